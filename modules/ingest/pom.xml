@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.stackroll</groupId>
+    <artifactId>stackroll</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>stackroll-ingest</artifactId>
+  <description>The edge, the journal and the ingestion workers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-rollup</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-search</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,34 @@
+package dev.stackroll.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** Stack and event ids: 24 lower-case hex digits, computed and never drawn, so a replay agrees. */
+public final class Ids {
+  private static final int BYTES = 12;
+  private static final Pattern FORM = Pattern.compile("[0-9a-f]{24}");
+
+  private Ids() {}
+
+  /** The generation counts how often the project has deleted a stack with this signature. */
+  public static String stack(long projectId, String signatureHash, int generation) {
+    String name = projectId + ":" + signatureHash + ":" + generation;
+    return HexFormat.of().formatHex(Hashing.sha256().hashString(name, UTF_8).asBytes(), 0, BYTES);
+  }
+
+  /** The arrival second keeps ids apart even if a restored journal hands out a position again. */
+  public static String event(Instant arrival, int lane, long position) {
+    ByteBuffer id = ByteBuffer.allocate(BYTES);
+    id.putInt((int) arrival.getEpochSecond()).putLong((long) lane << 56 | position);
+    return HexFormat.of().formatHex(id.array());
+  }
+
+  public static boolean isWellFormed(String id) {
+    return FORM.matcher(id).matches();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.stackroll.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure that the caller can act on. Its message names the cause and the mend, and is shown to
+ * users as it is. Any other exception is a bug.
+ */
+public final class Problem extends RuntimeException {
+  /** What went wrong. The lower-case name is public, as {@code code} in error replies. */
+  public enum Code {
+    INVALID_REQUEST,
+    INVALID_BODY,
+    INVALID_FILTER,
+    INVALID_TIME,
+    MALFORMED_CURSOR,
+    CONFLICTING_CURSORS,
+    MISMATCHED_CURSOR,
+    /** The request is well formed, but a value in it is not allowed. */
+    UNPROCESSABLE,
+    UNAUTHENTICATED,
+    FORBIDDEN,
+    NOT_FOUND,
+    CONFLICT,
+    TOO_LARGE,
+    UNSUPPORTED_MEDIA_TYPE,
+    /** A bounded queue is full. Nothing was stored, and a retry is safe. */
+    OVERLOADED,
+    /** A store failed, or did not answer in time. */
+    STORAGE_FAILURE,
+    /** A start-up check failed. */
+    MISCONFIGURED
+  }
+
+  private static final long serialVersionUID = 1L;
+
+  private final Code code;
+  private final @Nullable Integer position;
+
+  public Problem(Code code, String message) {
+    this(code, message, null, null);
+  }
+
+  public Problem(Code code, String message, Throwable cause) {
+    this(code, message, cause, null);
+  }
+
+  private Problem(
+      Code code, String message, @Nullable Throwable cause, @Nullable Integer position) {
+    // No stack trace: the message is the whole story, and refusals must stay cheap under load.
+    super(message, cause, false, false);
+    this.code = code;
+    this.position = position;
+  }
+
+  /** A fault at a place in the user's text; {@code position} counts characters from 0. */
+  public static Problem at(Code code, int position, String message) {
+    return new Problem(code, "%s (at position %d)".formatted(message, position), null, position);
+  }
+
+  public Code code() {
+    return code;
+  }
+
+  public @Nullable Integer position() {
+    return position;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

@@ -1,0 +1,48 @@
+package dev.stackroll.model;
+
+import java.util.Locale;
+
+/** The rules that make any text safe to store and to compare. */
+public final class Text {
+  public static final char REPLACEMENT = '\uFFFD';
+
+  private static final int QUOTED_LENGTH = 80;
+
+  private Text() {}
+
+  /** Replaces NUL, which PostgreSQL refuses, and lone surrogates, which UTF-8 cannot carry. */
+  public static String storable(String text) {
+    StringBuilder mended = null;
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      if (codePoint == 0
+          || (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE)) {
+        if (mended == null) {
+          mended = new StringBuilder(text);
+        }
+        mended.setCharAt(i, REPLACEMENT);
+      }
+      i += Character.charCount(codePoint);
+    }
+    return mended == null ? text : mended.toString();
+  }
+
+  /** At most {@code maxLength} UTF-16 units, never ending inside a surrogate pair. */
+  public static String cut(String text, int maxLength) {
+    if (text.length() <= maxLength) {
+      return text;
+    }
+    boolean splitsPair = maxLength > 0 && Character.isHighSurrogate(text.charAt(maxLength - 1));
+    return text.substring(0, splitsPair ? maxLength - 1 : maxLength);
+  }
+
+  public static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+
+  /** A user's text as an error message shows it: in quotes, and short. */
+  public static String quoted(String text) {
+    String shown = cut(text, QUOTED_LENGTH);
+    return "'" + storable(shown) + (shown.length() < text.length() ? "…'" : "'");
+  }
+}

@@ -1,0 +1,24 @@
+package dev.stackroll.model;
+
+import java.time.Instant;
+
+/** A half-open span of time: {@code start} is inside it and {@code end} is not. */
+public record TimeRange(Instant start, Instant end) {
+  /** The start of a range with no lower bound. No stored date is earlier. */
+  public static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+
+  /** The end of a range with no upper bound. Every stored date is earlier. */
+  public static final Instant LATEST = Instant.parse("+10000-01-01T00:00:00Z");
+
+  public static final TimeRange ALL = new TimeRange(EARLIEST, LATEST);
+
+  public TimeRange {
+    if (end.isBefore(start)) {
+      throw new IllegalArgumentException("A range ends at %s, before %s".formatted(end, start));
+    }
+  }
+
+  public boolean contains(Instant instant) {
+    return !instant.isBefore(start) && instant.isBefore(end);
+  }
+}
