@@ -1,0 +1,66 @@
+package dev.stackroll.filter;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed filter. Positions count UTF-16 units of the user's text from 0. */
+public sealed interface Filter {
+  /** Matches everything: a blank filter, a lone {@code *} or {@code *:*}. */
+  Filter ALL = new And(List.of());
+
+  <T> T accept(Visitor<T> visitor);
+
+  interface Visitor<T> {
+    T and(And and);
+
+    T or(Or or);
+
+    T not(Not not);
+
+    T term(Term term);
+  }
+
+  /** With no parts, it matches everything. */
+  record And(List<Filter> parts) implements Filter {
+    public And {
+      parts = List.copyOf(parts);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.and(this);
+    }
+  }
+
+  record Or(List<Filter> parts) implements Filter {
+    public Or {
+      parts = List.copyOf(parts);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.or(this);
+    }
+  }
+
+  record Not(Filter inner) implements Filter {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.not(this);
+    }
+  }
+
+  /**
+   * One condition on one field.
+   *
+   * @param field as typed, with escapes removed; null when the term names no field
+   * @param fieldPosition the same as {@code matchPosition} when there is no field
+   */
+  record Term(@Nullable String field, int fieldPosition, Match match, int matchPosition)
+      implements Filter {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.term(this);
+    }
+  }
+}

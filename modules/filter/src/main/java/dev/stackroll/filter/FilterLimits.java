@@ -1,0 +1,18 @@
+package dev.stackroll.filter;
+
+/**
+ * Bounds on the work that one filter can ask of the parser and the engine.
+ *
+ * @param maxLength characters of text
+ * @param maxDepth levels of parentheses and negations inside each other
+ * @param maxTerms conditions in all
+ */
+public record FilterLimits(int maxLength, int maxDepth, int maxTerms) {
+  public static final FilterLimits DEFAULT = new FilterLimits(8192, 32, 1024);
+
+  public FilterLimits {
+    if (maxLength < 1 || maxDepth < 1 || maxTerms < 1) {
+      throw new IllegalArgumentException("Each filter limit must be at least 1");
+    }
+  }
+}

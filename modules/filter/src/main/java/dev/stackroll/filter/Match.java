@@ -1,0 +1,64 @@
+package dev.stackroll.filter;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a term asks of its field. Text is still text: the field's type gives it a meaning. */
+public sealed interface Match {
+  <T> T accept(Visitor<T> visitor);
+
+  interface Visitor<T> {
+    T value(Value value);
+
+    T wildcard(Wildcard wildcard);
+
+    T regex(Regex regex);
+
+    T range(Range range);
+
+    T exists(Exists exists);
+  }
+
+  record Value(String text, boolean quoted) implements Match {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.value(this);
+    }
+  }
+
+  /**
+   * Unquoted text with an unescaped {@code *} or {@code ?}. The pattern is a flat sequence of
+   * literals, {@link TextPattern.AnyOf#ANY} and unbounded repeats of it.
+   */
+  record Wildcard(TextPattern pattern) implements Match {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.wildcard(this);
+    }
+  }
+
+  /** A regular expression that must match the whole value. */
+  record Regex(TextPattern pattern) implements Match {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.regex(this);
+    }
+  }
+
+  /** A null bound is an open end. Both may be open. */
+  record Range(@Nullable Bound lower, @Nullable Bound upper) implements Match {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.range(this);
+    }
+  }
+
+  record Exists() implements Match {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.exists(this);
+    }
+  }
+
+  /** One end of a {@link Range}. */
+  record Bound(String text, boolean included, int position) {}
+}
