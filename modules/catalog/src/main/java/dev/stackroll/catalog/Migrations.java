@@ -1,0 +1,63 @@
+package dev.stackroll.catalog;
+
+import com.google.common.base.Throwables;
+import dev.stackroll.model.Problem;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+
+/** Brings the schema up to this release. It blocks, so it runs before the verticles start. */
+public final class Migrations {
+  private static final int OLDEST_POSTGRES = 15;
+
+  private Migrations() {}
+
+  public static void run(PostgresSettings settings) {
+    DataSource source = settings.dataSource();
+    checkServer(settings, source);
+    try {
+      Flyway.configure(Migrations.class.getClassLoader())
+          .dataSource(source)
+          .schemas(settings.schema())
+          .table("schema_history")
+          .locations("classpath:dev/stackroll/catalog/migrations")
+          // With nothing ignored, a schema from a later release is refused, not misread.
+          .ignoreMigrationPatterns(new String[0])
+          .load()
+          .migrate();
+    } catch (FlywayException e) {
+      throw misconfigured(
+          ("The schema '%s' at %s could not be migrated. It must be new or Stackroll's own, not"
+                  + " from a later release, and the user must be allowed to create it. %s")
+              .formatted(settings.schema(), settings, e.getMessage()),
+          e);
+    }
+  }
+
+  private static void checkServer(PostgresSettings settings, DataSource source) {
+    try (Connection connection = source.getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
+      int major = connection.getMetaData().getDatabaseMajorVersion();
+      if (major < OLDEST_POSTGRES || !encoding.next() || !encoding.getString(1).equals("UTF8")) {
+        throw new Problem(
+            Problem.Code.MISCONFIGURED,
+            "Stackroll needs a UTF8 database on PostgreSQL %d or later; %s (version %d) is not one."
+                .formatted(OLDEST_POSTGRES, settings, major));
+      }
+    } catch (SQLException e) {
+      throw misconfigured(
+          "PostgreSQL at %s cannot be used: %s. Start it, or mend STACKROLL_POSTGRES_URL."
+              .formatted(settings, Throwables.getRootCause(e).getMessage()),
+          e);
+    }
+  }
+
+  private static Problem misconfigured(String message, Exception cause) {
+    return new Problem(Problem.Code.MISCONFIGURED, message, cause);
+  }
+}

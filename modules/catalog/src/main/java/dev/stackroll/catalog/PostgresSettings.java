@@ -1,0 +1,135 @@
+package dev.stackroll.catalog;
+
+import com.google.common.base.Splitter;
+import dev.stackroll.model.Problem;
+import io.vertx.core.net.ClientSSLOptions;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.SslMode;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.ssl.DefaultJavaSSLFactory;
+
+/**
+ * Where PostgreSQL is. One value configures both the migration driver and the reactive one, so that
+ * they cannot disagree.
+ *
+ * @param rootCertificate a PEM file to trust in place of the JVM's certificates
+ */
+public record PostgresSettings(
+    String host,
+    int port,
+    String database,
+    String user,
+    String password,
+    SslMode sslMode,
+    @Nullable String rootCertificate,
+    String schema) {
+
+  private static final int DEFAULT_PORT = 5432;
+  private static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
+  private static final Set<String> OPTIONS = Set.of("sslmode", "sslrootcert");
+  private static final Pattern SCHEMA = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
+
+  public static PostgresSettings of(URI url, String schema) {
+    if (!SCHEMA.matcher(schema).matches()) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "The PostgreSQL schema must be a name of lower-case letters, digits and _.");
+    }
+    if (url.getHost() == null || url.getUserInfo() == null || !SCHEMES.contains(url.getScheme())) {
+      throw unreadable();
+    }
+    List<String> credentials = Splitter.on(':').limit(2).splitToList(url.getUserInfo());
+    Map<String, String> options = options(url);
+    String database = url.getPath().replaceFirst("^/", "");
+    try {
+      return new PostgresSettings(
+          url.getHost(),
+          url.getPort() < 0 ? DEFAULT_PORT : url.getPort(),
+          database.isEmpty() ? credentials.get(0) : database,
+          credentials.get(0),
+          credentials.size() > 1 ? credentials.get(1) : "",
+          SslMode.of(options.getOrDefault("sslmode", "prefer")),
+          options.get("sslrootcert"),
+          schema);
+    } catch (IllegalArgumentException unknownMode) {
+      throw unreadable();
+    }
+  }
+
+  private static Map<String, String> options(URI url) {
+    try {
+      Map<String, String> options =
+          Splitter.on('&')
+              .omitEmptyStrings()
+              .withKeyValueSeparator('=')
+              .split(Objects.requireNonNullElse(url.getQuery(), ""));
+      if (OPTIONS.containsAll(options.keySet())) {
+        return options;
+      }
+    } catch (IllegalArgumentException notPairs) {
+      throw unreadable();
+    }
+    throw unreadable();
+  }
+
+  private static Problem unreadable() {
+    return new Problem(
+        Problem.Code.MISCONFIGURED,
+        "The PostgreSQL URL must read postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special"
+            + " characters percent-encoded. Its only options are sslmode (disable, allow, prefer,"
+            + " require, verify-ca or verify-full) and sslrootcert.");
+  }
+
+  PgConnectOptions connectOptions() {
+    var tls = new ClientSSLOptions().setTrustAll(!verifies());
+    tls.setHostnameVerificationAlgorithm(sslMode == SslMode.VERIFY_FULL ? "HTTPS" : "");
+    if (rootCertificate != null) {
+      tls.setTrustOptions(new PemTrustOptions().addCertPath(rootCertificate));
+    }
+    return new PgConnectOptions()
+        .setHost(host)
+        .setPort(port)
+        .setDatabase(database)
+        .setUser(user)
+        .setPassword(password)
+        // The TLS options do the verifying; the driver's own modes refuse the JVM's certificates.
+        .setSslMode(verifies() ? SslMode.REQUIRE : sslMode)
+        .setSslOptions(tls)
+        .addProperty("search_path", schema);
+  }
+
+  DataSource dataSource() {
+    var source = new PGSimpleDataSource();
+    source.setServerNames(new String[] {host});
+    source.setPortNumbers(new int[] {port});
+    source.setDatabaseName(database);
+    source.setUser(user);
+    source.setPassword(password);
+    source.setSslMode(sslMode.value);
+    if (rootCertificate != null) {
+      source.setSslRootCert(rootCertificate);
+    } else if (verifies()) {
+      source.setSslfactory(DefaultJavaSSLFactory.class.getName());
+    }
+    return source;
+  }
+
+  private boolean verifies() {
+    return sslMode == SslMode.VERIFY_CA || sslMode == SslMode.VERIFY_FULL;
+  }
+
+  /** Safe to log: it leaves out the password. */
+  @Override
+  public String toString() {
+    return "postgresql://%s@%s:%d/%s".formatted(user, host, port, database);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.stackroll.model.bus;
+
+import dev.stackroll.model.bus.Endpoint.Nothing;
+import java.time.Duration;
+
+/** What the stack copier answers. */
+public final class Copier {
+  /** Answers once every stack change and indexed event from before the request shows in reads. */
+  public static final Endpoint<Nothing, Nothing> SYNC =
+      new Endpoint<>("copier.sync", Duration.ofSeconds(60));
+
+  /** Builds the next version of the lookup index from PostgreSQL, and swaps the alias to it. */
+  public static final Endpoint<Nothing, Rebuilt> REBUILD =
+      new Endpoint<>("copier.rebuild", Duration.ofHours(1));
+
+  public record Rebuilt(String index, long stacks) {}
+
+  private Copier() {}
+}

@@ -1,0 +1,34 @@
+package dev.stackroll.model.bus;
+
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.StoredEvent;
+import java.time.Duration;
+
+/**
+ * What the query verticles answer. They enforce the configured time limit themselves, so the
+ * deadline here only guards against a lost reply.
+ */
+public final class Queries {
+  private static final Duration DEADLINE = Duration.ofMinutes(11);
+
+  public static final Endpoint<ListQuery, Page<StackRollup>> RANK_STACKS =
+      new Endpoint<>("query.rank-stacks", DEADLINE);
+
+  public static final Endpoint<Selection, StackStats> STACK_STATS =
+      new Endpoint<>("query.stack-stats", DEADLINE);
+
+  public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
+      new Endpoint<>("query.list-stacks", DEADLINE);
+
+  /** The page of {@link #LIST_STACKS}, with the figures of each stack's events in the range. */
+  public static final Endpoint<ListQuery, Page<StackRollup>> SUMMARISE_STACKS =
+      new Endpoint<>("query.summarise-stacks", DEADLINE);
+
+  public static final Endpoint<ListQuery, Page<StoredEvent>> LIST_EVENTS =
+      new Endpoint<>("query.list-events", DEADLINE);
+
+  public static final Endpoint<EventDetail.Query, EventDetail> GET_EVENT =
+      new Endpoint<>("query.get-event", DEADLINE);
+
+  private Queries() {}
+}
