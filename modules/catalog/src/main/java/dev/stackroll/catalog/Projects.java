@@ -1,0 +1,93 @@
+package dev.stackroll.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.Scope;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Creates and finds projects. Single finds are cached, since every post needs one. */
+public final class Projects {
+  private static final String COLUMNS = "id, name, time_zone, key, server_key";
+  private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
+  private static final int MAX_CACHED = 10_000;
+
+  /** How long a row that was changed behind the server's back can go unnoticed. */
+  private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
+
+  private final Database database;
+  private final Cache<Long, Project> byId = newCache();
+  private final Cache<String, Project> byKey = newCache();
+
+  public Projects(Database database) {
+    this.database = database;
+  }
+
+  public Future<Project> create(String name, ZoneId timeZone) {
+    return database
+        .query(
+            "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4)"
+                + (" RETURNING " + COLUMNS),
+            Tuple.of(name, timeZone.getId(), Secrets.newKey(), Secrets.newKey()),
+            Projects::read)
+        .map(created -> created.get(0));
+  }
+
+  /** Oldest first. */
+  public Future<List<Project>> list(Scope scope) {
+    List<Long> ids = scope.projectIds();
+    return ids == null
+        ? select("true", Tuple.tuple())
+        : select("id = ANY($1)", Tuple.tuple().addArrayOfLong(ids.toArray(Long[]::new)));
+  }
+
+  public Future<Optional<Project>> find(long id) {
+    return findCached(byId, id, "id = $1");
+  }
+
+  /** The project that has this key or server key. */
+  public Future<Optional<Project>> findByKey(String key) {
+    return KEY.matcher(key).matches()
+        ? findCached(byKey, key, "key = $1 OR server_key = $1")
+        : Future.succeededFuture(Optional.empty());
+  }
+
+  private <K> Future<Optional<Project>> findCached(
+      Cache<K, Project> cache, K value, String condition) {
+    Project cached = cache.getIfPresent(value);
+    if (cached != null) {
+      return Future.succeededFuture(Optional.of(cached));
+    }
+    return select(condition, Tuple.of(value))
+        .map(
+            found -> {
+              found.forEach(project -> cache.put(value, project));
+              return found.stream().findFirst();
+            });
+  }
+
+  private Future<List<Project>> select(String condition, Tuple arguments) {
+    String sql = "SELECT " + COLUMNS + " FROM projects WHERE " + condition + " ORDER BY id";
+    return database.query(sql, arguments, Projects::read);
+  }
+
+  private static Project read(Row row) {
+    return new Project(
+        row.getLong("id"),
+        row.getString("name"),
+        ZoneId.of(row.getString("time_zone")),
+        row.getString("key"),
+        row.getString("server_key"));
+  }
+
+  private static <K> Cache<K, Project> newCache() {
+    return Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(CACHE_LIFE).build();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.stackroll.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** Draws keys and tokens. */
+public final class Secrets {
+  /** Tells a token from a key at a glance, and lets a secret scanner find one. */
+  private static final String TOKEN_PREFIX = "srt_";
+
+  private static final int TOKEN_BYTES = 24;
+
+  /** Sentry's SDKs expect 32 hex digits. */
+  private static final int KEY_BYTES = 16;
+
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private Secrets() {}
+
+  public static String newToken() {
+    return TOKEN_PREFIX + randomHex(TOKEN_BYTES);
+  }
+
+  static String newKey() {
+    return randomHex(KEY_BYTES);
+  }
+
+  /** A fast hash is enough, since a token is random and too long to guess. */
+  public static byte[] hash(String secret) {
+    return Hashing.sha256().hashString(secret, UTF_8).asBytes();
+  }
+
+  private static String randomHex(int length) {
+    byte[] bytes = new byte[length];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,161 @@
+package dev.stackroll.catalog;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.StackStatus;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores what people decide about stacks. Each change answers with the ids of the stacks that it
+ * found, in order, and leaves their rows dirty for the copier.
+ */
+public final class StackTriage {
+  /** The stacks that a change is meant for. Those deleted or outside the scope are not found. */
+  public record Target(Scope scope, List<String> ids) {}
+
+  /** Links travel with the stack in every list, and in the lookup index. */
+  public static final int MAX_LINKS = 50;
+
+  // In id order, as the writers lock, so that neither can deadlock the other.
+  private static final String LOCK =
+      """
+      SELECT id FROM stacks
+      WHERE id = ANY($1) AND NOT deleted AND ($2::bigint[] IS NULL OR project_id = ANY($2))
+      ORDER BY id FOR UPDATE
+      """;
+
+  private final Database database;
+  private final Clock clock;
+
+  public StackTriage(Database database, Clock clock) {
+    this.database = database;
+    this.clock = clock;
+  }
+
+  public Future<List<String>> markFixed(Target target, @Nullable String release) {
+    return change(
+        target,
+        "status = 'fixed', fixed_at = $2, fixed_in_release = $3, snoozed_until = NULL",
+        Tuple.tuple().addString(release));
+  }
+
+  public Future<List<String>> snooze(Target target, Instant until) {
+    return change(
+        target,
+        "status = 'snoozed', fixed_at = NULL, fixed_in_release = NULL, snoozed_until = $3",
+        Tuple.of(Sql.time(until)));
+  }
+
+  /** Sets a status that needs no more than its name: open, fixed, ignored or discarded. */
+  public Future<List<String>> setStatus(Target target, StackStatus status) {
+    return switch (status) {
+      case FIXED -> markFixed(target, null);
+      case OPEN, IGNORED, DISCARDED ->
+          change(
+              target,
+              "status = $3, fixed_at = NULL, fixed_in_release = NULL, snoozed_until = NULL",
+              Tuple.of(status.key()));
+      case SNOOZED, REGRESSED -> throw new IllegalArgumentException("Cannot set " + status);
+    };
+  }
+
+  public Future<List<String>> setCritical(Target target, boolean critical) {
+    return change(target, "critical = $3", Tuple.of(critical));
+  }
+
+  /** Adding a link again changes nothing. */
+  public Future<List<String>> addLink(Target target, String url) {
+    String append =
+        "links = CASE WHEN $3::text = ANY(links) THEN links ELSE array_append(links, $3) END";
+    return withLocked(
+        target,
+        (connection, ids) ->
+            update(connection, ids, append, Tuple.of(url))
+                .compose(updated -> checkLinkCount(connection, ids)));
+  }
+
+  public Future<List<String>> removeLink(Target target, String url) {
+    return change(target, "links = array_remove(links, $3::text)", Tuple.of(url));
+  }
+
+  /** Leaves a tombstone with none of the user's text. The copier then purges the events. */
+  public Future<List<String>> delete(Target target) {
+    String bury =
+        """
+        deleted = true, purge_due = true, title = '', signature = '{}', tags = '{}', links = '{}',
+        status = 'open', fixed_at = NULL, fixed_in_release = NULL, snoozed_until = NULL
+        """;
+    return withLocked(
+        target,
+        (connection, ids) ->
+            update(connection, ids, bury, Tuple.tuple())
+                .compose(
+                    buried ->
+                        connection
+                            .preparedQuery("DELETE FROM stack_rollups WHERE stack_id = ANY($1)")
+                            .execute(tupleOf(ids))));
+  }
+
+  private Future<List<String>> change(Target target, String assignments, Tuple values) {
+    return withLocked(target, (connection, ids) -> update(connection, ids, assignments, values));
+  }
+
+  private Future<List<String>> withLocked(
+      Target target, BiFunction<SqlConnection, List<String>, Future<?>> work) {
+    List<Long> projectIds = target.scope().projectIds();
+    Tuple wanted =
+        tupleOf(target.ids())
+            .addArrayOfLong(projectIds == null ? null : projectIds.toArray(Long[]::new));
+    return database.transaction(
+        connection ->
+            connection
+                .preparedQuery(LOCK)
+                .execute(wanted)
+                .map(rows -> rows.stream().map(row -> row.getString("id")).toList())
+                .compose(ids -> work.apply(connection, ids).map(ids)));
+  }
+
+  /** In the assignments, {@code $2} is the present, and the values start at {@code $3}. */
+  private Future<?> update(
+      SqlConnection connection, List<String> ids, String assignments, Tuple values) {
+    OffsetDateTime now = Sql.time(clock.instant().truncatedTo(ChronoUnit.MILLIS));
+    Tuple arguments = tupleOf(ids).addOffsetDateTime(now);
+    for (int i = 0; i < values.size(); i++) {
+      arguments.addValue(values.getValue(i));
+    }
+    return connection
+        .preparedQuery(
+            "UPDATE stacks SET version = version + 1, dirty = true, updated_at = $2, "
+                + assignments
+                + " WHERE id = ANY($1)")
+        .execute(arguments);
+  }
+
+  private static Future<?> checkLinkCount(SqlConnection connection, List<String> ids) {
+    return connection
+        .preparedQuery("SELECT id FROM stacks WHERE id = ANY($1) AND cardinality(links) > $2")
+        .execute(tupleOf(ids).addInteger(MAX_LINKS))
+        .compose(
+            overfull ->
+                overfull.size() == 0
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(
+                        new Problem(
+                            Problem.Code.CONFLICT,
+                            "A stack holds at most %d links. Remove one first."
+                                .formatted(MAX_LINKS))));
+  }
+
+  private static Tuple tupleOf(List<String> ids) {
+    return Tuple.tuple().addArrayOfString(ids.toArray(String[]::new));
+  }
+}
