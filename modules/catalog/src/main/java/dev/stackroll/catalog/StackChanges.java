@@ -1,0 +1,76 @@
+package dev.stackroll.catalog;
+
+import dev.stackroll.model.Stack;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+
+/** The stored stacks as their copier sees them: what changed, and what is due. Lists go by id. */
+public final class StackChanges {
+  private static final String SELECT = "SELECT " + StackRows.COLUMNS + " FROM stacks WHERE ";
+
+  private final Database database;
+
+  public StackChanges(Database database) {
+    this.database = database;
+  }
+
+  /** Stacks changed since they were last copied, tombstones included. */
+  public Future<List<Stack>> dirty(String afterId, int limit) {
+    return page("dirty", afterId, limit);
+  }
+
+  /** Every stack that belongs in a new copy. One with version 0 has counted no event yet. */
+  public Future<List<Stack>> live(String afterId, int limit) {
+    return page("NOT deleted AND version > 0", afterId, limit);
+  }
+
+  /** Deleted stacks that may still have indexed events. */
+  public Future<List<Stack>> purgeDue(int limit) {
+    return page("purge_due", "", limit);
+  }
+
+  public Future<Void> markCopied(List<Stack> stacks) {
+    return clear("dirty", stacks);
+  }
+
+  public Future<Void> markPurged(List<Stack> stacks) {
+    return clear("purge_due", stacks);
+  }
+
+  public Future<Void> wakeSnoozed(Instant now) {
+    return database.execute(
+        """
+        UPDATE stacks
+        SET status = 'open', snoozed_until = NULL, updated_at = $1, version = version + 1, dirty = true
+        WHERE id IN (SELECT id FROM stacks WHERE status = 'snoozed' AND snoozed_until <= $1
+                     ORDER BY id FOR UPDATE)
+        """,
+        Tuple.of(Sql.time(now)));
+  }
+
+  private Future<List<Stack>> page(String condition, String afterId, int limit) {
+    return database.query(
+        SELECT + condition + " AND id > $1 ORDER BY id LIMIT $2",
+        Tuple.of(afterId, limit),
+        StackRows::read);
+  }
+
+  /** A stack that has changed again, or is changing now, keeps its flag for the next pass. */
+  private Future<Void> clear(String flag, List<Stack> stacks) {
+    if (stacks.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    return database.execute(
+        """
+        UPDATE stacks SET %s = false
+        WHERE id IN (SELECT id FROM stacks JOIN unnest($1::text[], $2::bigint[]) AS seen (id, version)
+                     USING (id, version) FOR UPDATE OF stacks SKIP LOCKED)
+        """
+            .formatted(flag),
+        Tuple.tuple()
+            .addArrayOfString(stacks.stream().map(Stack::id).toArray(String[]::new))
+            .addArrayOfLong(stacks.stream().map(Stack::version).toArray(Long[]::new)));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.stackroll.search;
+
+import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.StackChanges;
+import dev.stackroll.model.bus.Copier;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpMethod;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the engine in step with the stored stacks, on a timer and on request. A pass wakes snoozed
+ * stacks, copies changed ones, and purges some events of deleted ones. Deploy exactly one.
+ */
+public final class CopierVerticle extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(CopierVerticle.class);
+  private static final Duration PASS_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
+
+  private final Elasticsearch elasticsearch;
+  private final Clock clock;
+  private final StackChanges changes;
+  private final StackIndex index;
+  private final EventPurge purge;
+  private final Counter writes;
+  private final AtomicLong documents = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
+
+  private Future<Void> running = Future.succeededFuture();
+
+  /** The pass after the running one, shared by all who ask meanwhile. */
+  private @Nullable Future<Void> waiting;
+
+  private boolean failing;
+
+  public CopierVerticle(
+      Elasticsearch elasticsearch, Database database, Clock clock, MeterRegistry meters) {
+    this.elasticsearch = elasticsearch;
+    this.clock = clock;
+    changes = new StackChanges(database);
+    index = new StackIndex(elasticsearch, changes);
+    purge = new EventPurge(elasticsearch, changes);
+    writes = meters.counter("stackroll.lookup.writes");
+    meters.gauge("stackroll.lookup.documents", documents);
+    meters.gauge("stackroll.lookup.bytes", bytes);
+  }
+
+  @Override
+  public Future<?> start() {
+    vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> nextPass());
+    vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
+    return Future.all(
+        Copier.SYNC.serve(vertx, nothing -> sync().map(NOTHING)),
+        Copier.REBUILD.serve(vertx, nothing -> index.rebuild()));
+  }
+
+  private Future<?> sync() {
+    return Future.all(nextPass(), elasticsearch.refresh(elasticsearch.names().events()));
+  }
+
+  /** A pass that starts no earlier than now, so that it sees every change made so far. */
+  private Future<Void> nextPass() {
+    if (waiting != null) {
+      return waiting;
+    }
+    if (running.isComplete()) {
+      return startPass();
+    }
+    waiting = running.transform(earlier -> startPass());
+    return waiting;
+  }
+
+  private Future<Void> startPass() {
+    waiting = null;
+    running =
+        changes
+            .wakeSnoozed(clock.instant())
+            .compose(woken -> index.copyChanges())
+            .onSuccess(copied -> writes.increment(copied.doubleValue()))
+            .compose(copied -> purge.step())
+            .onComplete((done, failure) -> report(failure));
+    return running;
+  }
+
+  /** Logs the start and the end of an outage, not each pass in it. */
+  private void report(@Nullable Throwable failure) {
+    if (failure != null && !failing) {
+      LOG.warn(
+          "Stack changes are not reaching the index, and will be retried: {}", failure.toString());
+    } else if (failure == null && failing) {
+      LOG.info("Stack changes are reaching the index again");
+    }
+    failing = failure != null;
+  }
+
+  private void measure() {
+    elasticsearch
+        .call(HttpMethod.GET, "/" + elasticsearch.names().stacks() + "/_stats/docs,store", null)
+        .onSuccess(
+            stats -> {
+              JsonNode primaries = stats.at("/_all/primaries");
+              documents.set(primaries.at("/docs/count").asLong());
+              bytes.set(primaries.at("/store/size_in_bytes").asLong());
+            })
+        .onFailure(failure -> LOG.debug("The lookup index could not be measured", failure));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.stackroll.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackroll.model.Problem;
+import java.net.URI;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Elasticsearch is.
+ *
+ * @param url may hold {@code user:password@}, and a path prefix
+ * @param apiKey in its encoded form; it wins over a password
+ * @param caCertificate a PEM file to trust in place of the JVM's certificates
+ * @param indexPrefix starts the name of every index, so that servers can share a cluster
+ */
+public record ElasticsearchSettings(
+    URI url, @Nullable String apiKey, @Nullable String caCertificate, String indexPrefix) {
+
+  // The prefix is written into ES|QL and into paths, so it is held to what needs no quoting.
+  private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9_-]{0,99}");
+
+  public ElasticsearchSettings {
+    if (url.getHost() == null || !("http".equals(url.getScheme()) || isSecure(url))) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "The Elasticsearch URL must read http[s]://[USER:PASSWORD@]HOST[:PORT], with special"
+              + " characters percent-encoded.");
+    }
+    if (!PREFIX.matcher(indexPrefix).matches()) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "The index prefix must start with a letter and hold only lower-case letters, digits, -"
+              + " and _.");
+    }
+  }
+
+  boolean secure() {
+    return isSecure(url);
+  }
+
+  int port() {
+    int usual = secure() ? 443 : 80;
+    return url.getPort() < 0 ? usual : url.getPort();
+  }
+
+  String pathPrefix() {
+    return url.getRawPath().replaceFirst("/$", "");
+  }
+
+  Optional<String> authorization() {
+    if (apiKey != null) {
+      return Optional.of("ApiKey " + apiKey);
+    }
+    return Optional.ofNullable(url.getUserInfo())
+        .map(user -> "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
+  }
+
+  private static boolean isSecure(URI url) {
+    return "https".equals(url.getScheme());
+  }
+
+  /** Safe to log: it leaves out the credentials. */
+  @Override
+  public String toString() {
+    return "%s://%s:%d%s".formatted(url.getScheme(), url.getHost(), port(), pathPrefix());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.stackroll.search;
+
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names of one server's indices and aliases. */
+public record IndexNames(String prefix) {
+  /** Older events share one index, or a sender's wild dates could use up the cluster's shards. */
+  private static final int MONTHS_WITH_OWN_INDEX = 36;
+
+  /** The alias over every event index, and the name of their template. */
+  public String events() {
+    return prefix + "-events";
+  }
+
+  /** The alias of the one lookup index in use. */
+  public String stacks() {
+    return prefix + "-stacks";
+  }
+
+  String eventsPattern() {
+    return eventsStem() + "*";
+  }
+
+  /** Depends on the event alone, so that a replay overwrites what was indexed before. */
+  String eventsOf(Instant date, Instant arrival) {
+    YearMonth month = monthOf(date);
+    boolean old = month.isBefore(monthOf(arrival).minusMonths(MONTHS_WITH_OWN_INDEX));
+    return old ? oldEvents() : eventsStem() + month;
+  }
+
+  String oldEvents() {
+    return eventsStem() + "old";
+  }
+
+  String stacksVersion(int version) {
+    return stacks() + "-v" + version;
+  }
+
+  OptionalInt versionOfStacks(String index) {
+    Matcher name = Pattern.compile(Pattern.quote(stacks()) + "-v(\\d{1,9})").matcher(index);
+    return name.matches() ? OptionalInt.of(Integer.parseInt(name.group(1))) : OptionalInt.empty();
+  }
+
+  private String eventsStem() {
+    return events() + "-v1-";
+  }
+
+  private static YearMonth monthOf(Instant instant) {
+    return YearMonth.from(instant.atOffset(ZoneOffset.UTC));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.stackroll.search;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
+import dev.stackroll.catalog.StackChanges;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.bus.Copier.Rebuilt;
+import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lookup index: a copy of the stored stacks. Each is written whole under its version, so copies
+ * may repeat, overlap and arrive in any order.
+ */
+final class StackIndex {
+  private static final int BATCH = 1_000;
+
+  private final Elasticsearch elasticsearch;
+  private final IndexNames names;
+  private final StackChanges changes;
+  private boolean rebuilding;
+
+  /** The index being filled by a rebuild. It gets every change too, so that it misses none. */
+  private @Nullable String successor;
+
+  StackIndex(Elasticsearch elasticsearch, StackChanges changes) {
+    this.elasticsearch = elasticsearch;
+    this.changes = changes;
+    names = elasticsearch.names();
+  }
+
+  Future<Void> createIfMissing() {
+    return elasticsearch
+        .send(GET, "/" + names.stacks() + "/_alias", null)
+        .compose(reply -> reply.status() == 404 ? rebuild().mapEmpty() : Future.succeededFuture());
+  }
+
+  /** Copies what has changed, makes it searchable, and gives the number of stacks. */
+  Future<Long> copyChanges() {
+    return inBatches(
+        after -> changes.dirty(after, BATCH),
+        // The successor goes first, as the alias may move to it between the two writes. The flag is
+        // cleared after the refresh, so that a clean row is always a visible one.
+        batch ->
+            writeToSuccessor(batch)
+                .compose(
+                    written -> write(names.stacks(), batch, "&require_alias=true&refresh=true"))
+                .compose(written -> changes.markCopied(batch)));
+  }
+
+  /** Fills the next version from PostgreSQL, then moves the alias and drops the others at once. */
+  Future<Rebuilt> rebuild() {
+    if (rebuilding) {
+      return Future.failedFuture(
+          new Problem(Problem.Code.CONFLICT, "The stack index is already being rebuilt."));
+    }
+    rebuilding = true;
+    return existingVersions()
+        .compose(this::replace)
+        .andThen(
+            outcome -> {
+              rebuilding = false;
+              successor = null;
+            });
+  }
+
+  private Future<Rebuilt> replace(List<Integer> versions) {
+    String index = names.stacksVersion(versions.stream().max(Integer::compare).orElse(0) + 1);
+    ObjectNode definition = Indices.definition(StackColumns.TABLE, "0-all");
+    definition.withObjectProperty("settings").put("mode", "lookup");
+    return elasticsearch
+        .call(PUT, "/" + index, definition)
+        .compose(created -> fill(index))
+        .compose(stacks -> swapTo(index, versions).map(new Rebuilt(index, stacks)));
+  }
+
+  private Future<Long> fill(String index) {
+    successor = index;
+    return inBatches(after -> changes.live(after, BATCH), batch -> write(index, batch, ""))
+        .compose(stacks -> elasticsearch.refresh(index).map(stacks));
+  }
+
+  private Future<Void> swapTo(String index, List<Integer> formerVersions) {
+    ObjectNode request = Json.object();
+    ArrayNode actions = request.putArray("actions");
+    actions.addObject().putObject("add").put("index", index).put("alias", names.stacks());
+    for (int version : formerVersions) {
+      actions.addObject().putObject("remove_index").put("index", names.stacksVersion(version));
+    }
+    return elasticsearch.call(POST, "/_aliases", request).mapEmpty();
+  }
+
+  /** Includes what an interrupted rebuild left behind. */
+  private Future<List<Integer>> existingVersions() {
+    return elasticsearch
+        .call(GET, "/" + names.stacks() + "-v*/_alias?expand_wildcards=all", null)
+        .map(
+            indices ->
+                Streams.stream(indices.fieldNames())
+                    .flatMap(name -> names.versionOfStacks(name).stream().boxed())
+                    .toList());
+  }
+
+  private Future<Void> writeToSuccessor(List<Stack> batch) {
+    return successor == null ? Future.succeededFuture() : write(successor, batch, "&refresh=true");
+  }
+
+  private Future<Void> write(String index, List<Stack> stacks, String parameters) {
+    List<BulkItem> items = new ArrayList<>();
+    for (Stack stack : stacks) {
+      byte[] document = StackColumns.TABLE.document(stack);
+      items.add(BulkItem.indexVersion(index, stack.id(), stack.version(), document));
+    }
+    return elasticsearch.bulkOrFail(items, parameters);
+  }
+
+  private static Future<Long> inBatches(
+      Function<String, Future<List<Stack>>> read, Function<List<Stack>, Future<Void>> action) {
+    return inBatches("", 0, read, action);
+  }
+
+  private static Future<Long> inBatches(
+      String afterId,
+      long done,
+      Function<String, Future<List<Stack>>> read,
+      Function<List<Stack>, Future<Void>> action) {
+    return read.apply(afterId)
+        .compose(
+            batch -> {
+              long total = done + batch.size();
+              return action
+                  .apply(batch)
+                  .compose(
+                      acted ->
+                          batch.size() < BATCH
+                              ? Future.succeededFuture(total)
+                              : inBatches(batch.get(BATCH - 1).id(), total, read, action));
+            });
+  }
+}

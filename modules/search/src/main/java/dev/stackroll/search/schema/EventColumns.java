@@ -1,0 +1,216 @@
+package dev.stackroll.search.schema;
+
+import static dev.stackroll.search.schema.Column.Kind.BOOLEAN;
+import static dev.stackroll.search.schema.Column.Kind.DOUBLE;
+import static dev.stackroll.search.schema.Column.Kind.EXACT;
+import static dev.stackroll.search.schema.Column.Kind.HASH;
+import static dev.stackroll.search.schema.Column.Kind.LONG;
+import static dev.stackroll.search.schema.Column.Kind.WHOLE;
+import static dev.stackroll.search.schema.Column.Kind.WORDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.hash.Hashing;
+import dev.stackroll.model.EventJson;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.search.schema.Column.Kind;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of the event indices. */
+public final class EventColumns {
+  public static final Table<StoredEvent> TABLE = new Table<>(Column.Side.EVENT);
+
+  private static final List<String> ERROR_KEYS = List.of("@error", "@simple_error");
+  private static final String IDENTITY = "/@user/identity";
+  private static final String EMAIL = "/@user_description/email_address";
+  private static final String AGENT = "/@request/data/@";
+  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
+
+  public static final Column ID = TABLE.one("id", EXACT, StoredEvent::id);
+  public static final Column PROJECT =
+      TABLE.one("project_id", EXACT, stored -> Long.toString(stored.projectId()));
+  public static final Column STACK = TABLE.one("stack_id", EXACT, StoredEvent::stackId);
+  public static final Column DATE = TABLE.one("date", Kind.DATE, e -> e.event().date().toInstant());
+  public static final Column ARRIVAL = TABLE.one("arrival", Kind.DATE, StoredEvent::arrival);
+  public static final Column OPENED_STACK = TABLE.one("opened_stack", BOOLEAN, StoredEvent::first);
+  public static final Column COUNT = TABLE.one("count", LONG, e -> e.event().count());
+  public static final Column VALUE = TABLE.one("value", DOUBLE, e -> e.event().value());
+
+  public static final Column TYPE = TABLE.one("type", WHOLE, e -> e.event().type());
+  public static final Column SOURCE = TABLE.one("source", WORDS, e -> e.event().source());
+  public static final Column MESSAGE = TABLE.one("message", WORDS, e -> e.event().message());
+  public static final Column TAGS =
+      TABLE.many("tags", WHOLE, (e, to) -> e.event().tags().forEach(to));
+  public static final Column REFERENCE =
+      TABLE.one("reference", EXACT, e -> e.event().referenceId());
+  public static final Column RELEASE = TABLE.one("release", WHOLE, EventColumns::release);
+  public static final Column ENVIRONMENT =
+      TABLE.one("environment", WHOLE, e -> e.event().environment());
+  public static final Column HANDLED = TABLE.one("handled", BOOLEAN, e -> e.event().handled());
+  public static final Column LEVEL = text("level", WHOLE, "/@level");
+  public static final Column SUBMISSION = text("submission", EXACT, "/@submission_method");
+  public static final Column DATA =
+      TABLE.many("data", Kind.DATA, (e, to) -> DataTerms.each(e.event().data(), to));
+
+  public static final Column ERROR_TYPE = errorChain("error_type", WORDS, "type");
+  public static final Column ERROR_MESSAGE = errorChain("error_message", WORDS, "message");
+  public static final Column ERROR_CODE = errorChain("error_code", EXACT, "code");
+  public static final Column TARGET_TYPE = target("target_type", "ExceptionType");
+  public static final Column TARGET_METHOD = target("target_method", "Method");
+
+  /** A number is counted several times faster than text, and 64 bits all but never collide. */
+  public static final Column USER_HASH = TABLE.one("user_hash", HASH, EventColumns::userHash);
+
+  public static final Column USER = parts("user", WHOLE, EventColumns::address, IDENTITY, EMAIL);
+  public static final Column USER_WORDS = text("user_words", WORDS, IDENTITY, EMAIL, "/@user/name");
+  public static final Column USER_NAME = text("user_name", WHOLE, "/@user/name");
+  public static final Column USER_DESCRIPTION =
+      text("user_description", WORDS, "/@user_description/description");
+
+  public static final Column PATH = text("path", WORDS, "/@request/path");
+  public static final Column USER_AGENT = text("user_agent", WORDS, "/@request/user_agent");
+  public static final Column BROWSER = text("browser", WORDS, AGENT + "browser");
+  public static final Column BROWSER_VERSION =
+      text("browser_version", EXACT, AGENT + "browser_version");
+  public static final Column BROWSER_MAJOR =
+      text("browser_major", EXACT, AGENT + "browser_major_version");
+  public static final Column DEVICE = text("device", WORDS, AGENT + "device");
+  public static final Column OS = text("os", WORDS, AGENT + "os", "/@environment/o_s_name");
+  public static final Column OS_VERSION =
+      text("os_version", EXACT, AGENT + "os_version", "/@environment/o_s_version");
+  public static final Column OS_MAJOR = text("os_major", EXACT, AGENT + "os_major_version");
+  public static final Column BOT = TABLE.one("bot", BOOLEAN, EventColumns::bot);
+  public static final Column IP =
+      parts(
+          "ip",
+          WHOLE,
+          COMMAS::splitToList,
+          "/@request/client_ip_address",
+          "/@environment/ip_address",
+          "/@submission_client/ip_address");
+
+  public static final Column MACHINE = text("machine", WHOLE, "/@environment/machine_name");
+  public static final Column ARCHITECTURE =
+      text("architecture", EXACT, "/@environment/architecture");
+  public static final Column COMMAND = text("command", EXACT, "/@environment/command_line");
+  public static final Column CLIENT_AGENT =
+      text("client_agent", WHOLE, "/@submission_client/user_agent");
+  public static final Column CLIENT_VERSION =
+      text("client_version", EXACT, "/@submission_client/version");
+
+  public static final Column COUNTRY = text("country", WHOLE, "/@location/country");
+  public static final Column LEVEL1 = text("level1", EXACT, "/@location/level1");
+  public static final Column LEVEL2 = text("level2", EXACT, "/@location/level2");
+  public static final Column LOCALITY = text("locality", EXACT, "/@location/locality");
+  public static final Column LATITUDE = degrees("latitude", Point::latitude);
+  public static final Column LONGITUDE = degrees("longitude", Point::longitude);
+
+  /** The event itself, as text, so that the engine never interprets a user's keys. */
+  public static final Column PAYLOAD =
+      TABLE.one("payload", Kind.PAYLOAD, e -> EventJson.write(e.event()).toString());
+
+  /** What {@link #read} needs of a document. */
+  public static final List<Column> STORED =
+      List.of(ID, PROJECT, STACK, ARRIVAL, OPENED_STACK, PAYLOAD);
+
+  private EventColumns() {}
+
+  public static StoredEvent read(JsonNode document) {
+    return new StoredEvent(
+        document.required(ID.name()).asText(),
+        document.required(PROJECT.name()).asLong(),
+        document.required(STACK.name()).asText(),
+        Instant.ofEpochMilli(document.required(ARRIVAL.name()).asLong()),
+        document.required(OPENED_STACK.name()).asBoolean(),
+        EventJson.read(Json.read(document.required(PAYLOAD.name()).asText())));
+  }
+
+  private static Column text(String name, Kind kind, String... pointers) {
+    if (pointers.length > 1) {
+      return parts(name, kind, List::of, pointers);
+    }
+    JsonPointer pointer = JsonPointer.compile(pointers[0]);
+    return TABLE.one(name, kind, e -> scalar(e.event().data().at(pointer)));
+  }
+
+  private static Column parts(
+      String name, Kind kind, Function<String, List<String>> split, String... pointers) {
+    List<JsonPointer> compiled = Arrays.stream(pointers).map(JsonPointer::compile).toList();
+    return TABLE.many(
+        name,
+        kind,
+        (stored, values) -> {
+          for (JsonPointer pointer : compiled) {
+            String text = scalar(stored.event().data().at(pointer));
+            if (text != null) {
+              split.apply(text).forEach(values);
+            }
+          }
+        });
+  }
+
+  private static Column errorChain(String name, Kind kind, String field) {
+    return TABLE.many(
+        name,
+        kind,
+        (stored, values) ->
+            eachError(
+                stored,
+                outer -> {
+                  for (JsonNode error = outer; error.isObject(); error = error.path("inner")) {
+                    values.accept(scalar(error.path(field)));
+                  }
+                }));
+  }
+
+  private static Column target(String name, String part) {
+    JsonPointer pointer = JsonPointer.compile("/data/@target/" + part);
+    return TABLE.many(
+        name,
+        WORDS,
+        (stored, values) -> eachError(stored, error -> values.accept(scalar(error.at(pointer)))));
+  }
+
+  private static void eachError(StoredEvent stored, Consumer<JsonNode> action) {
+    ERROR_KEYS.forEach(key -> action.accept(stored.event().data().path(key)));
+  }
+
+  private static Column degrees(String name, Function<Point, Double> part) {
+    return TABLE.one(name, DOUBLE, e -> Point.parse(e.event().geo()).map(part).orElse(null));
+  }
+
+  private static @Nullable String scalar(JsonNode node) {
+    return node.isValueNode() && !node.isNull() ? node.asText() : null;
+  }
+
+  /** An identity, and the name and domain of one that is a mail address. */
+  private static List<String> address(String identity) {
+    int at = identity.lastIndexOf('@');
+    return at <= 0
+        ? List.of(identity)
+        : List.of(identity, identity.substring(0, at), identity.substring(at + 1));
+  }
+
+  private static @Nullable String release(StoredEvent stored) {
+    String release = stored.event().release();
+    return release == null ? null : Terms.release(release);
+  }
+
+  private static @Nullable Long userHash(StoredEvent stored) {
+    String identity = stored.event().identity();
+    return identity == null ? null : Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
+  }
+
+  private static @Nullable Boolean bot(StoredEvent stored) {
+    JsonNode bot = stored.event().data().path("@request").path("data").path("@is_bot");
+    return bot.isBoolean() ? bot.booleanValue() : null;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.stackroll.search.schema;
+
+import dev.stackroll.model.Text;
+import java.util.regex.Pattern;
+
+/** Makes index terms of whole values. */
+public final class Terms {
+  /** Joins a repeated column's values in ES|QL, so no term holds it. */
+  public static final char VALUE_SEPARATOR = '\u001f';
+
+  /** Ends the key in a {@link DataTerms} term, so no key or value holds it. */
+  static final char KEY_SEPARATOR = '\u001e';
+
+  /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */
+  static final int MAX_LENGTH = 8_192;
+
+  private static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
+
+  private Terms() {}
+
+  public static String exact(String text) {
+    return Text.cut(text, MAX_LENGTH)
+        .replace(VALUE_SEPARATOR, Text.REPLACEMENT)
+        .replace(KEY_SEPARATOR, Text.REPLACEMENT);
+  }
+
+  /** Lower case, character by character, so that part of a text folds as it does in the whole. */
+  public static String fold(String text) {
+    StringBuilder folded = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      folded.appendCodePoint(fold(codePoint));
+      i += Character.charCount(codePoint);
+    }
+    return folded.toString();
+  }
+
+  public static int fold(int codePoint) {
+    // Through upper case, so that both Greek sigmas become one.
+    return Character.toLowerCase(codePoint < 0x80 ? codePoint : Character.toUpperCase(codePoint));
+  }
+
+  /** Drops the zeros that pad a release's numbers, so that {@code 01.02} is {@code 1.2}. */
+  public static String release(String release) {
+    return PADDING.matcher(release).replaceAll("");
+  }
+}
