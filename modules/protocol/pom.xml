@@ -19,5 +19,13 @@
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ua-parser</groupId>
+      <artifactId>uap-java</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,123 @@
+package dev.stackroll.protocol;
+
+import com.google.common.base.Strings;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+
+/** A post's bytes as text. They are inflated as they are read, and never held whole. */
+final class Body {
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  private final Submission submission;
+  private final String encoding;
+  private final long maxBytes;
+
+  Body(Submission submission, long maxBytes) {
+    this.submission = submission;
+    this.encoding = Text.lower(Strings.nullToEmpty(submission.contentEncoding()).strip());
+    this.maxBytes = maxBytes;
+  }
+
+  /** The first character that is not blank decides, whatever the content type said. */
+  boolean isJson() throws IOException {
+    if (submission.body().length > 0) {
+      try (Reader text = open()) {
+        char[] chunk = new char[256];
+        for (int length; (length = text.read(chunk)) >= 0; ) {
+          for (int i = 0; i < length; i++) {
+            if (!Character.isWhitespace(chunk[i])) {
+              return chunk[i] == '{' || chunk[i] == '[';
+            }
+          }
+        }
+      }
+    }
+    throw new Problem(
+        Problem.Code.INVALID_BODY,
+        "The body is empty. Send a JSON object, an array of them, JSON Lines or lines of text");
+  }
+
+  Reader open() throws IOException {
+    var text =
+        new PushbackReader(new InputStreamReader(new Capped(inflated()), submission.charset()));
+    try {
+      int first = text.read();
+      if (first >= 0 && first != BYTE_ORDER_MARK) {
+        text.unread(first);
+      }
+      return text;
+    } catch (IOException | Problem e) {
+      text.close();
+      throw e;
+    }
+  }
+
+  /** The bytes are in memory, so only inflating them can fail. */
+  Problem damaged(IOException cause) {
+    return new Problem(
+        Problem.Code.INVALID_BODY,
+        "The body is damaged, cut short or not %s data. Send it whole, with the right Content-Encoding"
+            .formatted(encoding),
+        cause);
+  }
+
+  private InputStream inflated() throws IOException {
+    InputStream sent = new ByteArrayInputStream(submission.body());
+    return switch (encoding) {
+      case "", "identity" -> sent;
+      case "gzip", "x-gzip" -> new GZIPInputStream(sent);
+      // The standard asks for a zlib header, but .NET's DeflateStream writes none.
+      case "deflate" ->
+          new InflaterInputStream(sent, new Inflater(!hasZlibHeader(submission.body()))) {
+            @Override
+            public void close() {
+              inf.end();
+            }
+          };
+      default ->
+          throw new Problem(
+              Problem.Code.UNSUPPORTED_MEDIA_TYPE,
+              "The Content-Encoding %s is not supported. Use gzip, deflate or none"
+                  .formatted(Text.quoted(encoding)));
+    };
+  }
+
+  /** RFC 1950: method 8, a window of at most 32 KiB, and two bytes that divide by 31. */
+  private static boolean hasZlibHeader(byte[] bytes) {
+    return bytes.length >= 2
+        && (bytes[0] & 0x8F) == 8
+        && (((bytes[0] & 0xFF) << 8) | (bytes[1] & 0xFF)) % 31 == 0;
+  }
+
+  /** Counts the block reads, which are the only kind that a decoder makes. */
+  private final class Capped extends FilterInputStream {
+    private long total;
+
+    Capped(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      int count = in.read(buffer, offset, length);
+      total += Math.max(count, 0);
+      if (total > maxBytes) {
+        throw new Problem(
+            Problem.Code.TOO_LARGE,
+            "Uncompressed, the body is over the limit of %d bytes. Send fewer events in each post"
+                .formatted(maxBytes));
+      }
+      return count;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.stackroll.protocol;
+
+import com.google.common.base.Strings;
+import com.google.common.primitives.Doubles;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when an event happened. A date that cannot be trusted becomes the arrival time. */
+final class EventDates {
+  /** Senders' clocks drift, but not by this much. */
+  private static final Duration MAX_AHEAD = Duration.ofHours(1);
+
+  /** As seconds this is 1973. A smaller number is more likely a year, a count or an unset value. */
+  private static final double MIN_EPOCH = 1e8;
+
+  /** As seconds this is the year 5138, and as milliseconds 1973. */
+  private static final double MIN_EPOCH_MILLIS = 1e11;
+
+  /** What .NET writes for a date that was never set. */
+  private static final LocalDate UNSET = LocalDate.of(1, 1, 1);
+
+  private static final Pattern ISO =
+      Pattern.compile(
+          "(\\d{4})-?(\\d\\d)-?(\\d\\d)"
+              + "(?:[T ](\\d\\d):?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,3})\\d*+)?)?"
+              + " ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?(?:\\[[^\\]]++\\])?)?",
+          Pattern.CASE_INSENSITIVE);
+
+  private EventDates() {}
+
+  static OffsetDateTime settle(@Nullable String sent, Submission submission, Notes notes) {
+    if (sent != null) {
+      OffsetDateTime date = parse(sent.strip(), submission.zone());
+      String fault;
+      if (date == null) {
+        fault = "is unreadable";
+      } else if (!date.toLocalDate().isAfter(UNSET) || !TimeRange.ALL.contains(date.toInstant())) {
+        fault = "is unset or outside the years 1 to 9999";
+      } else if (date.toInstant().isAfter(submission.arrival().plus(MAX_AHEAD))) {
+        fault = "is over an hour ahead";
+      } else {
+        return date;
+      }
+      notes.add("The date " + Text.quoted(sent) + " " + fault + ", so the arrival time is used.");
+    }
+    return submission.arrival().truncatedTo(ChronoUnit.MILLIS).atOffset(ZoneOffset.UTC);
+  }
+
+  private static @Nullable OffsetDateTime parse(String text, ZoneId zone) {
+    Matcher iso = ISO.matcher(text);
+    try {
+      return iso.matches() ? fromIso(iso, zone) : fromEpoch(text);
+    } catch (DateTimeException noSuchDate) {
+      return null;
+    }
+  }
+
+  private static OffsetDateTime fromIso(Matcher iso, ZoneId zone) {
+    int millis = Integer.parseInt(Strings.padEnd(Strings.nullToEmpty(iso.group(7)), 3, '0'));
+    LocalDateTime local =
+        LocalDate.of(number(iso, 1), number(iso, 2), number(iso, 3))
+            .atTime(number(iso, 4), number(iso, 5), number(iso, 6), millis * 1_000_000);
+    String offset = iso.group(8);
+    if (offset != null) {
+      boolean named = Character.isLetter(offset.charAt(0));
+      return local.atOffset(named ? ZoneOffset.UTC : ZoneOffset.of(offset));
+    }
+    OffsetDateTime date = local.atZone(zone).toOffsetDateTime();
+    // Before standard time, zones had offsets with seconds, which ISO 8601 cannot write.
+    boolean wholeMinutes = date.getOffset().getTotalSeconds() % 60 == 0;
+    return wholeMinutes || local.toLocalDate().equals(UNSET)
+        ? date
+        : date.withOffsetSameInstant(ZoneOffset.UTC);
+  }
+
+  private static int number(Matcher iso, int group) {
+    String digits = iso.group(group);
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+
+  private static @Nullable OffsetDateTime fromEpoch(String text) {
+    Double number = Doubles.tryParse(text);
+    if (number == null || !Double.isFinite(number) || number < MIN_EPOCH) {
+      return null;
+    }
+    long millis = Math.round(number < MIN_EPOCH_MILLIS ? number * 1000 : number);
+    return Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.stackroll.protocol;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Text;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import ua_parser.Client;
+import ua_parser.Parser;
+
+/** Names the browser, system and device behind a request's User-Agent. */
+final class UserAgents {
+  /** Real agents are far shorter, and the parser's patterns are slow on long text. */
+  private static final int MAX_CHARS = 1_024;
+
+  /** Parsing runs a thousand patterns, while most traffic comes from few agents. */
+  private static final int MAX_CACHED = 10_000;
+
+  private static final String UNKNOWN = "Other";
+  private static final String BOT = "Spider";
+
+  private final Parser parser = new Parser();
+  private final LoadingCache<String, ObjectNode> cache =
+      Caffeine.newBuilder().maximumSize(MAX_CACHED).executor(Runnable::run).build(this::parse);
+
+  /** Adds to the {@code data} of an {@code @request} whatever its sender did not supply. */
+  void describe(JsonNode request) {
+    String agent = request.path("user_agent").textValue();
+    if (agent != null) {
+      ObjectNode data = request.withObjectProperty("data");
+      cache.get(Text.cut(agent, MAX_CHARS)).forEachEntry(data::putIfAbsent);
+    }
+  }
+
+  private ObjectNode parse(String agent) {
+    Client client = parser.parse(agent);
+    var browser = client.userAgent;
+    ObjectNode facts = Json.object();
+    putProduct(facts, "@browser", browser.family, browser.major, browser.minor, browser.patch);
+    putProduct(facts, "@os", client.os.family, client.os.major, client.os.minor, client.os.patch);
+    boolean bot = BOT.equals(client.device.family);
+    if (!bot && isKnown(client.device.family)) {
+      put(facts, "@device", client.device.family);
+    }
+    return facts.put("@is_bot", bot);
+  }
+
+  private static void putProduct(ObjectNode facts, String key, String family, String... version) {
+    if (isKnown(family)) {
+      put(facts, key, family);
+      List<String> parts = Stream.of(version).takeWhile(UserAgents::isKnown).toList();
+      if (!parts.isEmpty()) {
+        put(facts, key + "_version", String.join(".", parts));
+        put(facts, key + "_major_version", parts.get(0));
+      }
+    }
+  }
+
+  private static boolean isKnown(@Nullable String name) {
+    return name != null && !name.isBlank() && !name.equals(UNKNOWN);
+  }
+
+  private static void put(ObjectNode facts, String key, String text) {
+    facts.put(key, Text.storable(Text.cut(text, EventSchema.NAME_CHARS)));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.stackroll.protocol.stacking;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.Text;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A signature in the making. Empty values are left out, and long ones are shortened. */
+final class Parts {
+  private static final int MAX_VALUE_CHARS = 1_000;
+  private static final int DIGEST_CHARS = 40;
+
+  /** A message's opening says what failed. Its tail is mostly particulars. */
+  private static final int MAX_MESSAGE_CHARS = 500;
+
+  /** A UUID, or any word with a digit in it, with the rest of its decimal, time or address. */
+  private static final Pattern NUMBER_OR_ID =
+      Pattern.compile(
+          "(?<!\\p{Alnum})(?:\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
+              + "|\\p{Alpha}*+\\d\\p{Alnum}*+(?:[.,:]\\d\\p{Alnum}*+){0,8})");
+
+  private final Map<String, String> parts = new LinkedHashMap<>();
+
+  void add(String name, @Nullable String value) {
+    if (value != null && !value.isBlank()) {
+      parts.put(name, value.length() <= MAX_VALUE_CHARS ? value : shortened(value));
+    }
+  }
+
+  void addDigest(String name, @Nullable String text) {
+    if (text != null) {
+      add(name, digest(text));
+    }
+  }
+
+  /** Adds a message without what differs from one occurrence to the next. */
+  void addMessage(@Nullable String message) {
+    if (message != null) {
+      add("Message", Text.cut(NUMBER_OR_ID.matcher(message).replaceAll("#"), MAX_MESSAGE_CHARS));
+    }
+  }
+
+  boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
+  Signature signature() {
+    return new Signature(parts);
+  }
+
+  /** The digest keeps apart two values that differ only after the cut. */
+  private static String shortened(String value) {
+    return Text.cut(value, MAX_VALUE_CHARS - DIGEST_CHARS - 1) + "…" + digest(value);
+  }
+
+  private static String digest(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, DIGEST_CHARS);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.stackroll.protocol.stacking;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Knows the frames of language runtimes. Unrelated bugs throw from the same ones. */
+final class RuntimeFrames {
+  private static final List<String> NAMESPACES =
+      List.of(
+          "System.",
+          "Microsoft.",
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "com.sun.",
+          "kotlin.",
+          "scala.");
+
+  /** Generated .NET data contexts live in the application's namespace, but fail for any caller. */
+  private static final List<String> GENERATED_METHODS =
+      List.of("DataContext.SubmitChanges", "Entities.SaveChanges");
+
+  private static final List<String> FILE_PREFIXES =
+      List.of(
+          "node:",
+          "<frozen ",
+          "chrome-extension:",
+          "moz-extension:",
+          "safari-extension:",
+          "safari-web-extension:",
+          "webkit-masked-url:");
+
+  /** What JavaScript engines give as the file of a built-in function. */
+  private static final Set<String> NATIVE_FILES =
+      Set.of("native", "[native code]", "<anonymous>", "self-hosted");
+
+  /** The Node client gives no file at all for these objects' functions. */
+  private static final Set<String> BUILT_INS =
+      Set.of(
+          "Array",
+          "BigInt",
+          "Date",
+          "Function",
+          "Generator",
+          "JSON",
+          "Map",
+          "Number",
+          "Object",
+          "Promise",
+          "Reflect",
+          "RegExp",
+          "Set",
+          "String");
+
+  private static final Pattern PYTHON_LIBRARY =
+      Pattern.compile("(?i)/lib(?:64)?/python\\d|\\\\python[\\d.-]*+\\\\lib\\\\");
+
+  private RuntimeFrames() {}
+
+  static boolean contains(Frame frame) {
+    String owner = frame.owner();
+    String qualified = owner + "." + frame.name();
+    return NAMESPACES.stream().anyMatch(qualified::startsWith)
+        || GENERATED_METHODS.stream().anyMatch(qualified::endsWith)
+        || frame.json().path("data").path("is_native").booleanValue()
+        || (frame.file().isEmpty() ? isBuiltIn(owner, frame.name()) : isRuntimeFile(frame.file()));
+  }
+
+  private static boolean isBuiltIn(String owner, String name) {
+    return BUILT_INS.contains(name.startsWith("new ") ? name.substring("new ".length()) : owner);
+  }
+
+  private static boolean isRuntimeFile(String file) {
+    if (file.endsWith(".py")) {
+      return PYTHON_LIBRARY.matcher(file).find() && !file.contains("-packages");
+    }
+    // Before version 16, Node wrote its own files with no "node:".
+    return (file.startsWith("internal/") && file.endsWith(".js"))
+        || NATIVE_FILES.contains(file)
+        || FILE_PREFIXES.stream().anyMatch(file::startsWith);
+  }
+}

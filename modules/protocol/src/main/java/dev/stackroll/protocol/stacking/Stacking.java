@@ -1,0 +1,83 @@
+package dev.stackroll.protocol.stacking;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Event;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.Text;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which events are the same problem, and what to call it. */
+public final class Stacking {
+  /** Raise this with any change that gives some event another signature: that splits its stack. */
+  public static final int RULES_VERSION = 1;
+
+  public static final String EXCEPTION_TYPE = "ExceptionType";
+  public static final String METHOD = "Method";
+  public static final String STACK_TRACE = "StackTrace";
+  public static final String SOURCE = "Source";
+
+  /** A signature with any of these parts was made from an exception. */
+  public static final Set<String> ERROR_PARTS = Set.of(EXCEPTION_TYPE, METHOD, STACK_TRACE);
+
+  private static final int MAX_TITLE_CHARS = 1_000;
+
+  private Stacking() {}
+
+  public static Signature signature(Event event) {
+    var manual = new Parts();
+    event
+        .data()
+        .path("@stack")
+        .path("signature_data")
+        .forEachEntry((name, value) -> manual.add(name, value.asText()));
+    return manual.isEmpty() ? automaticSignature(event) : manual.signature();
+  }
+
+  /** The signature that the event would have without manual stacking. */
+  public static Signature automaticSignature(Event event) {
+    var parts = new Parts();
+    boolean isError = event.type().equals("error");
+    String errorKey = errorKey(event.data());
+    if (isError && errorKey != null) {
+      ErrorSignature.addTo(parts, event.data().path(errorKey), event.message());
+    }
+    if (parts.isEmpty()) {
+      parts.add("Type", event.type());
+      parts.add(SOURCE, event.source());
+      if (isError && event.source() == null) {
+        parts.addMessage(event.message());
+      }
+    }
+    return parts.signature();
+  }
+
+  public static String title(Event event) {
+    String manual = event.data().path("@stack").path("title").textValue();
+    return Text.cut(manual != null ? manual.strip() : automaticTitle(event), MAX_TITLE_CHARS);
+  }
+
+  /** The key of {@code data} that holds the event's error, if it has one. */
+  public static @Nullable String errorKey(JsonNode data) {
+    return data.has("@error") ? "@error" : data.has("@simple_error") ? "@simple_error" : null;
+  }
+
+  private static String automaticTitle(Event event) {
+    return switch (event.type()) {
+      case "error" -> {
+        JsonNode error = event.data().path(firstOf(errorKey(event.data()), "@error"));
+        String fallback = firstOf(event.message(), error.path("type").asText("Unknown Error"));
+        yield error.path("message").asText(fallback).strip();
+      }
+      case "log" -> firstOf(event.source(), "(Global)");
+      case "usage", "404" -> firstOf(event.source(), "(Unknown)");
+      case "session" -> "Session Start";
+      case "sessionend" -> "Session End";
+      default -> firstOf(event.message(), firstOf(event.source(), event.type() + " Event"));
+    };
+  }
+
+  private static String firstOf(@Nullable String preferred, String otherwise) {
+    return preferred != null ? preferred : otherwise;
+  }
+}
