@@ -1,0 +1,244 @@
+package dev.stackroll.filter;
+
+import static dev.stackroll.filter.Cursor.error;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the Lucene-style filter language.
+ *
+ * <pre>
+ * any    = all { ("OR" | "||") all }
+ * all    = clause { ["AND" | "&amp;&amp;"] clause }
+ * clause = ("NOT" | "!" | "-") clause | ["+"] [field ":"] ("(" any ")" | match)
+ * </pre>
+ */
+public final class FilterParser {
+  /** Exceptionless clients put this hint before some filters. It changes no result. */
+  private static final String HINT = "@!";
+
+  private static final String EXISTS = "_exists_";
+  private static final String MISSING = "_missing_";
+  private static final Pattern SIGNED_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
+
+  private record Field(String name, int position) {}
+
+  private final Cursor in;
+  private final FilterLimits limits;
+  private int depth;
+  private int terms;
+
+  private FilterParser(String text, FilterLimits limits) {
+    this.in = new Cursor(text, 0);
+    this.limits = limits;
+  }
+
+  /**
+   * Gives {@link Filter#ALL} for blank text.
+   *
+   * @throws Problem with {@code INVALID_FILTER} and a position, for bad syntax or a passed limit
+   */
+  public static Filter parse(String text, FilterLimits limits) {
+    if (text.length() > limits.maxLength()) {
+      throw error(
+          limits.maxLength(),
+          "The filter is longer than the limit of %s characters. Shorten it"
+              .formatted(limits.maxLength()));
+    }
+    // Mending keeps the length, so positions stay those of the user's text.
+    return new FilterParser(Text.storable(text), limits).whole();
+  }
+
+  private Filter whole() {
+    in.skipSpace();
+    in.take(HINT);
+    in.skipSpace();
+    if (in.atEnd()) {
+      return Filter.ALL;
+    }
+    Filter filter = any(null);
+    if (!in.atEnd()) {
+      throw unopenedParenthesis();
+    }
+    return filter;
+  }
+
+  /** {@code group} is the field of an enclosing {@code field:(...)}. */
+  private Filter any(@Nullable Field group) {
+    List<Filter> parts = new ArrayList<>();
+    do {
+      parts.add(all(group));
+    } while (takeOperator("OR") || takeOperator("||"));
+    return parts.size() == 1 ? parts.get(0) : new Filter.Or(parts);
+  }
+
+  private Filter all(@Nullable Field group) {
+    List<Filter> parts = new ArrayList<>();
+    do {
+      parts.add(clause(group));
+      in.skipSpace();
+    } while (takeOperator("AND") || takeOperator("&&") || atClause());
+    return parts.size() == 1 ? parts.get(0) : new Filter.And(parts);
+  }
+
+  private Filter clause(@Nullable Field group) {
+    int start = in.position();
+    if (!atClause()) {
+      throw in.at(")")
+          ? unopenedParenthesis()
+          : error(start, "This operator has nothing before it. Add a term, or remove it");
+    }
+    boolean minusIsSign = group != null && atSignedNumber();
+    if (takeOperator("NOT") || takePrefix("!") || (!minusIsSign && takePrefix("-"))) {
+      descend(start);
+      Filter inner = clause(group);
+      depth--;
+      return new Filter.Not(inner);
+    }
+    // Lucene's "required" mark: AND is the default, so it adds nothing.
+    takePrefix("+");
+    Field field = group != null ? group : field();
+    return in.at("(") ? parenthesized(field) : term(field);
+  }
+
+  private Filter parenthesized(@Nullable Field group) {
+    int start = in.position();
+    descend(start);
+    in.next();
+    in.skipSpace();
+    if (in.at(")")) {
+      throw error(
+          start, "These parentheses are empty. Remove them, or put the whole value in quotes");
+    }
+    Filter inner = in.atEnd() ? Filter.ALL : any(group);
+    if (!in.take(")")) {
+      throw error(start, "This parenthesis is never closed. Add ) after the group");
+    }
+    depth--;
+    return inner;
+  }
+
+  /** Reads {@code name:} if it comes next. Later colons belong to the value. */
+  private @Nullable Field field() {
+    if (in.atAnyOf("\"/[{<>")) {
+      return null;
+    }
+    int start = in.position();
+    String name = Words.unescape(Words.raw(in, () -> in.at(":") || Words.atBoundary(in)));
+    if (!in.take(":")) {
+      in.moveTo(start);
+      return null;
+    }
+    if (name.isEmpty()) {
+      throw error(start, "This colon has no field before it. Write field:value, or use quotes");
+    }
+    if (Words.atBoundary(in) && !in.at("(")) {
+      throw error(
+          in.position(),
+          "%s has no value. Write one straight after the colon, or put the text in quotes"
+              .formatted(Text.quoted(name + ":")));
+    }
+    return new Field(name, start);
+  }
+
+  private Filter term(@Nullable Field field) {
+    int start = in.position();
+    if (++terms > limits.maxTerms()) {
+      throw error(
+          field == null ? start : field.position(),
+          "The filter has more than the limit of %s terms. Use fewer".formatted(limits.maxTerms()));
+    }
+    if (field == null && in.atAnyOf("[{<>")) {
+      throw error(
+          start, "A range needs a field, as in value:>5. To search for this text, use quotes");
+    }
+    Match match = MatchParser.read(in);
+    if (match instanceof Match.Exists && (field == null || field.name().equals("*"))) {
+      return Filter.ALL;
+    }
+    if (field == null) {
+      return new Filter.Term(null, start, match, start);
+    }
+    return switch (Text.lower(field.name())) {
+      case EXISTS -> exists(field, match, start);
+      case MISSING -> new Filter.Not(exists(field, match, start));
+      default -> new Filter.Term(field.name(), field.position(), match, start);
+    };
+  }
+
+  private static Filter exists(Field keyword, Match operand, int operandPosition) {
+    if (operand instanceof Match.Value name && !name.text().isEmpty()) {
+      return new Filter.Term(name.text(), operandPosition, new Match.Exists(), keyword.position());
+    }
+    throw error(
+        operandPosition, "%1$s takes a field's name, as in %1$s:user".formatted(keyword.name()));
+  }
+
+  private void descend(int position) {
+    if (++depth > limits.maxDepth()) {
+      throw error(
+          position,
+          "The filter nests deeper than the limit of %s levels. Use fewer parentheses and negations"
+              .formatted(limits.maxDepth()));
+    }
+  }
+
+  private boolean atClause() {
+    return !(in.atEnd()
+        || in.at(")")
+        || atOperator("AND")
+        || atOperator("OR")
+        || atOperator("&&")
+        || atOperator("||"));
+  }
+
+  private boolean atOperator(String operator) {
+    Cursor ahead = in.fork();
+    boolean isWord = Character.isLetter(operator.charAt(0));
+    return ahead.take(operator) && (!isWord || Words.atBoundary(ahead) || ahead.at("\""));
+  }
+
+  private boolean atSignedNumber() {
+    Cursor ahead = in.fork();
+    while (ahead.atAnyOf("-.0123456789")) {
+      ahead.next();
+    }
+    return Words.atBoundary(ahead) && SIGNED_NUMBER.matcher(ahead.since(in.position())).matches();
+  }
+
+  private boolean takeOperator(String operator) {
+    if (!atOperator(operator)) {
+      return false;
+    }
+    int start = in.position();
+    in.take(operator);
+    in.skipSpace();
+    if (!atClause()) {
+      throw error(start, "%s has nothing after it. Add a term, or remove it".formatted(operator));
+    }
+    return true;
+  }
+
+  /** A prefix must touch its term, or the dash in "timeout - retrying" would negate a word. */
+  private boolean takePrefix(String prefix) {
+    int start = in.position();
+    if (!in.take(prefix)) {
+      return false;
+    }
+    if (in.atSpace() || !atClause()) {
+      throw error(
+          start,
+          "Write %1$s straight before a term, or \\%1$s to mean the character".formatted(prefix));
+    }
+    return true;
+  }
+
+  private Problem unopenedParenthesis() {
+    return error(in.position(), "This parenthesis was never opened. Remove it, or write \\)");
+  }
+}

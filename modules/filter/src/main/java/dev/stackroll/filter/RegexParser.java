@@ -1,0 +1,145 @@
+package dev.stackroll.filter;
+
+import static dev.stackroll.filter.Cursor.error;
+
+import com.google.common.primitives.Ints;
+import dev.stackroll.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the regular expressions that every engine can run without backtracking. */
+final class RegexParser {
+  private static final String QUANTIFIERS = "?*+{";
+
+  private final Cursor in;
+  private int nesting;
+
+  private RegexParser(Cursor in) {
+    this.in = in;
+  }
+
+  /** Reads all that is left of {@code in}: the text between the slashes. */
+  static TextPattern parse(Cursor in) {
+    int start = in.position();
+    TextPattern pattern = new RegexParser(in).choice();
+    if (!in.atEnd()) {
+      throw error(in.position(), "This group was never opened. Write \\) to mean the character");
+    }
+    PatternLimits.checkExpandedSize(pattern, start);
+    return pattern;
+  }
+
+  private TextPattern choice() {
+    List<TextPattern> options = new ArrayList<>();
+    do {
+      options.add(sequence());
+    } while (in.take("|"));
+    return options.size() == 1 ? options.get(0) : new TextPattern.Choice(options);
+  }
+
+  private TextPattern sequence() {
+    // The whole value must match, so anchors around an outermost option say nothing new.
+    if (nesting == 0) {
+      in.take("^");
+    }
+    List<TextPattern> parts = new ArrayList<>();
+    while (!in.atEnd() && !in.atAnyOf("|)") && !takeEndAnchor()) {
+      parts.add(repeated(atom()));
+    }
+    return parts.size() == 1 ? parts.get(0) : new TextPattern.Sequence(parts);
+  }
+
+  private boolean takeEndAnchor() {
+    Cursor ahead = in.fork();
+    return nesting == 0 && ahead.take("$") && (ahead.atEnd() || ahead.at("|")) && in.take("$");
+  }
+
+  private TextPattern atom() {
+    int start = in.position();
+    if (in.atAnyOf(QUANTIFIERS)) {
+      throw error(
+          start,
+          "%1$c has nothing to repeat. Write .* for any text, or \\%1$c to mean the character"
+              .formatted(in.peek()));
+    }
+    if (in.atAnyOf("^$")) {
+      throw error(
+          start,
+          "%1$c works only at an end of the pattern. Remove it, or write \\%1$c"
+              .formatted(in.peek()));
+    }
+    if (in.take(".")) {
+      return TextPattern.AnyOf.ANY;
+    }
+    return switch (in.peek()) {
+      case '(' -> group();
+      case '[' -> RegexCharacters.bracketed(in);
+      default -> RegexCharacters.single(in);
+    };
+  }
+
+  private TextPattern group() {
+    int start = in.position();
+    PatternLimits.checkNesting(++nesting, start);
+    in.next();
+    if (in.at("?=") || in.at("?!") || in.at("?<=") || in.at("?<!")) {
+      throw error(start, "Look-around is not supported. Join several terms with AND and NOT");
+    }
+    if (in.take("?") && !in.take(":")) {
+      throw error(start, "Flags and named groups are not supported. Write (...) or (?:...)");
+    }
+    TextPattern inner = choice();
+    if (!in.take(")")) {
+      throw error(start, "This group is never closed. Add ), or write \\( to mean the character");
+    }
+    nesting--;
+    return inner;
+  }
+
+  private TextPattern repeated(TextPattern atom) {
+    if (!in.atAnyOf(QUANTIFIERS)) {
+      return atom;
+    }
+    int start = in.position();
+    TextPattern repeat =
+        switch (in.next()) {
+          case '?' -> new TextPattern.Repeat(atom, 0, 1);
+          case '*' -> new TextPattern.Repeat(atom, 0, null);
+          case '+' -> new TextPattern.Repeat(atom, 1, null);
+          default -> counted(atom, start);
+        };
+    // A lazy repeat matches the same whole values as a greedy one.
+    in.take("?");
+    PatternLimits.checkExpandedSize(repeat, start);
+    return repeat;
+  }
+
+  private TextPattern counted(TextPattern atom, int start) {
+    Integer min = count();
+    Integer max = in.take(",") ? count() : min;
+    if (min == null || !in.take("}") || (max != null && max < min)) {
+      throw badCount(start);
+    }
+    return new TextPattern.Repeat(atom, min, max);
+  }
+
+  private @Nullable Integer count() {
+    int start = in.position();
+    while (in.atAnyOf("0123456789")) {
+      in.next();
+    }
+    if (in.position() == start) {
+      return null;
+    }
+    Integer count = Ints.tryParse(in.since(start));
+    // A count too large for an int is refused with the other large ones, by the size limit.
+    return count == null ? Integer.valueOf(Integer.MAX_VALUE) : count;
+  }
+
+  private static Problem badCount(int position) {
+    return error(
+        position,
+        "Write a count as {2}, {2,} or {2,5}, the smaller first, or \\{ to mean the character");
+  }
+}
