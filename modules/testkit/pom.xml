@@ -19,5 +19,9 @@
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-local</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
   </dependencies>
 </project>
