@@ -16,8 +16,10 @@ import dev.stackroll.model.Text;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 
 /** Reads posts of events. It is thread-safe and slow to make, so a process has one. */
@@ -115,6 +117,7 @@ public final class EventReader {
     private final Submission submission;
     private final ObjIntConsumer<StackedEvent> accept;
     private final List<Rejection> rejections = new ArrayList<>();
+    private final Set<String> agents = new HashSet<>();
     private int entries;
 
     Post(Submission submission, ObjIntConsumer<StackedEvent> accept) {
@@ -147,7 +150,7 @@ public final class EventReader {
 
     private StackedEvent finish(ObjectNode fields, ValueReader values) {
       var draft = new EventDraft(fields, submission, values.notes());
-      userAgents.describe(draft.data().path("@request"));
+      userAgents.describe(draft.data().path("@request"), agents, values.notes());
       return draft.stack(parsers, values.weight());
     }
 

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import ua_parser.Client;
@@ -17,8 +18,11 @@ final class UserAgents {
   /** Real agents are far shorter, and the parser's patterns are slow on long text. */
   private static final int MAX_CHARS = 1_024;
 
-  /** Parsing runs a thousand patterns, while most traffic comes from few agents. */
+  /** Parsing runs hundreds of patterns, while most traffic comes from few agents. */
   private static final int MAX_CACHED = 10_000;
+
+  /** Otherwise one post of made-up agents could hold a thread for minutes. */
+  private static final int MAX_PER_POST = 1_000;
 
   private static final String UNKNOWN = "Other";
   private static final String BOT = "Spider";
@@ -27,13 +31,24 @@ final class UserAgents {
   private final LoadingCache<String, ObjectNode> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).executor(Runnable::run).build(this::parse);
 
-  /** Adds to the {@code data} of an {@code @request} whatever its sender did not supply. */
-  void describe(JsonNode request) {
+  /**
+   * Adds to the {@code data} of an {@code @request} whatever its sender did not supply.
+   *
+   * @param inPost the agents met so far in the same post, to which this one is added
+   */
+  void describe(JsonNode request, Set<String> inPost, Notes notes) {
     String agent = request.path("user_agent").textValue();
-    if (agent != null) {
-      ObjectNode data = request.withObjectProperty("data");
-      cache.get(Text.cut(agent, MAX_CHARS)).forEachEntry(data::putIfAbsent);
+    if (agent == null) {
+      return;
     }
+    agent = Text.cut(agent, MAX_CHARS);
+    if (inPost.size() == MAX_PER_POST && !inPost.contains(agent)) {
+      notes.add(
+          "The post had over " + MAX_PER_POST + " user agents, so this one names no browser.");
+      return;
+    }
+    inPost.add(agent);
+    cache.get(agent).forEachEntry(request.withObjectProperty("data")::putIfAbsent);
   }
 
   private ObjectNode parse(String agent) {
