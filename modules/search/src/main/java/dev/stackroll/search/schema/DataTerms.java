@@ -93,12 +93,13 @@ public final class DataTerms {
     return keyPrefix(key) + 'd' + sortable(epochMillis);
   }
 
-  public static Optional<BigDecimal> number(String text) {
-    return NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
+  /** The key and type of a number's or a date's term. */
+  public static String prefixOfSortable(String term) {
+    return term.substring(0, term.indexOf(Terms.KEY_SEPARATOR) + 2);
   }
 
-  public static boolean looksLikeDate(String text) {
-    return DATE_START.matcher(text).lookingAt();
+  public static Optional<BigDecimal> number(String text) {
+    return NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
   }
 
   /** One spelling for equal values. It is decimal, since doubles would confuse long ids. */
@@ -114,8 +115,8 @@ public final class DataTerms {
   }
 
   /** A date with no offset is read as UTC. */
-  private static Optional<Instant> date(String text) {
-    if (!looksLikeDate(text)) {
+  public static Optional<Instant> date(String text) {
+    if (!DATE_START.matcher(text).lookingAt()) {
       return Optional.empty();
     }
     try {

@@ -1,0 +1,166 @@
+package dev.stackroll.search.condition;
+
+import dev.stackroll.search.schema.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * True or false of every row, never unknown: a test of a missing column is false, so its negation
+ * is true. A test of a repeated column holds if it holds for any value. Text is already normalised.
+ */
+public sealed interface Condition {
+  <T> T accept(Visitor<T> visitor);
+
+  /** Every test of a column in this condition. */
+  Stream<Test> tests();
+
+  interface Visitor<T> {
+    T all(All all);
+
+    T any(Any any);
+
+    T not(Not not);
+
+    T test(Test test);
+  }
+
+  record All(List<Condition> parts) implements Condition {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.all(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return parts.stream().flatMap(Condition::tests);
+    }
+  }
+
+  record Any(List<Condition> parts) implements Condition {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.any(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return parts.stream().flatMap(Condition::tests);
+    }
+  }
+
+  record Not(Condition inner) implements Condition {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.not(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return inner.tests();
+    }
+  }
+
+  record Test(Column column, Check check) implements Condition {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.test(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return Stream.of(this);
+    }
+  }
+
+  /** Whether it reads no column of the other side. */
+  default boolean readsOnly(Column.Side side) {
+    return tests().allMatch(test -> test.column().side() == side);
+  }
+
+  /** The parts that must all hold. */
+  default List<Condition> conjuncts() {
+    return this instanceof All all ? all.parts() : List.of(this);
+  }
+
+  static Condition always() {
+    return new All(List.of());
+  }
+
+  static Condition never() {
+    return new Any(List.of());
+  }
+
+  static Condition all(Condition... parts) {
+    return all(List.of(parts));
+  }
+
+  static Condition all(List<Condition> parts) {
+    List<Condition> flat =
+        parts.stream().flatMap(part -> part.conjuncts().stream()).distinct().toList();
+    if (flat.contains(never())) {
+      return never();
+    }
+    return flat.size() == 1 ? flat.get(0) : new All(flat);
+  }
+
+  static Condition any(Condition... parts) {
+    return any(List.of(parts));
+  }
+
+  /** Equalities on one column become one list, which the engine counts as one clause. */
+  static Condition any(List<Condition> parts) {
+    Map<Column, List<Object>> equalities = new LinkedHashMap<>();
+    List<Condition> flat = new ArrayList<>();
+    for (Condition part : parts) {
+      for (Condition option : part instanceof Any any ? any.parts() : List.of(part)) {
+        if (option instanceof Test test && test.check() instanceof Check.OneOf oneOf) {
+          equalities.computeIfAbsent(test.column(), c -> new ArrayList<>()).addAll(oneOf.values());
+        } else {
+          flat.add(option);
+        }
+      }
+    }
+    equalities.forEach((column, values) -> flat.add(oneOf(column, values)));
+    if (flat.contains(always())) {
+      return always();
+    }
+    return flat.size() == 1 ? flat.get(0) : new Any(List.copyOf(flat));
+  }
+
+  /** {@code NOT (a OR b)} becomes two conjuncts, which a plan can place on different sides. */
+  static Condition not(Condition inner) {
+    if (inner instanceof Any any) {
+      return all(any.parts().stream().map(Condition::not).toList());
+    }
+    if (inner instanceof Not not) {
+      return not.inner();
+    }
+    return inner.equals(always()) ? never() : new Not(inner);
+  }
+
+  static Condition exists(Column column) {
+    return new Test(column, new Check.Exists());
+  }
+
+  static Condition is(Column column, Object value) {
+    return oneOf(column, List.of(value));
+  }
+
+  static Condition oneOf(Column column, List<?> values) {
+    return values.isEmpty()
+        ? never()
+        : new Test(column, new Check.OneOf(List.copyOf(values.stream().distinct().toList())));
+  }
+
+  /** Both ends are included. Dates are epoch milliseconds. */
+  static <V extends Comparable<V>> Condition between(Column column, V low, V high) {
+    return low.compareTo(high) > 0 ? never() : new Test(column, new Check.Between(low, high));
+  }
+
+  static Condition like(Column column, String regex) {
+    return new Test(column, new Check.Like(regex));
+  }
+}

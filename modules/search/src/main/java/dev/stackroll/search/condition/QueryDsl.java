@@ -1,0 +1,104 @@
+package dev.stackroll.search.condition;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Json;
+import dev.stackroll.search.schema.Column;
+import java.util.List;
+
+/** Renders a condition for Lucene, which then never hands ES|QL the rows that fail it. */
+public final class QueryDsl implements Condition.Visitor<ObjectNode> {
+  private static final QueryDsl INSTANCE = new QueryDsl();
+
+  /** The engine refuses a query nested past 30 levels, and a plan adds some of its own. */
+  private static final int MAX_DEPTH = 20;
+
+  private QueryDsl() {}
+
+  public static ObjectNode of(Condition condition) {
+    return condition.accept(INSTANCE);
+  }
+
+  public static boolean isShallowEnough(Condition condition) {
+    return depth(condition) <= MAX_DEPTH;
+  }
+
+  private static int depth(Condition condition) {
+    if (condition instanceof Condition.Not not) {
+      return 1 + depth(not.inner());
+    }
+    if (condition instanceof Condition.Test) {
+      return 1;
+    }
+    List<Condition> parts =
+        condition instanceof Condition.Any any ? any.parts() : condition.conjuncts();
+    return 1 + parts.stream().mapToInt(QueryDsl::depth).max().orElse(0);
+  }
+
+  @Override
+  public ObjectNode all(Condition.All all) {
+    return all.parts().isEmpty() ? query("match_all", Json.object()) : bool("filter", all.parts());
+  }
+
+  @Override
+  public ObjectNode any(Condition.Any any) {
+    return any.parts().isEmpty() ? query("match_none", Json.object()) : bool("should", any.parts());
+  }
+
+  @Override
+  public ObjectNode not(Condition.Not not) {
+    return bool("must_not", List.of(not.inner()));
+  }
+
+  @Override
+  public ObjectNode test(Condition.Test test) {
+    return test.check().accept(new OfColumn(test.column()));
+  }
+
+  private static ObjectNode bool(String occurrence, List<Condition> parts) {
+    ObjectNode bool = Json.object();
+    ArrayNode clauses = bool.putArray(occurrence);
+    parts.forEach(part -> clauses.add(of(part)));
+    return query("bool", bool);
+  }
+
+  private static ObjectNode query(String type, ObjectNode body) {
+    return Json.object().set(type, body);
+  }
+
+  private record OfColumn(Column column) implements Check.Visitor<ObjectNode> {
+    @Override
+    public ObjectNode exists(Check.Exists exists) {
+      return query("exists", Json.object().put("field", column.name()));
+    }
+
+    @Override
+    public ObjectNode oneOf(Check.OneOf oneOf) {
+      List<Object> values = oneOf.values();
+      return values.size() == 1
+          ? query("term", Json.object().putPOJO(column.name(), values.get(0)))
+          : query("terms", Json.object().putPOJO(column.name(), values));
+    }
+
+    @Override
+    public ObjectNode between(Check.Between between) {
+      ObjectNode ends = Json.object().putPOJO("gte", between.low()).putPOJO("lte", between.high());
+      return query("range", Json.object().set(column.name(), ends));
+    }
+
+    @Override
+    public ObjectNode like(Check.Like like) {
+      return query("regexp", Json.object().put(column.name(), like.regex()));
+    }
+
+    @Override
+    public ObjectNode phrase(Check.Phrase phrase) {
+      return query("match_phrase", Json.object().put(column.wordsField(), phrase.words()));
+    }
+
+    @Override
+    public ObjectNode wordLike(Check.WordLike wordLike) {
+      return query("regexp", Json.object().put(column.wordsField(), wordLike.regex()));
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.stackroll.search.field;
+
+import static dev.stackroll.search.condition.LuceneRegex.ANY_TEXT;
+import static java.util.stream.Collectors.joining;
+
+import dev.stackroll.filter.Match;
+import dev.stackroll.filter.TextPattern;
+import dev.stackroll.model.StackStatus;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.LuceneRegex;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
+import dev.stackroll.search.schema.Point;
+import dev.stackroll.search.schema.StackColumns;
+import dev.stackroll.search.schema.Terms;
+import java.util.Arrays;
+import java.util.List;
+
+/** The ways in which fields read their terms. */
+final class FieldTypes {
+  private FieldTypes() {}
+
+  /** A field that is just its column. */
+  static Field of(Column column) {
+    return switch (column.kind()) {
+      case LONG, DOUBLE, DATE -> (match, place) -> match.accept(new OrderedMatch(column, place));
+      case BOOLEAN ->
+          flag(Condition.is(column, true), Condition.is(column, false), Condition.exists(column));
+      default -> (match, place) -> match.accept(new TextMatch(column, place));
+    };
+  }
+
+  static Field anyOf(List<Field> fields) {
+    return (match, place) ->
+        Condition.any(fields.stream().map(field -> field.bind(match, place)).toList());
+  }
+
+  /** A yes-or-no question that has an answer for every row. */
+  static Field flag(Condition holds) {
+    return flag(holds, Condition.not(holds), Condition.always());
+  }
+
+  private static Field flag(Condition yes, Condition no, Condition known) {
+    return (match, place) -> {
+      if (match instanceof Match.Exists) {
+        return known;
+      }
+      return switch (match instanceof Match.Value value ? Text.lower(value.text()) : "") {
+        case "true" -> yes;
+        case "false" -> no;
+        default -> throw place.refuse("true or false");
+      };
+    };
+  }
+
+  /** Refuses a misspelt status, which would otherwise just match nothing. */
+  static Field status() {
+    return (match, place) -> {
+      if (match instanceof Match.Value value && StackStatus.parse(value.text()).isEmpty()) {
+        throw place.refuse(
+            Arrays.stream(StackStatus.values())
+                .map(StackStatus::key)
+                .collect(joining(", ", "one of ", "")));
+      }
+      return of(StackColumns.STATUS).bind(match, place);
+    };
+  }
+
+  /** A value matches whole leading segments: {@code 1.2} finds 1.2.3, and not 1.20. */
+  static Field release() {
+    Column column = EventColumns.RELEASE;
+    return (match, place) ->
+        match instanceof Match.Value value
+            ? Condition.like(
+                column,
+                LuceneRegex.quote(column.normalise(Terms.release(value.text())))
+                    + "([.+ \\-]%s)?".formatted(ANY_TEXT))
+            : of(column).bind(match, place);
+  }
+
+  /** A bare value is a prefix. A quoted one is a whole identity, or its name or domain. */
+  static Field user() {
+    Column column = EventColumns.USER;
+    return (match, place) ->
+        match instanceof Match.Value value && !value.quoted()
+            ? Condition.like(column, LuceneRegex.quote(column.normalise(value.text())) + ANY_TEXT)
+            : of(column).bind(match, place);
+  }
+
+  /** The value of the tags that read {@code key:value}. */
+  static Field tagValue(Column tags, String key) {
+    String prefix = key + ":";
+    String quotedPrefix = LuceneRegex.quote(tags.normalise(prefix));
+    return (match, place) -> {
+      if (match instanceof Match.Value value) {
+        return Condition.is(tags, tags.normalise(prefix + value.text()));
+      }
+      if (match instanceof Match.Range) {
+        return of(tags).bind(match, place);
+      }
+      TextPattern pattern = patternOf(match);
+      return Condition.like(tags, quotedPrefix + LuceneRegex.of(pattern, tags));
+    };
+  }
+
+  private static TextPattern patternOf(Match match) {
+    if (match instanceof Match.Wildcard wildcard) {
+      return wildcard.pattern();
+    }
+    return match instanceof Match.Regex regex
+        ? regex.pattern()
+        : new TextPattern.Repeat(TextPattern.AnyOf.ANY, 0, null);
+  }
+
+  static Field data(String key) {
+    return (match, place) -> match.accept(new DataMatch(key, place));
+  }
+
+  /** A point, or the box between two opposite corners, edges included. */
+  static Field geo() {
+    return (match, place) -> {
+      if (match instanceof Match.Exists) {
+        return Condition.exists(EventColumns.LATITUDE);
+      }
+      Match box = match instanceof Match.Value value ? place.asRange(value) : match;
+      if (box instanceof Match.Range range && range.lower() != null && range.upper() != null) {
+        Point one = point(range.lower(), place);
+        Point other = point(range.upper(), place);
+        return Condition.all(
+            spanning(EventColumns.LATITUDE, one.latitude(), other.latitude()),
+            spanning(EventColumns.LONGITUDE, one.longitude(), other.longitude()));
+      }
+      throw place.refuse("a point such as 40.7,-74, or a box such as [41,-75 TO 40,-73]");
+    };
+  }
+
+  private static Point point(Match.Bound bound, Place place) {
+    return Point.parse(bound.text())
+        .orElseThrow(() -> place.refuse(bound, "a latitude and a longitude, such as 40.7,-74"));
+  }
+
+  private static Condition spanning(Column column, double one, double other) {
+    return Condition.between(column, Math.min(one, other), Math.max(one, other));
+  }
+}

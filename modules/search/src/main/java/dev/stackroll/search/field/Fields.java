@@ -1,0 +1,201 @@
+package dev.stackroll.search.field;
+
+import static dev.stackroll.search.field.FieldTypes.flag;
+import static dev.stackroll.search.field.FieldTypes.of;
+
+import dev.stackroll.model.StackStatus;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.DataTerms;
+import dev.stackroll.search.schema.EventColumns;
+import dev.stackroll.search.schema.StackColumns;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The names that a filter may use. They are public, so none is ever removed or given a new sense.
+ */
+public final class Fields {
+  /** The name under which a term with no field is looked up. */
+  static final String UNNAMED = "";
+
+  /** For lists of events and of their rollups: each event's fields, and its stack's. */
+  public static final Fields OF_EVENTS = ofEvents();
+
+  /** For the list of stored stacks. */
+  public static final Fields OF_STACKS = ofStacks();
+
+  private final Map<String, Field> byName = new HashMap<>();
+  private final Map<String, Function<String, Field>> byPrefix = new HashMap<>();
+
+  private Fields() {}
+
+  /** Names ignore case. */
+  Optional<Field> find(String name) {
+    int keyStart = name.indexOf('.') + 1;
+    Function<String, Field> keyed = byPrefix.get(Text.lower(name.substring(0, keyStart)));
+    return keyed != null && keyStart < name.length()
+        ? Optional.of(keyed.apply(name.substring(keyStart)))
+        : Optional.ofNullable(byName.get(Text.lower(name)));
+  }
+
+  Set<String> names() {
+    return byName.keySet();
+  }
+
+  private static Fields ofEvents() {
+    Fields fields = new Fields();
+    fields.addStackFields();
+    fields.add(flag(statusIn(StackStatus.FIXED)), "fixed", "is_fixed");
+    fields.addEventFields();
+    fields.addErrorAndUserFields();
+    fields.addRequestAndMachineFields();
+    Stream<Field> searched =
+        Stream.of(
+                EventColumns.ID,
+                EventColumns.REFERENCE,
+                EventColumns.SOURCE,
+                EventColumns.MESSAGE,
+                EventColumns.TAGS,
+                EventColumns.PATH,
+                EventColumns.ERROR_CODE,
+                EventColumns.ERROR_TYPE,
+                EventColumns.TARGET_TYPE,
+                EventColumns.TARGET_METHOD,
+                EventColumns.USER_WORDS,
+                EventColumns.USER_DESCRIPTION)
+            .map(FieldTypes::of);
+    fields.add(FieldTypes.anyOf(searched.toList()), UNNAMED);
+    return fields;
+  }
+
+  private static Fields ofStacks() {
+    Fields fields = new Fields();
+    fields.addStackFields();
+    fields.add(flag(Condition.exists(StackColumns.FIXED_AT)), "fixed", "is_fixed");
+    fields.add(StackColumns.ID, "id", "stack", "stack_id");
+    fields.add(StackColumns.PROJECT, "project", "project_id");
+    fields.add(StackColumns.TYPE, "type");
+    fields.add(StackColumns.FIRST_OCCURRENCE, "first");
+    fields.add(StackColumns.CREATED, "created_utc");
+    fields.add(StackColumns.UPDATED, "updated_utc");
+    fields.addTags(StackColumns.TAGS);
+    fields.add(
+        FieldTypes.anyOf(
+            List.of(
+                of(StackColumns.ID),
+                of(StackColumns.TITLE),
+                of(StackColumns.TAGS),
+                of(StackColumns.LINKS))),
+        UNNAMED);
+    return fields;
+  }
+
+  private void addStackFields() {
+    add(FieldTypes.status(), "status");
+    add(flag(statusIn(StackStatus.REGRESSED)), "regressed", "is_regressed");
+    add(
+        flag(Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED))),
+        "hidden",
+        "is_hidden");
+    add(StackColumns.SIGNATURE, "signature", "signature_hash");
+    add(StackColumns.FIXED_IN, "version_fixed", "fixed_in_version");
+    add(StackColumns.LINKS, "links", "references");
+    add(StackColumns.TITLE, "title");
+    add(StackColumns.FIRST_OCCURRENCE, "first_occurrence");
+    add(StackColumns.LAST_OCCURRENCE, "last", "last_occurrence");
+    add(StackColumns.FIXED_AT, "fixedon", "date_fixed");
+    add(StackColumns.SNOOZED_UNTIL, "snooze_until_utc");
+    add(StackColumns.TOTAL, "occurrences", "total_occurrences");
+    add(StackColumns.CRITICAL, "critical", "occurrences_are_critical");
+    add(StackColumns.FIRST_RELEASE, "first_release");
+    add(StackColumns.LAST_RELEASE, "last_release");
+    // No route gives a stack a description, but filters saved for Exceptionless may name it.
+    add((match, place) -> Condition.never(), "description");
+  }
+
+  private void addEventFields() {
+    add(EventColumns.ID, "id");
+    add(EventColumns.PROJECT, "project", "project_id");
+    add(EventColumns.STACK, "stack", "stack_id");
+    add(EventColumns.TYPE, "type");
+    add(EventColumns.REFERENCE, "reference", "reference_id");
+    add(EventColumns.DATE, "date");
+    add(EventColumns.ARRIVAL, "created_utc");
+    add(EventColumns.VALUE, "value");
+    add(EventColumns.COUNT, "count");
+    add(EventColumns.OPENED_STACK, "first", "is_first_occurrence");
+    add(EventColumns.SOURCE, "source");
+    add(EventColumns.MESSAGE, "message");
+    add(EventColumns.LEVEL, "level");
+    add(FieldTypes.release(), "version", "release");
+    add(EventColumns.ENVIRONMENT, "environment");
+    addTags(EventColumns.TAGS);
+    byPrefix.put("data.", FieldTypes::data);
+    byPrefix.put("ref.", name -> FieldTypes.data(DataTerms.REFERENCE_PREFIX + name));
+  }
+
+  private void addErrorAndUserFields() {
+    add(EventColumns.HANDLED, "handled");
+    add(EventColumns.SUBMISSION, "submission");
+    add(EventColumns.ERROR_TYPE, "error.type");
+    add(EventColumns.ERROR_MESSAGE, "error.message");
+    add(EventColumns.ERROR_CODE, "error.code");
+    add(EventColumns.TARGET_TYPE, "error.targettype");
+    add(EventColumns.TARGET_METHOD, "error.targetmethod");
+    add(FieldTypes.user(), "user", "user.email");
+    add(EventColumns.USER_NAME, "user.name");
+    add(EventColumns.USER_DESCRIPTION, "user.description");
+  }
+
+  private void addRequestAndMachineFields() {
+    add(EventColumns.PATH, "path");
+    add(EventColumns.USER_AGENT, "useragent");
+    add(EventColumns.BROWSER, "browser");
+    add(EventColumns.BROWSER_VERSION, "browser.version");
+    add(EventColumns.BROWSER_MAJOR, "browser.major");
+    add(EventColumns.DEVICE, "device");
+    add(EventColumns.OS, "os");
+    add(EventColumns.OS_VERSION, "os.version");
+    add(EventColumns.OS_MAJOR, "os.major");
+    add(EventColumns.BOT, "bot");
+    add(EventColumns.IP, "ip");
+    add(EventColumns.MACHINE, "machine");
+    add(EventColumns.ARCHITECTURE, "architecture");
+    add(EventColumns.COMMAND, "cmd");
+    add(EventColumns.CLIENT_AGENT, "client.useragent");
+    add(EventColumns.CLIENT_VERSION, "client.version");
+    add(EventColumns.COUNTRY, "country");
+    add(EventColumns.LEVEL1, "level1");
+    add(EventColumns.LEVEL2, "level2");
+    add(EventColumns.LOCALITY, "locality");
+    add(FieldTypes.geo(), "geo");
+  }
+
+  private void addTags(Column tags) {
+    add(tags, "tag", "tags");
+    byPrefix.put("tags.", key -> FieldTypes.tagValue(tags, key));
+  }
+
+  private void add(Column column, String... names) {
+    add(of(column), names);
+  }
+
+  private void add(Field field, String... names) {
+    for (String name : names) {
+      byName.put(name, field);
+    }
+  }
+
+  private static Condition statusIn(StackStatus... statuses) {
+    return Condition.oneOf(
+        StackColumns.STATUS, Arrays.stream(statuses).map(StackStatus::key).toList());
+  }
+}

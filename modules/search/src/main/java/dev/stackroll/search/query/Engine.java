@@ -1,0 +1,96 @@
+package dev.stackroll.search.query;
+
+import static io.vertx.core.http.HttpMethod.POST;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Problem;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.IndexNames;
+import dev.stackroll.search.Reply;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the statements of one read, under one time limit. A partial answer is never returned. */
+public final class Engine {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+  private final Elasticsearch elasticsearch;
+  private final Duration timeLimit;
+  private final long startedNanos = System.nanoTime();
+
+  public Engine(Elasticsearch elasticsearch, Duration timeLimit) {
+    this.elasticsearch = elasticsearch;
+    this.timeLimit = timeLimit;
+  }
+
+  public IndexNames names() {
+    return elasticsearch.names();
+  }
+
+  public Future<List<Row>> run(Statement statement) {
+    LOG.debug("{}", statement);
+    return post("/_query?allow_partial_results=false", statement.toRequest())
+        .map(Engine::whole)
+        .map(Row::allIn);
+  }
+
+  /** Runs a search of the event indices. */
+  public Future<JsonNode> search(JsonNode request) {
+    String options = "allow_partial_search_results=false&request_cache=false";
+    return post("/%s/_search?%s".formatted(names().events(), options), request)
+        .map(reply -> Reply.fromAllShards(reply.successBody()));
+  }
+
+  private Future<Reply> post(String path, JsonNode request) {
+    Duration left = timeLeft();
+    if (left.toMillis() <= 0) {
+      return Future.failedFuture(outOfTime());
+    }
+    return elasticsearch
+        .send(POST, path, request, left.plusMillis(1))
+        .recover(failure -> Future.failedFuture(timeLeft().isNegative() ? outOfTime() : failure));
+  }
+
+  private Duration timeLeft() {
+    return timeLimit.minusNanos(System.nanoTime() - startedNanos);
+  }
+
+  private Problem outOfTime() {
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE,
+        "The query passed its time limit of %d s (limits.query-timeout). Narrow the time range."
+            .formatted(timeLimit.toSeconds()));
+  }
+
+  private static JsonNode whole(Reply reply) {
+    if (!reply.succeeded()) {
+      String error = reply.body().path("error").toString();
+      if (Stream.of(
+              "too_complex_to_determinize",
+              "too complex",
+              "too_many_clauses",
+              "too_many_nested_clauses",
+              "statement is too large")
+          .anyMatch(error::contains)) {
+        throw new Problem(
+            Problem.Code.INVALID_FILTER,
+            "The filter is too complex for Elasticsearch. Simplify its patterns, name a field in"
+                + " each term, or use fewer terms.");
+      }
+    }
+    JsonNode result = reply.successBody();
+    // An overflow, or an operator on several values, gives null and says so only in a header.
+    List<String> nulled =
+        reply.warnings().stream().filter(each -> each.contains("treating result as null")).toList();
+    if (result.path("is_partial").asBoolean() || !nulled.isEmpty()) {
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE,
+          "Elasticsearch could compute only part of the answer. " + String.join(" ", nulled));
+    }
+    return result;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.stackroll.search.query;
+
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.schema.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order of rows by two ES|QL columns, and where in it to start.
+ *
+ * @param from the position just before the first row wanted
+ */
+record Keyset(
+    String metric, boolean metricDescends, String id, boolean idDescends, @Nullable Position from) {
+
+  /** Keeps the first {@code rows} rows past the start. */
+  Statement take(Statement statement, int rows) {
+    return sortAndLimit(skipToStart(statement), rows);
+  }
+
+  Statement skipToStart(Statement statement) {
+    if (from == null) {
+      return statement;
+    }
+    return statement.pipe(
+        "WHERE TO_LONG(%1$s) %2$s %3$s OR (TO_LONG(%1$s) == %3$s AND %4$s %5$s %6$s)",
+        metric,
+        metricDescends ? "<" : ">",
+        statement.bind(from.metric()),
+        id,
+        idDescends ? "<" : ">",
+        statement.bind(from.id()));
+  }
+
+  Statement sortAndLimit(Statement statement, int rows) {
+    return statement
+        .pipe("SORT %s %s, %s %s", metric, direction(metricDescends), id, direction(idDescends))
+        .pipe("LIMIT %d", rows);
+  }
+
+  /** Where the metric is an indexed column, this lets Lucene skip the rows before the start. */
+  Condition notBeforeStart(Column column) {
+    if (from == null) {
+      return Condition.always();
+    }
+    return metricDescends
+        ? Condition.between(column, -Long.MAX_VALUE, from.metric())
+        : Condition.between(column, from.metric(), Long.MAX_VALUE);
+  }
+
+  Keyset startingAfter(Position position) {
+    return new Keyset(metric, metricDescends, id, idDescends, position);
+  }
+
+  Position positionOf(Row row) {
+    return new Position(row.number(metric), row.text(id));
+  }
+
+  List<Position> positionsOf(List<Row> rows) {
+    return rows.stream().map(this::positionOf).toList();
+  }
+
+  private static String direction(boolean descending) {
+    return descending ? "DESC" : "ASC";
+  }
+}

@@ -1,0 +1,69 @@
+package dev.stackroll.search.query;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.stackroll.model.Json;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.EsqlExpression;
+import dev.stackroll.search.condition.Parameters;
+import dev.stackroll.search.condition.QueryDsl;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** An ES|QL statement being written, command by command. */
+public final class Statement {
+  /** The engine cuts any result here without saying so; a statement must need fewer rows. */
+  public static final int MAX_ROWS = 10_000;
+
+  private final StringBuilder text = new StringBuilder();
+  private final Parameters parameters = new Parameters();
+  private final Condition pushedDown;
+
+  /** Reads the rows of an index that meet a condition on its own columns. */
+  public Statement(String index, Condition condition) {
+    Map<Boolean, List<Condition>> byFittingLucene =
+        condition.conjuncts().stream()
+            .collect(Collectors.partitioningBy(QueryDsl::isShallowEnough));
+    pushedDown = Condition.all(byFittingLucene.getOrDefault(true, List.of()));
+    text.append("FROM ").append(index);
+    List<Condition> tooDeep = byFittingLucene.getOrDefault(false, List.of());
+    if (!tooDeep.isEmpty()) {
+      where(Condition.all(tooDeep));
+    }
+  }
+
+  /** The arguments are written into the text, so a user's value goes through {@link #bind}. */
+  @FormatMethod
+  @CanIgnoreReturnValue
+  public Statement pipe(String command, Object... arguments) {
+    text.append("\n| ").append(String.format(Locale.ROOT, command, arguments));
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public Statement where(Condition condition) {
+    return pipe("WHERE %s", EsqlExpression.of(condition, parameters));
+  }
+
+  public String bind(Object value) {
+    return parameters.bind(value);
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  ObjectNode toRequest() {
+    ObjectNode request = Json.object().put("query", text.toString());
+    request.set("params", parameters.toJson());
+    return request.set("filter", QueryDsl.of(pushedDown));
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+}
