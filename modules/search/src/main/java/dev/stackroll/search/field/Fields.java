@@ -1,7 +1,6 @@
 package dev.stackroll.search.field;
 
 import static dev.stackroll.search.field.FieldTypes.flag;
-import static dev.stackroll.search.field.FieldTypes.of;
 
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
@@ -90,10 +89,10 @@ public final class Fields {
     fields.add(
         FieldTypes.anyOf(
             List.of(
-                of(StackColumns.ID),
-                of(StackColumns.TITLE),
-                of(StackColumns.TAGS),
-                of(StackColumns.LINKS))),
+                FieldTypes.of(StackColumns.ID),
+                FieldTypes.of(StackColumns.TITLE),
+                FieldTypes.of(StackColumns.TAGS),
+                FieldTypes.of(StackColumns.LINKS))),
         UNNAMED);
     return fields;
   }
@@ -185,7 +184,7 @@ public final class Fields {
   }
 
   private void add(Column column, String... names) {
-    add(of(column), names);
+    add(FieldTypes.of(column), names);
   }
 
   private void add(Field field, String... names) {
