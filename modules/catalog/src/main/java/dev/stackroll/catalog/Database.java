@@ -7,6 +7,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.pgclient.PgBuilder;
+import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
@@ -14,6 +15,7 @@ import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -29,27 +31,66 @@ public final class Database {
   /** Frees a connection whose peer vanished without closing it. */
   private static final Duration SILENCE_TIMEOUT = STATEMENT_TIMEOUT.plusSeconds(5);
 
+  /** Frees the locks of a server that froze, or was cut off, in mid-transaction. */
+  private static final Duration IDLE_TRANSACTION_TIMEOUT = Duration.ofSeconds(10);
+
   private static final int MAX_WAITERS = 4_096;
+
+  /**
+   * The write path's tables swing between empty and huge faster than their statistics follow, and a
+   * scan planned for an empty table would stay cached. These settings leave only lookups by key.
+   */
+  private static final Map<String, String> PLAN_BY_KEY =
+      Map.of(
+          "enable_seqscan", "off",
+          "enable_bitmapscan", "off",
+          "enable_hashjoin", "off",
+          "enable_mergejoin", "off",
+          "enable_material", "off",
+          "plan_cache_mode", "force_generic_plan");
 
   private final Pool pool;
 
   /** The name shows in {@code pg_stat_activity}. */
   public Database(Vertx vertx, PostgresSettings settings, String name, int connections) {
-    String timeoutMillis = Long.toString(STATEMENT_TIMEOUT.toMillis());
+    this(vertx, settings, name, connections, CONNECT_TIMEOUT, Map.of());
+  }
+
+  /**
+   * A pool for statements that find all their rows by key.
+   *
+   * @param patience how long a caller waits for a free connection
+   */
+  public static Database keyed(
+      Vertx vertx, PostgresSettings settings, String name, int connections, Duration patience) {
+    return new Database(vertx, settings, name, connections, patience, PLAN_BY_KEY);
+  }
+
+  private Database(
+      Vertx vertx,
+      PostgresSettings settings,
+      String name,
+      int connections,
+      Duration patience,
+      Map<String, String> planner) {
+    PgConnectOptions options =
+        settings
+            .connectOptions()
+            .setCachePreparedStatements(true)
+            .setPreparedStatementCacheSqlFilter(sql -> true)
+            .addProperty("application_name", "stackroll-" + name)
+            .addProperty("statement_timeout", millis(STATEMENT_TIMEOUT))
+            .addProperty("idle_in_transaction_session_timeout", millis(IDLE_TRANSACTION_TIMEOUT))
+            // An acknowledgement promises a durable commit, whatever the server's default.
+            .addProperty("synchronous_commit", "on")
+            // Claims and cuts rely on each statement seeing what was committed before it.
+            .addProperty("default_transaction_isolation", "read committed")
+            .addProperty("jit", "off");
+    planner.forEach(options::addProperty);
     pool =
         PgBuilder.pool()
             .using(vertx)
-            .connectingTo(
-                settings
-                    .connectOptions()
-                    .setCachePreparedStatements(true)
-                    .setPreparedStatementCacheSqlFilter(sql -> true)
-                    .addProperty("application_name", "stackroll-" + name)
-                    .addProperty("statement_timeout", timeoutMillis)
-                    .addProperty("idle_in_transaction_session_timeout", timeoutMillis)
-                    // An acknowledgement promises a durable commit, whatever the server's default.
-                    .addProperty("synchronous_commit", "on")
-                    .addProperty("jit", "off"))
+            .connectingTo(options)
             .with(
                 new NetClientOptions()
                     .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
@@ -60,7 +101,7 @@ public final class Database {
                     .setMaxWaitQueueSize(MAX_WAITERS)
                     .setIdleTimeout((int) STATEMENT_TIMEOUT.toMillis())
                     .setIdleTimeoutUnit(MILLISECONDS)
-                    .setConnectionTimeout((int) CONNECT_TIMEOUT.toMillis())
+                    .setConnectionTimeout((int) patience.toMillis())
                     .setConnectionTimeoutUnit(MILLISECONDS))
             .build();
   }
@@ -86,6 +127,10 @@ public final class Database {
 
   public Future<Void> close() {
     return pool.close();
+  }
+
+  private static String millis(Duration duration) {
+    return Long.toString(duration.toMillis());
   }
 
   private static <T> Future<T> asStorageFailure(Throwable failure) {

@@ -1,0 +1,64 @@
+package dev.stackroll.catalog;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Collection;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns many rows into one array parameter per column, for a bulk statement's {@code unnest}. */
+public final class Columns<T> {
+  /** Reads one column of a row. */
+  public interface Cell<T, V> {
+    @Nullable V of(T row);
+  }
+
+  private final Collection<T> rows;
+  private final Tuple tuple = Tuple.tuple();
+
+  private Columns(Collection<T> rows) {
+    this.rows = rows;
+  }
+
+  public static <T> Columns<T> of(Collection<T> rows) {
+    return new Columns<>(rows);
+  }
+
+  public Columns<T> text(Cell<T, String> cell) {
+    return add(cell, String[]::new);
+  }
+
+  public Columns<T> integer(Cell<T, Integer> cell) {
+    return add(cell, Integer[]::new);
+  }
+
+  public Columns<T> bigint(Cell<T, Long> cell) {
+    return add(cell, Long[]::new);
+  }
+
+  public Columns<T> uuid(Cell<T, UUID> cell) {
+    return add(cell, UUID[]::new);
+  }
+
+  public Columns<T> time(Cell<T, Instant> cell) {
+    return add(row -> Sql.optionalTime(cell.of(row)), OffsetDateTime[]::new);
+  }
+
+  public Columns<T> bytes(Function<T, byte[]> cell) {
+    return add(row -> Buffer.buffer(cell.apply(row)), Buffer[]::new);
+  }
+
+  /** The arrays in the order added. Further parameters may be added to it. */
+  public Tuple tuple() {
+    return tuple;
+  }
+
+  private <V> Columns<T> add(Cell<T, V> cell, IntFunction<V[]> array) {
+    tuple.addValue(rows.stream().map(cell::of).toArray(array));
+    return this;
+  }
+}
