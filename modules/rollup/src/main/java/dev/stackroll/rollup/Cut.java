@@ -1,0 +1,55 @@
+package dev.stackroll.rollup;
+
+import com.google.common.collect.Maps;
+import java.util.Map;
+
+/**
+ * The deltas of some lanes' events, from each lane's previous cut up to a position. It never
+ * changes, and a partition applies it at most once however often it is sent.
+ */
+public final class Cut {
+  private final Map<Integer, Long> positions;
+  private final Map<Integer, Rows> byPartition;
+
+  Cut(Map<Integer, Long> positions, Map<Integer, Rows> byPartition) {
+    this.positions = Map.copyOf(positions);
+    this.byPartition = Map.copyOf(byPartition);
+  }
+
+  /** By lane. */
+  public Map<Integer, Long> positions() {
+    return positions;
+  }
+
+  public int rowCount() {
+    return byPartition.values().stream().mapToInt(Rows::size).sum();
+  }
+
+  Map<Integer, Rows> byPartition() {
+    return byPartition;
+  }
+
+  Cut shareOf(int writer, int writers) {
+    return writers == 1
+        ? this
+        : new Cut(
+            positions, Maps.filterKeys(byPartition, p -> Routing.writerOf(p, writers) == writer));
+  }
+
+  /**
+   * Moves a partition's positions up to this cut, unless it has been there.
+   *
+   * <p>The lanes of a cut move together, so any one of them tells. They differ only for a cut whose
+   * worker has been replaced; its successors send each lane again, so skipping it loses nothing.
+   *
+   * @param reached by lane
+   * @return whether the partition must apply the cut's rows
+   */
+  boolean advance(Long[] reached) {
+    if (positions.entrySet().stream().anyMatch(lane -> lane.getValue() <= reached[lane.getKey()])) {
+      return false;
+    }
+    positions.forEach((lane, position) -> reached[lane] = position);
+    return true;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.stackroll.rollup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Applies cuts exactly once: rows and the positions that they include commit together. */
+final class RollupStore {
+  /** Stacks come first: their locks keep a deletion from slipping in before their buckets. */
+  private static final List<RowTable<?>> TABLES =
+      List.of(new StackCountersTable(), new StackBucketTable());
+
+  private static final String LOCK_REACHED =
+      "SELECT id, reached FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
+
+  /** The second parameter holds the partitions' positions end to end. */
+  private static final String STORE_REACHED =
+      """
+      UPDATE partitions SET reached = ($2::bigint[])[(n - 1) * %1$d + 1 : n * %1$d]
+      FROM unnest($1::integer[]) WITH ORDINALITY AS moved (id, n)
+      WHERE partitions.id = moved.id
+      """
+          .formatted(Routing.LANES);
+
+  private final Database database;
+  private final Clock clock;
+
+  RollupStore(Database database, Clock clock) {
+    this.database = database;
+    this.clock = clock;
+  }
+
+  /** Gives the deltas that it wrote. After a failure it is safe to call again. */
+  Future<Rows> apply(List<Cut> cuts) {
+    List<Integer> partitions =
+        cuts.stream().flatMap(cut -> cut.byPartition().keySet().stream()).distinct().toList();
+    if (partitions.isEmpty()) {
+      return Future.succeededFuture(new Rows());
+    }
+    return database.transaction(
+        transaction ->
+            lockReached(transaction, partitions)
+                .compose(
+                    reached -> {
+                      Rows merged = mergeUnapplied(cuts, reached);
+                      return addToTables(transaction, merged)
+                          .compose(added -> storeReached(transaction, reached))
+                          .map(merged);
+                    }));
+  }
+
+  private static Future<Map<Integer, Long[]>> lockReached(
+      SqlConnection transaction, List<Integer> partitions) {
+    return transaction
+        .preparedQuery(LOCK_REACHED)
+        .execute(Columns.of(partitions).integer(id -> id).tuple())
+        .map(
+            rows -> {
+              Map<Integer, Long[]> reached = new TreeMap<>();
+              rows.forEach(row -> reached.put(row.getInteger(0), row.getArrayOfLongs(1)));
+              return reached;
+            });
+  }
+
+  private static Rows mergeUnapplied(List<Cut> cuts, Map<Integer, Long[]> reached) {
+    var merged = new Rows();
+    for (Cut cut : cuts) {
+      cut.byPartition()
+          .forEach(
+              (partition, deltas) -> {
+                if (cut.advance(requireNonNull(reached.get(partition)))) {
+                  merged.addAll(deltas);
+                }
+              });
+    }
+    return merged;
+  }
+
+  private Future<Void> addToTables(SqlConnection transaction, Rows deltas) {
+    Instant now = clock.instant();
+    Future<Void> added = Future.succeededFuture();
+    for (RowTable<?> table : TABLES) {
+      added = added.compose(previous -> table.addAll(transaction, deltas, now));
+    }
+    return added;
+  }
+
+  private static Future<Void> storeReached(
+      SqlConnection transaction, Map<Integer, Long[]> reached) {
+    Long[] positions = reached.values().stream().flatMap(Arrays::stream).toArray(Long[]::new);
+    return transaction
+        .preparedQuery(STORE_REACHED)
+        .execute(Columns.of(reached.keySet()).integer(id -> id).tuple().addArrayOfLong(positions))
+        .mapEmpty();
+  }
+}

@@ -1,0 +1,8 @@
+package dev.stackroll.rollup;
+
+/**
+ * One flush of all workers together.
+ *
+ * @param senders how many workers have a cut in it, and so how many pieces a writer waits for
+ */
+public record Round(long number, int senders) {}

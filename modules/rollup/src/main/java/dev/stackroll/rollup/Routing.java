@@ -1,0 +1,30 @@
+package dev.stackroll.rollup;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Who owns what. Stored positions depend on the two counts, so they can never change. */
+public final class Routing {
+  public static final int LANES = 64;
+  public static final int PARTITIONS = 64;
+
+  private Routing() {}
+
+  public static int workerOf(int lane, int workers) {
+    return lane % workers;
+  }
+
+  public static List<Integer> lanesOf(int worker, int workers) {
+    return IntStream.range(0, LANES).filter(l -> workerOf(l, workers) == worker).boxed().toList();
+  }
+
+  static int writerOf(int partition, int writers) {
+    return partition % writers;
+  }
+
+  /** A stack's id is a hash already, so its first byte is as good as any. */
+  static int partitionOfStack(String stackId) {
+    return HexFormat.fromHexDigits(stackId, 0, 2) % PARTITIONS;
+  }
+}

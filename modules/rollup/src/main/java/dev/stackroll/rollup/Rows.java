@@ -1,0 +1,46 @@
+package dev.stackroll.rollup;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Deltas of every kind, at most one for each row. */
+final class Rows {
+  private final Map<Row.Key, Row<?>> byKey = new HashMap<>();
+
+  /**
+   * The one merge-or-add step. The delta stays as it was, since a cut may be sent again.
+   *
+   * @return the weight gained
+   */
+  @SuppressWarnings("unchecked") // Equal keys belong to rows of one class.
+  <R extends Row<R>> int add(Row<R> delta) {
+    R present = (R) byKey.get(delta.key());
+    if (present == null) {
+      byKey.put(delta.key(), delta.copy());
+      return delta.weight();
+    }
+    int before = present.weight();
+    present.add((R) delta);
+    return present.weight() - before;
+  }
+
+  void addAll(Rows others) {
+    for (Row<?> delta : others.byKey.values()) {
+      add(delta);
+    }
+  }
+
+  <R extends Row<R>> List<R> ofKind(Class<R> kind) {
+    return byKey.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  Set<Row.Key> keys() {
+    return byKey.keySet();
+  }
+
+  int size() {
+    return byKey.size();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.stackroll.rollup;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.model.Release;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a stack's events add up to, with the evidence that its writer needs to see a regression. */
+final class StackCounters implements Row<StackCounters> {
+  /** Keeping the first in alphabetical order makes the choice independent of arrival order. */
+  static final int MAX_TAGS = 100;
+
+  record StackKey(String stackId) implements Key {
+    @Override
+    public int partition() {
+      return Routing.partitionOfStack(stackId);
+    }
+  }
+
+  /** A release with the date of an event that named it. */
+  record DatedRelease(String name, Instant date) implements Comparable<DatedRelease> {
+    @Override
+    public int compareTo(DatedRelease other) {
+      int byDate = date.compareTo(other.date);
+      return byDate != 0 || name.equals(other.name)
+          ? byDate
+          : Release.TIE_BREAK.compare(name, other.name);
+    }
+  }
+
+  private final StackKey key;
+  private Tally tally;
+  private @Nullable DatedRelease firstRelease;
+  private @Nullable DatedRelease lastRelease;
+
+  /** From a tag in any case to the spelling that sorts first. */
+  private final TreeMap<String, String> tags = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private Instant seenUntil = Instant.MIN;
+  private final Map<String, Instant> lastArrivalByRelease = new HashMap<>();
+
+  StackCounters(
+      StackKey key,
+      Tally tally,
+      @Nullable DatedRelease firstRelease,
+      @Nullable DatedRelease lastRelease,
+      Collection<String> tags) {
+    this.key = key;
+    this.tally = tally;
+    this.firstRelease = firstRelease;
+    this.lastRelease = lastRelease;
+    addTags(tags);
+  }
+
+  static StackCounters of(Occurrence occurrence) {
+    String name = occurrence.release();
+    DatedRelease release = name == null ? null : new DatedRelease(name, occurrence.date());
+    var key = new StackKey(occurrence.stackId());
+    var delta = new StackCounters(key, Tally.of(occurrence), release, release, occurrence.tags());
+    delta.seenUntil = Comparators.min(occurrence.date(), occurrence.arrival());
+    if (name != null) {
+      delta.lastArrivalByRelease.put(name, occurrence.arrival());
+    }
+    return delta;
+  }
+
+  @Override
+  public void add(StackCounters other) {
+    tally = tally.plus(other.tally);
+    if (other.firstRelease != null
+        && (firstRelease == null || other.firstRelease.compareTo(firstRelease) < 0)) {
+      firstRelease = other.firstRelease;
+    }
+    if (other.lastRelease != null
+        && (lastRelease == null || other.lastRelease.compareTo(lastRelease) > 0)) {
+      lastRelease = other.lastRelease;
+    }
+    addTags(other.tags.values());
+    seenUntil = Comparators.max(seenUntil, other.seenUntil);
+    other.lastArrivalByRelease.forEach(
+        (release, arrival) -> lastArrivalByRelease.merge(release, arrival, Comparators::max));
+  }
+
+  private void addTags(Collection<String> more) {
+    for (String tag : more) {
+      tags.merge(tag, tag, Comparators::min);
+      if (tags.size() > MAX_TAGS) {
+        tags.pollLastEntry();
+      }
+    }
+  }
+
+  @Override
+  public StackCounters copy() {
+    var copy = new StackCounters(key, tally, firstRelease, lastRelease, tags.values());
+    copy.seenUntil = seenUntil;
+    copy.lastArrivalByRelease.putAll(lastArrivalByRelease);
+    return copy;
+  }
+
+  @Override
+  public int weight() {
+    return 1 + tags.size() + lastArrivalByRelease.size();
+  }
+
+  @Override
+  public StackKey key() {
+    return key;
+  }
+
+  String stackId() {
+    return key.stackId();
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  @Nullable DatedRelease firstRelease() {
+    return firstRelease;
+  }
+
+  @Nullable DatedRelease lastRelease() {
+    return lastRelease;
+  }
+
+  List<String> tags() {
+    return List.copyOf(tags.values());
+  }
+
+  /** Whether one and the same event both happened and arrived after the moment. */
+  boolean recurredAfter(Instant moment) {
+    return seenUntil.isAfter(moment);
+  }
+
+  /** The releases of the events that arrived after the moment. */
+  List<String> releasesArrivedAfter(Instant moment) {
+    return lastArrivalByRelease.entrySet().stream()
+        .filter(release -> release.getValue().isAfter(moment))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+}

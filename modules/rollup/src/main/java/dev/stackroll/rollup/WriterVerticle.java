@@ -1,0 +1,132 @@
+package dev.stackroll.rollup;
+
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Endpoint.Nothing;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Gathers the workers' pieces of a round, and writes each of its rows once. */
+final class WriterVerticle extends VerticleBase {
+  /** One writer's share of a worker's cut. */
+  record Piece(Round round, Cut share) {}
+
+  /** A good reply means that the piece's rows are committed. After any other, send it again. */
+  static final Endpoint<Piece, Nothing> WRITE =
+      new Endpoint<>("rollup.write", Duration.ofSeconds(60));
+
+  /** The pieces of a round are sent together, so only a lost one is waited for this long. */
+  private static final Duration LINGER = Duration.ofMillis(500);
+
+  private static final long NO_TIMER = -1;
+
+  private final int index;
+  private final Function<List<Cut>, Future<Rows>> store;
+  private final Counter rowWrites;
+  private final Counter rowsFlushed;
+
+  private List<Cut> gathered = new ArrayList<>();
+  private Promise<Nothing> gatheredWritten = Promise.promise();
+  private long lingerTimer = NO_TIMER;
+  private boolean due;
+  private boolean writing;
+
+  /** The batch being written; after a failure, the one to retry before anything new. */
+  private List<Cut> held = List.of();
+
+  private long roundNumber = -1;
+  private int heardInRound;
+  private Set<Row.Key> writtenInRound = new HashSet<>();
+
+  WriterVerticle(int index, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
+    this.index = index;
+    this.store = store;
+    this.rowWrites =
+        Counter.builder("stackroll.rollup.row.writes")
+            .description("Rows written to PostgreSQL")
+            .register(meters);
+    this.rowsFlushed =
+        Counter.builder("stackroll.rollup.rows.flushed")
+            .description("Distinct rows changed, summed over flushes")
+            .register(meters);
+  }
+
+  @Override
+  public Future<?> start() {
+    return WRITE.at(index).serve(vertx, this::gather);
+  }
+
+  private Future<Nothing> gather(Piece piece) {
+    if (piece.round().number() != roundNumber) {
+      roundNumber = piece.round().number();
+      heardInRound = 0;
+      writtenInRound = new HashSet<>();
+    }
+    gathered.add(piece.share());
+    Future<Nothing> written = gatheredWritten.future();
+    if (++heardInRound >= piece.round().senders()) {
+      stopGathering();
+    } else if (lingerTimer == NO_TIMER) {
+      lingerTimer = vertx.setTimer(LINGER.toMillis(), timer -> stopGathering());
+    }
+    return written;
+  }
+
+  private void stopGathering() {
+    vertx.cancelTimer(lingerTimer);
+    lingerTimer = NO_TIMER;
+    due = true;
+    writeIfDue();
+  }
+
+  private void writeIfDue() {
+    if (writing || !due) {
+      return;
+    }
+    List<Cut> batch = gathered;
+    Promise<Nothing> written = gatheredWritten;
+    gathered = new ArrayList<>();
+    gatheredWritten = Promise.promise();
+    due = false;
+    writing = true;
+    // If the retry fails, the new batch is refused and stays with its workers.
+    write(held)
+        .compose(retried -> write(batch))
+        .onComplete(
+            outcome -> {
+              writing = false;
+              written.handle(outcome);
+              writeIfDue();
+            });
+  }
+
+  private Future<Nothing> write(List<Cut> batch) {
+    if (batch.isEmpty()) {
+      return Future.succeededFuture(Nothing.NOTHING);
+    }
+    held = batch;
+    return Future.succeededFuture(batch)
+        .compose(store)
+        .map(
+            rows -> {
+              held = List.of();
+              count(rows);
+              return Nothing.NOTHING;
+            });
+  }
+
+  private void count(Rows written) {
+    int before = writtenInRound.size();
+    writtenInRound.addAll(written.keys());
+    rowsFlushed.increment(writtenInRound.size() - before);
+    rowWrites.increment(written.size());
+  }
+}
