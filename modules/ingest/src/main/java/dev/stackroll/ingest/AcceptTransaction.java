@@ -1,0 +1,107 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Database;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.SqlConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The one transaction behind an acknowledgement: claims, stacks and journal commit together. */
+final class AcceptTransaction {
+  /** Up to here, compressing is quicker than a trip to another thread. */
+  private static final int MAX_INLINE_RECORD_BYTES = 64 * 1024;
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Claims claims;
+  private final JournalHeads heads;
+  private final IngestMetrics metrics;
+
+  /** How far one transaction got. */
+  private static final class Attempt {
+    int fresh;
+    int journaled;
+    List<JournalHeads.Head> heads = List.of();
+  }
+
+  AcceptTransaction(Wiring wiring, JournalHeads heads) {
+    this.vertx = wiring.vertx();
+    this.database = wiring.resources().accepting();
+    this.claims = new Claims(database, wiring.clock());
+    this.heads = heads;
+    this.metrics = wiring.metrics();
+  }
+
+  /** One at a time. Even with no candidates, success means that the heads are not in doubt. */
+  Future<Void> commit(List<Candidate> candidates) {
+    return heads
+        .settle()
+        .compose(settled -> candidates.isEmpty() ? Future.succeededFuture() : attempt(candidates));
+  }
+
+  private Future<Void> attempt(List<Candidate> candidates) {
+    var attempt = new Attempt();
+    return database
+        .transaction(transaction -> store(transaction, candidates, attempt))
+        .recover(failure -> committedAnyway(attempt, failure))
+        .map(
+            committed -> {
+              heads.confirm(attempt.heads);
+              metrics.dropped(candidates.size() - attempt.fresh, attempt.fresh - attempt.journaled);
+              return attempt;
+            })
+        .mapEmpty();
+  }
+
+  private Future<Attempt> store(
+      SqlConnection transaction, List<Candidate> candidates, Attempt attempt) {
+    // Both statements are sent before either is answered.
+    Future<List<Candidate>> claimed = claims.withoutRepeats(transaction, candidates);
+    Future<Map<String, StackResolver.Target>> found = StackResolver.find(transaction, candidates);
+    return claimed
+        .compose(
+            fresh -> {
+              attempt.fresh = fresh.size();
+              return found.compose(targets -> StackResolver.place(transaction, fresh, targets));
+            })
+        .compose(this::pack)
+        .compose(
+            rows -> {
+              attempt.journaled = rows.stream().mapToInt(JournalRow::recordCount).sum();
+              return heads.append(transaction, rows);
+            })
+        .map(
+            moved -> {
+              attempt.heads = moved;
+              return attempt;
+            });
+  }
+
+  private Future<List<JournalRow>> pack(Map<Integer, List<JournalRecord>> byLane) {
+    long[] after = heads.positions();
+    long bytes =
+        byLane.values().stream().flatMap(List::stream).mapToLong(JournalRecord::size).sum();
+    return bytes <= MAX_INLINE_RECORD_BYTES
+        ? Future.succeededFuture(pack(byLane, after))
+        : vertx.executeBlocking(() -> pack(byLane, after), false);
+  }
+
+  private static List<JournalRow> pack(Map<Integer, List<JournalRecord>> byLane, long[] after) {
+    List<JournalRow> rows = new ArrayList<>();
+    byLane.forEach((lane, records) -> rows.addAll(JournalRow.pack(lane, after[lane], records)));
+    return rows;
+  }
+
+  /** A commit can succeed and lose only its reply. Saying so spares the senders a second copy. */
+  private Future<Attempt> committedAnyway(Attempt attempt, Throwable failure) {
+    return heads
+        .settle()
+        .transform(
+            settled ->
+                heads.reached(attempt.heads)
+                    ? Future.succeededFuture(attempt)
+                    : Future.failedFuture(failure));
+  }
+}

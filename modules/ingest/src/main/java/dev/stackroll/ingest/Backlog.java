@@ -1,0 +1,81 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.rollup.Routing;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the journal holds, as the workers last saw it. Thread-safe. */
+final class Backlog {
+  private final long maxBytes;
+  private final Clock clock;
+  private final Lane[] lanes = Stream.generate(Lane::new).limit(Routing.LANES).toArray(Lane[]::new);
+
+  private static final class Lane {
+    long head;
+    long checkpoint;
+    long appendedBytes;
+    long trimmedBytes;
+    @Nullable Instant oldest;
+  }
+
+  Backlog(long maxBytes, Clock clock) {
+    this.maxBytes = maxBytes;
+    this.clock = clock;
+  }
+
+  /** Asked once for a whole post, before any of it is stored. */
+  void requireRoom() {
+    if (bytes() >= maxBytes) {
+      throw new Problem(
+          Problem.Code.OVERLOADED,
+          "The journal has reached its limit of %d bytes, because indexing is behind. Nothing was stored; try again shortly."
+              .formatted(maxBytes));
+    }
+  }
+
+  synchronized void appended(JournalHeads.Head head) {
+    Lane lane = lanes[head.lane()];
+    lane.head = head.position();
+    lane.appendedBytes = head.appendedBytes();
+    noteOldest(lane, lane.oldest);
+  }
+
+  synchronized void trimmed(JournalTail.Checkpoint checkpoint) {
+    Lane lane = lanes[checkpoint.lane()];
+    lane.checkpoint = checkpoint.position();
+    lane.trimmedBytes = checkpoint.trimmedBytes();
+    noteOldest(lane, checkpoint.nextAcceptedAt());
+  }
+
+  private void noteOldest(Lane lane, @Nullable Instant known) {
+    if (lane.head == lane.checkpoint) {
+      lane.oldest = null;
+    } else {
+      lane.oldest = known != null ? known : clock.instant();
+    }
+  }
+
+  synchronized long events() {
+    return Arrays.stream(lanes).mapToLong(lane -> lane.head - lane.checkpoint).sum();
+  }
+
+  synchronized long bytes() {
+    return Arrays.stream(lanes).mapToLong(lane -> lane.appendedBytes - lane.trimmedBytes).sum();
+  }
+
+  synchronized Duration age() {
+    return Arrays.stream(lanes)
+        .map(lane -> lane.oldest)
+        .filter(Objects::nonNull)
+        .min(Comparator.naturalOrder())
+        .map(oldest -> Duration.between(oldest, clock.instant()))
+        .orElse(Duration.ZERO);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.stackroll.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.EventIndex;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The events that could not be indexed, kept for an admin. Usable from any verticle. */
+public final class DeadLetters {
+  /** A page holds whole events, of up to a quarter of a megabyte each. */
+  public static final int MAX_LIMIT = 100;
+
+  /** The failed ones stay, with their new reason. */
+  public record Replayed(long indexed, long failed) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
+  private static final int MAX_REASON_CHARS = 2_000;
+
+  /** A batch that is indexed again after a crash brings the same letters again. */
+  private static final String ADD =
+      """
+      INSERT INTO dead_letters (event_id, project_id, reason, record, failed_at, format)
+      SELECT *, $5::timestamptz, $6::integer
+      FROM unnest($1::text[], $2::bigint[], $3::text[], $4::bytea[])
+      ON CONFLICT (event_id) DO UPDATE SET reason = excluded.reason, failed_at = excluded.failed_at
+      """;
+
+  private static final String PAGE =
+      """
+      SELECT id, event_id, failed_at, reason, format, record FROM dead_letters
+      WHERE id > $1 AND ($3::bigint[] IS NULL OR id = ANY($3)) ORDER BY id LIMIT $2
+      """;
+
+  /** An event may have been indexed after its stack was deleted and purged. */
+  private static final String REMOVE =
+      """
+      WITH removed AS (DELETE FROM dead_letters WHERE id = ANY($1))
+      UPDATE stacks SET version = version + 1, dirty = true, purge_due = true
+      WHERE id = ANY(ARRAY(
+        SELECT id FROM stacks WHERE id = ANY($2) AND deleted ORDER BY id FOR NO KEY UPDATE))
+      """;
+
+  private record Stored(
+      long id, String eventId, Instant failedAt, String reason, JournalRecord record) {}
+
+  private final Resources resources;
+  private final Database database;
+  private final EventIndex index;
+  private final Clock clock;
+  private final IngestMetrics metrics;
+
+  DeadLetters(Resources resources, EventIndex index, Clock clock, IngestMetrics metrics) {
+    this.resources = resources;
+    this.database = resources.following();
+    this.index = index;
+    this.clock = clock;
+    this.metrics = metrics;
+  }
+
+  /** Oldest first, starting after an id; 0 starts at the beginning. */
+  public Future<List<DeadLetter>> list(long afterId, int limit) {
+    if (limit < 1 || limit > MAX_LIMIT) {
+      return Future.failedFuture(
+          new Problem(
+              Problem.Code.INVALID_REQUEST,
+              "The limit must be from 1 to %d.".formatted(MAX_LIMIT)));
+    }
+    return page(afterId, limit, null).map(page -> page.stream().map(DeadLetters::show).toList());
+  }
+
+  /** Only indexes them, since the rollups have counted them already. Unknown ids are skipped. */
+  public Future<Replayed> replay(List<Long> ids) {
+    return replayAmong(ids.toArray(Long[]::new));
+  }
+
+  public Future<Replayed> replayAll() {
+    return replayAmong(null);
+  }
+
+  Future<Void> add(List<Bulk.Refused> letters) {
+    if (letters.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    return store(letters)
+        .onSuccess(
+            stored -> {
+              metrics.deadLettered(letters.size());
+              LOG.warn(
+                  "{} events became dead letters, the first because: {}",
+                  letters.size(),
+                  reason(letters.get(0)));
+            });
+  }
+
+  private Future<Void> store(List<Bulk.Refused> letters) {
+    Tuple arguments =
+        Columns.of(letters)
+            .text(Bulk.Refused::eventId)
+            .bigint(letter -> letter.record().projectId())
+            .text(DeadLetters::reason)
+            .bytes(letter -> JournalRecord.encode(List.of(letter.record())))
+            .tuple()
+            .addOffsetDateTime(Sql.time(clock.instant()))
+            .addInteger(JournalRecord.FORMAT);
+    return database.execute(ADD, arguments);
+  }
+
+  private Future<Replayed> replayAmong(Long @Nullable [] ids) {
+    var after = new AtomicLong();
+    var seen = new AtomicLong();
+    var indexed = new AtomicLong();
+    Function<List<Stored>, Future<Boolean>> replayPage =
+        page -> {
+          if (page.isEmpty()) {
+            return Future.succeededFuture(false);
+          }
+          after.set(page.get(page.size() - 1).id());
+          seen.addAndGet(page.size());
+          return indexAgain(page).map(indexed::addAndGet).map(true);
+        };
+    return Loops.whileTrue(() -> page(after.get(), MAX_LIMIT, ids).compose(replayPage))
+        .map(done -> new Replayed(indexed.get(), seen.get() - indexed.get()));
+  }
+
+  /** Gives how many the index took. */
+  private Future<Integer> indexAgain(List<Stored> letters) {
+    return resources
+        .decoders()
+        .executeBlocking(() -> prepare(letters), false)
+        .compose(bulk -> bulk.send().compose(sent -> store(bulk.refused())).map(bulk))
+        .compose(
+            bulk -> {
+              Set<String> refused =
+                  bulk.refused().stream().map(Bulk.Refused::eventId).collect(Collectors.toSet());
+              List<Stored> taken =
+                  letters.stream().filter(letter -> !refused.contains(letter.eventId())).toList();
+              Columns<Stored> columns =
+                  Columns.of(taken).bigint(Stored::id).text(letter -> letter.record().stackId());
+              return database.execute(REMOVE, columns.tuple()).map(taken.size());
+            });
+  }
+
+  private Bulk prepare(List<Stored> letters) {
+    var bulk = new Bulk(index);
+    for (Stored letter : letters) {
+      try {
+        bulk.decoded(letter.record(), letter.record().toEvent(letter.eventId()));
+      } catch (RuntimeException cause) {
+        bulk.unreadable(letter.record(), letter.eventId(), cause);
+      }
+    }
+    return bulk;
+  }
+
+  private Future<List<Stored>> page(long afterId, int limit, Long @Nullable [] ids) {
+    return database.query(
+        PAGE, Tuple.of(afterId, (long) limit).addArrayOfLong(ids), DeadLetters::read);
+  }
+
+  private static Stored read(Row row) {
+    byte[] record = row.getBuffer("record").getBytes();
+    return new Stored(
+        row.getLong("id"),
+        row.getString("event_id"),
+        Sql.instant(row, "failed_at"),
+        row.getString("reason"),
+        JournalRecord.decode(row.getInteger("format"), record).get(0));
+  }
+
+  private static DeadLetter show(Stored letter) {
+    JournalRecord record = letter.record();
+    return new DeadLetter(
+        letter.id(),
+        letter.eventId(),
+        record.projectId(),
+        record.stackId(),
+        record.arrival(),
+        letter.failedAt(),
+        letter.reason(),
+        new String(record.json(), UTF_8));
+  }
+
+  private static String reason(Bulk.Refused letter) {
+    return Text.storable(Text.cut(letter.reason(), MAX_REASON_CHARS));
+  }
+}

@@ -1,0 +1,166 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.rollup.Cut;
+import dev.stackroll.rollup.Round;
+import dev.stackroll.rollup.RowBuffer;
+import dev.stackroll.rollup.Writers;
+import io.vertx.core.Future;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker's side of a flush. It has one cut in flight at most: sealed, committed, written by every
+ * writer, then checkpointed. After a failure at any step, the same cut is offered again.
+ */
+final class Flusher implements Follower.Buffer {
+  /** What a worker has for a round. */
+  enum Offer {
+    NOTHING,
+    /** All that it has folded so far. */
+    FRESH_CUT,
+    /** A cut from before a failure or a restart. Later events need another round. */
+    OLD_CUT
+  }
+
+  /** Bounds a cut's trim, and its replay after a crash, when many events share few rows. */
+  private static final long MAX_CUT_RAW_BYTES = 128L << 20;
+
+  private final Wiring wiring;
+  private final JournalTail tail;
+  private final Writers writers;
+  private final Runnable callRound;
+  private final int maxWeight;
+
+  private final RowBuffer rows = new RowBuffer();
+  private final Map<Integer, Long> positions = new HashMap<>();
+  private long rawBytes;
+
+  /** Lanes whose last cut was committed before the start, but never checkpointed. */
+  private final Queue<Lease.Lane> interrupted = new ArrayDeque<>();
+
+  private @Nullable Cut inFlight;
+  private boolean committed;
+  private boolean busy;
+  private boolean failing;
+  private boolean roundCalled;
+  private int retainedRows;
+
+  Flusher(Wiring wiring, Lease lease, Writers writers, Runnable callRound) {
+    this.wiring = wiring;
+    this.tail = new JournalTail(wiring.resources().following(), lease, wiring.backlog());
+    this.writers = writers;
+    this.callRound = callRound;
+    this.maxWeight = Math.max(1, wiring.settings().maxBufferedRows() / wiring.settings().workers());
+    lease.lanes().values().stream()
+        .filter(lane -> lane.cut() > lane.checkpoint().position())
+        .forEach(interrupted::add);
+  }
+
+  @Override
+  public void add(Batch batch) {
+    batch.occurrences().forEach(rows::add);
+    positions.putAll(batch.positions());
+    rawBytes += batch.rawBytes();
+    callRoundIfFull();
+  }
+
+  @Override
+  public boolean isFull() {
+    return rows.weight() + retainedRows >= maxWeight || rawBytes >= MAX_CUT_RAW_BYTES;
+  }
+
+  /** The first half of a round. */
+  Future<Offer> cut() {
+    return alone(this::chooseCut);
+  }
+
+  /** The second half, for a worker that offered a cut. */
+  Future<Void> write(Round round) {
+    return alone(
+        () -> {
+          Cut cut = inFlight;
+          if (cut == null || !committed) {
+            return Future.failedFuture(outOfStep());
+          }
+          return writers
+              .write(cut, round)
+              .compose(written -> tail.checkpoint(cut))
+              .onSuccess(checkpointed -> inFlight = null)
+              .mapEmpty();
+        });
+  }
+
+  private Future<Offer> chooseCut() {
+    roundCalled = false;
+    if (inFlight != null) {
+      return commit(inFlight).map(Offer.OLD_CUT);
+    }
+    if (!interrupted.isEmpty()) {
+      return CutReplay.rebuild(wiring, interrupted.element())
+          .compose(
+              cut -> {
+                interrupted.remove();
+                return launch(cut).map(Offer.OLD_CUT);
+              });
+    }
+    if (positions.isEmpty()) {
+      return Future.succeededFuture(Offer.NOTHING);
+    }
+    Cut cut = rows.seal(positions);
+    positions.clear();
+    rawBytes = 0;
+    return launch(cut).map(Offer.FRESH_CUT);
+  }
+
+  private Future<?> launch(Cut cut) {
+    inFlight = cut;
+    committed = false;
+    return commit(cut);
+  }
+
+  private Future<?> commit(Cut cut) {
+    return committed
+        ? Future.succeededFuture()
+        : tail.commit(cut).onSuccess(done -> committed = true);
+  }
+
+  /** A step can outlast its round, if the coordinator stopped waiting for it. */
+  private <T> Future<T> alone(Supplier<Future<T>> step) {
+    if (busy) {
+      return Future.failedFuture(outOfStep());
+    }
+    busy = true;
+    return Future.succeededFuture()
+        .compose(start -> step.get())
+        .andThen(
+            outcome -> {
+              busy = false;
+              failing = outcome.failed() || (failing && inFlight != null);
+              retain(failing && inFlight != null ? inFlight.rowCount() : 0);
+              callRoundIfFull();
+            });
+  }
+
+  private void retain(int rowCount) {
+    wiring.metrics().retainedRowsChanged(rowCount - retainedRows);
+    retainedRows = rowCount;
+  }
+
+  /** After a failure, the timer sets the pace of retries. */
+  private void callRoundIfFull() {
+    if (isFull() && !failing && !roundCalled) {
+      roundCalled = true;
+      callRound.run();
+    }
+  }
+
+  private static Problem outOfStep() {
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE, "An earlier flush is still under way. Try again shortly.");
+  }
+}

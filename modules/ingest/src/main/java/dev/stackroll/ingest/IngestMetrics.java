@@ -1,0 +1,89 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** The meters of the write path. The rollup writers add their own. */
+final class IngestMetrics {
+  private final MeterRegistry meters;
+  private final Counter accepted;
+  private final Counter invalid;
+  private final Counter repeats;
+  private final Counter discarded;
+  private final Counter deadLettered;
+  private final Counter failedFlushes;
+  private final Timer flushes;
+  private final AtomicLong retainedRows = new AtomicLong();
+
+  IngestMetrics(MeterRegistry meters, Backlog backlog) {
+    this.meters = meters;
+    accepted = counter("events.accepted", "Events acknowledged, the dropped ones included");
+    invalid =
+        counter("events.rejected", "Entries of a post that were no event", "reason", "invalid");
+    String dropped = "Events acknowledged and not stored";
+    repeats = counter("events.dropped", dropped, "reason", "repeat");
+    discarded = counter("events.dropped", dropped, "reason", "discarded");
+    deadLettered = counter("dead.letters", "Events that the index refused for good");
+    failedFlushes = counter("flush.failures", "Flushes that failed, to be retried");
+    flushes =
+        Timer.builder("stackroll.flush")
+            .description("Flush rounds that wrote rows, from cut to checkpoint")
+            .register(meters);
+    gauge("journal.depth", "Events in the journal", backlog::events);
+    gauge("journal.bytes", "Compressed size of the journal's records", backlog::bytes);
+    gauge(
+        "journal.age.seconds",
+        "Age of the oldest event in the journal",
+        () -> backlog.age().toMillis() / 1e3);
+    gauge("rollup.retained.rows", "Rows that workers keep after a failed flush", retainedRows::get);
+  }
+
+  void answered(Receipt receipt) {
+    accepted.increment(receipt.accepted());
+    invalid.increment(receipt.rejected().size());
+  }
+
+  /** Counted in posts, since the events of most refused posts are never read. */
+  void refused(Throwable failure) {
+    String reason = failure instanceof Problem problem ? Text.lower(problem.code().name()) : "bug";
+    counter("posts.refused", "Posts refused as a whole", "reason", reason).increment();
+  }
+
+  void dropped(int asRepeats, int asDiscarded) {
+    repeats.increment(asRepeats);
+    discarded.increment(asDiscarded);
+  }
+
+  void deadLettered(int events) {
+    deadLettered.increment(events);
+  }
+
+  void retainedRowsChanged(int by) {
+    retainedRows.addAndGet(by);
+  }
+
+  void flushed(Timer.Sample started) {
+    started.stop(flushes);
+  }
+
+  void flushFailed() {
+    failedFlushes.increment();
+  }
+
+  private Counter counter(String name, String description, String... tags) {
+    return Counter.builder("stackroll." + name)
+        .description(description)
+        .tags(tags)
+        .register(meters);
+  }
+
+  private void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder("stackroll." + name, value).description(description).register(meters);
+  }
+}

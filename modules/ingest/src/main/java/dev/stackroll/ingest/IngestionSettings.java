@@ -1,0 +1,40 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.rollup.Routing;
+import java.time.Duration;
+
+/**
+ * The size of the write path. Any of it may change between starts, even after a crash.
+ *
+ * @param maxJournalBytes as stored, compressed; from here on, posts are refused
+ * @param maxBufferedRows of all workers together; a worker that fills its share calls a flush
+ */
+public record IngestionSettings(
+    int workers,
+    int rollupWriters,
+    Duration flushInterval,
+    long maxJournalBytes,
+    int maxBufferedRows) {
+
+  public static final IngestionSettings DEFAULT =
+      new IngestionSettings(1, 1, Duration.ofSeconds(2), 4L << 30, 100_000);
+
+  public IngestionSettings {
+    require(workers >= 1 && workers <= Routing.LANES, "workers", "from 1 to " + Routing.LANES);
+    require(
+        rollupWriters >= 1 && rollupWriters <= Routing.PARTITIONS,
+        "rollup-writers",
+        "from 1 to " + Routing.PARTITIONS);
+    require(flushInterval.toMillis() >= 1, "flush-interval", "at least a millisecond");
+    require(maxJournalBytes >= 1, "max-journal-size", "at least a byte");
+    require(maxBufferedRows >= 1, "max-buffered-rows", "at least 1");
+  }
+
+  private static void require(boolean holds, String setting, String rule) {
+    if (!holds) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED, "ingestion.%s must be %s.".formatted(setting, rule));
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+
+/** Bounds the heap held by posts between their arrival and their answer. Thread-safe. */
+final class Intake {
+  private final long maxBytes;
+  private final Promise<Void> drained = Promise.promise();
+  private long usedBytes;
+  private int posts;
+  private boolean closed;
+
+  Intake(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  synchronized Share admit() {
+    if (closed) {
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE, "The server is shutting down. Try again shortly.");
+    }
+    posts++;
+    return new Share();
+  }
+
+  /** Admits no more posts, and completes when those admitted have been answered. */
+  synchronized Future<Void> close() {
+    closed = true;
+    completeIfDrained();
+    return drained.future();
+  }
+
+  private void completeIfDrained() {
+    if (closed && posts == 0) {
+      drained.tryComplete();
+    }
+  }
+
+  /** One post's part. It grows while the post is parsed, since only that tells its size. */
+  final class Share {
+    private long heldBytes;
+
+    void take(long bytes) {
+      synchronized (Intake.this) {
+        if (heldBytes + bytes > maxBytes) {
+          throw new Problem(
+              Problem.Code.TOO_LARGE,
+              "The post's events need more than the limit of %d MiB. Send them in several posts."
+                  .formatted(maxBytes >> 20));
+        }
+        if (usedBytes + bytes > maxBytes) {
+          throw new Problem(
+              Problem.Code.OVERLOADED,
+              "Too many events are waiting to be stored. Nothing was stored; try again shortly.");
+        }
+        heldBytes += bytes;
+        usedBytes += bytes;
+      }
+    }
+
+    void release() {
+      synchronized (Intake.this) {
+        usedBytes -= heldBytes;
+        posts--;
+        completeIfDrained();
+      }
+    }
+  }
+}

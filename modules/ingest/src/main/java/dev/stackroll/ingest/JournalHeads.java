@@ -1,0 +1,140 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.rollup.Routing;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+
+/** The accepting end of a worker's lanes. Every position up to a head is committed. */
+final class JournalHeads {
+  /** The bytes count all that the lane has ever stored. */
+  record Head(int lane, long position, long appendedBytes) {
+    static Head read(Row row) {
+      return new Head(row.getInteger("lane"), row.getLong("head"), row.getLong("appended_bytes"));
+    }
+  }
+
+  private static final String MOVE =
+      """
+      UPDATE lanes SET head = head + added.records, appended_bytes = appended_bytes + added.bytes
+      FROM unnest($1::integer[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[])
+        AS added (lane, epoch, after, records, bytes)
+      WHERE lanes.lane = added.lane AND lanes.epoch = added.epoch AND head = added.after
+      RETURNING lanes.lane, head, appended_bytes
+      """;
+
+  private static final String INSERT =
+      """
+      INSERT INTO journal
+        (lane, first_position, record_count, format, raw_bytes, records, accepted_at)
+      SELECT *, $7::timestamptz FROM unnest(
+        $1::integer[], $2::bigint[], $3::integer[], $4::integer[], $5::integer[], $6::bytea[])
+      """;
+
+  /** The lock waits out a commit that is still on its way. */
+  private static final String REREAD =
+      """
+      SELECT lane, head, appended_bytes
+      FROM unnest($1::integer[], $2::bigint[]) AS held (lane, epoch) JOIN lanes USING (lane, epoch)
+      FOR SHARE OF lanes
+      """;
+
+  private final Database database;
+  private final Lease lease;
+  private final Backlog backlog;
+  private final Clock clock;
+  private final long[] positions = new long[Routing.LANES];
+  private boolean inDoubt;
+
+  JournalHeads(Database database, Lease lease, Backlog backlog, Clock clock) {
+    this.database = database;
+    this.lease = lease;
+    this.backlog = backlog;
+    this.clock = clock;
+    confirm(lease.lanes().values().stream().map(Lease.Lane::head).toList());
+  }
+
+  /** By lane; 0 for the lanes of other workers. */
+  long[] positions() {
+    return positions.clone();
+  }
+
+  /** Gives the heads that a commit would make. They are in doubt until confirmed or settled. */
+  Future<List<Head>> append(SqlConnection transaction, List<JournalRow> rows) {
+    if (rows.isEmpty()) {
+      return Future.succeededFuture(List.of());
+    }
+    inDoubt = true;
+    long[] records = new long[Routing.LANES];
+    long[] bytes = new long[Routing.LANES];
+    for (JournalRow row : rows) {
+      records[row.lane()] += row.recordCount();
+      bytes[row.lane()] += row.block().length;
+    }
+    List<Integer> lanes = rows.stream().map(JournalRow::lane).distinct().toList();
+    Columns<Integer> moves =
+        lease.fence(lanes).bigint(l -> positions[l]).bigint(l -> records[l]).bigint(l -> bytes[l]);
+    // Both statements are sent before either is answered.
+    Future<RowSet<Row>> moved = transaction.preparedQuery(MOVE).execute(moves.tuple());
+    Future<?> inserted = transaction.preparedQuery(INSERT).execute(insertion(rows));
+    return moved
+        .map(heads -> Lease.requireAll(lanes, heads.stream().map(Head::read).toList()))
+        .compose(heads -> inserted.map(heads));
+  }
+
+  private Tuple insertion(List<JournalRow> rows) {
+    return Columns.of(rows)
+        .integer(JournalRow::lane)
+        .bigint(JournalRow::firstPosition)
+        .integer(JournalRow::recordCount)
+        .integer(JournalRow::format)
+        .integer(JournalRow::rawBytes)
+        .bytes(JournalRow::block)
+        .tuple()
+        .addOffsetDateTime(Sql.time(clock.instant()));
+  }
+
+  void confirm(List<Head> committed) {
+    for (Head head : committed) {
+      positions[head.lane()] = head.position();
+      backlog.appended(head);
+    }
+    inDoubt = false;
+  }
+
+  boolean inDoubt() {
+    return inDoubt;
+  }
+
+  /** Learns how the last append ended, if that is in doubt. */
+  Future<Void> settle() {
+    if (!inDoubt) {
+      return Future.succeededFuture();
+    }
+    Set<Integer> lanes = lease.lanes().keySet();
+    return database
+        .query(REREAD, lease.fence(lanes).tuple(), Head::read)
+        .map(heads -> Lease.requireAll(lanes, heads))
+        .andThen(
+            reread -> {
+              if (reread.succeeded()) {
+                confirm(reread.result());
+              }
+            })
+        .mapEmpty();
+  }
+
+  /** Whether an append is known to be committed. */
+  boolean reached(List<Head> heads) {
+    return !heads.isEmpty()
+        && heads.stream().allMatch(head -> positions[head.lane()] == head.position());
+  }
+}

@@ -1,0 +1,102 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Problem;
+import dev.stackroll.rollup.Routing;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a worker's lanes in batches of bounded size, giving each lane its turn. */
+final class JournalReader {
+  /** Where a bulk request's gain from size levels off. */
+  static final int BATCH_RECORDS = 2_000;
+
+  /** A row counts if the rows before it leave any room, so a batch is never empty. */
+  private static final String READ =
+      """
+      SELECT lane, first_position, record_count, format, raw_bytes, records FROM (
+        SELECT journal.*, turn, sum(raw_bytes) OVER (ORDER BY turn, first_position) AS running_bytes
+        FROM unnest($1::integer[], $2::bigint[], $3::bigint[])
+          WITH ORDINALITY AS span (lane, after, through, turn)
+        JOIN journal
+          ON journal.lane = span.lane AND first_position > after AND first_position <= through
+      ) AS candidates
+      WHERE running_bytes - raw_bytes < $4 ORDER BY turn, first_position
+      """;
+
+  private record Span(int lane, long after, long through) {}
+
+  private final Database database;
+  private final long batchBytes;
+  private int nextLane;
+
+  JournalReader(Database database, long batchBytes) {
+    this.database = database;
+    this.batchBytes = batchBytes;
+  }
+
+  /**
+   * Some of the rows between two positions of each lane, with no gaps. Both positions must be at
+   * the end of a row, and some lane must have a row between them.
+   */
+  Future<List<JournalRow>> read(long[] after, long[] through) {
+    List<Span> spans = plan(after, through);
+    Tuple arguments =
+        Columns.of(spans)
+            .integer(Span::lane)
+            .bigint(Span::after)
+            .bigint(Span::through)
+            .tuple()
+            .addLong(batchBytes);
+    long[] start = after.clone();
+    return database
+        .query(READ, arguments, JournalReader::row)
+        .map(
+            rows -> {
+              requireUnbroken(start, rows);
+              nextLane = (rows.get(rows.size() - 1).lane() + 1) % Routing.LANES;
+              return rows;
+            });
+  }
+
+  private List<Span> plan(long[] after, long[] through) {
+    List<Span> spans = new ArrayList<>();
+    long room = BATCH_RECORDS;
+    for (int turn = 0; turn < Routing.LANES && room > 0; turn++) {
+      int lane = (nextLane + turn) % Routing.LANES;
+      long records = Math.min(through[lane] - after[lane], room);
+      if (records > 0) {
+        spans.add(new Span(lane, after[lane], after[lane] + records));
+        room -= records;
+      }
+    }
+    return spans;
+  }
+
+  private static JournalRow row(Row row) {
+    return new JournalRow(
+        row.getInteger("lane"),
+        row.getLong("first_position"),
+        row.getInteger("record_count"),
+        row.getInteger("format"),
+        row.getInteger("raw_bytes"),
+        row.getBuffer("records").getBytes());
+  }
+
+  private static void requireUnbroken(long[] reached, List<JournalRow> rows) {
+    boolean unbroken = !rows.isEmpty();
+    for (JournalRow row : rows) {
+      unbroken &= row.firstPosition() == reached[row.lane()] + 1;
+      reached[row.lane()] = row.lastPosition();
+    }
+    if (!unbroken) {
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE,
+          "Rows are missing from the journal. If two servers share the database, stop one.");
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.rollup.Cut;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flushing end of a worker's lanes. Both statements can be repeated, and neither moves a lane
+ * back, so one that arrives after its own retry does no harm.
+ */
+final class JournalTail {
+  /**
+   * A position up to which all is in the rollups, and gone from the journal.
+   *
+   * @param nextAcceptedAt of the oldest row that is left, if any
+   */
+  record Checkpoint(int lane, long position, long trimmedBytes, @Nullable Instant nextAcceptedAt) {
+    static final String COLUMNS =
+        """
+        lane_cuts.lane, checkpoint, trimmed_bytes,
+        (SELECT accepted_at FROM journal
+         WHERE lane = lane_cuts.lane AND first_position = checkpoint + 1) AS next_accepted_at
+        """;
+
+    static Checkpoint read(Row row) {
+      return new Checkpoint(
+          row.getInteger("lane"),
+          row.getLong("checkpoint"),
+          row.getLong("trimmed_bytes"),
+          Sql.optionalInstant(row, "next_accepted_at"));
+    }
+  }
+
+  private static final String CUT =
+      """
+      UPDATE lane_cuts SET cut = greatest(cut, held.position)
+      FROM unnest($1::integer[], $2::bigint[], $3::bigint[]) AS held (lane, epoch, position)
+      WHERE lane_cuts.lane = held.lane AND lane_cuts.epoch = held.epoch
+      RETURNING lane_cuts.lane
+      """;
+
+  private static final String CHECKPOINT =
+      """
+      WITH held AS (
+        SELECT lane, checkpoint AS previous, position
+        FROM unnest($1::integer[], $2::bigint[], $3::bigint[]) AS asked (lane, epoch, position)
+        JOIN lane_cuts USING (lane, epoch) FOR NO KEY UPDATE OF lane_cuts),
+      trimmed AS (
+        DELETE FROM journal USING held
+        WHERE journal.lane = held.lane AND first_position > previous AND first_position <= position
+        RETURNING journal.lane, octet_length(records) AS bytes),
+      freed AS MATERIALIZED (SELECT lane, sum(bytes) AS bytes FROM trimmed GROUP BY lane)
+      UPDATE lane_cuts SET
+        checkpoint = greatest(checkpoint, position),
+        trimmed_bytes = trimmed_bytes + coalesce(freed.bytes, 0)
+      FROM held LEFT JOIN freed USING (lane) WHERE lane_cuts.lane = held.lane
+      RETURNING %s
+      """
+          .formatted(Checkpoint.COLUMNS);
+
+  private final Database database;
+  private final Lease lease;
+  private final Backlog backlog;
+
+  JournalTail(Database database, Lease lease, Backlog backlog) {
+    this.database = database;
+    this.lease = lease;
+    this.backlog = backlog;
+    lease.lanes().values().forEach(lane -> backlog.trimmed(lane.checkpoint()));
+  }
+
+  /** Fixes where the cut ends, so that a replay sends exactly the same one. */
+  Future<?> commit(Cut cut) {
+    return fenced(CUT, cut, row -> row);
+  }
+
+  /** Call once every writer has stored the cut. */
+  Future<?> checkpoint(Cut cut) {
+    return fenced(CHECKPOINT, cut, Checkpoint::read)
+        .onSuccess(checkpoints -> checkpoints.forEach(backlog::trimmed));
+  }
+
+  private <T> Future<List<T>> fenced(String sql, Cut cut, Function<Row, T> reader) {
+    List<Integer> lanes = cut.positions().keySet().stream().sorted().toList();
+    return database
+        .query(sql, lease.fence(lanes).bigint(cut.positions()::get).tuple(), reader)
+        .map(rows -> Lease.requireAll(lanes, rows));
+  }
+}

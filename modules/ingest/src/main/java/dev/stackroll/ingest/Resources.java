@@ -1,0 +1,60 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.PostgresSettings;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import java.time.Duration;
+
+/**
+ * The write path's connections and threads. Each stage has its own, so that accepting never queues
+ * behind indexing or the writers.
+ *
+ * @param edge for idempotency keys and new releases
+ * @param following for reading the journal, cuts and dead letters
+ */
+record Resources(
+    Database edge,
+    Database accepting,
+    Database following,
+    Database writing,
+    WorkerExecutor parsers,
+    WorkerExecutor decoders) {
+
+  /** The four pools stay within 26 connections, of PostgreSQL's usual 100. */
+  private static final int MAX_CONNECTIONS_A_POOL = 8;
+
+  private static final int EDGE_CONNECTIONS = 2;
+
+  /** A sender is waiting, and a quick refusal serves it better than a long wait. */
+  private static final Duration POST_PATIENCE = Duration.ofSeconds(3);
+
+  /** Many workers or writers take turns on a few connections. */
+  private static final Duration BACKGROUND_PATIENCE = Duration.ofSeconds(30);
+
+  static Resources open(Vertx vertx, IngestionSettings settings, PostgresSettings postgres) {
+    int accepting = Math.min(settings.workers(), MAX_CONNECTIONS_A_POOL);
+    // A worker reads and flushes at the same time; one more serves an admin or the sweeper.
+    int following = Math.min(2 * settings.workers() + 1, MAX_CONNECTIONS_A_POOL);
+    int writing = Math.min(settings.rollupWriters(), MAX_CONNECTIONS_A_POOL);
+    int cores = Runtime.getRuntime().availableProcessors();
+    return new Resources(
+        Database.keyed(vertx, postgres, "edge", EDGE_CONNECTIONS, POST_PATIENCE),
+        Database.keyed(vertx, postgres, "accept", accepting, POST_PATIENCE),
+        Database.keyed(vertx, postgres, "follow", following, BACKGROUND_PATIENCE),
+        Database.keyed(vertx, postgres, "write", writing, BACKGROUND_PATIENCE),
+        vertx.createSharedWorkerExecutor("stackroll-parse", cores),
+        vertx.createSharedWorkerExecutor("stackroll-decode", cores));
+  }
+
+  Future<?> close() {
+    return Future.join(
+        edge.close(),
+        accepting.close(),
+        following.close(),
+        writing.close(),
+        parsers.close(),
+        decoders.close());
+  }
+}

@@ -1,0 +1,175 @@
+package dev.stackroll.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.StackStatus;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds or opens the stack of each event, inside the transaction that journals it. Nothing is
+ * cached, so a status change or a deletion holds for every post made after it.
+ */
+final class StackResolver {
+  private static final String LATEST =
+      """
+      SELECT wanted.name, latest.*
+      FROM unnest($1::bigint[], $2::text[], $3::text[]) AS wanted (project_id, signature_hash, name),
+      LATERAL (SELECT id, generation, deleted, status, critical FROM stacks
+               WHERE project_id = wanted.project_id AND signature_hash = wanted.signature_hash
+               ORDER BY generation DESC LIMIT 1) AS latest
+      """;
+
+  /** Sorted, since other workers may be opening the same stacks. */
+  private static final String OPEN =
+      """
+      INSERT INTO stacks (id, project_id, signature_hash, generation, signature, type, title,
+                          status, first_occurrence, last_occurrence, created_at, updated_at)
+      SELECT id, project_id, signature_hash, generation,
+             ARRAY(SELECT json_array_elements_text(signature::json)), type, title,
+             status, date, date, arrival, arrival
+      FROM unnest($1::text[], $2::bigint[], $3::text[], $4::integer[], $5::text[], $6::text[],
+                  $7::text[], $8::text[], $9::timestamptz[], $10::timestamptz[])
+        AS opened (id, project_id, signature_hash, generation, signature, type, title,
+                   status, date, arrival)
+      ORDER BY id COLLATE "C"
+      ON CONFLICT DO NOTHING
+      RETURNING id
+      """;
+
+  /** Where a group's events go. The stack may have no row yet. */
+  record Target(
+      String stackId, int generation, boolean stored, boolean discarded, boolean critical) {
+    static Target unopened(Candidate.Group group, int generation) {
+      String id = Ids.stack(group.projectId(), group.signatureHash(), generation);
+      return new Target(id, generation, false, false, false);
+    }
+  }
+
+  private record Opening(Target target, Candidate first) {}
+
+  private StackResolver() {}
+
+  /** Gives a target for the name of each candidate's group. */
+  static Future<Map<String, Target>> find(SqlConnection transaction, List<Candidate> candidates) {
+    Map<String, Candidate.Group> groups = new HashMap<>();
+    candidates.forEach(each -> groups.putIfAbsent(each.group().name(), each.group()));
+    Columns<Candidate.Group> wanted =
+        Columns.of(groups.values())
+            .bigint(Candidate.Group::projectId)
+            .text(Candidate.Group::signatureHash)
+            .text(Candidate.Group::name);
+    return transaction
+        .preparedQuery(LATEST)
+        .execute(wanted.tuple())
+        .map(
+            rows -> {
+              Map<String, Row> latest = Maps.uniqueIndex(rows, row -> row.getString("name"));
+              Map<String, Target> targets = new HashMap<>();
+              groups.forEach((name, group) -> targets.put(name, target(group, latest.get(name))));
+              return targets;
+            });
+  }
+
+  private static Target target(Candidate.Group group, @Nullable Row latest) {
+    if (latest == null) {
+      return Target.unopened(group, 0);
+    }
+    int generation = latest.getInteger("generation");
+    if (latest.getBoolean("deleted")) {
+      return Target.unopened(group, generation + 1);
+    }
+    boolean discarded = latest.getString("status").equals(StackStatus.DISCARDED.key());
+    return new Target(
+        latest.getString("id"), generation, true, discarded, latest.getBoolean("critical"));
+  }
+
+  /** Opens the missing stacks, and gives the records by lane. Discarded events get none. */
+  static Future<Map<Integer, List<JournalRecord>>> place(
+      SqlConnection transaction, List<Candidate> candidates, Map<String, Target> targets) {
+    Function<Candidate, Target> targetOf = each -> requireNonNull(targets.get(each.group().name()));
+    Map<String, Opening> openings = new HashMap<>();
+    for (Candidate candidate : candidates) {
+      Target target = targetOf.apply(candidate);
+      if (!target.stored()) {
+        openings.putIfAbsent(target.stackId(), new Opening(target, candidate));
+      }
+    }
+    return open(transaction, openings.values())
+        .map(
+            opened -> {
+              Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
+              for (Candidate candidate : candidates) {
+                Target target = targetOf.apply(candidate);
+                if (!target.discarded()) {
+                  byLane
+                      .computeIfAbsent(candidate.lane(), lane -> new ArrayList<>())
+                      .add(record(candidate, target, opened.remove(target.stackId())));
+                }
+              }
+              return byLane;
+            });
+  }
+
+  /** Gives the ids that this transaction was the one to open. */
+  private static Future<Set<String>> open(SqlConnection transaction, Collection<Opening> openings) {
+    Set<String> opened = new HashSet<>();
+    if (openings.isEmpty()) {
+      return Future.succeededFuture(opened);
+    }
+    Columns<Opening> columns =
+        Columns.of(openings)
+            .text(each -> each.target().stackId())
+            .bigint(each -> each.first().group().projectId())
+            .text(each -> each.first().group().signatureHash())
+            .integer(each -> each.target().generation())
+            .text(each -> namesAndValues(each.first().group().signature()))
+            .text(each -> each.first().type())
+            .text(each -> each.first().title())
+            .text(each -> StackStatus.initialFor(each.first().type()).key())
+            .time(each -> each.first().date())
+            .time(each -> each.first().arrival());
+    return transaction
+        .preparedQuery(OPEN)
+        .execute(columns.tuple())
+        .map(
+            rows -> {
+              rows.forEach(row -> opened.add(row.getString(0)));
+              return opened;
+            });
+  }
+
+  /** As JSON, since an array parameter cannot hold arrays of different lengths. */
+  private static String namesAndValues(Signature signature) {
+    var array = Json.array();
+    signature.parts().forEach((name, value) -> array.add(name).add(value));
+    return array.toString();
+  }
+
+  private static JournalRecord record(Candidate candidate, Target target, boolean first) {
+    return new JournalRecord(
+        candidate.group().projectId(),
+        candidate.arrival(),
+        target.stackId(),
+        first,
+        target.critical(),
+        candidate.localDay(),
+        candidate.json());
+  }
+}

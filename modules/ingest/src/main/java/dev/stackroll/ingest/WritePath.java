@@ -1,0 +1,153 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Submission;
+import dev.stackroll.rollup.Routing;
+import dev.stackroll.rollup.Writers;
+import dev.stackroll.search.EventIndex;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything between a post and the stores. A Vert.x instance has one at a time, after {@link
+ * Endpoint#registerCodec} and the migrations. Its methods may be called from any verticle.
+ */
+public final class WritePath {
+  /** Service managers commonly kill a process 30 s after asking it to stop. */
+  private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
+
+  private final Wiring wiring;
+  private final Edge edge;
+
+  /** Undeploys each verticle, the last deployed first. */
+  private final Deque<Supplier<Future<Void>>> deployed = new ConcurrentLinkedDeque<>();
+
+  private WritePath(Wiring wiring, EventReader reader) {
+    this.wiring = wiring;
+    this.edge = new Edge(wiring, reader);
+  }
+
+  /**
+   * Takes over the journal from any earlier server. What that one left is replayed in the
+   * background, while posts are accepted.
+   */
+  public static Future<WritePath> start(
+      Vertx vertx,
+      IngestionSettings settings,
+      PostgresSettings postgres,
+      EventReader reader,
+      EventIndex index,
+      Clock clock,
+      MeterRegistry meters) {
+    var path = new WritePath(Wiring.of(vertx, settings, postgres, index, clock, meters), reader);
+    return path.deployAll(meters)
+        .map(path)
+        .recover(failure -> path.halt().transform(halted -> Future.failedFuture(failure)));
+  }
+
+  /**
+   * Succeeds once the post's events are committed. After a storage failure some of them may be
+   * stored, and a retry counts once if it has event ids or the same key. After any other failure,
+   * none is.
+   */
+  public Future<Receipt> submit(
+      Project project, Submission submission, @Nullable String idempotencyKey) {
+    return edge.submit(project, submission, idempotencyKey);
+  }
+
+  /** Succeeds once everything accepted before shows in every read. */
+  public Future<Void> flush() {
+    return flushToStores()
+        .compose(flushed -> Copier.SYNC.ask(wiring.vertx(), Nothing.NOTHING))
+        .mapEmpty();
+  }
+
+  public DeadLetters deadLetters() {
+    return wiring.deadLetters();
+  }
+
+  /**
+   * Refuses new posts, answers those under way, flushes, and frees everything. It fails if events
+   * are left in the journal, where the next start finds them.
+   */
+  public Future<Void> stop() {
+    return edge.close()
+        .compose(answered -> flushToStores())
+        .timeout(MAX_DRAIN.toMillis(), TimeUnit.MILLISECONDS)
+        .<Void>mapEmpty()
+        .recover(failure -> Future.failedFuture(undrained(failure)))
+        .eventually(this::halt);
+  }
+
+  /** Frees everything without flushing. To the stores, it is a crash. */
+  Future<?> halt() {
+    Future<Void> undeployed = Future.succeededFuture();
+    while (!deployed.isEmpty()) {
+      Supplier<Future<Void>> undeploy = deployed.pop();
+      undeployed = undeployed.transform(previous -> undeploy.get());
+    }
+    return undeployed.transform(all -> wiring.resources().close());
+  }
+
+  private Future<?> deployAll(MeterRegistry meters) {
+    IngestionSettings settings = wiring.settings();
+    Resources resources = wiring.resources();
+    return Writers.deploy(
+            wiring.vertx(), settings.rollupWriters(), resources.writing(), wiring.clock(), meters)
+        .onSuccess(writers -> deployed.push(writers::undeploy))
+        .compose(this::deployWorkers)
+        .compose(workers -> deploy(new FlushCoordinator(settings, wiring.metrics())))
+        .compose(
+            coordinator ->
+                deploy(new ClaimSweeper(new Claims(resources.following(), wiring.clock()))));
+  }
+
+  private Future<?> deployWorkers(Writers writers) {
+    int workers = wiring.settings().workers();
+    return Future.join(
+        IntStream.range(0, workers)
+            .mapToObj(
+                worker ->
+                    Lease.take(wiring.resources().following(), Routing.lanesOf(worker, workers))
+                        .compose(
+                            lease -> deploy(new WorkerVerticle(wiring, worker, lease, writers))))
+            .toList());
+  }
+
+  private Future<String> deploy(VerticleBase verticle) {
+    Vertx vertx = wiring.vertx();
+    return vertx.deployVerticle(verticle).onSuccess(id -> deployed.push(() -> vertx.undeploy(id)));
+  }
+
+  private Future<Nothing> flushToStores() {
+    return FlushCoordinator.FLUSH.ask(wiring.vertx(), Nothing.NOTHING);
+  }
+
+  private Problem undrained(Throwable failure) {
+    String why =
+        failure instanceof TimeoutException
+            ? "Flushing took more than %d s.".formatted(MAX_DRAIN.toSeconds())
+            : failure.getMessage();
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE,
+        "%d events stay in the journal, and the next start replays them. %s"
+            .formatted(wiring.backlog().events(), why),
+        failure);
+  }
+}
