@@ -10,13 +10,21 @@ import dev.stackroll.search.Reply;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the statements of one read, under one time limit. A partial answer is never returned. */
 public final class Engine {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+  /** How the engine words its refusal of a pattern or a condition that is too large for it. */
+  private static final List<String> SIGNS_OF_COMPLEXITY =
+      List.of(
+          "too_complex_to_determinize",
+          "too complex",
+          "too_many_clauses",
+          "too_many_nested_clauses",
+          "statement is too large");
 
   private final Elasticsearch elasticsearch;
   private final Duration timeLimit;
@@ -38,11 +46,10 @@ public final class Engine {
         .map(Row::allIn);
   }
 
-  /** Runs a search of the event indices. */
-  public Future<JsonNode> search(JsonNode request) {
+  public Future<JsonNode> search(String index, JsonNode request) {
     String options = "allow_partial_search_results=false&request_cache=false";
-    return post("/%s/_search?%s".formatted(names().events(), options), request)
-        .map(reply -> Reply.fromAllShards(reply.successBody()));
+    return post("/%s/_search?%s".formatted(index, options), request)
+        .map(reply -> Reply.fromAllShards(successBody(reply)));
   }
 
   private Future<Reply> post(String path, JsonNode request) {
@@ -67,30 +74,26 @@ public final class Engine {
   }
 
   private static JsonNode whole(Reply reply) {
-    if (!reply.succeeded()) {
-      String error = reply.body().path("error").toString();
-      if (Stream.of(
-              "too_complex_to_determinize",
-              "too complex",
-              "too_many_clauses",
-              "too_many_nested_clauses",
-              "statement is too large")
-          .anyMatch(error::contains)) {
-        throw new Problem(
-            Problem.Code.INVALID_FILTER,
-            "The filter is too complex for Elasticsearch. Simplify its patterns, name a field in"
-                + " each term, or use fewer terms.");
-      }
-    }
-    JsonNode result = reply.successBody();
+    JsonNode result = successBody(reply);
     // An overflow, or an operator on several values, gives null and says so only in a header.
     List<String> nulled =
-        reply.warnings().stream().filter(each -> each.contains("treating result as null")).toList();
+        reply.warnings().stream().filter(each -> each.contains("result as null")).toList();
     if (result.path("is_partial").asBoolean() || !nulled.isEmpty()) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,
           "Elasticsearch could compute only part of the answer. " + String.join(" ", nulled));
     }
     return result;
+  }
+
+  private static JsonNode successBody(Reply reply) {
+    String error = reply.body().path("error").toString();
+    if (SIGNS_OF_COMPLEXITY.stream().anyMatch(error::contains)) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          "The filter is too complex for Elasticsearch. Simplify its patterns, name a field in"
+              + " each term, or use fewer terms.");
+    }
+    return reply.successBody();
   }
 }

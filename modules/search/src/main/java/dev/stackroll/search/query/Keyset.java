@@ -1,5 +1,6 @@
 package dev.stackroll.search.query;
 
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import java.util.List;
@@ -38,14 +39,20 @@ record Keyset(
         .pipe("LIMIT %d", rows);
   }
 
-  /** Where the metric is an indexed column, this lets Lucene skip the rows before the start. */
+  /**
+   * Lets Lucene skip the rows before the start, where the metric is an indexed column. The rows
+   * that tie with the start are left for {@link #skipToStart}.
+   */
   Condition notBeforeStart(Column column) {
     if (from == null) {
       return Condition.always();
     }
+    // The engine cannot read a date far outside those that can be stored.
+    long lowest = TimeRange.EARLIEST.toEpochMilli();
+    long highest = column.kind() == Column.Kind.DATE ? TimeRange.LATEST.toEpochMilli() : Long.MAX_VALUE;
     return metricDescends
-        ? Condition.between(column, -Long.MAX_VALUE, from.metric())
-        : Condition.between(column, from.metric(), Long.MAX_VALUE);
+        ? Condition.between(column, lowest, Math.min(from.metric(), highest))
+        : Condition.between(column, Math.max(from.metric(), lowest), highest);
   }
 
   Keyset startingAfter(Position position) {

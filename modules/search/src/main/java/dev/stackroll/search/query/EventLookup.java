@@ -1,0 +1,96 @@
+package dev.stackroll.search.query;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.catalog.Stacks;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.EventDetail;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads events by id. */
+public record EventLookup(Engine engine) {
+  /** Fails with {@code NOT_FOUND} if the event is out of scope or its stack is deleted. */
+  public Future<EventDetail> detail(Stacks stacks, EventDetail.Query query) {
+    return find(query.scope(), List.of(query.eventId()))
+        .map(found -> found.stream().findFirst().orElseThrow(() -> notFound(query)))
+        .compose(
+            event ->
+                stacks
+                    .find(List.of(event.stackId()))
+                    .compose(
+                        live ->
+                            live.isEmpty()
+                                ? Future.failedFuture(notFound(query))
+                                : withNeighbours(event)));
+  }
+
+  /** Those that exist, in the order asked for. */
+  Future<List<StoredEvent>> find(Scope scope, List<String> ids) {
+    if (ids.isEmpty()) {
+      return Future.succeededFuture(List.of());
+    }
+    Condition wanted =
+        Condition.all(
+            Matching.inScope(EventColumns.PROJECT, scope), Condition.oneOf(EventColumns.ID, ids));
+    ObjectNode search = Json.object().put("size", ids.size()).set("query", QueryDsl.of(wanted));
+    ArrayNode fields = search.putArray("_source");
+    EventColumns.STORED.forEach(column -> fields.add(column.name()));
+    return engine
+        .search(engine.names().events(), search)
+        .map(
+            result -> {
+              Map<String, StoredEvent> byId =
+                  result
+                      .at("/hits/hits")
+                      .valueStream()
+                      .map(hit -> EventColumns.read(hit.required("_source")))
+                      .collect(toMap(StoredEvent::id, identity()));
+              return ids.stream().map(byId::get).filter(Objects::nonNull).toList();
+            });
+  }
+
+  private Future<EventDetail> withNeighbours(StoredEvent event) {
+    Future<Optional<String>> later = neighbour(event, false);
+    return neighbour(event, true)
+        .compose(
+            previous ->
+                later.map(
+                    next -> new EventDetail(event, previous.orElse(null), next.orElse(null))));
+  }
+
+  private Future<Optional<String>> neighbour(StoredEvent event, boolean earlier) {
+    var here = new Position(event.event().date().toInstant().toEpochMilli(), event.id());
+    var keyset =
+        new Keyset(EventColumns.DATE.name(), earlier, EventColumns.ID.name(), earlier, here);
+    Condition ofStack =
+        Condition.all(
+            Condition.is(EventColumns.STACK, event.stackId()),
+            keyset.notBeforeStart(EventColumns.DATE));
+    Statement statement =
+        keyset
+            .take(new Statement(engine.names().events(), ofStack), 1)
+            .pipe("KEEP %s", keyset.id());
+    return engine
+        .run(statement)
+        .map(rows -> rows.stream().map(row -> row.text(keyset.id())).findFirst());
+  }
+
+  private static Problem notFound(EventDetail.Query query) {
+    return new Problem(
+        Problem.Code.NOT_FOUND, "There is no event %s.".formatted(Text.quoted(query.eventId())));
+  }
+}

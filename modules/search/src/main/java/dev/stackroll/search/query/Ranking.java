@@ -1,0 +1,122 @@
+package dev.stackroll.search.query;
+
+import static dev.stackroll.search.query.Matching.STACK_ID;
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import dev.stackroll.catalog.Stacks;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.StackRollup;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/**
+ * One page of stacks, ranked by a figure of their matching events. Only that figure is computed for
+ * every stack; the other three, and the stored stacks, are read for the page alone.
+ */
+public final class Ranking {
+  private static final Map<String, Metric> SORTS =
+      Arrays.stream(Metric.values()).collect(toMap(Metric::column, identity()));
+
+  private final Engine engine;
+  private final Stacks stacks;
+  private final ListQuery query;
+  private final Metric metric;
+  private final Paging paging;
+  private final Matching matching;
+
+  public Ranking(Engine engine, Stacks stacks, FilterLimits limits, ListQuery query) {
+    this.engine = engine;
+    this.stacks = stacks;
+    this.query = query;
+    Sort<Metric> sort = Sort.parse(query.sort(), "-total", SORTS);
+    metric = sort.key();
+    paging = new Paging("stack-rollups", query, sort);
+    matching = Matching.of(engine.names(), query.selection(), paging.range(), paging.now(), limits);
+  }
+
+  public Future<Page<StackRollup>> run() {
+    Future<Page<StackRollup>> page = rank().map(paging::page).compose(this::hydrate);
+    return Totals.addTo(
+        ProjectUsers.addTo(page, engine, query, paging.range()), engine, query, this::counting);
+  }
+
+  private Future<List<Position>> rank() {
+    Keyset keyset = paging.keyset(metric.column(), STACK_ID, true);
+    int rows = paging.rowsToRead();
+    if (!matching.decidesByStack()) {
+      return engine.run(keyset.take(mixedMetrics(), rows)).map(keyset::positionsOf);
+    }
+    var join = new WindowedJoin(engine, matching, start -> byStack(matching.candidates()));
+    return RankingWindow.choose(engine, matching, rows)
+        .compose(windows -> join.first(rows, keyset, windows));
+  }
+
+  /** Under a mixed filter the join decides which events count, so it must precede the ranking. */
+  private Statement mixedMetrics() {
+    Optional<String> merge = metric.ofParts();
+    if (merge.isEmpty()) {
+      return byStack(matching.events());
+    }
+    return matching
+        .groups((statement, keys) -> statement.pipe("STATS %s BY %s", metric.ofEvents(), keys))
+        .pipe("STATS %s BY %s", merge.get(), STACK_ID);
+  }
+
+  private Statement byStack(Statement events) {
+    return events.pipe("STATS %s BY %s", metric.ofEvents(), STACK_ID);
+  }
+
+  private Statement counting() {
+    Statement groups = matching.groups((statement, keys) -> statement.pipe("STATS BY %s", keys));
+    if (!matching.decidesByStack()) {
+      groups.pipe("STATS BY %s", STACK_ID);
+    }
+    return groups.pipe("STATS %s = COUNT(*)", Totals.COLUMN);
+  }
+
+  private Future<Page<StackRollup>> hydrate(Page<Position> page) {
+    List<String> ids = page.rows().stream().map(Position::id).toList();
+    Future<Map<String, Row>> others =
+        Figures.ofStacks(engine, matching, ids, EnumSet.complementOf(EnumSet.of(metric)));
+    return stacks
+        .find(ids)
+        .compose(stored -> others.map(figures -> page.withRows(rollups(page, stored, figures))));
+  }
+
+  /** A stack deleted since it was ranked is left out. */
+  private List<StackRollup> rollups(
+      Page<Position> page, List<Stack> stored, Map<String, Row> figures) {
+    Map<String, Stack> byId = stored.stream().collect(toMap(Stack::id, identity()));
+    List<StackRollup> rollups = new ArrayList<>();
+    for (Position position : page.rows()) {
+      Stack stack = byId.get(position.id());
+      Row row = figures.get(position.id());
+      if (stack != null && row != null) {
+        rollups.add(
+            rollup(stack, each -> each == metric ? position.metric() : row.number(each.column())));
+      }
+    }
+    return rollups;
+  }
+
+  static StackRollup rollup(Stack stack, ToLongFunction<Metric> figure) {
+    return new StackRollup(
+        stack,
+        figure.applyAsLong(Metric.TOTAL),
+        figure.applyAsLong(Metric.USERS),
+        Instant.ofEpochMilli(figure.applyAsLong(Metric.FIRST_OCCURRENCE)),
+        Instant.ofEpochMilli(figure.applyAsLong(Metric.LAST_OCCURRENCE)),
+        null);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.stackroll.search.query;
+
+import dev.stackroll.catalog.Stacks;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.filter.FilterParser;
+import dev.stackroll.filter.TimeParameter;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.field.Binder;
+import dev.stackroll.search.field.Fields;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One page of stored stacks, from the lookup index alone. */
+public final class StackList {
+  private static final Map<String, Column> SORTS =
+      Map.of(
+          "total_occurrences", StackColumns.TOTAL,
+          "occurrences", StackColumns.TOTAL,
+          "first_occurrence", StackColumns.FIRST_OCCURRENCE,
+          "first", StackColumns.FIRST_OCCURRENCE,
+          "last_occurrence", StackColumns.LAST_OCCURRENCE,
+          "last", StackColumns.LAST_OCCURRENCE,
+          "created_utc", StackColumns.CREATED,
+          "updated_utc", StackColumns.UPDATED);
+
+  private final Engine engine;
+  private final Stacks stacks;
+  private final ListQuery query;
+  private final Column sorted;
+  private final Paging paging;
+  private final Condition condition;
+
+  public StackList(Engine engine, Stacks stacks, FilterLimits limits, ListQuery query) {
+    this.engine = engine;
+    this.stacks = stacks;
+    this.query = query;
+    Sort<Column> sort = Sort.parse(query.sort(), "-last_occurrence", SORTS);
+    sorted = sort.key();
+    paging = new Paging("stacks", query, sort);
+    Selection selection = query.selection();
+    boolean byFirst = "first".equals(TimeParameter.split(selection.time()).field());
+    condition =
+        Condition.all(
+            Matching.inScope(StackColumns.PROJECT, selection.scope()),
+            Condition.is(StackColumns.LIVE, true),
+            Matching.within(
+                byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE,
+                paging.range()),
+            FilterParser.parse(selection.filter(), limits)
+                .accept(new Binder(Fields.OF_STACKS, paging.now(), selection.zone())));
+  }
+
+  public Future<Page<Stack>> run() {
+    Keyset keyset = paging.keyset(sorted.name(), StackColumns.ID.name(), true);
+    Statement statement =
+        keyset
+            .take(
+                from(Condition.all(condition, keyset.notBeforeStart(sorted))), paging.rowsToRead())
+            .pipe("KEEP %s, %s", keyset.metric(), keyset.id());
+    Future<Page<Stack>> page =
+        engine.run(statement).map(keyset::positionsOf).map(paging::page).compose(this::hydrate);
+    return Totals.addTo(
+        page, engine, query, () -> from(condition).pipe("STATS %s = COUNT(*)", Totals.COLUMN));
+  }
+
+  /** The same page, with the figures of each stack's events in the range. */
+  public Future<Page<StackRollup>> summarise() {
+    return ProjectUsers.addTo(run().compose(this::withFigures), engine, query, paging.range());
+  }
+
+  private Statement from(Condition wanted) {
+    return new Statement(engine.names().stacks(), wanted);
+  }
+
+  private Future<Page<Stack>> hydrate(Page<Position> page) {
+    return stacks.find(page.rows().stream().map(Position::id).toList()).map(page::withRows);
+  }
+
+  private Future<Page<StackRollup>> withFigures(Page<Stack> page) {
+    Matching inRange =
+        Matching.everyEvent(engine.names(), query.selection().scope(), paging.range());
+    List<String> ids = page.rows().stream().map(Stack::id).toList();
+    return Figures.ofStacks(engine, inRange, ids, List.of(Metric.values()))
+        .map(
+            figures ->
+                page.withRows(
+                    page.rows().stream()
+                        .map(stack -> rollup(stack, figures.get(stack.id())))
+                        .toList()));
+  }
+
+  private static StackRollup rollup(Stack stack, @Nullable Row figures) {
+    if (figures == null) {
+      Stack.Counters lifetime = stack.counters();
+      return new StackRollup(
+          stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null);
+    }
+    return Ranking.rollup(stack, metric -> figures.number(metric.column()));
+  }
+}
