@@ -15,13 +15,12 @@ record MarkedProcesses(String mark) {
   /** A killed process lingers only while the kernel finishes its disk writes. */
   private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
 
-  /** False of a zombie, which has no command line, though it counts as alive. */
   boolean includes(ProcessHandle process) {
-    return process.info().commandLine().filter(line -> line.contains(mark)).isPresent();
+    return ProcessTable.shows(process, mark);
   }
 
   List<ProcessHandle> list() {
-    return ProcessHandle.allProcesses().filter(this::includes).toList();
+    return ProcessTable.showing(mark);
   }
 
   /** The process that a pid file names, which may be a stranger that has inherited the id. */
@@ -48,9 +47,9 @@ record MarkedProcesses(String mark) {
     }
   }
 
-  boolean awaitEnd(ProcessHandle process, Duration limit) throws InterruptedException {
+  static boolean awaitEnd(ProcessHandle process, Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
-    while (includes(process)) {
+    while (!ProcessTable.hasEnded(process)) {
       if (System.nanoTime() - deadline > 0) {
         return false;
       }

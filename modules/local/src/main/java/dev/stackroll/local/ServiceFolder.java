@@ -1,5 +1,6 @@
 package dev.stackroll.local;
 
+import static dev.stackroll.local.MarkedProcesses.POLL_MILLIS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.SYNC;
@@ -28,6 +29,9 @@ final class ServiceFolder {
 
   private static final int PORT_COUNT = 12_000;
   private static final int PORT_ATTEMPTS = 200;
+
+  /** A server that was killed a moment ago holds its port until its memory has been freed. */
+  private static final long PORT_RELEASE_MILLIS = 3_000;
 
   /** Enough to hold the cause of a failure above a long stack trace. */
   private static final int TAIL_BYTES = 64 * 1024;
@@ -96,8 +100,8 @@ final class ServiceFolder {
   }
 
   /** Keeps the last port while it is free, so that the URL outlives a restart. */
-  void choosePort() throws IOException {
-    if (Files.exists(path.resolve("port")) && isFree(port())) {
+  void choosePort() throws IOException, InterruptedException {
+    if (Files.exists(path.resolve("port")) && becomesFree(port())) {
       return;
     }
     int port =
@@ -129,6 +133,13 @@ final class ServiceFolder {
           new String(tail, UTF_8).lines().filter(line -> !line.matches("\\s*|\tat .*")).toList();
       return String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()));
     }
+  }
+
+  private static boolean becomesFree(int port) throws InterruptedException {
+    for (long waited = 0; waited < PORT_RELEASE_MILLIS && !isFree(port); waited += POLL_MILLIS) {
+      Thread.sleep(POLL_MILLIS);
+    }
+    return isFree(port);
   }
 
   private static boolean isFree(int port) {

@@ -142,7 +142,7 @@ final class Supervisor {
     try {
       Commands.succeeds(
           List.of("/bin/sh", "-c", "kill -s %s %d".formatted(engine.stopSignal(), main.pid())));
-      if (!processes.awaitEnd(main, STOP_LIMIT)) {
+      if (!MarkedProcesses.awaitEnd(main, STOP_LIMIT)) {
         LOG.warn("{} did not stop in {} s and will be killed", name, STOP_LIMIT.toSeconds());
       }
       processes.killAll();
