@@ -1,0 +1,107 @@
+# shellcheck shell=bash
+# One require_* function for each thing that a script may need.
+
+HOMEBREW_FOLDERS=(/opt/homebrew/opt /usr/local/opt /home/linuxbrew/.linuxbrew/opt)
+
+# at_least MAJOR COMMAND...: whether the first number that the command prints reaches MAJOR.
+at_least() {
+  local wanted=$1 output
+  shift
+  output=$("$@" 2>/dev/null) && [[ $output =~ [0-9]+ ]] && ((BASH_REMATCH[0] >= wanted))
+}
+
+# on_path PROGRAM CONDA_PACKAGE
+on_path() {
+  have "$1" && return
+  [[ -x $TOOLS/$2/bin/$1 ]] && PATH=$PATH:$TOOLS/$2/bin
+}
+
+home_of_default_jdk() {
+  java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p'
+}
+
+# Sets JAVA_HOME, so that Maven and the server use the same JDK.
+find_jdk() {
+  local home folder homes=("${JAVA_HOME:-}" "$(home_of_default_jdk)" /usr/lib/jvm/*)
+  for folder in "${HOMEBREW_FOLDERS[@]}"; do
+    homes+=("$folder"/openjdk*/libexec/openjdk.jdk/Contents/Home "$folder"/openjdk*/libexec)
+  done
+  for home in "${homes[@]}" "$TOOLS/openjdk/lib/jvm"; do
+    if [[ -n $home && -x $home/bin/javac ]] && at_least 17 "$home/bin/java" --version; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  return 1
+}
+
+# Looks where the server will: see PostgresPrograms in modules/local.
+find_postgres() {
+  local server folder servers=("$(command -v postgres)" /usr/lib/postgresql/*/bin/postgres)
+  for folder in "${HOMEBREW_FOLDERS[@]}"; do
+    servers+=("$folder"/postgresql*/bin/postgres)
+  done
+  for server in "${servers[@]}" "$TOOLS/postgresql/bin/postgres"; do
+    at_least 15 "$server" --version && return
+  done
+  return 1
+}
+
+find_maven() {
+  on_path mvn maven
+}
+
+find_shellcheck() {
+  on_path shellcheck shellcheck
+}
+
+require_jdk() {
+  require 'JDK 17 or later' find_jdk 'openjdk-(17|21)-jdk-headless' 'openjdk=21' openjdk@21
+}
+
+require_maven() {
+  require Maven find_maven maven maven maven
+}
+
+require_shellcheck() {
+  require ShellCheck find_shellcheck shellcheck shellcheck shellcheck
+}
+
+require_postgres() {
+  if [[ -n ${STACKROLL_POSTGRES_BIN:-} ]]; then
+    at_least 15 "$STACKROLL_POSTGRES_BIN/postgres" --version ||
+      die "STACKROLL_POSTGRES_BIN holds no PostgreSQL 15 or later. Correct it or unset it."
+  else
+    require 'PostgreSQL 15 or later' find_postgres \
+      'postgresql-(1[5-9]|[2-9][0-9])' 'postgresql>=15' postgresql@17
+  fi
+}
+
+# The machine's memory, or the container's limit where that is lower.
+memory_megabytes() {
+  local bytes limit file
+  if [[ -r /proc/meminfo ]]; then
+    bytes=$(($(awk '/^MemTotal:/ { print $2 }' /proc/meminfo) * 1024))
+  else
+    bytes=$(/usr/sbin/sysctl -n hw.memsize)
+  fi
+  for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+    if [[ -r $file ]] && limit=$(<"$file") && [[ $limit != max ]] && ((limit < bytes)); then
+      bytes=$limit
+    fi
+  done
+  echo $((bytes / 1024 / 1024))
+}
+
+# require_stores POSTGRES_VARIABLE ELASTICSEARCH_VARIABLE
+# What the private services need. A store whose URL is in the named variable needs nothing.
+require_stores() {
+  # The node's heap of 1 GB and as much outside it, and the server.
+  local needed=2500 present
+  [[ -n ${!1:-} ]] || require_postgres
+  [[ -z ${!2:-} ]] || return 0
+  present=$(memory_megabytes)
+  ((present >= needed)) ||
+    die "A private Elasticsearch needs $needed MB of memory in all, and there are $present MB." \
+      "Add memory, or set $2 to an outside cluster."
+}
