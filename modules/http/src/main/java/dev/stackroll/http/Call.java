@@ -1,0 +1,91 @@
+package dev.stackroll.http;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.net.UrlEscapers;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.Text;
+import io.vertx.core.Future;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.ext.web.RoutingContext;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An admitted request, as a route sees it. */
+final class Call {
+  private final RoutingContext context;
+  private final Parameters parameters;
+  private final Caller caller;
+  private final Upload upload;
+  private final @Nullable URI publicUrl;
+
+  Call(
+      RoutingContext context,
+      Parameters parameters,
+      Caller caller,
+      Upload upload,
+      @Nullable URI publicUrl) {
+    this.context = context;
+    this.parameters = parameters;
+    this.caller = caller;
+    this.upload = upload;
+    this.publicUrl = publicUrl;
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  Scope scope() {
+    return caller.scope();
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  String pathParameter(String name) {
+    return Text.storable(context.pathParam(name));
+  }
+
+  @Nullable String header(String name) {
+    String value = context.request().getHeader(name);
+    return value == null || value.isBlank() ? null : Text.storable(value);
+  }
+
+  @Nullable String senderAddress() {
+    SocketAddress sender = context.request().remoteAddress();
+    return sender == null ? null : sender.hostAddress();
+  }
+
+  Future<byte[]> body(int maxBytes) {
+    return upload.read(maxBytes);
+  }
+
+  /** A small JSON object that has no fields but these. */
+  Future<Form> form(String... fields) {
+    return body(Form.MAX_BYTES).map(json -> Form.read(json, List.of(fields)));
+  }
+
+  /** Where callers reach this server, with no slash at the end. */
+  String baseUrl() {
+    if (publicUrl != null) {
+      return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
+    }
+    HostAndPort host = context.request().authority();
+    SocketAddress local = context.request().localAddress();
+    return "http://"
+        + (host != null
+            ? host.host() + (host.port() < 0 ? "" : ":" + host.port())
+            : com.google.common.net.HostAndPort.fromParts(local.hostAddress(), local.port()));
+  }
+
+  /** This request's URL, with its cursor exchanged for another. */
+  String urlWithCursor(String name, String cursor) {
+    // The path is already encoded, but a client may have left in what would end a link.
+    String path =
+        UrlEscapers.urlFragmentEscaper().escape(context.normalizedPath()).replace("%25", "%");
+    return baseUrl() + path + "?" + parameters.withCursor(name, cursor);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.stackroll.http;
+
+import static dev.stackroll.http.Route.API;
+import static dev.stackroll.http.Route.PROJECT_API;
+import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
+
+import dev.stackroll.http.Route.Need;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.bus.EventDetail;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+
+/** Lists and shows events. */
+final class EventRoutes {
+  private final Vertx vertx;
+  private final Reads reads;
+
+  EventRoutes(Vertx vertx, Backend backend) {
+    this.vertx = vertx;
+    this.reads = new Reads(backend);
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(API + "/events", Need.READ, this::listAll),
+        Route.get(PROJECT_API + "/events", Need.READ, this::listAll),
+        Route.get(API + "/stacks/:id/events", Need.READ, this::listOfStack),
+        Route.get(API + "/events/by-ref/:reference", Need.READ, this::listByReference),
+        Route.get(PROJECT_API + "/events/by-ref/:reference", Need.READ, this::listByReference),
+        Route.get(API + "/events/:id", Need.READ, this::show));
+  }
+
+  private Future<Reply> listAll(Call call) {
+    return reads.selection(call).compose(selection -> list(call, selection));
+  }
+
+  private Future<Reply> listOfStack(Call call) {
+    return reads
+        .stack(call)
+        .compose(stack -> reads.selection(call, stack))
+        .compose(selection -> list(call, selection));
+  }
+
+  private Future<Reply> listByReference(Call call) {
+    if (call.parameters().find("filter").isPresent()) {
+      throw new Problem(
+          INVALID_REQUEST,
+          "This route takes no filter. Use /api/v2/events, with reference:ID in the filter.");
+    }
+    String escaped = call.pathParameter("reference").replace("\\", "\\\\").replace("\"", "\\\"");
+    return reads
+        .selection(call, "reference:\"" + escaped + "\"")
+        .compose(selection -> list(call, selection));
+  }
+
+  private Future<Reply> list(Call call, Selection selection) {
+    boolean summaries = Reads.wantsSummaries(call);
+    Future<Page<StoredEvent>> found =
+        Queries.LIST_EVENTS.ask(vertx, Reads.listQuery(call, selection));
+    if (!summaries) {
+      return found.map(page -> Links.page(call, page, Views::event));
+    }
+    return found
+        .compose(page -> reads.withProjects(page, StoredEvent::projectId, Views::eventSummary))
+        .map(page -> Links.page(call, page, row -> row));
+  }
+
+  private Future<Reply> show(Call call) {
+    String id = call.pathParameter("id");
+    if (!Ids.isWellFormed(id)) {
+      throw Missing.event(id);
+    }
+    return Queries.GET_EVENT
+        .ask(vertx, new EventDetail.Query(call.scope(), id))
+        .map(detail -> neighbours(call, detail).on(Reply.ok(Views.event(detail.event()))));
+  }
+
+  private static Links neighbours(Call call, EventDetail detail) {
+    String api = call.baseUrl() + API;
+    var links = new Links();
+    if (detail.previousId() != null) {
+      links.add("previous", api + "/events/" + detail.previousId());
+    }
+    if (detail.nextId() != null) {
+      links.add("next", api + "/events/" + detail.nextId());
+    }
+    links.add("parent", api + "/stacks/" + detail.event().stackId());
+    return links;
+  }
+}

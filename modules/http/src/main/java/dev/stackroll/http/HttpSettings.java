@@ -1,0 +1,24 @@
+package dev.stackroll.http;
+
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the API is served.
+ *
+ * @param port 0 takes any free port
+ * @param publicUrl the base of links and DSNs; without it, they follow the request's host
+ * @param maxBodyBytes of a post of events, as sent
+ * @param maxBytesInFlight of all the bodies that are being read or worked on
+ * @param uploadTimeout how long a body may take to arrive
+ * @param maxFilterLength the filter language's limit, which a request line must have room for
+ */
+public record HttpSettings(
+    String host,
+    int port,
+    @Nullable URI publicUrl,
+    int maxBodyBytes,
+    long maxBytesInFlight,
+    Duration uploadTimeout,
+    int maxFilterLength) {}

@@ -1,0 +1,84 @@
+package dev.stackroll.http;
+
+import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.URLEncoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The query of a URL. Its text is made storable as an event's is, so that the two compare. */
+final class Parameters {
+  /** Far more than any route reads. */
+  private static final int MAX_NAMES = 256;
+
+  private final Map<String, List<String>> values;
+
+  private Parameters(Map<String, List<String>> values) {
+    this.values = values;
+  }
+
+  static Parameters of(String uri) {
+    Map<String, List<String>> values;
+    try {
+      // A semicolon is ordinary text here, as it can be in a filter.
+      values =
+          QueryStringDecoder.builder()
+              .semicolonIsNormalChar(true)
+              .maxParams(MAX_NAMES + 1)
+              .build(withRawBytesDecoded(uri))
+              .parameters();
+    } catch (IllegalArgumentException badEscape) {
+      throw new Problem(
+          INVALID_REQUEST, "The URL's query cannot be read. Write a percent sign as %25.");
+    }
+    if (values.values().stream().mapToInt(List::size).sum() > MAX_NAMES) {
+      throw new Problem(
+          INVALID_REQUEST, "A URL holds at most %d parameters. Send fewer.".formatted(MAX_NAMES));
+    }
+    return new Parameters(values);
+  }
+
+  /** Some clients, curl among them, send UTF-8 unescaped; it arrives one byte to a character. */
+  private static String withRawBytesDecoded(String uri) {
+    return new String(uri.getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** The value under any of these spellings of one parameter. A blank value is none. */
+  Optional<String> find(String... spellings) {
+    List<String> given =
+        Arrays.stream(spellings)
+            .flatMap(name -> values.getOrDefault(name, List.of()).stream())
+            .filter(value -> !value.isBlank())
+            .distinct()
+            .toList();
+    if (given.size() > 1) {
+      throw new Problem(
+          INVALID_REQUEST,
+          "The parameter %s is given more than once. Send one value.".formatted(spellings[0]));
+    }
+    return given.stream().findFirst().map(Text::storable);
+  }
+
+  /** These parameters as a query, with the cursor exchanged for another. */
+  String withCursor(String name, String cursor) {
+    Stream<String> kept =
+        values.entrySet().stream()
+            .filter(entry -> !Set.of("before", "after").contains(entry.getKey()))
+            .flatMap(entry -> entry.getValue().stream().map(value -> pair(entry.getKey(), value)));
+    return Stream.concat(kept, Stream.of(pair(name, cursor))).collect(Collectors.joining("&"));
+  }
+
+  private static String pair(String name, String value) {
+    return URLEncoder.encode(name, UTF_8) + "=" + URLEncoder.encode(value, UTF_8);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.stackroll.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Json;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** An answer that is ready to send. */
+record Reply(int status, List<Map.Entry<String, String>> headers, Buffer body) {
+  static Reply noContent() {
+    return new Reply(204, List.of(), Buffer.buffer());
+  }
+
+  static Reply ok(JsonNode body) {
+    return json(200, body);
+  }
+
+  static Reply json(int status, JsonNode body) {
+    return of(status, "application/json", Json.bytes(body));
+  }
+
+  static <T> Reply list(List<T> rows, Function<T, JsonNode> view) {
+    return ok(Json.array().addAll(rows.stream().map(view).toList()));
+  }
+
+  static Reply of(int status, String contentType, byte[] body) {
+    return new Reply(status, List.of(Map.entry("Content-Type", contentType)), Buffer.buffer(body));
+  }
+
+  Reply withHeader(String name, String value) {
+    return new Reply(
+        status, Stream.concat(headers.stream(), Stream.of(Map.entry(name, value))).toList(), body);
+  }
+
+  Future<Void> send(HttpServerResponse response) {
+    // Replies hold users' text and secrets: no browser may take one for a page, or keep it.
+    response.putHeader("X-Content-Type-Options", "nosniff").putHeader("Cache-Control", "no-store");
+    headers.forEach(header -> response.headers().add(header.getKey(), header.getValue()));
+    return response.setStatusCode(status).end(body);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.stackroll.http;
+
+import static dev.stackroll.http.Route.API;
+import static dev.stackroll.http.Route.PROJECT_API;
+import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
+
+import dev.stackroll.catalog.StackOccurrences;
+import dev.stackroll.catalog.StackOccurrences.Interval;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.http.Route.Need;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.ListQuery.Extra;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.StackRollup;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.Arrays;
+import java.util.List;
+
+/** Ranks, lists and shows stacks. */
+final class StackRoutes {
+  private final Vertx vertx;
+  private final StackOccurrences occurrences;
+  private final Reads reads;
+
+  StackRoutes(Vertx vertx, Backend backend) {
+    this.vertx = vertx;
+    this.occurrences = backend.occurrences();
+    this.reads = new Reads(backend);
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(API + "/stack-rollups", Need.READ, this::rank),
+        Route.get(PROJECT_API + "/stack-rollups", Need.READ, this::rank),
+        Route.get(API + "/stack-rollups/stats", Need.READ, this::stats),
+        Route.get(PROJECT_API + "/stack-rollups/stats", Need.READ, this::stats),
+        Route.get(API + "/stacks", Need.READ, this::list),
+        Route.get(PROJECT_API + "/stacks", Need.READ, this::list),
+        Route.get(API + "/stacks/:id", Need.READ, this::show),
+        Route.get(API + "/stacks/:id/occurrences", Need.READ, this::occurrences));
+  }
+
+  private Future<Reply> rank(Call call) {
+    // The rows are summaries either way, but an older mode must not pass for a sort.
+    Reads.wantsSummaries(call);
+    return rollups(call, Queries.RANK_STACKS);
+  }
+
+  private Future<Reply> stats(Call call) {
+    return reads
+        .selection(call)
+        .compose(selection -> Queries.STACK_STATS.ask(vertx, selection))
+        .map(stats -> Reply.ok(Views.stats(stats)));
+  }
+
+  private Future<Reply> list(Call call) {
+    if (Reads.wantsSummaries(call)) {
+      return rollups(call, Queries.SUMMARISE_STACKS);
+    }
+    return reads
+        .selection(call)
+        .compose(selection -> Queries.LIST_STACKS.ask(vertx, Reads.listQuery(call, selection)))
+        .map(page -> Links.page(call, page, Views::stack));
+  }
+
+  private Future<Reply> rollups(Call call, Endpoint<ListQuery, Page<StackRollup>> endpoint) {
+    return reads
+        .selection(call)
+        .map(selection -> Reads.listQuery(call, selection, Extra.PROJECT_USERS))
+        .compose(query -> endpoint.ask(vertx, query))
+        .compose(page -> reads.withProjects(page, row -> row.stack().projectId(), Views::rollup))
+        .map(page -> Links.page(call, page, row -> row));
+  }
+
+  private Future<Reply> show(Call call) {
+    return reads.stack(call).map(stack -> Reply.ok(Views.stack(stack)));
+  }
+
+  private Future<Reply> occurrences(Call call) {
+    Interval interval =
+        call.parameters().find("interval").map(StackRoutes::interval).orElse(Interval.DAY);
+    if (call.parameters().find("filter").isPresent()) {
+      throw new Problem(
+          INVALID_REQUEST,
+          "Occurrences count all of a stack's events. To filter, use /api/v2/stack-rollups/stats.");
+    }
+    return reads
+        .stack(call)
+        .compose(stack -> buckets(call, stack, interval))
+        .map(buckets -> Reply.list(buckets, Views::occurrences));
+  }
+
+  private Future<List<StackOccurrences.Bucket>> buckets(Call call, Stack stack, Interval interval) {
+    return reads
+        .selection(call, stack)
+        .map(selection -> TimeParser.range(selection.time(), selection.now(), selection.zone()))
+        .compose(
+            range ->
+                reads
+                    .project(stack.projectId())
+                    .compose(
+                        project ->
+                            occurrences.read(stack.id(), interval, range, project.timeZone())));
+  }
+
+  private static Interval interval(String text) {
+    return Arrays.stream(Interval.values())
+        .filter(interval -> interval.key().equalsIgnoreCase(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Problem(
+                    INVALID_REQUEST,
+                    "The interval %s is unknown. Use hour or day.".formatted(Text.quoted(text))));
+  }
+}
