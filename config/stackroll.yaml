@@ -1,0 +1,74 @@
+# Stackroll's settings, each at its default. A key with no value is unset.
+# An environment variable overrides each: http.public-url is STACKROLL_HTTP_PUBLIC_URL.
+# Sizes take B, KiB, MiB or GiB. Times take ms, s or m.
+
+# Holds the private stores, the generated admin token and stackroll.pid.
+# Unset, it is the folder "data" of the installation.
+data-dir:
+
+# May do everything. Unset, one is generated into the file admin-token of the data folder.
+admin-token:
+
+http:
+  # 0.0.0.0 listens on every address. Put a proxy with TLS in front of that.
+  host: 127.0.0.1
+  # 0 takes any free port.
+  port: 5200
+  # The base of links and DSNs, such as https://errors.example.com. Unset, it follows each request.
+  public-url:
+  # HTTP verticles, 1 to 64.
+  instances: 2
+
+query:
+  # Query verticles, 1 to 64.
+  instances: 2
+
+postgres:
+  # postgresql://USER:PASSWORD@HOST:PORT/DATABASE[?sslmode=verify-full&sslrootcert=FILE]
+  # Unset, a private server runs from the data folder.
+  url:
+  # Created if it is missing. It must hold nothing but Stackroll's tables.
+  schema: stackroll
+
+elasticsearch:
+  # http[s]://[USER:PASSWORD@]HOST:PORT
+  # Unset, a private node runs from the data folder.
+  url:
+  # In its encoded form. It is used in place of the URL's password.
+  api-key:
+  # A PEM file to trust in place of the JVM's certificates.
+  ca-certificate:
+  # Starts the name of every index, so that servers can share a cluster.
+  index-prefix: stackroll
+  # Of the private node.
+  heap: 1GiB
+
+ingestion:
+  # Verticles that journal and index events, 1 to 64. May change between starts.
+  workers: 1
+  # Verticles that write counters to PostgreSQL, 1 to 64. May change between starts.
+  rollup-writers: 1
+  # How often accepted events are made to show in reads.
+  flush-interval: 2s
+  # The backlog that may wait in PostgreSQL, as while Elasticsearch is down. Then posts are refused.
+  max-journal-size: 4GiB
+  # The changed counter rows that all workers together may hold; a full worker calls a flush.
+  max-buffered-rows: 100000
+
+limits:
+  # One post, as sent and after decompression.
+  body-size: 10MiB
+  inflated-body-size: 32MiB
+  # All the bodies in memory at once, as sent. Past it, posts get a 429.
+  bodies-in-flight: 64MiB
+  # How long a body may take to arrive.
+  upload-timeout: 60s
+  # Levels of nesting in a posted body.
+  json-depth: 100
+  events-per-post: 100000
+  # Characters, levels of nesting, and conditions in one filter.
+  filter-length: 8192
+  filter-depth: 32
+  filter-terms: 1024
+  # For one read, at most 10m.
+  query-timeout: 30s

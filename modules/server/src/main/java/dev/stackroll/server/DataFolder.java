@@ -1,0 +1,98 @@
+package dev.stackroll.server;
+
+import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.stackroll.catalog.Secrets;
+import dev.stackroll.model.Problem;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** The data folder, held by one server at a time. The system frees it if the process dies. */
+final class DataFolder implements AutoCloseable {
+  private static final String LOCK_FILE = "stackroll.lock";
+  private static final String PID_FILE = "stackroll.pid";
+  private static final String TOKEN_FILE = "admin-token";
+
+  private final Path path;
+  private final FileChannel lock;
+
+  private DataFolder(Path path, FileChannel lock) {
+    this.path = path;
+    this.lock = lock;
+  }
+
+  static DataFolder claim(Path path) {
+    try {
+      Files.createDirectories(path);
+      FileChannel lock = FileChannel.open(path.resolve(LOCK_FILE), CREATE, WRITE);
+      if (!tryLock(lock)) {
+        lock.close();
+        throw new Problem(
+            MISCONFIGURED,
+            ("Another Stackroll is using %s; its process id is in %s there. Stop it, or set"
+                    + " STACKROLL_DATA_DIR to another folder.")
+                .formatted(path, PID_FILE));
+      }
+      Files.writeString(path.resolve(PID_FILE), ProcessHandle.current().pid() + "\n");
+      return new DataFolder(path, lock);
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
+  }
+
+  Path postgres() {
+    return path.resolve("postgres");
+  }
+
+  Path elasticsearch() {
+    return path.resolve("elasticsearch");
+  }
+
+  /** Generated on first use, into a file that only its owner can read. */
+  String adminToken() {
+    Path file = path.resolve(TOKEN_FILE);
+    try {
+      if (!Files.exists(file) || Files.readString(file).isBlank()) {
+        var ownerOnly =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+        Path draft = Files.createTempFile(path, TOKEN_FILE, ".new", ownerOnly);
+        Files.writeString(draft, Secrets.newToken() + "\n", WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      }
+      return Files.readString(file).strip();
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (lock) {
+      Files.deleteIfExists(path.resolve(PID_FILE));
+    }
+  }
+
+  private static Problem unusable(Path path, IOException cause) {
+    return new Problem(
+        MISCONFIGURED,
+        "The data folder %s cannot be used (%s). Set STACKROLL_DATA_DIR to one that you may write."
+            .formatted(path, cause),
+        cause);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.stackroll.server;
+
+import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.stackroll.model.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/** What was installed, and where. The launch script tells the places by system properties. */
+final class Installation {
+  private Installation() {}
+
+  static String version() {
+    try {
+      return Resources.toString(Resources.getResource(Installation.class, "version.txt"), UTF_8)
+          .strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static Path defaultDataDir() {
+    return home().resolve("data");
+  }
+
+  static Path defaultSettingsFile() {
+    return home().resolve("config/stackroll.yaml");
+  }
+
+  static Path elasticsearchDistribution() {
+    String path = System.getProperty("stackroll.elasticsearch.home");
+    if (path == null) {
+      throw new Problem(
+          MISCONFIGURED,
+          "There is no Elasticsearch to use. Set STACKROLL_ELASTICSEARCH_URL, or start with"
+              + " scripts/run, which brings its own.");
+    }
+    return Path.of(path);
+  }
+
+  private static Path home() {
+    return Path.of(System.getProperty("stackroll.home", ""));
+  }
+}

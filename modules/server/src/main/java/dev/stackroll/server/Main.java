@@ -1,0 +1,48 @@
+package dev.stackroll.server;
+
+import dev.stackroll.local.LocalServiceException;
+import dev.stackroll.model.Problem;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code stackroll} command. */
+@Command(
+    name = "stackroll",
+    description = "Groups errors and logs into stacks, and ranks them.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = Serve.class)
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main());
+  }
+
+  /** Prints a failure that the operator can mend as one message, and a bug with its trace. */
+  static int report(Throwable failure, PrintWriter err) {
+    if (failure instanceof Problem || failure instanceof LocalServiceException) {
+      err.println("stackroll: " + failure.getMessage());
+    } else {
+      failure.printStackTrace(err);
+    }
+    err.flush();
+    return ExitCode.SOFTWARE;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"stackroll " + Installation.version()};
+    }
+  }
+}

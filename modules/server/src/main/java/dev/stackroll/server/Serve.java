@@ -1,0 +1,110 @@
+package dev.stackroll.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackroll.model.Project;
+import dev.stackroll.model.Scope;
+import dev.stackroll.server.demo.Demo;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** The {@code serve} command: runs the server until a signal ends it. */
+@Command(
+    name = "serve",
+    description = "Runs the server until it is stopped with Ctrl-C or SIGTERM.",
+    footer = "%nSTACKROLL_* variables override the settings file: see docs/settings.md.")
+final class Serve implements Callable<Integer> {
+  private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
+  private static final String FIRST_PROJECT = "Default";
+
+  @Option(names = "--demo", description = "Fill a project named Demo with generated errors, once.")
+  private boolean demo;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The settings file (default: config/stackroll.yaml of the installation).")
+  private @Nullable Path settingsFile;
+
+  private volatile boolean signalled;
+
+  @Override
+  public Integer call() {
+    var exitCode = new CompletableFuture<Integer>();
+    Thread serving = Thread.currentThread();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(serving, exitCode), "shutdown"));
+    try {
+      serve();
+      exitCode.complete(ExitCode.OK);
+    } catch (Throwable failure) {
+      exitCode.complete(Main.report(failure, new PrintWriter(System.err, true, UTF_8)));
+    }
+    return exitCode.join();
+  }
+
+  private void stop(Thread serving, CompletableFuture<Integer> exitCode) {
+    if (!exitCode.isDone()) {
+      signalled = true;
+      LOG.info("Stopping");
+      serving.interrupt();
+    }
+    // Left alone, the JVM would report the signal, and not whether the stop was clean.
+    Runtime.getRuntime().halt(exitCode.join());
+  }
+
+  private void serve() throws InterruptedException {
+    Settings settings = demo ? readSettings().withWriterPerWorker() : readSettings();
+    Clock clock = Clock.systemUTC();
+    Stackroll server;
+    try {
+      server = Stackroll.start(settings, clock);
+    } catch (InterruptedException | RuntimeException failure) {
+      if (signalled) {
+        return;
+      }
+      throw failure;
+    }
+    try (server) {
+      announceAndWait(settings, server, clock);
+    }
+  }
+
+  private void announceAndWait(Settings settings, Stackroll server, Clock clock) {
+    try {
+      Project project =
+          demo ? Demo.ensure(server.projects(), server.writePath(), clock) : firstProject(server);
+      System.out.println(Welcome.text(settings, server.port(), server.adminToken(), project));
+      new CountDownLatch(1).await();
+    } catch (InterruptedException stopRequested) {
+      // The caller now closes the server, which is all that was asked.
+    }
+  }
+
+  private Settings readSettings() {
+    Path file = requireNonNullElse(settingsFile, Installation.defaultSettingsFile());
+    return settingsFile != null || Files.exists(file)
+        ? Settings.of(file, System.getenv())
+        : Settings.of(System.getenv());
+  }
+
+  private static Project firstProject(Stackroll server) {
+    List<Project> projects = server.projects().list(Scope.ALL).await();
+    return projects.isEmpty()
+        ? server.projects().create(FIRST_PROJECT, ZoneId.of("UTC")).await()
+        : projects.get(0);
+  }
+}

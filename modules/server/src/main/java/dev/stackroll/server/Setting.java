@@ -1,0 +1,64 @@
+package dev.stackroll.server;
+
+import com.google.common.base.CharMatcher;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting: its key in the file, and its default as the file would spell it. */
+enum Setting {
+  DATA_DIR("data-dir", null),
+  ADMIN_TOKEN("admin-token", null),
+  HTTP_HOST("http.host", "127.0.0.1"),
+  HTTP_PORT("http.port", "5200"),
+  HTTP_PUBLIC_URL("http.public-url", null),
+  HTTP_INSTANCES("http.instances", "2"),
+  QUERY_INSTANCES("query.instances", "2"),
+  POSTGRES_URL("postgres.url", null),
+  POSTGRES_SCHEMA("postgres.schema", "stackroll"),
+  ELASTICSEARCH_URL("elasticsearch.url", null),
+  ELASTICSEARCH_API_KEY("elasticsearch.api-key", null),
+  ELASTICSEARCH_CA_CERTIFICATE("elasticsearch.ca-certificate", null),
+  ELASTICSEARCH_INDEX_PREFIX("elasticsearch.index-prefix", "stackroll"),
+  ELASTICSEARCH_HEAP("elasticsearch.heap", "1GiB"),
+  INGESTION_WORKERS("ingestion.workers", "1"),
+  INGESTION_ROLLUP_WRITERS("ingestion.rollup-writers", "1"),
+  INGESTION_FLUSH_INTERVAL("ingestion.flush-interval", "2s"),
+  INGESTION_MAX_JOURNAL_SIZE("ingestion.max-journal-size", "4GiB"),
+  INGESTION_MAX_BUFFERED_ROWS("ingestion.max-buffered-rows", "100000"),
+  LIMITS_BODY_SIZE("limits.body-size", "10MiB"),
+  LIMITS_INFLATED_BODY_SIZE("limits.inflated-body-size", "32MiB"),
+  LIMITS_BODIES_IN_FLIGHT("limits.bodies-in-flight", "64MiB"),
+  LIMITS_UPLOAD_TIMEOUT("limits.upload-timeout", "60s"),
+  LIMITS_JSON_DEPTH("limits.json-depth", "100"),
+  LIMITS_EVENTS_PER_POST("limits.events-per-post", "100000"),
+  LIMITS_FILTER_LENGTH("limits.filter-length", "8192"),
+  LIMITS_FILTER_DEPTH("limits.filter-depth", "32"),
+  LIMITS_FILTER_TERMS("limits.filter-terms", "1024"),
+  LIMITS_QUERY_TIMEOUT("limits.query-timeout", "30s");
+
+  private final String key;
+  private final @Nullable String fallback;
+
+  Setting(String key, @Nullable String fallback) {
+    this.key = key;
+    this.fallback = fallback;
+  }
+
+  static Optional<Setting> ofKey(String key) {
+    return Arrays.stream(values()).filter(setting -> setting.key.equals(key)).findFirst();
+  }
+
+  String key() {
+    return key;
+  }
+
+  String variable() {
+    return "STACKROLL_" + CharMatcher.anyOf(".-").replaceFrom(key, '_').toUpperCase(Locale.ROOT);
+  }
+
+  @Nullable String fallback() {
+    return fallback;
+  }
+}

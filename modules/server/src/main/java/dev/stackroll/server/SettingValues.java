@@ -1,0 +1,101 @@
+package dev.stackroll.server;
+
+import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the text of settings into values. The environment wins over the file; blank is unset. */
+final class SettingValues {
+  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}) ?([A-Za-z]*)");
+  private static final Map<String, Long> BYTES_PER_UNIT =
+      Map.of("", 1L, "B", 1L, "KiB", 1L << 10, "MiB", 1L << 20, "GiB", 1L << 30);
+  private static final Map<String, Long> MILLIS_PER_UNIT =
+      Map.of("ms", 1L, "s", 1_000L, "m", 60_000L);
+
+  private final Map<Setting, String> file;
+  private final Map<String, String> environment;
+
+  SettingValues(Map<Setting, String> file, Map<String, String> environment) {
+    this.file = file;
+    this.environment = environment;
+  }
+
+  @Nullable String optionalText(Setting setting) {
+    return Stream.of(environment.get(setting.variable()), file.get(setting), setting.fallback())
+        .filter(value -> value != null && !value.isBlank())
+        .map(String::strip)
+        .findFirst()
+        .orElse(null);
+  }
+
+  String text(Setting setting) {
+    return requireNonNull(optionalText(setting), setting.key());
+  }
+
+  int integer(Setting setting, int least, int most) {
+    Integer value = Ints.tryParse(text(setting));
+    if (value == null || value < least || value > most) {
+      throw wrongValue(setting, "a whole number from %d to %d".formatted(least, most));
+    }
+    return value;
+  }
+
+  /** The bounds are spelt as the setting is. */
+  long bytes(Setting setting, String least, String most) {
+    return bounded(setting, BYTES_PER_UNIT, least, most, "a size in B, KiB, MiB or GiB");
+  }
+
+  Duration duration(Setting setting, String least, String most) {
+    return Duration.ofMillis(
+        bounded(setting, MILLIS_PER_UNIT, least, most, "a time in ms, s or m"));
+  }
+
+  private long bounded(
+      Setting setting, Map<String, Long> units, String least, String most, String kind) {
+    long lowest = amount(least, units).orElseThrow();
+    long highest = amount(most, units).orElseThrow();
+    return amount(text(setting), units)
+        .filter(value -> value >= lowest && value <= highest)
+        .orElseThrow(() -> wrongValue(setting, "%s, from %s to %s".formatted(kind, least, most)));
+  }
+
+  private static Optional<Long> amount(String text, Map<String, Long> units) {
+    Matcher amount = AMOUNT.matcher(text);
+    return amount.matches()
+        ? Optional.ofNullable(units.get(amount.group(2)))
+            .map(unit -> unit * Long.parseLong(amount.group(1)))
+        : Optional.empty();
+  }
+
+  @Nullable URI optionalUrl(Setting setting) {
+    String text = optionalText(setting);
+    try {
+      return text == null ? null : new URI(text);
+    } catch (URISyntaxException e) {
+      throw wrong(setting, "a URL, with special characters percent-encoded");
+    }
+  }
+
+  private Problem wrongValue(Setting setting, String expected) {
+    return wrong(setting, expected + ", not " + Text.quoted(text(setting)));
+  }
+
+  /** Does not repeat the value, which may be a secret. */
+  static Problem wrong(Setting setting, String expected) {
+    return new Problem(
+        MISCONFIGURED,
+        "The setting %s (%s) must be %s.".formatted(setting.key(), setting.variable(), expected));
+  }
+}

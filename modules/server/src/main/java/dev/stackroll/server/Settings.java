@@ -1,0 +1,199 @@
+package dev.stackroll.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.http.HttpSettings;
+import dev.stackroll.ingest.IngestionSettings;
+import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.search.ElasticsearchSettings;
+import dev.stackroll.search.QueryLimits;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that an operator can set, checked. {@code docs/settings.md} describes each.
+ *
+ * @param adminToken without one, the data folder's is used
+ */
+public record Settings(
+    Path dataDir,
+    @Nullable String adminToken,
+    HttpSettings http,
+    int httpInstances,
+    int queryInstances,
+    Postgres postgres,
+    Search elasticsearch,
+    IngestionSettings ingestion,
+    BodyLimits bodyLimits,
+    QueryLimits queryLimits) {
+
+  /** Verticles of one kind. */
+  private static final int MAX_INSTANCES = 64;
+
+  private static final Pattern HEADER_SAFE = Pattern.compile("\\p{Graph}+");
+
+  /** Without a URL, a private server is started. */
+  public record Postgres(@Nullable URI url, String schema) {
+    private static final URI ANY_PRIVATE = URI.create("postgresql://stackroll@127.0.0.1");
+
+    public Postgres {
+      // Checked now, and not after a private store has taken its time to start.
+      PostgresSettings.of(requireNonNullElse(url, ANY_PRIVATE), schema);
+    }
+
+    PostgresSettings at(URI actualUrl) {
+      return PostgresSettings.of(actualUrl, schema);
+    }
+  }
+
+  /** Without a URL, a private node is started with this heap. */
+  public record Search(
+      @Nullable URI url,
+      @Nullable String apiKey,
+      @Nullable String caCertificate,
+      String indexPrefix,
+      int heapMegabytes) {
+    private static final URI ANY_PRIVATE = URI.create("http://127.0.0.1");
+
+    public Search {
+      if (url == null && (apiKey != null || caCertificate != null)) {
+        throw SettingValues.wrong(
+            Setting.ELASTICSEARCH_URL, "set when there is an API key or a CA certificate");
+      }
+      if (caCertificate != null && !Files.isReadable(Path.of(caCertificate))) {
+        throw SettingValues.wrong(Setting.ELASTICSEARCH_CA_CERTIFICATE, "a readable PEM file");
+      }
+      var unused =
+          new ElasticsearchSettings(
+              requireNonNullElse(url, ANY_PRIVATE), apiKey, caCertificate, indexPrefix);
+    }
+
+    ElasticsearchSettings at(URI actualUrl) {
+      return new ElasticsearchSettings(actualUrl, apiKey, caCertificate, indexPrefix);
+    }
+  }
+
+  /** The defaults, overridden by the {@code STACKROLL_*} entries of the map. */
+  public static Settings of(Map<String, String> environment) {
+    return read(new SettingValues(Map.of(), environment));
+  }
+
+  /** The file, overridden by the {@code STACKROLL_*} entries of the map. */
+  public static Settings of(Path file, Map<String, String> environment) {
+    return read(new SettingValues(SettingsFile.read(file), environment));
+  }
+
+  private static Settings read(SettingValues values) {
+    String dataDir = values.optionalText(Setting.DATA_DIR);
+    QueryLimits queryLimits = queryLimits(values);
+    return new Settings(
+        (dataDir == null ? Installation.defaultDataDir() : Path.of(dataDir)).toAbsolutePath(),
+        secret(values, Setting.ADMIN_TOKEN),
+        http(values, queryLimits.filter()),
+        values.integer(Setting.HTTP_INSTANCES, 1, MAX_INSTANCES),
+        values.integer(Setting.QUERY_INSTANCES, 1, MAX_INSTANCES),
+        new Postgres(
+            values.optionalUrl(Setting.POSTGRES_URL), values.text(Setting.POSTGRES_SCHEMA)),
+        search(values),
+        ingestion(values),
+        bodyLimits(values),
+        queryLimits);
+  }
+
+  private static @Nullable String secret(SettingValues values, Setting setting) {
+    String secret = values.optionalText(setting);
+    if (secret != null && !HEADER_SAFE.matcher(secret).matches()) {
+      throw SettingValues.wrong(setting, "printable ASCII with no spaces, to fit in a header");
+    }
+    return secret;
+  }
+
+  private static HttpSettings http(SettingValues values, FilterLimits filter) {
+    return new HttpSettings(
+        values.text(Setting.HTTP_HOST),
+        values.integer(Setting.HTTP_PORT, 0, 65_535),
+        publicUrl(values),
+        (int) values.bytes(Setting.LIMITS_BODY_SIZE, "1KiB", "1GiB"),
+        values.bytes(
+            Setting.LIMITS_BODIES_IN_FLIGHT, values.text(Setting.LIMITS_BODY_SIZE), "64GiB"),
+        values.duration(Setting.LIMITS_UPLOAD_TIMEOUT, "100ms", "60m"),
+        filter.maxLength());
+  }
+
+  private static @Nullable URI publicUrl(SettingValues values) {
+    URI url = values.optionalUrl(Setting.HTTP_PUBLIC_URL);
+    if (url != null && (url.getHost() == null || !url.toString().matches("https?://[^@?#]+"))) {
+      throw SettingValues.wrong(Setting.HTTP_PUBLIC_URL, "http[s]://HOST[:PORT][/PATH]");
+    }
+    return url;
+  }
+
+  private static Search search(SettingValues values) {
+    return new Search(
+        values.optionalUrl(Setting.ELASTICSEARCH_URL),
+        secret(values, Setting.ELASTICSEARCH_API_KEY),
+        values.optionalText(Setting.ELASTICSEARCH_CA_CERTIFICATE),
+        values.text(Setting.ELASTICSEARCH_INDEX_PREFIX),
+        (int) (values.bytes(Setting.ELASTICSEARCH_HEAP, "256MiB", "256GiB") >> 20));
+  }
+
+  private static IngestionSettings ingestion(SettingValues values) {
+    return new IngestionSettings(
+        values.integer(Setting.INGESTION_WORKERS, 1, MAX_INSTANCES),
+        values.integer(Setting.INGESTION_ROLLUP_WRITERS, 1, MAX_INSTANCES),
+        values.duration(Setting.INGESTION_FLUSH_INTERVAL, "10ms", "60m"),
+        values.bytes(Setting.INGESTION_MAX_JOURNAL_SIZE, "1KiB", "65536GiB"),
+        values.integer(Setting.INGESTION_MAX_BUFFERED_ROWS, 1, 100_000_000));
+  }
+
+  private static BodyLimits bodyLimits(SettingValues values) {
+    return new BodyLimits(
+        values.bytes(Setting.LIMITS_INFLATED_BODY_SIZE, "1KiB", "1GiB"),
+        // The stores' own JSON readers stop at 1,000 levels, and add some of their own.
+        values.integer(Setting.LIMITS_JSON_DEPTH, 1, 500),
+        values.integer(Setting.LIMITS_EVENTS_PER_POST, 1, 10_000_000));
+  }
+
+  private static QueryLimits queryLimits(SettingValues values) {
+    return new QueryLimits(
+        new FilterLimits(
+            values.integer(Setting.LIMITS_FILTER_LENGTH, 1, 1_000_000),
+            values.integer(Setting.LIMITS_FILTER_DEPTH, 1, FilterLimits.DEEPEST_ALLOWED),
+            values.integer(Setting.LIMITS_FILTER_TERMS, 1, 100_000)),
+        values.duration(Setting.LIMITS_QUERY_TIMEOUT, "1ms", "10m"));
+  }
+
+  Settings withWriterPerWorker() {
+    var paired =
+        new IngestionSettings(
+            ingestion.workers(),
+            ingestion.workers(),
+            ingestion.flushInterval(),
+            ingestion.maxJournalBytes(),
+            ingestion.maxBufferedRows());
+    return new Settings(
+        dataDir,
+        adminToken,
+        http,
+        httpInstances,
+        queryInstances,
+        postgres,
+        elasticsearch,
+        paired,
+        bodyLimits,
+        queryLimits);
+  }
+
+  /** Safe to log: it leaves out everything that can hold a secret. */
+  @Override
+  public String toString() {
+    return "Settings[%s, %s, %s, %s, %s]"
+        .formatted(dataDir, http, ingestion, bodyLimits, queryLimits);
+  }
+}

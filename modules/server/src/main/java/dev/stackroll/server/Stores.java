@@ -1,0 +1,69 @@
+package dev.stackroll.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.stackroll.catalog.Migrations;
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.local.LocalElasticsearch;
+import dev.stackroll.local.LocalPostgres;
+import dev.stackroll.local.LocalService;
+import dev.stackroll.search.ElasticsearchSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Where the two stores are, once any private ones run and the schema is migrated. */
+record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
+  private static final int COUNT = 2;
+
+  /** Opens both side by side. When this returns or throws, all that runs is in the teardown. */
+  static Stores open(Settings settings, DataFolder folder, Teardown teardown)
+      throws InterruptedException {
+    ExecutorService threads = Executors.newFixedThreadPool(COUNT);
+    try {
+      CompletionService<Object> opening = new ExecutorCompletionService<>(threads);
+      var postgres = opening.submit(() -> openPostgres(settings.postgres(), folder, teardown));
+      var search = opening.submit(() -> openSearch(settings.elasticsearch(), folder, teardown));
+      // In the order that they finish, so that one's failure does not wait for the other's start.
+      for (int finished = 0; finished < COUNT; finished++) {
+        opening.take().get();
+      }
+      return new Stores((PostgresSettings) postgres.get(), (ElasticsearchSettings) search.get());
+    } catch (ExecutionException failed) {
+      Throwables.throwIfUnchecked(requireNonNullElse(failed.getCause(), failed));
+      throw new IllegalStateException(failed);
+    } finally {
+      threads.shutdownNow();
+      Uninterruptibles.awaitTerminationUninterruptibly(threads);
+    }
+  }
+
+  private static PostgresSettings openPostgres(
+      Settings.Postgres settings, DataFolder folder, Teardown teardown) {
+    URI url = settings.url();
+    if (url == null) {
+      url = teardown.add(LocalPostgres.start(folder.postgres())).url();
+    }
+    PostgresSettings postgres = settings.at(url);
+    Migrations.run(postgres);
+    return postgres;
+  }
+
+  private static ElasticsearchSettings openSearch(
+      Settings.Search settings, DataFolder folder, Teardown teardown) {
+    URI url = settings.url();
+    if (url == null) {
+      Path distribution = Installation.elasticsearchDistribution();
+      LocalService node =
+          LocalElasticsearch.start(folder.elasticsearch(), distribution, settings.heapMegabytes());
+      url = teardown.add(node).url();
+    }
+    return settings.at(url);
+  }
+}

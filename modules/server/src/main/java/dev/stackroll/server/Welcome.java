@@ -1,0 +1,55 @@
+package dev.stackroll.server;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.net.HostAndPort;
+import dev.stackroll.http.HttpSettings;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.Text;
+import java.net.URI;
+import java.util.Set;
+
+/** What a server prints once it is ready: enough to post an event and see it ranked. */
+final class Welcome {
+  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
+
+  private static final String TEXT =
+      """
+
+      Stackroll %1$s is ready.
+
+        URL          %2$s
+        Admin token  %3$s
+        Project      %4$s (id %5$d)
+        Project key  %6$s
+
+      Send an error:
+        curl %2$s/api/v2/events -H 'Authorization: Bearer %6$s' -d '{"type":"error","message":"Hello, Stackroll"}'
+
+      Rank the stacks (new events show within seconds):
+        curl %2$s/api/v2/projects/%5$d/stack-rollups -H "Authorization: Bearer %7$s"
+      """;
+
+  private Welcome() {}
+
+  /** A token that the operator chose is not repeated, since this text may go to a log. */
+  static String text(Settings settings, int port, String adminToken, Project project) {
+    boolean generated = settings.adminToken() == null;
+    return TEXT.formatted(
+        Installation.version(),
+        url(settings.http(), port),
+        generated ? adminToken : "(as in your settings)",
+        Text.quoted(project.name()).replaceAll("\\p{Cntrl}", " "),
+        project.id(),
+        project.key(),
+        generated ? adminToken : "$" + Setting.ADMIN_TOKEN.variable());
+  }
+
+  private static String url(HttpSettings http, int port) {
+    URI publicUrl = http.publicUrl();
+    if (publicUrl != null) {
+      return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
+    }
+    String host = EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
+    return "http://" + HostAndPort.fromParts(host, port);
+  }
+}

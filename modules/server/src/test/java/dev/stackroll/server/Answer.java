@@ -1,0 +1,61 @@
+package dev.stackroll.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Text;
+import java.net.http.HttpHeaders;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What the server answered. */
+record Answer(int status, HttpHeaders headers, String body) {
+  private static final Pattern LINK = Pattern.compile("<([^>]*)>; rel=\"(\\w+)\"");
+
+  Answer expect(int expected) {
+    assertThat(status).as(() -> Text.cut(body, 1_000)).isEqualTo(expected);
+    return this;
+  }
+
+  /** Checks that this is a whole problem document, and gives its message. */
+  String problem(int expectedStatus, String code) {
+    expect(expectedStatus);
+    assertThat(header("Content-Type")).contains("application/problem+json");
+    assertThat(text("code")).as(body).isEqualTo(code);
+    assertThat(text("type")).isEqualTo("urn:stackroll:problem:" + code);
+    assertThat(json().required("status").intValue()).isEqualTo(expectedStatus);
+    assertThat(text("instance")).isNotEmpty();
+    return text("title");
+  }
+
+  JsonNode json() {
+    return Json.read(body);
+  }
+
+  String text(String field) {
+    return json().required(field).asText();
+  }
+
+  List<JsonNode> rows() {
+    return expect(200).json().valueStream().toList();
+  }
+
+  /** One field of every row, as text. */
+  List<String> column(String field) {
+    return rows().stream().map(row -> row.required(field).asText()).toList();
+  }
+
+  Optional<String> header(String name) {
+    return headers.firstValue(name);
+  }
+
+  Optional<String> link(String relation) {
+    return LINK.matcher(String.join(", ", headers.allValues("Link")))
+        .results()
+        .filter(link -> link.group(2).equals(relation))
+        .map(link -> link.group(1))
+        .findFirst();
+  }
+}
