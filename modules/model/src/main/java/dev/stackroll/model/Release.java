@@ -35,11 +35,11 @@ public final class Release {
   private record Version(List<BigInteger> numbers, List<String> preRelease)
       implements Comparable<Version> {
 
-    // A lone number stops at six digits, since a longer one is more likely a commit's hash.
+    // A lone number is a version only if short and bare: 1234567 is a commit, 2026-03-15 a date.
     private static final Pattern FORM =
         Pattern.compile(
-            "(?:[^ ]+@)?[vV]?(\\d{1,6}|\\d+(?=\\.))(?:\\.(\\d+))?(?:\\.(\\d+))?"
-                + "(?:(?:(?<=\\d)\\.(?=\\d)|-)([0-9A-Za-z.-]+))?(?:\\+[^ ]*)?(?: .*)?");
+            "(?:[^ ]+@)?[vV]?(\\d{1,6}(?!-)|\\d+(?=\\.))(?:\\.(\\d+))?(?:\\.(\\d+))?"
+                + "(?:(?:\\.(?=\\d)|-)([0-9A-Za-z.-]+))?(?:\\+[^ ]*)?(?: .*)?");
 
     static Optional<Version> parse(String name) {
       Matcher form = FORM.matcher(name);

@@ -27,6 +27,9 @@ public final class CopierVerticle extends VerticleBase {
   private static final Duration PASS_INTERVAL = Duration.ofSeconds(1);
   private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
 
+  /** A replaced lookup index stays this long, for the queries that were already joining it. */
+  private static final Duration RETIREMENT = Duration.ofMinutes(1);
+
   private final Elasticsearch elasticsearch;
   private final Clock clock;
   private final StackChanges changes;
@@ -59,9 +62,11 @@ public final class CopierVerticle extends VerticleBase {
   public Future<?> start() {
     vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> nextPass());
     vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
+    dropUnusedLater();
     return Future.all(
         Copier.SYNC.serve(vertx, nothing -> sync().map(NOTHING)),
-        Copier.REBUILD.serve(vertx, nothing -> index.rebuild()));
+        Copier.REBUILD.serve(
+            vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
   }
 
   private Future<?> sync() {
@@ -101,6 +106,15 @@ public final class CopierVerticle extends VerticleBase {
       LOG.info("Stack changes are reaching the index again");
     }
     failing = failure != null;
+  }
+
+  private void dropUnusedLater() {
+    vertx.setTimer(
+        RETIREMENT.toMillis(),
+        due ->
+            index
+                .dropUnused()
+                .onFailure(failure -> LOG.warn("A former stack index was not dropped", failure)));
   }
 
   private void measure() {

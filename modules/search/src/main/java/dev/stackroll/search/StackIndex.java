@@ -1,12 +1,13 @@
 package dev.stackroll.search;
 
+import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Streams;
 import dev.stackroll.catalog.StackChanges;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * may repeat, overlap and arrive in any order.
  */
 final class StackIndex {
+  private record Version(String index, int number, boolean inUse) {}
+
   private static final int BATCH = 1_000;
 
   private final Elasticsearch elasticsearch;
@@ -59,14 +62,14 @@ final class StackIndex {
                 .compose(written -> changes.markCopied(batch)));
   }
 
-  /** Fills the next version from PostgreSQL, then moves the alias and drops the others at once. */
+  /** Fills the next version from PostgreSQL, then moves the alias. The former one stays for now. */
   Future<Rebuilt> rebuild() {
     if (rebuilding) {
       return Future.failedFuture(
           new Problem(Problem.Code.CONFLICT, "The stack index is already being rebuilt."));
     }
     rebuilding = true;
-    return existingVersions()
+    return versions()
         .compose(this::replace)
         .andThen(
             outcome -> {
@@ -75,8 +78,25 @@ final class StackIndex {
             });
   }
 
-  private Future<Rebuilt> replace(List<Integer> versions) {
-    String index = names.stacksVersion(versions.stream().max(Integer::compare).orElse(0) + 1);
+  /** Drops the versions that a rebuild has replaced, or left unfinished. */
+  Future<Void> dropUnused() {
+    return versions()
+        .compose(
+            versions -> {
+              String unused =
+                  versions.stream()
+                      .filter(each -> !each.inUse())
+                      .map(Version::index)
+                      .collect(joining(","));
+              return unused.isEmpty() || rebuilding
+                  ? Future.succeededFuture()
+                  : elasticsearch.call(DELETE, "/" + unused, null).mapEmpty();
+            });
+  }
+
+  private Future<Rebuilt> replace(List<Version> versions) {
+    String index =
+        names.stacksVersion(versions.stream().mapToInt(Version::number).max().orElse(0) + 1);
     ObjectNode definition = Indices.definition(StackColumns.TABLE, "0-all");
     definition.withObjectProperty("settings").put("mode", "lookup");
     return elasticsearch
@@ -91,25 +111,36 @@ final class StackIndex {
         .compose(stacks -> elasticsearch.refresh(index).map(stacks));
   }
 
-  private Future<Void> swapTo(String index, List<Integer> formerVersions) {
+  private Future<Void> swapTo(String index, List<Version> former) {
     ObjectNode request = Json.object();
     ArrayNode actions = request.putArray("actions");
     actions.addObject().putObject("add").put("index", index).put("alias", names.stacks());
-    for (int version : formerVersions) {
-      actions.addObject().putObject("remove_index").put("index", names.stacksVersion(version));
+    for (Version version : former) {
+      if (version.inUse()) {
+        actions
+            .addObject()
+            .putObject("remove")
+            .put("index", version.index())
+            .put("alias", names.stacks());
+      }
     }
     return elasticsearch.call(POST, "/_aliases", request).mapEmpty();
   }
 
-  /** Includes what an interrupted rebuild left behind. */
-  private Future<List<Integer>> existingVersions() {
+  private Future<List<Version>> versions() {
     return elasticsearch
         .call(GET, "/" + names.stacks() + "-v*/_alias?expand_wildcards=all", null)
         .map(
-            indices ->
-                Streams.stream(indices.fieldNames())
-                    .flatMap(name -> names.versionOfStacks(name).stream().boxed())
-                    .toList());
+            indices -> {
+              List<Version> versions = new ArrayList<>();
+              for (var index : indices.properties()) {
+                boolean inUse = index.getValue().path("aliases").has(names.stacks());
+                names
+                    .versionOfStacks(index.getKey())
+                    .ifPresent(number -> versions.add(new Version(index.getKey(), number, inUse)));
+              }
+              return versions;
+            });
   }
 
   private Future<Void> writeToSuccessor(List<Stack> batch) {

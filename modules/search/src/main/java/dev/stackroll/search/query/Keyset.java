@@ -49,7 +49,8 @@ record Keyset(
     }
     // The engine cannot read a date far outside those that can be stored.
     long lowest = TimeRange.EARLIEST.toEpochMilli();
-    long highest = column.kind() == Column.Kind.DATE ? TimeRange.LATEST.toEpochMilli() : Long.MAX_VALUE;
+    long highest =
+        column.kind() == Column.Kind.DATE ? TimeRange.LATEST.toEpochMilli() : Long.MAX_VALUE;
     return metricDescends
         ? Condition.between(column, lowest, Math.min(from.metric(), highest))
         : Condition.between(column, Math.max(from.metric(), lowest), highest);

@@ -1,0 +1,109 @@
+package dev.stackroll.search;
+
+import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.catalog.StackChanges;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Queries;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CopierTest {
+  private static final String DATE = "2026-03-15T10:00:00Z";
+  private static final String CHANGE = "UPDATE stacks SET version = version + 1, dirty = true, ";
+
+  @AutoClose private final Stores stores = new Stores();
+
+  @BeforeEach
+  void start() {
+    stores.start(QueryLimits.DEFAULT);
+  }
+
+  @Test
+  void aRebuildMissesNoChangeMadeWhileItRunsAndReadsNeverFail() {
+    stores.addStacks(6_000);
+    stores.sync();
+    Future<Copier.Rebuilt> rebuild = Copier.REBUILD.ask(stores.vertx, NOTHING);
+    int changes = 0;
+    do {
+      changes++;
+      stores.sql(CHANGE + "total = 2 WHERE id = '%s'".formatted(Stores.stackId(changes)));
+      stores.sync();
+      assertThat(stacksWhere("occurrences:2")).isEqualTo(changes);
+    } while (!rebuild.isComplete());
+
+    assertThat(rebuild.await()).isEqualTo(new Copier.Rebuilt(stores.name + "-stacks-v2", 6_000));
+    new StackIndex(stores.elasticsearch, new StackChanges(stores.database)).dropUnused().await();
+    assertThat(stores.call(GET, "/$-stacks-v*/_alias", null).fieldNames())
+        .toIterable()
+        .containsExactly(stores.name + "-stacks-v2");
+    assertThat(stacksWhere("occurrences:2")).isEqualTo(changes);
+    assertThat(stacksWhere("")).isEqualTo(6_000);
+  }
+
+  @Test
+  void aChangeThatTheIndexRefusesIsReportedAndCopiedLater() {
+    stores.call(PUT, "/$-stacks/_settings", "{'blocks.write':true}");
+    stores.addStacks(3);
+    assertThatThrownBy(stores::sync).hasMessageContaining("cluster_block_exception");
+    stores.call(PUT, "/$-stacks/_settings", "{'blocks.write':false}");
+    stores.sync();
+    assertThat(stacksWhere("")).isEqualTo(3);
+  }
+
+  @Test
+  void aDeletedStacksEventsAreHiddenAtOnceAndThenAllRemoved() {
+    stores.addStacks(2);
+    stores.index(IntStream.range(0, 5_010).mapToObj(n -> stores.event(1, DATE)).toList());
+    stores.index(List.of(stores.event(2, DATE)));
+    stores.sql(
+        CHANGE + "deleted = true, purge_due = true WHERE id = '%s'".formatted(Stores.stackId(1)));
+    stores.sync();
+    assertThat(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list("")).await().total()).isEqualTo(1);
+
+    stores.sync();
+    assertThat(stores.call(GET, "/$-events/_count", null).path("count").asInt()).isEqualTo(1);
+    assertThat(
+            stores
+                .database
+                .query("SELECT id FROM stacks WHERE purge_due OR dirty", Tuple.tuple(), row -> row)
+                .await())
+        .isEmpty();
+  }
+
+  @Test
+  void aBlockedOrClosedEventIndexIsAPassingFailureAndABadDocumentIsNot() {
+    stores.index(List.of(stores.event(1, DATE)));
+    stores.call(PUT, "/$-events-v1-2026-03/_settings", "{'blocks.write':true}");
+    stores.call(POST, "/$-events-v1-old/_close", null);
+    assertThat(
+            stores.index(
+                List.of(
+                    stores.event(1, DATE),
+                    stores.event(1, "2026-02-01T00:00:00Z"),
+                    stores.event(1, "1999-01-01T00:00:00Z"))))
+        .extracting(failure -> failure.index() + " " + failure.permanent())
+        .containsExactly("0 false", "2 false");
+
+    byte[] stray = "{\"unmapped\":1}".getBytes(UTF_8);
+    var item = BulkItem.index(stores.name + "-events-v1-2026-02", "x", stray);
+    assertThat(EventIndex.of(stores.elasticsearch).write(List.of(item)).await())
+        .singleElement()
+        .matches(BulkFailure::permanent);
+  }
+
+  private long stacksWhere(String filter) {
+    return Queries.LIST_STACKS.ask(stores.vertx, Stores.list(filter)).await().total();
+  }
+}

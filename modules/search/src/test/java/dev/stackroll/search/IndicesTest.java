@@ -1,0 +1,117 @@
+package dev.stackroll.search;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.PUT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Problem;
+import io.vertx.core.http.HttpServer;
+import java.net.URI;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IndicesTest {
+  @AutoClose private final Stores stores = new Stores();
+
+  @Test
+  void theStackAliasPointsAtOneVersionedLookupIndexHoweverOftenTheServerStarts() {
+    stores.prepare();
+    stores.prepare();
+    JsonNode indices = stores.call(GET, "/$-stacks/_settings", null);
+    assertThat(indices.fieldNames()).toIterable().containsExactly(stores.name + "-stacks-v1");
+    assertThat(indices.findValuesAsText("mode")).containsExactly("lookup");
+    assertThat(indices.findValuesAsText("number_of_shards")).containsExactly("1");
+  }
+
+  @Test
+  void aLostLookupIndexFailsHealthAndIsRebuiltAtTheNextStart() {
+    stores.addStacks(1_500);
+    stores.prepare();
+    stores.elasticsearch.health().await();
+    stores.call(DELETE, "/$-stacks-v1", null);
+    assertThatThrownBy(() -> stores.elasticsearch.health().await()).hasMessageContaining("missing");
+    stores.prepare();
+    assertThat(stores.call(GET, "/$-stacks/_count", null).path("count").asInt()).isEqualTo(1_500);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          $-stacks    | {}                                                             | it is an index
+          $-other     | {'aliases':{'$-stacks':{}}}                                    | it points at
+          $-stacks-v1 | {'aliases':{'$-stacks':{}}}                                    | not in lookup mode
+          $-stacks-v1 | {'aliases':{'$-stacks':{}},'settings':{'number_of_shards':2}}  | several primary shards
+          $-stacks-v1 | {'aliases':{'$-stacks':{}},'settings':{'mode':'lookup'}}       | not made by this release
+          """)
+  void aWrongStackAliasIsRefusedWithItsMend(String index, String definition, String fault) {
+    stores.call(PUT, "/" + index, definition);
+    assertMisconfigured(stores::prepare, fault, "Remove that alias or index");
+  }
+
+  @Test
+  void anEngineWithoutEsqlIsRefused() {
+    HttpServer engine = fakeEngine(200, 400);
+    assertMisconfigured(
+        () -> prepareAt(engine.actualPort()), "does not run ES|QL", "8.19 or later");
+  }
+
+  @Test
+  void refusedCredentialsAreNamedButNotShown() {
+    HttpServer engine = fakeEngine(401, 401);
+    assertMisconfigured(
+        () -> prepareAt(engine.actualPort()), "401", "STACKROLL_ELASTICSEARCH_API_KEY");
+  }
+
+  @Test
+  void anEngineThatHangsUpIsRefused() {
+    HttpServer engine =
+        stores
+            .vertx
+            .createHttpServer()
+            .requestHandler(request -> request.connection().close())
+            .listen(0, "127.0.0.1")
+            .await();
+    assertMisconfigured(
+        () -> prepareAt(engine.actualPort()), "cannot be reached", "STACKROLL_ELASTICSEARCH_URL");
+  }
+
+  private HttpServer fakeEngine(int healthStatus, int otherStatus) {
+    return stores
+        .vertx
+        .createHttpServer()
+        .requestHandler(
+            request ->
+                request
+                    .response()
+                    .setStatusCode(
+                        request.path().equals("/_cluster/health") ? healthStatus : otherStatus)
+                    .end("{\"error\":\"no handler found\"}"))
+        .listen(0, "127.0.0.1")
+        .await();
+  }
+
+  private void prepareAt(int port) {
+    var settings =
+        new ElasticsearchSettings(
+            URI.create("http://me:hunter2@127.0.0.1:" + port), null, null, "x");
+    Indices.prepare(new Elasticsearch(stores.vertx, settings), stores.database).await();
+  }
+
+  private static void assertMisconfigured(ThrowingCallable start, String cause, String mend) {
+    assertThatThrownBy(start)
+        .hasMessageContainingAll(cause, mend)
+        .hasMessageNotContaining("hunter2")
+        .isInstanceOfSatisfying(
+            Problem.class,
+            problem -> assertThat(problem.code()).isEqualTo(Problem.Code.MISCONFIGURED));
+  }
+}

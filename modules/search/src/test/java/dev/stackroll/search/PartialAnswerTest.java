@@ -1,0 +1,90 @@
+package dev.stackroll.search;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** When part of the data cannot be read, every read that needs it fails. */
+class PartialAnswerTest {
+  private static final String NOWHERE = "'routing.allocation.require._name':'no-such-node'";
+
+  @AutoClose private final Stores stores = new Stores();
+
+  @Test
+  void anUnassignedEventShardFailsEveryRead() {
+    startWithTwoMonths();
+    stores.call(
+        PUT, "/$-events-v1-2026-01?wait_for_active_shards=0", "{'settings':{" + NOWHERE + "}}");
+    assertEveryReadFails();
+  }
+
+  @Test
+  void aClosedEventIndexFailsEveryRead() {
+    startWithTwoMonths();
+    stores.call(POST, "/$-events-v1-2026-02/_close", null);
+    assertEveryReadFails();
+  }
+
+  @Test
+  void anUnassignedLookupShardFailsEveryRead() {
+    startWithTwoMonths();
+    var definition = Indices.definition(StackColumns.TABLE, "false");
+    definition
+        .withObjectProperty("settings")
+        .put("mode", "lookup")
+        .put("routing.allocation.require._name", "no-such-node");
+    definition.putObject("aliases").putObject("$-stacks");
+    stores.call(DELETE, "/$-stacks-v1", null);
+    stores.call(PUT, "/$-stacks-v2?wait_for_active_shards=0", definition.toString());
+    assertEveryReadFails();
+    assertStorageFailure(Queries.LIST_STACKS.ask(stores.vertx, Stores.list("")));
+  }
+
+  @Test
+  void aQueryPastItsTimeLimitNamesTheLimit() {
+    stores.start(new QueryLimits(FilterLimits.DEFAULT, Duration.ZERO));
+    assertThatThrownBy(() -> Queries.RANK_STACKS.ask(stores.vertx, Stores.list("")).await())
+        .hasMessageContaining("time limit");
+  }
+
+  private void startWithTwoMonths() {
+    stores.start(QueryLimits.DEFAULT);
+    stores.addStacks(1);
+    stores.index(
+        List.of(stores.event(1, "2026-02-10T00:00:00Z"), stores.event(1, "2026-03-10T00:00:00Z")));
+    stores.sync();
+    assertThat(Queries.RANK_STACKS.ask(stores.vertx, Stores.list("")).await().rows())
+        .singleElement()
+        .matches(row -> row.total() == 2);
+    assertThat(Queries.STACK_STATS.ask(stores.vertx, Stores.selection("")).await().totalEvents())
+        .isEqualTo(2);
+    assertThat(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list("")).await().rows()).hasSize(2);
+  }
+
+  private void assertEveryReadFails() {
+    for (String filter : List.of("", "status:open", "status:open OR level:error")) {
+      assertStorageFailure(Queries.RANK_STACKS.ask(stores.vertx, Stores.list(filter)));
+      assertStorageFailure(Queries.STACK_STATS.ask(stores.vertx, Stores.selection(filter)));
+      assertStorageFailure(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list(filter)));
+    }
+  }
+
+  private static void assertStorageFailure(Future<?> read) {
+    assertThatThrownBy(read::await)
+        .isInstanceOfSatisfying(
+            Problem.class,
+            problem -> assertThat(problem.code()).isEqualTo(Problem.Code.STORAGE_FAILURE));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.stackroll.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Migrations;
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.model.Event;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.testkit.TestStores;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+
+/** A schema and an index prefix of one test's own, on the real stores. */
+final class Stores implements AutoCloseable {
+  static final Instant NOW = Instant.parse("2026-03-15T12:00:00Z");
+
+  final Vertx vertx = Vertx.vertx();
+  final String name = TestStores.shared().freshName();
+  final Database database;
+  final Elasticsearch elasticsearch;
+  private long position;
+
+  Stores() {
+    TestStores shared = TestStores.shared();
+    var postgres = PostgresSettings.of(shared.postgresUrl(), name);
+    Migrations.run(postgres);
+    Endpoint.registerCodec(vertx);
+    database = new Database(vertx, postgres, "test", 4);
+    elasticsearch =
+        new Elasticsearch(
+            vertx,
+            new ElasticsearchSettings(
+                shared.elasticsearchUrl(), shared.elasticsearchApiKey().orElse(null), null, name));
+  }
+
+  void prepare() {
+    Indices.prepare(elasticsearch, database).await();
+  }
+
+  void start(QueryLimits limits) {
+    prepare();
+    var meters = new SimpleMeterRegistry();
+    vertx
+        .deployVerticle(new CopierVerticle(elasticsearch, database, Clock.systemUTC(), meters))
+        .await();
+    vertx.deployVerticle(new QueryVerticle(elasticsearch, database, limits, meters)).await();
+  }
+
+  /** Stores stacks 1 to {@code count}, each with a total of 1 and waiting to be copied. */
+  void addStacks(int count) {
+    sql(
+        """
+        INSERT INTO stacks (id, project_id, signature_hash, generation, signature, type, title, status, total,
+                            first_occurrence, last_occurrence, created_at, updated_at, version, dirty)
+        SELECT lpad(to_hex(n), 24, '0'), 1, n::text, 0, '{}', 'log', 'Stack', 'open', 1, now(), now(), now(), now(), 1, true
+        FROM generate_series(1, %d) n
+        """
+            .formatted(count));
+  }
+
+  static String stackId(int number) {
+    return "%024x".formatted(number);
+  }
+
+  StoredEvent event(int stack, String date) {
+    var event =
+        new Event(
+            "log",
+            OffsetDateTime.parse(date),
+            null,
+            null,
+            List.of(),
+            1,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            Json.object(),
+            List.of());
+    return new StoredEvent(Ids.event(NOW, 0, ++position), 1, stackId(stack), NOW, false, event);
+  }
+
+  List<BulkFailure> index(List<StoredEvent> events) {
+    EventIndex index = EventIndex.of(elasticsearch);
+    return index.write(events.stream().map(index::prepare).toList()).await();
+  }
+
+  void sync() {
+    Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
+  }
+
+  void sql(String statement) {
+    database.execute(statement, Tuple.tuple()).await();
+  }
+
+  /** {@code $} in the path and the body stands for the index prefix. */
+  JsonNode call(HttpMethod method, String path, String body) {
+    return elasticsearch
+        .call(
+            method,
+            path.replace("$", name),
+            body == null ? null : Json.read(body.replace("$", name).replace('\'', '"')))
+        .await();
+  }
+
+  static Selection selection(String filter) {
+    return new Selection(Scope.of(1), null, filter, "", ZoneOffset.UTC, NOW);
+  }
+
+  static ListQuery list(String filter) {
+    return new ListQuery(selection(filter), "", 10, null, null, Set.of(ListQuery.Extra.TOTAL));
+  }
+
+  @Override
+  public void close() {
+    vertx.close().await();
+    TestStores.shared().drop(name);
+  }
+}
