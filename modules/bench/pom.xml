@@ -19,5 +19,44 @@
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-testkit</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>stackroll-bench</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.stackroll.bench.Main</mainClass>
+              <addClasspath>true</addClasspath>
+              <classpathPrefix>lib/</classpathPrefix>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <!-- Our own modules change under one version. -->
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,67 @@
+package dev.stackroll.bench;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.ElasticsearchSettings;
+import dev.stackroll.server.Settings;
+import dev.stackroll.server.Stackroll;
+import dev.stackroll.testkit.TestStores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A server in this JVM with a schema and indices of its own, and direct lines to its stores. */
+public final class BenchServer implements AutoCloseable {
+  private final TestStores stores = TestStores.shared();
+  private final String name = stores.freshName();
+  private final Path dataDir = Files.createTempDirectory("stackroll-bench-");
+  private final Stackroll stackroll;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+
+  /** The variables are {@code STACKROLL_*} settings. */
+  public BenchServer(Map<String, String> variables) throws IOException, InterruptedException {
+    String apiKey = stores.elasticsearchApiKey().orElse(null);
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.put("STACKROLL_DATA_DIR", dataDir.toString());
+    environment.put("STACKROLL_HTTP_PORT", "0");
+    environment.put("STACKROLL_POSTGRES_URL", stores.postgresUrl().toString());
+    environment.put("STACKROLL_POSTGRES_SCHEMA", name);
+    environment.put("STACKROLL_ELASTICSEARCH_URL", stores.elasticsearchUrl().toString());
+    environment.put("STACKROLL_ELASTICSEARCH_API_KEY", apiKey == null ? "" : apiKey);
+    environment.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
+    stackroll = Stackroll.start(Settings.of(environment), Clock.systemUTC());
+    database =
+        new Database(
+            stackroll.vertx(), PostgresSettings.of(stores.postgresUrl(), name), "bench", 2);
+    elasticsearch =
+        new Elasticsearch(
+            stackroll.vertx(),
+            new ElasticsearchSettings(stores.elasticsearchUrl(), apiKey, null, name));
+  }
+
+  public Stackroll stackroll() {
+    return stackroll;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public Elasticsearch elasticsearch() {
+    return elasticsearch;
+  }
+
+  @Override
+  public void close() throws IOException {
+    stackroll.close();
+    stores.drop(name);
+    MoreFiles.deleteRecursively(dataDir, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.stackroll.bench.ranking;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.stackroll.catalog.Stacks;
+import dev.stackroll.model.Stack;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.QueryLimits;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.query.Metric;
+import dev.stackroll.search.query.Row;
+import dev.stackroll.search.query.Statement;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** The plain ES|QL plan: join every event to its stack, then filter, aggregate, sort and cut. */
+record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId) {
+  /** The events of the project in the data set's range, as every contender narrows them. */
+  static Condition inRange(long projectId) {
+    return Condition.all(
+        Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
+        Condition.between(
+            EventColumns.DATE,
+            DataSet.RANGE.start().toEpochMilli(),
+            DataSet.RANGE.end().toEpochMilli() - 1));
+  }
+
+  Future<List<Stack>> firstPage(Case query, int limit) {
+    Statement statement =
+        joined()
+            .pipe("WHERE stack_live AND %s", query.esql())
+            .pipe(
+                "STATS %s BY stack_id",
+                Arrays.stream(Metric.values()).map(Metric::ofEvents).collect(joining(", ")))
+            .pipe(
+                "SORT %s %s, stack_id",
+                query.metric().column(), query.descending() ? "DESC" : "ASC")
+            .pipe("LIMIT %d", limit + 1);
+    return run(statement)
+        .compose(
+            rows ->
+                stacks.find(rows.stream().limit(limit).map(row -> row.text("stack_id")).toList()));
+  }
+
+  /** Events and stacks by day. It leaves out the totals, which would take a second statement. */
+  Future<List<Row>> stats() {
+    return run(
+        joined()
+            .pipe("WHERE stack_live")
+            .pipe(
+                "STATS events = SUM(count) BY stack_id, day = TO_LONG(date) / %d",
+                Duration.ofDays(1).toMillis())
+            .pipe("STATS events = SUM(events), stacks = COUNT(*) BY day")
+            .pipe("LIMIT 50"));
+  }
+
+  private Statement joined() {
+    return new Statement(elasticsearch.names().events(), inRange(projectId))
+        .pipe("LOOKUP JOIN %s ON stack_id", elasticsearch.names().stacks());
+  }
+
+  private Future<List<Row>> run(Statement statement) {
+    return new Engine(elasticsearch, QueryLimits.DEFAULT.timeout()).run(statement);
+  }
+}

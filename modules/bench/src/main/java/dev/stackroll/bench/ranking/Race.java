@@ -1,0 +1,52 @@
+package dev.stackroll.bench.ranking;
+
+import com.google.common.math.Quantiles;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+
+/**
+ * Times reads against each other: one at a time, once each in a round, in a new order each round.
+ */
+final class Race {
+  /** In milliseconds. */
+  record Timing(double median, double p95) {}
+
+  private final Map<String, Supplier<Future<?>>> reads = new LinkedHashMap<>();
+
+  void add(String name, Supplier<Future<?>> read) {
+    reads.put(name, read);
+  }
+
+  Map<String, Timing> run(int warmUps, int rounds) {
+    Map<String, List<Double>> millis = new LinkedHashMap<>();
+    reads.keySet().forEach(name -> millis.put(name, new ArrayList<>()));
+    var order = new ArrayList<>(reads.entrySet());
+    Random random = new Random(1);
+    for (int round = -warmUps; round < rounds; round++) {
+      Collections.shuffle(order, random);
+      for (var read : order) {
+        long start = System.nanoTime();
+        read.getValue().get().await();
+        double took = (System.nanoTime() - start) / 1e6;
+        if (round >= 0) {
+          millis.computeIfAbsent(read.getKey(), name -> new ArrayList<>()).add(took);
+        }
+      }
+    }
+    Map<String, Timing> timings = new LinkedHashMap<>();
+    millis.forEach(
+        (name, times) ->
+            timings.put(
+                name,
+                new Timing(
+                    Quantiles.median().compute(times),
+                    Quantiles.percentiles().index(95).compute(times))));
+    return timings;
+  }
+}
