@@ -57,7 +57,8 @@ public final class Database {
   }
 
   /**
-   * A pool for statements that find all their rows by key.
+   * A pool for statements that find all their rows by key. Join a growing table with {@code key =
+   * ANY(ARRAY[value])}: after a plain {@code =}, the planner may still walk its whole index.
    *
    * @param patience how long a caller waits for a free connection
    */

@@ -22,8 +22,8 @@ final class JournalReader {
         SELECT journal.*, turn, sum(raw_bytes) OVER (ORDER BY turn, first_position) AS running_bytes
         FROM unnest($1::integer[], $2::bigint[], $3::bigint[])
           WITH ORDINALITY AS span (lane, after, through, turn)
-        JOIN journal
-          ON journal.lane = span.lane AND first_position > after AND first_position <= through
+        JOIN journal ON journal.lane = ANY(ARRAY[span.lane])
+          AND first_position > after AND first_position <= through
       ) AS candidates
       WHERE running_bytes - raw_bytes < $4 ORDER BY turn, first_position
       """;

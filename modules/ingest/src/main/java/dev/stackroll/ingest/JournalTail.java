@@ -53,7 +53,8 @@ final class JournalTail {
         JOIN lane_cuts USING (lane, epoch) FOR NO KEY UPDATE OF lane_cuts),
       trimmed AS (
         DELETE FROM journal USING held
-        WHERE journal.lane = held.lane AND first_position > previous AND first_position <= position
+        WHERE journal.lane = ANY(ARRAY[held.lane])
+          AND first_position > previous AND first_position <= position
         RETURNING journal.lane, octet_length(records) AS bytes),
       freed AS MATERIALIZED (SELECT lane, sum(bytes) AS bytes FROM trimmed GROUP BY lane)
       UPDATE lane_cuts SET

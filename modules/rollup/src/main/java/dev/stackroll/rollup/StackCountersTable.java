@@ -32,8 +32,8 @@ final class StackCountersTable implements RowTable<StackCounters> {
   private static final String SIGHTINGS =
       """
       SELECT project_id, name, sighting
-      FROM unnest($1::bigint[], $2::text[]) AS wanted (project_id, name)
-      JOIN releases USING (project_id, name)
+      FROM unnest($1::bigint[], $2::text[]) AS wanted (project, release)
+      JOIN releases ON project_id = ANY(ARRAY[project]) AND name = ANY(ARRAY[release])
       """;
 
   private static final String UPDATE =
@@ -51,7 +51,7 @@ final class StackCountersTable implements RowTable<StackCounters> {
                   $6::text[], $7::timestamptz[], $8::text[], $9::timestamptz[], $10::text[])
         AS sum (id, status, total, first_occurrence, last_occurrence,
                 first_release, first_release_at, last_release, last_release_at, tags)
-      WHERE stacks.id = sum.id
+      WHERE stacks.id = ANY(ARRAY[sum.id])
       """;
 
   /** The events were indexed after the stack's deletion, perhaps after its purge too. */
