@@ -1,0 +1,144 @@
+package dev.stackroll.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Signature;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Stored data outlives releases. If one of these fails, mend the code and not the value. */
+class EncodingsTest {
+  private static final String RECORD_BYTES =
+      "01"
+          + "00000023"
+          + "0000000000000007"
+          + "0006474846222240"
+          + "0123456789abcdef01234567"
+          + "03"
+          + "00004fe5"
+          + "7b7d";
+
+  private static final JournalRecord RECORD =
+      new JournalRecord(
+          7,
+          Instant.parse("2026-01-01T00:00:00.123456Z"),
+          "0123456789abcdef01234567",
+          true,
+          true,
+          LocalDate.parse("2025-12-31"),
+          "{}".getBytes(UTF_8));
+
+  @Test
+  void aRecordsBytesArePinned() {
+    assertThat(JournalRecord.encode(List.of(RECORD))).isEqualTo(bytes(RECORD_BYTES));
+    assertThat(JournalRecord.decode(1, bytes(RECORD_BYTES)))
+        .usingRecursiveComparison()
+        .isEqualTo(List.of(RECORD));
+  }
+
+  @Test
+  void aRowIsOneBareLz4Block() {
+    // 40 literals, 35 bytes repeated from 40 back, and the last 5 as literals.
+    String block = "ff19" + RECORD_BYTES + "2800" + "10" + "50" + RECORD_BYTES.substring(70);
+
+    assertThat(new JournalRow(0, 1, 2, 1, 80, bytes(block)).records())
+        .usingRecursiveComparison()
+        .isEqualTo(List.of(RECORD, RECORD));
+  }
+
+  @Test
+  void lanesArePinned() {
+    assertThat(Hashes.lane(7, "ada@example.com")).isEqualTo(21);
+    assertThat(Hashes.lane(8, "ada@example.com")).isEqualTo(59);
+    assertThat(Hashes.lane(7, "Zoë 😀")).isEqualTo(43);
+  }
+
+  @Test
+  void claimsArePinned() {
+    UUID key = Hashes.ofIdempotencyKey(7, "retry-1");
+    UUID body = Hashes.ofBody("[]".getBytes(UTF_8));
+
+    assertThat(Hashes.ofEventId(7, "order-12345"))
+        .hasToString("e5c4b522-2a65-7b05-a381-ea5e866bf9a7");
+    assertThat(key).hasToString("f4cbd5c6-5d0a-b596-5aa9-2ae25dfa7ccd");
+    assertThat(body).hasToString("4f53cda1-8c2b-aa0c-0354-bb5f9a3ecbe5");
+    assertThat(Hashes.ofEntry(key, body, 3)).hasToString("7ea499d7-8dfd-6251-0a66-6f858bce0214");
+  }
+
+  @Test
+  void idsArePinned() {
+    String signature = new Signature(Map.of("Type", "log")).hash();
+
+    assertThat(signature).isEqualTo("17544066a5ab27b61b91d39697b4d172066297f9");
+    assertThat(Ids.stack(7, signature, 0)).isEqualTo("d96e2803a11335676af19cad");
+    assertThat(Ids.event(RECORD.arrival(), 63, 258))
+        .isEqualTo("6955b900" + "3f" + "00000000000102");
+  }
+
+  @Test
+  void whatThisReleaseCannotReadIsRefusedAndNeverSkipped() {
+    byte[] whole = bytes(RECORD_BYTES);
+
+    assertThatThrownBy(() -> JournalRecord.decode(2, whole)).hasMessageContaining("format 2");
+    assertThatThrownBy(() -> JournalRecord.decode(1, bytes("09" + RECORD_BYTES.substring(2))))
+        .hasMessageContaining("kind 9");
+    for (int length = 1; length < whole.length; length++) {
+      byte[] truncated = Arrays.copyOf(whole, length);
+      assertThatThrownBy(() -> JournalRecord.decode(1, truncated))
+          .hasMessageContaining("truncated");
+    }
+  }
+
+  @Test
+  void packedRowsHoldTheSameRecordsAtConsecutivePositions() {
+    for (int seed = 0; seed < 30; seed++) {
+      var random = new Random(seed);
+      List<JournalRecord> records =
+          Stream.generate(() -> randomRecord(random)).limit(1 + random.nextInt(40)).toList();
+      List<JournalRecord> unpacked = new ArrayList<>();
+
+      for (JournalRow row : JournalRow.pack(5, 100, records)) {
+        assertThat(row.firstPosition()).isEqualTo(101 + unpacked.size());
+        assertThat(row.rawBytes() <= JournalRow.TARGET_RAW_BYTES || row.recordCount() == 1)
+            .isTrue();
+        unpacked.addAll(row.records());
+      }
+
+      assertThat(unpacked)
+          .as("seed %d", seed)
+          .usingRecursiveComparison()
+          .withEqualsForType(Arrays::equals, byte[].class)
+          .isEqualTo(records);
+    }
+  }
+
+  private static JournalRecord randomRecord(Random random) {
+    byte[] json = new byte[random.nextInt(1 << random.nextInt(19))];
+    random.nextBytes(json);
+    return new JournalRecord(
+        random.nextLong(),
+        Instant.EPOCH.plus(random.nextLong(1L << 52), ChronoUnit.MICROS),
+        Ids.stack(1, "signature", random.nextInt()),
+        random.nextBoolean(),
+        random.nextBoolean(),
+        LocalDate.ofEpochDay(random.nextInt(-720_000, 2_900_000)),
+        json);
+  }
+
+  private static byte[] bytes(String hex) {
+    return HexFormat.of().parseHex(hex);
+  }
+}

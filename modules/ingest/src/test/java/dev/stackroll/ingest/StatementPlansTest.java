@@ -1,0 +1,84 @@
+package dev.stackroll.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.reflect.ClassPath;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Json;
+import dev.stackroll.rollup.Writers;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A plan made while a table is empty stays in use when the table holds a whole backlog. */
+class StatementPlansTest {
+  private static final Set<String> TABLES_OF_64_ROWS = Set.of("lanes", "lane_cuts", "partitions");
+  private static final Pattern PARAMETER = Pattern.compile("\\$\\d+");
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  @Test
+  void noStatementScansAGrowingTableEvenIfPlannedWhileItIsEmpty() throws Exception {
+    rig.execute("VACUUM ANALYZE journal, claims, stacks, stack_rollups, releases, dead_letters");
+    Database database =
+        Database.keyed(rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
+    List<String> statements = statementsOfTheWritePath();
+
+    assertThat(statements).hasSizeGreaterThan(20);
+    for (String sql : statements) {
+      assertThat(nodes(plan(database, sql).at("/0/Plan")))
+          .filteredOn(node -> node.has("Relation Name"))
+          .filteredOn(node -> node.path("Node Type").asText().endsWith("Scan"))
+          .filteredOn(node -> !TABLES_OF_64_ROWS.contains(node.path("Relation Name").asText()))
+          .as(sql)
+          .allMatch(scan -> scan.has("Index Cond"));
+    }
+  }
+
+  private static List<String> statementsOfTheWritePath()
+      throws IOException, IllegalAccessException {
+    ClassPath classes = ClassPath.from(WritePath.class.getClassLoader());
+    List<String> statements = new ArrayList<>();
+    for (Class<?> module : List.of(WritePath.class, Writers.class)) {
+      for (var type : classes.getTopLevelClasses(module.getPackageName())) {
+        for (Field field : type.load().getDeclaredFields()) {
+          field.setAccessible(true);
+          if (Modifier.isStatic(field.getModifiers())
+              && field.get(null) instanceof String text
+              && text.contains("$1")) {
+            statements.add(text);
+          }
+        }
+      }
+    }
+    return statements;
+  }
+
+  private static Stream<JsonNode> nodes(JsonNode plan) {
+    return Stream.concat(
+        Stream.of(plan), plan.path("Plans").valueStream().flatMap(StatementPlansTest::nodes));
+  }
+
+  private static JsonNode plan(Database database, String sql) {
+    long parameters =
+        PARAMETER.matcher(sql).results().map(found -> found.group()).distinct().count();
+    String nulls = String.join(",", Collections.nCopies((int) parameters, "NULL"));
+    String script =
+        "PREPARE probe AS %s; EXPLAIN (FORMAT JSON) EXECUTE probe(%s); DEALLOCATE probe"
+            .formatted(sql, nulls);
+    return database
+        .transaction(connection -> connection.query(script).execute())
+        .map(results -> Json.read(results.next().iterator().next().getValue(0).toString()))
+        .await();
+  }
+}

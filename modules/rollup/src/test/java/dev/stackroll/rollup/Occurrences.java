@@ -1,0 +1,40 @@
+package dev.stackroll.rollup;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Occurrences with defaults, so that a test shows only the values that matter. */
+final class Occurrences {
+  static final Instant NOON = Instant.parse("2026-03-01T12:00:00Z");
+
+  /** In partitions 0 and 1, and so with different writers when there are several. */
+  static final String STACK = "000000000000000000000000";
+
+  static final String OTHER_STACK = "010000000000000000000000";
+
+  private Occurrences() {}
+
+  static Occurrence of(String stackId, int count) {
+    return of(stackId, NOON, NOON, count, null, List.of());
+  }
+
+  static Occurrence of(
+      String stackId, Instant arrival, Instant date, int count, String release, List<String> tags) {
+    return new Occurrence(
+        stackId, arrival, date, LocalDate.ofInstant(date, ZoneOffset.UTC), count, release, tags);
+  }
+
+  static Cut cut(int lane, long position, Occurrence... occurrences) {
+    return cut(Map.of(lane, position), occurrences);
+  }
+
+  static Cut cut(Map<Integer, Long> positions, Occurrence... occurrences) {
+    var buffer = new RowBuffer();
+    Arrays.stream(occurrences).forEach(buffer::add);
+    return buffer.seal(positions);
+  }
+}

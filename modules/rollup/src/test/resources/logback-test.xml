@@ -1,0 +1,7 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder><pattern>%level %logger{0} %msg%n</pattern></encoder>
+  </appender>
+  <!-- These tests cause failures on purpose, and each is logged as a warning. -->
+  <root level="ERROR"><appender-ref ref="console"/></root>
+</configuration>
