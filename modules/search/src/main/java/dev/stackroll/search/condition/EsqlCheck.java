@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.DataTerms;
+import java.util.List;
 
 /**
  * Renders one check in ES|QL; the result is null where the column is missing. An operator on
  * several values is null too, with only a warning, so a repeated column is searched as one joined
  * text.
  */
-record EsqlCheck(Column column, Parameters parameters) implements Check.Visitor<String> {
+record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<String> {
   private static final String SEPARATOR = String.valueOf(VALUE_SEPARATOR);
   private static final String WORD_GAP = " ";
 
@@ -22,23 +23,26 @@ record EsqlCheck(Column column, Parameters parameters) implements Check.Visitor<
 
   @Override
   public String oneOf(Check.OneOf oneOf) {
-    if (!column.repeated()) {
-      return oneOf.values().stream()
-          .map(parameters::bind)
-          .collect(joining(", ", column.name() + " IN (", ")"));
+    List<Object> values = oneOf.values();
+    if (column.repeated()) {
+      List<String> options =
+          values.stream()
+              .map(value -> contains(joined(SEPARATOR), SEPARATOR + value + SEPARATOR))
+              .toList();
+      return evaluation.column(evaluation.chain(" OR ", options));
     }
-    return EsqlExpression.balanced(
-        "OR",
-        oneOf.values().stream()
-            .map(value -> contains(joined(SEPARATOR), SEPARATOR + value + SEPARATOR))
-            .toList());
+    if (values.size() == 1) {
+      return column.name() + " == " + evaluation.bind(values.get(0));
+    }
+    return evaluation.column(
+        values.stream().map(evaluation::bind).collect(joining(", ", column.name() + " IN (", ")")));
   }
 
   @Override
   public String between(Check.Between between) {
     return "%1$s >= %2$s AND %1$s <= %3$s"
         .formatted(
-            comparable(between), parameters.bind(between.low()), parameters.bind(between.high()));
+            comparable(between), evaluation.bind(between.low()), evaluation.bind(between.high()));
   }
 
   @Override
@@ -68,10 +72,11 @@ record EsqlCheck(Column column, Parameters parameters) implements Check.Visitor<
 
   /** The one term with this term's key and type, which also has its length. */
   private String dataTermLike(String term) {
-    String start = parameters.bind(SEPARATOR + DataTerms.prefixOfSortable(term));
-    String position = "LOCATE(%s, %s)".formatted(joined(SEPARATOR), start);
-    return "CASE(%1$s > 0, SUBSTRING(%2$s, %1$s + 1, %3$d))"
-        .formatted(position, joined(SEPARATOR), term.codePointCount(0, term.length()));
+    String start = evaluation.bind(SEPARATOR + DataTerms.prefixOfSortable(term));
+    String position = evaluation.column("LOCATE(%s, %s)".formatted(joined(SEPARATOR), start));
+    return evaluation.column(
+        "CASE(%1$s > 0, SUBSTRING(%2$s, %1$s + 1, %3$d))"
+            .formatted(position, joined(SEPARATOR), term.codePointCount(0, term.length())));
   }
 
   /** The separator between the spaces keeps a phrase from running into the next value. */
@@ -80,12 +85,13 @@ record EsqlCheck(Column column, Parameters parameters) implements Check.Visitor<
   }
 
   private String joined(String separator) {
-    return "CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)"
-        .formatted(parameters.bind(separator), column.name());
+    return evaluation.column(
+        "CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)"
+            .formatted(evaluation.bind(separator), column.name()));
   }
 
   private String contains(String text, String part) {
-    return "LOCATE(%s, %s) > 0".formatted(text, parameters.bind(part));
+    return "LOCATE(%s, %s) > 0".formatted(text, evaluation.bind(part));
   }
 
   private static String matchesBetween(String edge, String regex, String text) {

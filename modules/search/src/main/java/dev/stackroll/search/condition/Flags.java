@@ -3,8 +3,10 @@ package dev.stackroll.search.condition;
 import dev.stackroll.search.schema.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -13,31 +15,29 @@ import java.util.function.Function;
  * {@code status:fixed OR level:error} costs a join per group, not one per event.
  */
 public final class Flags {
-  private final Map<Condition, String> names = new LinkedHashMap<>();
-  private final Condition afterJoin;
+  private final Statement statement;
+  private final Set<Condition> eventParts = new LinkedHashSet<>();
+  private final Map<Condition, String> columns = new LinkedHashMap<>();
+  private final Condition regrouped;
 
-  public Flags(Condition condition) {
-    afterJoin = gather(condition);
+  /** Computes the flags in a statement whose rows are still events. */
+  public Flags(Condition condition, Statement statement) {
+    this.statement = statement;
+    regrouped = gather(condition);
+    List<Condition> parts = List.copyOf(eventParts);
+    List<String> names = new Evaluation(statement, Map.of()).columns(parts);
+    for (int i = 0; i < parts.size(); i++) {
+      columns.put(parts.get(i), names.get(i));
+    }
   }
 
-  public boolean isEmpty() {
-    return names.isEmpty();
+  public List<String> columns() {
+    return columns.values().stream().distinct().toList();
   }
 
-  public List<String> names() {
-    return List.copyOf(names.values());
-  }
-
-  /** The assignments of an {@code EVAL} on events. */
-  public List<String> assignments(Parameters parameters) {
-    return names.entrySet().stream()
-        .map(flag -> flag.getValue() + " = " + EsqlExpression.of(flag.getKey(), parameters))
-        .toList();
-  }
-
-  /** The whole condition, in terms of flags and stack columns. */
-  public String expression(Parameters parameters) {
-    return EsqlExpression.of(afterJoin, parameters, names);
+  /** Keeps the rows that meet the whole condition, once they have been grouped and joined. */
+  public Statement filterJoined() {
+    return statement.pipe("WHERE %s", new Evaluation(statement, columns).expression(regrouped));
   }
 
   /** Gives the same condition, with the event parts of each list drawn together into one flag. */
@@ -46,7 +46,7 @@ public final class Flags {
       return condition;
     }
     if (condition.readsOnly(Column.Side.EVENT)) {
-      names.putIfAbsent(condition, "flag" + names.size());
+      eventParts.add(condition);
       return condition;
     }
     if (condition instanceof Condition.Not not) {
@@ -60,11 +60,11 @@ public final class Flags {
   private List<Condition> gatherEach(
       List<Condition> parts, Function<List<Condition>, Condition> combine) {
     List<Condition> ofEvents = new ArrayList<>();
-    List<Condition> regrouped = new ArrayList<>();
-    parts.forEach(part -> (part.readsOnly(Column.Side.EVENT) ? ofEvents : regrouped).add(part));
+    List<Condition> others = new ArrayList<>();
+    parts.forEach(part -> (part.readsOnly(Column.Side.EVENT) ? ofEvents : others).add(part));
     if (!ofEvents.isEmpty()) {
-      regrouped.add(combine.apply(ofEvents));
+      others.add(combine.apply(ofEvents));
     }
-    return regrouped.stream().map(this::gather).toList();
+    return others.stream().map(this::gather).toList();
   }
 }

@@ -1,15 +1,16 @@
 package dev.stackroll.search.query;
 
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.condition.Statement;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Period;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -48,30 +49,25 @@ record Buckets(String interval, List<Instant> starts) {
         .orElseThrow();
   }
 
-  /** An ES|QL expression for the number of the bucket that holds a date inside the range. */
+  /**
+   * An ES|QL expression for the number of the bucket that holds a date inside the range: the sum,
+   * over each run of equally wide buckets, of how many of them end by that date.
+   */
   String numberOf(String date, Statement statement) {
-    return numberOf("TO_LONG(" + date + ")", 0, starts.size(), statement);
-  }
-
-  /** Divides where the buckets are evenly spaced, and elsewhere halves them until they are. */
-  private String numberOf(String millis, int from, int to, Statement statement) {
-    if (to - from <= 1) {
-      return "TO_LONG(" + from + ")";
+    String millis = "TO_LONG(" + date + ")";
+    int last = starts.size() - 1;
+    List<String> terms = new ArrayList<>(List.of("TO_LONG(0)"));
+    int from = 0;
+    for (int to = 1; to <= last; to++) {
+      if (to == last || width(to) != width(from)) {
+        String whole =
+            "(%s - %s) / %s"
+                .formatted(millis, statement.bind(startMillis(from)), statement.bind(width(from)));
+        terms.add("LEAST(GREATEST(%s, TO_LONG(0)), TO_LONG(%d))".formatted(whole, to - from));
+        from = to;
+      }
     }
-    long width = width(from);
-    if (IntStream.range(from, to - 1).allMatch(bucket -> width(bucket) == width)) {
-      // The last of these may be wider than the others.
-      return "LEAST(%d + (%s - %s) / %s, TO_LONG(%d))"
-          .formatted(
-              from, millis, statement.bind(startMillis(from)), statement.bind(width), to - 1);
-    }
-    int middle = (from + to) / 2;
-    return "CASE(%s < %s, %s, %s)"
-        .formatted(
-            millis,
-            statement.bind(startMillis(middle)),
-            numberOf(millis, from, middle, statement),
-            numberOf(millis, middle, to, statement));
+    return String.join(" + ", terms);
   }
 
   private long width(int bucket) {

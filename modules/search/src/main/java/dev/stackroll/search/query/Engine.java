@@ -7,6 +7,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.Reply;
+import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;

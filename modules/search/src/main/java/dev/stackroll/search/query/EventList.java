@@ -4,6 +4,7 @@ import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;

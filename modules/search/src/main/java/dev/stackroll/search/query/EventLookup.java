@@ -14,6 +14,7 @@ import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.EventDetail;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.Collection;

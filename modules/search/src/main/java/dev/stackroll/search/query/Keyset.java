@@ -2,6 +2,7 @@ package dev.stackroll.search.query;
 
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,6 +8,7 @@ import dev.stackroll.model.bus.Selection;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Flags;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.field.Binder;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;
@@ -112,13 +113,11 @@ record Matching(IndexNames names, Scope scope, Condition ofEvents, Condition nee
    */
   Statement groups(Grouping grouping) {
     Statement statement = candidates();
-    Flags flags = new Flags(afterJoin());
+    Flags flags = new Flags(afterJoin(), statement);
     List<String> keys = new ArrayList<>(List.of(STACK_ID));
-    if (!flags.isEmpty()) {
-      statement.pipe("EVAL %s", String.join(", ", flags.assignments(statement.parameters())));
-      keys.addAll(flags.names());
-    }
+    keys.addAll(flags.columns());
     grouping.write(statement, String.join(", ", keys));
-    return join(statement).pipe("WHERE %s", flags.expression(statement.parameters()));
+    join(statement);
+    return flags.filterJoined();
   }
 }

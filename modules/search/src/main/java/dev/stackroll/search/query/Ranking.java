@@ -10,6 +10,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayList;

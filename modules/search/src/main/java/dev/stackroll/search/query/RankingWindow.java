@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.util.List;

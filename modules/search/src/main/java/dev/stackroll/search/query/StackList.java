@@ -10,6 +10,7 @@ import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackRollup;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.field.Binder;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;

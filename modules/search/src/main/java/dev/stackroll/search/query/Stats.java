@@ -8,7 +8,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackStats;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.EsqlExpression;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
@@ -89,7 +89,7 @@ public final class Stats {
     statement
         .pipe(
             "EVAL packed = MV_APPEND(packed, events * %d + CASE(%s, %d, %d))",
-            SLOTS, EsqlExpression.of(isNew, statement.parameters()), NEW_STACKS, OLD_STACKS)
+            SLOTS, statement.expression(isNew), NEW_STACKS, OLD_STACKS)
         .pipe("KEEP %s, packed", STACK_ID)
         .pipe("MV_EXPAND packed")
         .pipe("EVAL slot = packed %% %1$d, events = packed / %1$d", SLOTS);

@@ -2,6 +2,7 @@ package dev.stackroll.search.query;
 
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
+import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.util.function.Supplier;
 

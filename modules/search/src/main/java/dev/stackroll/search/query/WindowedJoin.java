@@ -1,6 +1,6 @@
 package dev.stackroll.search.query;
 
-import dev.stackroll.search.condition.EsqlExpression;
+import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +44,7 @@ record WindowedJoin(Engine engine, Matching matching, Function<Keyset, Statement
 
   private Statement window(Keyset keyset, int size) {
     Statement statement = matching.join(keyset.take(candidates.apply(keyset), size));
-    statement.pipe(
-        "EVAL passes = %s", EsqlExpression.of(matching.afterJoin(), statement.parameters()));
+    statement.pipe("EVAL passes = %s", statement.expression(matching.afterJoin()));
     // A join need not keep the order of its input.
     return keyset
         .sortAndLimit(statement, size)

@@ -1,13 +1,11 @@
-package dev.stackroll.search.query;
+package dev.stackroll.search.condition;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.model.Json;
-import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.EsqlExpression;
-import dev.stackroll.search.condition.Parameters;
-import dev.stackroll.search.condition.QueryDsl;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,8 +17,9 @@ public final class Statement {
   public static final int MAX_ROWS = 10_000;
 
   private final StringBuilder text = new StringBuilder();
-  private final Parameters parameters = new Parameters();
+  private final Map<Object, String> parameters = new LinkedHashMap<>();
   private final Condition pushedDown;
+  private int scratchColumns;
 
   /** Reads the rows of an index that meet a condition on its own columns. */
   public Statement(String index, Condition condition) {
@@ -45,20 +44,28 @@ public final class Statement {
 
   @CanIgnoreReturnValue
   public Statement where(Condition condition) {
-    return pipe("WHERE %s", EsqlExpression.of(condition, parameters));
+    return pipe("WHERE %s", expression(condition));
   }
 
+  /** An expression of the condition that is never null, for use in the very next command. */
+  public String expression(Condition condition) {
+    return new Evaluation(this, Map.of()).expression(condition);
+  }
+
+  /** Gives a placeholder. The value travels beside the text, so it cannot be read as syntax. */
   public String bind(Object value) {
-    return parameters.bind(value);
+    return "?" + parameters.computeIfAbsent(value, unbound -> "p" + parameters.size());
   }
 
-  Parameters parameters() {
-    return parameters;
+  /** A column name that nothing else uses. */
+  String scratchColumn() {
+    return "x" + scratchColumns++;
   }
 
-  ObjectNode toRequest() {
+  public ObjectNode toRequest() {
     ObjectNode request = Json.object().put("query", text.toString());
-    request.set("params", parameters.toJson());
+    ArrayNode values = request.putArray("params");
+    parameters.forEach((value, name) -> values.addObject().putPOJO(name, value));
     return request.set("filter", QueryDsl.of(pushedDown));
   }
 
