@@ -11,9 +11,13 @@ import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Listens for HTTP. Any number of them share one port. */
 public final class HttpVerticle extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpVerticle.class);
+
   /** A character of three UTF-8 bytes takes nine once it is percent-encoded. */
   private static final int ENCODED_BYTES_PER_CHARACTER = 9;
 
@@ -78,11 +82,17 @@ public final class HttpVerticle extends VerticleBase {
     server =
         vertx
             .createHttpServer(options)
+            .connectionHandler(connection -> connection.exceptionHandler(HttpVerticle::noteBroken))
             .requestHandler(api.router())
             .invalidRequestHandler(api::refuseInvalid);
     return server
         .listen(settings.port() == 0 ? SHARED_FREE_PORT : settings.port(), settings.host())
         .onSuccess(listening -> boundPort.set(listening.actualPort()));
+  }
+
+  /** Clients hang up all the time, and Vert.x would log each as an error. */
+  private static void noteBroken(Throwable cause) {
+    LOG.debug("A client's connection broke", cause);
   }
 
   @Override

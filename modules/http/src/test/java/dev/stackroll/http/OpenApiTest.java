@@ -1,0 +1,108 @@
+package dev.stackroll.http;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
+
+class OpenApiTest {
+  private final JsonNode document =
+      Json.MAPPER.valueToTree(new Yaml().load(Api.class.getResourceAsStream("openapi.yaml")));
+
+  private record Operation(String method, String path, JsonNode item, JsonNode json) {}
+
+  @Test
+  void theDocumentAndTheRouterHaveTheSameOperations() {
+    assertThat(operations().map(each -> each.method() + " " + each.path()))
+        .containsExactlyInAnyOrderElementsOf(routedOperations());
+  }
+
+  @Test
+  void everyOperationHasItsOwnIdAndDeclaresItsPathParameters() {
+    assertThat(operations().map(each -> each.json().required("operationId")))
+        .doesNotHaveDuplicates();
+    assertThat(operations())
+        .allSatisfy(
+            operation ->
+                assertThat(declaredPathParameters(operation))
+                    .containsExactlyElementsOf(
+                        Pattern.compile("\\{(\\w+)}")
+                            .matcher(operation.path())
+                            .results()
+                            .map(name -> name.group(1))
+                            .toList()));
+  }
+
+  @Test
+  void everyReferenceResolves() {
+    assertThat(document.findValuesAsText("$ref"))
+        .isNotEmpty()
+        .noneMatch(reference -> document.at(reference.substring(1)).isMissingNode());
+  }
+
+  @Test
+  void everyProblemCodeIsListed() {
+    JsonNode listed = document.at("/components/schemas/Problem/properties/code/enum");
+
+    assertThat(listed.valueStream().map(JsonNode::asText))
+        .containsAll(
+            Stream.of(Problem.Code.values()).map(code -> Text.lower(code.name())).toList());
+  }
+
+  private Stream<Operation> operations() {
+    List<Operation> operations = new ArrayList<>();
+    for (var path : document.required("paths").properties()) {
+      for (var method : path.getValue().properties()) {
+        if (!method.getKey().equals("parameters")) {
+          operations.add(
+              new Operation(method.getKey(), path.getKey(), path.getValue(), method.getValue()));
+        }
+      }
+    }
+    return operations.stream();
+  }
+
+  private List<String> declaredPathParameters(Operation operation) {
+    return Stream.of(operation.item(), operation.json())
+        .flatMap(owner -> owner.path("parameters").valueStream())
+        .map(each -> each.has("$ref") ? document.at(each.get("$ref").asText().substring(1)) : each)
+        .filter(parameter -> parameter.required("in").asText().equals("path"))
+        .map(parameter -> parameter.required("name").asText())
+        .toList();
+  }
+
+  /** No request is made, so the routes need nothing behind them. */
+  private static List<String> routedOperations() {
+    var settings = new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1);
+    var backend = new Backend("0", "-", null, null, null, null, null, null, null, null, null, null);
+    Vertx vertx = Vertx.vertx();
+    try {
+      List<String> routed = new ArrayList<>();
+      for (var route : new Api(vertx, settings, backend, null).router().getRoutes()) {
+        // A route with no method only answers 405, and HEAD comes with every GET.
+        for (HttpMethod method : requireNonNullElse(route.methods(), Set.<HttpMethod>of())) {
+          if (!method.equals(HttpMethod.HEAD)) {
+            routed.add(
+                Text.lower(method.name()) + " " + route.getPath().replaceAll(":(\\w+)", "{$1}"));
+          }
+        }
+      }
+      return routed;
+    } finally {
+      vertx.close().await();
+    }
+  }
+}

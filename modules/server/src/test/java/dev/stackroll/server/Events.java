@@ -1,0 +1,18 @@
+package dev.stackroll.server;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Json;
+import java.time.Instant;
+
+/** Events to post. One name is one stack, whose title is that name. */
+final class Events {
+  private Events() {}
+
+  static ObjectNode named(String name) {
+    return Json.object().put("type", "log").put("source", name).put("message", "It happened");
+  }
+
+  static ObjectNode named(String name, Instant date) {
+    return named(name).put("date", date.toString());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.stackroll.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Project;
+import dev.stackroll.server.demo.Demo;
+import dev.stackroll.testkit.TestStores;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StartUpTest {
+  private final String name = TestStores.shared().freshName();
+
+  @TempDir Path dataDir;
+
+  @AfterEach
+  void dropWhatWasCreated() {
+    TestStores.shared().drop(name);
+  }
+
+  @Test
+  void aBusyPortIsReportedBeforeAPrivateStoreIsStarted() throws IOException {
+    try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      assertRefused(
+          Map.of("STACKROLL_HTTP_PORT", "" + taken.getLocalPort(), "STACKROLL_POSTGRES_URL", ""),
+          "STACKROLL_HTTP_PORT");
+    }
+  }
+
+  @Test
+  void aDatabaseThatCannotBeUsedIsNamed() {
+    String url = TestStores.shared().postgresUrl().resolve("/no_such_database").toString();
+
+    assertRefused(Map.of("STACKROLL_POSTGRES_URL", url), "STACKROLL_POSTGRES_URL");
+  }
+
+  @Test
+  void aUrlThatIsNotElasticsearchIsNamed() {
+    String anotherKindOfServer = TestServer.shared().admin().base().toString();
+
+    assertRefused(Map.of("STACKROLL_ELASTICSEARCH_URL", anotherKindOfServer), "Elasticsearch");
+  }
+
+  private void assertRefused(Map<String, String> variables, String mend) {
+    Map<String, String> environment = TestServer.environment(name, dataDir);
+    environment.putAll(variables);
+
+    assertThatThrownBy(() -> Stackroll.start(Settings.of(environment), Clock.systemUTC()))
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining(mend);
+    assertThat(dataDir.toFile().list()).containsExactly("stackroll.lock");
+  }
+
+  @Test
+  void aDataFolderServesOneServerAtATime() {
+    Path inUse = TestServer.shared().dataDir();
+    Settings second = Settings.of(TestServer.environment(name, inUse));
+
+    assertThatThrownBy(() -> Stackroll.start(second, Clock.systemUTC()))
+        .hasMessageContaining("Another Stackroll is using " + inUse);
+    assertThat(inUse.resolve("stackroll.pid")).hasContent("" + ProcessHandle.current().pid());
+  }
+
+  @Test
+  void aRestartKeepsTheGeneratedTokenAndWhatWasAccepted() throws IOException {
+    Map<String, String> variables =
+        Map.of("STACKROLL_ADMIN_TOKEN", "", "STACKROLL_INGESTION_FLUSH_INTERVAL", "60m");
+    try (TestServer server = TestServer.start(variables)) {
+      Path file = server.dataDir().resolve("admin-token");
+      String token = Files.readString(file).strip();
+      ApiClient admin = server.admin().as(token);
+      admin.submit(admin.createProject(), Events.named("bug"));
+
+      server.restart(variables);
+
+      server.admin().flush();
+      assertThat(server.admin().as(token).get("stack-rollups").column("total"))
+          .containsExactly("1");
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
+  }
+
+  @Test
+  void theDemoIsFilledOnceAndHasSomethingToRank() {
+    TestServer server = TestServer.shared();
+    Stackroll stackroll = server.stackroll();
+
+    Project demo = Demo.ensure(stackroll.projects(), stackroll.writePath(), server.clock());
+    Project again = Demo.ensure(stackroll.projects(), stackroll.writePath(), server.clock());
+
+    String rollups = "projects/" + demo.id() + "/stack-rollups";
+    assertThat(again).isEqualTo(demo);
+    Answer stats = server.admin().get(rollups + "/stats", "time", "last 15 days");
+    assertThat(stats.text("total_events")).isEqualTo("5000");
+    assertThat(stats.text("total_stacks")).isEqualTo("18");
+    assertThat(server.admin().get(rollups, "filter", "first_release:2.4.0").column("title"))
+        .singleElement()
+        .asString()
+        .contains("postalCode");
+  }
+
+  @Test
+  void aReadyServerTellsItsVersionAndMetricsWithNoProjectData() {
+    ApiClient admin = TestServer.shared().admin();
+    admin.submit(admin.createProject("Confidential", "UTC"), Events.named("Confidential"));
+    ApiClient stranger = admin.as(null);
+
+    assertThat(stranger.get("/health/ready").text("status")).isEqualTo("up");
+    assertThat(stranger.get("about").text("version")).matches("\\d+\\.\\d+\\.\\d+.*");
+    assertThat(stranger.get("/metrics").body())
+        .contains("stackroll_events_accepted_total")
+        .doesNotContain("Confidential", "project=");
+  }
+}
