@@ -11,16 +11,16 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the server answered. */
-record Answer(int status, HttpHeaders headers, String body) {
+public record Answer(int status, HttpHeaders headers, String body) {
   private static final Pattern LINK = Pattern.compile("<([^>]*)>; rel=\"(\\w+)\"");
 
-  Answer expect(int expected) {
+  public Answer expect(int expected) {
     assertThat(status).as(() -> Text.cut(body, 1_000)).isEqualTo(expected);
     return this;
   }
 
   /** Checks that this is a whole problem document, and gives its message. */
-  String problem(int expectedStatus, String code) {
+  public String problem(int expectedStatus, String code) {
     expect(expectedStatus);
     assertThat(header("Content-Type")).contains("application/problem+json");
     assertThat(text("code")).as(body).isEqualTo(code);
@@ -30,28 +30,28 @@ record Answer(int status, HttpHeaders headers, String body) {
     return text("title");
   }
 
-  JsonNode json() {
+  public JsonNode json() {
     return Json.read(body);
   }
 
-  String text(String field) {
+  public String text(String field) {
     return json().required(field).asText();
   }
 
-  List<JsonNode> rows() {
+  public List<JsonNode> rows() {
     return expect(200).json().valueStream().toList();
   }
 
   /** One field of every row, as text. */
-  List<String> column(String field) {
+  public List<String> column(String field) {
     return rows().stream().map(row -> row.required(field).asText()).toList();
   }
 
-  Optional<String> header(String name) {
+  public Optional<String> header(String name) {
     return headers.firstValue(name);
   }
 
-  Optional<String> link(String relation) {
+  public Optional<String> link(String relation) {
     return LINK.matcher(String.join(", ", headers.allValues("Link")))
         .results()
         .filter(link -> link.group(2).equals(relation))

@@ -20,26 +20,26 @@ import java.util.List;
 import java.util.Map;
 
 /** Calls a server with one credential. A path that has no slash in front is under /api/v2/. */
-record ApiClient(URI base, String credential) {
+public record ApiClient(URI base, String credential) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
-  record TestProject(String id, String key, String serverKey) {
-    String path(String rest) {
+  public record TestProject(String id, String key, String serverKey) {
+    public String path(String rest) {
       return "projects/" + id + "/" + rest;
     }
   }
 
   /** With null, no credential is sent. */
-  ApiClient as(String otherCredential) {
+  public ApiClient as(String otherCredential) {
     return new ApiClient(base, otherCredential);
   }
 
-  TestProject createProject() {
+  public TestProject createProject() {
     return createProject("Shop", "UTC");
   }
 
-  TestProject createProject(String name, String timeZone) {
+  public TestProject createProject(String name, String timeZone) {
     JsonNode json =
         post("projects", Map.of("name", name, "time_zone", timeZone)).expect(201).json();
     return new TestProject(
@@ -47,32 +47,32 @@ record ApiClient(URI base, String credential) {
   }
 
   /** Issues a token, and calls with that. */
-  ApiClient withNewToken(String role, TestProject... projects) {
+  public ApiClient withNewToken(String role, TestProject... projects) {
     List<String> ids = Arrays.stream(projects).map(TestProject::id).toList();
     Answer issued = post("tokens", Map.of("name", "test", "role", role, "projects", ids));
     return as(issued.expect(201).text("token"));
   }
 
   /** Posts with the project's key, and expects a 202. */
-  Answer submit(TestProject project, Object events) {
+  public Answer submit(TestProject project, Object events) {
     return as(project.key()).post("events", events).expect(202);
   }
 
-  void flush() {
+  public void flush() {
     post("flush").expect(204);
   }
 
   /** The query is names and values in turn, not yet encoded. */
-  Answer get(String path, String... query) {
+  public Answer get(String path, String... query) {
     return send(request(path, query).GET());
   }
 
-  Answer post(String path) {
+  public Answer post(String path) {
     return post(path, "");
   }
 
   /** Text and bytes go as they are, and anything else as JSON. */
-  Answer post(String path, Object body, String... headers) {
+  public Answer post(String path, Object body, String... headers) {
     byte[] bytes =
         body instanceof byte[] raw
             ? raw
@@ -81,16 +81,16 @@ record ApiClient(URI base, String credential) {
     return send(headers.length == 0 ? request : request.headers(headers));
   }
 
-  Answer delete(String path) {
+  public Answer delete(String path) {
     return send(request(path).DELETE());
   }
 
-  Answer follow(Answer from, String relation) {
+  public Answer follow(Answer from, String relation) {
     return get(from.link(relation).orElseThrow(() -> new AssertionError("No link " + relation)));
   }
 
   /** The first page and every one after it. */
-  List<Answer> pages(String path, String... query) {
+  public List<Answer> pages(String path, String... query) {
     List<Answer> pages = new ArrayList<>(List.of(get(path, query).expect(200)));
     while (Iterables.getLast(pages).link("next").isPresent()) {
       pages.add(follow(Iterables.getLast(pages), "next").expect(200));
@@ -98,7 +98,7 @@ record ApiClient(URI base, String credential) {
     return pages;
   }
 
-  HttpRequest.Builder request(String path, String... query) {
+  public HttpRequest.Builder request(String path, String... query) {
     var url = new StringBuilder(path);
     for (int i = 0; i < query.length; i += 2) {
       url.append(url.indexOf("?") < 0 ? '?' : '&');
@@ -110,7 +110,7 @@ record ApiClient(URI base, String credential) {
     return credential == null ? request : request.header("Authorization", "Bearer " + credential);
   }
 
-  Answer send(HttpRequest.Builder request) {
+  public Answer send(HttpRequest.Builder request) {
     try {
       var response = HTTP.send(request.build(), BodyHandlers.ofString());
       return new Answer(response.statusCode(), response.headers(), response.body());

@@ -8,14 +8,14 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** The system's time, moved by what a test asks for. It goes on running. */
-final class SettableClock extends Clock {
+public final class SettableClock extends Clock {
   private volatile Duration shift = Duration.ZERO;
 
-  void set(Instant now) {
+  public void set(Instant now) {
     shift = Duration.between(Instant.now(), now);
   }
 
-  synchronized void advance(Duration by) {
+  public synchronized void advance(Duration by) {
     shift = shift.plus(by);
   }
 

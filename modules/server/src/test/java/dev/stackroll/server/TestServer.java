@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A server in this JVM, on the test stores, with a schema and indices of its own. */
-final class TestServer implements AutoCloseable {
+public final class TestServer implements AutoCloseable {
   static final String ADMIN_TOKEN = "admin-token-for-tests";
 
   private static TestServer shared;
@@ -34,7 +34,7 @@ final class TestServer implements AutoCloseable {
   }
 
   /** For tests that keep to projects of their own, and move the clock only forwards. */
-  static synchronized TestServer shared() {
+  public static synchronized TestServer shared() {
     if (shared == null) {
       shared = start(Map.of());
       // Private test stores stop in a hook as well, and take this server's data with them.
@@ -45,12 +45,12 @@ final class TestServer implements AutoCloseable {
   }
 
   /** A server of the test's own, with these {@code STACKROLL_*} variables set. */
-  static TestServer start(Map<String, String> variables) {
+  public static TestServer start(Map<String, String> variables) {
     return new TestServer(variables);
   }
 
   /** The variables that point a server at the test stores, under a fresh name. */
-  static Map<String, String> environment(String name, Path dataDir) {
+  public static Map<String, String> environment(String name, Path dataDir) {
     TestStores stores = TestStores.shared();
     Map<String, String> environment = new HashMap<>();
     environment.put("STACKROLL_DATA_DIR", dataDir.toString());
@@ -65,7 +65,7 @@ final class TestServer implements AutoCloseable {
   }
 
   /** Stops cleanly and starts on the same data. The port changes, so clients must be made anew. */
-  void restart(Map<String, String> variables) {
+  public void restart(Map<String, String> variables) {
     server.close();
     server = launch(variables);
   }
@@ -80,24 +80,24 @@ final class TestServer implements AutoCloseable {
     }
   }
 
-  ApiClient admin() {
+  public ApiClient admin() {
     return new ApiClient(URI.create("http://127.0.0.1:" + server.port()), server.adminToken());
   }
 
-  SettableClock clock() {
+  public SettableClock clock() {
     return clock;
   }
 
-  Stackroll stackroll() {
+  public Stackroll stackroll() {
     return server;
   }
 
   /** Its schema, and the prefix of its indices. */
-  String name() {
+  public String name() {
     return name;
   }
 
-  Path dataDir() {
+  public Path dataDir() {
     return dataDir;
   }
 
