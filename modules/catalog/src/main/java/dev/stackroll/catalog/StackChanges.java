@@ -65,8 +65,10 @@ public final class StackChanges {
     return database.execute(
         """
         UPDATE stacks SET %s = false
-        WHERE id IN (SELECT id FROM stacks JOIN unnest($1::text[], $2::bigint[]) AS seen (id, version)
-                     USING (id, version) FOR UPDATE OF stacks SKIP LOCKED)
+        WHERE id = ANY(ARRAY(
+          SELECT held.id FROM unnest($1::text[], $2::bigint[]) AS seen (id, version),
+          LATERAL (SELECT id FROM stacks WHERE id = seen.id AND version = seen.version
+                   FOR UPDATE SKIP LOCKED) AS held))
         """
             .formatted(flag),
         Tuple.tuple()

@@ -13,9 +13,13 @@ public sealed interface Check {
 
     T between(Between between);
 
+    T prefix(Prefix prefix);
+
     T like(Like like);
 
     T phrase(Phrase phrase);
+
+    T wordPrefix(WordPrefix wordPrefix);
 
     T wordLike(WordLike wordLike);
   }
@@ -42,6 +46,13 @@ public sealed interface Check {
     }
   }
 
+  record Prefix(String text) implements Check {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.prefix(this);
+    }
+  }
+
   /** The whole value matches a {@link LuceneRegex}. */
   record Like(String regex) implements Check {
     @Override
@@ -55,6 +66,14 @@ public sealed interface Check {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.phrase(this);
+    }
+  }
+
+  /** One of the value's words starts with this. */
+  record WordPrefix(String text) implements Check {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.wordPrefix(this);
     }
   }
 

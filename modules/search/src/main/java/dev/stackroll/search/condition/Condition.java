@@ -160,6 +160,10 @@ public sealed interface Condition {
     return low.compareTo(high) > 0 ? never() : new Test(column, new Check.Between(low, high));
   }
 
+  static Condition startsWith(Column column, String text) {
+    return new Test(column, new Check.Prefix(text));
+  }
+
   static Condition like(Column column, String regex) {
     return new Test(column, new Check.Like(regex));
   }

@@ -46,6 +46,11 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
   }
 
   @Override
+  public String prefix(Check.Prefix prefix) {
+    return contains(joined(SEPARATOR), SEPARATOR + prefix.text());
+  }
+
+  @Override
   public String like(Check.Like like) {
     return column.repeated()
         ? matchesBetween(SEPARATOR, like.regex(), joined(SEPARATOR))
@@ -55,6 +60,11 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
   @Override
   public String phrase(Check.Phrase phrase) {
     return contains(joinedWords(), WORD_GAP + phrase.words() + WORD_GAP);
+  }
+
+  @Override
+  public String wordPrefix(Check.WordPrefix wordPrefix) {
+    return contains(joinedWords(), WORD_GAP + wordPrefix.text());
   }
 
   @Override

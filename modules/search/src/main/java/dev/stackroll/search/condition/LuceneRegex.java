@@ -17,7 +17,7 @@ import java.util.List;
  * separator of joined values, so it means the same in Lucene and in ES|QL.
  */
 public final class LuceneRegex implements TextPattern.Visitor<String> {
-  public static final String ANY_TEXT = "[^" + VALUE_SEPARATOR + "]*";
+  private static final String ANY_TEXT = "[^" + VALUE_SEPARATOR + "]*";
 
   /** A wider span is a complement, such as {@code \W}, and has no letter case to ignore. */
   private static final int MAX_FOLDED_SPAN = 256;

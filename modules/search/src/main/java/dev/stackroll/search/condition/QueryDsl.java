@@ -87,6 +87,11 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
     }
 
     @Override
+    public ObjectNode prefix(Check.Prefix prefix) {
+      return query("prefix", Json.object().put(column.name(), prefix.text()));
+    }
+
+    @Override
     public ObjectNode like(Check.Like like) {
       return query("regexp", Json.object().put(column.name(), like.regex()));
     }
@@ -94,6 +99,11 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
     @Override
     public ObjectNode phrase(Check.Phrase phrase) {
       return query("match_phrase", Json.object().put(column.wordsField(), phrase.words()));
+    }
+
+    @Override
+    public ObjectNode wordPrefix(Check.WordPrefix wordPrefix) {
+      return query("prefix", Json.object().put(column.wordsField(), wordPrefix.text()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.stackroll.filter.Filter;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.search.condition.Check;
 import dev.stackroll.search.condition.Condition;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -12,8 +13,29 @@ import java.util.List;
 import java.util.Objects;
 
 /** Turns a filter's syntax into a condition on columns, or refuses it at the term at fault. */
-public record Binder(Fields fields, Instant now, ZoneId zone) implements Filter.Visitor<Condition> {
+record Binder(Fields fields, Instant now, ZoneId zone) implements Filter.Visitor<Condition> {
   private static final int SHARED_LETTERS_FOR_A_HINT = 3;
+
+  /** The engine compiles each to an automaton, several times over, and cannot be interrupted. */
+  private static final int MAX_PATTERNS = 128;
+
+  Condition bind(Filter filter) {
+    Condition condition = filter.accept(this);
+    long patterns =
+        condition
+            .tests()
+            .map(Condition.Test::check)
+            .filter(check -> check instanceof Check.Like || check instanceof Check.WordLike)
+            .count();
+    if (patterns > MAX_PATTERNS) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          ("The filter has more than %d regular expressions and wildcards, not counting plain"
+                  + " prefixes. One with no field counts twelve times.")
+              .formatted(MAX_PATTERNS));
+    }
+    return condition;
+  }
 
   @Override
   public Condition and(Filter.And and) {

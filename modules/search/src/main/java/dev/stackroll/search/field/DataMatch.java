@@ -5,7 +5,6 @@ import static dev.stackroll.search.schema.EventColumns.DATA;
 import dev.stackroll.filter.Match;
 import dev.stackroll.filter.TextPattern;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.LuceneRegex;
 import dev.stackroll.search.schema.DataTerms;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -43,11 +42,10 @@ record DataMatch(String key, Place place) implements Match.Visitor<Condition> {
 
   @Override
   public Condition exists(Match.Exists exists) {
-    return Condition.like(DATA, LuceneRegex.quote(DataTerms.keyPrefix(key)) + LuceneRegex.ANY_TEXT);
+    return Condition.startsWith(DATA, DataTerms.keyPrefix(key));
   }
 
   private Condition like(TextPattern pattern) {
-    return Condition.like(
-        DATA, LuceneRegex.quote(DataTerms.textPrefix(key)) + LuceneRegex.of(pattern, DATA));
+    return FieldTypes.like(DATA, DataTerms.textPrefix(key), pattern);
   }
 }

@@ -1,6 +1,5 @@
 package dev.stackroll.search.field;
 
-import static dev.stackroll.search.condition.LuceneRegex.ANY_TEXT;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.Match;
@@ -16,6 +15,7 @@ import dev.stackroll.search.schema.StackColumns;
 import dev.stackroll.search.schema.Terms;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The ways in which fields read their terms. */
 final class FieldTypes {
@@ -70,13 +70,16 @@ final class FieldTypes {
   /** A value matches whole leading segments: {@code 1.2} finds 1.2.3, and not 1.20. */
   static Field release() {
     Column column = EventColumns.RELEASE;
-    return (match, place) ->
-        match instanceof Match.Value value
-            ? Condition.like(
-                column,
-                LuceneRegex.quote(column.normalise(Terms.release(value.text())))
-                    + "([.+ \\-]%s)?".formatted(ANY_TEXT))
-            : of(column).bind(match, place);
+    return (match, place) -> {
+      if (!(match instanceof Match.Value value)) {
+        return of(column).bind(match, place);
+      }
+      String segments = column.normalise(Terms.release(value.text()));
+      Stream<Condition> longer =
+          Stream.of(".", "-", "+", " ").map(next -> Condition.startsWith(column, segments + next));
+      return Condition.any(
+          Stream.concat(Stream.of(Condition.is(column, segments)), longer).toList());
+    };
   }
 
   /** A bare value is a prefix. A quoted one is a whole identity, or its name or domain. */
@@ -84,33 +87,32 @@ final class FieldTypes {
     Column column = EventColumns.USER;
     return (match, place) ->
         match instanceof Match.Value value && !value.quoted()
-            ? Condition.like(column, LuceneRegex.quote(column.normalise(value.text())) + ANY_TEXT)
+            ? Condition.startsWith(column, column.normalise(value.text()))
             : of(column).bind(match, place);
   }
 
   /** The value of the tags that read {@code key:value}. */
   static Field tagValue(Column tags, String key) {
-    String prefix = key + ":";
-    String quotedPrefix = LuceneRegex.quote(tags.normalise(prefix));
+    String prefix = tags.normalise(key + ":");
     return (match, place) -> {
       if (match instanceof Match.Value value) {
-        return Condition.is(tags, tags.normalise(prefix + value.text()));
+        return Condition.is(tags, prefix + tags.normalise(value.text()));
       }
-      if (match instanceof Match.Range) {
-        return of(tags).bind(match, place);
+      if (match instanceof Match.Wildcard wildcard) {
+        return like(tags, prefix, wildcard.pattern());
       }
-      TextPattern pattern = patternOf(match);
-      return Condition.like(tags, quotedPrefix + LuceneRegex.of(pattern, tags));
+      if (match instanceof Match.Regex regex) {
+        return like(tags, prefix, regex.pattern());
+      }
+      return match instanceof Match.Exists
+          ? Condition.startsWith(tags, prefix)
+          : of(tags).bind(match, place);
     };
   }
 
-  private static TextPattern patternOf(Match match) {
-    if (match instanceof Match.Wildcard wildcard) {
-      return wildcard.pattern();
-    }
-    return match instanceof Match.Regex regex
-        ? regex.pattern()
-        : new TextPattern.Repeat(TextPattern.AnyOf.ANY, 0, null);
+  /** The column has a term made of this text and then a match of the pattern. */
+  static Condition like(Column column, String prefix, TextPattern pattern) {
+    return Condition.like(column, LuceneRegex.quote(prefix) + LuceneRegex.of(pattern, column));
   }
 
   static Field data(String key) {

@@ -2,6 +2,7 @@ package dev.stackroll.search.field;
 
 import static dev.stackroll.search.field.FieldTypes.flag;
 
+import dev.stackroll.filter.Filter;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.search.condition.Condition;
@@ -9,6 +10,8 @@ import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.DataTerms;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +38,11 @@ public final class Fields {
   private final Map<String, Function<String, Field>> byPrefix = new HashMap<>();
 
   private Fields() {}
+
+  /** What the filter means, with its dates read at this time and in this zone. */
+  public Condition bind(Filter filter, Instant now, ZoneId zone) {
+    return new Binder(this, now, zone).bind(filter);
+  }
 
   /** Names ignore case. */
   Optional<Field> find(String name) {

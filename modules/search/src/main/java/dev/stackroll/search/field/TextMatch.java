@@ -7,6 +7,8 @@ import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Words;
+import java.util.List;
+import java.util.Optional;
 
 /** A term on a text column, compared whole or by words as the column's kind says. */
 record TextMatch(Column column, Place place) implements Match.Visitor<Condition> {
@@ -22,9 +24,18 @@ record TextMatch(Column column, Place place) implements Match.Visitor<Condition>
   @Override
   public Condition wildcard(Match.Wildcard wildcard) {
     TextPattern pattern = wildcard.pattern();
-    return byWords() && isOneWord(pattern)
-        ? new Condition.Test(column, new Check.WordLike(LuceneRegex.withinWord(pattern, column)))
-        : like(pattern);
+    Optional<String> prefix = prefixOf(pattern).map(column::normalise);
+    if (!byWords()) {
+      return prefix.map(text -> Condition.startsWith(column, text)).orElseGet(() -> like(pattern));
+    }
+    if (!isOneWord(pattern)) {
+      return like(pattern);
+    }
+    return new Condition.Test(
+        column,
+        prefix.isPresent()
+            ? new Check.WordPrefix(prefix.get())
+            : new Check.WordLike(LuceneRegex.withinWord(pattern, column)));
   }
 
   @Override
@@ -50,6 +61,23 @@ record TextMatch(Column column, Place place) implements Match.Visitor<Condition>
 
   private boolean byWords() {
     return column.kind() == Column.Kind.WORDS;
+  }
+
+  /** The text of {@code abc*}, the commonest wildcard, which needs no automaton. */
+  private static Optional<String> prefixOf(TextPattern wildcard) {
+    List<TextPattern> parts =
+        wildcard instanceof TextPattern.Sequence all ? all.parts() : List.of();
+    if (parts.size() < 2 || !(parts.get(parts.size() - 1) instanceof TextPattern.Repeat)) {
+      return Optional.empty();
+    }
+    StringBuilder text = new StringBuilder();
+    for (TextPattern part : parts.subList(0, parts.size() - 1)) {
+      if (!(part instanceof TextPattern.Literal literal)) {
+        return Optional.empty();
+      }
+      text.appendCodePoint(literal.codePoint());
+    }
+    return Optional.of(text.toString());
   }
 
   private static boolean isOneWord(TextPattern pattern) {

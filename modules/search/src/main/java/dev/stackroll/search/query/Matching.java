@@ -9,7 +9,6 @@ import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Flags;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.field.Binder;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
@@ -31,8 +30,8 @@ record Matching(IndexNames names, Scope scope, Condition ofEvents, Condition nee
   static Matching of(
       IndexNames names, Selection selection, TimeRange range, Instant now, FilterLimits limits) {
     Condition filter =
-        FilterParser.parse(selection.filter(), limits)
-            .accept(new Binder(Fields.OF_EVENTS, now, selection.zone()));
+        Fields.OF_EVENTS.bind(
+            FilterParser.parse(selection.filter(), limits), now, selection.zone());
     List<Condition> ofEvents = new ArrayList<>();
     List<Condition> needingJoin = new ArrayList<>();
     filter

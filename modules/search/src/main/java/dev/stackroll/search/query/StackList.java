@@ -11,7 +11,6 @@ import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackRollup;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.field.Binder;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.StackColumns;
@@ -56,8 +55,8 @@ public final class StackList {
             Matching.within(
                 byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE,
                 paging.range()),
-            FilterParser.parse(selection.filter(), limits)
-                .accept(new Binder(Fields.OF_STACKS, paging.now(), selection.zone())));
+            Fields.OF_STACKS.bind(
+                FilterParser.parse(selection.filter(), limits), paging.now(), selection.zone()));
   }
 
   public Future<Page<Stack>> run() {
