@@ -13,6 +13,7 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpMethod;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,6 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class CopierVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(CopierVerticle.class);
   private static final Duration PASS_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
   private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
 
   /** A replaced lookup index stays this long, for the queries that were already joining it. */
@@ -45,6 +47,7 @@ public final class CopierVerticle extends VerticleBase {
   private @Nullable Future<Void> waiting;
 
   private boolean failing;
+  private long passTimer;
 
   public CopierVerticle(
       Elasticsearch elasticsearch, Database database, Clock clock, MeterRegistry meters) {
@@ -60,13 +63,21 @@ public final class CopierVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> nextPass());
+    passTimer = vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> nextPass());
     vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
     dropUnusedLater();
     return Future.all(
         Copier.SYNC.serve(vertx, nothing -> sync().map(NOTHING)),
         Copier.REBUILD.serve(
             vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
+  }
+
+  /** Lets a pass finish, so that a clean stop logs no failure. */
+  @Override
+  public Future<?> stop() {
+    vertx.cancelTimer(passTimer);
+    Future<Void> last = waiting == null ? running : waiting;
+    return last.timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS).otherwiseEmpty();
   }
 
   private Future<?> sync() {

@@ -55,8 +55,7 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
   public String literal(TextPattern.Literal literal) {
     int codePoint = literal.codePoint();
     if (column.kind() != Column.Kind.WORDS) {
-      String text = Terms.exact(Character.toString(codePoint));
-      return quote(ignoresCase() ? Terms.fold(text) : text);
+      return escape(ignoresCase() ? Terms.fold(codePoint) : codePoint);
     }
     String letter = escape(Terms.fold(codePoint));
     if (Words.standsAlone(codePoint)) {
@@ -112,7 +111,6 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
         }
       }
     }
-    members.remove(only(0));
     members.remove(Range.closedOpen((int) Character.MIN_SURROGATE, Character.MAX_SURROGATE + 1));
     unmatchable.chars().forEach(codePoint -> members.remove(only(codePoint)));
     return members;

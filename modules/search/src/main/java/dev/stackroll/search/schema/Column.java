@@ -1,5 +1,7 @@
 package dev.stackroll.search.schema;
 
+import dev.stackroll.model.Text;
+
 /**
  * A field of an index.
  *
@@ -41,8 +43,8 @@ public record Column(Side side, String name, Kind kind, boolean repeated) {
   /** Text as this column holds it. Queries normalise their values the same way. */
   public String normalise(String text) {
     return switch (kind) {
-      case EXACT -> Terms.exact(text);
-      case WHOLE -> Terms.exact(Terms.fold(text));
+      case EXACT -> Text.cut(text, Terms.MAX_LENGTH);
+      case WHOLE -> Text.cut(Terms.fold(text), Terms.MAX_LENGTH);
       case WORDS -> Words.of(text);
       default -> text;
     };

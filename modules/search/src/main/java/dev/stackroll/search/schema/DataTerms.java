@@ -1,6 +1,7 @@
 package dev.stackroll.search.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,6 +29,7 @@ public final class DataTerms {
   public static final int MAX_TEXT_LENGTH = 1_000;
   public static final String REFERENCE_PREFIX = "@ref:";
 
+  private static final char KEY_END = '\u001e';
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:\\d{1,40}(?:\\.\\d{1,40})?|\\.\\d{1,40})(?:[eE][-+]?\\d{1,3})?");
   private static final Pattern DATE_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
@@ -59,7 +61,7 @@ public final class DataTerms {
       terms.accept(keyPrefix(key));
       return;
     }
-    terms.accept(textPrefix(key) + Terms.exact(text));
+    terms.accept(textPrefix(key) + text);
     String canonical = canonical(text);
     if (!canonical.equals(text)) {
       terms.accept(canonicalTerm(key, canonical));
@@ -70,7 +72,7 @@ public final class DataTerms {
 
   /** What every term of the key starts with. */
   public static String keyPrefix(String key) {
-    return Terms.exact(Terms.fold(key)) + Terms.KEY_SEPARATOR;
+    return Terms.fold(key).replace(KEY_END, Text.REPLACEMENT) + KEY_END;
   }
 
   /** What stands before a value's text, as it was sent. */
@@ -81,7 +83,7 @@ public final class DataTerms {
   /** The terms of which one is present when the key's value equals {@code text}. */
   public static List<String> equalTo(String key, String text) {
     String canonical = canonical(text);
-    return List.of(textPrefix(key) + Terms.exact(canonical), canonicalTerm(key, canonical));
+    return List.of(textPrefix(key) + canonical, canonicalTerm(key, canonical));
   }
 
   public static String numberTerm(String key, double number) {
@@ -95,7 +97,7 @@ public final class DataTerms {
 
   /** The key and type of a number's or a date's term. */
   public static String prefixOfSortable(String term) {
-    return term.substring(0, term.indexOf(Terms.KEY_SEPARATOR) + 2);
+    return term.substring(0, term.indexOf(KEY_END) + 2);
   }
 
   public static Optional<BigDecimal> number(String text) {
@@ -111,7 +113,7 @@ public final class DataTerms {
   }
 
   private static String canonicalTerm(String key, String canonical) {
-    return keyPrefix(key) + 'c' + Terms.exact(canonical);
+    return keyPrefix(key) + 'c' + canonical;
   }
 
   /** A date with no offset is read as UTC. */

@@ -5,11 +5,10 @@ import java.util.regex.Pattern;
 
 /** Makes index terms of whole values. */
 public final class Terms {
-  /** Joins a repeated column's values in ES|QL, so no term holds it. */
-  public static final char VALUE_SEPARATOR = '\u001f';
-
-  /** Ends the key in a {@link DataTerms} term, so no key or value holds it. */
-  static final char KEY_SEPARATOR = '\u001e';
+  /**
+   * Joins a repeated column's values in ES|QL. No {@linkplain Text#storable storable} text has it.
+   */
+  public static final char VALUE_SEPARATOR = '\0';
 
   /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */
   static final int MAX_LENGTH = 8_192;
@@ -17,12 +16,6 @@ public final class Terms {
   private static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
 
   private Terms() {}
-
-  public static String exact(String text) {
-    return Text.cut(text, MAX_LENGTH)
-        .replace(VALUE_SEPARATOR, Text.REPLACEMENT)
-        .replace(KEY_SEPARATOR, Text.REPLACEMENT);
-  }
 
   /** Lower case, character by character, so that part of a text folds as it does in the whole. */
   public static String fold(String text) {
