@@ -23,11 +23,7 @@ record Condition(String text, Binding binding, Predicate<Facts> predicate) {
 
   /** A field of the event or of its stack, with a value that needs no escape or folding. */
   static Condition is(String field, String value) {
-    return term(
-        field + ":" + value,
-        facts ->
-            (facts.has(field) ? facts : facts.stack())
-                .texts(field).stream().anyMatch(value::equalsIgnoreCase));
+    return term(field + ":" + value, Field.named(field).any(String.class, value::equalsIgnoreCase));
   }
 
   static Condition all(String operator, List<Condition> parts) {

@@ -89,6 +89,14 @@ record Field(String key, List<String> names, Kind kind, boolean ofStack) {
   static final List<Field> DEFAULT_OF_STORED_STACKS =
       join(own(EXACT, "id links"), own(WHOLE, "tag"), own(WORDS, "title"));
 
+  /** A field of a filter of events. */
+  static Field named(String key) {
+    return join(OF_EVENTS, OF_STACKS).stream()
+        .filter(field -> field.key.equals(key))
+        .findFirst()
+        .orElseThrow();
+  }
+
   boolean isPresent(Facts facts) {
     return holder(facts).has(key);
   }

@@ -51,7 +51,7 @@ class FieldsTest extends AgainstOracle {
     for (int i = 0; i < Vocabulary.AWKWARD.size() * Dice.ROUNDS; i++) {
       String text = Vocabulary.AWKWARD.get(i % Vocabulary.AWKWARD.size());
       String stored = text.replace('\0', '\uFFFD');
-      Field field = named(dice.pick("tag", "tag", "data.plan", "cmd", "error.message"));
+      Field field = Field.named(dice.pick("tag", "tag", "data.plan", "cmd", "error.message"));
       TextMatch match =
           dice.pick(
               List.of(
@@ -98,9 +98,5 @@ class FieldsTest extends AgainstOracle {
   private void checkBothWays(Condition term, Condition otherSide) {
     checkRanking(dice.percent(20) ? term.not() : term);
     checkRanking((dice.percent(20) ? term.not() : term).or(otherSide));
-  }
-
-  private static Field named(String key) {
-    return Field.OF_EVENTS.stream().filter(f -> f.key().equals(key)).findFirst().orElseThrow();
   }
 }

@@ -88,12 +88,10 @@ class SampleFilesTest {
     assertThat(summaries).hasSameSizeAs(rows.values());
     for (JsonNode summary : summaries) {
       JsonNode row = rows.get(summary.get("file").asText());
-      // Replies leave nulls out.
-      JsonNode data = summary.withObjectProperty("data").removeNulls();
       cases.check(
           () -> {
             assertThat(row.get("template_key")).isEqualTo(summary.get("template_key"));
-            assertThat(row.get("data")).isEqualTo(data);
+            assertThat(row.get("data")).isEqualTo(summary.get("data"));
           },
           summary.get("file"));
     }
