@@ -61,9 +61,9 @@ record TextMatch(String text, BiPredicate<Kind, String> matches) {
         spaced(before) + (spansWords ? "." : "[^ ]") + repeat + spaced(after));
   }
 
-  /** In the syntax that Java shares. Over words, the only punctuation may be an escaped dot. */
+  /** In the syntax that Java shares, with all literal punctuation escaped. */
   static TextMatch regex(String regex) {
-    return pattern("/" + regex + "/", regex, regex.replace("\\.", " "));
+    return pattern("/" + regex + "/", regex, regex.replaceAll("(\\\\\\P{Alnum})+", " "));
   }
 
   /** Fit for a bare value, and for a regular expression. */
