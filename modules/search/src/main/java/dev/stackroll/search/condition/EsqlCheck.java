@@ -8,9 +8,9 @@ import dev.stackroll.search.schema.DataTerms;
 import java.util.List;
 
 /**
- * Renders one check in ES|QL; the result is null where the column is missing. An operator on
- * several values is null too, with only a warning, so a repeated column is searched as one joined
- * text.
+ * Renders one check as an ES|QL comparison that is never null. An operator gives null for a missing
+ * value, which its negation would fail too, and for several values, with only a warning. So a
+ * repeated column is searched as one joined text, and any other result is given a default.
  */
 record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<String> {
   private static final String SEPARATOR = String.valueOf(VALUE_SEPARATOR);
@@ -29,20 +29,25 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
           values.stream()
               .map(value -> contains(joined(SEPARATOR), SEPARATOR + value + SEPARATOR))
               .toList();
-      return evaluation.column(evaluation.chain(" OR ", options));
+      return options.size() == 1
+          ? options.get(0)
+          : evaluation.column(evaluation.chain(" OR ", options));
     }
-    if (values.size() == 1) {
-      return column.name() + " == " + evaluation.bind(values.get(0));
+    if (values.equals(List.of(true))) {
+      return "COALESCE(" + column.name() + ", false)";
     }
-    return evaluation.column(
+    return orFalse(
         values.stream().map(evaluation::bind).collect(joining(", ", column.name() + " IN (", ")")));
   }
 
   @Override
   public String between(Check.Between between) {
-    return "%1$s >= %2$s AND %1$s <= %3$s"
-        .formatted(
-            comparable(between), evaluation.bind(between.low()), evaluation.bind(between.high()));
+    return orFalse(
+        "%1$s >= %2$s AND %1$s <= %3$s"
+            .formatted(
+                comparable(between),
+                evaluation.bind(between.low()),
+                evaluation.bind(between.high())));
   }
 
   @Override
@@ -54,7 +59,7 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
   public String like(Check.Like like) {
     return column.repeated()
         ? matchesBetween(SEPARATOR, like.regex(), joined(SEPARATOR))
-        : column.name() + " RLIKE " + literal(like.regex());
+        : orFalse(column.name() + " RLIKE " + literal(like.regex()));
   }
 
   @Override
@@ -82,11 +87,13 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
 
   /** The one term with this term's key and type, which also has its length. */
   private String dataTermLike(String term) {
+    String terms = joined(SEPARATOR);
     String start = evaluation.bind(SEPARATOR + DataTerms.prefixOfSortable(term));
-    String position = evaluation.column("LOCATE(%s, %s)".formatted(joined(SEPARATOR), start));
+    String position = evaluation.column("LOCATE(%s, %s)".formatted(terms, start));
+    // Where there is none, this starts at a separator, and sorts before every term.
     return evaluation.column(
-        "CASE(%1$s > 0, SUBSTRING(%2$s, %1$s + 1, %3$d))"
-            .formatted(position, joined(SEPARATOR), term.codePointCount(0, term.length())));
+        "SUBSTRING(%s, %s + 1, %d)"
+            .formatted(terms, position, term.codePointCount(0, term.length())));
   }
 
   /** The separator between the spaces keeps a phrase from running into the next value. */
@@ -94,14 +101,25 @@ record EsqlCheck(Column column, Evaluation evaluation) implements Check.Visitor<
     return joined(WORD_GAP + SEPARATOR + WORD_GAP);
   }
 
+  /** Each value between two separators; empty if there is none. */
   private String joined(String separator) {
-    return evaluation.column(
+    String text =
         "CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)"
-            .formatted(evaluation.bind(separator), column.name()));
+            .formatted(evaluation.bind(separator), column.name());
+    return evaluation.column(withDefault(text, "\"\""));
   }
 
   private String contains(String text, String part) {
     return "LOCATE(%s, %s) > 0".formatted(text, evaluation.bind(part));
+  }
+
+  private String orFalse(String comparison) {
+    return withDefault(comparison, "false");
+  }
+
+  /** Given anything but a column, COALESCE works row by row, and copies every column each time. */
+  private String withDefault(String expression, String ifNull) {
+    return "COALESCE(%s, %s)".formatted(evaluation.column(expression), ifNull);
   }
 
   private static String matchesBetween(String edge, String regex, String text) {

@@ -67,10 +67,9 @@ final class Evaluation implements Condition.Visitor<String> {
     return "NOT " + operand(not.inner());
   }
 
-  // Without COALESCE, a missing value would make both a test and its negation fail.
   @Override
   public String test(Condition.Test test) {
-    return "COALESCE(" + test.check().accept(new EsqlCheck(test.column(), this)) + ", false)";
+    return test.check().accept(new EsqlCheck(test.column(), this));
   }
 
   String bind(Object value) {

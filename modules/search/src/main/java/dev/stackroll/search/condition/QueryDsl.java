@@ -35,9 +35,18 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
     return 1 + parts.stream().mapToInt(QueryDsl::depth).max().orElse(0);
   }
 
+  // A negation in a query of its own would count as two clauses against the engine's limit.
   @Override
   public ObjectNode all(Condition.All all) {
-    return all.parts().isEmpty() ? query("match_all", Json.object()) : bool("filter", all.parts());
+    ObjectNode bool = Json.object();
+    for (Condition part : all.parts()) {
+      if (part instanceof Condition.Not not) {
+        bool.withArrayProperty("must_not").add(of(not.inner()));
+      } else {
+        bool.withArrayProperty("filter").add(of(part));
+      }
+    }
+    return query("bool", bool);
   }
 
   @Override

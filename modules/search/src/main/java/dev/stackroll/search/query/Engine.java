@@ -92,8 +92,8 @@ public final class Engine {
     if (SIGNS_OF_COMPLEXITY.stream().anyMatch(error::contains)) {
       throw new Problem(
           Problem.Code.INVALID_FILTER,
-          "The filter is too complex for Elasticsearch. Simplify its patterns, name a field in"
-              + " each term, or use fewer terms.");
+          "The filter is too complex for Elasticsearch, whose limits depend on its heap. Simplify"
+              + " the patterns, name a field in each term, or use fewer terms.");
     }
     return reply.successBody();
   }

@@ -87,9 +87,10 @@ public final class Stats {
                             SLOTS, keys));
     Condition isNew = Matching.within(StackColumns.FIRST_OCCURRENCE, range);
     statement
+        .pipe("EVAL is_new = %s", statement.expression(isNew))
         .pipe(
-            "EVAL packed = MV_APPEND(packed, events * %d + CASE(%s, %d, %d))",
-            SLOTS, statement.expression(isNew), NEW_STACKS, OLD_STACKS)
+            "EVAL packed = MV_APPEND(packed, events * %d + CASE(is_new, %d, %d))",
+            SLOTS, NEW_STACKS, OLD_STACKS)
         .pipe("KEEP %s, packed", STACK_ID)
         .pipe("MV_EXPAND packed")
         .pipe("EVAL slot = packed %% %1$d, events = packed / %1$d", SLOTS);
