@@ -50,7 +50,7 @@ class RecoveryTest {
     loseReplies(to -> to.endsWith(address) && !lost.getAndSet(true));
     rig.post(traffic.post(300));
 
-    assertFails(rig.path.flush(), STORAGE_FAILURE, "gave no answer");
+    assertFails(rig.path.flush(), STORAGE_FAILURE, "is not running");
     rig.post(traffic.post(300));
 
     flushUntilItWorks();
@@ -135,14 +135,14 @@ class RecoveryTest {
     loseReplies(to -> to.contains("rollup.write") && losses.nextInt(40) == 0);
   }
 
-  /** The request is handled, but its sender hears of a timeout instead. */
+  /** The request is handled, but its sender hears of a failure, so asking again cannot help. */
   private void loseReplies(Predicate<String> ofRequestTo) {
     rig.vertx
         .eventBus()
         .addInboundInterceptor(
             delivery -> {
               if (ofRequestTo.test(delivery.message().address())) {
-                delivery.message().reply(new ReplyException(ReplyFailure.TIMEOUT));
+                delivery.message().reply(new ReplyException(ReplyFailure.ERROR));
               }
               delivery.next();
             });

@@ -8,6 +8,8 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,47 @@ class EndpointTest {
             })
         .await();
     assertThatThrownBy(() -> echo.ask(vertx, "x").await()).isSameAs(refusal);
+  }
+
+  @Test
+  void aLostRequestOrReplyIsMadeUpForWithoutRunningTheHandlerAgain() {
+    var runs = new AtomicInteger();
+    echo.serve(vertx, request -> Future.succeededFuture(runs.incrementAndGet())).await();
+    var messages = new AtomicInteger();
+    // In order: the request (lost), the request, its reply (lost), the request, its reply.
+    Set<Integer> lost = Set.of(1, 3);
+    vertx
+        .eventBus()
+        .addOutboundInterceptor(
+            delivery -> {
+              if (!lost.contains(messages.incrementAndGet())) {
+                delivery.next();
+              }
+            });
+
+    assertThat(echo.ask(vertx, "x").await()).isEqualTo(1);
+    assertThat(runs).hasValue(1);
+    assertThat(messages).hasValue(5);
+  }
+
+  @Test
+  void aSlowHandlerRunsOnceHoweverOftenItIsAsked() {
+    var runs = new AtomicInteger();
+    Promise<Object> answer = Promise.promise();
+    echo.serve(vertx, request -> answer.future().map(slow -> runs.incrementAndGet())).await();
+    var requests = new AtomicInteger();
+    vertx
+        .eventBus()
+        .addInboundInterceptor(
+            delivery -> {
+              delivery.next();
+              if (requests.incrementAndGet() == 2) {
+                answer.complete();
+              }
+            });
+
+    assertThat(echo.ask(vertx, "x").await()).isEqualTo(1);
+    assertThat(runs).hasValue(1);
   }
 
   @Test
