@@ -3,6 +3,7 @@ package dev.stackroll.local;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,6 +17,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +93,22 @@ class LocalPostgresTest {
     assertThat(ProcessTable.hasEnded(backend)).isTrue();
     assertThat(restarted.url()).isEqualTo(killed.url());
     assertThat(query(restarted, "SELECT word FROM kept")).isEqualTo("committed");
+  }
+
+  @Test
+  void aWatchedServerThatIsKilledComesBackByItselfAndStopsWithItsWatchdog() throws Exception {
+    LocalService watched = Watchdog.keepRunning(this::start);
+    query(watched, "CREATE TABLE kept AS SELECT 'committed' AS word");
+    ProcessHandle killed = watched.process();
+
+    try (watched) {
+      Faults.kill(killed);
+      await().atMost(Duration.ofMinutes(2)).until(() -> !watched.process().equals(killed));
+      assertThat(query(watched, "SELECT word FROM kept")).isEqualTo("committed");
+    }
+
+    assertThat(ProcessTable.hasEnded(watched.process())).isTrue();
+    assertThat(started).hasSize(2);
   }
 
   @Test

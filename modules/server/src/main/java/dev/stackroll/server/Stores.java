@@ -9,6 +9,7 @@ import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.local.LocalElasticsearch;
 import dev.stackroll.local.LocalPostgres;
 import dev.stackroll.local.LocalService;
+import dev.stackroll.local.Watchdog;
 import dev.stackroll.search.ElasticsearchSettings;
 import java.net.URI;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
       Settings.Postgres settings, DataFolder folder, Teardown teardown) {
     URI url = settings.url();
     if (url == null) {
-      url = teardown.add(LocalPostgres.start(folder.postgres())).url();
+      url = teardown.add(Watchdog.keepRunning(() -> LocalPostgres.start(folder.postgres()))).url();
     }
     PostgresSettings postgres = settings.at(url);
     Migrations.run(postgres);
@@ -61,7 +62,10 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
     if (url == null) {
       Path distribution = Installation.elasticsearchDistribution();
       LocalService node =
-          LocalElasticsearch.start(folder.elasticsearch(), distribution, settings.heapMegabytes());
+          Watchdog.keepRunning(
+              () ->
+                  LocalElasticsearch.start(
+                      folder.elasticsearch(), distribution, settings.heapMegabytes()));
       url = teardown.add(node).url();
     }
     return settings.at(url);
