@@ -80,6 +80,10 @@ final class StackIndex {
 
   /** Drops the versions that a rebuild has replaced, or left unfinished. */
   Future<Void> dropUnused() {
+    // A list made during a rebuild shows the new index as unused, and may arrive after the swap.
+    if (rebuilding) {
+      return Future.succeededFuture();
+    }
     return versions()
         .compose(
             versions -> {
