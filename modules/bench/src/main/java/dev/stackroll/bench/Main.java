@@ -1,5 +1,6 @@
 package dev.stackroll.bench;
 
+import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Parameters;
     name = "scripts/bench",
     description = "Runs benchmarks on real stores. Run nothing else meanwhile.")
 public final class Main implements Callable<Integer> {
-  private static final List<Benchmark> ALL = List.of(new RankingBenchmark());
+  private static final List<Benchmark> ALL = List.of(new RankingBenchmark(), new FaultsBenchmark());
 
   @Parameters(
       index = "0",

@@ -1,0 +1,151 @@
+package dev.stackroll.bench.faults;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run. Its seed fixes the faults, the pauses, the pool sizes and each client's posts, but not
+ * how they interleave.
+ */
+final class FaultRun {
+  /** The time from the end of a fault until a flush had succeeded. */
+  record Recovery(Fault fault, Duration took) {}
+
+  /** What a run found. Faults that overlapped the next have no recovery. */
+  record Result(List<Fault> faults, List<Recovery> recoveries, long acknowledged, Audit audit) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(FaultRun.class);
+
+  private static final int MAX_PAUSE_MILLIS = 1_500;
+  private static final int MAX_OUTAGE_MILLIS = 1_500;
+
+  /** One fault in this many is followed by the next before the server has recovered. */
+  private static final int OVERLAP_EVERY = 3;
+
+  /** The driver's greeting names its pool, and its COMMIT ends in a zero byte. */
+  private static final String ACCEPTING = "stackroll-accept";
+
+  private static final String WRITING = "stackroll-write";
+  private static final String COMMIT = "COMMIT\0";
+
+  private final Rig rig;
+  private final Api api;
+  private final Load load;
+  private final Triage triage;
+  private final Random random;
+
+  private FaultRun(Rig rig, Api api, Load load, Ledger ledger, Random random) {
+    this.rig = rig;
+    this.api = api;
+    this.load = load;
+    this.triage = new Triage(api, load, ledger, random);
+    this.random = random;
+  }
+
+  /** Set {@code -Dstackroll.faults.seed} to repeat a run. */
+  static long seed() {
+    return Long.getLong("stackroll.faults.seed", new Random().nextInt(1_000_000));
+  }
+
+  /** A run that fails leaves its folder, with the stores' data and every log. */
+  static Result run(long seed, Function<Random, List<Fault>> planner) throws Exception {
+    var random = new Random(seed);
+    List<Fault> faults = planner.apply(random);
+    Path folder = Files.createTempDirectory("stackroll-faults-");
+    LOG.info("{} faults with seed {}, in {}", faults.size(), seed, folder);
+    Result result;
+    try (var rig = new Rig(folder, random)) {
+      result = run(rig, faults, random);
+    }
+    if (result.audit().differences().isEmpty()) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+    return result;
+  }
+
+  private static Result run(Rig rig, List<Fault> faults, Random random) throws Exception {
+    Api api = rig.api();
+    var ledger = new Ledger();
+    try (var load = new Load(api, ledger, random)) {
+      List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
+      load.finish();
+      Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()));
+      return new Result(
+          faults, recoveries, ledger.acknowledged(), Audit.of(ledger.figures(), shown));
+    }
+  }
+
+  private List<Recovery> inflictAll(List<Fault> faults) throws Exception {
+    List<Recovery> recoveries = new ArrayList<>();
+    int number = 0;
+    for (Fault fault : faults) {
+      Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
+      load.check();
+      LOG.info("Fault {}: {}", ++number, fault.description());
+      inflict(fault);
+      if (random.nextInt(OVERLAP_EVERY) > 0) {
+        Stopwatch recovering = Stopwatch.createStarted();
+        api.post("/flush", "");
+        recoveries.add(new Recovery(fault, recovering.elapsed()));
+      }
+    }
+    return recoveries;
+  }
+
+  /** Returns when the fault has struck, and all that it stopped is running again. */
+  private void inflict(Fault fault) throws Exception {
+    Proxy postgres = rig.postgres().proxy();
+    Proxy elasticsearch = rig.elasticsearch().proxy();
+    switch (fault) {
+      case KILL_SERVER -> killServer();
+      case KILL_SERVER_IN_FLUSH -> {
+        postgres.swallowReply(WRITING, COMMIT);
+        killServer();
+      }
+      case STOP_SERVER -> {
+        rig.server().terminate();
+        rig.startServer();
+      }
+      case RESTART_POSTGRES -> rig.postgres().restart();
+      case KILL_POSTGRES -> rig.postgres().killAndRestart();
+      case CUT_POSTGRES -> postgres.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
+      case LOSE_ACCEPT_COMMIT_REPLY -> loseReply(postgres, ACCEPTING, COMMIT);
+      case LOSE_WRITER_COMMIT_REPLY -> loseReply(postgres, WRITING, COMMIT);
+      case RESTART_ELASTICSEARCH -> rig.elasticsearch().restart();
+      case KILL_ELASTICSEARCH -> rig.elasticsearch().killAndRestart();
+      case CUT_ELASTICSEARCH -> elasticsearch.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
+      case LOSE_BULK_REPLY -> loseReply(elasticsearch, "/_bulk", "stackroll-events");
+      case DROP_BUS_REPLIES -> rig.server().loseBusReplies(LossyServer.Loss.DROP);
+      case FAIL_BUS_REPLIES -> rig.server().loseBusReplies(LossyServer.Loss.FAIL);
+      case DISCARD_STACK -> triage.discardOne();
+      case DELETE_STACK -> triage.deleteOne();
+      case REBUILD_INDEX -> api.post("/admin/stack-index/rebuild", "");
+    }
+  }
+
+  private void killServer() throws Exception {
+    rig.server().kill();
+    rig.startServer();
+  }
+
+  /** Half of the time the store then stays away, so that the server cannot ask what happened. */
+  private void loseReply(Proxy proxy, String greeting, String request) throws Exception {
+    Runnable cutConnection = proxy.swallowReply(greeting, request);
+    if (random.nextBoolean()) {
+      cutConnection.run();
+    } else {
+      proxy.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.stackroll.bench.faults;
+
+import static java.time.temporal.ChronoUnit.HOURS;
+
+import dev.stackroll.bench.faults.Figure.Kind;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The oracle: a list of the acknowledged events, added up naively. It shares no code with the
+ * product. Thread-safe.
+ */
+final class Ledger {
+  /** Half an hour off UTC, so that a day is no sum of whole hours. */
+  static final ZoneId ZONE = ZoneId.of("Asia/Kolkata");
+
+  /** An event. Its source decides its stack, and is that stack's title. */
+  record Entry(String source, Instant date, int count) {}
+
+  private final Map<String, List<Entry>> bySource = new HashMap<>();
+  private final Set<String> discarded = new HashSet<>();
+  private long acknowledged;
+
+  synchronized void acknowledge(List<Entry> post) {
+    acknowledged += post.size();
+    for (Entry entry : post) {
+      if (!discarded.contains(entry.source())) {
+        bySource.computeIfAbsent(entry.source(), source -> new ArrayList<>()).add(entry);
+      }
+    }
+  }
+
+  synchronized void discard(String source) {
+    discarded.add(source);
+  }
+
+  synchronized void reopen(String source) {
+    discarded.remove(source);
+  }
+
+  synchronized void delete(String source) {
+    bySource.remove(source);
+    discarded.remove(source);
+  }
+
+  synchronized long acknowledged() {
+    return acknowledged;
+  }
+
+  /** What the server must show. */
+  synchronized Map<Figure, Tally> figures() {
+    Map<Figure, Tally> figures = new HashMap<>();
+    bySource.values().forEach(entries -> entries.forEach(entry -> add(entry, figures)));
+    figures.put(Figure.TOTAL_STACKS, Tally.undated(bySource.size()));
+    return figures;
+  }
+
+  private static void add(Entry entry, Map<Figure, Tally> figures) {
+    String source = entry.source();
+    Instant day = entry.date().atZone(ZONE).toLocalDate().atStartOfDay(ZONE).toInstant();
+    for (Figure dated :
+        List.of(
+            new Figure(Kind.STACK, source),
+            new Figure(Kind.HOUR, source + " " + entry.date().truncatedTo(HOURS)),
+            new Figure(Kind.DAY, source + " " + day),
+            new Figure(Kind.RANKED, source),
+            new Figure(Kind.LOOKUP, source))) {
+      figures.merge(dated, new Tally(entry.count(), entry.date(), entry.date()), Tally::plus);
+    }
+    for (Figure summed : List.of(Figure.TOTAL_EVENTS, Figure.CHARTED_EVENTS)) {
+      figures.merge(summed, Tally.undated(entry.count()), Tally::plus);
+    }
+    for (Figure counted : List.of(new Figure(Kind.EVENTS, source), Figure.DOCUMENTS)) {
+      figures.merge(counted, Tally.undated(1), Tally::plus);
+    }
+  }
+}

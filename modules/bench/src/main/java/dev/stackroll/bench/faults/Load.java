@@ -1,0 +1,133 @@
+package dev.stackroll.bench.faults;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** Clients that post through every fault, and one that flushes and ranks. */
+final class Load implements AutoCloseable {
+  /** Work that may fail the run. */
+  interface Task {
+    void run() throws Exception;
+  }
+
+  private static final int CLIENTS = 8;
+  private static final int MAX_PAUSE_MILLIS = 500;
+  private static final int READER_PAUSE_MILLIS = 1_000;
+
+  /** One post in this many is followed by a repeat of one that was acknowledged long before. */
+  private static final int REPEAT_EVERY = 10;
+
+  private final Api api;
+  private final Ledger ledger;
+  private final String eventsPath;
+  private final Instant started = Instant.now();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Future<?>> clients = new ArrayList<>();
+
+  /** Each post holds the read lock from its first attempt until it is in the ledger. */
+  private final ReadWriteLock posting = new ReentrantReadWriteLock(true);
+
+  private volatile boolean finishing;
+
+  Load(Api api, Ledger ledger, Random random) throws Exception {
+    this.api = api;
+    this.ledger = ledger;
+    var project = Json.object().put("name", "Faults").put("time_zone", Ledger.ZONE.getId());
+    String id = api.post("/projects", project.toString()).required("id").asText();
+    this.eventsPath = "/projects/" + id + "/events";
+    for (int i = 0; i < CLIENTS; i++) {
+      String name = "client-" + i;
+      var own = new Random(random.nextLong());
+      startClient(() -> keepPosting(name, own));
+    }
+    startClient(this::keepReading);
+  }
+
+  private void startClient(Task client) {
+    clients.add(
+        threads.submit(
+            () -> {
+              client.run();
+              return null;
+            }));
+  }
+
+  /**
+   * Runs a change while no post is unanswered, so that the ledger knows which events came before
+   * it. Those events may still be anywhere between the journal and the rollups.
+   */
+  void betweenPosts(Task change) throws Exception {
+    posting.writeLock().lock();
+    try {
+      change.run();
+    } finally {
+      posting.writeLock().unlock();
+    }
+  }
+
+  /** Throws what ended a client, if anything has. */
+  void check() throws Exception {
+    for (Future<?> client : clients) {
+      if (client.isDone()) {
+        client.get();
+      }
+    }
+  }
+
+  /** Returns once every post that was ever sent is acknowledged. */
+  void finish() throws Exception {
+    finishing = true;
+    for (Future<?> client : clients) {
+      Patience.await("a client to finish", client);
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+
+  private void keepPosting(String name, Random random) throws Exception {
+    List<Post> acknowledged = new ArrayList<>();
+    while (!finishing) {
+      Post post = Post.random(name + "-" + acknowledged.size(), started, random);
+      posting.readLock().lock();
+      try {
+        send(post);
+        ledger.acknowledge(post.entries());
+      } finally {
+        posting.readLock().unlock();
+      }
+      acknowledged.add(post);
+      if (random.nextInt(REPEAT_EVERY) == 0) {
+        send(acknowledged.get(random.nextInt(acknowledged.size())));
+      }
+      Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
+    }
+  }
+
+  private void send(Post post) throws Exception {
+    JsonNode receipt =
+        Json.read(api.succeed("POST", eventsPath, post.body(), post.headers()).body());
+    if (receipt.required("accepted").asInt() != post.entries().size()) {
+      throw new IllegalStateException("A post was not accepted whole: " + receipt);
+    }
+  }
+
+  private void keepReading() throws Exception {
+    while (!finishing) {
+      api.post("/flush", "");
+      api.get("/stack-rollups");
+      Thread.sleep(READER_PAUSE_MILLIS);
+    }
+  }
+}

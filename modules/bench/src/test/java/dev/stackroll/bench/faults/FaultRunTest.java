@@ -1,0 +1,43 @@
+package dev.stackroll.bench.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class FaultRunTest {
+  @Test
+  void everyAcknowledgedEventIsCountedOnceThroughEachKindOfFault() throws Exception {
+    long seed = FaultRun.seed();
+
+    Audit audit = FaultRun.run(seed, Fault::eachOnce).audit();
+
+    Audit stacks = audit.only(Figure.Kind.STACK);
+    assertThat(audit.differences())
+        .as(
+            "Seed %d: of %d in stack totals, %d lost and %d doubled",
+            seed, stacks.expected(), stacks.lost(), stacks.doubled())
+        .isEmpty();
+    assertThat(Figure.Kind.values())
+        .allSatisfy(kind -> assertThat(audit.only(kind).expected()).isGreaterThan(1_000));
+  }
+
+  @Test
+  void theLongRunHasAHundredFaultsOfEveryKind() {
+    assertThat(Fault.hundred(new Random(1))).hasSize(100).contains(Fault.values());
+  }
+
+  @Test
+  void aLossAndADoubleDoNotCancelOut() {
+    var missing = new Figure(Figure.Kind.STACK, "missing");
+    var invented = new Figure(Figure.Kind.STACK, "invented");
+    var three = new Tally(3, Instant.EPOCH, Instant.EPOCH);
+
+    Audit audit = Audit.of(Map.of(missing, three), Map.of(invented, three));
+
+    assertThat(audit.lost()).isEqualTo(3);
+    assertThat(audit.doubled()).isEqualTo(3);
+  }
+}
