@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What can go wrong, and how often it does in a run of a hundred. */
@@ -14,7 +15,8 @@ enum Fault {
   RESTART_POSTGRES(4, "Clean restart of PostgreSQL"),
   KILL_POSTGRES(6, "kill -9 of PostgreSQL"),
   CUT_POSTGRES(8, "Cut connections to PostgreSQL"),
-  LOSE_ACCEPT_COMMIT_REPLY(8, "Lost reply to an accepting COMMIT"),
+  LOSE_ACCEPT_COMMIT_REPLY(7, "Lost reply to an accepting COMMIT"),
+  SILENCE_AFTER_COMMIT(1, "The same, on a connection that stays open and silent"),
   LOSE_WRITER_COMMIT_REPLY(8, "Lost reply to a writer's COMMIT"),
   RESTART_ELASTICSEARCH(1, "Clean restart of Elasticsearch"),
   KILL_ELASTICSEARCH(2, "kill -9 of Elasticsearch"),
@@ -44,9 +46,10 @@ enum Fault {
         random);
   }
 
-  /** Elasticsearch is slow to start, so it gets only the harder of its two restarts. */
+  /** Leaves out two variants that take half a minute each. */
   static List<Fault> eachOnce(Random random) {
-    return shuffled(Stream.of(values()).filter(fault -> fault != RESTART_ELASTICSEARCH), random);
+    Set<Fault> slow = Set.of(RESTART_ELASTICSEARCH, SILENCE_AFTER_COMMIT);
+    return shuffled(Stream.of(values()).filter(fault -> !slow.contains(fault)), random);
   }
 
   private static List<Fault> shuffled(Stream<Fault> faults, Random random) {

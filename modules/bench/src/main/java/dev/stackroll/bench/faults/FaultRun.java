@@ -94,7 +94,8 @@ final class FaultRun {
       load.check();
       LOG.info("Fault {}: {}", ++number, fault.description());
       inflict(fault);
-      if (random.nextInt(OVERLAP_EVERY) > 0) {
+      // The next fault could cut a silent connection, which the server must give up by itself.
+      if (random.nextInt(OVERLAP_EVERY) > 0 || fault == Fault.SILENCE_AFTER_COMMIT) {
         Stopwatch recovering = Stopwatch.createStarted();
         api.post("/flush", "");
         recoveries.add(new Recovery(fault, recovering.elapsed()));
@@ -121,6 +122,7 @@ final class FaultRun {
       case KILL_POSTGRES -> rig.postgres().killAndRestart();
       case CUT_POSTGRES -> postgres.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
       case LOSE_ACCEPT_COMMIT_REPLY -> loseReply(postgres, ACCEPTING, COMMIT);
+      case SILENCE_AFTER_COMMIT -> postgres.swallowReply(ACCEPTING, COMMIT);
       case LOSE_WRITER_COMMIT_REPLY -> loseReply(postgres, WRITING, COMMIT);
       case RESTART_ELASTICSEARCH -> rig.elasticsearch().restart();
       case KILL_ELASTICSEARCH -> rig.elasticsearch().killAndRestart();

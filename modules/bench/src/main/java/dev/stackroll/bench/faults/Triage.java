@@ -46,6 +46,8 @@ final class Triage {
           api.expect(Set.of(200, 202, 204, 404), "DELETE", "/stacks/" + doomed.id(), "", Map.of());
           ledger.delete(doomed.source());
         });
+    // After a 404, the stack may still be listed.
+    api.post("/flush", "");
     if (doomed.equals(discarded)) {
       discarded = null;
     }

@@ -15,7 +15,7 @@ class FaultRunTest {
     Audit audit = FaultRun.run(seed, Fault::eachOnce).audit();
 
     Audit stacks = audit.only(Figure.Kind.STACK);
-    assertThat(audit.differences())
+    assertThat(audit.differences().stream().limit(20))
         .as(
             "Seed %d: of %d in stack totals, %d lost and %d doubled",
             seed, stacks.expected(), stacks.lost(), stacks.doubled())
