@@ -134,8 +134,9 @@ public final class CopierVerticle extends VerticleBase {
         .onSuccess(
             stats -> {
               JsonNode primaries = stats.at("/_all/primaries");
-              documents.set(primaries.at("/docs/count").asLong());
-              bytes.set(primaries.at("/store/size_in_bytes").asLong());
+              // A node that is still opening the shard answers with no figures.
+              documents.set(primaries.at("/docs/count").asLong(documents.get()));
+              bytes.set(primaries.at("/store/size_in_bytes").asLong(bytes.get()));
             })
         .onFailure(failure -> LOG.debug("The lookup index could not be measured", failure));
   }
