@@ -102,7 +102,12 @@ final class StackIndex {
     String index =
         names.stacksVersion(versions.stream().mapToInt(Version::number).max().orElse(0) + 1);
     ObjectNode definition = Indices.definition(StackColumns.TABLE, "0-all");
-    definition.withObjectProperty("settings").put("mode", "lookup");
+    definition
+        .withObjectProperty("settings")
+        .put("mode", "lookup")
+        // A join searches every segment for every row, so nine segments take 3.5 times as long as one.
+        .put("merge.policy.segments_per_tier", 2)
+        .put("merge.policy.floor_segment", "8mb");
     return elasticsearch
         .call(PUT, "/" + index, definition)
         .compose(created -> fill(index))

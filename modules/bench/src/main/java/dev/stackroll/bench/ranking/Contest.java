@@ -10,6 +10,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -76,7 +77,8 @@ final class Contest {
     }
     race.add(STATS, product::stats);
     race.add(JOIN_FIRST_STATS, joinFirst::stats);
-    return race.run(part.warmUps(), part.rounds());
+    race.warmUp(Duration.ofSeconds(part.warmUpSeconds()));
+    return race.run(part.rounds());
   }
 
   /** Gives the largest ratio of the product's time to join-first's. */
@@ -84,11 +86,12 @@ final class Contest {
     report.table("Sort or filter", "Median ms", "p95 ms", "Join-first median ms", "Ratio");
     double worst = 0;
     for (Case each : Case.all()) {
+      // The comparison is this case's warm-up too.
       requireSame(each.name(), product.page(each, LIMIT, null), joinFirst.firstPage(each, LIMIT));
       var race = new Race();
       race.add(FIRST, () -> product.page(each, LIMIT, null));
       race.add(JOIN_FIRST, () -> joinFirst.firstPage(each, LIMIT));
-      Map<String, Timing> timings = race.run(part.caseRounds() / 4, part.caseRounds());
+      Map<String, Timing> timings = race.run(part.caseRounds());
       Timing own = requireNonNull(timings.get(FIRST));
       double ratio = ratio(timings, FIRST, JOIN_FIRST);
       report.line(

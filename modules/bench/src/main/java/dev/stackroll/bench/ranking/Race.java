@@ -1,7 +1,10 @@
 package dev.stackroll.bench.ranking;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.math.Quantiles;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,20 +26,27 @@ final class Race {
     reads.put(name, read);
   }
 
-  Map<String, Timing> run(int warmUps, int rounds) {
+  /** Gives each read the same time, since the engine's JIT needs thousands of runs of a short one. */
+  void warmUp(Duration each) {
+    for (var read : reads.values()) {
+      long end = System.nanoTime() + each.toNanos();
+      do {
+        read.get().await();
+      } while (System.nanoTime() < end);
+    }
+  }
+
+  Map<String, Timing> run(int rounds) {
     Map<String, List<Double>> millis = new LinkedHashMap<>();
     reads.keySet().forEach(name -> millis.put(name, new ArrayList<>()));
     var order = new ArrayList<>(reads.entrySet());
     Random random = new Random(1);
-    for (int round = -warmUps; round < rounds; round++) {
+    for (int round = 0; round < rounds; round++) {
       Collections.shuffle(order, random);
       for (var read : order) {
         long start = System.nanoTime();
         read.getValue().get().await();
-        double took = (System.nanoTime() - start) / 1e6;
-        if (round >= 0) {
-          millis.computeIfAbsent(read.getKey(), name -> new ArrayList<>()).add(took);
-        }
+        requireNonNull(millis.get(read.getKey())).add((System.nanoTime() - start) / 1e6);
       }
     }
     Map<String, Timing> timings = new LinkedHashMap<>();

@@ -11,13 +11,13 @@ import java.util.Map;
 public final class RankingBenchmark implements Benchmark {
   /** The large set has few rounds, since join-first takes seconds on it. */
   record Part(
-      String name, DataSet data, double timesJoinFirst, int warmUps, int rounds, int caseRounds) {}
+      String name, DataSet data, double timesJoinFirst, int warmUpSeconds, int rounds, int caseRounds) {}
 
   private static final List<Part> PARTS =
       List.of(
-          new Part("small", new DataSet(5_000, 15_000, 2_000), 3, 150, 100, 20),
-          new Part("wide", new DataSet(25_000, 25_000, 5_000), 3, 30, 60, 20),
-          new Part("large", new DataSet(25_000, 1_000_000, 100_000), 12, 2, 11, 3));
+          new Part("small", new DataSet(5_000, 15_000, 2_000), 3, 12, 60, 15),
+          new Part("wide", new DataSet(25_000, 25_000, 5_000), 3, 2, 31, 15),
+          new Part("large", new DataSet(25_000, 1_000_000, 100_000), 12, 2, 9, 3));
 
   @Override
   public String name() {

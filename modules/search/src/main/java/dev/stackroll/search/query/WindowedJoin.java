@@ -16,7 +16,7 @@ import java.util.function.Function;
  */
 record WindowedJoin(Engine engine, Matching matching, Function<Keyset, Statement> candidates) {
   /** Room for rows of stacks that are deleted or not yet copied, which no filter lets through. */
-  static final int SPARE_ROWS = 32;
+  static final int SPARE_ROWS = 16;
 
   Future<List<Position>> first(int rows, Keyset keyset, List<Integer> windows) {
     return fill(new LinkedHashMap<>(), rows, keyset, windows);
