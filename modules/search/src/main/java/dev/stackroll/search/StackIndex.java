@@ -105,7 +105,8 @@ final class StackIndex {
     definition
         .withObjectProperty("settings")
         .put("mode", "lookup")
-        // A join searches every segment for every row, so nine segments take 3.5 times as long as one.
+        // A join searches every segment for every row, so nine segments take 3.5 times as long as
+        // one.
         .put("merge.policy.segments_per_tier", 2)
         .put("merge.policy.floor_segment", "8mb");
     return elasticsearch

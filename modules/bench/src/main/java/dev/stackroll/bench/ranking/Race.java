@@ -26,7 +26,9 @@ final class Race {
     reads.put(name, read);
   }
 
-  /** Gives each read the same time, since the engine's JIT needs thousands of runs of a short one. */
+  /**
+   * Gives each read the same time, since the engine's JIT needs thousands of runs of a short one.
+   */
   void warmUp(Duration each) {
     for (var read : reads.values()) {
       long end = System.nanoTime() + each.toNanos();

@@ -11,7 +11,12 @@ import java.util.Map;
 public final class RankingBenchmark implements Benchmark {
   /** The large set has few rounds, since join-first takes seconds on it. */
   record Part(
-      String name, DataSet data, double timesJoinFirst, int warmUpSeconds, int rounds, int caseRounds) {}
+      String name,
+      DataSet data,
+      double timesJoinFirst,
+      int warmUpSeconds,
+      int rounds,
+      int caseRounds) {}
 
   private static final List<Part> PARTS =
       List.of(

@@ -25,7 +25,9 @@ class DocumentsTest {
 
   @Test
   void anEventDocumentIsPinnedAndReadsBack() {
-    var stored = new StoredEvent("e1", 7, "s1", Instant.ofEpochMilli(2_000), true, EventJson.read(Json.read(EVENT)));
+    var stored =
+        new StoredEvent(
+            "e1", 7, "s1", Instant.ofEpochMilli(2_000), true, EventJson.read(Json.read(EVENT)));
     var document = (ObjectNode) Json.read(EventColumns.TABLE.document(stored));
 
     assertThat(EventColumns.read(document)).isEqualTo(stored);
@@ -48,10 +50,19 @@ class DocumentsTest {
     var signature = new Signature(Map.of("Type", "log"));
     var stack =
         new Stack(
-            "s1", 7, "log", "No Stock!", signature,
-            new Stack.Triage(StackStatus.FIXED, Instant.ofEpochMilli(5), "V2", null, true, List.of("http://A")),
-            new Stack.Counters(9, Instant.ofEpochMilli(1), Instant.ofEpochMilli(2), "V1", null, List.of("A", "b")),
-            Instant.ofEpochMilli(3), Instant.ofEpochMilli(4), false, 12);
+            "s1",
+            7,
+            "log",
+            "No Stock!",
+            signature,
+            new Stack.Triage(
+                StackStatus.FIXED, Instant.ofEpochMilli(5), "V2", null, true, List.of("http://A")),
+            new Stack.Counters(
+                9, Instant.ofEpochMilli(1), Instant.ofEpochMilli(2), "V1", null, List.of("A", "b")),
+            Instant.ofEpochMilli(3),
+            Instant.ofEpochMilli(4),
+            false,
+            12);
 
     assertThat(Json.read(StackColumns.TABLE.document(stack)))
         .isEqualTo(
