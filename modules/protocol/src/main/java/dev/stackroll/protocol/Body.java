@@ -36,6 +36,7 @@ final class Body {
         for (int length; (length = text.read(chunk)) >= 0; ) {
           for (int i = 0; i < length; i++) {
             if (!Character.isWhitespace(chunk[i])) {
+              requireText(chunk[i]);
               return chunk[i] == '{' || chunk[i] == '[';
             }
           }
@@ -45,6 +46,18 @@ final class Body {
     throw new Problem(
         Problem.Code.INVALID_BODY,
         "The body is empty. Send a JSON object, an array of them, JSON Lines or lines of text");
+  }
+
+  /** Undeclared gzip or UTF-16 starts like this, and would be stored as log lines of noise. */
+  private void requireText(char first) {
+    if (first == Text.REPLACEMENT || first == 0) {
+      throw Problem.at(
+          Problem.Code.INVALID_BODY,
+          0,
+          ("The body does not start as %s text. If it is compressed, send Content-Encoding; if it"
+                  + " has another charset, such as UTF-16, name that in Content-Type")
+              .formatted(submission.charset().name()));
+    }
   }
 
   Reader open() throws IOException {

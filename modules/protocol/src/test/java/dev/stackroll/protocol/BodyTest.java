@@ -4,6 +4,8 @@ import static dev.stackroll.protocol.Posts.bytes;
 import static dev.stackroll.protocol.Posts.post;
 import static dev.stackroll.protocol.Posts.refusal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -72,6 +74,15 @@ class BodyTest {
     Problem problem = refusal(() -> post(bytes(TWO), "compress"));
     assertThat(problem.code()).isEqualTo(Problem.Code.UNSUPPORTED_MEDIA_TYPE);
     assertThat(problem).hasMessageContaining("'compress'");
+  }
+
+  @Test
+  void undeclaredGzipAndUtf16AreRefusedAndNotStoredAsLogLines() throws IOException {
+    for (byte[] body :
+        List.of(gzip(bytes(TWO), 1), ("\uFEFF" + TWO).getBytes(UTF_16LE), TWO.getBytes(UTF_16BE))) {
+      assertThat(refusal(() -> post(body, null)))
+          .hasMessageContainingAll("UTF-8 text", "Content-Encoding", "Content-Type");
+    }
   }
 
   @Test
