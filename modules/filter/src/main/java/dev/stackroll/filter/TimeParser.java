@@ -27,6 +27,8 @@ public final class TimeParser {
   private static final Pattern SEPARATOR = Pattern.compile("\\.\\.|\\s(?i:TO)\\s");
   private static final Pattern YEAR = Pattern.compile("\\d{4}");
 
+  private static final Pattern FROM_NOW = Pattern.compile("now|ago", Pattern.CASE_INSENSITIVE);
+
   private static final String PERIOD_EXAMPLES =
       "2026-03-15, 2026-03-15T10:30:00Z, today, now-1h or epoch milliseconds";
   private static final String RANGE_EXAMPLES =
@@ -68,7 +70,7 @@ public final class TimeParser {
 
   /** The {@code time} parameter. A {@code first|} or {@code last|} prefix is ignored. */
   public static TimeRange range(String text, Instant now, ZoneId zone) {
-    checkLength(text, 0);
+    checkLength(text);
     String rest = TimeParameter.split(text).range();
     Piece piece = Piece.of(rest, text.length() - rest.length());
     return piece.text().isEmpty() ? TimeRange.ALL : clamped(new TimeParser(now, zone).range(piece));
@@ -76,13 +78,8 @@ public final class TimeParser {
 
   /** One bound or date value, as the span that it names: {@code 2026-03-15} is that whole day. */
   public static TimeRange period(String text, Instant now, ZoneId zone) {
-    return period(text, 0, now, zone);
-  }
-
-  /** The same for a value at {@code position} in a filter, so that errors point into the filter. */
-  public static TimeRange period(String text, int position, Instant now, ZoneId zone) {
-    checkLength(text, position);
-    return clamped(new TimeParser(now, zone).period(Piece.of(text, position)).span());
+    checkLength(text);
+    return clamped(new TimeParser(now, zone).period(Piece.of(text, 0)).span());
   }
 
   private TimeRange range(Piece piece) {
@@ -108,9 +105,19 @@ public final class TimeParser {
       return between(piece.slice(0, separator.start()), true, upper, upperIncluded);
     }
     return guarded(piece, whole -> Windows.read(whole, now))
-        .or(() -> findPeriod(piece).map(Bound::span))
+        .or(() -> findPeriod(piece).map(period -> asRange(piece, period.span())))
         .or(() -> hyphenated(piece))
         .orElseThrow(() -> unreadable(piece, RANGE_EXAMPLES));
+  }
+
+  /** Whoever asks for {@code now-7d} means the time since, and would be told that it was quiet. */
+  private static TimeRange asRange(Piece piece, TimeRange span) {
+    if (span.start().plusMillis(1).equals(span.end()) && FROM_NOW.matcher(piece.text()).find()) {
+      throw piece.error(
+          "%s is one millisecond, not a range. Write one like [now-7d TO now] or last 7 days"
+              .formatted(Text.quoted(piece.text())));
+    }
+    return span;
   }
 
   private TimeRange bracketed(Piece piece) {
@@ -205,11 +212,11 @@ public final class TimeParser {
             .formatted(Text.quoted(piece.text()), examples));
   }
 
-  private static void checkLength(String text, int position) {
+  private static void checkLength(String text) {
     if (text.length() > MAX_LENGTH) {
       throw Problem.at(
           Problem.Code.INVALID_TIME,
-          position + MAX_LENGTH,
+          MAX_LENGTH,
           "The time is longer than the limit of %s characters. Shorten it".formatted(MAX_LENGTH));
     }
   }

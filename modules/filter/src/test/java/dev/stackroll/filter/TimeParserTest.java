@@ -68,7 +68,9 @@ class TimeParserTest {
           """)
   void aPeriodIsTheSpanItNames(String text, String start, String end) {
     assertThat(TimeParser.period(text, NOW, ZONE)).isEqualTo(local(start, end));
-    assertThat(TimeParser.range(text, NOW, ZONE)).isEqualTo(local(start, end));
+    boolean isMoment = local(start, end).start().plusMillis(1).equals(local(start, end).end());
+    String range = isMoment ? "[%1$s TO %1$s]".formatted(text) : text;
+    assertThat(TimeParser.range(range, NOW, ZONE)).isEqualTo(local(start, end));
   }
 
   @ParameterizedTest
@@ -183,10 +185,13 @@ class TimeParserTest {
     assertThat(TimeParser.period("9999", NOW, ZONE).end()).isEqualTo(TimeRange.LATEST);
   }
 
-  @Test
-  void aValueInAFilterIsRefusedAtItsPlaceInTheFilter() {
-    assertThatThrownBy(() -> TimeParser.period("today..now", 12, NOW, ZONE))
-        .hasMessageEndingWith("(at position 12)");
+  @ParameterizedTest
+  @CsvSource({"now-7d", "NOW", "5 days ago", "an hour from now"})
+  void aMomentCountedFromNowIsAPeriodButNoRange(String text) {
+    TimeRange period = TimeParser.period(text, NOW, ZONE);
+    assertThat(period.end()).isEqualTo(period.start().plusMillis(1));
+    assertThatThrownBy(() -> TimeParser.range(text, NOW, ZONE))
+        .hasMessageContainingAll("one millisecond", "[now-7d TO now]");
   }
 
   @Test
