@@ -3,6 +3,7 @@ package dev.stackroll.http;
 import static dev.stackroll.http.Route.API;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
@@ -46,6 +47,10 @@ final class TriageRoutes {
   private static final int MAX_LINK_LENGTH = 2_000;
   private static final Pattern LINK =
       Pattern.compile("https?://[^/?#\\p{Z}\\p{C}][^\\p{Z}\\p{C}]*", Pattern.CASE_INSENSITIVE);
+
+  /** What HTTP libraries post when they are given nothing to send. */
+  private static final Set<String> EMPTY_BODIES = Set.of("", "{}", "null", "\"\"");
+
   private static final Set<StackStatus> SETTABLE =
       Set.of(StackStatus.OPEN, StackStatus.FIXED, StackStatus.IGNORED, StackStatus.DISCARDED);
 
@@ -76,14 +81,30 @@ final class TriageRoutes {
   List<Route> routes() {
     String stacks = API + "/stacks/:id";
     return List.of(
-        Route.post(stacks + "/mark-fixed", Need.MANAGE, this::markFixed),
-        Route.post(stacks + "/mark-snoozed", Need.MANAGE, this::snooze),
-        Route.post(stacks + "/change-status", Need.MANAGE, this::changeStatus),
+        Route.post(stacks + "/mark-fixed", Need.MANAGE, bodiless(this::markFixed)),
+        Route.post(stacks + "/mark-snoozed", Need.MANAGE, bodiless(this::snooze)),
+        Route.post(stacks + "/change-status", Need.MANAGE, bodiless(this::changeStatus)),
         Route.post(stacks + "/mark-critical", Need.MANAGE, this::markCritical),
         Route.delete(stacks + "/mark-critical", Need.MANAGE, this::unmarkCritical),
         Route.post(stacks + "/add-link", Need.MANAGE, this::addLink),
         Route.post(stacks + "/remove-link", Need.MANAGE, this::removeLink),
         Route.delete(stacks, Need.MANAGE, this::delete));
+  }
+
+  /** A value sent in the body would be passed over, and its default would make another change. */
+  private static Function<Call, Future<Reply>> bodiless(Function<Call, Future<Reply>> action) {
+    return call ->
+        call.body(Form.MAX_BYTES)
+            .compose(
+                body -> {
+                  if (!EMPTY_BODIES.contains(new String(body, UTF_8).strip())) {
+                    throw new Problem(
+                        INVALID_REQUEST,
+                        "This route takes no body. Put its values in the URL, as in"
+                            + " change-status?status=ignored or mark-fixed?version=2.0.");
+                  }
+                  return action.apply(call);
+                });
   }
 
   private Future<Reply> markFixed(Call call) {

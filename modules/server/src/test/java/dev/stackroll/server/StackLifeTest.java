@@ -223,6 +223,19 @@ class StackLifeTest {
     assertThat(stack(id).json()).isEqualTo(before);
   }
 
+  @Test
+  void aValueInTheBodyIsRefusedAndDoesNotLeaveTheDefaultToApply() {
+    String id = open("bug");
+    admin.post("stacks/" + id + "/change-status?status=ignored", "{}").expect(200);
+
+    Answer form = admin.post("stacks/" + id + "/change-status", "status=discarded");
+    Answer json = admin.post("stacks/" + id + "/mark-fixed", "{\"version\":\"2.0\"}");
+
+    assertThat(form.problem(400, "invalid_request")).contains("in the URL");
+    assertThat(json.problem(400, "invalid_request")).contains("in the URL");
+    assertStatus(id, "ignored");
+  }
+
   private String open(String name) {
     occur(Events.named(name));
     return Iterables.getOnlyElement(stacksWhere("title:" + name));
