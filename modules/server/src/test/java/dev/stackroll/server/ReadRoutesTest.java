@@ -9,6 +9,7 @@ import dev.stackroll.server.ApiClient.TestProject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -217,5 +218,53 @@ class ReadRoutesTest {
                 assertThat(row.propertyStream().map(Map.Entry::getKey))
                     .containsAll(required)
                     .allMatch(schema.get("properties")::has));
+  }
+
+  @Test
+  void aPageOfLargeEventsEndsEarlyAndItsLinksLeadToTheRest() {
+    TestProject heavy = admin.createProject();
+    List<String> texts = Collections.nCopies(6, "x".repeat(15_000));
+    for (int value = 0; value < 250; value++) {
+      admin.submit(
+          heavy,
+          Map.of("value", value, "date", LATE.minusSeconds(value).toString(), "texts", texts));
+    }
+    admin.flush();
+    List<String> all = IntStream.range(0, 250).mapToObj(value -> value + ".0").toList();
+
+    List<Answer> pages = admin.pages(heavy.path("events"), "limit", "1000");
+    assertThat(pages.stream().map(page -> page.column("value")))
+        .containsExactly(all.subList(0, 200), all.subList(200, 250));
+
+    Answer back = admin.follow(pages.get(1), "previous");
+    assertThat(back.column("value")).isEqualTo(all.subList(0, 200));
+    assertThat(back.link("previous")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "path:/, home",
+    "release:2026.03*, home",
+    "release:2026.3.*, home",
+    "release:/2026\\.0\\d\\..*/, home",
+    "release:2026.3, home",
+    "-path:/, login",
+    "-release:2026.0*, login"
+  })
+  void theHomePageAndAPaddedReleaseAreFoundAsTheyWereSent(String filter, String title) {
+    TestProject site = admin.createProject();
+    admin.submit(
+        site, List.of(visit("home", "/", "2026.03.15"), visit("login", "/login", "2026.11.01")));
+    admin.flush();
+    for (String form : List.of(filter, filter + " OR status:fixed")) {
+      assertThat(admin.get(site.path("stack-rollups"), "filter", form).column("title"))
+          .containsExactly(title);
+    }
+  }
+
+  private static ObjectNode visit(String name, String path, String release) {
+    ObjectNode event = Events.named(name).put("release", release);
+    event.putObject("@request").put("path", path);
+    return event;
   }
 }

@@ -15,10 +15,10 @@ record TextMatch(Column column, Place place) implements Match.Visitor<Condition>
   @Override
   public Condition value(Match.Value value) {
     String text = column.normalise(value.text());
-    if (!byWords()) {
-      return Condition.is(column, text);
-    }
-    return text.isEmpty() ? Condition.never() : new Condition.Test(column, new Check.Phrase(text));
+    // A text with no words, such as the path "/", is held as the empty text.
+    return byWords() && !text.isEmpty()
+        ? new Condition.Test(column, new Check.Phrase(text))
+        : Condition.is(column, text);
   }
 
   @Override

@@ -8,8 +8,10 @@ import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** One page of events. Each is joined to its stack, which also hides those of deleted stacks. */
 public final class EventList {
@@ -18,6 +20,12 @@ public final class EventList {
           "date", EventColumns.DATE,
           "created_utc", EventColumns.ARRIVAL,
           "count", EventColumns.COUNT);
+
+  /** At the largest size of an event, one fetch is 25 MB. */
+  private static final int EVENTS_A_FETCH = 100;
+
+  /** A page is on the heap several times over, so a thousand large events would exhaust it. */
+  private static final int FULL_PAGE_CHARS = 16 << 20;
 
   private final Engine engine;
   private final ListQuery query;
@@ -45,8 +53,7 @@ public final class EventList {
     List<Integer> windows = List.of(2 * rows + WindowedJoin.SPARE_ROWS, Statement.MAX_ROWS);
     Future<Page<StoredEvent>> page =
         join.first(rows, paging.keyset(sorted.name(), EventColumns.ID.name(), false), windows)
-            .map(paging::page)
-            .compose(this::hydrate);
+            .compose(read -> hydrate(read, 0, new HashMap<>(), 0));
     return Totals.addTo(page, engine, query, this::counting);
   }
 
@@ -56,8 +63,26 @@ public final class EventList {
         .pipe("STATS %s = SUM(events)", Totals.COLUMN);
   }
 
-  private Future<Page<StoredEvent>> hydrate(Page<Position> page) {
-    List<String> ids = page.rows().stream().map(Position::id).toList();
-    return new EventLookup(engine).find(matching.scope(), ids).map(page::withRows);
+  /** Fetches the events from {@code start} on, until the page has its rows or its weight. */
+  private Future<Page<StoredEvent>> hydrate(
+      List<Position> read, int start, Map<String, StoredEvent> events, long weight) {
+    int end = Math.min(start + EVENTS_A_FETCH, Math.min(query.limit(), read.size()));
+    if (start == end || weight >= FULL_PAGE_CHARS) {
+      Page<Position> page = paging.page(read, start);
+      return Future.succeededFuture(
+          page.withRows(
+              page.rows().stream()
+                  .map(row -> events.get(row.id()))
+                  .filter(Objects::nonNull)
+                  .toList()));
+    }
+    List<String> ids = read.subList(start, end).stream().map(Position::id).toList();
+    return new EventLookup(engine)
+        .find(matching.scope(), ids)
+        .compose(
+            found -> {
+              found.events().forEach(event -> events.put(event.id(), event));
+              return hydrate(read, end, events, weight + found.payloadChars());
+            });
   }
 }

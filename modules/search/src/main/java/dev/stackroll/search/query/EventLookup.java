@@ -1,8 +1,6 @@
 package dev.stackroll.search.query;
 
-import static java.util.function.Function.identity;
-import static java.util.stream.Collectors.toMap;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Stacks;
@@ -18,16 +16,26 @@ import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Reads events by id. */
 public record EventLookup(Engine engine) {
+  /** The events that exist, in no order, and the length of their stored JSON. */
+  record Found(List<StoredEvent> events, long payloadChars) {
+    static Found in(JsonNode hits) {
+      List<JsonNode> documents = hits.valueStream().map(hit -> hit.required("_source")).toList();
+      return new Found(
+          documents.stream().map(EventColumns::read).toList(),
+          documents.stream()
+              .mapToLong(document -> document.path(EventColumns.PAYLOAD.name()).asText().length())
+              .sum());
+    }
+  }
+
   /** Fails with {@code NOT_FOUND} if the event is out of scope or its stack is deleted. */
   public Future<EventDetail> detail(Stacks stacks, EventDetail.Query query) {
     return find(query.scope(), List.of(query.eventId()))
-        .map(found -> found.stream().findFirst().orElseThrow(() -> notFound(query)))
+        .map(found -> found.events().stream().findFirst().orElseThrow(() -> notFound(query)))
         .compose(
             event ->
                 stacks
@@ -39,11 +47,7 @@ public record EventLookup(Engine engine) {
                                 : withNeighbours(event)));
   }
 
-  /** Those that exist, in the order asked for. */
-  Future<List<StoredEvent>> find(Scope scope, List<String> ids) {
-    if (ids.isEmpty()) {
-      return Future.succeededFuture(List.of());
-    }
+  Future<Found> find(Scope scope, List<String> ids) {
     Condition wanted =
         Condition.all(
             Matching.inScope(EventColumns.PROJECT, scope), Condition.oneOf(EventColumns.ID, ids));
@@ -52,16 +56,7 @@ public record EventLookup(Engine engine) {
     EventColumns.STORED.forEach(column -> fields.add(column.name()));
     return engine
         .search(engine.names().events(), search)
-        .map(
-            result -> {
-              Map<String, StoredEvent> byId =
-                  result
-                      .at("/hits/hits")
-                      .valueStream()
-                      .map(hit -> EventColumns.read(hit.required("_source")))
-                      .collect(toMap(StoredEvent::id, identity()));
-              return ids.stream().map(byId::get).filter(Objects::nonNull).toList();
-            });
+        .map(result -> Found.in(result.at("/hits/hits")));
   }
 
   private Future<EventDetail> withNeighbours(StoredEvent event) {

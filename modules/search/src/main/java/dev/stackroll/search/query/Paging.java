@@ -76,12 +76,17 @@ final class Paging {
 
   /** Makes the page from up to {@link #rowsToRead} positions, in the order of reading. */
   Page<Position> page(List<Position> read) {
-    List<Position> kept = read.subList(0, Math.min(limit, read.size()));
+    return page(read, limit);
+  }
+
+  /** The same, with at most {@code size} rows. The rest are left to the page that follows. */
+  Page<Position> page(List<Position> read, int size) {
+    List<Position> kept = read.subList(0, Math.min(size, read.size()));
     List<Position> rows = List.copyOf(backwards ? Lists.reverse(kept) : kept);
     if (rows.isEmpty()) {
       return new Page<>(rows, null, null, null);
     }
-    boolean goesOn = read.size() > limit;
+    boolean goesOn = read.size() > size;
     boolean hasPrevious = backwards ? goesOn : cursor != null;
     boolean hasNext = backwards || goesOn;
     return new Page<>(

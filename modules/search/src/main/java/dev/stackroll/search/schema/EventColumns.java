@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of the event indices. */
@@ -51,7 +52,7 @@ public final class EventColumns {
       TABLE.many("tags", WHOLE, (e, to) -> e.event().tags().forEach(to));
   public static final Column REFERENCE =
       TABLE.one("reference", EXACT, e -> e.event().referenceId());
-  public static final Column RELEASE = TABLE.one("release", WHOLE, EventColumns::release);
+  public static final Column RELEASE = TABLE.many("release", WHOLE, EventColumns::release);
   public static final Column ENVIRONMENT =
       TABLE.one("environment", WHOLE, e -> e.event().environment());
   public static final Column HANDLED = TABLE.one("handled", BOOLEAN, e -> e.event().handled());
@@ -199,9 +200,12 @@ public final class EventColumns {
         : List.of(identity, identity.substring(0, at), identity.substring(at + 1));
   }
 
-  private static @Nullable String release(StoredEvent stored) {
+  /** Values are looked up without their padding, but a pattern may well spell it out. */
+  private static void release(StoredEvent stored, Consumer<@Nullable Object> spellings) {
     String release = stored.event().release();
-    return release == null ? null : Terms.release(release);
+    if (release != null) {
+      Stream.of(release, Terms.release(release)).distinct().forEach(spellings);
+    }
   }
 
   private static @Nullable Long userHash(StoredEvent stored) {

@@ -38,7 +38,8 @@ class DocumentsTest {
             Json.read(
                 """
                 {"id":"e1","project_id":"7","stack_id":"s1","date":1000,"arrival":2000,"opened_stack":true,
-                 "count":3,"type":"error","message":"no stock","tags":["a","b:c"],"release":"1.2",
+                 "count":3,"type":"error","message":"no stock","tags":["a","b:c"],
+                 "release":["01.2","1.2"],
                  "level":"error","data":["n\\u001et1","n\\u001enbff0000000000000"],
                  "error_type":["a outer","b inner"],"error_code":"7","user_hash":-3758069500696749310,
                  "user":"hello","user_words":"hello","latitude":1.5,"longitude":-2.0}

@@ -89,7 +89,9 @@ record TextMatch(String text, BiPredicate<Kind, String> matches) {
         (kind, stored) ->
             kind == Kind.WORDS
                 ? runs.computeIfAbsent(stored, key -> matchesRun(words, words(key)))
-                : (kind == Kind.EXACT ? exact : whole).matcher(stored).matches());
+                : (kind == Kind.EXACT ? exact : whole).matcher(stored).matches()
+                    || (kind == Kind.RELEASE
+                        && whole.matcher(String.join("", segments(stored))).matches()));
   }
 
   private static boolean matchesRun(Pattern pattern, List<String> words) {
@@ -111,7 +113,9 @@ record TextMatch(String text, BiPredicate<Kind, String> matches) {
     return switch (kind) {
       case EXACT -> stored.equals(value);
       case WORDS ->
-          !words(value).isEmpty() && Collections.indexOfSubList(words(stored), words(value)) >= 0;
+          words(value).isEmpty()
+              ? words(stored).isEmpty()
+              : Collections.indexOfSubList(words(stored), words(value)) >= 0;
       case RELEASE -> Collections.indexOfSubList(segments(stored), segments(value)) == 0;
       default -> lower(stored).equals(lower(value));
     };
