@@ -53,11 +53,12 @@ final class Parameters {
     return new String(uri.getBytes(ISO_8859_1), UTF_8);
   }
 
-  /** The value under any of these spellings of one parameter. A blank value is none. */
+  /** The value under any of these spellings of one name, in any case. A blank value is none. */
   Optional<String> find(String... spellings) {
     List<String> given =
-        Arrays.stream(spellings)
-            .flatMap(name -> values.getOrDefault(name, List.of()).stream())
+        values.entrySet().stream()
+            .filter(entry -> Arrays.stream(spellings).anyMatch(entry.getKey()::equalsIgnoreCase))
+            .flatMap(entry -> entry.getValue().stream())
             .filter(value -> !value.isBlank())
             .distinct()
             .toList();
@@ -73,7 +74,7 @@ final class Parameters {
   String withCursor(String name, String cursor) {
     Stream<String> kept =
         values.entrySet().stream()
-            .filter(entry -> !Set.of("before", "after").contains(entry.getKey()))
+            .filter(entry -> !Set.of("before", "after").contains(Text.lower(entry.getKey())))
             .flatMap(entry -> entry.getValue().stream().map(value -> pair(entry.getKey(), value)));
     return Stream.concat(kept, Stream.of(pair(name, cursor))).collect(Collectors.joining("&"));
   }

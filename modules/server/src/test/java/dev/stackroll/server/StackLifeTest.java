@@ -236,6 +236,13 @@ class StackLifeTest {
     assertStatus(id, "ignored");
   }
 
+  @Test
+  void aParameterIsReadInAnyLetterCase() {
+    String id = open("bug");
+    admin.post("stacks/" + id + "/change-status?Status=Ignored", "{}").expect(200);
+    assertStatus(id, "ignored");
+  }
+
   private String open(String name) {
     occur(Events.named(name));
     return Iterables.getOnlyElement(stacksWhere("title:" + name));
