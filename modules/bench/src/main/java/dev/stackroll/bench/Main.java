@@ -1,6 +1,7 @@
 package dev.stackroll.bench;
 
 import dev.stackroll.bench.faults.FaultsBenchmark;
+import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -14,7 +15,8 @@ import picocli.CommandLine.Parameters;
     name = "scripts/bench",
     description = "Runs benchmarks on real stores. Run nothing else meanwhile.")
 public final class Main implements Callable<Integer> {
-  private static final List<Benchmark> ALL = List.of(new RankingBenchmark(), new FaultsBenchmark());
+  private static final List<Benchmark> ALL =
+      List.of(new RankingBenchmark(), new IngestBenchmark(), new FaultsBenchmark());
 
   @Parameters(
       index = "0",

@@ -1,0 +1,23 @@
+package dev.stackroll.bench.ingest;
+
+import dev.stackroll.bench.Report;
+
+/** Where the machine's time goes, from the moment that this is made. */
+record CpuShares(CpuClock server, CpuClock postgres, CpuClock elasticsearch, CpuClock sender) {
+  CpuShares(Rig rig, ServerProcess server) {
+    this(
+        server.cpuClock(),
+        CpuClock.of(rig.postgres().process()),
+        CpuClock.of(rig.elasticsearch().process()),
+        CpuClock.ofThisProcess());
+  }
+
+  void report(int events, Report report) {
+    report.line(
+        "CPU microseconds an event: server %.0f, PostgreSQL %.0f, Elasticsearch %.0f, sender %.0f.",
+        server.microsEach(events),
+        postgres.microsEach(events),
+        elasticsearch.microsEach(events),
+        sender.microsEach(events));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.stackroll.bench.ingest;
+
+import dev.stackroll.bench.Benchmark;
+import dev.stackroll.bench.Report;
+import java.util.List;
+
+/** Runs each part on fresh private stores. */
+public final class IngestBenchmark implements Benchmark {
+  private static final String SCALE_PROPERTY = "stackroll.bench.events";
+  private static final int FULL_SIZE = 1_000_000;
+
+  @Override
+  public String name() {
+    return "ingest";
+  }
+
+  @Override
+  public List<String> parts() {
+    return List.of("batches", "single", "rollups", "outage");
+  }
+
+  @Override
+  public void run(String part, Report report) throws Exception {
+    int events = Integer.getInteger(SCALE_PROPERTY, FULL_SIZE);
+    double scale = (double) events / FULL_SIZE;
+    if (events != FULL_SIZE) {
+      report.line(
+          "%nScaled by %s to %.2f of the full size, for which the targets are set.",
+          SCALE_PROPERTY, scale);
+    }
+    try (var rig = new Rig()) {
+      switch (part) {
+        case "batches" -> new Batches(rig, report, events).run();
+        case "single" -> new Singles(rig, report, events).run();
+        case "rollups" -> new Rollups(rig, report, events).run();
+        case "outage" -> new Outage(rig, report, scale).run();
+        default -> throw new IllegalArgumentException(part);
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.stackroll.bench.ingest;
+
+import com.sun.management.GarbageCollectionNotificationInfo;
+import com.sun.management.GcInfo;
+import dev.stackroll.ingest.OneCommitPerEvent;
+import dev.stackroll.server.Settings;
+import dev.stackroll.server.Stackroll;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAccumulator;
+import javax.management.Notification;
+import javax.management.NotificationEmitter;
+import javax.management.openmbean.CompositeData;
+
+/**
+ * The server's process. It prints its port, serves until its input ends, and prints the most heap
+ * that was in use before and after a collection.
+ */
+public final class ServerMain {
+  /** Whether posts share commits. */
+  enum Commits {
+    GROUPED,
+    ONE_PER_EVENT
+  }
+
+  private final LongAccumulator beforeCollection = new LongAccumulator(Math::max, 0);
+  private final LongAccumulator afterCollection = new LongAccumulator(Math::max, 0);
+  private final List<String> heapPools =
+      ManagementFactory.getMemoryPoolMXBeans().stream()
+          .filter(pool -> pool.getType() == MemoryType.HEAP)
+          .map(MemoryPoolMXBean::getName)
+          .toList();
+
+  private ServerMain() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    new ServerMain().serve(Commits.valueOf(arguments[0]));
+  }
+
+  private void serve(Commits commits) throws IOException, InterruptedException {
+    for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+      ((NotificationEmitter) collector)
+          .addNotificationListener((collection, handback) -> note(collection), null, null);
+    }
+    Settings settings = Settings.of(System.getenv());
+    try (Stackroll server = Stackroll.start(settings, Clock.systemUTC())) {
+      if (commits == Commits.ONE_PER_EVENT) {
+        OneCommitPerEvent.impose(server.vertx(), settings.ingestion().workers());
+      }
+      System.out.println(server.port());
+      System.in.readAllBytes();
+    }
+    System.out.println(beforeCollection.get() >> 20);
+    System.out.println(afterCollection.get() >> 20);
+  }
+
+  private void note(Notification collection) {
+    GcInfo info =
+        GarbageCollectionNotificationInfo.from((CompositeData) collection.getUserData())
+            .getGcInfo();
+    beforeCollection.accumulate(heap(info.getMemoryUsageBeforeGc()));
+    afterCollection.accumulate(heap(info.getMemoryUsageAfterGc()));
+  }
+
+  private long heap(Map<String, MemoryUsage> pools) {
+    return heapPools.stream().map(pools::get).mapToLong(MemoryUsage::getUsed).sum();
+  }
+}
