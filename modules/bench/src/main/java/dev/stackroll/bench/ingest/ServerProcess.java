@@ -1,12 +1,12 @@
 package dev.stackroll.bench.ingest;
 
-import static com.google.common.base.Preconditions.checkState;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import dev.stackroll.bench.Report;
 import dev.stackroll.bench.ingest.ServerMain.Commits;
 import dev.stackroll.catalog.Database;
@@ -138,10 +138,15 @@ final class ServerProcess implements AutoCloseable {
     process.onExit().join();
   }
 
+  /** A profiler or the JVM may print lines of its own. */
   private int nextNumber() throws IOException {
-    String number = output.readLine();
-    checkState(number != null, "The server has died; its log is above.");
-    return Integer.parseInt(number);
+    for (String text; (text = output.readLine()) != null; ) {
+      Integer number = Ints.tryParse(text);
+      if (number != null) {
+        return number;
+      }
+    }
+    throw new IllegalStateException("The server has died; its log is above.");
   }
 
   @Override
