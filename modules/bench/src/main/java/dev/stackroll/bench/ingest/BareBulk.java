@@ -29,7 +29,7 @@ import java.util.List;
 
 /** The baseline: the product's own documents, made ahead, sent straight to its own indices. */
 final class BareBulk implements AutoCloseable {
-  private static final List<Integer> BATCHES = List.of(250, 1_000, 4_000);
+  private static final List<Integer> BATCHES = List.of(500, 1_500, 4_000);
   private static final List<Integer> CONNECTIONS = List.of(2, 4);
 
   private final Elasticsearch elasticsearch;
@@ -73,7 +73,7 @@ final class BareBulk implements AutoCloseable {
 
   /** Warms the node, then tries each shape on a sample. */
   Shape bestShape(int sample, Report report) {
-    index(Math.min(documents.size(), 5 * sample), new Shape(1_000, 2));
+    index(Math.min(documents.size(), 8 * sample), new Shape(1_500, 2));
     report.table("Documents a request", "Connections", "Bare documents a second, on a sample");
     List<Shape> shapes = new ArrayList<>();
     BATCHES.forEach(batch -> CONNECTIONS.forEach(count -> shapes.add(new Shape(batch, count))));

@@ -10,7 +10,7 @@ import java.io.IOException;
 record Batches(Rig rig, Report report, int events) {
   private static final Shape POSTS = new Shape(1_000, 8);
   private static final int SWEEP_SAMPLE = 24_000;
-  private static final int WARM_UP = 60_000;
+  private static final int WARM_UP = 120_000;
 
   void run() throws IOException {
     var traffic = new Traffic();

@@ -17,8 +17,8 @@ record Singles(Rig rig, Report report, int events) {
   /** Batches bring the compilers of both JVMs through most of the path much sooner. */
   private static final Shape WARM_UP_POSTS = new Shape(100, 4);
 
-  private static final int WARM_UP_EVENTS = 40_000;
-  private static final Duration WARM_UP = Duration.ofSeconds(20);
+  private static final int WARM_UP_EVENTS = 80_000;
+  private static final Duration WARM_UP = Duration.ofSeconds(45);
   private static final Duration MEASURED = Duration.ofSeconds(20);
 
   void run() throws IOException {
