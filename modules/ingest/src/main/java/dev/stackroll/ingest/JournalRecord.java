@@ -2,7 +2,6 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.model.Event;
 import dev.stackroll.model.EventJson;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import java.nio.ByteBuffer;
@@ -92,7 +91,7 @@ record JournalRecord(
   }
 
   StoredEvent toEvent(String eventId) {
-    Event event = EventJson.read(Json.read(json));
+    Event event = EventJson.read(RecordJson.read(json));
     Event tagged = critical ? event.withTag(Event.CRITICAL_TAG) : event;
     return new StoredEvent(eventId, projectId, stackId, arrival, first, tagged);
   }
