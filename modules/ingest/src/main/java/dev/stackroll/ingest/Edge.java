@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a post from its bytes to the workers of its lanes. Usable from any verticle. */
 final class Edge {
-  /** Room for the largest post that the default limits allow, within a heap of 512 MB. */
-  private static final long MAX_INTAKE_BYTES = 96L << 20;
-
   private final Vertx vertx;
   private final int workers;
   private final EventReader reader;
@@ -28,7 +25,7 @@ final class Edge {
   private final ReleaseSightings sightings;
   private final Backlog backlog;
   private final IngestMetrics metrics;
-  private final Intake intake = new Intake(MAX_INTAKE_BYTES);
+  private final Intake intake;
   private final AtomicInteger posts = new AtomicInteger();
 
   private record Parsed(Post post, List<Rejection> rejections) {}
@@ -42,6 +39,7 @@ final class Edge {
     this.sightings = new ReleaseSightings(wiring.resources().edge());
     this.backlog = wiring.backlog();
     this.metrics = wiring.metrics();
+    this.intake = wiring.intake();
   }
 
   Future<Receipt> submit(Project project, Submission submission, @Nullable String key) {

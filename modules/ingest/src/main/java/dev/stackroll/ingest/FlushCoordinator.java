@@ -30,7 +30,14 @@ final class FlushCoordinator extends VerticleBase {
 
   private static final Logger LOG = LoggerFactory.getLogger(FlushCoordinator.class);
 
+  /**
+   * Events that have waited this many intervals gain little from a round in each, and rewriting the
+   * same rows so often would slow the catch-up. So the timer then starts only one in as many.
+   */
+  private static final int INTERVALS_WHEN_BEHIND = 5;
+
   private final IngestionSettings settings;
+  private final Backlog backlog;
   private final IngestMetrics metrics;
 
   /** Shared by all who ask while a round is running, since that one may have cut too early. */
@@ -39,8 +46,10 @@ final class FlushCoordinator extends VerticleBase {
   private boolean running;
   private boolean failing;
   private long rounds;
+  private int ticksSinceRound;
 
-  FlushCoordinator(IngestionSettings settings, IngestMetrics metrics) {
+  FlushCoordinator(IngestionSettings settings, Backlog backlog, IngestMetrics metrics) {
+    this.backlog = backlog;
     this.settings = settings;
     this.metrics = metrics;
   }
@@ -54,11 +63,7 @@ final class FlushCoordinator extends VerticleBase {
   public Future<?> start() {
     vertx.setPeriodic(
         settings.flushInterval().toMillis(),
-        tick -> {
-          if (!running) {
-            flushFolded();
-          }
-        });
+        tick -> tick());
     return Future.all(
             FLUSH.serve(vertx, nothing -> flushAccepted().map(Nothing.NOTHING)),
             CALL_ROUND.serve(
@@ -69,6 +74,14 @@ final class FlushCoordinator extends VerticleBase {
                 }))
         // Interrupted cuts, and buffers that filled before now, need not wait for the timer.
         .onSuccess(serving -> flushFolded());
+  }
+
+  private void tick() {
+    Duration lag = settings.flushInterval().multipliedBy(INTERVALS_WHEN_BEHIND);
+    boolean behind = !failing && backlog.age().compareTo(lag) > 0;
+    if (++ticksSinceRound >= (behind ? INTERVALS_WHEN_BEHIND : 1) && !running) {
+      flushFolded();
+    }
   }
 
   private Future<Void> flushAccepted() {
@@ -94,6 +107,7 @@ final class FlushCoordinator extends VerticleBase {
     }
     next = null;
     running = true;
+    ticksSinceRound = 0;
     Loops.whileTrue(this::round)
         .onComplete(
             outcome -> {

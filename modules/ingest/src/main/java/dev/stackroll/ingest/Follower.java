@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import com.google.common.primitives.Longs;
 import dev.stackroll.model.Problem;
 import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
@@ -19,6 +20,9 @@ import java.util.function.Supplier;
 final class Follower {
   /** A trickle of events waits this long to share a bulk request. */
   private static final Duration LINGER = Duration.ofMillis(250);
+
+  /** A batch that took longer was waiting for a store, and not using the cores. */
+  private static final Duration LONGEST_REST = Duration.ofSeconds(2);
 
   /** Of all workers together. A batch takes about four times its raw size of heap. */
   private static final long MAX_BYTES_IN_FLIGHT = 16L << 20;
@@ -50,6 +54,7 @@ final class Follower {
   private final Queue<Waiter> waiters = new ArrayDeque<>();
   private boolean reading;
   private boolean lingering;
+  private boolean resting;
 
   /** Where indexed batches go. */
   interface Buffer {
@@ -121,7 +126,8 @@ final class Follower {
   }
 
   private void readNext() {
-    if (reading || inFlight.size() >= maxInFlight || buffer.isFull()) {
+    int room = !givesWay() ? maxInFlight : resting ? 0 : 1;
+    if (reading || inFlight.size() >= room || buffer.isFull()) {
       return;
     }
     long[] committed = heads.positions();
@@ -135,11 +141,38 @@ final class Follower {
 
   private void startBatch(List<JournalRow> rows) {
     rows.forEach(row -> read[row.lane()] = row.lastPosition());
+    long started = System.nanoTime();
     Future<Batch> indexed = index(rows);
     inFlight.add(indexed);
     reading = false;
-    indexed.onSuccess(batch -> foldIndexed());
+    indexed.onSuccess(
+        batch -> {
+          restInBurst(Duration.ofNanos(System.nanoTime() - started));
+          foldIndexed();
+        });
     readNext();
+  }
+
+  /**
+   * Senders are waiting in a burst, while the journal can. So indexing then goes one batch at a
+   * time and for half of the time, unless a flush is waiting too.
+   */
+  private boolean givesWay() {
+    return waiters.isEmpty() && wiring.intake().inBurst();
+  }
+
+  private void restInBurst(Duration worked) {
+    if (!resting && givesWay()) {
+      resting = true;
+      wiring
+          .vertx()
+          .setTimer(
+              Longs.constrainToRange(worked.toMillis(), 1, LONGEST_REST.toMillis()),
+              timer -> {
+                resting = false;
+                readNext();
+              });
+    }
   }
 
   private Future<Batch> index(List<JournalRow> rows) {

@@ -6,6 +6,12 @@ import io.vertx.core.Promise;
 
 /** Bounds the heap held by posts between their arrival and their answer. Thread-safe. */
 final class Intake {
+  /** Room for the largest post that the default limits allow, within a heap of 512 MB. */
+  static final long MAX_BYTES = 96L << 20;
+
+  /** Thousands of events. A server that keeps up answers posts before so many gather. */
+  private static final long BURST_BYTES = 8L << 20;
+
   private final long maxBytes;
   private final Promise<Void> drained = Promise.promise();
   private long usedBytes;
@@ -23,6 +29,11 @@ final class Intake {
     }
     posts++;
     return new Share();
+  }
+
+  /** Whether posts are coming faster than they are answered. */
+  synchronized boolean inBurst() {
+    return usedBytes >= BURST_BYTES;
   }
 
   /** Admits no more posts, and completes when those admitted have been answered. */

@@ -13,6 +13,7 @@ record Wiring(
     Resources resources,
     EventIndex index,
     Clock clock,
+    Intake intake,
     Backlog backlog,
     IngestMetrics metrics,
     DeadLetters deadLetters) {
@@ -28,6 +29,6 @@ record Wiring(
     var backlog = new Backlog(settings.maxJournalBytes(), clock);
     var metrics = new IngestMetrics(meters, backlog);
     var deadLetters = new DeadLetters(resources, index, clock, metrics);
-    return new Wiring(vertx, settings, resources, index, clock, backlog, metrics, deadLetters);
+    return new Wiring(vertx, settings, resources, index, clock, new Intake(Intake.MAX_BYTES), backlog, metrics, deadLetters);
   }
 }

@@ -1,0 +1,64 @@
+package dev.stackroll.ingest;
+
+import static dev.stackroll.ingest.Rig.event;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Work that is put off under load still gets done, with nobody asking for a flush. */
+@Timeout(60)
+class PacingTest {
+  private static final IngestionSettings TIMED =
+      new IngestionSettings(2, 2, Duration.ofMillis(20), 1L << 30, 100_000);
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  @Test
+  void aBurstLastsOnlyWhileMegabytesOfPostsAreUnanswered() {
+    var intake = new Intake(Intake.MAX_BYTES);
+    Intake.Share small = intake.admit();
+    Intake.Share large = intake.admit();
+
+    small.take(1 << 20);
+    assertThat(intake.inBurst()).isFalse();
+    large.take(7 << 20);
+    assertThat(intake.inBurst()).isTrue();
+    large.release();
+    assertThat(intake.inBurst()).isFalse();
+  }
+
+  @Test
+  void allOfABurstIsIndexedAndRolledUp() {
+    rig.start(TIMED);
+    List<ObjectNode> post =
+        Collections.nCopies(1_000, event("checkout").put("message", "x".repeat(1_900)));
+
+    Future.all(Stream.generate(() -> rig.submit(post, null)).limit(12).toList()).await();
+
+    await()
+        .atMost(Duration.ofSeconds(45))
+        .until(() -> rig.stack("checkout").counters().total() == 12_000);
+    assertThat(rig.index.events).hasSize(12_000);
+  }
+
+  @Test
+  void theTimerStillFlushesWhenTheJournalIsOld() {
+    rig.start(TIMED);
+    rig.index.down = true;
+    rig.post(event("checkout"));
+    rig.letPass(Duration.ofHours(1));
+
+    rig.index.down = false;
+
+    await().until(() -> rig.stack("checkout").counters().total() == 1);
+  }
+}
