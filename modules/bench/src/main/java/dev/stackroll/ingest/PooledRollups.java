@@ -57,7 +57,10 @@ public final class PooledRollups implements RollupPath {
       Lease lease = Lease.take(resources.following(), Routing.lanesOf(index, workers)).await();
       deployments.add(vertx.deployVerticle(new Worker(index, lease)).await());
     }
-    deployments.add(vertx.deployVerticle(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics())).await());
+    deployments.add(
+        vertx
+            .deployVerticle(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics()))
+            .await());
   }
 
   @Override

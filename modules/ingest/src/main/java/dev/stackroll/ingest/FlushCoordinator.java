@@ -61,9 +61,7 @@ final class FlushCoordinator extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(
-        settings.flushInterval().toMillis(),
-        tick -> tick());
+    vertx.setPeriodic(settings.flushInterval().toMillis(), tick -> tick());
     return Future.all(
             FLUSH.serve(vertx, nothing -> flushAccepted().map(Nothing.NOTHING)),
             CALL_ROUND.serve(

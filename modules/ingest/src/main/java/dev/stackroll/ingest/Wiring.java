@@ -29,6 +29,15 @@ record Wiring(
     var backlog = new Backlog(settings.maxJournalBytes(), clock);
     var metrics = new IngestMetrics(meters, backlog);
     var deadLetters = new DeadLetters(resources, index, clock, metrics);
-    return new Wiring(vertx, settings, resources, index, clock, new Intake(Intake.MAX_BYTES), backlog, metrics, deadLetters);
+    return new Wiring(
+        vertx,
+        settings,
+        resources,
+        index,
+        clock,
+        new Intake(Intake.MAX_BYTES),
+        backlog,
+        metrics,
+        deadLetters);
   }
 }

@@ -112,7 +112,8 @@ public final class WritePath {
             wiring.vertx(), settings.rollupWriters(), resources.writing(), wiring.clock(), meters)
         .onSuccess(writers -> deployed.push(writers::undeploy))
         .compose(this::deployWorkers)
-        .compose(workers -> deploy(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics())))
+        .compose(
+            workers -> deploy(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics())))
         .compose(
             coordinator ->
                 deploy(new ClaimSweeper(new Claims(resources.following(), wiring.clock()))));
