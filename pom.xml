@@ -22,6 +22,7 @@
     <module>modules/rollup</module>
     <module>modules/search</module>
     <module>modules/ingest</module>
+    <module>modules/analytics</module>
     <module>modules/http</module>
     <module>modules/server</module>
     <module>modules/bench</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>dev.stackroll</groupId>
         <artifactId>stackroll-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-analytics</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-ingest</artifactId>
+      <artifactId>stackroll-analytics</artifactId>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -27,6 +27,16 @@
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.seancfoley</groupId>
+      <artifactId>ipaddress</artifactId>
+      <version>5.6.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.maxmind.db</groupId>
+      <artifactId>maxmind-db</artifactId>
+      <version>4.2.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -24,6 +24,11 @@
       <artifactId>micrometer-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-testkit</artifactId>
       <scope>test</scope>

@@ -50,6 +50,12 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.sentry</groupId>
+      <artifactId>sentry</artifactId>
+      <version>8.64.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

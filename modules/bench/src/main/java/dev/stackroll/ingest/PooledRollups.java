@@ -4,9 +4,11 @@ import com.google.common.collect.Maps;
 import dev.stackroll.bench.ingest.RollupPath;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.rollup.Occurrence;
 import dev.stackroll.rollup.Routing;
+import dev.stackroll.rollup.RowBuffer;
 import dev.stackroll.rollup.Writers;
 import dev.stackroll.search.BulkFailure;
 import dev.stackroll.search.BulkItem;
@@ -20,6 +22,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The product's coordinator, flushers and writers, with their cuts and checkpoints. Only the source
@@ -29,7 +33,7 @@ public final class PooledRollups implements RollupPath {
   private static final EventIndex NO_INDEX =
       new EventIndex() {
         @Override
-        public BulkItem prepare(StoredEvent event) {
+        public BulkItem prepare(CountedHit hit, @Nullable StoredEvent event) {
           throw new UnsupportedOperationException("The rollup path indexes nothing");
         }
 
@@ -88,7 +92,7 @@ public final class PooledRollups implements RollupPath {
     Worker(int index, Lease lease) {
       this.index = index;
       this.lease = lease;
-      this.flusher = new Flusher(wiring, lease, writers, () -> {});
+      this.flusher = new Flusher(wiring, lease, writers, new Sessions(wiring), () -> {});
     }
 
     @Override
@@ -104,7 +108,10 @@ public final class PooledRollups implements RollupPath {
     private Future<Nothing> fold() {
       List<Occurrence> share = RollupPath.shareOf(arrived, index, wiring.settings().workers());
       position += share.size();
-      flusher.add(new Batch(Maps.toMap(lease.lanes().keySet(), lane -> position), 0, share));
+      var rows = new RowBuffer();
+      share.forEach(rows::add);
+      flusher.add(
+          new Batch(Maps.toMap(lease.lanes().keySet(), lane -> position), 0, rows, Map.of()));
       return Future.succeededFuture(Nothing.NOTHING);
     }
   }

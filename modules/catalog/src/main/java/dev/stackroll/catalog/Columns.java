@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +47,13 @@ public final class Columns<T> {
     return add(row -> Sql.optionalTime(cell.of(row)), OffsetDateTime[]::new);
   }
 
-  public Columns<T> bytes(Function<T, byte[]> cell) {
-    return add(row -> Buffer.buffer(cell.apply(row)), Buffer[]::new);
+  public Columns<T> bytes(Cell<T, byte[]> cell) {
+    return add(
+        row -> {
+          byte[] bytes = cell.of(row);
+          return bytes == null ? null : Buffer.buffer(bytes);
+        },
+        Buffer[]::new);
   }
 
   /** The arrays in the order added. Further parameters may be added to it. */

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
+import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -16,6 +17,10 @@ import java.util.regex.Pattern;
 /** Creates and finds projects. Single finds are cached, since every post needs one. */
 public final class Projects {
   private static final String COLUMNS = "id, name, time_zone, key, server_key";
+  private static final String CREATE =
+      "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4) RETURNING "
+          + COLUMNS;
+  private static final String OPEN_TIERS = "SELECT FROM open_rollup_tiers($1)";
   private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
   private static final int MAX_CACHED = 10_000;
 
@@ -31,13 +36,22 @@ public final class Projects {
   }
 
   public Future<Project> create(String name, ZoneId timeZone) {
-    return database
-        .query(
-            "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4)"
-                + (" RETURNING " + COLUMNS),
-            Tuple.of(name, timeZone.getId(), Secrets.newKey(), Secrets.newKey()),
-            Projects::read)
-        .map(created -> created.get(0));
+    Tuple values = Tuple.of(name, timeZone.getId(), Secrets.newKey(), Secrets.newKey());
+    return database.transaction(
+        transaction ->
+            transaction
+                .preparedQuery(CREATE)
+                .execute(values)
+                .map(created -> read(created.iterator().next()))
+                .compose(
+                    project ->
+                        AnalyticsRules.store(transaction, project.id(), Rules.initial(timeZone))
+                            .compose(
+                                stored ->
+                                    transaction
+                                        .preparedQuery(OPEN_TIERS)
+                                        .execute(Tuple.of(project.id())))
+                            .map(project)));
   }
 
   /** Oldest first. */
@@ -59,6 +73,12 @@ public final class Projects {
         : Future.succeededFuture(Optional.empty());
   }
 
+  /** Call after changing a project's row. */
+  public void forget(long id) {
+    byId.invalidate(id);
+    byKey.asMap().values().removeIf(project -> project.id() == id);
+  }
+
   private <K> Future<Optional<Project>> findCached(
       Cache<K, Project> cache, K value, String condition) {
     Project cached = cache.getIfPresent(value);
@@ -74,7 +94,9 @@ public final class Projects {
   }
 
   private Future<List<Project>> select(String condition, Tuple arguments) {
-    String sql = "SELECT " + COLUMNS + " FROM projects WHERE " + condition + " ORDER BY id";
+    String sql =
+        "SELECT %s FROM projects WHERE (%s) AND NOT deleted ORDER BY id"
+            .formatted(COLUMNS, condition);
     return database.query(sql, arguments, Projects::read);
   }
 

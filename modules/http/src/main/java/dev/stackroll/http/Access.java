@@ -39,20 +39,20 @@ final class Access {
       return Future.succeededFuture(Caller.ANONYMOUS);
     }
     if (secret.isEmpty()) {
-      String wanted = need == Need.SUBMIT ? "KEY" : "TOKEN";
+      String wanted = need.submits() ? "KEY" : "TOKEN";
       return Future.failedFuture(
           new Problem(
               UNAUTHENTICATED,
               "This route needs the header 'Authorization: Bearer %s'.".formatted(wanted)));
     }
-    return identify(secret.get())
+    return identify(secret.get(), need)
         .map(caller -> authorise(caller, need, projectId != null))
         .compose(
             caller ->
                 projectId == null ? Future.succeededFuture(caller) : narrow(caller, projectId));
   }
 
-  private Future<Caller> identify(String secret) {
+  private Future<Caller> identify(String secret, Need need) {
     if (MessageDigest.isEqual(Secrets.hash(secret), adminTokenHash)) {
       return Future.succeededFuture(new Caller(Role.ADMIN, Scope.ALL));
     }
@@ -61,8 +61,17 @@ final class Access {
         .compose(
             project ->
                 project.isPresent()
-                    ? Future.succeededFuture(new Caller(null, Scope.of(project.get().id())))
+                    ? Future.succeededFuture(holderOf(secret, project.get(), need))
                     : identifyToken(secret));
+  }
+
+  private static Caller holderOf(String key, Project project, Need need) {
+    if (need == Need.SUBMIT_AS_SERVER && !key.equals(project.serverKey())) {
+      throw new Problem(
+          FORBIDDEN,
+          "This route needs the project's server_key, since the caller names the visitor.");
+    }
+    return new Caller(null, Scope.of(project.id()));
   }
 
   private Future<Caller> identifyToken(String secret) {
@@ -75,7 +84,7 @@ final class Access {
 
   private static Caller authorise(Caller caller, Need need, boolean namesProject) {
     if (caller.role() == null) {
-      if (need == Need.SUBMIT) {
+      if (need.submits()) {
         return caller;
       }
       throw new Problem(FORBIDDEN, "A project's key only submits events. Use a token here.");
@@ -83,7 +92,7 @@ final class Access {
     Role wanted =
         switch (need) {
           case NOTHING, READ -> Role.READ;
-          case SUBMIT, MANAGE -> Role.MANAGE;
+          case SUBMIT, SUBMIT_AS_SERVER, MANAGE -> Role.MANAGE;
           case ADMIN -> Role.ADMIN;
         };
     if (!caller.has(wanted)) {
@@ -92,11 +101,11 @@ final class Access {
           "This token's role is %s. Use one with the role %s."
               .formatted(caller.role().key(), wanted.key()));
     }
-    if (need == Need.SUBMIT && !namesProject) {
+    if (need.submits() && !namesProject) {
       throw new Problem(
           FORBIDDEN,
-          "A token does not say which project events are for. Use the project's key, or post to"
-              + " /api/v2/projects/{id}/events.");
+          "A token does not say which project events are for. Use the project's key, or post to the"
+              + " same route under /api/v2/projects/{id}.");
     }
     return caller;
   }

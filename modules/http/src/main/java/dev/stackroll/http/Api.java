@@ -64,6 +64,15 @@ final class Api {
   private List<Route> routes() {
     return Stream.of(
             new IngestRoutes(backend, settings.maxBodyBytes()).routes(),
+            new TrackingRoutes(vertx, backend, settings).routes(),
+            new ClientRoutes(vertx, backend, settings).routes(),
+            new QueryRoutes(vertx, backend, settings).routes(),
+            new ReportRoutes(vertx, backend, settings).routes(),
+            new RulesRoutes(vertx, backend, settings).routes(),
+            new RemovalRoutes(vertx, backend, settings).routes(),
+            new GroupingRoutes(vertx, backend, settings).routes(),
+            new FileRoutes(vertx, backend, settings).routes(),
+            new TrackerRoutes().routes(),
             new StackRoutes(vertx, backend).routes(),
             new TriageRoutes(vertx, backend).routes(),
             new EventRoutes(vertx, backend).routes(),

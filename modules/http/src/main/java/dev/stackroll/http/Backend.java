@@ -1,5 +1,7 @@
 package dev.stackroll.http;
 
+import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackTriage;
@@ -29,6 +31,8 @@ public record Backend(
     StackTriage triage,
     StackOccurrences occurrences,
     WritePath writePath,
+    ProjectSettings projectSettings,
+    Services analytics,
     Map<String, Supplier<Future<Void>>> storeChecks,
     MeterRegistry meters,
     Supplier<String> prometheusText) {

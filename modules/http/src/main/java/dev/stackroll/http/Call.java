@@ -41,6 +41,11 @@ final class Call {
     return caller.scope();
   }
 
+  /** Of a route that names a project, or takes its key. */
+  long projectId() {
+    return caller.onlyProject().orElseThrow();
+  }
+
   Parameters parameters() {
     return parameters;
   }

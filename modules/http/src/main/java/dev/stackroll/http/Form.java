@@ -59,6 +59,10 @@ final class Form {
     }
   }
 
+  JsonNode json() {
+    return json;
+  }
+
   boolean has(String field) {
     return json.hasNonNull(field);
   }

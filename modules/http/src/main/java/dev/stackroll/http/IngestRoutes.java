@@ -2,39 +2,21 @@ package dev.stackroll.http;
 
 import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
-import static dev.stackroll.model.Problem.Code.UNSUPPORTED_MEDIA_TYPE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import dev.stackroll.http.Route.Need;
-import dev.stackroll.ingest.Receipt;
-import dev.stackroll.model.Json;
-import dev.stackroll.model.Problem;
-import dev.stackroll.model.Project;
-import dev.stackroll.model.Text;
-import dev.stackroll.protocol.Rejection;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.Format;
 import io.vertx.core.Future;
-import java.nio.charset.Charset;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Takes events in. */
 final class IngestRoutes {
-  private static final Pattern CHARSET =
-      Pattern.compile(";\\s*charset=\"?([^\";\\s]+)", Pattern.CASE_INSENSITIVE);
 
   private final Backend backend;
-  private final Reads reads;
-  private final int maxBodyBytes;
+  private final Posts posts;
 
   IngestRoutes(Backend backend, int maxBodyBytes) {
     this.backend = backend;
-    this.reads = new Reads(backend);
-    this.maxBodyBytes = maxBodyBytes;
+    this.posts = new Posts(backend, maxBodyBytes);
   }
 
   List<Route> routes() {
@@ -45,48 +27,7 @@ final class IngestRoutes {
   }
 
   private Future<Reply> submit(Call call) {
-    return reads
-        .project(call.caller().onlyProject().orElseThrow())
-        .compose(project -> submit(call, project))
-        .map(receipt -> Reply.json(202, view(receipt)));
-  }
-
-  private Future<Receipt> submit(Call call, Project project) {
-    Charset charset = charset(call);
-    String client = call.header("X-Exceptionless-Client");
-    return call.body(maxBodyBytes)
-        .map(
-            body ->
-                new Submission(
-                    body,
-                    call.header("Content-Encoding"),
-                    charset,
-                    backend.clock().instant(),
-                    project.timeZone(),
-                    call.senderAddress(),
-                    client != null ? client : call.header("User-Agent")))
-        .compose(post -> backend.writePath().submit(project, post, call.header("Idempotency-Key")));
-  }
-
-  /** The media type itself is not read: the body shows its form, and curl calls it a web form. */
-  private static Charset charset(Call call) {
-    Matcher named = CHARSET.matcher(Strings.nullToEmpty(call.header("Content-Type")));
-    try {
-      return named.find() ? Charset.forName(named.group(1)) : UTF_8;
-    } catch (IllegalArgumentException unknown) {
-      throw new Problem(
-          UNSUPPORTED_MEDIA_TYPE,
-          "The charset %s is unknown. Send UTF-8.".formatted(Text.quoted(named.group(1))));
-    }
-  }
-
-  private static ObjectNode view(Receipt receipt) {
-    ObjectNode json = Json.object().put("accepted", receipt.accepted());
-    ArrayNode rejected = json.putArray("rejected");
-    for (Rejection rejection : receipt.rejected()) {
-      rejected.addObject().put("index", rejection.index()).put("reason", rejection.reason());
-    }
-    return json;
+    return posts.submit(call, Format.EVENTS).map(Posts::accepted);
   }
 
   private Future<Reply> flush(Call call) {

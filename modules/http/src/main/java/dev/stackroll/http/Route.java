@@ -18,9 +18,15 @@ record Route(HttpMethod method, String path, Need need, Function<Call, Future<Re
     NOTHING,
     /** A project's key, or a token that may manage. */
     SUBMIT,
+    /** The same, but not the public key. */
+    SUBMIT_AS_SERVER,
     READ,
     MANAGE,
-    ADMIN
+    ADMIN;
+
+    boolean submits() {
+      return this == SUBMIT || this == SUBMIT_AS_SERVER;
+    }
   }
 
   static Route get(String path, Need need, Function<Call, Future<Reply>> action) {
@@ -29,6 +35,10 @@ record Route(HttpMethod method, String path, Need need, Function<Call, Future<Re
 
   static Route post(String path, Need need, Function<Call, Future<Reply>> action) {
     return new Route(HttpMethod.POST, path, need, action);
+  }
+
+  static Route put(String path, Need need, Function<Call, Future<Reply>> action) {
+    return new Route(HttpMethod.PUT, path, need, action);
   }
 
   static Route delete(String path, Need need, Function<Call, Future<Reply>> action) {

@@ -5,7 +5,6 @@ import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.io.Resources;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.yaml.snakeyaml.Yaml;
 
 /** What anyone may ask about the server. None of it holds a project's data. */
 final class StatusRoutes {
@@ -72,9 +70,7 @@ final class StatusRoutes {
   private Future<Reply> openApi() {
     return vertx.executeBlocking(
         () -> {
-          String yaml =
-              Resources.toString(Resources.getResource(StatusRoutes.class, "openapi.yaml"), UTF_8);
-          ObjectNode document = Json.MAPPER.valueToTree(new Yaml().load(yaml));
+          ObjectNode document = OpenApi.document();
           document.withObjectProperty("info").put("version", backend.version());
           return Reply.ok(document);
         });

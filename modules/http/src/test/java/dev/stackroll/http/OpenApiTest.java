@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.stackroll.model.Json;
+import dev.stackroll.analytics.Services;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +17,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.yaml.snakeyaml.Yaml;
 
 class OpenApiTest {
-  private final JsonNode document =
-      Json.MAPPER.valueToTree(new Yaml().load(Api.class.getResourceAsStream("openapi.yaml")));
+  private final JsonNode document;
+
+  OpenApiTest() throws IOException {
+    document = OpenApi.document();
+  }
 
   private record Operation(String method, String path, JsonNode item, JsonNode json) {}
 
@@ -87,7 +90,10 @@ class OpenApiTest {
   /** No request is made, so the routes need nothing behind them. */
   private static List<String> routedOperations() {
     var settings = new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1);
-    var backend = new Backend("0", "-", null, null, null, null, null, null, null, null, null, null);
+    var services = new Services(null, null, null, null, null, null, null, null, null);
+    var backend =
+        new Backend(
+            "0", "-", null, null, null, null, null, null, null, null, services, null, null, null);
     Vertx vertx = Vertx.vertx();
     try {
       List<String> routed = new ArrayList<>();

@@ -57,14 +57,16 @@ final class AcceptTransaction {
 
   private Future<Attempt> store(
       SqlConnection transaction, List<Candidate> candidates, Attempt attempt) {
-    // Both statements are sent before either is answered.
+    // All three statements are sent before any is answered.
+    Future<Map<Long, Integer>> versions = RulesInForce.find(transaction, candidates);
     Future<List<Candidate>> claimed = claims.withoutRepeats(transaction, candidates);
     Future<Map<String, StackResolver.Target>> found = StackResolver.find(transaction, candidates);
-    return claimed
+    return Future.all(versions, claimed, found)
         .compose(
-            fresh -> {
-              attempt.fresh = fresh.size();
-              return found.compose(targets -> StackResolver.place(transaction, fresh, targets));
+            all -> {
+              attempt.fresh = claimed.result().size();
+              return StackResolver.place(
+                  transaction, claimed.result(), found.result(), versions.result());
             })
         .compose(this::pack)
         .compose(
@@ -82,7 +84,7 @@ final class AcceptTransaction {
   private Future<List<JournalRow>> pack(Map<Integer, List<JournalRecord>> byLane) {
     long[] after = heads.positions();
     long bytes =
-        byLane.values().stream().flatMap(List::stream).mapToLong(JournalRecord::size).sum();
+        byLane.values().stream().flatMap(List::stream).mapToLong(RecordCodec::roughSize).sum();
     return bytes <= MAX_INLINE_RECORD_BYTES
         ? Future.succeededFuture(pack(byLane, after))
         : vertx.executeBlocking(() -> pack(byLane, after), false);

@@ -1,48 +1,63 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.model.Ids;
+import dev.stackroll.ingest.session.Snapshot;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.rollup.HitRows;
 import dev.stackroll.rollup.Occurrence;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.stackroll.rollup.RowBuffer;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What some journal rows add to the rollups.
+ * What some journal rows add to the rollups and the sessions.
  *
  * @param positions the last one in each of its lanes
  */
-record Batch(Map<Integer, Long> positions, long rawBytes, List<Occurrence> occurrences) {
-  /** Hears of each record as it is decoded, so that the parsed events need not pile up. */
+record Batch(
+    Map<Integer, Long> positions,
+    long rawBytes,
+    RowBuffer rows,
+    Map<Snapshot.Key, Snapshot> sessions) {
+
+  /** Hears of each event as it is decoded, so that the parsed ones need not pile up. */
   interface Listener {
     Listener NONE = new Listener() {};
 
-    default void decoded(JournalRecord record, StoredEvent event) {}
+    /** The event is null for a tracked one. */
+    default void counted(JournalRecord record, CountedHit hit, @Nullable StoredEvent event) {}
 
     default void unreadable(JournalRecord record, String eventId, RuntimeException cause) {}
   }
 
-  /** Heavy: call it off the event loop. The same rows always give the same batch. */
-  static Batch decode(List<JournalRow> rows, Listener listener) {
-    Map<Integer, Long> positions = new HashMap<>();
-    List<Occurrence> occurrences = new ArrayList<>();
-    for (JournalRow row : rows) {
-      long position = row.firstPosition();
-      for (JournalRecord record : row.records()) {
-        String eventId = Ids.event(record.arrival(), row.lane(), position++);
-        StoredEvent event;
-        try {
-          event = record.toEvent(eventId);
-        } catch (RuntimeException cause) {
-          listener.unreadable(record, eventId, cause);
-          continue;
-        }
-        occurrences.add(Occurrence.of(event, record.localDay()));
-        listener.decoded(record, event);
+  /** Heavy: call it off the event loop. The same entries always give the same batch. */
+  static Batch fold(Placed placed, List<JournalRow> source, Listener listener) {
+    var rows = new RowBuffer();
+    var hits = new HitRows();
+    for (Placed.Item item : placed.items()) {
+      JournalRecord record = item.record();
+      StoredEvent event;
+      try {
+        event = record.toEvent(item.eventId());
+      } catch (RuntimeException cause) {
+        listener.unreadable(record, item.eventId(), cause);
+        continue;
       }
-      positions.put(row.lane(), row.lastPosition());
+      if (event != null && record.body() instanceof JournalRecord.Stacked stacked) {
+        rows.add(Occurrence.of(event, stacked.localDay()));
+      }
+      CountedHit hit =
+          item.count(event != null ? Hit.of(event) : ((JournalRecord.Tracked) record.body()).hit());
+      hits.add(hit, item.rules());
+      listener.counted(record, hit, event);
     }
-    return new Batch(positions, rows.stream().mapToLong(JournalRow::rawBytes).sum(), occurrences);
+    rows.add(hits);
+    return new Batch(
+        placed.positions(),
+        source.stream().mapToLong(JournalRow::rawBytes).sum(),
+        rows,
+        placed.changed());
   }
 }

@@ -2,19 +2,23 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.search.BulkFailure;
 import dev.stackroll.search.BulkItem;
 import dev.stackroll.search.EventIndex;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some events on their way into the index, and those of them that can never get there. */
 final class Bulk implements Batch.Listener {
-  /** An event that the index will not take. */
-  record Refused(String eventId, JournalRecord record, String reason) {}
+  /** An event that the index will not take. It has no hit if it could not even be read. */
+  record Refused(String eventId, JournalRecord record, @Nullable CountedHit hit, String reason) {}
 
-  private record Pending(String eventId, JournalRecord record, BulkItem item) {}
+  private record Pending(JournalRecord record, CountedHit hit, BulkItem item) {}
+
+  private static final String NO_DOCUMENT = "No document could be made of it: ";
 
   private final EventIndex index;
   private final List<Refused> refused = new ArrayList<>();
@@ -25,17 +29,17 @@ final class Bulk implements Batch.Listener {
   }
 
   @Override
-  public void decoded(JournalRecord record, StoredEvent event) {
+  public void counted(JournalRecord record, CountedHit hit, @Nullable StoredEvent event) {
     try {
-      pending.add(new Pending(event.id(), record, index.prepare(event)));
+      pending.add(new Pending(record, hit, index.prepare(hit, event)));
     } catch (RuntimeException cause) {
-      unreadable(record, event.id(), cause);
+      refused.add(new Refused(hit.id(), record, hit, NO_DOCUMENT + cause));
     }
   }
 
   @Override
   public void unreadable(JournalRecord record, String eventId, RuntimeException cause) {
-    refused.add(new Refused(eventId, record, "No document could be made of it: " + cause));
+    refused.add(new Refused(eventId, record, null, NO_DOCUMENT + cause));
   }
 
   /** Fails while any event is left that may yet be taken. Another call sends only those. */
@@ -57,7 +61,7 @@ final class Bulk implements Batch.Listener {
     for (BulkFailure failure : failures) {
       Pending event = sent.get(failure.index());
       if (failure.permanent()) {
-        refused.add(new Refused(event.eventId(), event.record(), failure.reason()));
+        refused.add(new Refused(event.hit().id(), event.record(), event.hit(), failure.reason()));
       } else {
         pending.add(event);
         passingReason = failure.reason();

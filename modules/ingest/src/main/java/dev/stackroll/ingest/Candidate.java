@@ -1,28 +1,40 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.model.Signature;
+import dev.stackroll.model.analytics.Visitor;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event on its way to the journal. It may yet prove a repeat, or belong to a discarded stack.
+ * Something on its way to the journal. It may yet prove a repeat, or belong to a discarded stack.
  *
  * @param claim what a repeat of it would claim too
- * @param json in the form of {@link EventJson}
  */
-@SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
 record Candidate(
     int lane,
     @Nullable UUID claim,
-    Group group,
-    String type,
-    String title,
-    Instant date,
+    long projectId,
     Instant arrival,
-    LocalDate localDay,
-    byte[] json) {
+    Visitor visitor,
+    Content content) {
+
+  /** What it is. */
+  sealed interface Content {}
+
+  /** It goes into the journal as it is. */
+  record Ready(JournalRecord.Body body) implements Content {}
+
+  /**
+   * An event that has yet to find its stack.
+   *
+   * @param json in the form of {@link dev.stackroll.model.EventJson}
+   */
+  @SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
+  record Unstacked(
+      Group group, String type, String title, Instant date, LocalDate localDay, byte[] json)
+      implements Content {}
 
   /**
    * A project's events with one signature. They go to the latest generation of its stack.
@@ -35,11 +47,26 @@ record Candidate(
     }
   }
 
-  /** The record, its dates, its claim and the headers of its arrays. */
-  private static final int FIXED_BYTES = 256;
+  /** The records, their dates, the claim and the headers of the arrays. */
+  private static final int FIXED_BYTES = 320;
+
+  /** A map's slots, and the header of a string or a number. */
+  private static final int ENTRY_BYTES = 48;
 
   /** Roughly the heap that it holds, without its group. */
   int weight() {
-    return FIXED_BYTES + title.length() + json.length;
+    int weight = FIXED_BYTES;
+    if (content instanceof Unstacked event) {
+      weight += event.title().length() + event.json().length;
+    } else if (content instanceof Ready ready
+        && ready.body() instanceof JournalRecord.Tracked tracked) {
+      for (var dimension : tracked.hit().dimensions().entrySet()) {
+        weight += ENTRY_BYTES + dimension.getKey().length() + dimension.getValue().length();
+      }
+      for (String name : tracked.hit().values().keySet()) {
+        weight += 2 * ENTRY_BYTES + name.length();
+      }
+    }
+    return weight;
   }
 }

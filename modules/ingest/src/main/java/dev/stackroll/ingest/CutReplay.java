@@ -1,44 +1,59 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.rollup.Cut;
 import dev.stackroll.rollup.Routing;
-import dev.stackroll.rollup.RowBuffer;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
-import java.util.Map;
-import java.util.function.Function;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Folds an interrupted cut again from the journal. Its events are indexed already. It takes one
  * lane at a time, since the lanes of one worker may have been cut by several before the restart.
  */
 final class CutReplay {
-  private CutReplay() {}
+  private final JournalReader reader;
+  private final WorkerExecutor decoders;
 
-  static Future<Cut> rebuild(Wiring wiring, Lease.Lane lane) {
-    var reader =
+  /** Its own, so that a failed replay leaves nothing behind. */
+  private final Sessions sessions;
+
+  private final Folded folded = new Folded();
+  private final long[] read = new long[Routing.LANES];
+  private final long[] cut = new long[Routing.LANES];
+
+  private CutReplay(Wiring wiring, Lease.Lane lane) {
+    reader =
         new JournalReader(wiring.resources().following(), Follower.batchBytes(wiring.settings()));
-    WorkerExecutor decoders = wiring.resources().decoders();
-    var rows = new RowBuffer();
-    long[] read = new long[Routing.LANES];
-    long[] cut = new long[Routing.LANES];
+    decoders = wiring.resources().decoders();
+    sessions = new Sessions(wiring);
     read[lane.lane()] = lane.checkpoint().position();
     cut[lane.lane()] = lane.cut();
-    Function<Batch, Boolean> fold =
-        batch -> {
-          batch.occurrences().forEach(rows::add);
-          batch.positions().forEach((same, position) -> read[same] = position);
-          return read[lane.lane()] < lane.cut();
-        };
-    return Loops.whileTrue(
-            () ->
-                reader
-                    .read(read, cut)
-                    .compose(
-                        some ->
-                            decoders.executeBlocking(
-                                () -> Batch.decode(some, Batch.Listener.NONE), false))
-                    .map(fold))
-        .map(folded -> rows.seal(Map.of(lane.lane(), lane.cut())));
+  }
+
+  static Future<Sealed> rebuild(Wiring wiring, Lease.Lane lane) {
+    var replay = new CutReplay(wiring, lane);
+    return Loops.whileTrue(replay::foldNext).map(all -> replay.folded.seal());
+  }
+
+  private Future<Boolean> foldNext() {
+    return reader
+        .read(read, cut)
+        .compose(this::fold)
+        .map(
+            batch -> {
+              folded.add(batch);
+              batch.positions().forEach((lane, position) -> read[lane] = position);
+              return !Arrays.equals(read, cut);
+            });
+  }
+
+  private Future<Batch> fold(List<JournalRow> rows) {
+    return decoders
+        .executeBlocking(() -> JournalEntry.allIn(rows), false)
+        .compose(sessions::place)
+        .compose(
+            placed ->
+                decoders.executeBlocking(
+                    () -> Batch.fold(placed, rows, Batch.Listener.NONE), false));
   }
 }

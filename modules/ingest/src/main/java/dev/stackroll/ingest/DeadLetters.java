@@ -1,14 +1,21 @@
 package dev.stackroll.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.EventIndex;
+import dev.stackroll.search.hits.HitDocument;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -36,15 +43,16 @@ public final class DeadLetters {
   /** A batch that is indexed again after a crash brings the same letters again. */
   private static final String ADD =
       """
-      INSERT INTO dead_letters (event_id, project_id, reason, record, failed_at, format)
-      SELECT *, $5::timestamptz, $6::integer
-      FROM unnest($1::text[], $2::bigint[], $3::text[], $4::bytea[])
+      INSERT INTO dead_letters (event_id, project_id, reason, record, visitor, hit,
+                                failed_at, format)
+      SELECT *, $7::timestamptz, $8::integer
+      FROM unnest($1::text[], $2::bigint[], $3::text[], $4::bytea[], $5::bigint[], $6::bytea[])
       ON CONFLICT (event_id) DO UPDATE SET reason = excluded.reason, failed_at = excluded.failed_at
       """;
 
   private static final String PAGE =
       """
-      SELECT id, event_id, failed_at, reason, format, record FROM dead_letters
+      SELECT id, event_id, failed_at, reason, format, record, hit FROM dead_letters
       WHERE id > $1 AND ($3::bigint[] IS NULL OR id = ANY($3)) ORDER BY id LIMIT $2
       """;
 
@@ -58,7 +66,12 @@ public final class DeadLetters {
       """;
 
   private record Stored(
-      long id, String eventId, Instant failedAt, String reason, JournalRecord record) {}
+      long id,
+      String eventId,
+      Instant failedAt,
+      String reason,
+      JournalRecord record,
+      @Nullable CountedHit hit) {}
 
   private final Resources resources;
   private final Database database;
@@ -115,10 +128,12 @@ public final class DeadLetters {
             .text(Bulk.Refused::eventId)
             .bigint(letter -> letter.record().projectId())
             .text(DeadLetters::reason)
-            .bytes(letter -> JournalRecord.encode(List.of(letter.record())))
+            .bytes(letter -> RecordCodec.encode(letter.record()))
+            .bigint(letter -> letter.record().visitor().hash())
+            .bytes(letter -> letter.hit() == null ? null : HitDocument.of(letter.hit()))
             .tuple()
             .addOffsetDateTime(Sql.time(clock.instant()))
-            .addInteger(JournalRecord.FORMAT);
+            .addInteger(RecordCodec.FORMAT);
     return database.execute(ADD, arguments);
   }
 
@@ -161,12 +176,29 @@ public final class DeadLetters {
     var bulk = new Bulk(index);
     for (Stored letter : letters) {
       try {
-        bulk.decoded(letter.record(), letter.record().toEvent(letter.eventId()));
+        StoredEvent event = letter.record().toEvent(letter.eventId());
+        bulk.counted(
+            letter.record(),
+            letter.hit() != null ? letter.hit() : withoutSession(letter, requireNonNull(event)),
+            event);
       } catch (RuntimeException cause) {
         bulk.unreadable(letter.record(), letter.eventId(), cause);
       }
     }
     return bulk;
+  }
+
+  /** For an event that could not be read when its turn came. */
+  private static CountedHit withoutSession(Stored letter, StoredEvent event) {
+    JournalRecord record = letter.record();
+    return new CountedHit(
+        event.id(),
+        record.projectId(),
+        record.arrival(),
+        record.rulesVersion(),
+        record.visitor().hash(),
+        Hit.of(event),
+        null);
   }
 
   private Future<List<Stored>> page(long afterId, int limit, Long @Nullable [] ids) {
@@ -176,16 +208,22 @@ public final class DeadLetters {
 
   private static Stored read(Row row) {
     byte[] record = row.getBuffer("record").getBytes();
+    Buffer hit = row.getBuffer("hit");
     return new Stored(
         row.getLong("id"),
         row.getString("event_id"),
         Sql.instant(row, "failed_at"),
         row.getString("reason"),
-        JournalRecord.decode(row.getInteger("format"), record).get(0));
+        RecordCodec.decode(row.getInteger("format"), record).get(0),
+        hit == null ? null : HitDocument.read(Json.read(hit.getBytes())));
   }
 
   private static DeadLetter show(Stored letter) {
     JournalRecord record = letter.record();
+    byte[] json =
+        record.body() instanceof JournalRecord.Stacked stacked
+            ? stacked.json()
+            : HitDocument.of(requireNonNull(letter.hit()));
     return new DeadLetter(
         letter.id(),
         letter.eventId(),
@@ -194,7 +232,7 @@ public final class DeadLetters {
         record.arrival(),
         letter.failedAt(),
         letter.reason(),
-        new String(record.json(), UTF_8));
+        new String(json, UTF_8));
   }
 
   private static String reason(Bulk.Refused letter) {

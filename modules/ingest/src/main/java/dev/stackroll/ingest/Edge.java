@@ -1,14 +1,19 @@
 package dev.stackroll.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stackroll.model.Project;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Rejection;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Edge {
   private final Vertx vertx;
   private final int workers;
-  private final EventReader reader;
+  private final Visitors visitors;
+  private final ProjectReaders readers;
   private final WorkerExecutor parsers;
   private final Claims claims;
   private final ReleaseSightings sightings;
@@ -30,10 +36,11 @@ final class Edge {
 
   private record Parsed(Post post, List<Rejection> rejections) {}
 
-  Edge(Wiring wiring, EventReader reader) {
+  Edge(Wiring wiring, Visitors visitors, ProjectReaders readers) {
     this.vertx = wiring.vertx();
     this.workers = wiring.settings().workers();
-    this.reader = reader;
+    this.visitors = visitors;
+    this.readers = readers;
     this.parsers = wiring.resources().parsers();
     this.claims = new Claims(wiring.resources().edge(), wiring.clock());
     this.sightings = new ReleaseSightings(wiring.resources().edge());
@@ -42,12 +49,32 @@ final class Edge {
     this.intake = wiring.intake();
   }
 
-  Future<Receipt> submit(Project project, Submission submission, @Nullable String key) {
+  Future<Receipt> submit(
+      Project project, Submission submission, @Nullable String key, Format format) {
     // Inside compose, a refusal that is thrown becomes the answer.
     return Future.succeededFuture()
-        .compose(start -> admit(project, submission, key))
+        .compose(start -> admit(project, submission, key, format))
         .onSuccess(metrics::answered)
         .onFailure(metrics::refused);
+  }
+
+  /** Journals the end of a visitor's session, in their order, and gives their hash. */
+  Future<Long> endSession(long projectId, String id, Instant now) {
+    return visitors
+        .of(projectId)
+        .compose(identifier -> parsers.executeBlocking(() -> identifier.ofId(id), false))
+        .compose(
+            who -> {
+              var erasure =
+                  new Candidate(
+                      requireNonNull(who.lane()),
+                      null,
+                      projectId,
+                      now.truncatedTo(ChronoUnit.MICROS),
+                      who.visitor(),
+                      new Candidate.Ready(new JournalRecord.Erasure()));
+              return handToWorkers(List.of(erasure)).map(who.visitor().hash());
+            });
   }
 
   /** Refuses new posts, and completes when those under way have been answered. */
@@ -55,24 +82,40 @@ final class Edge {
     return intake.close();
   }
 
-  private Future<Receipt> admit(Project project, Submission submission, @Nullable String key) {
+  private Future<Receipt> admit(
+      Project project, Submission submission, @Nullable String key, Format format) {
     backlog.requireRoom();
     Intake.Share memory = intake.admit();
     return Future.succeededFuture()
         .compose(
             start -> {
               memory.take(submission.body().length);
-              return parsers.executeBlocking(() -> parse(project, submission, key, memory), false);
+              return parse(project, submission, key, format, memory);
             })
         .compose(parsed -> store(project, parsed))
         .andThen(outcome -> memory.release());
   }
 
-  private Parsed parse(
-      Project project, Submission submission, @Nullable String key, Intake.Share memory) {
+  private Future<Parsed> parse(
+      Project project,
+      Submission submission,
+      @Nullable String key,
+      Format format,
+      Intake.Share memory) {
     int defaultLane = Math.floorMod(posts.getAndIncrement(), Routing.LANES);
-    var post = new Post(project, submission, key, defaultLane, memory);
-    return new Parsed(post, reader.read(submission, post::add));
+    Future<Visitors.Identifier> identifier = visitors.of(project.id());
+    Future<EventReader> reader = readers.of(project.id());
+    return Future.all(identifier, reader)
+        .compose(
+            both ->
+                parsers.executeBlocking(
+                    () -> {
+                      var post =
+                          new Post(
+                              project, submission, key, defaultLane, memory, identifier.result());
+                      return new Parsed(post, format.read(submission, reader.result(), post));
+                    },
+                    false));
   }
 
   private Future<Receipt> store(Project project, Parsed parsed) {

@@ -1,14 +1,10 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
-import dev.stackroll.rollup.Cut;
 import dev.stackroll.rollup.Round;
-import dev.stackroll.rollup.RowBuffer;
 import dev.stackroll.rollup.Writers;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Queue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,21 +32,21 @@ final class Flusher implements Follower.Buffer {
   private final Runnable callRound;
   private final int maxWeight;
 
-  private final RowBuffer rows = new RowBuffer();
-  private final Map<Integer, Long> positions = new HashMap<>();
-  private long rawBytes;
+  private final Sessions sessions;
+  private Folded folded = new Folded();
 
   /** Lanes whose last cut was committed before the start, but never checkpointed. */
   private final Queue<Lease.Lane> interrupted = new ArrayDeque<>();
 
-  private @Nullable Cut inFlight;
+  private @Nullable Sealed inFlight;
   private boolean committed;
   private boolean busy;
   private boolean failing;
   private boolean roundCalled;
   private int retainedRows;
 
-  Flusher(Wiring wiring, Lease lease, Writers writers, Runnable callRound) {
+  Flusher(Wiring wiring, Lease lease, Writers writers, Sessions sessions, Runnable callRound) {
+    this.sessions = sessions;
     this.wiring = wiring;
     this.tail = new JournalTail(wiring.resources().following(), lease, wiring.backlog());
     this.writers = writers;
@@ -63,15 +59,16 @@ final class Flusher implements Follower.Buffer {
 
   @Override
   public void add(Batch batch) {
-    batch.occurrences().forEach(rows::add);
-    positions.putAll(batch.positions());
-    rawBytes += batch.rawBytes();
+    folded.add(batch);
     callRoundIfFull();
   }
 
+  /** Later events must find the sessions as an interrupted cut left them, so they wait for it. */
   @Override
   public boolean isFull() {
-    return rows.weight() + retainedRows >= maxWeight || rawBytes >= MAX_CUT_RAW_BYTES;
+    return !interrupted.isEmpty()
+        || folded.weight() + retainedRows >= maxWeight
+        || folded.rawBytes() >= MAX_CUT_RAW_BYTES;
   }
 
   /** The first half of a round. */
@@ -83,14 +80,19 @@ final class Flusher implements Follower.Buffer {
   Future<Void> write(Round round) {
     return alone(
         () -> {
-          Cut cut = inFlight;
-          if (cut == null || !committed) {
+          Sealed sealed = inFlight;
+          if (sealed == null || !committed) {
             return Future.failedFuture(outOfStep());
           }
           return writers
-              .write(cut, round)
-              .compose(written -> tail.checkpoint(cut))
-              .onSuccess(checkpointed -> inFlight = null)
+              .write(sealed.cut(), round)
+              .compose(written -> tail.checkpoint(sealed))
+              .onSuccess(
+                  checkpointed -> {
+                    sessions.saved(sealed.sessions());
+                    interrupted.poll();
+                    inFlight = null;
+                  })
               .mapEmpty();
         });
   }
@@ -102,31 +104,27 @@ final class Flusher implements Follower.Buffer {
     }
     if (!interrupted.isEmpty()) {
       return CutReplay.rebuild(wiring, interrupted.element())
-          .compose(
-              cut -> {
-                interrupted.remove();
-                return launch(cut).map(Offer.OLD_CUT);
-              });
+          .compose(this::launch)
+          .map(Offer.OLD_CUT);
     }
-    if (positions.isEmpty()) {
+    if (folded.isEmpty()) {
       return Future.succeededFuture(Offer.NOTHING);
     }
-    Cut cut = rows.seal(positions);
-    positions.clear();
-    rawBytes = 0;
-    return launch(cut).map(Offer.FRESH_CUT);
+    Sealed sealed = folded.seal();
+    folded = new Folded();
+    return launch(sealed).map(Offer.FRESH_CUT);
   }
 
-  private Future<?> launch(Cut cut) {
-    inFlight = cut;
+  private Future<?> launch(Sealed sealed) {
+    inFlight = sealed;
     committed = false;
-    return commit(cut);
+    return commit(sealed);
   }
 
-  private Future<?> commit(Cut cut) {
+  private Future<?> commit(Sealed sealed) {
     return committed
         ? Future.succeededFuture()
-        : tail.commit(cut).onSuccess(done -> committed = true);
+        : tail.commit(sealed.cut()).onSuccess(done -> committed = true);
   }
 
   /** A step can outlast its round, if the coordinator stopped waiting for it. */
@@ -141,7 +139,7 @@ final class Flusher implements Follower.Buffer {
             outcome -> {
               busy = false;
               failing = outcome.failed() || (failing && inFlight != null);
-              retain(failing && inFlight != null ? inFlight.rowCount() : 0);
+              retain(failing && inFlight != null ? inFlight.cut().rowCount() : 0);
               callRoundIfFull();
             });
   }
@@ -152,7 +150,7 @@ final class Flusher implements Follower.Buffer {
   }
 
   /** After a failure, the timer sets the pace of retries. */
-  private void callRoundIfFull() {
+  void callRoundIfFull() {
     if (isFull() && !failing && !roundCalled) {
       roundCalled = true;
       callRound.run();

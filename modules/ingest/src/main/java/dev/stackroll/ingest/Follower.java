@@ -10,7 +10,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
 
 /**
  * Follows a worker's lanes: reads the journal, indexes several batches at a time, and folds each
@@ -40,6 +41,7 @@ final class Follower {
   private final Wiring wiring;
   private final JournalHeads heads;
   private final Buffer buffer;
+  private final Sessions sessions;
   private final JournalReader reader;
   private final Retries retries;
   private final int maxInFlight;
@@ -52,6 +54,10 @@ final class Follower {
 
   private final Queue<Future<Batch>> inFlight = new ArrayDeque<>();
   private final Queue<Waiter> waiters = new ArrayDeque<>();
+
+  /** Batches meet their sessions one at a time, in order. */
+  private Future<?> lastPlaced = Future.succeededFuture();
+
   private boolean reading;
   private boolean lingering;
   private boolean resting;
@@ -63,7 +69,8 @@ final class Follower {
     boolean isFull();
   }
 
-  Follower(Wiring wiring, Lease lease, JournalHeads heads, Buffer buffer) {
+  Follower(Wiring wiring, Lease lease, JournalHeads heads, Sessions sessions, Buffer buffer) {
+    this.sessions = sessions;
     this.wiring = wiring;
     this.heads = heads;
     this.buffer = buffer;
@@ -177,15 +184,30 @@ final class Follower {
 
   private Future<Batch> index(List<JournalRow> rows) {
     record Prepared(Batch batch, Bulk bulk) {}
-    Supplier<Prepared> prepare =
-        () -> {
+    Function<Placed, Prepared> prepare =
+        placed -> {
           var bulk = new Bulk(wiring.index());
-          return new Prepared(Batch.decode(rows, bulk), bulk);
+          return new Prepared(Batch.fold(placed, rows, bulk), bulk);
         };
-    WorkerExecutor decoders = wiring.resources().decoders();
-    return retries
-        .untilDone("Decoding the journal", () -> decoders.executeBlocking(prepare::get, false))
+    return place(rows)
+        .compose(placed -> decode(() -> prepare.apply(placed)))
         .compose(prepared -> deliver(prepared.bulk()).map(prepared.batch()));
+  }
+
+  private Future<Placed> place(List<JournalRow> rows) {
+    Future<List<JournalEntry>> decoded = decode(() -> JournalEntry.allIn(rows));
+    Future<Placed> placed =
+        lastPlaced
+            .compose(previous -> decoded)
+            .compose(
+                entries -> retries.untilDone("Reading sessions", () -> sessions.place(entries)));
+    lastPlaced = placed.mapEmpty();
+    return placed;
+  }
+
+  private <T> Future<T> decode(Callable<T> work) {
+    WorkerExecutor decoders = wiring.resources().decoders();
+    return retries.untilDone("Decoding the journal", () -> decoders.executeBlocking(work, false));
   }
 
   private Future<Void> deliver(Bulk bulk) {

@@ -1,6 +1,7 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import net.jpountz.lz4.LZ4Factory;
@@ -20,24 +21,32 @@ record JournalRow(
   /** Plain Java: the native codec pins arrays, which stalls the collector of a small heap. */
   private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
 
-  /** The rows that put the records after a lane's head. */
+  /** The rows that put one or more records after a lane's head. */
   static List<JournalRow> pack(int lane, long head, List<JournalRecord> records) {
     List<JournalRow> rows = new ArrayList<>();
+    var raw = new ByteArrayOutputStream();
     int start = 0;
-    int bytes = 0;
-    for (int end = 1; end <= records.size(); end++) {
-      bytes += records.get(end - 1).size();
-      if (end == records.size() || bytes + records.get(end).size() > TARGET_RAW_BYTES) {
-        byte[] block =
-            LZ4.fastCompressor().compress(JournalRecord.encode(records.subList(start, end)));
-        rows.add(
-            new JournalRow(
-                lane, head + 1 + start, end - start, JournalRecord.FORMAT, bytes, block));
-        start = end;
-        bytes = 0;
+    for (int next = 0; next < records.size(); next++) {
+      byte[] record = RecordCodec.encode(records.get(next));
+      if (next > start && raw.size() + record.length > TARGET_RAW_BYTES) {
+        rows.add(of(lane, head + 1 + start, next - start, raw.toByteArray()));
+        raw.reset();
+        start = next;
       }
+      raw.writeBytes(record);
     }
+    rows.add(of(lane, head + 1 + start, records.size() - start, raw.toByteArray()));
     return rows;
+  }
+
+  private static JournalRow of(int lane, long firstPosition, int recordCount, byte[] raw) {
+    return new JournalRow(
+        lane,
+        firstPosition,
+        recordCount,
+        RecordCodec.FORMAT,
+        raw.length,
+        LZ4.fastCompressor().compress(raw));
   }
 
   long lastPosition() {
@@ -46,7 +55,7 @@ record JournalRow(
 
   List<JournalRecord> records() {
     List<JournalRecord> records =
-        JournalRecord.decode(format, LZ4.safeDecompressor().decompress(block, rawBytes));
+        RecordCodec.decode(format, LZ4.safeDecompressor().decompress(block, rawBytes));
     if (records.size() != recordCount) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,

@@ -1,10 +1,12 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.rollup.Cut;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -56,6 +58,19 @@ final class JournalTail {
         WHERE journal.lane = ANY(ARRAY[held.lane])
           AND first_position > previous AND first_position <= position
         RETURNING journal.lane, octet_length(records) AS bytes),
+      changed AS MATERIALIZED (
+        SELECT project_id, visitor, expires_at, snapshot
+        FROM unnest($4::integer[], $5::bigint[], $6::bigint[], $7::timestamptz[], $8::bytea[])
+          AS sent (lane, project_id, visitor, expires_at, snapshot)
+        WHERE lane = ANY(ARRAY(SELECT lane FROM held WHERE position > previous))),
+      kept AS (
+        INSERT INTO sessions SELECT * FROM changed WHERE snapshot IS NOT NULL
+        ON CONFLICT (project_id, visitor)
+        DO UPDATE SET expires_at = excluded.expires_at, snapshot = excluded.snapshot),
+      ended AS (
+        DELETE FROM sessions USING changed
+        WHERE changed.snapshot IS NULL AND sessions.project_id = ANY(ARRAY[changed.project_id])
+          AND sessions.visitor = ANY(ARRAY[changed.visitor])),
       freed AS MATERIALIZED (SELECT lane, sum(bytes) AS bytes FROM trimmed GROUP BY lane)
       UPDATE lane_cuts SET
         checkpoint = greatest(checkpoint, position),
@@ -78,19 +93,29 @@ final class JournalTail {
 
   /** Fixes where the cut ends, so that a replay sends exactly the same one. */
   Future<?> commit(Cut cut) {
-    return fenced(CUT, cut, row -> row);
+    return fenced(CUT, cut, Tuple.tuple(), row -> row);
   }
 
-  /** Call once every writer has stored the cut. */
-  Future<?> checkpoint(Cut cut) {
-    return fenced(CHECKPOINT, cut, Checkpoint::read)
+  /** Call once every writer has stored the cut, since a stored session counts as counted. */
+  Future<?> checkpoint(Sealed sealed) {
+    Tuple sessions =
+        Columns.of(sealed.sessions().entrySet())
+            .integer(each -> each.getKey().lane())
+            .bigint(each -> each.getKey().projectId())
+            .bigint(each -> each.getKey().visitor())
+            .time(each -> each.getValue().expires())
+            .bytes(each -> each.getValue().encode())
+            .tuple();
+    return fenced(CHECKPOINT, sealed.cut(), sessions, Checkpoint::read)
         .onSuccess(checkpoints -> checkpoints.forEach(backlog::trimmed));
   }
 
-  private <T> Future<List<T>> fenced(String sql, Cut cut, Function<Row, T> reader) {
+  private <T> Future<List<T>> fenced(String sql, Cut cut, Tuple more, Function<Row, T> reader) {
     List<Integer> lanes = cut.positions().keySet().stream().sorted().toList();
-    return database
-        .query(sql, lease.fence(lanes).bigint(cut.positions()::get).tuple(), reader)
-        .map(rows -> Lease.requireAll(lanes, rows));
+    Tuple arguments = lease.fence(lanes).bigint(cut.positions()::get).tuple();
+    for (int i = 0; i < more.size(); i++) {
+      arguments.addValue(more.getValue(i));
+    }
+    return database.query(sql, arguments, reader).map(rows -> Lease.requireAll(lanes, rows));
   }
 }

@@ -6,7 +6,10 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
+import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.TrackedEvent;
+import dev.stackroll.protocol.Who;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -20,7 +23,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the events of one post into candidates, as they are read. */
-final class Post {
+final class Post implements Format.Sink {
   /** An {@code Idempotency-Key} and the body that came with it, both hashed. */
   record Key(UUID hash, UUID bodyHash) {}
 
@@ -28,6 +31,8 @@ final class Post {
   private static final int PART_BYTES = 160;
 
   private final Project project;
+  private final Submission submission;
+  private final Visitors.Identifier identifier;
   private final Instant arrival;
   private final int defaultLane;
   private final @Nullable Key key;
@@ -37,14 +42,17 @@ final class Post {
   private final Map<String, Candidate.Group> groups = new HashMap<>();
   private final Set<String> releases = new LinkedHashSet<>();
 
-  /** The default lane takes the events that have neither a user nor an id. */
+  /** The default lane takes the events that have neither a visitor nor an id. */
   Post(
       Project project,
       Submission submission,
       @Nullable String idempotencyKey,
       int defaultLane,
-      Intake.Share memory) {
+      Intake.Share memory,
+      Visitors.Identifier identifier) {
     this.project = project;
+    this.submission = submission;
+    this.identifier = identifier;
     this.arrival = submission.arrival().truncatedTo(ChronoUnit.MICROS);
     this.defaultLane = defaultLane;
     this.memory = memory;
@@ -56,25 +64,28 @@ final class Post {
                 Hashes.ofBody(submission.body()));
   }
 
-  void add(StackedEvent stacked, int index) {
+  @Override
+  public void stacked(StackedEvent stacked, int index) {
     Event event = stacked.event();
     Instant date = event.date().toInstant();
-    var candidate =
-        new Candidate(
-            laneOf(event),
-            claimOf(event, index),
+    var content =
+        new Candidate.Unstacked(
             groupOf(stacked.signature()),
             event.type(),
             stacked.title(),
             date,
-            arrival,
             LocalDate.ofInstant(date, project.timeZone()),
             Json.bytes(EventJson.write(event)));
-    memory.take(candidate.weight());
-    candidates.add(candidate);
+    add(content, identifier.ofStacked(Who.of(event, submission), date), event.referenceId(), index);
     if (event.release() != null) {
       releases.add(event.release());
     }
+  }
+
+  @Override
+  public void tracked(TrackedEvent event, int index) {
+    var content = new Candidate.Ready(new JournalRecord.Tracked(event.hit()));
+    add(content, identifier.ofTracked(event.who(), event.hit().time()), event.id(), index);
   }
 
   List<Candidate> candidates() {
@@ -90,14 +101,25 @@ final class Post {
     return key;
   }
 
-  private int laneOf(Event event) {
-    String name = event.identity() != null ? event.identity() : event.referenceId();
-    return name == null ? defaultLane : Hashes.lane(project.id(), name);
+  private void add(
+      Candidate.Content content, Visitors.Identified who, @Nullable String id, int index) {
+    var candidate =
+        new Candidate(
+            laneOf(who, id), claimOf(id, index), project.id(), arrival, who.visitor(), content);
+    memory.take(candidate.weight());
+    candidates.add(candidate);
   }
 
-  private @Nullable UUID claimOf(Event event, int index) {
-    if (event.referenceId() != null) {
-      return Hashes.ofEventId(project.id(), event.referenceId());
+  private int laneOf(Visitors.Identified who, @Nullable String id) {
+    if (who.lane() != null) {
+      return who.lane();
+    }
+    return id == null ? defaultLane : Hashes.lane(project.id(), id);
+  }
+
+  private @Nullable UUID claimOf(@Nullable String id, int index) {
+    if (id != null) {
+      return Hashes.ofEventId(project.id(), id);
     }
     return key == null ? null : Hashes.ofEntry(key.hash(), key.bodyHash(), index);
   }

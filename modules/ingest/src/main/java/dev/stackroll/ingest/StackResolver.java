@@ -11,6 +11,7 @@ import dev.stackroll.model.StackStatus;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -62,14 +63,21 @@ final class StackResolver {
     }
   }
 
-  private record Opening(Target target, Candidate first) {}
+  private record Opening(Target target, Candidate.Unstacked first, Instant arrival) {}
 
   private StackResolver() {}
 
   /** Gives a target for the name of each candidate's group. */
   static Future<Map<String, Target>> find(SqlConnection transaction, List<Candidate> candidates) {
     Map<String, Candidate.Group> groups = new HashMap<>();
-    candidates.forEach(each -> groups.putIfAbsent(each.group().name(), each.group()));
+    for (Candidate candidate : candidates) {
+      if (candidate.content() instanceof Candidate.Unstacked event) {
+        groups.putIfAbsent(event.group().name(), event.group());
+      }
+    }
+    if (groups.isEmpty()) {
+      return Future.succeededFuture(Map.of());
+    }
     Columns<Candidate.Group> wanted =
         Columns.of(groups.values())
             .bigint(Candidate.Group::projectId)
@@ -100,27 +108,45 @@ final class StackResolver {
         latest.getString("id"), generation, true, discarded, latest.getBoolean("critical"));
   }
 
-  /** Opens the missing stacks, and gives the records by lane. Discarded events get none. */
+  /**
+   * Opens the missing stacks, and gives the records by lane. The events of discarded stacks and
+   * deleted projects get none.
+   *
+   * @param versions of each live project's rules
+   */
   static Future<Map<Integer, List<JournalRecord>>> place(
-      SqlConnection transaction, List<Candidate> candidates, Map<String, Target> targets) {
-    Function<Candidate, Target> targetOf = each -> requireNonNull(targets.get(each.group().name()));
+      SqlConnection transaction,
+      List<Candidate> candidates,
+      Map<String, Target> targets,
+      Map<Long, Integer> versions) {
+    Function<Candidate.Unstacked, Target> targetOf =
+        event -> requireNonNull(targets.get(event.group().name()));
+    List<Candidate> live =
+        candidates.stream().filter(each -> versions.containsKey(each.projectId())).toList();
     Map<String, Opening> openings = new HashMap<>();
-    for (Candidate candidate : candidates) {
-      Target target = targetOf.apply(candidate);
-      if (!target.stored()) {
-        openings.putIfAbsent(target.stackId(), new Opening(target, candidate));
+    for (Candidate candidate : live) {
+      if (candidate.content() instanceof Candidate.Unstacked event
+          && !targetOf.apply(event).stored()) {
+        Target target = targetOf.apply(event);
+        openings.putIfAbsent(target.stackId(), new Opening(target, event, candidate.arrival()));
       }
     }
     return open(transaction, openings.values())
         .map(
             opened -> {
               Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
-              for (Candidate candidate : candidates) {
-                Target target = targetOf.apply(candidate);
-                if (!target.discarded()) {
+              for (Candidate each : live) {
+                JournalRecord.Body body =
+                    each.content() instanceof Candidate.Unstacked event
+                        ? stacked(event, targetOf.apply(event), opened)
+                        : ((Candidate.Ready) each.content()).body();
+                if (body != null) {
+                  int version = requireNonNull(versions.get(each.projectId()));
                   byLane
-                      .computeIfAbsent(candidate.lane(), lane -> new ArrayList<>())
-                      .add(record(candidate, target, opened.remove(target.stackId())));
+                      .computeIfAbsent(each.lane(), lane -> new ArrayList<>())
+                      .add(
+                          new JournalRecord(
+                              each.projectId(), each.arrival(), version, each.visitor(), body));
                 }
               }
               return byLane;
@@ -144,7 +170,7 @@ final class StackResolver {
             .text(each -> each.first().title())
             .text(each -> StackStatus.initialFor(each.first().type()).key())
             .time(each -> each.first().date())
-            .time(each -> each.first().arrival());
+            .time(Opening::arrival);
     return transaction
         .preparedQuery(OPEN)
         .execute(columns.tuple())
@@ -162,14 +188,16 @@ final class StackResolver {
     return array.toString();
   }
 
-  private static JournalRecord record(Candidate candidate, Target target, boolean first) {
-    return new JournalRecord(
-        candidate.group().projectId(),
-        candidate.arrival(),
-        target.stackId(),
-        first,
-        target.critical(),
-        candidate.localDay(),
-        candidate.json());
+  private static JournalRecord.@Nullable Stacked stacked(
+      Candidate.Unstacked event, Target target, Set<String> opened) {
+    return target.discarded()
+        ? null
+        : new JournalRecord.Stacked(
+            target.stackId(),
+            opened.remove(target.stackId()),
+            target.critical(),
+            event.date(),
+            event.localDay(),
+            event.json());
   }
 }

@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.search.EventIndex;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -11,6 +12,7 @@ record Wiring(
     Vertx vertx,
     IngestionSettings settings,
     Resources resources,
+    AnalyticsRules rules,
     EventIndex index,
     Clock clock,
     Intake intake,
@@ -33,6 +35,7 @@ record Wiring(
         vertx,
         settings,
         resources,
+        new AnalyticsRules(resources.following()),
         index,
         clock,
         new Intake(Intake.MAX_BYTES),

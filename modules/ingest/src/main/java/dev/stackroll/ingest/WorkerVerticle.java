@@ -37,8 +37,11 @@ final class WorkerVerticle extends VerticleBase {
     this.index = index;
     heads =
         new JournalHeads(wiring.resources().accepting(), lease, wiring.backlog(), wiring.clock());
-    flusher = new Flusher(wiring, lease, writers, () -> FlushCoordinator.callRound(wiring.vertx()));
-    follower = new Follower(wiring, lease, heads, flusher);
+    var sessions = new Sessions(wiring);
+    flusher =
+        new Flusher(
+            wiring, lease, writers, sessions, () -> FlushCoordinator.callRound(wiring.vertx()));
+    follower = new Follower(wiring, lease, heads, sessions, flusher);
     var transaction = new AcceptTransaction(wiring, heads);
     commits =
         new GroupCommit(
@@ -69,6 +72,7 @@ final class WorkerVerticle extends VerticleBase {
    * repeat of one of that commit's events.
    */
   private Future<Void> catchUp() {
+    flusher.callRoundIfFull();
     return commits.accept(List.of()).compose(settled -> follower.catchUp());
   }
 

@@ -1,11 +1,13 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.rollup.Routing;
 import dev.stackroll.rollup.Writers;
@@ -38,9 +40,13 @@ public final class WritePath {
   /** Undeploys each verticle, the last deployed first. */
   private final Deque<Supplier<Future<Void>>> deployed = new ConcurrentLinkedDeque<>();
 
-  private WritePath(Wiring wiring, EventReader reader) {
+  private WritePath(Wiring wiring, ProjectSettings projectSettings, EventReader reader) {
     this.wiring = wiring;
-    this.edge = new Edge(wiring, reader);
+    this.edge =
+        new Edge(
+            wiring,
+            new Visitors(wiring, projectSettings),
+            new ProjectReaders(wiring, projectSettings, reader));
   }
 
   /**
@@ -51,11 +57,14 @@ public final class WritePath {
       Vertx vertx,
       IngestionSettings settings,
       PostgresSettings postgres,
+      ProjectSettings projectSettings,
       EventReader reader,
       EventIndex index,
       Clock clock,
       MeterRegistry meters) {
-    var path = new WritePath(Wiring.of(vertx, settings, postgres, index, clock, meters), reader);
+    var path =
+        new WritePath(
+            Wiring.of(vertx, settings, postgres, index, clock, meters), projectSettings, reader);
     return path.deployAll(meters)
         .map(path)
         .recover(failure -> path.halt().transform(halted -> Future.failedFuture(failure)));
@@ -67,8 +76,25 @@ public final class WritePath {
    * none is.
    */
   public Future<Receipt> submit(
+      Project project, Submission submission, @Nullable String idempotencyKey, Format format) {
+    return edge.submit(project, submission, idempotencyKey, format);
+  }
+
+  /** The same for events in Stackroll's own format. */
+  public Future<Receipt> submit(
       Project project, Submission submission, @Nullable String idempotencyKey) {
-    return edge.submit(project, submission, idempotencyKey);
+    return submit(project, submission, idempotencyKey, Format.EVENTS);
+  }
+
+  /**
+   * Ends the session of the visitor with this id, and flushes. All that was accepted from them
+   * before has then left the journal, and shows in every read.
+   *
+   * @return the visitor's hash
+   */
+  public Future<Long> forgetVisitor(long projectId, String id) {
+    return edge.endSession(projectId, id, wiring.clock().instant())
+        .compose(visitor -> flush().map(visitor));
   }
 
   /** Succeeds once everything accepted before shows in every read. */
@@ -114,9 +140,7 @@ public final class WritePath {
         .compose(this::deployWorkers)
         .compose(
             workers -> deploy(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics())))
-        .compose(
-            coordinator ->
-                deploy(new ClaimSweeper(new Claims(resources.following(), wiring.clock()))));
+        .compose(coordinator -> deploy(new Sweeper(wiring)));
   }
 
   private Future<?> deployWorkers(Writers writers) {

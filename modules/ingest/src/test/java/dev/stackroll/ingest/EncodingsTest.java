@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Signature;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Visitor;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -21,40 +23,54 @@ import org.junit.jupiter.api.Test;
 
 /** Stored data outlives releases. If one of these fails, mend the code and not the value. */
 class EncodingsTest {
-  private static final String RECORD_BYTES =
-      "01"
-          + "00000023"
-          + "0000000000000007"
+  private static final String HEADER =
+      "0000000000000007"
           + "0006474846222240"
+          + "00000003"
+          + "0000000000000009"
+          + "fffffffffffffffe";
+  private static final String RECORD_BYTES =
+      HEADER
+          + "01"
           + "0123456789abcdef01234567"
           + "03"
+          + "0000019b76daa800"
           + "00004fe5"
+          + "00000002"
           + "7b7d";
-
+  private static final Instant DATE = Instant.parse("2026-01-01T00:00:00Z");
   private static final JournalRecord RECORD =
-      new JournalRecord(
-          7,
-          Instant.parse("2026-01-01T00:00:00.123456Z"),
-          "0123456789abcdef01234567",
-          true,
-          true,
-          LocalDate.parse("2025-12-31"),
-          "{}".getBytes(UTF_8));
+      record(
+          new JournalRecord.Stacked(
+              "0123456789abcdef01234567",
+              true,
+              true,
+              DATE,
+              LocalDate.parse("2025-12-31"),
+              "{}".getBytes(UTF_8)));
 
   @Test
-  void aRecordsBytesArePinned() {
-    assertThat(JournalRecord.encode(List.of(RECORD))).isEqualTo(bytes(RECORD_BYTES));
-    assertThat(JournalRecord.decode(1, bytes(RECORD_BYTES)))
-        .usingRecursiveComparison()
-        .isEqualTo(List.of(RECORD));
+  void eachKindOfRecordIsPinned() {
+    var hit = new Hit("é", DATE, true, 1, Map.of("b", "", "a", "x"), Map.of("v", 1.5));
+    assertPinned(RECORD, RECORD_BYTES);
+    assertPinned(
+        record(new JournalRecord.Tracked(hit)),
+        HEADER
+            + "02"
+            + "0002c3a9"
+            + "0000019b76daa800"
+            + "01"
+            + "00000001"
+            + ("0002" + "000161" + "000178" + "000162" + "0000")
+            + ("0001" + "000176" + "3ff8000000000000"));
+    assertPinned(record(new JournalRecord.Erasure()), HEADER + "03");
   }
 
   @Test
   void aRowIsOneBareLz4Block() {
-    // 40 literals, 35 bytes repeated from 40 back, and the last 5 as literals.
-    String block = "ff19" + RECORD_BYTES + "2800" + "10" + "50" + RECORD_BYTES.substring(70);
-
-    assertThat(new JournalRow(0, 1, 2, 1, 80, bytes(block)).records())
+    // 68 literals, 63 bytes repeated from 68 back, and the last 5 as literals.
+    String block = "ff35" + RECORD_BYTES + "4400" + "2c" + "50" + RECORD_BYTES.substring(126);
+    assertThat(new JournalRow(0, 1, 2, 1, 136, bytes(block)).records())
         .usingRecursiveComparison()
         .isEqualTo(List.of(RECORD, RECORD));
   }
@@ -92,13 +108,12 @@ class EncodingsTest {
   void whatThisReleaseCannotReadIsRefusedAndNeverSkipped() {
     byte[] whole = bytes(RECORD_BYTES);
 
-    assertThatThrownBy(() -> JournalRecord.decode(2, whole)).hasMessageContaining("format 2");
-    assertThatThrownBy(() -> JournalRecord.decode(1, bytes("09" + RECORD_BYTES.substring(2))))
+    assertThatThrownBy(() -> RecordCodec.decode(2, whole)).hasMessageContaining("format 2");
+    assertThatThrownBy(() -> RecordCodec.decode(1, bytes(HEADER + "09")))
         .hasMessageContaining("kind 9");
     for (int length = 1; length < whole.length; length++) {
       byte[] truncated = Arrays.copyOf(whole, length);
-      assertThatThrownBy(() -> JournalRecord.decode(1, truncated))
-          .hasMessageContaining("truncated");
+      assertThatThrownBy(() -> RecordCodec.decode(1, truncated)).hasMessageContaining("truncated");
     }
   }
 
@@ -131,11 +146,27 @@ class EncodingsTest {
     return new JournalRecord(
         random.nextLong(),
         Instant.EPOCH.plus(random.nextLong(1L << 52), ChronoUnit.MICROS),
-        Ids.stack(1, "signature", random.nextInt()),
-        random.nextBoolean(),
-        random.nextBoolean(),
-        LocalDate.ofEpochDay(random.nextInt(-720_000, 2_900_000)),
-        json);
+        random.nextInt(),
+        new Visitor(random.nextLong(), random.nextLong()),
+        new JournalRecord.Stacked(
+            Ids.stack(1, "signature", random.nextInt()),
+            random.nextBoolean(),
+            random.nextBoolean(),
+            Instant.ofEpochMilli(random.nextLong(1L << 42)),
+            LocalDate.ofEpochDay(random.nextInt(-720_000, 2_900_000)),
+            json));
+  }
+
+  private static JournalRecord record(JournalRecord.Body body) {
+    return new JournalRecord(
+        7, Instant.parse("2026-01-01T00:00:00.123456Z"), 3, new Visitor(9, -2), body);
+  }
+
+  private static void assertPinned(JournalRecord record, String hex) {
+    assertThat(RecordCodec.encode(record)).isEqualTo(bytes(hex));
+    assertThat(RecordCodec.decode(1, bytes(hex)))
+        .usingRecursiveComparison()
+        .isEqualTo(List.of(record));
   }
 
   private static byte[] bytes(String hex) {

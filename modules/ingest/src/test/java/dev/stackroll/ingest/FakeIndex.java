@@ -2,6 +2,7 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.search.BulkFailure;
 import dev.stackroll.search.BulkItem;
 import dev.stackroll.search.EventIndex;
@@ -16,21 +17,24 @@ import java.util.function.Predicate;
 /** An index in memory that can be made to fail in each way that the real one does. */
 final class FakeIndex implements EventIndex {
   final Map<String, StoredEvent> events = new ConcurrentHashMap<>();
+  final Map<String, CountedHit> hits = new ConcurrentHashMap<>();
   final AtomicInteger writes = new AtomicInteger();
   volatile boolean down;
   volatile Predicate<StoredEvent> refusesForNow = event -> false;
   volatile Predicate<StoredEvent> refusesForGood = event -> false;
   volatile Predicate<StoredEvent> cannotPrepare = event -> false;
 
-  private final Map<BulkItem, StoredEvent> prepared = new ConcurrentHashMap<>();
+  private record Prepared(CountedHit hit, StoredEvent event) {}
+
+  private final Map<BulkItem, Prepared> prepared = new ConcurrentHashMap<>();
 
   @Override
-  public BulkItem prepare(StoredEvent event) {
-    if (cannotPrepare.test(event)) {
+  public BulkItem prepare(CountedHit hit, StoredEvent event) {
+    if (event != null && cannotPrepare.test(event)) {
       throw new IllegalArgumentException("no such column");
     }
-    BulkItem item = BulkItem.index("events", event.id(), new byte[] {'{', '}'});
-    prepared.put(item, event);
+    BulkItem item = BulkItem.index("events", hit.id(), new byte[] {'{', '}'});
+    prepared.put(item, new Prepared(hit, event));
     return item;
   }
 
@@ -41,13 +45,17 @@ final class FakeIndex implements EventIndex {
     }
     List<BulkFailure> failures = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
-      StoredEvent event = prepared.get(items.get(i));
-      if (refusesForGood.test(event)) {
+      CountedHit hit = prepared.get(items.get(i)).hit();
+      StoredEvent event = prepared.get(items.get(i)).event();
+      if (event == null) {
+        hits.put(hit.id(), hit);
+      } else if (refusesForGood.test(event)) {
         failures.add(new BulkFailure(i, true, "cannot parse " + event.event().message()));
       } else if (refusesForNow.test(event)) {
         failures.add(new BulkFailure(i, false, "too many requests"));
       } else {
         events.put(event.id(), event);
+        hits.put(hit.id(), hit);
         writes.incrementAndGet();
       }
     }

@@ -9,6 +9,8 @@ import com.google.common.collect.Iterables;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Migrations;
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.StackRows;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.model.Json;
@@ -73,6 +75,7 @@ final class Rig implements AfterEachCallback {
     database = new Database(outside, postgres, "test", 2);
     proxy = new PostgresProxy(outside, postgres);
     triage = new StackTriage(database, clock);
+    new Projects(database).create(PROJECT.name(), PROJECT.timeZone()).await();
   }
 
   @Override
@@ -93,7 +96,17 @@ final class Rig implements AfterEachCallback {
     Endpoint.registerCodec(vertx);
     Copier.SYNC.serve(vertx, Future::succeededFuture).await();
     meters = new SimpleMeterRegistry();
-    path = WritePath.start(vertx, settings, proxy.settings(), READER, index, clock, meters).await();
+    path =
+        WritePath.start(
+                vertx,
+                settings,
+                proxy.settings(),
+                new ProjectSettings(database),
+                READER,
+                index,
+                clock,
+                meters)
+            .await();
     return path;
   }
 

@@ -29,7 +29,8 @@ class StatementPlansTest {
 
   @Test
   void noStatementScansAGrowingTableEvenIfPlannedWhileItIsEmpty() throws Exception {
-    rig.execute("VACUUM ANALYZE journal, claims, stacks, stack_rollups, releases, dead_letters");
+    rig.execute(
+        "VACUUM ANALYZE journal, claims, stacks, stack_rollups, releases, dead_letters, sessions");
     Database database =
         Database.keyed(rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
     List<String> statements = statementsOfTheWritePath();
@@ -41,7 +42,7 @@ class StatementPlansTest {
           .filteredOn(node -> node.path("Node Type").asText().endsWith("Scan"))
           .filteredOn(node -> !TABLES_OF_64_ROWS.contains(node.path("Relation Name").asText()))
           .as(sql)
-          .allMatch(scan -> scan.has("Index Cond"));
+          .allMatch(scan -> scan.has("Index Cond") || scan.has("TID Cond"));
     }
   }
 
@@ -55,7 +56,8 @@ class StatementPlansTest {
           field.setAccessible(true);
           if (Modifier.isStatic(field.getModifiers())
               && field.get(null) instanceof String text
-              && text.contains("$1")) {
+              && text.contains("$1")
+              && !text.contains("%s")) {
             statements.add(text);
           }
         }

@@ -24,8 +24,13 @@ public final class Ids {
   /** The arrival second keeps ids apart even if a restored journal hands out a position again. */
   public static String event(Instant arrival, int lane, long position) {
     ByteBuffer id = ByteBuffer.allocate(BYTES);
-    id.putInt((int) arrival.getEpochSecond()).putLong((long) lane << 56 | position);
+    id.putInt((int) arrival.getEpochSecond()).putLong(place(lane, position));
     return HexFormat.of().formatHex(id.array());
+  }
+
+  /** A place in the journal, as one number. */
+  public static long place(int lane, long position) {
+    return (long) lane << 56 | position;
   }
 
   public static boolean isWellFormed(String id) {

@@ -12,12 +12,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Applies cuts exactly once: rows and the positions that they include commit together. */
 final class RollupStore {
   /** Stacks come first: their locks keep a deletion from slipping in before their buckets. */
   private static final List<RowTable<?>> TABLES =
-      List.of(new StackCountersTable(), new StackBucketTable());
+      List.of(new StackCountersTable(), new StackBucketTable(), new HitRowTable());
 
   private static final String LOCK_REACHED =
       "SELECT id, reached FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
@@ -33,10 +34,12 @@ final class RollupStore {
 
   private final Database database;
   private final Clock clock;
+  private final Slices slices;
 
   RollupStore(Database database, Clock clock) {
     this.database = database;
     this.clock = clock;
+    this.slices = new Slices(database);
   }
 
   /** Gives the deltas that it wrote. After a failure it is safe to call again. */
@@ -46,6 +49,17 @@ final class RollupStore {
     if (partitions.isEmpty()) {
       return Future.succeededFuture(new Rows());
     }
+    Stream<HitRow> hitRows =
+        cuts.stream()
+            .flatMap(cut -> cut.byPartition().values().stream())
+            .flatMap(rows -> rows.ofKind(HitRow.class).stream());
+    return slices
+        .openFor(hitRows)
+        .compose(opened -> write(cuts, partitions))
+        .onFailure(failure -> slices.forget());
+  }
+
+  private Future<Rows> write(List<Cut> cuts, List<Integer> partitions) {
     return database.transaction(
         transaction ->
             lockReached(transaction, partitions)

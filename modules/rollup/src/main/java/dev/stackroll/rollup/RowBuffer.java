@@ -9,9 +9,29 @@ public final class RowBuffer {
   private int weight;
 
   public void add(Occurrence occurrence) {
-    for (Row<?> delta : occurrence.contributions()) {
-      weight += byPartition.computeIfAbsent(delta.key().partition(), p -> new Rows()).add(delta);
+    occurrence.contributions().forEach(this::add);
+  }
+
+  public void add(HitRows hits) {
+    hits.forEach(this::add);
+  }
+
+  /** Adds all of another buffer, which must not be used again. */
+  public void take(RowBuffer other) {
+    if (byPartition.isEmpty()) {
+      byPartition = other.byPartition;
+      weight = other.weight;
+      return;
     }
+    other.byPartition.forEach((partition, rows) -> weight += rowsOf(partition).take(rows));
+  }
+
+  private void add(Row<?> delta) {
+    weight += rowsOf(delta.key().partition()).add(delta);
+  }
+
+  private Rows rowsOf(int partition) {
+    return byPartition.computeIfAbsent(partition, fresh -> new Rows());
   }
 
   /** The rows held. A tag or a release in a stack's row takes as much room, and counts as one. */

@@ -14,11 +14,24 @@ final class Rows {
    *
    * @return the weight gained
    */
-  @SuppressWarnings("unchecked") // Equal keys belong to rows of one class.
   <R extends Row<R>> int add(Row<R> delta) {
+    return add(delta, true);
+  }
+
+  /** Adds rows that nobody else holds any longer, and gives the weight gained. */
+  int take(Rows others) {
+    int gained = 0;
+    for (Row<?> delta : others.byKey.values()) {
+      gained += add(delta, false);
+    }
+    return gained;
+  }
+
+  @SuppressWarnings("unchecked") // Equal keys belong to rows of one class.
+  private <R extends Row<R>> int add(Row<R> delta, boolean shared) {
     R present = (R) byKey.get(delta.key());
     if (present == null) {
-      byKey.put(delta.key(), delta.copy());
+      byKey.put(delta.key(), shared ? delta.copy() : delta);
       return delta.weight();
     }
     int before = present.weight();

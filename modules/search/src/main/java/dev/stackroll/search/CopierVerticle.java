@@ -81,7 +81,8 @@ public final class CopierVerticle extends VerticleBase {
   }
 
   private Future<?> sync() {
-    return Future.all(nextPass(), elasticsearch.refresh(elasticsearch.names().events()));
+    IndexNames names = elasticsearch.names();
+    return Future.all(nextPass(), elasticsearch.refresh(names.events() + "," + names.hits()));
   }
 
   /** A pass that starts no earlier than now, so that it sees every change made so far. */

@@ -17,24 +17,29 @@ public record IndexNames(String prefix) {
     return prefix + "-events";
   }
 
+  /** The same for tracked events. */
+  public String hits() {
+    return prefix + "-hits";
+  }
+
   /** The alias of the one lookup index in use. */
   public String stacks() {
     return prefix + "-stacks";
   }
 
-  String eventsPattern() {
-    return eventsStem() + "*";
+  static String patternOf(String alias) {
+    return stemOf(alias) + "*";
   }
 
   /** Depends on the event alone, so that a replay overwrites what was indexed before. */
-  String eventsOf(Instant date, Instant arrival) {
+  static String indexOf(String alias, Instant date, Instant arrival) {
     YearMonth month = monthOf(date);
     boolean old = month.isBefore(monthOf(arrival).minusMonths(MONTHS_WITH_OWN_INDEX));
-    return old ? oldEvents() : eventsStem() + month;
+    return old ? oldIndexOf(alias) : stemOf(alias) + month;
   }
 
-  String oldEvents() {
-    return eventsStem() + "old";
+  static String oldIndexOf(String alias) {
+    return stemOf(alias) + "old";
   }
 
   String stacksVersion(int version) {
@@ -46,8 +51,8 @@ public record IndexNames(String prefix) {
     return name.matches() ? OptionalInt.of(Integer.parseInt(name.group(1))) : OptionalInt.empty();
   }
 
-  private String eventsStem() {
-    return events() + "-v1-";
+  private static String stemOf(String alias) {
+    return alias + "-v1-";
   }
 
   private static YearMonth monthOf(Instant instant) {

@@ -11,8 +11,8 @@ import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackChanges;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.EventColumns;
-import dev.stackroll.search.schema.Table;
 import io.vertx.core.Future;
 
 /** Creates what is missing in the engine at start-up, and checks what is there. */
@@ -41,7 +41,11 @@ public final class Indices {
     return indices
         .checkReachable()
         .compose(reachable -> indices.checkEsql())
-        .compose(speaksEsql -> indices.prepareEvents())
+        .compose(
+            speaksEsql ->
+                indices.prepareMonthly(
+                    indices.names.events(), HitDocument.withHit(EventColumns.TABLE.mapping())))
+        .compose(events -> indices.prepareMonthly(indices.names.hits(), HitDocument.mapping()))
         .compose(prepared -> stackIndex.createIfMissing())
         .compose(created -> indices.checkStackAlias())
         .compose(checked -> indices.awaitShards())
@@ -49,15 +53,15 @@ public final class Indices {
         .recover(indices::asMisconfigured);
   }
 
-  /** The settings and mapping that every index of a table starts with. */
-  static ObjectNode definition(Table<?> table, String replicas) {
+  /** The settings and mapping that every index of a kind starts with. */
+  static ObjectNode definition(ObjectNode mapping, String replicas) {
     ObjectNode definition = Json.object();
     definition
         .putObject("settings")
         .put("number_of_shards", 1)
         .put("auto_expand_replicas", replicas)
         .put("max_regex_length", MAX_REGEX_LENGTH);
-    ObjectNode mapping = table.mapping();
+
     mapping.putObject("_meta").put("format", FORMAT);
     return definition.set("mappings", mapping);
   }
@@ -108,15 +112,15 @@ public final class Indices {
   }
 
   /** ES|QL refuses an alias with no index, so one is made now; the template makes the others. */
-  private Future<Void> prepareEvents() {
-    ObjectNode index = definition(EventColumns.TABLE, "0-1");
-    index.putObject("aliases").putObject(names.events());
+  private Future<Void> prepareMonthly(String alias, ObjectNode mapping) {
+    ObjectNode index = definition(mapping, "0-1");
+    index.putObject("aliases").putObject(alias);
     ObjectNode template = Json.object().put("priority", TEMPLATE_PRIORITY);
     template.put("allow_auto_create", true).set("template", index);
-    template.putArray("index_patterns").add(names.eventsPattern());
+    template.putArray("index_patterns").add(IndexNames.patternOf(alias));
     return elasticsearch
-        .call(PUT, "/_index_template/" + names.events(), template)
-        .compose(stored -> elasticsearch.send(PUT, "/" + names.oldEvents(), null))
+        .call(PUT, "/_index_template/" + alias, template)
+        .compose(stored -> elasticsearch.send(PUT, "/" + IndexNames.oldIndexOf(alias), null))
         .map(
             reply ->
                 reply.failedWith("resource_already_exists_exception")
@@ -165,8 +169,8 @@ public final class Indices {
   private Future<Reply> awaitShards() {
     return elasticsearch.send(
         GET,
-        "/_cluster/health/%s,%s?wait_for_status=yellow&timeout=50s"
-            .formatted(names.events(), names.stacks()),
+        "/_cluster/health/%s,%s,%s?wait_for_status=yellow&timeout=50s"
+            .formatted(names.events(), names.hits(), names.stacks()),
         null);
   }
 

@@ -101,7 +101,7 @@ final class StackIndex {
   private Future<Rebuilt> replace(List<Version> versions) {
     String index =
         names.stacksVersion(versions.stream().mapToInt(Version::number).max().orElse(0) + 1);
-    ObjectNode definition = Indices.definition(StackColumns.TABLE, "0-all");
+    ObjectNode definition = Indices.definition(StackColumns.TABLE.mapping(), "0-all");
     definition
         .withObjectProperty("settings")
         .put("mode", "lookup")

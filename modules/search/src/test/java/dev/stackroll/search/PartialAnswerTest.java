@@ -40,7 +40,7 @@ class PartialAnswerTest {
   @Test
   void anUnassignedLookupShardFailsEveryRead() {
     startWithTwoMonths();
-    var definition = Indices.definition(StackColumns.TABLE, "false");
+    var definition = Indices.definition(StackColumns.TABLE.mapping(), "false");
     definition
         .withObjectProperty("settings")
         .put("mode", "lookup")

@@ -9,6 +9,8 @@ import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.ListQuery;
@@ -99,7 +101,23 @@ final class Stores implements AutoCloseable {
 
   List<BulkFailure> index(List<StoredEvent> events) {
     EventIndex index = EventIndex.of(elasticsearch);
-    return index.write(events.stream().map(index::prepare).toList()).await();
+    return index
+        .write(
+            events.stream()
+                .map(
+                    event ->
+                        index.prepare(
+                            new CountedHit(
+                                event.id(),
+                                event.projectId(),
+                                event.arrival(),
+                                1,
+                                0,
+                                Hit.of(event),
+                                null),
+                            event))
+                .toList())
+        .await();
   }
 
   void sync() {

@@ -2,7 +2,13 @@ package dev.stackroll.server;
 
 import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 
+import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.backfill.BackfillVerticle;
+import dev.stackroll.analytics.query.AnalyticsQueryVerticle;
+import dev.stackroll.analytics.removal.RemovalVerticle;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackTriage;
@@ -27,6 +33,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -34,6 +41,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -94,11 +102,13 @@ public final class Stackroll implements AutoCloseable {
             () -> new QueryVerticle(elasticsearch, database, settings.queryLimits(), meters),
             new DeploymentOptions().setInstances(settings.queryInstances()))
         .await();
+    var projectSettings = new ProjectSettings(database);
     WritePath writePath =
         WritePath.start(
                 vertx,
                 settings.ingestion(),
                 stores.postgres(),
+                projectSettings,
                 new EventReader(settings.bodyLimits()),
                 EventIndex.of(elasticsearch),
                 clock,
@@ -106,17 +116,40 @@ public final class Stackroll implements AutoCloseable {
             .await();
     teardown.addAsync(writePath::stop);
 
+    var projects = new Projects(database);
+    var analytics =
+        new Services(
+            database,
+            stores.postgres(),
+            elasticsearch,
+            writePath,
+            projects,
+            new AnalyticsRules(database),
+            settings.queryLimits(),
+            clock,
+            meters);
+    for (VerticleBase verticle :
+        List.of(
+            new AnalyticsQueryVerticle(analytics),
+            new BackfillVerticle(analytics),
+            new RemovalVerticle(analytics))) {
+      String id = vertx.deployVerticle(verticle).await();
+      teardown.addAsync(() -> vertx.undeploy(id));
+    }
+
     var backend =
         new Backend(
             Installation.version(),
             adminToken,
             clock,
-            new Projects(database),
+            projects,
             new Tokens(database, clock),
             new Stacks(database),
             new StackTriage(database, clock),
             new StackOccurrences(database),
             writePath,
+            projectSettings,
+            analytics,
             Map.of("PostgreSQL", database::ping, "Elasticsearch", elasticsearch::health),
             meters,
             meters::scrape);

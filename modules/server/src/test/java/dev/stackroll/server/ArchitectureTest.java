@@ -21,6 +21,7 @@ class ArchitectureTest {
           "rollup",
           "search",
           "ingest",
+          "analytics",
           "http",
           "server");
 

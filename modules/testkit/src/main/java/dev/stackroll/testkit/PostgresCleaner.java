@@ -3,8 +3,11 @@ package dev.stackroll.testkit;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 
 /** Removes what a test left in PostgreSQL. */
@@ -14,10 +17,28 @@ record PostgresCleaner(URI url) {
         Statement statement = connection.createStatement()) {
       // A transaction that the test left open should fail it, not hang the build.
       statement.execute("SET lock_timeout = '30s'");
+      for (String table : rollupTiers(statement, name)) {
+        statement.execute("DROP TABLE " + table);
+      }
       statement.execute("DROP SCHEMA IF EXISTS \"" + name + "\" CASCADE");
     } catch (SQLException e) {
       throw new IllegalStateException("Could not drop the schema " + name, e);
     }
+  }
+
+  /** Dropped one by one, since a transaction can lock only so many tables. */
+  private static List<String> rollupTiers(Statement statement, String schema) throws SQLException {
+    List<String> tables = new ArrayList<>();
+    try (ResultSet found =
+        statement.executeQuery(
+            "SELECT oid::regclass FROM pg_class WHERE relkind = 'p' AND relnamespace = to_regnamespace('"
+                + schema
+                + "')")) {
+      while (found.next()) {
+        tables.add(found.getString(1));
+      }
+    }
+    return tables;
   }
 
   Connection connect() throws SQLException {

@@ -11,6 +11,8 @@ import dev.stackroll.bench.ingest.Line.Shape;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.BodyLimits;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Submission;
@@ -60,8 +62,9 @@ final class BareBulk implements AutoCloseable {
         new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null),
         (stacked, position) -> {
           String stack = Ids.stack(1, stacked.signature().hash(), 0);
+          var stored = new StoredEvent(id, 1, stack, arrival, false, stacked.event());
           index
-              .prepare(new StoredEvent(id, 1, stack, arrival, false, stacked.event()))
+              .prepare(new CountedHit(id, 1, arrival, 1, 0, Hit.of(stored), null), stored)
               .appendTo(lines);
         });
     return lines.getBytes();

@@ -26,6 +26,11 @@ public final class Table<T> {
     void each(T record, Consumer<@Nullable Object> values);
   }
 
+  /** Writes fields that are no columns. */
+  public interface Extra {
+    void write(JsonGenerator json) throws IOException;
+  }
+
   private static final int USUAL_DOCUMENT_BYTES = 4_096;
 
   private final Column.Side side;
@@ -75,6 +80,10 @@ public final class Table<T> {
   }
 
   public byte[] document(T record) {
+    return document(record, json -> {});
+  }
+
+  public byte[] document(T record, Extra extra) {
     var bytes = new ByteArrayOutputStream(USUAL_DOCUMENT_BYTES);
     List<Object> values = new ArrayList<>();
     try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
@@ -84,6 +93,7 @@ public final class Table<T> {
         entry.getValue().each(record, value -> add(entry.getKey(), value, values));
         write(entry.getKey(), values, json);
       }
+      extra.write(json);
       json.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -774,7 +774,7 @@ components:
         token: {type: string, description: 'The secret, only in the reply that issues it.'}
     DeadLetter:
       type: object
-      required: [id, event_id, project_id, stack_id, created_utc, failed_utc, reason, event_json]
+      required: [id, event_id, project_id, created_utc, failed_utc, reason, event_json]
       properties:
         id: {$ref: '#/components/schemas/NumericId'}
         event_id: {$ref: '#/components/schemas/HexId'}

@@ -1,0 +1,30 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.ingest.session.Snapshot;
+import dev.stackroll.model.Ids;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A record with its place in the journal. */
+record JournalEntry(int lane, long position, JournalRecord record) {
+
+  /** Heavy: call it off the event loop. */
+  static List<JournalEntry> allIn(List<JournalRow> rows) {
+    List<JournalEntry> entries = new ArrayList<>();
+    for (JournalRow row : rows) {
+      long position = row.firstPosition();
+      for (JournalRecord record : row.records()) {
+        entries.add(new JournalEntry(row.lane(), position++, record));
+      }
+    }
+    return entries;
+  }
+
+  String eventId() {
+    return Ids.event(record.arrival(), lane, position);
+  }
+
+  Snapshot.Key key() {
+    return new Snapshot.Key(lane, record.projectId(), record.visitor().hash());
+  }
+}

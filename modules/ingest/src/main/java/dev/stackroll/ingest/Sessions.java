@@ -1,0 +1,129 @@
+package dev.stackroll.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.session.Snapshot;
+import dev.stackroll.ingest.session.Visits;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Visitor;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A worker's sessions: those changed since the last checkpoint, a cache of stored ones, and the
+ * table behind them. It belongs to the worker's event loop, and places one batch at a time.
+ */
+final class Sessions {
+  /** Of all workers together: about 50 MB. One that is not cached costs part of a statement. */
+  private static final int MAX_CACHED = 50_000;
+
+  private static final String READ =
+      """
+      SELECT n, expires_at, snapshot
+      FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY AS wanted (p, v, n),
+        LATERAL (SELECT * FROM sessions WHERE project_id = p AND visitor = v LIMIT 1) AS stored
+      """;
+
+  private final Database database;
+  private final AnalyticsRules rules;
+  private final Map<Snapshot.Key, Snapshot> unsaved = new HashMap<>();
+  private final com.google.common.cache.Cache<Snapshot.Key, Snapshot> cached;
+
+  Sessions(Wiring wiring) {
+    database = wiring.resources().following();
+    rules = wiring.rules();
+    cached =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(MAX_CACHED / wiring.settings().workers())
+            .build();
+  }
+
+  /** Changes nothing if it fails, and can then be called again. */
+  Future<Placed> place(List<JournalEntry> entries) {
+    Set<Snapshot.Key> keys = new HashSet<>();
+    Map<AnalyticsRules.Key, Future<Rules>> versions = new HashMap<>();
+    for (JournalEntry entry : entries) {
+      Visitor visitor = entry.record().visitor();
+      keys.add(entry.key());
+      keys.add(entry.key().of(visitor.neighbour()));
+      versions.computeIfAbsent(entry.record().rules(), rules::version);
+    }
+    keys.removeIf(key -> key.visitor() == 0);
+    Map<Snapshot.Key, Snapshot> known = new HashMap<>();
+    return Future.all(List.copyOf(versions.values()))
+        .compose(found -> load(keys, known))
+        .compose(loaded -> load(pointedAt(known), known))
+        .map(
+            loaded -> {
+              Placed placed =
+                  Placed.of(
+                      entries, new Visits(known), Maps.transformValues(versions, Future::result));
+              unsaved.putAll(placed.changed());
+              cached.invalidateAll(placed.changed().keySet());
+              return placed;
+            });
+  }
+
+  /** Call after a checkpoint has stored them. One that has changed again stays unsaved. */
+  void saved(Map<Snapshot.Key, Snapshot> snapshots) {
+    snapshots.forEach(
+        (key, snapshot) -> {
+          if (unsaved.remove(key, snapshot)) {
+            cached.put(key, snapshot);
+          }
+        });
+  }
+
+  private static List<Snapshot.Key> pointedAt(Map<Snapshot.Key, Snapshot> known) {
+    return known.entrySet().stream()
+        .filter(entry -> entry.getValue().pointsAt() != 0)
+        .map(entry -> entry.getKey().of(entry.getValue().pointsAt()))
+        .filter(key -> !known.containsKey(key))
+        .distinct()
+        .toList();
+  }
+
+  private Future<Void> load(Collection<Snapshot.Key> keys, Map<Snapshot.Key, Snapshot> known) {
+    List<Snapshot.Key> missing = new ArrayList<>();
+    for (Snapshot.Key key : keys) {
+      Snapshot held = unsaved.containsKey(key) ? unsaved.get(key) : cached.getIfPresent(key);
+      if (held == null) {
+        missing.add(key);
+      }
+      known.put(key, held == null ? Snapshot.empty() : held);
+    }
+    if (missing.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    Tuple wanted =
+        Columns.of(missing).bigint(Snapshot.Key::projectId).bigint(Snapshot.Key::visitor).tuple();
+    return database
+        .query(READ, wanted, row -> Map.entry(missing.get(row.getInteger(0) - 1), read(row)))
+        .map(
+            found -> {
+              found.forEach(entry -> known.put(entry.getKey(), entry.getValue()));
+              missing.forEach(key -> cached.put(key, requireNonNull(known.get(key))));
+              return found;
+            })
+        .mapEmpty();
+  }
+
+  private static Snapshot read(Row row) {
+    return Snapshot.decode(row.getBuffer("snapshot").getBytes(), Sql.instant(row, "expires_at"));
+  }
+}

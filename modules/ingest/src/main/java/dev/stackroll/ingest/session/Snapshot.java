@@ -1,0 +1,130 @@
+package dev.stackroll.ingest.session;
+
+import com.google.common.io.ByteArrayDataOutput;
+import dev.stackroll.model.Binary;
+import dev.stackroll.model.analytics.SessionStep;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known under one visitor's hash: a session, a pointer to the hash that the visit began
+ * under before the salt turned, or nothing. It never changes.
+ */
+public final class Snapshot {
+  private static final byte SESSION = 1;
+  private static final byte POINTER = 2;
+
+  /** A hash always comes with the same lane. */
+  public record Key(int lane, long projectId, long visitor) {
+    public Key of(long otherVisitor) {
+      return new Key(lane, projectId, otherVisitor);
+    }
+  }
+
+  private final @Nullable Session session;
+  private final long pointsAt;
+  private final Instant expires;
+
+  private Snapshot(@Nullable Session session, long pointsAt, Instant expires) {
+    this.session = session;
+    this.pointsAt = pointsAt;
+    this.expires = expires;
+  }
+
+  public static Snapshot empty() {
+    return new Snapshot(null, 0, Instant.EPOCH);
+  }
+
+  static Snapshot of(Session session, Instant expires) {
+    return new Snapshot(session, 0, expires);
+  }
+
+  static Snapshot pointingAt(long visitor, Instant expires) {
+    return new Snapshot(null, visitor, expires);
+  }
+
+  public boolean isEmpty() {
+    return session == null && pointsAt == 0;
+  }
+
+  /** No event that arrives later can see it. */
+  public Instant expires() {
+    return expires;
+  }
+
+  /** 0 unless it is a pointer. */
+  public long pointsAt() {
+    return pointsAt;
+  }
+
+  @Nullable Session session() {
+    return session;
+  }
+
+  /** Null if it is empty. */
+  public byte @Nullable [] encode() {
+    if (isEmpty()) {
+      return null;
+    }
+    return Binary.write(
+        out -> {
+          out.writeByte(session == null ? POINTER : SESSION);
+          if (session == null) {
+            out.writeLong(pointsAt);
+          } else {
+            put(out, session);
+          }
+        });
+  }
+
+  public static Snapshot decode(byte[] bytes, Instant expires) {
+    return Binary.read(
+        "A session snapshot",
+        bytes,
+        in ->
+            switch (in.get()) {
+              case SESSION -> of(session(in), expires);
+              case POINTER -> pointingAt(in.getLong(), expires);
+              default -> throw new IllegalArgumentException("unknown form");
+            });
+  }
+
+  private static void put(ByteArrayDataOutput out, Session session) {
+    out.writeLong(session.id());
+    out.writeLong(session.visitor());
+    out.writeLong(session.start().toEpochMilli());
+    out.writeLong(session.last().toEpochMilli());
+    out.writeByte(session.interactions());
+    Binary.putMap(out, session.stamp(), value -> Binary.putText(out, value));
+    out.writeByte(session.customDimensions().size());
+    session.customDimensions().forEach(name -> Binary.putText(out, name));
+    SessionStep.Exit exit = session.exit();
+    out.writeBoolean(exit != null);
+    if (exit != null) {
+      out.writeLong(exit.time().toEpochMilli());
+      Binary.putText(out, exit.page());
+      Binary.putText(out, exit.hostname());
+    }
+  }
+
+  private static Session session(ByteBuffer in) {
+    return new Session(
+        in.getLong(),
+        in.getLong(),
+        instant(in),
+        instant(in),
+        in.get(),
+        Map.copyOf(Binary.map(in, Binary::text)),
+        Stream.generate(() -> Binary.text(in)).limit(Byte.toUnsignedInt(in.get())).toList(),
+        in.get() == 0
+            ? null
+            : new SessionStep.Exit(instant(in), Binary.text(in), Binary.optionalText(in)));
+  }
+
+  private static Instant instant(ByteBuffer in) {
+    return Instant.ofEpochMilli(in.getLong());
+  }
+}

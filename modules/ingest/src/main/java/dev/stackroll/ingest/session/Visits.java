@@ -1,0 +1,95 @@
+package dev.stackroll.ingest.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Rules;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the sessions of a run of events, which must come in the order of their lanes. It never
+ * reads the clock: a snapshot expires by the arrival of the event that looks at it.
+ */
+public final class Visits {
+  /** What is known of an event before it is read. */
+  public record Arrival(Snapshot.Key key, long neighbour, Instant at, Rules rules) {}
+
+  /** A session, and the hash that holds it. */
+  private record Held(Snapshot.Key key, Session session) {}
+
+  private final Map<Snapshot.Key, Snapshot> known;
+  private final Map<Snapshot.Key, Snapshot> changed = new HashMap<>();
+
+  /** The snapshots must include every event's hashes, and all that those point at. */
+  public Visits(Map<Snapshot.Key, Snapshot> known) {
+    this.known = known;
+  }
+
+  public Map<Snapshot.Key, Snapshot> changed() {
+    return changed;
+  }
+
+  /** The id is for the session that the hit may open. */
+  public Placement track(Arrival arrival, Hit hit, long id) {
+    Snapshot.Key own = arrival.key();
+    if (own.visitor() == 0) {
+      return Placement.alone(0);
+    }
+    Held current = current(own, arrival);
+    // Nothing that lies before the visit in progress may take its place.
+    boolean supersedes = current == null || !hit.time().isBefore(current.session().start());
+    Instant expires = arrival.at().plus(arrival.rules().sessionTimeout().multipliedBy(2));
+    Held joined = find(arrival, hit.time());
+    if (joined == null) {
+      Session.Stepped opened =
+          Session.open(id, own.visitor(), hit, arrival.rules().sessionDimensions());
+      if (supersedes) {
+        changed.put(own, Snapshot.of(opened.session(), expires));
+      }
+      return Placement.in(opened.session(), opened.step());
+    }
+    Session.Stepped stepped = joined.session().join(hit);
+    changed.put(joined.key(), Snapshot.of(stepped.session(), expires));
+    if (!joined.key().equals(own) && (supersedes || joined.equals(current))) {
+      changed.put(own, Snapshot.pointingAt(joined.key().visitor(), expires));
+    }
+    return Placement.in(stepped.session(), stepped.step());
+  }
+
+  /** For an event with a stack, which changes nothing. */
+  public Placement witness(Arrival arrival, Instant time) {
+    Held found = find(arrival, time);
+    return found == null
+        ? Placement.alone(arrival.key().visitor())
+        : Placement.in(found.session(), found.session().witness());
+  }
+
+  public void forget(Snapshot.Key key) {
+    changed.put(key, Snapshot.empty());
+  }
+
+  private @Nullable Held find(Arrival arrival, Instant time) {
+    for (long visitor : new long[] {arrival.key().visitor(), arrival.neighbour()}) {
+      Held held = visitor == 0 ? null : current(arrival.key().of(visitor), arrival);
+      if (held != null && held.session().reaches(time, arrival.rules().sessionTimeout())) {
+        return held;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Held current(Snapshot.Key key, Arrival arrival) {
+    long pointsAt = live(key, arrival).pointsAt();
+    Snapshot.Key holder = pointsAt == 0 ? key : key.of(pointsAt);
+    Session session = live(holder, arrival).session();
+    return session == null ? null : new Held(holder, session);
+  }
+
+  private Snapshot live(Snapshot.Key key, Arrival arrival) {
+    Snapshot snapshot = requireNonNull(changed.getOrDefault(key, known.get(key)));
+    return arrival.at().isAfter(snapshot.expires()) ? Snapshot.empty() : snapshot;
+  }
+}

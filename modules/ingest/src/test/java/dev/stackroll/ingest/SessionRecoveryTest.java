@@ -1,0 +1,123 @@
+package dev.stackroll.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.TrackedEvent;
+import dev.stackroll.protocol.Who;
+import dev.stackroll.rollup.Slice;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Sessions are the one state that a worker carries from cut to cut, so every fault meets them. */
+class SessionRecoveryTest {
+  private static final int VISITORS = 20;
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final Instant start =
+      Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(2));
+
+  @Test
+  void aVisitGoesOnAfterARestartWithOtherWorkers() {
+    rig.start(3, 2);
+    view("/entry", 0);
+    rig.path.stop().await();
+    rig.start(5, 1);
+    view("/exit", 60);
+    assertOneVisitEach(60);
+  }
+
+  @Test
+  void aFailedFlushLosesNoCorrection() {
+    rig.start(2, 2);
+    view("/entry", 0);
+    failFlushAt("partitions");
+    view("/exit", 60);
+    assertOneVisitEach(60);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"partitions", "sessions"})
+  void laterEventsFindTheSessionsOfACutThatACrashInterrupted(String failingTable) {
+    rig.start(2, 2);
+    view("/entry", 0);
+    rig.flush();
+    view("/middle", 30);
+    failFlushAt(failingTable);
+    view("/exit", 90);
+    rig.crash();
+    rig.start(3, 1);
+    assertOneVisitEach(90);
+  }
+
+  @Test
+  void anErasedVisitorStartsAfresh() {
+    rig.start(2, 1);
+    view("/before", 0);
+    rig.flush();
+    long visitor = rig.path.forgetVisitor(Rig.PROJECT.id(), "visitor0").await();
+    assertThat(rig.query("SELECT visitor FROM sessions", row -> row.getLong(0)))
+        .hasSize(VISITORS - 1)
+        .doesNotContain(visitor);
+    view("/after", 60);
+    rig.flush();
+    assertThat(sum(Tier.DAY, "sessions", "width = 0")).isEqualTo(VISITORS + 1);
+  }
+
+  private void view(String page, int second) {
+    var hit =
+        new Hit(
+            Hit.PAGEVIEW,
+            start.plusSeconds(second),
+            true,
+            1,
+            Map.of(Dimensions.PAGE, page),
+            Map.of());
+    Format views =
+        (submission, events, sink) -> {
+          for (int i = 0; i < VISITORS; i++) {
+            sink.tracked(new TrackedEvent(hit, new Who("visitor" + i, null, null), null), i);
+          }
+          return List.of();
+        };
+    rig.path.submit(Rig.PROJECT, rig.submission(List.of()), null, views).await();
+  }
+
+  private void failFlushAt(String table) {
+    rig.execute("ALTER TABLE %s ADD CONSTRAINT broken CHECK (false) NOT VALID".formatted(table));
+    assertThatThrownBy(rig::flush).isInstanceOf(Problem.class);
+    rig.execute("ALTER TABLE %s DROP CONSTRAINT broken".formatted(table));
+  }
+
+  private void assertOneVisitEach(int seconds) {
+    rig.flush();
+    for (Tier tier : List.of(Tier.HOUR, Tier.DAY, Tier.MONTH)) {
+      assertThat(
+              Stream.of("visitors", "sessions", "bounces", "duration_millis", "entrances", "exits")
+                  .map(column -> sum(tier, column, "width = 0") / (double) VISITORS))
+          .as(tier.key())
+          .containsExactly(1.0, 1.0, 0.0, seconds * 1000.0, 1.0, 1.0);
+      assertThat(sum(tier, "exits", "value1 = '/exit'")).isEqualTo(VISITORS);
+    }
+  }
+
+  private long sum(Tier tier, String column, String condition) {
+    return rig.number(
+        "SELECT sum(%s)::bigint FROM %s WHERE %s"
+            .formatted(column, Slice.parent(Rig.PROJECT.id(), tier), condition));
+  }
+}

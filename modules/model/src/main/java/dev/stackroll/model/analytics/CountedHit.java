@@ -1,0 +1,22 @@
+package dev.stackroll.model.analytics;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hit that has met its session. This is the raw event of analytics.
+ *
+ * @param id see {@link dev.stackroll.model.Ids#event}
+ * @param rulesVersion of the project's {@link Rules} when it was accepted
+ * @param visitor the one who opened its session, else its own; 0 for nobody
+ * @param hit with its session's dimensions
+ * @param step null if it belongs to no session
+ */
+public record CountedHit(
+    String id,
+    long projectId,
+    Instant arrival,
+    int rulesVersion,
+    long visitor,
+    Hit hit,
+    @Nullable SessionStep step) {}

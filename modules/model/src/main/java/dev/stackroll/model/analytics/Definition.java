@@ -1,0 +1,50 @@
+package dev.stackroll.model.analytics;
+
+import dev.stackroll.model.TimeRange;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A set of dimensions that has rollup rows. The empty set is the totals.
+ *
+ * @param id never used again in its project, so the rows of a dropped one can do no harm
+ * @param dimensions sorted, and in the order of a row's values
+ * @param events those it counts, where {@link #ANY_STACKED} is a wildcard; none means all
+ * @param indexedBy the dimensions that have a rollup index on it
+ * @param sinceVersion events accepted under earlier rules reach its rows only by backfill
+ * @param coverage from when its rows are known to be complete
+ */
+public record Definition(
+    int id,
+    List<String> dimensions,
+    List<String> events,
+    List<String> indexedBy,
+    int sinceVersion,
+    Coverage coverage) {
+
+  /** A row has a column for each. */
+  public static final int MAX_DIMENSIONS = 4;
+
+  public static final String ANY_STACKED = Hit.STACKED + "*";
+
+  /** Backfill reaches only as far as raw events do, and their two kinds expire apart. */
+  public record Coverage(Instant tracked, Instant stacked) {
+    public static final Coverage ALL = new Coverage(TimeRange.EARLIEST, TimeRange.EARLIEST);
+
+    public Instant of(String event) {
+      return Hit.isStacked(event) ? stacked : tracked;
+    }
+  }
+
+  public Definition {
+    dimensions = dimensions.stream().distinct().sorted().toList();
+    events = events.stream().distinct().sorted().toList();
+    indexedBy = indexedBy.stream().distinct().sorted().toList();
+  }
+
+  public boolean admits(String event) {
+    return events.isEmpty()
+        || events.contains(event)
+        || (Hit.isStacked(event) && events.contains(ANY_STACKED));
+  }
+}

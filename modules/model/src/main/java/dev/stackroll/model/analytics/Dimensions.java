@@ -1,0 +1,53 @@
+package dev.stackroll.model.analytics;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The names of dimensions. They are the same in filters, definitions and both stores. */
+public final class Dimensions {
+  public static final String PAGE = "page";
+  public static final String HOSTNAME = "hostname";
+  public static final String ENTRY_PAGE = "entry_page";
+  public static final String STACK = "stack";
+  public static final String RELEASE = "release";
+  public static final String ENVIRONMENT = "environment";
+
+  /** Comes before the name of a sender's own dimension. */
+  public static final String CUSTOM = "dimensions.";
+
+  /** A session takes these from its opening event, and stamps them on all later ones. */
+  public static final List<String> OF_SESSION =
+      List.of(
+          ENTRY_PAGE,
+          "source",
+          "referrer",
+          "channel",
+          "utm_source",
+          "utm_medium",
+          "utm_campaign",
+          "utm_term",
+          "utm_content",
+          "country",
+          "region",
+          "city",
+          "browser",
+          "browser_version",
+          "os",
+          "os_version",
+          "device");
+
+  public static final List<String> OF_PAGE = List.of(PAGE, HOSTNAME);
+  public static final List<String> OF_STACK = List.of(STACK, RELEASE, ENVIRONMENT);
+
+  /** The last is the name that the bot's event had. */
+  public static final List<String> OF_BOT = List.of("bot", "bot_category", "event");
+
+  public static final List<String> STANDARD =
+      Stream.of(OF_PAGE, OF_SESSION, OF_STACK, OF_BOT).flatMap(List::stream).toList();
+
+  private Dimensions() {}
+
+  public static boolean isCustom(String name) {
+    return name.startsWith(CUSTOM);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.stackroll.model.analytics;
+
+import dev.stackroll.model.Event;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.Text;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * One event as analytics counts it. It names nobody, and all of its text is normalised.
+ *
+ * @param time to the millisecond
+ * @param interactive whether it can end a bounce
+ * @param weight how many occurrences it stands for, at least 1
+ * @param dimensions by their {@linkplain Dimensions names in filters}; missing is not empty
+ * @param values all finite
+ */
+public record Hit(
+    String name,
+    Instant time,
+    boolean interactive,
+    int weight,
+    Map<String, String> dimensions,
+    Map<String, Double> values) {
+
+  public static final String PAGEVIEW = "pageview";
+  public static final String BOT = "$bot";
+
+  /** With an event's type after it, the name under which an event with a stack counts. */
+  public static final String STACKED = "$stack.";
+
+  public static final int MAX_NAME_LENGTH = 128;
+  public static final int MAX_DIMENSION_LENGTH = 512;
+
+  public Hit {
+    dimensions = Map.copyOf(dimensions);
+    values = Map.copyOf(values);
+  }
+
+  public static Hit of(StoredEvent stored) {
+    Event event = stored.event();
+    Map<String, String> dimensions = new HashMap<>(Map.of(Dimensions.STACK, stored.stackId()));
+    if (event.release() != null) {
+      dimensions.put(Dimensions.RELEASE, Text.cut(event.release(), MAX_DIMENSION_LENGTH));
+    }
+    if (event.environment() != null) {
+      dimensions.put(Dimensions.ENVIRONMENT, Text.cut(event.environment(), MAX_DIMENSION_LENGTH));
+    }
+    String name = Text.cut(STACKED + event.type(), MAX_NAME_LENGTH);
+    return new Hit(name, event.date().toInstant(), false, event.count(), dimensions, Map.of());
+  }
+
+  public static boolean isStacked(String name) {
+    return name.startsWith(STACKED);
+  }
+
+  public boolean isPageview() {
+    return name.equals(PAGEVIEW);
+  }
+
+  public Hit withDimensions(Map<String, String> others) {
+    return new Hit(name, time, interactive, weight, others, values);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.stackroll.model.analytics;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.model.TimeRange;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long a project keeps each kind of data. Folding, reading and expiry all take their cutoffs
+ * from here. Month rows follow day rows.
+ *
+ * @param stacked raw events with a stack
+ * @param tracked raw events without one
+ */
+public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Keep days) {
+  /** Tracked events are kept for 25 months, so that a year can be compared with the one before. */
+  public static final Retention DEFAULT =
+      new Retention(Keep.days(90), Keep.days(762), Keep.days(0), Keep.days(400), Keep.FOR_EVER);
+
+  /**
+   * The rule for one kind of data.
+   *
+   * @param days 0 keeps nothing, and null keeps all
+   * @param since what is older may be incomplete, since a shorter rule was in force
+   */
+  public record Keep(@Nullable Integer days, Instant since) {
+    public static final Keep FOR_EVER = new Keep(null, TimeRange.EARLIEST);
+
+    public static Keep days(int days) {
+      return new Keep(days, TimeRange.EARLIEST);
+    }
+
+    /** The earliest time that is kept. */
+    public Instant cutoff(Instant now) {
+      return Comparators.max(since, byAge(now));
+    }
+
+    private Instant byAge(Instant now) {
+      if (days == null) {
+        return TimeRange.EARLIEST;
+      }
+      return days == 0
+          ? TimeRange.LATEST
+          : now.minus(Duration.ofDays(days)).truncatedTo(ChronoUnit.DAYS);
+    }
+  }
+
+  public Keep of(Tier tier) {
+    return switch (tier) {
+      case MINUTE -> minutes;
+      case HOUR -> hours;
+      case DAY, MONTH -> days;
+    };
+  }
+
+  public Keep ofRaw(String event) {
+    return Hit.isStacked(event) ? stacked : tracked;
+  }
+
+  /** The earliest bucket that a tier keeps. Each from there on is whole. */
+  public Instant firstBucket(Tier tier, Instant now, ZoneId zone) {
+    if (tier == Tier.MONTH) {
+      return tier.bucketFrom(Tier.DAY.startOf(firstBucket(Tier.DAY, now, zone), zone), zone);
+    }
+    Keep keep = of(tier);
+    // A date near the earliest one can lie before it in the zone, and must still be kept.
+    Instant complete =
+        keep.since.equals(TimeRange.EARLIEST)
+            ? tier.bucketOf(keep.since, zone)
+            : tier.bucketFrom(keep.since, zone);
+    return Comparators.max(complete, tier.bucketOf(keep.byAge(now), zone));
+  }
+}

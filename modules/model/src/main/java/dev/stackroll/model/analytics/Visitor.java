@@ -1,0 +1,11 @@
+package dev.stackroll.model.analytics;
+
+/**
+ * Whom an event came from, as keyed hashes.
+ *
+ * @param hash 0 for nobody: the event counts, but has no session and adds no unique
+ * @param neighbour near UTC midnight, an anonymous visitor's hash on the other side of it; else 0
+ */
+public record Visitor(long hash, long neighbour) {
+  public static final Visitor NOBODY = new Visitor(0, 0);
+}

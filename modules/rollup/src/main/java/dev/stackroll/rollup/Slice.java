@@ -1,0 +1,43 @@
+package dev.stackroll.rollup;
+
+import dev.stackroll.model.analytics.Tier;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that holds some consecutive buckets of one project's tier. Expiry drops whole slices,
+ * which returns their disk space at once.
+ *
+ * @param start null for the slice that holds everything before 2000
+ */
+public record Slice(long projectId, Tier tier, @Nullable LocalDate start, LocalDate end) {
+  /** Earlier buckets share a slice, or a sender's wild dates would make thousands of tables. */
+  private static final LocalDate FIRST_START = LocalDate.of(2000, 1, 1);
+
+  public static Slice holding(long projectId, Tier tier, Instant bucket) {
+    LocalDate date = LocalDate.ofInstant(bucket, ZoneOffset.UTC);
+    if (date.isBefore(FIRST_START)) {
+      return new Slice(projectId, tier, null, FIRST_START);
+    }
+    return switch (tier) {
+      case MINUTE -> new Slice(projectId, tier, date, date.plusDays(1));
+      case HOUR ->
+          new Slice(projectId, tier, date.withDayOfMonth(1), date.withDayOfMonth(1).plusMonths(1));
+      case DAY, MONTH ->
+          new Slice(projectId, tier, date.withDayOfYear(1), date.withDayOfYear(1).plusYears(1));
+    };
+  }
+
+  /** The partitioned table over all slices of a tier, which is what queries read. */
+  public static String parent(long projectId, Tier tier) {
+    return "rollups_" + projectId + "_" + tier.key();
+  }
+
+  /** It ends in the first date that it does not hold. */
+  public String table() {
+    return parent(projectId, tier) + "_to_" + DateTimeFormatter.BASIC_ISO_DATE.format(end);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.stackroll.rollup.analytics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.SessionStep;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A change to the figures of one event name, at one time, for one combination of dimensions.
+ * Session sums and exits sit on {@code pageview}, whatever event moved them.
+ */
+public record Contribution(
+    Kind kind, String event, Instant time, Map<String, String> dimensions, Measures measures) {
+
+  /** What a contribution is about. That limits the dimensions that it can be grouped by. */
+  public enum Kind {
+    /** Counts, visitors and values. */
+    EVENT,
+    /** Sessions, bounces, duration and session page views, at the session's start. */
+    SESSION,
+    /** Entrances and exits, at the time of their page view. */
+    FLOW;
+
+    /** Any custom dimension may be a session's. One that is not is missing from it. */
+    public boolean knows(String dimension) {
+      return this == EVENT
+          || Dimensions.OF_SESSION.contains(dimension)
+          || Dimensions.isCustom(dimension)
+          || (this == FLOW && Dimensions.OF_PAGE.contains(dimension));
+    }
+  }
+
+  /** The one definition of what an event adds, for live rollups, backfill and raw queries. */
+  public static List<Contribution> of(CountedHit counted) {
+    Hit hit = counted.hit();
+    List<Contribution> all = new ArrayList<>();
+    all.add(
+        new Contribution(
+            Kind.EVENT,
+            hit.name(),
+            hit.time(),
+            hit.dimensions(),
+            Measures.ofEvent(hit, counted.visitor())));
+    SessionStep step = counted.step();
+    if (step == null) {
+      return all;
+    }
+    Map<String, String> stamp = new HashMap<>(hit.dimensions());
+    stamp
+        .keySet()
+        .removeIf(
+            name ->
+                !Dimensions.OF_SESSION.contains(name) && !step.customDimensions().contains(name));
+    if (step.opened() || step.bounces() != 0 || step.grewMillis() != 0 || hit.isPageview()) {
+      Measures sums =
+          Measures.of(
+              Map.of(
+                  Sum.SESSIONS,
+                  step.opened() ? 1L : 0L,
+                  Sum.BOUNCES,
+                  (long) step.bounces(),
+                  Sum.DURATION_MILLIS,
+                  step.grewMillis(),
+                  Sum.SESSION_PAGEVIEWS,
+                  hit.isPageview() ? 1L : 0L));
+      all.add(new Contribution(Kind.SESSION, Hit.PAGEVIEW, step.start(), stamp, sums));
+    }
+    if (step.exit()) {
+      var view =
+          new SessionStep.Exit(
+              hit.time(),
+              requireNonNull(hit.dimensions().get(Dimensions.PAGE)),
+              hit.dimensions().get(Dimensions.HOSTNAME));
+      all.add(flow(view, stamp, Map.of(Sum.ENTRANCES, step.opened() ? 1L : 0L, Sum.EXITS, 1L)));
+    }
+    if (step.formerExit() != null) {
+      all.add(flow(step.formerExit(), stamp, Map.of(Sum.EXITS, -1L)));
+    }
+    return all;
+  }
+
+  private static Contribution flow(
+      SessionStep.Exit view, Map<String, String> stamp, Map<Sum, Long> sums) {
+    Map<String, String> dimensions = new HashMap<>(stamp);
+    dimensions.put(Dimensions.PAGE, view.page());
+    if (view.hostname() != null) {
+      dimensions.put(Dimensions.HOSTNAME, view.hostname());
+    }
+    return new Contribution(Kind.FLOW, Hit.PAGEVIEW, view.time(), dimensions, Measures.of(sums));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.stackroll.rollup.analytics;
+
+import dev.stackroll.model.analytics.Hit;
+import java.util.Map;
+
+/** The value of a row, a delta or a query's group. Adding gives the same in any order. */
+public final class Measures {
+  private static final int SUMS = Sum.values().length;
+
+  /** About the heap of a row with nothing but its sums. */
+  private static final int PLAIN_ROW_BYTES = 256;
+
+  private final long[] sums = new long[SUMS];
+  private final VisitorSketch visitors;
+  private final ValueSums values;
+
+  public Measures() {
+    this(new VisitorSketch(), new ValueSums());
+  }
+
+  /** Takes the two over. */
+  public Measures(VisitorSketch visitors, ValueSums values) {
+    this.visitors = visitors;
+    this.values = values;
+  }
+
+  public static Measures of(Map<Sum, Long> sums) {
+    var measures = new Measures();
+    sums.forEach(measures::add);
+    return measures;
+  }
+
+  static Measures ofEvent(Hit hit, long visitor) {
+    var measures = new Measures(VisitorSketch.of(visitor), ValueSums.of(hit.values()));
+    measures.add(Sum.EVENTS, hit.weight());
+    return measures;
+  }
+
+  public void add(Sum sum, long amount) {
+    sums[sum.slot()] += amount;
+  }
+
+  /** Leaves the other as it was, and shares nothing mutable with it. */
+  public void add(Measures other) {
+    for (int slot = 0; slot < SUMS; slot++) {
+      sums[slot] += other.sums[slot];
+    }
+    visitors.add(other.visitors);
+    values.add(other.values);
+  }
+
+  public Measures copy() {
+    var copy = new Measures();
+    copy.add(this);
+    return copy;
+  }
+
+  public long get(Sum sum) {
+    return sums[sum.slot()];
+  }
+
+  public VisitorSketch visitors() {
+    return visitors;
+  }
+
+  public ValueSums values() {
+    return values;
+  }
+
+  /** Its cost in memory, counted in plain rows. */
+  public int weight() {
+    return 1 + visitors.bytes() / PLAIN_ROW_BYTES + values.size();
+  }
+}
