@@ -9,9 +9,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An answer that is ready to send. */
-record Reply(int status, List<Map.Entry<String, String>> headers, Buffer body) {
+/**
+ * An answer that is ready to send.
+ *
+ * @param rest sends the body and whatever follows it, if the answer is too long to hold
+ */
+record Reply(
+    int status, List<Map.Entry<String, String>> headers, Buffer body, @Nullable Streamed rest) {
+  /** Ends the response, or breaks it off. */
+  interface Streamed {
+    Future<Void> send(Buffer first, HttpServerResponse response);
+  }
+
+  Reply(int status, List<Map.Entry<String, String>> headers, Buffer body) {
+    this(status, headers, body, null);
+  }
+
+  static Reply streamed(String contentType, Buffer first, Streamed rest) {
+    return new Reply(200, List.of(Map.entry("Content-Type", contentType)), first, rest);
+  }
+
   static Reply noContent() {
     return new Reply(204, List.of(), Buffer.buffer());
   }
@@ -34,13 +53,17 @@ record Reply(int status, List<Map.Entry<String, String>> headers, Buffer body) {
 
   Reply withHeader(String name, String value) {
     return new Reply(
-        status, Stream.concat(headers.stream(), Stream.of(Map.entry(name, value))).toList(), body);
+        status,
+        Stream.concat(headers.stream(), Stream.of(Map.entry(name, value))).toList(),
+        body,
+        rest);
   }
 
   Future<Void> send(HttpServerResponse response) {
     // Replies hold users' text and secrets: no browser may take one for a page, or keep it.
     response.putHeader("X-Content-Type-Options", "nosniff").putHeader("Cache-Control", "no-store");
     headers.forEach(header -> response.headers().add(header.getKey(), header.getValue()));
-    return response.setStatusCode(status).end(body);
+    response.setStatusCode(status);
+    return rest == null ? response.end(body) : rest.send(body, response);
   }
 }

@@ -104,6 +104,11 @@ public final class WritePath {
         .mapEmpty();
   }
 
+  /** The events that are accepted and not yet rolled up. */
+  public long backlog() {
+    return wiring.backlog().events();
+  }
+
   public DeadLetters deadLetters() {
     return wiring.deadLetters();
   }

@@ -81,6 +81,19 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
+  /** For a command that runs beside the server, and so cannot claim the folder. */
+  static String storedAdminToken(Path path) {
+    try {
+      return Files.readString(path.resolve(TOKEN_FILE)).strip();
+    } catch (IOException e) {
+      throw new Problem(
+          Problem.Code.UNAUTHENTICATED,
+          "No admin token can be read in %s. Give a token with --token or STACKROLL_TOKEN."
+              .formatted(path),
+          e);
+    }
+  }
+
   @Override
   public void close() throws IOException {
     try (lock) {

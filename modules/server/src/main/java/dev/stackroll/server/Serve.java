@@ -67,7 +67,8 @@ final class Serve implements Callable<Integer> {
   }
 
   private void serve() throws InterruptedException {
-    Settings settings = demo ? readSettings().withWriterPerWorker() : readSettings();
+    Settings settings =
+        demo ? readSettings(settingsFile).withWriterPerWorker() : readSettings(settingsFile);
     Clock clock = Clock.systemUTC();
     Stackroll server;
     try {
@@ -94,7 +95,7 @@ final class Serve implements Callable<Integer> {
     }
   }
 
-  private Settings readSettings() {
+  static Settings readSettings(@Nullable Path settingsFile) {
     Path file = requireNonNullElse(settingsFile, Installation.defaultSettingsFile());
     return settingsFile != null || Files.exists(file)
         ? Settings.of(file, System.getenv())

@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** What a server prints once it is ready: enough to post an event and see it ranked. */
 final class Welcome {
-  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
+  static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
 
   private static final String TEXT =
       """

@@ -1,0 +1,225 @@
+package dev.stackroll.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Ints;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The commands' client of the API. It blocks, and retries, so every request must be repeatable. */
+final class Remote {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(3);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+
+  /** A proxy answers 502 or 504 while the server behind it restarts. */
+  private static final Set<Integer> WORTH_RETRYING = Set.of(408, 429, 502, 503, 504);
+
+  private static final int MAX_PROBLEM_BYTES = 64 * 1024;
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_TIMEOUT)
+          .build();
+  private final URI server;
+  private final String secret;
+  private final @Nullable String project;
+  private final Duration patience;
+  private final Consumer<String> notices;
+  private boolean reached;
+
+  Remote(
+      URI server,
+      String secret,
+      @Nullable String project,
+      Duration patience,
+      Consumer<String> notices) {
+    this.server = server;
+    this.secret = secret;
+    this.project = project;
+    this.patience = patience;
+    this.notices = notices;
+  }
+
+  /** {@code /projects/ID}, or nothing if the secret is a key, which names its project itself. */
+  String projectPath() {
+    if (project != null && project.matches("\\d+")) {
+      return "/projects/" + project;
+    }
+    List<JsonNode> all;
+    try {
+      all = json(request("/projects")).valueStream().toList();
+    } catch (Problem refused) {
+      if (refused.code() == Problem.Code.FORBIDDEN && project == null) {
+        return "";
+      }
+      throw refused;
+    }
+    List<JsonNode> meant =
+        all.stream()
+            .filter(each -> project == null || project.equalsIgnoreCase(each.path("name").asText()))
+            .toList();
+    if (meant.size() == 1) {
+      return "/projects/" + meant.get(0).path("id").asText();
+    }
+    throw new Problem(
+        Problem.Code.INVALID_REQUEST,
+        "Say which project with --project. The server has: %s."
+            .formatted(
+                all.isEmpty()
+                    ? "none"
+                    : all.stream()
+                        .map(
+                            each ->
+                                each.path("id").asText()
+                                    + " "
+                                    + Text.quoted(each.path("name").asText()))
+                        .collect(Collectors.joining(", "))));
+  }
+
+  /**
+   * A GET, until the caller makes it something else.
+   *
+   * @param path under {@code /api/v2}
+   * @param query names and values in turn, not yet encoded; a null value leaves its name out
+   */
+  HttpRequest.Builder request(String path, @Nullable String... query) {
+    var parameters = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (int i = 0; i < query.length; i += 2) {
+      String value = query[i + 1];
+      if (value != null) {
+        parameters.add(query[i] + "=" + URLEncoder.encode(value, UTF_8));
+      }
+    }
+    return HttpRequest.newBuilder(URI.create(server + "/api/v2" + path + parameters))
+        .timeout(ANSWER_TIMEOUT)
+        .header("Authorization", "Bearer " + secret)
+        .header("User-Agent", "stackroll/" + Installation.version());
+  }
+
+  /** The body of a successful answer. Any other is thrown as the server's {@link Problem}. */
+  JsonNode json(HttpRequest.Builder request) {
+    byte[] body = send(request.build(), InputStream::readAllBytes);
+    try {
+      return Json.read(body);
+    } catch (UncheckedIOException notJson) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "%s does not answer as Stackroll does. Check the URL.".formatted(server));
+    }
+  }
+
+  /** The same for a long body. Once it has begun, nothing is retried. */
+  InputStream stream(HttpRequest.Builder request) {
+    return send(request.build(), body -> body);
+  }
+
+  private interface BodyReader<T> {
+    T read(InputStream body) throws IOException;
+  }
+
+  private <T> T send(HttpRequest request, BodyReader<T> reader) {
+    long start = System.nanoTime();
+    for (Duration pause = FIRST_PAUSE;
+        ;
+        pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE)) {
+      Problem failure;
+      Duration wait = pause;
+      try {
+        HttpResponse<InputStream> response =
+            http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+        reached = true;
+        if (response.statusCode() / 100 == 2) {
+          return reader.read(response.body());
+        }
+        failure = problemIn(response);
+        if (!WORTH_RETRYING.contains(response.statusCode())) {
+          throw failure;
+        }
+        wait =
+            response
+                .headers()
+                .firstValue("Retry-After")
+                .map(Ints::tryParse)
+                .map(Duration::ofSeconds)
+                .orElse(pause);
+      } catch (IOException broken) {
+        failure = noAnswer(broken);
+      } catch (InterruptedException e) {
+        throw interrupted(e);
+      }
+      if (Duration.ofNanos(System.nanoTime() - start).plus(wait).compareTo(patience) > 0) {
+        throw failure;
+      }
+      notices.accept(
+          "Trying again in %.1f s: %s".formatted(wait.toMillis() / 1000.0, failure.getMessage()));
+      sleep(wait);
+    }
+  }
+
+  /** A server that was never there is more likely a wrong URL than a restart, so that is thrown. */
+  private Problem noAnswer(IOException cause) {
+    if (!reached
+        && (cause instanceof java.net.ConnectException
+            || cause instanceof java.net.http.HttpConnectTimeoutException
+            || cause instanceof javax.net.ssl.SSLException)) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "No server can be reached at %s (%s). Start it, or give --url.".formatted(server, cause));
+    }
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE, "The connection to %s broke (%s).".formatted(server, cause));
+  }
+
+  private Problem problemIn(HttpResponse<InputStream> response) throws IOException {
+    JsonNode problem;
+    try (InputStream body = response.body()) {
+      boolean ours =
+          response.headers().allValues("Content-Type").contains("application/problem+json");
+      problem = ours ? Json.MAPPER.readTree(body.readNBytes(MAX_PROBLEM_BYTES)) : Json.object();
+    }
+    Problem.Code byStatus =
+        response.statusCode() == 413 ? Problem.Code.TOO_LARGE : Problem.Code.STORAGE_FAILURE;
+    return new Problem(
+        com.google.common.base.Enums.getIfPresent(
+                Problem.Code.class, problem.path("code").asText().toUpperCase(Locale.ROOT))
+            .or(byStatus),
+        problem
+            .path("title")
+            .asText("%s answered with status %d.".formatted(server, response.statusCode())));
+  }
+
+  private static void sleep(Duration time) {
+    try {
+      Thread.sleep(Math.max(time.toMillis(), 0));
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private static Problem interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new Problem(Problem.Code.STORAGE_FAILURE, "The command was interrupted.", cause);
+  }
+}
