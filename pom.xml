@@ -253,6 +253,10 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Short runs that share their cores with the stores gain nothing from the second compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Much of a test's time is spent waiting for a store. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <stackroll.root>${maven.multiModuleProjectDirectory}</stackroll.root>
               <stackroll.samples>${stackroll.samples}</stackroll.samples>

@@ -30,7 +30,7 @@ final class HitRowTable implements RowTable<HitRow> {
   /** Takes a table's name. */
   private static final String READ =
       """
-      SELECT n, visitors, sketch, aggregates
+      SELECT n, sketch, aggregates
       FROM unnest($1::integer[], $2::text[], $3::timestamptz[], $4::uuid[]) WITH ORDINALITY AS wanted (d, e, b, k, n),
         LATERAL (SELECT * FROM %s WHERE (definition, event, bucket, key) = (d, e, b, k) LIMIT 1) AS stored
       """;

@@ -54,7 +54,8 @@ class VisitorSketchTest {
         .isEqualTo("01" + "0002" + "ffffffff" + "01020304");
     byte[] dense = of(LongStream.rangeClosed(1, 5_000).map(n -> n << 32).toArray()).encode();
     assertThat(dense).hasSize(1 + 16_384).startsWith(2);
-    assertThat(Hashing.sha256().hashBytes(dense)).hasToString("DENSE");
+    assertThat(Hashing.sha256().hashBytes(dense))
+        .hasToString("1bd9106dd73883fd828ab31ac51c7f61ef91cf60d16657aa5a1e1f18f930e5d5");
   }
 
   @Test
