@@ -18,6 +18,16 @@ http:
   public-url:
   # HTTP verticles, 1 to 64.
   instances: 2
+  # Addresses or CIDR blocks, with commas between them. Only their X-Forwarded-For is believed.
+  trusted-proxies:
+
+places:
+  # An MMDB file in the layout of GeoIP2 or DB-IP. Replace it by renaming, and it is read again.
+  database:
+  # Where a trusted proxy names the sender's place, such as CF-IPCountry. These win over the file.
+  country-header:
+  region-header:
+  city-header:
 
 query:
   # Query verticles, 1 to 64.

@@ -29,11 +29,6 @@
       <version>2.5</version>
     </dependency>
     <dependency>
-      <groupId>com.github.seancfoley</groupId>
-      <artifactId>ipaddress</artifactId>
-      <version>5.6.2</version>
-    </dependency>
-    <dependency>
       <groupId>com.maxmind.db</groupId>
       <artifactId>maxmind-db</artifactId>
       <version>4.2.0</version>

@@ -3,6 +3,7 @@ package dev.stackroll.bench;
 import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
+import dev.stackroll.bench.reports.ReportsBenchmark;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -16,7 +17,11 @@ import picocli.CommandLine.Parameters;
     description = "Runs benchmarks on real stores. Run nothing else meanwhile.")
 public final class Main implements Callable<Integer> {
   private static final List<Benchmark> ALL =
-      List.of(new RankingBenchmark(), new IngestBenchmark(), new FaultsBenchmark());
+      List.of(
+          new RankingBenchmark(),
+          new IngestBenchmark(),
+          new ReportsBenchmark(),
+          new FaultsBenchmark());
 
   @Parameters(
       index = "0",

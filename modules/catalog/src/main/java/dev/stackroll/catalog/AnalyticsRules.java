@@ -6,6 +6,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.RulesJson;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 
@@ -18,6 +19,9 @@ public final class AnalyticsRules {
       "SELECT rules FROM analytics_rules WHERE project_id = $1 AND version = $2";
   private static final String CURRENT_VERSION =
       "SELECT rules_version FROM projects WHERE id = $1 AND NOT deleted";
+  private static final String LOCK =
+      "SELECT rules_version, has_events FROM projects WHERE id = $1 AND NOT deleted FOR NO KEY"
+          + " UPDATE";
   private static final String STORE =
       """
       WITH stored AS (INSERT INTO analytics_rules (project_id, version, rules) VALUES ($1, $2, $3))
@@ -26,6 +30,9 @@ public final class AnalyticsRules {
 
   /** Names one version. */
   public record Key(long projectId, int version) {}
+
+  /** The rules in force, which stay so until the transaction ends. So does a lack of events. */
+  public record Locked(Rules rules, boolean hasEvents) {}
 
   private final Database database;
   private final com.github.benmanes.caffeine.cache.Cache<Key, Rules> versions =
@@ -49,16 +56,30 @@ public final class AnalyticsRules {
       return Future.succeededFuture(cached);
     }
     return database
-        .query(
-            VERSION,
-            Tuple.of(key.projectId(), key.version()),
-            row -> RulesJson.read(Json.read(row.getString(0))))
+        .query(VERSION, Tuple.of(key.projectId(), key.version()), AnalyticsRules::read)
         .map(found -> found.stream().findFirst().orElseThrow(() -> gone(key.projectId())))
         .onSuccess(rules -> versions.put(key, rules));
   }
 
+  /** Reads in two statements, since a join would not see a version that the lock waited for. */
+  public static Future<Locked> lock(SqlConnection transaction, long projectId) {
+    return transaction
+        .preparedQuery(LOCK)
+        .execute(Tuple.of(projectId))
+        .map(found -> found.stream().findFirst().orElseThrow(() -> gone(projectId)))
+        .compose(
+            project ->
+                transaction
+                    .preparedQuery(VERSION)
+                    .execute(Tuple.of(projectId, project.getInteger("rules_version")))
+                    .map(
+                        found ->
+                            new Locked(
+                                read(found.iterator().next()), project.getBoolean("has_events"))));
+  }
+
   /** Puts a new version in force. The caller holds the lock on the project's row. */
-  static Future<Void> store(SqlConnection transaction, long projectId, Rules rules) {
+  public static Future<Void> store(SqlConnection transaction, long projectId, Rules rules) {
     return transaction
         .preparedQuery(STORE)
         .execute(
@@ -70,7 +91,11 @@ public final class AnalyticsRules {
         .mapEmpty();
   }
 
-  private static Problem gone(long projectId) {
+  private static Rules read(Row row) {
+    return RulesJson.read(Json.read(row.getString(0)));
+  }
+
+  public static Problem gone(long projectId) {
     return new Problem(Problem.Code.NOT_FOUND, "There is no project %d.".formatted(projectId));
   }
 }

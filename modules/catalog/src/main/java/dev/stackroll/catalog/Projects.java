@@ -14,13 +14,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Creates and finds projects. Single finds are cached, since every post needs one. */
+/** Creates, finds and deletes projects. Single finds are cached, since every post needs one. */
 public final class Projects {
   private static final String COLUMNS = "id, name, time_zone, key, server_key";
   private static final String CREATE =
       "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4) RETURNING "
           + COLUMNS;
   private static final String OPEN_TIERS = "SELECT FROM open_rollup_tiers($1)";
+  private static final String MARK_DELETED =
+      """
+      WITH marked AS (UPDATE projects SET deleted = true WHERE id = $1)
+      UPDATE tokens SET project_ids = array_remove(project_ids, $1) WHERE $1 = ANY(project_ids)
+      """;
   private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
   private static final int MAX_CACHED = 10_000;
 
@@ -71,6 +76,32 @@ public final class Projects {
     return KEY.matcher(key).matches()
         ? findCached(byKey, key, "key = $1 OR server_key = $1")
         : Future.succeededFuture(Optional.empty());
+  }
+
+  /**
+   * Hides the project, refuses its keys and takes it from every token. Its data is still to be
+   * removed.
+   */
+  public Future<Void> markDeleted(long id) {
+    return database.execute(MARK_DELETED, Tuple.of(id)).andThen(outcome -> forget(id));
+  }
+
+  /** The ids of those whose data is still to be removed. */
+  public Future<List<Long>> deleted() {
+    return database.query(
+        "SELECT id FROM projects WHERE deleted ORDER BY id", Tuple.tuple(), row -> row.getLong(0));
+  }
+
+  /** Ends a deletion. */
+  public Future<Void> remove(long id) {
+    return database.execute("DELETE FROM projects WHERE id = $1 AND deleted", Tuple.of(id));
+  }
+
+  public Future<List<AnalyticsRules.Key>> rulesInForce() {
+    return database.query(
+        "SELECT id, rules_version FROM projects WHERE NOT deleted",
+        Tuple.tuple(),
+        row -> new AnalyticsRules.Key(row.getLong(0), row.getInteger(1)));
   }
 
   /** Call after changing a project's row. */

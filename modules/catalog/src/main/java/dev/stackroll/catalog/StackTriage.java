@@ -29,9 +29,10 @@ public final class StackTriage {
   private static final String LOCK =
       """
       SELECT id FROM stacks
-      WHERE id = ANY($1) AND NOT deleted AND ($2::bigint[] IS NULL OR project_id = ANY($2))
+      WHERE id = ANY($1) AND %s AND ($2::bigint[] IS NULL OR project_id = ANY($2))
       ORDER BY id FOR UPDATE
-      """;
+      """
+          .formatted(Stacks.LIVE);
 
   private final Database database;
   private final Clock clock;

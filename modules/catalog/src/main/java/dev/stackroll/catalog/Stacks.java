@@ -11,6 +11,11 @@ import java.util.stream.Collectors;
 
 /** Reads stored stacks. A deleted stack is never found. */
 public final class Stacks {
+  /** Of a row of {@code stacks}. A deleted project's stacks stay until its data is removed. */
+  static final String LIVE =
+      "NOT deleted AND NOT EXISTS (SELECT FROM projects WHERE projects.id = project_id AND"
+          + " projects.deleted)";
+
   private final Database database;
 
   public Stacks(Database database) {
@@ -21,7 +26,7 @@ public final class Stacks {
   public Future<List<Stack>> find(List<String> ids) {
     return database
         .query(
-            "SELECT " + StackRows.COLUMNS + " FROM stacks WHERE id = ANY($1) AND NOT deleted",
+            "SELECT " + StackRows.COLUMNS + " FROM stacks WHERE id = ANY($1) AND " + LIVE,
             Tuple.tuple().addArrayOfString(ids.toArray(String[]::new)),
             StackRows::read)
         .map(

@@ -2,6 +2,7 @@ package dev.stackroll.http;
 
 import static dev.stackroll.model.Problem.Code.FORBIDDEN;
 import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
+import static java.nio.file.StandardOpenOption.READ;
 
 import com.google.common.primitives.Longs;
 import dev.stackroll.catalog.Projects;
@@ -92,7 +93,7 @@ final class Access {
     Role wanted =
         switch (need) {
           case NOTHING, READ -> Role.READ;
-          case SUBMIT, SUBMIT_AS_SERVER, MANAGE -> Role.MANAGE;
+          case SUBMIT, SUBMIT_AS_SERVER, CONFIGURE_CLIENT, MANAGE -> Role.MANAGE;
           case ADMIN -> Role.ADMIN;
         };
     if (!caller.has(wanted)) {

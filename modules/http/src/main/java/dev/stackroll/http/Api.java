@@ -6,6 +6,7 @@ import static dev.stackroll.model.Problem.Code.NOT_FOUND;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.tracking.TrackingOptions;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
@@ -15,11 +16,14 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Leads a request through access to its route, and sends what comes of it. */
@@ -27,15 +31,17 @@ final class Api {
   private final Vertx vertx;
   private final HttpSettings settings;
   private final Backend backend;
-  private final UploadBudget budget;
+  private final Allowances allowances;
+  private final SubmissionGate gate;
   private final Access access;
   private final ProblemReplies problems;
 
-  Api(Vertx vertx, HttpSettings settings, Backend backend, UploadBudget budget) {
+  Api(Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances) {
     this.vertx = vertx;
     this.settings = settings;
     this.backend = backend;
-    this.budget = budget;
+    this.allowances = allowances;
+    this.gate = new SubmissionGate(backend, allowances);
     this.access = new Access(backend.adminToken(), backend.tokens(), backend.projects());
     this.problems = new ProblemReplies(backend.meters());
   }
@@ -43,6 +49,7 @@ final class Api {
   Router router() {
     Router router = Router.router(vertx);
     Map<String, Set<String>> methodsByPath = new LinkedHashMap<>();
+    Map<String, Set<String>> openMethodsByPath = new HashMap<>();
     for (Route route : routes()) {
       Set<String> allowed = methodsByPath.computeIfAbsent(route.path(), path -> new TreeSet<>());
       var mounted = router.route(route.method(), route.path());
@@ -51,10 +58,21 @@ final class Api {
         mounted.method(HttpMethod.HEAD);
         allowed.add(HttpMethod.HEAD.name());
       }
+      if (route.need().submits()) {
+        openMethodsByPath
+            .computeIfAbsent(route.path(), path -> new TreeSet<>())
+            .add(route.method().name());
+      }
       mounted.handler(context -> serve(route, context));
     }
     methodsByPath.forEach(
-        (path, allowed) -> router.route(path).handler(context -> refuseMethod(context, allowed)));
+        (path, allowed) ->
+            router
+                .route(path)
+                .handler(
+                    context ->
+                        serveOtherMethod(
+                            context, allowed, openMethodsByPath.getOrDefault(path, Set.of()))));
     return router
         .errorHandler(400, context -> refuse(context.request(), unreadableTarget()))
         .errorHandler(404, context -> refuse(context.request(), noSuchRoute(context.request())))
@@ -64,12 +82,15 @@ final class Api {
   private List<Route> routes() {
     return Stream.of(
             new IngestRoutes(backend, settings.maxBodyBytes()).routes(),
-            new TrackingRoutes(vertx, backend, settings).routes(),
+            new TrackingRoutes(backend, settings).routes(),
+            new DomainRoutes(backend).routes(),
+            new SettingsRoutes<>(backend, TrackingOptions.SECTION).routes(),
             new ClientRoutes(vertx, backend, settings).routes(),
-            new QueryRoutes(vertx, backend, settings).routes(),
-            new ReportRoutes(vertx, backend, settings).routes(),
-            new RulesRoutes(vertx, backend, settings).routes(),
-            new RemovalRoutes(vertx, backend, settings).routes(),
+            new QueryRoutes(vertx, backend).routes(),
+            new ReportRoutes(vertx, backend).routes(),
+            new GoalRoutes(backend).routes(),
+            new RulesRoutes(vertx, backend).routes(),
+            new RemovalRoutes(vertx).routes(),
             new GroupingRoutes(vertx, backend, settings).routes(),
             new FileRoutes(vertx, backend, settings).routes(),
             new TrackerRoutes().routes(),
@@ -86,12 +107,15 @@ final class Api {
 
   private void serve(Route route, RoutingContext context) {
     HttpServerRequest request = context.request();
-    var upload = new Upload(vertx, request, budget, settings.uploadTimeout());
+    if (route.need().submits()) {
+      Cors.allow(request.response());
+    }
+    Upload upload = uploadOf(request);
     Future.succeededFuture(request.uri())
         .map(Parameters::of)
         .compose(parameters -> admit(route, context, parameters, upload))
         .compose(route.action())
-        .otherwise(failure -> problems.of(request, failure))
+        .otherwise(failure -> problems.of(request, failure, route.reasonHeader()))
         .onSuccess(
             reply -> {
               upload.finish();
@@ -101,15 +125,40 @@ final class Api {
 
   private Future<Call> admit(
       Route route, RoutingContext context, Parameters parameters, Upload upload) {
-    return access
-        .admit(
-            route.need(),
-            Credentials.of(context.request(), parameters),
-            context.pathParam("project"))
-        .map(caller -> new Call(context, parameters, caller, upload, settings.publicUrl()));
+    Function<Caller, Call> callBy =
+        caller -> new Call(context, parameters, caller, upload, settings);
+    Future<Optional<String>> secret =
+        route.keyFinder() == null
+            ? Future.succeededFuture(
+                route.need() == Route.Need.NOTHING
+                    ? Optional.empty()
+                    : Credentials.of(context.request(), parameters))
+            : route.keyFinder().apply(callBy.apply(Caller.ANONYMOUS)).map(Optional::of);
+    return secret.compose(found -> identify(route, context, found)).map(callBy);
   }
 
-  private void refuseMethod(RoutingContext context, Set<String> allowed) {
+  private Future<Caller> identify(Route route, RoutingContext context, Optional<String> secret) {
+    return access
+        .admit(route.need(), secret, context.pathParam("project"))
+        .compose(
+            caller ->
+                route.need().submits() && caller.role() == null
+                    ? gate.admit(route.need(), caller, secret.orElseThrow(), context.request())
+                    : Future.succeededFuture(caller));
+  }
+
+  private Upload uploadOf(HttpServerRequest request) {
+    return new Upload(vertx, request, allowances.uploads(), settings.uploadTimeout());
+  }
+
+  /** {@code open} are the allowed methods that pages on other origins may use. */
+  private void serveOtherMethod(RoutingContext context, Set<String> allowed, Set<String> open) {
+    HttpServerRequest request = context.request();
+    if (request.method().equals(HttpMethod.OPTIONS) && !open.isEmpty()) {
+      uploadOf(request).finish();
+      Cors.preflight(request, open).send(request.response());
+      return;
+    }
     String methods = String.join(", ", allowed);
     context.response().putHeader(HttpHeaders.ALLOW, methods);
     refuse(
@@ -118,8 +167,8 @@ final class Api {
   }
 
   private void refuse(HttpServerRequest request, Throwable failure) {
-    new Upload(vertx, request, budget, settings.uploadTimeout()).finish();
-    problems.of(request, failure).send(request.response());
+    uploadOf(request).finish();
+    problems.of(request, failure, null).send(request.response());
   }
 
   /** Answers what could not be read as HTTP. Nothing more can be read from its connection. */

@@ -33,6 +33,7 @@ public record Backend(
     WritePath writePath,
     ProjectSettings projectSettings,
     Services analytics,
+    Tracking tracking,
     Map<String, Supplier<Future<Void>>> storeChecks,
     MeterRegistry meters,
     Supplier<String> prometheusText) {

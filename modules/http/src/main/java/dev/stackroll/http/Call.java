@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.net.UrlEscapers;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.tracking.Place;
 import io.vertx.core.Future;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
@@ -18,19 +19,19 @@ final class Call {
   private final Parameters parameters;
   private final Caller caller;
   private final Upload upload;
-  private final @Nullable URI publicUrl;
+  private final HttpSettings settings;
 
   Call(
       RoutingContext context,
       Parameters parameters,
       Caller caller,
       Upload upload,
-      @Nullable URI publicUrl) {
+      HttpSettings settings) {
     this.context = context;
     this.parameters = parameters;
     this.caller = caller;
     this.upload = upload;
-    this.publicUrl = publicUrl;
+    this.settings = settings;
   }
 
   Caller caller() {
@@ -59,9 +60,18 @@ final class Call {
     return value == null || value.isBlank() ? null : Text.storable(value);
   }
 
-  @Nullable String senderAddress() {
-    SocketAddress sender = context.request().remoteAddress();
-    return sender == null ? null : sender.hostAddress();
+  /** Behind a trusted proxy, the address that it forwards. */
+  String senderAddress() {
+    return settings.proxies().sender(peer(), context.request().headers().getAll("X-Forwarded-For"));
+  }
+
+  /** Null unless a trusted proxy says where the sender is. */
+  @Nullable Place senderPlace() {
+    return settings.proxies().place(peer(), context.request().headers());
+  }
+
+  private String peer() {
+    return context.request().remoteAddress().hostAddress();
   }
 
   Future<byte[]> body(int maxBytes) {
@@ -75,6 +85,7 @@ final class Call {
 
   /** Where callers reach this server, with no slash at the end. */
   String baseUrl() {
+    URI publicUrl = settings.publicUrl();
     if (publicUrl != null) {
       return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
     }

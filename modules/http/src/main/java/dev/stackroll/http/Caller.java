@@ -10,9 +10,21 @@ import org.jspecify.annotations.Nullable;
  * What a request has been admitted to.
  *
  * @param role null for a key, and on a route that needs no credential
+ * @param rate null unless a key submits
  */
-record Caller(Token.@Nullable Role role, Scope scope) {
+record Caller(Token.@Nullable Role role, Scope scope, @Nullable KeyRate rate) {
   static final Caller ANONYMOUS = new Caller(null, new Scope(List.of()));
+
+  Caller(Token.@Nullable Role role, Scope scope) {
+    this(role, scope, null);
+  }
+
+  /** Counts a post's events against its key's rate. */
+  void spend(int events) {
+    if (rate != null) {
+      rate.spend(events);
+    }
+  }
 
   boolean has(Token.Role wanted) {
     return role != null && role.includes(wanted);

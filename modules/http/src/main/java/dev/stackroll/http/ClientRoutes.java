@@ -5,9 +5,13 @@ import java.util.List;
 
 /** Speaks the protocols of the SDKs that people already have. */
 final class ClientRoutes {
-  ClientRoutes(Vertx vertx, Backend backend, HttpSettings settings) {}
+  private final Backend backend;
+
+  ClientRoutes(Vertx vertx, Backend backend, HttpSettings settings) {
+    this.backend = backend;
+  }
 
   List<Route> routes() {
-    return List.of();
+    return new SettingsRoutes<>(backend, SubmissionSettings.SECTION).routes();
   }
 }

@@ -17,7 +17,7 @@ final class Credentials {
   static Optional<String> of(HttpServerRequest request, Parameters parameters) {
     return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
         .flatMap(Credentials::ofHeader)
-        .or(() -> parameters.find("access_token", "api_key", "apikey"));
+        .or(() -> parameters.find("access_token", "api_key", "apikey", "key"));
   }
 
   private static Optional<String> ofHeader(String header) {

@@ -14,15 +14,18 @@ import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.util.List;
 
 /** Lists and shows events. */
 final class EventRoutes {
   private final Vertx vertx;
   private final Reads reads;
+  private final Clock clock;
 
   EventRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
+    this.clock = backend.clock();
     this.reads = new Reads(backend);
   }
 
@@ -77,7 +80,7 @@ final class EventRoutes {
       throw Missing.event(id);
     }
     return Queries.GET_EVENT
-        .ask(vertx, new EventDetail.Query(call.scope(), id))
+        .ask(vertx, new EventDetail.Query(call.scope(), id, clock.instant()))
         .map(detail -> neighbours(call, detail).on(Reply.ok(Views.event(detail.event()))));
   }
 

@@ -1,6 +1,7 @@
 package dev.stackroll.http;
 
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytesInFlight of all the bodies that are being read or worked on
  * @param uploadTimeout how long a body may take to arrive
  * @param maxFilterLength the filter language's limit, which a request line must have room for
+ * @param placeDatabase an MMDB file
  */
 public record HttpSettings(
     String host,
@@ -21,4 +23,6 @@ public record HttpSettings(
     int maxBodyBytes,
     long maxBytesInFlight,
     Duration uploadTimeout,
-    int maxFilterLength) {}
+    int maxFilterLength,
+    Proxies proxies,
+    @Nullable Path placeDatabase) {}

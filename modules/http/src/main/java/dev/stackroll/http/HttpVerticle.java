@@ -41,15 +41,15 @@ public final class HttpVerticle extends VerticleBase {
 
   private final HttpSettings settings;
   private final Backend backend;
-  private final UploadBudget budget;
+  private final Allowances allowances;
   private final AtomicInteger boundPort;
   private @Nullable HttpServer server;
 
   private HttpVerticle(
-      HttpSettings settings, Backend backend, UploadBudget budget, AtomicInteger boundPort) {
+      HttpSettings settings, Backend backend, Allowances allowances, AtomicInteger boundPort) {
     this.settings = settings;
     this.backend = backend;
-    this.budget = budget;
+    this.allowances = allowances;
     this.boundPort = boundPort;
   }
 
@@ -60,17 +60,18 @@ public final class HttpVerticle extends VerticleBase {
         .baseUnit("bytes")
         .description("Request bodies that are being read or worked on")
         .register(backend.meters());
+    var allowances = new Allowances(budget);
     var boundPort = new AtomicInteger();
     return vertx
         .deployVerticle(
-            () -> new HttpVerticle(settings, backend, budget, boundPort),
+            () -> new HttpVerticle(settings, backend, allowances, boundPort),
             new DeploymentOptions().setInstances(instances))
         .map(id -> new Deployment(id, boundPort.get()));
   }
 
   @Override
   public Future<?> start() {
-    var api = new Api(vertx, settings, backend, budget);
+    var api = new Api(vertx, settings, backend, allowances);
     var options =
         new HttpServerOptions()
             .setMaxInitialLineLength(

@@ -25,7 +25,7 @@ final class Missing {
     return of("token", id);
   }
 
-  private static Problem of(String kind, String id) {
+  static Problem of(String kind, String id) {
     return new Problem(
         NOT_FOUND,
         "No %s %s was found. Check the id, and that your credential covers it."

@@ -8,13 +8,13 @@ import com.google.common.base.Strings;
 import dev.stackroll.ingest.Receipt;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Rejection;
 import dev.stackroll.protocol.Submission;
 import io.vertx.core.Future;
 import java.nio.charset.Charset;
+import java.time.ZoneId;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,32 +35,39 @@ final class Posts {
 
   /** To the caller's project. */
   Future<Receipt> submit(Call call, Format format) {
-    return reads
-        .project(call.projectId())
-        .compose(
-            project ->
-                read(call, project)
-                    .compose(
-                        post ->
-                            backend
-                                .writePath()
-                                .submit(project, post, call.header("Idempotency-Key"), format)));
+    return read(call, call.projectId())
+        .compose(post -> submit(call, call.projectId(), post, format));
   }
 
-  Future<Submission> read(Call call, Project project) {
-    Charset charset = charset(call);
+  Future<Receipt> submit(Call call, long projectId, Submission post, Format format) {
+    return reads
+        .project(projectId)
+        .compose(
+            project ->
+                backend.writePath().submit(project, post, call.header("Idempotency-Key"), format))
+        .onSuccess(receipt -> call.caller().spend(receipt.accepted()));
+  }
+
+  private Future<Submission> read(Call call, long projectId) {
+    return reads
+        .project(projectId)
+        .compose(
+            project ->
+                call.body(maxBodyBytes).map(body -> submission(call, body, project.timeZone())));
+  }
+
+  Submission submission(Call call, byte[] body, ZoneId zone) {
+    String agent = call.header("User-Agent");
     String client = call.header("X-Exceptionless-Client");
-    return call.body(maxBodyBytes)
-        .map(
-            body ->
-                new Submission(
-                    body,
-                    call.header("Content-Encoding"),
-                    charset,
-                    backend.clock().instant(),
-                    project.timeZone(),
-                    call.senderAddress(),
-                    client != null ? client : call.header("User-Agent")));
+    return new Submission(
+        body,
+        call.header("Content-Encoding"),
+        charset(call),
+        backend.clock().instant(),
+        zone,
+        call.senderAddress(),
+        client != null ? client : agent,
+        agent);
   }
 
   static Reply accepted(Receipt receipt) {

@@ -28,10 +28,14 @@ final class ProblemReplies {
     this.meters = meters;
   }
 
-  Reply of(HttpServerRequest request, Throwable failure) {
+  /** With a {@code reasonHeader}, the cause is repeated in the header of that name. */
+  Reply of(HttpServerRequest request, Throwable failure, @Nullable String reasonHeader) {
     // The query stays out, since it may hold a key.
     String instance = request.method() + " " + Strings.nullToEmpty(request.path());
-    return reply(Text.cut(instance, MAX_INSTANCE_LENGTH), failure);
+    Reply reply = reply(Text.cut(instance, MAX_INSTANCE_LENGTH), failure);
+    return reasonHeader == null || reply.status() == 500
+        ? reply
+        : reply.withHeader(reasonHeader, Reply.headerText(String.valueOf(failure.getMessage())));
   }
 
   /** For a request whose method and path are unknown. */
@@ -50,6 +54,9 @@ final class ProblemReplies {
     }
     if (failure instanceof Refusal refusal) {
       return finish(body(refusal.status(), refusal.code(), refusal, instance), refusal.field());
+    }
+    if (failure instanceof RateLimited limited) {
+      return limited.on(document(body(429, "rate_limited", limited, instance)));
     }
     LOG.error("{} failed", instance, failure);
     return reply(
@@ -71,13 +78,18 @@ final class ProblemReplies {
     if (status == 422) {
       body.putObject("errors").putArray(requireNonNullElse(field, "body")).add(body.get("title"));
     }
-    meters.counter("stackroll.http.problems", "code", body.required("code").asText()).increment();
-    Reply reply = Reply.of(status, "application/problem+json", Json.bytes(body));
+    Reply reply = document(body);
     return switch (status) {
       case 401 -> reply.withHeader("WWW-Authenticate", "Bearer");
       case 429, 503 -> reply.withHeader("Retry-After", RETRY_AFTER_SECONDS);
       default -> reply;
     };
+  }
+
+  private Reply document(ObjectNode body) {
+    meters.counter("stackroll.http.problems", "code", body.required("code").asText()).increment();
+    return Reply.of(
+        body.required("status").intValue(), "application/problem+json", Json.bytes(body));
   }
 
   private static int status(Problem.Code code) {

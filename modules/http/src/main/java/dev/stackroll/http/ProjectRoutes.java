@@ -34,15 +34,17 @@ final class ProjectRoutes {
 
   private Future<Reply> create(Call call) {
     return call.form("name", "time_zone")
-        .compose(form -> projects.create(form.name(), timeZone(form)))
+        .compose(
+            form ->
+                projects.create(
+                    form.name(), timeZone(form.optionalText("time_zone").orElse("UTC"))))
         .map(
             project ->
                 Reply.json(201, view(call, project))
                     .withHeader("Location", call.baseUrl() + API + "/projects/" + project.id()));
   }
 
-  private static ZoneId timeZone(Form form) {
-    String name = form.optionalText("time_zone").orElse("UTC");
+  static ZoneId timeZone(String name) {
     try {
       return Zones.parse(name, null).orElseThrow();
     } catch (Problem unknown) {

@@ -1,13 +1,50 @@
 package dev.stackroll.http;
 
+import dev.stackroll.analytics.removal.Removal;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Endpoint;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
 
-/** Erases visitors, and deletes projects. */
+/** Erases visitors, deletes projects, and sweeps on request. */
 final class RemovalRoutes {
-  RemovalRoutes(Vertx vertx, Backend backend, HttpSettings settings) {}
+  private final Vertx vertx;
+
+  RemovalRoutes(Vertx vertx) {
+    this.vertx = vertx;
+  }
 
   List<Route> routes() {
-    return List.of();
+    return List.of(
+        Route.post(Route.PROJECT_API + "/erase", Route.Need.MANAGE, this::erase),
+        Route.delete(Route.PROJECT_API, Route.Need.ADMIN, this::deleteProject),
+        Route.post(Route.API + "/admin/sweep", Route.Need.ADMIN, this::sweep));
+  }
+
+  private Future<Reply> erase(Call call) {
+    return call.form("id")
+        .compose(form -> Removal.ERASE.ask(vertx, new Removal.Person(call.projectId(), id(form))))
+        .map(events -> Reply.ok(Json.object().put("events", events)));
+  }
+
+  /** With its white space, which is part of a user's identity. */
+  private static String id(Form form) {
+    if (form.optionalText("id").isEmpty()) {
+      throw Refusal.ofField(
+          "id", "The field id must hold the visitor's id or the user's identity, as it was sent.");
+    }
+    return Text.storable(form.json().get("id").asText());
+  }
+
+  private Future<Reply> deleteProject(Call call) {
+    return Removal.DELETE_PROJECT
+        .ask(vertx, call.projectId())
+        .map(marked -> Reply.json(202, Json.object().put("id", Long.toString(call.projectId()))));
+  }
+
+  private Future<Reply> sweep(Call call) {
+    return Removal.SWEEP.ask(vertx, Endpoint.Nothing.NOTHING).map(swept -> Reply.noContent());
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackroll.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import dev.stackroll.model.Json;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -49,6 +50,11 @@ record Reply(
 
   static Reply of(int status, String contentType, byte[] body) {
     return new Reply(status, List.of(Map.entry("Content-Type", contentType)), Buffer.buffer(body));
+  }
+
+  /** Any text as a header can carry it. */
+  static String headerText(String text) {
+    return CharMatcher.inRange(' ', '~').negate().replaceFrom(text, '?');
   }
 
   Reply withHeader(String name, String value) {

@@ -3,13 +3,22 @@ package dev.stackroll.http;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One operation of the API.
  *
  * @param path with {@code :name} for a parameter; {@code :project} narrows the call to a project
+ * @param keyFinder for a protocol that keeps its key in a place of its own
+ * @param reasonHeader where the route's clients look for the cause of a refusal
  */
-record Route(HttpMethod method, String path, Need need, Function<Call, Future<Reply>> action) {
+record Route(
+    HttpMethod method,
+    String path,
+    Need need,
+    Function<Call, Future<Reply>> action,
+    @Nullable Function<Call, Future<String>> keyFinder,
+    @Nullable String reasonHeader) {
   static final String API = "/api/v2";
   static final String PROJECT_API = API + "/projects/:project";
 
@@ -20,13 +29,31 @@ record Route(HttpMethod method, String path, Need need, Function<Call, Future<Re
     SUBMIT,
     /** The same, but not the public key. */
     SUBMIT_AS_SERVER,
+    /** As {@link #SUBMIT}, for a client that only fetches its settings. No rate limit applies. */
+    CONFIGURE_CLIENT,
     READ,
     MANAGE,
     ADMIN;
 
+    /** Whether a project's key will do. Such a route is open to pages on other origins. */
     boolean submits() {
-      return this == SUBMIT || this == SUBMIT_AS_SERVER;
+      return this == SUBMIT || this == SUBMIT_AS_SERVER || this == CONFIGURE_CLIENT;
     }
+  }
+
+  Route(HttpMethod method, String path, Need need, Function<Call, Future<Reply>> action) {
+    this(method, path, need, action, null, null);
+  }
+
+  /**
+   * The finder gets a call with an anonymous caller. It may read the body, and so may the action.
+   */
+  Route withKeyFrom(Function<Call, Future<String>> finder) {
+    return new Route(method, path, need, action, finder, reasonHeader);
+  }
+
+  Route withReasonIn(String header) {
+    return new Route(method, path, need, action, keyFinder, header);
   }
 
   static Route get(String path, Need need, Function<Call, Future<Reply>> action) {

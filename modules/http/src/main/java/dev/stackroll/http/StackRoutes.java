@@ -4,6 +4,8 @@ import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 
+import com.google.common.collect.Comparators;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackOccurrences.Interval;
 import dev.stackroll.filter.TimeParser;
@@ -11,14 +13,19 @@ import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.ListQuery.Extra;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackRollup;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,10 +33,12 @@ import java.util.List;
 final class StackRoutes {
   private final Vertx vertx;
   private final StackOccurrences occurrences;
+  private final AnalyticsRules rules;
   private final Reads reads;
 
   StackRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
+    this.rules = backend.analytics().rules();
     this.occurrences = backend.occurrences();
     this.reads = new Reads(backend);
   }
@@ -49,7 +58,9 @@ final class StackRoutes {
   private Future<Reply> rank(Call call) {
     // The rows are summaries either way, but an older mode must not pass for a sort.
     Reads.wantsSummaries(call);
-    return rollups(call, Queries.RANK_STACKS);
+    return Download.wantsCsv(call)
+        ? RankingDownload.of(vertx, reads, call)
+        : rollups(call, Queries.RANK_STACKS);
   }
 
   private Future<Reply> stats(Call call) {
@@ -99,14 +110,27 @@ final class StackRoutes {
   private Future<List<StackOccurrences.Bucket>> buckets(Call call, Stack stack, Interval interval) {
     return reads
         .selection(call, stack)
-        .map(selection -> TimeParser.range(selection.time(), selection.now(), selection.zone()))
         .compose(
-            range ->
-                reads
-                    .project(stack.projectId())
+            selection ->
+                rules
+                    .current(stack.projectId())
                     .compose(
-                        project ->
-                            occurrences.read(stack.id(), interval, range, project.timeZone())));
+                        found ->
+                            occurrences.read(
+                                stack.id(),
+                                interval,
+                                keptPart(selection, interval, found),
+                                found.zone())));
+  }
+
+  private static TimeRange keptPart(Selection selection, Interval interval, Rules rules) {
+    TimeRange asked = TimeParser.range(selection.time(), selection.now(), selection.zone());
+    Tier tier = interval == Interval.DAY ? Tier.DAY : Tier.HOUR;
+    Instant kept =
+        tier.startOf(
+            rules.retention().firstBucket(tier, selection.now(), rules.zone()), rules.zone());
+    return new TimeRange(
+        Comparators.min(Comparators.max(asked.start(), kept), asked.end()), asked.end());
   }
 
   private static Interval interval(String text) {

@@ -16,6 +16,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The body of one request. It stays on the wire until a route asks for it, so nobody who is refused
@@ -33,6 +34,7 @@ final class Upload {
   private boolean onTheWire;
   private boolean awaitsContinue;
   private long heldBytes;
+  private @Nullable Future<byte[]> body;
 
   Upload(Vertx vertx, HttpServerRequest request, UploadBudget budget, Duration timeout) {
     this.vertx = vertx;
@@ -48,8 +50,18 @@ final class Upload {
     }
   }
 
-  /** The whole body, as sent. It counts against the budget until {@link #finish}. */
+  /**
+   * The whole body as sent, however often it is asked for. It counts against the budget until
+   * {@link #finish}.
+   */
   Future<byte[]> read(int maxBytes) {
+    if (body == null) {
+      body = receive(maxBytes);
+    }
+    return body;
+  }
+
+  private Future<byte[]> receive(int maxBytes) {
     if (!onTheWire) {
       return Future.succeededFuture(new byte[0]);
     }

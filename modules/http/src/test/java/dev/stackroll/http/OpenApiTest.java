@@ -89,11 +89,13 @@ class OpenApiTest {
 
   /** No request is made, so the routes need nothing behind them. */
   private static List<String> routedOperations() {
-    var settings = new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1);
+    var settings =
+        new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1, Proxies.NONE, null);
     var services = new Services(null, null, null, null, null, null, null, null, null);
     var backend =
         new Backend(
-            "0", "-", null, null, null, null, null, null, null, null, services, null, null, null);
+            "0", "-", null, null, null, null, null, null, null, null, services, null, null, null,
+            null);
     Vertx vertx = Vertx.vertx();
     try {
       List<String> routed = new ArrayList<>();

@@ -9,12 +9,12 @@ import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.EventIndex;
 import dev.stackroll.search.hits.HitDocument;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -22,6 +22,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -38,17 +39,6 @@ public final class DeadLetters {
   public record Replayed(long indexed, long failed) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
-  private static final int MAX_REASON_CHARS = 2_000;
-
-  /** A batch that is indexed again after a crash brings the same letters again. */
-  private static final String ADD =
-      """
-      INSERT INTO dead_letters (event_id, project_id, reason, record, visitor, hit,
-                                failed_at, format)
-      SELECT *, $7::timestamptz, $8::integer
-      FROM unnest($1::text[], $2::bigint[], $3::text[], $4::bytea[], $5::bigint[], $6::bytea[])
-      ON CONFLICT (event_id) DO UPDATE SET reason = excluded.reason, failed_at = excluded.failed_at
-      """;
 
   private static final String PAGE =
       """
@@ -78,6 +68,7 @@ public final class DeadLetters {
   private final EventIndex index;
   private final Clock clock;
   private final IngestMetrics metrics;
+  private final Set<Future<Replayed>> replays = ConcurrentHashMap.newKeySet();
 
   DeadLetters(Resources resources, EventIndex index, Clock clock, IngestMetrics metrics) {
     this.resources = resources;
@@ -111,33 +102,36 @@ public final class DeadLetters {
     if (letters.isEmpty()) {
       return Future.succeededFuture();
     }
-    return store(letters)
+    return resources
+        .decoders()
+        .executeBlocking(() -> DeadLetterRows.toAdd(letters, clock.instant()), false)
+        .compose(rows -> database.execute(DeadLetterRows.ADD, rows))
         .onSuccess(
             stored -> {
               metrics.deadLettered(letters.size());
               LOG.warn(
                   "{} events became dead letters, the first because: {}",
                   letters.size(),
-                  reason(letters.get(0)));
+                  DeadLetterRows.reason(letters.get(0)));
             });
   }
 
-  private Future<Void> store(List<Bulk.Refused> letters) {
-    Tuple arguments =
-        Columns.of(letters)
-            .text(Bulk.Refused::eventId)
-            .bigint(letter -> letter.record().projectId())
-            .text(DeadLetters::reason)
-            .bytes(letter -> RecordCodec.encode(letter.record()))
-            .bigint(letter -> letter.record().visitor().hash())
-            .bytes(letter -> letter.hit() == null ? null : HitDocument.of(letter.hit()))
-            .tuple()
-            .addOffsetDateTime(Sql.time(clock.instant()))
-            .addInteger(RecordCodec.FORMAT);
-    return database.execute(ADD, arguments);
+  /**
+   * Completes once every replay that has begun has ended, so that none can index a deleted letter
+   * afterwards.
+   */
+  public Future<Void> replaysUnderWay() {
+    return Future.join(List.copyOf(replays)).otherwiseEmpty().mapEmpty();
   }
 
   private Future<Replayed> replayAmong(Long @Nullable [] ids) {
+    Promise<Replayed> replay = Promise.promise();
+    replays.add(replay.future());
+    replayPages(ids).onComplete(replay);
+    return replay.future().andThen(ended -> replays.remove(replay.future()));
+  }
+
+  private Future<Replayed> replayPages(Long @Nullable [] ids) {
     var after = new AtomicLong();
     var seen = new AtomicLong();
     var indexed = new AtomicLong();
@@ -159,7 +153,15 @@ public final class DeadLetters {
     return resources
         .decoders()
         .executeBlocking(() -> prepare(letters), false)
-        .compose(bulk -> bulk.send().compose(sent -> store(bulk.refused())).map(bulk))
+        .compose(
+            bulk ->
+                bulk.send()
+                    .compose(
+                        sent ->
+                            database.execute(
+                                DeadLetterRows.RESTATE,
+                                DeadLetterRows.toRestate(bulk.refused(), clock.instant())))
+                    .map(bulk))
         .compose(
             bulk -> {
               Set<String> refused =
@@ -233,9 +235,5 @@ public final class DeadLetters {
         letter.failedAt(),
         letter.reason(),
         new String(json, UTF_8));
-  }
-
-  private static String reason(Bulk.Refused letter) {
-    return Text.storable(Text.cut(letter.reason(), MAX_REASON_CHARS));
   }
 }

@@ -11,6 +11,8 @@ import java.util.function.Supplier;
 
 /** The meters of the write path. The rollup writers add their own. */
 final class IngestMetrics {
+  private static final String DROPPED = "Events acknowledged and not stored";
+
   private final MeterRegistry meters;
   private final Counter accepted;
   private final Counter invalid;
@@ -26,9 +28,9 @@ final class IngestMetrics {
     accepted = counter("events.accepted", "Events acknowledged, the dropped ones included");
     invalid =
         counter("events.rejected", "Entries of a post that were no event", "reason", "invalid");
-    String dropped = "Events acknowledged and not stored";
-    repeats = counter("events.dropped", dropped, "reason", "repeat");
-    discarded = counter("events.dropped", dropped, "reason", "discarded");
+
+    repeats = counter("events.dropped", DROPPED, "reason", "repeat");
+    discarded = counter("events.dropped", DROPPED, "reason", "discarded");
     deadLettered = counter("dead.letters", "Events that the index refused for good");
     failedFlushes = counter("flush.failures", "Flushes that failed, to be retried");
     flushes =
@@ -58,6 +60,11 @@ final class IngestMetrics {
   void dropped(int asRepeats, int asDiscarded) {
     repeats.increment(asRepeats);
     discarded.increment(asDiscarded);
+  }
+
+  void droppedAtEdge(String reason, int events) {
+    accepted.increment(events);
+    counter("events.dropped", DROPPED, "reason", reason).increment(events);
   }
 
   void deadLettered(int events) {

@@ -10,7 +10,7 @@ import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Removes expired claims and session snapshots in the background. It only frees space. */
+/** Removes expired claims, salts and session snapshots in the background. */
 final class Sweeper extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
   private static final Duration INTERVAL = Duration.ofMinutes(1);
@@ -51,8 +51,9 @@ final class Sweeper extends VerticleBase {
     Instant unseen = wiring.clock().instant().minus(wiring.backlog().age()).minus(ON_THE_WAY);
     return new Claims(database, wiring.clock())
         .sweep()
+        .compose(claims -> Salts.sweep(database, wiring.clock().instant()))
         .compose(
-            claims ->
+            salts ->
                 Loops.whileTrue(
                     () ->
                         database

@@ -1,49 +1,151 @@
 package dev.stackroll.ingest;
 
+import com.google.common.collect.Comparators;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Visitor;
 import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.tracking.TrackingOptions;
+import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns senders into keyed hashes and lanes. Thread-safe. */
 final class Visitors {
+  private static final Identified NOBODY = new Identified(Visitor.NOBODY, null);
+
   /** The lane is null for nobody. One visitor always has the same one, whatever the day. */
   record Identified(Visitor visitor, @Nullable Integer lane) {}
 
-  /** Knows one project's visitors. It runs on a parser's thread, and may block there. */
-  interface Identifier {
-    Identified ofTracked(Who who, Instant time);
+  private final Database database;
+  private final ProjectSettings settings;
+  private final Salts salts;
+  private final RecentVisitors recent;
+  private final Clock clock;
+  private volatile @Nullable VisitorKey lastingKey;
 
-    /** The visitor in whose lane an event with a stack is likeliest to find a session. */
-    Identified ofStacked(Who who, Instant time);
-
-    /** The visitor that an id stands for, whatever the project's mode is now. */
-    Identified ofId(String id);
+  Visitors(Wiring wiring, ProjectSettings settings) {
+    this.settings = settings;
+    database = wiring.resources().edge();
+    clock = wiring.clock();
+    salts = new Salts(database);
+    recent = new RecentVisitors(database);
   }
 
-  Visitors(Wiring wiring, ProjectSettings settings) {}
-
   Future<Identifier> of(long projectId) {
-    return Future.succeededFuture(
-        new Identifier() {
-          @Override
-          public Identified ofTracked(Who who, Instant time) {
-            return who.id() == null ? new Identified(Visitor.NOBODY, null) : ofId(who.id());
-          }
+    return lastingKey()
+        .compose(
+            key ->
+                settings
+                    .read(projectId, TrackingOptions.SECTION)
+                    .map(options -> new Identifier(projectId, key, options.privacy().visitors())));
+  }
 
-          @Override
-          public Identified ofStacked(Who who, Instant time) {
-            return ofTracked(who, time);
-          }
+  private Future<VisitorKey> lastingKey() {
+    VisitorKey known = lastingKey;
+    return known != null
+        ? Future.succeededFuture(known)
+        : database
+            .query(
+                "SELECT secret FROM visitor_secret",
+                Tuple.tuple(),
+                row -> new VisitorKey(row.getBuffer(0).getBytes()))
+            .map(found -> found.get(0))
+            .onSuccess(key -> lastingKey = key);
+  }
 
-          @Override
-          public Identified ofId(String id) {
-            return new Identified(
-                new Visitor(Hashes.ofEventId(projectId, id).getMostSignificantBits(), 0),
-                Hashes.lane(projectId, id));
-          }
-        });
+  /**
+   * Knows one project's visitors, for one post. It runs on a parser's thread, and may block there.
+   */
+  final class Identifier {
+    private final long projectId;
+    private final VisitorKey lasting;
+    private final TrackingOptions.VisitorMode mode;
+    private final Instant now = clock.instant();
+
+    private Identifier(long projectId, VisitorKey lasting, TrackingOptions.VisitorMode mode) {
+      this.projectId = projectId;
+      this.lasting = lasting;
+      this.mode = mode;
+    }
+
+    Identified ofTracked(Who who, Instant time) {
+      Identified found = of(who, time);
+      if (found.lane() != null) {
+        recent.sawProject(projectId);
+        recent.saw(found.visitor(), now);
+      }
+      return found;
+    }
+
+    /** The visitor in whose lane an event with a stack is likeliest to find a session. */
+    Identified ofStacked(Who who, Instant time) {
+      Identified named = of(who, time);
+      if (who.id() == null
+          || who.address() == null
+          || named.lane() == null
+          || !recent.hasVisits(projectId)) {
+        return named;
+      }
+      Instant namedSeen = lastSeen(named);
+      if (namedSeen.plus(RecentVisitors.LATELY).isAfter(now)) {
+        return named;
+      }
+      Identified anonymous = anonymous(who, time);
+      return anonymous.lane() != null && lastSeen(anonymous).isAfter(namedSeen) ? anonymous : named;
+    }
+
+    /** The visitor that an id stands for, whatever the project's mode is now. */
+    Identified ofId(String id) {
+      long hash = lasting.ofId(projectId, id);
+      return new Identified(new Visitor(hash, 0), Math.floorMod(hash, Routing.LANES));
+    }
+
+    private Identified of(Who who, Instant time) {
+      if (mode == TrackingOptions.VisitorMode.NONE) {
+        return NOBODY;
+      }
+      return who.id() != null ? ofId(who.id()) : anonymous(who, time);
+    }
+
+    private Identified anonymous(Who who, Instant time) {
+      if (who.address() == null || mode == TrackingOptions.VisitorMode.EXPLICIT) {
+        return NOBODY;
+      }
+      Visitor visitor =
+          mode == TrackingOptions.VisitorMode.PERSISTENT
+              ? new Visitor(lasting.ofAnonymous(projectId, who), 0)
+              : daily(who, time);
+      return visitor.hash() == 0
+          ? NOBODY
+          : new Identified(visitor, lasting.laneOfAnonymous(projectId, who));
+    }
+
+    private Visitor daily(Who who, Instant time) {
+      LocalDate day = Salts.dayOf(time);
+      LocalDate before = Salts.dayOf(time.minus(Rules.MAX_SESSION_TIMEOUT));
+      // No visit can have opened on a day that is yet to come.
+      LocalDate after =
+          Salts.dayOf(
+              Comparators.min(time.plus(Rules.MAX_SESSION_TIMEOUT), now.plus(Hit.MAX_AHEAD)));
+      LocalDate beside = before.isBefore(day) ? before : after;
+      return new Visitor(hashOn(day, who), beside.equals(day) ? 0 : hashOn(beside, who));
+    }
+
+    private long hashOn(LocalDate day, Who who) {
+      VisitorKey salt = salts.take(day, now);
+      return salt == null ? 0 : salt.ofAnonymous(projectId, who);
+    }
+
+    private Instant lastSeen(Identified who) {
+      Instant remembered = recent.remembered(who.visitor());
+      return remembered != null ? remembered : recent.lookUp(projectId, who.visitor());
+    }
   }
 }

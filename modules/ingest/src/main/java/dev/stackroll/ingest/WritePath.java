@@ -104,6 +104,11 @@ public final class WritePath {
         .mapEmpty();
   }
 
+  /** Counts events that were acknowledged, and dropped on purpose before the journal. */
+  public void countDropped(String reason, int events) {
+    wiring.metrics().droppedAtEdge(reason, events);
+  }
+
   /** The events that are accepted and not yet rolled up. */
   public long backlog() {
     return wiring.backlog().events();

@@ -60,7 +60,7 @@ class CountingTest {
 
     rig.assertCounted("checkout", 500);
     assertThat(rig.stack("checkout").version()).isEqualTo(1);
-    assertThat(rig.meter("rollup.row.writes")).isEqualTo(3);
+    assertThat(rig.meter("rollup.row.writes")).isEqualTo(Rig.ROWS_OF_AN_EVENT);
   }
 
   @Test

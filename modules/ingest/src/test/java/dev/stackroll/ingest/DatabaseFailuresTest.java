@@ -97,7 +97,7 @@ class DatabaseFailuresTest {
     rig.post(spread("checkout", 3 * JournalReader.BATCH_RECORDS));
 
     assertFails(rig.path.flush(), STORAGE_FAILURE, "broken");
-    assertThat(rig.meter("rollup.retained.rows")).isEqualTo(3);
+    assertThat(rig.meter("rollup.retained.rows")).isEqualTo(Rig.ROWS_OF_AN_EVENT);
     assertThat(rig.index.writes).hasValue(1);
     rig.execute(MEND_WRITERS);
     rig.assertCounted("checkout", 1 + 3 * JournalReader.BATCH_RECORDS);

@@ -8,6 +8,7 @@ import static dev.stackroll.ingest.Rig.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.catalog.Projects;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.StoredEvent;
@@ -67,7 +68,7 @@ class RepeatsTest {
   void anIdIsItsProjectsOwn() {
     rig.start(1, 1);
     List<ObjectNode> events = List.of(event("checkout").put("reference_id", "order-12345"));
-    var other = new Project(2, "Blog", ZoneOffset.UTC, "key2", "secret2");
+    Project other = new Projects(rig.database).create("Blog", ZoneOffset.UTC).await();
 
     rig.submit(events, "same key").await();
     rig.path.submit(other, rig.submission(events), "same key").await();
@@ -126,7 +127,8 @@ class RepeatsTest {
   void aSweepRemovesAllExpiredClaimsAndNoOthers() {
     rig.start(1, 1);
     rig.execute(
-        "INSERT INTO claims SELECT gen_random_uuid(), now() - interval '1 hour' FROM generate_series(1, 25000)");
+        "INSERT INTO claims SELECT gen_random_uuid(), now() - interval '1 hour' FROM"
+            + " generate_series(1, 25000)");
     rig.post(event("checkout").put("reference_id", "order-12345"));
 
     new Claims(rig.database, rig.clock).sweep().await();

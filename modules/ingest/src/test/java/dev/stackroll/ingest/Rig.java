@@ -50,6 +50,9 @@ final class Rig implements AfterEachCallback {
   /** Only explicit flushes and the row limit start a round. */
   static final Duration NEVER = Duration.ofHours(1);
 
+  /** A stack's counters, hour and day, and an hour, a day and a month in each of 21 definitions. */
+  static final int ROWS_OF_AN_EVENT = 3 + 3 * 21;
+
   private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
 
   final String schema = TestStores.shared().freshName();

@@ -15,14 +15,17 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
 /** A post's bytes as text. They are inflated as they are read, and never held whole. */
-final class Body {
+public final class Body {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  /** 8 MiB, which is all that RFC 9659 lets a sender ask a decoder to hold. */
+  private static final int MAX_ZSTD_WINDOW_LOG = 23;
 
   private final Submission submission;
   private final String encoding;
   private final long maxBytes;
 
-  Body(Submission submission, long maxBytes) {
+  public Body(Submission submission, long maxBytes) {
     this.submission = submission;
     this.encoding = Text.lower(Strings.nullToEmpty(submission.contentEncoding()).strip());
     this.maxBytes = maxBytes;
@@ -60,9 +63,18 @@ final class Body {
     }
   }
 
-  Reader open() throws IOException {
-    var text =
-        new PushbackReader(new InputStreamReader(new Capped(inflated()), submission.charset()));
+  /** The inflated bytes. Reading past the limit throws a {@link Problem}. */
+  public InputStream bytes() throws IOException {
+    return capped(inflated());
+  }
+
+  /** Holds bytes that were packed once more inside the body to the same limit. */
+  public InputStream capped(InputStream unpacked) {
+    return new Capped(unpacked);
+  }
+
+  public Reader open() throws IOException {
+    var text = new PushbackReader(new InputStreamReader(bytes(), submission.charset()));
     try {
       int first = text.read();
       if (first >= 0 && first != BYTE_ORDER_MARK) {
@@ -76,7 +88,7 @@ final class Body {
   }
 
   /** The bytes are in memory, so only inflating them can fail. */
-  Problem damaged(IOException cause) {
+  public Problem damaged(IOException cause) {
     return new Problem(
         Problem.Code.INVALID_BODY,
         "The body is damaged, cut short or not %s data. Send it whole, with the right Content-Encoding"
@@ -97,10 +109,14 @@ final class Body {
               inf.end();
             }
           };
+      case "br" -> new org.brotli.dec.BrotliInputStream(sent);
+      case "zstd" ->
+          new com.github.luben.zstd.ZstdInputStreamNoFinalizer(sent)
+              .setLongMax(MAX_ZSTD_WINDOW_LOG);
       default ->
           throw new Problem(
               Problem.Code.UNSUPPORTED_MEDIA_TYPE,
-              "The Content-Encoding %s is not supported. Use gzip, deflate or none"
+              "The Content-Encoding %s is not supported. Use gzip, deflate, br, zstd or none"
                   .formatted(Text.quoted(encoding)));
     };
   }

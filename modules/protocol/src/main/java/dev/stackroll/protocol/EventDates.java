@@ -1,11 +1,14 @@
 package dev.stackroll.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.primitives.Doubles;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Hit;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -17,10 +20,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when an event happened. A date that cannot be trusted becomes the arrival time. */
-final class EventDates {
-  /** Senders' clocks drift, but not by this much. */
-  private static final Duration MAX_AHEAD = Duration.ofHours(1);
+/** Decides when an event happened. */
+public final class EventDates {
 
   /** As seconds this is 1973. A smaller number is more likely a year, a count or an unset value. */
   private static final double MIN_EPOCH = 1e8;
@@ -43,19 +44,41 @@ final class EventDates {
   static OffsetDateTime settle(@Nullable String sent, Submission submission, Notes notes) {
     if (sent != null) {
       OffsetDateTime date = parse(sent.strip(), submission.zone());
-      String fault;
-      if (date == null) {
-        fault = "is unreadable";
-      } else if (!date.toLocalDate().isAfter(UNSET) || !TimeRange.ALL.contains(date.toInstant())) {
-        fault = "is unset or outside the years 1 to 9999";
-      } else if (date.toInstant().isAfter(submission.arrival().plus(MAX_AHEAD))) {
-        fault = "is over an hour ahead";
-      } else {
-        return date;
+      String fault = faultOf(date, submission);
+      if (fault == null) {
+        return requireNonNull(date);
       }
       notes.add("The date " + Text.quoted(sent) + " " + fault + ", so the arrival time is used.");
     }
     return submission.arrival().truncatedTo(ChronoUnit.MILLIS).atOffset(ZoneOffset.UTC);
+  }
+
+  /** For a sender that can mend a bad date and send the event again. */
+  public static Instant require(@Nullable String sent, String event, Submission submission) {
+    if (sent == null) {
+      return submission.arrival().truncatedTo(ChronoUnit.MILLIS);
+    }
+    OffsetDateTime date = parse(sent.strip(), submission.zone());
+    String fault = faultOf(date, submission);
+    if (fault != null) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "The date %s of %s %s. Send ISO 8601 or epoch seconds."
+              .formatted(Text.quoted(sent), Text.quoted(event), fault));
+    }
+    return requireNonNull(date).toInstant();
+  }
+
+  private static @Nullable String faultOf(@Nullable OffsetDateTime date, Submission submission) {
+    if (date == null) {
+      return "is unreadable";
+    }
+    if (!date.toLocalDate().isAfter(UNSET) || !TimeRange.ALL.contains(date.toInstant())) {
+      return "is unset or outside the years 1 to 9999";
+    }
+    return date.toInstant().isAfter(submission.arrival().plus(Hit.MAX_AHEAD))
+        ? "is over an hour ahead"
+        : null;
   }
 
   private static @Nullable OffsetDateTime parse(String text, ZoneId zone) {

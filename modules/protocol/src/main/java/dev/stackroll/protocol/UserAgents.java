@@ -6,17 +6,20 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import ua_parser.Client;
 import ua_parser.Parser;
 
 /** Names the browser, system and device behind a request's User-Agent. */
-final class UserAgents {
+public final class UserAgents {
+  /** Loading the patterns is slow, so a process does it once. */
+  public static final UserAgents SHARED = new UserAgents();
+
   /** Real agents are far shorter, and the parser's patterns are slow on long text. */
-  private static final int MAX_CHARS = 1_024;
+  static final int MAX_CHARS = 1_024;
 
   /** Parsing runs hundreds of patterns, while most traffic comes from few agents. */
   private static final int MAX_CACHED = 10_000;
@@ -30,6 +33,29 @@ final class UserAgents {
   private final Parser parser = new Parser();
   private final LoadingCache<String, ObjectNode> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).executor(Runnable::run).build(this::parse);
+
+  private UserAgents() {}
+
+  public Parser parser() {
+    return parser;
+  }
+
+  /** What {@link #describe} adds. */
+  public ObjectNode facts(String agent) {
+    return cache.get(agent).deepCopy();
+  }
+
+  /** Whether it has the form of a browser's, and not that of a library's. */
+  public static boolean isOfBrowser(String agent) {
+    return agent.startsWith("Mozilla/")
+        || agent.startsWith("Opera/")
+        || agent.contains("AppleWebKit");
+  }
+
+  /** The leading parts that are known, with dots between them. */
+  public static String version(@Nullable String... parts) {
+    return Arrays.stream(parts).takeWhile(UserAgents::isKnown).collect(Collectors.joining("."));
+  }
 
   /**
    * Adds to the {@code data} of an {@code @request} whatever its sender did not supply.
@@ -67,10 +93,9 @@ final class UserAgents {
   private static void putProduct(ObjectNode facts, String key, String family, String... version) {
     if (isKnown(family)) {
       put(facts, key, family);
-      List<String> parts = Stream.of(version).takeWhile(UserAgents::isKnown).toList();
-      if (!parts.isEmpty()) {
-        put(facts, key + "_version", String.join(".", parts));
-        put(facts, key + "_major_version", parts.get(0));
+      if (isKnown(version[0])) {
+        put(facts, key + "_version", version(version));
+        put(facts, key + "_major_version", version[0]);
       }
     }
   }

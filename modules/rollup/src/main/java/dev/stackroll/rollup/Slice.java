@@ -40,4 +40,24 @@ public record Slice(long projectId, Tier tier, @Nullable LocalDate start, LocalD
   public String table() {
     return parent(projectId, tier) + "_to_" + DateTimeFormatter.BASIC_ISO_DATE.format(end);
   }
+
+  /** From the name of its {@linkplain #table table}. */
+  public static Slice named(long projectId, Tier tier, String table) {
+    LocalDate end =
+        LocalDate.parse(
+            table.substring(table.lastIndexOf('_') + 1), DateTimeFormatter.BASIC_ISO_DATE);
+    return holding(projectId, tier, bucketOf(end).minusMillis(1));
+  }
+
+  public boolean endsBy(Instant bucket) {
+    return !bucketOf(end).isAfter(bucket);
+  }
+
+  public boolean startsBefore(Instant bucket) {
+    return start == null || bucketOf(start).isBefore(bucket);
+  }
+
+  private static Instant bucketOf(LocalDate date) {
+    return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+  }
 }

@@ -1,13 +1,9 @@
 package dev.stackroll.search;
 
-import static io.vertx.core.http.HttpMethod.POST;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import dev.stackroll.catalog.StackChanges;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Stack;
+import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
@@ -16,16 +12,15 @@ import java.util.List;
 final class EventPurge {
   private static final int STACKS_A_STEP = 1_000;
 
-  /** Small enough that a status change, which waits for a step, stays quick. */
-  private static final int EVENTS_A_STEP = 5_000;
-
   private final Elasticsearch elasticsearch;
   private final StackChanges changes;
+  private final Deletions deletions;
   private final String events;
 
   EventPurge(Elasticsearch elasticsearch, StackChanges changes) {
     this.elasticsearch = elasticsearch;
     this.changes = changes;
+    deletions = new Deletions(elasticsearch);
     events = elasticsearch.names().events();
   }
 
@@ -40,27 +35,16 @@ final class EventPurge {
   private Future<Void> purge(List<Stack> stacks) {
     return elasticsearch
         .refresh(events)
-        .compose(refreshed -> deletions(stacks))
         .compose(
-            deletions ->
-                elasticsearch
-                    .bulkOrFail(deletions, "&refresh=true")
-                    .map(deletions.size() < EVENTS_A_STEP ? stacks : List.<Stack>of()))
+            refreshed ->
+                deletions.find(
+                    events,
+                    Condition.oneOf(EventColumns.STACK, Lists.transform(stacks, Stack::id))))
+        .compose(
+            found ->
+                deletions
+                    .delete(found)
+                    .map(found.size() < Deletions.BATCH ? stacks : List.<Stack>of()))
         .compose(changes::markPurged);
-  }
-
-  private Future<List<BulkItem>> deletions(List<Stack> stacks) {
-    ObjectNode search = Json.object().put("size", EVENTS_A_STEP).put("_source", false);
-    search.put("sort", "_doc");
-    ArrayNode ids = search.withObject("/query/terms").putArray(EventColumns.STACK.name());
-    stacks.forEach(stack -> ids.add(stack.id()));
-    return elasticsearch
-        .call(POST, "/" + events + "/_search?allow_partial_search_results=false", search)
-        .map(Reply::fromAllShards)
-        .map(found -> found.at("/hits/hits").valueStream().map(EventPurge::deletion).toList());
-  }
-
-  private static BulkItem deletion(JsonNode hit) {
-    return BulkItem.delete(hit.required("_index").asText(), hit.required("_id").asText());
   }
 }

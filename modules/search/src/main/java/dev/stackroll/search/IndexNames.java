@@ -3,6 +3,7 @@ package dev.stackroll.search;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,6 +28,16 @@ public record IndexNames(String prefix) {
     return prefix + "-stacks";
   }
 
+  /** Both kinds of raw event. */
+  public String rawEvents() {
+    return events() + "," + hits();
+  }
+
+  /** Also one that is being rebuilt. */
+  public String everyStacksVersion() {
+    return stacks() + "-v*";
+  }
+
   static String patternOf(String alias) {
     return stemOf(alias) + "*";
   }
@@ -35,7 +46,17 @@ public record IndexNames(String prefix) {
   static String indexOf(String alias, Instant date, Instant arrival) {
     YearMonth month = monthOf(date);
     boolean old = month.isBefore(monthOf(arrival).minusMonths(MONTHS_WITH_OWN_INDEX));
-    return old ? oldIndexOf(alias) : stemOf(alias) + month;
+    return old ? oldIndexOf(alias) : indexOf(alias, month);
+  }
+
+  static String indexOf(String alias, YearMonth month) {
+    return stemOf(alias) + month;
+  }
+
+  /** Empty for the index of old dates. */
+  static Optional<YearMonth> monthOf(String alias, String index) {
+    Matcher name = Pattern.compile(Pattern.quote(stemOf(alias)) + "(\\d{4}-\\d\\d)").matcher(index);
+    return name.matches() ? Optional.of(YearMonth.parse(name.group(1))) : Optional.empty();
   }
 
   static String oldIndexOf(String alias) {

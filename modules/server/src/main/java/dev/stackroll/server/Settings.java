@@ -2,9 +2,12 @@ package dev.stackroll.server;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.http.HttpSettings;
+import dev.stackroll.http.Proxies;
 import dev.stackroll.ingest.IngestionSettings;
 import dev.stackroll.protocol.BodyLimits;
 import dev.stackroll.search.ElasticsearchSettings;
@@ -123,7 +126,41 @@ public record Settings(
         values.bytes(
             Setting.LIMITS_BODIES_IN_FLIGHT, values.text(Setting.LIMITS_BODY_SIZE), "64GiB"),
         values.duration(Setting.LIMITS_UPLOAD_TIMEOUT, "100ms", "60m"),
-        filter.maxLength());
+        filter.maxLength(),
+        proxies(values),
+        placeDatabase(values));
+  }
+
+  private static Proxies proxies(SettingValues values) {
+    String networks = Strings.nullToEmpty(values.optionalText(Setting.HTTP_TRUSTED_PROXIES));
+    var proxies =
+        new Proxies(
+            Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToStream(networks)
+                .map(
+                    text ->
+                        Proxies.network(text)
+                            .orElseThrow(
+                                () ->
+                                    SettingValues.wrong(
+                                        Setting.HTTP_TRUSTED_PROXIES,
+                                        "addresses or CIDR blocks, with commas between them")))
+                .toList(),
+            values.optionalText(Setting.PLACES_COUNTRY_HEADER),
+            values.optionalText(Setting.PLACES_REGION_HEADER),
+            values.optionalText(Setting.PLACES_CITY_HEADER));
+    if (proxies.countryHeader() != null && proxies.networks().isEmpty()) {
+      throw SettingValues.wrong(
+          Setting.HTTP_TRUSTED_PROXIES, "set when a header tells the country");
+    }
+    return proxies;
+  }
+
+  private static @Nullable Path placeDatabase(SettingValues values) {
+    String file = values.optionalText(Setting.PLACES_DATABASE);
+    return file == null ? null : Path.of(file);
   }
 
   private static @Nullable URI publicUrl(SettingValues values) {

@@ -8,6 +8,7 @@ import dev.stackroll.analytics.query.AnalyticsQueryVerticle;
 import dev.stackroll.analytics.removal.RemovalVerticle;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Domains;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.StackOccurrences;
@@ -17,10 +18,13 @@ import dev.stackroll.catalog.Tokens;
 import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
+import dev.stackroll.http.PlaceDatabase;
+import dev.stackroll.http.Tracking;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.tracking.Place;
 import dev.stackroll.search.CopierVerticle;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventIndex;
@@ -40,10 +44,12 @@ import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
 public final class Stackroll implements AutoCloseable {
@@ -83,6 +89,7 @@ public final class Stackroll implements AutoCloseable {
     DataFolder folder = teardown.add(DataFolder.claim(settings.dataDir()));
     String adminToken = Objects.requireNonNullElseGet(settings.adminToken(), folder::adminToken);
     requireFreePort(settings.http());
+    Place.Locator places = places(settings.http().placeDatabase(), clock);
     Stores stores = Stores.open(settings, folder, teardown);
 
     PrometheusMeterRegistry meters = newMeters();
@@ -150,6 +157,7 @@ public final class Stackroll implements AutoCloseable {
             writePath,
             projectSettings,
             analytics,
+            new Tracking(places, new Domains(database)),
             Map.of("PostgreSQL", database::ping, "Elasticsearch", elasticsearch::health),
             meters,
             meters::scrape);
@@ -159,6 +167,14 @@ public final class Stackroll implements AutoCloseable {
             .await();
     teardown.addAsync(() -> vertx.undeploy(http.id()));
     return new Stackroll(vertx, backend, http.port(), teardown);
+  }
+
+  private static Place.Locator places(@Nullable Path file, Clock clock) {
+    try {
+      return file == null ? Place.Locator.NONE : new PlaceDatabase(file, clock);
+    } catch (IOException e) {
+      throw SettingValues.wrong(Setting.PLACES_DATABASE, "a readable MMDB file (" + e + ")");
+    }
   }
 
   /** A taken port is the commonest failure, and is best reported before the stores start. */

@@ -187,7 +187,7 @@ class AccessTest {
     }
     admin.as(key).post(project.path("events"), "Hello").expect(202);
     admin.withNewToken("manage", project).post(project.path("events"), "Hello").expect(202);
-    assertThat(admin.post("events", "Hello").problem(403, "forbidden")).contains("/projects/{id}/");
+    assertThat(admin.post("events", "Hello").problem(403, "forbidden")).contains("/projects/{id}");
     admin.flush();
 
     assertThat(admin.get(project.path("stack-rollups/stats")).text("total_events")).isEqualTo("11");

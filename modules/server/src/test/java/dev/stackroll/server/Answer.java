@@ -9,6 +9,8 @@ import java.net.http.HttpHeaders;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the server answered. */
 public record Answer(int status, HttpHeaders headers, String body) {
@@ -57,5 +59,18 @@ public record Answer(int status, HttpHeaders headers, String body) {
         .filter(link -> link.group(2).equals(relation))
         .map(link -> link.group(1))
         .findFirst();
+  }
+
+  /** Each row of an analytics answer as its dimensions and values, with spaces between them. */
+  public static List<String> lines(JsonNode reply) {
+    return reply
+        .required("rows")
+        .valueStream()
+        .map(
+            row ->
+                Stream.concat(row.get("dimensions").valueStream(), row.get("values").valueStream())
+                    .map(JsonNode::asText)
+                    .collect(Collectors.joining(" ")))
+        .toList();
   }
 }

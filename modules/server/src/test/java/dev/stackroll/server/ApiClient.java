@@ -16,6 +16,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -119,5 +120,21 @@ public record ApiClient(URI base, String credential) {
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  public Answer put(String path, Object body) {
+    return send(request(path).PUT(BodyPublishers.ofByteArray(Json.bytes(body))));
+  }
+
+  public Answer patch(String path, Object body) {
+    return send(request(path).method("PATCH", BodyPublishers.ofByteArray(Json.bytes(body))));
+  }
+
+  /** Null days keep it for ever. */
+  public void retain(TestProject project, String kind, Integer days) {
+    patch(
+            project.path("analytics/rules"),
+            Map.of("retention_days", Collections.singletonMap(kind, days)))
+        .expect(200);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Strings;
 import dev.stackroll.http.HttpSettings;
+import dev.stackroll.http.Proxies;
 import dev.stackroll.ingest.IngestionSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.BodyLimits;
@@ -78,7 +79,15 @@ class SettingsTest {
     assertThat(settings.http())
         .isEqualTo(
             new HttpSettings(
-                "127.0.0.1", 5200, null, 10_485_760, 67_108_864, Duration.ofMinutes(1), 8_192));
+                "127.0.0.1",
+                5200,
+                null,
+                10_485_760,
+                67_108_864,
+                Duration.ofMinutes(1),
+                8_192,
+                Proxies.NONE,
+                null));
   }
 
   @Test

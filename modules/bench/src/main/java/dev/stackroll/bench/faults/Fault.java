@@ -9,8 +9,9 @@ import java.util.stream.Stream;
 
 /** What can go wrong, and how often it does in a run of a hundred. */
 enum Fault {
-  KILL_SERVER(12, "kill -9 of the server"),
+  KILL_SERVER(8, "kill -9 of the server"),
   KILL_SERVER_IN_FLUSH(8, "kill -9 of the server between a writer's commit and the checkpoint"),
+  KILL_SERVER_IN_BACKFILL(4, "kill -9 of the server as a step of a backfill commits"),
   STOP_SERVER(2, "SIGTERM of the server"),
   RESTART_POSTGRES(4, "Clean restart of PostgreSQL"),
   KILL_POSTGRES(6, "kill -9 of PostgreSQL"),

@@ -37,6 +37,7 @@ final class FaultRun {
   private static final String ACCEPTING = "stackroll-accept";
 
   private static final String WRITING = "stackroll-write";
+  private static final String BACKFILLING = "stackroll-backfill";
   private static final String COMMIT = "COMMIT\0";
 
   private final Rig rig;
@@ -81,6 +82,7 @@ final class FaultRun {
       List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
       load.finish();
       Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()));
+      shown.putAll(VisitReadings.take(api, load.projectPath()));
       return new Result(
           faults, recoveries, ledger.acknowledged(), Audit.of(ledger.figures(), shown));
     }
@@ -112,6 +114,11 @@ final class FaultRun {
       case KILL_SERVER -> killServer();
       case KILL_SERVER_IN_FLUSH -> {
         postgres.swallowReply(WRITING, COMMIT);
+        killServer();
+      }
+      case KILL_SERVER_IN_BACKFILL -> {
+        postgres.swallowReply(
+            BACKFILLING, COMMIT, () -> VisitReadings.replaceIndex(api, load.projectPath()));
         killServer();
       }
       case STOP_SERVER -> {

@@ -15,7 +15,10 @@ record Figure(Kind kind, String subject) {
     EVENTS("Raw events of each stack"),
     STATS("Stats"),
     LOOKUP("Totals in the lookup index"),
-    DOCUMENTS("Documents in the event indices");
+    DOCUMENTS("Documents in the event indices"),
+    LIVE_VISITS("Session and page figures in live rollups"),
+    REBUILT_VISITS("The same in a backfilled index"),
+    RAW_VISITS("The same from raw events");
 
     private final String description;
 

@@ -3,6 +3,7 @@ package dev.stackroll.bench.faults;
 import static java.time.temporal.ChronoUnit.HOURS;
 
 import dev.stackroll.bench.faults.Figure.Kind;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * The oracle: a list of the acknowledged events, added up naively. It shares no code with the
@@ -25,6 +27,7 @@ final class Ledger {
 
   private final Map<String, List<Entry>> bySource = new HashMap<>();
   private final Set<String> discarded = new HashSet<>();
+  private final Map<String, List<Visits.View>> byVisitor = new HashMap<>();
   private long acknowledged;
 
   synchronized void acknowledge(List<Entry> post) {
@@ -34,6 +37,12 @@ final class Ledger {
         bySource.computeIfAbsent(entry.source(), source -> new ArrayList<>()).add(entry);
       }
     }
+  }
+
+  synchronized void acknowledgeViews(List<Visits.View> views) {
+    acknowledged += views.size();
+    views.forEach(
+        view -> byVisitor.computeIfAbsent(view.visitor(), first -> new ArrayList<>()).add(view));
   }
 
   synchronized void discard(String source) {
@@ -58,7 +67,30 @@ final class Ledger {
     Map<Figure, Tally> figures = new HashMap<>();
     bySource.values().forEach(entries -> entries.forEach(entry -> add(entry, figures)));
     figures.put(Figure.TOTAL_STACKS, Tally.undated(bySource.size()));
+    byVisitor.values().forEach(visit -> addVisit(visit, figures));
     return figures;
+  }
+
+  /** The views are in the order of arrival. */
+  private static void addVisit(List<Visits.View> visit, Map<Figure, Tally> figures) {
+    Visits.View first = visit.get(0);
+    Visits.View last =
+        visit.stream()
+            .reduce((latest, next) -> next.date().isBefore(latest.date()) ? latest : next)
+            .orElseThrow();
+    BiConsumer<String, Long> add =
+        (subject, amount) ->
+            VisitReadings.KINDS.forEach(
+                kind ->
+                    figures.merge(new Figure(kind, subject), Tally.undated(amount), Tally::plus));
+    add.accept(first.source() + " sessions", 1L);
+    add.accept(first.source() + " bounces", visit.size() == 1 ? 1L : 0L);
+    add.accept(
+        first.source() + " session_duration",
+        Duration.between(first.date(), last.date()).toSeconds());
+    add.accept(first.page() + " entrances", 1L);
+    add.accept(last.page() + " exits", 1L);
+    visit.forEach(view -> add.accept(view.page() + " pageviews", 1L));
   }
 
   private static void add(Entry entry, Map<Figure, Tally> figures) {

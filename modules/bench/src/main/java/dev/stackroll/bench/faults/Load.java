@@ -20,6 +20,7 @@ final class Load implements AutoCloseable {
   }
 
   private static final int CLIENTS = 8;
+  private static final int TRACKING_CLIENTS = 2;
   private static final int MAX_PAUSE_MILLIS = 500;
   private static final int READER_PAUSE_MILLIS = 1_000;
 
@@ -28,7 +29,7 @@ final class Load implements AutoCloseable {
 
   private final Api api;
   private final Ledger ledger;
-  private final String eventsPath;
+  private final String projectPath;
   private final Instant started = Instant.now();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Future<?>> clients = new ArrayList<>();
@@ -43,13 +44,21 @@ final class Load implements AutoCloseable {
     this.ledger = ledger;
     var project = Json.object().put("name", "Faults").put("time_zone", Ledger.ZONE.getId());
     String id = api.post("/projects", project.toString()).required("id").asText();
-    this.eventsPath = "/projects/" + id + "/events";
+    this.projectPath = "/projects/" + id;
     for (int i = 0; i < CLIENTS; i++) {
       String name = "client-" + i;
       var own = new Random(random.nextLong());
       startClient(() -> keepPosting(name, own));
     }
+    for (int i = 0; i < TRACKING_CLIENTS; i++) {
+      var visits = new Visits("site-" + i, started, new Random(random.nextLong()));
+      startClient(() -> keepTracking(visits));
+    }
     startClient(this::keepReading);
+  }
+
+  String projectPath() {
+    return projectPath;
   }
 
   private void startClient(Task client) {
@@ -117,9 +126,18 @@ final class Load implements AutoCloseable {
 
   private void send(Post post) throws Exception {
     JsonNode receipt =
-        Json.read(api.succeed("POST", eventsPath, post.body(), post.headers()).body());
+        Json.read(api.succeed("POST", projectPath + "/events", post.body(), post.headers()).body());
     if (receipt.required("accepted").asInt() != post.entries().size()) {
       throw new IllegalStateException("A post was not accepted whole: " + receipt);
+    }
+  }
+
+  private void keepTracking(Visits visits) throws Exception {
+    while (!finishing) {
+      List<Visits.View> views = visits.next();
+      api.post(projectPath + "/track", Visits.body(views));
+      ledger.acknowledgeViews(views);
+      Thread.sleep(MAX_PAUSE_MILLIS / 2);
     }
   }
 

@@ -59,8 +59,14 @@ final class Proxy {
    * @return what cuts that one connection
    */
   Runnable swallowReply(String greeting, String request) throws Exception {
+    return swallowReply(greeting, request, () -> {});
+  }
+
+  /** The same, for a request that only the cause brings about. */
+  Runnable swallowReply(String greeting, String request, Load.Task cause) throws Exception {
     var next = new Trap(greeting, request, new CompletableFuture<>());
     trap.set(next);
+    cause.run();
     return Patience.await("a reply to " + request.trim(), next.sprung());
   }
 

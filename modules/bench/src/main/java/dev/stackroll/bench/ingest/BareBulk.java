@@ -10,13 +10,9 @@ import dev.stackroll.bench.Report;
 import dev.stackroll.bench.ingest.Line.Shape;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.analytics.CountedHit;
-import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.protocol.BodyLimits;
-import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.rollup.Routing;
+import dev.stackroll.search.BulkItem;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventIndex;
 import io.vertx.core.Future;
@@ -31,51 +27,78 @@ import java.util.List;
 
 /** The baseline: the product's own documents, made ahead, sent straight to its own indices. */
 final class BareBulk implements AutoCloseable {
+  private static final int SWEEP_SAMPLE = 24_000;
   private static final List<Integer> BATCHES = List.of(500, 1_500, 4_000);
   private static final List<Integer> CONNECTIONS = List.of(2, 4);
 
   private final Elasticsearch elasticsearch;
   private final Line line;
   private final String authorization;
+  private final String alias;
   private final Spool documents;
 
-  BareBulk(Rig rig, Elasticsearch elasticsearch, Spool events) throws IOException {
+  /** Turns one posted event into its bulk item. */
+  interface Documents {
+    BulkItem of(String id, Submission event, EventIndex index);
+  }
+
+  private BareBulk(
+      Rig rig, Elasticsearch elasticsearch, String alias, Spool events, Documents maker)
+      throws IOException {
+    this.alias = alias;
     this.elasticsearch = elasticsearch;
     URI url = rig.elasticsearch().url();
     line = new Line(rig.vertx(), url.getPort());
     authorization =
         "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8));
-    var reader = new EventReader(BodyLimits.DEFAULT);
+
     EventIndex index = EventIndex.of(elasticsearch);
     documents =
         new Spool(
             rig.folder().resolve("documents"),
             events.size(),
-            number -> document(number, events.read(number, number + 1), reader, index));
+            number -> document(number, events.read(number, number + 1), maker, index));
   }
 
-  private static byte[] document(int number, byte[] event, EventReader reader, EventIndex index) {
+  /** Gives the documents a second, at the best shape. */
+  static double bestRate(
+      Rig rig,
+      Elasticsearch elasticsearch,
+      String alias,
+      Spool events,
+      Documents maker,
+      Report report)
+      throws IOException {
+    try (var bare = new BareBulk(rig, elasticsearch, alias, events, maker)) {
+      report.line(
+          "%n%,d events of %,d bytes on average, and %,d as bulk items",
+          events.size(), events.meanBytes(), bare.documents.meanBytes());
+      Shape best = bare.bestShape(Math.min(events.size(), SWEEP_SAMPLE), report);
+      CpuClock elasticsearchCpu = CpuClock.of(rig.elasticsearch().process());
+      double rate = bare.index(events.size(), best);
+      report.line(
+          "%nBare bulk, %,d documents a request on %d connections: %,.0f a second, at %.0f CPU"
+              + " microseconds each in Elasticsearch.",
+          best.batch(), best.connections(), rate, elasticsearchCpu.microsEach(events.size()));
+      return rate;
+    }
+  }
+
+  private static byte[] document(int number, byte[] event, Documents maker, EventIndex index) {
     Instant arrival = Instant.now();
     String id = Ids.event(arrival, number % Routing.LANES, 1 + number / Routing.LANES);
     Buffer lines = Buffer.buffer();
-    reader.read(
-        new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null),
-        (stacked, position) -> {
-          String stack = Ids.stack(1, stacked.signature().hash(), 0);
-          var stored = new StoredEvent(id, 1, stack, arrival, false, stacked.event());
-          index
-              .prepare(new CountedHit(id, 1, arrival, 1, 0, Hit.of(stored), null), stored)
-              .appendTo(lines);
-        });
+    maker
+        .of(
+            id,
+            new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null),
+            index)
+        .appendTo(lines);
     return lines.getBytes();
   }
 
-  long meanBytes() {
-    return documents.meanBytes();
-  }
-
   /** Warms the node, then tries each shape on a sample. */
-  Shape bestShape(int sample, Report report) {
+  private Shape bestShape(int sample, Report report) {
     index(Math.min(documents.size(), 8 * sample), new Shape(1_500, 2));
     report.table("Documents a request", "Connections", "Bare documents a second, on a sample");
     List<Shape> shapes = new ArrayList<>();
@@ -94,8 +117,7 @@ final class BareBulk implements AutoCloseable {
   }
 
   /** Gives the documents a second, until searchable. It leaves the indices empty again. */
-  double index(int count, Shape shape) {
-    String alias = elasticsearch.names().events();
+  private double index(int count, Shape shape) {
     long start = System.nanoTime();
     line.load(documents, 0, count, shape, () -> false, this::bulk);
     elasticsearch.refresh(alias).await();

@@ -4,19 +4,38 @@ import dev.stackroll.bench.Report;
 import dev.stackroll.bench.ingest.Line.Shape;
 import dev.stackroll.bench.ingest.ServerMain.Commits;
 import dev.stackroll.bench.ingest.ServerProcess.Project;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.StackedEvent;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Submission;
+import dev.stackroll.search.BulkItem;
+import dev.stackroll.search.EventIndex;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One burst of large posts, timed to its last acknowledgement and to the end of a flush. */
 record Batches(Rig rig, Report report, int events) {
   private static final Shape POSTS = new Shape(1_000, 8);
-  private static final int SWEEP_SAMPLE = 24_000;
+  private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
   private static final int WARM_UP = 120_000;
 
   void run() throws IOException {
     var traffic = new Traffic();
     try (var server = new ServerProcess(rig, Commits.GROUPED);
         var spool = new Spool(rig.folder().resolve("events"), events, traffic::line)) {
-      double bare = bareRate(server, spool);
+      double bare =
+          BareBulk.bestRate(
+              rig,
+              server.elasticsearch(),
+              server.elasticsearch().names().events(),
+              spool,
+              Batches::document,
+              report);
       post(server, server.newProject(), spool, Math.min(events, WARM_UP));
       server.flush();
 
@@ -47,20 +66,13 @@ record Batches(Rig rig, Report report, int events) {
     }
   }
 
-  private double bareRate(ServerProcess server, Spool spool) throws IOException {
-    try (var bare = new BareBulk(rig, server.elasticsearch(), spool)) {
-      report.line(
-          "%n%,d events of %,d bytes on average, and %,d as bulk items",
-          events, spool.meanBytes(), bare.meanBytes());
-      Shape best = bare.bestShape(Math.min(events, SWEEP_SAMPLE), report);
-      CpuClock elasticsearchCpu = CpuClock.of(rig.elasticsearch().process());
-      double rate = bare.index(events, best);
-      report.line(
-          "%nBare bulk, %,d documents a request on %d connections: %,.0f a second,"
-              + " at %.0f CPU microseconds each in Elasticsearch.",
-          best.batch(), best.connections(), rate, elasticsearchCpu.microsEach(events));
-      return rate;
-    }
+  private static BulkItem document(String id, Submission event, EventIndex index) {
+    List<StackedEvent> read = new ArrayList<>();
+    READER.read(event, (stacked, position) -> read.add(stacked));
+    String stack = Ids.stack(1, read.get(0).signature().hash(), 0);
+    var stored = new StoredEvent(id, 1, stack, event.arrival(), false, read.get(0).event());
+    return index.prepare(
+        new CountedHit(id, 1, event.arrival(), 1, 0, Hit.of(stored), null), stored);
   }
 
   private static Line.Run post(ServerProcess server, Project project, Spool spool, int count) {

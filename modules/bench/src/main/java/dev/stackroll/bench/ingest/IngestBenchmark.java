@@ -16,7 +16,7 @@ public final class IngestBenchmark implements Benchmark {
 
   @Override
   public List<String> parts() {
-    return List.of("batches", "single", "rollups", "outage");
+    return List.of("batches", "pageviews", "single", "rollups", "outage");
   }
 
   @Override
@@ -31,6 +31,7 @@ public final class IngestBenchmark implements Benchmark {
     try (var rig = new Rig()) {
       switch (part) {
         case "batches" -> new Batches(rig, report, events).run();
+        case "pageviews" -> new Pageviews(rig, report, events).run();
         case "single" -> new Singles(rig, report, events).run();
         case "rollups" -> new Rollups(rig, report, events).run();
         case "outage" -> new Outage(rig, report, scale).run();

@@ -36,7 +36,7 @@ final class ServerProcess implements AutoCloseable {
   /** More options for the server's JVM, such as a profiler's. */
   private static final String OPTIONS_VARIABLE = "STACKROLL_BENCH_SERVER_OPTS";
 
-  record Project(long id, String key) {}
+  record Project(long id, String key, String serverKey) {}
 
   private final String adminToken = UUID.randomUUID().toString();
   private final Process process;
@@ -99,11 +99,25 @@ final class ServerProcess implements AutoCloseable {
   Project newProject() {
     byte[] body = Json.bytes(Json.object().put("name", "Shop").put("time_zone", "UTC"));
     JsonNode project = Json.read(asAdmin(POST, "/api/v2/projects", body).getBytes());
-    return new Project(project.required("id").asLong(), project.required("key").asText());
+    return new Project(
+        project.required("id").asLong(),
+        project.required("key").asText(),
+        project.required("server_key").asText());
   }
 
   Future<?> post(Project project, byte[] events) {
     return line.send(POST, "/api/v2/events", "Bearer " + project.key(), events);
+  }
+
+  Future<?> track(Project project, byte[] events) {
+    return line.send(POST, "/api/v2/track", "Bearer " + project.serverKey(), events);
+  }
+
+  void addIndex(Project project, String dimension, String groupBy) {
+    asAdmin(
+        POST,
+        "/api/v2/projects/" + project.id() + "/analytics/indexes",
+        Json.bytes(Map.of("dimension", dimension, "group_by", List.of(groupBy))));
   }
 
   void flush() {

@@ -3,8 +3,9 @@ package dev.stackroll.bench.ranking;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.bench.BenchServer;
+import dev.stackroll.bench.Race;
+import dev.stackroll.bench.Race.Timing;
 import dev.stackroll.bench.Report;
-import dev.stackroll.bench.ranking.Race.Timing;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Page;

@@ -17,7 +17,7 @@ paths:
           in: header
           description: A post that repeats a key of the last 24 hours is acknowledged and not counted.
           schema: {type: string}
-        - {name: Content-Encoding, in: header, schema: {type: string, enum: [gzip, deflate, identity]}}
+        - {name: Content-Encoding, in: header, schema: {type: string, enum: [gzip, deflate, br, zstd, identity]}}
       requestBody:
         required: true
         description: The body's first character decides its form. Of the content type, only charset is read.
@@ -599,7 +599,8 @@ components:
             [invalid_request, invalid_body, invalid_filter, invalid_time, malformed_cursor,
              conflicting_cursors, mismatched_cursor, unprocessable, unauthenticated, forbidden,
              not_found, method_not_allowed, upload_timeout, conflict, too_large,
-             unsupported_media_type, overloaded, storage_failure, misconfigured, internal_error]
+             unsupported_media_type, overloaded, rate_limited, storage_failure, misconfigured,
+             internal_error]
         position: {type: integer, description: 'Where in the text the fault is, from 0.'}
         errors:
           type: object

@@ -13,6 +13,7 @@ import java.util.List;
  * @param indexedBy the dimensions that have a rollup index on it
  * @param sinceVersion events accepted under earlier rules reach its rows only by backfill
  * @param coverage from when its rows are known to be complete
+ * @param standalone false if it is there only for its indexes
  */
 public record Definition(
     int id,
@@ -20,7 +21,8 @@ public record Definition(
     List<String> events,
     List<String> indexedBy,
     int sinceVersion,
-    Coverage coverage) {
+    Coverage coverage,
+    boolean standalone) {
 
   /** A row has a column for each. */
   public static final int MAX_DIMENSIONS = 4;
@@ -40,6 +42,18 @@ public record Definition(
     dimensions = dimensions.stream().distinct().sorted().toList();
     events = events.stream().distinct().sorted().toList();
     indexedBy = indexedBy.stream().distinct().sorted().toList();
+  }
+
+  public Definition standing(boolean alone) {
+    return new Definition(id, dimensions, events, indexedBy, sinceVersion, coverage, alone);
+  }
+
+  public Definition indexedBy(List<String> names) {
+    return new Definition(id, dimensions, events, names, sinceVersion, coverage, standalone);
+  }
+
+  public Definition covering(Coverage complete) {
+    return new Definition(id, dimensions, events, indexedBy, sinceVersion, complete, standalone);
   }
 
   public boolean admits(String event) {

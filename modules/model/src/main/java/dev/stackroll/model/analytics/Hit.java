@@ -3,6 +3,7 @@ package dev.stackroll.model.analytics;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +33,9 @@ public record Hit(
 
   public static final int MAX_NAME_LENGTH = 128;
   public static final int MAX_DIMENSION_LENGTH = 512;
+
+  /** No event is dated further past its arrival. */
+  public static final Duration MAX_AHEAD = Duration.ofHours(1);
 
   public Hit {
     dimensions = Map.copyOf(dimensions);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -35,6 +36,10 @@ public record Rules(
     definitions = List.copyOf(definitions);
   }
 
+  public Optional<Definition> definition(int id) {
+    return definitions.stream().filter(definition -> definition.id() == id).findAny();
+  }
+
   /** What a new project starts with. */
   public static Rules initial(ZoneId zone) {
     List<Definition> all = new ArrayList<>();
@@ -42,7 +47,13 @@ public record Rules(
         (dimensions, events) ->
             all.add(
                 new Definition(
-                    all.size() + 1, dimensions, events, List.of(), 1, Definition.Coverage.ALL));
+                    all.size() + 1,
+                    dimensions,
+                    events,
+                    List.of(),
+                    1,
+                    Definition.Coverage.ALL,
+                    true));
     define.accept(List.of(), List.of());
     Stream.concat(Dimensions.OF_PAGE.stream(), Dimensions.OF_SESSION.stream())
         .filter(name -> !name.endsWith("_version"))

@@ -38,6 +38,7 @@ public final class RulesJson {
     definition.events().forEach(json.putArray("events")::add);
     definition.indexedBy().forEach(json.putArray("indexed_by")::add);
     return json.put("since_version", definition.sinceVersion())
+        .put("standalone", definition.standalone())
         .put("tracked_from", definition.coverage().tracked().toString())
         .put("stacked_from", definition.coverage().stacked().toString());
   }
@@ -72,7 +73,8 @@ public final class RulesJson {
         texts(json, "events"),
         texts(json, "indexed_by"),
         json.required("since_version").intValue(),
-        new Definition.Coverage(instant(json, "tracked_from"), instant(json, "stacked_from")));
+        new Definition.Coverage(instant(json, "tracked_from"), instant(json, "stacked_from")),
+        json.required("standalone").booleanValue());
   }
 
   private static List<String> texts(JsonNode json, String name) {

@@ -2,9 +2,10 @@ package dev.stackroll.model.bus;
 
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.StoredEvent;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One event, with the ids of the events just before and after it in its stack. */
 public record EventDetail(StoredEvent event, @Nullable String previousId, @Nullable String nextId) {
-  public record Query(Scope scope, String eventId) {}
+  public record Query(Scope scope, String eventId, Instant now) {}
 }

@@ -17,13 +17,17 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * The document of a hit. A tracked event's has nothing else. An event with a stack has the same
  * fields in its own document, so one query reads both kinds.
  */
 public final class HitDocument {
-  /** Parts a custom dimension's name from its value. Neither can hold a control character. */
+  /**
+   * Parts the name of a custom dimension or a number from its value. Neither can hold a control
+   * character.
+   */
   public static final char SEPARATOR = '\u001f';
 
   private static final int USUAL_BYTES = 1_024;
@@ -47,7 +51,7 @@ public final class HitDocument {
     typed(hit, "long", "visitor");
     typed(hit, "integer", "rules", "weight").forEach(field -> field.put("index", false));
     typed(hit, "boolean", "interactive").forEach(field -> field.put("index", false));
-    hit.putObject("values").put("type", "object").put("enabled", false);
+    typed(hit, "keyword", "values").forEach(field -> field.put("index", false));
     typed(
         hit.withObject("/dimensions/properties"),
         "keyword",
@@ -97,7 +101,11 @@ public final class HitDocument {
     writeUnlessZero(json, "visitor", counted.visitor());
     writeDimensions(hit.dimensions(), json);
     if (!hit.values().isEmpty()) {
-      json.writeObjectField("values", hit.values());
+      json.writeObjectField(
+          "values",
+          hit.values().entrySet().stream()
+              .map(value -> value.getKey() + SEPARATOR + value.getValue())
+              .toList());
     }
     if (counted.step() != null) {
       writeStep(counted.step(), json);
@@ -159,13 +167,9 @@ public final class HitDocument {
     JsonNode hit = document.required("hit");
     Map<String, String> dimensions = new HashMap<>();
     hit.path("dimensions").forEachEntry((name, value) -> dimensions.put(name, value.asText()));
-    for (JsonNode custom : hit.path("custom")) {
-      int separator = custom.asText().indexOf(SEPARATOR);
-      dimensions.put(
-          custom.asText().substring(0, separator), custom.asText().substring(separator + 1));
-    }
+    forEachEntry(hit.path("custom"), dimensions::put);
     Map<String, Double> values = new HashMap<>();
-    hit.path("values").forEachEntry((name, value) -> values.put(name, value.doubleValue()));
+    forEachEntry(hit.path("values"), (name, value) -> values.put(name, Double.valueOf(value)));
     return new CountedHit(
         document.required("id").asText(),
         document.required("project_id").asLong(),
@@ -180,6 +184,14 @@ public final class HitDocument {
             dimensions,
             values),
         hit.has("session") ? step(hit.get("session")) : null);
+  }
+
+  private static void forEachEntry(JsonNode entries, BiConsumer<String, String> action) {
+    for (JsonNode entry : entries) {
+      int separator = entry.asText().indexOf(SEPARATOR);
+      action.accept(
+          entry.asText().substring(0, separator), entry.asText().substring(separator + 1));
+    }
   }
 
   private static SessionStep step(JsonNode session) {

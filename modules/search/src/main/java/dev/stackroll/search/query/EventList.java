@@ -33,13 +33,15 @@ public final class EventList {
   private final Paging paging;
   private final Matching matching;
 
-  public EventList(Engine engine, FilterLimits limits, ListQuery query) {
+  public EventList(Engine engine, Visible visible, FilterLimits limits, ListQuery query) {
     this.engine = engine;
     this.query = query;
     Sort<Column> sort = Sort.parse(query.sort(), "-date", SORTS);
     sorted = sort.key();
     paging = new Paging("events", query, sort);
-    matching = Matching.of(engine.names(), query.selection(), paging.range(), paging.now(), limits);
+    matching =
+        Matching.of(
+            engine.names(), visible, query.selection(), paging.range(), paging.now(), limits);
   }
 
   public Future<Page<StoredEvent>> run() {
@@ -77,8 +79,8 @@ public final class EventList {
                   .toList()));
     }
     List<String> ids = read.subList(start, end).stream().map(Position::id).toList();
-    return new EventLookup(engine)
-        .find(matching.scope(), ids)
+    return new EventLookup(engine, matching.visible())
+        .find(ids)
         .compose(
             found -> {
               found.events().forEach(event -> events.put(event.id(), event));

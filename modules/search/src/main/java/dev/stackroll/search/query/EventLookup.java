@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Scope;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.EventDetail;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads events by id. */
-public record EventLookup(Engine engine) {
+public record EventLookup(Engine engine, Visible visible) {
   /** The events that exist, in no order, and the length of their stored JSON. */
   record Found(List<StoredEvent> events, long payloadChars) {
     static Found in(JsonNode hits) {
@@ -34,7 +34,7 @@ public record EventLookup(Engine engine) {
 
   /** Fails with {@code NOT_FOUND} if the event is out of scope or its stack is deleted. */
   public Future<EventDetail> detail(Stacks stacks, EventDetail.Query query) {
-    return find(query.scope(), List.of(query.eventId()))
+    return find(List.of(query.eventId()))
         .map(found -> found.events().stream().findFirst().orElseThrow(() -> notFound(query)))
         .compose(
             event ->
@@ -47,10 +47,9 @@ public record EventLookup(Engine engine) {
                                 : withNeighbours(event)));
   }
 
-  Future<Found> find(Scope scope, List<String> ids) {
+  Future<Found> find(List<String> ids) {
     Condition wanted =
-        Condition.all(
-            Matching.inScope(EventColumns.PROJECT, scope), Condition.oneOf(EventColumns.ID, ids));
+        Condition.all(visible.events(TimeRange.ALL), Condition.oneOf(EventColumns.ID, ids));
     ObjectNode search = Json.object().put("size", ids.size()).set("query", QueryDsl.of(wanted));
     ArrayNode fields = search.putArray("_source");
     EventColumns.STORED.forEach(column -> fields.add(column.name()));
@@ -74,6 +73,7 @@ public record EventLookup(Engine engine) {
         new Keyset(EventColumns.DATE.name(), earlier, EventColumns.ID.name(), earlier, here);
     Condition ofStack =
         Condition.all(
+            visible.events(TimeRange.ALL),
             Condition.is(EventColumns.STACK, event.stackId()),
             keyset.notBeforeStart(EventColumns.DATE));
     Statement statement =

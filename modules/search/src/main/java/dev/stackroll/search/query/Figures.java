@@ -4,7 +4,6 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.stackroll.model.Scope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
@@ -38,12 +37,13 @@ final class Figures {
   }
 
   /** The distinct identities in the range of each project that has an event in it. */
-  static Future<Map<Long, Long>> usersOf(Engine engine, List<Long> projectIds, TimeRange range) {
+  static Future<Map<Long, Long>> usersOf(
+      Engine engine, Visible visible, List<Long> projectIds, TimeRange range) {
     if (projectIds.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
     Statement statement =
-        Matching.everyEvent(engine.names(), new Scope(projectIds), range).candidates();
+        Matching.everyEvent(engine.names(), visible.among(projectIds), range).candidates();
     String project = EventColumns.PROJECT.name();
     if (projectIds.size() == 1) {
       // Counting without groups is much the quicker.

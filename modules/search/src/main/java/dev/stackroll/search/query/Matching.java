@@ -2,7 +2,6 @@ package dev.stackroll.search.query;
 
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.FilterParser;
-import dev.stackroll.model.Scope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.search.IndexNames;
@@ -24,11 +23,16 @@ import java.util.List;
  * @param ofEvents decided before the join; holds the scope and the range
  * @param needingJoin the rest of the user's filter
  */
-record Matching(IndexNames names, Scope scope, Condition ofEvents, Condition needingJoin) {
+record Matching(IndexNames names, Visible visible, Condition ofEvents, Condition needingJoin) {
   static final String STACK_ID = EventColumns.STACK.name();
 
   static Matching of(
-      IndexNames names, Selection selection, TimeRange range, Instant now, FilterLimits limits) {
+      IndexNames names,
+      Visible visible,
+      Selection selection,
+      TimeRange range,
+      Instant now,
+      FilterLimits limits) {
     Condition filter =
         Fields.OF_EVENTS.bind(
             FilterParser.parse(selection.filter(), limits), now, selection.zone());
@@ -40,21 +44,12 @@ record Matching(IndexNames names, Scope scope, Condition ofEvents, Condition nee
     if (selection.stackId() != null) {
       ofEvents.add(Condition.is(EventColumns.STACK, selection.stackId()));
     }
-    return everyEvent(names, selection.scope(), range)
+    return everyEvent(names, visible, range)
         .narrowedBy(Condition.all(ofEvents), Condition.all(needingJoin));
   }
 
-  static Matching everyEvent(IndexNames names, Scope scope, TimeRange range) {
-    Condition events =
-        Condition.all(inScope(EventColumns.PROJECT, scope), within(EventColumns.DATE, range));
-    return new Matching(names, scope, events, Condition.always());
-  }
-
-  static Condition inScope(Column project, Scope scope) {
-    List<Long> ids = scope.projectIds();
-    return ids == null
-        ? Condition.always()
-        : Condition.oneOf(project, ids.stream().map(String::valueOf).toList());
+  static Matching everyEvent(IndexNames names, Visible visible, TimeRange range) {
+    return new Matching(names, visible, visible.events(range), Condition.always());
   }
 
   static Condition within(Column date, TimeRange range) {
@@ -70,7 +65,7 @@ record Matching(IndexNames names, Scope scope, Condition ofEvents, Condition nee
   private Matching narrowedBy(Condition moreOfEvents, Condition moreNeedingJoin) {
     return new Matching(
         names,
-        scope,
+        visible,
         Condition.all(ofEvents, moreOfEvents),
         Condition.all(needingJoin, moreNeedingJoin));
   }

@@ -13,7 +13,11 @@ final class ProjectUsers {
   private ProjectUsers() {}
 
   static Future<Page<StackRollup>> addTo(
-      Future<Page<StackRollup>> page, Engine engine, ListQuery query, TimeRange range) {
+      Future<Page<StackRollup>> page,
+      Engine engine,
+      Visible visible,
+      ListQuery query,
+      TimeRange range) {
     if (!query.extras().contains(ListQuery.Extra.PROJECT_USERS)) {
       return page;
     }
@@ -21,8 +25,8 @@ final class ProjectUsers {
     // One project can be counted while its page is being read. Of many, only the page's are.
     Future<Map<Long, Long>> users =
         scope != null && scope.size() == 1
-            ? Figures.usersOf(engine, scope, range)
-            : page.compose(read -> Figures.usersOf(engine, projectsOf(read), range));
+            ? Figures.usersOf(engine, visible, scope, range)
+            : page.compose(read -> Figures.usersOf(engine, visible, projectsOf(read), range));
     return page.compose(
         read ->
             users.map(

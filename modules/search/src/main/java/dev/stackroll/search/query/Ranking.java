@@ -36,20 +36,26 @@ public final class Ranking {
   private final Paging paging;
   private final Matching matching;
 
-  public Ranking(Engine engine, Stacks stacks, FilterLimits limits, ListQuery query) {
+  public Ranking(
+      Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
     this.engine = engine;
     this.stacks = stacks;
     this.query = query;
     Sort<Metric> sort = Sort.parse(query.sort(), "-total", SORTS);
     metric = sort.key();
     paging = new Paging("stack-rollups", query, sort);
-    matching = Matching.of(engine.names(), query.selection(), paging.range(), paging.now(), limits);
+    matching =
+        Matching.of(
+            engine.names(), visible, query.selection(), paging.range(), paging.now(), limits);
   }
 
   public Future<Page<StackRollup>> run() {
     Future<Page<StackRollup>> page = rank().map(paging::page).compose(this::hydrate);
     return Totals.addTo(
-        ProjectUsers.addTo(page, engine, query, paging.range()), engine, query, this::counting);
+        ProjectUsers.addTo(page, engine, matching.visible(), query, paging.range()),
+        engine,
+        query,
+        this::counting);
   }
 
   private Future<List<Position>> rank() {

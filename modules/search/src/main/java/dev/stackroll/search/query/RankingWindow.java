@@ -5,7 +5,6 @@ import dev.stackroll.model.Json;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -32,12 +31,9 @@ final class RankingWindow {
     if (!QueryDsl.isShallowEnough(filter)) {
       return Future.succeededFuture(List.of());
     }
-    Condition inProjects =
-        Condition.all(
-            Matching.inScope(StackColumns.PROJECT, matching.scope()),
-            Condition.is(StackColumns.LIVE, true));
+
     ObjectNode counting = Json.object().put("size", 0).put("track_total_hits", true);
-    counting.set("query", QueryDsl.of(inProjects));
+    counting.set("query", QueryDsl.of(matching.visible().stacks()));
     counting.withObject("/aggs/passing").set("filter", QueryDsl.of(filter));
     return engine
         .search(engine.names().stacks(), counting)

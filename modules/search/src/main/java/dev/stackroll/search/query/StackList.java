@@ -33,14 +33,17 @@ public final class StackList {
           "updated_utc", StackColumns.UPDATED);
 
   private final Engine engine;
+  private final Visible visible;
   private final Stacks stacks;
   private final ListQuery query;
   private final Column sorted;
   private final Paging paging;
   private final Condition condition;
 
-  public StackList(Engine engine, Stacks stacks, FilterLimits limits, ListQuery query) {
+  public StackList(
+      Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
     this.engine = engine;
+    this.visible = visible;
     this.stacks = stacks;
     this.query = query;
     Sort<Column> sort = Sort.parse(query.sort(), "-last_occurrence", SORTS);
@@ -50,8 +53,7 @@ public final class StackList {
     boolean byFirst = "first".equals(TimeParameter.split(selection.time()).field());
     condition =
         Condition.all(
-            Matching.inScope(StackColumns.PROJECT, selection.scope()),
-            Condition.is(StackColumns.LIVE, true),
+            visible.stacks(),
             Matching.within(
                 byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE,
                 paging.range()),
@@ -74,7 +76,8 @@ public final class StackList {
 
   /** The same page, with the figures of each stack's events in the range. */
   public Future<Page<StackRollup>> summarise() {
-    return ProjectUsers.addTo(run().compose(this::withFigures), engine, query, paging.range());
+    return ProjectUsers.addTo(
+        run().compose(this::withFigures), engine, visible, query, paging.range());
   }
 
   private Statement from(Condition wanted) {
@@ -86,8 +89,7 @@ public final class StackList {
   }
 
   private Future<Page<StackRollup>> withFigures(Page<Stack> page) {
-    Matching inRange =
-        Matching.everyEvent(engine.names(), query.selection().scope(), paging.range());
+    Matching inRange = Matching.everyEvent(engine.names(), visible, paging.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
     return Figures.ofStacks(engine, inRange, ids, List.of(Metric.values()))
         .map(

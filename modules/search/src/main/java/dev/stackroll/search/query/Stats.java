@@ -31,11 +31,11 @@ public final class Stats {
   private final TimeRange range;
   private final Matching matching;
 
-  public Stats(Engine engine, FilterLimits limits, Selection selection) {
+  public Stats(Engine engine, Visible visible, FilterLimits limits, Selection selection) {
     this.engine = engine;
     this.selection = selection;
     range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    matching = Matching.of(engine.names(), selection, range, selection.now(), limits);
+    matching = Matching.of(engine.names(), visible, selection, range, selection.now(), limits);
   }
 
   public Future<StackStats> run() {

@@ -210,7 +210,11 @@ public final class EventColumns {
 
   private static @Nullable Long userHash(StoredEvent stored) {
     String identity = stored.event().identity();
-    return identity == null ? null : Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
+    return identity == null ? null : hashOfUser(identity);
+  }
+
+  public static long hashOfUser(String identity) {
+    return Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
   }
 
   private static @Nullable Boolean bot(StoredEvent stored) {

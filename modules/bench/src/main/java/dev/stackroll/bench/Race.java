@@ -1,4 +1,4 @@
-package dev.stackroll.bench.ranking;
+package dev.stackroll.bench;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,20 +16,20 @@ import java.util.function.Supplier;
 /**
  * Times reads against each other: one at a time, once each in a round, in a new order each round.
  */
-final class Race {
+public final class Race {
   /** In milliseconds. */
-  record Timing(double median, double p95) {}
+  public record Timing(double median, double p95) {}
 
   private final Map<String, Supplier<Future<?>>> reads = new LinkedHashMap<>();
 
-  void add(String name, Supplier<Future<?>> read) {
+  public void add(String name, Supplier<Future<?>> read) {
     reads.put(name, read);
   }
 
   /**
    * Gives each read the same time, since the engine's JIT needs thousands of runs of a short one.
    */
-  void warmUp(Duration each) {
+  public void warmUp(Duration each) {
     for (var read : reads.values()) {
       long end = System.nanoTime() + each.toNanos();
       do {
@@ -38,7 +38,7 @@ final class Race {
     }
   }
 
-  Map<String, Timing> run(int rounds) {
+  public Map<String, Timing> run(int rounds) {
     Map<String, List<Double>> millis = new LinkedHashMap<>();
     reads.keySet().forEach(name -> millis.put(name, new ArrayList<>()));
     var order = new ArrayList<>(reads.entrySet());

@@ -1,0 +1,191 @@
+package dev.stackroll.analytics.backfill;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Rules;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The stored builds. Usable from any verticle. */
+public final class Backfills {
+  private static final int MAX_FAILURE_CHARS = 1_000;
+
+  private static final String BEGIN =
+      """
+      INSERT INTO backfills (project_id, definition, tracked_from, stacked_from, started_at)
+      SELECT $2, unnest($1::integer[]), $3, $4, $5
+      """;
+  private static final String END =
+      "DELETE FROM backfills WHERE definition = ANY($1) AND project_id = $2";
+  private static final String ALL =
+      """
+      SELECT backfills.* FROM backfills JOIN projects ON id = project_id
+      WHERE NOT deleted ORDER BY started_at
+      """;
+
+  /** One statement, so that the builds are those of the version. */
+  private static final String OF_PROJECT =
+      """
+      SELECT rules_version, backfills.* FROM projects LEFT JOIN backfills ON project_id = id
+      WHERE id = $1 AND NOT deleted
+      """;
+
+  private static final String ADVANCE =
+      """
+      UPDATE backfills SET revision = revision + 1, failure = NULL,
+        events_done = events_done + $4, after_date = $5, after_id = $6
+      WHERE project_id = $1 AND definition = $2 AND revision = $3
+      """;
+  private static final String COUNTED =
+      "UPDATE backfills SET events_total = $3, failure = NULL WHERE project_id = $1 AND definition"
+          + " = $2";
+  private static final String FAILED =
+      "UPDATE backfills SET failure = $3 WHERE project_id = $1 AND definition = $2";
+  private static final String DISCARD_READS =
+      "UPDATE backfills SET revision = revision + 1 WHERE project_id = $1";
+
+  /** A project's rules and its builds, by definition, at one moment. */
+  public record Standing(Rules rules, Map<Integer, Backfill> builds) {}
+
+  private final Database database;
+
+  public Backfills(Database database) {
+    this.database = database;
+  }
+
+  public static Future<Void> begin(
+      SqlConnection transaction,
+      long projectId,
+      List<Integer> definitions,
+      Definition.Coverage from,
+      Instant now) {
+    Tuple arguments =
+        keys(projectId, definitions)
+            .addOffsetDateTime(Sql.time(from.tracked()))
+            .addOffsetDateTime(Sql.time(from.stacked()))
+            .addOffsetDateTime(Sql.time(now));
+    return transaction.preparedQuery(BEGIN).execute(arguments).mapEmpty();
+  }
+
+  /** A step that is under way commits nothing after this. */
+  public static Future<Void> end(
+      SqlConnection transaction, long projectId, List<Integer> definitions) {
+    return transaction.preparedQuery(END).execute(keys(projectId, definitions)).mapEmpty();
+  }
+
+  static Tuple keys(long projectId, List<Integer> definitions) {
+    return Columns.of(definitions).integer(id -> id).tuple().addLong(projectId);
+  }
+
+  public Future<Standing> standing(long projectId, AnalyticsRules rules) {
+    return database
+        .query(OF_PROJECT, Tuple.of(projectId), row -> row)
+        .compose(
+            rows -> {
+              if (rows.isEmpty()) {
+                throw AnalyticsRules.gone(projectId);
+              }
+              return rules
+                  .version(
+                      new AnalyticsRules.Key(projectId, rows.get(0).getInteger("rules_version")))
+                  .map(version -> new Standing(version, byDefinition(rows)));
+            });
+  }
+
+  public Future<Set<Integer>> definitionsBuilding(long projectId) {
+    return database
+        .query(OF_PROJECT, Tuple.of(projectId), row -> row)
+        .map(rows -> byDefinition(rows).keySet());
+  }
+
+  /**
+   * Those whose raw events must stay. Ask after deciding on the cutoffs, so that a later build
+   * starts past them.
+   */
+  public Future<Set<Long>> projectsBuilding() {
+    return all()
+        .map(builds -> builds.stream().map(Backfill::projectId).collect(Collectors.toSet()));
+  }
+
+  /** Call once erased events can no longer be found. A step that has read them then reads again. */
+  public Future<Void> discardReads(long projectId) {
+    return database.execute(DISCARD_READS, Tuple.of(projectId));
+  }
+
+  /** Oldest first. */
+  Future<List<Backfill>> all() {
+    return database.query(ALL, Tuple.tuple(), Backfills::read);
+  }
+
+  Future<Void> counted(Backfill build, long events) {
+    return database.execute(COUNTED, key(build).addLong(events));
+  }
+
+  Future<Void> failed(Backfill build, String why) {
+    return database.execute(
+        FAILED, key(build).addString(Text.storable(Text.cut(why, MAX_FAILURE_CHARS))));
+  }
+
+  /**
+   * Fails with a conflict unless the build is stored as it is given. That is what counts each event
+   * once.
+   */
+  static Future<?> advance(
+      SqlConnection transaction, Backfill build, int events, Backfill.Place last) {
+    Tuple arguments =
+        key(build)
+            .addLong(build.revision())
+            .addLong((long) events)
+            .addOffsetDateTime(Sql.time(last.date()))
+            .addString(last.id());
+    return transaction
+        .preparedQuery(ADVANCE)
+        .execute(arguments)
+        .compose(
+            moved ->
+                moved.rowCount() == 1
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(
+                        new Problem(Problem.Code.CONFLICT, "The build has moved on, or ended.")));
+  }
+
+  private static Tuple key(Backfill build) {
+    return Tuple.tuple().addLong(build.projectId()).addInteger(build.definition());
+  }
+
+  private static Map<Integer, Backfill> byDefinition(List<Row> rows) {
+    return Maps.uniqueIndex(
+        rows.stream()
+            .filter(row -> row.getValue("definition") != null)
+            .map(Backfills::read)
+            .toList(),
+        Backfill::definition);
+  }
+
+  private static Backfill read(Row row) {
+    Instant after = Sql.optionalInstant(row, "after_date");
+    return new Backfill(
+        row.getLong("project_id"),
+        row.getInteger("definition"),
+        Sql.instant(row, "started_at"),
+        new Definition.Coverage(Sql.instant(row, "tracked_from"), Sql.instant(row, "stacked_from")),
+        row.getLong("events_total"),
+        row.getLong("events_done"),
+        after == null ? null : new Backfill.Place(after, row.getString("after_id")),
+        row.getLong("revision"),
+        row.getString("failure"));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.stackroll.analytics.backfill;
+
+import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.Slice;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+
+/** Deletes the rows of dropped definitions. No query reads them, so this only frees space. */
+public final class DroppedRows {
+  private static final int ROWS_A_STEP = 10_000;
+
+  private static final String SCHEDULE =
+      "INSERT INTO dropped_definitions (definition, project_id) SELECT unnest($1::integer[]), $2";
+  private static final String ALL =
+      """
+      SELECT project_id, definition, flushed FROM dropped_definitions JOIN projects ON id = project_id
+      WHERE NOT deleted
+      """;
+  private static final String FLUSHED =
+      "UPDATE dropped_definitions SET flushed = true WHERE project_id = $1 AND definition = $2";
+  private static final String DONE =
+      "DELETE FROM dropped_definitions WHERE project_id = $1 AND definition = $2";
+  private static final String SLICES =
+      """
+      SELECT inhrelid::regclass::text FROM unnest($1::text[]) AS parent
+      JOIN pg_inherits ON inhparent = to_regclass(parent)
+      """;
+
+  /** Takes a table's name. */
+  private static final String DELETE =
+      """
+      WITH deleted AS (
+        DELETE FROM %1$s WHERE ctid = ANY(ARRAY(SELECT ctid FROM %1$s WHERE definition = $1 LIMIT $2))
+        RETURNING definition)
+      SELECT count(*) FROM deleted
+      """;
+
+  private record Dropped(long projectId, int definition, boolean flushed) {
+    Tuple key() {
+      return Tuple.of(projectId, definition);
+    }
+  }
+
+  private final Services services;
+  private final Database keyed;
+
+  DroppedRows(Services services, Database keyed) {
+    this.services = services;
+    this.keyed = keyed;
+  }
+
+  public static Future<Void> schedule(
+      SqlConnection transaction, long projectId, List<Integer> definitions) {
+    return transaction
+        .preparedQuery(SCHEDULE)
+        .execute(Backfills.keys(projectId, definitions))
+        .mapEmpty();
+  }
+
+  Future<List<Chore>> chores() {
+    return services
+        .database()
+        .query(
+            ALL,
+            Tuple.tuple(),
+            row -> {
+              var dropped = new Dropped(row.getLong(0), row.getInteger(1), row.getBoolean(2));
+              return new Chore(
+                  "Deleting the rows",
+                  dropped.projectId(),
+                  dropped.definition(),
+                  () -> step(dropped));
+            });
+  }
+
+  private Future<Void> step(Dropped dropped) {
+    if (!dropped.flushed()) {
+      // Events that wait in the journal are still counted under the rules that accepted them.
+      return services.writePath().flush().compose(flushed -> keyed.execute(FLUSHED, dropped.key()));
+    }
+    Tuple tiers =
+        Columns.of(List.of(Tier.values()))
+            .text(tier -> Slice.parent(dropped.projectId(), tier))
+            .tuple();
+    return keyed
+        .query(SLICES, tiers, row -> row.getString(0))
+        .compose(slices -> deleteSome(dropped, slices))
+        .compose(room -> room > 0 ? keyed.execute(DONE, dropped.key()) : Future.succeededFuture());
+  }
+
+  /** Gives how many more rows the step could have deleted. */
+  private Future<Long> deleteSome(Dropped dropped, List<String> slices) {
+    Future<Long> left = Future.succeededFuture((long) ROWS_A_STEP);
+    for (String slice : slices) {
+      left =
+          left.compose(
+              room ->
+                  room == 0
+                      ? Future.succeededFuture(room)
+                      : keyed
+                          .query(
+                              DELETE.formatted(slice),
+                              Tuple.of(dropped.definition(), room),
+                              row -> row.getLong(0))
+                          .map(deleted -> room - deleted.get(0)));
+    }
+    return left;
+  }
+}

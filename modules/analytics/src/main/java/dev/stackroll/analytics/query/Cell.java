@@ -1,0 +1,67 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.analytics.Measures;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.rollup.analytics.VisitorSketch;
+import java.util.List;
+
+/** What one group adds up to in one bucket. */
+final class Cell {
+  /** A merged sketch may count more than its parts did. This is eight standard errors. */
+  private static final double ESTIMATE_MARGIN = 1.05;
+
+  private final Measures measures = new Measures();
+  private final boolean isCeiling;
+
+  /** The visitors that came as a number, with no sketch. */
+  private long counted;
+
+  /** With {@code isCeiling}, counted visitors may be the same people, and only bound the truth. */
+  Cell(boolean isCeiling) {
+    this.isCeiling = isCeiling;
+  }
+
+  static List<Sum> sumsOf(Contribution.Kind kind) {
+    return switch (kind) {
+      case EVENT -> List.of(Sum.EVENTS);
+      case SESSION ->
+          List.of(Sum.SESSIONS, Sum.BOUNCES, Sum.DURATION_MILLIS, Sum.SESSION_PAGEVIEWS);
+      case FLOW -> List.of(Sum.ENTRANCES, Sum.EXITS);
+    };
+  }
+
+  void add(Measures more, long countedVisitors) {
+    measures.add(more);
+    counted += countedVisitors;
+  }
+
+  Measures measures() {
+    return measures;
+  }
+
+  double visitors() {
+    if (counted == 0) {
+      return (double) measures.visitors().count();
+    }
+    return isCeiling && counted > VisitorSketch.MAX_EXACT
+        ? counted * ESTIMATE_MARGIN
+        : (double) counted;
+  }
+
+  /** Sums that cancel out are no data, whichever source gave them. */
+  boolean has(Contribution.Kind kind) {
+    for (Sum sum : sumsOf(kind)) {
+      if (measures.get(sum) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isEmpty() {
+    return !has(Contribution.Kind.EVENT)
+        && !has(Contribution.Kind.SESSION)
+        && !has(Contribution.Kind.FLOW);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.filter.Filter;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.filter.FilterParser;
+import dev.stackroll.filter.Match;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.schema.DataTerms;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a filter's syntax its meaning for dimensions, or refuses it at the term at fault. */
+final class Criteria implements Filter.Visitor<Criterion> {
+  private static final Criteria INSTANCE = new Criteria();
+
+  private Criteria() {}
+
+  static Criterion parse(String text, FilterLimits limits) {
+    Criterion criterion = FilterParser.parse(text, limits).accept(INSTANCE);
+    Limit.PATTERNS.check(criterion.tests().filter(Criterion.Like.class::isInstance).count());
+    return criterion;
+  }
+
+  @Override
+  public Criterion and(Filter.And and) {
+    return new Criterion.All(
+        and.parts().stream().flatMap(part -> part.accept(this).conjuncts().stream()).toList());
+  }
+
+  /** Values of one dimension become one list, which a rollup index can look up. */
+  @Override
+  public Criterion or(Filter.Or or) {
+    Map<String, Set<String>> values = new LinkedHashMap<>();
+    List<Criterion> parts = new ArrayList<>();
+    for (Filter each : or.parts()) {
+      Criterion part = each.accept(this);
+      if (part instanceof Criterion.OneOf oneOf && !oneOf.orMissing()) {
+        values.computeIfAbsent(oneOf.dimension(), first -> new HashSet<>()).addAll(oneOf.values());
+      } else {
+        parts.add(part);
+      }
+    }
+    values.forEach(
+        (dimension, all) -> parts.add(new Criterion.OneOf(dimension, Set.copyOf(all), false)));
+    return parts.size() == 1 ? parts.get(0) : new Criterion.Any(List.copyOf(parts));
+  }
+
+  @Override
+  public Criterion not(Filter.Not not) {
+    return new Criterion.Not(not.inner().accept(this));
+  }
+
+  @Override
+  public Criterion term(Filter.Term term) {
+    String field = term.field();
+    if (field == null) {
+      throw Problem.at(
+          Problem.Code.INVALID_FILTER,
+          term.fieldPosition(),
+          "Each term needs a dimension, as in country:DE. Put quotes around a value that holds a"
+              + " space");
+    }
+    String dimension =
+        DimensionNames.find(field)
+            .orElseThrow(
+                () ->
+                    Problem.at(
+                        Problem.Code.INVALID_FILTER,
+                        term.fieldPosition(),
+                        DimensionNames.unknown(field)));
+    return term.match().accept(new Of(dimension));
+  }
+
+  private record Of(String dimension) implements Match.Visitor<Criterion> {
+    @Override
+    public Criterion value(Match.Value value) {
+      return new Criterion.OneOf(dimension, Set.of(Text.storable(value.text())), false);
+    }
+
+    @Override
+    public Criterion wildcard(Match.Wildcard wildcard) {
+      return new Criterion.Like(
+          dimension, wildcard.pattern(), true, Re2.compile(wildcard.pattern()));
+    }
+
+    @Override
+    public Criterion regex(Match.Regex regex) {
+      return new Criterion.Like(dimension, regex.pattern(), false, Re2.compile(regex.pattern()));
+    }
+
+    @Override
+    public Criterion range(Match.Range range) {
+      return new Criterion.Between(
+          dimension, inside(range.lower(), 1).and(inside(range.upper(), -1)));
+    }
+
+    @Override
+    public Criterion exists(Match.Exists exists) {
+      return new Criterion.Not(Criterion.missing(dimension));
+    }
+
+    /** The side is the sign of a comparison with the bound. */
+    private Predicate<BigDecimal> inside(Match.@Nullable Bound bound, int side) {
+      if (bound == null) {
+        return number -> true;
+      }
+      BigDecimal end =
+          DataTerms.number(bound.text())
+              .orElseThrow(
+                  () ->
+                      Problem.at(
+                          Problem.Code.INVALID_FILTER,
+                          bound.position(),
+                          "A range on %s takes numbers, not %s"
+                              .formatted(Text.quoted(dimension), Text.quoted(bound.text()))));
+      return number -> number.compareTo(end) * side >= (bound.included() ? 0 : 1);
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.filter.TextPattern;
+import dev.stackroll.search.schema.DataTerms;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter on dimensions. It is true or false of every event, never unknown. {@link #holds} says
+ * what it means, and a store that cannot express a test passes more rows and leaves the rest to it.
+ */
+sealed interface Criterion {
+  static Criterion always() {
+    return new All(List.of());
+  }
+
+  /** The lookup gives null for a missing dimension. */
+  boolean holds(Lookup values);
+
+  <T> T accept(Visitor<T> visitor);
+
+  Stream<Test> tests();
+
+  interface Lookup {
+    @Nullable String valueOf(String dimension);
+  }
+
+  interface Visitor<T> {
+    T all(All all);
+
+    T any(Any any);
+
+    T not(Not not);
+
+    T oneOf(OneOf oneOf);
+
+    T like(Like like);
+
+    T between(Between between);
+  }
+
+  /** Of one dimension. */
+  sealed interface Test extends Criterion {
+    String dimension();
+
+    @Override
+    default Stream<Test> tests() {
+      return Stream.of(this);
+    }
+  }
+
+  record All(List<Criterion> parts) implements Criterion {
+    @Override
+    public boolean holds(Lookup values) {
+      return parts.stream().allMatch(part -> part.holds(values));
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.all(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return parts.stream().flatMap(Criterion::tests);
+    }
+  }
+
+  record Any(List<Criterion> parts) implements Criterion {
+    @Override
+    public boolean holds(Lookup values) {
+      return parts.stream().anyMatch(part -> part.holds(values));
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.any(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return parts.stream().flatMap(Criterion::tests);
+    }
+  }
+
+  record Not(Criterion inner) implements Criterion {
+    @Override
+    public boolean holds(Lookup values) {
+      return !inner.holds(values);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.not(this);
+    }
+
+    @Override
+    public Stream<Test> tests() {
+      return inner.tests();
+    }
+  }
+
+  /** Has one of the values, or with {@code orMissing} none at all. */
+  record OneOf(String dimension, Set<String> values, boolean orMissing) implements Test {
+    @Override
+    public boolean holds(Lookup lookup) {
+      String value = lookup.valueOf(dimension);
+      return value == null ? orMissing : values.contains(value);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.oneOf(this);
+    }
+
+    int size() {
+      return values.size() + (orMissing ? 1 : 0);
+    }
+  }
+
+  /** The whole value matches. */
+  record Like(
+      String dimension, TextPattern pattern, boolean isWildcard, com.google.re2j.Pattern compiled)
+      implements Test {
+    @Override
+    public boolean holds(Lookup values) {
+      String value = values.valueOf(dimension);
+      return value != null && compiled.matches(value);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.like(this);
+    }
+  }
+
+  /** The value reads as a number, which passes. */
+  record Between(String dimension, Predicate<BigDecimal> numbers) implements Test {
+    @Override
+    public boolean holds(Lookup values) {
+      String value = values.valueOf(dimension);
+      return value != null && DataTerms.number(value).filter(numbers).isPresent();
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.between(this);
+    }
+  }
+
+  static Criterion missing(String dimension) {
+    return new OneOf(dimension, Set.of(), true);
+  }
+
+  default List<Criterion> conjuncts() {
+    return this instanceof All all ? all.parts() : List.of(this);
+  }
+
+  default Criterion and(Criterion other) {
+    return new All(Stream.concat(conjuncts().stream(), other.conjuncts().stream()).toList());
+  }
+
+  default Stream<String> dimensions() {
+    return tests().map(Test::dimension).distinct();
+  }
+
+  /** The shortest list that the dimension's value must be on, if there is one. */
+  default Optional<OneOf> choicesOf(String dimension) {
+    return conjuncts().stream()
+        .filter(OneOf.class::isInstance)
+        .map(OneOf.class::cast)
+        .filter(oneOf -> oneOf.dimension().equals(dimension))
+        .min(Comparator.comparingInt(OneOf::size));
+  }
+}

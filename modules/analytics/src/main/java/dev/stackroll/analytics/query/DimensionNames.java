@@ -1,0 +1,50 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The dimensions that a query may name: the stored ones, and two that follow from the time. */
+final class DimensionNames {
+  static final String HOUR_OF_DAY = "$hour_of_day";
+  static final String DAY_OF_WEEK = "$day_of_week";
+
+  private DimensionNames() {}
+
+  /** Only a custom dimension's own name minds letter case. */
+  static Optional<String> find(String typed) {
+    String lower = Text.lower(typed);
+    if (Dimensions.isCustom(lower)) {
+      return Optional.of(typed.substring(Dimensions.CUSTOM.length()))
+          .filter(DimensionNames::isName)
+          .map(name -> Dimensions.CUSTOM + name);
+    }
+    return Optional.of(lower).filter(name -> Dimensions.STANDARD.contains(name) || !isStored(name));
+  }
+
+  /** Whether a dimension, a value or an event can be called so. */
+  static boolean isName(String name) {
+    return !name.isEmpty()
+        && name.length() <= Hit.MAX_NAME_LENGTH
+        && name.chars().noneMatch(Character::isISOControl)
+        && name.equals(Text.storable(name));
+  }
+
+  static boolean isStored(String dimension) {
+    return !dimension.equals(HOUR_OF_DAY) && !dimension.equals(DAY_OF_WEEK);
+  }
+
+  /** Sorted, as in a definition. */
+  static List<String> stored(Stream<String> dimensions) {
+    return dimensions.filter(DimensionNames::isStored).distinct().sorted().toList();
+  }
+
+  static String unknown(String typed) {
+    return "There is no dimension %s. Write a custom one as dimensions.NAME, or use one of %s, %s or %s"
+        .formatted(
+            Text.quoted(typed), String.join(", ", Dimensions.STANDARD), HOUR_OF_DAY, DAY_OF_WEEK);
+  }
+}

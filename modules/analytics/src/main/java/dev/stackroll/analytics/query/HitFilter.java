@@ -1,0 +1,92 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.LuceneRegex;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.hits.HitDocument;
+import dev.stackroll.search.schema.Column;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Turns a criterion into a condition on the documents of a pass.
+ *
+ * @param passes what a test that the engine cannot make stands for, so that no document is lost to
+ *     it
+ */
+record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Condition> {
+  static boolean expresses(Criterion.Test test) {
+    return DimensionNames.isStored(test.dimension()) && !(test instanceof Criterion.Between);
+  }
+
+  @Override
+  public Condition all(Criterion.All all) {
+    return Condition.all(each(all.parts()));
+  }
+
+  @Override
+  public Condition any(Criterion.Any any) {
+    return Condition.any(each(any.parts()));
+  }
+
+  @Override
+  public Condition not(Criterion.Not not) {
+    return Condition.not(not.inner().accept(new HitFilter(pass, !passes)));
+  }
+
+  @Override
+  public Condition oneOf(Criterion.OneOf oneOf) {
+    if (!expresses(oneOf)) {
+      return undecided();
+    }
+    Condition listed =
+        on(
+            oneOf,
+            (column, prefix) ->
+                Condition.oneOf(
+                    column, oneOf.values().stream().map(value -> prefix + value).toList()));
+    Condition present =
+        on(
+            oneOf,
+            (column, prefix) ->
+                prefix.isEmpty() ? Condition.exists(column) : Condition.startsWith(column, prefix));
+    return oneOf.orMissing() ? Condition.any(listed, Condition.not(present)) : listed;
+  }
+
+  @Override
+  public Condition like(Criterion.Like like) {
+    return expresses(like)
+        ? on(
+            like,
+            (column, prefix) ->
+                Condition.like(
+                    column, LuceneRegex.quote(prefix) + LuceneRegex.of(like.pattern(), column)))
+        : undecided();
+  }
+
+  @Override
+  public Condition between(Criterion.Between between) {
+    return undecided();
+  }
+
+  /** The check is given the dimension's column, and what comes before a value in it. */
+  private Condition on(Criterion.Test test, BiFunction<Column, String, Condition> check) {
+    String dimension = test.dimension();
+    if (!Dimensions.isCustom(dimension)) {
+      return check.apply(pass.columnOf(dimension), "");
+    }
+    Condition entry = check.apply(HitColumns.CUSTOM, dimension + HitDocument.SEPARATOR);
+    return pass.readsStamp()
+        ? Condition.all(Condition.is(HitColumns.SESSION_CUSTOM, dimension), entry)
+        : entry;
+  }
+
+  private Condition undecided() {
+    return passes ? Condition.always() : Condition.never();
+  }
+
+  private List<Condition> each(List<Criterion> parts) {
+    return parts.stream().map(part -> part.accept(this)).toList();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Tier;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+
+/**
+ * The width of a query's time buckets. Minutes and hours align to UTC, and the others follow the
+ * query's zone.
+ *
+ * @param count above 1 only for minutes
+ */
+record Interval(ChronoUnit unit, long count) {
+  private static final java.util.regex.Pattern MULTIPLE =
+      java.util.regex.Pattern.compile("([1-9]\\d{0,5})([mh])");
+  private static final int MINUTES_PER_HOUR = 60;
+
+  static Interval parse(String text) {
+    Matcher multiple = MULTIPLE.matcher(text);
+    if (multiple.matches()) {
+      return new Interval(
+          ChronoUnit.MINUTES,
+          Long.parseLong(multiple.group(1))
+              * (multiple.group(2).equals("h") ? MINUTES_PER_HOUR : 1));
+    }
+    return switch (Text.lower(text)) {
+      case "minute" -> of(Tier.MINUTE);
+      case "hour" -> of(Tier.HOUR);
+      case "day" -> of(Tier.DAY);
+      case "week" -> new Interval(ChronoUnit.WEEKS, 1);
+      case "month" -> of(Tier.MONTH);
+      case "year" -> new Interval(ChronoUnit.YEARS, 1);
+      default ->
+          throw new Problem(
+              Problem.Code.INVALID_REQUEST,
+              "The interval %s is unknown. Use minute, hour, day, week, month, year, or a multiple such as 5m or 6h."
+                  .formatted(Text.quoted(text)));
+    };
+  }
+
+  static Interval of(Tier tier) {
+    return switch (tier) {
+      case MINUTE -> new Interval(ChronoUnit.MINUTES, 1);
+      case HOUR -> new Interval(ChronoUnit.MINUTES, MINUTES_PER_HOUR);
+      case DAY -> new Interval(ChronoUnit.DAYS, 1);
+      case MONTH -> new Interval(ChronoUnit.MONTHS, 1);
+    };
+  }
+
+  /** The date whose day rows would hold the time. */
+  static LocalDate dateOf(Instant time, ZoneId zone) {
+    return LocalDate.ofInstant(Tier.DAY.bucketOf(time, zone), ZoneOffset.UTC);
+  }
+
+  boolean isLocal() {
+    return unit.isDateBased();
+  }
+
+  boolean isWholeMonths() {
+    return unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS;
+  }
+
+  /** Of a bucket in which the clocks do not change. Months and years have no such length. */
+  long millis() {
+    return unit.getDuration().toMillis() * count;
+  }
+
+  /** The start of the bucket that holds the time. */
+  Instant floor(Instant time, ZoneId zone) {
+    return isLocal()
+        ? firstDate(time, zone).atStartOfDay(zone).toInstant()
+        : Instant.ofEpochMilli(Math.floorDiv(time.toEpochMilli(), millis()) * millis());
+  }
+
+  /** The start of the bucket after that. */
+  Instant next(Instant time, ZoneId zone) {
+    return isLocal()
+        ? firstDate(time, zone).plus(1, unit).atStartOfDay(zone).toInstant()
+        : floor(time, zone).plusMillis(millis());
+  }
+
+  private LocalDate firstDate(Instant time, ZoneId zone) {
+    LocalDate date = dateOf(time, zone);
+    return switch (unit) {
+      case WEEKS -> date.with(DayOfWeek.MONDAY);
+      case MONTHS -> date.withDayOfMonth(1);
+      case YEARS -> date.withDayOfYear(1);
+      default -> date;
+    };
+  }
+}

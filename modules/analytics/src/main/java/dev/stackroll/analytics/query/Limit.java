@@ -1,0 +1,34 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.model.Problem;
+import java.util.Locale;
+
+/** What one query may cost. Passing a limit is an error, and never cuts an answer short. */
+enum Limit {
+  METRICS(32, "metrics", "Ask for fewer"),
+  GROUP_BY(8, "dimensions in group_by", "Group by fewer"),
+  PATTERNS(128, "regular expressions and wildcards", "Use fewer"),
+  GROUPS(100_000, "groups", "Add a filter, narrow the time range, or group by less"),
+  TIME_BUCKETS(100_000, "time buckets", "Narrow the time range, or widen the interval"),
+  FILLED_ROWS(1_000_000, "rows after filling", "Set fill to none, or widen the interval"),
+  RETURNED_ROWS(100_000, "rows in one reply", "Page with limit and skip"),
+  MEBIBYTES(96, "MiB of memory", "Add a filter, widen the interval, or group by less");
+
+  private final int max;
+  private final String what;
+  private final String mend;
+
+  Limit(int max, String what, String mend) {
+    this.max = max;
+    this.what = what;
+    this.mend = mend;
+  }
+
+  void check(long amount) {
+    if (amount > max) {
+      throw new Problem(
+          Problem.Code.INVALID_REQUEST,
+          String.format(Locale.ROOT, "The query passes the limit of %,d %s. %s.", max, what, mend));
+    }
+  }
+}

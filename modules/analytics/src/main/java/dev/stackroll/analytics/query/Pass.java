@@ -1,0 +1,122 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One way through raw events: a kind of {@link Contribution}, in the engine's terms. Each document
+ * holds what it did to its session, so every kind is a sum over documents.
+ *
+ * @param time the column that says when the contribution counts
+ * @param sums each as an ES|QL aggregate
+ * @param valueName empty unless the pass reads one numeric value
+ */
+record Pass(
+    Contribution.Kind kind,
+    Column time,
+    Condition documents,
+    Map<Sum, String> sums,
+    SubQuery.Visitors visitors,
+    String valueName) {
+  private static final String EACH = "COUNT(*)";
+
+  private static final Pass SESSIONS =
+      ofSession(
+          Contribution.Kind.SESSION,
+          HitColumns.SESSION_START,
+          Condition.always(),
+          Map.of(
+              Sum.SESSIONS,
+              total(HitColumns.OPENED),
+              Sum.BOUNCES,
+              total(HitColumns.BOUNCES),
+              Sum.DURATION_MILLIS,
+              total(HitColumns.GREW_MILLIS),
+              Sum.SESSION_PAGEVIEWS,
+              "%s WHERE %s == \"%s\"".formatted(EACH, HitColumns.NAME.name(), Hit.PAGEVIEW)));
+
+  private static final Pass EXITS =
+      ofSession(
+          Contribution.Kind.FLOW,
+          EventColumns.DATE,
+          Condition.exists(HitColumns.EXIT),
+          Map.of(Sum.ENTRANCES, total(HitColumns.OPENED), Sum.EXITS, EACH));
+
+  private static final Pass FORMER_EXITS =
+      ofSession(
+          Contribution.Kind.FLOW,
+          HitColumns.FORMER_EXIT_DATE,
+          Condition.always(),
+          Map.of(Sum.EXITS, "0 - " + EACH));
+
+  static List<Pass> of(SubQuery query) {
+    List<Pass> passes = new ArrayList<>();
+    Condition named =
+        query.event().equals(Definition.ANY_STACKED)
+            ? Condition.always()
+            : Condition.is(HitColumns.NAME, query.event());
+    if (query.kinds().contains(Contribution.Kind.EVENT)) {
+      passes.add(
+          new Pass(
+              Contribution.Kind.EVENT,
+              EventColumns.DATE,
+              named,
+              Map.of(Sum.EVENTS, total(HitColumns.WEIGHT)),
+              query.visitors(),
+              ""));
+    }
+    for (String name : query.valueNames()) {
+      passes.add(
+          new Pass(
+              Contribution.Kind.EVENT,
+              EventColumns.DATE,
+              Condition.all(named, Condition.exists(HitColumns.VALUES)),
+              Map.of(),
+              SubQuery.Visitors.UNWANTED,
+              name));
+    }
+    if (query.kinds().contains(Contribution.Kind.SESSION)) {
+      passes.add(SESSIONS);
+    }
+    if (query.kinds().contains(Contribution.Kind.FLOW)) {
+      passes.addAll(List.of(EXITS, FORMER_EXITS));
+    }
+    return passes;
+  }
+
+  private static Pass ofSession(
+      Contribution.Kind kind, Column time, Condition documents, Map<Sum, String> sums) {
+    return new Pass(kind, time, documents, sums, SubQuery.Visitors.UNWANTED, "");
+  }
+
+  private static String total(Column column) {
+    return "SUM(" + column.name() + ")";
+  }
+
+  /** Of a standard dimension. */
+  Column columnOf(String dimension) {
+    return time.equals(HitColumns.FORMER_EXIT_DATE) && Dimensions.OF_PAGE.contains(dimension)
+        ? HitColumns.ofFormerExit(dimension)
+        : HitColumns.dimension(dimension);
+  }
+
+  /** Whether a custom dimension is missing unless the session stamped it. */
+  boolean readsStamp() {
+    return kind != Contribution.Kind.EVENT;
+  }
+
+  /** Whether the answer grows with the documents, and not only with the groups. */
+  boolean listsDocuments() {
+    return visitors == SubQuery.Visitors.MERGED || !valueName.isEmpty();
+  }
+}

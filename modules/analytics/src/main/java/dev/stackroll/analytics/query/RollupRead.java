@@ -1,0 +1,104 @@
+package dev.stackroll.analytics.query;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.analytics.Measures;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.rollup.analytics.ValueSums;
+import dev.stackroll.rollup.analytics.VisitorSketch;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a sub-query's rollup rows into its tally. */
+record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, Tally tally) {
+  /**
+   * A statement is planned for its own arguments, which leaves out the slices that it does not
+   * need.
+   */
+  private static final String SETTINGS =
+      "SELECT set_config('statement_timeout', $1, true), set_config('plan_cache_mode',"
+          + " 'force_custom_plan', true)";
+
+  /** Lets the query's own limit strike first, since that can say what to do. */
+  private static final Duration GRACE = Duration.ofMillis(500);
+
+  /** At most 8 MiB of sketches. */
+  private static final int PAGE_OF_ROWS = 512;
+
+  private static final int PAGE_OF_SUMS = 4_096;
+
+  Future<Void> from(Database database) {
+    return database.transaction(
+        connection ->
+            connection
+                .preparedQuery(SETTINGS)
+                .execute(
+                    io.vertx.sqlclient.Tuple.of(
+                        Long.toString(Math.max(1, run.timeLeft().plus(GRACE).toMillis()))))
+                .compose(set -> connection.prepare(statement.sql))
+                .compose(
+                    prepared ->
+                        drain(prepared.cursor(statement.arguments())).eventually(prepared::close)));
+  }
+
+  private Future<Void> drain(io.vertx.sqlclient.Cursor cursor) {
+    Promise<Void> drained = Promise.promise();
+    readOn(cursor, drained);
+    return drained.future();
+  }
+
+  /** A loop, where a chain of futures would grow with every page. */
+  private void readOn(io.vertx.sqlclient.Cursor cursor, Promise<Void> drained) {
+    cursor
+        .read(statement.isRowByRow ? PAGE_OF_ROWS : PAGE_OF_SUMS)
+        .compose(page -> run.consume(page, this::add))
+        .onFailure(drained::fail)
+        .onSuccess(
+            added -> {
+              if (cursor.hasMore()) {
+                readOn(cursor, drained);
+              } else {
+                drained.complete();
+              }
+            });
+  }
+
+  private void add(io.vertx.sqlclient.Row row) {
+    Instant time = timeOf(row);
+    Criterion.Lookup dimensions =
+        tally.at(time, name -> row.getString(statement.dimensions.indexOf(name)));
+    if (!statement.isFilteredExactly && !query.filter().holds(dimensions)) {
+      return;
+    }
+    Measures measures =
+        statement.isRowByRow
+            ? decode(row.getBuffer("sketch"), row.getBuffer("aggregates"))
+            : new Measures();
+    int column = statement.dimensions.size();
+    for (Sum sum : statement.sums) {
+      measures.add(sum, row.getLong(column++));
+    }
+    tally.add(time, dimensions, measures, row.getLong(column));
+  }
+
+  private Instant timeOf(io.vertx.sqlclient.Row row) {
+    Instant start = query.timeline().range().start();
+    return query.timeline().hasBreaks()
+        ? Comparators.max(
+            start, Tier.valueOf(row.getString("tier")).startOf(Sql.instant(row, "bucket"), zone))
+        : start;
+  }
+
+  private static Measures decode(@Nullable Buffer sketch, @Nullable Buffer values) {
+    return new Measures(
+        sketch == null ? new VisitorSketch() : VisitorSketch.decode(sketch.getBytes()),
+        values == null ? new ValueSums() : ValueSums.decode(values.getBytes()));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.filter.TextPattern;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Definition;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Writes a criterion in SQL, as a condition that is never null.
+ *
+ * @param passes what a test that SQL is not trusted with stands for, so that no row is lost to it
+ */
+record RowFilter(Definition definition, Function<Object, String> bind, boolean passes)
+    implements Criterion.Visitor<String> {
+  static boolean expresses(Criterion.Test test) {
+    return DimensionNames.isStored(test.dimension())
+        && (test instanceof Criterion.OneOf
+            || (test instanceof Criterion.Like like && like.isWildcard()));
+  }
+
+  static String column(Definition definition, String dimension) {
+    return "value" + (definition.dimensions().indexOf(dimension) + 1);
+  }
+
+  @Override
+  public String all(Criterion.All all) {
+    return all.parts().isEmpty() ? "true" : chain(all.parts(), " AND ");
+  }
+
+  @Override
+  public String any(Criterion.Any any) {
+    return chain(any.parts(), " OR ");
+  }
+
+  @Override
+  public String not(Criterion.Not not) {
+    return "NOT (" + not.inner().accept(new RowFilter(definition, bind, !passes)) + ")";
+  }
+
+  @Override
+  public String oneOf(Criterion.OneOf oneOf) {
+    if (!expresses(oneOf)) {
+      return Boolean.toString(passes);
+    }
+    String column = column(definition, oneOf.dimension());
+    return "(%1$s IS %2$s %1$s = ANY(%3$s::text[]))"
+        .formatted(
+            column,
+            oneOf.orMissing() ? "NULL OR" : "NOT NULL AND",
+            bind.apply(oneOf.values().toArray(String[]::new)));
+  }
+
+  @Override
+  public String like(Criterion.Like like) {
+    return expresses(like)
+        ? "(%1$s IS NOT NULL AND %1$s LIKE %2$s::text)"
+            .formatted(
+                column(definition, like.dimension()),
+                bind.apply(Text.storable(wildcard(like.pattern()))))
+        : Boolean.toString(passes);
+  }
+
+  @Override
+  public String between(Criterion.Between between) {
+    return Boolean.toString(passes);
+  }
+
+  private String chain(List<Criterion> parts, String operator) {
+    return parts.stream()
+        .map(part -> part.accept(this))
+        .collect(Collectors.joining(operator, "(", ")"));
+  }
+
+  private static String wildcard(TextPattern pattern) {
+    if (pattern instanceof TextPattern.Sequence sequence) {
+      return sequence.parts().stream().map(RowFilter::wildcard).collect(Collectors.joining());
+    }
+    if (pattern instanceof TextPattern.Literal literal) {
+      return "\\" + Character.toString(literal.codePoint());
+    }
+    return pattern instanceof TextPattern.Repeat ? "%" : "_";
+  }
+}

@@ -1,0 +1,75 @@
+package dev.stackroll.analytics.query;
+
+import dev.stackroll.rollup.analytics.Measures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of one sub-query. Rollup rows and raw events are added from any thread. */
+final class Tally {
+  /**
+   * About the heap of a cell with nothing but sums, which is the unit of {@link Measures#weight}.
+   */
+  private static final int CELL_BYTES = 256;
+
+  private final SubQuery query;
+  private final Run run;
+  private final Map<Group, Map<Integer, Cell>> groups = new HashMap<>();
+
+  Tally(SubQuery query, Run run) {
+    this.query = query;
+    this.run = run;
+  }
+
+  /** The dimensions of something that happened at the time. */
+  Criterion.Lookup at(Instant time, Criterion.Lookup stored) {
+    return name ->
+        DimensionNames.isStored(name) ? stored.valueOf(name) : query.timeline().valueOf(name, time);
+  }
+
+  synchronized void add(
+      Instant time, Criterion.Lookup dimensions, Measures measures, long countedVisitors) {
+    List<@Nullable String> values = new ArrayList<>(query.groupBy().size());
+    query.groupBy().forEach(name -> values.add(dimensions.valueOf(name)));
+    Map<Integer, Cell> cells = groups.computeIfAbsent(new Group(values), this::newGroup);
+    Cell cell = cells.computeIfAbsent(query.timeline().positionOf(time), position -> newCell());
+    int before = cell.measures().weight();
+    cell.add(measures, countedVisitors);
+    run.hold((long) (cell.measures().weight() - before) * CELL_BYTES);
+  }
+
+  private Map<Integer, Cell> newGroup(Group group) {
+    Limit.GROUPS.check(groups.size() + 1L);
+    run.hold(
+        CELL_BYTES
+            + group.values().stream().mapToLong(value -> value == null ? 0 : value.length()).sum());
+    return new HashMap<>(2);
+  }
+
+  private Cell newCell() {
+    run.hold(CELL_BYTES);
+    return new Cell(query.visitors() == SubQuery.Visitors.CEILING);
+  }
+
+  /** Cells by position. Call it once all is added. */
+  synchronized Map<Group, Map<Integer, Cell>> finish() {
+    groups.values().forEach(cells -> cells.values().removeIf(Cell::isEmpty));
+    groups.values().removeIf(Map::isEmpty);
+    return groups;
+  }
+
+  /** A value that some rollup row had no room for. */
+  synchronized Optional<String> lostValue() {
+    return query.valueNames().stream()
+        .filter(
+            name ->
+                groups.values().stream()
+                    .flatMap(cells -> cells.values().stream())
+                    .anyMatch(cell -> cell.measures().values().mayHaveLost(name)))
+        .findFirst();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.stackroll.analytics.query;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
+import com.google.common.math.LongMath;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a query divides its range: into buckets, and into the hours and weekdays that it groups or
+ * filters by. Time between two breaks is all the same to it.
+ */
+final class Timeline {
+  private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
+  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+
+  /** The first Monday after the epoch. Hours, days and weeks all start then. */
+  private static final long MONDAY_MILLIS = 4 * DAY_MILLIS;
+
+  /**
+   * A stretch whose breaks all lie a whole number of widths after the origin, so that a store can
+   * group it by plain arithmetic.
+   *
+   * @param width 0 if there is no break
+   */
+  record Ruler(TimeRange range, long origin, long width) {
+    Instant startOf(long part) {
+      return Comparators.max(range.start(), Instant.ofEpochMilli(origin + part * width));
+    }
+  }
+
+  private final TimeRange range;
+  private final ZoneId zone;
+  private final @Nullable Interval interval;
+  private final boolean byHour;
+  private final boolean byWeekday;
+  private final List<Instant> starts = new ArrayList<>();
+
+  Timeline(
+      TimeRange range, ZoneId zone, @Nullable Interval interval, Collection<String> dimensions) {
+    this.range = range;
+    this.zone = zone;
+    this.interval = interval;
+    byHour = dimensions.contains(DimensionNames.HOUR_OF_DAY);
+    byWeekday = dimensions.contains(DimensionNames.DAY_OF_WEEK);
+    if (interval != null) {
+      for (Instant time = range.start();
+          time.isBefore(range.end());
+          time = interval.next(time, zone)) {
+        starts.add(interval.floor(time, zone));
+        Limit.TIME_BUCKETS.check(starts.size());
+      }
+    }
+  }
+
+  TimeRange range() {
+    return range;
+  }
+
+  boolean hasBuckets() {
+    return interval != null;
+  }
+
+  boolean hasBreaks() {
+    return interval != null || byHour || byWeekday;
+  }
+
+  /** With no interval there is one position, for the whole range. */
+  int positions() {
+    return interval == null ? 1 : starts.size();
+  }
+
+  int positionOf(Instant time) {
+    int found = Collections.binarySearch(starts, time);
+    return Math.max(0, found < 0 ? -found - 2 : found);
+  }
+
+  @Nullable Instant bucketAt(int position) {
+    return interval == null ? null : starts.get(position);
+  }
+
+  /** Of a dimension that is not stored. */
+  String valueOf(String dimension, Instant time) {
+    return dimension.equals(DimensionNames.HOUR_OF_DAY)
+        ? Strings.padStart(Integer.toString(time.atZone(zone).getHour()), 2, '0')
+        : Integer.toString(Interval.dateOf(time, zone).getDayOfWeek().getValue());
+  }
+
+  /** Whether each row of the tier is a whole bucket. */
+  boolean hasBucketsOf(Tier tier) {
+    return Interval.of(tier).equals(interval);
+  }
+
+  /** Whether no row of a day or month tier has a break in it. */
+  boolean fitsAll(Tier local, ZoneId reportingZone) {
+    if (!hasBreaks()) {
+      return true;
+    }
+    if (byHour || !zone.getRules().equals(reportingZone.getRules())) {
+      return false;
+    }
+    return local == Tier.DAY
+        ? interval == null || interval.isLocal()
+        : !byWeekday && interval != null && interval.isWholeMonths();
+  }
+
+  /** The first break after the time. */
+  Instant nextBreak(Instant time) {
+    Instant next = interval == null ? TimeRange.LATEST : interval.next(time, zone);
+    if (byWeekday) {
+      next = Comparators.min(next, Interval.of(Tier.DAY).next(time, zone));
+    }
+    if (byHour) {
+      Instant hour = time.atZone(zone).toOffsetDateTime().truncatedTo(ChronoUnit.HOURS).toInstant();
+      next =
+          Comparators.min(
+              next, Comparators.min(hour.plusMillis(HOUR_MILLIS), nextClockChange(time)));
+    }
+    return next;
+  }
+
+  /** Covers the stretch. */
+  List<Ruler> rulers(TimeRange stretch) {
+    List<Ruler> rulers = new ArrayList<>();
+    for (Instant time = stretch.start();
+        time.isBefore(stretch.end());
+        time = rulers.get(rulers.size() - 1).range().end()) {
+      rulers.add(rulerFrom(time, stretch.end()));
+    }
+    return rulers;
+  }
+
+  private Ruler rulerFrom(Instant start, Instant end) {
+    long local = byHour ? HOUR_MILLIS : byWeekday ? DAY_MILLIS : 0;
+    long fixed = 0;
+    if (interval != null && interval.isWholeMonths()) {
+      end = Comparators.min(end, interval.next(start, zone));
+    } else if (interval != null && interval.isLocal()) {
+      local = LongMath.gcd(local, interval.millis());
+    } else if (interval != null) {
+      fixed = interval.millis();
+    }
+    long width = fixed;
+    long anchor = 0;
+    if (local != 0) {
+      end = Comparators.min(end, nextClockChange(start));
+      long offset =
+          Duration.ofSeconds(zone.getRules().getOffset(start).getTotalSeconds()).toMillis();
+      width = fixed == 0 ? local : LongMath.gcd(LongMath.gcd(fixed, local), Math.abs(offset));
+      anchor = MONDAY_MILLIS - offset;
+    }
+    long first = start.toEpochMilli();
+    return new Ruler(
+        new TimeRange(start, end),
+        width == 0 ? first : first - Math.floorMod(first - anchor, width),
+        width);
+  }
+
+  private Instant nextClockChange(Instant time) {
+    java.time.zone.ZoneOffsetTransition change = zone.getRules().nextTransition(time);
+    return change == null ? TimeRange.LATEST : change.getInstant();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.stackroll.analytics.removal;
+
+import dev.stackroll.analytics.Services;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.Slice;
+import dev.stackroll.search.IndexNames;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.schema.StackColumns;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Removes the data of projects that are marked as deleted. The mark goes last, with the project's
+ * row, and every step can be repeated, so a deletion resumes after any failure.
+ */
+final class ProjectDeletion {
+  private static final Logger LOG = LoggerFactory.getLogger(ProjectDeletion.class);
+
+  /** Every other table with a {@code project_id} must cascade from {@code projects}. */
+  private static final List<String> LARGE_TABLES =
+      List.of("stacks", "dead_letters", "sessions", "releases");
+
+  private final Services services;
+  private final Tables tables;
+  private final Documents documents;
+
+  ProjectDeletion(Services services) {
+    this.services = services;
+    tables = new Tables(services.database());
+    documents = new Documents(services.elasticsearch());
+  }
+
+  List<Long> pending() {
+    return services.projects().deleted().await();
+  }
+
+  void finish(long id) {
+    // Empties the journal of the project, so that no writer needs its tables or its rules again.
+    services.writePath().flush().await();
+    deleteRows(id);
+    // Whoever has read those rows already may be about to index them.
+    services.writePath().deadLetters().replaysUnderWay().await();
+    services.writePath().flush().await();
+    deleteDocuments(id);
+    dropRollups(id);
+    services.projects().remove(id).await();
+    LOG.info("The last of deleted project {} is gone", id);
+  }
+
+  private void deleteRows(long id) {
+    tables.deleteAll("stack_rollups", Tables.OF_PROJECTS_STACKS, Tuple.of(id));
+    LARGE_TABLES.forEach(table -> tables.deleteAll(table, "project_id = $1", Tuple.of(id)));
+  }
+
+  private void deleteDocuments(long id) {
+    IndexNames names = services.elasticsearch().names();
+    documents.delete(names.rawEvents(), Documents.ofProject(id));
+    documents.refresh(names.everyStacksVersion());
+    documents.delete(
+        names.everyStacksVersion(), Condition.is(StackColumns.PROJECT, Long.toString(id)));
+  }
+
+  private void dropRollups(long id) {
+    for (Tier tier : Tier.values()) {
+      tables.slices(id, tier).forEach(slice -> tables.drop(slice.table()));
+      tables.drop(Slice.parent(id, tier));
+    }
+  }
+}

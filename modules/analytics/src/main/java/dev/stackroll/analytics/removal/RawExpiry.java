@@ -1,0 +1,44 @@
+package dev.stackroll.analytics.removal;
+
+import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+
+/** Expires raw events, wherever they are: in the indices, or among the dead letters. */
+final class RawExpiry {
+  private static final String EXPIRED_LETTERS =
+      "project_id = $1 AND stacked = $2 AND occurred_at < $3 AND arrived_at <= $4";
+
+  private final Services services;
+  private final Tables tables;
+  private final Documents documents;
+
+  RawExpiry(Services services) {
+    this.services = services;
+    tables = new Tables(services.database());
+    documents = new Documents(services.elasticsearch());
+  }
+
+  /** What has arrived since {@code now} stays, as it may have come under later rules. */
+  void expire(long projectId, Rules rules, RawKind kind, Instant now) {
+    Instant cutoff = kind.cutoff(rules, now);
+    if (cutoff.equals(TimeRange.EARLIEST)) {
+      return;
+    }
+    tables.deleteFree(
+        "dead_letters",
+        EXPIRED_LETTERS,
+        Tuple.of(projectId, kind == RawKind.STACKED, Sql.time(cutoff), Sql.time(now)));
+    documents.delete(
+        kind.alias(services.elasticsearch().names()),
+        Condition.all(
+            Documents.ofProject(projectId),
+            Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1)),
+            Documents.upTo(EventColumns.ARRIVAL, now)));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.stackroll.analytics.removal;
+
+import dev.stackroll.model.bus.Endpoint;
+import java.time.Duration;
+
+/** What {@link RemovalVerticle} answers. */
+public final class Removal {
+  /** The id is a tracked event's {@code visitor}, or the user identity of an event with a stack. */
+  public record Person(long projectId, String id) {
+    /** Keeps the id out of logs. */
+    @Override
+    public String toString() {
+      return "A person in project " + projectId;
+    }
+  }
+
+  /** The work goes on past it. */
+  private static final Duration DEADLINE = Duration.ofHours(1);
+
+  /** Gives the number of events that it removed, once all are gone. */
+  public static final Endpoint<Person, Long> ERASE = new Endpoint<>("removal.erase", DEADLINE);
+
+  /** Answers once the project has vanished from every read. Its data goes in the background. */
+  public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =
+      new Endpoint<>("removal.delete-project", Duration.ofMinutes(1));
+
+  /** Answers after a sweep that started no earlier than the request. */
+  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> SWEEP =
+      new Endpoint<>("removal.sweep", DEADLINE);
+
+  private Removal() {}
+}

@@ -1,0 +1,87 @@
+package dev.stackroll.analytics.removal;
+
+import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.Slice;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+
+/** Deletes from PostgreSQL in steps whose locks are brief. Table names and conditions are SQL. */
+final class Tables {
+  private static final int BATCH = 10_000;
+
+  /** Each waits a fifth of a second for its lock, and lets those who queued behind it pass. */
+  private static final int DROP_ATTEMPTS = 10;
+
+  private static final String DELETE_BATCH =
+      """
+      WITH gone AS (
+        DELETE FROM %1$s WHERE ctid = ANY(ARRAY(
+          SELECT ctid FROM %1$s WHERE %2$s LIMIT %3$d FOR UPDATE SKIP LOCKED))
+        RETURNING 1)
+      SELECT count(*) FROM gone
+      """;
+
+  private static final String DELETE_REST =
+      "WITH gone AS (DELETE FROM %s WHERE %s RETURNING 1) SELECT count(*) FROM gone";
+
+  private static final String SLICES =
+      "SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent ="
+          + " to_regclass($1) ORDER BY 1";
+
+  /** Of {@code stack_rollups}: the rows of the project in the first parameter. */
+  static final String OF_PROJECTS_STACKS =
+      "stack_id IN (SELECT id FROM stacks WHERE project_id = $1)";
+
+  private final Database database;
+
+  Tables(Database database) {
+    this.database = database;
+  }
+
+  /** Leaves the rows that a writer holds, and so never waits for one. */
+  long deleteFree(String table, String condition, Tuple arguments) {
+    long deleted = 0;
+    long batch;
+    do {
+      batch = count(DELETE_BATCH.formatted(table, condition, BATCH), arguments);
+      deleted += batch;
+    } while (batch == BATCH);
+    return deleted;
+  }
+
+  long deleteAll(String table, String condition, Tuple arguments) {
+    return deleteFree(table, condition, arguments)
+        + count(DELETE_REST.formatted(table, condition), arguments);
+  }
+
+  /** Oldest first. */
+  List<Slice> slices(long projectId, Tier tier) {
+    return database
+        .query(
+            SLICES,
+            Tuple.of(Slice.parent(projectId, tier)),
+            row -> Slice.named(projectId, tier, row.getString(0)))
+        .await();
+  }
+
+  /** In a transaction of its own, since one can lock only so many tables. */
+  void drop(String table) {
+    for (int attempt = 0; attempt < DROP_ATTEMPTS; attempt++) {
+      if (database
+          .query("SELECT drop_rollup_table($1)", Tuple.of(table), row -> row.getBoolean(0))
+          .await()
+          .get(0)) {
+        return;
+      }
+    }
+    throw new Problem(
+        Problem.Code.STORAGE_FAILURE,
+        "The table %s is in use. The next sweep drops it.".formatted(table));
+  }
+
+  private long count(String sql, Tuple arguments) {
+    return database.query(sql, arguments, row -> row.getLong(0)).await().get(0);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.stackroll.analytics.reports;
+
+import dev.stackroll.model.analytics.Dimensions;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What counts as a conversion.
+ *
+ * @param page a path, in which {@code *} is any text; null for any page, or none
+ * @param value the numeric value to add up, such as a price
+ */
+public record Goal(String name, String event, @Nullable String page, @Nullable String value) {
+  private static final Pattern FILTER_SYNTAX = Pattern.compile("[^\\p{L}\\p{N}*]");
+
+  /** A goal with its id. */
+  public record Stored(long id, Goal goal) {}
+
+  /** The filter must be whole by itself, or its brackets could pair with these. */
+  String narrow(String filter) {
+    if (page == null) {
+      return filter;
+    }
+    String own = Dimensions.PAGE + ":" + FILTER_SYNTAX.matcher(page).replaceAll("\\\\$0");
+    return filter.isBlank() ? own : "(%s) AND %s".formatted(filter, own);
+  }
+}

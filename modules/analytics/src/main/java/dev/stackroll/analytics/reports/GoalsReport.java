@@ -1,0 +1,161 @@
+package dev.stackroll.analytics.reports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.reports.ReportQuery.Paging;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Analytics;
+import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.bus.AnalyticsResult.Line;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How many of the visitors reached each of the project's goals. */
+public final class GoalsReport {
+  private static final String VISITORS = "visitors";
+  private static final String EVENTS = "events";
+  private static final List<String> DIMENSIONS = List.of("goal_id", "goal");
+  private static final List<String> METRICS =
+      List.of(VISITORS, "conversions", "conversion_rate", "value");
+
+  /** Leaves the engine room for other callers. */
+  private static final int QUERIES_AT_ONCE = 4;
+
+  private record Counted(Line row, QueryPlan plan) {}
+
+  private final Vertx vertx;
+  private final Services services;
+
+  public GoalsReport(Vertx vertx, Services services) {
+    this.vertx = vertx;
+    this.services = services;
+  }
+
+  /** Its totals are all visitors, of whom the rates are shares. */
+  public Future<Report> run(ReportQuery query, Paging paging) {
+    Comparator<Line> order = order(paging.sort());
+    // Asked first, this finds any fault in the filter before a goal's page is joined to it.
+    Future<AnalyticsResult> everyone =
+        Analytics.QUERY.ask(vertx, query.of(List.of(VISITORS)).build());
+    Future<List<Goal.Stored>> goals = new Goals(services.database()).list(query.projectId());
+    return Future.all(everyone, goals)
+        .compose(both -> countAll(query, goals.result(), everyone.result()))
+        .map(counted -> report(everyone.result(), counted, order, paging));
+  }
+
+  private Future<List<Counted>> countAll(
+      ReportQuery query, List<Goal.Stored> goals, AnalyticsResult everyone) {
+    List<Counted> counted = new ArrayList<>();
+    Future<?> done = Future.succeededFuture();
+    for (List<Goal.Stored> some : Lists.partition(goals, QUERIES_AT_ONCE)) {
+      done =
+          done.compose(
+                  earlier -> {
+                    requireTimeLeft(query);
+                    return Future.all(
+                        some.stream().map(goal -> count(query, goal, everyone)).toList());
+                  })
+              .map(answers -> counted.addAll(answers.list()));
+    }
+    return done.map(counted);
+  }
+
+  private void requireTimeLeft(ReportQuery query) {
+    Duration limit = services.queryLimits().timeout();
+    if (services.clock().instant().isAfter(query.now().plus(limit))) {
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE,
+          "The goals took more than %d s to count. Shorten the time, or leave out the filter."
+              .formatted(limit.toSeconds()));
+    }
+  }
+
+  private Future<Counted> count(ReportQuery query, Goal.Stored stored, AnalyticsResult everyone) {
+    Goal goal = stored.goal();
+    String sum = "sum:" + goal.value();
+    List<String> metrics =
+        goal.value() == null ? List.of(VISITORS, EVENTS) : List.of(VISITORS, EVENTS, sum);
+    Map<String, @Nullable String> names = new LinkedHashMap<>();
+    names.put(DIMENSIONS.get(0), Long.toString(stored.id()));
+    names.put(DIMENSIONS.get(1), goal.name());
+    return Analytics.QUERY
+        .ask(
+            vertx,
+            query.of(metrics).event(goal.event()).filter(goal.narrow(query.filter())).build())
+        .map(
+            reached ->
+                new Counted(
+                    Report.combine(names, reached, everyone, (own, all) -> values(own, all, sum)),
+                    reached.plan()));
+  }
+
+  private static Map<String, Double> values(
+      Map<String, Double> own, Map<String, Double> all, String sum) {
+    double converted = requireNonNull(own.get(VISITORS));
+    double visitors = requireNonNull(all.get(VISITORS));
+    return ImmutableMap.of(
+        VISITORS,
+        converted,
+        "conversions",
+        requireNonNull(own.get(EVENTS)),
+        "conversion_rate",
+        visitors == 0 ? 0 : Math.min(1, converted / visitors),
+        "value",
+        own.getOrDefault(sum, Report.DOES_NOT_APPLY));
+  }
+
+  private static Comparator<Line> order(String sort) {
+    String key = sort.isBlank() ? "-" + VISITORS : sort;
+    int sign = key.startsWith("-") ? -1 : 1;
+    String metric = sign < 0 ? key.substring(1) : key;
+    if (!METRICS.contains(metric)) {
+      throw new Problem(
+          Problem.Code.INVALID_REQUEST,
+          "Goals cannot be sorted by %s. Use one of: %s."
+              .formatted(Text.quoted(metric), String.join(", ", METRICS)));
+    }
+    // NaN sorts last, with either sign.
+    return Comparator.comparingDouble(row -> sign * requireNonNull(row.values().get(metric)));
+  }
+
+  private static Report report(
+      AnalyticsResult everyone, List<Counted> counted, Comparator<Line> order, Paging paging) {
+    List<Line> rows =
+        counted.stream()
+            .map(Counted::row)
+            .sorted(order)
+            .skip(paging.skip())
+            .limit(requireNonNullElse(paging.limit(), counted.size()))
+            .toList();
+    QueryPlan plan =
+        QueryPlan.of(
+            Stream.concat(Stream.of(everyone.plan()), counted.stream().map(Counted::plan))
+                .toList());
+    return new Report(
+        "",
+        DIMENSIONS,
+        METRICS,
+        new AnalyticsResult(
+            everyone.range(),
+            everyone.zone(),
+            rows,
+            everyone.totals(),
+            counted.size(),
+            everyone.previous(),
+            plan));
+  }
+}

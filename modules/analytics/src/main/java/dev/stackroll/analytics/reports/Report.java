@@ -1,0 +1,121 @@
+package dev.stackroll.analytics.reports;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.bus.AnalyticsResult.Comparison;
+import dev.stackroll.model.bus.AnalyticsResult.Earlier;
+import dev.stackroll.model.bus.AnalyticsResult.Line;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A report's answer. Every row has every metric, and one that does not apply is NaN.
+ *
+ * @param interval blank unless the rows are buckets of time
+ */
+public record Report(
+    String interval, List<String> dimensions, List<String> metrics, AnalyticsResult result) {
+  static final double DOES_NOT_APPLY = Double.NaN;
+
+  /** A cell is null, a string or a finite double. */
+  public record Table(List<String> columns, List<List<@Nullable Object>> rows) {}
+
+  /** Puts back the metrics that the engine left out. */
+  static Report of(AnalyticsQuery query, AnalyticsResult result) {
+    UnaryOperator<Map<String, Double>> whole =
+        values ->
+            Maps.toMap(query.metrics(), metric -> values.getOrDefault(metric, DOES_NOT_APPLY));
+    List<Line> rows = result.rows().stream().map(row -> mapped(row, whole)).toList();
+    Comparison previous = result.previous();
+    return new Report(
+        query.interval(),
+        query.groupBy(),
+        query.metrics(),
+        new AnalyticsResult(
+            result.range(),
+            result.zone(),
+            rows,
+            whole.apply(result.totals()),
+            result.totalRows(),
+            previous == null
+                ? null
+                : new Comparison(previous.range(), whole.apply(previous.totals())),
+            result.plan()));
+  }
+
+  private static Line mapped(Line row, UnaryOperator<Map<String, Double>> change) {
+    Earlier previous = row.previous();
+    return new Line(
+        row.bucket(),
+        row.dimensions(),
+        change.apply(row.values()),
+        previous == null ? null : new Earlier(previous.bucket(), change.apply(previous.values())));
+  }
+
+  /** One row that is worked out from the totals of two answers, in each of their periods. */
+  static Line combine(
+      Map<String, @Nullable String> dimensions,
+      AnalyticsResult first,
+      AnalyticsResult second,
+      BinaryOperator<Map<String, Double>> values) {
+    Comparison firstBefore = first.previous();
+    Comparison secondBefore = second.previous();
+    return new Line(
+        null,
+        dimensions,
+        values.apply(first.totals(), second.totals()),
+        firstBefore == null || secondBefore == null
+            ? null
+            : new Earlier(null, values.apply(firstBefore.totals(), secondBefore.totals())));
+  }
+
+  /** The rows alone. With a comparison, the earlier figures follow as {@code previous_} columns. */
+  public Table table() {
+    List<String> columns = new ArrayList<>(dimensions);
+    columns.addAll(figureColumns());
+    if (result.previous() != null) {
+      figureColumns().forEach(name -> columns.add("previous_" + name));
+    }
+    return new Table(columns, result.rows().stream().map(this::cells).toList());
+  }
+
+  private List<String> figureColumns() {
+    return interval.isBlank()
+        ? metrics
+        : Stream.concat(Stream.of("bucket"), metrics.stream()).toList();
+  }
+
+  private List<@Nullable Object> cells(Line row) {
+    List<@Nullable Object> cells = new ArrayList<>(row.dimensions().values());
+    addFigures(cells, row.bucket(), row.values());
+    if (result.previous() != null) {
+      Earlier previous = requireNonNullElse(row.previous(), new Earlier(null, Map.of()));
+      addFigures(cells, previous.bucket(), previous.values());
+    }
+    return cells;
+  }
+
+  private void addFigures(
+      List<@Nullable Object> cells, @Nullable Instant bucket, Map<String, Double> values) {
+    if (!interval.isBlank()) {
+      cells.add(
+          bucket == null
+              ? null
+              : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(bucket.atZone(result.zone())));
+    }
+    for (String metric : metrics) {
+      double value = values.getOrDefault(metric, DOES_NOT_APPLY);
+      cells.add(Double.isFinite(value) ? value : null);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.stackroll.analytics.reports;
+
+import dev.stackroll.model.bus.AnalyticsQuery;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every report is asked, as the caller wrote it.
+ *
+ * @param zone null for the project's
+ * @param compare blank for no comparison
+ */
+public record ReportQuery(
+    long projectId,
+    Instant now,
+    String time,
+    @Nullable ZoneId zone,
+    String filter,
+    String compare,
+    AnalyticsQuery.Source source) {
+  /**
+   * The part of a list to show.
+   *
+   * @param sort blank for the report's own order
+   * @param limit null for all rows
+   */
+  public record Paging(String sort, @Nullable Integer limit, int skip) {}
+
+  AnalyticsQuery.Builder of(List<String> metrics) {
+    return AnalyticsQuery.of(projectId, now)
+        .time(time)
+        .zone(zone)
+        .filter(filter)
+        .compare(compare)
+        .source(source)
+        .metrics(metrics)
+        .with(AnalyticsQuery.Option.OMIT_INAPPLICABLE_METRICS);
+  }
+
+  /** By the first metric, unless the caller has another order. */
+  AnalyticsQuery.Builder listOf(List<String> dimensions, List<String> metrics, Paging paging) {
+    return of(metrics)
+        .groupBy(dimensions)
+        .orderBy(paging.sort().isBlank() ? List.of() : List.of(paging.sort()))
+        .limit(paging.limit())
+        .skip(paging.skip());
+  }
+}

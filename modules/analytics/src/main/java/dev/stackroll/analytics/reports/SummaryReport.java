@@ -1,0 +1,77 @@
+package dev.stackroll.analytics.reports;
+
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.Analytics;
+import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.bus.AnalyticsResult.Comparison;
+import dev.stackroll.model.bus.AnalyticsResult.Earlier;
+import dev.stackroll.model.bus.AnalyticsResult.Line;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The headline figures of the traffic, and the errors that it met. */
+public final class SummaryReport {
+  private static final String ERROR = Hit.STACKED + "error";
+  private static final String ALL = "events";
+  private static final String WITHOUT_VISIT = "events_without_visit";
+
+  private final Vertx vertx;
+
+  public SummaryReport(Vertx vertx) {
+    this.vertx = vertx;
+  }
+
+  /** It has one row, equal to its totals, even with no data. */
+  public Future<Report> run(ReportQuery query) {
+    // An error that found no visit has none of the dimensions that a filter picks visits by.
+    List<String> ofErrors = query.filter().isBlank() ? List.of(ALL, WITHOUT_VISIT) : List.of(ALL);
+    Future<AnalyticsResult> traffic = Analytics.QUERY.ask(vertx, query.of(Reports.TRAFFIC).build());
+    Future<AnalyticsResult> errors =
+        Analytics.QUERY.ask(vertx, query.of(ofErrors).event(ERROR).build());
+    return Future.all(traffic, errors).map(both -> report(traffic.result(), errors.result()));
+  }
+
+  private static Report report(AnalyticsResult traffic, AnalyticsResult errors) {
+    Line row = Report.combine(Map.of(), traffic, errors, SummaryReport::values);
+    Comparison previous = traffic.previous();
+    Earlier earlier = row.previous();
+    QueryPlan plan =
+        picksVisits(traffic.totals())
+            ? QueryPlan.of(List.of(traffic.plan(), errors.plan()))
+            : traffic.plan();
+    return new Report(
+        "",
+        List.of(),
+        List.copyOf(row.values().keySet()),
+        new AnalyticsResult(
+            traffic.range(),
+            traffic.zone(),
+            List.of(row),
+            row.values(),
+            1,
+            previous == null || earlier == null
+                ? null
+                : new Comparison(previous.range(), earlier.values()),
+            plan));
+  }
+
+  private static Map<String, Double> values(
+      Map<String, Double> traffic, Map<String, Double> errors) {
+    Map<String, Double> values = new LinkedHashMap<>();
+    Reports.TRAFFIC.forEach(
+        metric -> values.put(metric, traffic.getOrDefault(metric, Report.DOES_NOT_APPLY)));
+    Map<String, Double> applying = picksVisits(traffic) ? errors : Map.of();
+    values.put("errors", applying.getOrDefault(ALL, Report.DOES_NOT_APPLY));
+    values.put("errors_without_visit", applying.getOrDefault(WITHOUT_VISIT, Report.DOES_NOT_APPLY));
+    return values;
+  }
+
+  /** An error has its visit's dimensions and no page, so under any other filter 0 would mislead. */
+  private static boolean picksVisits(Map<String, Double> traffic) {
+    return traffic.containsKey("sessions");
+  }
+}

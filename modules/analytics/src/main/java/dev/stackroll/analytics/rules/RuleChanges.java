@@ -1,0 +1,94 @@
+package dev.stackroll.analytics.rules;
+
+import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.backfill.Backfill;
+import dev.stackroll.analytics.backfill.BackfillVerticle;
+import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.analytics.backfill.DroppedRows;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Rules;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.SqlConnection;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Stores a change of rules together with the background work that it leaves. Usable from any
+ * verticle.
+ */
+public final class RuleChanges {
+  /** The rules on both sides of a change. They are equal if it changed nothing. */
+  public record Change(Rules before, Rules after) {}
+
+  private final Vertx vertx;
+  private final Services services;
+
+  public RuleChanges(Vertx vertx, Services services) {
+    this.vertx = vertx;
+    this.services = services;
+  }
+
+  /** Holds for every post and query made after it. If the edit throws, nothing changes. */
+  public Future<Change> apply(long projectId, Consumer<RulesDraft> edit) {
+    return services
+        .database()
+        .transaction(transaction -> apply(transaction, projectId, edit))
+        // Also after a failure, since a commit can lose only its reply.
+        .andThen(
+            outcome -> {
+              services.projects().forget(projectId);
+              BackfillVerticle.wake(vertx);
+            });
+  }
+
+  /** Lets queries use a definition's rebuilt history, and ends its build. */
+  public Future<?> publish(Backfill built) {
+    return services
+        .database()
+        .transaction(
+            transaction ->
+                apply(
+                        transaction,
+                        built.projectId(),
+                        draft -> draft.cover(built.definition(), built.from()))
+                    .compose(
+                        published ->
+                            Backfills.end(
+                                transaction, built.projectId(), List.of(built.definition()))));
+  }
+
+  private Future<Change> apply(
+      SqlConnection transaction, long projectId, Consumer<RulesDraft> edit) {
+    return AnalyticsRules.lock(transaction, projectId)
+        .compose(
+            locked -> {
+              Instant now = services.clock().instant();
+              var draft = new RulesDraft(locked.rules(), locked.hasEvents(), now);
+              edit.accept(draft);
+              var change = new Change(locked.rules(), draft.build());
+              if (change.after().equals(change.before())) {
+                return Future.succeededFuture(change);
+              }
+              List<Integer> unbuilt =
+                  locked.hasEvents() ? onlyIn(change.after(), change.before()) : List.of();
+              List<Integer> dropped = onlyIn(change.before(), change.after());
+              return AnalyticsRules.store(transaction, projectId, change.after())
+                  .compose(
+                      stored ->
+                          Backfills.begin(transaction, projectId, unbuilt, draft.rawEvents(), now))
+                  .compose(begun -> Backfills.end(transaction, projectId, dropped))
+                  .compose(ended -> DroppedRows.schedule(transaction, projectId, dropped))
+                  .map(change);
+            });
+  }
+
+  private static List<Integer> onlyIn(Rules these, Rules others) {
+    return these.definitions().stream()
+        .map(Definition::id)
+        .filter(id -> others.definition(id).isEmpty())
+        .toList();
+  }
+}

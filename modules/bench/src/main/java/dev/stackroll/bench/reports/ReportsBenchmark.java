@@ -1,0 +1,124 @@
+package dev.stackroll.bench.reports;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
+import dev.stackroll.bench.BenchServer;
+import dev.stackroll.bench.Benchmark;
+import dev.stackroll.bench.Race;
+import dev.stackroll.bench.Report;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.sqlclient.Tuple;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Each report for a year and the year before, over HTTP, against the engine aggregating raw events.
+ */
+public final class ReportsBenchmark implements Benchmark {
+  private static final int FULL_SIZE = 5_000_000;
+  private static final int ROUNDS = 7;
+  private static final Duration WARM_UP = Duration.ofSeconds(3);
+  private static final String BASELINE = " from raw events";
+  private static final String ROLLUP_BYTES =
+      "SELECT coalesce(sum(pg_total_relation_size(oid)), 0)::bigint FROM pg_class WHERE relkind ="
+          + " 'r' AND relname LIKE 'rollups%' AND relnamespace = current_schema::regnamespace";
+
+  @Override
+  public String name() {
+    return "reports";
+  }
+
+  @Override
+  public List<String> parts() {
+    return List.of("year");
+  }
+
+  @Override
+  public void run(String part, Report report) throws IOException, InterruptedException {
+    var data =
+        new DataSet(
+            Integer.getInteger("stackroll.bench.events", FULL_SIZE), LocalDate.now(DataSet.ZONE));
+    try (var server =
+        new BenchServer(
+            Map.of(
+                "STACKROLL_INGESTION_WORKERS", "2", "STACKROLL_INGESTION_ROLLUP_WRITERS", "2"))) {
+      Project project = server.stackroll().projects().create("Shop", DataSet.ZONE).await();
+      var site = new Site(server.stackroll(), project.id());
+      site.post("analytics/indexes", Map.of("dimension", "source", "group_by", List.of("country")));
+      site.post("goals", Map.of("name", "Signed up", "event", Audience.SIGNUP));
+      site.post("goals", Map.of("name", "Bought", "event", Audience.PURCHASE, "value", "amount"));
+      Stopwatch loading = Stopwatch.createStarted();
+      data.load(server.stackroll(), project);
+      report.line(
+          "%n%,d events over %d days, loaded in %d s.",
+          data.events(), DataSet.DAYS, loading.elapsed().toSeconds());
+      reportSizes(server, data, report);
+      race(site, new EngineBaseline(server.elasticsearch()), data, report);
+    }
+  }
+
+  private static void reportSizes(BenchServer server, DataSet data, Report report) {
+    String hits = "/" + server.elasticsearch().names().hits();
+    server.elasticsearch().call(HttpMethod.POST, hits + "/_flush", null).await();
+    long indexed =
+        server
+            .elasticsearch()
+            .call(HttpMethod.GET, hits + "/_stats/store", null)
+            .await()
+            .requiredAt("/_all/primaries/store/size_in_bytes")
+            .asLong();
+    long rows =
+        server.database().query(ROLLUP_BYTES, Tuple.tuple(), row -> row.getLong(0)).await().get(0);
+    report.line(
+        "Bytes an event: %d in Elasticsearch, and %d in PostgreSQL's rollups.",
+        indexed / data.events(), rows / data.events());
+  }
+
+  private static void race(Site site, EngineBaseline engine, DataSet data, Report report) {
+    var year = new TimeRange(data.daysAgo(DataSet.DAYS / 2), data.daysAgo(0));
+    var yearBefore = new TimeRange(data.daysAgo(DataSet.DAYS), year.start());
+    var race = new Race();
+    for (Case each : Case.all()) {
+      String path = "analytics/" + each.route() + "&compare=previous-period&time=" + DataSet.TIME;
+      JsonNode answer = site.get(path).await();
+      checkState(
+          answer.at("/plan/complete").asBoolean()
+              && !answer.at("/plan/steps").findValuesAsText("source").contains(QueryPlan.RAW),
+          "%s is not from rollups alone",
+          each.name());
+      checkState(
+          Case.countIn(answer) == each.baseline().apply(engine, year).await(),
+          "%s differs from raw events",
+          each.name());
+      race.add(each.name(), () -> site.get(path));
+      race.add(
+          each.name() + BASELINE,
+          () ->
+              Future.all(
+                  each.baseline().apply(engine, year), each.baseline().apply(engine, yearBefore)));
+    }
+    race.warmUp(WARM_UP);
+    Map<String, Race.Timing> timings = race.run(ROUNDS);
+    report.table("Report", "Median ms", "p95 ms");
+    timings.forEach(
+        (name, timing) -> report.line("| %s | %.1f | %.1f |", name, timing.median(), timing.p95()));
+    report.targets();
+    for (Case each : Case.all()) {
+      report.atLeast(
+          each.name() + ", times faster",
+          requireNonNull(timings.get(each.name() + BASELINE)).median()
+              / requireNonNull(timings.get(each.name())).median(),
+          15);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.stackroll.http;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Instant;
+
+/** What all HTTP verticles draw on together: memory for bodies, and each key's rate. */
+final class Allowances {
+  /** Past this, the keys that are least in use start again with a full bucket. */
+  private static final int MAX_KEYS = 20_000;
+
+  /** With the limit in it, a changed limit starts a new bucket. */
+  private record Limited(String key, long perMinute) {}
+
+  private final UploadBudget uploads;
+  private final com.github.benmanes.caffeine.cache.Cache<Limited, KeyRate> rates =
+      Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
+
+  Allowances(UploadBudget uploads) {
+    this.uploads = uploads;
+  }
+
+  UploadBudget uploads() {
+    return uploads;
+  }
+
+  KeyRate rateOf(String key, long perMinute, Instant now) {
+    return rates.get(new Limited(key, perMinute), fresh -> new KeyRate(perMinute, now));
+  }
+}

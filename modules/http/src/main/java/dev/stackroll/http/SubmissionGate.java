@@ -1,0 +1,73 @@
+package dev.stackroll.http;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Instant;
+
+/** Holds the users of a project's keys to its origins and rates. */
+final class SubmissionGate {
+  private static final java.util.regex.Pattern PATH_OF_URL =
+      java.util.regex.Pattern.compile("(?<![:/])/.*");
+
+  private final Backend backend;
+  private final Reads reads;
+  private final Allowances allowances;
+
+  SubmissionGate(Backend backend, Allowances allowances) {
+    this.backend = backend;
+    this.reads = new Reads(backend);
+    this.allowances = allowances;
+  }
+
+  /** Gives the holder of the key, now tied to its rate. */
+  Future<Caller> admit(Route.Need need, Caller holder, String key, HttpServerRequest request) {
+    long projectId = holder.onlyProject().orElseThrow();
+    return reads
+        .project(projectId)
+        .compose(
+            project ->
+                backend
+                    .projectSettings()
+                    .read(projectId, SubmissionSettings.SECTION)
+                    .map(
+                        settings -> {
+                          boolean isPublic = key.equals(project.key());
+                          if (isPublic) {
+                            requireOrigin(settings, request);
+                          }
+                          return need == Route.Need.CONFIGURE_CLIENT
+                              ? holder
+                              : charge(
+                                  holder,
+                                  key,
+                                  isPublic
+                                      ? settings.keyEventsPerMinute()
+                                      : settings.serverKeyEventsPerMinute());
+                        }));
+  }
+
+  private Caller charge(Caller holder, String key, long perMinute) {
+    Instant now = backend.clock().instant();
+    KeyRate rate = allowances.rateOf(key, perMinute, now);
+    rate.admit(now);
+    return new Caller(null, holder.scope(), rate);
+  }
+
+  /** A server names no origin, and passes. An image request names only the page that made it. */
+  private static void requireOrigin(SubmissionSettings settings, HttpServerRequest request) {
+    String origin = request.getHeader(HttpHeaders.ORIGIN);
+    String referrer = request.getHeader(HttpHeaders.REFERER);
+    if (origin == null && referrer != null) {
+      origin = PATH_OF_URL.matcher(referrer).replaceFirst("");
+    }
+    if (origin != null && !settings.allows(origin)) {
+      throw new Problem(
+          Problem.Code.FORBIDDEN,
+          "This project takes no events from %s. Add it to allowed_origins in its submission settings."
+              .formatted(Text.quoted(origin)));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.stackroll.ingest;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.hits.HitDocument;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Refused events as rows of {@code dead_letters}. */
+final class DeadLetterRows {
+  /** A batch that is indexed again after a crash brings the same letters again. */
+  static final String ADD =
+      """
+      INSERT INTO dead_letters (event_id, reason, project_id, record, visitor, hit, stacked,
+        occurred_at, arrived_at, user_identity, failed_at, format)
+      SELECT *, $11::timestamptz, $12::integer
+      FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bytea[], $5::bigint[], $6::bytea[],
+        $7::integer[]::boolean[], $8::timestamptz[], $9::timestamptz[], $10::text[])
+      ON CONFLICT (event_id) DO UPDATE SET reason = excluded.reason, failed_at = excluded.failed_at
+      """;
+
+  /** For those refused again. It adds none, since one may have been erased meanwhile. */
+  static final String RESTATE =
+      """
+      UPDATE dead_letters SET reason = again.reason, failed_at = $3
+      FROM unnest($1::text[], $2::text[]) AS again (event_id, reason)
+      WHERE dead_letters.event_id = ANY(ARRAY[again.event_id])
+      """;
+
+  private static final int MAX_REASON_CHARS = 2_000;
+
+  private DeadLetterRows() {}
+
+  /** Heavy, since it reads each event. */
+  static Tuple toAdd(List<Bulk.Refused> letters, Instant now) {
+    return withReasons(letters)
+        .bigint(letter -> letter.record().projectId())
+        .bytes(letter -> RecordCodec.encode(letter.record()))
+        .bigint(
+            letter ->
+                letter.hit() == null ? letter.record().visitor().hash() : letter.hit().visitor())
+        .bytes(letter -> letter.hit() == null ? null : HitDocument.of(letter.hit()))
+        .integer(letter -> letter.record().stackId() == null ? 0 : 1)
+        .time(DeadLetterRows::date)
+        // As coarse as the index has it, so that an erasure draws the same line in both.
+        .time(letter -> letter.record().arrival().truncatedTo(ChronoUnit.MILLIS))
+        .text(DeadLetterRows::identity)
+        .tuple()
+        .addOffsetDateTime(Sql.time(now))
+        .addInteger(RecordCodec.FORMAT);
+  }
+
+  static Tuple toRestate(List<Bulk.Refused> letters, Instant now) {
+    return withReasons(letters).tuple().addOffsetDateTime(Sql.time(now));
+  }
+
+  static String reason(Bulk.Refused letter) {
+    return Text.storable(Text.cut(letter.reason(), MAX_REASON_CHARS));
+  }
+
+  private static Columns<Bulk.Refused> withReasons(List<Bulk.Refused> letters) {
+    return Columns.of(letters).text(Bulk.Refused::eventId).text(DeadLetterRows::reason);
+  }
+
+  private static Instant date(Bulk.Refused letter) {
+    return letter.record().body() instanceof JournalRecord.Stacked stacked
+        ? stacked.date()
+        : Objects.requireNonNull(letter.hit()).hit().time();
+  }
+
+  /** Null for a tracked event, and for one that is a dead letter because it cannot be read. */
+  private static @Nullable String identity(Bulk.Refused letter) {
+    try {
+      StoredEvent stored = letter.record().toEvent(letter.eventId());
+      return stored == null ? null : stored.event().identity();
+    } catch (RuntimeException unreadable) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.stackroll.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import dev.stackroll.protocol.Who;
+import dev.stackroll.rollup.Routing;
+
+/** Makes the keyed hashes that stand for visitors. They are stored, so they can never change. */
+final class VisitorKey {
+  private final HashFunction hmac;
+
+  VisitorKey(byte[] secret) {
+    this.hmac = Hashing.hmacSha256(secret);
+  }
+
+  long ofId(long projectId, String id) {
+    return hash("id\0" + projectId + "\0" + id);
+  }
+
+  long ofAnonymous(long projectId, Who who) {
+    return hash("anonymous\0" + browser(projectId, who));
+  }
+
+  /** Under a tag of its own, so that it says nothing of any stored hash. */
+  int laneOfAnonymous(long projectId, Who who) {
+    return Math.floorMod(hash("lane\0" + browser(projectId, who)), Routing.LANES);
+  }
+
+  /** No part holds a NUL, so different parts never give the same text. */
+  private static String browser(long projectId, Who who) {
+    return projectId + "\0" + who.address() + "\0" + Strings.nullToEmpty(who.agent());
+  }
+
+  /** The first eight bytes, big-endian. Zero would mean nobody. */
+  private long hash(String text) {
+    long hash = Longs.fromByteArray(hmac.hashBytes(text.getBytes(UTF_8)).asBytes());
+    return hash == 0 ? 1 : hash;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.stackroll.model;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a read must hide of its projects' events with a stack. Most projects share one cutoff, so
+ * only the others are named.
+ *
+ * @param usual the earliest date that is shown of a project that is not named here
+ * @param others the same for the projects that differ
+ * @param deleted projects of which nothing is shown
+ */
+public record Cutoffs(Instant usual, Map<Instant, List<Long>> others, List<Long> deleted) {
+  /** Each costs three of the 1,024 clauses that the smallest Elasticsearch node allows a query. */
+  public static final int MAX_OTHERS = 200;
+
+  /** Elasticsearch takes 65,536 values in a list. */
+  public static final int MAX_NAMED_PROJECTS = 20_000;
+
+  public static Cutoffs of(Map<Instant, List<Long>> projectsByCutoff, List<Long> deleted) {
+    Map<Instant, List<Long>> others = new TreeMap<>(projectsByCutoff);
+    Instant usual =
+        others.entrySet().stream()
+            .max(Comparator.comparingInt(group -> group.getValue().size()))
+            .map(Map.Entry::getKey)
+            .orElse(TimeRange.EARLIEST);
+    others.remove(usual);
+    int named = deleted.size() + others.values().stream().mapToInt(List::size).sum();
+    if (others.size() > MAX_OTHERS || named > MAX_NAMED_PROJECTS) {
+      throw new Problem(
+          Problem.Code.INVALID_REQUEST,
+          ("One read can span %d unusual retentions, in %d projects. Read one project, or use a"
+                  + " token for fewer.")
+              .formatted(MAX_OTHERS, MAX_NAMED_PROJECTS));
+    }
+    return new Cutoffs(usual, others, deleted);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.stackroll.protocol;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads IP addresses as proxies and SDKs spell them. It never asks a name server. */
+public final class Addresses {
+  /** What may surround one: brackets, a zone, a port, and the proxies that follow it in a list. */
+  private static final Pattern DRESSED =
+      Pattern.compile(
+          "\\s*+(?:(\\d++\\.[\\d.]++)|\\[?([\\p{XDigit}:.]++)(?:%[^\\],]++)?]?)(?::\\d++)?\\s*+(?:,.*+)?");
+
+  private Addresses() {}
+
+  public static @Nullable InetAddress parse(String text) {
+    Matcher dressed = DRESSED.matcher(text);
+    if (!dressed.matches()) {
+      return null;
+    }
+    String bare = requireNonNullElse(dressed.group(1), dressed.group(2));
+    return InetAddresses.isInetAddress(bare) ? InetAddresses.forString(bare) : null;
+  }
+
+  /** One spelling for each address. What is no address, such as a masked one, stays as it is. */
+  public static String canonical(String text) {
+    InetAddress address = parse(text);
+    return address == null ? text : InetAddresses.toAddrString(address);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.stackroll.protocol;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the entries of a post: a JSON object, an array, JSON Lines or lines of text. Thread-safe.
+ */
+public final class Entries {
+  /** Takes the entries that are JSON objects. */
+  public interface ObjectHandler {
+    /** Reads the object that the parser starts, to its end. Gives the reason if it is no event. */
+    @Nullable String take(JsonParser parser, int index) throws IOException;
+  }
+
+  private final BodyLimits limits;
+  private final JsonFactory parsers;
+
+  public Entries(BodyLimits limits) {
+    this.limits = limits;
+    // TokenClipper bounds the length of tokens, so that a long one is trimmed and not refused.
+    var constraints =
+        StreamReadConstraints.builder()
+            .maxNestingDepth(limits.maxDepth())
+            .maxNameLength(Integer.MAX_VALUE)
+            .maxNumberLength(Integer.MAX_VALUE)
+            .build();
+    this.parsers =
+        JsonFactory.builder()
+            .streamReadConstraints(constraints)
+            // A table of names would keep every sender's keys alive from one post to the next.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
+  }
+
+  JsonFactory parsers() {
+    return parsers;
+  }
+
+  /**
+   * Hands over each entry with its index, and returns the rejected ones.
+   *
+   * @param lines takes the lines of a body that is not JSON
+   * @throws Problem if the body is unreadable or past a limit, which can show after some entries
+   *     were handed over
+   */
+  public List<Rejection> read(
+      Submission submission, ObjectHandler objects, ObjIntConsumer<String> lines) {
+    var body = new Body(submission, limits.maxInflatedBytes());
+    var walk = new Walk(objects);
+    try {
+      boolean json = body.isJson();
+      try (Reader text = body.open()) {
+        if (json) {
+          readJson(text, walk);
+        } else {
+          LogLines.read(text, line -> lines.accept(line, walk.nextIndex()));
+        }
+      }
+    } catch (IOException e) {
+      throw body.damaged(e);
+    }
+    return List.copyOf(walk.rejections);
+  }
+
+  private void readJson(Reader text, Walk walk) throws IOException {
+    try (JsonParser parser = parsers.createParser(new TokenClipper(text))) {
+      try {
+        while (parser.nextToken() != null) {
+          if (parser.isExpectedStartArrayToken()) {
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+              walk.addValue(parser);
+            }
+          } else {
+            walk.addValue(parser);
+          }
+        }
+      } catch (JsonProcessingException e) {
+        throw brokenJson(e, Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()));
+      }
+    }
+  }
+
+  private Problem brokenJson(JsonProcessingException e, JsonLocation at) {
+    String place = "line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
+    String message;
+    if (e instanceof StreamConstraintsException) {
+      message =
+          "The JSON nests deeper than the limit of %d levels at %s. Flatten it"
+              .formatted(limits.maxDepth(), place);
+    } else if (e instanceof JsonEOFException) {
+      message = "The JSON ends too early, at %s. Send the whole body".formatted(place);
+    } else {
+      message = "The body is not valid JSON at %s: %s".formatted(place, withoutParserAdvice(e));
+    }
+    return Problem.at(Problem.Code.INVALID_BODY, (int) at.getCharOffset(), message);
+  }
+
+  /** Jackson goes on to name its own settings, which a sender cannot change. */
+  private static String withoutParserAdvice(JsonProcessingException e) {
+    String message = Text.storable(e.getOriginalMessage());
+    for (String advice : List.of(": enable `", " (for ", ": maybe a (non-standard)")) {
+      int start = message.indexOf(advice);
+      message = start < 0 ? message : message.substring(0, start);
+    }
+    return message;
+  }
+
+  /** Numbers the entries of one post, and keeps its rejections. */
+  private final class Walk {
+    private final ObjectHandler objects;
+    private final List<Rejection> rejections = new ArrayList<>();
+    private int entries;
+
+    Walk(ObjectHandler objects) {
+      this.objects = objects;
+    }
+
+    void addValue(JsonParser parser) throws IOException {
+      int index = nextIndex();
+      String fault = "An event must be a JSON object";
+      if (parser.isExpectedStartObjectToken()) {
+        fault = objects.take(parser, index);
+      } else {
+        parser.skipChildren();
+      }
+      if (fault != null) {
+        rejections.add(new Rejection(index, fault));
+      }
+    }
+
+    int nextIndex() {
+      if (entries == limits.maxEvents()) {
+        throw new Problem(
+            Problem.Code.TOO_LARGE,
+            "The body holds more than the limit of %d events. Send them in several posts"
+                .formatted(limits.maxEvents()));
+      }
+      return entries++;
+    }
+  }
+}

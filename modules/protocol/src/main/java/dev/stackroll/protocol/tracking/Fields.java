@@ -1,0 +1,138 @@
+package dev.stackroll.protocol.tracking;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of one sent object. Every scalar is kept as the text that spells it, and null is the
+ * same as missing.
+ */
+final class Fields {
+  /** Of a nested object. Far more than an event keeps, and few enough to bound its memory. */
+  private static final int MAX_MEMBERS = 1_024;
+
+  private final Map<String, String> scalars = new HashMap<>();
+  private final Map<String, Map<String, String>> objects = new HashMap<>();
+  private final Set<String> arrays = new HashSet<>();
+
+  private Fields() {}
+
+  /**
+   * Reads the object that the parser starts.
+   *
+   * @param wanted the others are stepped over
+   * @param maxMemberChars where the keys and values of nested objects are cut
+   */
+  static Fields read(JsonParser parser, Set<String> wanted, int maxMemberChars) throws IOException {
+    var fields = new Fields();
+    for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
+      JsonToken token = parser.nextToken();
+      if (!wanted.contains(name) || token == JsonToken.VALUE_NULL) {
+        continue;
+      }
+      switch (token) {
+        case START_OBJECT -> fields.objects.put(name, members(parser, maxMemberChars));
+        case START_ARRAY -> fields.arrays.add(name);
+        default -> fields.scalars.put(name, parser.getText());
+      }
+    }
+    return fields;
+  }
+
+  /** Of a small body that is one object. */
+  static Fields read(byte[] body, Set<String> wanted) {
+    try (JsonParser parser = Json.MAPPER.createParser(new String(body, UTF_8))) {
+      if (parser.nextToken() == JsonToken.START_OBJECT) {
+        Fields fields = read(parser, wanted, body.length);
+        if (parser.nextToken() == null) {
+          return fields;
+        }
+      }
+    } catch (IOException e) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "The body is not valid JSON. Send one object, uncompressed.",
+          e);
+    }
+    throw invalid("The body must be one JSON object.");
+  }
+
+  /** The scalars of an object that was sent as text; none if the text is no object. */
+  static Map<String, String> membersOf(String json) {
+    try (JsonParser parser = Json.MAPPER.createParser(json)) {
+      return parser.nextToken() == JsonToken.START_OBJECT
+          ? members(parser, json.length())
+          : Map.of();
+    } catch (IOException notJson) {
+      return Map.of();
+    }
+  }
+
+  private static Map<String, String> members(JsonParser parser, int maxChars) throws IOException {
+    Map<String, String> members = new LinkedHashMap<>();
+    for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
+      JsonToken token = parser.nextToken();
+      if (token.isScalarValue() && token != JsonToken.VALUE_NULL && members.size() < MAX_MEMBERS) {
+        members.put(Text.cut(name, maxChars), Text.cut(parser.getText(), maxChars));
+      }
+    }
+    return members;
+  }
+
+  boolean isObject(String name) {
+    return objects.containsKey(name);
+  }
+
+  boolean isScalar(String name) {
+    return scalars.containsKey(name);
+  }
+
+  /** The first of these spellings that is not blank, stripped. */
+  @Nullable String text(String... spellings) {
+    for (String name : spellings) {
+      if (isObject(name) || arrays.contains(name)) {
+        throw invalid("The field %s must be a single value.".formatted(name));
+      }
+      String text = scalars.getOrDefault(name, "").strip();
+      if (!text.isEmpty()) {
+        return text;
+      }
+    }
+    return null;
+  }
+
+  boolean flag(boolean usually, String... spellings) {
+    String text = text(spellings);
+    return text == null
+        ? usually
+        : switch (Text.lower(text)) {
+          case "true", "1" -> true;
+          case "false", "0" -> false;
+          default -> throw invalid("The field %s must be true or false.".formatted(spellings[0]));
+        };
+  }
+
+  /** The scalars of a nested object, in their order. */
+  Map<String, String> object(String name) {
+    if (isScalar(name) || arrays.contains(name)) {
+      throw invalid("The field %s must be an object.".formatted(name));
+    }
+    return objects.getOrDefault(name, Map.of());
+  }
+
+  static Problem invalid(String reason) {
+    return new Problem(Problem.Code.INVALID_BODY, reason);
+  }
+}

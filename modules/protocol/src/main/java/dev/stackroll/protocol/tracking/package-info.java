@@ -1,0 +1,5 @@
+/** Reads tracked events, and derives their standard dimensions. */
+@NullMarked
+package dev.stackroll.protocol.tracking;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.stackroll.rollup.analytics;
+
+import java.util.Map;
+
+/** What many events add, where a store has already grouped them. */
+public final class Aggregated {
+  private Aggregated() {}
+
+  public static Measures visitors(long[] visitors) {
+    return new Measures(sketch(visitors, 0, visitors.length), new ValueSums());
+  }
+
+  /** By halves, since a sketch copies its list for each addition. */
+  private static VisitorSketch sketch(long[] visitors, int from, int to) {
+    if (to - from <= 1) {
+      return from == to ? new VisitorSketch() : VisitorSketch.of(visitors[from]);
+    }
+    int middle = (from + to) >>> 1;
+    VisitorSketch sketch = sketch(visitors, from, middle);
+    sketch.add(sketch(visitors, middle, to));
+    return sketch;
+  }
+
+  /** One number, carried by so many events. */
+  public static Measures value(String name, double value, long times) {
+    var all = new Measures();
+    var doubled = new Measures(new VisitorSketch(), ValueSums.of(Map.of(name, value)));
+    for (long left = times; left > 0; left >>= 1) {
+      if ((left & 1) == 1) {
+        all.add(doubled);
+      }
+      doubled.add(doubled.copy());
+    }
+    return all;
+  }
+}

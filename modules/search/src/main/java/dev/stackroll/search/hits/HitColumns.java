@@ -1,0 +1,73 @@
+package dev.stackroll.search.hits;
+
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.Terms;
+
+/** The fields of a {@link HitDocument} that queries read. Both kinds of index have them. */
+public final class HitColumns {
+  public static final Column NAME = one("hit.name", Column.Kind.EXACT);
+  public static final Column VISITOR = one("hit.visitor", Column.Kind.LONG);
+  public static final Column WEIGHT = one("hit.weight", Column.Kind.LONG);
+
+  /** Each entry is a name, the {@linkplain HitDocument#SEPARATOR separator} and a value. */
+  public static final Column CUSTOM = many("hit.custom");
+
+  /** Entries like those of {@link #CUSTOM}. */
+  public static final Column VALUES = many("hit.values");
+
+  public static final Column SESSION_START = one("hit.session.start", Column.Kind.DATE);
+
+  /** The names of the custom dimensions that the session stamps. */
+  public static final Column SESSION_CUSTOM = many("hit.session.custom");
+
+  public static final Column OPENED = one("hit.session.opened", Column.Kind.LONG);
+  public static final Column BOUNCES = one("hit.session.bounces", Column.Kind.LONG);
+  public static final Column GREW_MILLIS = one("hit.session.grew_millis", Column.Kind.LONG);
+  public static final Column EXIT = one("hit.session.exit", Column.Kind.LONG);
+  public static final Column FORMER_EXIT_DATE =
+      one("hit.session.former_exit_date", Column.Kind.DATE);
+
+  private HitColumns() {}
+
+  /** Of a standard dimension. */
+  public static Column dimension(String name) {
+    return one("hit.dimensions." + name, Column.Kind.EXACT);
+  }
+
+  /** Of the page or the hostname of the exit that a hit replaced. */
+  public static Column ofFormerExit(String dimension) {
+    return one("hit.session.former_exit_" + dimension, Column.Kind.EXACT);
+  }
+
+  /**
+   * Computes the value of the entry with this name into a new column, which is null without one.
+   */
+  public static void extract(Statement statement, Column entries, String name, String into) {
+    String gap = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
+    String start = Terms.VALUE_SEPARATOR + name + HitDocument.SEPARATOR;
+    statement
+        .pipe("EVAL joined = CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)", gap, entries.name())
+        .pipe("EVAL place = LOCATE(joined, %s)", statement.bind(start))
+        .pipe("EVAL rest = SUBSTRING(joined, place + %d)", start.codePointCount(0, start.length()))
+        .pipe("EVAL entry = LEFT(rest, LOCATE(rest, %s) - 1)", gap)
+        .pipe("EVAL %s = CASE(place > 0, entry)", into);
+  }
+
+  /** The same for a custom dimension, where only a session's own counts. */
+  public static void extractStamped(Statement statement, String name, String into) {
+    extract(statement, CUSTOM, name, into);
+    statement.pipe(
+        "EVAL %1$s = CASE(%2$s, %1$s)",
+        into, statement.expression(Condition.is(SESSION_CUSTOM, name)));
+  }
+
+  private static Column one(String name, Column.Kind kind) {
+    return new Column(Column.Side.EVENT, name, kind, false);
+  }
+
+  private static Column many(String name) {
+    return new Column(Column.Side.EVENT, name, Column.Kind.EXACT, true);
+  }
+}

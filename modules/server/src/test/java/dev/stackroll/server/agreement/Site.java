@@ -1,0 +1,103 @@
+package dev.stackroll.server.agreement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.server.Answer;
+import dev.stackroll.server.ApiClient;
+import dev.stackroll.server.TestServer;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A project, used through the API. It outlasts the server's restarts. */
+record Site(TestServer server, ApiClient.TestProject project) {
+  static Site create(TestServer server, ZoneId zone) {
+    return new Site(server, server.admin().createProject("Shop", zone.getId()));
+  }
+
+  /** Takes the days for each kind of data, by the API's names. */
+  Site keeping(Map<String, Integer> days) {
+    server
+        .admin()
+        .patch(project.path("analytics/rules"), Map.of("retention_days", days))
+        .expect(200);
+    return this;
+  }
+
+  void send(Sent... events) {
+    send(List.of(events));
+  }
+
+  /** Errors have a route of their own, so each run of one kind is a post. */
+  void send(List<Sent> events) {
+    List<ObjectNode> post = new ArrayList<>();
+    for (int i = 0; i < events.size(); i++) {
+      boolean error = events.get(i).isError();
+      post.add(events.get(i).json());
+      if (i + 1 == events.size() || events.get(i + 1).isError() != error) {
+        Answer receipt =
+            server
+                .admin()
+                .as(project.serverKey())
+                .post(error ? "events" : "track", post)
+                .expect(202);
+        assertThat(receipt.json().required("accepted").intValue())
+            .as(receipt.body())
+            .isEqualTo(post.size());
+        post.clear();
+      }
+    }
+  }
+
+  void define(List<String> dimensions) {
+    Answer answer =
+        server
+            .admin()
+            .post(project.path("analytics/definitions"), Map.of("dimensions", dimensions));
+    assertThat(answer.status()).as(answer.body()).isIn(200, 201);
+  }
+
+  void index(String dimension, String groupBy) {
+    server
+        .admin()
+        .post(
+            project.path("analytics/indexes"),
+            Map.of("dimension", dimension, "group_by", List.of(groupBy)))
+        .expect(201);
+  }
+
+  void dropDefinitions() {
+    definitions()
+        .column("id")
+        .forEach(
+            id -> server.admin().delete(project.path("analytics/definitions/" + id)).expect(204));
+  }
+
+  void awaitBackfill() {
+    await()
+        .pollInterval(Duration.ofMillis(50))
+        .atMost(Duration.ofMinutes(2))
+        .untilAsserted(() -> assertThat(definitions().column("state")).containsOnly("ready"));
+  }
+
+  private Answer definitions() {
+    return server.admin().get(project.path("analytics/definitions"));
+  }
+
+  JsonNode ask(ObjectNode query, String source) {
+    return server
+        .admin()
+        .post(project.path("analytics/query"), query.deepCopy().put("source", source))
+        .expect(200)
+        .json();
+  }
+
+  static List<String> sourcesOf(JsonNode answer) {
+    return answer.at("/plan/steps").findValuesAsText("source");
+  }
+}

@@ -1,0 +1,202 @@
+package dev.stackroll.server.agreement;
+
+import static dev.stackroll.server.agreement.Sent.event;
+import static dev.stackroll.server.agreement.Sent.view;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A few events that are easily miscounted, and what must be said of them.
+ *
+ * @param retention the days that differ from the defaults
+ */
+record Trap(
+    String name,
+    ZoneId zone,
+    Map<String, Integer> retention,
+    List<Sent> events,
+    Consumer<Site> check) {
+  static final Instant NOW = Instant.parse("2026-10-30T12:00:00Z");
+  static final ZoneId UTC = ZoneId.of("UTC");
+  static final String DAY = "2026-10-20";
+  private static final String NEXT_DAY = "2026-10-21";
+  private static final String BOTH_DAYS = DAY + ".." + NEXT_DAY;
+
+  private Trap(String name, List<Sent> events, Consumer<Site> check) {
+    this(name, UTC, Map.of(), events, check);
+  }
+
+  static Instant at(String time) {
+    return at(DAY, time);
+  }
+
+  private static Instant at(String day, String time) {
+    return Instant.parse(day + "T" + time + ":00Z");
+  }
+
+  static List<Trap> all() {
+    return Stream.of(ofSessions(), ofTime(), ofValues()).flatMap(List::stream).toList();
+  }
+
+  private static List<Trap> ofSessions() {
+    return List.of(
+        new Trap(
+            "a late view is neither entrance nor exit",
+            List.of(
+                view(at("10:10"), "/entry"),
+                view(at("10:05"), "/late"),
+                view(at("10:15"), "/exit")),
+            site -> {
+              Ask.of(DAY, "entrances", "exits").by("page").gives(site, "/entry 1 0", "/exit 0 1");
+              Ask.of(DAY, "session_duration").gives(site, "300");
+            }),
+        new Trap(
+            "a view before the range counts for its session",
+            List.of(view(at(NEXT_DAY, "00:05"), "/a"), view(at("23:55"), "/b")),
+            site ->
+                Ask.of(NEXT_DAY, "sessions", "bounces", "pageviews_per_session", "pageviews")
+                    .gives(site, "1 0 2 1")),
+        acrossMidnight("a visit across midnight belongs to its first day", "ann"),
+        acrossMidnight("an anonymous visit outlasts the turn of the salt", Sent.ADDRESSES + 1),
+        new Trap(
+            "a heartbeat lengthens a bounce",
+            List.of(view(at("10:00"), "/"), event(at("10:03"), "heartbeat").passive()),
+            site -> Ask.of(DAY, "bounces", "session_duration").gives(site, "1 180")),
+        new Trap(
+            "views at one instant are one visit, and the last to arrive is its exit",
+            List.of(view(at("10:00"), "/b"), view(at("10:00"), "/c"), view(at("10:00"), "/a")),
+            site -> {
+              Ask.of(DAY, "sessions", "pageviews", "bounces").gives(site, "1 3 0");
+              Ask.of(DAY, "entrances", "exits").by("page").gives(site, "/a 0 1", "/b 1 0");
+            }),
+        new Trap(
+            "a very late view leaves the visit in progress alone",
+            List.of(view(at("10:00"), "/a"), view(at("08:00"), "/late"), view(at("10:30"), "/b")),
+            site ->
+                Ask.of(DAY, "sessions", "bounces", "session_duration").gives(site, "2 1 1800")));
+  }
+
+  private static Trap acrossMidnight(String name, String who) {
+    return new Trap(
+        name,
+        List.of(view(at("23:50"), "/a").by(who), view(at(NEXT_DAY, "00:10"), "/b").by(who)),
+        site -> {
+          Ask.of(
+                  BOTH_DAYS,
+                  "sessions",
+                  "bounces",
+                  "session_duration",
+                  "pageviews",
+                  "entrances",
+                  "exits")
+              .daily()
+              .gives(site, DAY + " 1 0 1200 1 1 0", NEXT_DAY + " 0 0 0 1 0 1");
+          Ask.of(BOTH_DAYS, "visitors").gives(site, "1");
+        });
+  }
+
+  private static List<Trap> ofTime() {
+    List<Sent> aroundIndianMidnight = List.of(view(at("18:15"), "/"), view(at("18:45"), "/"));
+    Ask indianDays = Ask.of(BOTH_DAYS, "events").daily().with("offset", "+05:30");
+    return List.of(
+        new Trap(
+            "an hour that two days share is split",
+            UTC,
+            Map.of("minute_rows", 30),
+            aroundIndianMidnight,
+            site -> indianDays.gives(site, DAY + " 1", NEXT_DAY + " 1")),
+        new Trap(
+            "hour rows alone cannot split it, and say so",
+            aroundIndianMidnight,
+            site -> {
+              assertThat(Ask.rows(site.ask(indianDays.json(), "auto")))
+                  .containsExactly(DAY + " 1", NEXT_DAY + " 1");
+              JsonNode answer = site.ask(indianDays.json(), "rollups");
+              assertThat(Ask.rows(answer)).isEmpty();
+              assertThat(Ask.isComplete(answer)).isFalse();
+            }),
+        new Trap(
+            "a range that starts before retention keeps its later part",
+            UTC,
+            Map.of("hour_rows", 100, "tracked_events", 10, "day_rows", 0),
+            List.of(view(NOW.minus(Duration.ofDays(54)), "/")),
+            site ->
+                List.of("rollups", "auto")
+                    .forEach(
+                        source -> {
+                          JsonNode answer =
+                              site.ask(Ask.of("today-204..today-4", "events").json(), source);
+                          assertThat(Ask.rows(answer)).as(source).containsExactly("1");
+                          assertThat(Ask.isComplete(answer)).as(source).isFalse();
+                        })),
+        new Trap(
+            "days have 23 and 25 hours",
+            ZoneId.of("Europe/Berlin"),
+            Map.of(),
+            Stream.of("2026-03-28", "2026-10-24")
+                .flatMap(
+                    day ->
+                        IntStream.range(0, 28)
+                            .mapToObj(
+                                hour -> view(at(day, "21:00").plus(Duration.ofHours(hour)), "/")))
+                .toList(),
+            site -> {
+              Ask.of("2026-03-29", "events").daily().gives(site, "2026-03-29 23");
+              Ask.of("2026-10-25", "events").daily().gives(site, "2026-10-25 25");
+              Ask.of("2026-10-25", "events")
+                  .by("$hour_of_day")
+                  .with("having", List.of("events>1"))
+                  .gives(site, "02 2");
+            }),
+        new Trap(
+            "a day with no midnight starts at one",
+            ZoneId.of("America/Santiago"),
+            Map.of(),
+            List.of(view(at("2026-09-06", "03:59"), "/"), view(at("2026-09-06", "04:00"), "/")),
+            site ->
+                Ask.of("2026-09", "events").daily().gives(site, "2026-09-05 1", "2026-09-06 1")));
+  }
+
+  private static List<Trap> ofValues() {
+    Ask signups = Ask.of(DAY, "events:signup").with("only_rows_with_base_event", true);
+    return List.of(
+        new Trap(
+            "a row without the base event is left out, but not of the totals",
+            List.of(event(at("10:00"), "signup")),
+            site -> {
+              signups.gives(site);
+              List.of("raw", "rollups", "auto")
+                  .forEach(
+                      source ->
+                          assertThat(
+                                  site.ask(signups.json(), source)
+                                      .at("/totals/events:signup")
+                                      .intValue())
+                              .isEqualTo(1));
+            }),
+        new Trap(
+            "huge values have a finite mean and spread",
+            Collections.nCopies(3, view(at("10:00"), "/").worth(1e308)),
+            site -> Ask.of(DAY, "avg:amount", "variance:amount").gives(site, "1.0E308 0")),
+        new Trap(
+            "a line between huge values stays finite",
+            List.of(
+                view(at("10:00"), "/").worth(-1e308),
+                view(at("2026-10-22", "10:00"), "/").worth(1e308)),
+            site ->
+                Ask.of(DAY + "..2026-10-22", "max:amount")
+                    .daily()
+                    .with("fill", "linear")
+                    .gives(site, DAY + " -1.0E308", NEXT_DAY + " 0", "2026-10-22 1.0E308")));
+  }
+}
