@@ -107,7 +107,7 @@ class CountingTest {
     assertThat(rig.number("SELECT max(record_count) FROM journal")).isEqualTo(1);
     long roomForTwoAndABit = 2 * rig.number("SELECT max(raw_bytes) FROM journal") + 1;
     long[] heads = new long[Routing.LANES];
-    heads[Hashes.lane(PROJECT.id(), "ada")] = 40;
+    heads[(int) rig.number("SELECT max(lane) FROM journal")] = 40;
     assertThat(
             new JournalReader(rig.database, roomForTwoAndABit)
                 .read(new long[Routing.LANES], heads)

@@ -42,15 +42,15 @@ class AccessTest {
     List<String> open = new ArrayList<>();
     for (var path : paths.properties()) {
       String url = path.getKey().replace("{project}", mine.id()).replaceAll("\\{\\w+}", "1");
-      for (String method : List.of("get", "post", "delete")) {
+      for (String method : List.of("get", "post", "put", "patch", "delete")) {
         JsonNode operation = path.getValue().path(method);
         if (operation.has("security") && operation.get("security").isEmpty()) {
           open.add(url);
-          call(null, method, url).expect(200);
+          call(null, method, url).expect(method.equals("get") ? 200 : 400);
         } else if (!operation.isMissingNode()) {
           call(null, method, url).problem(401, "unauthenticated");
           call("f".repeat(32), method, url).problem(401, "unauthenticated");
-          if (!operation.get("operationId").asText().startsWith("submit")) {
+          if (operation.path("security").findValues("key").isEmpty()) {
             call(mine.key(), method, url).problem(403, "forbidden");
             call(mine.serverKey(), method, url).problem(403, "forbidden");
           }
@@ -59,7 +59,12 @@ class AccessTest {
     }
     assertThat(open)
         .containsExactly(
-            "/health/live", "/health/ready", "/metrics", "/api/v2/about", "/api/v2/openapi.json");
+            "/health/live",
+            "/health/ready",
+            "/metrics",
+            "/api/v2/about",
+            "/api/v2/openapi.json",
+            "/api/event");
   }
 
   private static Answer call(String credential, String method, String url) {

@@ -31,6 +31,8 @@ class ReadRoutesTest {
   @BeforeAll
   static void oneCommonStackAroundMidnightAndTwelveRareOnes() {
     project = admin.createProject("Tokyo shop", "Asia/Tokyo");
+    admin.retain(project, "stacked_events", null);
+    admin.retain(project, "hour_rows", null);
     List<ObjectNode> events = new ArrayList<>();
     events.add(by("ann", Events.named("common", LATE)).put("count", 2));
     events.add(by("bob", Events.named("common", LATE.plusSeconds(3_600))).put("count", 3));

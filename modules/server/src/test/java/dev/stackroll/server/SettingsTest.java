@@ -41,6 +41,11 @@ class SettingsTest {
             http.port STACKROLL_HTTP_PORT 5200
             http.public-url STACKROLL_HTTP_PUBLIC_URL null
             http.instances STACKROLL_HTTP_INSTANCES 2
+            http.trusted-proxies STACKROLL_HTTP_TRUSTED_PROXIES null
+            places.database STACKROLL_PLACES_DATABASE null
+            places.country-header STACKROLL_PLACES_COUNTRY_HEADER null
+            places.region-header STACKROLL_PLACES_REGION_HEADER null
+            places.city-header STACKROLL_PLACES_CITY_HEADER null
             query.instances STACKROLL_QUERY_INSTANCES 2
             postgres.url STACKROLL_POSTGRES_URL null
             postgres.schema STACKROLL_POSTGRES_SCHEMA stackroll
