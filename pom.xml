@@ -23,6 +23,7 @@
     <module>modules/search</module>
     <module>modules/ingest</module>
     <module>modules/analytics</module>
+    <module>modules/web</module>
     <module>modules/http</module>
     <module>modules/server</module>
     <module>modules/bench</module>

@@ -20,6 +20,11 @@
       <artifactId>stackroll-analytics</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
     </dependency>

@@ -26,6 +26,7 @@ build_if_changed() {
     return
   fi
   require_maven
+  require_node
   say "Building. The first build also downloads Elasticsearch and the libraries."
   rm -f "$stamp"
   maven -q -Dmaven.test.skip=true -pl "modules/$1" -am package >&2 ||

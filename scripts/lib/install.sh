@@ -54,6 +54,7 @@ install_from_debian() {
 }
 
 install_from_conda_forge() {
+  [[ -n $1 ]] || return
   local prefix=$TOOLS/${1%%[<>=]*} client
   for client in micromamba mamba conda; do
     if have "$client"; then

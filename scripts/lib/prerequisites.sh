@@ -55,12 +55,41 @@ find_shellcheck() {
   on_path shellcheck shellcheck
 }
 
+find_node() {
+  local folder
+  for folder in '' "$TOOLS/nodejs/bin:"; do
+    if PATH=$folder$PATH at_least 18 node --version && PATH=$folder$PATH have npm; then
+      PATH=$folder$PATH
+      return
+    fi
+  done
+  return 1
+}
+
+# Sets STACKROLL_TEST_CHROMIUM.
+find_chromium() {
+  local name
+  for name in "${STACKROLL_TEST_CHROMIUM:-chromium}" chromium-browser google-chrome \
+    /Applications/{Chromium.app/Contents/MacOS/Chromium,'Google Chrome.app/Contents/MacOS/Google Chrome'}; do
+    STACKROLL_TEST_CHROMIUM=$(command -v "$name") && export STACKROLL_TEST_CHROMIUM && return
+  done
+  return 1
+}
+
 require_jdk() {
   require 'JDK 17 or later' find_jdk 'openjdk-(17|21)-jdk-headless' 'openjdk=21' openjdk@21
 }
 
 require_maven() {
   require Maven find_maven maven maven maven
+}
+
+require_node() {
+  require 'Node 18 or later, with npm' find_node npm 'nodejs=22' node
+}
+
+require_chromium() {
+  require Chromium find_chromium chromium '' chromium
 }
 
 require_shellcheck() {

@@ -12,15 +12,18 @@ import java.util.Optional;
 
 /** Finds the key or token in a request, wherever an Exceptionless client may put it. */
 final class Credentials {
+  static final List<String> PARAMETERS = List.of("access_token", "api_key", "apikey");
+
   private Credentials() {}
 
   static Optional<String> of(HttpServerRequest request, Parameters parameters) {
     return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
         .flatMap(Credentials::ofHeader)
-        .or(() -> parameters.find("access_token", "api_key", "apikey", "key"));
+        .or(() -> parameters.find(PARAMETERS.toArray(String[]::new)))
+        .or(() -> parameters.find("key"));
   }
 
-  private static Optional<String> ofHeader(String header) {
+  static Optional<String> ofHeader(String header) {
     List<String> words = Splitter.on(' ').omitEmptyStrings().limit(2).splitToList(header);
     if (words.size() < 2) {
       return Optional.empty();

@@ -3,18 +3,23 @@ package dev.stackroll.http;
 import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
 
+import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.http.Route.Need;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.protocol.Format;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.List;
 
 /** Takes events in. */
 final class IngestRoutes {
 
+  private final Vertx vertx;
   private final Backend backend;
   private final Posts posts;
 
-  IngestRoutes(Backend backend, int maxBodyBytes) {
+  IngestRoutes(Vertx vertx, Backend backend, int maxBodyBytes) {
+    this.vertx = vertx;
     this.backend = backend;
     this.posts = new Posts(backend, maxBodyBytes);
   }
@@ -27,10 +32,17 @@ final class IngestRoutes {
   }
 
   private Future<Reply> submit(Call call) {
-    return posts.submit(call, Format.EVENTS).map(Posts::accepted);
+    return posts
+        .submit(call, Format.EVENTS)
+        .map(Posts::accepted)
+        .compose(reply -> ExceptionlessRoutes.withConfigVersion(backend, call, reply));
   }
 
   private Future<Reply> flush(Call call) {
-    return backend.writePath().flush().map(Reply.noContent());
+    return backend
+        .writePath()
+        .flush()
+        .compose(flushed -> Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING))
+        .map(Reply.noContent());
   }
 }

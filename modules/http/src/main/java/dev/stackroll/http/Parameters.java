@@ -4,6 +4,7 @@ import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Ints;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -68,6 +70,25 @@ final class Parameters {
           "The parameter %s is given more than once. Send one value.".formatted(spellings[0]));
     }
     return given.stream().findFirst().map(Text::storable);
+  }
+
+  Optional<Integer> number(String name, int least, int most) {
+    return find(name)
+        .map(
+            text ->
+                Optional.ofNullable(Ints.tryParse(text.strip()))
+                    .filter(number -> number >= least && number <= most)
+                    .orElseThrow(
+                        () ->
+                            new Problem(
+                                INVALID_REQUEST,
+                                "The parameter %s must be a whole number from %d to %d."
+                                    .formatted(name, least, most))));
+  }
+
+  /** The values of a repeated name are joined by commas. */
+  void forEach(BiConsumer<String, String> action) {
+    values.forEach((name, all) -> action.accept(name, String.join(",", all)));
   }
 
   /** These parameters as a query, with the cursor exchanged for another. */

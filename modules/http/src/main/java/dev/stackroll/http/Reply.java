@@ -33,7 +33,11 @@ record Reply(
   }
 
   static Reply noContent() {
-    return new Reply(204, List.of(), Buffer.buffer());
+    return empty(204);
+  }
+
+  static Reply empty(int status) {
+    return new Reply(status, List.of(), Buffer.buffer());
   }
 
   static Reply ok(JsonNode body) {
@@ -67,8 +71,11 @@ record Reply(
 
   Future<Void> send(HttpServerResponse response) {
     // Replies hold users' text and secrets: no browser may take one for a page, or keep it.
-    response.putHeader("X-Content-Type-Options", "nosniff").putHeader("Cache-Control", "no-store");
+    response.putHeader("X-Content-Type-Options", "nosniff");
     headers.forEach(header -> response.headers().add(header.getKey(), header.getValue()));
+    if (!response.headers().contains("Cache-Control")) {
+      response.putHeader("Cache-Control", "no-store");
+    }
     response.setStatusCode(status);
     return rest == null ? response.end(body) : rest.send(body, response);
   }

@@ -2,7 +2,6 @@ package dev.stackroll.http;
 
 import com.google.common.base.Enums;
 import com.google.common.base.Strings;
-import com.google.common.primitives.Ints;
 import dev.stackroll.analytics.reports.GoalsReport;
 import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.analytics.reports.ReportQuery;
@@ -18,7 +17,6 @@ import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Serves the ready-made reports, as JSON or as CSV. */
@@ -54,7 +52,9 @@ final class ReportRoutes {
             (call, query) ->
                 reports.realtime(
                     query,
-                    number(call, "minutes", 1, MAX_REALTIME_MINUTES).orElse(USUAL_REALTIME_MINUTES),
+                    call.parameters()
+                        .number("minutes", 1, MAX_REALTIME_MINUTES)
+                        .orElse(USUAL_REALTIME_MINUTES),
                     paging(call))));
   }
 
@@ -102,7 +102,7 @@ final class ReportRoutes {
     return new ReportQuery.Paging(
         text(call, "sort"),
         whole ? null : Reads.limit(call.parameters(), ListQuery.MAX_LIMIT),
-        number(call, "skip", 0, Integer.MAX_VALUE).orElse(0));
+        call.parameters().number("skip", 0, Integer.MAX_VALUE).orElse(0));
   }
 
   private static String requiredDimension(Call call) {
@@ -118,21 +118,6 @@ final class ReportRoutes {
 
   private static String text(Call call, String name) {
     return call.parameters().find(name).orElse("").strip();
-  }
-
-  private static Optional<Integer> number(Call call, String name, int least, int most) {
-    return call.parameters()
-        .find(name)
-        .map(
-            text ->
-                Optional.ofNullable(Ints.tryParse(text.strip()))
-                    .filter(number -> number >= least && number <= most)
-                    .orElseThrow(
-                        () ->
-                            new Problem(
-                                Problem.Code.INVALID_REQUEST,
-                                "The parameter %s must be a whole number from %d to %d."
-                                    .formatted(name, least, most))));
   }
 
   private static Reply view(Report report) {

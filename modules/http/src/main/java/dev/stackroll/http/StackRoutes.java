@@ -4,7 +4,6 @@ import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 
-import com.google.common.collect.Comparators;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackOccurrences.Interval;
@@ -25,7 +24,6 @@ import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackRollup;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 
@@ -126,11 +124,9 @@ final class StackRoutes {
   private static TimeRange keptPart(Selection selection, Interval interval, Rules rules) {
     TimeRange asked = TimeParser.range(selection.time(), selection.now(), selection.zone());
     Tier tier = interval == Interval.DAY ? Tier.DAY : Tier.HOUR;
-    Instant kept =
+    return asked.from(
         tier.startOf(
-            rules.retention().firstBucket(tier, selection.now(), rules.zone()), rules.zone());
-    return new TimeRange(
-        Comparators.min(Comparators.max(asked.start(), kept), asked.end()), asked.end());
+            rules.retention().firstBucket(tier, selection.now(), rules.zone()), rules.zone()));
   }
 
   private static Interval interval(String text) {

@@ -5,6 +5,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.files.ImportFormat;
 import dev.stackroll.protocol.tracking.Beacon;
 import dev.stackroll.protocol.tracking.BrowserEvent;
 import dev.stackroll.protocol.tracking.Place;
@@ -17,7 +18,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 
-/** Takes analytics events in: from servers, from the tracker, and from Plausible's clients. */
+/**
+ * Takes analytics events in: from servers and files, from the tracker, and from Plausible's
+ * clients.
+ */
 final class TrackingRoutes {
   private final Backend backend;
   private final Posts posts;
@@ -33,6 +37,8 @@ final class TrackingRoutes {
     return List.of(
         Route.post(Route.API + "/track", Route.Need.SUBMIT_AS_SERVER, this::track),
         Route.post(Route.PROJECT_API + "/track", Route.Need.SUBMIT_AS_SERVER, this::track),
+        Route.post(Route.API + "/import", Route.Need.SUBMIT_AS_SERVER, this::importRows),
+        Route.post(Route.PROJECT_API + "/import", Route.Need.SUBMIT_AS_SERVER, this::importRows),
         Route.post(Route.API + "/beacon", Route.Need.SUBMIT, this::beacon),
         Route.post("/api/event", Route.Need.SUBMIT, this::plausible)
             .withKeyFrom(this::keyOfFirstDomain));
@@ -43,6 +49,14 @@ final class TrackingRoutes {
             call.projectId(),
             backend.tracking().places(),
             tracker -> posts.submit(call, new TrackFormat(tracker)))
+        .map(Posts::accepted);
+  }
+
+  private Future<Reply> importRows(Call call) {
+    return withTracker(
+            call.projectId(),
+            backend.tracking().places(),
+            tracker -> posts.submit(call, new ImportFormat(tracker)))
         .map(Posts::accepted);
   }
 

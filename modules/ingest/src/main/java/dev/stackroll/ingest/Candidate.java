@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * Something on its way to the journal. It may yet prove a repeat, or belong to a discarded stack.
  *
  * @param claim what a repeat of it would claim too
+ * @param rowClaim the same for a row of a file, which is remembered for much longer
  */
 record Candidate(
     int lane,
     @Nullable UUID claim,
+    @Nullable UUID rowClaim,
     long projectId,
     Instant arrival,
     Visitor visitor,

@@ -17,9 +17,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 
-/** Remembers event ids and idempotency keys for a day, so that a retry counts once. */
+/** Remembers event ids, idempotency keys and the rows of files, so that a retry counts once. */
 final class Claims {
   static final Duration LIFETIME = Duration.ofHours(24);
+
+  /** An import may be run again long after it broke off. */
+  private static final Duration LIFETIME_OF_ROWS = Duration.ofDays(366);
 
   /** Keeps each sweep's locks brief. */
   private static final int SWEEP_BATCH = 10_000;
@@ -65,20 +68,29 @@ final class Claims {
 
   /** Gives the candidates that are not repeats, of each other or of earlier events. */
   Future<List<Candidate>> withoutRepeats(SqlConnection transaction, List<Candidate> candidates) {
-    List<UUID> wanted = candidates.stream().map(Candidate::claim).filter(Objects::nonNull).toList();
+    return claim(transaction, candidates, Candidate::rowClaim, LIFETIME_OF_ROWS)
+        .compose(newRows -> claim(transaction, newRows, Candidate::claim, LIFETIME));
+  }
+
+  private Future<List<Candidate>> claim(
+      SqlConnection transaction,
+      List<Candidate> candidates,
+      Columns.Cell<Candidate, UUID> claim,
+      Duration lifetime) {
+    List<UUID> wanted = candidates.stream().map(claim::of).filter(Objects::nonNull).toList();
     if (wanted.isEmpty()) {
       return Future.succeededFuture(candidates);
     }
     return transaction
         .preparedQuery(CLAIM)
-        .execute(withNowAndExpiry(Columns.of(wanted).uuid(id -> id).tuple()))
+        .execute(withNowAndExpiry(Columns.of(wanted).uuid(id -> id).tuple(), lifetime))
         .map(
             rows -> {
               Set<UUID> won = new HashSet<>();
               rows.forEach(row -> won.add(row.getUUID(0)));
               List<Candidate> fresh = new ArrayList<>();
               for (Candidate candidate : candidates) {
-                if (candidate.claim() == null || won.remove(candidate.claim())) {
+                if (claim.of(candidate) == null || won.remove(claim.of(candidate))) {
                   fresh.add(candidate);
                 }
               }
@@ -89,7 +101,7 @@ final class Claims {
   /** Fails if the key is in use with another body. */
   Future<Void> tieToBody(Post.Key key) {
     return database
-        .query(TIE, withNowAndExpiry(Tuple.of(key.hash(), key.bodyHash())), row -> row)
+        .query(TIE, withNowAndExpiry(Tuple.of(key.hash(), key.bodyHash()), LIFETIME), row -> row)
         .compose(
             tied ->
                 tied.isEmpty()
@@ -110,10 +122,10 @@ final class Claims {
                 .map(swept -> swept.get(0) == SWEEP_BATCH));
   }
 
-  private Tuple withNowAndExpiry(Tuple arguments) {
+  private Tuple withNowAndExpiry(Tuple arguments, Duration lifetime) {
     Instant now = clock.instant();
     return arguments
         .addOffsetDateTime(Sql.time(now))
-        .addOffsetDateTime(Sql.time(now.plus(LIFETIME)));
+        .addOffsetDateTime(Sql.time(now.plus(lifetime)));
   }
 }

@@ -69,6 +69,7 @@ final class Edge {
                   new Candidate(
                       requireNonNull(who.lane()),
                       null,
+                      null,
                       projectId,
                       now.truncatedTo(ChronoUnit.MICROS),
                       who.visitor(),
@@ -112,7 +113,13 @@ final class Edge {
                     () -> {
                       var post =
                           new Post(
-                              project, submission, key, defaultLane, memory, identifier.result());
+                              project,
+                              submission,
+                              key,
+                              defaultLane,
+                              memory,
+                              identifier.result(),
+                              reader.result().scrubber());
                       return new Parsed(post, format.read(submission, reader.result(), post));
                     },
                     false));

@@ -21,6 +21,10 @@ final class Hashes {
     return of("id:" + projectId + ":" + eventId);
   }
 
+  static UUID ofImportedRow(long projectId, String rowKey) {
+    return of("row:" + projectId + ":" + rowKey);
+  }
+
   static UUID ofIdempotencyKey(long projectId, String key) {
     return of("key:" + projectId + ":" + key);
   }

@@ -7,6 +7,7 @@ import dev.stackroll.model.Project;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.Scrubber;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.Who;
@@ -33,6 +34,7 @@ final class Post implements Format.Sink {
   private final Project project;
   private final Submission submission;
   private final Visitors.Identifier identifier;
+  private final Scrubber scrubber;
   private final Instant arrival;
   private final int defaultLane;
   private final @Nullable Key key;
@@ -41,6 +43,7 @@ final class Post implements Format.Sink {
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<String, Candidate.Group> groups = new HashMap<>();
   private final Set<String> releases = new LinkedHashSet<>();
+  private @Nullable UUID rowClaim;
 
   /** The default lane takes the events that have neither a visitor nor an id. */
   Post(
@@ -49,7 +52,9 @@ final class Post implements Format.Sink {
       @Nullable String idempotencyKey,
       int defaultLane,
       Intake.Share memory,
-      Visitors.Identifier identifier) {
+      Visitors.Identifier identifier,
+      Scrubber scrubber) {
+    this.scrubber = scrubber;
     this.project = project;
     this.submission = submission;
     this.identifier = identifier;
@@ -84,8 +89,13 @@ final class Post implements Format.Sink {
 
   @Override
   public void tracked(TrackedEvent event, int index) {
-    var content = new Candidate.Ready(new JournalRecord.Tracked(event.hit()));
+    var content = new Candidate.Ready(new JournalRecord.Tracked(scrubber.scrub(event.hit())));
     add(content, identifier.ofTracked(event.who(), event.hit().time()), event.id(), index);
+  }
+
+  @Override
+  public void nextRowIs(String rowKey) {
+    rowClaim = Hashes.ofImportedRow(project.id(), rowKey);
   }
 
   List<Candidate> candidates() {
@@ -105,7 +115,13 @@ final class Post implements Format.Sink {
       Candidate.Content content, Visitors.Identified who, @Nullable String id, int index) {
     var candidate =
         new Candidate(
-            laneOf(who, id), claimOf(id, index), project.id(), arrival, who.visitor(), content);
+            laneOf(who, id),
+            claimOf(id, index),
+            rowClaim,
+            project.id(),
+            arrival,
+            who.visitor(),
+            content);
     memory.take(candidate.weight());
     candidates.add(candidate);
   }

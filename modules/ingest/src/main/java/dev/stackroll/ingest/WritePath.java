@@ -35,6 +35,7 @@ public final class WritePath {
   private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
 
   private final Wiring wiring;
+  private final ProjectReaders readers;
   private final Edge edge;
 
   /** Undeploys each verticle, the last deployed first. */
@@ -42,11 +43,8 @@ public final class WritePath {
 
   private WritePath(Wiring wiring, ProjectSettings projectSettings, EventReader reader) {
     this.wiring = wiring;
-    this.edge =
-        new Edge(
-            wiring,
-            new Visitors(wiring, projectSettings),
-            new ProjectReaders(wiring, projectSettings, reader));
+    this.readers = new ProjectReaders(wiring, projectSettings, reader);
+    this.edge = new Edge(wiring, new Visitors(wiring, projectSettings), readers);
   }
 
   /**
@@ -102,6 +100,11 @@ public final class WritePath {
     return flushToStores()
         .compose(flushed -> Copier.SYNC.ask(wiring.vertx(), Nothing.NOTHING))
         .mapEmpty();
+  }
+
+  /** Call after storing or deleting one. It then holds for every later post. */
+  public void sourceMapsChanged() {
+    readers.sourceMapsChanged();
   }
 
   /** Counts events that were acknowledged, and dropped on purpose before the journal. */

@@ -1,5 +1,6 @@
 package dev.stackroll.model;
 
+import com.google.common.collect.Comparators;
 import java.time.Instant;
 
 /** A half-open span of time: {@code start} is inside it and {@code end} is not. */
@@ -20,5 +21,10 @@ public record TimeRange(Instant start, Instant end) {
 
   public boolean contains(Instant instant) {
     return !instant.isBefore(start) && instant.isBefore(end);
+  }
+
+  /** The part at this time or later, which may be empty. */
+  public TimeRange from(Instant earliest) {
+    return new TimeRange(Comparators.min(Comparators.max(start, earliest), end), end);
   }
 }

@@ -48,6 +48,10 @@ public final class Entries {
             .build();
   }
 
+  public Body body(Submission submission) {
+    return new Body(submission, limits.maxInflatedBytes());
+  }
+
   JsonFactory parsers() {
     return parsers;
   }
@@ -61,7 +65,7 @@ public final class Entries {
    */
   public List<Rejection> read(
       Submission submission, ObjectHandler objects, ObjIntConsumer<String> lines) {
-    var body = new Body(submission, limits.maxInflatedBytes());
+    Body body = body(submission);
     var walk = new Walk(objects);
     try {
       boolean json = body.isJson();
@@ -78,6 +82,18 @@ public final class Entries {
     return List.copyOf(walk.rejections);
   }
 
+  /** The same for a format that has no events in plain text. */
+  public List<Rejection> read(Submission submission, ObjectHandler objects) {
+    return read(
+        submission,
+        objects,
+        (line, index) -> {
+          throw new Problem(
+              Problem.Code.INVALID_BODY,
+              "The body is not JSON. Send an object, an array of them or JSON Lines.");
+        });
+  }
+
   private void readJson(Reader text, Walk walk) throws IOException {
     try (JsonParser parser = parsers.createParser(new TokenClipper(text))) {
       try {
@@ -91,12 +107,13 @@ public final class Entries {
           }
         }
       } catch (JsonProcessingException e) {
-        throw brokenJson(e, Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()));
+        throw brokenJson(e, parser);
       }
     }
   }
 
-  private Problem brokenJson(JsonProcessingException e, JsonLocation at) {
+  Problem brokenJson(JsonProcessingException e, JsonParser parser) {
+    JsonLocation at = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
     String place = "line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
     String message;
     if (e instanceof StreamConstraintsException) {

@@ -16,6 +16,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,11 @@ public final class EventDates {
               .formatted(Text.quoted(sent), Text.quoted(event), fault));
     }
     return requireNonNull(date).toInstant();
+  }
+
+  /** With no offset, it is UTC. */
+  public static Optional<Instant> read(String text) {
+    return Optional.ofNullable(parse(text.strip(), ZoneOffset.UTC)).map(OffsetDateTime::toInstant);
   }
 
   private static @Nullable String faultOf(@Nullable OffsetDateTime date, Submission submission) {

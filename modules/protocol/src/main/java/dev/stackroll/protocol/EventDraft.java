@@ -12,6 +12,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.sourcemaps.Unminifier;
 import dev.stackroll.protocol.stacking.Stacking;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,16 +49,20 @@ final class EventDraft {
     return data;
   }
 
-  StackedEvent stack(JsonFactory parsers, long weight) {
+  StackedEvent stack(ProjectRules rules, JsonFactory parsers, long weight) {
     Event whole = settle();
+    boolean mapped =
+        whole.release() != null && new Unminifier(rules.sourceMaps(), whole.release()).apply(data);
+
     // Stacking comes first, so that an event's size has no say in where it goes.
-    Signature signature = Stacking.signature(whole);
+    Signature signature = Stacking.signature(whole, rules.grouping());
     String title = Stacking.title(whole);
-    Event event = weight > SURELY_FITS ? shrink(whole, parsers) : whole;
+    Event event = weight > SURELY_FITS || mapped ? shrink(whole, parsers) : whole;
 
     String errorKey = Stacking.errorKey(event.data());
     if (event.type().equals("error") && errorKey != null) {
-      Signature target = data.has("@stack") ? Stacking.automaticSignature(whole) : signature;
+      Signature target =
+          data.has("@stack") ? Stacking.automaticSignature(whole, rules.grouping()) : signature;
       ObjectNode parts =
           event.data().path(errorKey).withObjectProperty("data").putObject("@target");
       target.parts().forEach(parts::put);

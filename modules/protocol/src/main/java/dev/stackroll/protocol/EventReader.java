@@ -6,23 +6,38 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StackedEvent;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads posts of events in Stackroll's own shape. Thread-safe. */
+/** Reads events in Stackroll's own shape, by one project's rules. Thread-safe. */
 public final class EventReader {
   private final Entries entries;
+  private final ProjectRules rules;
 
   public EventReader(BodyLimits limits) {
-    this.entries = new Entries(limits);
+    this(new Entries(limits), ProjectRules.DEFAULT);
+  }
+
+  private EventReader(Entries entries, ProjectRules rules) {
+    this.entries = entries;
+    this.rules = rules;
+  }
+
+  public EventReader with(ProjectRules others) {
+    return new EventReader(entries, others);
   }
 
   /** For the formats whose entries are something else. */
   public Entries entries() {
     return entries;
+  }
+
+  public Scrubber scrubber() {
+    return rules.scrubber();
   }
 
   /**
@@ -32,41 +47,76 @@ public final class EventReader {
    *     handed over, and the caller must then store none of them.
    */
   public List<Rejection> read(Submission submission, ObjIntConsumer<StackedEvent> accept) {
-    var post = new Post(submission, accept);
+    var post = new Post(submission, accept, false);
     return entries.read(submission, post::addObject, post::addLine);
+  }
+
+  /** For the rows of a file, where an event with a bad date is rejected. */
+  public Entries.ObjectHandler rows(Submission submission, ObjIntConsumer<StackedEvent> accept) {
+    return new Post(submission, accept, true)::addObject;
+  }
+
+  /** One event that another format has put into this shape. */
+  public StackedEvent read(Draft event, Submission submission) {
+    var values = new ValueReader(new Notes());
+    event.notes().forEach(values.notes()::add);
+    try (JsonParser parser = event.json().traverse()) {
+      parser.nextToken();
+      return finish(fields(parser, values), values, submission, new HashSet<>());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private ObjectNode fields(JsonParser parser, ValueReader values) throws IOException {
+    return new ShapeReader(entries.parsers(), parser, values).object(EventSchema.EVENT);
+  }
+
+  private StackedEvent finish(
+      ObjectNode fields, ValueReader values, Submission submission, Set<String> agents) {
+    rules.scrubber().scrub(fields);
+    var draft = new EventDraft(fields, submission, values.notes());
+    UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
+    return draft.stack(rules, entries.parsers(), values.weight());
   }
 
   private final class Post {
     private final Submission submission;
     private final ObjIntConsumer<StackedEvent> accept;
+    private final boolean rejectsBadDates;
     private final Set<String> agents = new HashSet<>();
 
-    Post(Submission submission, ObjIntConsumer<StackedEvent> accept) {
+    Post(Submission submission, ObjIntConsumer<StackedEvent> accept, boolean rejectsBadDates) {
       this.submission = submission;
       this.accept = accept;
+      this.rejectsBadDates = rejectsBadDates;
     }
 
     @Nullable String addObject(JsonParser parser, int index) throws IOException {
       var values = new ValueReader(new Notes());
-      ObjectNode fields =
-          new ShapeReader(entries.parsers(), parser, values).object(EventSchema.EVENT);
+      ObjectNode fields = fields(parser, values);
       if (fields.isEmpty()) {
         return "The event is empty. Give it a type or a message";
       }
-      accept.accept(finish(fields, values), index);
+      if (rejectsBadDates) {
+        try {
+          EventDates.require(
+              fields.path("date").textValue(),
+              fields.path("message").asText("the event"),
+              submission);
+        } catch (Problem badDate) {
+          return badDate.getMessage();
+        }
+      }
+      accept.accept(finish(fields, values, submission, agents), index);
       return null;
     }
 
     void addLine(String line, int index) {
       var values = new ValueReader(new Notes());
       String message = values.text(line, "message", EventSchema.MESSAGE_CHARS);
-      accept.accept(finish(Json.object().put("message", message), values), index);
-    }
-
-    private StackedEvent finish(ObjectNode fields, ValueReader values) {
-      var draft = new EventDraft(fields, submission, values.notes());
-      UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
-      return draft.stack(entries.parsers(), values.weight());
+      accept.accept(
+          finish(Json.object().put("message", message), values, submission, agents), index);
     }
   }
 }

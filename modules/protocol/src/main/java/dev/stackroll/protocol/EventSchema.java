@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Every known key of an event, with its stored spelling, its type and its limit. */
-final class EventSchema {
+public final class EventSchema {
   static final int TYPE_CHARS = 100;
   static final int MESSAGE_CHARS = 2_000;
 
@@ -31,8 +31,8 @@ final class EventSchema {
 
   static final int SMALL_PART = 8 * 1024;
 
-  private static final int RELEASE_CHARS = 200;
-  private static final int ENVIRONMENT_CHARS = 64;
+  public static final int RELEASE_CHARS = 200;
+  public static final int ENVIRONMENT_CHARS = 64;
   private static final int CODE_CHARS = 1_000;
 
   /** Even at three bytes a character, this fits in one term of the search index. */

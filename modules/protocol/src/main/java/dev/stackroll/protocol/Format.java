@@ -13,6 +13,9 @@ public interface Format {
     void stacked(StackedEvent event, int index);
 
     void tracked(TrackedEvent event, int index);
+
+    /** Gives the next event a key by which a repeat of it is known for a year. */
+    default void nextRowIs(String rowKey) {}
   }
 
   /**

@@ -2,7 +2,9 @@ package dev.stackroll.server;
 
 import dev.stackroll.local.LocalServiceException;
 import dev.stackroll.model.Problem;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -12,11 +14,11 @@ import picocli.CommandLine.ScopeType;
 /** The {@code stackroll} command. */
 @Command(
     name = "stackroll",
-    description = "Groups errors and logs into stacks, and ranks them.",
+    description = "Error tracking and product analytics.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = Serve.class)
+    subcommands = {Serve.class, Import.class, Export.class, UploadSourceMaps.class})
 public final class Main {
   private Main() {}
 
@@ -33,7 +35,11 @@ public final class Main {
 
   /** Prints a failure that the operator can mend as one message, and a bug with its trace. */
   static int report(Throwable failure, PrintWriter err) {
-    if (failure instanceof Problem || failure instanceof LocalServiceException) {
+    if (failure instanceof NoSuchFileException missing) {
+      err.println("stackroll: There is no file " + missing.getFile() + ".");
+    } else if (failure instanceof IOException) {
+      err.println("stackroll: " + failure);
+    } else if (failure instanceof Problem || failure instanceof LocalServiceException) {
       err.println("stackroll: " + failure.getMessage());
     } else {
       failure.printStackTrace(err);

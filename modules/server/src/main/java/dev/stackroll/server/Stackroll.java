@@ -3,6 +3,7 @@ package dev.stackroll.server;
 import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.amendments.AmendmentsVerticle;
 import dev.stackroll.analytics.backfill.BackfillVerticle;
 import dev.stackroll.analytics.query.AnalyticsQueryVerticle;
 import dev.stackroll.analytics.removal.RemovalVerticle;
@@ -138,6 +139,7 @@ public final class Stackroll implements AutoCloseable {
     for (VerticleBase verticle :
         List.of(
             new AnalyticsQueryVerticle(analytics),
+            new AmendmentsVerticle(analytics),
             new BackfillVerticle(analytics),
             new RemovalVerticle(analytics))) {
       String id = vertx.deployVerticle(verticle).await();

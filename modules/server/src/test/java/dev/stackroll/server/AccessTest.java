@@ -58,13 +58,14 @@ class AccessTest {
       }
     }
     assertThat(open)
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             "/health/live",
             "/health/ready",
             "/metrics",
             "/api/v2/about",
             "/api/v2/openapi.json",
-            "/api/event");
+            "/api/event",
+            "/script.js");
   }
 
   private static Answer call(String credential, String method, String url) {

@@ -30,6 +30,16 @@ record Pass(
     String valueName) {
   private static final String EACH = "COUNT(*)";
 
+  /** Only for finding documents. */
+  static final Pass EVERY_EVENT =
+      new Pass(
+          Contribution.Kind.EVENT,
+          EventColumns.DATE,
+          Condition.always(),
+          Map.of(),
+          SubQuery.Visitors.UNWANTED,
+          "");
+
   private static final Pass SESSIONS =
       ofSession(
           Contribution.Kind.SESSION,

@@ -1,13 +1,16 @@
 package dev.stackroll.analytics.removal;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 
@@ -17,11 +20,13 @@ final class Erasure {
   private static final String THEIR_LETTERS =
       "project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4";
 
+  private final Vertx vertx;
   private final Services services;
   private final Tables tables;
   private final Documents documents;
 
-  Erasure(Services services) {
+  Erasure(Vertx vertx, Services services) {
+    this.vertx = vertx;
     this.services = services;
     tables = new Tables(services.database());
     documents = new Documents(services.elasticsearch());
@@ -30,6 +35,12 @@ final class Erasure {
   /** Gives the number of events. Those that arrived after {@code asked} stay. */
   long erase(Removal.Person person, Instant asked) {
     try {
+      // What waits for one of their events goes onto it, and then with it.
+      Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      tables.deleteAll(
+          "amendments",
+          "project_id = $1 AND target = $2",
+          Tuple.of(person.projectId(), person.id()));
       long visitor = services.writePath().forgetVisitor(person.projectId(), person.id()).await();
       long events = deadLetters(person, visitor, asked) + indexed(person, visitor, asked);
       new Backfills(services.database()).discardReads(person.projectId()).await();

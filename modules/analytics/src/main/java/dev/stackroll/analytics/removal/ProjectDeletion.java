@@ -20,7 +20,7 @@ final class ProjectDeletion {
 
   /** Every other table with a {@code project_id} must cascade from {@code projects}. */
   private static final List<String> LARGE_TABLES =
-      List.of("stacks", "dead_letters", "sessions", "releases");
+      List.of("stacks", "dead_letters", "sessions", "releases", "release_sessions");
 
   private final Services services;
   private final Tables tables;

@@ -34,6 +34,12 @@ final class RawExpiry {
         "dead_letters",
         EXPIRED_LETTERS,
         Tuple.of(projectId, kind == RawKind.STACKED, Sql.time(cutoff), Sql.time(now)));
+    if (kind == RawKind.STACKED) {
+      tables.deleteFree(
+          "release_sessions",
+          "project_id = $1 AND started < $2",
+          Tuple.of(projectId, Sql.time(cutoff)));
+    }
     documents.delete(
         kind.alias(services.elasticsearch().names()),
         Condition.all(

@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.removal;
 
+import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.model.bus.Endpoint;
 import io.vertx.core.Future;
@@ -19,7 +20,7 @@ public final class RemovalVerticle extends VerticleBase {
   private static final Duration FIRST_SWEEP = Duration.ofMinutes(10);
 
   private final Services services;
-  private final Erasure erasure;
+
   private final ProjectDeletion deletion;
   private final Sweep sweep;
 
@@ -30,7 +31,7 @@ public final class RemovalVerticle extends VerticleBase {
 
   public RemovalVerticle(Services services) {
     this.services = services;
-    erasure = new Erasure(services);
+
     deletion = new ProjectDeletion(services);
     sweep = new Sweep(services, deletion);
   }
@@ -55,7 +56,7 @@ public final class RemovalVerticle extends VerticleBase {
 
   private Future<Long> erase(Removal.Person person) {
     Instant asked = services.clock().instant();
-    return erasures.call(() -> erasure.erase(person, asked));
+    return erasures.call(() -> new Erasure(vertx, services).erase(person, asked));
   }
 
   private Future<Endpoint.Nothing> deleteProject(long id) {

@@ -1,10 +1,13 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
+import dev.stackroll.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the error and the frame to blame in an {@code @error} or {@code @simple_error}. */
@@ -12,59 +15,109 @@ final class ErrorSignature {
   /** Database and system errors share one type, and differ in these extra properties. */
   private static final List<String> CODES = List.of("Number", "ErrorCode");
 
-  private ErrorSignature() {}
+  private final Parts parts;
+  private final GroupingRules rules;
+  private final @Nullable String message;
 
-  /** Adds nothing if the error has no type, no frame and no trace. */
-  static void addTo(Parts parts, JsonNode outer, @Nullable String message) {
-    if (outer.path("stack_trace").isTextual()) {
-      parts.add(Stacking.EXCEPTION_TYPE, outer.path("type").textValue());
-      parts.addDigest(Stacking.STACK_TRACE, outer.path("stack_trace").textValue());
-      return;
-    }
-    List<JsonNode> chain = new ArrayList<>();
-    for (JsonNode error = outer; error.isObject(); error = error.path("inner")) {
-      chain.add(error);
-    }
-    for (JsonNode error : Lists.reverse(chain)) {
-      for (JsonNode each : error.path("stack_trace")) {
-        var frame = new Frame(each);
-        if (frame.isNamed() && !RuntimeFrames.contains(frame)) {
-          blame(parts, error, frame);
-          return;
-        }
-      }
-    }
-    // An inner error that is only a message says less than the error around it.
-    for (JsonNode error : Lists.reverse(chain)) {
-      if (error.has("type") || error.has("target_method") || error.has("stack_trace")) {
-        blameWithoutOwnFrame(parts, error, message);
-        return;
-      }
+  /** The innermost first. */
+  private final List<JsonNode> chain = new ArrayList<>();
+
+  ErrorSignature(Parts parts, GroupingRules rules, JsonNode outer, @Nullable String message) {
+    this.parts = parts;
+    this.rules = rules;
+    this.message = message;
+    for (JsonNode error = withFrames(outer);
+        error.isObject();
+        error = withFrames(error.path("inner"))) {
+      chain.add(0, error);
     }
   }
 
-  private static void blameWithoutOwnFrame(Parts parts, JsonNode error, @Nullable String message) {
+  /** An {@code @error} whose trace was sent as text has had it set aside. */
+  private static JsonNode withFrames(JsonNode error) {
+    JsonNode trace =
+        error.path("stack_trace").isTextual()
+            ? error.path("stack_trace")
+            : error.path("data").path("_stack_trace");
+    if (!trace.isTextual()) {
+      return error;
+    }
+    ObjectNode withText =
+        Json.object().<ObjectNode>setAll((ObjectNode) error).set("stack_trace", trace);
+    ObjectNode structured = TraceText.structured(withText);
+    return structured.path("stack_trace").isEmpty() ? withText : structured;
+  }
+
+  /** Adds nothing if the error has no type, no frame and no trace. */
+  void add() {
+    if (blameFirst(rules::owns)
+        || blameFirst(
+            frame -> !RuntimeFrames.contains(frame) && !RuntimeFrames.isGenerated(frame))) {
+      return;
+    }
+    // An inner error that is only a message says less than the error around it.
+    chain.stream()
+        .filter(
+            error -> error.has("type") || error.has("target_method") || error.has("stack_trace"))
+        .findFirst()
+        .ifPresent(this::blameTop);
+  }
+
+  private boolean blameFirst(Predicate<Frame> suspect) {
+    for (JsonNode error : chain) {
+      for (JsonNode each : error.path("stack_trace")) {
+        var frame = new Frame(each);
+        if ((frame.isNamed() || frame.isScript()) && suspect.test(frame)) {
+          blame(error, frame);
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void blameTop(JsonNode error) {
     JsonNode top =
         error.has("target_method")
             ? error.path("target_method")
             : error.path("stack_trace").path(0);
-    Frame frame = top.isObject() ? new Frame(top) : null;
-    blame(parts, error, frame);
-    if (frame == null) {
-      // An @error whose trace was sent as text has had it set aside.
-      String setAside = error.path("data").path("_stack_trace").textValue();
+    parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
+    if (top.isObject()) {
+      var frame = new Frame(top);
+      parts.add(Stacking.METHOD, frame.method());
+      // A script's runtime throws much from few frames, and never translates its messages.
+      if (!frame.isNamed() || frame.isScript()) {
+        parts.addMessage(error.path("message").asText(message));
+      }
+    } else if (error.path("stack_trace").isTextual()) {
       parts.addDigest(
-          Stacking.STACK_TRACE,
-          error.path("stack_trace").isTextual() ? error.path("stack_trace").textValue() : setAside);
-    } else if (!frame.isNamed()) {
-      // All anonymous functions look alike.
-      parts.addMessage(error.path("message").asText(message));
+          Stacking.STACK_TRACE, Parts.withoutNumbers(error.path("stack_trace").asText()));
+    }
+    addCodes(error);
+  }
+
+  private void blame(JsonNode error, Frame frame) {
+    parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
+    parts.add(Stacking.METHOD, frame.method());
+    if (frame.isScript()) {
+      parts.add("File", StableNames.file(frame.file()));
+      if (StableNames.function(frame.name()).isEmpty()) {
+        tellFromOtherAnonymous(error, frame);
+      }
+    }
+    addCodes(error);
+  }
+
+  private void tellFromOtherAnonymous(JsonNode error, Frame frame) {
+    if (frame.sourceLine().isEmpty()) {
+      parts.addMessage(
+          StableNames.message(error.path("message").asText(Strings.nullToEmpty(message))));
+    } else {
+      parts.add("Code", frame.sourceLine());
     }
   }
 
-  private static void blame(Parts parts, JsonNode error, @Nullable Frame frame) {
-    parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
-    parts.add(Stacking.METHOD, frame == null ? null : frame.method());
+  private void addCodes(JsonNode error) {
     JsonNode extras = error.path("data").path("@ext");
     for (String code : CODES) {
       for (Map.Entry<String, JsonNode> extra : extras.properties()) {

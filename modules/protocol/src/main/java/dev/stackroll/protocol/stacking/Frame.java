@@ -1,10 +1,15 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** One frame of a stack trace. Missing parts read as empty text. */
 record Frame(JsonNode json) {
+  private static final Pattern SCRIPT_FILE =
+      Pattern.compile("^(?:https?|node):(?!.*\\.cs$)|\\.(?:[cm]?[jt]sx?|vue|svelte|py)(?:$|[?#])");
+  private static final int MAX_SOURCE_LINE_CHARS = 200;
+
   boolean isNamed() {
     return json.has("name");
   }
@@ -15,6 +20,17 @@ record Frame(JsonNode json) {
 
   String file() {
     return json.path("file_name").asText();
+  }
+
+  /** Whether it is JavaScript or Python, where a function's name means little without its file. */
+  boolean isScript() {
+    return SCRIPT_FILE.matcher(file()).find();
+  }
+
+  /** Empty if it is unknown, or is a line of minified code. */
+  String sourceLine() {
+    String line = json.path("data").path("source_line").asText().strip();
+    return line.length() > MAX_SOURCE_LINE_CHARS || line.contains("{snip}") ? "" : line;
   }
 
   /** The namespace and type. Java clients put both in the type. */
@@ -28,11 +44,15 @@ record Frame(JsonNode json) {
    * {@code Namespace.Type.Name[G1,G2](Type name, Type name)}: nothing that an edit nearby moves.
    */
   String method() {
+    if (isScript()) {
+      String function = StableNames.function(name());
+      return (function.isEmpty() ? "<anonymous>" : function) + "()";
+    }
     if (!isNamed()) {
       return "<null>";
     }
-    var method = new StringBuilder(owner());
-    method.append(method.isEmpty() ? "" : ".").append(name());
+    var method = new StringBuilder(StableNames.compiled(owner()));
+    method.append(method.isEmpty() ? "" : ".").append(StableNames.compiled(name()));
     if (json.has("generic_arguments")) {
       method.append(
           json.path("generic_arguments")

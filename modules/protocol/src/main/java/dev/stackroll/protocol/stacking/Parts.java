@@ -41,8 +41,16 @@ final class Parts {
   /** Adds a message without what differs from one occurrence to the next. */
   void addMessage(@Nullable String message) {
     if (message != null) {
-      add("Message", Text.cut(NUMBER_OR_ID.matcher(message).replaceAll("#"), MAX_MESSAGE_CHARS));
+      add("Message", masked(message));
     }
+  }
+
+  static String masked(String message) {
+    return Text.cut(withoutNumbers(message), MAX_MESSAGE_CHARS);
+  }
+
+  static String withoutNumbers(String text) {
+    return NUMBER_OR_ID.matcher(text).replaceAll("#");
   }
 
   boolean isEmpty() {

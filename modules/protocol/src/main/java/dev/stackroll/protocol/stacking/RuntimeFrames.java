@@ -57,7 +57,30 @@ final class RuntimeFrames {
   private static final Pattern PYTHON_LIBRARY =
       Pattern.compile("(?i)/lib(?:64)?/python\\d|\\\\python[\\d.-]*+\\\\lib\\\\");
 
+  private static final List<String> PROXY_MARKS =
+      List.of(
+          "$$Lambda",
+          "CGLIB$$",
+          "$$FastClassBy",
+          "$$EnhancerBy",
+          "$HibernateProxy",
+          "$ByteBuddy$",
+          "$MockitoMock$",
+          "_$$_",
+          "$Proxy",
+          "_ClientProxy",
+          "Castle.Proxies.");
+
   private RuntimeFrames() {}
+
+  /**
+   * Made while the program runs, only to pass a call on. Such a class takes its target's package.
+   */
+  static boolean isGenerated(Frame frame) {
+    return PROXY_MARKS.stream().anyMatch(frame.owner()::contains)
+        || frame.name().startsWith("lambda_method")
+        || frame.name().startsWith("CGLIB$");
+  }
 
   static boolean contains(Frame frame) {
     String owner = frame.owner();

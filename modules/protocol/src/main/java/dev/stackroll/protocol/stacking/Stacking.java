@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which events are the same problem, and what to call it. */
 public final class Stacking {
-  /** Raise this with any change that gives some event another signature: that splits its stack. */
-  public static final int RULES_VERSION = 1;
+  /** As a value of manual stacking, it stands for the automatic signature. */
+  public static final String AUTOMATIC = "{{ default }}";
 
   public static final String EXCEPTION_TYPE = "ExceptionType";
   public static final String METHOD = "Method";
@@ -24,23 +24,30 @@ public final class Stacking {
 
   private Stacking() {}
 
-  public static Signature signature(Event event) {
+  public static Signature signature(Event event, GroupingRules rules) {
     var manual = new Parts();
     event
         .data()
         .path("@stack")
         .path("signature_data")
-        .forEachEntry((name, value) -> manual.add(name, value.asText()));
-    return manual.isEmpty() ? automaticSignature(event) : manual.signature();
+        .forEachEntry(
+            (name, value) -> {
+              if (value.asText().equals(AUTOMATIC)) {
+                automaticSignature(event, rules).parts().forEach(manual::add);
+              } else {
+                manual.add(name, value.asText());
+              }
+            });
+    return manual.isEmpty() ? automaticSignature(event, rules) : manual.signature();
   }
 
   /** The signature that the event would have without manual stacking. */
-  public static Signature automaticSignature(Event event) {
+  public static Signature automaticSignature(Event event, GroupingRules rules) {
     var parts = new Parts();
     boolean isError = event.type().equals("error");
     String errorKey = errorKey(event.data());
     if (isError && errorKey != null) {
-      ErrorSignature.addTo(parts, event.data().path(errorKey), event.message());
+      new ErrorSignature(parts, rules, event.data().path(errorKey), event.message()).add();
     }
     if (parts.isEmpty()) {
       parts.add("Type", event.type());
@@ -50,6 +57,11 @@ public final class Stacking {
       }
     }
     return parts.signature();
+  }
+
+  /** The opening of a message, without what differs from one occurrence to the next. */
+  public static String masked(String message) {
+    return Parts.masked(message);
   }
 
   public static String title(Event event) {

@@ -2,6 +2,7 @@ package dev.stackroll.protocol.tracking;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.protocol.Entries;
 import dev.stackroll.protocol.EventDates;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Format;
@@ -50,16 +51,12 @@ public final class TrackFormat implements Format {
 
   @Override
   public List<Rejection> read(Submission submission, EventReader events, Sink sink) {
-    return events
-        .entries()
-        .read(
-            submission,
-            (parser, index) ->
-                take(Fields.read(parser, FIELDS, MAX_MEMBER_CHARS), submission, sink, index),
-            (line, index) -> {
-              throw Fields.invalid(
-                  "The body is not JSON. Send an object, an array of them or JSON Lines.");
-            });
+    return events.entries().read(submission, objects(submission, sink));
+  }
+
+  public Entries.ObjectHandler objects(Submission submission, Sink sink) {
+    return (parser, index) ->
+        take(Fields.read(parser, FIELDS, MAX_MEMBER_CHARS), submission, sink, index);
   }
 
   private @Nullable String take(Fields fields, Submission submission, Sink sink, int index) {

@@ -1,4 +1,4 @@
-package dev.stackroll.analytics.removal;
+package dev.stackroll.analytics;
 
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Long jobs that take turns on a thread of their own, where they may await each step. */
-final class Chores {
+public final class Chores {
   /** Each holds little more than a request that is waiting for its answer. */
   private static final int MAX_WAITING = 1_000;
 
@@ -16,7 +16,7 @@ final class Chores {
   private final String name;
   private final java.util.concurrent.ExecutorService thread;
 
-  Chores(String name) {
+  public Chores(String name) {
     this.name = name;
     thread =
         new java.util.concurrent.ThreadPoolExecutor(
@@ -31,7 +31,7 @@ final class Chores {
                 .build());
   }
 
-  <T> Future<T> call(java.util.concurrent.Callable<T> job) {
+  public <T> Future<T> call(java.util.concurrent.Callable<T> job) {
     Promise<T> outcome = Promise.promise();
     try {
       thread.execute(() -> settle(outcome, job));
@@ -44,16 +44,16 @@ final class Chores {
     return outcome.future();
   }
 
-  Future<Void> run(Runnable job) {
+  public Future<Void> run(Runnable job) {
     return call(java.util.concurrent.Executors.callable(job)).mapEmpty();
   }
 
   /** Interrupts the job in progress, and drops the others. Any of them can be done again. */
-  void stop() {
+  public void stop() {
     thread.shutdownNow();
   }
 
-  boolean isStopped() {
+  public boolean isStopped() {
     return thread.isShutdown();
   }
 

@@ -1,0 +1,102 @@
+package dev.stackroll.analytics.amendments;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** The amendments that wait for their events. Usable from any verticle. */
+public final class Amendments {
+  /** Answers once all that were stored before are on their events, or have found none. */
+  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> APPLY =
+      new Endpoint<>("amendments.apply", Duration.ofMinutes(10));
+
+  static final int PAGE = 200;
+
+  /**
+   * Of each kind in a project. Anybody with the public key can add one, and each pass looks at all.
+   */
+  private static final int MAX_WAITING = 10_000;
+
+  private static final String ADD =
+      """
+      INSERT INTO amendments (project_id, kind, target, received_at, content)
+      SELECT $1, $2, $3, $4, $5
+      WHERE NOT EXISTS (SELECT FROM amendments WHERE (project_id, kind) = ($1, $2) OFFSET $6)
+      ON CONFLICT (project_id, kind, target) DO UPDATE SET
+        revision = excluded.revision, received_at = excluded.received_at, content = excluded.content
+      RETURNING revision
+      """;
+
+  private final Database database;
+  private final Clock clock;
+
+  public Amendments(Database database, Clock clock) {
+    this.database = database;
+    this.clock = clock;
+  }
+
+  /** Replaces one that still waits for the same event. */
+  public Future<Void> add(long projectId, Amendment.Kind kind, String target, JsonNode content) {
+    return database
+        .query(
+            ADD,
+            Tuple.of(
+                projectId,
+                kind.key(),
+                target,
+                Sql.time(clock.instant()),
+                content.toString(),
+                MAX_WAITING - 1L),
+            row -> row)
+        .compose(
+            added ->
+                added.isEmpty()
+                    ? Future.failedFuture(
+                        new Problem(
+                            Problem.Code.OVERLOADED,
+                            "%d of these wait for their events already. Try again later."
+                                .formatted(MAX_WAITING)))
+                    : Future.succeededFuture());
+  }
+
+  /** 0 if none waits. */
+  Future<Long> lastRevision() {
+    return database
+        .query(
+            "SELECT coalesce(max(revision), 0) FROM amendments",
+            Tuple.tuple(),
+            row -> row.getLong(0))
+        .map(found -> found.get(0));
+  }
+
+  Future<List<Amendment>> page(long after, long through) {
+    return database.query(
+        "SELECT * FROM amendments WHERE revision > $1 AND revision <= $2 ORDER BY revision LIMIT "
+            + PAGE,
+        Tuple.of(after, through),
+        row ->
+            new Amendment(
+                row.getLong("revision"),
+                row.getLong("project_id"),
+                Amendment.Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
+                row.getString("target"),
+                Sql.instant(row, "received_at"),
+                Json.read(row.getString("content"))));
+  }
+
+  Future<Void> remove(List<Amendment> done) {
+    return database.execute(
+        "DELETE FROM amendments WHERE revision = ANY($1)",
+        Columns.of(done).bigint(Amendment::revision).tuple());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.stackroll.analytics.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.analytics.Services;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.hits.HitDocument;
+import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a project's raw tracked events, oldest first. Usable from any verticle. */
+public record TrackedEvents(Services services) {
+  private static final int PAGE = 1_000;
+
+  /** A page may be empty and still have a next one. The cursor is null for the first. */
+  public Future<Page<CountedHit>> after(
+      long projectId, Selection selection, @Nullable String cursor) {
+    Criterion filter = Criteria.parse(selection.filter(), services.queryLimits().filter());
+    var engine = new Engine(services.elasticsearch(), services.queryLimits().timeout());
+    return services
+        .rules()
+        .current(projectId)
+        .compose(
+            rules -> {
+              TimeRange range =
+                  TimeParser.range(selection.time(), selection.now(), selection.zone())
+                      .from(rules.retention().tracked().cutoff(selection.now()));
+              var timeline = new Timeline(range, selection.zone(), null, List.of());
+              return engine
+                  .search(engine.names().hits(), search(projectId, range, filter, cursor))
+                  .map(found -> page(found.at("/hits/hits"), filter, timeline));
+            });
+  }
+
+  private static ObjectNode search(
+      long projectId, TimeRange range, Criterion filter, @Nullable String cursor) {
+    List<Condition> parts =
+        new ArrayList<>(
+            filter.accept(new HitFilter(Pass.EVERY_EVENT, true)).conjuncts().stream()
+                .filter(QueryDsl::isShallowEnough)
+                .toList());
+    parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
+    parts.add(
+        Condition.between(
+            EventColumns.DATE, range.start().toEpochMilli(), range.end().toEpochMilli() - 1));
+    ObjectNode search =
+        Json.object()
+            .put("size", PAGE)
+            .put("track_total_hits", false)
+            .set("query", QueryDsl.of(Condition.all(parts)));
+    search.putArray("sort").add(EventColumns.DATE.name()).add(EventColumns.ID.name());
+    return cursor == null ? search : search.set("search_after", Json.read(cursor));
+  }
+
+  private static Page<CountedHit> page(JsonNode found, Criterion filter, Timeline timeline) {
+    List<CountedHit> hits =
+        found
+            .valueStream()
+            .map(each -> HitDocument.read(each.required("_source")))
+            .filter(
+                each ->
+                    filter.holds(
+                        name ->
+                            DimensionNames.isStored(name)
+                                ? each.hit().dimensions().get(name)
+                                : timeline.valueOf(name, each.hit().time())))
+            .toList();
+    return new Page<>(
+        hits,
+        null,
+        found.size() < PAGE ? null : found.get(PAGE - 1).required("sort").toString(),
+        null);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.stackroll.catalog;
+
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Stores source maps, each under its release and the path of its built file. */
+public final class SourceMapFiles {
+  /** The names of a release's maps are held in memory together. */
+  private static final int MAX_A_RELEASE = 5_000;
+
+  private static final String PUT =
+      """
+      INSERT INTO source_maps (project_id, release, file, uploaded_at, content)
+      SELECT $1, $2, $3, $4, $5
+      WHERE (SELECT count(*) FROM source_maps WHERE (project_id, release) = ($1, $2) AND file <> $3) < $6
+      ON CONFLICT (project_id, release, file) DO UPDATE SET
+        revision = excluded.revision, uploaded_at = excluded.uploaded_at, content = excluded.content
+      RETURNING file
+      """;
+  private static final String LIST =
+      "SELECT file, revision, uploaded_at, octet_length(content) FROM source_maps WHERE project_id"
+          + " = $1 AND release = $2 ORDER BY file";
+  private static final String DELETE =
+      "DELETE FROM source_maps WHERE project_id = $1 AND release = $2 AND ($3::text IS NULL OR file"
+          + " = $3) RETURNING file";
+
+  /** A stored map. Its revision names its content for good. */
+  public record Stored(String file, long revision, Instant uploadedAt, int bytes) {}
+
+  private final Database database;
+
+  public SourceMapFiles(Database database) {
+    this.database = database;
+  }
+
+  public Future<Void> put(long projectId, String release, String file, byte[] map, Instant now) {
+    return database
+        .query(
+            PUT,
+            Tuple.of(
+                projectId, release, file, Sql.time(now), Buffer.buffer(map), (long) MAX_A_RELEASE),
+            row -> row)
+        .compose(
+            stored ->
+                stored.isEmpty()
+                    ? Future.failedFuture(
+                        new Problem(
+                            Problem.Code.CONFLICT,
+                            "A release has at most %d source maps. Delete some first."
+                                .formatted(MAX_A_RELEASE)))
+                    : Future.succeededFuture());
+  }
+
+  public Future<List<Stored>> list(long projectId, String release) {
+    return database.query(
+        LIST,
+        Tuple.of(projectId, release),
+        row ->
+            new Stored(
+                row.getString(0),
+                row.getLong(1),
+                Sql.instant(row, "uploaded_at"),
+                row.getInteger(3)));
+  }
+
+  /** A null file is all of the release. Gives how many there were. */
+  public Future<Integer> delete(long projectId, String release, @Nullable String file) {
+    return database
+        .query(DELETE, Tuple.of(projectId, release).addString(file), row -> row)
+        .map(List::size);
+  }
+
+  /** Empty if it has been replaced or deleted. */
+  public Future<Optional<byte[]>> content(long revision) {
+    return database
+        .query(
+            "SELECT content FROM source_maps WHERE revision = $1",
+            Tuple.of(revision),
+            row -> row.getBuffer(0).getBytes())
+        .map(found -> found.stream().findFirst());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.stackroll.protocol.files;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a file.
+ *
+ * @param line on which it starts, from 1
+ * @param event null if the row has a fault
+ */
+public record FileRow(long line, Kind kind, @Nullable ObjectNode event, String fault) {
+  static FileRow of(long line, Kind kind, ObjectNode event) {
+    return new FileRow(line, kind, event, "");
+  }
+
+  static FileRow faulty(long line, String fault) {
+    return new FileRow(line, Kind.STACKED, null, fault);
+  }
+}

@@ -1,0 +1,204 @@
+package dev.stackroll.protocol.sentry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.ReleaseSession;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.Body;
+import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.protocol.Draft;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.Submission;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One request of a Sentry SDK. Once it is read, it knows what it held beside its event. */
+public final class SentryPost {
+  private static final int MAX_ITEMS = 1_000;
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+
+  /** They become labels of a metric, so a sender cannot add to them. */
+  private static final Set<String> KNOWN_TYPES =
+      Set.of(
+          "transaction",
+          "span",
+          "profile",
+          "profile_chunk",
+          "log",
+          "otel_log",
+          "trace_metric",
+          "check_in",
+          "attachment",
+          "replay_event",
+          "replay_recording",
+          "feedback",
+          "user_report",
+          "client_report",
+          "session",
+          "sessions");
+
+  private final List<ReleaseSession> sessions = new ArrayList<>();
+  private final Multiset<String> skipped = HashMultiset.create();
+  private @Nullable String eventId;
+
+  /** The DSN in an envelope's header, if it has one. Reads no further. */
+  public static Optional<String> dsnIn(Submission submission) {
+    var body = new Body(submission, BodyLimits.DEFAULT.maxInflatedBytes());
+    try (InputStream bytes = body.bytes()) {
+      return Optional.ofNullable(new Envelope(bytes).header().path("dsn").textValue());
+    } catch (IOException e) {
+      throw body.damaged(e);
+    }
+  }
+
+  public Format envelope() {
+    return (submission, events, sink) -> {
+      Body body = events.entries().body(submission);
+      try (InputStream bytes = body.bytes()) {
+        var envelope = new Envelope(bytes);
+        int index = 0;
+        for (Envelope.Item item; (item = envelope.next()) != null; index++) {
+          if (index == MAX_ITEMS) {
+            throw new Problem(
+                Problem.Code.TOO_LARGE,
+                "The envelope holds more than the limit of %d items.".formatted(MAX_ITEMS));
+          }
+          take(item, index, envelope.header(), submission, events, sink);
+        }
+      } catch (IOException e) {
+        throw body.damaged(e);
+      }
+      return List.of();
+    };
+  }
+
+  /** One event, as JSON, or as base 64 of that or of its zlib form. */
+  public Format store() {
+    return (submission, events, sink) -> {
+      Body body = events.entries().body(submission);
+      try (InputStream bytes = unpacked(body)) {
+        addEvent(object(bytes, events), Json.object(), submission, events, sink);
+      } catch (IOException e) {
+        throw body.damaged(e);
+      }
+      return List.of();
+    };
+  }
+
+  private static InputStream unpacked(Body body) throws IOException {
+    var sent = new BufferedInputStream(body.bytes());
+    if (!Character.isLetterOrDigit(peek(sent))) {
+      return sent;
+    }
+    var decoded = new BufferedInputStream(Base64.getMimeDecoder().wrap(sent));
+    return peek(decoded) == '{' ? decoded : body.capped(new InflaterInputStream(decoded));
+  }
+
+  private static char peek(BufferedInputStream in) throws IOException {
+    in.mark(1);
+    int first = in.read();
+    in.reset();
+    return first < 0 || first > Ascii.MAX ? ' ' : (char) first;
+  }
+
+  private void take(
+      Envelope.Item item,
+      int index,
+      JsonNode header,
+      Submission submission,
+      EventReader events,
+      Format.Sink sink)
+      throws IOException {
+    if (item.type().equals("event")) {
+      if (eventId != null) {
+        throw new Problem(
+            Problem.Code.INVALID_BODY,
+            "The envelope holds more than one event. Send each in its own.");
+      }
+      addEvent(object(item.payload(), events), header, submission, events, sink);
+    } else if (!item.type().startsWith("session")
+        || !addSessions(item, index, header, submission, events)) {
+      skipped.add(KNOWN_TYPES.contains(item.type()) ? item.type() : "other");
+    }
+  }
+
+  /** A session that cannot be read must not cost the event beside it. */
+  private boolean addSessions(
+      Envelope.Item item, int index, JsonNode header, Submission submission, EventReader events)
+      throws IOException {
+    try {
+      return sessions.size() < MAX_ITEMS
+          && sessions.addAll(
+              SentrySessions.read(
+                  object(item.payload(), events).json(), header, index, submission.arrival()));
+    } catch (Problem unreadable) {
+      if (unreadable.code() == Problem.Code.TOO_LARGE) {
+        throw unreadable;
+      }
+      return false;
+    }
+  }
+
+  private static Draft object(InputStream json, EventReader events) throws IOException {
+    Draft draft = Draft.read(events.entries(), new InputStreamReader(json, UTF_8));
+    if (draft == null) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "The payload is not a JSON object. Send it as the SDK wrote it.");
+    }
+    return draft;
+  }
+
+  private void addEvent(
+      Draft sent, JsonNode header, Submission submission, EventReader events, Format.Sink sink) {
+    String id =
+        Stream.of(header, sent.json())
+            .map(each -> Text.lower(each.path("event_id").asText()).replace("-", ""))
+            .filter(ID.asMatchPredicate())
+            .findFirst()
+            .orElseGet(() -> UUID.randomUUID().toString().replace("-", ""));
+    ObjectNode event =
+        new SentryEvent(sent.json(), submission.senderAddress()).convert().put("reference_id", id);
+    event.put(
+        "date",
+        Timestamps.ofEvent(
+            sent.json().path("timestamp"),
+            Timestamps.drift(header, submission.arrival()),
+            sent.notes()));
+    sink.stacked(events.read(new Draft(event, sent.notes()), submission), 0);
+    eventId = id;
+  }
+
+  public @Nullable String eventId() {
+    return eventId;
+  }
+
+  public List<ReleaseSession> sessions() {
+    return sessions;
+  }
+
+  /** The type of each item that was stepped over. */
+  public Multiset<String> skipped() {
+    return skipped;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.stackroll.protocol.sourcemaps;
+
+import com.google.common.collect.Lists;
+import dev.stackroll.model.Text;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a source file around one line. A map does not say which function a line is in, so
+ * indentation must.
+ */
+final class SourceLines {
+  /** Longer lines are built code, and the pattern takes quadratic time. */
+  private static final int MAX_LINE_CHARS = 300;
+
+  private static final Pattern FUNCTION =
+      Pattern.compile(
+          "\\bfunction\\s*+\\*?\\s*+([\\w$]++)"
+              + "|(?<![\\w$])([\\w$]++)\\s*+(?::[^=]++=|[=:])\\s*+(?:async\\s++)?(?:function\\b|(?:\\([^)]*+\\)|[\\w$]++)\\s*+(?::[^=]++)?=>)"
+              + "|^\\s*+(?:(?:async|static|get|set|public|private|protected|override)\\s++)*+(?!(?:if|for|while|switch|catch|return|function)\\b)(#?[\\w$]++)\\s*+(?:<[^(]*>)?\\([^()]*+\\)[^;=]*\\{");
+
+  private static final Pattern CALLBACK =
+      Pattern.compile("(?:=>|\\bfunction\\s*+\\([^)]*+\\))\\s*+\\{\\s*+$");
+
+  /** Up to the line in question. */
+  private final List<String> lines;
+
+  SourceLines(String text, int line) {
+    lines = text.lines().limit(line).map(each -> Text.cut(each, MAX_LINE_CHARS)).toList();
+  }
+
+  String line() {
+    return lines.isEmpty() ? "" : Text.storable(lines.get(lines.size() - 1).strip());
+  }
+
+  /** Null at the top level, and in a function with no name. */
+  @Nullable String function() {
+    int depth = Integer.MAX_VALUE;
+    for (String line : Lists.reverse(lines)) {
+      int indent = line.length() - line.stripLeading().length();
+      if (line.isBlank() || indent >= depth || line.stripLeading().startsWith(")")) {
+        continue;
+      }
+      Matcher named = FUNCTION.matcher(line);
+      if (named.find()) {
+        return IntStream.rangeClosed(1, named.groupCount())
+            .mapToObj(named::group)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
+      }
+      if (depth != Integer.MAX_VALUE && CALLBACK.matcher(line).find()) {
+        return null;
+      }
+      depth = indent;
+    }
+    return null;
+  }
+}

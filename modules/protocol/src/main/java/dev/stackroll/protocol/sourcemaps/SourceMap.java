@@ -1,0 +1,146 @@
+package dev.stackroll.protocol.sourcemaps;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.collect.Lists;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A source map of version 3, plain or in sections. Immutable. */
+public final class SourceMap {
+  /** Of its JSON. */
+  public static final int MAX_BYTES = 32 << 20;
+
+  /**
+   * A place in the source. Lines and columns count from 1.
+   *
+   * @param word the name that stands there
+   * @param text of the whole source file, if the map carries it
+   */
+  record Original(
+      String file, int line, int column, @Nullable String word, @Nullable String text) {}
+
+  private record Section(
+      int line,
+      int column,
+      Mappings mappings,
+      List<String> sources,
+      List<@Nullable String> texts,
+      List<String> names) {}
+
+  private static final int MAX_TOKENS = 500_000;
+
+  /** What bundlers put before a path of the project. */
+  private static final Pattern LEAD = Pattern.compile("^(?:webpack://[^/]*+/|\\.{1,2}/)++");
+
+  private final List<Section> sections = new ArrayList<>();
+  private final int jsonBytes;
+
+  private SourceMap(int jsonBytes) {
+    this.jsonBytes = jsonBytes;
+  }
+
+  /** Heavy. Throws a {@link Problem} that names the fault. */
+  public static SourceMap parse(byte[] json) {
+    try {
+      var map = new SourceMap(json.length);
+      JsonNode tree =
+          new JsonMapper(
+                  JsonFactory.builder()
+                      .streamReadConstraints(
+                          StreamReadConstraints.builder()
+                              .maxStringLength(MAX_BYTES)
+                              .maxTokenCount(MAX_TOKENS)
+                              .build())
+                      .build())
+              .readTree(json);
+      for (JsonNode section : tree.path("sections")) {
+        map.add(
+            section.path("map"),
+            section.at("/offset/line").asInt(),
+            section.at("/offset/column").asInt());
+      }
+      if (!tree.has("sections")) {
+        map.add(tree, 0, 0);
+      }
+      return map;
+    } catch (IOException e) {
+      throw refusal("it is not JSON, or holds over %d values".formatted(MAX_TOKENS));
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Problem refusal(String fault) {
+    return new Problem(
+        Problem.Code.INVALID_BODY,
+        "The source map cannot be read: %s. Send the .map file as the build wrote it."
+            .formatted(fault));
+  }
+
+  private void add(JsonNode map, int line, int column) {
+    checkArgument(
+        map.path("version").asInt() == 3 && map.path("mappings").isTextual(),
+        "it needs version 3 and mappings");
+    List<String> sources =
+        map.path("sources")
+            .valueStream()
+            .map(source -> LEAD.matcher(Text.storable(source.asText())).replaceFirst(""))
+            .toList();
+    List<String> names =
+        map.path("names").valueStream().map(name -> Text.storable(name.asText())).toList();
+    List<@Nullable String> texts = new ArrayList<>();
+    while (texts.size() < sources.size()) {
+      texts.add(map.path("sourcesContent").path(texts.size()).textValue());
+    }
+    sections.add(
+        new Section(
+            line,
+            column,
+            new Mappings(map.path("mappings").asText(), sources.size(), names.size()),
+            sources,
+            texts,
+            names));
+  }
+
+  /** Roughly the heap that it holds. */
+  public int bytes() {
+    return jsonBytes + sections.stream().mapToInt(section -> section.mappings().bytes()).sum();
+  }
+
+  /** Takes a line and a column as engines report them, from 1. */
+  Optional<Original> find(int line, int column) {
+    for (Section section : Lists.reverse(sections)) {
+      int lineWithin = line - 1 - section.line();
+      int columnWithin = column - 1 - (lineWithin == 0 ? section.column() : 0);
+      if (lineWithin > 0 || (lineWithin == 0 && columnWithin >= 0)) {
+        return section.mappings().rowAt(lineWithin, columnWithin).stream()
+            .mapToObj(row -> original(section, row))
+            .findFirst();
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Original original(Section section, int row) {
+    Mappings mappings = section.mappings();
+    int source = mappings.get(row, Mappings.SOURCE);
+    int name = mappings.get(row, Mappings.NAME);
+    return new Original(
+        section.sources().get(source),
+        mappings.get(row, Mappings.LINE) + 1,
+        mappings.get(row, Mappings.COLUMN) + 1,
+        name < 0 ? null : section.names().get(name),
+        section.texts().get(source));
+  }
+}

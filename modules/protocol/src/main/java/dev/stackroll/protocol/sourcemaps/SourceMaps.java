@@ -1,0 +1,28 @@
+package dev.stackroll.protocol.sourcemaps;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The maps of one project. */
+public interface SourceMaps {
+  SourceMaps NONE = (release, url) -> null;
+
+  /** The map of the built file at this URL or path. It may block. */
+  @Nullable SourceMap find(String release, String url);
+
+  /**
+   * The names under which a file's map may be stored: its path from each folder on, the longest
+   * first.
+   */
+  static List<String> namesOf(String url) {
+    String path =
+        Splitter.on(CharMatcher.anyOf("?#")).split(url.replace('\\', '/')).iterator().next();
+    List<String> folders = Splitter.on('/').omitEmptyStrings().splitToList(path);
+    return IntStream.range(0, folders.size())
+        .mapToObj(first -> String.join("/", folders.subList(first, folders.size())))
+        .toList();
+  }
+}

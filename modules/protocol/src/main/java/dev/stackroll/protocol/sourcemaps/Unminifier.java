@@ -1,0 +1,91 @@
+package dev.stackroll.protocol.sourcemaps;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.stacking.TraceText;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites the frames of an event's error as its source has them. */
+public record Unminifier(SourceMaps maps, String release) {
+  /** Each may read a whole source file, and no script engine reports more. */
+  private static final int MAX_FRAMES = 100;
+
+  private static final int MAX_NAME_CHARS = 300;
+
+  /**
+   * Says whether any frame was mapped. A trace in text then stays as it is, and gains an
+   * {@code @error}.
+   */
+  public boolean apply(ObjectNode data) {
+    if (data.has("@error")) {
+      return applyToChain(data.path("@error"));
+    }
+    if (!data.path("@simple_error").has("stack_trace")) {
+      return false;
+    }
+    ObjectNode structured = TraceText.structured(data.path("@simple_error").deepCopy());
+    boolean mapped = applyToChain(structured);
+    if (mapped) {
+      data.set("@error", structured);
+    }
+    return mapped;
+  }
+
+  private boolean applyToChain(JsonNode outer) {
+    boolean mapped = false;
+    for (JsonNode error = outer; error.isObject(); error = error.path("inner")) {
+      List<JsonNode> frames = error.path("stack_trace").valueStream().limit(MAX_FRAMES).toList();
+      List<Optional<SourceMap.Original>> originals = frames.stream().map(this::originalOf).toList();
+      for (int i = 0; i < frames.size(); i++) {
+        if (originals.get(i).isPresent()) {
+          Optional<SourceMap.Original> caller =
+              i + 1 < frames.size() ? originals.get(i + 1) : Optional.empty();
+          rewrite(
+              (ObjectNode) frames.get(i),
+              originals.get(i).get(),
+              caller.map(SourceMap.Original::word).orElse(null));
+          mapped = true;
+        }
+      }
+    }
+    return mapped;
+  }
+
+  private Optional<SourceMap.Original> originalOf(JsonNode frame) {
+    SourceMap map =
+        frame.has("file_name") && frame.has("column")
+            ? maps.find(release, frame.path("file_name").asText())
+            : null;
+    return map == null
+        ? Optional.empty()
+        : map.find(frame.path("line_number").asInt(), frame.path("column").asInt());
+  }
+
+  /** Without the source's text, the best name for a function is the one that its caller used. */
+  private static void rewrite(
+      ObjectNode frame, SourceMap.Original original, @Nullable String calledAs) {
+    ObjectNode data = frame.withObjectProperty("data");
+    ObjectNode minified = data.putObject("minified");
+    for (String key : List.of("name", "declaring_type", "file_name", "line_number", "column")) {
+      if (frame.has(key)) {
+        minified.set(key, frame.remove(key));
+      }
+    }
+    data.remove(List.of("in_app", "source_line", "lines_before", "lines_after"));
+    String name = calledAs;
+    if (original.text() != null) {
+      var source = new SourceLines(original.text(), original.line());
+      name = source.function();
+      data.put("source_line", source.line());
+    }
+    frame
+        .put("name", name == null ? null : Text.cut(name, MAX_NAME_CHARS))
+        .put("file_name", Text.cut(original.file(), MAX_NAME_CHARS))
+        .put("line_number", original.line())
+        .put("column", original.column())
+        .removeNulls();
+  }
+}
