@@ -36,7 +36,24 @@ const silent = (isLocal || navigator.webdriver) && !isOn(settings.allowLocalhost
 let viewed: string | undefined;
 let errors = 0;
 
+/** What waits for the answer to the page's first request. A visit takes its entry from that one. */
+let waiting: string[] | undefined;
+let anySent = false;
+
 /** A string goes as text/plain, which needs no preflight. */
+function post(body: string) {
+  return fetch(endpoint, { method: "POST", body, keepalive: true }).catch(() => {});
+}
+
+function beacon(body: string) {
+  if (!navigator.sendBeacon?.(endpoint, body)) post(body);
+}
+
+function release() {
+  waiting?.forEach(beacon);
+  waiting = undefined;
+}
+
 function send(fields: object) {
   if (silent) return;
   const body = JSON.stringify({
@@ -44,8 +61,15 @@ function send(fields: object) {
     h: hashRouting,
     ...fields,
   });
-  if (!navigator.sendBeacon?.(endpoint, body)) {
-    fetch(endpoint, { method: "POST", body, keepalive: true }).catch(() => {});
+  if (!anySent) {
+    anySent = true;
+    waiting = [];
+    post(body).then(release);
+    addEventListener("pagehide", release);
+  } else if (waiting) {
+    waiting.push(body);
+  } else {
+    beacon(body);
   }
 }
 

@@ -125,7 +125,8 @@ test("the tracker follows navigation, and replays calls made before it loaded", 
 test("the tracker is silent on localhost, and obeys hash routing and origins", async () => {
   const project = await newProject();
   const beacons = async (attributes: string) => {
-    const page = await open(`<script>sent = 0; navigator.sendBeacon = () => ++sent</script>
+    const page =
+      await open(`<script>sent = 0; navigator.sendBeacon = fetch = async () => ++sent</script>
       ${tracker(project, attributes)}`);
     await page.evaluate("history.pushState(null, '', '#/inbox')");
     return page.evaluate("sent");

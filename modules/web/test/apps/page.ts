@@ -16,7 +16,8 @@ async function start() {
     setInterval(() => Exceptionless.processQueue(), 100);
   }
   setTimeout(() => priceOf("{"));
-  Promise.resolve("{").then(ownerOf);
+  // Later, since Sentry ignores whatever follows at once on an error that it has caught.
+  setTimeout(() => Promise.resolve("{").then(ownerOf), 200);
 }
 
 start();

@@ -50,7 +50,7 @@ public final class Scrubber {
   /** A pair in a query, a form, a connection string or JSON. */
   private static final Pattern PAIR =
       Pattern.compile(
-          "(?<![\\w.-])([\\w.-]{1,64}+)(?:=|\"\\s?:\\s?(?=\"))(\"[^\"]*+\"?|'[^']*+'?|)");
+          "(?<![\\w.%\\[\\]-])([\\w.%\\[\\]-]{1,64}+)(?:=|\"\\s?:\\s?(?=\"))(\"[^\"]*+\"?|'[^']*+'?|)");
 
   private static final Pattern BARE_VALUE = Pattern.compile("[^&;\\s\"']*+");
   private static final Pattern IN_URL_OR_HEADER =
@@ -167,14 +167,8 @@ public final class Scrubber {
         }
       }
     } else if (value instanceof ArrayNode array) {
-      boolean secretPair =
-          array.size() == 2
-              && array.get(0).isTextual()
-              && array.get(0).asText().length() <= EventSchema.TYPE_CHARS
-              && !secret
-              && isPairName(array.get(0).asText());
       for (int i = 0; i < array.size(); i++) {
-        array.set(i, value(array.get(i), secret || (secretPair && i == 1)));
+        array.set(i, value(array.get(i), secret));
       }
     } else if (secret && (value.isTextual() || value.isNumber())) {
       return TextNode.valueOf(FILTERED);
@@ -186,10 +180,6 @@ public final class Scrubber {
               Text.cut(scrubbed, Math.max(value.asText().length(), EventSchema.NAME_CHARS)));
     }
     return value;
-  }
-
-  private boolean isPairName(String text) {
-    return text.indexOf(' ') < 0 && text.indexOf('=') < 0 && isSecret(text);
   }
 
   /** A frame names code, and only its data holds values. */

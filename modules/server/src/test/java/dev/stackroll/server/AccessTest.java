@@ -9,6 +9,7 @@ import dev.stackroll.server.ApiClient.TestProject;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,8 @@ class AccessTest {
     return switch (method) {
       case "get" -> client.get(url);
       case "post" -> client.post(url);
+      case "put" -> client.put(url, Map.of());
+      case "patch" -> client.patch(url, Map.of());
       default -> client.delete(url);
     };
   }

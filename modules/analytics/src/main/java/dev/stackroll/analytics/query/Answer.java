@@ -31,6 +31,11 @@ final class Answer {
   private final @Nullable Timeline compared;
   private boolean overflowed;
 
+  /** The counterparts of some groups, if they were asked for before the page was known. */
+  private volatile @Nullable Ahead ahead;
+
+  private record Ahead(Set<Group> groups, Future<Readings> readings) {}
+
   /** Make it off the event loop. */
   Answer(Sources sources) {
     this.sources = sources;
@@ -62,7 +67,7 @@ final class Answer {
 
   private Future<Leaders.Listing> listing(Future<Readings> totals) {
     if (Leaders.canServe(question, pageEnd())) {
-      return new Leaders(sources, timeline, (int) pageEnd()).find();
+      return new Leaders(sources, timeline, (int) pageEnd(), this::readAhead).find();
     }
     return (isOnlyTotals() ? totals : sources.all(timeline, SubQuery.Visitors.MERGED))
         .compose(
@@ -101,14 +106,23 @@ final class Answer {
       rows = sources.all(other, SubQuery.Visitors.MERGED);
     } else {
       rows =
-          page.compose(found -> run.compute(() -> groupsOf(found)))
-              .compose(groups -> groups.isEmpty() ? totals : sources.of(other, groups));
+          page.compose(found -> run.compute(() -> Leaders.groupsOf(found.rows())))
+              .compose(groups -> groups.isEmpty() ? totals : counterpartsOf(groups, other));
     }
     return Future.all(rows, totals).map(both -> new Counterpart(rows.result(), totals.result()));
   }
 
-  private static Set<Group> groupsOf(Leaders.Listing page) {
-    return page.rows().stream().map(Entry::group).collect(Collectors.toSet());
+  private void readAhead(Set<Group> groups) {
+    if (compared != null && !groups.isEmpty()) {
+      ahead = new Ahead(groups, sources.of(compared, groups));
+    }
+  }
+
+  private Future<Readings> counterpartsOf(Set<Group> groups, Timeline other) {
+    Ahead early = ahead;
+    return early != null && early.groups().containsAll(groups)
+        ? early.readings()
+        : sources.of(other, groups);
   }
 
   private AnalyticsResult result(

@@ -4,6 +4,7 @@ import dev.stackroll.model.bus.QueryPlan;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -11,8 +12,10 @@ import java.util.stream.Stream;
  * Finds the first rows of a long list without merging every group's visitors. The stores first give
  * each group a ceiling, which is a plain sum. Only groups whose ceiling reaches the page are then
  * read in full, so the page is the one that reading all would give.
+ *
+ * @param likelyGroups is told early which groups will probably fill the page
  */
-record Leaders(Sources sources, Timeline timeline, int wanted) {
+record Leaders(Sources sources, Timeline timeline, int wanted, Consumer<Set<Group>> likelyGroups) {
   /**
    * Rows in order, from the first to at least the end of the page.
    *
@@ -50,6 +53,7 @@ record Leaders(Sources sources, Timeline timeline, int wanted) {
   private Future<List<Entry>> leadersOf(List<Entry> atBest) {
     Order order = sources.question().order;
     int likely = Math.min(atBest.size(), wanted + SPARE_GROUPS);
+    likelyGroups.accept(groupsOf(atBest.subList(0, likely)));
     return inFull(atBest.subList(0, likely))
         .compose(
             known ->
@@ -81,7 +85,7 @@ record Leaders(Sources sources, Timeline timeline, int wanted) {
     if (rows.isEmpty()) {
       return Future.succeededFuture(rows);
     }
-    Set<Group> groups = rows.stream().map(Entry::group).collect(Collectors.toSet());
+    Set<Group> groups = groupsOf(rows);
     return sources
         .of(timeline, groups)
         .compose(
@@ -93,5 +97,9 @@ record Leaders(Sources sources, Timeline timeline, int wanted) {
                             readings.rows(sources.run()).stream()
                                 .filter(row -> groups.contains(row.group()))
                                 .toList()));
+  }
+
+  static Set<Group> groupsOf(List<Entry> rows) {
+    return rows.stream().map(Entry::group).collect(Collectors.toSet());
   }
 }

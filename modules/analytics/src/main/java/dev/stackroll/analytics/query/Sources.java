@@ -131,10 +131,18 @@ record Sources(Run run, Database database, Engine engine, Question question) {
     return new Read(read.cells(), QueryPlan.of(List.of(read.plan(), remarks)));
   }
 
-  private Future<Void> rollups(SubQuery query, Cover cover, Tally tally) {
+  private Future<?> rollups(SubQuery query, Cover cover, Tally tally) {
     if (cover.pieces().stream().allMatch(piece -> piece.tier() == null)) {
       return Future.succeededFuture();
     }
+    // Ceilings are the one long sum, and the rows shown are read again, so its tiers can run side
+    // by side.
+    List<Cover> parts =
+        query.visitors() == SubQuery.Visitors.CEILING ? cover.byTier() : List.of(cover);
+    return Future.all(parts.stream().map(part -> rows(query, part, tally)).toList());
+  }
+
+  private Future<Void> rows(SubQuery query, Cover cover, Tally tally) {
     ZoneId zone = question.rules.zone();
     return run.compute(() -> new RowStatement(question.query.projectId(), zone, query, cover))
         .compose(statement -> new RollupRead(run, zone, query, statement, tally).from(database));

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.reports.ReportQuery.Paging;
+import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.Analytics;
@@ -48,17 +49,19 @@ public final class GoalsReport {
   /** Its totals are all visitors, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
     Comparator<Line> order = order(paging.sort());
-    // Asked first, this finds any fault in the filter before a goal's page is joined to it.
+    // A fault in the filter must be found before a goal's page is joined to it.
+    FilterParser.parse(query.filter(), services.queryLimits().filter());
     Future<AnalyticsResult> everyone =
         Analytics.QUERY.ask(vertx, query.of(List.of(VISITORS)).build());
-    Future<List<Goal.Stored>> goals = new Goals(services.database()).list(query.projectId());
-    return Future.all(everyone, goals)
-        .compose(both -> countAll(query, goals.result(), everyone.result()))
-        .map(counted -> report(everyone.result(), counted, order, paging));
+    Future<List<Counted>> counted =
+        new Goals(services.database())
+            .list(query.projectId())
+            .compose(goals -> countAll(query, goals, everyone));
+    return everyone.compose(all -> counted.map(rows -> report(all, rows, order, paging)));
   }
 
   private Future<List<Counted>> countAll(
-      ReportQuery query, List<Goal.Stored> goals, AnalyticsResult everyone) {
+      ReportQuery query, List<Goal.Stored> goals, Future<AnalyticsResult> everyone) {
     List<Counted> counted = new ArrayList<>();
     Future<?> done = Future.succeededFuture();
     for (List<Goal.Stored> some : Lists.partition(goals, QUERIES_AT_ONCE)) {
@@ -84,7 +87,8 @@ public final class GoalsReport {
     }
   }
 
-  private Future<Counted> count(ReportQuery query, Goal.Stored stored, AnalyticsResult everyone) {
+  private Future<Counted> count(
+      ReportQuery query, Goal.Stored stored, Future<AnalyticsResult> everyone) {
     Goal goal = stored.goal();
     String sum = "sum:" + goal.value();
     List<String> metrics =
@@ -96,11 +100,14 @@ public final class GoalsReport {
         .ask(
             vertx,
             query.of(metrics).event(goal.event()).filter(goal.narrow(query.filter())).build())
-        .map(
+        .compose(
             reached ->
-                new Counted(
-                    Report.combine(names, reached, everyone, (own, all) -> values(own, all, sum)),
-                    reached.plan()));
+                everyone.map(
+                    visited ->
+                        new Counted(
+                            Report.combine(
+                                names, reached, visited, (own, all) -> values(own, all, sum)),
+                            reached.plan())));
   }
 
   private static Map<String, Double> values(

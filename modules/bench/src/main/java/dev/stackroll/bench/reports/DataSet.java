@@ -21,7 +21,7 @@ record DataSet(int events, LocalDate today) {
   /** Few projects are in UTC, where days and months are easier to cover. */
   static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
 
-  static final String TIME = "today-365..today-1";
+  static final String TIME = "365d";
   private static final int BATCH = 10_000;
 
   /** Little enough that the last flush ends within its time limit. */

@@ -26,7 +26,7 @@ import java.util.Map;
  */
 public final class ReportsBenchmark implements Benchmark {
   private static final int FULL_SIZE = 5_000_000;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 11;
   private static final Duration WARM_UP = Duration.ofSeconds(3);
   private static final String BASELINE = " from raw events";
   private static final String ROLLUP_BYTES =
@@ -85,8 +85,8 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void race(Site site, EngineBaseline engine, DataSet data, Report report) {
-    var year = new TimeRange(data.daysAgo(DataSet.DAYS / 2), data.daysAgo(0));
-    var yearBefore = new TimeRange(data.daysAgo(DataSet.DAYS), year.start());
+    var year = new TimeRange(data.daysAgo(DataSet.DAYS / 2 - 1), data.daysAgo(-1));
+    var yearBefore = new TimeRange(data.daysAgo(DataSet.DAYS - 1), year.start());
     var race = new Race();
     for (Case each : Case.all()) {
       String path = "analytics/" + each.route() + "&compare=previous-period&time=" + DataSet.TIME;
@@ -100,6 +100,12 @@ public final class ReportsBenchmark implements Benchmark {
           Case.countIn(answer) == each.baseline().apply(engine, year).await(),
           "%s differs from raw events",
           each.name());
+      Stopwatch exact = Stopwatch.createStarted();
+      checkState(
+          Case.countIn(site.get(path + "&source=raw").await()) == Case.countIn(answer),
+          "%s differs by source",
+          each.name());
+      report.line("%s with source=raw, once: %d ms", each.name(), exact.elapsed().toMillis());
       race.add(each.name(), () -> site.get(path));
       race.add(
           each.name() + BASELINE,

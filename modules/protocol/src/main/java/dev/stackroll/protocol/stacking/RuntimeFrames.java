@@ -87,8 +87,11 @@ final class RuntimeFrames {
     String qualified = owner + "." + frame.name();
     return NAMESPACES.stream().anyMatch(qualified::startsWith)
         || GENERATED_METHODS.stream().anyMatch(qualified::endsWith)
-        || frame.json().path("data").path("is_native").booleanValue()
-        || (frame.file().isEmpty() ? isBuiltIn(owner, frame.name()) : isRuntimeFile(frame.file()));
+        // The browser client of Exceptionless calls every frame with a URL native.
+        || (frame.file().isEmpty()
+            ? frame.json().path("data").path("is_native").booleanValue()
+                || isBuiltIn(owner, frame.name())
+            : isRuntimeFile(frame.file()));
   }
 
   private static boolean isBuiltIn(String owner, String name) {

@@ -23,8 +23,13 @@ public final class TraceText {
   private static final Pattern V8 =
       Pattern.compile("at (?:(?<name>.+?) \\(|async )?" + PLACE + "\\)?");
   private static final Pattern GECKO = Pattern.compile("(?<name>[^@:]*+)@" + PLACE);
+
+  /** The first word is one of those that .NET translates "at" into. */
   private static final Pattern COMPILED =
-      Pattern.compile("at (?:[\\w.@-]*+/)*(?<type>[^\\s(]+)\\.(?<name>\\.?[^.\\s(]++)\\(.*");
+      Pattern.compile(
+          "(?:at|bei|à|en|em|in|w|в|場所|在|於|위치:)"
+              + " (?:[\\w.@-]*+/)*(?<type>[^\\s(]+)\\.(?<name>\\.?[^.\\s(]++)\\(.*");
+
   private static final Pattern PYTHON =
       Pattern.compile("File \"(?<file>[^\"]++)\", line (?<line>\\d{1,9}), in (?<name>.++)");
   private static final Pattern CAUSE = Pattern.compile("Caused by: ([\\w.$]++).*");
