@@ -173,10 +173,13 @@ class EncodingsTest {
     return HexFormat.of().parseHex(hex);
   }
 
-/** The expected values come from Python's hmac and hashlib. */
-@Test void visitorsAndRowsArePinned() {
-var key = new VisitorKey("0123456789abcdef".getBytes(UTF_8));
-var who = new Who(null, "2001:DB8:0::1", "Mozilla/5.0");
-assertThat(List.of(key.ofId(7, "Zoë"), key.ofAnonymous(7, who), key.laneOfAnonymous(7, who))).hasToString("[-1925350650231097487, -2020410106932041503, 55]");
-assertThat(Hashes.ofImportedRow(7, "abc")).hasToString("237a64d5-c4cd-4f07-9373-01e0c6d760c4"); }
+  /** The expected values come from Python's hmac and hashlib. */
+  @Test
+  void visitorsAndRowsArePinned() {
+    var key = new VisitorKey("0123456789abcdef".getBytes(UTF_8));
+    var who = new Who(null, "2001:DB8:0::1", "Mozilla/5.0");
+    assertThat(List.of(key.ofId(7, "Zoë"), key.ofAnonymous(7, who), key.laneOfAnonymous(7, who)))
+        .hasToString("[-1925350650231097487, -2020410106932041503, 55]");
+    assertThat(Hashes.ofImportedRow(7, "abc")).hasToString("237a64d5-c4cd-4f07-9373-01e0c6d760c4");
+  }
 }

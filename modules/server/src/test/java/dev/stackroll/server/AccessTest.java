@@ -50,7 +50,7 @@ class AccessTest {
           call(null, method, url).expect(method.equals("get") ? 200 : 400);
         } else if (!operation.isMissingNode()) {
           // With no other key, an envelope is read for one.
-call(null, method, url).expect(url.endsWith("/envelope") ? 400 : 401);
+          call(null, method, url).expect(url.endsWith("/envelope") ? 400 : 401);
           call("f".repeat(32), method, url).problem(401, "unauthenticated");
           if (operation.path("security").findValues("key").isEmpty()) {
             call(mine.key(), method, url).problem(403, "forbidden");
