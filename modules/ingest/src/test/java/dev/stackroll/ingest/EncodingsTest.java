@@ -8,6 +8,7 @@ import dev.stackroll.model.Ids;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.protocol.Who;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
