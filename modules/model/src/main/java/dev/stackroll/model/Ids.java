@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 /** Stack and event ids: 24 lower-case hex digits, computed and never drawn, so a replay agrees. */
 public final class Ids {
   private static final int BYTES = 12;
+  private static final int POSITION_DIGITS = 14;
   private static final Pattern FORM = Pattern.compile("[0-9a-f]{24}");
 
   private Ids() {}
@@ -31,6 +32,14 @@ public final class Ids {
   /** A place in the journal, as one number. */
   public static long place(int lane, long position) {
     return (long) lane << 56 | position;
+  }
+
+  /**
+   * Of an event, in its lane. One visitor's events share a lane, so this is their order of arrival.
+   */
+  public static long position(String eventId) {
+    return HexFormat.fromHexDigitsToLong(
+        eventId, eventId.length() - POSITION_DIGITS, eventId.length());
   }
 
   public static boolean isWellFormed(String id) {

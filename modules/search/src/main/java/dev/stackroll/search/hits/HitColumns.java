@@ -9,6 +9,7 @@ import dev.stackroll.search.schema.Terms;
 public final class HitColumns {
   public static final Column NAME = one("hit.name", Column.Kind.EXACT);
   public static final Column VISITOR = one("hit.visitor", Column.Kind.LONG);
+  public static final Column POSITION = one("hit.position", Column.Kind.LONG);
   public static final Column WEIGHT = one("hit.weight", Column.Kind.LONG);
 
   /** Each entry is a name, the {@linkplain HitDocument#SEPARATOR separator} and a value. */
@@ -17,6 +18,7 @@ public final class HitColumns {
   /** Entries like those of {@link #CUSTOM}. */
   public static final Column VALUES = many("hit.values");
 
+  public static final Column SESSION = one("hit.session.id", Column.Kind.LONG);
   public static final Column SESSION_START = one("hit.session.start", Column.Kind.DATE);
 
   /** The names of the custom dimensions that the session stamps. */

@@ -3,6 +3,7 @@ package dev.stackroll.search.hits;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Dimensions;
@@ -49,6 +50,7 @@ public final class HitDocument {
     ObjectNode hit = mapping.withObject("/properties/hit/properties");
     typed(hit, "keyword", "name", "custom");
     typed(hit, "long", "visitor");
+    typed(hit, "long", "position").forEach(field -> field.put("index", false));
     typed(hit, "integer", "rules", "weight").forEach(field -> field.put("index", false));
     typed(hit, "boolean", "interactive").forEach(field -> field.put("index", false));
     typed(hit, "keyword", "values").forEach(field -> field.put("index", false));
@@ -95,6 +97,7 @@ public final class HitDocument {
     Hit hit = counted.hit();
     json.writeObjectFieldStart("hit");
     json.writeStringField("name", hit.name());
+    json.writeNumberField("position", Ids.position(counted.id()));
     json.writeNumberField("rules", counted.rulesVersion());
     json.writeNumberField("weight", hit.weight());
     json.writeBooleanField("interactive", hit.interactive());
