@@ -163,6 +163,7 @@ class ReadRoutesTest {
   @Test
   void moreOccurrencesThanFitAreRefusedAndNeverCut() {
     TestProject busy = admin.createProject();
+    admin.retain(busy, "hour_rows", null);
     admin.submit(
         busy,
         IntStream.rangeClosed(0, 10_000)
@@ -225,6 +226,7 @@ class ReadRoutesTest {
   @Test
   void aPageOfLargeEventsEndsEarlyAndItsLinksLeadToTheRest() {
     TestProject heavy = admin.createProject();
+    admin.retain(heavy, "stacked_events", null);
     List<String> texts = Collections.nCopies(6, "x".repeat(15_000));
     for (int value = 0; value < 250; value++) {
       admin.submit(
