@@ -59,6 +59,8 @@ function send(fields: object) {
   const body = JSON.stringify({
     u: location.href.slice(0, MAX_URL_CHARS),
     h: hashRouting,
+    release: settings.release,
+    environment: settings.environment,
     ...fields,
   });
   if (!anySent) {
@@ -92,8 +94,6 @@ function report(thrown: unknown, fallback: string, place?: string) {
   const error: Partial<Error> = Object(thrown);
   const message = typeof thrown === "string" ? thrown : (error.message ?? fallback);
   send({
-    release: settings.release,
-    environment: settings.environment,
     e: {
       type: error.name,
       message: String(message).slice(0, MAX_MESSAGE_CHARS),

@@ -28,9 +28,7 @@ final class AnalyticsViews {
   }
 
   static ObjectNode withoutRows(AnalyticsResult result) {
-    ObjectNode json = Json.object();
-    json.set("range", range(result.range()));
-    json.put("time_zone", result.zone().getId());
+    ObjectNode json = period(result.range(), result.zone());
     json.set("totals", numbers(result.totals()));
     json.put("total_rows", result.totalRows());
     AnalyticsResult.Comparison previous = result.previous();
@@ -41,6 +39,10 @@ final class AnalyticsViews {
       earlier.set("change", change(result.totals(), previous.totals()));
     }
     return json.set("plan", plan(result.plan()));
+  }
+
+  static ObjectNode period(TimeRange range, ZoneId zone) {
+    return Json.object().<ObjectNode>set("range", range(range)).put("time_zone", zone.getId());
   }
 
   static ObjectNode row(AnalyticsResult.Line row, ZoneId zone) {

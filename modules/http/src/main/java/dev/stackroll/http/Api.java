@@ -90,6 +90,8 @@ final class Api {
             new SentryRoutes(backend, settings).routes(),
             new QueryRoutes(vertx, backend).routes(),
             new ReportRoutes(vertx, backend).routes(),
+            new FunnelRoutes(vertx, backend).routes(),
+            new ImpactRoutes(vertx, backend).routes(),
             new GoalRoutes(backend).routes(),
             new RulesRoutes(vertx, backend).routes(),
             new RemovalRoutes(vertx).routes(),

@@ -2,8 +2,10 @@ package dev.stackroll.http;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.UrlEscapers;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.protocol.tracking.Place;
 import io.vertx.core.Future;
 import io.vertx.core.net.HostAndPort;
@@ -11,6 +13,7 @@ import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URI;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** An admitted request, as a route sees it. */
@@ -72,6 +75,21 @@ final class Call {
 
   private String peer() {
     return context.request().remoteAddress().hostAddress();
+  }
+
+  /** For analytics questions, which then stop if the caller leaves. */
+  String ticket() {
+    if (context.response().closed()) {
+      throw new Problem(Problem.Code.INVALID_REQUEST, "The caller has left.");
+    }
+    String ticket = UUID.randomUUID().toString();
+    context.addEndHandler(
+        ended -> {
+          if (ended.failed()) {
+            Analytics.abandon(context.vertx(), ticket);
+          }
+        });
+    return ticket;
   }
 
   Future<byte[]> body(int maxBytes) {

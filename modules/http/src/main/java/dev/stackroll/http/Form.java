@@ -31,8 +31,11 @@ final class Form {
 
   /** Other fields are refused, or a misspelt one would silently take its default. */
   static Form read(byte[] body, List<String> fields) {
+    return of(body.length == 0 ? Json.object() : parse(body), fields);
+  }
+
+  static Form of(JsonNode json, List<String> fields) {
     String known = String.join(", ", fields);
-    JsonNode json = body.length == 0 ? Json.object() : parse(body);
     if (!json.isObject()) {
       throw new Problem(INVALID_BODY, "The body must be a JSON object with: %s.".formatted(known));
     }

@@ -16,6 +16,7 @@ final class OpenApi {
           "core",
           "tracking",
           "query",
+          "journeys",
           "reports",
           "rules",
           "removal",

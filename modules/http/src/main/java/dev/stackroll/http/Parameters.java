@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
+import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URLEncoder;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The query of a URL. Its text is made storable as an event's is, so that the two compare. */
 final class Parameters {
@@ -57,19 +60,32 @@ final class Parameters {
 
   /** The value under any of these spellings of one name, in any case. A blank value is none. */
   Optional<String> find(String... spellings) {
-    List<String> given =
-        values.entrySet().stream()
-            .filter(entry -> Arrays.stream(spellings).anyMatch(entry.getKey()::equalsIgnoreCase))
-            .flatMap(entry -> entry.getValue().stream())
-            .filter(value -> !value.isBlank())
-            .distinct()
-            .toList();
+    List<String> given = given(spellings);
     if (given.size() > 1) {
       throw new Problem(
           INVALID_REQUEST,
           "The parameter %s is given more than once. Send one value.".formatted(spellings[0]));
     }
     return given.stream().findFirst().map(Text::storable);
+  }
+
+  /** Of a name that may be repeated. */
+  List<String> all(String name) {
+    return given(name).stream().map(Text::storable).toList();
+  }
+
+  private List<String> given(String... spellings) {
+    return values.entrySet().stream()
+        .filter(entry -> Arrays.stream(spellings).anyMatch(entry.getKey()::equalsIgnoreCase))
+        .flatMap(entry -> entry.getValue().stream())
+        .filter(value -> !value.isBlank())
+        .distinct()
+        .toList();
+  }
+
+  /** Null unless the caller names one. */
+  @Nullable ZoneId zone() {
+    return Zones.parse(find("time_zone").orElse(null), find("offset").orElse(null)).orElse(null);
   }
 
   Optional<Integer> number(String name, int least, int most) {

@@ -1,13 +1,9 @@
 package dev.stackroll.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
-import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.AnalyticsResult;
@@ -17,9 +13,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Answers analytics queries. */
@@ -36,6 +29,7 @@ final class QueryRoutes {
                   "metrics",
                   "group_by",
                   "filter",
+                  "segments",
                   "interval",
                   "fill",
                   "source",
@@ -43,8 +37,9 @@ final class QueryRoutes {
                   "having",
                   "order_by",
                   "limit",
+                  "limit_per_bucket",
                   "skip"),
-              Arrays.stream(AnalyticsQuery.Option.values()).map(QueryRoutes::keyOf))
+              Arrays.stream(AnalyticsQuery.Option.values()).map(QueryForm::keyOf))
           .toArray(String[]::new);
 
   private final Vertx vertx;
@@ -66,89 +61,36 @@ final class QueryRoutes {
             form ->
                 Analytics.QUERY.ask(
                     vertx,
-                    read(form, AnalyticsQuery.of(call.projectId(), backend.clock().instant()))))
+                    read(
+                        new QueryForm(form),
+                        AnalyticsQuery.of(
+                            call.projectId(), backend.clock().instant(), call.ticket()))))
         .compose(
             result ->
                 vertx.executeBlocking(
                     () -> Reply.of(200, "application/json", write(result)), false));
   }
 
-  private static AnalyticsQuery read(Form form, AnalyticsQuery.Builder query) {
-    form.optionalText("time").ifPresent(query::time);
-    Zones.parse(
-            form.optionalText("time_zone").orElse(null), form.optionalText("offset").orElse(null))
-        .ifPresent(query::zone);
-    form.optionalText("event").ifPresent(query::event);
-    // As it was sent, so that a position in an error counts from its first character.
-    form.optionalText("filter")
-        .ifPresent(trimmed -> query.filter(Text.storable(form.json().get("filter").asText())));
-    form.optionalText("interval").ifPresent(query::interval);
-    form.optionalText("compare").ifPresent(query::compare);
-    texts(form, "metrics").ifPresent(query::metrics);
-    texts(form, "group_by").ifPresent(query::groupBy);
-    texts(form, "having").ifPresent(query::having);
-    texts(form, "order_by").ifPresent(query::orderBy);
-    choice(form, "fill", AnalyticsQuery.Fill.values()).ifPresent(query::fill);
-    choice(form, "source", AnalyticsQuery.Source.values()).ifPresent(query::source);
-    count(form, "limit", 1).ifPresent(query::limit);
-    count(form, "skip", 0).ifPresent(query::skip);
+  private static AnalyticsQuery read(QueryForm form, AnalyticsQuery.Builder query) {
+    form.text("time").ifPresent(query::time);
+    form.text("event").ifPresent(query::event);
+    form.text("interval").ifPresent(query::interval);
+    form.text("compare").ifPresent(query::compare);
+    form.texts("metrics").ifPresent(query::metrics);
+    form.texts("group_by").ifPresent(query::groupBy);
+    form.texts("having").ifPresent(query::having);
+    form.texts("order_by").ifPresent(query::orderBy);
+    form.choice("fill", AnalyticsQuery.Fill.values()).ifPresent(query::fill);
+    form.choice("source", AnalyticsQuery.Source.values()).ifPresent(query::source);
+    form.count("limit", 1).ifPresent(query::limit);
+    form.count("limit_per_bucket", 1).ifPresent(query::limitPerBucket);
+    form.count("skip", 0).ifPresent(query::skip);
     for (AnalyticsQuery.Option option : AnalyticsQuery.Option.values()) {
-      if (field(form, keyOf(option), JsonNode::isBoolean, "true or false")
-          .filter(JsonNode::booleanValue)
-          .isPresent()) {
+      if (form.flag(QueryForm.keyOf(option))) {
         query.with(option);
       }
     }
-    return query.build();
-  }
-
-  /** One text stands for the list of it. */
-  private static Optional<List<String>> texts(Form form, String name) {
-    return field(
-            form,
-            name,
-            json ->
-                json.isTextual()
-                    || (json.isArray() && json.valueStream().allMatch(JsonNode::isTextual)),
-            "a list of strings")
-        .map(
-            json ->
-                (json.isArray() ? json.valueStream() : Stream.of(json))
-                    .map(text -> Text.storable(text.asText()).strip())
-                    .toList());
-  }
-
-  private static <E extends Enum<E>> Optional<E> choice(Form form, String name, E[] choices) {
-    Map<String, E> byKey = Maps.uniqueIndex(Arrays.asList(choices), QueryRoutes::keyOf);
-    return field(
-            form,
-            name,
-            json -> byKey.containsKey(Text.lower(json.asText())),
-            "one of " + String.join(", ", byKey.keySet()))
-        .map(json -> byKey.get(Text.lower(json.asText())));
-  }
-
-  private static Optional<Integer> count(Form form, String name, int least) {
-    return field(
-            form,
-            name,
-            json -> json.isInt() && json.intValue() >= least,
-            "a whole number from %d to %d".formatted(least, Integer.MAX_VALUE))
-        .map(JsonNode::intValue);
-  }
-
-  private static Optional<JsonNode> field(
-      Form form, String name, Predicate<JsonNode> isValid, String wanted) {
-    Optional<JsonNode> value =
-        form.has(name) ? Optional.of(form.json().get(name)) : Optional.empty();
-    if (value.filter(isValid.negate()).isPresent()) {
-      throw Refusal.ofField(name, "The field %s must be %s.".formatted(name, wanted));
-    }
-    return value;
-  }
-
-  static String keyOf(Enum<?> constant) {
-    return Text.lower(constant.name());
+    return query.zone(form.zone()).filter(form.filter()).segments(form.segments()).build();
   }
 
   /** Stops at the limit, before any byte is sent. */

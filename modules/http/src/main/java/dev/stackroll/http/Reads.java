@@ -3,7 +3,6 @@ package dev.stackroll.http;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
@@ -77,10 +76,7 @@ final class Reads {
   }
 
   private Future<ZoneId> zone(Call call, Caller caller) {
-    Parameters parameters = call.parameters();
-    Optional<ZoneId> asked =
-        Zones.parse(
-            parameters.find("time_zone").orElse(null), parameters.find("offset").orElse(null));
+    Optional<ZoneId> asked = Optional.ofNullable(call.parameters().zone());
     if (asked.isPresent() || caller.onlyProject().isEmpty()) {
       return Future.succeededFuture(asked.orElse(ZoneOffset.UTC));
     }

@@ -7,7 +7,6 @@ import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.analytics.reports.ReportQuery;
 import dev.stackroll.analytics.reports.Reports;
 import dev.stackroll.analytics.reports.SummaryReport;
-import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.AnalyticsQuery;
@@ -75,11 +74,11 @@ final class ReportRoutes {
     return new ReportQuery(
         call.projectId(),
         clock.instant(),
+        call.ticket(),
         parameters.find("time").orElse("30d"),
-        Zones.parse(
-                parameters.find("time_zone").orElse(null), parameters.find("offset").orElse(null))
-            .orElse(null),
+        parameters.zone(),
         parameters.find("filter").orElse(""),
+        parameters.all("segment").stream().map(QueryForm::segment).toList(),
         text(call, "compare"),
         source(call));
   }

@@ -2,10 +2,10 @@ package dev.stackroll.server;
 
 import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 
+import dev.stackroll.analytics.AnalyticsQueryVerticle;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.amendments.AmendmentsVerticle;
 import dev.stackroll.analytics.backfill.BackfillVerticle;
-import dev.stackroll.analytics.query.AnalyticsQueryVerticle;
 import dev.stackroll.analytics.removal.RemovalVerticle;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;

@@ -1,7 +1,10 @@
 package dev.stackroll.analytics.query;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.AnalyticsResult;
 import dev.stackroll.model.bus.QueryPlan;
 import io.vertx.core.Future;
@@ -18,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together the page of rows, the totals, and the counterparts of both. */
-final class Answer {
+public final class Answer {
   private static final int LINE_BYTES = 192;
   private static final int VALUE_BYTES = 48;
   private static final String OVERFLOW =
@@ -34,10 +37,19 @@ final class Answer {
   /** The counterparts of some groups, if they were asked for before the page was known. */
   private volatile @Nullable Ahead ahead;
 
+  /** Of every group; null if only the leaders were read. */
+  private volatile @Nullable Readings everyRow;
+
   private record Ahead(Set<Group> groups, Future<Readings> readings) {}
 
-  /** Make it off the event loop. */
-  Answer(Sources sources) {
+  public static Future<AnalyticsResult> to(QueryContext context, AnalyticsQuery query) {
+    return context
+        .run()
+        .compute(() -> new Answer(new Sources(context, new Question(context, query))))
+        .compose(Answer::find);
+  }
+
+  private Answer(Sources sources) {
     this.sources = sources;
     run = sources.run();
     question = sources.question();
@@ -48,7 +60,7 @@ final class Answer {
   /** What was read of the range that is compared with. */
   private record Counterpart(Readings rows, Readings totals) {}
 
-  Future<AnalyticsResult> find() {
+  private Future<AnalyticsResult> find() {
     Future<Readings> totals = sources.totals(question.range);
     Future<Leaders.Listing> page =
         listing(totals)
@@ -74,6 +86,7 @@ final class Answer {
             readings ->
                 run.compute(
                     () -> {
+                      everyRow = readings;
                       List<Entry> rows = readings.rows(run);
                       return new Leaders.Listing(rows, rows.size(), readings.plan());
                     }));
@@ -102,7 +115,7 @@ final class Answer {
     Future<Readings> rows;
     if (isOnlyTotals()) {
       rows = totals;
-    } else if (question.groupBy.isEmpty()) {
+    } else if (question.groupBy.isEmpty() || question.addsUpRows()) {
       rows = sources.all(other, SubQuery.Visitors.MERGED);
     } else {
       rows =
@@ -140,7 +153,8 @@ final class Answer {
       earlier = earlier(page.rows(), counterpart.rows());
       comparison =
           new AnalyticsResult.Comparison(
-              counterpart.totals().timeline().range(), shown(counterpart.totals().totals()));
+              counterpart.totals().timeline().range(),
+              shown(counterpart.totals().totals(counterpart::rows)));
     }
     List<AnalyticsResult.Line> lines = new ArrayList<>();
     for (Entry row : page.rows()) {
@@ -151,7 +165,7 @@ final class Answer {
               shown(row.values()),
               earlier.get(row)));
     }
-    Map<String, Double> shownTotals = shown(totals.totals());
+    Map<String, Double> shownTotals = shown(totals.totals(() -> requireNonNull(everyRow)));
     if (overflowed) {
       plans.add(new QueryPlan(List.of(), List.of(), List.of(OVERFLOW), List.of()));
     }
@@ -168,7 +182,7 @@ final class Answer {
   /** Rows pair by group and position, whether or not the question would keep the earlier one. */
   private Map<Entry, AnalyticsResult.Earlier> earlier(List<Entry> rows, Readings readings) {
     Timeline other = readings.timeline();
-    boolean filled = Fills.carriesOver(question.query.fill());
+    boolean filled = readings.isFilled();
     Map<Group, List<Entry>> byGroup =
         rows.stream()
             .filter(row -> row.position() < other.positions())

@@ -1,10 +1,13 @@
 package dev.stackroll.analytics.query;
 
+import com.google.common.collect.Maps;
 import dev.stackroll.rollup.analytics.Contribution;
 import dev.stackroll.rollup.analytics.Measures;
 import dev.stackroll.rollup.analytics.Sum;
 import dev.stackroll.rollup.analytics.VisitorSketch;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What one group adds up to in one bucket. */
 final class Cell {
@@ -16,6 +19,8 @@ final class Cell {
 
   /** The visitors that came as a number, with no sketch. */
   private long counted;
+
+  private Map<Statistic, Statistic.Gatherer> gatherers = Map.of();
 
   /** With {@code isCeiling}, counted visitors may be the same people, and only bound the truth. */
   Cell(boolean isCeiling) {
@@ -34,6 +39,24 @@ final class Cell {
   void add(Measures more, long countedVisitors) {
     measures.add(more);
     counted += countedVisitors;
+  }
+
+  /** Gives by how many bytes it grew. */
+  long gather(List<Statistic> statistics, List<Statistic.Sample> samples) {
+    if (gatherers.isEmpty()) {
+      gatherers = Maps.toMap(statistics, Statistic::start);
+    }
+    long grown = 0;
+    for (Statistic.Gatherer gatherer : gatherers.values()) {
+      grown -= gatherer.bytes();
+      samples.forEach(gatherer::add);
+      grown += gatherer.bytes();
+    }
+    return grown;
+  }
+
+  Statistic.@Nullable Gatherer gathered(Statistic statistic) {
+    return gatherers.get(statistic);
   }
 
   Measures measures() {
@@ -60,7 +83,8 @@ final class Cell {
   }
 
   boolean isEmpty() {
-    return !has(Contribution.Kind.EVENT)
+    return gatherers.isEmpty()
+        && !has(Contribution.Kind.EVENT)
         && !has(Contribution.Kind.SESSION)
         && !has(Contribution.Kind.FLOW);
   }

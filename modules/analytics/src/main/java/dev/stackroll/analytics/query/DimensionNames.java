@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -23,6 +24,11 @@ final class DimensionNames {
           .map(name -> Dimensions.CUSTOM + name);
     }
     return Optional.of(lower).filter(name -> Dimensions.STANDARD.contains(name) || !isStored(name));
+  }
+
+  static String require(String typed) {
+    return find(typed)
+        .orElseThrow(() -> new Problem(Problem.Code.INVALID_REQUEST, unknown(typed) + "."));
   }
 
   /** Whether a dimension, a value or an event can be called so. */

@@ -8,7 +8,7 @@ import dev.stackroll.rollup.analytics.ValueSum;
 import java.math.MathContext;
 
 /** A number that can be read straight from merged measures. */
-enum Figure {
+enum Figure implements Metric.Reading {
   EVENTS(Contribution.Kind.EVENT),
   VISITORS(Contribution.Kind.EVENT),
   SESSIONS(Contribution.Kind.SESSION),
@@ -33,12 +33,8 @@ enum Figure {
     this.kind = kind;
   }
 
-  /**
-   * NaN where there is no data, which a fill then replaces.
-   *
-   * @param valueName empty unless the figure is about a value
-   */
-  double of(Cell cell, String valueName) {
+  @Override
+  public double of(Cell cell, String valueName) {
     ValueSum value = cell.measures().values().get(valueName);
     if (!cell.has(kind) || (value == null && !valueName.isEmpty())) {
       return Double.NaN;

@@ -29,6 +29,10 @@ record Leaders(Sources sources, Timeline timeline, int wanted, Consumer<Set<Grou
   static boolean canServe(Question question, long wanted) {
     return wanted <= Sources.MAX_NAMED_GROUPS
         && question.interval == null
+        && question.query.limitPerBucket() == null
+        && question.segments.isEmpty()
+        && question.leavesBySubject().keySet().stream()
+            .allMatch(subject -> subject.sampled() == null)
         && question.groupBy.stream().anyMatch(DimensionNames::isStored)
         && question.columns.stream().anyMatch(Metric::needsVisitors)
         && question.having.stream()

@@ -4,8 +4,14 @@ import dev.stackroll.model.Problem;
 import java.util.Locale;
 
 /** What one query may cost. Passing a limit is an error, and never cuts an answer short. */
-enum Limit {
+public enum Limit {
   METRICS(32, "metrics", "Ask for fewer"),
+  BINS(100, "bins in a histogram", "Name fewer edges"),
+  KEY_LENGTH(4_096, "characters in a metric", "Shorten it"),
+  NESTING(32, "nested functions", "Simplify the formula"),
+  AGGREGATES(256, "figures in its formulas", "Ask for fewer"),
+  READS(32, "different events and conditions in its metrics", "Ask for fewer"),
+  SEGMENTS(16, "segments", "Use fewer"),
   GROUP_BY(8, "dimensions in group_by", "Group by fewer"),
   PATTERNS(128, "regular expressions and wildcards", "Use fewer"),
   GROUPS(100_000, "groups", "Add a filter, narrow the time range, or group by less"),
@@ -24,7 +30,7 @@ enum Limit {
     this.mend = mend;
   }
 
-  void check(long amount) {
+  public void check(long amount) {
     if (amount > max) {
       throw new Problem(
           Problem.Code.INVALID_REQUEST,

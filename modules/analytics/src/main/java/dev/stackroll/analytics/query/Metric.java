@@ -1,55 +1,140 @@
 package dev.stackroll.analytics.query;
 
-import java.util.Arrays;
+import com.google.common.primitives.Doubles;
+import dev.stackroll.rollup.analytics.Contribution;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A tree whose leaves are read from the stores. It is worked out for a group's buckets at once. */
-sealed interface Metric {
-  /** The leaves give arrays of one length, which must not be changed. */
-  double[] over(Function<Aggregate, double[]> leaves);
+sealed interface Metric
+    permits Metric.Aggregate, Metric.Constant, Metric.Formula, Metric.Rate, Window {
+  /** One number for each position of the frame. The array must not be changed. */
+  double[] over(Frame frame);
 
-  Stream<Aggregate> aggregates();
+  default List<Metric> operands() {
+    return List.of();
+  }
+
+  /** This metric, and all that it is made of. */
+  default Stream<Metric> parts() {
+    return Stream.concat(Stream.of(this), operands().stream().flatMap(Metric::parts));
+  }
+
+  default Stream<Aggregate> aggregates() {
+    return parts().filter(Aggregate.class::isInstance).map(Aggregate.class::cast);
+  }
 
   default boolean needsVisitors() {
-    return aggregates().anyMatch(aggregate -> aggregate.figure() == Figure.VISITORS);
+    return aggregates().anyMatch(aggregate -> aggregate.reading() == Figure.VISITORS);
+  }
+
+  /** A formula that overflows, or has no value, gives 0. */
+  static double finite(double result) {
+    // Adding zero turns -0.0 into 0.0.
+    return Double.isFinite(result) ? result + 0.0 : 0;
   }
 
   /**
-   * The events that a figure is about. Figures of one subject are read together.
+   * The rows of one group, or the totals.
    *
-   * @param event may be {@link Definition#ANY_STACKED}
-   * @param where holds beside the query's filter
+   * @param positions rising; they skip the buckets that have no row
+   * @param sumOfRows null unless these are the totals
    */
-  record Subject(String event, Criterion where) {}
-
-  /** The value's name is empty unless the figure is about one. */
-  record Aggregate(Subject subject, Figure figure, String valueName) implements Metric {
-    @Override
-    public double[] over(Function<Aggregate, double[]> leaves) {
-      return leaves.apply(this);
-    }
-
-    @Override
-    public Stream<Aggregate> aggregates() {
-      return Stream.of(this);
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Frame(
+      int[] positions,
+      Function<Aggregate, double[]> leaves,
+      IntToDoubleFunction secondsAt,
+      @Nullable ToDoubleFunction<Metric> sumOfRows) {
+    /** Works out each row from its index. */
+    double[] each(IntToDoubleFunction row) {
+      return IntStream.range(0, positions.length).mapToDouble(row).map(Metric::finite).toArray();
     }
   }
 
-  /** 0 where the divisor is, and never above the ceiling. */
-  record Ratio(Metric dividend, Metric divisor, double ceiling) implements Metric {
+  /** How a leaf takes its number from a cell. */
+  sealed interface Reading permits Figure, Statistic {
+    /** NaN where there is no data, which a fill then replaces. */
+    double of(Cell cell, String valueName);
+  }
+
+  /** The value's name is empty unless a {@link Figure} is about one. */
+  record Aggregate(Subject subject, Reading reading, String valueName) implements Metric {
     @Override
-    public double[] over(Function<Aggregate, double[]> leaves) {
-      double[] above = dividend.over(leaves);
-      double[] below = divisor.over(leaves);
-      double[] ratios = new double[above.length];
-      Arrays.setAll(ratios, i -> below[i] == 0 ? 0 : Math.min(above[i] / below[i], ceiling));
-      return ratios;
+    public double[] over(Frame frame) {
+      return frame.leaves().apply(this);
+    }
+
+    /** What it is about, which limits the dimensions that it knows. */
+    Contribution.Kind kind() {
+      if (subject.isOfSessions()) {
+        return Contribution.Kind.SESSION;
+      }
+      return reading instanceof Figure figure ? figure.kind : Contribution.Kind.EVENT;
+    }
+  }
+
+  record Constant(double number) implements Metric {
+    @Override
+    public double[] over(Frame frame) {
+      return frame.each(row -> number);
+    }
+  }
+
+  enum Operator {
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    /** A quotient between 0 and 1. */
+    SHARE,
+    /** The left one, unless it is 0. */
+    OR_ELSE;
+
+    double apply(double left, double right) {
+      return switch (this) {
+        case ADD -> left + right;
+        case SUB -> left - right;
+        case MUL -> left * right;
+        case DIV -> left / right;
+        case SHARE -> Doubles.constrainToRange(finite(left / right), 0, 1);
+        case OR_ELSE -> left == 0 ? right : left;
+      };
+    }
+  }
+
+  record Formula(Operator operator, Metric left, Metric right) implements Metric {
+    @Override
+    public double[] over(Frame frame) {
+      double[] lefts = left.over(frame);
+      double[] rights = right.over(frame);
+      return frame.each(row -> operator.apply(lefts[row], rights[row]));
     }
 
     @Override
-    public Stream<Aggregate> aggregates() {
-      return Stream.concat(dividend.aggregates(), divisor.aggregates());
+    public List<Metric> operands() {
+      return List.of(left, right);
+    }
+  }
+
+  /** For each so many seconds of the bucket that are in the range and have passed. */
+  record Rate(Metric inner, double seconds) implements Metric {
+    @Override
+    public double[] over(Frame frame) {
+      double[] amounts = inner.over(frame);
+      return frame.each(
+          row ->
+              amounts[row] / (frame.secondsAt().applyAsDouble(frame.positions()[row]) / seconds));
+    }
+
+    @Override
+    public List<Metric> operands() {
+      return List.of(inner);
     }
   }
 }

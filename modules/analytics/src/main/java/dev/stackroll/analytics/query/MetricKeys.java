@@ -4,20 +4,36 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
+import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Reads the keys that name metrics, such as {@code bounce_rate} and {@code sum:revenue@purchase}.
+ * Reads the keys that name plain metrics, such as {@code bounce_rate} and {@code
+ * sum:revenue@purchase}.
+ *
+ * @param where holds for every event that they read
+ * @param dimensions those that the query groups or filters by
  */
-record MetricKeys(String baseEvent) {
+record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   private static final String KNOWN =
       "events, visitors, events_without_visit (each also with :EVENT), pageviews, bot_hits,"
           + " sessions, bounces, bounce_rate, session_duration, avg_session_duration,"
-          + " pageviews_per_session, entrances, exits, exit_rate, conversion_rate:EVENT, or sum,"
-          + " avg, min, max, count, stddev or variance with :VALUE or :VALUE@EVENT";
+          + " pageviews_per_session, entrances, exits, exit_rate, sessions_with_errors,"
+          + " error_free_rate, conversion_rate:EVENT, distinct:DIMENSION, or sum, avg, min, max,"
+          + " count, stddev, variance, first, last or p0 to p100 with :VALUE or :VALUE@EVENT";
+
+  private static final Pattern PERCENTILE =
+      Pattern.compile("p(100(\\.0{1,9})?|\\d{1,2}(\\.\\d{1,9})?)");
 
   /** Every session stamps its entry page, if only an empty one, and no sender can supply one. */
   private static final Criterion IN_NO_SESSION = Criterion.missing(Dimensions.ENTRY_PAGE);
+
+  MetricKeys narrowed(Criterion further) {
+    return new MetricKeys(baseEvent, where.and(further), dimensions);
+  }
 
   Metric parse(String key) {
     int colon = key.indexOf(':');
@@ -30,53 +46,111 @@ record MetricKeys(String baseEvent) {
     return switch (key) {
       case "events", "visitors", "events_without_visit" -> withArgument(key, key, baseEvent);
       case "pageviews" -> ofViews(Figure.EVENTS);
-      case "bot_hits" -> of(Hit.BOT, Figure.EVENTS);
+      case "bot_hits" -> of(subject(Hit.BOT), Figure.EVENTS);
       case "sessions" -> ofViews(Figure.SESSIONS);
       case "bounces" -> ofViews(Figure.BOUNCES);
-      case "bounce_rate" -> new Metric.Ratio(ofViews(Figure.BOUNCES), ofViews(Figure.SESSIONS), 1);
+      case "bounce_rate" -> share(ofViews(Figure.BOUNCES), ofViews(Figure.SESSIONS));
       case "session_duration" -> ofViews(Figure.SESSION_DURATION);
       case "avg_session_duration" -> perSession(Figure.SESSION_DURATION);
       case "pageviews_per_session" -> perSession(Figure.SESSION_PAGEVIEWS);
       case "entrances" -> ofViews(Figure.ENTRANCES);
       case "exits" -> ofViews(Figure.EXITS);
-      case "exit_rate" -> new Metric.Ratio(ofViews(Figure.EXITS), ofViews(Figure.EVENTS), 1);
+      case "exit_rate" -> share(ofViews(Figure.EXITS), ofViews(Figure.EVENTS));
+      case "sessions_with_errors" -> sessionsWithErrors();
+      case "error_free_rate" -> errorFreeRate();
       default -> throw unknown(key);
     };
   }
 
   private Metric withArgument(String key, String function, String argument) {
+    if (PERCENTILE.matcher(function).matches()) {
+      return ofValue(new Statistic.Percentile(new BigDecimal(function.substring(1))), argument);
+    }
     return switch (function) {
-      case "events" -> of(event(argument), Figure.EVENTS);
-      case "visitors" -> of(event(argument), Figure.VISITORS);
-      case "events_without_visit" ->
-          new Metric.Aggregate(
-              new Metric.Subject(event(argument), IN_NO_SESSION), Figure.EVENTS, "");
+      case "events" -> of(subject(argument), Figure.EVENTS);
+      case "visitors" -> of(subject(argument), Figure.VISITORS);
+      case "events_without_visit" -> of(narrowed(IN_NO_SESSION).subject(argument), Figure.EVENTS);
       case "conversion_rate" ->
-          new Metric.Ratio(of(event(argument), Figure.VISITORS), of(baseEvent, Figure.VISITORS), 1);
+          share(of(subject(argument), Figure.VISITORS), of(subject(baseEvent), Figure.VISITORS));
       case "sum", "avg", "min", "max", "count", "stddev", "variance" ->
-          ofValue(Figure.valueOf(function.toUpperCase(Locale.ROOT)), argument);
+          new Metric.Aggregate(
+              subjectOf(argument),
+              Figure.valueOf(function.toUpperCase(Locale.ROOT)),
+              name("a value", beforeEvent(argument)));
+      case "first", "last" -> ofValue(new Statistic.Edge(function.equals("last")), argument);
+      case "distinct" ->
+          of(
+              subjectOf(argument)
+                  .sampling(new Sampled(Sampled.Kind.DIMENSION, dimension(beforeEvent(argument)))),
+              new Statistic.Distinct());
       default -> throw unknown(key);
     };
   }
 
-  private Metric ofValue(Figure figure, String argument) {
+  /** The argument is {@code VALUE} or {@code VALUE@EVENT}. */
+  Metric ofValue(Statistic statistic, String argument) {
+    return of(
+        subjectOf(argument)
+            .sampling(new Sampled(Sampled.Kind.VALUE, name("a value", beforeEvent(argument)))),
+        statistic);
+  }
+
+  private Metric sessionsWithErrors() {
+    return of(subject(Hit.ERROR).sampling(Sampled.SESSIONS_BY_START), new Statistic.Distinct());
+  }
+
+  /**
+   * A release that no session opened under, such as a server's, is measured against all of them.
+   */
+  private Metric errorFreeRate() {
+    Metric sessions =
+        of(subject(Hit.PAGEVIEW).ignoring(Set.copyOf(Dimensions.OF_STACK)), Figure.SESSIONS);
+    if (Stream.concat(dimensions.stream(), where.dimensions())
+        .anyMatch(Dimensions.RELEASE::equals)) {
+      Subject ofRelease =
+          subject(Subject.SESSION).ignoring(Set.of(Dimensions.STACK, Dimensions.ENVIRONMENT));
+      sessions =
+          new Metric.Formula(Metric.Operator.OR_ELSE, of(ofRelease, Figure.EVENTS), sessions);
+    }
+    return share(new Metric.Formula(Metric.Operator.SUB, sessions, sessionsWithErrors()), sessions);
+  }
+
+  private Subject subjectOf(String argument) {
     int at = argument.indexOf('@');
-    String event = at < 0 ? baseEvent : event(argument.substring(at + 1));
-    return new Metric.Aggregate(
-        new Metric.Subject(event, Criterion.always()),
-        figure,
-        name("a value", at < 0 ? argument : argument.substring(0, at)));
+    return subject(at < 0 ? baseEvent : argument.substring(at + 1));
+  }
+
+  private static String beforeEvent(String argument) {
+    int at = argument.indexOf('@');
+    return at < 0 ? argument : argument.substring(0, at);
+  }
+
+  private Subject subject(String event) {
+    return new Subject(event(event), where);
   }
 
   /** Refuses a reserved name that nothing counts under, which would otherwise just give 0. */
   static String event(String name) {
-    if (name.startsWith("$") && !name.equals(Hit.BOT) && !Hit.isStacked(name)) {
+    if (name.startsWith("$")
+        && !name.equals(Hit.BOT)
+        && !name.equals(Subject.SESSION)
+        && !Hit.isStacked(name)) {
       throw new Problem(
           Problem.Code.INVALID_REQUEST,
-          "There is no event %s. Those that start with $ are $bot, $stack.TYPE and $stack.*."
+          "There is no event %s. Those that start with $ are $session, $bot, $stack.TYPE and $stack.*."
               .formatted(Text.quoted(name)));
     }
     return name("an event", name);
+  }
+
+  private static String dimension(String typed) {
+    String dimension = DimensionNames.require(typed);
+    if (!DimensionNames.isStored(dimension)) {
+      throw new Problem(
+          Problem.Code.INVALID_REQUEST,
+          "The values of %s cannot be counted. Group by it instead.".formatted(dimension));
+    }
+    return dimension;
   }
 
   private static String name(String what, String name) {
@@ -89,16 +163,20 @@ record MetricKeys(String baseEvent) {
     return name;
   }
 
-  private static Metric perSession(Figure figure) {
-    return new Metric.Ratio(ofViews(figure), ofViews(Figure.SESSIONS), Double.MAX_VALUE);
+  private static Metric share(Metric part, Metric whole) {
+    return new Metric.Formula(Metric.Operator.SHARE, part, whole);
   }
 
-  private static Metric ofViews(Figure figure) {
-    return of(Hit.PAGEVIEW, figure);
+  private Metric perSession(Figure figure) {
+    return new Metric.Formula(Metric.Operator.DIV, ofViews(figure), ofViews(Figure.SESSIONS));
   }
 
-  private static Metric of(String event, Figure figure) {
-    return new Metric.Aggregate(new Metric.Subject(event, Criterion.always()), figure, "");
+  private Metric ofViews(Figure figure) {
+    return of(subject(Hit.PAGEVIEW), figure);
+  }
+
+  private static Metric of(Subject subject, Metric.Reading reading) {
+    return new Metric.Aggregate(subject, reading, "");
   }
 
   private static Problem unknown(String key) {

@@ -6,12 +6,14 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.rollup.analytics.Contribution;
 import dev.stackroll.rollup.analytics.Sum;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way through raw events: a kind of {@link Contribution}, in the engine's terms. Each document
@@ -19,7 +21,7 @@ import java.util.Map;
  *
  * @param time the column that says when the contribution counts
  * @param sums each as an ES|QL aggregate
- * @param valueName empty unless the pass reads one numeric value
+ * @param sampled null unless the pass takes something from each document
  */
 record Pass(
     Contribution.Kind kind,
@@ -27,7 +29,7 @@ record Pass(
     Condition documents,
     Map<Sum, String> sums,
     SubQuery.Visitors visitors,
-    String valueName) {
+    @Nullable Sampled sampled) {
   private static final String EACH = "COUNT(*)";
 
   /** Only for finding documents. */
@@ -38,7 +40,7 @@ record Pass(
           Condition.always(),
           Map.of(),
           SubQuery.Visitors.UNWANTED,
-          "");
+          null);
 
   private static final Pass SESSIONS =
       ofSession(
@@ -71,10 +73,10 @@ record Pass(
 
   static List<Pass> of(SubQuery query) {
     List<Pass> passes = new ArrayList<>();
-    Condition named =
-        query.event().equals(Definition.ANY_STACKED)
-            ? Condition.always()
-            : Condition.is(HitColumns.NAME, query.event());
+    Condition named = named(query.event());
+    if (query.sampled() != null) {
+      return List.of(sampling(named, query.sampled()));
+    }
     if (query.kinds().contains(Contribution.Kind.EVENT)) {
       passes.add(
           new Pass(
@@ -83,17 +85,10 @@ record Pass(
               named,
               Map.of(Sum.EVENTS, total(HitColumns.WEIGHT)),
               query.visitors(),
-              ""));
+              null));
     }
     for (String name : query.valueNames()) {
-      passes.add(
-          new Pass(
-              Contribution.Kind.EVENT,
-              EventColumns.DATE,
-              Condition.all(named, Condition.exists(HitColumns.VALUES)),
-              Map.of(),
-              SubQuery.Visitors.UNWANTED,
-              name));
+      passes.add(sampling(named, new Sampled(Sampled.Kind.VALUE, name)));
     }
     if (query.kinds().contains(Contribution.Kind.SESSION)) {
       passes.add(SESSIONS);
@@ -104,9 +99,30 @@ record Pass(
     return passes;
   }
 
+  /** The documents of a subject's event. */
+  static Condition named(String event) {
+    return switch (event) {
+      case Definition.ANY_STACKED -> Condition.exists(HitColumns.dimension(Dimensions.STACK));
+      case Subject.SESSION -> Condition.exists(HitColumns.OPENED);
+      default -> Condition.is(HitColumns.NAME, event);
+    };
+  }
+
+  private static Pass sampling(Condition named, Sampled sampled) {
+    return new Pass(
+        Contribution.Kind.EVENT,
+        sampled.equals(Sampled.SESSIONS_BY_START) ? HitColumns.SESSION_START : EventColumns.DATE,
+        sampled.kind() == Sampled.Kind.VALUE
+            ? Condition.all(named, Condition.exists(HitColumns.VALUES))
+            : named,
+        Map.of(),
+        SubQuery.Visitors.UNWANTED,
+        sampled);
+  }
+
   private static Pass ofSession(
       Contribution.Kind kind, Column time, Condition documents, Map<Sum, String> sums) {
-    return new Pass(kind, time, documents, sums, SubQuery.Visitors.UNWANTED, "");
+    return new Pass(kind, time, documents, sums, SubQuery.Visitors.UNWANTED, null);
   }
 
   private static String total(Column column) {
@@ -120,6 +136,17 @@ record Pass(
         : HitColumns.dimension(dimension);
   }
 
+  /** Computes a stored dimension into a new column. */
+  void extract(Statement statement, String dimension, String into) {
+    if (!Dimensions.isCustom(dimension)) {
+      statement.pipe("EVAL %s = %s", into, columnOf(dimension).name());
+    } else if (readsStamp()) {
+      HitColumns.extractStamped(statement, dimension, into);
+    } else {
+      HitColumns.extract(statement, HitColumns.CUSTOM, dimension, into);
+    }
+  }
+
   /** Whether a custom dimension is missing unless the session stamped it. */
   boolean readsStamp() {
     return kind != Contribution.Kind.EVENT;
@@ -127,6 +154,6 @@ record Pass(
 
   /** Whether the answer grows with the documents, and not only with the groups. */
   boolean listsDocuments() {
-    return visitors == SubQuery.Visitors.MERGED || !valueName.isEmpty();
+    return visitors == SubQuery.Visitors.MERGED || sampled != null;
   }
 }

@@ -183,7 +183,7 @@ final class Planner {
               "There is no rollup definition of %s. Add one, or set source to auto."
                   .formatted(subject());
           case RAW ->
-              "The project keeps no raw events for %s. Lengthen their retention, or set source to auto."
+              "The project keeps no raw events for %s, and this query needs them. Lengthen their retention."
                   .formatted(Text.quoted(query.event()));
         };
     return new Problem(Problem.Code.INVALID_REQUEST, message);

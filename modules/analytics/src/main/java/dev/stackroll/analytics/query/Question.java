@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query;
 
 import com.google.common.primitives.Doubles;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -16,11 +15,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.DoublePredicate;
 import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Question {
   private static final java.util.regex.Pattern HAVING =
       java.util.regex.Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
-
-  /** A metric's key and a number, with room to spare. */
-  private static final int MAX_HAVING_LENGTH = 512;
 
   final AnalyticsQuery query;
   final Rules rules;
@@ -40,6 +36,7 @@ final class Question {
   final @Nullable Interval interval;
   final List<String> groupBy;
   final Criterion filter;
+  final Segments segments;
 
   /** Every metric that a row needs, which is the order of its values. */
   final List<Metric> columns = new ArrayList<>();
@@ -51,15 +48,15 @@ final class Question {
   final Order order;
 
   /** What must have events in a row for it to be shown. */
-  final Metric.@Nullable Subject required;
+  final @Nullable Subject required;
 
-  private final MetricKeys keys;
+  private final Formulas formulas;
 
   record Having(int column, DoublePredicate test) {}
 
-  Question(AnalyticsQuery query, Rules rules, FilterLimits limits) {
+  Question(QueryContext context, AnalyticsQuery query) {
     this.query = query;
-    this.rules = rules;
+    rules = context.rules();
     Limit.GROUP_BY.check(query.groupBy().size());
     Stream.of(query.metrics(), query.having(), query.orderBy())
         .forEach(list -> Limit.METRICS.check(list.size()));
@@ -67,39 +64,66 @@ final class Question {
       throw invalid(
           "The list of metrics is empty. Name one, or leave it out for events and visitors.");
     }
-    zone = Objects.requireNonNullElse(query.zone(), rules.zone());
+    zone = context.zone(query.zone());
     range = TimeParser.range(query.time(), query.now(), zone);
     compared = query.compare().isBlank() ? null : ComparedRange.of(query, range, zone);
     interval = query.interval().isBlank() ? null : Interval.parse(query.interval());
-    groupBy =
-        query.groupBy().stream()
-            .map(
-                name ->
-                    DimensionNames.find(name)
-                        .orElseThrow(() -> invalid(DimensionNames.unknown(name) + ".")))
-            .distinct()
-            .toList();
-    filter = Criteria.parse(query.filter(), limits);
-    keys = new MetricKeys(MetricKeys.event(query.event()));
-    query.metrics().forEach(key -> optionalColumn(key).ifPresent(column -> shown.put(key, column)));
+    groupBy = query.groupBy().stream().map(DimensionNames::require).distinct().toList();
+    filter = Criteria.parse(query.filter(), context.limits());
+    segments = new Segments(context, query.segments());
+    formulas =
+        new Formulas(
+            new MetricKeys(
+                MetricKeys.event(query.event()),
+                Criterion.always(),
+                dimensions().collect(Collectors.toSet())),
+            context.limits());
+    query.metrics().stream()
+        .map(Formulas::expand)
+        .flatMap(List::stream)
+        .forEach(key -> optionalColumn(key).ifPresent(column -> shown.put(key, column)));
     having = query.having().stream().map(this::having).toList();
     order = order();
     required =
         query.has(AnalyticsQuery.Option.ONLY_ROWS_WITH_BASE_EVENT)
-            ? new Metric.Subject(query.event(), Criterion.always())
+            ? new Subject(query.event(), Criterion.always())
             : null;
     if (required != null) {
       column(new Metric.Aggregate(required, Figure.EVENTS, ""));
     }
+    Limit.READS.check(leavesBySubject().size());
+  }
+
+  Map<Subject, List<Metric.Aggregate>> leavesBySubject() {
+    return leaves()
+        .collect(
+            Collectors.groupingBy(
+                Metric.Aggregate::subject, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  /** Whether some total is the sum of all rows. */
+  boolean addsUpRows() {
+    return columns.stream()
+        .flatMap(Metric::parts)
+        .anyMatch(part -> part instanceof Window window && window.addsUpRows());
+  }
+
+  private Stream<Metric.Aggregate> leaves() {
+    return columns.stream().flatMap(Metric::aggregates);
   }
 
   /** For the rows. */
   Timeline timeline(TimeRange of) {
-    return new Timeline(of, zone, interval, dimensions().toList());
+    return new Timeline(of, zone, interval, withConditions(dimensions()));
   }
 
   Timeline timelineOfTotals(TimeRange of) {
-    return new Timeline(of, zone, null, filter.dimensions().toList());
+    return new Timeline(of, zone, null, withConditions(filter.dimensions()));
+  }
+
+  private List<String> withConditions(Stream<String> dimensions) {
+    return Stream.concat(dimensions, leaves().flatMap(leaf -> leaf.subject().where().dimensions()))
+        .toList();
   }
 
   private Stream<String> dimensions() {
@@ -109,19 +133,25 @@ final class Question {
   private OptionalInt optionalColumn(String key) {
     boolean omitted =
         query.has(AnalyticsQuery.Option.OMIT_INAPPLICABLE_METRICS)
-            && obstacle(keys.parse(key)).isPresent();
+            && obstacle(formulas.parse(key)).isPresent();
     return omitted ? OptionalInt.empty() : OptionalInt.of(column(key));
   }
 
   private int column(String key) {
-    Metric metric = keys.parse(key);
+    Metric metric = formulas.parse(key);
+    if (interval == null && metric.parts().anyMatch(Window.class::isInstance)) {
+      throw invalid(
+          "The metric %s compares buckets, so the query needs an interval."
+              .formatted(Text.quoted(key)));
+    }
     obstacle(metric)
         .ifPresent(
             dimension -> {
               throw invalid(
                   ("The metric %s cannot be grouped or filtered by %s. Session metrics take only a"
                           + " session's dimensions, such as entry_page, source and country; entrances"
-                          + " and exits also page and hostname; bots only their own and the page's.")
+                          + " and exits also page and hostname; bots only their own and the page's. To"
+                          + " pick sessions by what happened in them, use a segment.")
                       .formatted(Text.quoted(key), Text.quoted(dimension)));
             });
     return column(metric);
@@ -130,15 +160,20 @@ final class Question {
   private int column(Metric metric) {
     if (!columns.contains(metric)) {
       columns.add(metric);
+      Limit.AGGREGATES.check(leaves().count());
     }
     return columns.indexOf(metric);
   }
 
   /** A dimension of the query that the metric knows nothing of. */
   private Optional<String> obstacle(Metric metric) {
-    return dimensions()
-        .filter(DimensionNames::isStored)
-        .filter(name -> !metric.aggregates().allMatch(leaf -> knows(leaf, name)))
+    return metric
+        .aggregates()
+        .flatMap(
+            leaf ->
+                Stream.concat(dimensions(), leaf.subject().where().dimensions())
+                    .filter(DimensionNames::isStored)
+                    .filter(name -> !knows(leaf, name)))
         .findFirst();
   }
 
@@ -146,7 +181,12 @@ final class Question {
     if (leaf.subject().event().equals(Hit.BOT)) {
       return Dimensions.OF_BOT.contains(dimension) || Dimensions.OF_PAGE.contains(dimension);
     }
-    Contribution.Kind kind = leaf.figure().kind;
+    Subject subject = leaf.subject();
+    if (subject.ignored().contains(dimension)
+        || (subject.isOfSessions() && Dimensions.OF_STACK.contains(dimension))) {
+      return true;
+    }
+    Contribution.Kind kind = leaf.kind();
     return kind == Contribution.Kind.EVENT
         || (Dimensions.isCustom(dimension)
             ? rules.sessionDimensions().contains(dimension)
@@ -154,11 +194,9 @@ final class Question {
   }
 
   private Having having(String text) {
+    Limit.KEY_LENGTH.check(text.length());
     Matcher parts = HAVING.matcher(text);
-    Double bound =
-        text.length() <= MAX_HAVING_LENGTH && parts.matches()
-            ? Doubles.tryParse(parts.group(3).strip())
-            : null;
+    Double bound = parts.matches() ? Doubles.tryParse(parts.group(3).strip()) : null;
     if (bound == null || !Double.isFinite(bound)) {
       throw invalid(
           "%s cannot be read in having. Write a metric, one of > >= < <= == !=, and a number."
@@ -178,12 +216,15 @@ final class Question {
   }
 
   private Order order() {
-    List<Order.Key> asked =
-        query.orderBy().stream().flatMap(key -> orderKey(key).stream()).toList();
-    if (asked.isEmpty() && interval == null && !shown.isEmpty()) {
-      asked = List.of(Order.byMetric(0, columns.get(0), true));
+    List<Order.Key> keys =
+        new ArrayList<>(query.orderBy().stream().flatMap(key -> orderKey(key).stream()).toList());
+    if (keys.isEmpty() && interval != null) {
+      keys.add(Order.byBucket(false));
     }
-    return new Order(asked, groupBy.size());
+    if (!shown.isEmpty() && (keys.isEmpty() || query.limitPerBucket() != null)) {
+      keys.add(Order.byMetric(0, columns.get(0), true));
+    }
+    return new Order(keys, groupBy.size());
   }
 
   private Optional<Order.Key> orderKey(String text) {

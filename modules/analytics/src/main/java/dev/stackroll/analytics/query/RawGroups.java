@@ -1,7 +1,8 @@
 package dev.stackroll.analytics.query;
 
-import com.google.common.base.Splitter;
-import dev.stackroll.model.analytics.Dimensions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import dev.stackroll.rollup.analytics.Aggregated;
 import dev.stackroll.rollup.analytics.Measures;
 import dev.stackroll.search.condition.Statement;
@@ -9,6 +10,7 @@ import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.Terms;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -16,11 +18,12 @@ import java.util.stream.Collectors;
  * Has the engine group the documents of a pass, a page at a time, and adds each group to the tally.
  */
 final class RawGroups {
-  private static final Splitter VISITOR_LIST = Splitter.on(',');
+  private static final String SAMPLE = "sampled";
 
   private final SubQuery query;
   private final Pass pass;
   private final Tally tally;
+  private final GroupTotals totals;
   private final boolean isFilteredExactly;
   private final List<String> dimensions;
 
@@ -28,6 +31,7 @@ final class RawGroups {
     this.query = query;
     this.pass = pass;
     this.tally = tally;
+    totals = new GroupTotals(pass, query.members());
     isFilteredExactly = query.filter().tests().allMatch(HitFilter::expresses);
     dimensions = query.dimensionsToRead(isFilteredExactly);
   }
@@ -40,14 +44,7 @@ final class RawGroups {
   /** Ends a statement whose rows are documents, so that it gives the groups after a key. */
   Statement page(Statement statement, Timeline.Ruler ruler, String after) {
     List<String> groups = groupColumns(statement, ruler);
-    statement.pipe(
-        "STATS %s%s",
-        String.join(", ", aggregates()),
-        groups.isEmpty() ? "" : " BY " + String.join(", ", groups));
-    if (pass.visitors() == SubQuery.Visitors.MERGED) {
-      // As one text, which is then parsed off the event loop.
-      statement.pipe("EVAL visitors = MV_CONCAT(TO_STRING(visitors), \",\")");
-    }
+    totals.write(statement, groups);
     if (!groups.isEmpty()) {
       String gap = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
       String parts =
@@ -69,13 +66,8 @@ final class RawGroups {
   private List<String> groupColumns(Statement statement, Timeline.Ruler ruler) {
     List<String> columns = new ArrayList<>();
     for (String dimension : dimensions) {
-      String column = columnOf(dimension);
-      columns.add(column);
-      if (Dimensions.isCustom(dimension) && pass.readsStamp()) {
-        HitColumns.extractStamped(statement, dimension, column);
-      } else if (Dimensions.isCustom(dimension)) {
-        HitColumns.extract(statement, HitColumns.CUSTOM, dimension, column);
-      }
+      pass.extract(statement, dimension, columnOf(dimension));
+      columns.add(columnOf(dimension));
     }
     if (ruler.width() != 0) {
       statement.pipe(
@@ -83,64 +75,75 @@ final class RawGroups {
           pass.time().name(), statement.bind(ruler.origin()), statement.bind(ruler.width()));
       columns.add("part");
     }
-    // The engine's sums of doubles are not exact, so it only counts each different number.
-    if (!pass.valueName().isEmpty()) {
-      HitColumns.extract(statement, HitColumns.VALUES, pass.valueName(), "amount");
-      statement.pipe("WHERE amount IS NOT NULL");
-      columns.add("amount");
+    Sampled sampled = pass.sampled();
+    if (sampled != null && !sampled.isId()) {
+      // The engine's sums of doubles are not exact, so it only counts each different number.
+      if (sampled.kind() == Sampled.Kind.VALUE) {
+        HitColumns.extract(statement, HitColumns.VALUES, sampled.name(), SAMPLE);
+      } else {
+        pass.extract(statement, sampled.name(), SAMPLE);
+      }
+      statement.pipe("WHERE %s IS NOT NULL", SAMPLE);
+      columns.add(SAMPLE);
     }
     return columns;
   }
 
   private String columnOf(String dimension) {
-    return Dimensions.isCustom(dimension)
-        ? "custom" + dimensions.indexOf(dimension)
-        : pass.columnOf(dimension).name();
-  }
-
-  private List<String> aggregates() {
-    List<String> aggregates = new ArrayList<>();
-    pass.sums().forEach((sum, aggregate) -> aggregates.add(sum.column() + " = " + aggregate));
-    if (pass.visitors() != SubQuery.Visitors.UNWANTED) {
-      aggregates.add(
-          "visitors = %s(%s)"
-              .formatted(
-                  pass.visitors() == SubQuery.Visitors.MERGED ? "VALUES" : "COUNT",
-                  HitColumns.VISITOR.name()));
-    }
-    if (!pass.valueName().isEmpty()) {
-      aggregates.add("times = COUNT(*)");
-    }
-    return aggregates;
+    return "dimension" + dimensions.indexOf(dimension);
   }
 
   void add(dev.stackroll.search.query.Row row, Timeline.Ruler ruler) {
     Instant time = ruler.startOf(ruler.width() == 0 ? 0 : row.number("part"));
     Criterion.Lookup values =
         tally.at(time, name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null);
-    if (isFilteredExactly || query.filter().holds(values)) {
-      tally.add(
-          time,
-          values,
-          measuresOf(row),
-          pass.visitors() == SubQuery.Visitors.CEILING ? row.number("visitors") : 0);
+    if (!isFilteredExactly && !query.filter().holds(values)) {
+      return;
     }
+    totals
+        .read(row)
+        .ifPresent(
+            found -> {
+              if (query.sampled() != null) {
+                tally.gather(time, values, samplesOf(query.sampled(), row, found));
+              } else {
+                tally.add(time, values, measuresOf(row, found), found.number(GroupTotals.VISITORS));
+              }
+            });
   }
 
-  private Measures measuresOf(dev.stackroll.search.query.Row row) {
-    if (!pass.valueName().isEmpty()) {
+  private static List<Statistic.Sample> samplesOf(
+      Sampled sampled, dev.stackroll.search.query.Row row, GroupTotals.Found found) {
+    long[] keys =
+        switch (sampled.kind()) {
+          case VISITOR -> Arrays.stream(found.visitors().toArray()).filter(id -> id != 0).toArray();
+          case SESSION -> Arrays.stream(found.sessions().toArray()).filter(id -> id != 0).toArray();
+          // Adding zero turns -0.0 into 0.0.
+          case VALUE ->
+              new long[] {Double.doubleToLongBits(Double.parseDouble(row.text(SAMPLE)) + 0.0)};
+          case DIMENSION ->
+              new long[] {Hashing.murmur3_128().hashString(row.text(SAMPLE), UTF_8).asLong()};
+        };
+    long times = found.number(GroupTotals.TIMES);
+    long first = found.number(GroupTotals.FIRST);
+    long last = found.number(GroupTotals.LAST);
+    return Arrays.stream(keys)
+        .mapToObj(key -> new Statistic.Sample(key, times, first, last))
+        .toList();
+  }
+
+  private Measures measuresOf(dev.stackroll.search.query.Row row, GroupTotals.Found found) {
+    if (pass.sampled() != null) {
       return Aggregated.value(
-          pass.valueName(), Double.parseDouble(row.text("amount")), row.number("times"));
+          pass.sampled().name(),
+          Double.parseDouble(row.text(SAMPLE)),
+          found.number(GroupTotals.TIMES));
     }
     Measures measures =
-        pass.visitors() == SubQuery.Visitors.MERGED && row.has("visitors")
-            ? Aggregated.visitors(
-                VISITOR_LIST
-                    .splitToStream(row.text("visitors"))
-                    .mapToLong(Long::parseLong)
-                    .toArray())
+        pass.visitors() == SubQuery.Visitors.MERGED
+            ? Aggregated.visitors(found.visitors().toArray())
             : new Measures();
-    pass.sums().keySet().forEach(sum -> measures.add(sum, row.number(sum.column())));
+    pass.sums().keySet().forEach(sum -> measures.add(sum, found.number(sum.column())));
     return measures;
   }
 }

@@ -4,11 +4,15 @@ import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.QueryPlan;
 import dev.stackroll.rollup.analytics.Contribution;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sub-queries of one range, joined on group and bucket.
@@ -18,33 +22,50 @@ import java.util.stream.IntStream;
 record Readings(
     Question question,
     Timeline timeline,
-    Map<Metric.Subject, Map<Group, Map<Integer, Cell>>> cells,
+    Map<Subject, Map<Group, Map<Integer, Cell>>> cells,
     QueryPlan plan) {
   private static final int ENTRY_BYTES = 56;
+  private static final double MILLIS_PER_SECOND = 1_000;
 
   /** The rows that the question keeps, in its order. */
   List<Entry> rows(Run run) {
-    Set<Group> groups = new HashSet<>();
-    cells.values().forEach(tally -> groups.addAll(tally.keySet()));
-    Limit.GROUPS.check(groups.size());
-    boolean filled = timeline.hasBuckets() && question.query.fill() != AnalyticsQuery.Fill.NONE;
-    if (filled && question.groupBy.isEmpty()) {
-      groups.add(Group.ALL);
-    }
+    Set<Group> groups = groups();
     if (question.query.has(AnalyticsQuery.Option.OMIT_MISSING)) {
       groups.removeIf(Group::hasMissing);
     }
-    if (filled) {
-      Limit.FILLED_ROWS.check((long) groups.size() * timeline.positions());
-    }
     List<Entry> rows = new ArrayList<>();
     for (Group group : groups) {
-      List<Entry> series = series(group, filled);
+      List<Entry> series = series(group, isFilled());
       run.hold(series.size() * (ENTRY_BYTES + (long) Double.BYTES * question.columns.size()));
       series.stream().filter(this::isKept).forEach(rows::add);
     }
     rows.sort(question.order);
-    return rows;
+    Integer most = question.query.limitPerBucket();
+    if (most == null) {
+      return rows;
+    }
+    int[] taken = new int[timeline.positions()];
+    return rows.stream().filter(row -> taken[row.position()]++ < most).toList();
+  }
+
+  boolean isFilled() {
+    return timeline.hasBuckets() && question.query.fill() != AnalyticsQuery.Fill.NONE;
+  }
+
+  private Set<Group> groups() {
+    Set<Group> groups = new HashSet<>();
+    cells.forEach(
+        (subject, tally) -> {
+          if (subject.groupBy(question.groupBy).equals(question.groupBy)) {
+            groups.addAll(tally.keySet());
+          }
+        });
+    Limit.GROUPS.check(groups.size());
+    if (isFilled() && question.groupBy.isEmpty()) {
+      groups.add(Group.ALL);
+    }
+    Limit.FILLED_ROWS.check(isFilled() ? (long) groups.size() * timeline.positions() : 0);
+    return groups;
   }
 
   private boolean isKept(Entry row) {
@@ -58,13 +79,42 @@ record Readings(
         .allMatch(having -> having.test().test(row.values()[having.column()]));
   }
 
-  /** Of readings with neither groups nor buckets. */
-  double[] totals() {
-    return series(Group.ALL, true).get(0).values();
+  /**
+   * Of readings with neither groups nor buckets.
+   *
+   * @param rows of the same range, with every group if the question {@linkplain Question#addsUpRows
+   *     adds them up}
+   */
+  double[] totals(Supplier<Readings> rows) {
+    Metric.Frame frame = frame(Group.ALL, true, metric -> rows.get().sumOfRows(metric));
+    return question.columns.stream().mapToDouble(metric -> metric.over(frame)[0]).toArray();
+  }
+
+  private double sumOfRows(Metric metric) {
+    var sum = new ExactSum();
+    groups()
+        .forEach(
+            group -> Arrays.stream(metric.over(frame(group, isFilled(), null))).forEach(sum::add));
+    return sum.dividedBy(1);
   }
 
   /** A group's rows: at every position if filled, and else where it has data. */
   List<Entry> series(Group group, boolean filled) {
+    Metric.Frame frame = frame(group, filled, null);
+    List<double[]> columns = question.columns.stream().map(metric -> metric.over(frame)).toList();
+    List<Entry> rows = new ArrayList<>(frame.positions().length);
+    for (int i = 0; i < frame.positions().length; i++) {
+      double[] values = new double[columns.size()];
+      for (int column = 0; column < values.length; column++) {
+        values[column] = columns.get(column)[i];
+      }
+      rows.add(new Entry(group, frame.positions()[i], values));
+    }
+    return rows;
+  }
+
+  private Metric.Frame frame(
+      Group group, boolean filled, @Nullable ToDoubleFunction<Metric> sumOfRows) {
     int[] positions =
         filled
             ? IntStream.range(0, timeline.positions()).toArray()
@@ -74,19 +124,12 @@ record Readings(
                 .distinct()
                 .sorted()
                 .toArray();
-    List<double[]> columns =
-        question.columns.stream()
-            .map(metric -> metric.over(leaf -> figures(leaf, group, positions)))
-            .toList();
-    List<Entry> rows = new ArrayList<>(positions.length);
-    for (int i = 0; i < positions.length; i++) {
-      double[] values = new double[columns.size()];
-      for (int column = 0; column < values.length; column++) {
-        values[column] = columns.get(column)[i];
-      }
-      rows.add(new Entry(group, positions[i], values));
-    }
-    return rows;
+    return new Metric.Frame(
+        positions,
+        leaf -> figures(leaf, group, positions),
+        position ->
+            timeline.passedAt(position, question.query.now()).toMillis() / MILLIS_PER_SECOND,
+        sumOfRows);
   }
 
   private double[] figures(Metric.Aggregate leaf, Group group, int[] positions) {
@@ -94,13 +137,15 @@ record Readings(
     double[] figures = new double[positions.length];
     for (int i = 0; i < positions.length; i++) {
       Cell cell = found.get(positions[i]);
-      figures[i] = cell == null ? Double.NaN : leaf.figure().of(cell, leaf.valueName());
+      figures[i] = cell == null ? Double.NaN : leaf.reading().of(cell, leaf.valueName());
     }
     Fills.apply(question.query.fill(), figures);
     return figures;
   }
 
-  private Map<Integer, Cell> cellsOf(Metric.Subject subject, Group group) {
-    return cells.getOrDefault(subject, Map.of()).getOrDefault(group, Map.of());
+  private Map<Integer, Cell> cellsOf(Subject subject, Group group) {
+    return cells
+        .getOrDefault(subject, Map.of())
+        .getOrDefault(subject.groupOf(group, question.groupBy), Map.of());
   }
 }

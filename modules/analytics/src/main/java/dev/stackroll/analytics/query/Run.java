@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The time and memory of one query. Once it has ended, whatever is still under way fails. */
-final class Run {
+public final class Run {
   private static final int BYTES_PER_MEBIBYTE = 1 << 20;
 
   /** Of all queries together. */
@@ -24,14 +24,14 @@ final class Run {
   private long bytes;
   private volatile boolean ended;
 
-  Run(WorkerExecutor workers, Duration timeLimit, AtomicLong sharedBytes) {
+  public Run(WorkerExecutor workers, Duration timeLimit, AtomicLong sharedBytes) {
     this.workers = workers;
     this.timeLimit = timeLimit;
     this.sharedBytes = sharedBytes;
   }
 
   /** Works off the event loop. */
-  <T> Future<T> compute(Supplier<T> work) {
+  public <T> Future<T> compute(Supplier<T> work) {
     return workers.executeBlocking(
         () -> {
           requireRunning();
@@ -65,7 +65,7 @@ final class Run {
   }
 
   /** Counts memory as taken until the query ends. */
-  synchronized void hold(long more) {
+  public synchronized void hold(long more) {
     requireRunning();
     bytes += more;
     long shared = sharedBytes.addAndGet(more);
@@ -81,20 +81,20 @@ final class Run {
     return timeLimit.minusNanos(System.nanoTime() - startedNanos);
   }
 
-  Problem outOfTime() {
+  public Problem outOfTime() {
     return new Problem(
         Problem.Code.STORAGE_FAILURE,
-        "The query took over %d s (limits.query-timeout). Narrow its time range, or add a rollup definition for its dimensions."
+        "The query took over %d s (limits.query-timeout). Narrow its time range, or see whether a rollup definition can serve it."
             .formatted(timeLimit.toSeconds()));
   }
 
-  synchronized void end() {
+  public synchronized void end() {
     ended = true;
     sharedBytes.addAndGet(-bytes);
     bytes = 0;
   }
 
-  private void requireRunning() {
+  public void requireRunning() {
     if (ended) {
       throw outOfTime();
     }

@@ -3,13 +3,16 @@ package dev.stackroll.analytics.query;
 import dev.stackroll.rollup.analytics.Contribution;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One read: all that a query needs of one event, in one range.
+ * One read: all that a query needs of one subject, in one range.
  *
- * @param event may be {@link Definition#ANY_STACKED}
- * @param valueNames of the numeric values that are needed
+ * @param valueNames of the numeric values whose sums are needed
+ * @param sampled what the statistics are gathered from; null if there are none
+ * @param members null unless the query has segments
  */
 record SubQuery(
     String event,
@@ -18,7 +21,10 @@ record SubQuery(
     Timeline timeline,
     Set<Contribution.Kind> kinds,
     Visitors visitors,
-    Set<String> valueNames) {
+    Set<String> valueNames,
+    @Nullable Sampled sampled,
+    List<Statistic> statistics,
+    @Nullable Members members) {
 
   /** How well the visitors must be known. */
   enum Visitors {
@@ -26,6 +32,41 @@ record SubQuery(
     /** A number that the truth does not pass, which costs no sketch. */
     CEILING,
     MERGED
+  }
+
+  /** The leaves share a subject. */
+  static SubQuery of(
+      List<Metric.Aggregate> leaves,
+      Criterion filter,
+      List<String> groupBy,
+      Timeline timeline,
+      Visitors visitors,
+      @Nullable Members members) {
+    Subject subject = leaves.get(0).subject();
+    List<Metric.Reading> readings =
+        leaves.stream().map(Metric.Aggregate::reading).distinct().toList();
+    return new SubQuery(
+        subject.event(),
+        subject.heeded(filter.and(subject.where())),
+        subject.groupBy(groupBy),
+        timeline,
+        readings.stream()
+            .filter(Figure.class::isInstance)
+            .map(figure -> ((Figure) figure).kind)
+            .collect(Collectors.toSet()),
+        readings.contains(Figure.VISITORS) ? visitors : Visitors.UNWANTED,
+        leaves.stream()
+            .map(Metric.Aggregate::valueName)
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toSet()),
+        subject.sampled(),
+        readings.stream().filter(Statistic.class::isInstance).map(Statistic.class::cast).toList(),
+        members);
+  }
+
+  /** Whether rollup rows cannot answer it. */
+  boolean needsRawEvents() {
+    return sampled != null || members != null || event.equals(Subject.SESSION);
   }
 
   /** Those that a definition must have. */
@@ -39,6 +80,16 @@ record SubQuery(
   }
 
   SubQuery narrowed(Criterion further) {
-    return new SubQuery(event, filter.and(further), groupBy, timeline, kinds, visitors, valueNames);
+    return new SubQuery(
+        event,
+        filter.and(further),
+        groupBy,
+        timeline,
+        kinds,
+        visitors,
+        valueNames,
+        sampled,
+        statistics,
+        members);
   }
 }

@@ -33,13 +33,25 @@ final class Tally {
 
   synchronized void add(
       Instant time, Criterion.Lookup dimensions, Measures measures, long countedVisitors) {
-    List<@Nullable String> values = new ArrayList<>(query.groupBy().size());
-    query.groupBy().forEach(name -> values.add(dimensions.valueOf(name)));
-    Map<Integer, Cell> cells = groups.computeIfAbsent(new Group(values), this::newGroup);
-    Cell cell = cells.computeIfAbsent(query.timeline().positionOf(time), position -> newCell());
+    Cell cell = cellAt(time, dimensions);
     int before = cell.measures().weight();
     cell.add(measures, countedVisitors);
     run.hold((long) (cell.measures().weight() - before) * CELL_BYTES);
+  }
+
+  synchronized void gather(
+      Instant time, Criterion.Lookup dimensions, List<Statistic.Sample> samples) {
+    if (!samples.isEmpty()) {
+      run.hold(cellAt(time, dimensions).gather(query.statistics(), samples));
+    }
+  }
+
+  private Cell cellAt(Instant time, Criterion.Lookup dimensions) {
+    List<@Nullable String> values = new ArrayList<>(query.groupBy().size());
+    query.groupBy().forEach(name -> values.add(dimensions.valueOf(name)));
+    return groups
+        .computeIfAbsent(new Group(values), this::newGroup)
+        .computeIfAbsent(query.timeline().positionOf(time), position -> newCell());
   }
 
   private Map<Integer, Cell> newGroup(Group group) {
@@ -51,7 +63,7 @@ final class Tally {
   }
 
   private Cell newCell() {
-    run.hold(CELL_BYTES);
+    run.hold(CELL_BYTES * (1L + query.statistics().size()));
     return new Cell(query.visitors() == SubQuery.Visitors.CEILING);
   }
 

@@ -84,6 +84,14 @@ final class Timeline {
     return Math.max(0, found < 0 ? -found - 2 : found);
   }
 
+  /** How much of a position is in the range, and not in the future. */
+  Duration passedAt(int position, Instant now) {
+    Instant start = position == 0 ? range.start() : starts.get(position);
+    Instant end =
+        Comparators.min(position + 1 < positions() ? starts.get(position + 1) : range.end(), now);
+    return Duration.between(start, Comparators.max(start, end));
+  }
+
   @Nullable Instant bucketAt(int position) {
     return interval == null ? null : starts.get(position);
   }

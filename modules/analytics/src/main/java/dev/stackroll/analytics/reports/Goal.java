@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.reports;
 
 import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.bus.EventChoice;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,10 @@ public record Goal(String name, String event, @Nullable String page, @Nullable S
 
   /** A goal with its id. */
   public record Stored(long id, Goal goal) {}
+
+  public EventChoice events() {
+    return new EventChoice(event, null, narrow(""));
+  }
 
   /** The filter must be whole by itself, or its brackets could pair with these. */
   String narrow(String filter) {

@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.reports;
 
 import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.Segment;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 public record ReportQuery(
     long projectId,
     Instant now,
+    String ticket,
     String time,
     @Nullable ZoneId zone,
     String filter,
+    List<Segment> segments,
     String compare,
     AnalyticsQuery.Source source) {
   /**
@@ -29,10 +32,11 @@ public record ReportQuery(
   public record Paging(String sort, @Nullable Integer limit, int skip) {}
 
   AnalyticsQuery.Builder of(List<String> metrics) {
-    return AnalyticsQuery.of(projectId, now)
+    return AnalyticsQuery.of(projectId, now, ticket)
         .time(time)
         .zone(zone)
         .filter(filter)
+        .segments(segments)
         .compare(compare)
         .source(source)
         .metrics(metrics)

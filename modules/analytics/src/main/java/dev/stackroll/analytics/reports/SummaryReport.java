@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** The headline figures of the traffic, and the errors that it met. */
 public final class SummaryReport {
-  private static final String ERROR = Hit.STACKED + "error";
+
   private static final String ALL = "events";
   private static final String WITHOUT_VISIT = "events_without_visit";
 
@@ -31,7 +31,7 @@ public final class SummaryReport {
     List<String> ofErrors = query.filter().isBlank() ? List.of(ALL, WITHOUT_VISIT) : List.of(ALL);
     Future<AnalyticsResult> traffic = Analytics.QUERY.ask(vertx, query.of(Reports.TRAFFIC).build());
     Future<AnalyticsResult> errors =
-        Analytics.QUERY.ask(vertx, query.of(ofErrors).event(ERROR).build());
+        Analytics.QUERY.ask(vertx, query.of(ofErrors).event(Hit.ERROR).build());
     return Future.all(traffic, errors).map(both -> report(traffic.result(), errors.result()));
   }
 

@@ -2,7 +2,10 @@ package dev.stackroll.bench.reports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.stackroll.ingest.WritePath;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.bench.Zipf;
+import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
@@ -13,15 +16,20 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
-/** The {@link Audience}'s visits on each of the 730 days before today, through the write path. */
-record DataSet(int events, LocalDate today) {
-  static final int DAYS = 730;
-
+/**
+ * The {@link Audience}'s visits on each of some days before today, through the write path.
+ *
+ * @param events tracked ones
+ * @param errorShare of the visits, which meet one of the {@link #STACKS}
+ */
+record DataSet(int events, int days, double errorShare, LocalDate today) {
   /** Few projects are in UTC, where days and months are easier to cover. */
   static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
 
-  static final String TIME = "365d";
+  static final int STACKS = 200;
   private static final int BATCH = 10_000;
 
   /** Little enough that the last flush ends within its time limit. */
@@ -29,25 +37,35 @@ record DataSet(int events, LocalDate today) {
 
   private static final int POLL_MILLIS = 50;
 
-  Instant daysAgo(int days) {
-    return today.minusDays(days).atStartOfDay(ZONE).toInstant();
+  Instant daysAgo(int count) {
+    return today.minusDays(count).atStartOfDay(ZONE).toInstant();
   }
 
   /**
-   * Events are handed over as parsed, so the time is that of the journal, the workers and the
-   * stores.
+   * Tracked events are handed over as parsed, so the time is that of the journal, the workers and
+   * the stores.
    */
   void load(Stackroll stackroll, Project project) throws InterruptedException {
     var audience = new Audience();
+    RandomGenerator random = new SplittableRandom(2);
+    var stacks = new Zipf(STACKS, 1);
     List<TrackedEvent> batch = new ArrayList<>();
+    ArrayNode errors = Json.array();
     for (int made = 0; made < events; ) {
       List<TrackedEvent> visit =
-          audience.visit(daysAgo(DAYS - (int) ((long) made * DAYS / events)));
+          audience.visit(daysAgo(days - (int) ((long) made * days / events)));
       batch.addAll(visit.subList(0, Math.min(visit.size(), events - made)));
       made += visit.size();
+      if (random.nextDouble() < errorShare) {
+        errors.add(errorAfter(visit.get(random.nextInt(visit.size())), stacks.draw(random)));
+      }
       if (batch.size() >= BATCH || made >= events) {
-        submit(stackroll.writePath(), project, batch);
+        submit(stackroll, project, new byte[0], asParsed(batch));
+        if (!errors.isEmpty()) {
+          submit(stackroll, project, Json.bytes(errors), Format.EVENTS);
+        }
         batch.clear();
+        errors.removeAll();
         while (stackroll.writePath().backlog() > MAX_BACKLOG) {
           Thread.sleep(POLL_MILLIS);
         }
@@ -56,19 +74,33 @@ record DataSet(int events, LocalDate today) {
     stackroll.writePath().flush().await();
   }
 
-  private static void submit(WritePath path, Project project, List<TrackedEvent> events) {
-    Format parsed =
-        (submission, reader, sink) -> {
-          for (int i = 0; i < events.size(); i++) {
-            sink.tracked(events.get(i), i);
-          }
-          return List.of();
-        };
-    path.submit(
+  private static ObjectNode errorAfter(TrackedEvent event, int stack) {
+    ObjectNode error =
+        Json.object()
+            .put("type", "error")
+            .put("date", event.hit().time().plusSeconds(1).toString());
+    error.withObject("/data/@user").put("identity", event.who().id());
+    error.withObject("/data/@stack/signature_data").put("step", Integer.toString(stack));
+    return error;
+  }
+
+  private static Format asParsed(List<TrackedEvent> events) {
+    return (submission, reader, sink) -> {
+      for (int i = 0; i < events.size(); i++) {
+        sink.tracked(events.get(i), i);
+      }
+      return List.of();
+    };
+  }
+
+  private static void submit(Stackroll stackroll, Project project, byte[] body, Format format) {
+    stackroll
+        .writePath()
+        .submit(
             project,
-            new Submission(new byte[0], null, UTF_8, Instant.now(), ZONE, null, null),
+            new Submission(body, null, UTF_8, Instant.now(), ZONE, null, null),
             null,
-            parsed)
+            format)
         .await();
   }
 }

@@ -26,6 +26,8 @@ import java.util.Map;
  */
 public final class ReportsBenchmark implements Benchmark {
   private static final int FULL_SIZE = 5_000_000;
+  private static final int DAYS = 730;
+  private static final String TIME = "365d";
   private static final int ROUNDS = 11;
   private static final Duration WARM_UP = Duration.ofSeconds(3);
   private static final String BASELINE = " from raw events";
@@ -47,7 +49,10 @@ public final class ReportsBenchmark implements Benchmark {
   public void run(String part, Report report) throws IOException, InterruptedException {
     var data =
         new DataSet(
-            Integer.getInteger("stackroll.bench.events", FULL_SIZE), LocalDate.now(DataSet.ZONE));
+            Integer.getInteger("stackroll.bench.events", FULL_SIZE),
+            DAYS,
+            0,
+            LocalDate.now(DataSet.ZONE));
     try (var server =
         new BenchServer(
             Map.of(
@@ -61,7 +66,7 @@ public final class ReportsBenchmark implements Benchmark {
       data.load(server.stackroll(), project);
       report.line(
           "%n%,d events over %d days, loaded in %d s.",
-          data.events(), DataSet.DAYS, loading.elapsed().toSeconds());
+          data.events(), DAYS, loading.elapsed().toSeconds());
       reportSizes(server, data, report);
       race(site, new EngineBaseline(server.elasticsearch()), data, report);
     }
@@ -85,11 +90,11 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void race(Site site, EngineBaseline engine, DataSet data, Report report) {
-    var year = new TimeRange(data.daysAgo(DataSet.DAYS / 2 - 1), data.daysAgo(-1));
-    var yearBefore = new TimeRange(data.daysAgo(DataSet.DAYS - 1), year.start());
+    var year = new TimeRange(data.daysAgo(DAYS / 2 - 1), data.daysAgo(-1));
+    var yearBefore = new TimeRange(data.daysAgo(DAYS - 1), year.start());
     var race = new Race();
     for (Case each : Case.all()) {
-      String path = "analytics/" + each.route() + "&compare=previous-period&time=" + DataSet.TIME;
+      String path = "analytics/" + each.route() + "&compare=previous-period&time=" + TIME;
       JsonNode answer = site.get(path).await();
       checkState(
           answer.at("/plan/complete").asBoolean()

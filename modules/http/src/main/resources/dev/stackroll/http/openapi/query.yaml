@@ -32,6 +32,7 @@ components:
           example: [visitors, bounce_rate, 'sum:revenue@purchase']
         group_by: {type: array, items: {type: string}, maxItems: 8, example: [page, dimensions.plan]}
         filter: {type: string, example: 'country:DE page:/blog/*'}
+        segments: {type: array, maxItems: 16, items: {$ref: '#/components/schemas/Segment'}}
         interval: {type: string, description: 'minute, hour, day, week, month, year, or a multiple such as 5m or 6h.'}
         fill: {type: string, enum: [none, zero, previous, linear], default: zero}
         source: {type: string, enum: [auto, rollups, raw], default: auto}
@@ -39,6 +40,7 @@ components:
         having: {type: array, items: {type: string}, maxItems: 32, example: ['exits>0']}
         order_by: {type: array, items: {type: string}, maxItems: 32, example: [-visitors, page]}
         limit: {type: integer, minimum: 1, description: All rows by default.}
+        limit_per_bucket: {type: integer, minimum: 1, description: Keeps the first rows of each bucket.}
         skip: {type: integer, minimum: 0, default: 0}
         only_rows_with_base_event: {type: boolean, default: false}
         omit_missing: {type: boolean, default: false, description: Leaves out rows in which a dimension is missing.}

@@ -11,6 +11,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -33,6 +34,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -56,6 +58,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -82,6 +85,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -107,6 +111,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -132,6 +137,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -157,6 +163,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -183,6 +190,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/segment'
         - $ref: '#/components/parameters/compare'
         - $ref: '#/components/parameters/source'
         - $ref: '#/components/parameters/format'
@@ -249,6 +257,11 @@ paths:
 components:
   parameters:
     report_time: {name: time, in: query, schema: {type: string, default: 30d}}
+    segment:
+      name: segment
+      in: query
+      description: 'Such as: sessions with purchase where dimensions.plan:pro'
+      schema: {type: array, maxItems: 16, items: {type: string}}
     compare: {name: compare, in: query, description: 'previous-period, previous-year, or any time.', schema: {type: string}}
     source: {name: source, in: query, schema: {type: string, enum: [auto, rollups, raw], default: auto}}
     skip: {name: skip, in: query, schema: {type: integer, minimum: 0, default: 0}}

@@ -1,5 +1,6 @@
 package dev.stackroll.model.analytics;
 
+import com.google.common.base.CharMatcher;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
@@ -31,6 +32,8 @@ public record Hit(
   /** With an event's type after it, the name under which an event with a stack counts. */
   public static final String STACKED = "$stack.";
 
+  public static final String ERROR = STACKED + "error";
+
   public static final int MAX_NAME_LENGTH = 128;
   public static final int MAX_DIMENSION_LENGTH = 512;
 
@@ -46,13 +49,17 @@ public record Hit(
     Event event = stored.event();
     Map<String, String> dimensions = new HashMap<>(Map.of(Dimensions.STACK, stored.stackId()));
     if (event.release() != null) {
-      dimensions.put(Dimensions.RELEASE, Text.cut(event.release(), MAX_DIMENSION_LENGTH));
+      dimensions.put(Dimensions.RELEASE, asDimension(event.release()));
     }
     if (event.environment() != null) {
-      dimensions.put(Dimensions.ENVIRONMENT, Text.cut(event.environment(), MAX_DIMENSION_LENGTH));
+      dimensions.put(Dimensions.ENVIRONMENT, asDimension(event.environment()));
     }
     String name = Text.cut(STACKED + event.type(), MAX_NAME_LENGTH);
     return new Hit(name, event.date().toInstant(), false, event.count(), dimensions, Map.of());
+  }
+
+  private static String asDimension(String text) {
+    return Text.cut(CharMatcher.javaIsoControl().replaceFrom(text, ' '), MAX_DIMENSION_LENGTH);
   }
 
   public static boolean isStacked(String name) {

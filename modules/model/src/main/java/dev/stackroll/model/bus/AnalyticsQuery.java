@@ -11,22 +11,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * An analytics query as the caller wrote it. {@code docs/analytics-queries.md} explains each part.
  *
- * @param now the moment that relative times count from
  * @param zone null for the project's
  * @param event the base event, which a metric reads unless it names another
  * @param interval blank for no time buckets
  * @param compare blank for no comparison
  * @param limit null for all rows
+ * @param limitPerBucket null for all rows
  */
 public record AnalyticsQuery(
     long projectId,
     Instant now,
+    String ticket,
     String time,
     @Nullable ZoneId zone,
     String event,
     List<String> metrics,
     List<String> groupBy,
     String filter,
+    List<Segment> segments,
     String interval,
     Fill fill,
     Source source,
@@ -34,8 +36,10 @@ public record AnalyticsQuery(
     List<String> having,
     List<String> orderBy,
     @Nullable Integer limit,
+    @Nullable Integer limitPerBucket,
     int skip,
-    Set<Option> options) {
+    Set<Option> options)
+    implements Analytics.Request {
 
   /** What a group shows in a bucket where it has no data. */
   public enum Fill {
@@ -64,13 +68,14 @@ public record AnalyticsQuery(
   public AnalyticsQuery {
     metrics = List.copyOf(metrics);
     groupBy = List.copyOf(groupBy);
+    segments = List.copyOf(segments);
     having = List.copyOf(having);
     orderBy = List.copyOf(orderBy);
     options = Set.copyOf(options);
   }
 
-  public static Builder of(long projectId, Instant now) {
-    return new Builder(projectId, now);
+  public static Builder of(long projectId, Instant now, String ticket) {
+    return new Builder(projectId, now, ticket);
   }
 
   public boolean has(Option option) {
@@ -81,6 +86,7 @@ public record AnalyticsQuery(
   public static final class Builder {
     private final long projectId;
     private final Instant now;
+    private final String ticket;
     private final Set<Option> options = EnumSet.noneOf(Option.class);
     private String time = "30d";
     private @Nullable ZoneId zone;
@@ -88,6 +94,7 @@ public record AnalyticsQuery(
     private List<String> metrics = List.of("events", "visitors");
     private List<String> groupBy = List.of();
     private String filter = "";
+    private List<Segment> segments = List.of();
     private String interval = "";
     private Fill fill = Fill.ZERO;
     private Source source = Source.AUTO;
@@ -95,9 +102,11 @@ public record AnalyticsQuery(
     private List<String> having = List.of();
     private List<String> orderBy = List.of();
     private @Nullable Integer limit;
+    private @Nullable Integer limitPerBucket;
     private int skip;
 
-    private Builder(long projectId, Instant now) {
+    private Builder(long projectId, Instant now, String ticket) {
+      this.ticket = ticket;
       this.projectId = projectId;
       this.now = now;
     }
@@ -129,6 +138,11 @@ public record AnalyticsQuery(
 
     public Builder filter(String value) {
       filter = value;
+      return this;
+    }
+
+    public Builder segments(List<Segment> value) {
+      segments = value;
       return this;
     }
 
@@ -167,6 +181,11 @@ public record AnalyticsQuery(
       return this;
     }
 
+    public Builder limitPerBucket(@Nullable Integer value) {
+      limitPerBucket = value;
+      return this;
+    }
+
     public Builder skip(int value) {
       skip = value;
       return this;
@@ -179,8 +198,26 @@ public record AnalyticsQuery(
 
     public AnalyticsQuery build() {
       return new AnalyticsQuery(
-          projectId, now, time, zone, event, metrics, groupBy, filter, interval, fill, source,
-          compare, having, orderBy, limit, skip, options);
+          projectId,
+          now,
+          ticket,
+          time,
+          zone,
+          event,
+          metrics,
+          groupBy,
+          filter,
+          segments,
+          interval,
+          fill,
+          source,
+          compare,
+          having,
+          orderBy,
+          limit,
+          limitPerBucket,
+          skip,
+          options);
     }
   }
 }

@@ -1,6 +1,9 @@
 package dev.stackroll.protocol.tracking;
 
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.Dimensions;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What the tracker script sends: a page view, a custom event or an uncaught error. */
@@ -26,12 +29,16 @@ public final class Beacon {
           "The beacon is larger than the limit of %d bytes. Send fewer dimensions."
               .formatted(MAX_BYTES_WITHOUT_ERROR));
     }
+    Map<String, String> dimensions = Names.dimensions(fields.object("p"), Names::stored);
+    for (String name : List.of(Dimensions.RELEASE, Dimensions.ENVIRONMENT)) {
+      dimensions.computeIfAbsent(name, fields::text);
+    }
     var event =
         new SentEvent(
             Names.event(fields.text("n")),
             url,
             fields.text("r"),
-            Names.dimensions(fields.object("p"), Names::stored),
+            dimensions,
             Names.values(fields.object("m")),
             true);
     return (submission, tracker, events, sink) -> tracker.trackFromBrowser(event, submission, sink);

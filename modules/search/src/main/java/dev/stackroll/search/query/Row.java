@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A row of an ES|QL result. */
 public final class Row {
@@ -36,6 +37,12 @@ public final class Row {
   public long number(String column) {
     JsonNode value = value(column);
     return value.isTextual() ? Instant.parse(value.textValue()).toEpochMilli() : value.asLong();
+  }
+
+  /** Of a column with any number of values. */
+  public Stream<String> texts(String column) {
+    JsonNode value = value(column);
+    return (value.isTextual() ? Stream.of(value) : value.valueStream()).map(JsonNode::asText);
   }
 
   public Instant date(String column) {

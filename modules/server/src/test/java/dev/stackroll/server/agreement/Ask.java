@@ -30,7 +30,16 @@ record Ask(ObjectNode json) {
 
   /** Expects these rows, and a complete plan, from every source. */
   void gives(Site site, String... rows) {
-    for (String source : List.of("raw", "rollups", "auto")) {
+    gives(site, List.of("raw", "rollups", "auto"), rows);
+  }
+
+  /** For what no rollup row holds. */
+  void givesFromRawEvents(Site site, String... rows) {
+    gives(site, List.of("raw", "auto"), rows);
+  }
+
+  private void gives(Site site, List<String> sources, String... rows) {
+    for (String source : sources) {
       JsonNode answer = site.ask(json, source);
       assertThat(rows(answer)).as("%s: %s", source, json).containsExactly(rows);
       assertThat(isComplete(answer)).as("%s: %s", source, answer).isTrue();

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Json;
 import dev.stackroll.server.Answer;
 import dev.stackroll.server.ApiClient;
 import dev.stackroll.server.TestServer;
@@ -13,6 +14,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A project, used through the API. It outlasts the server's restarts. */
 record Site(TestServer server, ApiClient.TestProject project) {
@@ -95,6 +97,19 @@ record Site(TestServer server, ApiClient.TestProject project) {
         .post(project.path("analytics/query"), query.deepCopy().put("source", source))
         .expect(200)
         .json();
+  }
+
+  /** The visitors at each step. Without a window, the steps lie in one session. */
+  List<String> funnel(String time, Integer windowMinutes, String... events) {
+    ObjectNode query = Json.object().put("time", time).put("window_minutes", windowMinutes);
+    Stream.of(events).forEach(event -> query.withArray("steps").addObject().put("event", event));
+    return server
+        .admin()
+        .post(project.path("analytics/funnel"), query)
+        .expect(200)
+        .json()
+        .get("steps")
+        .findValuesAsText("visitors");
   }
 
   static List<String> sourcesOf(JsonNode answer) {

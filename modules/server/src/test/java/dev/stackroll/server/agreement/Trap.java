@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -45,7 +46,9 @@ record Trap(
   }
 
   static List<Trap> all() {
-    return Stream.of(ofSessions(), ofTime(), ofValues()).flatMap(List::stream).toList();
+    return Stream.of(ofSessions(), ofTime(), ofValues(), ofStatistics(), ofWindows(), ofFunnels())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Trap> ofSessions() {
@@ -198,5 +201,105 @@ record Trap(
                     .daily()
                     .with("fill", "linear")
                     .gives(site, DAY + " -1.0E308", NEXT_DAY + " 0", "2026-10-22 1.0E308")));
+  }
+
+  private static List<Trap> ofStatistics() {
+    return List.of(
+        new Trap(
+            "the median of two huge values is the lower",
+            List.of(
+                view(at("10:00"), "/").worth(1e308),
+                view(at("10:01"), "/").worth(Double.MAX_VALUE)),
+            site -> Ask.of(DAY, "p50:amount").givesFromRawEvents(site, "1.0E308")),
+        new Trap(
+            "sessions have their visitors' countries",
+            List.of(
+                view(at("10:00"), "/").with("country", "DE"),
+                view(at("10:00"), "/").by("bob").with("country", "US")),
+            site -> Ask.of(DAY, "distinct:country@$session").givesFromRawEvents(site, "2")));
+  }
+
+  private static List<Trap> ofWindows() {
+    return List.of(
+        new Trap(
+            "a moving average of huge values is finite",
+            gauge(1e308, 1e308, 1e308),
+            site -> movingAverageGives(site, "1.0E308", "1.0E308", "1.0E308")),
+        new Trap(
+            "a huge value leaves a moving average without trace",
+            gauge(1e16, 1, 1, 1),
+            site -> movingAverageGives(site, "1.0E16", "5000000000000000", "1", "1")),
+        new Trap(
+            "lag counts buckets, not rows",
+            List.of(
+                view(at("10:00"), "/").worth(10), view(at("2026-10-22", "10:00"), "/").worth(20)),
+            site ->
+                Ask.of("2026-10", "lag(last:amount,1)")
+                    .daily()
+                    .givesFromRawEvents(site, DAY + " 0", "2026-10-22 0")),
+        new Trap(
+            "lag counts days, not hours",
+            ZoneId.of("America/New_York"),
+            Map.of(),
+            List.of(
+                view(at("2026-03-07", "05:00"), "/").worth(10),
+                view(at("2026-03-09", "04:00"), "/").worth(20)),
+            site -> {
+              Ask.of("2026-03", "lag(last:amount,2)")
+                  .daily()
+                  .givesFromRawEvents(site, "2026-03-07 0", "2026-03-09 10");
+              Ask.of("2026-03", "lag(max:amount,2)")
+                  .daily()
+                  .gives(site, "2026-03-07 0", "2026-03-09 10");
+            }));
+  }
+
+  /** One value on each day from {@link #DAY}. */
+  private static List<Sent> gauge(double... values) {
+    return IntStream.range(0, values.length)
+        .mapToObj(day -> view(at("10:00").plus(Duration.ofDays(day)), "/").worth(values[day]))
+        .toList();
+  }
+
+  private static void movingAverageGives(Site site, String... averages) {
+    String[] rows =
+        IntStream.range(0, averages.length)
+            .mapToObj(day -> LocalDate.parse(DAY).plusDays(day) + " " + averages[day])
+            .toArray(String[]::new);
+    Ask.of(DAY + "..2026-10-29", "moving_avg(last:amount,2)")
+        .daily()
+        .givesFromRawEvents(site, rows);
+    Ask.of(DAY + "..2026-10-29", "moving_avg(max:amount,2)").daily().gives(site, rows);
+  }
+
+  private static List<Trap> ofFunnels() {
+    return List.of(
+        new Trap(
+            "a later attempt has more time left",
+            List.of(
+                event(at("10:00"), "A"),
+                event(at("10:05"), "A"),
+                event(at("10:06"), "B"),
+                event(at("10:11"), "C")),
+            site -> assertThat(site.funnel(DAY, 10, "A", "B", "C")).containsExactly("1", "1", "1")),
+        new Trap(
+            "a new attempt does not end the one under way",
+            List.of(
+                event(at("10:00"), "A"),
+                event(at("10:01"), "B"),
+                event(at("10:02"), "A"),
+                event(at("10:10"), "C")),
+            site -> assertThat(site.funnel(DAY, 10, "A", "B", "C")).containsExactly("1", "1", "1")),
+        new Trap(
+            "one event takes one step",
+            List.of(event(at("10:00"), "A")),
+            site -> assertThat(site.funnel(DAY, null, "A", "A")).containsExactly("1", "0")),
+        new Trap(
+            "steps at one instant go by their arrival",
+            List.of(event(at("10:00"), "B"), event(at("10:00"), "A"), event(at("10:00"), "A")),
+            site -> {
+              assertThat(site.funnel(DAY, null, "A", "B")).containsExactly("1", "0");
+              assertThat(site.funnel(DAY, null, "B", "A", "A")).containsExactly("1", "1", "1");
+            }));
   }
 }

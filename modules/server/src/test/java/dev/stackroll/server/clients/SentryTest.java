@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
+import dev.stackroll.server.Answer;
 import dev.stackroll.server.ApiClient;
 import dev.stackroll.server.TestServer;
 import java.io.ByteArrayInputStream;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -165,15 +167,7 @@ class SentryTest {
 
   @Test
   void theJavaSdkWorksUnchanged() {
-    io.sentry.Sentry.init(
-        options -> {
-          options.setDsn(
-              "http://%s@127.0.0.1:%d/%s"
-                  .formatted(project.key(), admin.base().getPort(), project.id()));
-          options.setRelease("shop@2.0.0");
-          options.setEnableUncaughtExceptionHandler(false);
-          options.setEnableShutdownHook(false);
-        });
+    startJavaSdk();
     try {
       io.sentry.Sentry.startSession();
       io.sentry.Sentry.setTag("plan", "pro");
@@ -201,6 +195,79 @@ class SentryTest {
                         .replace(getClass().getName(), ""))
         .containsExactlyInAnyOrder("2 .price()", "1 .quantity()", "1 Order 7 is late");
     assertThat(admin.get(project.path("releases")).column("errored")).containsExactly("1");
+  }
+
+  @Test
+  void aServerErrorLandsInTheAnonymousVisitThatCausedIt() {
+    String browser = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0";
+    for (int person = 1; person <= 4; person++) {
+      admin
+          .as(project.serverKey())
+          .post(
+              "track",
+              Map.of(
+                  "name",
+                  "pageview",
+                  "url",
+                  "https://shop.example/cart?utm_source=" + person,
+                  "ip",
+                  "203.0.113." + person,
+                  "user_agent",
+                  browser))
+          .expect(202);
+    }
+    startJavaSdk();
+    try {
+      failRequest(
+          Map.of("user-agent", browser),
+          event -> {
+            event.setUser(new io.sentry.protocol.User());
+            event.getUser().setIpAddress("203.0.113.1");
+          });
+      failRequest(
+          Map.of("User-Agent", browser),
+          event -> event.getRequest().setEnvs(Map.of("REMOTE_ADDR", "203.0.113.2")));
+      failRequest(
+          Map.of("User-Agent", browser, "X-Forwarded-For", "203.0.113.3, 10.0.0.1"), event -> {});
+      failRequest(Map.of("User-Agent", browser, "X-Forwarded-For", "203.0.113.9"), event -> {});
+      io.sentry.Sentry.flush(60_000);
+    } finally {
+      io.sentry.Sentry.close();
+    }
+    admin.flush();
+    Map<String, Object> query =
+        Map.of(
+            "group_by",
+            "utm_source",
+            "order_by",
+            "utm_source",
+            "metrics",
+            List.of(
+                "sessions_with_errors", "error_free_rate", "events_without_visit:$stack.error"));
+    assertThat(Answer.lines(admin.post(project.path("analytics/query"), query).expect(200).json()))
+        .containsExactly("1 1 0 0", "2 1 0 0", "3 1 0 0", "4 0 1 0", "null 0 0 1");
+  }
+
+  private static void failRequest(
+      Map<String, String> headers, Consumer<io.sentry.SentryEvent> address) {
+    var event = new io.sentry.SentryEvent(new IllegalStateException("The cart is locked"));
+    event.setRequest(new io.sentry.protocol.Request());
+    event.getRequest().setUrl("https://shop.example/api/cart");
+    event.getRequest().setHeaders(headers);
+    address.accept(event);
+    io.sentry.Sentry.captureEvent(event);
+  }
+
+  private void startJavaSdk() {
+    io.sentry.Sentry.init(
+        options -> {
+          options.setDsn(
+              "http://%s@127.0.0.1:%d/%s"
+                  .formatted(project.key(), admin.base().getPort(), project.id()));
+          options.setRelease("shop@2.0.0");
+          options.setEnableUncaughtExceptionHandler(false);
+          options.setEnableShutdownHook(false);
+        });
   }
 
   private static void price(String text) {

@@ -1,0 +1,125 @@
+package dev.stackroll.analytics;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import dev.stackroll.analytics.journeys.Funnel;
+import dev.stackroll.analytics.journeys.Impact;
+import dev.stackroll.analytics.query.Answer;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.Run;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Analytics;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.search.query.Engine;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.WorkerExecutor;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers {@link Analytics}. It keeps nothing between queries, and caches no result. */
+public final class AnalyticsQueryVerticle extends VerticleBase {
+  /** A pool of its own, so that slow reports hold up no other call. */
+  private static final int CONNECTIONS = 8;
+
+  /** A page of reports is a few dozen queries. */
+  private static final int MAX_RUNNING = 64;
+
+  private final Services services;
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final Multimap<String, Run> runningByTicket = ArrayListMultimap.create();
+  private @Nullable Database database;
+
+  public AnalyticsQueryVerticle(Services services) {
+    this.services = services;
+  }
+
+  @Override
+  public Future<?> start() {
+    database =
+        Database.keyed(
+            vertx, services.postgres(), "analytics", CONNECTIONS, services.queryLimits().timeout());
+    WorkerExecutor workers =
+        vertx.createSharedWorkerExecutor(
+            "stackroll-analytics", Runtime.getRuntime().availableProcessors());
+    io.micrometer.core.instrument.Counter abandoned =
+        services.meters().counter("stackroll.queries.abandoned");
+    return Future.all(
+        serve(Analytics.QUERY, workers, Answer::to),
+        serve(Analytics.FUNNEL, workers, (context, query) -> new Funnel(context, query).find()),
+        serve(Analytics.IMPACT, workers, (context, query) -> new Impact(context, query).find()),
+        Analytics.onAbandoned(
+            vertx,
+            ticket -> {
+              List<Run> runs = List.copyOf(runningByTicket.get(ticket));
+              abandoned.increment(runs.size());
+              runs.forEach(Run::end);
+            }));
+  }
+
+  @Override
+  public Future<?> stop() {
+    return database == null ? Future.succeededFuture() : database.close();
+  }
+
+  private <Q extends Analytics.Request, R> Future<Void> serve(
+      Endpoint<Q, R> endpoint,
+      WorkerExecutor workers,
+      BiFunction<QueryContext, Q, Future<R>> answer) {
+    io.micrometer.core.instrument.Timer timer =
+        services.meters().timer("stackroll.query", "endpoint", endpoint.name());
+    return endpoint.serve(
+        vertx,
+        query -> {
+          var sample = io.micrometer.core.instrument.Timer.start(services.meters());
+          return admit(query, workers, context -> answer.apply(context, query))
+              .onComplete(outcome -> sample.stop(timer));
+        });
+  }
+
+  private <R> Future<R> admit(
+      Analytics.Request query, WorkerExecutor workers, Function<QueryContext, Future<R>> answer) {
+    if (runningByTicket.size() == MAX_RUNNING) {
+      throw new Problem(
+          Problem.Code.OVERLOADED,
+          "%d analytics queries are running already. Try again shortly.".formatted(MAX_RUNNING));
+    }
+    Duration limit = services.queryLimits().timeout();
+    var run = new Run(workers, limit, heldBytes);
+    var engine = new Engine(services.elasticsearch(), limit);
+    runningByTicket.put(query.ticket(), run);
+    return services
+        .rules()
+        .current(query.projectId())
+        .map(
+            rules ->
+                new QueryContext(
+                    run,
+                    requireNonNull(database),
+                    engine,
+                    query.projectId(),
+                    rules,
+                    query.now(),
+                    services.queryLimits().filter()))
+        .compose(answer)
+        .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
+        .recover(
+            failure ->
+                Future.failedFuture(
+                    failure instanceof TimeoutException ? run.outOfTime() : failure))
+        .andThen(
+            outcome -> {
+              runningByTicket.remove(query.ticket(), run);
+              run.end();
+            });
+  }
+}

@@ -1,0 +1,39 @@
+package dev.stackroll.analytics.journeys;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.cursors.IntCursor;
+
+/**
+ * The sessions that met one stack, each with the page that it first met it on. Both are numbers of
+ * a {@link SessionTable}.
+ */
+final class Encounters {
+  final String stackId;
+  final IntArrayList sessions = new IntArrayList();
+  final IntArrayList pages = new IntArrayList();
+  int visitors;
+  int ended;
+  private long lastVisitor;
+
+  Encounters(String stackId) {
+    this.stackId = stackId;
+  }
+
+  /** One visitor's sessions come together. */
+  void add(long visitor, int session, int page, boolean endedSoon) {
+    sessions.add(session);
+    pages.add(page);
+    visitors += visitor == lastVisitor ? 0 : 1;
+    ended += endedSoon ? 1 : 0;
+    lastVisitor = visitor;
+  }
+
+  IntIntHashMap sessionsByPage() {
+    var counts = new IntIntHashMap();
+    for (IntCursor page : pages) {
+      counts.addTo(page.value, 1);
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.stackroll.analytics.journeys;
+
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import dev.stackroll.analytics.query.Journeys;
+import dev.stackroll.analytics.query.Limit;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.FunnelQuery;
+import dev.stackroll.model.bus.FunnelResult;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Counts each visitor once, at the furthest step that they reached. */
+public final class Funnel implements Journeys.Follower {
+  private static final int MIN_STEPS = 2;
+  private static final int MAX_STEPS = Long.SIZE;
+  private static final int ENTRY_BYTES = 160;
+
+  private final QueryContext context;
+  private final FunnelQuery query;
+  private final int steps;
+
+  /** Of the present visitor. Under a window, all are at the key 0. */
+  private final Map<Long, Attempts> bySession = new HashMap<>();
+
+  private final Map<Optional<String>, long[]> byValue = new HashMap<>();
+
+  public Funnel(QueryContext context, FunnelQuery query) {
+    this.context = context;
+    this.query = query;
+    steps = query.steps().size();
+    if (steps < MIN_STEPS || steps > MAX_STEPS) {
+      throw new Problem(
+          Problem.Code.INVALID_REQUEST,
+          "A funnel has %d to %d steps, and this one has %d."
+              .formatted(MIN_STEPS, MAX_STEPS, steps));
+    }
+  }
+
+  public Future<FunnelResult> find() {
+    ZoneId zone = context.zone(query.zone());
+    TimeRange range = TimeParser.range(query.time(), query.now(), zone);
+    List<String> dimensions = query.breakdown().isBlank() ? List.of() : List.of(query.breakdown());
+    return context
+        .run()
+        .compute(
+            () -> new Journeys(context, range, zone, query.filter(), query.steps(), dimensions))
+        .compose(journeys -> journeys.follow(Journeys.Extent.EVENTS, query.segments(), this))
+        .compose(plan -> context.run().compute(() -> result(range, zone, plan)));
+  }
+
+  @Override
+  public void next(Journeys.Moment moment) {
+    Duration window = query.window();
+    if (window != null || moment.session() != 0) {
+      bySession
+          .computeIfAbsent(
+              window == null ? moment.session() : 0,
+              first -> new Attempts(steps, window == null ? Long.MAX_VALUE : window.toMillis()))
+          .add(moment);
+    }
+  }
+
+  @Override
+  public void endOfVisitor() {
+    bySession.values().stream()
+        .map(Attempts::furthest)
+        .flatMap(Optional::stream)
+        .max(Attempts.Attempt.BETTER)
+        .ifPresent(this::count);
+    bySession.clear();
+  }
+
+  private void count(Attempts.Attempt attempt) {
+    Optional<String> value =
+        Optional.ofNullable(Iterables.getFirst(attempt.start().values(), null));
+    long[] visitors = byValue.computeIfAbsent(value, this::newRow);
+    for (int step = 0; step < attempt.steps(); step++) {
+      visitors[step]++;
+    }
+  }
+
+  private long[] newRow(Optional<String> value) {
+    Limit.GROUPS.check(byValue.size() + 1L);
+    context
+        .run()
+        .hold(ENTRY_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
+    return new long[steps];
+  }
+
+  private FunnelResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
+    List<Long> all =
+        IntStream.range(0, steps)
+            .mapToObj(step -> byValue.values().stream().mapToLong(row -> row[step]).sum())
+            .toList();
+    if (query.breakdown().isBlank()) {
+      return new FunnelResult(range, zone, all, List.of(), 0, plan);
+    }
+    List<FunnelResult.Part> rows =
+        byValue.entrySet().stream()
+            .map(
+                row ->
+                    new FunnelResult.Part(row.getKey().orElse(null), Longs.asList(row.getValue())))
+            .sorted(
+                Comparator.comparingLong((FunnelResult.Part row) -> -row.visitors().get(0))
+                    .thenComparing(
+                        FunnelResult.Part::value, Comparator.nullsLast(Comparator.naturalOrder())))
+            .limit(query.limit())
+            .toList();
+    return new FunnelResult(range, zone, all, rows, byValue.size(), plan);
+  }
+}

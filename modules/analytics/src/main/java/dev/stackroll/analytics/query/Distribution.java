@@ -1,0 +1,68 @@
+package dev.stackroll.analytics.query;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
+import com.google.common.primitives.Doubles;
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/**
+ * Finds a percentile. It counts each different number, and past {@link #MAX_EXACT} of them only
+ * their first eight bits, which are within 0.8%.
+ */
+final class Distribution implements Statistic.Gatherer {
+  static final int MAX_EXACT = 4_096;
+
+  /** A double's sign, its exponent, and seven bits after the implied one. */
+  private static final long COARSE = -1L << 45;
+
+  private final BigDecimal percent;
+  private LongLongHashMap counts = new LongLongHashMap();
+  private long kept = -1L;
+  private long total;
+  private double min = Double.POSITIVE_INFINITY;
+  private double max = Double.NEGATIVE_INFINITY;
+
+  Distribution(BigDecimal percent) {
+    this.percent = percent;
+  }
+
+  @Override
+  public void add(Statistic.Sample sample) {
+    min = Math.min(min, sample.number());
+    max = Math.max(max, sample.number());
+    total += sample.times();
+    counts.addTo(sample.key() & kept, sample.times());
+    if (kept != COARSE && counts.size() > MAX_EXACT) {
+      kept = COARSE;
+      var coarse = new LongLongHashMap();
+      for (LongLongCursor each : counts) {
+        coarse.addTo(each.key & kept, each.value);
+      }
+      counts = coarse;
+    }
+  }
+
+  @Override
+  public double result() {
+    long rank = percent.multiply(BigDecimal.valueOf(total - 1)).movePointLeft(2).longValue();
+    if (rank == 0 || rank == total - 1) {
+      return rank == 0 ? min : max;
+    }
+    double[] numbers =
+        Arrays.stream(counts.keys().toArray())
+            .mapToDouble(Double::longBitsToDouble)
+            .sorted()
+            .toArray();
+    int place = -1;
+    for (long passed = 0; passed <= rank; ) {
+      passed += counts.get(Double.doubleToLongBits(numbers[++place]));
+    }
+    return Doubles.constrainToRange(numbers[place] + 0.0, min, max);
+  }
+
+  @Override
+  public long bytes() {
+    return 2L * counts.keys.length * Long.BYTES;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.stackroll.analytics.query;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/**
+ * Adds numbers as the decimals that they are shown as, so one that leaves a window leaves no trace.
+ */
+final class ExactSum {
+  private BigDecimal sum = BigDecimal.ZERO;
+
+  /** The terms that had overflowed already, and have not been taken out again. */
+  private int overflows;
+
+  void add(double term) {
+    if (Double.isFinite(term)) {
+      sum = sum.add(BigDecimal.valueOf(term));
+    } else {
+      overflows++;
+    }
+  }
+
+  void subtract(double term) {
+    if (Double.isFinite(term)) {
+      sum = sum.subtract(BigDecimal.valueOf(term));
+    } else {
+      overflows--;
+    }
+  }
+
+  /** 0 if it is too large for a number. */
+  double dividedBy(int divisor) {
+    return overflows == 0
+        ? Metric.finite(
+            sum.divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128).doubleValue())
+        : 0;
+  }
+}

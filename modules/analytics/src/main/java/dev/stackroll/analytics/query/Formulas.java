@@ -1,0 +1,151 @@
+package dev.stackroll.analytics.query;
+
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Gives the calls in a metric's key their meaning. */
+record Formulas(MetricKeys keys, FilterLimits limits) {
+  private static final String HISTOGRAM = "histogram";
+  private static final int MAX_SPAN = 10_000;
+  private static final Metric PERCENT = new Metric.Constant(100);
+
+  /** The keys that one stands for: those of a histogram's bins, or else itself. */
+  static List<String> expand(String key) {
+    Term term = Term.parse(key);
+    if (term.form() != Term.Form.CALL || !term.text().equals(HISTOGRAM)) {
+      return List.of(key);
+    }
+    List<Term> arguments = arguments(term, 3, Integer.MAX_VALUE, "a value and at least two edges");
+    Limit.BINS.check(arguments.size() - 2L);
+    return IntStream.range(2, arguments.size())
+        .mapToObj(
+            edge ->
+                "count_between(%s,%s,%s)"
+                    .formatted(
+                        word(arguments.get(0)),
+                        word(arguments.get(edge - 1)),
+                        word(arguments.get(edge))))
+        .toList();
+  }
+
+  Metric parse(String key) {
+    return metric(Term.parse(key));
+  }
+
+  private Metric metric(Term term) {
+    if (term.form() == Term.Form.CALL) {
+      return call(term);
+    }
+    Double constant = Doubles.tryParse(word(term));
+    return constant != null && Double.isFinite(constant)
+        ? new Metric.Constant(constant)
+        : keys.parse(term.text());
+  }
+
+  private Metric call(Term call) {
+    String name = call.text().toUpperCase(Locale.ROOT);
+    return switch (call.text()) {
+      case "add", "sub", "mul", "div" -> {
+        List<Term> both = arguments(call, 2, 2, "two metrics or numbers");
+        yield new Metric.Formula(
+            Metric.Operator.valueOf(name), metric(both.get(0)), metric(both.get(1)));
+      }
+      case "percent" -> new Metric.Formula(Metric.Operator.MUL, only(call), PERCENT);
+      case "where" ->
+          where(arguments(call, 2, Integer.MAX_VALUE, "a metric and filters in quotes"));
+      case "rate" -> rate(arguments(call, 1, 2, "a metric, and perhaps seconds"));
+      case "count_between" -> countBetween(arguments(call, 3, 3, "a value and two numbers"));
+      case "cumulative", "diff", "increase" -> new Window(Window.Kind.valueOf(name), only(call), 1);
+      case "lag", "lead" ->
+          window(name, arguments(call, 1, 2, "a metric, and perhaps a number of buckets"));
+      case "moving_avg" -> window(name, arguments(call, 2, 2, "a metric and a number of buckets"));
+      case HISTOGRAM ->
+          throw invalid(
+              "A histogram is a list of metrics, and can stand only by itself in metrics. Use"
+                  + " count_between for one bin.");
+      default ->
+          throw invalid(
+              ("There is no function %s. Use add, sub, mul, div, percent, where, rate,"
+                      + " count_between, histogram, cumulative, moving_avg, lag, lead, diff or"
+                      + " increase.")
+                  .formatted(Text.quoted(call.text())));
+    };
+  }
+
+  private Metric only(Term call) {
+    return metric(arguments(call, 1, 1, "one metric").get(0));
+  }
+
+  private Metric where(List<Term> arguments) {
+    MetricKeys narrowed = keys;
+    for (Term filter : arguments.subList(1, arguments.size())) {
+      if (filter.form() != Term.Form.QUOTED) {
+        throw invalid("Put the filter %s in quotes.".formatted(Text.quoted(filter.text())));
+      }
+      narrowed = narrowed.narrowed(Criteria.parse(filter.text(), limits));
+    }
+    return new Formulas(narrowed, limits).metric(arguments.get(0));
+  }
+
+  private Metric rate(List<Term> arguments) {
+    double seconds = arguments.size() == 1 ? 1 : number(arguments.get(1));
+    if (seconds <= 0 || Double.isInfinite(seconds)) {
+      throw invalid("The seconds of a rate must be a number above 0.");
+    }
+    return new Metric.Rate(metric(arguments.get(0)), seconds);
+  }
+
+  private Metric countBetween(List<Term> arguments) {
+    double low = number(arguments.get(1));
+    double high = number(arguments.get(2));
+    if (low >= high) {
+      throw invalid(
+          "The edges of a bin must rise, and %s is not below %s."
+              .formatted(word(arguments.get(1)), word(arguments.get(2))));
+    }
+    return keys.ofValue(new Statistic.Between(low, high), word(arguments.get(0)));
+  }
+
+  private Metric window(String kind, List<Term> arguments) {
+    Integer span =
+        arguments.size() == 1 ? Integer.valueOf(1) : Ints.tryParse(word(arguments.get(1)));
+    if (span == null || span < 1 || span > MAX_SPAN) {
+      throw invalid("A window spans a whole number of buckets, from 1 to %d.".formatted(MAX_SPAN));
+    }
+    return new Window(Window.Kind.valueOf(kind), metric(arguments.get(0)), span);
+  }
+
+  private static List<Term> arguments(Term call, int least, int most, String wanted) {
+    if (call.arguments().size() < least || call.arguments().size() > most) {
+      throw invalid("The function %s takes %s.".formatted(call.text(), wanted));
+    }
+    return call.arguments();
+  }
+
+  private static double number(Term term) {
+    Double number = Doubles.tryParse(word(term));
+    if (number == null || number.isNaN()) {
+      throw invalid("%s is not a number.".formatted(Text.quoted(term.text())));
+    }
+    return number;
+  }
+
+  private static String word(Term term) {
+    if (term.form() != Term.Form.WORD) {
+      throw invalid(
+          "%s must be a plain name or number, with no quotes or brackets."
+              .formatted(Text.quoted(term.text())));
+    }
+    return term.text();
+  }
+
+  private static Problem invalid(String message) {
+    return new Problem(Problem.Code.INVALID_REQUEST, message);
+  }
+}

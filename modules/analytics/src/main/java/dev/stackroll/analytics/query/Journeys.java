@@ -1,0 +1,273 @@
+package dev.stackroll.analytics.query;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.EventChoice;
+import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.bus.Segment;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams the raw events that match any of some choices: visitor by visitor, each visitor's in
+ * order of time and then of arrival. It holds one portion at a time, however many visitors there
+ * are or events one of them has.
+ */
+public final class Journeys {
+  /** A few MB of lines, if they have no dimensions. */
+  private static final int PORTION = 100_000;
+
+  private static final int MOMENT_BYTES = 200;
+  private static final Comparator<Moment> ORDER =
+      Comparator.comparingLong(Moment::visitor)
+          .thenComparingLong(Moment::time)
+          .thenComparingLong(Moment::position);
+
+  /** Stands for every tracked event, where a choice is wanted. */
+  public static final EventChoice ANY_TRACKED = EventChoice.of("$tracked");
+
+  /**
+   * One event.
+   *
+   * @param session 0 for none
+   * @param time in epoch milliseconds
+   * @param choices has the bit of each choice that it matches
+   * @param values of the dimensions that were asked for
+   */
+  public record Moment(
+      long visitor,
+      long session,
+      long time,
+      long position,
+      long choices,
+      List<@Nullable String> values) {
+    public boolean matches(int choice) {
+      return (choices >>> choice & 1) == 1;
+    }
+  }
+
+  /** Is called by one thread at a time. */
+  public interface Follower {
+    void next(Moment moment);
+
+    /** The visitor of the moments since the last call has no more. */
+    void endOfVisitor();
+  }
+
+  /** What must lie in the range. */
+  public enum Extent {
+    EVENTS,
+    SESSION_STARTS
+  }
+
+  private final QueryContext context;
+  private final ZoneId zone;
+  private final TimeRange range;
+  private final Criterion filter;
+  private final List<Subject> subjects;
+  private final List<String> shown;
+  private final Timeline timeline;
+
+  /** For each subject, what the engine cannot test exactly; else null. */
+  private final List<@Nullable Criterion> rechecks = new ArrayList<>();
+
+  private final List<String> stored;
+  private long visitor;
+
+  /**
+   * The filter holds for every choice, of which there are at most 64. Make it off the event loop.
+   */
+  public Journeys(
+      QueryContext context,
+      TimeRange range,
+      ZoneId zone,
+      String filter,
+      List<EventChoice> choices,
+      List<String> dimensions) {
+    this.context = context;
+    this.zone = zone;
+    this.range = range;
+    this.filter = Criteria.parse(filter, context.limits());
+    subjects =
+        choices.stream()
+            .map(
+                choice ->
+                    choice.equals(ANY_TRACKED)
+                        ? new Subject(choice.event(), Criterion.always())
+                        : context.subjectOf(choice))
+            .toList();
+    shown = dimensions.stream().map(DimensionNames::require).toList();
+    timeline = new Timeline(range, zone, null, List.of());
+    for (Subject subject : subjects) {
+      Criterion whole = this.filter.and(subject.where());
+      rechecks.add(whole.tests().allMatch(HitFilter::expresses) ? null : whole);
+    }
+    stored =
+        DimensionNames.stored(
+            Stream.concat(
+                shown.stream(),
+                rechecks.stream().filter(Objects::nonNull).flatMap(Criterion::dimensions)));
+  }
+
+  /** Those that the filter tests. */
+  public Stream<String> filteredDimensions() {
+    return filter.dimensions();
+  }
+
+  /** Shows the follower the events of those who are in all of the segments. */
+  public Future<QueryPlan> follow(Extent extent, List<Segment> segments, Follower follower) {
+    TimeRange kept =
+        range.from(
+            subjects.stream()
+                .map(each -> context.rules().retention().ofRaw(each.event()).cutoff(context.now()))
+                .reduce(range.start(), Comparators::max));
+    var portions =
+        new Portions(
+            context,
+            subjects.stream().anyMatch(each -> Hit.isStacked(each.event()))
+                ? context.engine().names().rawEvents()
+                : context.engine().names().hits(),
+            PORTION / (1 + stored.size() / 2));
+    Column time = extent == Extent.EVENTS ? EventColumns.DATE : HitColumns.SESSION_START;
+    Condition documents =
+        Condition.all(
+            context.inProject(),
+            Condition.between(time, kept.start().toEpochMilli(), kept.end().toEpochMilli() - 1),
+            filter.accept(new HitFilter(Pass.EVERY_EVENT, true)),
+            Condition.any(subjects.stream().map(Journeys::conditionOf).toList()));
+    List<Portions.Axis> axes =
+        Stream.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION)
+            .map(Portions.Axis::of)
+            .toList();
+    Run run = context.run();
+    return run.compute(() -> new Segments(context, segments))
+        .compose(
+            checked ->
+                checked.members(
+                    new SubQueries(context, AnalyticsQuery.Source.RAW, List.of()), range, zone))
+        .compose(
+            members ->
+                portions
+                    .each(
+                        documents,
+                        axes,
+                        (portion, bounds) ->
+                            run.compute(() -> lines(new Statement(portions.index(), portion)))
+                                .compose(context.engine()::run)
+                                .compose(
+                                    rows -> run.consume(rows, row -> show(row, members, follower))))
+                    .compose(
+                        done ->
+                            run.compute(
+                                () -> {
+                                  turnTo(0, follower);
+                                  return QueryPlan.of(List.of(plan(kept), members.plan()));
+                                })));
+  }
+
+  private static Condition conditionOf(Subject subject) {
+    Condition named =
+        subject.event().equals(ANY_TRACKED.event())
+            ? Condition.not(Condition.exists(HitColumns.dimension(Dimensions.STACK)))
+            : Pass.named(subject.event());
+    return Condition.all(named, subject.where().accept(new HitFilter(Pass.EVERY_EVENT, true)));
+  }
+
+  private Statement lines(Statement statement) {
+    statement.pipe("EVAL choices = TO_LONG(0)");
+    for (int i = 0; i < subjects.size(); i++) {
+      String matches = statement.expression(conditionOf(subjects.get(i)));
+      statement.pipe("EVAL choices = choices + TO_LONG(%s) * %s", matches, statement.bind(1L << i));
+    }
+    List<String> fields =
+        new ArrayList<>(
+            List.of(
+                HitColumns.VISITOR.name(),
+                HitColumns.SESSION.name(),
+                "TO_LONG(%s)".formatted(EventColumns.DATE.name()),
+                HitColumns.POSITION.name(),
+                "choices"));
+    for (String dimension : stored) {
+      String column = "dimension" + fields.size();
+      Pass.EVERY_EVENT.extract(statement, dimension, column);
+      fields.add(column);
+    }
+    Lines.write(statement, fields, List.of());
+    return statement.pipe("LIMIT 1");
+  }
+
+  private void show(dev.stackroll.search.query.Row row, Members members, Follower follower) {
+    List<Moment> moments =
+        Lines.in(row)
+            .map(this::moment)
+            .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
+            .sorted(ORDER)
+            .toList();
+    context.run().hold((long) moments.size() * MOMENT_BYTES);
+    for (Moment moment : moments) {
+      turnTo(moment.visitor(), follower);
+      follower.next(moment);
+    }
+    context.run().hold((long) -moments.size() * MOMENT_BYTES);
+  }
+
+  private void turnTo(long next, Follower follower) {
+    if (visitor != 0 && visitor != next) {
+      follower.endOfVisitor();
+    }
+    visitor = next;
+  }
+
+  private Moment moment(Lines line) {
+    long who = line.number();
+    long session = line.number();
+    long time = line.number();
+    long position = line.number();
+    long choices = line.number();
+    List<@Nullable String> texts = new ArrayList<>(stored.size());
+    stored.forEach(dimension -> texts.add(line.text()));
+    Criterion.Lookup values =
+        name ->
+            DimensionNames.isStored(name)
+                ? texts.get(stored.indexOf(name))
+                : timeline.valueOf(name, Instant.ofEpochMilli(time));
+    for (int i = 0; i < rechecks.size(); i++) {
+      Criterion recheck = rechecks.get(i);
+      if (recheck != null && !recheck.holds(values)) {
+        choices &= ~(1L << i);
+      }
+    }
+    List<@Nullable String> asked = new ArrayList<>(shown.size());
+    shown.forEach(name -> asked.add(values.valueOf(name)));
+    return new Moment(who, session, time, position, choices, asked);
+  }
+
+  private QueryPlan plan(TimeRange kept) {
+    return new QueryPlan(
+        subjects.stream()
+            .map(each -> new QueryPlan.Step(each.event(), stored, QueryPlan.RAW, kept, null))
+            .toList(),
+        List.of(),
+        kept.equals(range)
+            ? List.of()
+            : List.of(
+                "The time between %s and %s is not counted: raw events are past retention there."
+                    .formatted(range.start(), kept.start())),
+        List.of());
+  }
+}

@@ -1,0 +1,34 @@
+package dev.stackroll.analytics.query;
+
+import com.carrotsearch.hppc.LongHashSet;
+import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.bus.Segment;
+import java.util.List;
+
+/** Who is in all of a query's segments, in one range. */
+record Members(List<Members.Matched> segments, QueryPlan plan) {
+  /** The visitors or sessions that have a segment's event. */
+  record Matched(Segment segment, LongHashSet ids) {}
+
+  boolean areEveryone() {
+    return segments.isEmpty();
+  }
+
+  boolean needSessions() {
+    return segments.stream().anyMatch(each -> each.segment().scope() == Segment.Unit.SESSIONS);
+  }
+
+  /**
+   * Either is 0 for an event that has none. Such an event is in no segment, and so in the opposite
+   * of each.
+   */
+  boolean admit(long visitor, long session) {
+    for (Matched each : segments) {
+      long id = each.segment().scope() == Segment.Unit.VISITORS ? visitor : session;
+      if ((id != 0 && each.ids().contains(id)) == each.segment().exclude()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

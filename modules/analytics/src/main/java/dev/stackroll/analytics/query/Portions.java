@@ -1,0 +1,111 @@
+package dev.stackroll.analytics.query;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.math.LongMath;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.schema.Column;
+import io.vertx.core.Future;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Parts the documents that meet a condition into portions of bounded size, and works through them
+ * in order.
+ */
+record Portions(QueryContext context, String index, int maxDocuments) {
+  /** A column that every document has, and bounds on it. Both ends are included. */
+  record Axis(Column column, long first, long last) {
+    static Axis of(Column column) {
+      return column.kind() == Column.Kind.DATE
+          ? new Axis(column, TimeRange.EARLIEST.toEpochMilli(), TimeRange.LATEST.toEpochMilli() - 1)
+          : new Axis(column, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    Condition condition() {
+      return Condition.between(column, first, last);
+    }
+
+    /** The span may need all 64 bits, so it is taken as unsigned. */
+    List<Axis> split(long parts) {
+      long step = Long.divideUnsigned(last - first, parts);
+      List<Axis> all = new ArrayList<>();
+      long from = first;
+      for (; Long.compareUnsigned(last - from, step) > 0; from += step + 1) {
+        all.add(new Axis(column, from, from + step));
+      }
+      all.add(new Axis(column, from, last));
+      return all;
+    }
+
+    /** The engine gives the extremes as doubles, which round what has more than 53 bits. */
+    Axis within(double least, double most) {
+      return new Axis(
+          column,
+          Math.max(first, (long) Math.ceil(Math.nextDown(least))),
+          Math.min(last, (long) Math.floor(Math.nextUp(most))));
+    }
+  }
+
+  /**
+   * A later axis parts the documents that have one value on all those before it.
+   *
+   * @param action gets a portion, and its bounds on the first axis
+   */
+  Future<Void> each(
+      Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
+    return each(condition, axes.get(0), axes.subList(1, axes.size()), action);
+  }
+
+  private Future<Void> each(
+      Condition condition,
+      Axis axis,
+      List<Axis> later,
+      BiFunction<Condition, Axis, Future<Void>> action) {
+    return context
+        .engine()
+        .search(index, census(Condition.all(condition, axis.condition()), axis.column()))
+        .compose(
+            found -> {
+              context.run().requireRunning();
+              long count = found.at("/hits/total/value").asLong();
+              if (count == 0) {
+                return Future.succeededFuture();
+              }
+              Axis taken =
+                  axis.within(
+                      found.at("/aggregations/first/value").asDouble(),
+                      found.at("/aggregations/last/value").asDouble());
+              long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
+              if (portions > 1 && taken.first() < taken.last()) {
+                // Events are seldom spread evenly, so each part is counted again.
+                return context
+                    .run()
+                    .inTurn(
+                        taken.split(portions + portions / 4),
+                        part -> each(condition, part, later, action));
+              }
+              Condition portion = Condition.all(condition, taken.condition());
+              return portions == 1 || later.isEmpty()
+                  ? action.apply(portion, taken)
+                  : each(portion, later, (part, bounds) -> action.apply(part, taken));
+            });
+  }
+
+  /** Counts the documents, and finds the column's extremes. It may count too many. */
+  private static ObjectNode census(Condition condition, Column column) {
+    ObjectNode request = Json.object().put("size", 0).put("track_total_hits", true);
+    request.set(
+        "query",
+        QueryDsl.of(
+            Condition.all(
+                condition.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList())));
+    request.withObject("/aggs/first/min").put("field", column.name());
+    request.withObject("/aggs/last/max").put("field", column.name());
+    return request;
+  }
+}

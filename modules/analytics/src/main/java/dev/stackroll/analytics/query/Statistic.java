@@ -1,0 +1,123 @@
+package dev.stackroll.analytics.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** A number that no rollup row holds, and that is gathered from raw events. */
+sealed interface Statistic extends Metric.Reading {
+
+  /** For one cell. */
+  Gatherer start();
+
+  @Override
+  default double of(Cell cell, String valueName) {
+    Gatherer gatherer = cell.gathered(this);
+    return gatherer == null ? Double.NaN : gatherer.result();
+  }
+
+  /**
+   * Something that occurred so many times, between two instants in milliseconds.
+   *
+   * @param key an id, the hash of a text, or the bits of a number
+   */
+  record Sample(long key, long times, long first, long last) {
+    double number() {
+      return Double.longBitsToDouble(key);
+    }
+  }
+
+  /** Gives the same in any order of samples. */
+  interface Gatherer {
+    void add(Sample sample);
+
+    double result();
+
+    /** Roughly its heap. */
+    default long bytes() {
+      return 0;
+    }
+  }
+
+  record Percentile(BigDecimal percent) implements Statistic {
+    @Override
+    public Gatherer start() {
+      return new Distribution(percent);
+    }
+  }
+
+  /** Of the numbers from {@code low}, and below {@code high}. */
+  record Between(double low, double high) implements Statistic {
+    @Override
+    public Gatherer start() {
+      return new Gatherer() {
+        private long count;
+
+        @Override
+        public void add(Sample sample) {
+          count += sample.number() >= low && sample.number() < high ? sample.times() : 0;
+        }
+
+        @Override
+        public double result() {
+          return (double) count;
+        }
+      };
+    }
+  }
+
+  /** The first or last number in time. Of those at one instant, the smaller is first. */
+  record Edge(boolean last) implements Statistic {
+    @Override
+    public Gatherer start() {
+      Comparator<Sample> order =
+          Comparator.<Sample>comparingLong(last ? Sample::last : Sample::first)
+              .thenComparingDouble(Sample::number);
+      return new Gatherer() {
+        private @Nullable Sample best;
+
+        @Override
+        public void add(Sample sample) {
+          if (best == null || order.compare(sample, best) > 0 == last) {
+            best = sample;
+          }
+        }
+
+        @Override
+        public double result() {
+          return requireNonNull(best).number();
+        }
+      };
+    }
+  }
+
+  record Distinct() implements Statistic {
+    @Override
+    public Gatherer start() {
+      return new Keys();
+    }
+  }
+
+  /** Every different key. */
+  final class Keys implements Gatherer {
+    final LongHashSet all = new LongHashSet();
+
+    @Override
+    public void add(Sample sample) {
+      all.add(sample.key());
+    }
+
+    @Override
+    public double result() {
+      return all.size();
+    }
+
+    @Override
+    public long bytes() {
+      return (long) all.keys.length * Long.BYTES;
+    }
+  }
+}

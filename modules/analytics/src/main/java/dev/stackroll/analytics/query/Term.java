@@ -1,0 +1,120 @@
+package dev.stackroll.analytics.query;
+
+import com.google.common.base.CharMatcher;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The syntax of a metric's key: a call such as {@code div(a, b)}, a quoted text, or a bare word.
+ *
+ * @param text a call's function, or the text without its quotes
+ */
+record Term(Form form, String text, List<Term> arguments) {
+  enum Form {
+    CALL,
+    QUOTED,
+    WORD
+  }
+
+  private static final Pattern CALL_START = Pattern.compile("([a-z_]++)\\s*+\\(");
+  private static final CharMatcher WORD_END = CharMatcher.anyOf(",()");
+
+  /** A key that is no call is one word, so that an event's name may hold anything. */
+  static Term parse(String key) {
+    Limit.KEY_LENGTH.check(key.length());
+    if (!CALL_START.matcher(key).lookingAt()) {
+      return new Term(Form.WORD, key, List.of());
+    }
+    var reader = new Reader(key);
+    Term term = reader.term(1);
+    if (reader.place < key.length()) {
+      throw reader.expected("nothing more");
+    }
+    return term;
+  }
+
+  private static final class Reader {
+    private final String key;
+    private int place;
+
+    Reader(String key) {
+      this.key = key;
+    }
+
+    Term term(int depth) {
+      skipSpaces();
+      Matcher call = CALL_START.matcher(key).region(place, key.length());
+      Term term =
+          call.lookingAt()
+              ? call(call, depth)
+              : take('"') ? quoted('"') : take('\'') ? quoted('\'') : word();
+      skipSpaces();
+      return term;
+    }
+
+    private Term call(Matcher start, int depth) {
+      Limit.NESTING.check(depth);
+      place = start.end();
+      List<Term> arguments = new ArrayList<>();
+      do {
+        arguments.add(term(depth + 1));
+      } while (take(','));
+      if (!take(')')) {
+        throw expected("a comma or a closing bracket");
+      }
+      return new Term(Form.CALL, start.group(1), List.copyOf(arguments));
+    }
+
+    /**
+     * A backslash before anything but the quote or another one stays, since filters have escapes of
+     * their own.
+     */
+    private Term quoted(char quote) {
+      var text = new StringBuilder();
+      while (!take(quote)) {
+        if (place == key.length()) {
+          throw expected("a closing quote");
+        }
+        if (key.startsWith("\\" + quote, place) || key.startsWith("\\\\", place)) {
+          place++;
+        }
+        text.append(key.charAt(place++));
+      }
+      return new Term(Form.QUOTED, text.toString(), List.of());
+    }
+
+    private Term word() {
+      int found = WORD_END.indexIn(key, place);
+      int end = found < 0 ? key.length() : found;
+      if (end == place) {
+        throw expected("an argument");
+      }
+      String word = key.substring(place, end).strip();
+      place = end;
+      return new Term(Form.WORD, word, List.of());
+    }
+
+    private boolean take(char wanted) {
+      boolean found = place < key.length() && key.charAt(place) == wanted;
+      place += found ? 1 : 0;
+      return found;
+    }
+
+    private void skipSpaces() {
+      while (place < key.length() && Character.isWhitespace(key.charAt(place))) {
+        place++;
+      }
+    }
+
+    Problem expected(String what) {
+      return Problem.at(
+          Problem.Code.INVALID_REQUEST,
+          place,
+          "The metric %s needs %s".formatted(Text.quoted(key), what));
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.stackroll.model.bus;
+
+import dev.stackroll.model.TimeRange;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to a {@link FunnelQuery}.
+ *
+ * @param visitors for each step, those who reached it
+ * @param rows of the breakdown, the largest first
+ * @param totalRows counted before the limit
+ */
+public record FunnelResult(
+    TimeRange range,
+    ZoneId zone,
+    List<Long> visitors,
+    List<FunnelResult.Part> rows,
+    int totalRows,
+    QueryPlan plan) {
+  /** The value is null where the dimension is missing. */
+  public record Part(@Nullable String value, List<Long> visitors) {}
+}

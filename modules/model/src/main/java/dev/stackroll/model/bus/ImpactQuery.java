@@ -1,0 +1,26 @@
+package dev.stackroll.model.bus;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks how the sessions that met an error fared, beside those that did not.
+ *
+ * @param zone null for the project's
+ * @param goal null to compare no conversions
+ * @param filter on a session's dimensions
+ * @param stackId null to rank all stacks of errors
+ */
+public record ImpactQuery(
+    long projectId,
+    Instant now,
+    String ticket,
+    String time,
+    @Nullable ZoneId zone,
+    @Nullable EventChoice goal,
+    String filter,
+    @Nullable String stackId,
+    int skip,
+    int limit)
+    implements Analytics.Request {}

@@ -1,0 +1,69 @@
+package dev.stackroll.model.bus;
+
+import dev.stackroll.model.TimeRange;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to an {@link ImpactQuery}. {@code docs/error-impact.md} gives the method.
+ *
+ * @param sessions all that started in the range
+ * @param totalRows the stacks that any session met
+ */
+public record ImpactResult(
+    TimeRange range,
+    ZoneId zone,
+    long sessions,
+    List<ImpactResult.OfStack> rows,
+    int totalRows,
+    QueryPlan plan) {
+  /** The chance that the intervals of all stacks in a range hold at once. */
+  public static final double CONFIDENCE = 0.95;
+
+  /**
+   * What became of the sessions that met a stack.
+   *
+   * @param ended those with no event later than a minute after they last met it
+   * @param pages the commonest of those that they first met it on
+   * @param conversion null without a goal
+   */
+  public record OfStack(
+      String stackId,
+      int sessions,
+      int visitors,
+      int ended,
+      List<OnPage> pages,
+      @Nullable Conversion conversion) {}
+
+  /** The page is null for sessions with no page view. */
+  public record OnPage(@Nullable String page, int sessions) {}
+
+  /**
+   * Those who met a stack, beside the others who reached the same pages.
+   *
+   * @param low the least that {@link #difference} may be
+   */
+  public record Conversion(Side met, Side others, double low, double high, Verdict verdict) {
+    public double difference() {
+      return met.rate() - others.rate();
+    }
+
+    /** The conversions that are missing, at the others' rate. */
+    public double shortfall() {
+      return (others.rate() - met.rate()) * met.sessions();
+    }
+  }
+
+  /**
+   * The others' rate is weighted by page, so it need not be their conversions over their sessions.
+   */
+  public record Side(int sessions, int conversions, double rate) {}
+
+  /** In the order of the ranking. */
+  public enum Verdict {
+    HARMFUL,
+    NO_CLEAR_HARM,
+    SAMPLE_TOO_SMALL
+  }
+}
