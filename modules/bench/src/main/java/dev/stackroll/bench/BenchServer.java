@@ -2,6 +2,7 @@ package dev.stackroll.bench;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.stackroll.bench.ingest.ServerJvm;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.search.Elasticsearch;
@@ -9,6 +10,7 @@ import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.server.Settings;
 import dev.stackroll.server.Stackroll;
 import dev.stackroll.testkit.TestStores;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,8 @@ public final class BenchServer implements AutoCloseable {
   private final TestStores stores = TestStores.shared();
   private final String name = stores.freshName();
   private final Path dataDir = Files.createTempDirectory("stackroll-bench-");
+  private final Vertx vertx = Vertx.vertx();
+  private final Map<String, String> environment;
   private final Stackroll stackroll;
   private final Database database;
   private final Elasticsearch elasticsearch;
@@ -28,7 +32,7 @@ public final class BenchServer implements AutoCloseable {
   /** The variables are {@code STACKROLL_*} settings. */
   public BenchServer(Map<String, String> variables) throws IOException, InterruptedException {
     String apiKey = stores.elasticsearchApiKey().orElse(null);
-    Map<String, String> environment = new HashMap<>(variables);
+    environment = new HashMap<>(variables);
     environment.put("STACKROLL_DATA_DIR", dataDir.toString());
     environment.put("STACKROLL_HTTP_PORT", "0");
     environment.put("STACKROLL_POSTGRES_URL", stores.postgresUrl().toString());
@@ -37,17 +41,25 @@ public final class BenchServer implements AutoCloseable {
     environment.put("STACKROLL_ELASTICSEARCH_API_KEY", apiKey == null ? "" : apiKey);
     environment.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
     stackroll = Stackroll.start(Settings.of(environment), Clock.systemUTC());
-    database =
-        new Database(
-            stackroll.vertx(), PostgresSettings.of(stores.postgresUrl(), name), "bench", 2);
+    database = new Database(vertx, PostgresSettings.of(stores.postgresUrl(), name), "bench", 2);
     elasticsearch =
         new Elasticsearch(
-            stackroll.vertx(),
-            new ElasticsearchSettings(stores.elasticsearchUrl(), apiKey, null, name));
+            vertx, new ElasticsearchSettings(stores.elasticsearchUrl(), apiKey, null, name));
   }
 
   public Stackroll stackroll() {
     return stackroll;
+  }
+
+  /** Outlasts the server. */
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  /** Stops the server here, and starts one on the same data in a small heap. */
+  public ServerJvm moveToOwnJvm() throws IOException {
+    stackroll.close();
+    return new ServerJvm(environment);
   }
 
   public Database database() {
@@ -61,6 +73,7 @@ public final class BenchServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     stackroll.close();
+    vertx.close().await();
     stores.drop(name);
     MoreFiles.deleteRecursively(dataDir, RecursiveDeleteOption.ALLOW_INSECURE);
   }

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.PrintWriter;
 import java.util.Collections;
 import java.util.Locale;
+import java.util.Map;
 
 /** Prints results as Markdown while they come, and remembers whether every target was met. */
 public final class Report {
@@ -26,6 +27,12 @@ public final class Report {
         "%n| %s |%n|%s",
         String.join(" | ", headings),
         String.join("", Collections.nCopies(headings.length, "---|")));
+  }
+
+  public void timings(String heading, Map<String, Race.Timing> timings) {
+    table(heading, "Median ms", "p95 ms");
+    timings.forEach(
+        (name, timing) -> line("| %s | %.1f | %.1f |", name, timing.median(), timing.p95()));
   }
 
   /** Starts a table whose rows are {@link #atLeast} and {@link #atMost}. */

@@ -2,11 +2,8 @@ package dev.stackroll.bench.ingest;
 
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Splitter;
-import com.google.common.primitives.Ints;
 import dev.stackroll.bench.Report;
 import dev.stackroll.bench.ingest.ServerMain.Commits;
 import dev.stackroll.catalog.Database;
@@ -18,10 +15,8 @@ import dev.stackroll.search.ElasticsearchSettings;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -31,25 +26,17 @@ final class ServerProcess implements AutoCloseable {
   /** Workers, and as many writers. */
   static final int WORKERS = 2;
 
-  private static final int HEAP_MEGABYTES = 512;
-
-  /** More options for the server's JVM, such as a profiler's. */
-  private static final String OPTIONS_VARIABLE = "STACKROLL_BENCH_SERVER_OPTS";
-
   record Project(long id, String key, String serverKey) {}
 
   private final String adminToken = UUID.randomUUID().toString();
-  private final Process process;
-  private final BufferedReader output;
+  private final ServerJvm jvm;
   private final Line line;
   private final Database database;
   private final Elasticsearch elasticsearch;
 
   ServerProcess(Rig rig, Commits commits) throws IOException {
     String name = Text.lower(commits.name());
-    var launch = new ProcessBuilder(command(commits));
-    Map<String, String> environment = launch.environment();
-    environment.keySet().removeIf(variable -> variable.startsWith("STACKROLL_"));
+    Map<String, String> environment = new HashMap<>();
     environment.put("STACKROLL_DATA_DIR", rig.folder().resolve(name).toString());
     environment.put("STACKROLL_ADMIN_TOKEN", adminToken);
     environment.put("STACKROLL_HTTP_PORT", "0");
@@ -59,25 +46,13 @@ final class ServerProcess implements AutoCloseable {
     environment.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
     environment.put("STACKROLL_INGESTION_WORKERS", Integer.toString(WORKERS));
     environment.put("STACKROLL_INGESTION_ROLLUP_WRITERS", Integer.toString(WORKERS));
-    process = launch.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    output = process.inputReader(UTF_8);
-    line = new Line(rig.vertx(), nextNumber());
+    jvm = new ServerJvm(environment, commits);
+    line = new Line(rig.vertx(), jvm.port());
     database =
         new Database(rig.vertx(), PostgresSettings.of(rig.postgres().url(), name), "bench", 1);
     elasticsearch =
         new Elasticsearch(
             rig.vertx(), new ElasticsearchSettings(rig.elasticsearch().url(), null, null, name));
-  }
-
-  private static List<String> command(Commits commits) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    String options = System.getenv().getOrDefault(OPTIONS_VARIABLE, "");
-    Splitter.on(' ').omitEmptyStrings().split(options).forEach(command::add);
-    command.addAll(List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(ServerMain.class.getName(), commits.name()));
-    return command;
   }
 
   Line line() {
@@ -93,7 +68,7 @@ final class ServerProcess implements AutoCloseable {
   }
 
   CpuClock cpuClock() {
-    return CpuClock.of(process.toHandle());
+    return jvm.cpuClock();
   }
 
   Project newProject() {
@@ -145,27 +120,12 @@ final class ServerProcess implements AutoCloseable {
 
   /** Stops the server, which must have lasted until now. */
   void stopAndReportHeap(Report report) throws IOException {
-    process.getOutputStream().close();
-    report.line(
-        "Server heap, of %d MiB: at most %d in use, and at most %d after a collection.",
-        HEAP_MEGABYTES, nextNumber(), nextNumber());
-    process.onExit().join();
-  }
-
-  /** A profiler or the JVM may print lines of its own. */
-  private int nextNumber() throws IOException {
-    for (String text; (text = output.readLine()) != null; ) {
-      Integer number = Ints.tryParse(text);
-      if (number != null) {
-        return number;
-      }
-    }
-    throw new IllegalStateException("The server has died; its log is above.");
+    jvm.stopAndReportHeap(report);
   }
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    jvm.close();
     Future.join(database.close(), elasticsearch.close()).await();
   }
 }

@@ -46,9 +46,7 @@ final class Contest {
 
   void run() {
     Map<String, Timing> timings = raceByTotal();
-    report.table("Read", "Median ms", "p95 ms");
-    timings.forEach(
-        (name, timing) -> report.line("| %s | %.1f | %.1f |", name, timing.median(), timing.p95()));
+    report.timings("Read", timings);
     double worst = raceCases();
 
     report.targets();

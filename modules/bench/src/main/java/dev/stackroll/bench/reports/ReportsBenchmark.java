@@ -25,6 +25,9 @@ import java.util.Map;
  * Each report for a year and the year before, over HTTP, against the engine aggregating raw events.
  */
 public final class ReportsBenchmark implements Benchmark {
+  static final Map<String, String> SETTINGS =
+      Map.of("STACKROLL_INGESTION_WORKERS", "2", "STACKROLL_INGESTION_ROLLUP_WRITERS", "2");
+
   private static final int FULL_SIZE = 5_000_000;
   private static final int DAYS = 730;
   private static final String TIME = "365d";
@@ -42,23 +45,28 @@ public final class ReportsBenchmark implements Benchmark {
 
   @Override
   public List<String> parts() {
-    return List.of("year");
+    return List.of("year", "journeys");
   }
 
   @Override
   public void run(String part, Report report) throws IOException, InterruptedException {
+    if (part.equals("journeys")) {
+      JourneysContest.run(report);
+    } else {
+      year(report);
+    }
+  }
+
+  private static void year(Report report) throws IOException, InterruptedException {
     var data =
         new DataSet(
             Integer.getInteger("stackroll.bench.events", FULL_SIZE),
             DAYS,
             0,
             LocalDate.now(DataSet.ZONE));
-    try (var server =
-        new BenchServer(
-            Map.of(
-                "STACKROLL_INGESTION_WORKERS", "2", "STACKROLL_INGESTION_ROLLUP_WRITERS", "2"))) {
+    try (var server = new BenchServer(SETTINGS)) {
       Project project = server.stackroll().projects().create("Shop", DataSet.ZONE).await();
-      var site = new Site(server.stackroll(), project.id());
+      var site = Site.of(server.stackroll(), project.id());
       site.post("analytics/indexes", Map.of("dimension", "source", "group_by", List.of("country")));
       site.post("goals", Map.of("name", "Signed up", "event", Audience.SIGNUP));
       site.post("goals", Map.of("name", "Bought", "event", Audience.PURCHASE, "value", "amount"));
@@ -120,9 +128,7 @@ public final class ReportsBenchmark implements Benchmark {
     }
     race.warmUp(WARM_UP);
     Map<String, Race.Timing> timings = race.run(ROUNDS);
-    report.table("Report", "Median ms", "p95 ms");
-    timings.forEach(
-        (name, timing) -> report.line("| %s | %.1f | %.1f |", name, timing.median(), timing.p95()));
+    report.timings("Report", timings);
     report.targets();
     for (Case each : Case.all()) {
       report.atLeast(

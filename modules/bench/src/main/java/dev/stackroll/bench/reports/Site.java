@@ -10,32 +10,31 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
 
 /** A project's routes, called as the admin. */
-final class Site {
-  private final Stackroll server;
-  private final String base;
-  private final io.vertx.core.http.HttpClient client;
-
-  Site(Stackroll server, long projectId) {
-    this.server = server;
-    base = "/api/v2/projects/" + projectId + "/";
-    client = server.vertx().createHttpClient();
+record Site(io.vertx.core.http.HttpClient client, int port, String adminToken, long projectId) {
+  static Site of(Stackroll server, long projectId) {
+    return new Site(
+        server.vertx().createHttpClient(), server.port(), server.adminToken(), projectId);
   }
 
   Future<JsonNode> get(String path) {
     return send(HttpMethod.GET, path, new byte[0]);
   }
 
+  Future<JsonNode> ask(String path, Object body) {
+    return send(HttpMethod.POST, path, Json.bytes(body));
+  }
+
   void post(String path, Object body) {
-    send(HttpMethod.POST, path, Json.bytes(body)).await();
+    ask(path, body).await();
   }
 
   private Future<JsonNode> send(HttpMethod method, String path, byte[] body) {
     return client
-        .request(method, server.port(), "127.0.0.1", base + path)
+        .request(method, port, "127.0.0.1", "/api/v2/projects/" + projectId + "/" + path)
         .compose(
             request ->
                 request
-                    .putHeader("Authorization", "Bearer " + server.adminToken())
+                    .putHeader("Authorization", "Bearer " + adminToken)
                     .send(Buffer.buffer(body))
                     .expecting(HttpResponseExpectation.SC_SUCCESS)
                     .compose(HttpClientResponse::body))
