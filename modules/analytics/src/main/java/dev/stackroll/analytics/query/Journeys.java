@@ -2,7 +2,6 @@ package dev.stackroll.analytics.query;
 
 import com.google.common.collect.Comparators;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.EventChoice;
@@ -14,12 +13,9 @@ import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,13 +76,7 @@ public final class Journeys {
   private final TimeRange range;
   private final Criterion filter;
   private final List<Subject> subjects;
-  private final List<String> shown;
-  private final Timeline timeline;
-
-  /** For each subject, what the engine cannot test exactly; else null. */
-  private final List<@Nullable Criterion> rechecks = new ArrayList<>();
-
-  private final List<String> stored;
+  private final MomentLines lines;
   private long visitor;
 
   /**
@@ -111,17 +101,12 @@ public final class Journeys {
                         ? new Subject(choice.event(), Criterion.always())
                         : context.subjectOf(choice))
             .toList();
-    shown = dimensions.stream().map(DimensionNames::require).toList();
-    timeline = new Timeline(range, zone, null, List.of());
-    for (Subject subject : subjects) {
-      Criterion whole = this.filter.and(subject.where());
-      rechecks.add(whole.tests().allMatch(HitFilter::expresses) ? null : whole);
-    }
-    stored =
-        DimensionNames.stored(
-            Stream.concat(
-                shown.stream(),
-                rechecks.stream().filter(Objects::nonNull).flatMap(Criterion::dimensions)));
+    lines =
+        new MomentLines(
+            this.filter,
+            subjects,
+            dimensions.stream().map(DimensionNames::require).toList(),
+            new Timeline(range, zone, null, List.of()));
   }
 
   /** Those that the filter tests. */
@@ -142,14 +127,14 @@ public final class Journeys {
             subjects.stream().anyMatch(each -> Hit.isStacked(each.event()))
                 ? context.engine().names().rawEvents()
                 : context.engine().names().hits(),
-            PORTION / (1 + stored.size() / 2));
+            PORTION / (1 + lines.stored.size() / 2));
     Column time = extent == Extent.EVENTS ? EventColumns.DATE : HitColumns.SESSION_START;
     Condition documents =
         Condition.all(
             context.inProject(),
             Condition.between(time, kept.start().toEpochMilli(), kept.end().toEpochMilli() - 1),
             filter.accept(new HitFilter(Pass.EVERY_EVENT, true)),
-            Condition.any(subjects.stream().map(Journeys::conditionOf).toList()));
+            Condition.any(subjects.stream().map(MomentLines::conditionOf).toList()));
     List<Portions.Axis> axes =
         Stream.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION)
             .map(Portions.Axis::of)
@@ -167,7 +152,7 @@ public final class Journeys {
                         documents,
                         axes,
                         (portion, bounds) ->
-                            run.compute(() -> lines(new Statement(portions.index(), portion)))
+                            run.compute(() -> lines.write(new Statement(portions.index(), portion)))
                                 .compose(context.engine()::run)
                                 .compose(
                                     rows -> run.consume(rows, row -> show(row, members, follower))))
@@ -180,41 +165,10 @@ public final class Journeys {
                                 })));
   }
 
-  private static Condition conditionOf(Subject subject) {
-    Condition named =
-        subject.event().equals(ANY_TRACKED.event())
-            ? Condition.not(Condition.exists(HitColumns.dimension(Dimensions.STACK)))
-            : Pass.named(subject.event());
-    return Condition.all(named, subject.where().accept(new HitFilter(Pass.EVERY_EVENT, true)));
-  }
-
-  private Statement lines(Statement statement) {
-    statement.pipe("EVAL choices = TO_LONG(0)");
-    for (int i = 0; i < subjects.size(); i++) {
-      String matches = statement.expression(conditionOf(subjects.get(i)));
-      statement.pipe("EVAL choices = choices + TO_LONG(%s) * %s", matches, statement.bind(1L << i));
-    }
-    List<String> fields =
-        new ArrayList<>(
-            List.of(
-                HitColumns.VISITOR.name(),
-                HitColumns.SESSION.name(),
-                "TO_LONG(%s)".formatted(EventColumns.DATE.name()),
-                HitColumns.POSITION.name(),
-                "choices"));
-    for (String dimension : stored) {
-      String column = "dimension" + fields.size();
-      Pass.EVERY_EVENT.extract(statement, dimension, column);
-      fields.add(column);
-    }
-    Lines.write(statement, fields, List.of());
-    return statement.pipe("LIMIT 1");
-  }
-
   private void show(dev.stackroll.search.query.Row row, Members members, Follower follower) {
     List<Moment> moments =
         Lines.in(row)
-            .map(this::moment)
+            .map(lines::read)
             .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
             .sorted(ORDER)
             .toList();
@@ -233,34 +187,10 @@ public final class Journeys {
     visitor = next;
   }
 
-  private Moment moment(Lines line) {
-    long who = line.number();
-    long session = line.number();
-    long time = line.number();
-    long position = line.number();
-    long choices = line.number();
-    List<@Nullable String> texts = new ArrayList<>(stored.size());
-    stored.forEach(dimension -> texts.add(line.text()));
-    Criterion.Lookup values =
-        name ->
-            DimensionNames.isStored(name)
-                ? texts.get(stored.indexOf(name))
-                : timeline.valueOf(name, Instant.ofEpochMilli(time));
-    for (int i = 0; i < rechecks.size(); i++) {
-      Criterion recheck = rechecks.get(i);
-      if (recheck != null && !recheck.holds(values)) {
-        choices &= ~(1L << i);
-      }
-    }
-    List<@Nullable String> asked = new ArrayList<>(shown.size());
-    shown.forEach(name -> asked.add(values.valueOf(name)));
-    return new Moment(who, session, time, position, choices, asked);
-  }
-
   private QueryPlan plan(TimeRange kept) {
     return new QueryPlan(
         subjects.stream()
-            .map(each -> new QueryPlan.Step(each.event(), stored, QueryPlan.RAW, kept, null))
+            .map(each -> new QueryPlan.Step(each.event(), lines.stored, QueryPlan.RAW, kept, null))
             .toList(),
         List.of(),
         kept.equals(range)

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.stackroll.model.Json;
 import java.net.http.HttpClient;
@@ -19,14 +18,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,21 +41,6 @@ class CrowdTest {
   private static final List<String> NAMES =
       List.of(
           "pageview", "pageview", "pageview", "pageview", "cart", "cart", "purchase", Deed.ERROR);
-
-  /** Events as the API is told of them, and as the test tells them. */
-  private record Choice(Map<String, Object> json, Predicate<Deed> test) {
-    static Choice of(String event) {
-      return new Choice(Map.of("event", event), deed -> deed.is(event));
-    }
-
-    Choice where(String filter, Predicate<Deed> holds) {
-      return new Choice(with("filter", filter), test.and(holds));
-    }
-
-    Map<String, Object> with(String field, Object value) {
-      return ImmutableMap.<String, Object>builder().putAll(json).put(field, value).buildOrThrow();
-    }
-  }
 
   private final Shop shop = Shop.of(crowd());
   private final Choice view = Choice.of("pageview");
@@ -123,7 +105,8 @@ class CrowdTest {
             List.of(cart, timeout, view, view))) {
       assertThat(visitors(shop.ask("funnel", funnel(steps, window))))
           .as("%s", steps)
-          .isEqualTo(reached(furthest(steps, window, deed -> true), steps.size()));
+          .isEqualTo(
+              Attempt.reached(Attempt.furthest(shop, steps, window, deed -> true), steps.size()));
     }
   }
 
@@ -140,20 +123,21 @@ class CrowdTest {
             "segments",
             List.of("sessions without stack:" + timeout.json().get("stack"))));
     List<Attempt> attempts =
-        furthest(
+        Attempt.furthest(
+            shop,
             steps,
             300,
             segment(Deed::session, timeout).negate().and(deed -> !deed.source().equals("site1")));
     JsonNode reply = shop.ask("funnel", query);
 
-    assertThat(visitors(reply)).isEqualTo(reached(attempts, 3));
+    assertThat(visitors(reply)).isEqualTo(Attempt.reached(attempts, 3));
     assertThat(reply.get("rows"))
         .hasSize(3)
         .allSatisfy(
             row ->
                 assertThat(visitors(row))
                     .isEqualTo(
-                        reached(
+                        Attempt.reached(
                             attempts.stream()
                                 .filter(
                                     each ->
@@ -350,43 +334,6 @@ class CrowdTest {
 
   private static List<Long> visitors(JsonNode withSteps) {
     return withSteps.get("steps").valueStream().map(step -> step.get("visitors").asLong()).toList();
-  }
-
-  private record Attempt(Deed start, int steps) {}
-
-  /**
-   * Tries every start of every visitor by itself, but only the first and last of a run of equal
-   * ones.
-   */
-  private List<Attempt> furthest(List<Choice> steps, Integer window, Predicate<Deed> kept) {
-    List<Attempt> attempts = new ArrayList<>();
-    for (List<Deed> all : shop.inOrderBy(Deed::visitor)) {
-      List<Deed> deeds = all.stream().filter(kept).toList();
-      Attempt best = null;
-      for (int first = 0; first < deeds.size(); first++) {
-        Deed start = deeds.get(first);
-        if (!steps.get(0).test().test(start) || (first > 0 && deeds.get(first - 1).equals(start))) {
-          continue;
-        }
-        int taken = 1;
-        for (Deed next : deeds.subList(first + 1, deeds.size())) {
-          boolean inTime =
-              window == null
-                  ? next.visit() == start.visit()
-                  : !next.time().isAfter(start.time().plusSeconds(60L * window));
-          taken += taken < steps.size() && inTime && steps.get(taken).test().test(next) ? 1 : 0;
-        }
-        best = best == null || taken >= best.steps() ? new Attempt(start, taken) : best;
-      }
-      Optional.ofNullable(best).ifPresent(attempts::add);
-    }
-    return attempts;
-  }
-
-  private static List<Long> reached(List<Attempt> attempts, int steps) {
-    return IntStream.rangeClosed(1, steps)
-        .mapToObj(step -> attempts.stream().filter(each -> each.steps() >= step).count())
-        .toList();
   }
 
   private Predicate<Deed> segment(Function<Deed, Object> scope, Choice choice) {
