@@ -74,6 +74,14 @@ final class AnalyticsViews {
     return json;
   }
 
+  /** A file has no room for the plan, so its warnings go in a header. */
+  static Reply withWarnings(Reply file, QueryPlan plan) {
+    return plan.isComplete()
+        ? file
+        : file.withHeader(
+            "X-Stackroll-Warning", Reply.headerText(String.join(" ", plan.warnings())));
+  }
+
   static ObjectNode range(TimeRange range) {
     return Json.object().put("from", range.start().toString()).put("to", range.end().toString());
   }

@@ -52,7 +52,7 @@ record FunnelRoutes(Vertx vertx, Backend backend) {
         form.filter(),
         form.segments(),
         form.text("breakdown").orElse(""),
-        Math.min(form.count("limit", 1).orElse(USUAL_ROWS), ListQuery.MAX_LIMIT));
+        form.count("limit", 1, ListQuery.MAX_LIMIT).orElse(USUAL_ROWS));
   }
 
   private static ObjectNode view(FunnelQuery query, FunnelResult result) {

@@ -65,15 +65,26 @@ final class ImpactRoutes {
                     "The ranking needs a goal, and the project has none. Name an event, as in"
                         + " ?goal=purchase.");
               }
-              return answer(
-                  query(call, call.projectId(), goal, null),
-                  goal,
-                  result ->
-                      backend
-                          .stacks()
-                          .find(Lists.transform(result.rows(), ImpactResult.OfStack::stackId))
-                          .map(stacks -> ImpactViews.ranking(result, stacks)));
+              ImpactQuery query = query(call, call.projectId(), goal, null);
+              return Download.wantsCsv(call) ? download(query) : answer(query, goal, this::ranking);
             });
+  }
+
+  private Future<ObjectNode> ranking(ImpactResult result) {
+    return backend
+        .stacks()
+        .find(Lists.transform(result.rows(), ImpactResult.OfStack::stackId))
+        .map(stacks -> ImpactViews.ranking(result, stacks));
+  }
+
+  private Future<Reply> download(ImpactQuery query) {
+    return Analytics.IMPACT
+        .ask(vertx, query)
+        .compose(
+            result ->
+                ranking(result)
+                    .compose(ImpactViews::file)
+                    .map(file -> AnalyticsViews.withWarnings(file, result.plan())));
   }
 
   private Future<Reply> answer(
@@ -112,9 +123,12 @@ final class ImpactRoutes {
         parameters.zone(),
         goal.map(Goal::events).orElse(null),
         parameters.find("filter").orElse(""),
+        QueryForm.segmentsIn(parameters),
         stackId,
         parameters.number("skip", 0, Integer.MAX_VALUE).orElse(0),
-        Reads.limit(parameters, ListQuery.MAX_LIMIT));
+        Download.wantsCsv(call) && parameters.find("limit").isEmpty()
+            ? Integer.MAX_VALUE
+            : Reads.limit(parameters, ListQuery.MAX_LIMIT));
   }
 
   /**

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.AnalyticsResult;
 import dev.stackroll.model.bus.ImpactResult;
+import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,43 @@ final class ImpactViews {
       "This is a correlation. Sessions that meet an error may differ from the others in more than"
           + " the error.";
 
+  /** Where each column of a file lies in a row. */
+  private static final List<String> COLUMNS =
+      List.of(
+          "id",
+          "title",
+          "status",
+          "sessions",
+          "visitors",
+          "ended_sessions",
+          "conversion/verdict",
+          "conversion/shortfall",
+          "conversion/difference",
+          "conversion/interval/low",
+          "conversion/interval/high",
+          "conversion/met/sessions",
+          "conversion/met/rate",
+          "conversion/others/sessions",
+          "conversion/others/rate");
+
   private ImpactViews() {}
+
+  static Future<Reply> file(ObjectNode ranking) {
+    return Download.table(
+        "impact",
+        Lists.transform(COLUMNS, path -> path.replace("conversion/", "").replace('/', '_')),
+        ranking
+            .required("rows")
+            .valueStream()
+            .map(
+                row ->
+                    COLUMNS.stream()
+                        .map(path -> row.at("/" + path))
+                        .<@Nullable Object>map(
+                            cell -> cell.isNumber() ? (Object) cell.doubleValue() : cell.asText())
+                        .toList())
+            .toList());
+  }
 
   /** What both routes say beside their stacks. */
   static ObjectNode about(ImpactResult result, @Nullable Goal goal, AnalyticsResult strays) {

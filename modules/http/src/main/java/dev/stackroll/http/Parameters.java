@@ -70,8 +70,8 @@ final class Parameters {
   }
 
   /** Of a name that may be repeated. */
-  List<String> all(String name) {
-    return given(name).stream().map(Text::storable).toList();
+  List<String> all(String... spellings) {
+    return given(spellings).stream().map(Text::storable).toList();
   }
 
   private List<String> given(String... spellings) {

@@ -1,5 +1,7 @@
 package dev.stackroll.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
@@ -27,7 +29,7 @@ record QueryForm(Form form) {
       List.of("scope", "event", "stack", "filter", "exclude");
   private static final com.google.re2j.Pattern SEGMENT_IN_WORDS =
       com.google.re2j.Pattern.compile(
-          "(?is)\\s*(not\\s+)?(visitor|session)s?\\s+with(out)?\\s+(stack:)?(\\S.*?)(?:\\s+where\\s+(.*))?\\s*");
+          "(?is)\\s*(not\\s+)?(visitor|session)s?\\s+with(out)?\\s+(?:stack:(\\S+)|\"([^\"]+)\"|([^\\s\":]+))(?:\\s+where\\s+(\\S.*))?\\s*");
 
   Optional<String> text(String name) {
     return form.optionalText(name);
@@ -61,10 +63,14 @@ record QueryForm(Form form) {
   }
 
   Optional<Integer> count(String name, int least) {
+    return count(name, least, Integer.MAX_VALUE);
+  }
+
+  Optional<Integer> count(String name, int least, int most) {
     return field(
             name,
-            json -> json.isInt() && json.intValue() >= least,
-            "a whole number from %d to %d".formatted(least, Integer.MAX_VALUE))
+            json -> json.isInt() && json.intValue() >= least && json.intValue() <= most,
+            "a whole number from %d to %d".formatted(least, most))
         .map(JsonNode::intValue);
   }
 
@@ -109,21 +115,25 @@ record QueryForm(Form form) {
     return new Segment(unit(text("scope").orElse("visitors")), events(), flag("exclude"));
   }
 
+  static List<Segment> segmentsIn(Parameters parameters) {
+    return parameters.all("segment", "segments").stream().map(QueryForm::segment).toList();
+  }
+
   /** From words such as {@code visitors with purchase where country:DE}. */
-  static Segment segment(String words) {
+  private static Segment segment(String words) {
     com.google.re2j.Matcher parts = SEGMENT_IN_WORDS.matcher(words);
     if (!parts.matches()) {
       throw new Problem(
           Problem.Code.INVALID_REQUEST,
-          "The segment %s cannot be read. Write visitors or sessions, with or without, an event or stack:ID, and perhaps where and a filter."
+          "The segment %s cannot be read. Write visitors or sessions, with or without, an event or stack:ID, and perhaps where and a filter. Put quotes around an event with a space or a colon."
               .formatted(Text.quoted(words)));
     }
-    String filter = Strings.nullToEmpty(parts.group(6));
+    String filter = Strings.nullToEmpty(parts.group(7));
     return new Segment(
         unit(parts.group(2)),
         parts.group(4) == null
-            ? new EventChoice(parts.group(5), null, filter)
-            : new EventChoice(Definition.ANY_STACKED, stackId(parts.group(5)), filter),
+            ? new EventChoice(requireNonNullElse(parts.group(5), parts.group(6)), null, filter)
+            : new EventChoice(Definition.ANY_STACKED, stackId(parts.group(4)), filter),
         (parts.group(1) == null) != (parts.group(3) == null));
   }
 
@@ -137,19 +147,23 @@ record QueryForm(Form form) {
 
   private EventChoice events() {
     Optional<String> stack = text("stack").map(QueryForm::stackId);
-    return new EventChoice(
-        text("event").orElse(stack.isPresent() ? Definition.ANY_STACKED : Hit.PAGEVIEW),
-        stack.orElse(null),
-        filter());
+    String event = text("event").orElse(stack.isPresent() ? Definition.ANY_STACKED : Hit.PAGEVIEW);
+    if (stack.isPresent() && !Hit.isStacked(event)) {
+      throw Refusal.ofField(
+          "stack",
+          "The event %s has no stack. Name either the event or the stack."
+              .formatted(Text.quoted(event)));
+    }
+    return new EventChoice(event, stack.orElse(null), filter());
   }
 
   private static String stackId(String text) {
-    if (!Ids.isWellFormed(text)) {
+    if (!Ids.isWellFormed(Text.lower(text))) {
       throw Refusal.ofField(
           "stack",
           "%s is not the id of a stack, which has 24 hex digits.".formatted(Text.quoted(text)));
     }
-    return text;
+    return Text.lower(text);
   }
 
   private Optional<List<JsonNode>> list(String name, Predicate<JsonNode> isElement, String wanted) {

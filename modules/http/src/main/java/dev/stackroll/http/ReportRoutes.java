@@ -78,7 +78,7 @@ final class ReportRoutes {
         parameters.find("time").orElse("30d"),
         parameters.zone(),
         parameters.find("filter").orElse(""),
-        parameters.all("segment").stream().map(QueryForm::segment).toList(),
+        QueryForm.segmentsIn(parameters),
         text(call, "compare"),
         source(call));
   }
@@ -125,16 +125,10 @@ final class ReportRoutes {
             .put("interval", Strings.emptyToNull(report.interval())));
   }
 
-  /** A file has no room for the plan, so its warnings go in a header. */
   private static Future<Reply> download(String name, Report report) {
     Report.Table table = report.table();
-    List<String> warnings = report.result().plan().warnings();
+
     return Download.table(name, table.columns(), table.rows())
-        .map(
-            reply ->
-                warnings.isEmpty()
-                    ? reply
-                    : reply.withHeader(
-                        "X-Stackroll-Warning", Reply.headerText(String.join(" ", warnings))));
+        .map(reply -> AnalyticsViews.withWarnings(reply, report.result().plan()));
   }
 }

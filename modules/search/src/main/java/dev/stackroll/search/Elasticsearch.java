@@ -32,6 +32,7 @@ public final class Elasticsearch {
   /** Fields of mixed conditions and of long filters can raise many warning headers. */
   private static final int MAX_HEADER_BYTES = 1 << 20;
 
+  private final Vertx vertx;
   private final ElasticsearchSettings settings;
   private final IndexNames names;
   private final HttpClient requests;
@@ -40,6 +41,7 @@ public final class Elasticsearch {
   private final HttpClient bulks;
 
   public Elasticsearch(Vertx vertx, ElasticsearchSettings settings) {
+    this.vertx = vertx;
     this.settings = settings;
     names = new IndexNames(settings.indexPrefix());
     var options =
@@ -70,7 +72,8 @@ public final class Elasticsearch {
               if (reply.body().path("status").asText().equals("red")) {
                 throw new Problem(
                     Problem.Code.STORAGE_FAILURE,
-                    "Elasticsearch is red: an index of Stackroll's is missing or has lost a shard.");
+                    "Elasticsearch is red: an index of Stackroll's is missing or has lost a"
+                        + " shard.");
               }
               return reply.successBody();
             })
@@ -119,6 +122,11 @@ public final class Elasticsearch {
     return call(HttpMethod.POST, "/" + index + "/_refresh", null)
         .map(Reply::fromAllShards)
         .mapEmpty();
+  }
+
+  /** Waits before a request is sent again. */
+  public Future<Void> pause(Duration time) {
+    return vertx.timer(time);
   }
 
   public Future<Void> close() {

@@ -40,10 +40,14 @@ class FileCommandsTest {
     Path csv =
         write(
             "log.csv",
-            "\uFEFFType;Message;Date\nlog;a;" + day + " 09:00\nlog;b;soon\nlog;c;2999-01-01\n");
+            "\uFEFFType;Message;Date\nlog;a;"
+                + day
+                + " 09:00\nlog;b;soon\nlog;c;2999-01-01\nTotal;3;\n");
     Path lines = folder.resolve("views.jsonl.gz");
     try (var gzip = new GZIPOutputStream(Files.newOutputStream(lines))) {
-      gzip.write("{\"name\":\"pageview\"}\n{\"name\":\"$x\"}\n{\n".getBytes(UTF_8));
+      gzip.write(
+          "{\"name\":\"pageview\"}\n{\"name\":\"$x\"}\n{\"name\":\"a\",\"values\":{\"price\":\"n/a\"}}\n{\n"
+              .getBytes(UTF_8));
     }
 
     assertThat(run("import", csv, lines, "--key", project.serverKey())).isEqualTo(3);
@@ -53,8 +57,10 @@ class FileCommandsTest {
             "log.csv:3: The date 'soon'",
             "log.csv:4:",
             "views.jsonl.gz:2: The name",
-            "views.jsonl.gz:3:",
-            "2 rows went in, and 4 were rejected",
+            "log.csv:5: The row has no date",
+            "views.jsonl.gz:3: The value 'price'",
+            "views.jsonl.gz:4:",
+            "2 rows went in, and 6 were rejected",
             "100%");
     assertThat(admin.get(project.path("events")).column("date"))
         .containsExactly(day + "T09:00:00+09:00");

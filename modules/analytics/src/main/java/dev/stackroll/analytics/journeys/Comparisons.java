@@ -6,7 +6,9 @@ import com.carrotsearch.hppc.cursors.IntCursor;
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import dev.stackroll.analytics.query.Run;
 import dev.stackroll.model.bus.ImpactResult;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntToDoubleFunction;
 import org.apache.commons.math3.distribution.NormalDistribution;
 
 /**
@@ -16,6 +18,9 @@ import org.apache.commons.math3.distribution.NormalDistribution;
 final class Comparisons {
   static final int MIN_SAMPLE = 30;
   private static final int MIN_EXPECTED_CONVERSIONS = 5;
+
+  /** A session weighs no more for views beyond these. */
+  private static final int MAX_VIEWS = 20;
 
   private final SessionTable table;
   private final double z;
@@ -58,35 +63,55 @@ final class Comparisons {
       }
     }
     ImpactResult.Side ofMet = side(stack, compared);
-    for (IntIntCursor page : compared) {
-      weigh(page.key, page.value / (double) ofMet.sessions());
-    }
+    long allViews =
+        Arrays.stream(others.toArray()).mapToLong(other -> Math.min(views[other], MAX_VIEWS)).sum();
+    double chanceAView = ofMet.sessions() / (double) Math.max(1, allViews + ofMet.sessions());
+    Proportion bySession = rate(compared, others, count -> 1);
+    Proportion byView =
+        rate(compared, others, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView));
 
     int conversions = 0;
-    double rate = 0;
-    double squares = 0;
     for (IntCursor other : others) {
-      double weight = weights[other.value];
-      if (table.converted.get(other.value)) {
-        conversions++;
-        rate += weight;
-      }
-      squares += weight * weight;
+      conversions += table.converted.get(other.value) ? 1 : 0;
       views[other.value] = 0;
-      weights[other.value] = 0;
     }
-    var ofOthers =
-        new ImpactResult.Side(
-            others.size(),
-            conversions,
-            conversions == others.size() ? Math.min(1, conversions) : rate);
     // One visitor's sessions are alike, so they are only as telling as one.
     var own =
         new Proportion(
             ofMet.rate(),
             (double) ofMet.sessions() * stack.visitors / Math.max(1, stack.sessions.size()));
-    return judged(
-        ofMet, own, ofOthers, new Proportion(ofOthers.rate(), squares == 0 ? 0 : 1 / squares));
+    double low = Math.min(own.endOfDifference(bySession, -z), own.endOfDifference(byView, -z));
+    double high = Math.max(own.endOfDifference(bySession, z), own.endOfDifference(byView, z));
+    return new ImpactResult.Conversion(
+        ofMet,
+        new ImpactResult.Side(others.size(), conversions, bySession.rate()),
+        low,
+        high,
+        verdict(own, bySession, high));
+  }
+
+  /** In proportion. They grow faster than the views, but a few long sessions must not decide. */
+  private static double oddsOfMeeting(int views, double chanceAView) {
+    return views * Math.min(2, Math.exp(views * chanceAView / 2));
+  }
+
+  /** The others' rate of conversion, if the weight of each follows from its views of the pages. */
+  private Proportion rate(
+      IntIntHashMap pages, IntArrayList others, IntToDoubleFunction weightOfSession) {
+    for (IntIntCursor page : pages) {
+      weigh(page.key, page.value, weightOfSession);
+    }
+    double all = 0;
+    double converted = 0;
+    double squares = 0;
+    for (IntCursor other : others) {
+      double weight = weights[other.value];
+      all += weight;
+      converted += table.converted.get(other.value) ? weight : 0;
+      squares += weight * weight;
+      weights[other.value] = 0;
+    }
+    return all == 0 ? new Proportion(0, 0) : new Proportion(converted / all, all * all / squares);
   }
 
   /** Whether any session viewed the page without meeting the stack. */
@@ -103,21 +128,20 @@ final class Comparisons {
     return any;
   }
 
-  /**
-   * Parts a page's share among its views. A session is one, however many of the pages it viewed.
-   */
-  private void weigh(int page, double share) {
-    double sessions = 0;
+  /** Parts a page's share among its views. A session's weight is spread over all of its views. */
+  private void weigh(int page, double share, IntToDoubleFunction weightOfSession) {
+    IntToDoubleFunction ofView =
+        session ->
+            views[session] == 0
+                ? 0
+                : weightOfSession.applyAsDouble(views[session]) / views[session];
+    double sum = 0;
     for (IntCursor session : table.viewsOf(page)) {
-      sessions += partOfView(session.value);
+      sum += ofView.applyAsDouble(session.value);
     }
     for (IntCursor session : table.viewsOf(page)) {
-      weights[session.value] += share * partOfView(session.value) / sessions;
+      weights[session.value] += share * ofView.applyAsDouble(session.value) / sum;
     }
-  }
-
-  private double partOfView(int session) {
-    return views[session] == 0 ? 0 : 1.0 / views[session];
   }
 
   private ImpactResult.Side side(Encounters stack, IntIntHashMap pages) {
@@ -133,15 +157,11 @@ final class Comparisons {
         sessions, conversions, conversions / (double) Math.max(1, sessions));
   }
 
-  private ImpactResult.Conversion judged(
-      ImpactResult.Side met, Proportion own, ImpactResult.Side others, Proportion expected) {
-    double high = own.endOfDifference(expected, z);
+  private static ImpactResult.Verdict verdict(Proportion own, Proportion expected, double high) {
     double trials = Math.min(own.trials(), expected.trials());
-    ImpactResult.Verdict verdict =
-        Math.round(trials) < MIN_SAMPLE || trials * expected.rate() < MIN_EXPECTED_CONVERSIONS
-            ? ImpactResult.Verdict.SAMPLE_TOO_SMALL
-            : high < 0 ? ImpactResult.Verdict.HARMFUL : ImpactResult.Verdict.NO_CLEAR_HARM;
-    return new ImpactResult.Conversion(
-        met, others, own.endOfDifference(expected, -z), high, verdict);
+    if (Math.round(trials) < MIN_SAMPLE || trials * expected.rate() < MIN_EXPECTED_CONVERSIONS) {
+      return ImpactResult.Verdict.SAMPLE_TOO_SMALL;
+    }
+    return high < 0 ? ImpactResult.Verdict.HARMFUL : ImpactResult.Verdict.NO_CLEAR_HARM;
   }
 }

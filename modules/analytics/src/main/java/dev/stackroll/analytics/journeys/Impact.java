@@ -14,6 +14,7 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.bus.EventChoice;
 import dev.stackroll.model.bus.ImpactQuery;
 import dev.stackroll.model.bus.ImpactResult;
+import dev.stackroll.model.bus.QueryPlan;
 import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -48,7 +49,8 @@ public final class Impact {
     return context
         .run()
         .compute(() -> journeys(range, zone))
-        .compose(journeys -> journeys.follow(Journeys.Extent.SESSION_STARTS, List.of(), table))
+        .compose(
+            journeys -> journeys.follow(Journeys.Extent.SESSION_STARTS, query.segments(), table))
         .compose(
             plan ->
                 context
@@ -56,7 +58,12 @@ public final class Impact {
                     .compute(
                         () ->
                             new ImpactResult(
-                                range, zone, table.size(), rows(), table.byStack.size(), plan)));
+                                range,
+                                zone,
+                                table.size(),
+                                rows(),
+                                table.byStack.size(),
+                                withNotice(plan))));
   }
 
   private Journeys journeys(TimeRange range, ZoneId zone) {
@@ -84,10 +91,22 @@ public final class Impact {
             name -> {
               throw new Problem(
                   Problem.Code.INVALID_FILTER,
-                  "Impact compares whole sessions, and %s is not a session's dimension. Filter by one such as entry_page, source or country."
+                  "Impact compares whole sessions, and %s is not a session's dimension. Filter by one such as entry_release, source or country."
                       .formatted(Text.quoted(name)));
             });
     return journeys;
+  }
+
+  private QueryPlan withNotice(QueryPlan plan) {
+    EventChoice goal = query.goal();
+    if (goal == null || !table.converted.isEmpty()) {
+      return plan;
+    }
+    String notice =
+        "No session reached the goal, whose event is %s. Check its spelling."
+            .formatted(Text.quoted(goal.event()));
+    return QueryPlan.of(
+        List.of(plan, new QueryPlan(List.of(), List.of(), List.of(), List.of(notice))));
   }
 
   private List<ImpactResult.OfStack> rows() {

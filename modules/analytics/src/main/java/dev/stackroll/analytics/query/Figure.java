@@ -6,6 +6,7 @@ import dev.stackroll.rollup.analytics.Contribution;
 import dev.stackroll.rollup.analytics.Sum;
 import dev.stackroll.rollup.analytics.ValueSum;
 import java.math.MathContext;
+import java.util.EnumSet;
 
 /** A number that can be read straight from merged measures. */
 enum Figure implements Metric.Reading {
@@ -56,6 +57,11 @@ enum Figure implements Metric.Reading {
       case STDDEV -> requireNonNull(value).variance().sqrt(MathContext.DECIMAL128).doubleValue();
       case VARIANCE -> requireNonNull(value).variance().doubleValue();
     };
+  }
+
+  @Override
+  public boolean isAmount() {
+    return !EnumSet.of(AVG, MIN, MAX, STDDEV, VARIANCE).contains(this);
   }
 
   /** A correction can outlive what it corrects, when that has expired or been erased. */

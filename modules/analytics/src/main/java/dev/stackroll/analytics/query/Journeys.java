@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query;
 
-import com.google.common.collect.Comparators;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.bus.AnalyticsQuery;
@@ -35,7 +34,7 @@ public final class Journeys {
           .thenComparingLong(Moment::position);
 
   /** Stands for every tracked event, where a choice is wanted. */
-  public static final EventChoice ANY_TRACKED = EventChoice.of("$tracked");
+  public static final EventChoice ANY_TRACKED = EventChoice.of("");
 
   /**
    * One event.
@@ -118,9 +117,14 @@ public final class Journeys {
   public Future<QueryPlan> follow(Extent extent, List<Segment> segments, Follower follower) {
     TimeRange kept =
         range.from(
-            subjects.stream()
-                .map(each -> context.rules().retention().ofRaw(each.event()).cutoff(context.now()))
-                .reduce(range.start(), Comparators::max));
+            context
+                .rules()
+                .retention()
+                .rawCutoff(
+                    Stream.concat(
+                        subjects.stream().map(Subject::event),
+                        segments.stream().map(each -> each.events().event())),
+                    context.now()));
     var portions =
         new Portions(
             context,
@@ -190,6 +194,7 @@ public final class Journeys {
   private QueryPlan plan(TimeRange kept) {
     return new QueryPlan(
         subjects.stream()
+            .filter(each -> !each.event().isEmpty())
             .map(each -> new QueryPlan.Step(each.event(), lines.stored, QueryPlan.RAW, kept, null))
             .toList(),
         List.of(),

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import dev.stackroll.model.bus.QueryPlan;
 import dev.stackroll.model.bus.Segment;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Who is in all of a query's segments, in one range. */
 record Members(List<Members.Matched> segments, QueryPlan plan) {
@@ -12,6 +13,10 @@ record Members(List<Members.Matched> segments, QueryPlan plan) {
 
   boolean areEveryone() {
     return segments.isEmpty();
+  }
+
+  Stream<String> events() {
+    return segments.stream().map(each -> each.segment().events().event());
   }
 
   boolean needSessions() {

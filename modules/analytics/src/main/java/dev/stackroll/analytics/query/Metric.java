@@ -61,6 +61,9 @@ sealed interface Metric
   sealed interface Reading permits Figure, Statistic {
     /** NaN where there is no data, which a fill then replaces. */
     double of(Cell cell, String valueName);
+
+    /** Whether no event means 0, as for a count. An average is unknown then. */
+    boolean isAmount();
   }
 
   /** The value's name is empty unless a {@link Figure} is about one. */
@@ -92,9 +95,7 @@ sealed interface Metric
     MUL,
     DIV,
     /** A quotient between 0 and 1. */
-    SHARE,
-    /** The left one, unless it is 0. */
-    OR_ELSE;
+    SHARE;
 
     double apply(double left, double right) {
       return switch (this) {
@@ -103,7 +104,6 @@ sealed interface Metric
         case MUL -> left * right;
         case DIV -> left / right;
         case SHARE -> Doubles.constrainToRange(finite(left / right), 0, 1);
-        case OR_ELSE -> left == 0 ? right : left;
       };
     }
   }

@@ -99,18 +99,22 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
     return of(subject(Hit.ERROR).sampling(Sampled.SESSIONS_BY_START), new Statistic.Distinct());
   }
 
-  /**
-   * A release that no session opened under, such as a server's, is measured against all of them.
-   */
+  /** A session that names no release may be of any, so it counts beside each release's own. */
   private Metric errorFreeRate() {
-    Metric sessions =
-        of(subject(Hit.PAGEVIEW).ignoring(Set.copyOf(Dimensions.OF_STACK)), Figure.SESSIONS);
+    Set<String> ofErrors = Set.copyOf(Dimensions.OF_STACK);
+    Metric sessions = of(subject(Hit.PAGEVIEW).besideErrors(ofErrors), Figure.SESSIONS);
     if (Stream.concat(dimensions.stream(), where.dimensions())
         .anyMatch(Dimensions.RELEASE::equals)) {
-      Subject ofRelease =
-          subject(Subject.SESSION).ignoring(Set.of(Dimensions.STACK, Dimensions.ENVIRONMENT));
+      Criterion unnamed = Criterion.missing(Dimensions.ENTRY_RELEASE);
+      Subject own =
+          narrowed(new Criterion.Not(unnamed))
+              .subject(Subject.SESSION)
+              .besideErrors(Set.of(Dimensions.STACK, Dimensions.ENVIRONMENT));
       sessions =
-          new Metric.Formula(Metric.Operator.OR_ELSE, of(ofRelease, Figure.EVENTS), sessions);
+          new Metric.Formula(
+              Metric.Operator.ADD,
+              of(own, Figure.EVENTS),
+              of(narrowed(unnamed).subject(Subject.SESSION).besideErrors(ofErrors), Figure.EVENTS));
     }
     return share(new Metric.Formula(Metric.Operator.SUB, sessions, sessionsWithErrors()), sessions);
   }

@@ -131,6 +131,9 @@ record Pass(
 
   /** Of a standard dimension. */
   Column columnOf(String dimension) {
+    if (Sampled.SESSIONS_BY_START.equals(sampled) && dimension.equals(Dimensions.RELEASE)) {
+      return HitColumns.SESSION_RELEASE;
+    }
     return time.equals(HitColumns.FORMER_EXIT_DATE) && Dimensions.OF_PAGE.contains(dimension)
         ? HitColumns.ofFormerExit(dimension)
         : HitColumns.dimension(dimension);

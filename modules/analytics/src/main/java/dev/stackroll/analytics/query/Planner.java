@@ -40,10 +40,11 @@ final class Planner {
    */
   Cover plan(List<String> spare) {
     Definition definition = source == AnalyticsQuery.Source.RAW ? null : definition(spare);
+    Instant floor = rules.retention().rawCutoff(query.companions().stream(), now);
     Instant rawFrom =
         source == AnalyticsQuery.Source.ROLLUPS
             ? TimeRange.LATEST
-            : rules.retention().ofRaw(query.event()).cutoff(now);
+            : Comparators.max(floor, rules.retention().ofRaw(query.event()).cutoff(now));
     if (definition == null && rawFrom.equals(TimeRange.LATEST)) {
       throw noSource();
     }
@@ -52,7 +53,9 @@ final class Planner {
             rules,
             now,
             query.timeline(),
-            definition == null ? TimeRange.LATEST : coveredFrom(definition));
+            definition == null
+                ? TimeRange.LATEST
+                : Comparators.max(floor, coveredFrom(definition)));
     List<Cover.Piece> pieces = new ArrayList<>();
     List<TimeRange> unanswered = new ArrayList<>();
     List<TimeRange> gaps = tiling.lay();

@@ -138,9 +138,20 @@ record Readings(
     for (int i = 0; i < positions.length; i++) {
       Cell cell = found.get(positions[i]);
       figures[i] = cell == null ? Double.NaN : leaf.reading().of(cell, leaf.valueName());
+      if (Double.isNaN(figures[i])
+          && leaf.reading().isAmount()
+          && Fills.carriesOver(question.query.fill())
+          && hasData(group, positions[i])) {
+        figures[i] = 0;
+      }
     }
     Fills.apply(question.query.fill(), figures);
     return figures;
+  }
+
+  private boolean hasData(Group group, int position) {
+    return cells.keySet().stream()
+        .anyMatch(subject -> cellsOf(subject, group).containsKey(position));
   }
 
   private Map<Integer, Cell> cellsOf(Subject subject, Group group) {

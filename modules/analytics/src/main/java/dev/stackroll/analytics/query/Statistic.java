@@ -19,6 +19,11 @@ sealed interface Statistic extends Metric.Reading {
     return gatherer == null ? Double.NaN : gatherer.result();
   }
 
+  @Override
+  default boolean isAmount() {
+    return this instanceof Between || this instanceof Distinct;
+  }
+
   /**
    * Something that occurred so many times, between two instants in milliseconds.
    *

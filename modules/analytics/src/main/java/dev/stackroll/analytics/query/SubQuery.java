@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.rollup.analytics.Contribution;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param valueNames of the numeric values whose sums are needed
  * @param sampled what the statistics are gathered from; null if there are none
  * @param members null unless the query has segments
+ * @param companions other events, without whose raw events a time must not count
  */
 record SubQuery(
     String event,
@@ -24,7 +26,8 @@ record SubQuery(
     Set<String> valueNames,
     @Nullable Sampled sampled,
     List<Statistic> statistics,
-    @Nullable Members members) {
+    @Nullable Members members,
+    List<String> companions) {
 
   /** How well the visitors must be known. */
   enum Visitors {
@@ -61,7 +64,11 @@ record SubQuery(
             .collect(Collectors.toSet()),
         subject.sampled(),
         readings.stream().filter(Statistic.class::isInstance).map(Statistic.class::cast).toList(),
-        members);
+        members,
+        Stream.concat(
+                subject.isBesideErrors() ? Stream.of(Hit.ERROR) : Stream.empty(),
+                members == null ? Stream.empty() : members.events())
+            .toList());
   }
 
   /** Whether rollup rows cannot answer it. */
@@ -90,6 +97,7 @@ record SubQuery(
         valueNames,
         sampled,
         statistics,
-        members);
+        members,
+        companions);
   }
 }

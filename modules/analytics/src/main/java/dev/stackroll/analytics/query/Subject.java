@@ -23,8 +23,13 @@ record Subject(String event, Criterion where, Set<String> ignored, @Nullable Sam
     this(event, where, Set.of(), null);
   }
 
-  Subject ignoring(Set<String> dimensions) {
+  /** For sessions that errors are measured against, which ignore these dimensions of errors. */
+  Subject besideErrors(Set<String> dimensions) {
     return new Subject(event, where, dimensions, sampled);
+  }
+
+  boolean isBesideErrors() {
+    return !ignored.isEmpty();
   }
 
   Subject sampling(Sampled what) {

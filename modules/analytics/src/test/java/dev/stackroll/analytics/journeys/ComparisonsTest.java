@@ -9,6 +9,7 @@ import dev.stackroll.model.bus.ImpactResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,7 +32,8 @@ class ComparisonsTest {
     ON_ONE_VIEW_OF_A_VISIT,
     AT_THE_CHECKOUT,
     MOSTLY_AT_HOME,
-    ON_THE_SAME_VISITORS
+    ON_THE_SAME_VISITORS,
+    ON_ANY_VIEW_WHILE_BUYERS_HURRY
   }
 
   @ParameterizedTest
@@ -82,7 +84,10 @@ class ComparisonsTest {
       boolean buys = random.nextBoolean();
       int ownStack = random.nextInt(STACKS);
       for (int session = 1; session <= visitsEach; session++) {
-        List<String> pages = pages(random);
+        List<String> pages =
+            falls == Falls.ON_ANY_VIEW_WHILE_BUYERS_HURRY
+                ? Collections.nCopies(random.nextInt(1, buys ? 3 : 9), "/checkout")
+                : pages(random);
         List<Integer> chosenViews = random.ints(STACKS, 0, pages.size()).boxed().toList();
         boolean met = false;
         for (int view = 0; view < pages.size(); view++) {
@@ -90,7 +95,7 @@ class ComparisonsTest {
           for (int stack = 0; stack < STACKS; stack++) {
             double chance =
                 switch (falls) {
-                  case ON_ANY_VIEW -> 0.05;
+                  case ON_ANY_VIEW, ON_ANY_VIEW_WHILE_BUYERS_HURRY -> 0.05;
                   case ON_ONE_VIEW_OF_A_VISIT -> chosenViews.get(stack) == view ? 0.3 : 0;
                   case AT_THE_CHECKOUT -> pages.get(view).equals("/checkout") ? 0.1 : 0;
                   case MOSTLY_AT_HOME -> view == 0 ? 0.3 : 0.01;

@@ -26,6 +26,7 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - {name: goal, in: query, description: 'A stored goal by its id or name, or else an event. By default, the first stored goal.', schema: {type: string}}
+        - $ref: '#/components/parameters/segment'
         - {name: filter, in: query, description: 'On the dimensions of a session.', schema: {type: string}}
       responses:
         '200':
@@ -44,13 +45,17 @@ paths:
         - $ref: '#/components/parameters/time_zone'
         - $ref: '#/components/parameters/offset'
         - {name: goal, in: query, description: 'A stored goal by its id or name, or else an event. By default, the first stored goal.', schema: {type: string}}
+        - $ref: '#/components/parameters/segment'
         - {name: filter, in: query, description: 'On the dimensions of a session.', schema: {type: string}}
         - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/format'
         - {name: skip, in: query, schema: {type: integer}}
       responses:
         '200':
           description: A correlation, not a cause.
-          content: {application/json: {schema: {$ref: '#/components/schemas/ImpactRanking'}}}
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ImpactRanking'}}
+            text/csv: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
 
 components:

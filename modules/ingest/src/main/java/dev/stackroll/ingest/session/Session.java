@@ -42,6 +42,8 @@ record Session(
         .removeIf(
             name -> !Dimensions.OF_SESSION.contains(name) && !customDimensions.contains(name));
     stamp.put(Dimensions.ENTRY_PAGE, hit.dimensions().getOrDefault(Dimensions.PAGE, ""));
+    stamp.compute(
+        Dimensions.ENTRY_RELEASE, (name, none) -> hit.dimensions().get(Dimensions.RELEASE));
     SessionStep.Exit exit = asExit(hit);
     return new Stepped(
         new Session(

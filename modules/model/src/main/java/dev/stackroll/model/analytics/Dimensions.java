@@ -8,6 +8,7 @@ public final class Dimensions {
   public static final String PAGE = "page";
   public static final String HOSTNAME = "hostname";
   public static final String ENTRY_PAGE = "entry_page";
+  public static final String ENTRY_RELEASE = "entry_release";
   public static final String STACK = "stack";
   public static final String RELEASE = "release";
   public static final String ENVIRONMENT = "environment";
@@ -19,6 +20,7 @@ public final class Dimensions {
   public static final List<String> OF_SESSION =
       List.of(
           ENTRY_PAGE,
+          ENTRY_RELEASE,
           "source",
           "referrer",
           "channel",

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,13 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
 
   public Keep ofRaw(String event) {
     return Hit.isStacked(event) ? stacked : tracked;
+  }
+
+  /** From when the raw events of all these names are kept. */
+  public Instant rawCutoff(Stream<String> events, Instant now) {
+    return events
+        .map(event -> ofRaw(event).cutoff(now))
+        .reduce(TimeRange.EARLIEST, Comparators::max);
   }
 
   /** The earliest bucket that a tier keeps. Each from there on is whole. */

@@ -56,7 +56,7 @@ public record Rules(
                     true));
     define.accept(List.of(), List.of());
     Stream.concat(Dimensions.OF_PAGE.stream(), Dimensions.OF_SESSION.stream())
-        .filter(name -> !name.endsWith("_version"))
+        .filter(name -> !name.endsWith("_version") && !name.equals(Dimensions.ENTRY_RELEASE))
         .forEach(name -> define.accept(List.of(name), List.of()));
     Dimensions.OF_STACK.forEach(
         name -> define.accept(List.of(name), List.of(Definition.ANY_STACKED)));

@@ -2,6 +2,7 @@ package dev.stackroll.model.bus;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ public record ImpactQuery(
     @Nullable ZoneId zone,
     @Nullable EventChoice goal,
     String filter,
+    List<Segment> segments,
     @Nullable String stackId,
     int skip,
     int limit)

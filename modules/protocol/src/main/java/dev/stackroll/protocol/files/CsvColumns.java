@@ -165,6 +165,12 @@ final class CsvColumns {
         put(event, paths.get(i), value(paths.get(i), cell, numbers));
       }
     }
+    // Such a row is more likely a sum or a remark than an event of this moment.
+    if (paths.contains(List.of("date")) && !event.has("date")) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "The row has no date. Give it one, or remove the row if it is no event.");
+    }
     // A spreadsheet often has the time of day in a column of its own.
     JsonNode time = event.remove("time");
     return time == null
@@ -177,7 +183,15 @@ final class CsvColumns {
     if (field.equals("value")
         || field.equals("count")
         || (field.equals("values") && path.size() > 1)) {
-      return DoubleNode.valueOf(numbers.apply(cell));
+      try {
+        return DoubleNode.valueOf(numbers.apply(cell));
+      } catch (Problem fault) {
+        throw new Problem(
+            fault.code(),
+            "In the column %s: %s"
+                .formatted(Text.quoted(path.get(path.size() - 1)), fault.getMessage()),
+            fault);
+      }
     }
     if (path.size() > 1
         || !(OBJECTS.contains(field) || (field.equals("tags") && cell.startsWith("[\"")))) {

@@ -80,13 +80,30 @@ final class Names {
     return dimensions;
   }
 
+  /** For a sender who reads the reply, and can mend a value that is no number. */
+  static Map<String, Double> checkedValues(Map<String, String> sent) {
+    sent.forEach(
+        (name, text) -> {
+          if (!text.isBlank() && number(text) == null) {
+            throw Fields.invalid(
+                "The value %s is %s, which is no number. Write it as 12.5, or send it as a dimension."
+                    .formatted(Text.quoted(name), Text.quoted(text)));
+          }
+        });
+    return values(sent);
+  }
+
+  private static @Nullable Double number(String text) {
+    return text.length() > MAX_NUMBER_CHARS ? null : Doubles.tryParse(text.strip());
+  }
+
   /** The usable ones in their order. */
   static Map<String, Double> values(Map<String, String> sent) {
     Map<String, Double> values = new LinkedHashMap<>();
     sent.forEach(
         (sentName, text) -> {
           String name = name(sentName);
-          Double number = text.length() > MAX_NUMBER_CHARS ? null : Doubles.tryParse(text.strip());
+          Double number = number(text);
           if (!name.isEmpty()
               && !name.startsWith(RESERVED)
               && number != null

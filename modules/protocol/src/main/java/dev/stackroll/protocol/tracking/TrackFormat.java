@@ -86,7 +86,7 @@ public final class TrackFormat implements Format {
             url == null ? null : Url.parse(url),
             fields.text("referrer"),
             Names.dimensions(fields.object("dimensions"), Names::stored),
-            Names.values(fields.object("values")),
+            Names.checkedValues(fields.object("values")),
             fields.flag(true, "interactive"));
     var who = new Who(fields.text("visitor"), fields.text("ip"), fields.text("user_agent"));
     agents.add(Objects.hashCode(who.agent()));

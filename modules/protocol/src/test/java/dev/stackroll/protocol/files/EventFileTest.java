@@ -93,16 +93,16 @@ class EventFileTest {
         Title
         type,message,date,value
         log,"two
-        lines",,1
+        lines",2026-02-01,1
         log,a,2026-02-30,1
 
         log,b,,lots
         log,c,,1,extra
-        log,d
+        log,d,2026-02-01
         """;
     assertThat(rows(csv, UNSAID))
         .map(row -> row.line() + " " + Text.cut(row.fault(), 12))
-        .containsExactly("3 ", "5 There is no ", "7 'lots' is no", "8 The row has ", "9 ");
+        .containsExactly("3 ", "5 There is no ", "7 In the colum", "8 The row has ", "9 ");
     assertThat(rows("{\"message\":\n{\"message\":\"a\"}\n7\n", UNSAID))
         .map(row -> row.line() + " " + (row.event() != null))
         .containsExactly("1 false", "2 true", "3 false");

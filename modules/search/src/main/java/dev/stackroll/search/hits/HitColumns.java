@@ -21,6 +21,9 @@ public final class HitColumns {
   public static final Column SESSION = one("hit.session.id", Column.Kind.LONG);
   public static final Column SESSION_START = one("hit.session.start", Column.Kind.DATE);
 
+  /** Of an event with a stack: the release that its session opened under, or else its own. */
+  public static final Column SESSION_RELEASE = one("hit.session.release", Column.Kind.EXACT);
+
   /** The names of the custom dimensions that the session stamps. */
   public static final Column SESSION_CUSTOM = many("hit.session.custom");
 

@@ -63,6 +63,7 @@ public final class HitDocument {
     dates(session, "start", "former_exit_date");
     typed(session, "long", "id", "opened", "bounces", "grew_millis", "exit")
         .forEach(field -> field.put("index", false));
+    typed(session, "keyword", "release");
     typed(session, "keyword", "custom", "former_exit_page", "former_exit_hostname")
         .forEach(field -> field.put("index", false));
     return mapping;
@@ -111,7 +112,7 @@ public final class HitDocument {
               .toList());
     }
     if (counted.step() != null) {
-      writeStep(counted.step(), json);
+      writeStep(counted.step(), hit, json);
     }
     json.writeEndObject();
   }
@@ -134,12 +135,18 @@ public final class HitDocument {
     }
   }
 
-  private static void writeStep(SessionStep step, JsonGenerator json) throws IOException {
+  private static void writeStep(SessionStep step, Hit hit, JsonGenerator json) throws IOException {
     json.writeObjectFieldStart("session");
     json.writeNumberField("id", step.sessionId());
     json.writeNumberField("start", step.start().toEpochMilli());
     if (!step.customDimensions().isEmpty()) {
       json.writeObjectField("custom", step.customDimensions());
+    }
+    String release =
+        hit.dimensions()
+            .getOrDefault(Dimensions.ENTRY_RELEASE, hit.dimensions().get(Dimensions.RELEASE));
+    if (release != null && Hit.isStacked(hit.name())) {
+      json.writeStringField("release", release);
     }
     writeUnlessZero(json, "opened", step.opened() ? 1 : 0);
     writeUnlessZero(json, "bounces", step.bounces());

@@ -27,6 +27,19 @@ public final class Engine {
           "too_many_nested_clauses",
           "statement is too large");
 
+  /** How it words a shard that is not ready, as that of a month's new index is for a moment. */
+  private static final List<String> SIGNS_OF_A_NEW_SHARD =
+      List.of(
+          "no_shard_available",
+          "illegal_index_shard_state",
+          "shard_not_found",
+          "CurrentState[",
+          "Partial shards failure",
+          "missing shards");
+
+  private static final Duration SHARD_PAUSE = Duration.ofMillis(100);
+  private static final int SHARD_ATTEMPTS = 30;
+
   private final Elasticsearch elasticsearch;
   private final Duration timeLimit;
   private final long startedNanos = System.nanoTime();
@@ -54,6 +67,23 @@ public final class Engine {
   }
 
   private Future<Reply> post(String path, JsonNode request) {
+    return post(path, request, SHARD_ATTEMPTS);
+  }
+
+  private Future<Reply> post(String path, JsonNode request, int attempts) {
+    return postOnce(path, request)
+        .compose(
+            reply ->
+                attempts > 1
+                        && SIGNS_OF_A_NEW_SHARD.stream()
+                            .anyMatch(reply.body().path("error").toString()::contains)
+                    ? elasticsearch
+                        .pause(SHARD_PAUSE)
+                        .compose(paused -> post(path, request, attempts - 1))
+                    : Future.succeededFuture(reply));
+  }
+
+  private Future<Reply> postOnce(String path, JsonNode request) {
     Duration left = timeLeft();
     if (left.toMillis() <= 0) {
       return Future.failedFuture(outOfTime());

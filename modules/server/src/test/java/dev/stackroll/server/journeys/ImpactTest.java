@@ -165,14 +165,16 @@ class ImpactTest {
   }
 
   @Test
-  void aReleaseThatNoSessionNamesIsMeasuredAgainstAll() {
-    var view = new Deed(1, 0, Shop.START, "pageview", "/", "site", "web-1", 0);
+  void aSessionIsOfTheReleaseThatItOpenedUnderOrElseOfAny() {
     Shop small =
         Shop.of(
             List.of(
-                view,
-                new Deed(1, 0, Shop.START, Deed.ERROR, "Timeout", "site", "api-7", 0),
-                new Deed(2, 0, Shop.START, "pageview", "/", "site", "web-2", 0)));
+                deed(1, "pageview", "web-1"),
+                deed(1, Deed.ERROR, "api-7"),
+                deed(2, "pageview", "web-2"),
+                deed(3, "pageview", null),
+                deed(3, Deed.ERROR, "api-7"),
+                deed(4, "pageview", null)));
     assertThat(
             lines(
                 small.ask(
@@ -183,8 +185,66 @@ class ImpactTest {
                         "order_by",
                         "release",
                         "metrics",
-                        "error_free_rate"))))
-        .containsExactly("api-7 0.5", "web-1 1", "web-2 1");
+                        "percent(sub(1,error_free_rate))"))))
+        .extracting(line -> line.replaceAll("\\.\\d+$", ""))
+        .containsExactly("api-7 50", "web-1 33", "web-2 0");
+    assertThat(
+            lines(
+                small.ask(
+                    "query",
+                    Map.of(
+                        "group_by",
+                        "entry_release",
+                        "order_by",
+                        "entry_release",
+                        "metrics",
+                        List.of("sessions", "error_free_rate")))))
+        .containsExactly("web-1 1 0", "web-2 1 1", "null 2 0.5");
+  }
+
+  @Test
+  void sessionsWhoseErrorsHaveExpiredAreNotTakenForErrorFree() {
+    Shop small = Shop.of(List.of(deed(1, "pageview", null), deed(1, Deed.ERROR, null)));
+    small.admin().retain(small.project(), "stacked_events", 1);
+    for (Map<String, ?> query :
+        List.of(
+            Map.of("metrics", "error_free_rate"),
+            Map.of("metrics", "sessions", "segments", "sessions without $stack.error"))) {
+      JsonNode reply = small.post("query", query).expect(200).json();
+      assertThat(reply.get("totals").valueStream().map(JsonNode::asText)).containsExactly("0");
+      assertThat(reply.at("/plan/complete").asBoolean()).isFalse();
+    }
+  }
+
+  @Test
+  void theRankingTakesSegmentsAndComesAsAFile() {
+    assertThat(ranking("goal", "purchse").json().at("/plan/notices/0").asText())
+        .contains("purchse");
+    assertThat(
+            ranking(
+                    "goal",
+                    "purchase",
+                    "format",
+                    "csv",
+                    "segment",
+                    "sessions without \"pageview\" where page:/checkout")
+                .expect(200)
+                .body()
+                .lines()
+                .skip(1))
+        .noneMatch(line -> line.contains("Payment"))
+        .anyMatch(line -> line.contains(",Banner,open,"));
+    for (String words :
+        List.of(
+            "visitors with cart and purchase",
+            "visitors with purchase where",
+            "sessions with page:/")) {
+      ranking("goal", "purchase", "segment", words).problem(400, "invalid_request");
+    }
+  }
+
+  private static Deed deed(int visitor, String name, String release) {
+    return new Deed(visitor, 0, Shop.START, name, "/", "site", release, 0);
   }
 
   private Answer ranking(String... query) {

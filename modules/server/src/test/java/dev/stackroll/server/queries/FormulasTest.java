@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,25 @@ class FormulasTest {
         APP.agreed("time", DAYS, "event", "load", "interval", "day", "metrics", metric);
     assertThat(String.join(",", lines(reply))).isEqualTo(rows);
     assertThat(reply.get("totals").get(metric).asText()).isEqualTo(total);
+  }
+
+  @Test
+  void aFillLeavesTheZerosOfABucketThatHasData() {
+    String ofC = "where(events,'page:/c')";
+    assertThat(
+            lines(
+                APP.agreed(
+                    "time",
+                    FIRST + ".." + THIRD.plusDays(1),
+                    "event",
+                    "load",
+                    "interval",
+                    "day",
+                    "fill",
+                    "previous",
+                    "metrics",
+                    List.of("events", ofC, "where(max:ms,'page:/b')"))))
+        .containsExactly("3 0 10", "1 0 10", "3 1 10", "3 1 10");
   }
 
   @Test

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A few visits, whose figures can be worked out by hand. */
@@ -271,6 +273,22 @@ class MetricsTest {
             SHOP.query("group_by", "page", "metrics", metrics, "omit_inapplicable_metrics", true)
                 .get("totals"))
         .hasToString("{\"events\":4}");
+  }
+
+  @Test
+  void readsGoOnWhileOtherMonthsGetTheirIndices() {
+    var other = new Site("UTC");
+    CompletableFuture<Void> imported =
+        CompletableFuture.runAsync(
+            () ->
+                IntStream.range(3, 13)
+                    .forEach(
+                        months ->
+                            other.view("ann", at(FIRST.minusMonths(months), "10:00")).flush()));
+    do {
+      assertThat(lines(SHOP.query("time", DAYS, "source", "raw"))).containsExactly("4 3");
+    } while (!imported.isDone());
+    imported.join();
   }
 
   @Test
