@@ -33,6 +33,9 @@ final class Comparisons {
 
   private final double[] weights;
 
+  /** For each session, 1 or 0. The loops over it run for every stack, and a branch slows them. */
+  private final byte[] converted;
+
   Comparisons(SessionTable table, Run run) {
     this.table = table;
     long judged = table.byStack.values().stream().filter(Comparisons::mayBeJudged).count();
@@ -41,7 +44,9 @@ final class Comparisons {
         -new NormalDistribution(null, 0, 1)
             .inverseCumulativeProbability(
                 (1 - ImpactResult.CONFIDENCE) / 2 / (double) Math.max(1, judged));
-    run.hold((long) table.size() * (Integer.BYTES + Double.BYTES));
+    run.hold((long) table.size() * (Integer.BYTES + Double.BYTES + Byte.BYTES));
+    converted = new byte[table.size()];
+    table.converted.stream().forEach(session -> converted[session] = 1);
     views = new int[table.size()];
     weights = new double[table.size()];
   }
@@ -56,25 +61,31 @@ final class Comparisons {
       met.set(session.value);
     }
     IntIntHashMap compared = stack.sessionsByPage();
-    var others = new IntArrayList();
+    var found = new IntArrayList();
     for (int page : compared.keys().toArray()) {
-      if (!countViews(page, met, others)) {
+      if (!countViews(page, met, found)) {
         compared.remove(page);
       }
     }
-    ImpactResult.Side ofMet = side(stack, compared);
-    long allViews =
-        Arrays.stream(others.toArray()).mapToLong(other -> Math.min(views[other], MAX_VIEWS)).sum();
-    double chanceAView = ofMet.sessions() / (double) Math.max(1, allViews + ofMet.sessions());
-    Proportion bySession = rate(compared, others, count -> 1);
-    Proportion byView =
-        rate(compared, others, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView));
-
+    int[] others = found.toArray();
+    long allViews = 0;
+    int mostViews = 0;
     int conversions = 0;
-    for (IntCursor other : others) {
-      conversions += table.converted.get(other.value) ? 1 : 0;
-      views[other.value] = 0;
+    for (int other : others) {
+      allViews += Math.min(views[other], MAX_VIEWS);
+      mostViews = Math.max(mostViews, views[other]);
+      conversions += converted[other];
     }
+    ImpactResult.Side ofMet = side(stack, compared);
+    double chanceAView = ofMet.sessions() / (double) Math.max(1, allViews + ofMet.sessions());
+    Proportion bySession = rate(compared, others, spread(mostViews, count -> 1));
+    Proportion byView =
+        rate(
+            compared,
+            others,
+            spread(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView)));
+    Arrays.stream(others).forEach(other -> views[other] = 0);
+
     // One visitor's sessions are alike, so they are only as telling as one.
     var own =
         new Proportion(
@@ -84,7 +95,7 @@ final class Comparisons {
     double high = Math.max(own.endOfDifference(bySession, z), own.endOfDifference(byView, z));
     return new ImpactResult.Conversion(
         ofMet,
-        new ImpactResult.Side(others.size(), conversions, bySession.rate()),
+        new ImpactResult.Side(others.length, conversions, bySession.rate()),
         low,
         high,
         verdict(own, bySession, high));
@@ -95,52 +106,54 @@ final class Comparisons {
     return views * Math.min(2, Math.exp(views * chanceAView / 2));
   }
 
+  /** The weight of one view, by how many its session has. */
+  private static double[] spread(int mostViews, IntToDoubleFunction weightOfSession) {
+    var ofView = new double[mostViews + 1];
+    Arrays.setAll(ofView, count -> count == 0 ? 0 : weightOfSession.applyAsDouble(count) / count);
+    return ofView;
+  }
+
   /** The others' rate of conversion, if the weight of each follows from its views of the pages. */
-  private Proportion rate(
-      IntIntHashMap pages, IntArrayList others, IntToDoubleFunction weightOfSession) {
+  private Proportion rate(IntIntHashMap pages, int[] others, double[] ofView) {
     for (IntIntCursor page : pages) {
-      weigh(page.key, page.value, weightOfSession);
+      weigh(table.viewsOf(page.key), page.value, ofView);
     }
     double all = 0;
-    double converted = 0;
+    double ofConverted = 0;
     double squares = 0;
-    for (IntCursor other : others) {
-      double weight = weights[other.value];
+    for (int other : others) {
+      double weight = weights[other];
       all += weight;
-      converted += table.converted.get(other.value) ? weight : 0;
+      ofConverted += converted[other] * weight;
       squares += weight * weight;
-      weights[other.value] = 0;
+      weights[other] = 0;
     }
-    return all == 0 ? new Proportion(0, 0) : new Proportion(converted / all, all * all / squares);
+    return all == 0 ? new Proportion(0, 0) : new Proportion(ofConverted / all, all * all / squares);
   }
 
   /** Whether any session viewed the page without meeting the stack. */
   private boolean countViews(int page, BitSet met, IntArrayList others) {
     boolean any = false;
-    for (IntCursor session : table.viewsOf(page)) {
-      if (!met.get(session.value)) {
+    for (int session : table.viewsOf(page)) {
+      if (!met.get(session)) {
         any = true;
-        if (views[session.value]++ == 0) {
-          others.add(session.value);
+        if (views[session]++ == 0) {
+          others.add(session);
         }
       }
     }
     return any;
   }
 
-  /** Parts a page's share among its views. A session's weight is spread over all of its views. */
-  private void weigh(int page, double share, IntToDoubleFunction weightOfSession) {
-    IntToDoubleFunction ofView =
-        session ->
-            views[session] == 0
-                ? 0
-                : weightOfSession.applyAsDouble(views[session]) / views[session];
+  /** Parts a page's share among its views. */
+  private void weigh(int[] sessions, double share, double[] ofView) {
     double sum = 0;
-    for (IntCursor session : table.viewsOf(page)) {
-      sum += ofView.applyAsDouble(session.value);
+    for (int session : sessions) {
+      sum += ofView[views[session]];
     }
-    for (IntCursor session : table.viewsOf(page)) {
-      weights[session.value] += share * ofView.applyAsDouble(session.value) / sum;
+    double scale = share / sum;
+    for (int session : sessions) {
+      weights[session] += scale * ofView[views[session]];
     }
   }
 
@@ -150,7 +163,7 @@ final class Comparisons {
     for (int i = 0; i < stack.sessions.size(); i++) {
       if (pages.containsKey(stack.pages.get(i))) {
         sessions++;
-        conversions += table.converted.get(stack.sessions.get(i)) ? 1 : 0;
+        conversions += converted[stack.sessions.get(i)];
       }
     }
     return new ImpactResult.Side(

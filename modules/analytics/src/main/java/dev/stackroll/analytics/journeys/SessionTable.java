@@ -78,8 +78,11 @@ final class SessionTable implements Journeys.Follower {
     return pages.get(number);
   }
 
-  IntArrayList viewsOf(int page) {
-    return views.get(page);
+  /** A session for each view. The array is the table's own, and is not to be changed. */
+  int[] viewsOf(int page) {
+    IntArrayList sessions = views.get(page);
+    sessions.trimToSize();
+    return sessions.buffer;
   }
 
   @Override

@@ -13,14 +13,13 @@ import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the raw events that match any of some choices: visitor by visitor, each visitor's in
- * order of time and then of arrival. It holds one portion at a time, however many visitors there
+ * order of time and then of arrival. It holds two portions at a time, however many visitors there
  * are or events one of them has.
  */
 public final class Journeys {
@@ -28,10 +27,6 @@ public final class Journeys {
   private static final int PORTION = 100_000;
 
   private static final int MOMENT_BYTES = 200;
-  private static final Comparator<Moment> ORDER =
-      Comparator.comparingLong(Moment::visitor)
-          .thenComparingLong(Moment::time)
-          .thenComparingLong(Moment::position);
 
   /** Stands for every tracked event, where a choice is wanted. */
   public static final EventChoice ANY_TRACKED = EventChoice.of("");
@@ -155,9 +150,10 @@ public final class Journeys {
                     .each(
                         documents,
                         axes,
-                        (portion, bounds) ->
+                        (portion, bounds, turn) ->
                             run.compute(() -> lines.write(new Statement(portions.index(), portion)))
                                 .compose(context.engine()::run)
+                                .compose(turn::map)
                                 .compose(
                                     rows -> run.consume(rows, row -> show(row, members, follower))))
                     .compose(
@@ -174,7 +170,7 @@ public final class Journeys {
         Lines.in(row)
             .map(lines::read)
             .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
-            .sorted(ORDER)
+            .sorted(Journeys::inOrder)
             .toList();
     context.run().hold((long) moments.size() * MOMENT_BYTES);
     for (Moment moment : moments) {
@@ -182,6 +178,16 @@ public final class Journeys {
       follower.next(moment);
     }
     context.run().hold((long) -moments.size() * MOMENT_BYTES);
+  }
+
+  /** Spelt out, since it runs for every event and a chain of comparators is slow to call. */
+  private static int inOrder(Moment one, Moment other) {
+    if (one.visitor() != other.visitor()) {
+      return Long.compare(one.visitor(), other.visitor());
+    }
+    return one.time() != other.time()
+        ? Long.compare(one.time(), other.time())
+        : Long.compare(one.position(), other.position());
   }
 
   private void turnTo(long next, Follower follower) {

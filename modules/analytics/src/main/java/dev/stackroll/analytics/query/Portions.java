@@ -11,6 +11,7 @@ import io.vertx.core.Future;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 
 /**
@@ -51,17 +52,30 @@ record Portions(QueryContext context, String index, int maxDocuments) {
     }
   }
 
-  /**
-   * A later axis parts the documents that have one value on all those before it.
-   *
-   * @param action gets a portion, and its bounds on the first axis
-   */
-  Future<Void> each(
-      Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
-    return each(condition, axes.get(0), axes.subList(1, axes.size()), action);
+  /** What is done with one portion. */
+  interface Action {
+    /**
+     * @param bounds the portion's, on the first axis
+     * @param turn completes when the portions before it are done with
+     */
+    Future<Void> on(Condition portion, Axis bounds, Future<Void> turn);
   }
 
-  private Future<Void> each(
+  /**
+   * A later axis parts the documents that have one value on all those before it. Two portions are
+   * under way at a time, so that the engine works on one while the other is read.
+   */
+  Future<Void> each(Condition condition, List<Axis> axes, Action action) {
+    var latest = new AtomicReference<>(Future.<Void>succeededFuture());
+    return walk(
+            condition,
+            axes.get(0),
+            axes.subList(1, axes.size()),
+            (portion, bounds) -> latest.getAndSet(action.on(portion, bounds, latest.get())))
+        .compose(allStarted -> latest.get());
+  }
+
+  private Future<Void> walk(
       Condition condition,
       Axis axis,
       List<Axis> later,
@@ -87,12 +101,16 @@ record Portions(QueryContext context, String index, int maxDocuments) {
                     .run()
                     .inTurn(
                         taken.split(portions + portions / 4),
-                        part -> each(condition, part, later, action));
+                        part -> walk(condition, part, later, action));
               }
               Condition portion = Condition.all(condition, taken.condition());
               return portions == 1 || later.isEmpty()
                   ? action.apply(portion, taken)
-                  : each(portion, later, (part, bounds) -> action.apply(part, taken));
+                  : walk(
+                      portion,
+                      later.get(0),
+                      later.subList(1, later.size()),
+                      (part, bounds) -> action.apply(part, taken));
             });
   }
 

@@ -62,7 +62,7 @@ final class RawRead {
             portions.each(
                 Condition.all(documents, Condition.any(some.stream().map(this::during).toList())),
                 axes,
-                this::portion));
+                (portion, time, turn) -> turn.compose(ready -> portion(portion, time))));
   }
 
   private Future<Void> portion(Condition condition, Portions.Axis time) {
