@@ -11,7 +11,6 @@ import io.vertx.core.Future;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 
 /**
@@ -66,13 +65,25 @@ record Portions(QueryContext context, String index, int maxDocuments) {
    * under way at a time, so that the engine works on one while the other is read.
    */
   Future<Void> each(Condition condition, List<Axis> axes, Action action) {
-    var latest = new AtomicReference<>(Future.<Void>succeededFuture());
-    return walk(
-            condition,
-            axes.get(0),
-            axes.subList(1, axes.size()),
-            (portion, bounds) -> latest.getAndSet(action.on(portion, bounds, latest.get())))
-        .compose(allStarted -> latest.get());
+    var relay = new Relay(action);
+    return walk(condition, axes.get(0), axes.subList(1, axes.size()), relay::start)
+        .compose(allStarted -> relay.latest);
+  }
+
+  private static final class Relay {
+    private final Action action;
+    private volatile Future<Void> latest = Future.succeededFuture();
+
+    Relay(Action action) {
+      this.action = action;
+    }
+
+    /** Completes with the portion before this one, so that the walk stays one ahead. */
+    Future<Void> start(Condition portion, Axis bounds) {
+      Future<Void> before = latest;
+      latest = action.on(portion, bounds, before);
+      return before;
+    }
   }
 
   private Future<Void> walk(
