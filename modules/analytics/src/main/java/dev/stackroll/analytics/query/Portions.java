@@ -51,9 +51,10 @@ record Portions(QueryContext context, String index, int maxDocuments) {
     }
   }
 
-  /** What is done with one portion. */
   interface Action {
     /**
+     * Works on one portion.
+     *
      * @param bounds the portion's, on the first axis
      * @param turn completes when the portions before it are done with
      */
