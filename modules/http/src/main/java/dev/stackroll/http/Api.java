@@ -35,6 +35,7 @@ final class Api {
   private final SubmissionGate gate;
   private final Access access;
   private final ProblemReplies problems;
+  private final Dashboard dashboard;
 
   Api(Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances) {
     this.vertx = vertx;
@@ -44,6 +45,7 @@ final class Api {
     this.gate = new SubmissionGate(backend, allowances);
     this.access = new Access(backend.adminToken(), backend.tokens(), backend.projects());
     this.problems = new ProblemReplies(backend.meters());
+    this.dashboard = new Dashboard(vertx, settings);
   }
 
   Router router() {
@@ -75,7 +77,7 @@ final class Api {
                             context, allowed, openMethodsByPath.getOrDefault(path, Set.of()))));
     return router
         .errorHandler(400, context -> refuse(context.request(), unreadableTarget()))
-        .errorHandler(404, context -> refuse(context.request(), noSuchRoute(context.request())))
+        .errorHandler(404, context -> serveOutsideApi(context.request()))
         .errorHandler(500, context -> refuse(context.request(), context.failure()));
   }
 
@@ -149,6 +151,15 @@ final class Api {
                 route.need().submits() && caller.role() == null
                     ? gate.admit(route.need(), caller, secret.orElseThrow(), context.request())
                     : Future.succeededFuture(caller));
+  }
+
+  private void serveOutsideApi(HttpServerRequest request) {
+    uploadOf(request).finish();
+    dashboard
+        .find(request)
+        .map(found -> found.orElseThrow(() -> noSuchRoute(request)))
+        .otherwise(failure -> problems.of(request, failure, null))
+        .onSuccess(reply -> reply.send(request.response()));
   }
 
   private Upload uploadOf(HttpServerRequest request) {

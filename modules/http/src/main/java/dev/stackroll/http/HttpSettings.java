@@ -1,5 +1,6 @@
 package dev.stackroll.http;
 
+import com.google.common.base.CharMatcher;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,4 +26,12 @@ public record HttpSettings(
     Duration uploadTimeout,
     int maxFilterLength,
     Proxies proxies,
-    @Nullable Path placeDatabase) {}
+    @Nullable Path placeDatabase) {
+
+  /** What a proxy takes off the front of each path: nothing, or a path with no slash at its end. */
+  String publicPath() {
+    return publicUrl == null
+        ? ""
+        : CharMatcher.is('/').trimTrailingFrom(URI.create(publicUrl.toASCIIString()).getRawPath());
+  }
+}
