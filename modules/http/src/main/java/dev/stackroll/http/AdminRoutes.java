@@ -17,7 +17,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
 
-/** Repairs that an operator can ask for while the server runs. */
+/** What an operator can check and repair while the server runs. */
 final class AdminRoutes {
   private final Vertx vertx;
   private final Backend backend;
@@ -29,9 +29,30 @@ final class AdminRoutes {
 
   List<Route> routes() {
     return List.of(
+        Route.get(API + "/admin/pipeline", Need.ADMIN, this::showPipeline),
         Route.get(API + "/admin/dead-letters", Need.ADMIN, this::listDeadLetters),
         Route.post(API + "/admin/dead-letters/replay", Need.ADMIN, this::replayDeadLetters),
         Route.post(API + "/admin/stack-index/rebuild", Need.ADMIN, this::rebuildStackIndex));
+  }
+
+  private Future<Reply> showPipeline(Call call) {
+    return backend
+        .writePath()
+        .health()
+        .map(
+            health ->
+                Reply.ok(
+                    Json.object()
+                        .put("backlog_events", health.backlogEvents())
+                        .put("backlog_bytes", health.backlogBytes())
+                        .put("backlog_limit_bytes", health.backlogLimitBytes())
+                        .put(
+                            "backlog_age_seconds",
+                            Math.max(0, health.backlogAge().toMillis()) / 1e3)
+                        .put("retained_rows", health.retainedRows())
+                        .put("dead_letters", health.deadLetters())
+                        .put("events_accepted", health.eventsAccepted())
+                        .put("flush_failures", health.flushFailures())));
   }
 
   private Future<Reply> listDeadLetters(Call call) {

@@ -4,28 +4,36 @@ import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.EventDetail;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.protocol.stacking.GroupingRules;
+import dev.stackroll.protocol.stacking.Trace;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.util.List;
 
-/** Lists and shows events. */
+/** Lists and shows events, and the fields that filter them. */
 final class EventRoutes {
   private final Vertx vertx;
   private final Reads reads;
   private final Clock clock;
+  private final ProjectSettings settings;
 
   EventRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
     this.clock = backend.clock();
+    this.settings = backend.projectSettings();
     this.reads = new Reads(backend);
   }
 
@@ -36,7 +44,9 @@ final class EventRoutes {
         Route.get(API + "/stacks/:id/events", Need.READ, this::listOfStack),
         Route.get(API + "/events/by-ref/:reference", Need.READ, this::listByReference),
         Route.get(PROJECT_API + "/events/by-ref/:reference", Need.READ, this::listByReference),
-        Route.get(API + "/events/:id", Need.READ, this::show));
+        Route.get(API + "/events/:id", Need.READ, this::show),
+        Route.get(API + "/events/:id/trace", Need.READ, this::trace),
+        Route.get(API + "/fields", Need.READ, this::fields));
   }
 
   private Future<Reply> listAll(Call call) {
@@ -56,9 +66,8 @@ final class EventRoutes {
           INVALID_REQUEST,
           "This route takes no filter. Use /api/v2/events, with reference:ID in the filter.");
     }
-    String escaped = call.pathParameter("reference").replace("\\", "\\\\").replace("\"", "\\\"");
     return reads
-        .selection(call, "reference:\"" + escaped + "\"")
+        .selection(call, "reference:" + Text.phrase(call.pathParameter("reference")))
         .compose(selection -> list(call, selection));
   }
 
@@ -75,13 +84,36 @@ final class EventRoutes {
   }
 
   private Future<Reply> show(Call call) {
+    return detail(call)
+        .map(detail -> neighbours(call, detail).on(Reply.ok(Views.event(detail.event()))));
+  }
+
+  private Future<Reply> trace(Call call) {
+    return detail(call)
+        .map(EventDetail::event)
+        .compose(this::traceOf)
+        .map(trace -> Reply.ok(DetailViews.trace(trace)));
+  }
+
+  /** Reading a trace that was sent as text is too slow for an event loop. */
+  private Future<Trace> traceOf(StoredEvent stored) {
+    return settings
+        .read(stored.projectId(), GroupingRules.SECTION)
+        .compose(rules -> vertx.executeBlocking(() -> Trace.of(stored.event(), rules), false));
+  }
+
+  private Future<Reply> fields(Call call) {
+    return Queries.FIELDS
+        .ask(vertx, Endpoint.Nothing.NOTHING)
+        .map(lists -> Reply.ok(DetailViews.fields(lists, DimensionNames.described())));
+  }
+
+  private Future<EventDetail> detail(Call call) {
     String id = call.pathParameter("id");
     if (!Ids.isWellFormed(id)) {
       throw Missing.event(id);
     }
-    return Queries.GET_EVENT
-        .ask(vertx, new EventDetail.Query(call.scope(), id, clock.instant()))
-        .map(detail -> neighbours(call, detail).on(Reply.ok(Views.event(detail.event()))));
+    return Queries.GET_EVENT.ask(vertx, new EventDetail.Query(call.scope(), id, clock.instant()));
   }
 
   private static Links neighbours(Call call, EventDetail detail) {

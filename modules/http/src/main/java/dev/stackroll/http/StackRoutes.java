@@ -4,6 +4,7 @@ import static dev.stackroll.http.Route.API;
 import static dev.stackroll.http.Route.PROJECT_API;
 import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 
+import com.google.common.base.Splitter;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackOccurrences.Interval;
@@ -21,7 +22,9 @@ import dev.stackroll.model.bus.ListQuery.Extra;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.bus.StackBreakdown;
 import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.model.bus.StackSparklines;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Arrays;
@@ -47,9 +50,12 @@ final class StackRoutes {
         Route.get(PROJECT_API + "/stack-rollups", Need.READ, this::rank),
         Route.get(API + "/stack-rollups/stats", Need.READ, this::stats),
         Route.get(PROJECT_API + "/stack-rollups/stats", Need.READ, this::stats),
+        Route.get(API + "/stack-rollups/sparklines", Need.READ, this::sparklines),
+        Route.get(PROJECT_API + "/stack-rollups/sparklines", Need.READ, this::sparklines),
         Route.get(API + "/stacks", Need.READ, this::list),
         Route.get(PROJECT_API + "/stacks", Need.READ, this::list),
         Route.get(API + "/stacks/:id", Need.READ, this::show),
+        Route.get(API + "/stacks/:id/breakdown", Need.READ, this::breakdown),
         Route.get(API + "/stacks/:id/occurrences", Need.READ, this::occurrences));
   }
 
@@ -66,6 +72,48 @@ final class StackRoutes {
         .selection(call)
         .compose(selection -> Queries.STACK_STATS.ask(vertx, selection))
         .map(stats -> Reply.ok(Views.stats(stats)));
+  }
+
+  private Future<Reply> sparklines(Call call) {
+    List<String> ids =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToList(call.parameters().find("ids").orElse(""));
+    if (ids.isEmpty() || ids.size() > StackSparklines.MAX_STACKS) {
+      throw new Problem(
+          INVALID_REQUEST,
+          "The parameter ids takes 1 to %d stack ids, joined by commas."
+              .formatted(StackSparklines.MAX_STACKS));
+    }
+    return reads
+        .selection(call)
+        .compose(
+            selection -> Queries.SPARKLINES.ask(vertx, new StackSparklines.Query(selection, ids)))
+        .map(lines -> Reply.ok(DetailViews.sparklines(lines)));
+  }
+
+  private Future<Reply> breakdown(Call call) {
+    StackBreakdown.By by = by(call.parameters().find("by").orElse(""));
+    int limit = Reads.limit(call.parameters(), StackBreakdown.MAX_LIMIT);
+    return reads
+        .stack(call)
+        .compose(stack -> reads.selection(call, stack))
+        .compose(
+            selection ->
+                Queries.BREAKDOWN.ask(vertx, new StackBreakdown.Query(selection, by, limit)))
+        .map(breakdown -> Reply.ok(DetailViews.breakdown(breakdown)));
+  }
+
+  private static StackBreakdown.By by(String text) {
+    return Arrays.stream(StackBreakdown.By.values())
+        .filter(by -> by.name().equalsIgnoreCase(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Problem(
+                    INVALID_REQUEST,
+                    "The parameter by must be release, environment, browser, os or page."));
   }
 
   private Future<Reply> list(Call call) {

@@ -89,6 +89,12 @@ public final class DeadLetters {
     return page(afterId, limit, null).map(page -> page.stream().map(DeadLetters::show).toList());
   }
 
+  Future<Long> count() {
+    return database
+        .query("SELECT count(*) FROM dead_letters", Tuple.tuple(), row -> row.getLong(0))
+        .map(rows -> rows.get(0));
+  }
+
   /** Only indexes them, since the rollups have counted them already. Unknown ids are skipped. */
   public Future<Replayed> replay(List<Long> ids) {
     return replayAmong(ids.toArray(Long[]::new));

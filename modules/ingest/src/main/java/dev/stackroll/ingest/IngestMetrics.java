@@ -83,6 +83,18 @@ final class IngestMetrics {
     failedFlushes.increment();
   }
 
+  long eventsAccepted() {
+    return (long) accepted.count();
+  }
+
+  long flushFailures() {
+    return (long) failedFlushes.count();
+  }
+
+  long retainedRows() {
+    return retainedRows.get();
+  }
+
   private Counter counter(String name, String description, String... tags) {
     return Counter.builder("stackroll." + name)
         .description(description)

@@ -117,6 +117,24 @@ public final class WritePath {
     return wiring.backlog().events();
   }
 
+  public Future<PipelineHealth> health() {
+    Backlog backlog = wiring.backlog();
+    IngestMetrics metrics = wiring.metrics();
+    return deadLetters()
+        .count()
+        .map(
+            deadLetters ->
+                new PipelineHealth(
+                    backlog.events(),
+                    backlog.bytes(),
+                    wiring.settings().maxJournalBytes(),
+                    backlog.age(),
+                    metrics.retainedRows(),
+                    deadLetters,
+                    metrics.eventsAccepted(),
+                    metrics.flushFailures()));
+  }
+
   public DeadLetters deadLetters() {
     return wiring.deadLetters();
   }

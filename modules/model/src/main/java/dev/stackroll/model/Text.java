@@ -45,4 +45,9 @@ public final class Text {
     String shown = cut(text, QUOTED_LENGTH);
     return "'" + storable(shown) + (shown.length() < text.length() ? "…'" : "'");
   }
+
+  /** In the quotes of the filter language. */
+  public static String phrase(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
 }

@@ -9,10 +9,13 @@ import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.search.field.Fields;
+import dev.stackroll.search.query.Breakdown;
 import dev.stackroll.search.query.Engine;
 import dev.stackroll.search.query.EventList;
 import dev.stackroll.search.query.EventLookup;
 import dev.stackroll.search.query.Ranking;
+import dev.stackroll.search.query.Sparklines;
 import dev.stackroll.search.query.StackList;
 import dev.stackroll.search.query.Stats;
 import dev.stackroll.search.query.Visible;
@@ -51,6 +54,15 @@ public final class QueryVerticle extends VerticleBase {
             Queries.STACK_STATS,
             this::visibleTo,
             (engine, visible, query) -> new Stats(engine, visible, filter, query).run()),
+        serve(
+            Queries.SPARKLINES,
+            query -> visibleTo(query.selection()),
+            (engine, visible, query) -> new Sparklines(engine, visible, filter, query).run()),
+        serve(
+            Queries.BREAKDOWN,
+            query -> visibleTo(query.selection()),
+            (engine, visible, query) -> new Breakdown(engine, visible, filter, query).run()),
+        Queries.FIELDS.serve(vertx, nothing -> Future.succeededFuture(Fields.described())),
         serveList(
             Queries.LIST_STACKS,
             (engine, visible, query) ->

@@ -61,6 +61,7 @@ class RepairTest {
     assertThat(pages).extracting(page -> page.rows().size()).containsExactly(2, 1);
     assertThat(pages.get(0).column("reason")).allMatch(reason -> reason.contains("count"));
     assertThat(admin.get("admin/dead-letters", "limit", "3").link("next")).isEmpty();
+    assertThat(admin.get("admin/pipeline").text("dead_letters")).isEqualTo("3");
     assertThat(admin.post("admin/dead-letters/replay").text("failed")).isEqualTo("3");
 
     changeIndex(HttpMethod.DELETE, index, null);
@@ -70,6 +71,8 @@ class RepairTest {
 
     assertThat(admin.post("admin/dead-letters/replay").text("indexed")).isEqualTo("2");
     assertThat(admin.get("admin/dead-letters").rows()).isEmpty();
+    assertThat(admin.get("admin/pipeline").json().toString())
+        .contains("\"backlog_events\":0,", "\"dead_letters\":0,", "\"events_accepted\":3,");
     assertThat(admin.get("stack-rollups").column("total")).containsExactly("3000");
     assertThat(admin.get("stacks").column("total_occurrences")).containsExactly("3000");
   }

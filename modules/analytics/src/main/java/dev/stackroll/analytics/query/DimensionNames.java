@@ -1,19 +1,31 @@
 package dev.stackroll.analytics.query;
 
+import com.google.common.collect.Streams;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.FilterField;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The dimensions that a query may name: the stored ones, and two that follow from the time. */
-final class DimensionNames {
+public final class DimensionNames {
   static final String HOUR_OF_DAY = "$hour_of_day";
   static final String DAY_OF_WEEK = "$day_of_week";
 
   private DimensionNames() {}
+
+  /** For completing a filter. */
+  public static List<FilterField> described() {
+    return Streams.concat(
+            Dimensions.STANDARD.stream().map(name -> new FilterField(name, FilterField.Kind.EXACT)),
+            Stream.of(HOUR_OF_DAY, DAY_OF_WEEK)
+                .map(name -> new FilterField(name, FilterField.Kind.NUMBER)),
+            Stream.of(new FilterField(Dimensions.CUSTOM, FilterField.Kind.PREFIX)))
+        .toList();
+  }
 
   /** Only a custom dimension's own name minds letter case. */
   static Optional<String> find(String typed) {

@@ -102,6 +102,27 @@ paths:
               schema: {type: string}
           content: {application/json: {schema: {$ref: '#/components/schemas/Event'}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v2/events/{id}/trace:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getEventTrace
+      tags: [events]
+      summary: Get an event's errors and their frames, however they were sent
+      responses:
+        '200':
+          description: It has no errors unless the event has an @error or a @simple_error.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v2/fields:
+    get:
+      operationId: listFields
+      tags: [events]
+      summary: List the fields that filters take
+      responses:
+        '200':
+          description: Their main names, without synonyms.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Fields'}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v2/flush:
     post:
       operationId: flush
@@ -163,6 +184,25 @@ paths:
   /api/v2/projects/{project}/stack-rollups/stats:
     parameters: [{$ref: '#/components/parameters/project'}]
     get: {<<: *stats, operationId: getProjectStackStats}
+  /api/v2/stack-rollups/sparklines:
+    get: &sparklines
+      operationId: getStackSparklines
+      tags: [stacks]
+      summary: Chart the matching events of each of some stacks
+      parameters:
+        - {name: ids, in: query, required: true, description: 'Up to 100 stack ids, joined by commas.', schema: {type: string}}
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/time'
+        - $ref: '#/components/parameters/time_zone'
+        - $ref: '#/components/parameters/offset'
+      responses:
+        '200':
+          description: The buckets are those of the stats route.
+          content: {application/json: {schema: {$ref: '#/components/schemas/StackSparklines'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v2/projects/{project}/stack-rollups/sparklines:
+    parameters: [{$ref: '#/components/parameters/project'}]
+    get: {<<: *sparklines, operationId: getProjectStackSparklines}
   /api/v2/stacks:
     get: &listStacks
       operationId: listStacks
@@ -216,6 +256,24 @@ paths:
         '202':
           description: The stacks are gone from reads. Their events are purged in the background.
           content: {application/json: {schema: {$ref: '#/components/schemas/Changed'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v2/stacks/{id}/breakdown:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getStackBreakdown
+      tags: [stacks]
+      summary: Divide a stack's matching events by one field
+      parameters:
+        - {name: by, in: query, required: true, schema: {type: string, enum: [release, environment, browser, os, page]}}
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/time'
+        - $ref: '#/components/parameters/time_zone'
+        - $ref: '#/components/parameters/offset'
+        - {name: limit, in: query, schema: {type: integer, default: 10, maximum: 100}}
+      responses:
+        '200':
+          description: Each event is in one row.
+          content: {application/json: {schema: {$ref: '#/components/schemas/StackBreakdown'}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/stacks/{id}/occurrences:
     parameters: [{$ref: '#/components/parameters/id'}]
@@ -384,6 +442,16 @@ paths:
       parameters: [{name: id, in: path, required: true, schema: {$ref: '#/components/schemas/NumericId'}}]
       responses: *done
 
+  /api/v2/admin/pipeline:
+    get:
+      operationId: getPipeline
+      tags: [admin]
+      summary: Check how ingestion is doing (admin)
+      responses:
+        '200':
+          description: Its present figures.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Pipeline'}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v2/admin/dead-letters:
     get:
       operationId: listDeadLetters
@@ -738,6 +806,73 @@ components:
               date: {$ref: '#/components/schemas/Time'}
               events: {type: integer}
               stacks: {type: integer}
+    StackSparklines:
+      type: object
+      required: [interval, dates, stacks]
+      properties:
+        interval: {type: string, format: duration, description: The width of a bucket.}
+        dates: {type: array, description: The starts of the buckets., items: {$ref: '#/components/schemas/Time'}}
+        stacks:
+          type: object
+          description: By stack id, the events in each bucket. A stack with no matching event is left out.
+          additionalProperties: {type: array, items: {type: integer}}
+    StackBreakdown:
+      type: object
+      required: [total, total_rows, rows]
+      properties:
+        total: {type: integer, description: 'Of all rows, also those past the limit.'}
+        total_rows: {type: integer}
+        rows:
+          type: array
+          description: The largest first.
+          items:
+            type: object
+            required: [value, total, filter]
+            properties:
+              value: {type: [string, 'null'], description: Null for the events that have none.}
+              total: {type: integer}
+              filter: {type: string, description: A term that finds these events among the matching ones.}
+    Fields:
+      type: object
+      required: [events, stacks, analytics]
+      properties:
+        events: {type: array, description: For events and stack rollups., items: {$ref: '#/components/schemas/Field'}}
+        stacks: {type: array, description: For stored stacks., items: {$ref: '#/components/schemas/Field'}}
+        analytics: {type: array, items: {$ref: '#/components/schemas/Field'}}
+    Field:
+      type: object
+      required: [name, kind]
+      properties:
+        name: {type: string, description: 'That of a prefix ends in a dot, which a key follows.'}
+        kind: {type: string, enum: [exact, whole, words, number, date, flag, geo, prefix]}
+        values: {$ref: '#/components/schemas/Texts', description: Where they are a fixed set.}
+    Trace:
+      type: object
+      required: [errors]
+      properties:
+        errors:
+          type: array
+          description: The outermost first, and then each cause.
+          items:
+            type: object
+            required: [frames]
+            properties:
+              type: {type: string}
+              message: {type: string}
+              frames: {type: array, description: The throwing one first., items: {$ref: '#/components/schemas/TraceFrame'}}
+              text: {type: string, description: A trace in which no frame could be read.}
+    TraceFrame:
+      type: object
+      required: [in_app]
+      properties:
+        function: {type: string, description: With its namespace and type.}
+        file: {type: string}
+        line: {type: integer}
+        column: {type: integer}
+        in_app: {type: boolean, description: By the project's present grouping rules.}
+        source_line: {type: string}
+        lines_before: {$ref: '#/components/schemas/Texts'}
+        lines_after: {$ref: '#/components/schemas/Texts'}
     Occurrences:
       type: object
       required: [date, total, first_occurrence, last_occurrence]
@@ -773,6 +908,20 @@ components:
         projects: {type: array, items: {$ref: '#/components/schemas/NumericId'}}
         created_utc: {$ref: '#/components/schemas/Time'}
         token: {type: string, description: 'The secret, only in the reply that issues it.'}
+    Pipeline:
+      type: object
+      required:
+        [backlog_events, backlog_bytes, backlog_limit_bytes, backlog_age_seconds, retained_rows,
+         dead_letters, events_accepted, flush_failures]
+      properties:
+        backlog_events: {type: integer, description: Accepted and not yet rolled up.}
+        backlog_bytes: {type: integer}
+        backlog_limit_bytes: {type: integer, description: 'At this size, posts are refused.'}
+        backlog_age_seconds: {type: number, description: Of its oldest event.}
+        retained_rows: {type: integer, description: Kept in memory after a failed flush.}
+        dead_letters: {type: integer, description: Stored now.}
+        events_accepted: {type: integer, description: Since the server started.}
+        flush_failures: {type: integer, description: Since the server started.}
     DeadLetter:
       type: object
       required: [id, event_id, project_id, created_utc, failed_utc, reason, event_json]

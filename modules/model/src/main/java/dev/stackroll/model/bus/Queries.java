@@ -17,6 +17,15 @@ public final class Queries {
   public static final Endpoint<Selection, StackStats> STACK_STATS =
       new Endpoint<>("query.stack-stats", DEADLINE);
 
+  public static final Endpoint<StackSparklines.Query, StackSparklines> SPARKLINES =
+      new Endpoint<>("query.sparklines", DEADLINE);
+
+  public static final Endpoint<StackBreakdown.Query, StackBreakdown> BREAKDOWN =
+      new Endpoint<>("query.breakdown", DEADLINE);
+
+  public static final Endpoint<Endpoint.Nothing, FilterField.Lists> FIELDS =
+      new Endpoint<>("query.fields", DEADLINE);
+
   public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
       new Endpoint<>("query.list-stacks", DEADLINE);
 

@@ -1,10 +1,8 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import dev.stackroll.model.Json;
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -20,32 +18,13 @@ final class ErrorSignature {
   private final @Nullable String message;
 
   /** The innermost first. */
-  private final List<JsonNode> chain = new ArrayList<>();
+  private final List<JsonNode> chain;
 
   ErrorSignature(Parts parts, GroupingRules rules, JsonNode outer, @Nullable String message) {
     this.parts = parts;
     this.rules = rules;
     this.message = message;
-    for (JsonNode error = withFrames(outer);
-        error.isObject();
-        error = withFrames(error.path("inner"))) {
-      chain.add(0, error);
-    }
-  }
-
-  /** An {@code @error} whose trace was sent as text has had it set aside. */
-  private static JsonNode withFrames(JsonNode error) {
-    JsonNode trace =
-        error.path("stack_trace").isTextual()
-            ? error.path("stack_trace")
-            : error.path("data").path("_stack_trace");
-    if (!trace.isTextual()) {
-      return error;
-    }
-    ObjectNode withText =
-        Json.object().<ObjectNode>setAll((ObjectNode) error).set("stack_trace", trace);
-    ObjectNode structured = TraceText.structured(withText);
-    return structured.path("stack_trace").isEmpty() ? withText : structured;
+    chain = Lists.reverse(TraceText.chain(outer, TraceText.Detail.FOR_GROUPING));
   }
 
   /** Adds nothing if the error has no type, no frame and no trace. */
@@ -67,7 +46,7 @@ final class ErrorSignature {
     for (JsonNode error : chain) {
       for (JsonNode each : error.path("stack_trace")) {
         var frame = new Frame(each);
-        if ((frame.isNamed() || frame.isScript()) && suspect.test(frame)) {
+        if (frame.isKnown() && suspect.test(frame)) {
           blame(error, frame);
           return true;
         }

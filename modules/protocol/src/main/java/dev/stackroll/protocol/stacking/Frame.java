@@ -14,6 +14,11 @@ record Frame(JsonNode json) {
     return json.has("name");
   }
 
+  /** Whether it says enough to be blamed. */
+  boolean isKnown() {
+    return isNamed() || isScript();
+  }
+
   String name() {
     return json.path("name").asText();
   }

@@ -10,6 +10,7 @@ import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reads a stack trace that was sent as text, in the forms of Java, .NET, V8, Firefox, Safari and
@@ -32,15 +33,59 @@ public final class TraceText {
 
   private static final Pattern PYTHON =
       Pattern.compile("File \"(?<file>[^\"]++)\", line (?<line>\\d{1,9}), in (?<name>.++)");
-  private static final Pattern CAUSE = Pattern.compile("Caused by: ([\\w.$]++).*");
+  private static final Pattern CAUSE = Pattern.compile("Caused by: ([\\w.$]++)(?:: (.++))?.*");
+
+  /** How a line of Java ends, and one of .NET. */
+  private static final List<Pattern> COMPILED_PLACES =
+      List.of(
+          Pattern.compile("\\((?<file>[^():]++):(?<line>\\d{1,9})\\)"),
+          Pattern.compile("\\) \\S++ (?<file>.+):\\p{L}++ (?<line>\\d{1,9})\\.?$"));
+
+  /** Holds a compiled frame's file and line apart from the keys that the grouping rules read. */
+  static final String PLACE_KEY = "place";
+
+  enum Detail {
+    /** What signatures are made of, which must never change. */
+    FOR_GROUPING,
+    /** Also the messages of causes, and the places of compiled frames. */
+    FOR_READING
+  }
 
   private TraceText() {}
+
+  /** An error and then its causes. A trace stays text only if no frame can be read in it. */
+  static List<JsonNode> chain(JsonNode outer, Detail detail) {
+    return Stream.iterate(
+            withFrames(outer, detail),
+            JsonNode::isObject,
+            error -> withFrames(error.path("inner"), detail))
+        .toList();
+  }
+
+  /** An {@code @error} whose trace was sent as text has had it set aside. */
+  private static JsonNode withFrames(JsonNode error, Detail detail) {
+    JsonNode trace =
+        error.path("stack_trace").isTextual()
+            ? error.path("stack_trace")
+            : error.path("data").path("_stack_trace");
+    if (!trace.isTextual()) {
+      return error;
+    }
+    ObjectNode withText =
+        Json.object().<ObjectNode>setAll((ObjectNode) error).set("stack_trace", trace);
+    ObjectNode structured = structured(withText, detail);
+    return structured.path("stack_trace").isEmpty() ? withText : structured;
+  }
 
   /**
    * The error as an {@code @error}: with frames, the throwing one first, and with Java's causes as
    * inner errors.
    */
   public static ObjectNode structured(JsonNode simple) {
+    return structured(simple, Detail.FOR_GROUPING);
+  }
+
+  private static ObjectNode structured(JsonNode simple, Detail detail) {
     ObjectNode outer = Json.object().setAll((ObjectNode) simple);
     ObjectNode error = outer;
     ArrayNode frames = outer.putArray("stack_trace");
@@ -49,17 +94,20 @@ public final class TraceText {
       Matcher cause = CAUSE.matcher(sent.stripTrailing());
       if (cause.matches()) {
         error = error.putObject("inner").put("type", cause.group(1));
+        if (detail == Detail.FOR_READING) {
+          error.put("message", cause.group(2));
+        }
         frames = error.putArray("stack_trace");
       } else if (line.startsWith("Suppressed: ")) {
         frames = Json.array();
       } else {
-        addFrame(line, frames);
+        addFrame(line, frames, detail);
       }
     }
     return outer;
   }
 
-  private static void addFrame(String line, ArrayNode frames) {
+  private static void addFrame(String line, ArrayNode frames, Detail detail) {
     for (Pattern script : List.of(V8, GECKO)) {
       Matcher frame = script.matcher(line);
       if (frame.matches()) {
@@ -70,13 +118,30 @@ public final class TraceText {
     Matcher compiled = COMPILED.matcher(line);
     Matcher python = PYTHON.matcher(line);
     if (compiled.matches()) {
-      frames
-          .addObject()
-          .put("declaring_type", compiled.group("type"))
-          .put("name", compiled.group("name"));
+      ObjectNode frame =
+          frames
+              .addObject()
+              .put("declaring_type", compiled.group("type"))
+              .put("name", compiled.group("name"));
+      if (detail == Detail.FOR_READING) {
+        addCompiledPlace(frame, line);
+      }
     } else if (python.matches()) {
       place(frames.insertObject(0), python);
     }
+  }
+
+  private static void addCompiledPlace(ObjectNode frame, String line) {
+    COMPILED_PLACES.stream()
+        .map(form -> form.matcher(line))
+        .filter(Matcher::find)
+        .findFirst()
+        .ifPresent(
+            found ->
+                frame
+                    .putObject(PLACE_KEY)
+                    .put("file_name", found.group("file"))
+                    .put("line_number", Integer.parseInt(found.group("line"))));
   }
 
   private static ObjectNode place(ObjectNode frame, Matcher found) {

@@ -5,6 +5,8 @@ import static dev.stackroll.search.field.FieldTypes.flag;
 import dev.stackroll.filter.Filter;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.FilterField;
+import dev.stackroll.model.bus.FilterField.Kind;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.DataTerms;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -37,7 +40,15 @@ public final class Fields {
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, Function<String, Field>> byPrefix = new HashMap<>();
 
+  private final Map<String, FilterField> mainNames = new TreeMap<>();
+
   private Fields() {}
+
+  /** For completing a filter, so without the synonyms. */
+  public static FilterField.Lists described() {
+    return new FilterField.Lists(
+        List.copyOf(OF_EVENTS.mainNames.values()), List.copyOf(OF_STACKS.mainNames.values()));
+  }
 
   /** What the filter means, with its dates read at this time and in this zone. */
   public Condition bind(Filter filter, Instant now, ZoneId zone) {
@@ -60,7 +71,7 @@ public final class Fields {
   private static Fields ofEvents() {
     Fields fields = new Fields();
     fields.addStackFields();
-    fields.add(flag(statusIn(StackStatus.FIXED)), "fixed", "is_fixed");
+    fields.addFlag(statusIn(StackStatus.FIXED), "fixed", "is_fixed");
     fields.addEventFields();
     fields.addErrorAndUserFields();
     fields.addRequestAndMachineFields();
@@ -79,22 +90,22 @@ public final class Fields {
                 EventColumns.USER_WORDS,
                 EventColumns.USER_DESCRIPTION)
             .map(FieldTypes::of);
-    fields.add(FieldTypes.anyOf(searched.toList()), UNNAMED);
+    fields.bindNames(FieldTypes.anyOf(searched.toList()), UNNAMED);
     return fields;
   }
 
   private static Fields ofStacks() {
     Fields fields = new Fields();
     fields.addStackFields();
-    fields.add(flag(Condition.exists(StackColumns.FIXED_AT)), "fixed", "is_fixed");
+    fields.addFlag(Condition.exists(StackColumns.FIXED_AT), "fixed", "is_fixed");
     fields.add(StackColumns.ID, "id", "stack", "stack_id");
     fields.add(StackColumns.PROJECT, "project", "project_id");
     fields.add(StackColumns.TYPE, "type");
-    fields.add(StackColumns.FIRST_OCCURRENCE, "first");
+    fields.bindNames(FieldTypes.of(StackColumns.FIRST_OCCURRENCE), "first");
     fields.add(StackColumns.CREATED, "created_utc");
     fields.add(StackColumns.UPDATED, "updated_utc");
     fields.addTags(StackColumns.TAGS);
-    fields.add(
+    fields.bindNames(
         FieldTypes.anyOf(
             List.of(
                 FieldTypes.of(StackColumns.ID),
@@ -106,26 +117,29 @@ public final class Fields {
   }
 
   private void addStackFields() {
-    add(FieldTypes.status(), "status");
-    add(flag(statusIn(StackStatus.REGRESSED)), "regressed", "is_regressed");
-    add(
-        flag(Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED))),
-        "hidden",
-        "is_hidden");
+    bindNames(FieldTypes.status(), "status");
+    describe(
+        new FilterField(
+            "status",
+            Kind.WHOLE,
+            Arrays.stream(StackStatus.values()).map(StackStatus::key).toList()));
+    addFlag(statusIn(StackStatus.REGRESSED), "regressed", "is_regressed");
+    addFlag(
+        Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED)), "hidden", "is_hidden");
     add(StackColumns.SIGNATURE, "signature", "signature_hash");
     add(StackColumns.FIXED_IN, "version_fixed", "fixed_in_version");
     add(StackColumns.LINKS, "links", "references");
     add(StackColumns.TITLE, "title");
     add(StackColumns.FIRST_OCCURRENCE, "first_occurrence");
-    add(StackColumns.LAST_OCCURRENCE, "last", "last_occurrence");
-    add(StackColumns.FIXED_AT, "fixedon", "date_fixed");
+    add(StackColumns.LAST_OCCURRENCE, "last_occurrence", "last");
+    add(StackColumns.FIXED_AT, "date_fixed", "fixedon");
     add(StackColumns.SNOOZED_UNTIL, "snooze_until_utc");
     add(StackColumns.TOTAL, "occurrences", "total_occurrences");
     add(StackColumns.CRITICAL, "critical", "occurrences_are_critical");
     add(StackColumns.FIRST_RELEASE, "first_release");
     add(StackColumns.LAST_RELEASE, "last_release");
     // No route gives a stack a description, but filters saved for Exceptionless may name it.
-    add((match, place) -> Condition.never(), "description");
+    bindNames((match, place) -> Condition.never(), "description");
   }
 
   private void addEventFields() {
@@ -142,11 +156,11 @@ public final class Fields {
     add(EventColumns.SOURCE, "source");
     add(EventColumns.MESSAGE, "message");
     add(EventColumns.LEVEL, "level");
-    add(FieldTypes.release(), "version", "release");
+    add(FieldTypes.release(), Kind.WHOLE, "release", "version");
     add(EventColumns.ENVIRONMENT, "environment");
     addTags(EventColumns.TAGS);
-    byPrefix.put("data.", FieldTypes::data);
-    byPrefix.put("ref.", name -> FieldTypes.data(DataTerms.REFERENCE_PREFIX + name));
+    addPrefix("data.", FieldTypes::data);
+    addPrefix("ref.", name -> FieldTypes.data(DataTerms.REFERENCE_PREFIX + name));
   }
 
   private void addErrorAndUserFields() {
@@ -157,7 +171,7 @@ public final class Fields {
     add(EventColumns.ERROR_CODE, "error.code");
     add(EventColumns.TARGET_TYPE, "error.targettype");
     add(EventColumns.TARGET_METHOD, "error.targetmethod");
-    add(FieldTypes.user(), "user", "user.email");
+    add(FieldTypes.user(), Kind.WHOLE, "user", "user.email");
     add(EventColumns.USER_NAME, "user.name");
     add(EventColumns.USER_DESCRIPTION, "user.description");
   }
@@ -183,19 +197,50 @@ public final class Fields {
     add(EventColumns.LEVEL1, "level1");
     add(EventColumns.LEVEL2, "level2");
     add(EventColumns.LOCALITY, "locality");
-    add(FieldTypes.geo(), "geo");
+    add(FieldTypes.geo(), Kind.GEO, "geo");
   }
 
   private void addTags(Column tags) {
     add(tags, "tag", "tags");
-    byPrefix.put("tags.", key -> FieldTypes.tagValue(tags, key));
+    addPrefix("tags.", key -> FieldTypes.tagValue(tags, key));
   }
 
   private void add(Column column, String... names) {
-    add(FieldTypes.of(column), names);
+    add(FieldTypes.of(column), kindOf(column), names);
   }
 
-  private void add(Field field, String... names) {
+  private void addFlag(Condition holds, String... names) {
+    add(flag(holds), Kind.FLAG, names);
+  }
+
+  private void addPrefix(String prefix, Function<String, Field> ofKey) {
+    byPrefix.put(prefix, ofKey);
+    describe(new FilterField(prefix, Kind.PREFIX));
+  }
+
+  /** The first name is the main one. */
+  private void add(Field field, Kind kind, String... names) {
+    bindNames(field, names);
+    describe(new FilterField(names[0], kind));
+  }
+
+  private void describe(FilterField field) {
+    mainNames.put(field.name(), field);
+  }
+
+  private static Kind kindOf(Column column) {
+    return switch (column.kind()) {
+      case EXACT -> Kind.EXACT;
+      case WHOLE -> Kind.WHOLE;
+      case WORDS -> Kind.WORDS;
+      case LONG, DOUBLE -> Kind.NUMBER;
+      case DATE -> Kind.DATE;
+      case BOOLEAN -> Kind.FLAG;
+      case DATA, PAYLOAD, HASH -> throw new IllegalArgumentException("Not a field: " + column);
+    };
+  }
+
+  private void bindNames(Field field, String... names) {
     for (String name : names) {
       byName.put(name, field);
     }

@@ -9,7 +9,6 @@ import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackStats;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.util.List;
@@ -39,49 +38,25 @@ public final class Stats {
   }
 
   public Future<StackStats> run() {
-    return chartedRange().compose(this::chart);
+    return Chart.of(engine, matching, range, selection.zone()).compose(this::draw);
   }
 
-  /** An open end of the range closes at the outermost event. */
-  private Future<TimeRange> chartedRange() {
-    boolean openStart = range.start().equals(TimeRange.EARLIEST);
-    boolean openEnd = range.end().equals(TimeRange.LATEST);
-    if (!openStart && !openEnd) {
-      return Future.succeededFuture(range);
-    }
-    return engine
-        .run(
-            matching
-                .candidates()
-                .pipe("STATS earliest = MIN(date), latest = MAX(date)")
-                .pipe("LIMIT 1"))
-        .map(rows -> rows.get(0))
-        .map(
-            row ->
-                row.has("earliest")
-                    ? new TimeRange(
-                        openStart ? row.date("earliest") : range.start(),
-                        openEnd ? row.date("latest").plusMillis(1) : range.end())
-                    : new TimeRange(TimeRange.EARLIEST, TimeRange.EARLIEST));
-  }
-
-  private Future<StackStats> chart(TimeRange charted) {
-    Buckets buckets = Buckets.covering(charted, selection.zone());
-    if (charted.start().equals(charted.end())) {
+  private Future<StackStats> draw(Chart chart) {
+    Buckets buckets = chart.buckets();
+    if (chart.isEmpty()) {
       return Future.succeededFuture(new StackStats(0, 0, 0, buckets.interval(), List.of()));
     }
-    return engine.run(bySlot(charted, buckets)).map(slots -> read(slots, buckets));
+    return engine.run(bySlot(chart)).map(slots -> read(slots, buckets));
   }
 
-  private Statement bySlot(TimeRange charted, Buckets buckets) {
+  private Statement bySlot(Chart chart) {
     Statement statement =
-        matching
-            .narrowedBy(Matching.within(EventColumns.DATE, charted))
+        chart
+            .narrow(matching)
             .groups(
                 (events, keys) ->
-                    events
-                        .pipe("EVAL slot = %s", buckets.numberOf("date", events))
-                        .pipe("STATS events = SUM(count) BY %s, slot", keys)
+                    chart
+                        .sumsBySlot(events, keys)
                         .pipe(
                             "STATS packed = VALUES(events * %d + slot), events = SUM(events) BY %s",
                             SLOTS, keys));

@@ -1,5 +1,7 @@
 package dev.stackroll.search.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +80,14 @@ public final class Table<T> {
       case DATE -> field.put("type", "date").put("format", "epoch_millis");
       case BOOLEAN -> field.put("type", "boolean");
     }
+  }
+
+  /** As the record has them, before they are normalised. */
+  public List<Object> valuesOf(Column column, T record) {
+    List<Object> values = new ArrayList<>();
+    requireNonNull(columns.get(column))
+        .each(record, value -> Optional.ofNullable(value).ifPresent(values::add));
+    return values;
   }
 
   public byte[] document(T record) {

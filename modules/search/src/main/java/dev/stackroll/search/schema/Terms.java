@@ -13,7 +13,8 @@ public final class Terms {
   /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */
   static final int MAX_LENGTH = 8_192;
 
-  private static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
+  /** The zeros in front of a release's numbers. */
+  public static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
 
   private Terms() {}
 
