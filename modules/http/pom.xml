@@ -38,5 +38,10 @@
       <artifactId>maxmind-db</artifactId>
       <version>4.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>at.favre.lib</groupId>
+      <artifactId>bcrypt</artifactId>
+      <version>0.10.2</version>
+    </dependency>
   </dependencies>
 </project>

@@ -122,6 +122,16 @@ public final class Database {
     return pool.withTransaction(work).recover(Database::asStorageFailure);
   }
 
+  /** A transaction that waits for all others that name the table, on any node. Readers go on. */
+  public <T> Future<T> exclusively(String table, Function<SqlConnection, Future<T>> work) {
+    return transaction(
+        transaction ->
+            transaction
+                .preparedQuery("SELECT FROM pg_advisory_xact_lock($1::text::regclass::oid::bigint)")
+                .execute(Tuple.of(table))
+                .compose(locked -> work.apply(transaction)));
+  }
+
   public Future<Void> ping() {
     return execute("SELECT 1", Tuple.tuple());
   }

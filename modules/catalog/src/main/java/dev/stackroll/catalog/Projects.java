@@ -12,9 +12,13 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
-/** Creates, finds and deletes projects. Single finds are cached, since every post needs one. */
+/**
+ * Creates, finds, changes and deletes projects. Single finds are cached, since every post needs
+ * one.
+ */
 public final class Projects {
   private static final String COLUMNS = "id, name, time_zone, key, server_key";
   private static final String CREATE =
@@ -35,6 +39,9 @@ public final class Projects {
   private final Database database;
   private final Cache<Long, Project> byId = newCache();
   private final Cache<String, Project> byKey = newCache();
+
+  /** How often a project has been forgotten. */
+  private final AtomicLong changes = new AtomicLong();
 
   public Projects(Database database) {
     this.database = database;
@@ -78,6 +85,19 @@ public final class Projects {
         : Future.succeededFuture(Optional.empty());
   }
 
+  /** Empty if there is no such project, as for the two below. */
+  public Future<Optional<Project>> rename(long id, String name) {
+    return set(id, "name", name);
+  }
+
+  public Future<Optional<Project>> rotateKey(long id) {
+    return set(id, "key", Secrets.newKey());
+  }
+
+  public Future<Optional<Project>> rotateServerKey(long id) {
+    return set(id, "server_key", Secrets.newKey());
+  }
+
   /**
    * Hides the project, refuses its keys and takes it from every token. Its data is still to be
    * removed.
@@ -105,7 +125,8 @@ public final class Projects {
   }
 
   /** Call after changing a project's row. */
-  public void forget(long id) {
+  public synchronized void forget(long id) {
+    changes.incrementAndGet();
     byId.invalidate(id);
     byKey.asMap().values().removeIf(project -> project.id() == id);
   }
@@ -116,12 +137,31 @@ public final class Projects {
     if (cached != null) {
       return Future.succeededFuture(Optional.of(cached));
     }
+    long changesBefore = changes.get();
     return select(condition, Tuple.of(value))
         .map(
             found -> {
-              found.forEach(project -> cache.put(value, project));
+              found.forEach(project -> remember(cache, value, project, changesBefore));
               return found.stream().findFirst();
             });
+  }
+
+  /** A read that began before a change can end after it, and must not bring a former key back. */
+  private synchronized <K> void remember(
+      Cache<K, Project> cache, K value, Project project, long changesBefore) {
+    if (changes.get() == changesBefore) {
+      cache.put(value, project);
+    }
+  }
+
+  private Future<Optional<Project>> set(long id, String column, String value) {
+    String sql =
+        "UPDATE projects SET %s = $2 WHERE id = $1 AND NOT deleted RETURNING %s"
+            .formatted(column, COLUMNS);
+    return database
+        .query(sql, Tuple.of(id, value), Projects::read)
+        .andThen(outcome -> forget(id))
+        .map(Sql::first);
   }
 
   private Future<List<Project>> select(String condition, Tuple arguments) {

@@ -3,10 +3,11 @@ package dev.stackroll.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.vertx.core.buffer.Buffer;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Draws keys and tokens. */
+/** Draws keys, tokens and other secrets. */
 public final class Secrets {
   /** Tells a token from a key at a glance, and lets a secret scanner find one. */
   private static final String TOKEN_PREFIX = "srt_";
@@ -24,6 +25,11 @@ public final class Secrets {
     return TOKEN_PREFIX + randomHex(TOKEN_BYTES);
   }
 
+  /** For a cookie or a one-time link. */
+  public static String newSecret() {
+    return randomHex(TOKEN_BYTES);
+  }
+
   static String newKey() {
     return randomHex(KEY_BYTES);
   }
@@ -31,6 +37,11 @@ public final class Secrets {
   /** A fast hash is enough, since a token is random and too long to guess. */
   public static byte[] hash(String secret) {
     return Hashing.sha256().hashString(secret, UTF_8).asBytes();
+  }
+
+  /** The hash, as a statement's parameter. */
+  public static Buffer stored(String secret) {
+    return Buffer.buffer(hash(secret));
   }
 
   private static String randomHex(int length) {

@@ -2,15 +2,34 @@ package dev.stackroll.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Converts instants, which the driver knows only as offset times. */
+/** Reads rows, and converts instants, which the driver knows only as offset times. */
 public final class Sql {
   private Sql() {}
+
+  /** As {@link Database#query}, inside a transaction. */
+  public static <T> Future<List<T>> query(
+      SqlConnection transaction, String sql, Tuple arguments, Function<Row, T> reader) {
+    return transaction
+        .preparedQuery(sql)
+        .execute(arguments)
+        .map(rows -> rows.stream().map(reader).toList());
+  }
+
+  public static <T> Optional<T> first(List<T> rows) {
+    return rows.stream().findFirst();
+  }
 
   public static OffsetDateTime time(Instant instant) {
     return instant.atOffset(ZoneOffset.UTC);

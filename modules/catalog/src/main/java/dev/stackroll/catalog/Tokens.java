@@ -1,7 +1,6 @@
 package dev.stackroll.catalog;
 
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -31,7 +30,7 @@ public final class Tokens {
         .query(
             "INSERT INTO tokens (name, secret_hash, role, project_ids, created_at)"
                 + (" VALUES ($1, $2, $3, $4, $5) RETURNING " + COLUMNS),
-            Tuple.of(name, hash(secret), role.key())
+            Tuple.of(name, Secrets.stored(secret), role.key())
                 .addArrayOfLong(projectIds.toArray(Long[]::new))
                 .addOffsetDateTime(Sql.time(clock.instant().truncatedTo(ChronoUnit.MILLIS))),
             Tokens::read)
@@ -40,7 +39,7 @@ public final class Tokens {
 
   public Future<Optional<Token>> findBySecret(String secret) {
     return database
-        .query(LIVE + " AND secret_hash = $1", Tuple.of(hash(secret)), Tokens::read)
+        .query(LIVE + " AND secret_hash = $1", Tuple.of(Secrets.stored(secret)), Tokens::read)
         .map(found -> found.stream().findFirst());
   }
 
@@ -57,10 +56,6 @@ public final class Tokens {
             Tuple.of(id, Sql.time(clock.instant())),
             row -> row.getLong("id"))
         .map(revoked -> !revoked.isEmpty());
-  }
-
-  private static Buffer hash(String secret) {
-    return Buffer.buffer(Secrets.hash(secret));
   }
 
   private static Token read(Row row) {

@@ -9,6 +9,9 @@ import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.Token.Role;
 import dev.stackroll.catalog.Tokens;
+import dev.stackroll.catalog.accounts.ProjectRole;
+import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.catalog.accounts.SignIns;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
@@ -23,34 +26,84 @@ final class Access {
   private final byte[] adminTokenHash;
   private final Tokens tokens;
   private final Projects projects;
+  private final SignIns signIns;
 
-  Access(String adminToken, Tokens tokens, Projects projects) {
-    this.adminTokenHash = Secrets.hash(adminToken);
-    this.tokens = tokens;
-    this.projects = projects;
+  Access(Backend backend) {
+    this.adminTokenHash = Secrets.hash(backend.adminToken());
+    this.tokens = backend.tokens();
+    this.projects = backend.projects();
+    this.signIns = new SignIns(backend.analytics().database(), backend.clock());
   }
 
   /**
-   * Fails unless the secret meets the need.
+   * Fails unless the credential meets the need.
    *
    * @param projectId as the path spells it, if the path names a project
    */
-  Future<Caller> admit(Need need, Optional<String> secret, @Nullable String projectId) {
+  Future<Caller> admit(Need need, Optional<Credential> credential, @Nullable String projectId) {
     if (need == Need.NOTHING) {
       return Future.succeededFuture(Caller.ANONYMOUS);
     }
-    if (secret.isEmpty()) {
+    if (need == Need.ACCOUNT_IF_ANY) {
+      return accountIfAny(credential);
+    }
+    if (credential.isEmpty()) {
       String wanted = need.submits() ? "KEY" : "TOKEN";
       return Future.failedFuture(
           new Problem(
               UNAUTHENTICATED,
-              "This route needs the header 'Authorization: Bearer %s'.".formatted(wanted)));
+              need == Need.ACCOUNT
+                  ? "This route is for people. Sign in first."
+                  : "This route needs the header 'Authorization: Bearer %s'.".formatted(wanted)));
     }
-    return identify(secret.get(), need)
+    String secret = credential.get().secret();
+    if (credential.get().isCookie()) {
+      return admitAccount(need, secret, projectId);
+    }
+    return identify(secret, need)
         .map(caller -> authorise(caller, need, projectId != null))
+        .compose(caller -> narrow(caller, projectId));
+  }
+
+  private Future<Caller> accountIfAny(Optional<Credential> credential) {
+    return credential
+        .filter(Credential::isCookie)
+        .map(cookie -> signIns.find(cookie.secret()))
+        .orElseGet(() -> Future.succeededFuture(Optional.empty()))
+        .map(found -> found.map(Caller::of).orElse(Caller.ANONYMOUS));
+  }
+
+  /** An account's role depends on the project, so the project is found first. */
+  private Future<Caller> admitAccount(Need need, String cookie, @Nullable String projectId) {
+    return signIns
+        .find(cookie)
+        .map(
+            found ->
+                found.orElseThrow(
+                    () -> new Problem(UNAUTHENTICATED, "Your sign-in has ended. Sign in again.")))
         .compose(
-            caller ->
-                projectId == null ? Future.succeededFuture(caller) : narrow(caller, projectId));
+            signIn ->
+                narrow(Caller.of(signIn), projectId)
+                    .map(caller -> authorise(caller, signIn, need, projectId != null)));
+  }
+
+  private static Caller authorise(Caller caller, SignIn signIn, Need need, boolean namesProject) {
+    if (need == Need.ADMIN && !signIn.account().serverAdmin()) {
+      throw new Problem(FORBIDDEN, "Only a server admin may do this. Ask one.");
+    }
+    ProjectRole wanted =
+        switch (need) {
+          case NOTHING, ACCOUNT_IF_ANY, ACCOUNT, READ -> ProjectRole.VIEWER;
+          case CONTRIBUTE -> ProjectRole.MEMBER;
+          case MANAGE, GRANT, ADMIN -> ProjectRole.ADMIN;
+          case SUBMIT, SUBMIT_AS_SERVER, CONFIGURE_CLIENT ->
+              throw new IllegalArgumentException("No cookie submits");
+        };
+    if (!namesProject) {
+      return caller.within(signIn.scope(wanted));
+    }
+    caller.require(wanted, caller.onlyProject().orElseThrow());
+    return caller;
   }
 
   private Future<Caller> identify(String secret, Need need) {
@@ -92,9 +145,11 @@ final class Access {
     }
     Role wanted =
         switch (need) {
-          case NOTHING, READ -> Role.READ;
-          case SUBMIT, SUBMIT_AS_SERVER, CONFIGURE_CLIENT, MANAGE -> Role.MANAGE;
-          case ADMIN -> Role.ADMIN;
+          case NOTHING, ACCOUNT_IF_ANY, READ -> Role.READ;
+          case ACCOUNT ->
+              throw new Problem(FORBIDDEN, "A token has no account. Sign in, and send no token.");
+          case SUBMIT, SUBMIT_AS_SERVER, CONFIGURE_CLIENT, CONTRIBUTE, MANAGE -> Role.MANAGE;
+          case GRANT, ADMIN -> Role.ADMIN;
         };
     if (!caller.has(wanted)) {
       throw new Problem(
@@ -112,7 +167,10 @@ final class Access {
   }
 
   /** A project outside the caller's scope gets the same answer as one that does not exist. */
-  private Future<Caller> narrow(Caller caller, String projectId) {
+  private Future<Caller> narrow(Caller caller, @Nullable String projectId) {
+    if (projectId == null) {
+      return Future.succeededFuture(caller);
+    }
     Long id = Longs.tryParse(projectId);
     Future<Optional<Project>> found =
         id != null && caller.scope().covers(id)
@@ -120,6 +178,6 @@ final class Access {
             : Future.succeededFuture(Optional.empty());
     return found
         .map(project -> project.orElseThrow(() -> Missing.project(projectId)))
-        .map(project -> new Caller(caller.role(), Scope.of(project.id())));
+        .map(project -> caller.within(Scope.of(project.id())));
   }
 }

@@ -3,7 +3,10 @@ package dev.stackroll.http;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Instant;
 
-/** What all HTTP verticles draw on together: memory for bodies, and each key's rate. */
+/**
+ * What all HTTP verticles draw on together: memory for bodies, each key's rate, and time for
+ * passwords.
+ */
 final class Allowances {
   /** Past this, the keys that are least in use start again with a full bucket. */
   private static final int MAX_KEYS = 20_000;
@@ -12,11 +15,17 @@ final class Allowances {
   private record Limited(String key, long perMinute) {}
 
   private final UploadBudget uploads;
+  private final Passwords passwords;
   private final com.github.benmanes.caffeine.cache.Cache<Limited, KeyRate> rates =
       Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
 
-  Allowances(UploadBudget uploads) {
+  Allowances(UploadBudget uploads, Passwords passwords) {
     this.uploads = uploads;
+    this.passwords = passwords;
+  }
+
+  Passwords passwords() {
+    return passwords;
   }
 
   UploadBudget uploads() {

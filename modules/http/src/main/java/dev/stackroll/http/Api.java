@@ -43,7 +43,7 @@ final class Api {
     this.backend = backend;
     this.allowances = allowances;
     this.gate = new SubmissionGate(backend, allowances);
-    this.access = new Access(backend.adminToken(), backend.tokens(), backend.projects());
+    this.access = new Access(backend);
     this.problems = new ProblemReplies(backend.meters());
     this.dashboard = new Dashboard(vertx, settings);
   }
@@ -105,6 +105,9 @@ final class Api {
             new EventRoutes(vertx, backend).routes(),
             new ProjectRoutes(backend).routes(),
             new TokenRoutes(backend).routes(),
+            new AuthRoutes(backend, allowances.passwords()).routes(),
+            new AccountRoutes(backend).routes(),
+            new MemberRoutes(backend).routes(),
             new AdminRoutes(vertx, backend).routes(),
             new StatusRoutes(vertx, backend).routes())
         .flatMap(List::stream)
@@ -133,24 +136,45 @@ final class Api {
       Route route, RoutingContext context, Parameters parameters, Upload upload) {
     Function<Caller, Call> callBy =
         caller -> new Call(context, parameters, caller, upload, settings);
-    Future<Optional<String>> secret =
+    Future<Optional<Credential>> credential =
         route.keyFinder() == null
-            ? Future.succeededFuture(
-                route.need() == Route.Need.NOTHING
-                    ? Optional.empty()
-                    : Credentials.of(context.request(), parameters))
-            : route.keyFinder().apply(callBy.apply(Caller.ANONYMOUS)).map(Optional::of);
-    return secret.compose(found -> identify(route, context, found)).map(callBy);
+            ? Future.succeededFuture(credentialOf(route, context.request(), parameters))
+            : route
+                .keyFinder()
+                .apply(callBy.apply(Caller.ANONYMOUS))
+                .map(key -> Optional.of(Credential.keyOrToken(key)));
+    return credential.compose(found -> identify(route, context, found)).map(callBy);
   }
 
-  private Future<Caller> identify(Route route, RoutingContext context, Optional<String> secret) {
+  /** A key or token wins over a cookie, and no cookie counts where other origins are answered. */
+  private Optional<Credential> credentialOf(
+      Route route, HttpServerRequest request, Parameters parameters) {
+    if (route.need() == Route.Need.NOTHING) {
+      return Optional.empty();
+    }
+    return Credentials.of(request, parameters)
+        .map(Credential::keyOrToken)
+        .or(
+            () ->
+                route.need().submits()
+                    ? Optional.empty()
+                    : new Browser(request, settings).cookie().map(Credential::cookie));
+  }
+
+  private Future<Caller> identify(
+      Route route, RoutingContext context, Optional<Credential> credential) {
+    HttpServerRequest request = context.request();
     return access
-        .admit(route.need(), secret, context.pathParam("project"))
+        .admit(route.need(), credential, context.pathParam("project"))
         .compose(
-            caller ->
-                route.need().submits() && caller.role() == null
-                    ? gate.admit(route.need(), caller, secret.orElseThrow(), context.request())
-                    : Future.succeededFuture(caller));
+            caller -> {
+              if (caller.signIn() != null) {
+                new Browser(request, settings).requireCsrfToken(credential.orElseThrow().secret());
+              }
+              return route.need().submits() && caller.role() == null
+                  ? gate.admit(route.need(), caller, credential.orElseThrow().secret(), request)
+                  : Future.succeededFuture(caller);
+            });
   }
 
   private void serveOutsideApi(HttpServerRequest request) {

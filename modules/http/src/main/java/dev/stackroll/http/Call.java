@@ -2,6 +2,7 @@ package dev.stackroll.http;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.UrlEscapers;
+import com.google.common.primitives.Longs;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.Text;
@@ -13,6 +14,7 @@ import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,16 @@ final class Call {
 
   String pathParameter(String name) {
     return Text.storable(context.pathParam(name));
+  }
+
+  /** The id in a parameter of the path. If it is no number, no such kind of thing is found. */
+  long numericId(String name, String kind) {
+    String text = pathParameter(name);
+    return Optional.ofNullable(Longs.tryParse(text)).orElseThrow(() -> Missing.of(kind, text));
+  }
+
+  Browser browser() {
+    return new Browser(context.request(), settings);
   }
 
   @Nullable String header(String name) {

@@ -1,6 +1,9 @@
 package dev.stackroll.http;
 
 import dev.stackroll.catalog.Token;
+import dev.stackroll.catalog.accounts.ProjectRole;
+import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Scope;
 import java.util.List;
 import java.util.Optional;
@@ -9,14 +12,50 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a request has been admitted to.
  *
- * @param role null for a key, and on a route that needs no credential
+ * @param role null for a key, and on a route that needs no credential. An account has ADMIN if it
+ *     is a server admin, else READ.
+ * @param scope the projects in which the caller has what the route needs
  * @param rate null unless a key submits
+ * @param signIn null unless a cookie was presented
  */
-record Caller(Token.@Nullable Role role, Scope scope, @Nullable KeyRate rate) {
+record Caller(
+    Token.@Nullable Role role, Scope scope, @Nullable KeyRate rate, @Nullable SignIn signIn) {
   static final Caller ANONYMOUS = new Caller(null, new Scope(List.of()));
 
   Caller(Token.@Nullable Role role, Scope scope) {
-    this(role, scope, null);
+    this(role, scope, null, null);
+  }
+
+  static Caller of(SignIn signIn) {
+    Token.Role role = signIn.account().serverAdmin() ? Token.Role.ADMIN : Token.Role.READ;
+    return new Caller(role, signIn.scope(ProjectRole.VIEWER), null, signIn);
+  }
+
+  Caller within(Scope narrower) {
+    return new Caller(role, narrower, rate, signIn);
+  }
+
+  /** Of a project that the caller can see. */
+  ProjectRole roleIn(long projectId) {
+    if (has(Token.Role.MANAGE)) {
+      return ProjectRole.ADMIN;
+    }
+    return signIn == null
+        ? ProjectRole.VIEWER
+        : signIn.roles().getOrDefault(projectId, ProjectRole.VIEWER);
+  }
+
+  /** Fails with the reason if the caller's role, in a project that they can see, falls short. */
+  void require(ProjectRole wanted, long projectId) {
+    ProjectRole held = roleIn(projectId);
+    if (!held.includes(wanted)) {
+      throw new Problem(
+          Problem.Code.FORBIDDEN,
+          signIn == null
+              ? "This token's role is read. Use one with the role manage."
+              : "Your role in this project is %s, and this needs the role %s. Ask one of its admins."
+                  .formatted(held.key(), wanted.key()));
+    }
   }
 
   /** Counts a post's events against its key's rate. */

@@ -82,6 +82,13 @@ final class Form {
         .filter(text -> !text.isEmpty());
   }
 
+  Optional<Boolean> optionalFlag(String field) {
+    if (has(field) && !json.get(field).isBoolean()) {
+      throw Refusal.ofField(field, "The field %s must be true or false.".formatted(field));
+    }
+    return has(field) ? Optional.of(json.get(field).booleanValue()) : Optional.empty();
+  }
+
   String text(String field, int maxLength) {
     return optionalText(field)
         .filter(text -> text.length() <= maxLength)

@@ -34,9 +34,9 @@ final class GoalRoutes {
   List<Route> routes() {
     return List.of(
         Route.get(PATH, Need.READ, this::list),
-        Route.post(PATH, Need.MANAGE, this::create),
-        Route.put(PATH + "/:goal", Need.MANAGE, this::replace),
-        Route.delete(PATH + "/:goal", Need.MANAGE, this::delete));
+        Route.post(PATH, Need.CONTRIBUTE, this::create),
+        Route.put(PATH + "/:goal", Need.CONTRIBUTE, this::replace),
+        Route.delete(PATH + "/:goal", Need.CONTRIBUTE, this::delete));
   }
 
   private Future<Reply> list(Call call) {

@@ -60,7 +60,7 @@ public final class HttpVerticle extends VerticleBase {
         .baseUnit("bytes")
         .description("Request bodies that are being read or worked on")
         .register(backend.meters());
-    var allowances = new Allowances(budget);
+    var allowances = new Allowances(budget, new Passwords(vertx));
     var boundPort = new AtomicInteger();
     return vertx
         .deployVerticle(

@@ -22,7 +22,8 @@ final class OpenApi {
           "removal",
           "clients",
           "grouping",
-          "files");
+          "files",
+          "accounts");
 
   private OpenApi() {}
 

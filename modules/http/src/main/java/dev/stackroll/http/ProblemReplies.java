@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import dev.stackroll.catalog.accounts.SignInAttempts;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -57,6 +58,10 @@ final class ProblemReplies {
     }
     if (failure instanceof RateLimited limited) {
       return limited.on(document(body(429, "rate_limited", limited, instance)));
+    }
+    if (failure instanceof SignInAttempts.Throttled throttled) {
+      return document(body(429, "rate_limited", throttled, instance))
+          .withHeader("Retry-After", Long.toString(throttled.waitSeconds()));
     }
     LOG.error("{} failed", instance, failure);
     return reply(

@@ -5,7 +5,7 @@ import static dev.stackroll.http.Route.PROJECT_API;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.Token;
+import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.filter.Zones;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Json;
@@ -14,8 +14,9 @@ import dev.stackroll.model.Project;
 import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
-/** Creates and shows projects. */
+/** Creates, shows and renames projects, and replaces their keys. */
 final class ProjectRoutes {
   private final Projects projects;
   private final Reads reads;
@@ -29,7 +30,9 @@ final class ProjectRoutes {
     return List.of(
         Route.post(API + "/projects", Need.ADMIN, this::create),
         Route.get(API + "/projects", Need.READ, this::list),
-        Route.get(PROJECT_API, Need.READ, this::show));
+        Route.get(PROJECT_API, Need.READ, this::show),
+        Route.patch(PROJECT_API, Need.MANAGE, this::rename),
+        Route.post(PROJECT_API + "/rotate-key", Need.MANAGE, this::rotateKey));
   }
 
   private Future<Reply> create(Call call) {
@@ -62,18 +65,45 @@ final class ProjectRoutes {
         .map(project -> Reply.ok(view(call, project)));
   }
 
+  private Future<Reply> rename(Call call) {
+    return call.form("name")
+        .compose(form -> projects.rename(call.projectId(), form.name()))
+        .map(changed -> changedView(call, changed));
+  }
+
+  private Future<Reply> rotateKey(Call call) {
+    return call.form("key")
+        .compose(
+            form ->
+                switch (form.optionalText("key").orElse("")) {
+                  case "key" -> projects.rotateKey(call.projectId());
+                  case "server_key" -> projects.rotateServerKey(call.projectId());
+                  default ->
+                      throw Refusal.ofField("key", "Say which key to replace: key or server_key.");
+                })
+        .map(changed -> changedView(call, changed));
+  }
+
+  private static Reply changedView(Call call, Optional<Project> changed) {
+    return Reply.ok(
+        view(call, changed.orElseThrow(() -> Missing.project(call.pathParameter("project")))));
+  }
+
   /** Whoever may only read is shown no key, since a key writes. */
   private static ObjectNode view(Call call, Project project) {
+    ProjectRole role = call.caller().roleIn(project.id());
     ObjectNode json =
         Json.object()
             .put("id", Long.toString(project.id()))
             .put("name", project.name())
-            .put("time_zone", project.timeZone().getId());
-    if (call.caller().has(Token.Role.MANAGE)) {
+            .put("time_zone", project.timeZone().getId())
+            .put("role", role.key());
+    if (role.includes(ProjectRole.MEMBER)) {
       String withKey = call.baseUrl().replaceFirst("://", "://" + project.key() + "@");
-      json.put("key", project.key())
-          .put("server_key", project.serverKey())
-          .put("dsn", withKey + "/" + project.id());
+      json.put("key", project.key()).put("dsn", withKey + "/" + project.id());
+    }
+    if (role.includes(ProjectRole.ADMIN)) {
+      json.put("server_key", project.serverKey());
     }
     return json;
   }

@@ -31,8 +31,19 @@ record Route(
     SUBMIT_AS_SERVER,
     /** As {@link #SUBMIT}, for a client that only fetches its settings. No rate limit applies. */
     CONFIGURE_CLIENT,
+    /** A cookie, if there is a good one. Anybody else is let in as anonymous. */
+    ACCOUNT_IF_ANY,
+    /** A cookie. */
+    ACCOUNT,
     READ,
+    /** A member of the project, or a token that may manage it. */
+    CONTRIBUTE,
     MANAGE,
+    /**
+     * An admin of the project, or of the server. No manage token: it could then outlive its
+     * revocation.
+     */
+    GRANT,
     ADMIN;
 
     /** Whether a project's key will do. Such a route is open to pages on other origins. */
@@ -66,6 +77,10 @@ record Route(
 
   static Route put(String path, Need need, Function<Call, Future<Reply>> action) {
     return new Route(HttpMethod.PUT, path, need, action);
+  }
+
+  static Route patch(String path, Need need, Function<Call, Future<Reply>> action) {
+    return new Route(HttpMethod.PATCH, path, need, action);
   }
 
   static Route delete(String path, Need need, Function<Call, Future<Reply>> action) {

@@ -53,7 +53,7 @@ final class SubmissionGate {
     Instant now = backend.clock().instant();
     KeyRate rate = allowances.rateOf(key, perMinute, now);
     rate.admit(now);
-    return new Caller(null, holder.scope(), rate);
+    return new Caller(null, holder.scope(), rate, null);
   }
 
   /** A server names no origin, and passes. An image request names only the page that made it. */

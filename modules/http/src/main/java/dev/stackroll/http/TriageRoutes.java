@@ -9,10 +9,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.catalog.StackTriage.Target;
+import dev.stackroll.catalog.Stacks;
+import dev.stackroll.catalog.accounts.ProjectRole;
+import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Release;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
@@ -69,26 +74,28 @@ final class TriageRoutes {
           .withResolverStyle(ResolverStyle.STRICT);
 
   private final Vertx vertx;
+  private final Stacks stacks;
   private final StackTriage triage;
   private final Clock clock;
 
   TriageRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
+    this.stacks = backend.stacks();
     this.triage = backend.triage();
     this.clock = backend.clock();
   }
 
   List<Route> routes() {
-    String stacks = API + "/stacks/:id";
+    String path = API + "/stacks/:id";
     return List.of(
-        Route.post(stacks + "/mark-fixed", Need.MANAGE, bodiless(this::markFixed)),
-        Route.post(stacks + "/mark-snoozed", Need.MANAGE, bodiless(this::snooze)),
-        Route.post(stacks + "/change-status", Need.MANAGE, bodiless(this::changeStatus)),
-        Route.post(stacks + "/mark-critical", Need.MANAGE, this::markCritical),
-        Route.delete(stacks + "/mark-critical", Need.MANAGE, this::unmarkCritical),
-        Route.post(stacks + "/add-link", Need.MANAGE, this::addLink),
-        Route.post(stacks + "/remove-link", Need.MANAGE, this::removeLink),
-        Route.delete(stacks, Need.MANAGE, this::delete));
+        Route.post(path + "/mark-fixed", Need.CONTRIBUTE, bodiless(this::markFixed)),
+        Route.post(path + "/mark-snoozed", Need.CONTRIBUTE, bodiless(this::snooze)),
+        Route.post(path + "/change-status", Need.CONTRIBUTE, bodiless(this::changeStatus)),
+        Route.post(path + "/mark-critical", Need.CONTRIBUTE, this::markCritical),
+        Route.delete(path + "/mark-critical", Need.CONTRIBUTE, this::unmarkCritical),
+        Route.post(path + "/add-link", Need.CONTRIBUTE, this::addLink),
+        Route.post(path + "/remove-link", Need.CONTRIBUTE, this::removeLink),
+        Route.delete(path, Need.MANAGE, this::delete));
   }
 
   /** A value sent in the body would be passed over, and its default would make another change. */
@@ -191,12 +198,17 @@ final class TriageRoutes {
 
   private Future<Reply> delete(Call call) {
     // Exceptionless clients expect a list of background jobs to poll. There are none.
-    return change(call, triage::delete)
+    return change(call, ProjectRole.ADMIN, triage::delete)
         .map(changed -> Reply.json(202, changed.set("workers", Json.array())));
   }
 
-  /** Answers with the ids that were found, so that a bulk change is never silently partial. */
   private Future<ObjectNode> change(Call call, Function<Target, Future<List<String>>> change) {
+    return change(call, ProjectRole.MEMBER, change);
+  }
+
+  /** Answers with the ids that were found, so that a bulk change is never silently partial. */
+  private Future<ObjectNode> change(
+      Call call, ProjectRole needed, Function<Target, Future<List<String>>> change) {
     String listed = call.pathParameter("id");
     List<String> ids = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(listed);
     if (ids.size() > MAX_IDS) {
@@ -204,10 +216,32 @@ final class TriageRoutes {
           INVALID_REQUEST,
           "One request changes at most %d stacks. Send them in parts.".formatted(MAX_IDS));
     }
-    return change
-        .apply(new Target(call.scope(), ids))
+    return requireRole(call.caller(), needed, ids)
+        .compose(allowed -> change.apply(new Target(call.scope(), ids)))
         .compose(
             found -> found.isEmpty() ? Future.failedFuture(Missing.stack(listed)) : copied(found));
+  }
+
+  /**
+   * The scope would pass over a stack that an account may only see. It gets the reason, and nothing
+   * changes.
+   */
+  private Future<?> requireRole(Caller caller, ProjectRole needed, List<String> ids) {
+    SignIn signIn = caller.signIn();
+    if (signIn == null) {
+      return Future.succeededFuture();
+    }
+    Scope visible = signIn.scope(ProjectRole.VIEWER);
+    return stacks
+        .find(ids)
+        .map(
+            found -> {
+              found.stream()
+                  .map(Stack::projectId)
+                  .filter(visible::covers)
+                  .forEach(projectId -> caller.require(needed, projectId));
+              return found;
+            });
   }
 
   private Future<ObjectNode> copied(List<String> ids) {

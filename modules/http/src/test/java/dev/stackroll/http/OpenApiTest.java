@@ -99,7 +99,8 @@ class OpenApiTest {
     Vertx vertx = Vertx.vertx();
     try {
       List<String> routed = new ArrayList<>();
-      for (var route : new Api(vertx, settings, backend, null).router().getRoutes()) {
+      for (var route :
+          new Api(vertx, settings, backend, new Allowances(null, null)).router().getRoutes()) {
         // A route with no method only answers 405, and HEAD comes with every GET.
         for (HttpMethod method : requireNonNullElse(route.methods(), Set.<HttpMethod>of())) {
           if (!method.equals(HttpMethod.HEAD)) {

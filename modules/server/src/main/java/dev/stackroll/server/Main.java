@@ -18,7 +18,13 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {Serve.class, Import.class, Export.class, UploadSourceMaps.class})
+    subcommands = {
+      Serve.class,
+      Import.class,
+      Export.class,
+      UploadSourceMaps.class,
+      ResetPassword.class
+    })
 public final class Main {
   private Main() {}
 

@@ -88,7 +88,10 @@ final class Serve implements Callable<Integer> {
     try {
       Project project =
           demo ? Demo.ensure(server.projects(), server.writePath(), clock) : firstProject(server);
-      System.out.println(Welcome.text(settings, server.port(), server.adminToken(), project));
+      String setup =
+          server.issueSetupLink().await().map(link -> "\n" + Welcome.setup(link)).orElse("");
+      System.out.println(
+          Welcome.text(settings, server.port(), server.adminToken(), project) + setup);
       new CountDownLatch(1).await();
     } catch (InterruptedException stopRequested) {
       // The caller now closes the server, which is all that was asked.

@@ -16,6 +16,7 @@ import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.catalog.Tokens;
+import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
@@ -50,6 +51,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
@@ -60,12 +62,14 @@ public final class Stackroll implements AutoCloseable {
   private final Vertx vertx;
   private final Backend backend;
   private final int port;
+  private final String url;
   private final Teardown teardown;
 
-  private Stackroll(Vertx vertx, Backend backend, int port, Teardown teardown) {
+  private Stackroll(Vertx vertx, Backend backend, int port, String url, Teardown teardown) {
     this.vertx = vertx;
     this.backend = backend;
     this.port = port;
+    this.url = url;
     this.teardown = teardown;
   }
 
@@ -168,7 +172,8 @@ public final class Stackroll implements AutoCloseable {
             .recover(failure -> Future.failedFuture(cannotListen(settings.http(), failure)))
             .await();
     teardown.addAsync(() -> vertx.undeploy(http.id()));
-    return new Stackroll(vertx, backend, http.port(), teardown);
+    return new Stackroll(
+        vertx, backend, http.port(), Welcome.url(settings.http(), http.port()), teardown);
   }
 
   private static Place.Locator places(@Nullable Path file, Clock clock) {
@@ -224,6 +229,13 @@ public final class Stackroll implements AutoCloseable {
 
   public String adminToken() {
     return backend.adminToken();
+  }
+
+  /** A new one-time link that creates the first account, unless there is an account. */
+  public Future<Optional<String>> issueSetupLink() {
+    return new OneTimeLinks(backend.analytics().database(), backend.clock())
+        .issueForSetup()
+        .map(issued -> issued.map(link -> link.url(url)));
   }
 
   public Projects projects() {

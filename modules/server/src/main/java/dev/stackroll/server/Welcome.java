@@ -2,6 +2,7 @@ package dev.stackroll.server;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
+import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
@@ -29,6 +30,12 @@ final class Welcome {
         curl %2$s/api/v2/projects/%5$d/stack-rollups -H "Authorization: Bearer %7$s"
       """;
 
+  private static final String SETUP =
+      """
+      Open the dashboard, and create its first account (the link works once, for %d hours):
+        %s
+      """;
+
   private Welcome() {}
 
   /** A token that the operator chose is not repeated, since this text may go to a log. */
@@ -44,7 +51,12 @@ final class Welcome {
         generated ? adminToken : "$" + Setting.ADMIN_TOKEN.variable());
   }
 
-  private static String url(HttpSettings http, int port) {
+  /** Follows the text while the server has no account. */
+  static String setup(String link) {
+    return SETUP.formatted(OneTimeLinks.SETUP_LIFE.toHours(), link);
+  }
+
+  static String url(HttpSettings http, int port) {
     URI publicUrl = http.publicUrl();
     if (publicUrl != null) {
       return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());

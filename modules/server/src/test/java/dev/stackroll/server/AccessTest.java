@@ -47,7 +47,8 @@ class AccessTest {
         JsonNode operation = path.getValue().path(method);
         if (operation.has("security") && operation.get("security").isEmpty()) {
           open.add(url);
-          call(null, method, url).expect(method.equals("get") ? 200 : 400);
+          int toEmptyPost = url.endsWith("/sign-out") ? 204 : url.contains("/auth/") ? 422 : 400;
+          call(null, method, url).expect(method.equals("get") ? 200 : toEmptyPost);
         } else if (!operation.isMissingNode()) {
           // With no other key, an envelope is read for one.
           call(null, method, url).expect(url.endsWith("/envelope") ? 400 : 401);
@@ -66,6 +67,11 @@ class AccessTest {
             "/metrics",
             "/api/v2/about",
             "/api/v2/openapi.json",
+            "/api/v2/auth/me",
+            "/api/v2/auth/sign-in",
+            "/api/v2/auth/sign-out",
+            "/api/v2/auth/link",
+            "/api/v2/auth/redeem",
             "/api/event",
             "/script.js");
   }

@@ -1,0 +1,61 @@
+package dev.stackroll.catalog.accounts;
+
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.Optional;
+
+/** Who has which role in each project. */
+public final class Members {
+  public record Member(Account account, ProjectRole role) {}
+
+  private static final String LIST =
+      "SELECT %s, role FROM members JOIN accounts ON id = account_id WHERE project_id = $1 ORDER BY email"
+          .formatted(Account.COLUMNS);
+  private static final String PUT =
+      """
+      WITH put AS (
+        INSERT INTO members (project_id, account_id, role)
+        SELECT $1, id, $3 FROM accounts WHERE email = $2 FOR KEY SHARE
+        ON CONFLICT (account_id, project_id) DO UPDATE SET role = excluded.role
+        RETURNING account_id, role)
+      SELECT %s, role FROM put JOIN accounts ON id = account_id
+      """
+          .formatted(Account.COLUMNS);
+  private static final String REMOVE =
+      "DELETE FROM members WHERE project_id = $1 AND account_id = $2 RETURNING role";
+
+  private final Database database;
+
+  public Members(Database database) {
+    this.database = database;
+  }
+
+  /** By email. */
+  public Future<List<Member>> list(long projectId) {
+    return database.query(LIST, Tuple.of(projectId), Members::read);
+  }
+
+  /** Gives or changes a role. Empty if no account has the email. */
+  public Future<Optional<Member>> put(long projectId, String email, ProjectRole role) {
+    return database
+        .query(PUT, Tuple.of(projectId, email, role.key()), Members::read)
+        .map(Sql::first);
+  }
+
+  /** Gives the role that the account had, if any. */
+  public Future<Optional<ProjectRole>> remove(long projectId, long accountId) {
+    return database.query(REMOVE, Tuple.of(projectId, accountId), Members::role).map(Sql::first);
+  }
+
+  private static Member read(Row row) {
+    return new Member(Account.read(row), role(row));
+  }
+
+  private static ProjectRole role(Row row) {
+    return ProjectRole.parse(row.getString("role")).orElseThrow();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.stackroll.catalog.accounts;
+
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Secrets;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The secrets that create the first account, or set an account's password. Each works once. */
+public final class OneTimeLinks {
+  /** The one moment at which the secret is known; only its hash is stored. */
+  public record Issued(String secret, Instant expiresAt) {
+    /** In the fragment, the secret reaches no server's log. */
+    public String url(String baseUrl) {
+      return baseUrl + "/welcome#" + secret;
+    }
+  }
+
+  /**
+   * What a link that still works is for.
+   *
+   * @param account null if it creates the first one
+   */
+  public record Purpose(@Nullable Account account) {}
+
+  public static final Duration SETUP_LIFE = Duration.ofHours(24);
+  private static final Duration PASSWORD_LIFE = Duration.ofDays(7);
+
+  private static final String TRIM =
+      "DELETE FROM one_time_links WHERE account_id = $1 OR expires_at <= $2";
+  private static final String ISSUE =
+      """
+      INSERT INTO one_time_links (account_id, secret_hash, expires_at) SELECT $1::bigint, $2, $3
+      WHERE CASE WHEN $1::bigint IS NULL THEN NOT EXISTS (SELECT FROM accounts)
+                 ELSE EXISTS (SELECT FROM accounts WHERE id = $1) END
+      """;
+  private static final String FIND =
+      """
+      SELECT %s FROM one_time_links LEFT JOIN accounts ON accounts.id = account_id
+      WHERE secret_hash = $1 AND expires_at > $2
+      """
+          .formatted(Account.COLUMNS);
+  private static final String SPEND =
+      """
+      DELETE FROM one_time_links
+      WHERE secret_hash = $1 AND expires_at > $2 AND account_id IS NOT DISTINCT FROM $3
+      """;
+
+  private final Database database;
+  private final Accounts accounts;
+  private final Clock clock;
+
+  public OneTimeLinks(Database database, Clock clock) {
+    this.database = database;
+    this.accounts = new Accounts(database, clock);
+    this.clock = clock;
+  }
+
+  /** Empty once there is an account. */
+  public Future<Optional<Issued>> issueForSetup() {
+    return issue(null, SETUP_LIFE);
+  }
+
+  /** The account's earlier link stops working. Empty if there is no such account. */
+  public Future<Optional<Issued>> issueForPassword(long accountId) {
+    return issue(accountId, PASSWORD_LIFE);
+  }
+
+  /** Fails unless the link still works. */
+  public Future<Purpose> purpose(String secret) {
+    return database
+        .query(
+            FIND,
+            Tuple.of(Secrets.stored(secret), Sql.time(clock.instant())),
+            row -> new Purpose(row.getLong("id") == null ? null : Account.read(row)))
+        .map(found -> Sql.first(found).orElseThrow(OneTimeLinks::spent));
+  }
+
+  public Future<Account> createFirstAccount(
+      String secret, String email, String name, String passwordHash) {
+    return spend(
+        secret, null, transaction -> accounts.insert(transaction, email, name, true, passwordHash));
+  }
+
+  /** Ends all of the account's sign-ins. A null name leaves it as it is. */
+  public Future<Account> setPassword(
+      String secret, long accountId, @Nullable String name, String passwordHash) {
+    return spend(
+        secret,
+        accountId,
+        transaction -> Accounts.setPassword(transaction, accountId, name, passwordHash, null));
+  }
+
+  private Future<Optional<Issued>> issue(@Nullable Long accountId, Duration life) {
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    var link = new Issued(Secrets.newSecret(), now.plus(life));
+    Tuple values = Tuple.of(accountId, Secrets.stored(link.secret()), Sql.time(link.expiresAt()));
+    return accounts.exclusively(
+        transaction ->
+            transaction
+                .preparedQuery(TRIM)
+                .execute(Tuple.of(accountId, Sql.time(now)))
+                .compose(trimmed -> transaction.preparedQuery(ISSUE).execute(values))
+                .map(stored -> stored.rowCount() == 0 ? Optional.empty() : Optional.of(link)));
+  }
+
+  private Future<Account> spend(
+      String secret, @Nullable Long accountId, Function<SqlConnection, Future<Account>> use) {
+    Tuple link = Tuple.of(Secrets.stored(secret), Sql.time(clock.instant()), accountId);
+    return accounts.exclusively(
+        transaction ->
+            transaction
+                .preparedQuery(SPEND)
+                .execute(link)
+                .compose(
+                    deleted ->
+                        deleted.rowCount() == 0
+                            ? Future.failedFuture(spent())
+                            : use.apply(transaction)));
+  }
+
+  private static Problem spent() {
+    return new Problem(
+        Problem.Code.NOT_FOUND,
+        "This link has been used, has expired, or was not copied whole. Ask a server admin for"
+            + " another; a server with no account prints one when it starts.");
+  }
+}

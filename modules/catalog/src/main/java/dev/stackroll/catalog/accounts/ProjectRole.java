@@ -1,0 +1,27 @@
+package dev.stackroll.catalog.accounts;
+
+import dev.stackroll.model.Text;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What somebody may do in one project. Each role may do all that the ones before it may. */
+public enum ProjectRole {
+  VIEWER,
+  MEMBER,
+  ADMIN;
+
+  /** The spelling in the API and in the store. */
+  public String key() {
+    return Text.lower(name());
+  }
+
+  public static Optional<ProjectRole> parse(String text) {
+    return com.google.common.base.Enums.getIfPresent(
+            ProjectRole.class, text.toUpperCase(Locale.ROOT))
+        .toJavaUtil();
+  }
+
+  public boolean includes(ProjectRole other) {
+    return compareTo(other) >= 0;
+  }
+}

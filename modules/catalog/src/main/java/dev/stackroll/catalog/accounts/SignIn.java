@@ -1,0 +1,24 @@
+package dev.stackroll.catalog.accounts;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.model.Scope;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One browser's sign-in, with its account as that stands now.
+ *
+ * @param roles by project id. A server admin needs none.
+ */
+public record SignIn(long id, Account account, Map<Long, ProjectRole> roles) {
+  public SignIn {
+    roles = Map.copyOf(roles);
+  }
+
+  /** The projects in which the account has at least this role. */
+  public Scope scope(ProjectRole least) {
+    return account.serverAdmin()
+        ? Scope.ALL
+        : new Scope(List.copyOf(Maps.filterValues(roles, role -> role.includes(least)).keySet()));
+  }
+}
