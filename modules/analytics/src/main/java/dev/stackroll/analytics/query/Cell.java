@@ -63,7 +63,12 @@ final class Cell {
     return measures;
   }
 
+  /** An estimate may pass the exact count of its events, which the truth cannot. */
   double visitors() {
+    return Math.min(estimatedVisitors(), (double) measures.get(Sum.EVENTS));
+  }
+
+  private double estimatedVisitors() {
     if (counted == 0) {
       return (double) measures.visitors().count();
     }

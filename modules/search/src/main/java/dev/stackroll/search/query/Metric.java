@@ -8,8 +8,9 @@ public enum Metric {
   TOTAL("total", "SUM(count)", "SUM"),
   /**
    * Up to the threshold a count is exact but for a rare hash collision; beyond, it is an estimate.
+   * Either could pass the events that it was made from.
    */
-  USERS("users", "COUNT_DISTINCT(user_hash, 10000)", null),
+  USERS("users", "LEAST(COUNT_DISTINCT(user_hash, 10000), COUNT(user_hash))", null),
   FIRST_OCCURRENCE("first_occurrence", "MIN(date)", "MIN"),
   LAST_OCCURRENCE("last_occurrence", "MAX(date)", "MAX");
 
