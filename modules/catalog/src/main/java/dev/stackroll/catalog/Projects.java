@@ -24,7 +24,7 @@ public final class Projects {
   private static final String CREATE =
       "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4) RETURNING "
           + COLUMNS;
-  private static final String OPEN_TIERS = "SELECT FROM open_rollup_tiers($1)";
+  private static final String FURNISH = "SELECT open_rollup_tiers($1), add_first_views($1)";
   private static final String MARK_DELETED =
       """
       WITH marked AS (UPDATE projects SET deleted = true WHERE id = $1)
@@ -61,7 +61,7 @@ public final class Projects {
                             .compose(
                                 stored ->
                                     transaction
-                                        .preparedQuery(OPEN_TIERS)
+                                        .preparedQuery(FURNISH)
                                         .execute(Tuple.of(project.id())))
                             .map(project)));
   }

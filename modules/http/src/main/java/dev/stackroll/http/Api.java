@@ -108,6 +108,7 @@ final class Api {
             new AuthRoutes(backend, allowances.passwords()).routes(),
             new AccountRoutes(backend).routes(),
             new MemberRoutes(backend).routes(),
+            new SavedViewRoutes(backend).routes(),
             new AdminRoutes(vertx, backend).routes(),
             new StatusRoutes(vertx, backend).routes())
         .flatMap(List::stream)

@@ -23,7 +23,8 @@ final class OpenApi {
           "clients",
           "grouping",
           "files",
-          "accounts");
+          "accounts",
+          "views");
 
   private OpenApi() {}
 

@@ -1,0 +1,112 @@
+package dev.stackroll.catalog;
+
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Stores the dashboard's saved views. A shared one belongs to its project, whoever made it. */
+public final class SavedViews {
+  /**
+   * A page of the dashboard, as it was set up.
+   *
+   * @param owner the account that alone sees it, or null if it is shared
+   */
+  public record View(String name, String page, String query, @Nullable Long owner) {}
+
+  public record Stored(long id, View view) {}
+
+  /** Of a project's shared views, and of each account's own in it. They are listed in one reply. */
+  private static final int MAX_PER_OWNER = 50;
+
+  private static final String LIST =
+      """
+      SELECT id, name, page, query, account_id FROM saved_views
+      WHERE project_id = $1 AND (account_id IS NULL OR account_id = $2) ORDER BY id
+      """;
+  private static final String CREATE =
+      "INSERT INTO saved_views (project_id, name, page, query, account_id) VALUES ($1, $2, $3, $4,"
+          + " $5) RETURNING id";
+  private static final String REPLACE =
+      """
+      UPDATE saved_views SET (name, page, query, account_id) = ($2, $3, $4, $5)
+      WHERE project_id = $1 AND id = $6 AND account_id IS NOT DISTINCT FROM $7 RETURNING id
+      """;
+  private static final String DELETE =
+      "DELETE FROM saved_views WHERE id = $1 AND account_id IS NOT DISTINCT FROM $2";
+  private static final String COUNT =
+      "SELECT count(*) FROM saved_views WHERE project_id = $1 AND account_id IS NOT DISTINCT FROM"
+          + " $2";
+
+  private final Database database;
+
+  public SavedViews(Database database) {
+    this.database = database;
+  }
+
+  /** The shared ones and those of the account, if one is given. Oldest first. */
+  public Future<List<Stored>> list(long projectId, @Nullable Long accountId) {
+    return database.query(LIST, Tuple.of(projectId, accountId), SavedViews::read);
+  }
+
+  public Future<Stored> create(long projectId, View view) {
+    return write(projectId, view, CREATE, columns(projectId, view)).map(Optional::orElseThrow);
+  }
+
+  /** Empty if the former view has meanwhile gone, or passed to another owner. */
+  public Future<Optional<Stored>> replace(long projectId, Stored former, View view) {
+    return write(
+        projectId,
+        view,
+        REPLACE,
+        columns(projectId, view).addLong(former.id()).addLong(former.view().owner()));
+  }
+
+  public Future<Void> delete(Stored stored) {
+    return database.execute(DELETE, Tuple.of(stored.id(), stored.view().owner()));
+  }
+
+  /** A write that passes the limit is rolled back. */
+  private Future<Optional<Stored>> write(long projectId, View view, String sql, Tuple arguments) {
+    return database.exclusively(
+        "saved_views",
+        transaction ->
+            Sql.query(transaction, sql, arguments, row -> new Stored(row.getLong("id"), view))
+                .compose(
+                    written ->
+                        requireRoom(transaction, projectId, view.owner()).map(Sql.first(written))));
+  }
+
+  private static Future<Void> requireRoom(
+      SqlConnection transaction, long projectId, @Nullable Long owner) {
+    String full =
+        owner == null
+            ? "A project has at most %d shared views. Delete one first."
+            : "You can keep at most %d views in a project. Delete one first.";
+    return Sql.query(transaction, COUNT, Tuple.of(projectId, owner), row -> row.getLong(0))
+        .compose(
+            count ->
+                count.get(0) <= MAX_PER_OWNER
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(
+                        new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_OWNER))));
+  }
+
+  private static Tuple columns(long projectId, View view) {
+    return Tuple.of(projectId, view.name(), view.page(), view.query(), view.owner());
+  }
+
+  private static Stored read(Row row) {
+    return new Stored(
+        row.getLong("id"),
+        new View(
+            row.getString("name"),
+            row.getString("page"),
+            row.getString("query"),
+            row.getLong("account_id")));
+  }
+}
