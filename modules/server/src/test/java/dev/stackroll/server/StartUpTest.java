@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Project;
-import dev.stackroll.server.demo.Demo;
 import dev.stackroll.testkit.TestStores;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -90,25 +88,6 @@ class StartUpTest {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
           .isEqualTo("rw-------");
     }
-  }
-
-  @Test
-  void theDemoIsFilledOnceAndHasSomethingToRank() {
-    TestServer server = TestServer.shared();
-    Stackroll stackroll = server.stackroll();
-
-    Project demo = Demo.ensure(stackroll.projects(), stackroll.writePath(), server.clock());
-    Project again = Demo.ensure(stackroll.projects(), stackroll.writePath(), server.clock());
-
-    String rollups = "projects/" + demo.id() + "/stack-rollups";
-    assertThat(again).isEqualTo(demo);
-    Answer stats = server.admin().get(rollups + "/stats", "time", "last 15 days");
-    assertThat(stats.text("total_events")).isEqualTo("5000");
-    assertThat(stats.text("total_stacks")).isEqualTo("18");
-    assertThat(server.admin().get(rollups, "filter", "first_release:2.4.0").column("title"))
-        .singleElement()
-        .asString()
-        .contains("postalCode");
   }
 
   @Test

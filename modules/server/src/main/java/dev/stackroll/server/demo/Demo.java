@@ -1,52 +1,67 @@
 package dev.stackroll.server.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Lists;
+import dev.stackroll.analytics.reports.Goal;
+import dev.stackroll.analytics.reports.Goals;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
-import dev.stackroll.protocol.Submission;
+import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
 
 /** Creates the demo project, and fills it as any client would. */
 public final class Demo {
-  private static final Logger LOG = LoggerFactory.getLogger(Demo.class);
   private static final String PROJECT_NAME = "Demo";
-  private static final int EVENTS = 5_000;
-  private static final int EVENTS_PER_POST = 250;
-  private static final long SEED = 5200;
+
+  /** The project's name until it is whole, so that no start takes an interrupted fill for done. */
+  static final String UNFINISHED_NAME = "Demo (being filled)";
+
+  /** As many as two cores take in about 20 seconds. */
+  static final int VISITS_A_DAY = 400;
+
+  /** The first is the one that errors are weighed against. */
+  private static final List<Goal> GOALS =
+      List.of(
+          new Goal("Purchase", Visit.PURCHASE, null, Visit.AMOUNT),
+          new Goal("Signup", Visit.SIGNUP, null, null),
+          new Goal("Added to cart", Visit.ADD_TO_CART, null, null));
 
   private Demo() {}
 
   /** Blocks until the events show in reads. A project that already has the name is left alone. */
   public static Project ensure(Projects projects, WritePath writePath, Clock clock) {
-    Optional<Project> existing =
-        projects.list(Scope.ALL).await().stream()
-            .filter(project -> project.name().equals(PROJECT_NAME))
-            .findFirst();
+    return ensure(projects, writePath, clock, VISITS_A_DAY);
+  }
+
+  static Project ensure(Projects projects, WritePath writePath, Clock clock, int visitsADay) {
+    List<Project> all = projects.list(Scope.ALL).await();
+    Optional<Project> existing = named(PROJECT_NAME, all).findFirst();
     if (existing.isPresent()) {
       return existing.get();
     }
-    LOG.info("Filling the project {} with {} events", PROJECT_NAME, EVENTS);
-    Project project = projects.create(PROJECT_NAME, ZoneId.of("UTC")).await();
-    Instant now = clock.instant();
-    for (List<ObjectNode> events :
-        Lists.partition(new ShopTraffic(SEED, now).events(EVENTS), EVENTS_PER_POST)) {
-      var post =
-          new Submission(Json.bytes(events), null, UTF_8, now, project.timeZone(), null, null);
-      writePath.submit(project, post, null).await();
-    }
-    writePath.flush().await();
-    return project;
+    named(UNFINISHED_NAME, all)
+        .forEach(unfinished -> projects.markDeleted(unfinished.id()).await());
+
+    Project project = projects.create(UNFINISHED_NAME, ZoneId.of("UTC")).await();
+    Database database = writePath.database();
+    GOALS.forEach(goal -> new Goals(database).create(project.id(), goal).await());
+    new Filling(project, writePath, clock)
+        .send(new Timeline(Shop.read(), Service.all(), visitsADay, clock.instant()));
+
+    database
+        .execute(
+            "UPDATE projects SET name = $2 WHERE id = $1", Tuple.of(project.id(), PROJECT_NAME))
+        .await();
+    projects.forget(project.id());
+    return projects.find(project.id()).await().orElseThrow();
+  }
+
+  private static Stream<Project> named(String name, List<Project> projects) {
+    return projects.stream().filter(project -> project.name().equals(name));
   }
 }

@@ -1,49 +1,51 @@
 package dev.stackroll.server.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.google.common.io.Resources;
-import dev.stackroll.model.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.Yaml;
 
 /**
- * One thing that goes wrong in the shop, as {@code faults.yaml} tells it.
+ * One thing that goes wrong in the shop. In its messages, each {@code #} becomes a number.
  *
- * @param weight how common it is beside the others
+ * @param type of its events; an error by default
+ * @param error its type, a colon and its message, as for {@code cause}
+ * @param trace frames as {@code function file:line} or {@code Class.method:line}, top first, with
+ *     {@code <} between them
+ * @param code around the innermost frame of the service's own, whose line starts with {@code >}
+ * @param page the one that it strikes, in {@code perMille} of the views
+ * @param agent part of the User-Agent of the only browsers that it strikes
+ * @param drivesAway the share of those it strikes who leave for that reason
+ * @param daily its usual occurrences outside any visit
  * @param releases those that have it; none means all
- * @param users how many customers it can strike
- * @param message in which each {@code #} becomes a number
- * @param trace for an error, frames as {@code function file:line}, top first
+ * @param fixedIn the release that is said to fix it
  */
 record Fault(
-    int weight,
-    String type,
-    String service,
-    @Nullable List<String> releases,
-    int users,
+    @Nullable String type,
     @Nullable String source,
     @Nullable String level,
-    @Nullable String error,
     @Nullable String message,
-    @Nullable String path,
-    @Nullable List<String> trace) {
-
-  static List<Fault> all() {
-    try {
-      String yaml = Resources.toString(Resources.getResource(Fault.class, "faults.yaml"), UTF_8);
-      Object faults = new Yaml().load(yaml);
-      return Json.MAPPER.convertValue(faults, new TypeReference<List<Fault>>() {});
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
+    @Nullable String error,
+    @Nullable String trace,
+    @Nullable String cause,
+    @Nullable String causeTrace,
+    @Nullable String code,
+    @Nullable String page,
+    double perMille,
+    @Nullable String agent,
+    double drivesAway,
+    double daily,
+    @Nullable List<String> releases,
+    @Nullable String fixedIn,
+    boolean ignored) {
 
   boolean isIn(String release) {
     return releases == null || releases.contains(release);
+  }
+
+  boolean canStrike(String viewed, String userAgent, String release) {
+    return viewed.equals(page) && isIn(release) && (agent == null || userAgent.contains(agent));
+  }
+
+  boolean isTriaged() {
+    return ignored || fixedIn != null;
   }
 }

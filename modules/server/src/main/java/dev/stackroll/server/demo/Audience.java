@@ -1,0 +1,45 @@
+package dev.stackroll.server.demo;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Draws one day's visitors, none of them twice. */
+final class Audience {
+  private static final double SIGNED_IN_SHARE = 0.4;
+  private static final int CUSTOMERS_A_DAILY_VISIT = 7;
+  private static final int FIRST_CUSTOMER = 1001;
+
+  /**
+   * Someone at a browser.
+   *
+   * @param customer null unless they are signed in
+   */
+  record Shopper(@Nullable String customer, String address, String agent, Shop.Place place) {}
+
+  private final Shop shop;
+  private final Dice dice;
+  private final int customers;
+  private final Set<Integer> seen = new HashSet<>();
+
+  Audience(Shop shop, Dice dice, int visitsADay) {
+    this.shop = shop;
+    this.dice = dice;
+    customers = visitsADay * CUSTOMERS_A_DAILY_VISIT;
+  }
+
+  Shopper next() {
+    // Squaring makes some customers come back far more often than others.
+    int number = FIRST_CUSTOMER + (int) (Math.pow(dice.between(0, 1), 2) * customers);
+    return dice.chance(SIGNED_IN_SHARE) && seen.add(number)
+        ? shopper("customer-" + number, new Dice(number))
+        : shopper(null, dice);
+  }
+
+  /** A customer's own dice give them the same browser and place each time. */
+  private Shopper shopper(@Nullable String customer, Dice own) {
+    String address = "2001:db8:%x:%x::1".formatted(own.below(1 << 16), own.below(1 << 16));
+    return new Shopper(
+        customer, address, own.weighted(shop.browsers()).agent(), own.weighted(shop.places()));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.stackroll.server.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.catalog.StackTriage;
+import dev.stackroll.ingest.Receipt;
+import dev.stackroll.ingest.WritePath;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.StackStatus;
+import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.tracking.Place;
+import dev.stackroll.protocol.tracking.TrackFormat;
+import dev.stackroll.protocol.tracking.Tracker;
+import dev.stackroll.protocol.tracking.TrackingOptions;
+import dev.stackroll.server.Progress;
+import java.io.PrintWriter;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Posts the shop's days in order, and triages its stacks on the way. It blocks. */
+final class Filling {
+  private static final Logger LOG = LoggerFactory.getLogger(Filling.class);
+
+  /**
+   * Posts are accepted faster than they are indexed, which would leave the progress bar far ahead.
+   */
+  private static final int DAYS_A_FLUSH = 9;
+
+  private final Project project;
+  private final WritePath writePath;
+  private final Clock clock;
+  private final EventReader reader = new EventReader(BodyLimits.DEFAULT);
+  private final TrackingOptions options = TrackingOptions.SECTION.read().apply(Json.object());
+  private final Set<Fault> triaged = new HashSet<>();
+
+  Filling(Project project, WritePath writePath, Clock clock) {
+    this.project = project;
+    this.writePath = writePath;
+    this.clock = clock;
+  }
+
+  void send(Timeline timeline) {
+    LOG.info("Filling the demo project with {} days of a shop's visits and errors", Timeline.DAYS);
+    var progress = new Progress(new PrintWriter(System.err, true, UTF_8), Timeline.DAYS, "days");
+    try {
+      for (int done = 1; done <= Timeline.DAYS; done++) {
+        send(timeline.day(Timeline.DAYS - done));
+        if (done % DAYS_A_FLUSH == 0 || done == Timeline.DAYS) {
+          writePath.flush().await();
+        }
+        progress.show(done);
+      }
+    } finally {
+      progress.end();
+    }
+  }
+
+  /** An error joins only its visitor's latest session, and nobody visits twice in a day. */
+  private void send(Day day) {
+    post(day.tracked(), new TrackFormat(new Tracker(options, Place.Locator.NONE)));
+    post(day.occurrences().stream().map(Day.Occurrence::event).toList(), Format.EVENTS);
+    for (Day.Occurrence occurrence : day.occurrences()) {
+      if (occurrence.fault().isTriaged() && triaged.add(occurrence.fault())) {
+        triage(occurrence);
+      }
+    }
+  }
+
+  private void post(List<ObjectNode> events, Format format) {
+    if (events.isEmpty()) {
+      return;
+    }
+    Receipt receipt = writePath.submit(project, submission(events), null, format).await();
+    if (!receipt.rejected().isEmpty()) {
+      throw new IllegalStateException("The demo made a bad event: " + receipt.rejected().get(0));
+    }
+  }
+
+  /**
+   * A fix names a release still to come, so the stack regresses if that release has the fault too.
+   */
+  private void triage(Day.Occurrence first) {
+    List<String> ids = new ArrayList<>();
+    reader.read(
+        submission(List.of(first.event())),
+        (stacked, index) -> ids.add(Ids.stack(project.id(), stacked.signature().hash(), 0)));
+    var target = new StackTriage.Target(Scope.of(project.id()), ids);
+    var triage = new StackTriage(writePath.database(), clock);
+    if (first.fault().ignored()) {
+      triage.setStatus(target, StackStatus.IGNORED).await();
+    } else {
+      triage.markFixed(target, first.fault().fixedIn()).await();
+    }
+  }
+
+  private Submission submission(List<ObjectNode> events) {
+    return new Submission(
+        Json.bytes(events), null, UTF_8, clock.instant(), project.timeZone(), null, null);
+  }
+}

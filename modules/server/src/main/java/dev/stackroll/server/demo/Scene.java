@@ -1,0 +1,25 @@
+package dev.stackroll.server.demo;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * What all that happens on one day shares. An event that would lie after {@code now} is left out.
+ */
+record Scene(Shop shop, List<Service> services, String release, Instant now, Dice dice, Day day) {
+  void track(Instant time, ObjectNode event) {
+    if (!time.isAfter(now)) {
+      day.tracked().add(event.put("date", time.toString()));
+    }
+  }
+
+  void fail(Service service, Fault fault, Instant time, Consumer<ObjectNode> circumstances) {
+    ObjectNode event = new FaultEvent(service, fault, dice).write();
+    circumstances.accept(event.put("date", time.toString()).put("release", release));
+    if (!time.isAfter(now)) {
+      day.occurrences().add(new Day.Occurrence(fault, event));
+    }
+  }
+}
