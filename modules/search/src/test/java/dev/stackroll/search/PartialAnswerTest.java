@@ -12,6 +12,7 @@ import dev.stackroll.model.bus.Queries;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -73,12 +74,15 @@ class PartialAnswerTest {
     assertThat(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list("")).await().rows()).hasSize(2);
   }
 
+  /** All are asked at once, since each waits three seconds for a missing shard. */
   private void assertEveryReadFails() {
+    List<Future<?>> reads = new ArrayList<>();
     for (String filter : List.of("", "status:open", "status:open OR level:error")) {
-      assertStorageFailure(Queries.RANK_STACKS.ask(stores.vertx, Stores.list(filter)));
-      assertStorageFailure(Queries.STACK_STATS.ask(stores.vertx, Stores.selection(filter)));
-      assertStorageFailure(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list(filter)));
+      reads.add(Queries.RANK_STACKS.ask(stores.vertx, Stores.list(filter)));
+      reads.add(Queries.STACK_STATS.ask(stores.vertx, Stores.selection(filter)));
+      reads.add(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list(filter)));
     }
+    reads.forEach(PartialAnswerTest::assertStorageFailure);
   }
 
   private static void assertStorageFailure(Future<?> read) {
