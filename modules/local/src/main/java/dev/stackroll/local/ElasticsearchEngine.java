@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
@@ -26,9 +27,9 @@ final class ElasticsearchEngine implements Engine {
 
   private final ServiceFolder folder;
   private final Path distribution;
-  private final int heapMegabytes;
+  private final List<String> jvmOptions;
 
-  ElasticsearchEngine(ServiceFolder folder, Path distribution, int heapMegabytes)
+  ElasticsearchEngine(ServiceFolder folder, Path distribution, List<String> jvmOptions)
       throws IOException {
     if (!Files.isDirectory(distribution.resolve("modules/x-pack-esql"))) {
       throw new LocalServiceException(
@@ -37,7 +38,7 @@ final class ElasticsearchEngine implements Engine {
     }
     this.folder = folder;
     this.distribution = distribution.toRealPath();
-    this.heapMegabytes = heapMegabytes;
+    this.jvmOptions = List.copyOf(jvmOptions);
   }
 
   @Override
@@ -72,7 +73,7 @@ final class ElasticsearchEngine implements Engine {
     }
     Files.write(
         Files.createDirectory(config.resolve("jvm.options.d")).resolve("node.options"),
-        List.of(markOption(), "-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m"));
+        Stream.concat(Stream.of(markOption()), jvmOptions.stream()).toList());
     Files.writeString(config.resolve("users"), USER + ":" + hash(folder.password()) + "\n");
     Files.writeString(config.resolve("users_roles"), "superuser:" + USER + "\n");
   }

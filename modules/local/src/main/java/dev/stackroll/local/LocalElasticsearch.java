@@ -1,9 +1,18 @@
 package dev.stackroll.local;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A private single node with ES|QL, run from the distribution that the build assembles. */
 public final class LocalElasticsearch {
+  /**
+   * For a node that lives for minutes on few cores, where the optimising compiler takes more time
+   * than it saves. Without that compiler, the default code cache would be too small.
+   */
+  public static final List<String> SHORT_LIVED =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m");
+
   private LocalElasticsearch() {}
 
   /**
@@ -14,7 +23,18 @@ public final class LocalElasticsearch {
    * @throws LocalServiceException saying what to mend
    */
   public static LocalService start(Path folder, Path distribution, int heapMegabytes) {
+    return start(folder, distribution, heapMegabytes, List.of());
+  }
+
+  /**
+   * The same, with options for the JVM of a new node. They come after its usual ones, and so win.
+   */
+  public static LocalService start(
+      Path folder, Path distribution, int heapMegabytes, List<String> jvmOptions) {
+    List<String> options =
+        new ArrayList<>(List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m"));
+    options.addAll(jvmOptions);
     return Supervisor.start(
-        "Elasticsearch", folder, own -> new ElasticsearchEngine(own, distribution, heapMegabytes));
+        "Elasticsearch", folder, own -> new ElasticsearchEngine(own, distribution, options));
   }
 }

@@ -25,7 +25,7 @@ class LocalElasticsearchTest {
 
   @BeforeAll
   static void startNode() {
-    node = start();
+    node = LocalElasticsearch.start(folder(), DISTRIBUTION, 512);
   }
 
   @AfterAll
@@ -76,8 +76,9 @@ class LocalElasticsearchTest {
     return parent.resolve("my data");
   }
 
+  /** The first start has the usual options, and later ones have the quicker. */
   private static LocalService start() {
-    return LocalElasticsearch.start(folder(), DISTRIBUTION, 512);
+    return LocalElasticsearch.start(folder(), DISTRIBUTION, 512, LocalElasticsearch.SHORT_LIVED);
   }
 
   private static HttpResponse<String> post(String login, String path, String json)

@@ -8,6 +8,9 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.function.Function;
@@ -20,7 +23,21 @@ final class PrivateStores {
   private PrivateStores() {}
 
   static URI startPostgres() {
-    return start(LocalPostgres::start);
+    URI url = start(LocalPostgres::start);
+    stopWaitingForTheDisk(url);
+    return url;
+  }
+
+  /** Only a power cut would show the difference, and this data does not outlive the run. */
+  private static void stopWaitingForTheDisk(URI url) {
+    try (Connection connection = new PostgresCleaner(url).connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("ALTER SYSTEM SET fsync = off");
+      statement.execute("ALTER SYSTEM SET full_page_writes = off");
+      statement.execute("SELECT pg_reload_conf()");
+    } catch (SQLException e) {
+      throw new IllegalStateException("Could not configure the tests' PostgreSQL", e);
+    }
   }
 
   static URI startElasticsearch() {
@@ -28,7 +45,10 @@ final class PrivateStores {
         Objects.requireNonNull(
             System.getProperty("stackroll.root"), "Set -Dstackroll.root to the checkout's folder");
     Path distribution = Path.of(root, "modules/local/target/elasticsearch");
-    return start(folder -> LocalElasticsearch.start(folder, distribution, HEAP_MEGABYTES));
+    return start(
+        folder ->
+            LocalElasticsearch.start(
+                folder, distribution, HEAP_MEGABYTES, LocalElasticsearch.SHORT_LIVED));
   }
 
   private static URI start(Function<Path, LocalService> starter) {
