@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,14 +59,14 @@ final class FaultRun {
   }
 
   /** A run that fails leaves its folder, with the stores' data and every log. */
-  static Result run(long seed, Function<Random, List<Fault>> planner) throws Exception {
+  static Result run(long seed, Plan plan) throws Exception {
     var random = new Random(seed);
-    List<Fault> faults = planner.apply(random);
+    List<Fault> faults = plan.faults().apply(random);
     Path folder = Files.createTempDirectory("stackroll-faults-");
     LOG.info("{} faults with seed {}, in {}", faults.size(), seed, folder);
     Result result;
-    try (var rig = new Rig(folder, random)) {
-      result = run(rig, faults, random);
+    try (var rig = new Rig(folder, plan.engineOptions(), random)) {
+      result = run(rig, faults, plan.rushPosts(), random);
     }
     if (result.audit().differences().isEmpty()) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -75,10 +74,11 @@ final class FaultRun {
     return result;
   }
 
-  private static Result run(Rig rig, List<Fault> faults, Random random) throws Exception {
+  private static Result run(Rig rig, List<Fault> faults, int rushPosts, Random random)
+      throws Exception {
     Api api = rig.api();
     var ledger = new Ledger();
-    try (var load = new Load(api, ledger, random)) {
+    try (var load = new Load(api, ledger, rushPosts, random)) {
       List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
       load.finish();
       Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()));
@@ -92,6 +92,7 @@ final class FaultRun {
     List<Recovery> recoveries = new ArrayList<>();
     int number = 0;
     for (Fault fault : faults) {
+      load.rush();
       Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
       load.check();
       LOG.info("Fault {}: {}", ++number, fault.description());

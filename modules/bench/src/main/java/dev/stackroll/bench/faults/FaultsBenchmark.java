@@ -25,7 +25,7 @@ public final class FaultsBenchmark implements Benchmark {
   public void run(String part, Report report) throws Exception {
     long seed = FaultRun.seed();
     Stopwatch running = Stopwatch.createStarted();
-    FaultRun.Result result = FaultRun.run(seed, Fault::hundred);
+    FaultRun.Result result = FaultRun.run(seed, Plan.LONG);
     report.line(
         "%nSeed %d: %d faults and %,d acknowledged events in %d s",
         seed, result.faults().size(), result.acknowledged(), running.elapsed().toSeconds());

@@ -9,6 +9,8 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -24,11 +26,15 @@ final class Load implements AutoCloseable {
   private static final int MAX_PAUSE_MILLIS = 500;
   private static final int READER_PAUSE_MILLIS = 1_000;
 
+  /** What a client waits between posts, on top of its pause, once a rush is over. */
+  private static final int LULL_MILLIS = 2_000;
+
   /** One post in this many is followed by a repeat of one that was acknowledged long before. */
   private static final int REPEAT_EVERY = 10;
 
   private final Api api;
   private final Ledger ledger;
+  private final int rushPosts;
   private final String projectPath;
   private final Instant started = Instant.now();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -37,11 +43,15 @@ final class Load implements AutoCloseable {
   /** Each post holds the read lock from its first attempt until it is in the ledger. */
   private final ReadWriteLock posting = new ReentrantReadWriteLock(true);
 
+  /** The posts that are left of the current rush. */
+  private final Semaphore rush = new Semaphore(0);
+
   private volatile boolean finishing;
 
-  Load(Api api, Ledger ledger, Random random) throws Exception {
+  Load(Api api, Ledger ledger, int rushPosts, Random random) throws Exception {
     this.api = api;
     this.ledger = ledger;
+    this.rushPosts = rushPosts;
     var project = Json.object().put("name", "Faults").put("time_zone", Ledger.ZONE.getId());
     String id = api.post("/projects", project.toString()).required("id").asText();
     this.projectPath = "/projects/" + id;
@@ -59,6 +69,12 @@ final class Load implements AutoCloseable {
 
   String projectPath() {
     return projectPath;
+  }
+
+  /** Brings the clients to their full pace. */
+  void rush() {
+    rush.drainPermits();
+    rush.release(rushPosts);
   }
 
   private void startClient(Task client) {
@@ -121,6 +137,7 @@ final class Load implements AutoCloseable {
         send(acknowledged.get(random.nextInt(acknowledged.size())));
       }
       Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
+      var unused = rush.tryAcquire(LULL_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
@@ -30,7 +31,7 @@ final class Rig implements AutoCloseable {
   private final Store elasticsearch;
   private volatile ServerProcess server;
 
-  Rig(Path folder, Random random) throws Exception {
+  Rig(Path folder, List<String> engineOptions, Random random) throws Exception {
     this.folder = folder;
     this.random = random;
     Runtime.getRuntime().addShutdownHook(onExit);
@@ -44,7 +45,10 @@ final class Rig implements AutoCloseable {
             vertx,
             () ->
                 LocalElasticsearch.start(
-                    folder.resolve("elasticsearch"), distribution, ELASTICSEARCH_HEAP_MEGABYTES));
+                    folder.resolve("elasticsearch"),
+                    distribution,
+                    ELASTICSEARCH_HEAP_MEGABYTES,
+                    engineOptions));
     server = launchServer();
     started.register(() -> server().kill());
   }

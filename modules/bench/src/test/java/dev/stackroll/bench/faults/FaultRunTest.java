@@ -12,7 +12,7 @@ class FaultRunTest {
   void everyAcknowledgedEventIsCountedOnceThroughEachKindOfFault() throws Exception {
     long seed = FaultRun.seed();
 
-    Audit audit = FaultRun.run(seed, Fault::eachOnce).audit();
+    Audit audit = FaultRun.run(seed, Plan.SHORT).audit();
 
     Audit stacks = audit.only(Figure.Kind.STACK);
     assertThat(audit.differences().stream().limit(20))
