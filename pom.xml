@@ -268,6 +268,8 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- Much of a test's time is spent waiting for a store. -->
             <forkCount>2</forkCount>
+            <!-- The same on every machine, and it leaves no long class to run alone at the end. -->
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <stackroll.root>${maven.multiModuleProjectDirectory}</stackroll.root>
               <stackroll.samples>${stackroll.samples}</stackroll.samples>
