@@ -1,15 +1,17 @@
 package dev.stackroll.server.reads;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.ListMultimap;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the oracle knows of one event or stack: the values of each field, by its filter name. */
 final class Facts {
-  private final ListMultimap<String, Object> values = ArrayListMultimap.create();
+  private final Map<String, List<Object>> values = new HashMap<>();
   private final @Nullable Facts stack;
 
   private Facts(@Nullable Facts stack) {
@@ -32,12 +34,14 @@ final class Facts {
   /** Text is kept as it is stored, with U+FFFD for U+0000. Null adds nothing. */
   void add(String field, @Nullable Object value) {
     if (value != null) {
-      values.put(field, value instanceof String text ? text.replace('\0', '\uFFFD') : value);
+      values
+          .computeIfAbsent(field, key -> new ArrayList<>())
+          .add(value instanceof String text ? text.replace('\0', '\uFFFD') : value);
     }
   }
 
   void set(String field, @Nullable Object value) {
-    values.removeAll(field);
+    values.remove(field);
     add(field, value);
   }
 
@@ -46,7 +50,20 @@ final class Facts {
   }
 
   <T> List<T> all(String field, Class<T> type) {
-    return values.get(field).stream().filter(type::isInstance).map(type::cast).toList();
+    return values.getOrDefault(field, List.of()).stream()
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  /** A loop, since the largest filters ask this tens of millions of times. */
+  <T> boolean any(String field, Class<T> type, Predicate<T> test) {
+    for (Object value : values.getOrDefault(field, List.of())) {
+      if (type.isInstance(value) && test.test(type.cast(value))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   List<String> texts(String field) {

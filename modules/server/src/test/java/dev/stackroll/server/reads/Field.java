@@ -106,7 +106,7 @@ record Field(String key, List<String> names, Kind kind, boolean ofStack) {
   }
 
   <T> Predicate<Facts> any(Class<T> type, Predicate<T> test) {
-    return facts -> values(facts, type).stream().anyMatch(test);
+    return facts -> holder(facts).any(key, type, test);
   }
 
   private Facts holder(Facts facts) {

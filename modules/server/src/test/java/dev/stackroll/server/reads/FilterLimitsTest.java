@@ -4,6 +4,7 @@ import static dev.stackroll.server.reads.Condition.is;
 import static dev.stackroll.server.reads.Condition.term;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.stackroll.server.Answer;
 import dev.stackroll.server.reads.Field.Kind;
@@ -150,24 +151,28 @@ class FilterLimitsTest extends AgainstOracle {
   }
 
   private static Condition number(String field, int value) {
-    return term("" + value, facts -> holder(facts, field).number(field) == value);
+    return term(
+        "" + value,
+        facts -> holder(facts, field).any(field, Number.class, n -> n.longValue() == value));
   }
 
   private static Condition word(String field, TextMatch match) {
     return term(
         match.text(),
         facts ->
-            holder(facts, field).texts(field).stream()
-                .anyMatch(text -> match.matches().test(Kind.WORDS, text)));
+            holder(facts, field)
+                .any(field, String.class, text -> match.matches().test(Kind.WORDS, text)));
   }
 
   private static Condition prefix(String start) {
     return term(
         start + "*",
         event ->
-            event.texts("message").stream()
-                .flatMap(message -> TextMatch.words(message).stream())
-                .anyMatch(word -> word.startsWith(start)));
+            event.any(
+                "message",
+                String.class,
+                message ->
+                    Iterables.any(TextMatch.words(message), word -> word.startsWith(start))));
   }
 
   private Condition anywhere(int index) {

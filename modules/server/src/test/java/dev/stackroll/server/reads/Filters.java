@@ -2,6 +2,7 @@ package dev.stackroll.server.reads;
 
 import static dev.stackroll.server.reads.Condition.term;
 
+import com.google.common.collect.Iterables;
 import dev.stackroll.server.reads.Field.Kind;
 import dev.stackroll.server.reads.Vocabulary.Point;
 import java.math.BigDecimal;
@@ -91,7 +92,7 @@ final class Filters {
 
   Condition withNoField(TextMatch match) {
     List<Predicate<Facts>> tests = defaults.stream().map(field -> on(field, match)).toList();
-    return term(match.text(), facts -> tests.stream().anyMatch(test -> test.test(facts)));
+    return term(match.text(), facts -> Iterables.any(tests, test -> test.test(facts)));
   }
 
   private static TextMatch quoted(TextMatch plain) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.StoreScope;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
@@ -78,7 +79,10 @@ record World(TestServer server, History history, History neighbour) implements A
     server.close();
   }
 
-  /** Hands every test's constructor the one world of the run. */
+  /**
+   * Hands every test's constructor the one world of this JVM. The root context would not do: with
+   * several forks, Surefire gives each class a new one.
+   */
   static final class Shared implements ParameterResolver {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -88,8 +92,7 @@ record World(TestServer server, History history, History neighbour) implements A
     @Override
     public World resolveParameter(ParameterContext parameter, ExtensionContext context) {
       return context
-          .getRoot()
-          .getStore(Namespace.GLOBAL)
+          .getStore(StoreScope.LAUNCHER_SESSION, Namespace.GLOBAL)
           .getOrComputeIfAbsent(World.class, key -> create(), World.class);
     }
   }
