@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Instant;
 
 /**
- * What all HTTP verticles draw on together: memory for bodies, each key's rate, and time for
- * passwords.
+ * What all HTTP verticles draw on together: memory for bodies, each key's rate, time for passwords,
+ * and sockets.
  */
 final class Allowances {
   /** Past this, the keys that are least in use start again with a full bucket. */
@@ -16,12 +16,17 @@ final class Allowances {
 
   private final UploadBudget uploads;
   private final Passwords passwords;
+  private final SocketBudget sockets = new SocketBudget();
   private final com.github.benmanes.caffeine.cache.Cache<Limited, KeyRate> rates =
       Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
 
   Allowances(UploadBudget uploads, Passwords passwords) {
     this.uploads = uploads;
     this.passwords = passwords;
+  }
+
+  SocketBudget sockets() {
+    return sockets;
   }
 
   Passwords passwords() {

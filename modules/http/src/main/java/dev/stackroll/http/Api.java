@@ -36,6 +36,7 @@ final class Api {
   private final Access access;
   private final ProblemReplies problems;
   private final Dashboard dashboard;
+  private final LiveFeed live;
 
   Api(Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances) {
     this.vertx = vertx;
@@ -46,6 +47,11 @@ final class Api {
     this.access = new Access(backend);
     this.problems = new ProblemReplies(backend.meters());
     this.dashboard = new Dashboard(vertx, settings);
+    this.live = new LiveFeed(vertx);
+  }
+
+  void closeSockets() {
+    live.stop();
   }
 
   Router router() {
@@ -109,6 +115,7 @@ final class Api {
             new AccountRoutes(backend).routes(),
             new MemberRoutes(backend).routes(),
             new SavedViewRoutes(backend).routes(),
+            new LiveRoutes(vertx, access, allowances.sockets(), live).routes(),
             new AdminRoutes(vertx, backend).routes(),
             new StatusRoutes(vertx, backend).routes())
         .flatMap(List::stream)
@@ -121,6 +128,11 @@ final class Api {
       Cors.allow(request.response());
     }
     Upload upload = uploadOf(request);
+    boolean handshake = Handshake.isIn(request);
+    if (handshake) {
+      // A request that has been read to its end can no longer be upgraded.
+      request.pause();
+    }
     Future.succeededFuture(request.uri())
         .map(Parameters::of)
         .compose(parameters -> admit(route, context, parameters, upload))
@@ -129,7 +141,12 @@ final class Api {
         .onSuccess(
             reply -> {
               upload.finish();
-              reply.send(request.response());
+              if (!reply.equals(Reply.UPGRADED)) {
+                if (handshake) {
+                  request.resume();
+                }
+                reply.send(request.response());
+              }
             });
   }
 

@@ -66,6 +66,18 @@ final class Call {
     return Optional.ofNullable(Longs.tryParse(text)).orElseThrow(() -> Missing.of(kind, text));
   }
 
+  /** Of a route that takes a token or a cookie. */
+  Credential credential() {
+    return caller.signIn() == null
+        ? Credential.keyOrToken(Credentials.of(context.request(), parameters).orElseThrow())
+        : Credential.cookie(browser().cookie().orElseThrow());
+  }
+
+  /** The route must then answer with {@link Reply#UPGRADED}. */
+  Future<Handshake.Upgraded> upgrade() {
+    return Handshake.complete(context.request());
+  }
+
   Browser browser() {
     return new Browser(context.request(), settings);
   }

@@ -43,6 +43,7 @@ public final class HttpVerticle extends VerticleBase {
   private final Backend backend;
   private final Allowances allowances;
   private final AtomicInteger boundPort;
+  private @Nullable Api api;
   private @Nullable HttpServer server;
 
   private HttpVerticle(
@@ -61,6 +62,9 @@ public final class HttpVerticle extends VerticleBase {
         .description("Request bodies that are being read or worked on")
         .register(backend.meters());
     var allowances = new Allowances(budget, new Passwords(vertx));
+    Gauge.builder("stackroll.live.sockets", allowances.sockets()::open)
+        .description("Open WebSockets")
+        .register(backend.meters());
     var boundPort = new AtomicInteger();
     return vertx
         .deployVerticle(
@@ -71,12 +75,16 @@ public final class HttpVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    var api = new Api(vertx, settings, backend, allowances);
+    api = new Api(vertx, settings, backend, allowances);
     var options =
         new HttpServerOptions()
             .setMaxInitialLineLength(
                 settings.maxFilterLength() * ENCODED_BYTES_PER_CHARACTER + LINE_BYTES_BESIDE_FILTER)
             .setMaxHeaderSize(MAX_HEADER_BYTES)
+            .setMaxWebSocketFrameSize(LiveSocket.MAX_INBOUND_BYTES)
+            // A small frame could inflate to any size.
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
             .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds())
             // HTTP/2 has limits and refusals of its own; it is a reverse proxy's job, as TLS is.
             .setHttp2ClearTextEnabled(false);
@@ -98,6 +106,9 @@ public final class HttpVerticle extends VerticleBase {
 
   @Override
   public Future<?> stop() {
+    if (api != null) {
+      api.closeSockets();
+    }
     return server == null ? Future.succeededFuture() : server.shutdown(GRACE);
   }
 }

@@ -24,7 +24,8 @@ final class OpenApi {
           "grouping",
           "files",
           "accounts",
-          "views");
+          "views",
+          "live");
 
   private OpenApi() {}
 

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Reply(
     int status, List<Map.Entry<String, String>> headers, Buffer body, @Nullable Streamed rest) {
+  /** The connection has become a WebSocket, so nothing is left to send. */
+  static final Reply UPGRADED = empty(101);
+
   /** Ends the response, or breaks it off. */
   interface Streamed {
     Future<Void> send(Buffer first, HttpServerResponse response);

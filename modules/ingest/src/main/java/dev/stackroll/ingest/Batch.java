@@ -7,8 +7,10 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.rollup.HitRows;
 import dev.stackroll.rollup.Occurrence;
 import dev.stackroll.rollup.RowBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,17 @@ record Batch(
     Map<Integer, Long> positions,
     long rawBytes,
     RowBuffer rows,
-    Map<Snapshot.Key, Snapshot> sessions) {
+    Map<Snapshot.Key, Snapshot> sessions,
+    Set<Long> projectIds) {
+
+  /** Of rows that were made without events, so that there is nothing to announce. */
+  Batch(
+      Map<Integer, Long> positions,
+      long rawBytes,
+      RowBuffer rows,
+      Map<Snapshot.Key, Snapshot> sessions) {
+    this(positions, rawBytes, rows, sessions, Set.of());
+  }
 
   /** Hears of each event as it is decoded, so that the parsed ones need not pile up. */
   interface Listener {
@@ -36,6 +48,7 @@ record Batch(
   static Batch fold(Placed placed, List<JournalRow> source, Listener listener) {
     var rows = new RowBuffer();
     var hits = new HitRows();
+    Set<Long> projectIds = new HashSet<>();
     for (Placed.Item item : placed.items()) {
       JournalRecord record = item.record();
       StoredEvent event;
@@ -51,6 +64,7 @@ record Batch(
       CountedHit hit =
           item.count(event != null ? Hit.of(event) : ((JournalRecord.Tracked) record.body()).hit());
       hits.add(hit, item.rules());
+      projectIds.add(hit.projectId());
       listener.counted(record, hit, event);
     }
     rows.add(hits);
@@ -58,6 +72,7 @@ record Batch(
         placed.positions(),
         source.stream().mapToLong(JournalRow::rawBytes).sum(),
         rows,
-        placed.changed());
+        placed.changed(),
+        projectIds);
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Notices;
 import dev.stackroll.rollup.Round;
 import dev.stackroll.rollup.Writers;
 import io.vertx.core.Future;
@@ -92,6 +93,8 @@ final class Flusher implements Follower.Buffer {
                     sessions.saved(sealed.sessions());
                     interrupted.poll();
                     inFlight = null;
+                    Notices.FLUSHED.publish(
+                        wiring.vertx(), new Notices.Flushed(sealed.projectIds()));
                   })
               .mapEmpty();
         });

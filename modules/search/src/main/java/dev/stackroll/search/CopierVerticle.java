@@ -5,7 +5,9 @@ import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackChanges;
+import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Notices;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -13,6 +15,7 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpMethod;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +70,8 @@ public final class CopierVerticle extends VerticleBase {
     vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
     dropUnusedLater();
     return Future.all(
-        Copier.SYNC.serve(vertx, nothing -> sync().map(NOTHING)),
+        Copier.SYNC.serve(vertx, nothing -> Future.all(nextPass(), refreshEvents()).map(NOTHING)),
+        Copier.REFRESH.serve(vertx, nothing -> refreshEvents().map(NOTHING)),
         Copier.REBUILD.serve(
             vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
   }
@@ -80,9 +84,16 @@ public final class CopierVerticle extends VerticleBase {
     return last.timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS).otherwiseEmpty();
   }
 
-  private Future<?> sync() {
+  private Future<Void> refreshEvents() {
     IndexNames names = elasticsearch.names();
-    return Future.all(nextPass(), elasticsearch.refresh(names.events() + "," + names.hits()));
+    return elasticsearch.refresh(names.events() + "," + names.hits());
+  }
+
+  private void announce(List<Stack> copied) {
+    if (!copied.isEmpty()) {
+      Notices.STACKS_CHANGED.publish(
+          vertx, new Notices.StacksChanged(copied.stream().map(Notices.ChangedStack::of).toList()));
+    }
   }
 
   /** A pass that starts no earlier than now, so that it sees every change made so far. */
@@ -102,7 +113,7 @@ public final class CopierVerticle extends VerticleBase {
     running =
         changes
             .wakeSnoozed(clock.instant())
-            .compose(woken -> index.copyChanges())
+            .compose(woken -> index.copyChanges(this::announce))
             .onSuccess(copied -> writes.increment(copied.doubleValue()))
             .compose(copied -> purge.step())
             .onComplete((done, failure) -> report(failure));

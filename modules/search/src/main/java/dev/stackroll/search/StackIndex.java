@@ -17,6 +17,7 @@ import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +50,13 @@ final class StackIndex {
         .compose(reply -> reply.status() == 404 ? rebuild().mapEmpty() : Future.succeededFuture());
   }
 
-  /** Copies what has changed, makes it searchable, and gives the number of stacks. */
-  Future<Long> copyChanges() {
+  /**
+   * Copies what has changed, makes it searchable, and gives the number of stacks.
+   *
+   * @param listener hears of each batch once it is searchable, and again if its flags are not
+   *     cleared
+   */
+  Future<Long> copyChanges(Consumer<List<Stack>> listener) {
     return inBatches(
         after -> changes.dirty(after, BATCH),
         // The successor goes first, as the alias may move to it between the two writes. The flag is
@@ -59,6 +65,7 @@ final class StackIndex {
             writeToSuccessor(batch)
                 .compose(
                     written -> write(names.stacks(), batch, "&require_alias=true&refresh=true"))
+                .onSuccess(written -> listener.accept(batch))
                 .compose(written -> changes.markCopied(batch)));
   }
 

@@ -9,6 +9,10 @@ public final class Copier {
   public static final Endpoint<Nothing, Nothing> SYNC =
       new Endpoint<>("copier.sync", Duration.ofSeconds(60));
 
+  /** Answers once every event that was indexed before the request shows in reads. */
+  public static final Endpoint<Nothing, Nothing> REFRESH =
+      new Endpoint<>("copier.refresh", Duration.ofSeconds(15));
+
   /** Builds the next version of the lookup index from PostgreSQL, and swaps the alias to it. */
   public static final Endpoint<Nothing, Rebuilt> REBUILD =
       new Endpoint<>("copier.rebuild", Duration.ofHours(1));

@@ -31,7 +31,7 @@ public record Endpoint<Q, R>(String name, Duration timeout) {
     NOTHING
   }
 
-  private static final String PREFIX = "stackroll.internal.";
+  static final String PREFIX = "stackroll.internal.";
 
   private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(2);
 

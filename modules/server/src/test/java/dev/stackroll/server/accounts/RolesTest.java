@@ -34,13 +34,18 @@ class RolesTest {
   private final ApiClient readToken = admin.withNewToken("read", shop);
   private final ApiClient manageToken = admin.withNewToken("manage", shop);
 
-  /** A change is sent with an empty form, so a 422 shows that the caller was let in. */
+  /**
+   * A change is sent with an empty form, so a 422 shows that the caller was let in, as does a
+   * socket's 400.
+   */
   private static final String TABLE =
       """
       route                                   | nobody outsider viewer member admin server | key read manage admin
       GET projects/{p}                        | 401 404 200 200 200 200 | 403 200 200 200
       GET projects/{p}/stack-rollups          | 401 404 200 200 200 200 | 403 200 200 200
       GET projects/{p}/goals                  | 401 404 200 200 200 200 | 403 200 200 200
+      GET projects/{p}/views                  | 401 404 200 200 200 200 | 403 200 200 200
+      GET projects/{p}/live                   | 401 404 400 400 400 400 | 403 400 400 400
       GET stacks/{s}                          | 401 404 200 200 200 200 | 403 200 200 200
       GET stacks/{s}/events                   | 401 404 200 200 200 200 | 403 200 200 200
       GET events/{e}                          | 401 404 200 200 200 200 | 403 200 200 200

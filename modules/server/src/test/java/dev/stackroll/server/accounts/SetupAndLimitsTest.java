@@ -34,13 +34,11 @@ import org.junit.jupiter.api.TestMethodOrder;
 class SetupAndLimitsTest {
   private static final String PUBLIC_URL = "https://tools.example/errors";
 
-  private final TestServer server =
-      TestServer.start(
-          Map.of(
-              "STACKROLL_HTTP_PUBLIC_URL",
-              PUBLIC_URL,
-              "STACKROLL_HTTP_TRUSTED_PROXIES",
-              "127.0.0.1"));
+  private static final Map<String, String> BEHIND_A_PROXY =
+      Map.of(
+          "STACKROLL_HTTP_PUBLIC_URL", PUBLIC_URL, "STACKROLL_HTTP_TRUSTED_PROXIES", "127.0.0.1");
+
+  private final TestServer server = TestServer.start(BEHIND_A_PROXY);
   private final ApiClient admin = server.admin();
   private final ApiClient stranger = admin.as(null);
   private final Database database =
@@ -182,6 +180,25 @@ class SetupAndLimitsTest {
     assertThat(column("SELECT password_hash FROM accounts WHERE password_hash IS NOT NULL"))
         .isNotEmpty()
         .allMatch(hash -> hash.startsWith("$2b$11$"));
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aRestartSendsSocketsAwayAndKeepsSignIns() {
+    Person person = Person.invitedBy(admin);
+    Watcher watcher = Watcher.of(person, "live");
+
+    server.restart(BEHIND_A_PROXY);
+
+    assertThat(watcher.closeCode()).isEqualTo(1001);
+    Watcher.of(
+            server.admin().as(null),
+            "live",
+            "Cookie",
+            person.cookie(),
+            "Origin",
+            "https://tools.example")
+        .close();
   }
 
   private String setupLink() {
