@@ -2,6 +2,7 @@ package dev.stackroll.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Analytics;
@@ -56,19 +57,33 @@ final class QueryRoutes {
   }
 
   private Future<Reply> answer(Call call) {
+    boolean csv = Download.wantsCsv(call);
     return call.form(FIELDS)
-        .compose(
+        .map(
             form ->
-                Analytics.QUERY.ask(
-                    vertx,
-                    read(
-                        new QueryForm(form),
-                        AnalyticsQuery.of(
-                            call.projectId(), backend.clock().instant(), call.ticket()))))
+                read(
+                    new QueryForm(form),
+                    AnalyticsQuery.of(call.projectId(), backend.clock().instant(), call.ticket())))
         .compose(
-            result ->
-                vertx.executeBlocking(
-                    () -> Reply.of(200, "application/json", write(result)), false));
+            query ->
+                Analytics.QUERY
+                    .ask(vertx, query)
+                    .compose(result -> csv ? download(query, result) : json(result)));
+  }
+
+  private Future<Reply> json(AnalyticsResult result) {
+    return vertx.executeBlocking(() -> Reply.of(200, "application/json", write(result)), false);
+  }
+
+  private Future<Reply> download(AnalyticsQuery query, AnalyticsResult result) {
+    // The result's keys, since a histogram in the query stands for many metrics.
+    var report =
+        new Report(
+            query.interval(), query.groupBy(), List.copyOf(result.totals().keySet()), result);
+    return vertx
+        .executeBlocking(report::table, false)
+        .compose(table -> Download.table("query", table.columns(), table.rows()))
+        .map(reply -> AnalyticsViews.withWarnings(reply, result.plan()));
   }
 
   private static AnalyticsQuery read(QueryForm form, AnalyticsQuery.Builder query) {

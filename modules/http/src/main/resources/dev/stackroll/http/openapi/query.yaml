@@ -5,12 +5,15 @@ paths:
       operationId: queryAnalytics
       tags: [analytics]
       summary: Count events, visitors and sessions, by dimension and over time
+      parameters: [{$ref: '#/components/parameters/format'}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/AnalyticsQuery'}}}
       responses:
         '200':
           description: The rows, their totals, and where they came from.
-          content: {application/json: {schema: {$ref: '#/components/schemas/AnalyticsResult'}}}
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AnalyticsResult'}}
+            text/csv: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
 
 components:
