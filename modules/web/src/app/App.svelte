@@ -1,0 +1,38 @@
+<script lang="ts">
+  import SignIn from "./accounts/SignIn.svelte";
+  import { identify, viewer } from "./accounts/viewer.svelte";
+  import Welcome from "./accounts/Welcome.svelte";
+  import Doorway from "./accounts/Doorway.svelte";
+  import { cache } from "./api/cache";
+  import { reasonOf } from "./api/failure";
+  import { address, followClick, followHistory } from "./navigation/address.svelte";
+  import Shell from "./shell/Shell.svelte";
+  import { theme } from "./shell/theme.svelte";
+  import Toasts from "./ui/Toasts.svelte";
+
+  let identified = $state.raw(identify());
+  cache.mount();
+
+  // Before the charts, which read the theme's colours.
+  $effect.pre(() => {
+    document.documentElement.dataset.theme = theme.shown;
+  });
+</script>
+
+<svelte:window onpopstate={followHistory} onclick={followClick} />
+
+{#await identified then}
+  {#if address.path === "welcome"}
+    <Welcome />
+  {:else if viewer.account}
+    {#key viewer.account.id}<Shell account={viewer.account} />{/key}
+  {:else}
+    <SignIn />
+  {/if}
+{:catch error}
+  <Doorway title="No answer">
+    <p class="notice bad" role="alert">{reasonOf(error)}</p>
+    <button onclick={() => (identified = identify())}>Try again</button>
+  </Doorway>
+{/await}
+<Toasts />

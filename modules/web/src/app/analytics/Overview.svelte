@@ -1,0 +1,70 @@
+<script lang="ts">
+  import { csvUrl } from "../api/client";
+  import { read } from "../api/reads";
+  import TimePicker from "../filters/TimePicker.svelte";
+  import { address, change } from "../navigation/address.svelte";
+  import { openProject } from "../shell/project";
+  import Heading from "../ui/Heading.svelte";
+  import SavedViews from "../views/SavedViews.svelte";
+  import GoalsPanel from "./GoalsPanel.svelte";
+  import { PANELS } from "./panels";
+  import ReportPanel from "./ReportPanel.svelte";
+  import Traffic from "./Traffic.svelte";
+  import { askedTraffic, TRAFFIC_DEFAULTS } from "./traffic-address";
+  import TrafficFilter from "./TrafficFilter.svelte";
+  import VisitorsNow from "./VisitorsNow.svelte";
+
+  const COMPARISONS = {
+    "previous-period": "vs. previous period",
+    "previous-year": "vs. a year before",
+    none: "No comparison",
+  };
+  const project = openProject();
+  const comparison = $derived(address.get("compare") ?? "previous-period");
+  const compare = $derived(comparison === "none" ? undefined : comparison);
+  const query = $derived({ ...askedTraffic(), compare });
+
+  const series = read("traffic", "/api/v2/projects/{project}/analytics/timeseries", () => ({
+    path: project.path,
+    query,
+  }));
+</script>
+
+<Heading title="Overview">
+  <VisitorsNow />
+  <TimePicker value={query.time} />
+  <select
+    aria-label="Comparison"
+    value={comparison}
+    onchange={(event) => change({ compare: event.currentTarget.value })}
+  >
+    {#each Object.entries(COMPARISONS) as [value, label] (value)}<option {value}>
+        {label}
+      </option>{/each}
+  </select>
+  <a class="button" download href={csvUrl(`projects/${project.id}/analytics/timeseries`, query)}>
+    CSV
+  </a>
+</Heading>
+<SavedViews page="analytics" defaults={TRAFFIC_DEFAULTS}>
+  <TrafficFilter error={series.error} />
+</SavedViews>
+<Traffic {series} {compare} />
+{#if series.data || !series.error}
+  <div class="grid">
+    {#each PANELS as panel (panel.name)}<ReportPanel {panel} />{/each}
+  </div>
+  <GoalsPanel />
+{/if}
+
+<style>
+  .grid {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+  }
+
+  @media (max-width: 1000px) {
+    .grid {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+</style>

@@ -1,0 +1,75 @@
+<!-- @component A report's leading rows. A click on one narrows the whole page to it. -->
+<script lang="ts">
+  import { csvUrl } from "../api/client";
+  import { read } from "../api/reads";
+  import { term } from "../filters/terms";
+  import { count } from "../format/numbers";
+  import { address, here } from "../navigation/address.svelte";
+  import { openProject } from "../shell/project";
+  import Bars from "../ui/Bars.svelte";
+  import Empty from "../ui/Empty.svelte";
+  import Loaded from "../ui/Loaded.svelte";
+  import { labelOf } from "./dimensions";
+  import type { Report } from "./panels";
+  import PlanWarnings from "./PlanWarnings.svelte";
+  import { askedTraffic, withCondition } from "./traffic-address";
+
+  const { report, panelName }: { report: Report; panelName: string } = $props();
+  const FEW = 8;
+  const MANY = 100;
+  const project = openProject();
+
+  // The panel makes this component anew for another report.
+  // svelte-ignore state_referenced_locally
+  const { route, dimension, columns } = report;
+  const long = $derived(address.get("more") === panelName);
+  const query = $derived({ ...askedTraffic(), dimension });
+  const result = read("traffic", `/api/v2/projects/{project}/analytics/${route}`, () => ({
+    path: project.path,
+    query: { ...query, limit: long ? MANY : FEW },
+  }));
+</script>
+
+<Loaded read={result} lines={6} filtered>
+  {#snippet children({ rows, total_rows, plan })}
+    {#if rows.length === 0}
+      <Empty title="No visits match" />
+    {:else}
+      <Bars
+        columns={[report.label, ...columns.map(({ label }) => label)]}
+        bars={rows.map(({ dimensions, values }) => ({
+          label: labelOf(dimension, dimensions[dimension]),
+          size: values[columns[0]?.metric ?? ""] ?? 0,
+          cells: columns.map(({ metric, format }) => format(values[metric])),
+          href: withCondition("where", term(dimension, dimensions[dimension] ?? null)),
+        }))}
+      />
+      <div class="column foot">
+        <PlanWarnings {plan} />
+        <div class="row small">
+          <span class="muted grow">{rows.length} of {count(total_rows)}</span>
+          {#if total_rows > FEW}
+            <a href={here({ more: long ? undefined : panelName })}>{long ? "Fewer" : "More"}</a>
+          {/if}
+          <a
+            download
+            aria-label="CSV by {report.label}"
+            href={csvUrl(`projects/${project.id}/analytics/${route}`, query)}
+          >
+            CSV
+          </a>
+        </div>
+      </div>
+    {/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  .foot {
+    padding: 0 1rem 0.7rem 1.5rem;
+  }
+
+  .row {
+    gap: 1rem;
+  }
+</style>

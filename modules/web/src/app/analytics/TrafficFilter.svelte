@@ -1,0 +1,45 @@
+<!-- @component The typed filter on dimensions, and the conditions that clicks have added. -->
+<script lang="ts">
+  import FilterBox from "../filters/FilterBox.svelte";
+  import { address, here } from "../navigation/address.svelte";
+
+  const { error }: { error: unknown } = $props();
+  const conditions = $derived(
+    ["where", "segment"].flatMap((kind) => address.all(kind).map((text) => ({ kind, text }))),
+  );
+</script>
+
+<FilterBox
+  value={address.get("filter") ?? ""}
+  fields="analytics"
+  example="country:DE page:/blog/*"
+  {error}
+  offset={address.query.has("where") ? 1 : 0}
+/>
+{#if conditions.length > 0}
+  <ul class="row" aria-label="Conditions">
+    {#each conditions as { kind, text }, index (index)}
+      <li>
+        <a
+          class="button"
+          aria-label="Remove {text}"
+          href={here({ [kind]: address.all(kind).filter((other) => other !== text) })}
+        >
+          <span class="clipped">{text}</span> ✕
+        </a>
+      </li>
+    {/each}
+  </ul>
+{/if}
+
+<style>
+  li {
+    max-width: 100%;
+  }
+
+  a {
+    border-color: transparent;
+    background: var(--accent-wash);
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,4 @@
+import type { components } from "../../../target/api";
+
+export type { paths } from "../../../target/api";
+export type Schema = components["schemas"];

@@ -1,0 +1,54 @@
+<script lang="ts" module>
+  import type { Schema } from "../api/types";
+
+  export type FrameData = Schema["Trace"]["errors"][number]["frames"][number];
+</script>
+
+<script lang="ts">
+  const { frame, unfolded }: { frame: FrameData; unfolded: boolean } = $props();
+  const before = $derived(frame.lines_before ?? []);
+  const place = $derived([frame.file, frame.line, frame.column].filter(Boolean).join(":"));
+</script>
+
+{#snippet name()}
+  <code class="breaks">
+    <span class={frame.in_app ? "title" : "muted"}>{frame.function ?? "(anonymous)"}</span>
+    <span class="muted">{place}</span>
+  </code>
+{/snippet}
+
+{#if frame.source_line === undefined}
+  <div class="name">{@render name()}</div>
+{:else}
+  <details open={unfolded}>
+    <summary class="name">{@render name()}</summary>
+    {#each [...before, frame.source_line, ...(frame.lines_after ?? [])] as line, index (index)}
+      <div class={["line", { failing: index === before.length }]}>
+        <code class="muted number">{frame.line && frame.line + index - before.length}</code>
+        <pre>{line}</pre>
+      </div>
+    {/each}
+  </details>
+{/if}
+
+<style>
+  .name {
+    padding: 0.35rem 0.7rem;
+    outline-offset: -2px;
+  }
+
+  summary {
+    cursor: pointer;
+  }
+
+  .line {
+    display: grid;
+    grid-template-columns: 3rem minmax(0, 1fr);
+    gap: 1rem;
+    background: var(--page);
+  }
+
+  .failing {
+    background: var(--bad-wash);
+  }
+</style>

@@ -1,0 +1,40 @@
+<!-- @component Things that can be added and removed, one to a line. -->
+<script lang="ts" generics="Item">
+  import type { Snippet } from "svelte";
+  import Empty from "../ui/Empty.svelte";
+
+  interface Props {
+    items: Item[];
+    describe: (item: Item) => { key: string; name: string; about: string };
+    empty: string;
+    controls: Snippet<[Item]>;
+  }
+
+  const { items, describe, empty, controls }: Props = $props();
+</script>
+
+<ul>
+  {#each items as item (describe(item).key)}
+    {const { name, about } = $derived(describe(item))}
+    <li class="row">
+      <div class="grow breaks">
+        <p class="title">{name}</p>
+        <p class="muted small">{about}</p>
+      </div>
+      {@render controls(item)}
+    </li>
+  {:else}
+    <li><Empty title={empty} /></li>
+  {/each}
+</ul>
+
+<style>
+  li {
+    padding: 0.6rem 1rem;
+    border-top: 1px solid var(--line);
+  }
+
+  .grow {
+    flex-basis: 13rem;
+  }
+</style>

@@ -1,0 +1,73 @@
+<!-- @component A ranked list, with a bar behind each name. -->
+<script lang="ts" module>
+  export interface Bar {
+    label: string;
+    size: number;
+    /** One for each column after the name. */
+    cells: string[];
+    href?: string;
+  }
+</script>
+
+<script lang="ts">
+  const { columns, bars }: { columns: string[]; bars: Bar[] } = $props();
+  const largest = $derived(Math.max(1, ...bars.map((bar) => bar.size)));
+</script>
+
+<table>
+  <thead>
+    <tr>
+      {#each columns as column, index (index)}
+        <th class={index > 0 ? "number" : "name"}>{column}</th>
+      {/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each bars as bar, index (index)}
+      <tr>
+        <td class="name">
+          <svelte:element
+            this={bar.href ? "a" : "span"}
+            class="clipped bar"
+            href={bar.href}
+            title={bar.label}
+            style:--share="{(100 * bar.size) / largest}%"
+          >
+            {bar.label}
+          </svelte:element>
+        </td>
+        {#each bar.cells as cell, column (column)}
+          <td class={["number", { muted: column > 0 }]}>{cell}</td>
+        {/each}
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table {
+    margin-bottom: 0.6rem;
+  }
+
+  tbody tr {
+    border: 0;
+  }
+
+  th,
+  td {
+    padding-block: 0.12rem;
+  }
+
+  /* Takes what the figures leave, however long a name is. */
+  .name {
+    width: 100%;
+    max-width: 0;
+  }
+
+  .bar {
+    padding: 0.22rem 0.5rem;
+    border-radius: 4px;
+    background: linear-gradient(var(--accent-wash), var(--accent-wash)) 0 / var(--share) no-repeat;
+    color: inherit;
+  }
+</style>

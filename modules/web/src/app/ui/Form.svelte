@@ -1,0 +1,65 @@
+<!-- @component A form that waits for its action, and shows why it failed. -->
+<script lang="ts" module>
+  export interface Entered {
+    /** Without the space around it. */
+    text(name: string): string;
+    /** As it was typed. */
+    secret(name: string): string;
+    all(name: string): string[];
+    /** The parts between commas. */
+    list(name: string): string[];
+  }
+</script>
+
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { reasonOf } from "../api/failure";
+
+  interface Props {
+    label: string;
+    action: (entered: Entered) => unknown;
+    danger?: boolean;
+    children?: Snippet;
+  }
+
+  const { label, action, danger = false, children }: Props = $props();
+  let busy = $state(false);
+  let reason = $state("");
+
+  async function submit(form: HTMLFormElement) {
+    if (busy) return;
+    const data = new FormData(form);
+    const secret = (name: string) => String(data.get(name) ?? "");
+    busy = true;
+    reason = "";
+    try {
+      await action({
+        secret,
+        text: (name) => secret(name).trim(),
+        all: (name) => data.getAll(name).map((value) => String(value).trim()),
+        list: (name) =>
+          secret(name)
+            .split(",")
+            .map((part) => part.trim())
+            .filter(Boolean),
+      });
+    } catch (error) {
+      reason = reasonOf(error);
+    } finally {
+      busy = false;
+    }
+  }
+</script>
+
+<form
+  class="column"
+  aria-busy={busy}
+  onsubmit={(event) => {
+    event.preventDefault();
+    void submit(event.currentTarget);
+  }}
+>
+  {@render children?.()}
+  {#if reason}<p class="notice bad" role="alert">{reason}</p>{/if}
+  <div><button class={danger ? "danger" : "primary"}>{label}{busy ? "…" : ""}</button></div>
+</form>
