@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { basename } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.ts";
 import { eventually, newProject, url } from "./server.ts";
 
 const files = new Map<string, string>();
@@ -16,11 +16,7 @@ const site = createServer(({ url: path = "" }, response) => {
 await once(site, "listening");
 const origin = `http://127.0.0.1:${site.address().port}`;
 
-const browser = await chromium.launch({
-  executablePath: process.env.STACKROLL_TEST_CHROMIUM ?? "/usr/bin/chromium",
-  // No name resolves, so the browser can reach nothing but loopback.
-  args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const browser = await launchChromium();
 after(() => browser.close().then(() => site.close()));
 
 /** A headless browser's own name is a bot's. */

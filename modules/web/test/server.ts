@@ -1,4 +1,4 @@
-// The server under test. RealClientsTest starts it, and names it in the environment.
+// The server under test. WebTests starts it, and names it in the environment.
 import assert from "node:assert/strict";
 
 export const url = process.env.STACKROLL_URL ?? "";
@@ -33,15 +33,17 @@ export async function newProject() {
   };
 }
 
+const PATIENCE_MILLIS = 30_000;
+
 /** A browser sends in the background, so what it sent may take a moment to arrive. */
 export async function eventually(read: () => Promise<unknown>, expected: unknown) {
-  for (let triesLeft = 100; ; triesLeft--) {
+  for (const deadline = Date.now() + PATIENCE_MILLIS; ;) {
     const actual = await read();
     try {
       return assert.deepEqual(actual, expected);
     } catch (difference) {
-      if (triesLeft === 0) throw difference;
+      if (Date.now() > deadline) throw difference;
     }
-    await new Promise((resume) => setTimeout(resume, 200));
+    await new Promise((resume) => setTimeout(resume, 50));
   }
 }

@@ -1,0 +1,10 @@
+// One process and one browser for all. The first run goes first, since it needs a server with no account.
+import "./first-run.ts";
+import "./lists.ts";
+import "./triage.ts";
+import "./stack.ts";
+import "./live.ts";
+import "./analytics.ts";
+import "./settings.ts";
+import "./access.ts";
+import "./every-page.ts";
