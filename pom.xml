@@ -16,6 +16,7 @@
     <module>modules/local</module>
     <module>modules/testkit</module>
     <module>modules/model</module>
+    <module>modules/client</module>
     <module>modules/filter</module>
     <module>modules/protocol</module>
     <module>modules/catalog</module>
@@ -23,8 +24,10 @@
     <module>modules/search</module>
     <module>modules/ingest</module>
     <module>modules/analytics</module>
+    <module>modules/alerts</module>
     <module>modules/web</module>
     <module>modules/http</module>
+    <module>modules/bus</module>
     <module>modules/server</module>
     <module>modules/bench</module>
   </modules>
@@ -114,6 +117,21 @@
       <dependency>
         <groupId>dev.stackroll</groupId>
         <artifactId>stackroll-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-alerts</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-bus</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -65,6 +65,15 @@ ingestion:
   # The changed counter rows that all workers together may hold; a full worker calls a flush.
   max-buffered-rows: 100000
 
+bridge:
+  # The TCP event-bus bridge listens only if it has a port.
+  port:
+  host: 127.0.0.1
+
+alerts:
+  # Private addresses or CIDR blocks that webhooks may reach, with commas between them.
+  allowed-networks:
+
 limits:
   # One post, as sent and after decompression.
   body-size: 10MiB

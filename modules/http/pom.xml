@@ -17,6 +17,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-alerts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-analytics</artifactId>
     </dependency>
     <dependency>

@@ -17,15 +17,22 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-http</artifactId>
+      <artifactId>stackroll-bus</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-local</artifactId>
     </dependency>
+    <!-- An application that embeds the server brings its own logging and its own Vert.x. -->
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-hazelcast</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -1,6 +1,5 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.model.Problem;
@@ -134,13 +133,6 @@ public final class WritePath {
                     deadLetters,
                     metrics.eventsAccepted(),
                     metrics.flushFailures()));
-  }
-
-  /**
-   * The pool of its background work, for a sender in this process that also sets up its project.
-   */
-  public Database database() {
-    return wiring.resources().following();
   }
 
   public DeadLetters deadLetters() {

@@ -31,7 +31,9 @@ final class Serve implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
   private static final String FIRST_PROJECT = "Default";
 
-  @Option(names = "--demo", description = "Fill a project named Demo with generated errors, once.")
+  @Option(
+      names = "--demo",
+      description = "Fill a project named Demo with a shop's visits and errors, once.")
   private boolean demo;
 
   @Option(
@@ -80,14 +82,13 @@ final class Serve implements Callable<Integer> {
       throw failure;
     }
     try (server) {
-      announceAndWait(settings, server, clock);
+      announceAndWait(settings, server);
     }
   }
 
-  private void announceAndWait(Settings settings, Stackroll server, Clock clock) {
+  private void announceAndWait(Settings settings, Stackroll server) {
     try {
-      Project project =
-          demo ? Demo.ensure(server.projects(), server.writePath(), clock) : firstProject(server);
+      Project project = demo ? Demo.ensure(server.services()) : firstProject(server);
       String setup =
           server.issueSetupLink().await().map(link -> "\n" + Welcome.setup(link)).orElse("");
       System.out.println(

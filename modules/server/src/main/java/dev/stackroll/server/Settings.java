@@ -12,9 +12,12 @@ import dev.stackroll.ingest.IngestionSettings;
 import dev.stackroll.protocol.BodyLimits;
 import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.search.QueryLimits;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Everything that an operator can set, checked. {@code docs/settings.md} describes each.
  *
  * @param adminToken without one, the data folder's is used
+ * @param bridge where the TCP event-bus bridge listens; null switches it off
+ * @param alertNetworks the private networks that webhooks may reach
  */
 public record Settings(
     Path dataDir,
@@ -34,7 +39,9 @@ public record Settings(
     Search elasticsearch,
     IngestionSettings ingestion,
     BodyLimits bodyLimits,
-    QueryLimits queryLimits) {
+    QueryLimits queryLimits,
+    @Nullable InetSocketAddress bridge,
+    List<IpSubnetFilterRule> alertNetworks) {
 
   /** Verticles of one kind. */
   private static final int MAX_INSTANCES = 64;
@@ -106,7 +113,31 @@ public record Settings(
         search(values),
         ingestion(values),
         bodyLimits(values),
-        queryLimits);
+        queryLimits,
+        bridge(values),
+        networks(values, Setting.ALERTS_ALLOWED_NETWORKS));
+  }
+
+  private static @Nullable InetSocketAddress bridge(SettingValues values) {
+    return values.optionalText(Setting.BRIDGE_PORT) == null
+        ? null
+        : InetSocketAddress.createUnresolved(
+            values.text(Setting.BRIDGE_HOST), values.integer(Setting.BRIDGE_PORT, 0, 65_535));
+  }
+
+  private static List<IpSubnetFilterRule> networks(SettingValues values, Setting setting) {
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToStream(Strings.nullToEmpty(values.optionalText(setting)))
+        .map(
+            text ->
+                Proxies.network(text)
+                    .orElseThrow(
+                        () ->
+                            SettingValues.wrong(
+                                setting, "addresses or CIDR blocks, with commas between them")))
+        .toList();
   }
 
   private static @Nullable String secret(SettingValues values, Setting setting) {
@@ -132,22 +163,9 @@ public record Settings(
   }
 
   private static Proxies proxies(SettingValues values) {
-    String networks = Strings.nullToEmpty(values.optionalText(Setting.HTTP_TRUSTED_PROXIES));
     var proxies =
         new Proxies(
-            Splitter.on(',')
-                .trimResults()
-                .omitEmptyStrings()
-                .splitToStream(networks)
-                .map(
-                    text ->
-                        Proxies.network(text)
-                            .orElseThrow(
-                                () ->
-                                    SettingValues.wrong(
-                                        Setting.HTTP_TRUSTED_PROXIES,
-                                        "addresses or CIDR blocks, with commas between them")))
-                .toList(),
+            networks(values, Setting.HTTP_TRUSTED_PROXIES),
             values.optionalText(Setting.PLACES_COUNTRY_HEADER),
             values.optionalText(Setting.PLACES_REGION_HEADER),
             values.optionalText(Setting.PLACES_CITY_HEADER));
@@ -224,7 +242,9 @@ public record Settings(
         elasticsearch,
         paired,
         bodyLimits,
-        queryLimits);
+        queryLimits,
+        bridge,
+        alertNetworks);
   }
 
   /** Safe to log: it leaves out everything that can hold a secret. */

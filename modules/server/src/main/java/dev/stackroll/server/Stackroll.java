@@ -2,62 +2,34 @@ package dev.stackroll.server;
 
 import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 
-import dev.stackroll.analytics.AnalyticsQueryVerticle;
 import dev.stackroll.analytics.Services;
-import dev.stackroll.analytics.amendments.AmendmentsVerticle;
-import dev.stackroll.analytics.backfill.BackfillVerticle;
-import dev.stackroll.analytics.removal.RemovalVerticle;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Domains;
-import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.StackOccurrences;
-import dev.stackroll.catalog.StackTriage;
-import dev.stackroll.catalog.Stacks;
-import dev.stackroll.catalog.Tokens;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
 import dev.stackroll.http.PlaceDatabase;
-import dev.stackroll.http.Tracking;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.tracking.Place;
-import dev.stackroll.search.CopierVerticle;
-import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.EventIndex;
-import dev.stackroll.search.Indices;
-import dev.stackroll.search.QueryVerticle;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
-import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
 public final class Stackroll implements AutoCloseable {
-  /** For routes, queries and the copier. The write path has connections of its own. */
-  private static final int SHARED_CONNECTIONS = 8;
 
   private final Vertx vertx;
   private final Backend backend;
@@ -98,75 +70,11 @@ public final class Stackroll implements AutoCloseable {
     Stores stores = Stores.open(settings, folder, teardown);
 
     PrometheusMeterRegistry meters = newMeters();
-    Vertx vertx = newVertx();
+    Vertx vertx = OwnVertx.start(settings);
     teardown.addAsync(vertx::close);
-    var database = new Database(vertx, stores.postgres(), "api", SHARED_CONNECTIONS);
-    teardown.addAsync(database::close);
-    var elasticsearch = new Elasticsearch(vertx, stores.elasticsearch());
-    teardown.addAsync(elasticsearch::close);
-    Indices.prepare(elasticsearch, database).await();
-
-    String copier =
-        vertx.deployVerticle(new CopierVerticle(elasticsearch, database, clock, meters)).await();
-    teardown.addAsync(() -> vertx.undeploy(copier));
-    vertx
-        .deployVerticle(
-            () -> new QueryVerticle(elasticsearch, database, settings.queryLimits(), meters),
-            new DeploymentOptions().setInstances(settings.queryInstances()))
-        .await();
-    var projectSettings = new ProjectSettings(database);
-    WritePath writePath =
-        WritePath.start(
-                vertx,
-                settings.ingestion(),
-                stores.postgres(),
-                projectSettings,
-                new EventReader(settings.bodyLimits()),
-                EventIndex.of(elasticsearch),
-                clock,
-                meters)
-            .await();
-    teardown.addAsync(writePath::stop);
-
-    var projects = new Projects(database);
-    var analytics =
-        new Services(
-            database,
-            stores.postgres(),
-            elasticsearch,
-            writePath,
-            projects,
-            new AnalyticsRules(database),
-            settings.queryLimits(),
-            clock,
-            meters);
-    for (VerticleBase verticle :
-        List.of(
-            new AnalyticsQueryVerticle(analytics),
-            new AmendmentsVerticle(analytics),
-            new BackfillVerticle(analytics),
-            new RemovalVerticle(analytics))) {
-      String id = vertx.deployVerticle(verticle).await();
-      teardown.addAsync(() -> vertx.undeploy(id));
-    }
-
-    var backend =
-        new Backend(
-            Installation.version(),
-            adminToken,
-            clock,
-            projects,
-            new Tokens(database, clock),
-            new Stacks(database),
-            new StackTriage(database, clock),
-            new StackOccurrences(database),
-            writePath,
-            projectSettings,
-            analytics,
-            new Tracking(places, new Domains(database)),
-            Map.of("PostgreSQL", database::ping, "Elasticsearch", elasticsearch::health),
-            meters,
-            meters::scrape);
+    Backend backend =
+        Parts.deploy(vertx, settings, stores, adminToken, places, clock, meters, teardown);
+    Alerting.start(vertx, settings, backend, teardown);
     HttpVerticle.Deployment http =
         HttpVerticle.deploy(vertx, settings.http(), backend, settings.httpInstances())
             .recover(failure -> Future.failedFuture(cannotListen(settings.http(), failure)))
@@ -210,14 +118,6 @@ public final class Stackroll implements AutoCloseable {
     return meters;
   }
 
-  private static Vertx newVertx() {
-    // With this on, Vert.x keeps a cache folder that a killed server would leave behind.
-    var files = new FileSystemOptions().setClassPathResolvingEnabled(false);
-    Vertx vertx = Vertx.vertx(new VertxOptions().setFileSystemOptions(files));
-    Endpoint.registerCodec(vertx);
-    return vertx;
-  }
-
   /** The port that is bound, also when the settings asked for any. */
   public int port() {
     return port;
@@ -240,6 +140,10 @@ public final class Stackroll implements AutoCloseable {
 
   public Projects projects() {
     return backend.projects();
+  }
+
+  public Services services() {
+    return backend.analytics();
   }
 
   public WritePath writePath() {

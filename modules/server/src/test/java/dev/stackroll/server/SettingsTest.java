@@ -59,6 +59,9 @@ class SettingsTest {
             ingestion.flush-interval STACKROLL_INGESTION_FLUSH_INTERVAL 2s
             ingestion.max-journal-size STACKROLL_INGESTION_MAX_JOURNAL_SIZE 4GiB
             ingestion.max-buffered-rows STACKROLL_INGESTION_MAX_BUFFERED_ROWS 100000
+            bridge.port STACKROLL_BRIDGE_PORT null
+            bridge.host STACKROLL_BRIDGE_HOST 127.0.0.1
+            alerts.allowed-networks STACKROLL_ALERTS_ALLOWED_NETWORKS null
             limits.body-size STACKROLL_LIMITS_BODY_SIZE 10MiB
             limits.inflated-body-size STACKROLL_LIMITS_INFLATED_BODY_SIZE 32MiB
             limits.bodies-in-flight STACKROLL_LIMITS_BODIES_IN_FLIGHT 64MiB

@@ -1,14 +1,11 @@
 package dev.stackroll.server.demo;
 
+import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.Goals;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
-import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
-import io.vertx.sqlclient.Tuple;
-import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -34,11 +31,12 @@ public final class Demo {
   private Demo() {}
 
   /** Blocks until the events show in reads. A project that already has the name is left alone. */
-  public static Project ensure(Projects projects, WritePath writePath, Clock clock) {
-    return ensure(projects, writePath, clock, VISITS_A_DAY);
+  public static Project ensure(Services services) {
+    return ensure(services, VISITS_A_DAY);
   }
 
-  static Project ensure(Projects projects, WritePath writePath, Clock clock, int visitsADay) {
+  static Project ensure(Services services, int visitsADay) {
+    Projects projects = services.projects();
     List<Project> all = projects.list(Scope.ALL).await();
     Optional<Project> existing = named(PROJECT_NAME, all).findFirst();
     if (existing.isPresent()) {
@@ -48,17 +46,12 @@ public final class Demo {
         .forEach(unfinished -> projects.markDeleted(unfinished.id()).await());
 
     Project project = projects.create(UNFINISHED_NAME, ZoneId.of("UTC")).await();
-    Database database = writePath.database();
-    GOALS.forEach(goal -> new Goals(database).create(project.id(), goal).await());
-    new Filling(project, writePath, clock)
-        .send(new Timeline(Shop.read(), Service.all(), visitsADay, clock.instant()));
 
-    database
-        .execute(
-            "UPDATE projects SET name = $2 WHERE id = $1", Tuple.of(project.id(), PROJECT_NAME))
-        .await();
-    projects.forget(project.id());
-    return projects.find(project.id()).await().orElseThrow();
+    GOALS.forEach(goal -> new Goals(services.database()).create(project.id(), goal).await());
+    new Filling(project, services)
+        .send(new Timeline(Shop.read(), Service.all(), visitsADay, services.clock().instant()));
+
+    return projects.rename(project.id(), PROJECT_NAME).await().orElseThrow();
   }
 
   private static Stream<Project> named(String name, List<Project> projects) {

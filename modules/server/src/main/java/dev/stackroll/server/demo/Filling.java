@@ -3,6 +3,8 @@ package dev.stackroll.server.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.ingest.Receipt;
 import dev.stackroll.ingest.WritePath;
@@ -40,15 +42,17 @@ final class Filling {
 
   private final Project project;
   private final WritePath writePath;
+  private final Database database;
   private final Clock clock;
   private final EventReader reader = new EventReader(BodyLimits.DEFAULT);
   private final TrackingOptions options = TrackingOptions.SECTION.read().apply(Json.object());
   private final Set<Fault> triaged = new HashSet<>();
 
-  Filling(Project project, WritePath writePath, Clock clock) {
+  Filling(Project project, Services services) {
+    this.database = services.database();
     this.project = project;
-    this.writePath = writePath;
-    this.clock = clock;
+    this.writePath = services.writePath();
+    this.clock = services.clock();
   }
 
   void send(Timeline timeline) {
@@ -97,7 +101,7 @@ final class Filling {
         submission(List.of(first.event())),
         (stacked, index) -> ids.add(Ids.stack(project.id(), stacked.signature().hash(), 0)));
     var target = new StackTriage.Target(Scope.of(project.id()), ids);
-    var triage = new StackTriage(writePath.database(), clock);
+    var triage = new StackTriage(database, clock);
     if (first.fault().ignored()) {
       triage.setStatus(target, StackStatus.IGNORED).await();
     } else {

@@ -46,11 +46,7 @@ class DemoTest {
   }
 
   private Project ensure() {
-    return Demo.ensure(
-        server.stackroll().projects(),
-        server.stackroll().writePath(),
-        server.clock(),
-        FEW_VISITS_A_DAY);
+    return Demo.ensure(server.stackroll().services(), FEW_VISITS_A_DAY);
   }
 
   private Answer get(Project project, String route, String... query) {
