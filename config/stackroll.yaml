@@ -32,6 +32,8 @@ places:
 query:
   # Query verticles, 1 to 64.
   instances: 2
+  # Verticles that answer analytics queries, 1 to 64. Each may open 8 connections to PostgreSQL.
+  analytics-instances: 1
 
 postgres:
   # postgresql://USER:PASSWORD@HOST:PORT/DATABASE[?sslmode=verify-full&sslrootcert=FILE]
@@ -52,6 +54,10 @@ elasticsearch:
   index-prefix: stackroll
   # Of the private node.
   heap: 1GiB
+  # Of each monthly index of raw events that is made from now on.
+  shards: 1
+  # Unset, there is one replica if the cluster has a node for it.
+  replicas:
 
 ingestion:
   # Verticles that journal and index events, 1 to 64. May change between starts.
@@ -64,6 +70,19 @@ ingestion:
   max-journal-size: 4GiB
   # The changed counter rows that all workers together may hold; a full worker calls a flush.
   max-buffered-rows: 100000
+
+cluster:
+  # HOST:PORT of some nodes, with commas between them. Unset, the server runs on its own.
+  # A cluster needs both stores' URLs and the admin token, the same on every node.
+  members:
+  roles: http,query,worker,writer
+  # Where both ports listen. They have no password and no TLS: keep them on a trusted network.
+  host: 127.0.0.1
+  # How the other nodes reach this one. Unset, it is the host.
+  public-host:
+  port: 5701
+  # For the event bus. 0 takes any free port.
+  bus-port: 0
 
 bridge:
   # The TCP event-bus bridge listens only if it has a port.

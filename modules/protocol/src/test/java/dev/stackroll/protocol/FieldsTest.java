@@ -22,29 +22,29 @@ class FieldsTest {
       delimiter = '|',
       textBlock =
           """
-      "2026-03-15T10:00:00.1239999-06:00" |
-      "2026-03-15T04:00:00.1239999-06:00" | 2026-03-15T04:00:00.123-06:00
-      "2026-03-15 10:00:00,5 +0530"       | 2026-03-15T10:00:00.500+05:30
-      "2026-03-15t10:00z"                 | 2026-03-15T10:00Z
-      "20260315T100000Z"                  | 2026-03-15T10:00Z
-      "2026-03-15T10:00+01:00[Europe/Rome]" | 2026-03-15T10:00+01:00
-      "2025-07-01T10:00:00"               | 2025-07-01T10:00+02:00
-      "2001-01-31"                        | 2001-01-31T00:00+01:00
-      "1800-01-01T12:00:00"               | 1800-01-01T11:06:32Z
-      1700000000                          | 2023-11-14T22:13:20Z
-      1700000000.123                      | 2023-11-14T22:13:20.123Z
-      "1700000000123"                     | 2023-11-14T22:13:20.123Z
-      "2026-03-15T13:00:00Z"              | 2026-03-15T13:00Z
-      "2026-03-15T13:00:00.001Z"          |
-      "0001-01-01T00:00:00"               |
-      "0001-01-01T00:00:00-06:00"         |
-      "+12000-01-01T00:00:00Z"            |
-      "2026-02-30"                        |
-      "soon"                              |
-      0                                   |
-      1e300                               |
-      {"seconds":1}                       |
-      """)
+          "2026-03-15T10:00:00.1239999-06:00" |
+          "2026-03-15T04:00:00.1239999-06:00" | 2026-03-15T04:00:00.123-06:00
+          "2026-03-15 10:00:00,5 +0530"       | 2026-03-15T10:00:00.500+05:30
+          "2026-03-15t10:00z"                 | 2026-03-15T10:00Z
+          "20260315T100000Z"                  | 2026-03-15T10:00Z
+          "2026-03-15T10:00+01:00[Europe/Rome]" | 2026-03-15T10:00+01:00
+          "2025-07-01T10:00:00"               | 2025-07-01T10:00+02:00
+          "2001-01-31"                        | 2001-01-31T00:00+01:00
+          "1800-01-01T12:00:00"               | 1800-01-01T11:06:32Z
+          1700000000                          | 2023-11-14T22:13:20Z
+          1700000000.123                      | 2023-11-14T22:13:20.123Z
+          "1700000000123"                     | 2023-11-14T22:13:20.123Z
+          "2026-03-15T13:00:00Z"              | 2026-03-15T13:00Z
+          "2026-03-15T13:00:00.001Z"          |
+          "0001-01-01T00:00:00"               |
+          "0001-01-01T00:00:00-06:00"         |
+          "+12000-01-01T00:00:00Z"            |
+          "2026-02-30"                        |
+          "soon"                              |
+          0                                   |
+          1e300                               |
+          {"seconds":1}                       |
+          """)
   void aDateIsKeptOrBecomesTheArrivalWithANote(String sent, OffsetDateTime expected) {
     Event event = event("{'type':'log','date':" + sent + "}");
     OffsetDateTime arrival = Posts.ARRIVAL.atOffset(ZoneOffset.UTC);
@@ -100,18 +100,20 @@ class FieldsTest {
     Event event =
         event(
             """
-        {'@User':{'Identity':42,'Name':null,'Data':{},'Plan':'Pro'},'Data':{'@level':3,'@ref:a':7,
-         'OrderId':{'Line_No':null,'big':1e999},'@environment':{'OSName':'x','osVersion':1.10},
-         '@error':{'Code':502,'StackTrace':[{'filename':'A.java','lineNumber':'7','Parameters':[]},'x']},
-         '@request':{'Headers':{'X-Id':5},'QueryString':{'userId':'1'}}},'Type':'log'}""");
+            {'@User':{'Identity':42,'Name':null,'Data':{},'Plan':'Pro'},'Data':{'@level':3,'@ref:a':7,
+             'OrderId':{'Line_No':null,'big':1e999},'@environment':{'OSName':'x','osVersion':1.10},
+             '@error':{'Code':502,'StackTrace':[{'filename':'A.java','lineNumber':'7','Parameters':[]},'x']},
+             '@request':{'Headers':{'X-Id':5},'QueryString':{'userId':'1'}}},'Type':'log'}\
+            """);
     assertThat(event.data())
         .isEqualTo(
             json(
                 """
-        {'@user':{'identity':'42','data':{'Plan':'Pro'}},'@level':'3','@ref:a':'7',
-         'OrderId':{'Line_No':null,'big':'1e999'},'@environment':{'o_s_name':'x','o_s_version':'1.10'},
-         '@error':{'code':'502','stack_trace':[{'file_name':'A.java','line_number':7}],'data':{'_stack_trace':['x']}},
-         '@request':{'headers':{'X-Id':['5']},'query_string':{'userId':'1'}}}"""));
+                {'@user':{'identity':'42','data':{'Plan':'Pro'}},'@level':'3','@ref:a':'7',
+                 'OrderId':{'Line_No':null,'big':'1e999'},'@environment':{'o_s_name':'x','o_s_version':'1.10'},
+                 '@error':{'code':'502','stack_trace':[{'file_name':'A.java','line_number':7}],'data':{'_stack_trace':['x']}},
+                 '@request':{'headers':{'X-Id':['5']},'query_string':{'userId':'1'}}}\
+                """));
   }
 
   @Test
@@ -218,14 +220,16 @@ class FieldsTest {
   @Test
   void theUserAgentFillsWhatTheSenderLeftOut() {
     String chrome =
-        "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_10_1) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/39.0.2171.71 Safari/537.36";
+        "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_10_1) AppleWebKit/537.36 (KHTML, like Gecko)"
+            + " Chrome/39.0.2171.71 Safari/537.36";
     Event event = event("{'@request':{'user_agent':'" + chrome + "','data':{'@device':'Kiosk'}}}");
     assertThat(event.data().at("/@request/data"))
         .isEqualTo(
             json(
                 """
-        {'@browser':'Chrome','@browser_version':'39.0.2171','@browser_major_version':'39','@device':'Kiosk',
-         '@os':'Mac OS X','@os_version':'10.10.1','@os_major_version':'10','@is_bot':false}"""));
+                {'@browser':'Chrome','@browser_version':'39.0.2171','@browser_major_version':'39','@device':'Kiosk',
+                 '@os':'Mac OS X','@os_version':'10.10.1','@os_major_version':'10','@is_bot':false}\
+                """));
     assertThat(
             event("{'@request':{'user_agent':'Googlebot/2.1'}}")
                 .data()

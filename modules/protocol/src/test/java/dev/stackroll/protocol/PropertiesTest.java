@@ -23,26 +23,28 @@ class PropertiesTest {
   private static final JsonNode FULL =
       Posts.json(
           """
-      {'type':'error','date':'2026-03-01T10:00:00.5+02:00','source':'s','message':'m','tags':['a','b'],
-       'count':2,'value':1.5,'geo':'1,2','reference_id':'abcdef-12','release':'1.0','environment':'prod',
-       'handled':false,'is_first_occurrence':true,'data':{'own_key':{'own_Inner':[1,null,2.5]},
-       '@error':{'type':'E','message':'e','code':'1','modules':[{'module_id':1,'is_entry':true}],
-         'target_method':{'name':'t','declaring_type':'T'},'data':{'@ext':{'own_code':5}},
-         'stack_trace':[{'name':'f','declaring_namespace':'N','file_name':'f.cs','line_number':3,
-           'generic_arguments':['G'],'parameters':[{'name':'p','type':'P','type_namespace':'N'}]}],
-         'inner':{'type':'I','stack_trace':[{'name':'g','declaring_type':'java.io.File'}]}},
-       '@simple_error':{'type':'S','stack_trace':'at x'},'@user':{'identity':'u','name':'n'},
-       '@user_description':{'email_address':'a@b.example'},'@level':'Warn','@trace':['t'],
-       '@submission_method':'x','@stack':{'signature_data':{'own_k':'v'},'title':'T'},'@ref:session':'abcdefgh',
-       '@request':{'user_agent':'curl/8.0','http_method':'GET','is_secure':true,'port':1,'path':'/',
-         'client_ip_address':'::1','headers':{'own_h':['1']},'query_string':{'own_q':'1'},'post_data':'x'},
-       '@environment':{'o_s_name':'o','o_s_version':'1','total_physical_memory':9000000000}}}""");
+          {'type':'error','date':'2026-03-01T10:00:00.5+02:00','source':'s','message':'m','tags':['a','b'],
+           'count':2,'value':1.5,'geo':'1,2','reference_id':'abcdef-12','release':'1.0','environment':'prod',
+           'handled':false,'is_first_occurrence':true,'data':{'own_key':{'own_Inner':[1,null,2.5]},
+           '@error':{'type':'E','message':'e','code':'1','modules':[{'module_id':1,'is_entry':true}],
+             'target_method':{'name':'t','declaring_type':'T'},'data':{'@ext':{'own_code':5}},
+             'stack_trace':[{'name':'f','declaring_namespace':'N','file_name':'f.cs','line_number':3,
+               'generic_arguments':['G'],'parameters':[{'name':'p','type':'P','type_namespace':'N'}]}],
+             'inner':{'type':'I','stack_trace':[{'name':'g','declaring_type':'java.io.File'}]}},
+           '@simple_error':{'type':'S','stack_trace':'at x'},'@user':{'identity':'u','name':'n'},
+           '@user_description':{'email_address':'a@b.example'},'@level':'Warn','@trace':['t'],
+           '@submission_method':'x','@stack':{'signature_data':{'own_k':'v'},'title':'T'},'@ref:session':'abcdefgh',
+           '@request':{'user_agent':'curl/8.0','http_method':'GET','is_secure':true,'port':1,'path':'/',
+             'client_ip_address':'::1','headers':{'own_h':['1']},'query_string':{'own_q':'1'},'post_data':'x'},
+           '@environment':{'o_s_name':'o','o_s_version':'1','total_physical_memory':9000000000}}}\
+          """);
 
   private static final List<JsonNode> ODD_VALUES =
       Posts.json(
               """
-      [null,true,0,-1,1.5,1e300,123456789012345678901234567890,'',' ','x','404','\\u0000','\\ud800','{','{}',
-       '{\\'name\\':[]}','1e999',[],[[]],[null],[1,'a',{}],{},{'data':1},{'':null},{'type':{'a':1}}]""")
+              [null,true,0,-1,1.5,1e300,123456789012345678901234567890,'',' ','x','404','\\u0000','\\ud800','{','{}',
+               '{\\'name\\':[]}','1e999',[],[[]],[null],[1,'a',{}],{},{'data':1},{'':null},{'type':{'a':1}}]\
+              """)
           .valueStream()
           .toList();
 

@@ -59,6 +59,10 @@ public final class Elasticsearch {
     bulks = vertx.createHttpClient(options, pool);
   }
 
+  ElasticsearchSettings settings() {
+    return settings;
+  }
+
   public IndexNames names() {
     return names;
   }

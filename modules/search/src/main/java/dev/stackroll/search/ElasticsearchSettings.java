@@ -16,9 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param apiKey in its encoded form; it wins over a password
  * @param caCertificate a PEM file to trust in place of the JVM's certificates
  * @param indexPrefix starts the name of every index, so that servers can share a cluster
+ * @param shards of each index of raw events that is made from now on
+ * @param replicas of the same; without a number, one if the cluster has a node for it
  */
 public record ElasticsearchSettings(
-    URI url, @Nullable String apiKey, @Nullable String caCertificate, String indexPrefix) {
+    URI url,
+    @Nullable String apiKey,
+    @Nullable String caCertificate,
+    String indexPrefix,
+    int shards,
+    @Nullable Integer replicas) {
 
   // The prefix is written into ES|QL and into paths, so it is held to what needs no quoting.
   private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9_-]{0,99}");
@@ -36,6 +43,11 @@ public record ElasticsearchSettings(
           "The index prefix must start with a letter and hold only lower-case letters, digits, -"
               + " and _.");
     }
+  }
+
+  public ElasticsearchSettings(
+      URI url, @Nullable String apiKey, @Nullable String caCertificate, String indexPrefix) {
+    this(url, apiKey, caCertificate, indexPrefix, 1, null);
   }
 
   boolean secure() {

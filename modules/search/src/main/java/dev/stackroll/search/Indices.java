@@ -83,7 +83,8 @@ public final class Indices {
                     : refuse(
                         "Elasticsearch at %s answered the cluster-health call with %d. Put a user"
                             + " and password in STACKROLL_ELASTICSEARCH_URL, or set"
-                            + " STACKROLL_ELASTICSEARCH_API_KEY; either needs the monitor privilege.",
+                            + " STACKROLL_ELASTICSEARCH_API_KEY; either needs the monitor"
+                            + " privilege.",
                         elasticsearch, reply.status()));
   }
 
@@ -113,7 +114,13 @@ public final class Indices {
 
   /** ES|QL refuses an alias with no index, so one is made now; the template makes the others. */
   private Future<Void> prepareMonthly(String alias, ObjectNode mapping) {
-    ObjectNode index = definition(mapping, "0-1");
+    ElasticsearchSettings settings = elasticsearch.settings();
+    ObjectNode index = definition(mapping, settings.replicas() == null ? "0-1" : "false");
+    ObjectNode layout =
+        index.withObjectProperty("settings").put("number_of_shards", settings.shards());
+    if (settings.replicas() != null) {
+      layout.put("number_of_replicas", settings.replicas());
+    }
     index.putObject("aliases").putObject(alias);
     ObjectNode template = Json.object().put("priority", TEMPLATE_PRIORITY);
     template.put("allow_auto_create", true).set("template", index);

@@ -33,7 +33,8 @@ final class RemoteOptions {
       paramLabel = "SECRET",
       defaultValue = "${env:STACKROLL_TOKEN:-${env:STACKROLL_KEY}}",
       description =
-          "A token, or a project's server key (default: STACKROLL_TOKEN or STACKROLL_KEY, else the local server's admin token).")
+          "A token, or a project's server key (default: STACKROLL_TOKEN or STACKROLL_KEY, else the"
+              + " local server's admin token).")
   private @Nullable String secret;
 
   @Option(

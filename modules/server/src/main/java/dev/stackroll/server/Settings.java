@@ -9,6 +9,7 @@ import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.Proxies;
 import dev.stackroll.ingest.IngestionSettings;
+import dev.stackroll.model.Role;
 import dev.stackroll.protocol.BodyLimits;
 import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.search.QueryLimits;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that an operator can set, checked. {@code docs/settings.md} describes each.
  *
  * @param adminToken without one, the data folder's is used
+ * @param cluster null for a server on its own
  * @param bridge where the TCP event-bus bridge listens; null switches it off
  * @param alertNetworks the private networks that webhooks may reach
  */
@@ -35,11 +37,13 @@ public record Settings(
     HttpSettings http,
     int httpInstances,
     int queryInstances,
+    int analyticsInstances,
     Postgres postgres,
     Search elasticsearch,
     IngestionSettings ingestion,
     BodyLimits bodyLimits,
     QueryLimits queryLimits,
+    @Nullable ClusterSettings cluster,
     @Nullable InetSocketAddress bridge,
     List<IpSubnetFilterRule> alertNetworks) {
 
@@ -68,7 +72,9 @@ public record Settings(
       @Nullable String apiKey,
       @Nullable String caCertificate,
       String indexPrefix,
-      int heapMegabytes) {
+      int heapMegabytes,
+      int shards,
+      @Nullable Integer replicas) {
     private static final URI ANY_PRIVATE = URI.create("http://127.0.0.1");
 
     public Search {
@@ -85,7 +91,8 @@ public record Settings(
     }
 
     ElasticsearchSettings at(URI actualUrl) {
-      return new ElasticsearchSettings(actualUrl, apiKey, caCertificate, indexPrefix);
+      return new ElasticsearchSettings(
+          actualUrl, apiKey, caCertificate, indexPrefix, shards, replicas);
     }
   }
 
@@ -108,12 +115,14 @@ public record Settings(
         http(values, queryLimits.filter()),
         values.integer(Setting.HTTP_INSTANCES, 1, MAX_INSTANCES),
         values.integer(Setting.QUERY_INSTANCES, 1, MAX_INSTANCES),
+        values.integer(Setting.QUERY_ANALYTICS_INSTANCES, 1, MAX_INSTANCES),
         new Postgres(
             values.optionalUrl(Setting.POSTGRES_URL), values.text(Setting.POSTGRES_SCHEMA)),
         search(values),
         ingestion(values),
         bodyLimits(values),
         queryLimits,
+        ClusterSettings.read(values),
         bridge(values),
         networks(values, Setting.ALERTS_ALLOWED_NETWORKS));
   }
@@ -195,7 +204,11 @@ public record Settings(
         secret(values, Setting.ELASTICSEARCH_API_KEY),
         values.optionalText(Setting.ELASTICSEARCH_CA_CERTIFICATE),
         values.text(Setting.ELASTICSEARCH_INDEX_PREFIX),
-        (int) (values.bytes(Setting.ELASTICSEARCH_HEAP, "256MiB", "256GiB") >> 20));
+        (int) (values.bytes(Setting.ELASTICSEARCH_HEAP, "256MiB", "256GiB") >> 20),
+        values.integer(Setting.ELASTICSEARCH_SHARDS, 1, 1_024),
+        values.optionalText(Setting.ELASTICSEARCH_REPLICAS) == null
+            ? null
+            : values.integer(Setting.ELASTICSEARCH_REPLICAS, 0, 16));
   }
 
   private static IngestionSettings ingestion(SettingValues values) {
@@ -224,6 +237,15 @@ public record Settings(
         values.duration(Setting.LIMITS_QUERY_TIMEOUT, "1ms", "10m"));
   }
 
+  /** Whether this process takes requests, over HTTP and over the bridge. */
+  public boolean servesHttp() {
+    return has(Role.HTTP);
+  }
+
+  boolean has(Role role) {
+    return cluster == null || cluster.roles().contains(role);
+  }
+
   Settings withWriterPerWorker() {
     var paired =
         new IngestionSettings(
@@ -238,11 +260,13 @@ public record Settings(
         http,
         httpInstances,
         queryInstances,
+        analyticsInstances,
         postgres,
         elasticsearch,
         paired,
         bodyLimits,
         queryLimits,
+        cluster,
         bridge,
         alertNetworks);
   }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,7 @@ class SettingsTest {
             places.region-header STACKROLL_PLACES_REGION_HEADER null
             places.city-header STACKROLL_PLACES_CITY_HEADER null
             query.instances STACKROLL_QUERY_INSTANCES 2
+            query.analytics-instances STACKROLL_QUERY_ANALYTICS_INSTANCES 1
             postgres.url STACKROLL_POSTGRES_URL null
             postgres.schema STACKROLL_POSTGRES_SCHEMA stackroll
             elasticsearch.url STACKROLL_ELASTICSEARCH_URL null
@@ -54,11 +56,19 @@ class SettingsTest {
             elasticsearch.ca-certificate STACKROLL_ELASTICSEARCH_CA_CERTIFICATE null
             elasticsearch.index-prefix STACKROLL_ELASTICSEARCH_INDEX_PREFIX stackroll
             elasticsearch.heap STACKROLL_ELASTICSEARCH_HEAP 1GiB
+            elasticsearch.shards STACKROLL_ELASTICSEARCH_SHARDS 1
+            elasticsearch.replicas STACKROLL_ELASTICSEARCH_REPLICAS null
             ingestion.workers STACKROLL_INGESTION_WORKERS 1
             ingestion.rollup-writers STACKROLL_INGESTION_ROLLUP_WRITERS 1
             ingestion.flush-interval STACKROLL_INGESTION_FLUSH_INTERVAL 2s
             ingestion.max-journal-size STACKROLL_INGESTION_MAX_JOURNAL_SIZE 4GiB
             ingestion.max-buffered-rows STACKROLL_INGESTION_MAX_BUFFERED_ROWS 100000
+            cluster.members STACKROLL_CLUSTER_MEMBERS null
+            cluster.roles STACKROLL_CLUSTER_ROLES http,query,worker,writer
+            cluster.host STACKROLL_CLUSTER_HOST 127.0.0.1
+            cluster.public-host STACKROLL_CLUSTER_PUBLIC_HOST null
+            cluster.port STACKROLL_CLUSTER_PORT 5701
+            cluster.bus-port STACKROLL_CLUSTER_BUS_PORT 0
             bridge.port STACKROLL_BRIDGE_PORT null
             bridge.host STACKROLL_BRIDGE_HOST 127.0.0.1
             alerts.allowed-networks STACKROLL_ALERTS_ALLOWED_NETWORKS null
@@ -153,6 +163,10 @@ class SettingsTest {
     "INGESTION_ROLLUP_WRITERS, 0, from 1 to 64",
     "INGESTION_ROLLUP_WRITERS, many, from 1 to 64",
     "HTTP_PORT, 65536, STACKROLL_HTTP_PORT",
+    "CLUSTER_MEMBERS, 127.0.0.1:5701, cannot share a private store",
+    "CLUSTER_ROLES, http, leaves roles to others",
+    "CLUSTER_ROLES, reader, worker and writer",
+    "ELASTICSEARCH_SHARDS, 0, from 1 to 1024",
     "HTTP_PUBLIC_URL, errors.example, http[s]://HOST",
     "LIMITS_BODY_SIZE, 10MB, MiB",
     "LIMITS_BODIES_IN_FLIGHT, 1MiB, from 10MiB",
@@ -171,6 +185,33 @@ class SettingsTest {
         .isInstanceOf(Problem.class)
         .hasMessageContaining(mend)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ADMIN_TOKEN, '', the same on every node",
+    "CLUSTER_MEMBERS, node-a, HOST:PORT",
+    "CLUSTER_MEMBERS, 10.0.0.1-9:5701, HOST:PORT",
+    "CLUSTER_MEMBERS, 10.0.0.*:5701, HOST:PORT",
+    "CLUSTER_HOST, 0.0.0.0, STACKROLL_CLUSTER_PUBLIC_HOST"
+  })
+  void aNodeOfAClusterNeedsTheSharedTokenAndExactAddresses(String name, String value, String mend) {
+    Map<String, String> environment =
+        new HashMap<>(
+            Map.of(
+                "STACKROLL_CLUSTER_MEMBERS",
+                "127.0.0.1:5701, node-b:5701",
+                "STACKROLL_ADMIN_TOKEN",
+                "shared",
+                "STACKROLL_POSTGRES_URL",
+                "postgresql://me@127.0.0.1/db",
+                "STACKROLL_ELASTICSEARCH_URL",
+                "http://127.0.0.1:9200"));
+    assertThat(Settings.of(environment).cluster().members()).hasSize(2);
+
+    environment.put("STACKROLL_" + name, value);
+
+    assertThatThrownBy(() -> Settings.of(environment)).hasMessageContaining(mend);
   }
 
   private Path file(String yaml) throws IOException {

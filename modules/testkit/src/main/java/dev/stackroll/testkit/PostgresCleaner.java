@@ -31,7 +31,8 @@ record PostgresCleaner(URI url) {
     List<String> tables = new ArrayList<>();
     try (ResultSet found =
         statement.executeQuery(
-            "SELECT oid::regclass FROM pg_class WHERE relkind = 'p' AND relnamespace = to_regnamespace('"
+            "SELECT oid::regclass FROM pg_class WHERE relkind = 'p' AND relnamespace ="
+                + " to_regnamespace('"
                 + schema
                 + "')")) {
       while (found.next()) {

@@ -66,9 +66,9 @@ record DataSet(int stacks, int events, int users) {
   private String event(int stack, Random random) {
     long millis = random.nextLong(RANGE.start().toEpochMilli(), RANGE.end().toEpochMilli());
     return """
-        {"type":"log","source":"shop.Service%d","message":"Request failed","date":"%s",\
-        "data":{"@level":"%s","@user":{"identity":"user-%d"}}}
-        """
+    {"type":"log","source":"shop.Service%d","message":"Request failed","date":"%s",\
+    "data":{"@level":"%s","@user":{"identity":"user-%d"}}}
+    """
         .formatted(
             stack,
             Instant.ofEpochMilli(millis),

@@ -120,8 +120,9 @@ final class Evaluation implements Condition.Visitor<String> {
     if (condition.tests().count() > MAX_TESTS) {
       throw new Problem(
           Problem.Code.INVALID_FILTER,
-          ("The filter needs more than %,d tests of each row where it is deeply nested or has a stack"
-                  + " field under OR. A term with no field makes twelve, so name a field in each.")
+          ("The filter needs more than %,d tests of each row where it is deeply nested or has a"
+                  + " stack field under OR. A term with no field makes twelve, so name a field in"
+                  + " each.")
               .formatted(MAX_TESTS));
     }
   }

@@ -1,0 +1,20 @@
+package dev.stackroll.model;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** A part of the work that a node of a cluster can take. A server on its own has all four. */
+public enum Role {
+  HTTP,
+  QUERY,
+  WORKER,
+  WRITER;
+
+  public String key() {
+    return Text.lower(name());
+  }
+
+  public static Optional<Role> parse(String key) {
+    return Arrays.stream(values()).filter(role -> role.key().equals(key)).findFirst();
+  }
+}
