@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides who is calling, whether they may use the route, and which projects they then see. */
 final class Access {
+  private static final Caller OPERATOR = new Caller(Role.ADMIN, Scope.ALL);
+
   private final byte[] adminTokenHash;
   private final Tokens tokens;
   private final Projects projects;
@@ -63,6 +65,18 @@ final class Access {
     return identify(secret, need)
         .map(caller -> authorise(caller, need, projectId != null))
         .compose(caller -> narrow(caller, projectId));
+  }
+
+  /** For a key or token that came outside HTTP. The operation says whether it needs a project. */
+  Future<Caller> admitHolder(Need need, String secret, @Nullable String projectId) {
+    return identify(secret, need)
+        .map(caller -> authorise(caller, need, true))
+        .compose(caller -> narrow(caller, projectId));
+  }
+
+  /** For the program that embeds the server, which shows no credential. */
+  Future<Caller> admitOperator(@Nullable String projectId) {
+    return narrow(OPERATOR, projectId);
   }
 
   private Future<Caller> accountIfAny(Optional<Credential> credential) {
@@ -108,7 +122,7 @@ final class Access {
 
   private Future<Caller> identify(String secret, Need need) {
     if (MessageDigest.isEqual(Secrets.hash(secret), adminTokenHash)) {
-      return Future.succeededFuture(new Caller(Role.ADMIN, Scope.ALL));
+      return Future.succeededFuture(OPERATOR);
     }
     return projects
         .findByKey(secret)

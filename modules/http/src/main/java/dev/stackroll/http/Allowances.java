@@ -1,13 +1,16 @@
 package dev.stackroll.http;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
 import java.time.Instant;
 
 /**
  * What all HTTP verticles draw on together: memory for bodies, each key's rate, time for passwords,
  * and sockets.
  */
-final class Allowances {
+public final class Allowances {
   /** Past this, the keys that are least in use start again with a full bucket. */
   private static final int MAX_KEYS = 20_000;
 
@@ -23,6 +26,19 @@ final class Allowances {
   Allowances(UploadBudget uploads, Passwords passwords) {
     this.uploads = uploads;
     this.passwords = passwords;
+  }
+
+  public static Allowances of(Vertx vertx, HttpSettings settings, MeterRegistry meters) {
+    var budget = new UploadBudget(settings.maxBytesInFlight());
+    Gauge.builder("stackroll.http.bodies.in.flight", budget::heldBytes)
+        .baseUnit("bytes")
+        .description("Request bodies that are being read or worked on")
+        .register(meters);
+    var allowances = new Allowances(budget, new Passwords(vertx));
+    Gauge.builder("stackroll.live.sockets", allowances.sockets()::open)
+        .description("Open WebSockets")
+        .register(meters);
+    return allowances;
   }
 
   SocketBudget sockets() {

@@ -1,6 +1,5 @@
 package dev.stackroll.http;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
 import dev.stackroll.model.Problem;
@@ -12,7 +11,6 @@ import io.vertx.core.Future;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
-import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -83,7 +81,10 @@ final class Call {
   }
 
   @Nullable String header(String name) {
-    String value = context.request().getHeader(name);
+    return headerValue(context.request().getHeader(name));
+  }
+
+  static @Nullable String headerValue(@Nullable String value) {
     return value == null || value.isBlank() ? null : Text.storable(value);
   }
 
@@ -127,9 +128,9 @@ final class Call {
 
   /** Where callers reach this server, with no slash at the end. */
   String baseUrl() {
-    URI publicUrl = settings.publicUrl();
-    if (publicUrl != null) {
-      return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
+    String publicBase = settings.publicBase();
+    if (publicBase != null) {
+      return publicBase;
     }
     HostAndPort host = context.request().authority();
     SocketAddress local = context.request().localAddress();

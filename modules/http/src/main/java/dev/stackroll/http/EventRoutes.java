@@ -74,7 +74,7 @@ final class EventRoutes {
   private Future<Reply> list(Call call, Selection selection) {
     boolean summaries = Reads.wantsSummaries(call);
     Future<Page<StoredEvent>> found =
-        Queries.LIST_EVENTS.ask(vertx, Reads.listQuery(call, selection));
+        Queries.LIST_EVENTS.ask(vertx, Reads.listQuery(call.parameters(), selection));
     if (!summaries) {
       return found.map(page -> Links.page(call, page, Views::event));
     }

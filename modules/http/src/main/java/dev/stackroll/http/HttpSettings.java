@@ -34,4 +34,11 @@ public record HttpSettings(
         ? ""
         : CharMatcher.is('/').trimTrailingFrom(URI.create(publicUrl.toASCIIString()).getRawPath());
   }
+
+  /** The public URL, with no slash at its end. */
+  @Nullable String publicBase() {
+    return publicUrl == null
+        ? null
+        : CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
+  }
 }

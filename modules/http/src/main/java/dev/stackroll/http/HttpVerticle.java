@@ -1,7 +1,6 @@
 package dev.stackroll.http;
 
 import dev.stackroll.model.bus.Copier;
-import io.micrometer.core.instrument.Gauge;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -56,15 +55,13 @@ public final class HttpVerticle extends VerticleBase {
 
   public static Future<Deployment> deploy(
       Vertx vertx, HttpSettings settings, Backend backend, int instances) {
-    var budget = new UploadBudget(settings.maxBytesInFlight());
-    Gauge.builder("stackroll.http.bodies.in.flight", budget::heldBytes)
-        .baseUnit("bytes")
-        .description("Request bodies that are being read or worked on")
-        .register(backend.meters());
-    var allowances = new Allowances(budget, new Passwords(vertx));
-    Gauge.builder("stackroll.live.sockets", allowances.sockets()::open)
-        .description("Open WebSockets")
-        .register(backend.meters());
+    return deploy(
+        vertx, settings, backend, Allowances.of(vertx, settings, backend.meters()), instances);
+  }
+
+  /** With allowances that other ways in draw on too. */
+  public static Future<Deployment> deploy(
+      Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances, int instances) {
     var boundPort = new AtomicInteger();
     return vertx
         .deployVerticle(

@@ -39,10 +39,13 @@ final class IngestRoutes {
   }
 
   private Future<Reply> flush(Call call) {
+    return flushAll(vertx, backend).map(Reply.noContent());
+  }
+
+  static Future<?> flushAll(Vertx vertx, Backend backend) {
     return backend
         .writePath()
         .flush()
-        .compose(flushed -> Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING))
-        .map(Reply.noContent());
+        .compose(flushed -> Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING));
   }
 }

@@ -4,6 +4,7 @@ import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Problem;
@@ -12,6 +13,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URLEncoder;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +51,21 @@ final class Parameters {
     if (values.values().stream().mapToInt(List::size).sum() > MAX_NAMES) {
       throw new Problem(
           INVALID_REQUEST, "A URL holds at most %d parameters. Send fewer.".formatted(MAX_NAMES));
+    }
+    return new Parameters(values);
+  }
+
+  /** From the fields of a JSON object, each a string or a number. */
+  static Parameters of(Form form) {
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> field : form.json().properties()) {
+      JsonNode value = field.getValue();
+      if (value.isTextual() || value.isNumber()) {
+        values.put(field.getKey(), List.of(value.asText()));
+      } else if (!value.isNull()) {
+        throw Refusal.ofField(
+            field.getKey(), "The field %s must be a string or a number.".formatted(field.getKey()));
+      }
     }
     return new Parameters(values);
   }

@@ -8,15 +8,21 @@ import com.google.common.base.Strings;
 import dev.stackroll.ingest.Receipt;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Rejection;
 import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.tracking.Place;
+import dev.stackroll.protocol.tracking.Tracker;
+import dev.stackroll.protocol.tracking.TrackingOptions;
 import io.vertx.core.Future;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Hands the body of a request to the write path, in whichever format its route speaks. */
 final class Posts {
@@ -44,8 +50,42 @@ final class Posts {
         .project(projectId)
         .compose(
             project ->
-                backend.writePath().submit(project, post, call.header("Idempotency-Key"), format))
-        .onSuccess(receipt -> call.caller().spend(receipt.accepted()));
+                submit(call.caller(), project, post, call.header("Idempotency-Key"), format));
+  }
+
+  Future<Receipt> submit(
+      Caller caller,
+      Project project,
+      Submission post,
+      @Nullable String idempotencyKey,
+      Format format) {
+    return backend
+        .writePath()
+        .submit(project, post, idempotencyKey, format)
+        .onSuccess(receipt -> caller.spend(receipt.accepted()));
+  }
+
+  /** What the tracker drops counts as accepted, since sending it again would not help. */
+  Future<Receipt> withTracker(
+      long projectId, Place.Locator places, Function<Tracker, Future<Receipt>> submit) {
+    return backend
+        .projectSettings()
+        .read(projectId, TrackingOptions.SECTION)
+        .map(options -> new Tracker(options, places))
+        .compose(
+            tracker ->
+                submit
+                    .apply(tracker)
+                    .map(
+                        receipt -> {
+                          tracker
+                              .dropped()
+                              .forEachEntry(
+                                  (reason, events) ->
+                                      backend.writePath().countDropped(reason, events));
+                          return new Receipt(
+                              receipt.accepted() + tracker.dropped().size(), receipt.rejected());
+                        }));
   }
 
   private Future<Submission> read(Call call, long projectId) {
@@ -71,12 +111,16 @@ final class Posts {
   }
 
   static Reply accepted(Receipt receipt) {
+    return Reply.json(202, view(receipt));
+  }
+
+  static ObjectNode view(Receipt receipt) {
     ObjectNode json = Json.object().put("accepted", receipt.accepted());
     ArrayNode rejected = json.putArray("rejected");
     for (Rejection rejection : receipt.rejected()) {
       rejected.addObject().put("index", rejection.index()).put("reason", rejection.reason());
     }
-    return Reply.json(202, json);
+    return json;
   }
 
   /** The media type itself is not read: the body shows its form, and curl calls it a web form. */

@@ -10,6 +10,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,23 +45,35 @@ final class ProblemReplies {
     return reply("(unreadable request)", refusal);
   }
 
+  /** Empty for a bug. */
+  static Optional<String> codeOf(Throwable failure) {
+    if (failure instanceof Problem problem) {
+      return Optional.of(Text.lower(problem.code().name()));
+    }
+    if (failure instanceof Refusal refusal) {
+      return Optional.of(refusal.code());
+    }
+    return failure instanceof RateLimited || failure instanceof SignInAttempts.Throttled
+        ? Optional.of("rate_limited")
+        : Optional.empty();
+  }
+
   private Reply reply(String instance, Throwable failure) {
     if (failure instanceof Problem problem) {
-      ObjectNode body =
-          body(status(problem.code()), Text.lower(problem.code().name()), problem, instance);
+      ObjectNode body = body(status(problem.code()), problem, instance);
       if (problem.position() != null) {
         body.put("position", problem.position());
       }
       return finish(body, null);
     }
     if (failure instanceof Refusal refusal) {
-      return finish(body(refusal.status(), refusal.code(), refusal, instance), refusal.field());
+      return finish(body(refusal.status(), refusal, instance), refusal.field());
     }
     if (failure instanceof RateLimited limited) {
-      return limited.on(document(body(429, "rate_limited", limited, instance)));
+      return limited.on(document(body(429, limited, instance)));
     }
     if (failure instanceof SignInAttempts.Throttled throttled) {
-      return document(body(429, "rate_limited", throttled, instance))
+      return document(body(429, throttled, instance))
           .withHeader("Retry-After", Long.toString(throttled.waitSeconds()));
     }
     LOG.error("{} failed", instance, failure);
@@ -69,7 +82,8 @@ final class ProblemReplies {
         new Refusal(500, "internal_error", "Stackroll met a bug. Its log holds the details."));
   }
 
-  private static ObjectNode body(int status, String code, Throwable failure, String instance) {
+  private static ObjectNode body(int status, Throwable failure, String instance) {
+    String code = codeOf(failure).orElseThrow();
     return Json.object()
         .put("type", TYPE_PREFIX + code)
         .put("title", Text.storable(String.valueOf(failure.getMessage())))

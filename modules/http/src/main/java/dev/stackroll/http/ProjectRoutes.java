@@ -15,9 +15,13 @@ import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, shows and renames projects, and replaces their keys. */
 final class ProjectRoutes {
+  static final String[] NEW_FIELDS = {"name", "time_zone"};
+
   private final Projects projects;
   private final Reads reads;
 
@@ -36,15 +40,16 @@ final class ProjectRoutes {
   }
 
   private Future<Reply> create(Call call) {
-    return call.form("name", "time_zone")
-        .compose(
-            form ->
-                projects.create(
-                    form.name(), timeZone(form.optionalText("time_zone").orElse("UTC"))))
+    return call.form(NEW_FIELDS)
+        .compose(form -> make(form, projects::create))
         .map(
             project ->
                 Reply.json(201, view(call, project))
                     .withHeader("Location", call.baseUrl() + API + "/projects/" + project.id()));
+  }
+
+  static Future<Project> make(Form form, BiFunction<String, ZoneId, Future<Project>> maker) {
+    return maker.apply(form.name(), timeZone(form.optionalText("time_zone").orElse("UTC")));
   }
 
   static ZoneId timeZone(String name) {
@@ -89,9 +94,13 @@ final class ProjectRoutes {
         view(call, changed.orElseThrow(() -> Missing.project(call.pathParameter("project")))));
   }
 
-  /** Whoever may only read is shown no key, since a key writes. */
   private static ObjectNode view(Call call, Project project) {
-    ProjectRole role = call.caller().roleIn(project.id());
+    return view(call.caller(), call.baseUrl(), project);
+  }
+
+  /** Whoever may only read is shown no key, since a key writes. A DSN needs the server's URL. */
+  static ObjectNode view(Caller caller, @Nullable String baseUrl, Project project) {
+    ProjectRole role = caller.roleIn(project.id());
     ObjectNode json =
         Json.object()
             .put("id", Long.toString(project.id()))
@@ -99,8 +108,11 @@ final class ProjectRoutes {
             .put("time_zone", project.timeZone().getId())
             .put("role", role.key());
     if (role.includes(ProjectRole.MEMBER)) {
-      String withKey = call.baseUrl().replaceFirst("://", "://" + project.key() + "@");
-      json.put("key", project.key()).put("dsn", withKey + "/" + project.id());
+      json.put("key", project.key());
+      if (baseUrl != null) {
+        json.put(
+            "dsn", baseUrl.replaceFirst("://", "://" + project.key() + "@") + "/" + project.id());
+      }
     }
     if (role.includes(ProjectRole.ADMIN)) {
       json.put("server_key", project.serverKey());

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class QueryRoutes {
   private static final int MAX_REPLY_MEBIBYTES = 16;
 
-  private static final String[] FIELDS =
+  static final String[] FIELDS =
       Stream.concat(
               Stream.of(
                   "time",
@@ -86,7 +86,7 @@ final class QueryRoutes {
         .map(reply -> AnalyticsViews.withWarnings(reply, result.plan()));
   }
 
-  private static AnalyticsQuery read(QueryForm form, AnalyticsQuery.Builder query) {
+  static AnalyticsQuery read(QueryForm form, AnalyticsQuery.Builder query) {
     form.text("time").ifPresent(query::time);
     form.text("event").ifPresent(query::event);
     form.text("interval").ifPresent(query::interval);
@@ -109,7 +109,7 @@ final class QueryRoutes {
   }
 
   /** Stops at the limit, before any byte is sent. */
-  private static byte[] write(AnalyticsResult result) throws IOException {
+  static byte[] write(AnalyticsResult result) throws IOException {
     var bytes = new ByteArrayOutputStream();
     ObjectNode json = AnalyticsViews.withoutRows(result);
     json.putPOJO(

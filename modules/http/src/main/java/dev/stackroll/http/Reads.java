@@ -49,42 +49,45 @@ final class Reads {
 
   /** The call's filter and time, over all of its scope. */
   Future<Selection> selection(Call call) {
-    return selection(call, call.caller(), null, filter(call));
+    return selection(call.caller(), call.parameters());
+  }
+
+  Future<Selection> selection(Caller caller, Parameters parameters) {
+    return selection(parameters, caller, null, filter(parameters));
   }
 
   /** The call's time, with a filter that the route has made. */
   Future<Selection> selection(Call call, String filter) {
-    return selection(call, call.caller(), null, filter);
+    return selection(call.parameters(), call.caller(), null, filter);
   }
 
   /** The call's filter and time, within one stack. */
   Future<Selection> selection(Call call, Stack stack) {
     var narrowed = new Caller(call.caller().role(), Scope.of(stack.projectId()));
-    return selection(call, narrowed, stack.id(), filter(call));
+    return selection(call.parameters(), narrowed, stack.id(), filter(call.parameters()));
   }
 
   private Future<Selection> selection(
-      Call call, Caller caller, @Nullable String stackId, String filter) {
-    String time = call.parameters().find("time").orElse("");
+      Parameters parameters, Caller caller, @Nullable String stackId, String filter) {
+    String time = parameters.find("time").orElse("");
     Instant now = backend.clock().instant();
-    return zone(call, caller)
+    return zone(parameters, caller)
         .map(zone -> new Selection(caller.scope(), stackId, filter, time, zone, now));
   }
 
-  private static String filter(Call call) {
-    return call.parameters().find("filter").orElse("");
+  private static String filter(Parameters parameters) {
+    return parameters.find("filter").orElse("");
   }
 
-  private Future<ZoneId> zone(Call call, Caller caller) {
-    Optional<ZoneId> asked = Optional.ofNullable(call.parameters().zone());
+  private Future<ZoneId> zone(Parameters parameters, Caller caller) {
+    Optional<ZoneId> asked = Optional.ofNullable(parameters.zone());
     if (asked.isPresent() || caller.onlyProject().isEmpty()) {
       return Future.succeededFuture(asked.orElse(ZoneOffset.UTC));
     }
     return project(caller.onlyProject().get()).map(Project::timeZone);
   }
 
-  static ListQuery listQuery(Call call, Selection selection, Extra... always) {
-    Parameters parameters = call.parameters();
+  static ListQuery listQuery(Parameters parameters, Selection selection, Extra... always) {
     if (parameters.find("page").isPresent()) {
       throw new Problem(
           INVALID_REQUEST,

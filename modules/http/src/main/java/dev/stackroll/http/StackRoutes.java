@@ -18,7 +18,6 @@ import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.ListQuery.Extra;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
@@ -36,12 +35,14 @@ final class StackRoutes {
   private final StackOccurrences occurrences;
   private final AnalyticsRules rules;
   private final Reads reads;
+  private final Rankings rankings;
 
   StackRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
     this.rules = backend.analytics().rules();
     this.occurrences = backend.occurrences();
     this.reads = new Reads(backend);
+    this.rankings = new Rankings(vertx, reads);
   }
 
   List<Route> routes() {
@@ -68,10 +69,7 @@ final class StackRoutes {
   }
 
   private Future<Reply> stats(Call call) {
-    return reads
-        .selection(call)
-        .compose(selection -> Queries.STACK_STATS.ask(vertx, selection))
-        .map(stats -> Reply.ok(Views.stats(stats)));
+    return rankings.stats(call.caller(), call.parameters()).map(Reply::ok);
   }
 
   private Future<Reply> sparklines(Call call) {
@@ -122,16 +120,15 @@ final class StackRoutes {
     }
     return reads
         .selection(call)
-        .compose(selection -> Queries.LIST_STACKS.ask(vertx, Reads.listQuery(call, selection)))
+        .compose(
+            selection ->
+                Queries.LIST_STACKS.ask(vertx, Reads.listQuery(call.parameters(), selection)))
         .map(page -> Links.page(call, page, Views::stack));
   }
 
   private Future<Reply> rollups(Call call, Endpoint<ListQuery, Page<StackRollup>> endpoint) {
-    return reads
-        .selection(call)
-        .map(selection -> Reads.listQuery(call, selection, Extra.PROJECT_USERS))
-        .compose(query -> endpoint.ask(vertx, query))
-        .compose(page -> reads.withProjects(page, row -> row.stack().projectId(), Views::rollup))
+    return rankings
+        .page(call.caller(), call.parameters(), endpoint)
         .map(page -> Links.page(call, page, row -> row));
   }
 

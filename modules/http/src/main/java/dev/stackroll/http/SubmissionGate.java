@@ -6,6 +6,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Instant;
+import java.util.Optional;
 
 /** Holds the users of a project's keys to its origins and rates. */
 final class SubmissionGate {
@@ -24,6 +25,16 @@ final class SubmissionGate {
 
   /** Gives the holder of the key, now tied to its rate. */
   Future<Caller> admit(Route.Need need, Caller holder, String key, HttpServerRequest request) {
+    return admit(need, holder, key, originOf(request));
+  }
+
+  /** The same for a caller outside HTTP, which has no origin. */
+  Future<Caller> admitProgram(Route.Need need, Caller holder, String key) {
+    return admit(need, holder, key, Optional.empty());
+  }
+
+  private Future<Caller> admit(
+      Route.Need need, Caller holder, String key, Optional<String> origin) {
     long projectId = holder.onlyProject().orElseThrow();
     return reads
         .project(projectId)
@@ -36,7 +47,7 @@ final class SubmissionGate {
                         settings -> {
                           boolean isPublic = key.equals(project.key());
                           if (isPublic) {
-                            requireOrigin(settings, request);
+                            origin.ifPresent(named -> requireOrigin(settings, named));
                           }
                           return need == Route.Need.CONFIGURE_CLIENT
                               ? holder
@@ -57,13 +68,16 @@ final class SubmissionGate {
   }
 
   /** A server names no origin, and passes. An image request names only the page that made it. */
-  private static void requireOrigin(SubmissionSettings settings, HttpServerRequest request) {
-    String origin = request.getHeader(HttpHeaders.ORIGIN);
-    String referrer = request.getHeader(HttpHeaders.REFERER);
-    if (origin == null && referrer != null) {
-      origin = PATH_OF_URL.matcher(referrer).replaceFirst("");
-    }
-    if (origin != null && !settings.allows(origin)) {
+  private static Optional<String> originOf(HttpServerRequest request) {
+    return Optional.ofNullable(request.getHeader(HttpHeaders.ORIGIN))
+        .or(
+            () ->
+                Optional.ofNullable(request.getHeader(HttpHeaders.REFERER))
+                    .map(referrer -> PATH_OF_URL.matcher(referrer).replaceFirst("")));
+  }
+
+  private static void requireOrigin(SubmissionSettings settings, String origin) {
+    if (!settings.allows(origin)) {
       throw new Problem(
           Problem.Code.FORBIDDEN,
           "This project takes no events from %s. Add it to allowed_origins in its submission settings."

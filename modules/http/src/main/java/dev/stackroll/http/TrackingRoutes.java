@@ -11,12 +11,9 @@ import dev.stackroll.protocol.tracking.BrowserEvent;
 import dev.stackroll.protocol.tracking.Place;
 import dev.stackroll.protocol.tracking.PlausibleEvent;
 import dev.stackroll.protocol.tracking.TrackFormat;
-import dev.stackroll.protocol.tracking.Tracker;
-import dev.stackroll.protocol.tracking.TrackingOptions;
 import io.vertx.core.Future;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Takes analytics events in: from servers and files, from the tracker, and from Plausible's
@@ -45,7 +42,8 @@ final class TrackingRoutes {
   }
 
   private Future<Reply> track(Call call) {
-    return withTracker(
+    return posts
+        .withTracker(
             call.projectId(),
             backend.tracking().places(),
             tracker -> posts.submit(call, new TrackFormat(tracker)))
@@ -53,7 +51,8 @@ final class TrackingRoutes {
   }
 
   private Future<Reply> importRows(Call call) {
-    return withTracker(
+    return posts
+        .withTracker(
             call.projectId(),
             backend.tracking().places(),
             tracker -> posts.submit(call, new ImportFormat(tracker)))
@@ -132,32 +131,9 @@ final class TrackingRoutes {
   private Future<Receipt> deliver(Call call, long projectId, byte[] body, BrowserEvent event) {
     Place told = call.senderPlace();
     Submission post = posts.submission(call, body, ZoneOffset.UTC);
-    return withTracker(
+    return posts.withTracker(
         projectId,
         told == null ? backend.tracking().places() : address -> told,
         tracker -> posts.submit(call, projectId, post, event.format(tracker)));
-  }
-
-  /** What the tracker drops counts as accepted, since sending it again would not help. */
-  private Future<Receipt> withTracker(
-      long projectId, Place.Locator places, Function<Tracker, Future<Receipt>> submit) {
-    return backend
-        .projectSettings()
-        .read(projectId, TrackingOptions.SECTION)
-        .map(options -> new Tracker(options, places))
-        .compose(
-            tracker ->
-                submit
-                    .apply(tracker)
-                    .map(
-                        receipt -> {
-                          tracker
-                              .dropped()
-                              .forEachEntry(
-                                  (reason, events) ->
-                                      backend.writePath().countDropped(reason, events));
-                          return new Receipt(
-                              receipt.accepted() + tracker.dropped().size(), receipt.rejected());
-                        }));
   }
 }

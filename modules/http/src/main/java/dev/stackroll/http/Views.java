@@ -136,7 +136,7 @@ final class Views {
     tags.stream().sorted(String.CASE_INSENSITIVE_ORDER).forEach(json.putArray("tags")::add);
   }
 
-  private static void putIfPresent(ObjectNode json, String name, @Nullable Object value) {
+  static void putIfPresent(ObjectNode json, String name, @Nullable Object value) {
     if (value != null) {
       json.put(name, value.toString());
     }
