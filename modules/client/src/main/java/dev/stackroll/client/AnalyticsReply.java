@@ -1,0 +1,58 @@
+package dev.stackroll.client;
+
+import io.vertx.core.json.JsonObject;
+import java.time.OffsetDateTime;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to an analytics query. A value that is not finite is NaN.
+ *
+ * @param warnings what the answer lacks; empty when it is complete
+ * @param json the whole reply, with its range, plan and comparison
+ */
+public record AnalyticsReply(
+    List<Line> rows,
+    Map<String, Double> totals,
+    long totalRows,
+    List<String> warnings,
+    JsonObject json) {
+  /** The bucket is null without an interval, and so is a dimension that the row's events lack. */
+  public record Line(
+      @Nullable OffsetDateTime bucket,
+      Map<String, @Nullable String> dimensions,
+      Map<String, Double> values) {}
+
+  static AnalyticsReply of(JsonObject json) {
+    return new AnalyticsReply(
+        JsonLists.of(json, "rows", AnalyticsReply::line),
+        numbers(json.getJsonObject("totals")),
+        json.getLong("total_rows"),
+        json.getJsonObject("plan").getJsonArray("warnings").stream().map(String::valueOf).toList(),
+        json);
+  }
+
+  private static Line line(JsonObject row) {
+    String bucket = row.getString("bucket");
+    Map<String, @Nullable String> dimensions = new LinkedHashMap<>();
+    row.getJsonObject("dimensions")
+        .forEach(entry -> dimensions.put(entry.getKey(), (String) entry.getValue()));
+    return new Line(
+        bucket == null ? null : OffsetDateTime.parse(bucket),
+        Collections.unmodifiableMap(dimensions),
+        numbers(row.getJsonObject("values")));
+  }
+
+  private static Map<String, Double> numbers(JsonObject json) {
+    Map<String, Double> numbers = new LinkedHashMap<>();
+    json.forEach(
+        entry ->
+            numbers.put(
+                entry.getKey(),
+                entry.getValue() instanceof Number number ? number.doubleValue() : Double.NaN));
+    return Collections.unmodifiableMap(numbers);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.stackroll.client;
+
+/** The headers of a message. They carry what HTTP has in its path and headers. */
+public final class BusHeaders {
+  public static final String PROJECT_ID = "project_id";
+  public static final String IDEMPOTENCY_KEY = "idempotency_key";
+
+  /** Read only by the TCP bridge. */
+  public static final String TOKEN = "token";
+
+  private BusHeaders() {}
+}

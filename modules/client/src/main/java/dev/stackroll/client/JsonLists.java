@@ -1,0 +1,17 @@
+package dev.stackroll.client;
+
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Reads the arrays of a reply. */
+final class JsonLists {
+  private JsonLists() {}
+
+  static <T> List<T> of(JsonObject json, String field, Function<JsonObject, T> reader) {
+    JsonArray array = json.getJsonArray(field);
+    return IntStream.range(0, array.size()).mapToObj(array::getJsonObject).map(reader).toList();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.stackroll.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.json.JsonObject;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Which events to rank or count, by stack. Each method gives a changed copy. */
+public final class StackSearch {
+  private final @Nullable String projectId;
+  private final JsonObject fields;
+
+  private StackSearch(@Nullable String projectId, JsonObject fields) {
+    this.projectId = projectId;
+    this.fields = fields;
+  }
+
+  public static StackSearch in(String projectId) {
+    return new StackSearch(requireNonNull(projectId), new JsonObject());
+  }
+
+  public static StackSearch inAllProjects() {
+    return new StackSearch(null, new JsonObject());
+  }
+
+  /** Such as {@code status:open environment:production}. */
+  public StackSearch filter(String filter) {
+    return with("filter", filter);
+  }
+
+  /** Such as {@code last 24 hours}. */
+  public StackSearch time(String time) {
+    return with("time", time);
+  }
+
+  public StackSearch timeZone(ZoneId zone) {
+    return with("time_zone", zone.getId());
+  }
+
+  /** Such as {@code -users}. */
+  public StackSearch sort(String sort) {
+    return with("sort", sort);
+  }
+
+  public StackSearch limit(int limit) {
+    return with("limit", limit);
+  }
+
+  /** Also counts the whole ranking. */
+  public StackSearch withTotal() {
+    return with("include", "total");
+  }
+
+  /** The page that {@link RankedStacks#next} leads to. */
+  public StackSearch after(String cursor) {
+    return with("after", cursor).with("before", null);
+  }
+
+  /** The page that {@link RankedStacks#previous} leads to. */
+  public StackSearch before(String cursor) {
+    return with("before", cursor).with("after", null);
+  }
+
+  @Nullable String projectId() {
+    return projectId;
+  }
+
+  JsonObject body() {
+    return fields;
+  }
+
+  private StackSearch with(String field, @Nullable Object value) {
+    return new StackSearch(projectId, fields.copy().put(field, value));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.stackroll.client;
+
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.core.eventbus.Message;
+import io.vertx.core.eventbus.MessageConsumer;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls the Stackroll that is deployed in the same Vert.x. It is thread-safe and holds nothing to
+ * close. A refusal fails its future with a {@link ReplyException}, which {@link FailureCode#of}
+ * reads.
+ */
+public final class StackrollClient {
+  /** Past the server's default limit for a query, so that the caller hears its reason. */
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
+
+  private final EventBus bus;
+  private final Duration timeout;
+
+  private StackrollClient(EventBus bus, Duration timeout) {
+    this.bus = bus;
+    this.timeout = timeout;
+  }
+
+  public static StackrollClient create(Vertx vertx) {
+    return new StackrollClient(vertx.eventBus(), DEFAULT_TIMEOUT);
+  }
+
+  /** A client that waits this long for each reply. */
+  public StackrollClient withTimeout(Duration otherTimeout) {
+    return new StackrollClient(bus, otherTimeout);
+  }
+
+  /** Oldest first. */
+  public Future<List<ProjectInfo>> projects() {
+    return ask(Addresses.LIST_PROJECTS, new JsonObject(), options(null))
+        .map(reply -> JsonLists.of(reply, "rows", ProjectInfo::of));
+  }
+
+  public Future<ProjectInfo> createProject(String name, ZoneId timeZone) {
+    return project(Addresses.CREATE_PROJECT, name, timeZone);
+  }
+
+  /** The oldest project of this name, or else a new one in this zone. */
+  public Future<ProjectInfo> ensureProject(String name, ZoneId timeZone) {
+    return project(Addresses.ENSURE_PROJECT, name, timeZone);
+  }
+
+  /** An error, a log or the like, as {@code docs/events.md} describes it. */
+  public Future<SubmitReceipt> submit(String projectId, JsonObject event) {
+    return submit(projectId, JsonArray.of(event), null);
+  }
+
+  /** A repeat under the same key is acknowledged and not counted. */
+  public Future<SubmitReceipt> submit(
+      String projectId, JsonArray events, @Nullable String idempotencyKey) {
+    return post(Addresses.SUBMIT, projectId, events, idempotencyKey);
+  }
+
+  /** An analytics event, as {@code docs/tracking.md} describes it. */
+  public Future<SubmitReceipt> track(String projectId, JsonObject event) {
+    return track(projectId, JsonArray.of(event), null);
+  }
+
+  /** A repeat under the same key is acknowledged and not counted. */
+  public Future<SubmitReceipt> track(
+      String projectId, JsonArray events, @Nullable String idempotencyKey) {
+    return post(Addresses.TRACK, projectId, events, idempotencyKey);
+  }
+
+  /** Succeeds once everything accepted before shows in every read. */
+  public Future<Void> flush() {
+    return ask(Addresses.FLUSH, new JsonObject(), options(null)).mapEmpty();
+  }
+
+  public Future<RankedStacks> rankStacks(StackSearch search) {
+    return ask(Addresses.RANK_STACKS, search.body(), options(search.projectId()))
+        .map(RankedStacks::of);
+  }
+
+  /** The search's order and paging do not matter here. */
+  public Future<StackTotals> stackStats(StackSearch search) {
+    return ask(Addresses.STACK_STATS, search.body(), options(search.projectId()))
+        .map(StackTotals::of);
+  }
+
+  public Future<AnalyticsReply> query(AnalyticsRequest request) {
+    return ask(Addresses.QUERY, request.body(), options(request.projectId()))
+        .map(AnalyticsReply::of);
+  }
+
+  /** Like those below, it listens until the consumer is unregistered or its verticle undeployed. */
+  public MessageConsumer<JsonObject> onStackCreated(Handler<StackTransition> listener) {
+    return listen(Addresses.STACK_CREATED, StackTransition::of, listener);
+  }
+
+  public MessageConsumer<JsonObject> onStackRegressed(Handler<StackTransition> listener) {
+    return listen(Addresses.STACK_REGRESSED, StackTransition::of, listener);
+  }
+
+  /** A stack was counted, triaged or deleted. */
+  public MessageConsumer<JsonObject> onStackChanged(Handler<StackChange> listener) {
+    return listen(Addresses.STACK_CHANGED, StackChange::of, listener);
+  }
+
+  /** Hears the id of each project that has had events counted. */
+  public MessageConsumer<JsonObject> onFlushed(Handler<String> listener) {
+    return listen(Addresses.FLUSHED, notice -> notice.getString("project_id"), listener);
+  }
+
+  private Future<ProjectInfo> project(String address, String name, ZoneId timeZone) {
+    return ask(address, JsonObject.of("name", name, "time_zone", timeZone.getId()), options(null))
+        .map(ProjectInfo::of);
+  }
+
+  private Future<SubmitReceipt> post(
+      String address, String projectId, JsonArray events, @Nullable String idempotencyKey) {
+    DeliveryOptions options = options(projectId);
+    if (idempotencyKey != null) {
+      options.addHeader(BusHeaders.IDEMPOTENCY_KEY, idempotencyKey);
+    }
+    return ask(address, events, options).map(SubmitReceipt::of);
+  }
+
+  private DeliveryOptions options(@Nullable String projectId) {
+    var options = new DeliveryOptions().setLocalOnly(true).setSendTimeout(timeout.toMillis());
+    return projectId == null ? options : options.addHeader(BusHeaders.PROJECT_ID, projectId);
+  }
+
+  private Future<JsonObject> ask(String address, Object body, DeliveryOptions options) {
+    return bus.<JsonObject>request(address, body, options).map(Message::body);
+  }
+
+  private <T> MessageConsumer<JsonObject> listen(
+      String address, Function<JsonObject, T> reader, Handler<T> listener) {
+    return bus.localConsumer(address, message -> listener.handle(reader.apply(message.body())));
+  }
+}
