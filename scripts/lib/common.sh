@@ -20,6 +20,8 @@ is_root() {
   [[ $EUID -eq 0 ]]
 }
 
+# shellcheck source=scripts/lib/usage.sh
+source "$ROOT/scripts/lib/usage.sh"
 # shellcheck source=scripts/lib/install.sh
 source "$ROOT/scripts/lib/install.sh"
 # shellcheck source=scripts/lib/prerequisites.sh
