@@ -33,7 +33,8 @@ final class ElasticsearchEngine implements Engine {
       throws IOException {
     if (!Files.isDirectory(distribution.resolve("modules/x-pack-esql"))) {
       throw new LocalServiceException(
-          "%s holds no Elasticsearch with ES|QL. Build it with `mvn -pl modules/local compile`."
+          ("%s holds no Elasticsearch with ES|QL. Unpack the archive again or, in a checkout, build"
+                  + " it with `mvn -pl modules/local compile`.")
               .formatted(distribution));
     }
     this.folder = folder;
