@@ -88,15 +88,23 @@ final class Serve implements Callable<Integer> {
 
   private void announceAndWait(Settings settings, Stackroll server) {
     try {
-      Project project = demo ? Demo.ensure(server.services()) : firstProject(server);
-      String setup =
-          server.issueSetupLink().await().map(link -> "\n" + Welcome.setup(link)).orElse("");
-      System.out.println(
-          Welcome.text(settings, server.port(), server.adminToken(), project) + setup);
+      System.out.println(prepareAndWelcome(settings, server));
       new CountDownLatch(1).await();
     } catch (InterruptedException stopRequested) {
       // The caller now closes the server, which is all that was asked.
     }
+  }
+
+  private String prepareAndWelcome(Settings settings, Stackroll server) {
+    Project demoProject = demo ? Demo.ensure(server.services()) : null;
+    if (!settings.servesHttp()) {
+      // The first project and the setup link are left to a node that can show them.
+      return Welcome.withoutApi(settings, server.port());
+    }
+    Project project = demoProject == null ? firstProject(server) : demoProject;
+    String setup =
+        server.issueSetupLink().await().map(link -> "\n" + Welcome.setup(link)).orElse("");
+    return Welcome.text(settings, server.port(), server.adminToken(), project) + setup;
   }
 
   static Settings readSettings(@Nullable Path settingsFile) {

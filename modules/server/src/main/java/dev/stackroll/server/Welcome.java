@@ -1,13 +1,17 @@
 package dev.stackroll.server;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Project;
+import dev.stackroll.model.Role;
 import dev.stackroll.model.Text;
 import java.net.URI;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a server prints once it is ready: enough to post an event and see it ranked. */
 final class Welcome {
@@ -28,6 +32,18 @@ final class Welcome {
 
       Rank the stacks (new events show within seconds):
         curl %2$s/api/v2/projects/%5$d/stack-rollups -H "Authorization: Bearer %7$s"
+      """;
+
+  private static final String WITHOUT_API =
+      """
+
+      Stackroll %1$s is ready.
+
+        Roles        %2$s
+        Health       %3$s/health/ready
+        Metrics      %3$s/metrics
+
+      The API and the dashboard are on the nodes that have the role http.
       """;
 
   private static final String SETUP =
@@ -51,6 +67,13 @@ final class Welcome {
         generated ? adminToken : "$" + Setting.ADMIN_TOKEN.variable());
   }
 
+  /** For a node of a cluster that lacks the role http. The public URL leads to other nodes. */
+  static String withoutApi(Settings settings, int port) {
+    String roles =
+        Stream.of(Role.values()).filter(settings::has).map(Role::key).collect(joining(", "));
+    return WITHOUT_API.formatted(Installation.version(), roles, ownUrl(settings.http(), port));
+  }
+
   /** Follows the text while the server has no account. */
   static String setup(String link) {
     return SETUP.formatted(OneTimeLinks.SETUP_LIFE.toHours(), link);
@@ -61,6 +84,10 @@ final class Welcome {
     if (publicUrl != null) {
       return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
     }
+    return ownUrl(http, port);
+  }
+
+  private static String ownUrl(HttpSettings http, int port) {
     String host = EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
     return "http://" + HostAndPort.fromParts(host, port);
   }
