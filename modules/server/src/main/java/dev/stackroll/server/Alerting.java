@@ -1,5 +1,6 @@
 package dev.stackroll.server;
 
+import dev.stackroll.alerts.AlertsVerticle;
 import dev.stackroll.http.Backend;
 import io.vertx.core.Vertx;
 
@@ -7,5 +8,8 @@ import io.vertx.core.Vertx;
 final class Alerting {
   private Alerting() {}
 
-  static void start(Vertx vertx, Settings settings, Backend backend, Teardown teardown) {}
+  static void start(Vertx vertx, Settings settings, Backend backend, Teardown teardown) {
+    String id = vertx.deployVerticle(new AlertsVerticle(backend.analytics().database())).await();
+    teardown.addAsync(() -> vertx.undeploy(id));
+  }
 }
