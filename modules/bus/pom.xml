@@ -23,9 +23,11 @@
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-client</artifactId>
     </dependency>
+    <!-- The reference for the bridge's protocol. -->
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-tcp-eventbus-bridge</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -97,7 +97,7 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   /** Clients hang up all the time, and Vert.x would log each as an error. */
-  private static void noteBroken(Throwable cause) {
+  static void noteBroken(Throwable cause) {
     LOG.debug("A client's connection broke", cause);
   }
 

@@ -12,6 +12,7 @@ import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.Notices;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.protocol.Format;
@@ -83,6 +84,11 @@ public final class Operations {
   /** The {@code code} that a route would give for this failure, unless it is a bug. */
   public static Optional<String> codeOf(Throwable failure) {
     return ProblemReplies.codeOf(failure);
+  }
+
+  /** As the live WebSocket shows it. */
+  public static ObjectNode view(Notices.ChangedStack stack) {
+    return Views.change(stack);
   }
 
   private Future<byte[]> answer(Caller caller, OperationRequest request) {
@@ -164,16 +170,19 @@ public final class Operations {
         .map(
             all ->
                 new Page<>(
-                    all.stream().map(project -> view(caller, project)).toList(), null, null, null));
+                    all.stream().map(project -> shown(caller, project)).toList(),
+                    null,
+                    null,
+                    null));
   }
 
   private Future<JsonNode> newProject(
       Caller caller, byte[] body, BiFunction<String, ZoneId, Future<Project>> maker) {
     return ProjectRoutes.make(Form.read(body, List.of(ProjectRoutes.NEW_FIELDS)), maker)
-        .map(project -> view(caller, project));
+        .map(project -> shown(caller, project));
   }
 
-  private JsonNode view(Caller caller, Project project) {
+  private JsonNode shown(Caller caller, Project project) {
     return ProjectRoutes.view(caller, settings.publicBase(), project);
   }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.bus.Notices.ChangedStack;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -39,14 +38,7 @@ final class ProjectChanges {
     ObjectNode json =
         Json.object().put("type", "changes").put("project_id", Long.toString(projectId));
     ArrayNode list = json.putArray("stacks");
-    for (ChangedStack stack : stacks.values()) {
-      list.addObject()
-          .put("id", stack.id())
-          .put("status", stack.status().key())
-          .put("total_occurrences", stack.total())
-          .put("last_occurrence", Instant.ofEpochMilli(stack.lastOccurrenceMillis()).toString())
-          .put("is_deleted", stack.deleted());
-    }
+    stacks.values().forEach(stack -> list.add(Views.change(stack)));
     return json.put("more_stacks", moreStacks).put("analytics", analytics).toString();
   }
 }

@@ -13,6 +13,7 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What anyone may ask about the server. None of it holds a project's data. */
@@ -31,12 +32,23 @@ final class StatusRoutes {
   }
 
   List<Route> routes() {
-    return List.of(
-        Route.get("/health/live", Need.NOTHING, call -> Future.succeededFuture(up())),
-        Route.get("/health/ready", Need.NOTHING, call -> ready()),
-        Route.get("/metrics", Need.NOTHING, call -> metrics()),
-        Route.get(API + "/about", Need.NOTHING, call -> Future.succeededFuture(about())),
-        Route.get(API + "/openapi.json", Need.NOTHING, call -> openApi()));
+    List<Route> routes = new ArrayList<>();
+    probes()
+        .forEach((path, probe) -> routes.add(Route.get(path, Need.NOTHING, call -> probe.get())));
+    routes.add(Route.get(API + "/about", Need.NOTHING, call -> Future.succeededFuture(about())));
+    routes.add(Route.get(API + "/openapi.json", Need.NOTHING, call -> openApi()));
+    return routes;
+  }
+
+  /** By path, what every node answers. */
+  Map<String, Supplier<Future<Reply>>> probes() {
+    return Map.of(
+        "/health/live",
+        () -> Future.succeededFuture(up()),
+        "/health/ready",
+        this::ready,
+        "/metrics",
+        this::metrics);
   }
 
   private static Reply up() {

@@ -12,10 +12,12 @@ import dev.stackroll.model.Project;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.bus.Notices;
 import dev.stackroll.model.bus.StackRollup;
 import dev.stackroll.model.bus.StackStats;
 import dev.stackroll.protocol.Summaries;
 import dev.stackroll.protocol.Summary;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,15 @@ final class Views {
         .put("first_occurrence", rollup.firstOccurrence().toString())
         .put("last_occurrence", rollup.lastOccurrence().toString());
     return withSummary(json, Summaries.ofStack(stack.type(), stack.signature()));
+  }
+
+  static ObjectNode change(Notices.ChangedStack stack) {
+    return Json.object()
+        .put("id", stack.id())
+        .put("status", stack.status().key())
+        .put("total_occurrences", stack.total())
+        .put("last_occurrence", Instant.ofEpochMilli(stack.lastOccurrenceMillis()).toString())
+        .put("is_deleted", stack.deleted());
   }
 
   static ObjectNode stats(StackStats stats) {

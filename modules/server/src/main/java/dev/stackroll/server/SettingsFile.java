@@ -69,11 +69,8 @@ final class SettingsFile {
     String key = prefix + (entry.getKeyNode() instanceof ScalarNode name ? name.getValue() : "?");
     Optional<Setting> setting = Setting.ofKey(key);
     if (setting.isEmpty()) {
-      if (keysUnder(key + ".").isEmpty()) {
-        throw fault(
-            line,
-            "the key %s is unknown. The keys here are: %s"
-                .formatted(Text.quoted(key), String.join(", ", keysUnder(prefix))));
+      if (!isSection(key)) {
+        throw fault(line, unknown(prefix, key));
       }
       readSection(key + ".", entry.getValueNode());
     } else if (!(entry.getValueNode() instanceof ScalarNode value)) {
@@ -82,6 +79,16 @@ final class SettingsFile {
         != null) {
       throw fault(line, key + " is given twice. Remove one");
     }
+  }
+
+  static boolean isSection(String key) {
+    return !keysUnder(key + ".").isEmpty();
+  }
+
+  /** Says which keys the section with this prefix does have. */
+  static String unknown(String prefix, String key) {
+    return "the key %s is unknown. The keys here are: %s"
+        .formatted(Text.quoted(key), String.join(", ", keysUnder(prefix)));
   }
 
   private static List<String> keysUnder(String prefix) {

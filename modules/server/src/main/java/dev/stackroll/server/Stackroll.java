@@ -1,13 +1,15 @@
 package dev.stackroll.server;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.bus.LocalBusVerticle;
+import dev.stackroll.catalog.Migrations;
+import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.Backend;
-import dev.stackroll.http.HttpSettings;
-import dev.stackroll.http.HttpVerticle;
 import dev.stackroll.http.PlaceDatabase;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
@@ -18,14 +20,14 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
@@ -33,14 +35,15 @@ public final class Stackroll implements AutoCloseable {
 
   private final Vertx vertx;
   private final Backend backend;
-  private final int port;
+  private final Entrances entrances;
   private final String url;
   private final Teardown teardown;
 
-  private Stackroll(Vertx vertx, Backend backend, int port, String url, Teardown teardown) {
+  private Stackroll(
+      Vertx vertx, Backend backend, Entrances entrances, String url, Teardown teardown) {
     this.vertx = vertx;
     this.backend = backend;
-    this.port = port;
+    this.entrances = entrances;
     this.url = url;
     this.teardown = teardown;
   }
@@ -51,9 +54,13 @@ public final class Stackroll implements AutoCloseable {
    * @throws Problem if a start-up check fails
    */
   public static Stackroll start(Settings settings, Clock clock) throws InterruptedException {
+    return start(new Launch(settings, true, true), clock);
+  }
+
+  static Stackroll start(Launch asked, Clock clock) throws InterruptedException {
     var teardown = new Teardown();
     try {
-      return wire(settings, clock, teardown);
+      return wire(asked, clock, teardown);
     } catch (Throwable failure) {
       try (teardown) {
         throw failure;
@@ -61,13 +68,19 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Stackroll wire(Settings settings, Clock clock, Teardown teardown)
+  private static Stackroll wire(Launch asked, Clock clock, Teardown teardown)
       throws InterruptedException {
-    DataFolder folder = teardown.add(DataFolder.claim(settings.dataDir()));
-    String adminToken = Objects.requireNonNullElseGet(settings.adminToken(), folder::adminToken);
-    requireFreePort(settings.http());
+    Settings settings = asked.settings();
+    DataFolder folder =
+        asked.withDataFolder() ? teardown.add(DataFolder.claim(settings.dataDir())) : null;
+    // With no folder to keep it in, nobody learns the token.
+    String adminToken =
+        Objects.requireNonNullElseGet(
+            settings.adminToken(), folder == null ? Secrets::newToken : folder::adminToken);
+    Entrances.requireFreePorts(settings, asked.withHttp());
     Place.Locator places = places(settings.http().placeDatabase(), clock);
-    Stores stores = Stores.open(settings, folder, teardown);
+    Stores stores =
+        folder == null ? outsideStores(settings) : Stores.open(settings, folder, teardown);
 
     PrometheusMeterRegistry meters = newMeters();
     Vertx vertx = OwnVertx.start(settings);
@@ -75,13 +88,17 @@ public final class Stackroll implements AutoCloseable {
     Backend backend =
         Parts.deploy(vertx, settings, stores, adminToken, places, clock, meters, teardown);
     Alerting.start(vertx, settings, backend, teardown);
-    HttpVerticle.Deployment http =
-        HttpVerticle.deploy(vertx, settings.http(), backend, settings.httpInstances())
-            .recover(failure -> Future.failedFuture(cannotListen(settings.http(), failure)))
-            .await();
-    teardown.addAsync(() -> vertx.undeploy(http.id()));
-    return new Stackroll(
-        vertx, backend, http.port(), Welcome.url(settings.http(), http.port()), teardown);
+    Entrances entrances = Entrances.open(vertx, settings, asked.withHttp(), backend, teardown);
+    String url =
+        Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());
+    return new Stackroll(vertx, backend, entrances, url, teardown);
+  }
+
+  private static Stores outsideStores(Settings settings) {
+    PostgresSettings postgres = settings.postgres().at(requireNonNull(settings.postgres().url()));
+    Migrations.run(postgres);
+    return new Stores(
+        postgres, settings.elasticsearch().at(requireNonNull(settings.elasticsearch().url())));
   }
 
   private static Place.Locator places(@Nullable Path file, Clock clock) {
@@ -90,24 +107,6 @@ public final class Stackroll implements AutoCloseable {
     } catch (IOException e) {
       throw SettingValues.wrong(Setting.PLACES_DATABASE, "a readable MMDB file (" + e + ")");
     }
-  }
-
-  /** A taken port is the commonest failure, and is best reported before the stores start. */
-  private static void requireFreePort(HttpSettings http) {
-    try (var probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(http.host(), http.port()));
-    } catch (IOException e) {
-      throw cannotListen(http, e);
-    }
-  }
-
-  private static Problem cannotListen(HttpSettings http, Throwable cause) {
-    return new Problem(
-        MISCONFIGURED,
-        ("Cannot listen on %s port %d: %s. Stop what uses it, or set STACKROLL_HTTP_PORT or"
-                + " STACKROLL_HTTP_HOST.")
-            .formatted(http.host(), http.port(), cause.getMessage()),
-        cause);
   }
 
   private static PrometheusMeterRegistry newMeters() {
@@ -120,7 +119,18 @@ public final class Stackroll implements AutoCloseable {
 
   /** The port that is bound, also when the settings asked for any. */
   public int port() {
-    return port;
+    return entrances.port();
+  }
+
+  /** The port of the TCP event-bus bridge, if it is on. */
+  public OptionalInt bridgePort() {
+    return entrances.bridgePort();
+  }
+
+  /** Serves the public addresses in whichever Vert.x deploys it. Undeploy it before closing. */
+  VerticleBase localBus() {
+    return new LocalBusVerticle(
+        vertx.getOrCreateContext(), entrances.operations(), backend.meters());
   }
 
   public Vertx vertx() {

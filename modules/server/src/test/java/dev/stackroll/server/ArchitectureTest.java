@@ -15,6 +15,7 @@ class ArchitectureTest {
       List.of(
           "local",
           "model",
+          "client",
           "filter",
           "protocol",
           "catalog",
@@ -22,7 +23,9 @@ class ArchitectureTest {
           "search",
           "ingest",
           "analytics",
+          "alerts",
           "http",
+          "bus",
           "server");
 
   private static final JavaClasses PRODUCT =
@@ -65,7 +68,7 @@ class ArchitectureTest {
   void routesSpeakToNoStoreThemselves() {
     noClasses()
         .that()
-        .resideInAPackage("dev.stackroll.http..")
+        .resideInAnyPackage(packagesOf(List.of("http", "bus")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.vertx.sqlclient..", "dev.stackroll.search..")

@@ -1,0 +1,71 @@
+package dev.stackroll.bus;
+
+import dev.stackroll.client.FailureCode;
+import dev.stackroll.http.Operations;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.time.Duration;
+
+/**
+ * Serves the public addresses in the protocol of Vert.x's TCP event-bus bridge. That library's own
+ * server is not used: it buffers a frame of any length before a hook can see it, and cannot limit
+ * connections or filter a subscription.
+ */
+public final class BridgeVerticle extends VerticleBase {
+  /** A connection is also silent while it waits, so this outlasts the slowest request. */
+  private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(15);
+
+  private final BridgeSettings settings;
+  private final Operations operations;
+  private final MeterRegistry meters;
+  private final Wires wires;
+  private final Underway underway = new Underway();
+  private volatile int port;
+
+  public BridgeVerticle(BridgeSettings settings, Operations operations, MeterRegistry meters) {
+    this.settings = settings;
+    this.operations = operations;
+    this.meters = meters;
+    this.wires = new Wires(settings);
+  }
+
+  /** The one that is bound, once it is deployed. */
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public Future<?> start() {
+    Gauge.builder("stackroll.bridge.connections", wires::count)
+        .description("Open connections of the TCP event-bus bridge")
+        .register(meters);
+    var subscriptions = new Subscriptions(vertx, operations, meters);
+    return vertx
+        .createNetServer(new NetServerOptions().setIdleTimeout((int) IDLE_TIMEOUT.toSeconds()))
+        .connectHandler(socket -> accept(socket, subscriptions))
+        .listen(settings.port(), settings.host())
+        .onSuccess(listening -> port = listening.actualPort());
+  }
+
+  /** Vert.x then closes the listener. */
+  @Override
+  public Future<?> stop() {
+    return underway.finish().andThen(finished -> wires.cutAll());
+  }
+
+  private void accept(NetSocket socket, Subscriptions subscriptions) {
+    var wire = new Wire(vertx, socket, settings, wires);
+    if (wires.add(wire)) {
+      new Conversation(vertx, wire, settings, operations, subscriptions, underway).start();
+    } else {
+      wire.refuse(
+          FailureCode.OVERLOADED,
+          "The bridge has its limit of %d connections. Share one, or try again shortly."
+              .formatted(Wires.MAX_CONNECTIONS));
+    }
+  }
+}

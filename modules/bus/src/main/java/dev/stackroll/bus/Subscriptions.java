@@ -1,0 +1,117 @@
+package dev.stackroll.bus;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.stackroll.http.Operations;
+import dev.stackroll.model.Scope;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who listens over the bridge. While nobody does, it hears nothing itself, and so costs ingestion
+ * nothing.
+ */
+final class Subscriptions {
+  private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
+
+  private record Place(Wire wire, String address) {}
+
+  /** Asks which projects a subscriber may read now. */
+  private interface Authority {
+    Future<Scope> scope();
+  }
+
+  private final Vertx vertx;
+  private final Operations operations;
+  private final MeterRegistry meters;
+  private final Map<Place, Authority> current = new HashMap<>();
+  private Future<?> periodicCheck = Future.succeededFuture();
+  private @Nullable NoticeFeed feed;
+
+  Subscriptions(Vertx vertx, Operations operations, MeterRegistry meters) {
+    this.vertx = vertx;
+    this.operations = operations;
+    this.meters = meters;
+    vertx.setPeriodic(
+        CHECK_INTERVAL.toMillis(),
+        tick -> {
+          if (periodicCheck.isComplete()) {
+            periodicCheck = deliver(List.of());
+          }
+        });
+  }
+
+  /** Replaces the connection's earlier subscription to this address. */
+  Future<?> add(Wire wire, String address, String token, @Nullable String projectId) {
+    Authority authority = () -> operations.readableBy(token, projectId);
+    return authority
+        .scope()
+        .onSuccess(
+            scope -> {
+              if (!wire.ended().isComplete()) {
+                current.put(new Place(wire, address), authority);
+                if (feed == null) {
+                  feed = new NoticeFeed(vertx, meters, this::deliver);
+                }
+              }
+            });
+  }
+
+  void remove(Wire wire, String address) {
+    current.remove(new Place(wire, address));
+    if (current.isEmpty() && feed != null) {
+      feed.close();
+      feed = null;
+    }
+  }
+
+  /** Every subscriber's access is checked first, also for a round with nothing in it. */
+  private Future<?> deliver(List<PublicNotice> round) {
+    ListMultimap<String, PublicNotice> byAddress = Multimaps.index(round, PublicNotice::address);
+    List<Future<?>> checks = new ArrayList<>();
+    Map.copyOf(current)
+        .forEach(
+            (place, authority) ->
+                checks.add(
+                    authority
+                        .scope()
+                        .andThen(
+                            access -> {
+                              if (!authority.equals(current.get(place))) {
+                                return;
+                              }
+                              if (access.succeeded()) {
+                                send(place.wire(), access.result(), byAddress.get(place.address()));
+                              } else {
+                                end(place, access.cause());
+                              }
+                            })));
+    return Future.join(checks).otherwiseEmpty();
+  }
+
+  private static void send(Wire wire, Scope scope, List<PublicNotice> notices) {
+    Buffer frames = Buffer.buffer();
+    notices.stream()
+        .filter(notice -> scope.covers(notice.projectId()))
+        .map(OutboundFrames::notice)
+        .forEach(frames::appendBuffer);
+    if (frames.length() > 0) {
+      wire.write(frames);
+    }
+  }
+
+  private void end(Place place, Throwable cause) {
+    remove(place.wire(), place.address());
+    place
+        .wire()
+        .write(OutboundFrames.error(place.address(), place.address(), CodedFailure.of(cause)));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.stackroll.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.shareddata.LocalMap;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Embeds Stackroll in another Vert.x application, and serves the public addresses on its event bus.
+ * The deployment's config has the keys of the settings file; {@code docs/integration.md} has an
+ * example.
+ *
+ * <p>The server runs in a Vert.x of its own. So its private addresses are not on the application's
+ * bus at all, and its last flush still has its connections and verticles while the application's
+ * Vert.x is closing everything in it.
+ */
+public final class StackrollVerticle extends VerticleBase {
+  /** Two servers would take turns at answering one address. */
+  private static final String CLAIM = "stackroll.internal.embedded";
+
+  /** Only frees the starting thread if the application's event loop has stopped. */
+  private static final Duration MAX_HANDOVER = Duration.ofMinutes(1);
+
+  private volatile @Nullable Stackroll server;
+
+  /** The port of the HTTP API, while one is bound. */
+  public OptionalInt httpPort() {
+    Stackroll running = server;
+    return running == null || running.port() < 0
+        ? OptionalInt.empty()
+        : OptionalInt.of(running.port());
+  }
+
+  /** The port of the TCP bridge, while one is bound. */
+  public OptionalInt bridgePort() {
+    Stackroll running = server;
+    return running == null ? OptionalInt.empty() : running.bridgePort();
+  }
+
+  @Override
+  public Future<?> start() {
+    LocalMap<String, Boolean> claim = vertx.sharedData().getLocalMap(CLAIM);
+    if (claim.putIfAbsent(CLAIM, true) != null) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "Stackroll is already deployed in this Vert.x. Deploy one instance, and scale it by its"
+              + " settings.");
+    }
+    JsonObject config = config();
+    return onOwnThread("stackroll-start", () -> launch(config)).onFailure(failure -> claim.clear());
+  }
+
+  /** Vert.x has by now undeployed the verticle that serves the bus, which is this one's child. */
+  @Override
+  public Future<?> stop() {
+    Stackroll running = requireNonNull(server);
+    server = null;
+    return onOwnThread("stackroll-stop", running::close)
+        .andThen(stopped -> vertx.sharedData().getLocalMap(CLAIM).clear());
+  }
+
+  private void launch(JsonObject config) throws Exception {
+    Stackroll started = Stackroll.start(DeploymentConfig.read(config), Clock.systemUTC());
+    try {
+      VerticleBase bus = started.localBus();
+      Promise<String> deployed = Promise.promise();
+      // Both of these fail if the application closed its Vert.x meanwhile, and stop() is then not
+      // called.
+      context.runOnContext(entered -> vertx.deployVerticle(bus).onComplete(deployed));
+      deployed.future().await(MAX_HANDOVER);
+      server = started;
+    } catch (Throwable failure) {
+      try (started) {
+        throw failure;
+      }
+    }
+  }
+
+  private interface BlockingStep {
+    void run() throws Exception;
+  }
+
+  /** Vert.x's workers may not wait for a future, and are reported when they take over a minute. */
+  private Future<Void> onOwnThread(String name, BlockingStep step) {
+    var done = new CompletableFuture<Void>();
+    var thread =
+        new Thread(
+            () -> {
+              try {
+                step.run();
+                done.complete(null);
+              } catch (Throwable failure) {
+                done.completeExceptionally(failure);
+              }
+            },
+            name);
+    thread.setDaemon(false);
+    thread.start();
+    return Future.fromCompletionStage(done, context);
+  }
+}
