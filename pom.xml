@@ -29,6 +29,7 @@
     <module>modules/http</module>
     <module>modules/bus</module>
     <module>modules/server</module>
+    <module>modules/example</module>
     <module>modules/bench</module>
   </modules>
 
