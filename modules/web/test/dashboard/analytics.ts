@@ -91,7 +91,7 @@ test("the explorer runs any query, shows its plan and warnings, and exports it",
     "Direct,10,2.5",
   ]);
 
-  const query = { time: "last 5 years", source: "raw" };
+  const query = { time: "2001..today", source: "raw" };
   const { plan } = await (await shop()).call("analytics/query", "POST", query);
   await tab.visit(`projects/${(await shop()).id}/explorer?${new URLSearchParams(query)}`);
   await page.getByText("Incomplete").waitFor();

@@ -16,6 +16,7 @@ test("the first run leads from the printed link to the first event", async () =>
   await page.getByLabel("Email").fill("first@example.com");
   await page.getByLabel("New password").fill(PASSWORD);
   await tab.button("Create account").click();
+  await page.getByRole("heading", { name: "New project" }).waitFor();
   await page.getByLabel("Name").fill("Shop");
   await page.getByLabel("Time zone").fill("Europe/Berlin");
   await tab.button("Create project").click();

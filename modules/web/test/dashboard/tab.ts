@@ -30,7 +30,7 @@ export async function newTab(storageState?) {
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
   page.on("request", (request) => {
-    requests.push(new URL(request.url()));
+    if (request.resourceType() === "fetch") requests.push(new URL(request.url()));
     if (new URL(request.url()).origin !== url) faults.push(`Asked for ${request.url()}`);
   });
 

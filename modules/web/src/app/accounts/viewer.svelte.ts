@@ -2,13 +2,12 @@ import { cache } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import type { Schema } from "../api/types";
 
+const PROJECTS = "/api/v2/projects";
+
 let signIn = $state.raw<Schema["SignIn"]>();
 
 /** Who is looking. */
 export const viewer = {
-  get known() {
-    return signIn !== undefined;
-  },
   get account() {
     return signIn?.account;
   },
@@ -36,8 +35,11 @@ api.use({
   onRequest({ request }) {
     if (signIn?.csrf_token) request.headers.set("X-CSRF-Token", signIn.csrf_token);
   },
-  onResponse({ response }) {
-    // The sign-in may have ended, or been replaced in another tab. The request reports its own failure.
+  onResponse({ response, schemaPath }) {
+    // The request reports its own failure. These find out whether the viewer's access has changed.
     if (viewer.account && [401, 403].includes(response.status)) identify().catch(() => {});
+    if ([403, 404].includes(response.status) && schemaPath !== PROJECTS) {
+      void cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey.includes(PROJECTS) });
+    }
   },
 });

@@ -39,19 +39,21 @@
         {const name = $derived(`step ${index + 1}`)}
         <li class="row">
           <span class="badge">{index + 1}</span>
-          <input
-            name="step"
-            aria-label="Event of {name}"
-            list="funnel-events"
-            required
-            bind:value={step.event}
-          />
-          <input
-            name="step_filter"
-            aria-label="Filter of {name}"
-            placeholder="Any, or such as page:/cart"
-            bind:value={step.filter}
-          />
+          <span class="row grow">
+            <input
+              name="step"
+              aria-label="Event of {name}"
+              list="funnel-events"
+              required
+              bind:value={step.event}
+            />
+            <input
+              name="step_filter"
+              aria-label="Filter of {name}"
+              placeholder="Any, or such as page:/cart"
+              bind:value={step.filter}
+            />
+          </span>
           <span>
             <button
               type="button"
@@ -97,17 +99,23 @@
 </Panel>
 
 <style>
-  ol {
-    gap: 0.5rem;
-  }
-
   ol,
   .grid {
     max-width: 46rem;
   }
 
+  li {
+    flex-wrap: nowrap;
+
+    white-space: nowrap;
+  }
+
+  li button {
+    padding-inline: 0.4rem;
+  }
+
   input {
-    flex: 1 1 8rem;
+    flex: 1 1 10rem;
     min-width: 0;
   }
 

@@ -73,6 +73,7 @@
 
   strong {
     min-width: 4rem;
+    margin-left: auto;
   }
 
   .bar {

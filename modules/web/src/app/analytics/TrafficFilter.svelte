@@ -12,7 +12,7 @@
 <FilterBox
   value={address.get("filter") ?? ""}
   fields="analytics"
-  example="country:DE page:/blog/*"
+  example="country:DE source:Google"
   {error}
   offset={address.query.has("where") ? 1 : 0}
 />

@@ -79,8 +79,8 @@ export function draw(target: HTMLElement, plot: Plot): uPlot {
       },
       {
         ...axis,
-        size: 58,
-        space: 36,
+        size: 54,
+        space: 26,
         ...(plot.whole && { incrs: WHOLE_STEPS }),
         grid: { stroke: colour("line"), width: 1 },
         values: (_, marks) => marks.map(plot.axisFormat),

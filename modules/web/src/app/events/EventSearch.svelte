@@ -31,7 +31,7 @@
   <FilterBox
     value={asked.filter}
     fields="events"
-    example="user:customer1001 message:timeout"
+    example="message:timeout browser:firefox"
     error={found.error}
   />
 </SavedViews>

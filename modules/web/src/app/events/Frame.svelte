@@ -11,7 +11,7 @@
 </script>
 
 {#snippet name()}
-  <code class="breaks">
+  <code>
     <span class={frame.in_app ? "title" : "muted"}>{frame.function ?? "(anonymous)"}</span>
     <span class="muted">{place}</span>
   </code>
@@ -35,6 +35,7 @@
   .name {
     padding: 0.35rem 0.7rem;
     outline-offset: -2px;
+    word-break: break-all;
   }
 
   summary {

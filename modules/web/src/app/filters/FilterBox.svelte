@@ -135,6 +135,7 @@
     width: 100%;
     min-width: 0;
     min-height: 2.4rem;
+    text-overflow: ellipsis;
   }
 
   input[aria-invalid="true"] {

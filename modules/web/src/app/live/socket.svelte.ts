@@ -11,7 +11,10 @@ const FIRST_RETRY_MILLIS = 500;
 const LONGEST_RETRY_MILLIS = 15_000;
 const ACCESS_CHANGED = 4403;
 
-export const live = $state({ connected: false });
+/** Pages wait this long for the first socket, since what they read before it must be read again. */
+const FIRST_WAIT_MILLIS = 3_000;
+
+export const live = $state({ connected: false, awaited: true });
 
 /** Follows the changes in the viewer's projects, until the function that it gives is called. */
 export function listen(): () => void {
@@ -34,6 +37,7 @@ export function listen(): () => void {
   }
 
   function reconnect() {
+    live.awaited = false;
     disconnect();
     // The jitter keeps every open page from returning at once after a restart.
     after(retryMillis * (0.5 + Math.random()), connect);
@@ -52,6 +56,8 @@ export function listen(): () => void {
     timer = setTimeout(action, millis);
   }
 
+  live.awaited = true;
+  setTimeout(() => (live.awaited = false), FIRST_WAIT_MILLIS);
   connect();
   return disconnect;
 }
@@ -59,6 +65,7 @@ export function listen(): () => void {
 function receive(message: Schema["LiveMessage"]): void {
   if (message.type === "ready") {
     live.connected = true;
+    live.awaited = false;
     catchUp();
   } else if (message.type === "changes") {
     showStatuses(message.stacks);

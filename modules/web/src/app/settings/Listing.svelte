@@ -21,7 +21,7 @@
         <p class="title">{name}</p>
         <p class="muted small">{about}</p>
       </div>
-      {@render controls(item)}
+      <div class="row">{@render controls(item)}</div>
     </li>
   {:else}
     <li><Empty title={empty} /></li>
@@ -35,6 +35,6 @@
   }
 
   .grow {
-    flex-basis: 13rem;
+    flex-basis: 10rem;
   }
 </style>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { read } from "../api/reads";
   import type { Schema } from "../api/types";
-  import { listen } from "../live/socket.svelte";
+  import { listen, live } from "../live/socket.svelte";
   import { address, go, link } from "../navigation/address.svelte";
   import NewProject from "../settings/NewProject.svelte";
   import ServerSettings from "../settings/ServerSettings.svelte";
@@ -16,7 +16,8 @@
   const { account }: { account: Schema["Account"] } = $props();
   const LAST_PROJECT = "stackroll.project";
 
-  const projects = read("settings", "/api/v2/projects", () => ({}));
+  // No push tells of a new project or another role.
+  const projects = read("settings", "/api/v2/projects", () => ({}), { again: () => 60_000 });
   const [area = "", id, ...rest] = $derived(address.path.split("/"));
   const withId = (wanted?: string | null) => projects.data?.find((each) => each.id === wanted);
   const named = $derived(area === "projects" ? withId(id) : undefined);
@@ -46,7 +47,11 @@
           {:else if account.server_admin && (id === "new" || (atHome && !current))}
             <NewProject />
           {:else if named}
-            {#key named.id}<ProjectPages details={named} page={rest[0]} item={rest[1]} />{/key}
+            {#if !live.awaited}{#key named.id}<ProjectPages
+                  details={named}
+                  page={rest[0]}
+                  item={rest[1]}
+                />{/key}{/if}
           {:else if !atHome}
             <NotFound />
           {:else if !current}

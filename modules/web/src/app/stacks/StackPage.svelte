@@ -59,7 +59,7 @@
                   figures={[
                     { label: "Events", value: count(totals.total_events) },
                     { label: "Users", value: count(ranked.data && (ranked.data[0]?.users ?? 0)) },
-                    { label: "Events of all time", value: count(stack.total_occurrences) },
+                    { label: "All-time events", value: count(stack.total_occurrences) },
                   ]}
                 />
                 <EventChart stats={totals} />

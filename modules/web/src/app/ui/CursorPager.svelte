@@ -18,5 +18,9 @@
   {#if address.get("before") || address.get("after")}
     <a class="button quiet" href={here({})}>First</a>
   {/if}
-  <Steps label="Pages" previous={pageAt("previous", "before")} next={pageAt("next", "after")} />
+  {#if list.data?.links.previous || list.data?.links.next}<Steps
+      label="Pages"
+      previous={pageAt("previous", "before")}
+      next={pageAt("next", "after")}
+    />{/if}
 </div>

@@ -77,8 +77,12 @@
 
   @media (max-width: 760px) {
     li {
-      flex: 1 1 30%;
-      min-width: 6.4rem;
+      flex: 1 1 auto;
+      min-width: 30%;
+    }
+
+    li:has(.note) {
+      min-width: 50%;
     }
 
     strong {

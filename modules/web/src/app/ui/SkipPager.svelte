@@ -17,9 +17,9 @@
 
 <div class="row">
   <span class="grow muted small">{counted(total, noun)}</span>
-  <Steps
-    label="Pages"
-    previous={skipped() > 0 ? at(skipped() - size) : undefined}
-    next={skipped() + size < total ? at(skipped() + size) : undefined}
-  />
+  {#if total > size || skipped() > 0}<Steps
+      label="Pages"
+      previous={skipped() > 0 ? at(skipped() - size) : undefined}
+      next={skipped() + size < total ? at(skipped() + size) : undefined}
+    />{/if}
 </div>

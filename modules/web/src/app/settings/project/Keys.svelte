@@ -55,7 +55,8 @@
       </Prompt>
     {/snippet}
     <Copyable text={project.details[key] ?? ""} {name} />
-    {#if key === "key"}<Copyable text={project.details.dsn ?? ""} name="DSN" />{/if}
+    {#if key === "key"}<p class="muted small">As a DSN, for Sentry's SDKs:</p>
+      <Copyable text={project.details.dsn ?? ""} name="DSN" />{/if}
   </Panel>
 {/each}
 
