@@ -67,6 +67,6 @@ test("a viewer can change nothing, and loses the page with the project", async (
   assert.equal(change.status(), 403);
 
   await project.call(`members/${tab.account.id}`, "DELETE");
-  await tab.link("Events").click();
+  await tab.link("Manage stacks").click();
   await tab.page.getByRole("heading", { name: "Not found" }).waitFor();
 });
