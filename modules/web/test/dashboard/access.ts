@@ -51,7 +51,7 @@ test("a viewer is refused another project, over HTTP and over the socket", async
   assert.deepEqual([...projectsPushed], [own.id]);
 });
 
-test("a viewer can change nothing, and loses the page with the project", async () => {
+test("a viewer can change nothing, and finds the project gone once they are removed", async () => {
   const project = await projectOf("A");
   const tab = await tabOf("viewer", project);
   await tab.visit(`projects/${project.id}/stacks`);

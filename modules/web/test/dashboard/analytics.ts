@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { shop } from "./data.ts";
+import { newProject } from "../server.ts";
+import { ago, HOUR, send, shop } from "./data.ts";
 import { open } from "./tab.ts";
 
 const rowsOf = (tab, name: string) => tab.page.getByRole("region", { name }).locator("tbody tr");
@@ -37,6 +38,32 @@ test("the overview shows the traffic, and a click on a row narrows all of it", a
     file.map((line) => line.split(",").slice(0, 2).join()),
     ["source,visitors", "Google,3", "Direct,1"],
   );
+});
+
+test("a click on a page keeps the visits that viewed it, with their goals", async () => {
+  const tab = await open(await shop(), "analytics");
+  await tab.link("/cart").click();
+
+  await tab.showsFigure("Visits", "20");
+  await tab.shows(rowsOf(tab, "Goals"), ["Bought 4 20.0% 4 100.00"]);
+});
+
+test("a range that is not over is compared with as much of the one before", async () => {
+  const project = await newProject();
+  const view = (visitor: string, hours: number) => ({
+    name: "pageview",
+    visitor,
+    date: ago(hours * HOUR),
+  });
+  // Of the four hours before the range, only the first two stand against those that have passed.
+  await send(
+    project,
+    [view("a", 5), view("b", 5), view("c", 3), view("d", 1), view("e", 1), view("f", 1)],
+    "track",
+  );
+  const tab = await open(project, `analytics?time=${ago(2 * HOUR)}..${ago(-2 * HOUR)}`);
+
+  await tab.shows(tab.page.locator(".figure").first(), ["Visitors 3 +50% from 2"]);
 });
 
 test("the error-free rate links to the stacks behind it, under the same filter", async () => {
@@ -95,5 +122,5 @@ test("the explorer runs any query, shows its plan and warnings, and exports it",
   const { plan } = await (await shop()).call("analytics/query", "POST", query);
   await tab.visit(`projects/${(await shop()).id}/explorer?${new URLSearchParams(query)}`);
   await page.getByText("Incomplete").waitFor();
-  await tab.shows(page.locator(".notice.warn"), [plan.warnings[0]]);
+  await tab.shows(page.locator(".notice.warn p"), [plan.warnings[0]]);
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { comparison, HEADLINES, valueOf } from "../../src/app/analytics/metrics.ts";
 import { complete } from "../../src/app/filters/completion.ts";
+import { narrowed } from "../../src/app/filters/terms.ts";
 import { duration, percent } from "../../src/app/format/numbers.ts";
 import { Buckets } from "../../src/app/format/times.ts";
 import { paced } from "../../src/app/live/pace.ts";
@@ -84,6 +85,12 @@ test("completion offers fields and fixed values, and nothing inside quotes", () 
   assert.deepEqual(offered("tag|"), ["tags.|"]);
   assert.deepEqual(offered('message:"a \\" rel|'), []);
   assert.deepEqual(offered("release:|"), []);
+});
+
+test("a typed filter cannot reach the conditions that were clicked", () => {
+  assert.equal(narrowed("a OR b", ["c"]), "(a OR b) c");
+  assert.equal(narrowed('a:")" OR b:/[)]/ OR \\)', ["c"]), '(a:")" OR b:/[)]/ OR \\)) c');
+  assert.equal(narrowed("a) OR (b", ["c"]), "a) OR (b c");
 });
 
 test("the last bucket of a chart ends by the zone's calendar", () => {

@@ -52,10 +52,21 @@ test("a project is renamed, given a new key and a retention, and deleted", async
 
 test("a rollup index shows its backfill until it is ready", async () => {
   const tab = await open(await shop(), "settings/indexes");
+  // So few events are rebuilt in an instant, so the server's answer is held at a moment on the way.
+  await tab.page.getByText("No indexes yet").waitFor();
+  await tab.page.route("**/indexes", async (route) => {
+    if (route.request().method() !== "GET") return route.continue();
+    const [index] = await (await route.fetch()).json();
+    await route.fulfill({
+      json: [{ ...index, state: "building", backfill: { events_done: 17, events_total: 68 } }],
+    });
+  });
   await tab.button("Add an index").click();
   await tab.answer({ "Filtered by": "source", "Grouped by": "page" }, "Add");
 
   await tab.page.getByText("page for one source").waitFor();
+  assert.equal(await tab.page.getByRole("progressbar").evaluate((bar) => bar.position), 0.25);
+  await tab.page.unrouteAll({ behavior: "wait" });
   await tab.page.getByText("ready", { exact: true }).waitFor();
   assert.equal(await tab.page.getByRole("progressbar").count(), 0);
 });

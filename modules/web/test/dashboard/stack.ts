@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ago, HOUR, projectWith, send } from "./data.ts";
+import { api } from "../server.ts";
+import { ago, HOUR, idOf, projectWith, send } from "./data.ts";
 import { open } from "./tab.ts";
 
 const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0";
@@ -83,6 +84,11 @@ test("a stack shows its latest event, and steps through the others", async () =>
   await tab.showsTitles(["Order 1 failed"]);
   await tab.link("Order 1 failed").click();
   await showsOrder(1);
+
+  await tab.page.getByLabel("Time range").selectOption("24h");
+  await showsOrder(4);
+  await api(`stacks/${await idOf(project, "Order 1 failed")}`, "DELETE");
+  await tab.page.getByText("This stack was deleted").waitFor();
 });
 
 test("markup in an event is shown as text", async () => {

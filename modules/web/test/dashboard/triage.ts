@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually } from "../server.ts";
-import { projectOf, storedStatuses } from "./data.ts";
+import { api, eventually } from "../server.ts";
+import { idOf, projectOf, storedStatuses } from "./data.ts";
 import { open } from "./tab.ts";
 
 /** Holds the next change in the browser, and gives its route once it has been sent. */
@@ -68,12 +68,41 @@ test("the keyboard alone works through a list", async () => {
   await press("k", "Enter");
   await tab.page.getByRole("heading", { level: 1, name: "A" }).waitFor();
   await press("s");
+  await tab.page.getByText("“A” snoozed.").waitFor();
 
   await eventually(
     () => storedStatuses(project),
     ["snoozed", "fixed", "ignored", "ignored", "open"],
   );
   await tab.showsStatuses(["snoozed"]);
+
+  await tab.page.goBack();
+  await tab.shows(tab.page.locator(":focus"), ["E"]);
+});
+
+test("a key changes no stack but the one that the viewer has aimed at", async () => {
+  const project = await projectOf("A", "B", "C", "D");
+  const tab = await open(project, "stacks");
+  const { keyboard } = tab.page;
+  await tab.live();
+
+  // Held down past the moment at which the next row takes the focus.
+  await tab.link("A").focus();
+  await keyboard.down("i");
+  await tab.shows(tab.page.locator(":focus"), ["B"]);
+  await keyboard.down("i");
+  await keyboard.up("i");
+
+  // Somebody else takes the focused stack away.
+  await api(`stacks/${await idOf(project, "B")}/mark-fixed`, "POST");
+  await tab.showsTitles(["C", "D"]);
+  await keyboard.press("i");
+
+  await keyboard.press("j");
+  await keyboard.press("j");
+  await keyboard.press("s");
+  await tab.showsTitles(["C"]);
+  assert.deepEqual(await storedStatuses(project), ["ignored", "fixed", "open", "snoozed"]);
 });
 
 test("stack management fixes in a release, and deletes after asking", async () => {
@@ -87,7 +116,7 @@ test("stack management fixes in a release, and deletes after asking", async () =
 
   await choose("B", "Fixed in a release…");
   await tab.answer({ Release: "2.0.0" }, "Mark fixed");
-  await tab.page.getByText("1 stack fixed.").waitFor();
+  await tab.page.getByText("“B” fixed.").waitFor();
   await choose("A", "Delete…");
   await tab.answer({}, "Delete");
 

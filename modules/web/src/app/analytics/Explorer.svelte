@@ -48,8 +48,11 @@
 <Loaded read={answer} lines={6} filtered>
   {#snippet children(result)}
     <div class="column">
-      <PlanWarnings plan={result.plan} />
-      <ExplorerRows {result} interval={query.interval} />
+      <PlanWarnings plan={result.plan} open />
+      <ExplorerRows
+        {result}
+        interval={answer.isPlaceholderData ? undefined : query.interval?.toLowerCase()}
+      />
       <SkipPager total={result.total_rows} size={PAGE_SIZE} noun="row" />
       <Plan plan={result.plan} {query} />
     </div>

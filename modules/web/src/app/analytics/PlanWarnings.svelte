@@ -2,9 +2,24 @@
 <script lang="ts">
   import type { Schema } from "../api/types";
 
-  const { plan }: { plan: Schema["QueryPlan"] | undefined } = $props();
+  interface Props {
+    plan: Schema["QueryPlan"] | undefined;
+    subject?: string;
+    open?: boolean;
+  }
+
+  const { plan, subject = "This", open = false }: Props = $props();
 </script>
 
-{#each new Set(plan?.warnings) as warning (warning)}
-  <p class="notice warn small">{warning}</p>
-{/each}
+{#if plan?.warnings?.length}
+  <details class="notice warn small" {open}>
+    <summary>{subject} does not cover exactly the time that was asked for.</summary>
+    {#each new Set(plan.warnings) as warning (warning)}<p>{warning}</p>{/each}
+  </details>
+{/if}
+
+<style>
+  summary {
+    cursor: pointer;
+  }
+</style>

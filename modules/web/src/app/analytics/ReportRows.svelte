@@ -28,6 +28,13 @@
     path: project.path,
     query: { ...query, limit: long ? MANY : FEW },
   }));
+
+  /** A page is not a trait of a visit, so as a filter it would leave no visits and no goals. */
+  function narrowedTo(value: string | null): string {
+    return dimension === "page"
+      ? withCondition("segment", `sessions with pageview where ${term(dimension, value)}`)
+      : withCondition("where", term(dimension, value));
+  }
 </script>
 
 <Loaded read={result} lines={6} filtered>
@@ -41,7 +48,7 @@
           label: labelOf(dimension, dimensions[dimension]),
           size: values[columns[0]?.metric ?? ""] ?? 0,
           cells: columns.map(({ metric, format }) => format(values[metric])),
-          href: withCondition("where", term(dimension, dimensions[dimension] ?? null)),
+          href: narrowedTo(dimensions[dimension] ?? null),
         }))}
       />
       <div class="column foot">

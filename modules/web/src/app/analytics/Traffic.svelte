@@ -4,12 +4,13 @@
   import type { Schema } from "../api/types";
   import Chart from "../charts/Chart.svelte";
   import { counted } from "../format/numbers";
-  import { Buckets } from "../format/times";
+  import { Buckets, endsOf, spanLabel } from "../format/times";
   import { address, here } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
   import Empty from "../ui/Empty.svelte";
   import Figures, { type Figure } from "../ui/Figures.svelte";
   import Loaded from "../ui/Loaded.svelte";
+  import { likeForLike } from "./like-for-like";
   import { comparison, ERROR_FREE, HEADLINES, valueOf, type Headline } from "./metrics";
   import PlanWarnings from "./PlanWarnings.svelte";
   import { queryAnalytics } from "./queries";
@@ -21,15 +22,34 @@
   const NAMES = Object.keys(HEADLINES) as Headline[];
   const charted = $derived(NAMES.find((name) => name === address.get("metric")) ?? "visitors");
 
+  const settled = $derived(series.isPlaceholderData ? undefined : series.data);
+  const cut = $derived(settled && likeForLike(settled, series.dataUpdatedAt));
+  const cutEnds = $derived(cut && endsOf(cut, project.zone));
+  const common = $derived({ ...askedTrafficBody(), omit_inapplicable_metrics: true });
+
+  const earlier = queryAnalytics("studies", project, () =>
+    cut
+      ? { ...common, time: cut, metrics: NAMES.filter((name) => name !== ERROR_FREE) }
+      : undefined,
+  );
   // The rate is read from raw events, so it comes by itself and holds up nothing else.
-  const errors = queryAnalytics("traffic", project, () => ({
-    ...askedTrafficBody(),
-    compare,
-    metrics: ["pageviews", "sessions", "sessions_with_errors", ERROR_FREE],
-    interval: (charted === ERROR_FREE && series.data?.interval) || undefined,
-    omit_inapplicable_metrics: true,
-  }));
+  const errors = queryAnalytics(
+    "traffic",
+    project,
+    () =>
+      settled && {
+        ...common,
+        compare: cut ?? compare,
+        metrics: ["pageviews", "sessions", "sessions_with_errors", ERROR_FREE],
+        interval: (charted === ERROR_FREE && settled.interval) || undefined,
+      },
+  );
   const resultOf = (name: Headline) => (name === ERROR_FREE ? errors.data : series.data);
+
+  function totalsBefore(name: Headline) {
+    if (!settled) return undefined;
+    return cut && name !== ERROR_FREE ? earlier.data?.totals : resultOf(name)?.previous?.totals;
+  }
 
   const figures = $derived(
     NAMES.map((name): Figure => {
@@ -38,7 +58,9 @@
       return {
         label: metric.label,
         value: metric.format(value),
-        ...comparison(metric, value, valueOf(name, resultOf(name)?.previous?.totals)),
+        // A blank note keeps the chart from jumping when the comparison arrives.
+        note: compare && "\u00a0",
+        ...comparison(metric, value, valueOf(name, totalsBefore(name))),
         href: here({ metric: name }),
         current: name === charted,
       };
@@ -55,26 +77,28 @@
       ),
     },
     ...(compare
-      ? [
-          {
-            label: "Before",
-
-            values: rows.map((row) => valueOf(charted, row.previous?.values)),
-          },
-        ]
+      ? [{ label: "Before", values: rows.map((row) => valueOf(charted, row.previous?.values)) }]
       : []),
   ]);
   const troubled = $derived(errors.data?.totals.sessions_with_errors);
+  const impactLink = $derived(
+    project.link("impact", {
+      ...askedTraffic(),
+      filter: address.get("filter"),
+      where: address.all("where"),
+    }),
+  );
 </script>
 
 <PlanWarnings
-  plan={{ warnings: [series, errors].flatMap((each) => each.data?.plan.warnings ?? []) }}
+  plan={{ warnings: [series, earlier].flatMap((each) => each.data?.plan.warnings ?? []) }}
+  subject="The traffic"
 />
 <section class="card" aria-label="Traffic">
   <Loaded read={series} lines={8} filtered>
     {#snippet children({ totals, interval })}
       <Figures {figures} />
-      {#if totals.pageviews === 0 && totals.sessions === 0}
+      {#if totals.pageviews === 0 && !totals.sessions}
         <Empty title="No visits match">
           Widen the time range or the filter, or <a
             href={project.link("setup", { via: "tracker" })}
@@ -94,29 +118,41 @@
           format={HEADLINES[charted].format}
         />
       {/if}
-      {#if errors.error}
-        <p class="small muted">The error-free rate is missing: {errors.error.message}</p>
-      {:else if troubled}
-        <p class="small muted">
-          {counted(troubled, "visit")} met an error.
-          <a
-            href={project.link("impact", {
-              ...askedTraffic(),
-              filter: address.get("filter"),
-              where: address.all("where"),
-            })}
-          >
-            See the stacks behind them
-          </a>
-        </p>
-      {/if}
+      <div class="column foot small muted">
+        <div class="row">
+          <p class="grow">
+            {#if totals.sessions === null}
+              This filter picks single events and not whole visits. So visits have no figures, and a
+              goal counts only where its own event matches.
+            {:else if errors.error}
+              The error-free rate is missing: {errors.error.message}
+            {:else if troubled}
+              {counted(troubled, "visit")} met an error.
+              <a href={impactLink}>See the stacks behind them</a>
+            {:else if troubled === 0}
+              No visit met an error.
+            {/if}
+          </p>
+          {#if earlier.error}
+            <p>The comparison is missing: {earlier.error.message}</p>
+          {:else if cutEnds}
+            <p>Compared with {spanLabel(...cutEnds)}</p>
+          {/if}
+        </div>
+        <PlanWarnings plan={errors.data?.plan} subject="The error-free rate" />
+      </div>
     {/snippet}
   </Loaded>
 </section>
 
 <style>
-  p {
+  .foot {
+    min-height: 2.4rem;
     padding: 0.6rem 1.1rem;
     border-top: 1px solid var(--line);
+  }
+
+  .grow {
+    flex-basis: 18rem;
   }
 </style>

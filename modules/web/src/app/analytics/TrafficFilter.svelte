@@ -2,19 +2,21 @@
 <script lang="ts">
   import FilterBox from "../filters/FilterBox.svelte";
   import { address, here } from "../navigation/address.svelte";
+  import { askedTraffic } from "./traffic-address";
 
   const { error }: { error: unknown } = $props();
+  const typed = $derived(address.get("filter") ?? "");
   const conditions = $derived(
     ["where", "segment"].flatMap((kind) => address.all(kind).map((text) => ({ kind, text }))),
   );
 </script>
 
 <FilterBox
-  value={address.get("filter") ?? ""}
+  value={typed}
   fields="analytics"
   example="country:DE source:Google"
   {error}
-  offset={address.query.has("where") ? 1 : 0}
+  offset={askedTraffic().filter.indexOf(typed)}
 />
 {#if conditions.length > 0}
   <ul class="row" aria-label="Conditions">

@@ -58,7 +58,10 @@
             {#each body as Schema["EventSummary"][] as { id, stack_id, type, date, version, data } (id)}
               <tr>
                 <td>
-                  <a class="title clipped" href={project.link(`stacks/${stack_id}`, { event: id })}>
+                  <a
+                    class="title clipped"
+                    href={project.link(`stacks/${stack_id}`, { event: id, time: asked.time })}
+                  >
                     {data.Message || data.Source || type}
                   </a>
                   <span class="clipped muted small">

@@ -23,7 +23,7 @@
     "this month": "This month",
     "last month": "Last month",
     "last 12 months": "Last 12 months",
-    ...(allTime && { "*": "All time" }),
+    ...((allTime || value === "*") && { "*": "All time" }),
   });
   const ends = $derived(endsOf(value, project.zone));
   const today = $derived(DateTime.now().setZone(project.zone).startOf("day"));

@@ -15,5 +15,13 @@ export function term(field: string, value: string | null): string {
 
 /** All must hold. The brackets keep an OR in the typed filter from reaching the terms. */
 export function narrowed(typed: string, terms: string[]): string {
-  return terms.length === 0 ? typed : [typed && `(${typed})`, ...terms].join(" ").trim();
+  const first = terms.length > 0 && typed && !closesUnopened(typed) ? `(${typed})` : typed;
+  return [first, ...terms].join(" ").trim();
+}
+
+/** Brackets around such a filter would make it valid, so it goes bare and the server refuses it. */
+function closesUnopened(filter: string): boolean {
+  const syntax = filter.replace(/\\./g, "").replace(/"[^"]*"|:\/[^/]*\/(?=[\s)]|$)/g, "");
+  let depth = 0;
+  return [...syntax].some((sign) => (depth += Number(sign === "(") - Number(sign === ")")) < 0);
 }

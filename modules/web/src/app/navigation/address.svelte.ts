@@ -9,12 +9,20 @@ export const PAGING = ["before", "after", "skip"];
 
 const base = new URL(document.baseURI).pathname;
 let current = $state.raw(new URL(location.href));
+let returned = false;
 
 /** The browser's address, which holds all of a page's state. */
 export const address = {
   /** Relative to the app, with no slash at either end. */
   get path() {
     return current.pathname.slice(base.length).replace(/\/$/, "");
+  },
+  get href() {
+    return current.href;
+  },
+  /** Whether Back or Forward led here. */
+  get returned() {
+    return returned;
   },
   get query() {
     return current.searchParams;
@@ -42,7 +50,9 @@ export function link(path: string, changes: Changes = {}, from?: URLSearchParams
 /** This page with some values changed, back at the start of its list. */
 export function here(changes: Changes): string {
   const unpaged = Object.fromEntries(PAGING.map((name) => [name, undefined]));
-  return link(address.path, { ...unpaged, ...changes }, address.query);
+  // The event on screen may lie outside another time range.
+  const event = "time" in changes ? { event: undefined } : {};
+  return link(address.path, { ...unpaged, ...event, ...changes }, address.query);
 }
 
 export function go(href: string, { replace = false } = {}): void {
@@ -50,6 +60,7 @@ export function go(href: string, { replace = false } = {}): void {
   const leavesPage = target.pathname !== current.pathname;
   history[replace || target.href === current.href ? "replaceState" : "pushState"](null, "", target);
   current = target;
+  returned = false;
   if (leavesPage && !replace) {
     scrollTo(0, 0);
     void tick().then(() => document.querySelector("main")?.focus({ preventScroll: true }));
@@ -62,6 +73,7 @@ export function change(changes: Changes): void {
 
 export function followHistory(): void {
   current = new URL(location.href);
+  returned = true;
 }
 
 /** Follows a plain click on a link into the app without loading the page again. */

@@ -3,6 +3,8 @@ import type { Schema } from "../api/types";
 import { address, link, type Changes } from "../navigation/address.svelte";
 
 const ROLES: Schema["ProjectRole"][] = ["viewer", "member", "admin"];
+/** Analytics would count "all time" from the year 1. */
+const HAVE_ALL_TIME = /^(stacks|events|manage)/;
 const KEY = Symbol("project");
 
 /** The project whose pages are open. */
@@ -32,7 +34,9 @@ export class OpenProject {
 
   /** One of its pages, over the time range that the viewer has chosen. */
   link(page: string, changes: Changes = {}, query?: string): string {
-    const time = new URLSearchParams(query).get("time") ?? address.get("time");
+    const chosen = address.get("time");
+    const carried = chosen === "*" && !HAVE_ALL_TIME.test(page) ? undefined : chosen;
+    const time = new URLSearchParams(query).get("time") ?? carried;
     return link(`projects/${this.id}/${page}`, { time, ...changes }, query);
   }
 }

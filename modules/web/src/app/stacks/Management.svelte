@@ -66,6 +66,7 @@
           {selected}
           columns={COLUMNS}
           sort={asked.sort}
+          time={asked.time}
           about={(row) => signatureOf(row)}
         >
           {#snippet cell(row, { sort })}

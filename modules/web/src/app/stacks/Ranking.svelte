@@ -110,6 +110,7 @@
           {selected}
           columns={COLUMNS}
           sort={asked.sort}
+          time={asked.time}
           about={(row) => originOf(row.data, row.title, row.template_key)}
         >
           {#snippet cell(row, { sort })}

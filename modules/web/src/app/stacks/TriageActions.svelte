@@ -3,6 +3,7 @@
   import { DateTime, type DurationLike } from "luxon";
   import { refresh } from "../api/cache";
   import { api, bodyOf } from "../api/client";
+  import type { Schema } from "../api/types";
   import { counted } from "../format/numbers";
   import { shortcuts } from "../navigation/shortcuts";
   import { openProject } from "../shell/project";
@@ -11,53 +12,54 @@
   import Form, { type Entered } from "../ui/Form.svelte";
   import Menu from "../ui/Menu.svelte";
   import { tell } from "../ui/toasts.svelte";
-  import { changeStatus, type Triaged } from "./statuses.svelte";
+  import type { Listed } from "./selection";
+  import { changeStatus, statusOf } from "./statuses.svelte";
 
   interface Props {
-    ids: string[];
-    /** What the keys change, if that is not `ids`. */
-    keyIds?: string[];
-    /** Whether any of them is not open. */
-    reopens: boolean;
+    stacks: Listed[];
+    /** What the keys change, if that is not `stacks`. */
+    forKeys?: Listed[];
     onchanged?: (ids: string[]) => void;
     ondeleted?: () => void;
   }
 
-  const { ids, keyIds = ids, reopens, onchanged, ondeleted }: Props = $props();
+  const { stacks, forKeys = stacks, onchanged, ondeleted }: Props = $props();
   const project = openProject();
   const SNOOZES = { "an hour": { hours: 1 }, "a day": { days: 1 }, "a week": { weeks: 1 } };
   const asking = $state({ release: false, discard: false, delete: false });
 
   async function apply(
-    id: string[],
-    status: Triaged["status"],
-    send: Parameters<typeof changeStatus>[2],
+    targets: Listed[],
+    status: Listed["status"],
+    send: (path: { id: string[] }) => Promise<{ data?: Schema["Changed"] }>,
   ) {
     asking.release = asking.discard = false;
-    if (id.length > 0 && (await changeStatus(id, status, send))) onchanged?.(id);
+    const id = targets.map((stack) => stack.id);
+    if (id.length > 0 && (await changeStatus(targets, status, () => bodyOf(send({ id })))))
+      onchanged?.(id);
   }
 
-  function set(id: string[], status: "open" | "ignored" | "discarded") {
-    const params = { path: { id }, query: { status } };
-    return apply(id, status, () =>
-      bodyOf(api.POST("/api/v2/stacks/{id}/change-status", { params })),
+  function set(targets: Listed[], status: "open" | "ignored" | "discarded") {
+    return apply(targets, status, (path) =>
+      api.POST("/api/v2/stacks/{id}/change-status", { params: { path, query: { status } } }),
     );
   }
 
-  function fix(id: string[], version?: string) {
-    const params = { path: { id }, query: { version } };
-    return apply(id, "fixed", () => bodyOf(api.POST("/api/v2/stacks/{id}/mark-fixed", { params })));
+  function fix(targets: Listed[], version?: string) {
+    return apply(targets, "fixed", (path) =>
+      api.POST("/api/v2/stacks/{id}/mark-fixed", { params: { path, query: { version } } }),
+    );
   }
 
-  function snooze(id: string[], length: DurationLike) {
-    const params = { path: { id }, query: { snoozeUntilUtc: DateTime.utc().plus(length).toISO() } };
-    return apply(id, "snoozed", () =>
-      bodyOf(api.POST("/api/v2/stacks/{id}/mark-snoozed", { params })),
+  function snooze(targets: Listed[], length: DurationLike) {
+    const query = { snoozeUntilUtc: DateTime.utc().plus(length).toISO() };
+    return apply(targets, "snoozed", (path) =>
+      api.POST("/api/v2/stacks/{id}/mark-snoozed", { params: { path, query } }),
     );
   }
 
   async function remove() {
-    const id = ids;
+    const id = stacks.map((stack) => stack.id);
     const deleted = await bodyOf(api.DELETE("/api/v2/stacks/{id}", { params: { path: { id } } }));
     asking.delete = false;
     tell(`${counted(deleted.ids.length, "stack")} deleted.`);
@@ -69,20 +71,24 @@
 
 <svelte:window
   onkeydown={shortcuts({
-    f: () => fix(keyIds),
-    s: () => snooze(keyIds, { days: 1 }),
-    i: () => set(keyIds, "ignored"),
-    r: () => set(keyIds, "open"),
+    f: () => fix(forKeys),
+    s: () => snooze(forKeys, { days: 1 }),
+    i: () => set(forKeys, "ignored"),
+    r: () => set(forKeys, "open"),
   })}
 />
 
-{#if ids.length > 0}
-  <button class="primary" onclick={() => fix(ids)}>Mark fixed</button>
-  <button onclick={() => set(ids, "ignored")}>Ignore</button>
-  {#if reopens}<button onclick={() => set(ids, "open")}>Reopen</button>{/if}
+{#if stacks.length > 0}
+  <button class="primary" onclick={() => fix(stacks)}>Mark fixed</button>
+  <button onclick={() => set(stacks, "ignored")}>Ignore</button>
+  {#if stacks.some((stack) => statusOf(stack) !== "open")}<button
+      onclick={() => set(stacks, "open")}
+    >
+      Reopen
+    </button>{/if}
   <Menu label="More">
     {#each Object.entries(SNOOZES) as [name, length] (name)}
-      <button onclick={() => snooze(ids, length)}>Snooze for {name}</button>
+      <button onclick={() => snooze(stacks, length)}>Snooze for {name}</button>
     {/each}
     <button onclick={() => (asking.release = true)}>Fixed in a release…</button>
     <button onclick={() => (asking.discard = true)}>Discard new events…</button>
@@ -93,7 +99,7 @@
 {/if}
 
 <Dialog title="Fixed in a release" bind:open={asking.release}>
-  <Form label="Mark fixed" action={(entered: Entered) => fix(ids, entered.text("release"))}>
+  <Form label="Mark fixed" action={(entered: Entered) => fix(stacks, entered.text("release"))}>
     <Field
       label="Release"
       name="release"
@@ -103,14 +109,14 @@
   </Form>
 </Dialog>
 <Dialog
-  title="Discard the new events of {counted(ids.length, 'stack')}?"
+  title="Discard the new events of {counted(stacks.length, 'stack')}?"
   bind:open={asking.discard}
 >
-  <Form danger label="Discard" action={() => set(ids, "discarded")}>
+  <Form danger label="Discard" action={() => set(stacks, "discarded")}>
     <p>Until you reopen a stack, its events are dropped for good and count nowhere.</p>
   </Form>
 </Dialog>
-<Dialog title="Delete {counted(ids.length, 'stack')}?" bind:open={asking.delete}>
+<Dialog title="Delete {counted(stacks.length, 'stack')}?" bind:open={asking.delete}>
   <Form danger label="Delete" action={remove}>
     <p>The events go too. This cannot be undone.</p>
   </Form>

@@ -1,19 +1,16 @@
 <!-- @component Stacks to select and change, by mouse or keyboard. Rows may come and go under it. -->
-<script lang="ts" module>
-  /** Outlives the table, so that coming back from a stack goes on from that stack. */
-  let activeId = $state<string>();
-</script>
 
 <script lang="ts" generics="Row extends Listed">
-  import { tick, untrack, type Snippet } from "svelte";
+  import { onMount, untrack, type Snippet } from "svelte";
   import type { SvelteSet } from "svelte/reactivity";
   import { address } from "../navigation/address.svelte";
   import { shortcuts } from "../navigation/shortcuts";
   import { openProject } from "../shell/project";
+  import { RowCursor } from "./row-cursor.svelte";
   import type { Listed } from "./selection";
   import SortableHeader, { type Column } from "./SortableHeader.svelte";
   import StatusBadge from "./StatusBadge.svelte";
-  import { statusOf } from "./statuses.svelte";
+
   import TriageActions from "./TriageActions.svelte";
 
   interface Props {
@@ -21,26 +18,25 @@
     selected: SvelteSet<string>;
     columns: Column[];
     sort: string;
+    /** The range of the list, which a stack's page takes over. */
+    time: string;
     /** The line under a title. */
     about: (row: Row) => string;
     cell: Snippet<[Row, Column]>;
   }
 
-  const { rows, selected, columns, sort, about, cell }: Props = $props();
+  const { rows, selected, columns, sort, time, about, cell }: Props = $props();
   const project = openProject();
   const mayTriage = $derived(project.allows("member"));
 
   let body = $state<HTMLTableSectionElement>();
   const shown = $derived(rows.filter((row) => !row.departed || selected.has(row.id)));
-  const chosen = $derived(shown.map(({ id }) => id).filter((id) => selected.has(id)));
-  const active = $derived(shown.findIndex(({ id }) => id === activeId));
-  const activeIds = $derived(activeId && active >= 0 ? [activeId] : []);
-
-  function focusRow(index: number, options?: FocusOptions) {
-    const within = Math.max(0, Math.min(index, shown.length - 1));
-    activeId = shown[within]?.id;
-    body?.rows[within]?.querySelector("a")?.focus(options);
-  }
+  const chosen = $derived(shown.filter(({ id }) => selected.has(id)));
+  const cursor = new RowCursor(
+    () => shown.map(({ id }) => id),
+    () => body,
+  );
+  const current = $derived(shown.filter(({ id }) => id === cursor.id));
 
   function toggle(ids: string[], on: boolean) {
     ids.forEach((id) => (on ? selected.add(id) : selected.delete(id)));
@@ -51,25 +47,21 @@
     return () => selected.clear();
   });
 
-  // A row that moves or leaves takes the focus with it, so it is put back: on it, or on its successor.
   $effect.pre(() => {
     void shown;
-    const place = untrack(() => body) && document.activeElement?.closest("tbody tr");
-    if (!(place instanceof HTMLTableRowElement)) return;
-    const index = place.sectionRowIndex;
-    void tick().then(() => {
-      if (document.activeElement === document.body) {
-        focusRow(active >= 0 ? active : index, { preventScroll: true });
-      }
-    });
+    untrack(() => void cursor.holdFocus());
+  });
+
+  onMount(() => {
+    if (address.returned) cursor.resume();
   });
 </script>
 
 <svelte:window
   onkeydown={shortcuts({
-    j: () => focusRow(active + 1),
-    k: () => focusRow(active - 1),
-    x: () => mayTriage && toggle(activeIds, !activeIds.some((id) => selected.has(id))),
+    j: () => cursor.move(1),
+    k: () => cursor.move(-1),
+    x: () => mayTriage && current.forEach(({ id }) => toggle([id], !selected.has(id))),
     Escape: () => selected.clear(),
   })}
 />
@@ -86,9 +78,8 @@
       {/if}
     </span>
     <TriageActions
-      ids={chosen}
-      reopens={shown.some((row) => selected.has(row.id) && statusOf(row) !== "open")}
-      keyIds={chosen.length > 0 ? chosen : activeIds}
+      stacks={chosen}
+      forKeys={chosen.length > 0 ? chosen : current}
       onchanged={(ids) => toggle(ids, false)}
     />
   </div>
@@ -119,8 +110,9 @@
   <tbody bind:this={body}>
     {#each shown as row (row.id)}
       <tr
-        class={{ active: row.id === activeId, selected: selected.has(row.id) }}
-        onfocusin={() => (activeId = row.id)}
+        class={{ active: row.id === cursor.id, selected: selected.has(row.id) }}
+        onfocusin={() => cursor.entered(row.id)}
+        onfocusout={() => cursor.left()}
       >
         {#if mayTriage}
           <td>
@@ -133,7 +125,11 @@
           </td>
         {/if}
         <td>
-          <a class="title clipped" href={project.link(`stacks/${row.id}`)} title={row.title}>
+          <a
+            class="title clipped"
+            href={project.link(`stacks/${row.id}`, { time })}
+            title={row.title}
+          >
             {row.title}
           </a>
           <span class="clipped muted small about">

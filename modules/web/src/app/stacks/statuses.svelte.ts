@@ -5,6 +5,10 @@ import type { Linked } from "../api/reads";
 import type { Schema } from "../api/types";
 import { counted } from "../format/numbers";
 import { tell, warn } from "../ui/toasts.svelte";
+import type { Listed } from "./selection";
+
+/** How much of a title a message repeats. */
+const NAMED_LENGTH = 80;
 
 export interface Triaged {
   id: string;
@@ -16,6 +20,12 @@ const pending = new SvelteMap<string, { status: Triaged["status"] }>();
 
 /** Changes go one at a time, so that the last one made is the last one stored. */
 let lastSent: Promise<unknown> = Promise.resolve();
+
+let lastChanged: string[] = [];
+
+export function wasChangedHere(id: string): boolean {
+  return lastChanged.includes(id);
+}
 
 export function statusOf(stack: Triaged): Triaged["status"] {
   return pending.get(stack.id)?.status ?? stack.status;
@@ -35,10 +45,15 @@ export function showStatuses(changed: Triaged[]): void {
 
 /** Shows a status at once, and takes it back with the reason if it is refused. Gives whether it held. */
 export async function changeStatus(
-  ids: string[],
+  stacks: Listed[],
   status: Triaged["status"],
   send: () => Promise<Schema["Changed"]>,
 ): Promise<boolean> {
+  const ids = (lastChanged = stacks.map(({ id }) => id));
+  const named = (some: string[]) =>
+    some.length === 1
+      ? `“${stacks.find(({ id }) => id === some[0])?.title.slice(0, NAMED_LENGTH)}”`
+      : counted(some.length, "stack");
   const change = { status };
   ids.forEach((id) => pending.set(id, change));
   const sent = (lastSent = lastSent.then(send, send));
@@ -47,12 +62,12 @@ export async function changeStatus(
     // A read from before the change would put the old status back.
     await cache.cancelQueries({ queryKey: ["stacks"] });
     showStatuses(found.map((id) => ({ id, status })));
-    tell(`${counted(found.length, "stack")} ${status === "open" ? "reopened" : status}.`);
+    tell(`${named(found)} ${status === "open" ? "reopened" : status}.`);
     if (found.length < ids.length)
       warn(`${counted(ids.length - found.length, "stack")} had been deleted.`);
     return true;
   } catch (error) {
-    warn(`${counted(ids.length, "stack")} could not be marked as ${status}. ${reasonOf(error)}`);
+    warn(`${named(ids)} could not be marked as ${status}. ${reasonOf(error)}`);
     return false;
   } finally {
     ids.filter((id) => pending.get(id) === change).forEach((id) => pending.delete(id));

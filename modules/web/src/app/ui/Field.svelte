@@ -20,9 +20,9 @@
 <div class={{ ticked: attributes.type === "checkbox" }}>
   <label for={id}>{label}</label>
   {#if options}
-    <select {...common}>
+    <select {...common} value={Object.hasOwn(options, value) ? value : Object.keys(options)[0]}>
       {#each Object.entries(options) as [key, text] (key)}
-        <option value={key} selected={key === value}>{text}</option>
+        <option value={key}>{text}</option>
       {/each}
     </select>
   {:else if rows}

@@ -24,7 +24,7 @@
 
 <svelte:document onclick={closeAfter} onkeydown={closeOnEscape} />
 
-<details bind:this={details} bind:open>
+<details bind:this={details} bind:open data-menu>
   <summary
     class="button"
     onclick={() => (opensLeft = details.getBoundingClientRect().left > innerWidth / 2)}

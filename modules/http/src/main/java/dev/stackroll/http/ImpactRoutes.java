@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.Goals;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -59,12 +58,6 @@ final class ImpactRoutes {
     return goal(call, call.projectId())
         .compose(
             goal -> {
-              if (goal.isEmpty()) {
-                throw new Problem(
-                    Problem.Code.INVALID_REQUEST,
-                    "The ranking needs a goal, and the project has none. Name an event, as in"
-                        + " ?goal=purchase.");
-              }
               ImpactQuery query = query(call, call.projectId(), goal, null);
               return Download.wantsCsv(call) ? download(query) : answer(query, goal, this::ranking);
             });

@@ -58,6 +58,11 @@ public final class Problem extends RuntimeException {
     return new Problem(code, "%s (at position %d)".formatted(message, position), null, position);
   }
 
+  /** The same fault, with the text that it lies in named first. */
+  public Problem within(String place) {
+    return new Problem(code, "In %s: %s".formatted(place, getMessage()), getCause(), position);
+  }
+
   public Code code() {
     return code;
   }

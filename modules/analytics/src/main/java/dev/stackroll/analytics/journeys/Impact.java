@@ -137,12 +137,14 @@ public final class Impact {
         .toList();
   }
 
-  /** The shortfall of too small a sample is mostly chance, so those go last, by their sessions. */
-  private static Comparator<Encounters> ranking(
-      Function<Encounters, ImpactResult.Conversion> conversion) {
+  /**
+   * The shortfall of too small a sample is mostly chance, so those go last, by their sessions. With
+   * no goal, all do.
+   */
+  private Comparator<Encounters> ranking(Function<Encounters, ImpactResult.Conversion> conversion) {
     Function<Encounters, ImpactResult.Verdict> verdict =
         stack ->
-            Comparisons.mayBeJudged(stack)
+            query.goal() != null && Comparisons.mayBeJudged(stack)
                 ? conversion.apply(stack).verdict()
                 : ImpactResult.Verdict.SAMPLE_TOO_SMALL;
     return Comparator.comparing(verdict)

@@ -2,6 +2,8 @@ package dev.stackroll.analytics.query;
 
 import dev.stackroll.catalog.Database;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.bus.EventChoice;
@@ -34,7 +36,13 @@ public record QueryContext(
 
   /** The events of a choice, with its names looked up. */
   Subject subjectOf(EventChoice choice) {
-    Criterion filter = Criteria.parse(choice.filter(), limits);
+    Criterion filter;
+    try {
+      filter = Criteria.parse(choice.filter(), limits);
+    } catch (Problem fault) {
+      // A query may hold many filters, and a position alone does not say in which.
+      throw fault.within("the filter " + Text.quoted(choice.filter()));
+    }
     String stack = choice.stackId();
     return new Subject(
         MetricKeys.event(choice.event()),

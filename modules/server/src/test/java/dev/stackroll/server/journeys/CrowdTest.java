@@ -298,6 +298,9 @@ class CrowdTest {
 
   @Test
   void aFaultyFunnelOrSegmentIsRefusedByItsCause() {
+    Object steps = List.of(Map.of("filter", "page:/"), Map.of("filter", "page:>"));
+    assertThat(shop.post("funnel", Map.of("steps", steps)).problem(400, "invalid_filter"))
+        .startsWith("In the filter 'page:>': ");
     assertThat(shop.post("funnel", funnel(List.of(view), null)).problem(400, "invalid_request"))
         .contains("2 to 64 steps");
     assertThat(

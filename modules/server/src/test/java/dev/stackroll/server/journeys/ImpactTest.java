@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.server.Answer;
 import dev.stackroll.server.ApiClient;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -122,7 +123,11 @@ class ImpactTest {
 
   @Test
   void aGoalIsAStoredOneOrAnEvent() {
-    assertThat(ranking().problem(400, "invalid_request")).contains("goal=purchase");
+    JsonNode withoutGoal = ranking().expect(200).json().get("rows");
+    assertThat(withoutGoal.valueStream().map(row -> row.get("sessions").asInt()))
+        .isNotEmpty()
+        .isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(withoutGoal).allMatch(row -> row.get("conversion").isNull());
     assertThat(impact("Payment").get("conversion").isNull()).isTrue();
     String id =
         shop.admin()
