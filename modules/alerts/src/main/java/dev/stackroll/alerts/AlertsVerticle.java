@@ -1,34 +1,97 @@
 package dev.stackroll.alerts;
 
+import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
+
 import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Notices;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpClientOptions;
+import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** Announces transitions. Any number may run over one database. */
+/** Announces transitions, and delivers them to webhooks. Any number may run over one database. */
 public final class AlertsVerticle extends VerticleBase {
-  /** For transitions whose notice was missed. */
-  private static final Duration FALLBACK_INTERVAL = Duration.ofSeconds(10);
+  /** For retries that have come due, and for what other processes have left. */
+  private static final Duration TICK = Duration.ofSeconds(1);
+
+  /** For expiry, and for transitions whose notice was missed. */
+  private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(10);
+
+  private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(15);
 
   private final Database database;
+  private final Guard guard;
+  private final @Nullable URI publicUrl;
+  private final Clock clock;
+  private final AlertMetrics metrics;
+  private final Passes expiry = new Passes("Expiring old alerts", this::expire);
+  private Instant swept = Instant.EPOCH;
 
   @SuppressWarnings("NullAway.Init")
   private Announcer announcer;
 
-  public AlertsVerticle(Database database) {
+  @SuppressWarnings("NullAway.Init")
+  private Sender sender;
+
+  /** Without a public URL, links start with the one by which their webhook was saved. */
+  public AlertsVerticle(
+      Database database, Guard guard, @Nullable URI publicUrl, Clock clock, MeterRegistry meters) {
     this.database = database;
+    this.guard = guard;
+    this.publicUrl = publicUrl;
+    this.clock = clock;
+    metrics = new AlertMetrics(meters);
   }
 
   @Override
   public Future<?> start() {
-    announcer = new Announcer(vertx, database);
-    vertx.setPeriodic(1, FALLBACK_INTERVAL.toMillis(), tick -> announcer.wake());
-    return Notices.STACKS_CHANGED.subscribe(vertx, announcer::copied).completion();
+    Resolver resolver = Resolver.system(vertx, Sender.MAX_SENDING + Sender.MAX_TESTING);
+    var courier = new Courier(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
+    sender = new Sender(database, courier, publicUrl, clock, metrics);
+    announcer = new Announcer(vertx, database, clock, metrics, sender::wake);
+    vertx.setPeriodic(1, TICK.toMillis(), tick -> tick());
+    return Future.all(
+        Notices.STACKS_CHANGED.subscribe(vertx, announcer::copied).completion(),
+        Alerts.CHECK.serve(vertx, this::check),
+        Alerts.TEST.serve(vertx, sender::test));
   }
 
   @Override
   public Future<?> stop() {
-    return announcer.stop();
+    return Future.join(announcer.stop(), sender.stop(), expiry.stop());
+  }
+
+  private void tick() {
+    sender.wake();
+    Instant now = clock.instant();
+    if (Duration.between(swept, now).abs().compareTo(SWEEP_INTERVAL) >= 0) {
+      swept = now;
+      announcer.wake();
+      expiry.ask();
+    }
+  }
+
+  private Future<?> expire() {
+    Instant now = clock.instant();
+    return new Outbox(database)
+        .expire(now)
+        .onSuccess(expired -> metrics.count(Delivery.State.FAILED, expired))
+        .compose(expired -> new DeliveryLog(database).expire(now));
+  }
+
+  private Future<Endpoint.Nothing> check(Target target) {
+    return guard
+        .objection("The URL", target.address().stream().toList())
+        .map(
+            why ->
+                Future.<Endpoint.Nothing>failedFuture(new Problem(Problem.Code.UNPROCESSABLE, why)))
+        .orElse(Future.succeededFuture(NOTHING));
   }
 }

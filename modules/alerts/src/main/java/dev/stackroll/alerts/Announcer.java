@@ -8,27 +8,37 @@ import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Notices;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Takes each transition once reads show its stack, and makes it known. */
+/** Takes each transition once reads show its stack, and passes it to the outbox and the bus. */
 final class Announcer {
   /** Stacks remembered between passes. Any others wait until they are clean, or copied again. */
   private static final int MAX_COPIED = 20_000;
 
   private static final Duration REFRESH_WAIT = Duration.ofSeconds(5);
 
+  private record Taken(List<Transition> transitions, long throttled) {}
+
   private final Vertx vertx;
   private final Database database;
+  private final Clock clock;
+  private final AlertMetrics metrics;
+  private final Runnable wakeSender;
   private final StackTransitions transitions;
   private final Passes passes = new Passes("Announcing new and regressed stacks", this::pass);
   private final Map<String, Long> copiedTotals = new HashMap<>();
 
-  Announcer(Vertx vertx, Database database) {
+  Announcer(
+      Vertx vertx, Database database, Clock clock, AlertMetrics metrics, Runnable wakeSender) {
     this.vertx = vertx;
     this.database = database;
+    this.clock = clock;
+    this.metrics = metrics;
+    this.wakeSender = wakeSender;
     transitions = new StackTransitions(database);
   }
 
@@ -61,9 +71,7 @@ final class Announcer {
         .compose(refreshed -> take(ids))
         .onSuccess(
             taken -> {
-              if (!taken.isEmpty()) {
-                Transitions.NOTICE.publish(vertx, new Transitions(taken));
-              }
+              publish(taken);
               if (ids.size() == Transitions.MAX_TRANSITIONS) {
                 totals.forEach((id, total) -> copiedTotals.merge(id, total, Math::max));
                 wake();
@@ -77,7 +85,21 @@ final class Announcer {
     return Copier.REFRESH.within(REFRESH_WAIT).ask(vertx, NOTHING).otherwiseEmpty();
   }
 
-  private Future<List<Transition>> take(List<Long> ids) {
-    return database.transaction(transaction -> StackTransitions.take(transaction, ids));
+  private Future<Taken> take(List<Long> ids) {
+    return database.transaction(
+        transaction ->
+            StackTransitions.take(transaction, ids)
+                .compose(
+                    taken ->
+                        FanOut.add(transaction, taken, clock.instant())
+                            .map(throttled -> new Taken(taken, throttled))));
+  }
+
+  private void publish(Taken taken) {
+    if (!taken.transitions().isEmpty()) {
+      metrics.count(Delivery.State.THROTTLED, taken.throttled());
+      wakeSender.run();
+      Transitions.NOTICE.publish(vertx, new Transitions(taken.transitions()));
+    }
   }
 }

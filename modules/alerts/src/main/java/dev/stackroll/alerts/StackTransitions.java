@@ -10,7 +10,6 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** The transitions that the triggers on {@code stacks} have recorded, and nobody has taken yet. */
@@ -58,7 +57,7 @@ final class StackTransitions {
 
   private static Transition read(Row row) {
     return new Transition(
-        Transitions.Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
+        Keys.read(Transitions.Kind.class, row.getString("kind")),
         row.getLong("project_id"),
         row.getString("stack_id"),
         row.getString("title"),

@@ -115,6 +115,7 @@ final class Api {
             new AccountRoutes(backend).routes(),
             new MemberRoutes(backend).routes(),
             new SavedViewRoutes(backend).routes(),
+            new WebhookRoutes(vertx, backend).routes(),
             new LiveRoutes(vertx, access, allowances.sockets(), live).routes(),
             new AdminRoutes(vertx, backend).routes(),
             new StatusRoutes(vertx, backend).routes())

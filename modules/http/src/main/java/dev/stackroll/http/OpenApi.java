@@ -25,6 +25,7 @@ final class OpenApi {
           "files",
           "accounts",
           "views",
+          "alerts",
           "live");
 
   private OpenApi() {}

@@ -1,6 +1,7 @@
 package dev.stackroll.server;
 
 import dev.stackroll.alerts.AlertsVerticle;
+import dev.stackroll.alerts.Guard;
 import dev.stackroll.http.Backend;
 import io.vertx.core.Vertx;
 
@@ -9,7 +10,14 @@ final class Alerting {
   private Alerting() {}
 
   static void start(Vertx vertx, Settings settings, Backend backend, Teardown teardown) {
-    String id = vertx.deployVerticle(new AlertsVerticle(backend.analytics().database())).await();
+    var verticle =
+        new AlertsVerticle(
+            backend.analytics().database(),
+            new Guard(settings.alertNetworks()),
+            settings.http().publicUrl(),
+            backend.clock(),
+            backend.meters());
+    String id = vertx.deployVerticle(verticle).await();
     teardown.addAsync(() -> vertx.undeploy(id));
   }
 }

@@ -1,0 +1,53 @@
+package dev.stackroll.alerts;
+
+import dev.stackroll.catalog.Sql;
+import io.vertx.sqlclient.Row;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One alert for one webhook, and what has become of it.
+ *
+ * @param heldBack the throttled alerts that its message tells of
+ */
+public record Delivery(
+    long id,
+    UUID messageId,
+    Alert alert,
+    long heldBack,
+    State state,
+    int attempts,
+    @Nullable Integer responseStatus,
+    @Nullable String error,
+    Instant created,
+    @Nullable Instant nextAttempt) {
+
+  public enum State {
+    PENDING,
+    DELIVERED,
+    FAILED,
+    THROTTLED
+  }
+
+  static Delivery read(Row row) {
+    return new Delivery(
+        row.getLong("id"),
+        row.getUUID("message_id"),
+        new Alert(
+            Keys.read(Alert.Event.class, row.getString("event")),
+            row.getString("stack_id"),
+            row.getString("title"),
+            row.getString("type"),
+            row.getString("release"),
+            row.getLong("total"),
+            Sql.instant(row, "happened_at")),
+        row.getLong("held_back"),
+        Keys.read(State.class, row.getString("state")),
+        row.getInteger("attempts"),
+        row.getInteger("response_status"),
+        row.getString("error"),
+        Sql.instant(row, "created_at"),
+        Sql.optionalInstant(row, "next_attempt_at"));
+  }
+}

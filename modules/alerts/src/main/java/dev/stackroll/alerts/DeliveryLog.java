@@ -1,0 +1,116 @@
+package dev.stackroll.alerts;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Page;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+
+/** Each webhook's deliveries as its owner reads them, and the bounds that keep them few. */
+public final class DeliveryLog {
+  /**
+   * For each webhook and state, so that a flood of throttled alerts pushes out no others. The
+   * throttle counts the last hour's rows, so these must all stay.
+   */
+  private static final int MAX_KEPT = Webhook.MAX_PER_HOUR;
+
+  private static final Duration LIFE = Duration.ofDays(30);
+
+  /** Keeps an expiry's transaction short. */
+  private static final int EXPIRY_BATCH = 10_000;
+
+  private static final String PAGE =
+      """
+      SELECT delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
+             delivery.held_back, state, attempts, response_status, error, delivery.created_at,
+             CASE state WHEN 'pending' THEN greatest(next_attempt_at, paused_until) END AS next_attempt_at
+      FROM webhook_deliveries AS delivery JOIN webhooks ON webhooks.id = webhook_id
+      WHERE webhook_id = $1 AND delivery.id < $2
+      ORDER BY delivery.id DESC LIMIT $3
+      """;
+
+  private static final String ADD_TEST =
+      """
+      INSERT INTO webhook_deliveries (webhook_id, message_id, event, title, happened_at, created_at,
+                                      state, attempts, response_status, error)
+      SELECT id, $2, 'test', $3, $4, $4, $5, 1, $6, $7 FROM webhooks WHERE id = $1 FOR NO KEY UPDATE
+      RETURNING *
+      """;
+
+  private static final String TRIM =
+      """
+      DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(
+        SELECT id
+        FROM (SELECT id, row_number() OVER (PARTITION BY webhook_id, state ORDER BY id DESC) AS age
+              FROM webhook_deliveries WHERE webhook_id = ANY($1) AND state <> 'pending') AS ranked
+        WHERE age > $2))
+      """;
+
+  private static final String EXPIRE =
+      """
+      DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(
+        SELECT id FROM webhook_deliveries WHERE created_at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
+      """;
+
+  private final Database database;
+
+  public DeliveryLog(Database database) {
+    this.database = database;
+  }
+
+  /** Newest first, from below an id. */
+  public Future<Page<Delivery>> page(Webhook webhook, long belowId, int limit) {
+    return database
+        .query(PAGE, Tuple.of(webhook.id(), belowId, limit + 1), Delivery::read)
+        .map(
+            rows ->
+                rows.size() <= limit
+                    ? new Page<>(rows, null, null, null)
+                    : new Page<>(
+                        rows.subList(0, limit), null, "" + rows.get(limit - 1).id(), null));
+  }
+
+  Future<Delivery> addTest(Webhook webhook, UUID messageId, Alert alert, Outcome outcome) {
+    Tuple arguments =
+        Tuple.of(
+            webhook.id(),
+            messageId,
+            alert.title(),
+            Sql.time(alert.time()),
+            Keys.of(outcome.isDelivered() ? Delivery.State.DELIVERED : Delivery.State.FAILED),
+            outcome.status(),
+            outcome.error());
+    return database
+        .transaction(
+            transaction ->
+                Sql.query(transaction, ADD_TEST, arguments, Delivery::read)
+                    .compose(added -> trim(transaction, List.of(webhook.id())).map(added)))
+        .map(
+            added ->
+                Sql.first(added)
+                    .orElseThrow(
+                        () ->
+                            new Problem(
+                                Problem.Code.NOT_FOUND,
+                                "The webhook was deleted during its test.")));
+  }
+
+  /** Call after adding rows, with the webhooks locked. */
+  static Future<?> trim(SqlConnection transaction, Collection<Long> webhookIds) {
+    return transaction
+        .preparedQuery(TRIM)
+        .execute(Columns.of(webhookIds).bigint(id -> id).tuple().addLong((long) MAX_KEPT));
+  }
+
+  Future<Void> expire(Instant now) {
+    return database.execute(EXPIRE, Tuple.of(Sql.time(now.minus(LIFE)), EXPIRY_BATCH));
+  }
+}

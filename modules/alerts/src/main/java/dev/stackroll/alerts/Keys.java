@@ -1,0 +1,17 @@
+package dev.stackroll.alerts;
+
+import dev.stackroll.model.Text;
+import java.util.Locale;
+
+/** Spells this module's constants as the API and the tables do. */
+public final class Keys {
+  private Keys() {}
+
+  public static String of(Enum<?> constant) {
+    return Text.lower(constant.name());
+  }
+
+  static <E extends Enum<E>> E read(Class<E> type, String key) {
+    return Enum.valueOf(type, key.toUpperCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.stackroll.alerts;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Where a project's alerts go.
+ *
+ * @param baseUrl by which it was last saved
+ */
+public record Webhook(
+    long id,
+    long projectId,
+    Definition definition,
+    String baseUrl,
+    String secret,
+    Instant created) {
+  public static final int MAX_PER_HOUR = 1_000;
+
+  public enum Format {
+    JSON,
+    SLACK
+  }
+
+  /** What its owner chooses. */
+  public record Definition(
+      String name,
+      Target target,
+      Format format,
+      List<Alert.Event> events,
+      boolean enabled,
+      int maxPerHour) {}
+
+  /** Leaves out the secret, and the URL, which is often one too. */
+  @Override
+  public String toString() {
+    return "Webhook " + id;
+  }
+}

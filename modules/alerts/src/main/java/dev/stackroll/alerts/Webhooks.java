@@ -1,0 +1,119 @@
+package dev.stackroll.alerts;
+
+import dev.stackroll.alerts.Webhook.Definition;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Stores each project's webhooks. */
+public final class Webhooks {
+  /** They are listed in one reply, and each multiplies every alert. */
+  private static final int MAX_PER_PROJECT = 20;
+
+  private static final String CREATE =
+      """
+      INSERT INTO webhooks (project_id, name, url, format, events, enabled, max_per_hour, base_url,
+                            secret, created_at)
+      SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+      WHERE (SELECT count(*) FROM webhooks WHERE project_id = $1) < $11
+      RETURNING *
+      """;
+
+  /** A pause was the former target's wish. */
+  private static final String REPLACE =
+      """
+      UPDATE webhooks
+      SET (name, url, format, events, enabled, max_per_hour, base_url) = ($2, $3, $4, $5, $6, $7, $8),
+          paused_until = CASE WHEN url = $3 THEN paused_until END
+      WHERE project_id = $1 AND id = $9
+      RETURNING *
+      """;
+
+  private final Database database;
+
+  public Webhooks(Database database) {
+    this.database = database;
+  }
+
+  /** Oldest first. */
+  public Future<List<Webhook>> list(long projectId) {
+    return database.query(
+        "SELECT * FROM webhooks WHERE project_id = $1 ORDER BY id",
+        Tuple.of(projectId),
+        Webhooks::read);
+  }
+
+  public Future<Optional<Webhook>> find(long projectId, long id) {
+    return one("SELECT * FROM webhooks WHERE project_id = $1 AND id = $2", Tuple.of(projectId, id));
+  }
+
+  public Future<Webhook> create(
+      long projectId, Definition definition, String baseUrl, Instant now) {
+    Tuple arguments =
+        columns(projectId, definition, baseUrl)
+            .addString(Signatures.newSecret())
+            .addOffsetDateTime(Sql.time(now))
+            .addLong((long) MAX_PER_PROJECT);
+    return database
+        .exclusively(
+            "webhooks", transaction -> Sql.query(transaction, CREATE, arguments, Webhooks::read))
+        .map(created -> Sql.first(created).orElseThrow(Webhooks::full));
+  }
+
+  /** Empty if it has meanwhile gone. */
+  public Future<Optional<Webhook>> replace(Webhook former, Definition definition, String baseUrl) {
+    return one(REPLACE, columns(former.projectId(), definition, baseUrl).addLong(former.id()));
+  }
+
+  /** With its outbox and its log. */
+  public Future<Void> delete(Webhook webhook) {
+    return database.execute("DELETE FROM webhooks WHERE id = $1", Tuple.of(webhook.id()));
+  }
+
+  private Future<Optional<Webhook>> one(String sql, Tuple arguments) {
+    return database.query(sql, arguments, Webhooks::read).map(Sql::first);
+  }
+
+  private static Problem full() {
+    return new Problem(
+        Problem.Code.CONFLICT,
+        "A project has at most %d webhooks. Delete one first.".formatted(MAX_PER_PROJECT));
+  }
+
+  private static Tuple columns(long projectId, Definition definition, String baseUrl) {
+    return Tuple.tuple()
+        .addLong(projectId)
+        .addString(definition.name())
+        .addString(definition.target().url().toString())
+        .addString(Keys.of(definition.format()))
+        .addArrayOfString(definition.events().stream().map(Keys::of).toArray(String[]::new))
+        .addBoolean(definition.enabled())
+        .addInteger(definition.maxPerHour())
+        .addString(baseUrl);
+  }
+
+  static Webhook read(Row row) {
+    return new Webhook(
+        row.getLong("id"),
+        row.getLong("project_id"),
+        new Definition(
+            row.getString("name"),
+            Target.parse(row.getString("url")).orElseThrow(),
+            Keys.read(Webhook.Format.class, row.getString("format")),
+            Stream.of(row.getArrayOfStrings("events"))
+                .map(key -> Keys.read(Alert.Event.class, key))
+                .toList(),
+            row.getBoolean("enabled"),
+            row.getInteger("max_per_hour")),
+        row.getString("base_url"),
+        row.getString("secret"),
+        Sql.instant(row, "created_at"));
+  }
+}
