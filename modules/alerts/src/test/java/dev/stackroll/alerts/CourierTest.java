@@ -3,6 +3,7 @@ package dev.stackroll.alerts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.net.InetAddresses;
 import io.vertx.core.Future;
@@ -14,6 +15,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.PfxOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -58,6 +60,17 @@ class CourierTest {
         .isEqualTo(new Outcome(204, null, null));
     assertThat(requests).containsExactly("POST hooks.test:" + port + " /in?a=1 signed {}");
     assertThat(lookups).containsExactly("hooks.test");
+  }
+
+  @Test
+  void anIpv6AddressIsPostedToWithNoLookup() throws IOException {
+    assumeTrue(NetworkInterface.getByInetAddress(InetAddresses.forString("::1")) != null);
+    int port = serve("::1", 0, request -> request.response().end());
+    guard = GuardTest.allowing("::1", 128);
+
+    assertThat(post("http://[::1]:" + port).status()).isEqualTo(200);
+    assertThat(requests).containsExactly("POST [::1]:" + port + " / signed {}");
+    assertThat(lookups).isEmpty();
   }
 
   @Test
