@@ -50,7 +50,7 @@ test("no page has a serious axe finding, or is wider than a phone", async () => 
       "explorer?interval=week&fill=none",
       "setup",
     ],
-    ...["general", "keys", "people", "goals", "retention", "indexes"].map(
+    ...["general", "keys", "people", "alerts", "goals", "retention", "indexes"].map(
       (name) => `settings/${name}`,
     ),
   ];

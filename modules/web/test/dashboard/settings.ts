@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { newProject, url } from "../server.ts";
-import { shop } from "./data.ts";
+import { error, send, shop } from "./data.ts";
 import { newTab, open, PASSWORD } from "./tab.ts";
 
 async function statusWith(secret: string, path: string, method = "GET") {
@@ -69,6 +72,33 @@ test("a rollup index shows its backfill until it is ready", async () => {
   await tab.page.unrouteAll({ behavior: "wait" });
   await tab.page.getByText("ready", { exact: true }).waitFor();
   assert.equal(await tab.page.getByRole("progressbar").count(), 0);
+});
+
+test("a webhook is added and tested, and its log shows what it was sent", async (t) => {
+  const received = [];
+  const target = createServer(async (request, response) => {
+    received.push(await json(request));
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(target, "listening");
+  t.after(() => target.close().closeAllConnections());
+  const project = await newProject();
+  const tab = await open(project, "settings/alerts");
+
+  await tab.button("Add a webhook").click();
+  await tab.answer({ Name: "On call", URL: `http://127.0.0.1:${target.address().port}/` }, "Add");
+  assert.match(await tab.page.locator("[data-name=secret]").innerText(), /^whsec_/);
+  await tab.button("Test").click();
+  await tab.page.getByText("The test was delivered.").waitFor();
+  await send(project, [error("Lamp is broken")]);
+
+  const log = tab.page.getByRole("region", { name: "Deliveries to On call" });
+  await tab.shows(log.locator(".badge"), ["delivered", "delivered"]);
+  await log.getByText("Lamp is broken").waitFor();
+  assert.deepEqual(
+    received.map(({ type }) => type),
+    ["test", "stack_created"],
+  );
 });
 
 test("a token is shown once, and stops working when it is revoked", async () => {

@@ -6,6 +6,7 @@
   import Keys from "./project/Keys.svelte";
   import Members from "./project/Members.svelte";
   import Retention from "./project/Retention.svelte";
+  import Webhooks from "./project/Webhooks.svelte";
   import Sections from "./Sections.svelte";
 
   const { section }: { section: string | undefined } = $props();
@@ -15,11 +16,18 @@
     keys: Keys,
     people: Members,
     goals: Goals,
+    alerts: Webhooks,
     retention: Retention,
     indexes: Indexes,
   };
   const OF_ALL = { goals: "Goals", indexes: "Rollup indexes" };
-  const OF_ADMINS = { general: "General", keys: "Keys", people: "People", retention: "Retention" };
+  const OF_ADMINS = {
+    general: "General",
+    keys: "Keys",
+    people: "People",
+    alerts: "Alerts",
+    retention: "Retention",
+  };
 </script>
 
 <Sections

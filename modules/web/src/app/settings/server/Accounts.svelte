@@ -11,7 +11,7 @@
   import { attempt } from "../../ui/toasts.svelte";
   import { saved } from "../changes";
   import Listing from "../Listing.svelte";
-  import Secret from "./Secret.svelte";
+  import Secret from "../Secret.svelte";
 
   type Account = Schema["Account"];
 

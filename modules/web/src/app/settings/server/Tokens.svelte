@@ -9,7 +9,7 @@
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
   import Listing from "../Listing.svelte";
-  import Secret from "./Secret.svelte";
+  import Secret from "../Secret.svelte";
 
   const { projects }: { projects: Schema["Project"][] } = $props();
   const ROLES: Record<Schema["Role"], string> = {
