@@ -69,7 +69,6 @@
       <outputDirectory>lib/dashboard-licenses</outputDirectory>
       <includes>
         <include>@tanstack/*/LICENSE*</include>
-        <include>clsx/LICENSE*</include>
         <include>esm-env/LICENSE*</include>
         <include>luxon/LICENSE*</include>
         <include>openapi-fetch/LICENSE*</include>
