@@ -28,4 +28,22 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- Only inside this build: the server's jar lies beside the lib folder that its manifest names,
+       which has the optional libraries too. So the tests take its classes in its place. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>dev.stackroll:stackroll-server</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathElements>
+            <element>${project.basedir}/../server/target/classes</element>
+          </additionalClasspathElements>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
