@@ -95,6 +95,8 @@ final class ElasticsearchEngine implements Engine {
         "-Xmx64m",
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
+        // The launcher leaves files there at each start.
+        "-Djava.io.tmpdir=" + run.resolve("tmp"),
         "-Dcli.name=server",
         "-Dcli.script=" + home.resolve("bin/elasticsearch"),
         "-Dcli.libs=lib/tools/server-cli",
