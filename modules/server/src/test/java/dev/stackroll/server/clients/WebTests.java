@@ -14,7 +14,8 @@ final class WebTests {
 
   static void expectToPass(String script) throws IOException, InterruptedException {
     // Other tests move the shared server's clock, and give it accounts.
-    try (TestServer server = TestServer.start(Map.of("STACKROLL_ALERTS_ALLOWED_NETWORKS", "127.0.0.1/32"))) {
+    try (TestServer server =
+        TestServer.start(Map.of("STACKROLL_ALERTS_ALLOWED_NETWORKS", "127.0.0.1/32"))) {
       var npm =
           new ProcessBuilder("npm", "run", script)
               .directory(Path.of(System.getProperty("stackroll.root"), "modules/web").toFile())
