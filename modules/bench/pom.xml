@@ -23,6 +23,11 @@
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-testkit</artifactId>
     </dependency>
+    <!-- Optional in the server, so not inherited from it. -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-hazelcast</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -63,7 +63,8 @@ public final class PooledRollups implements RollupPath {
     }
     deployments.add(
         vertx
-            .deployVerticle(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics()))
+            .deployVerticle(
+                new FlushCoordinator(settings, wiring.layout(), wiring.backlog(), wiring.metrics()))
             .await());
   }
 

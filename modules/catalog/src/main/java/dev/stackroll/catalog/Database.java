@@ -11,12 +11,14 @@ import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded pool of connections, usable from any verticle. Whatever goes wrong in the driver or the
@@ -49,7 +51,11 @@ public final class Database {
           "enable_material", "off",
           "plan_cache_mode", "force_generic_plan");
 
+  /** The lock keeps the seat from being taken away before the transaction ends. */
+  private static final String HOLD_SEAT = "SELECT FROM nodes WHERE seat = $1 FOR KEY SHARE";
+
   private final Pool pool;
+  private final @Nullable Long seat;
 
   /** The name shows in {@code pg_stat_activity}. */
   public Database(Vertx vertx, PostgresSettings settings, String name, int connections) {
@@ -79,7 +85,9 @@ public final class Database {
             .connectOptions()
             .setCachePreparedStatements(true)
             .setPreparedStatementCacheSqlFilter(sql -> true)
-            .addProperty("application_name", "stackroll-" + name)
+            .addProperty(
+                "application_name",
+                "stackroll-" + name + (settings.node() == null ? "" : " " + settings.node()))
             .addProperty("statement_timeout", millis(STATEMENT_TIMEOUT))
             .addProperty("idle_in_transaction_session_timeout", millis(IDLE_TRANSACTION_TIMEOUT))
             // An acknowledgement promises a durable commit, whatever the server's default.
@@ -88,6 +96,7 @@ public final class Database {
             .addProperty("default_transaction_isolation", "read committed")
             .addProperty("jit", "off");
     planner.forEach(options::addProperty);
+    seat = settings.seat();
     pool =
         PgBuilder.pool()
             .using(vertx)
@@ -109,8 +118,11 @@ public final class Database {
 
   /** Runs one statement in a transaction of its own. */
   public <T> Future<List<T>> query(String sql, Tuple arguments, Function<Row, T> reader) {
-    return pool.withConnection(connection -> connection.preparedQuery(sql).execute(arguments))
-        .recover(Database::asStorageFailure)
+    Function<SqlConnection, Future<RowSet<Row>>> statement =
+        connection -> connection.preparedQuery(sql).execute(arguments);
+    return (seat == null
+            ? pool.withConnection(statement).recover(Database::asStorageFailure)
+            : transaction(statement))
         .map(rows -> rows.stream().map(reader).toList());
   }
 
@@ -119,7 +131,25 @@ public final class Database {
   }
 
   public <T> Future<T> transaction(Function<SqlConnection, Future<T>> work) {
-    return pool.withTransaction(work).recover(Database::asStorageFailure);
+    return pool.withTransaction(
+            seat == null
+                ? work
+                : connection -> holdSeat(connection).compose(held -> work.apply(connection)))
+        .recover(Database::asStorageFailure);
+  }
+
+  private Future<Void> holdSeat(SqlConnection transaction) {
+    return transaction
+        .preparedQuery(HOLD_SEAT)
+        .execute(Tuple.of(seat))
+        .compose(
+            held ->
+                held.size() > 0
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(
+                        new Problem(
+                            Problem.Code.STORAGE_FAILURE,
+                            "This node has lost its duties to another. Try again shortly.")));
   }
 
   /** A transaction that waits for all others that name the table, on any node. Readers go on. */

@@ -36,6 +36,7 @@ public final class Domains {
       "DELETE FROM project_domains WHERE domain = $1 AND project_id = $2 RETURNING domain";
 
   private final Database database;
+  private final Caches caches;
   private final AtomicLong changes = new AtomicLong();
 
   /** By the number of changes before the read, so that a slow read cannot hide a later claim. */
@@ -43,7 +44,13 @@ public final class Domains {
       Caffeine.newBuilder().expireAfterWrite(CACHE_LIFE).build();
 
   public Domains(Database database) {
+    this(database, Caches.alone());
+  }
+
+  public Domains(Database database, Caches caches) {
     this.database = database;
+    this.caches = caches;
+    caches.add(this::forget);
   }
 
   /** Project ids by domain. */
@@ -101,11 +108,16 @@ public final class Domains {
             "The project does not claim the domain %s.".formatted(Text.quoted(domain))));
   }
 
+  private void forget() {
+    cache.invalidate(changes.getAndIncrement());
+  }
+
   private Future<Void> change(String sql, long projectId, String domain, Problem ifNoRow) {
     return database
         .query(sql, Tuple.of(domain, projectId), row -> row)
         // A statement that failed may have been committed all the same.
-        .andThen(outcome -> cache.invalidate(changes.getAndIncrement()))
+        .andThen(outcome -> forget())
+        .eventually(caches::changed)
         .compose(rows -> rows.isEmpty() ? Future.failedFuture(ifNoRow) : Future.succeededFuture());
   }
 }

@@ -22,6 +22,8 @@ import org.postgresql.ssl.DefaultJavaSSLFactory;
  * they cannot disagree.
  *
  * @param rootCertificate a PEM file to trust in place of the JVM's certificates
+ * @param node marks the connections of a cluster's node, so that they can be ended with its lease
+ * @param seat lets a transaction commit only while the node has this seat
  */
 public record PostgresSettings(
     String host,
@@ -31,12 +33,36 @@ public record PostgresSettings(
     String password,
     SslMode sslMode,
     @Nullable String rootCertificate,
-    String schema) {
+    String schema,
+    @Nullable String node,
+    @Nullable Long seat) {
 
   private static final int DEFAULT_PORT = 5432;
   private static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
   private static final Set<String> OPTIONS = Set.of("sslmode", "sslrootcert");
   private static final Pattern SCHEMA = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
+
+  public PostgresSettings(
+      String host,
+      int port,
+      String database,
+      String user,
+      String password,
+      SslMode sslMode,
+      @Nullable String rootCertificate,
+      String schema) {
+    this(host, port, database, user, password, sslMode, rootCertificate, schema, null, null);
+  }
+
+  public PostgresSettings ofNode(String id) {
+    return new PostgresSettings(
+        host, port, database, user, password, sslMode, rootCertificate, schema, id, seat);
+  }
+
+  public PostgresSettings fencedBy(long heldSeat) {
+    return new PostgresSettings(
+        host, port, database, user, password, sslMode, rootCertificate, schema, node, heldSeat);
+  }
 
   public static PostgresSettings of(URI url, String schema) {
     if (!SCHEMA.matcher(schema).matches()) {

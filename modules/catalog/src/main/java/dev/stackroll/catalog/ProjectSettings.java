@@ -6,6 +6,7 @@ import dev.stackroll.model.SettingsSection;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The sections of each project's settings. Reads are cached, since every post needs some. */
 public final class ProjectSettings {
@@ -32,14 +33,28 @@ public final class ProjectSettings {
    */
   public record Versioned<T>(int version, T value) {}
 
-  private record Key(long projectId, String section) {}
+  /** With the number of clearings before the read, so that a slow read cannot outlast one. */
+  private record Key(long projectId, String section, long clearings) {}
 
   private final Database database;
+  private final Caches caches;
+  private final AtomicLong clearings = new AtomicLong();
   private final com.github.benmanes.caffeine.cache.Cache<Key, Versioned<?>> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(CACHE_LIFE).build();
 
   public ProjectSettings(Database database) {
+    this(database, Caches.alone());
+  }
+
+  public ProjectSettings(Database database, Caches caches) {
     this.database = database;
+    this.caches = caches;
+    caches.add(clearings::incrementAndGet);
+  }
+
+  /** For whoever caches more of what a project has set. */
+  public Caches caches() {
+    return caches;
   }
 
   public <T> Future<T> read(long projectId, SettingsSection<T> section) {
@@ -48,7 +63,8 @@ public final class ProjectSettings {
 
   @SuppressWarnings("unchecked") // A section's name decides its type.
   public <T> Future<Versioned<T>> readVersioned(long projectId, SettingsSection<T> section) {
-    Versioned<T> cached = (Versioned<T>) cache.getIfPresent(new Key(projectId, section.name()));
+    Versioned<T> cached =
+        (Versioned<T>) cache.getIfPresent(new Key(projectId, section.name(), clearings.get()));
     return cached != null
         ? Future.succeededFuture(cached)
         : fetch(projectId, section, READ, Tuple.of(projectId, section.name()));
@@ -57,11 +73,13 @@ public final class ProjectSettings {
   /** Holds for every post made after it. */
   public <T> Future<Versioned<T>> write(long projectId, SettingsSection<T> section, T value) {
     String json = section.write().apply(value).toString();
-    return fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json));
+    return fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json))
+        .eventually(caches::changed);
   }
 
   private <T> Future<Versioned<T>> fetch(
       long projectId, SettingsSection<T> section, String sql, Tuple arguments) {
+    var key = new Key(projectId, section.name(), clearings.get());
     return database
         .query(
             sql,
@@ -74,7 +92,7 @@ public final class ProjectSettings {
                 found.isEmpty()
                     ? new Versioned<>(0, section.read().apply(Json.object()))
                     : found.get(0))
-        .map(found -> remember(new Key(projectId, section.name()), found));
+        .map(found -> remember(key, found));
   }
 
   /** A read that began before a write can end after it. */

@@ -37,6 +37,7 @@ public final class Projects {
   private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private final Database database;
+  private final Caches caches;
   private final Cache<Long, Project> byId = newCache();
   private final Cache<String, Project> byKey = newCache();
 
@@ -44,7 +45,13 @@ public final class Projects {
   private final AtomicLong changes = new AtomicLong();
 
   public Projects(Database database) {
+    this(database, Caches.alone());
+  }
+
+  public Projects(Database database, Caches caches) {
     this.database = database;
+    this.caches = caches;
+    caches.add(this::forgetAll);
   }
 
   public Future<Project> create(String name, ZoneId timeZone) {
@@ -103,7 +110,7 @@ public final class Projects {
    * removed.
    */
   public Future<Void> markDeleted(long id) {
-    return database.execute(MARK_DELETED, Tuple.of(id)).andThen(outcome -> forget(id));
+    return database.execute(MARK_DELETED, Tuple.of(id)).eventually(() -> changed(id));
   }
 
   /** The ids of those whose data is still to be removed. */
@@ -125,6 +132,18 @@ public final class Projects {
   }
 
   /** Call after changing a project's row. */
+  public Future<Void> changed(long id) {
+    forget(id);
+    return caches.changed();
+  }
+
+  private synchronized void forgetAll() {
+    changes.incrementAndGet();
+    byId.invalidateAll();
+    byKey.invalidateAll();
+  }
+
+  /** On this node alone. */
   public synchronized void forget(long id) {
     changes.incrementAndGet();
     byId.invalidate(id);
@@ -160,7 +179,7 @@ public final class Projects {
             .formatted(column, COLUMNS);
     return database
         .query(sql, Tuple.of(id, value), Projects::read)
-        .andThen(outcome -> forget(id))
+        .eventually(() -> changed(id))
         .map(Sql::first);
   }
 

@@ -68,6 +68,8 @@ final class LiveFeed {
   private void subscribe() {
     subscriptions =
         List.of(
+            Notices.INTERRUPTED.subscribe(
+                vertx, notice -> List.copyOf(sockets).forEach(LiveSocket::interrupt)),
             Notices.STACKS_CHANGED.subscribe(
                 vertx,
                 notice -> {

@@ -109,6 +109,11 @@ final class LiveSocket {
     cut();
   }
 
+  /** A change may have gone unannounced, so the client must read again. */
+  void interrupt() {
+    close(TRY_AGAIN_LATER, "A node of the cluster has gone. Connect again.");
+  }
+
   private void inspect() {
     if (socket.isClosed()) {
       // The client said goodbye, and has not read the answer.

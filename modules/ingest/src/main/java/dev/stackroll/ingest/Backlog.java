@@ -1,18 +1,27 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
 import dev.stackroll.rollup.Routing;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the journal holds, as the workers last saw it. Thread-safe. */
+/** What the journal holds, as the workers last saw it or as it was last read. Thread-safe. */
 final class Backlog {
+  private static final String READ =
+      "SELECT head, appended_bytes, %s FROM lanes JOIN lane_cuts USING (lane)"
+          .formatted(JournalTail.Checkpoint.COLUMNS);
+
   private final long maxBytes;
   private final Clock clock;
   private final Lane[] lanes = Stream.generate(Lane::new).limit(Routing.LANES).toArray(Lane[]::new);
@@ -40,8 +49,26 @@ final class Backlog {
     }
   }
 
+  /**
+   * Learns what the workers of other nodes have done. A reading that is overtaken moves nothing
+   * back.
+   */
+  Future<Void> read(Database database) {
+    return database.query(READ, Tuple.tuple(), row -> row).onSuccess(this::learn).mapEmpty();
+  }
+
+  private synchronized void learn(List<Row> rows) {
+    for (Row row : rows) {
+      appended(JournalHeads.Head.read(row));
+      trimmed(JournalTail.Checkpoint.read(row));
+    }
+  }
+
   synchronized void appended(JournalHeads.Head head) {
     Lane lane = lanes[head.lane()];
+    if (head.position() < lane.head) {
+      return;
+    }
     lane.head = head.position();
     lane.appendedBytes = head.appendedBytes();
     noteOldest(lane, lane.oldest);
@@ -49,6 +76,9 @@ final class Backlog {
 
   synchronized void trimmed(JournalTail.Checkpoint checkpoint) {
     Lane lane = lanes[checkpoint.lane()];
+    if (checkpoint.position() < lane.checkpoint) {
+      return;
+    }
     lane.checkpoint = checkpoint.position();
     lane.trimmedBytes = checkpoint.trimmedBytes();
     noteOldest(lane, checkpoint.nextAcceptedAt());

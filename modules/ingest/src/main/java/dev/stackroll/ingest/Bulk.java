@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.model.Ids;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.CountedHit;
@@ -21,17 +22,29 @@ final class Bulk implements Batch.Listener {
   private static final String NO_DOCUMENT = "No document could be made of it: ";
 
   private final EventIndex index;
+  private final @Nullable Lease lease;
   private final List<Refused> refused = new ArrayList<>();
   private List<Pending> pending = new ArrayList<>();
 
   Bulk(EventIndex index) {
+    this(index, null);
+  }
+
+  /** With a lease, no event replaces what a later owner of its lane has written. */
+  Bulk(EventIndex index, @Nullable Lease lease) {
     this.index = index;
+    this.lease = lease;
   }
 
   @Override
   public void counted(JournalRecord record, CountedHit hit, @Nullable StoredEvent event) {
     try {
-      pending.add(new Pending(record, hit, index.prepare(hit, event)));
+      BulkItem item = index.prepare(hit, event);
+      pending.add(
+          new Pending(
+              record,
+              hit,
+              lease == null ? item : item.underEpoch(lease.epochOf(Ids.lane(hit.id())))));
     } catch (RuntimeException cause) {
       refused.add(new Refused(hit.id(), record, hit, NO_DOCUMENT + cause));
     }

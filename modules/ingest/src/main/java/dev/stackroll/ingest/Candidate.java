@@ -1,5 +1,7 @@
 package dev.stackroll.ingest;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.analytics.Visitor;
 import java.time.Instant;
@@ -23,6 +25,8 @@ record Candidate(
     Content content) {
 
   /** What it is. */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+  @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(Unstacked.class)})
   sealed interface Content {}
 
   /** It goes into the journal as it is. */

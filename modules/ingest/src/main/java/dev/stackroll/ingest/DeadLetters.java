@@ -11,14 +11,18 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import dev.stackroll.search.EventIndex;
 import dev.stackroll.search.hits.HitDocument;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +41,13 @@ public final class DeadLetters {
 
   /** The failed ones stay, with their new reason. */
   public record Replayed(long indexed, long failed) {}
+
+  /** Null ids stand for all. */
+  record Choice(@Nullable List<Long> ids) {}
+
+  /** In a cluster, replays run beside erasures, which must wait for them. */
+  static final Endpoint<Choice, Replayed> REPLAY =
+      new Endpoint<>("dead-letters.replay", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
 
@@ -63,6 +74,9 @@ public final class DeadLetters {
       JournalRecord record,
       @Nullable CountedHit hit) {}
 
+  /** Null outside a cluster. */
+  private final @Nullable Vertx cluster;
+
   private final Resources resources;
   private final Database database;
   private final EventIndex index;
@@ -70,7 +84,13 @@ public final class DeadLetters {
   private final IngestMetrics metrics;
   private final Set<Future<Replayed>> replays = ConcurrentHashMap.newKeySet();
 
-  DeadLetters(Resources resources, EventIndex index, Clock clock, IngestMetrics metrics) {
+  DeadLetters(
+      @Nullable Vertx cluster,
+      Resources resources,
+      EventIndex index,
+      Clock clock,
+      IngestMetrics metrics) {
+    this.cluster = cluster;
     this.resources = resources;
     this.database = resources.following();
     this.index = index;
@@ -97,21 +117,33 @@ public final class DeadLetters {
 
   /** Only indexes them, since the rollups have counted them already. Unknown ids are skipped. */
   public Future<Replayed> replay(List<Long> ids) {
-    return replayAmong(ids.toArray(Long[]::new));
+    return replayAmong(new Choice(ids));
   }
 
   public Future<Replayed> replayAll() {
-    return replayAmong(null);
+    return replayAmong(new Choice(null));
   }
 
-  Future<Void> add(List<Bulk.Refused> letters) {
+  Future<Void> add(Lease lease, List<Bulk.Refused> letters) {
     if (letters.isEmpty()) {
       return Future.succeededFuture();
     }
     return resources
         .decoders()
         .executeBlocking(() -> DeadLetterRows.toAdd(letters, clock.instant()), false)
-        .compose(rows -> database.execute(DeadLetterRows.ADD, rows))
+        .compose(
+            rows ->
+                database
+                    .transaction(
+                        transaction ->
+                            lease
+                                .hold(transaction)
+                                .compose(
+                                    held ->
+                                        transaction
+                                            .preparedQuery(DeadLetterRows.ADD)
+                                            .execute(rows)))
+                    .<Void>mapEmpty())
         .onSuccess(
             stored -> {
               metrics.deadLettered(letters.size());
@@ -130,7 +162,12 @@ public final class DeadLetters {
     return Future.join(List.copyOf(replays)).otherwiseEmpty().mapEmpty();
   }
 
-  private Future<Replayed> replayAmong(Long @Nullable [] ids) {
+  private Future<Replayed> replayAmong(Choice choice) {
+    return cluster == null ? replayHere(choice) : REPLAY.ask(cluster, choice);
+  }
+
+  Future<Replayed> replayHere(Choice choice) {
+    Long[] ids = choice.ids() == null ? null : choice.ids().toArray(Long[]::new);
     Promise<Replayed> replay = Promise.promise();
     replays.add(replay.future());
     replayPages(ids).onComplete(replay);

@@ -3,7 +3,11 @@ package dev.stackroll.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.model.Project;
+import dev.stackroll.model.Role;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Membership;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Rejection;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a post from its bytes to the workers of its lanes. Usable from any verticle. */
 final class Edge {
   private final Vertx vertx;
-  private final int workers;
+  private final Membership membership;
   private final Visitors visitors;
   private final ProjectReaders readers;
   private final WorkerExecutor parsers;
@@ -38,7 +42,7 @@ final class Edge {
 
   Edge(Wiring wiring, Visitors visitors, ProjectReaders readers) {
     this.vertx = wiring.vertx();
-    this.workers = wiring.settings().workers();
+    this.membership = wiring.membership();
     this.visitors = visitors;
     this.readers = readers;
     this.parsers = wiring.resources().parsers();
@@ -85,6 +89,8 @@ final class Edge {
 
   private Future<Receipt> admit(
       Project project, Submission submission, @Nullable String key, Format format) {
+    // Without its lease, a node may have missed that the key was rotated.
+    membership.requireLease();
     backlog.requireRoom();
     Intake.Share memory = intake.admit();
     return Future.succeededFuture()
@@ -136,10 +142,25 @@ final class Edge {
   }
 
   private Future<?> handToWorkers(List<Candidate> candidates) {
-    List<Future<Nothing>> commits = new ArrayList<>();
+    Layout layout = membership.layout();
+    layout.require(Role.WORKER);
+    int workers = layout.workers().size();
+    List<Future<?>> commits = new ArrayList<>();
     candidates.stream()
         .collect(Collectors.groupingBy(candidate -> Routing.workerOf(candidate.lane(), workers)))
-        .forEach((worker, own) -> commits.add(WorkerVerticle.ACCEPT.at(worker).ask(vertx, own)));
+        .forEach((worker, own) -> commits.add(handTo(layout, worker, own)));
     return Future.join(commits);
+  }
+
+  /** What no worker took before its lanes moved goes to their new owners. */
+  private Future<?> handTo(Layout layout, int worker, List<Candidate> own) {
+    return layout
+        .atWorker(WorkerVerticle.ACCEPT, worker)
+        .ask(vertx, own)
+        .recover(
+            failure ->
+                Endpoint.wasUntaken(failure) && membership.layout().term() != layout.term()
+                    ? handToWorkers(own).map(Nothing.NOTHING)
+                    : Future.failedFuture(failure));
   }
 }

@@ -3,6 +3,8 @@ package dev.stackroll.ingest;
 import dev.stackroll.ingest.Flusher.Offer;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Wire;
 import dev.stackroll.rollup.Round;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
@@ -23,10 +25,13 @@ import org.slf4j.LoggerFactory;
 final class FlushCoordinator extends VerticleBase {
   /** Answers once everything accepted before is indexed and in the rollups. */
   static final Endpoint<Nothing, Nothing> FLUSH =
-      new Endpoint<>("flush.all", WorkerVerticle.CATCH_UP.timeout().plusMinutes(10));
+      new Endpoint<>(
+          "flush.all",
+          WorkerVerticle.CATCH_UP.timeout().plusMinutes(10),
+          new Wire<>(Wire.Home.NAMED) {});
 
   private static final Endpoint<Nothing, Nothing> CALL_ROUND =
-      new Endpoint<>("flush.call-round", Duration.ofSeconds(30));
+      new Endpoint<>("flush.call-round", Duration.ofSeconds(30), new Wire<>(Wire.Home.NAMED) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(FlushCoordinator.class);
 
@@ -37,6 +42,7 @@ final class FlushCoordinator extends VerticleBase {
   private static final int INTERVALS_WHEN_BEHIND = 5;
 
   private final IngestionSettings settings;
+  private final Layout layout;
   private final Backlog backlog;
   private final IngestMetrics metrics;
 
@@ -44,34 +50,48 @@ final class FlushCoordinator extends VerticleBase {
   private @Nullable Promise<Void> next;
 
   private boolean running;
+  private boolean stopped;
   private boolean failing;
   private long rounds;
   private int ticksSinceRound;
 
-  FlushCoordinator(IngestionSettings settings, Backlog backlog, IngestMetrics metrics) {
+  FlushCoordinator(
+      IngestionSettings settings, Layout layout, Backlog backlog, IngestMetrics metrics) {
+    this.layout = layout;
     this.backlog = backlog;
     this.settings = settings;
     this.metrics = metrics;
   }
 
   /** Asks for a round ahead of the timer. If the call is lost, the timer makes up for it. */
-  static void callRound(Vertx vertx) {
-    CALL_ROUND.ask(vertx, Nothing.NOTHING);
+  static void callRound(Vertx vertx, Layout layout) {
+    layout.atCoordinator(CALL_ROUND).ask(vertx, Nothing.NOTHING);
   }
 
   @Override
   public Future<?> start() {
     vertx.setPeriodic(settings.flushInterval().toMillis(), tick -> tick());
     return Future.all(
-            FLUSH.serve(vertx, nothing -> flushAccepted().map(Nothing.NOTHING)),
-            CALL_ROUND.serve(
-                vertx,
-                nothing -> {
-                  flushFolded();
-                  return Future.succeededFuture(nothing);
-                }))
+            layout
+                .atCoordinator(FLUSH)
+                .serve(vertx, nothing -> flushAccepted().map(Nothing.NOTHING)),
+            layout
+                .atCoordinator(CALL_ROUND)
+                .serve(
+                    vertx,
+                    nothing -> {
+                      flushFolded();
+                      return Future.succeededFuture(nothing);
+                    }))
         // Interrupted cuts, and buffers that filled before now, need not wait for the timer.
         .onSuccess(serving -> flushFolded());
+  }
+
+  /** A round that the end of its term cuts short is no failure. */
+  @Override
+  public Future<?> stop() {
+    stopped = true;
+    return Future.succeededFuture();
   }
 
   private void tick() {
@@ -139,18 +159,21 @@ final class FlushCoordinator extends VerticleBase {
     var round = new Round(++rounds, senders.size());
     return Future.join(
             senders.stream()
-                .map(worker -> WorkerVerticle.WRITE.at(worker).ask(vertx, round))
+                .map(worker -> layout.atWorker(WorkerVerticle.WRITE, worker).ask(vertx, round))
                 .toList())
         .onSuccess(written -> metrics.flushed(started));
   }
 
   private <R> List<Future<R>> askWorkers(Endpoint<Nothing, R> endpoint) {
-    return IntStream.range(0, settings.workers())
-        .mapToObj(worker -> endpoint.at(worker).ask(vertx, Nothing.NOTHING))
+    return IntStream.range(0, layout.workers().size())
+        .mapToObj(worker -> layout.atWorker(endpoint, worker).ask(vertx, Nothing.NOTHING))
         .toList();
   }
 
   private void report(@Nullable Throwable failure) {
+    if (stopped) {
+      return;
+    }
     if (failure != null) {
       metrics.flushFailed();
       if (!failing) {

@@ -42,6 +42,7 @@ final class Flusher implements Follower.Buffer {
   private @Nullable Sealed inFlight;
   private boolean committed;
   private boolean busy;
+  private boolean stopped;
   private boolean failing;
   private boolean roundCalled;
   private int retainedRows;
@@ -147,7 +148,16 @@ final class Flusher implements Follower.Buffer {
             });
   }
 
+  /** What it kept is its successor's to replay. */
+  void stop() {
+    retain(0);
+    stopped = true;
+  }
+
   private void retain(int rowCount) {
+    if (stopped) {
+      return;
+    }
     wiring.metrics().retainedRowsChanged(rowCount - retainedRows);
     retainedRows = rowCount;
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Follows a worker's lanes: reads the journal, indexes several batches at a time, and folds each
@@ -39,6 +40,7 @@ final class Follower {
   private record Waiter(long[] positions, Promise<Void> caughtUp) {}
 
   private final Wiring wiring;
+  private final Lease lease;
   private final JournalHeads heads;
   private final Buffer buffer;
   private final Sessions sessions;
@@ -72,6 +74,7 @@ final class Follower {
   Follower(Wiring wiring, Lease lease, JournalHeads heads, Sessions sessions, Buffer buffer) {
     this.sessions = sessions;
     this.wiring = wiring;
+    this.lease = lease;
     this.heads = heads;
     this.buffer = buffer;
     this.maxInFlight = batchesInFlight(wiring.settings());
@@ -124,7 +127,8 @@ final class Follower {
 
   void stop() {
     retries.stop();
-    failWaiters(new Problem(Problem.Code.STORAGE_FAILURE, "The server is shutting down."));
+    failWaiters(
+        new Problem(Problem.Code.STORAGE_FAILURE, "The worker is stopping. Try again shortly."));
   }
 
   private void readUpToHeads() {
@@ -186,7 +190,7 @@ final class Follower {
     record Prepared(Batch batch, Bulk bulk) {}
     Function<Placed, Prepared> prepare =
         placed -> {
-          var bulk = new Bulk(wiring.index());
+          var bulk = new Bulk(wiring.index(), lease.term() == 0 ? null : lease);
           return new Prepared(Batch.fold(placed, rows, bulk), bulk);
         };
     return place(rows)
@@ -212,11 +216,20 @@ final class Follower {
 
   private Future<Void> deliver(Bulk bulk) {
     return retries
-        .untilDone("Indexing", bulk::send)
+        .untilDone("Indexing", () -> inTerm(bulk::send))
         .compose(
             sent ->
                 retries.untilDone(
-                    "Storing dead letters", () -> wiring.deadLetters().add(bulk.refused())));
+                    "Storing dead letters",
+                    () -> inTerm(() -> wiring.deadLetters().add(lease, bulk.refused()))));
+  }
+
+  /** A node that was frozen hears of the next term a moment before this worker is stopped. */
+  private Future<Void> inTerm(Supplier<Future<Void>> write) {
+    return wiring.layout().term() == lease.term()
+        ? write.get()
+        : Future.failedFuture(
+            new Problem(Problem.Code.STORAGE_FAILURE, "The lanes have been dealt anew."));
   }
 
   private void foldIndexed() {

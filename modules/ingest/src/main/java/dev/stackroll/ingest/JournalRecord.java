@@ -1,5 +1,7 @@
 package dev.stackroll.ingest;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.EventJson;
@@ -18,6 +20,12 @@ record JournalRecord(
     long projectId, Instant arrival, int rulesVersion, Visitor visitor, Body body) {
 
   /** What the record is. */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(Stacked.class),
+    @JsonSubTypes.Type(Tracked.class),
+    @JsonSubTypes.Type(Erasure.class)
+  })
   sealed interface Body {}
 
   /**

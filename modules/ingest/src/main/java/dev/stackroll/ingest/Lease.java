@@ -6,8 +6,10 @@ import com.google.common.collect.Maps;
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +19,9 @@ import java.util.Map;
  * lane checks them, so a predecessor that still runs can commit nothing more.
  *
  * @param lanes as they stood when taken over, by lane
+ * @param term in which they were taken; 0 outside a cluster
  */
-record Lease(Map<Integer, Lane> lanes) {
+record Lease(Map<Integer, Lane> lanes, long term) {
   /** One lane's epoch and its two ends. */
   record Lane(
       int lane, long epoch, JournalHeads.Head head, long cut, JournalTail.Checkpoint checkpoint) {}
@@ -28,13 +31,26 @@ record Lease(Map<Integer, Lane> lanes) {
 
   private static final String TAKE =
       """
-      WITH heads AS (UPDATE lanes SET epoch = epoch + 1 WHERE lane = ANY($1) RETURNING *)
+      WITH heads AS (
+        UPDATE lanes SET epoch = epoch + 1, term = $2
+        WHERE lane = ANY($1) AND ($2::bigint = 0 OR $2 = (SELECT term FROM cluster)) RETURNING *)
       UPDATE lane_cuts SET epoch = heads.epoch FROM heads WHERE lane_cuts.lane = heads.lane
       RETURNING heads.epoch, head, appended_bytes, cut, %s
       """
           .formatted(JournalTail.Checkpoint.COLUMNS);
 
+  private static final String HOLD =
+      """
+      SELECT FROM unnest($1::integer[], $2::bigint[]) AS held (lane, epoch)
+      JOIN lane_cuts USING (lane, epoch) FOR KEY SHARE OF lane_cuts
+      """;
+
   static Future<Lease> take(Database database, List<Integer> lanes) {
+    return take(database, lanes, 0);
+  }
+
+  /** Fails if the term is over, so that a slow node cannot take back what a later term dealt. */
+  static Future<Lease> take(Database database, List<Integer> lanes, long term) {
     return database.transaction(
         transaction ->
             transaction
@@ -44,9 +60,11 @@ record Lease(Map<Integer, Lane> lanes) {
                     locked ->
                         transaction
                             .preparedQuery(TAKE)
-                            .execute(Columns.of(lanes).integer(lane -> lane).tuple()))
+                            .execute(Columns.of(lanes).integer(lane -> lane).tuple().addLong(term)))
                 .map(rows -> rows.stream().map(Lease::read).toList())
-                .map(taken -> new Lease(Maps.uniqueIndex(taken, Lane::lane))));
+                .map(
+                    taken ->
+                        new Lease(Maps.uniqueIndex(requireAll(lanes, taken), Lane::lane), term)));
   }
 
   private static Lane read(Row row) {
@@ -60,9 +78,19 @@ record Lease(Map<Integer, Lane> lanes) {
 
   /** Starts the arguments of a fenced statement: the lanes, then their epochs. */
   Columns<Integer> fence(Collection<Integer> some) {
-    return Columns.of(some)
-        .integer(lane -> lane)
-        .bigint(lane -> requireNonNull(lanes.get(lane)).epoch());
+    return Columns.of(some).integer(lane -> lane).bigint(this::epochOf);
+  }
+
+  /** Fences a transaction that moves no lane. */
+  Future<?> hold(SqlConnection transaction) {
+    return transaction
+        .preparedQuery(HOLD)
+        .execute(fence(lanes.keySet()).tuple())
+        .map(held -> requireAll(lanes.keySet(), held.stream().toList()));
+  }
+
+  long epochOf(int lane) {
+    return requireNonNull(lanes.get(lane)).epoch();
   }
 
   /** A fenced statement gives a row for each lane that is still held. */
@@ -70,7 +98,9 @@ record Lease(Map<Integer, Lane> lanes) {
     if (rows.size() != asked.size()) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,
-          "Another Stackroll server has taken over this journal. Stop one of the two.");
+          "Another Stackroll server has taken over this journal. Stop one of the two, unless both"
+              + " are nodes of a cluster.",
+          new Endpoint.Untaken());
     }
     return rows;
   }

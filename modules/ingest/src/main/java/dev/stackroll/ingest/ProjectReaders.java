@@ -41,6 +41,7 @@ final class ProjectReaders {
   ProjectReaders(Wiring wiring, ProjectSettings settings, EventReader reader) {
     this.reader = reader;
     this.settings = settings;
+    settings.caches().add(changes::incrementAndGet);
     files = new SourceMapFiles(wiring.resources().edge());
     names =
         Caffeine.newBuilder()
@@ -74,8 +75,9 @@ final class ProjectReaders {
                                     (release, url) -> find(projectId, release, url)))));
   }
 
-  void sourceMapsChanged() {
+  Future<Void> sourceMapsChanged() {
     changes.incrementAndGet();
+    return settings.caches().changed();
   }
 
   private @Nullable SourceMap find(long projectId, String release, String url) {

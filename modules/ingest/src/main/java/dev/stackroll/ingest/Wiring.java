@@ -2,6 +2,8 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Membership;
 import dev.stackroll.search.EventIndex;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
@@ -18,7 +20,8 @@ record Wiring(
     Intake intake,
     Backlog backlog,
     IngestMetrics metrics,
-    DeadLetters deadLetters) {
+    DeadLetters deadLetters,
+    Membership membership) {
 
   static Wiring of(
       Vertx vertx,
@@ -27,10 +30,30 @@ record Wiring(
       EventIndex index,
       Clock clock,
       MeterRegistry meters) {
+    return of(
+        vertx,
+        settings,
+        postgres,
+        index,
+        clock,
+        meters,
+        Membership.alone(settings.workers(), settings.rollupWriters()));
+  }
+
+  static Wiring of(
+      Vertx vertx,
+      IngestionSettings settings,
+      PostgresSettings postgres,
+      EventIndex index,
+      Clock clock,
+      MeterRegistry meters,
+      Membership membership) {
     var resources = Resources.open(vertx, settings, postgres);
     var backlog = new Backlog(settings.maxJournalBytes(), clock);
     var metrics = new IngestMetrics(meters, backlog);
-    var deadLetters = new DeadLetters(resources, index, clock, metrics);
+    var deadLetters =
+        new DeadLetters(
+            membership.layout().isAlone() ? null : vertx, resources, index, clock, metrics);
     return new Wiring(
         vertx,
         settings,
@@ -41,6 +64,11 @@ record Wiring(
         new Intake(Intake.MAX_BYTES),
         backlog,
         metrics,
-        deadLetters);
+        deadLetters,
+        membership);
+  }
+
+  Layout layout() {
+    return membership.layout();
   }
 }

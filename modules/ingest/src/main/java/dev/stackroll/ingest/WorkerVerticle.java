@@ -2,6 +2,8 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Wire;
 import dev.stackroll.rollup.Round;
 import dev.stackroll.rollup.Writers;
 import io.vertx.core.Future;
@@ -13,34 +15,40 @@ import java.util.List;
 final class WorkerVerticle extends VerticleBase {
   /** Answers after the commit. The deadline only matters while PostgreSQL hangs. */
   static final Endpoint<List<Candidate>, Nothing> ACCEPT =
-      new Endpoint<>("worker.accept", Duration.ofSeconds(15));
+      new Endpoint<>("worker.accept", Duration.ofSeconds(15), new Wire<>(Wire.Home.NAMED) {});
 
   /** Answers once all that was committed before is folded, which can be a whole backlog. */
   static final Endpoint<Nothing, Nothing> CATCH_UP =
-      new Endpoint<>("worker.catch-up", Duration.ofMinutes(30));
+      new Endpoint<>("worker.catch-up", Duration.ofMinutes(30), new Wire<>(Wire.Home.NAMED) {});
 
   static final Endpoint<Nothing, Flusher.Offer> CUT =
-      new Endpoint<>("worker.cut", Duration.ofMinutes(2));
+      new Endpoint<>("worker.cut", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
 
   static final Endpoint<Round, Nothing> WRITE =
-      new Endpoint<>("worker.write", Duration.ofMinutes(2));
+      new Endpoint<>("worker.write", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
 
   private final Wiring wiring;
+  private final Layout layout;
   private final int index;
   private final JournalHeads heads;
   private final GroupCommit commits;
   private final Flusher flusher;
   private final Follower follower;
 
-  WorkerVerticle(Wiring wiring, int index, Lease lease, Writers writers) {
+  WorkerVerticle(Wiring wiring, Layout layout, int index, Lease lease, Writers writers) {
     this.wiring = wiring;
+    this.layout = layout;
     this.index = index;
     heads =
         new JournalHeads(wiring.resources().accepting(), lease, wiring.backlog(), wiring.clock());
     var sessions = new Sessions(wiring);
     flusher =
         new Flusher(
-            wiring, lease, writers, sessions, () -> FlushCoordinator.callRound(wiring.vertx()));
+            wiring,
+            lease,
+            writers,
+            sessions,
+            () -> FlushCoordinator.callRound(wiring.vertx(), layout));
     follower = new Follower(wiring, lease, heads, sessions, flusher);
     var transaction = new AcceptTransaction(wiring, heads);
     commits =
@@ -53,18 +61,21 @@ final class WorkerVerticle extends VerticleBase {
     vertx.setPeriodic(wiring.settings().flushInterval().toMillis(), tick -> settleHeads());
     follower.wake();
     return Future.all(
-        ACCEPT.at(index).serve(vertx, post -> commits.accept(post).map(Nothing.NOTHING)),
-        CATCH_UP.at(index).serve(vertx, nothing -> catchUp().map(Nothing.NOTHING)),
-        CUT.at(index).serve(vertx, nothing -> flushStep(flusher.cut())),
-        WRITE
-            .at(index)
-            .serve(vertx, round -> flushStep(flusher.write(round)).map(Nothing.NOTHING)));
+        own(ACCEPT).serve(vertx, post -> commits.accept(post).map(Nothing.NOTHING)),
+        own(CATCH_UP).serve(vertx, nothing -> catchUp().map(Nothing.NOTHING)),
+        own(CUT).serve(vertx, nothing -> flushStep(flusher.cut())),
+        own(WRITE).serve(vertx, round -> flushStep(flusher.write(round)).map(Nothing.NOTHING)));
   }
 
   @Override
   public Future<?> stop() {
     follower.stop();
+    flusher.stop();
     return Future.succeededFuture();
+  }
+
+  private <Q, R> Endpoint<Q, R> own(Endpoint<Q, R> endpoint) {
+    return layout.atWorker(endpoint, index);
   }
 
   /**

@@ -2,10 +2,13 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.ingest.NodeVerticle.Counts;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Membership;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
@@ -23,7 +26,6 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +37,18 @@ public final class WritePath {
   private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
 
   private final Wiring wiring;
+  private final MeterRegistry meters;
   private final ProjectReaders readers;
   private final Edge edge;
 
-  /** Undeploys each verticle, the last deployed first. */
+  /** Undeploys each verticle of the term, the last deployed first. */
   private final Deque<Supplier<Future<Void>>> deployed = new ConcurrentLinkedDeque<>();
 
-  private WritePath(Wiring wiring, ProjectSettings projectSettings, EventReader reader) {
+  private volatile Supplier<Future<Void>> undeployNode = Future::succeededFuture;
+
+  private WritePath(
+      Wiring wiring, ProjectSettings projectSettings, EventReader reader, MeterRegistry meters) {
+    this.meters = meters;
     this.wiring = wiring;
     this.readers = new ProjectReaders(wiring, projectSettings, reader);
     this.edge = new Edge(wiring, new Visitors(wiring, projectSettings), readers);
@@ -62,10 +69,52 @@ public final class WritePath {
       MeterRegistry meters) {
     var path =
         new WritePath(
-            Wiring.of(vertx, settings, postgres, index, clock, meters), projectSettings, reader);
-    return path.deployAll(meters)
-        .map(path)
-        .recover(failure -> path.halt().transform(halted -> Future.failedFuture(failure)));
+            Wiring.of(vertx, settings, postgres, index, clock, meters),
+            projectSettings,
+            reader,
+            meters);
+    return path.haltUnless(path.assign(path.wiring.layout()));
+  }
+
+  /**
+   * Starts on a node of a cluster, with no lanes or partitions until it is {@linkplain #assign
+   * assigned} some.
+   */
+  public static Future<WritePath> startOnNode(
+      Vertx vertx,
+      IngestionSettings settings,
+      PostgresSettings postgres,
+      ProjectSettings projectSettings,
+      EventReader reader,
+      EventIndex index,
+      Clock clock,
+      MeterRegistry meters,
+      Membership membership) {
+    var path =
+        new WritePath(
+            Wiring.of(vertx, settings, postgres, index, clock, meters, membership),
+            projectSettings,
+            reader,
+            meters);
+    return path.haltUnless(
+        vertx
+            .deployVerticle(new NodeVerticle(path.wiring))
+            .onSuccess(id -> path.undeployNode = () -> vertx.undeploy(id)));
+  }
+
+  /**
+   * Drops what this node did in an earlier term, as a crash would, and takes over its share of this
+   * one. One call at a time; after a failure, call again.
+   */
+  public Future<?> assign(Layout layout) {
+    return undeployTerm()
+        .compose(
+            dropped ->
+                Writers.deploy(
+                    wiring.vertx(), layout, wiring.resources().writing(), wiring.clock(), meters))
+        .onSuccess(writers -> deployed.push(writers::undeploy))
+        .compose(writers -> deployWorkers(layout, writers))
+        .compose(workers -> layout.hasDuties() ? deployDuties(layout) : Future.succeededFuture());
   }
 
   /**
@@ -102,9 +151,12 @@ public final class WritePath {
         .mapEmpty();
   }
 
-  /** Call after storing or deleting one. It then holds for every later post. */
-  public void sourceMapsChanged() {
-    readers.sourceMapsChanged();
+  /**
+   * Call after storing or deleting one. It then holds for every later post here, and once this
+   * completes, on every node.
+   */
+  public Future<Void> sourceMapsChanged() {
+    return readers.sourceMapsChanged();
   }
 
   /** Counts events that were acknowledged, and dropped on purpose before the journal. */
@@ -119,9 +171,15 @@ public final class WritePath {
 
   public Future<PipelineHealth> health() {
     Backlog backlog = wiring.backlog();
-    IngestMetrics metrics = wiring.metrics();
-    return deadLetters()
-        .count()
+    Future<Counts> counts =
+        wiring.layout().isAlone()
+            ? Future.succeededFuture(Counts.of(wiring.metrics()))
+            : backlog
+                .read(wiring.resources().following())
+                .compose(read -> NodeVerticle.COUNTS.askAll(wiring.vertx(), Nothing.NOTHING))
+                .map(all -> all.stream().reduce(new Counts(0, 0, 0), Counts::plus));
+    return counts
+        .compose(summed -> deadLetters().count())
         .map(
             deadLetters ->
                 new PipelineHealth(
@@ -129,10 +187,10 @@ public final class WritePath {
                     backlog.bytes(),
                     wiring.settings().maxJournalBytes(),
                     backlog.age(),
-                    metrics.retainedRows(),
+                    counts.result().retainedRows(),
                     deadLetters,
-                    metrics.eventsAccepted(),
-                    metrics.flushFailures()));
+                    counts.result().eventsAccepted(),
+                    counts.result().flushFailures()));
   }
 
   public DeadLetters deadLetters() {
@@ -144,45 +202,60 @@ public final class WritePath {
    * are left in the journal, where the next start finds them.
    */
   public Future<Void> stop() {
+    return drain().eventually(this::halt);
+  }
+
+  /** The first half of {@link #stop}. A node with no worker or writer has nothing to flush. */
+  public Future<Void> drain() {
+    Layout layout = wiring.layout();
+    boolean idle = layout.ownWorkers().isEmpty() && layout.ownWriters().isEmpty();
     return edge.close()
-        .compose(answered -> flushToStores())
+        .compose(answered -> idle ? Future.succeededFuture() : flushToStores())
         .timeout(MAX_DRAIN.toMillis(), TimeUnit.MILLISECONDS)
         .<Void>mapEmpty()
-        .recover(failure -> Future.failedFuture(undrained(failure)))
-        .eventually(this::halt);
+        .recover(failure -> Future.failedFuture(undrained(failure)));
   }
 
   /** Frees everything without flushing. To the stores, it is a crash. */
-  Future<?> halt() {
+  public Future<?> halt() {
+    return undeployTerm()
+        .transform(term -> undeployNode.get())
+        .transform(all -> wiring.resources().close());
+  }
+
+  private Future<WritePath> haltUnless(Future<?> started) {
+    return started
+        .map(this)
+        .recover(failure -> halt().transform(halted -> Future.failedFuture(failure)));
+  }
+
+  private Future<Void> undeployTerm() {
     Future<Void> undeployed = Future.succeededFuture();
     while (!deployed.isEmpty()) {
       Supplier<Future<Void>> undeploy = deployed.pop();
       undeployed = undeployed.transform(previous -> undeploy.get());
     }
-    return undeployed.transform(all -> wiring.resources().close());
+    return undeployed.otherwiseEmpty();
   }
 
-  private Future<?> deployAll(MeterRegistry meters) {
-    IngestionSettings settings = wiring.settings();
-    Resources resources = wiring.resources();
-    return Writers.deploy(
-            wiring.vertx(), settings.rollupWriters(), resources.writing(), wiring.clock(), meters)
-        .onSuccess(writers -> deployed.push(writers::undeploy))
-        .compose(this::deployWorkers)
-        .compose(
-            workers -> deploy(new FlushCoordinator(settings, wiring.backlog(), wiring.metrics())))
+  private Future<String> deployDuties(Layout layout) {
+    return deploy(
+            new FlushCoordinator(wiring.settings(), layout, wiring.backlog(), wiring.metrics()))
         .compose(coordinator -> deploy(new Sweeper(wiring)));
   }
 
-  private Future<?> deployWorkers(Writers writers) {
-    int workers = wiring.settings().workers();
+  private Future<?> deployWorkers(Layout layout, Writers writers) {
     return Future.join(
-        IntStream.range(0, workers)
-            .mapToObj(
+        layout.ownWorkers().stream()
+            .map(
                 worker ->
-                    Lease.take(wiring.resources().following(), Routing.lanesOf(worker, workers))
+                    Lease.take(
+                            wiring.resources().following(),
+                            Routing.lanesOf(worker, layout.workers().size()),
+                            layout.term())
                         .compose(
-                            lease -> deploy(new WorkerVerticle(wiring, worker, lease, writers))))
+                            lease ->
+                                deploy(new WorkerVerticle(wiring, layout, worker, lease, writers))))
             .toList());
   }
 
@@ -192,7 +265,15 @@ public final class WritePath {
   }
 
   private Future<Nothing> flushToStores() {
-    return FlushCoordinator.FLUSH.ask(wiring.vertx(), Nothing.NOTHING);
+    Layout layout = wiring.layout();
+    return Future.succeededFuture(FlushCoordinator.FLUSH)
+        .map(layout::atCoordinator)
+        .compose(flush -> flush.ask(wiring.vertx(), Nothing.NOTHING))
+        .recover(
+            failure ->
+                wiring.layout().term() == layout.term()
+                    ? Future.failedFuture(failure)
+                    : flushToStores());
   }
 
   private Problem undrained(Throwable failure) {

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A plan made while a table is empty stays in use when the table holds a whole backlog. */
 class StatementPlansTest {
-  private static final Set<String> TABLES_OF_64_ROWS = Set.of("lanes", "lane_cuts", "partitions");
+  private static final Set<String> SMALL_TABLES =
+      Set.of("cluster", "lanes", "lane_cuts", "partitions");
   private static final Pattern PARAMETER = Pattern.compile("\\$\\d+");
 
   @RegisterExtension final Rig rig = new Rig();
@@ -40,7 +41,7 @@ class StatementPlansTest {
       assertThat(nodes(plan(database, sql).at("/0/Plan")))
           .filteredOn(node -> node.has("Relation Name"))
           .filteredOn(node -> node.path("Node Type").asText().endsWith("Scan"))
-          .filteredOn(node -> !TABLES_OF_64_ROWS.contains(node.path("Relation Name").asText()))
+          .filteredOn(node -> !SMALL_TABLES.contains(node.path("Relation Name").asText()))
           .as(sql)
           .allMatch(scan -> scan.has("Index Cond") || scan.has("TID Cond"));
     }

@@ -42,6 +42,11 @@ public final class Ids {
         eventId, eventId.length() - POSITION_DIGITS, eventId.length());
   }
 
+  public static int lane(String eventId) {
+    int end = eventId.length() - POSITION_DIGITS;
+    return HexFormat.fromHexDigits(eventId, end - 2, end);
+  }
+
   public static boolean isWellFormed(String id) {
     return FORM.matcher(id).matches();
   }

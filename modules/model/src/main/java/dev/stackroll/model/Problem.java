@@ -45,8 +45,8 @@ public final class Problem extends RuntimeException {
     this(code, message, cause, null);
   }
 
-  private Problem(
-      Code code, String message, @Nullable Throwable cause, @Nullable Integer position) {
+  /** With a position that the message already names, as when it comes from another node. */
+  public Problem(Code code, String message, @Nullable Throwable cause, @Nullable Integer position) {
     // No stack trace: the message is the whole story, and refusals must stay cheap under load.
     super(message, cause, false, false);
     this.code = code;

@@ -1,5 +1,7 @@
 package dev.stackroll.rollup;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.Maps;
 import java.util.Map;
 
@@ -51,5 +53,15 @@ public final class Cut {
     }
     positions.forEach((lane, position) -> reached[lane] = position);
     return true;
+  }
+
+  @JsonValue
+  byte[] encode() {
+    return CutCodec.encode(this);
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static Cut decode(byte[] bytes) {
+    return CutCodec.decode(bytes);
   }
 }

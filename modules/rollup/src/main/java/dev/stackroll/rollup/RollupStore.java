@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import java.time.Clock;
@@ -21,7 +22,13 @@ final class RollupStore {
       List.of(new StackCountersTable(), new StackBucketTable(), new HitRowTable());
 
   private static final String LOCK_REACHED =
-      "SELECT id, reached FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
+      "SELECT id, reached, term FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
+
+  private static final String TAKE =
+      """
+      UPDATE partitions SET term = greatest(term, $2) WHERE id = ANY(ARRAY(
+        SELECT id FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE))
+      """;
 
   /** The second parameter holds the partitions' positions end to end. */
   private static final String STORE_REACHED =
@@ -36,10 +43,23 @@ final class RollupStore {
   private final Clock clock;
   private final Slices slices;
 
+  /** In which the partitions were taken; 0 outside a cluster. */
+  private final long term;
+
   RollupStore(Database database, Clock clock) {
+    this(database, clock, 0);
+  }
+
+  RollupStore(Database database, Clock clock, long term) {
+    this.term = term;
     this.database = database;
     this.clock = clock;
     this.slices = new Slices(database);
+  }
+
+  /** After this, the writers of earlier terms can commit nothing to them. */
+  Future<Void> take(List<Integer> partitions) {
+    return database.execute(TAKE, Columns.of(partitions).integer(id -> id).tuple().addLong(term));
   }
 
   /** Gives the deltas that it wrote. After a failure it is safe to call again. */
@@ -72,7 +92,7 @@ final class RollupStore {
                     }));
   }
 
-  private static Future<Map<Integer, Long[]>> lockReached(
+  private Future<Map<Integer, Long[]>> lockReached(
       SqlConnection transaction, List<Integer> partitions) {
     return transaction
         .preparedQuery(LOCK_REACHED)
@@ -80,7 +100,14 @@ final class RollupStore {
         .map(
             rows -> {
               Map<Integer, Long[]> reached = new TreeMap<>();
-              rows.forEach(row -> reached.put(row.getInteger(0), row.getArrayOfLongs(1)));
+              for (var row : rows) {
+                if (term != 0 && row.getLong(2) != term) {
+                  throw new Problem(
+                      Problem.Code.STORAGE_FAILURE,
+                      "Another node has taken over these partitions.");
+                }
+                reached.put(row.getInteger(0), row.getArrayOfLongs(1));
+              }
               return reached;
             });
   }

@@ -19,6 +19,13 @@ public final class Routing {
     return IntStream.range(0, LANES).filter(l -> workerOf(l, workers) == worker).boxed().toList();
   }
 
+  static List<Integer> partitionsOf(List<Integer> some, int writers) {
+    return IntStream.range(0, PARTITIONS)
+        .filter(p -> some.contains(writerOf(p, writers)))
+        .boxed()
+        .toList();
+  }
+
   static int writerOf(int partition, int writers) {
     return partition % writers;
   }

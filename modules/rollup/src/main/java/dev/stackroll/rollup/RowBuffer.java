@@ -26,7 +26,7 @@ public final class RowBuffer {
     other.byPartition.forEach((partition, rows) -> weight += rowsOf(partition).take(rows));
   }
 
-  private void add(Row<?> delta) {
+  void add(Row<?> delta) {
     weight += rowsOf(delta.key().partition()).add(delta);
   }
 

@@ -1,5 +1,8 @@
 package dev.stackroll.rollup;
 
+import com.google.common.io.ByteArrayDataOutput;
+import dev.stackroll.model.Binary;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -51,5 +54,17 @@ final class StackBucket implements Row<StackBucket> {
   @Override
   public StackBucket copy() {
     return new StackBucket(key, tally);
+  }
+
+  void writeTo(ByteArrayDataOutput out) {
+    Binary.putText(out, key.stackId());
+    Binary.putText(out, key.granularity());
+    CutCodec.putInstant(out, key.bucket());
+    tally.writeTo(out);
+  }
+
+  static StackBucket readFrom(ByteBuffer in) {
+    return new StackBucket(
+        new BucketKey(Binary.text(in), Binary.text(in), CutCodec.instant(in)), Tally.readFrom(in));
   }
 }

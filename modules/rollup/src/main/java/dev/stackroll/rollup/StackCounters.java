@@ -1,13 +1,17 @@
 package dev.stackroll.rollup;
 
 import com.google.common.collect.Comparators;
+import com.google.common.io.ByteArrayDataOutput;
+import dev.stackroll.model.Binary;
 import dev.stackroll.model.Release;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a stack's events add up to, with the evidence that its writer needs to see a regression. */
@@ -144,5 +148,48 @@ final class StackCounters implements Row<StackCounters> {
         .filter(release -> release.getValue().isAfter(moment))
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  void writeTo(ByteArrayDataOutput out) {
+    Binary.putText(out, key.stackId());
+    tally.writeTo(out);
+    putRelease(out, firstRelease);
+    putRelease(out, lastRelease);
+    out.writeInt(tags.size());
+    tags.values().forEach(tag -> Binary.putText(out, tag));
+    CutCodec.putInstant(out, seenUntil);
+    out.writeInt(lastArrivalByRelease.size());
+    lastArrivalByRelease.forEach(
+        (release, arrival) -> {
+          Binary.putText(out, release);
+          CutCodec.putInstant(out, arrival);
+        });
+  }
+
+  static StackCounters readFrom(ByteBuffer in) {
+    var row =
+        new StackCounters(
+            new StackKey(Binary.text(in)),
+            Tally.readFrom(in),
+            release(in),
+            release(in),
+            Stream.generate(() -> Binary.text(in)).limit(in.getInt()).toList());
+    row.seenUntil = CutCodec.instant(in);
+    for (int left = in.getInt(); left > 0; left--) {
+      row.lastArrivalByRelease.put(Binary.text(in), CutCodec.instant(in));
+    }
+    return row;
+  }
+
+  private static void putRelease(ByteArrayDataOutput out, @Nullable DatedRelease release) {
+    Binary.putText(out, release == null ? null : release.name());
+    if (release != null) {
+      CutCodec.putInstant(out, release.date());
+    }
+  }
+
+  private static @Nullable DatedRelease release(ByteBuffer in) {
+    String name = Binary.optionalText(in);
+    return name == null ? null : new DatedRelease(name, CutCodec.instant(in));
   }
 }

@@ -2,6 +2,7 @@ package dev.stackroll.rollup;
 
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Wire;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -21,14 +22,15 @@ final class WriterVerticle extends VerticleBase {
 
   /** A good reply means that the piece's rows are committed. After any other, send it again. */
   static final Endpoint<Piece, Nothing> WRITE =
-      new Endpoint<>("rollup.write", Duration.ofSeconds(60));
+      new Endpoint<>("rollup.write", Duration.ofSeconds(60), new Wire<>(Wire.Home.NAMED) {});
 
   /** The pieces of a round are sent together, so only a lost one is waited for this long. */
   private static final Duration LINGER = Duration.ofMillis(500);
 
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
   private static final long NO_TIMER = -1;
 
-  private final int index;
+  private final Endpoint<Piece, Nothing> address;
   private final Function<List<Cut>, Future<Rows>> store;
   private final Counter rowWrites;
   private final Counter rowsFlushed;
@@ -38,6 +40,8 @@ final class WriterVerticle extends VerticleBase {
   private long lingerTimer = NO_TIMER;
   private boolean due;
   private boolean writing;
+  private boolean stopped;
+  private Future<?> lastWrite = Future.succeededFuture();
 
   /** The batch being written; after a failure, the one to retry before anything new. */
   private List<Cut> held = List.of();
@@ -46,8 +50,11 @@ final class WriterVerticle extends VerticleBase {
   private int heardInRound;
   private Set<Row.Key> writtenInRound = new HashSet<>();
 
-  WriterVerticle(int index, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
-    this.index = index;
+  WriterVerticle(
+      Endpoint<Piece, Nothing> address,
+      Function<List<Cut>, Future<Rows>> store,
+      MeterRegistry meters) {
+    this.address = address;
     this.store = store;
     this.rowWrites =
         Counter.builder("stackroll.rollup.row.writes")
@@ -61,7 +68,16 @@ final class WriterVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    return WRITE.at(index).serve(vertx, this::gather);
+    return address.serve(vertx, this::gather);
+  }
+
+  /**
+   * Lets a transaction end on its own thread, so that the next owner does not wait for its locks.
+   */
+  @Override
+  public Future<?> stop() {
+    stopped = true;
+    return lastWrite.timeout(STOP_WAIT).otherwiseEmpty();
   }
 
   private Future<Nothing> gather(Piece piece) {
@@ -88,7 +104,7 @@ final class WriterVerticle extends VerticleBase {
   }
 
   private void writeIfDue() {
-    if (writing || !due) {
+    if (writing || !due || stopped) {
       return;
     }
     List<Cut> batch = gathered;
@@ -98,14 +114,15 @@ final class WriterVerticle extends VerticleBase {
     due = false;
     writing = true;
     // If the retry fails, the new batch is refused and stays with its workers.
-    write(held)
-        .compose(retried -> write(batch))
-        .onComplete(
-            outcome -> {
-              writing = false;
-              written.handle(outcome);
-              writeIfDue();
-            });
+    lastWrite =
+        write(held)
+            .compose(retried -> write(batch))
+            .onComplete(
+                outcome -> {
+                  writing = false;
+                  written.handle(outcome);
+                  writeIfDue();
+                });
   }
 
   private Future<Nothing> write(List<Cut> batch) {

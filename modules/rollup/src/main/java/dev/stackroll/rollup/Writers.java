@@ -2,6 +2,8 @@ package dev.stackroll.rollup;
 
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Role;
+import dev.stackroll.model.bus.Layout;
 import dev.stackroll.rollup.WriterVerticle.Piece;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.DeploymentOptions;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,29 +26,57 @@ public final class Writers {
   private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
 
   private final Vertx vertx;
-  private final int count;
-  private final String deployment;
+  private final Layout layout;
 
-  private Writers(Vertx vertx, int count, String deployment) {
+  /** Null on a node with no writers of its own. */
+  private final @Nullable String deployment;
+
+  private Writers(Vertx vertx, Layout layout, @Nullable String deployment) {
     this.vertx = vertx;
-    this.count = count;
+    this.layout = layout;
     this.deployment = deployment;
   }
 
   public static Future<Writers> deploy(
       Vertx vertx, int count, Database database, Clock clock, MeterRegistry meters) {
-    return deploy(vertx, count, new RollupStore(database, clock)::apply, meters);
+    return deploy(vertx, Layout.alone(1, count), database, clock, meters);
+  }
+
+  /** Takes over this node's partitions, and deploys its share of the pool. */
+  public static Future<Writers> deploy(
+      Vertx vertx, Layout layout, Database database, Clock clock, MeterRegistry meters) {
+    if (layout.ownWriters().isEmpty()) {
+      return Future.succeededFuture(new Writers(vertx, layout, null));
+    }
+    var store = new RollupStore(database, clock, layout.term());
+    Future<Void> taken =
+        layout.isAlone()
+            ? Future.succeededFuture()
+            : store.take(Routing.partitionsOf(layout.ownWriters(), layout.writers().size()));
+    return taken.compose(held -> deploy(vertx, layout, store::apply, meters));
   }
 
   static Future<Writers> deploy(
       Vertx vertx, int count, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
+    return deploy(vertx, Layout.alone(1, count), store, meters);
+  }
+
+  private static Future<Writers> deploy(
+      Vertx vertx, Layout layout, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
+    List<Integer> own = layout.ownWriters();
     var next = new AtomicInteger();
     // Merging a large flush takes too long for an event loop.
     var options =
-        new DeploymentOptions().setInstances(count).setThreadingModel(ThreadingModel.WORKER);
+        new DeploymentOptions().setInstances(own.size()).setThreadingModel(ThreadingModel.WORKER);
     return vertx
-        .deployVerticle(() -> new WriterVerticle(next.getAndIncrement(), store, meters), options)
-        .map(deployment -> new Writers(vertx, count, deployment));
+        .deployVerticle(
+            () ->
+                new WriterVerticle(
+                    layout.atWriter(WriterVerticle.WRITE, own.get(next.getAndIncrement())),
+                    store,
+                    meters),
+            options)
+        .map(deployment -> new Writers(vertx, layout, deployment));
   }
 
   /**
@@ -53,19 +84,24 @@ public final class Writers {
    * may be stored: send the same cut again, and no later one of its lanes until that succeeds.
    */
   public Future<Void> write(Cut cut, Round round) {
+    layout.require(Role.WRITER);
     List<Future<?>> replies =
-        IntStream.range(0, count).<Future<?>>mapToObj(writer -> post(cut, round, writer)).toList();
+        IntStream.range(0, layout.writers().size())
+            .<Future<?>>mapToObj(writer -> post(cut, round, writer))
+            .toList();
     return Future.join(replies)
         .<Void>mapEmpty()
         .recover(any -> Future.failedFuture(firstFailure(replies)));
   }
 
   public Future<Void> undeploy() {
-    return vertx.undeploy(deployment);
+    return deployment == null ? Future.succeededFuture() : vertx.undeploy(deployment);
   }
 
   private Future<?> post(Cut cut, Round round, int writer) {
-    return WriterVerticle.WRITE.at(writer).ask(vertx, new Piece(round, cut.shareOf(writer, count)));
+    return layout
+        .atWriter(WriterVerticle.WRITE, writer)
+        .ask(vertx, new Piece(round, cut.shareOf(writer, layout.writers().size())));
   }
 
   /** Only one failure can be passed on, so those that differ from it are logged. */

@@ -1,5 +1,7 @@
 package dev.stackroll.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import io.vertx.core.buffer.Buffer;
@@ -13,7 +15,11 @@ public final class BulkItem {
   private final byte[] document;
 
   private BulkItem(String verb, ObjectNode target, byte[] document) {
-    action = Json.bytes(Json.object().set(verb, target));
+    this(Json.bytes(Json.object().set(verb, target)), document);
+  }
+
+  private BulkItem(byte[] action, byte[] document) {
+    this.action = action;
     this.document = document;
   }
 
@@ -29,6 +35,15 @@ public final class BulkItem {
 
   static BulkItem delete(String index, String id) {
     return new BulkItem("delete", target(index, id), NO_DOCUMENT);
+  }
+
+  /** The same write, which the engine drops if the document was written under a later epoch. */
+  public BulkItem underEpoch(long epoch) {
+    // In place of the action's two closing braces.
+    String open = new String(action, 0, action.length - 2, UTF_8);
+    return new BulkItem(
+        (open + ",\"version\":" + epoch + ",\"version_type\":\"external_gte\"}}").getBytes(UTF_8),
+        document);
   }
 
   /** In bytes, as sent. */

@@ -9,6 +9,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Notices;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -41,6 +42,8 @@ public final class CopierVerticle extends VerticleBase {
   private final StackIndex index;
   private final EventPurge purge;
   private final Counter writes;
+  private final MeterRegistry meters;
+  private final List<Gauge> gauges;
   private final AtomicLong documents = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
 
@@ -60,8 +63,11 @@ public final class CopierVerticle extends VerticleBase {
     index = new StackIndex(elasticsearch, changes);
     purge = new EventPurge(elasticsearch, changes);
     writes = meters.counter("stackroll.lookup.writes");
-    meters.gauge("stackroll.lookup.documents", documents);
-    meters.gauge("stackroll.lookup.bytes", bytes);
+    this.meters = meters;
+    gauges =
+        List.of(
+            Gauge.builder("stackroll.lookup.documents", documents::get).register(meters),
+            Gauge.builder("stackroll.lookup.bytes", bytes::get).register(meters));
   }
 
   @Override
@@ -80,6 +86,7 @@ public final class CopierVerticle extends VerticleBase {
   @Override
   public Future<?> stop() {
     vertx.cancelTimer(passTimer);
+    gauges.forEach(meters::remove);
     Future<Void> last = waiting == null ? running : waiting;
     return last.timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS).otherwiseEmpty();
   }

@@ -8,6 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -40,7 +41,15 @@ public final class Elasticsearch {
   /** Apart, so that no read queues behind a backlog. */
   private final HttpClient bulks;
 
+  private final Runnable guard;
+
   public Elasticsearch(Vertx vertx, ElasticsearchSettings settings) {
+    this(vertx, settings, () -> {});
+  }
+
+  /** The guard runs at the last moment before each request is sent, and stops it by throwing. */
+  public Elasticsearch(Vertx vertx, ElasticsearchSettings settings, Runnable guard) {
+    this.guard = guard;
     this.vertx = vertx;
     this.settings = settings;
     names = new IndexNames(settings.indexPrefix());
@@ -99,6 +108,12 @@ public final class Elasticsearch {
     return exchange(requests, options(method, path, "application/json", timeout), bytes);
   }
 
+  /** The same for all who use the same indices, by whichever URL. */
+  public Future<String> identity() {
+    return call(HttpMethod.GET, "/_cluster/state/version", null)
+        .map(about -> about.required("cluster_uuid").asText() + "/" + names.prefix());
+  }
+
   /** Gives the items that failed. The future fails if the request as a whole did. */
   Future<List<BulkFailure>> bulk(List<BulkItem> items, String parameters) {
     if (items.isEmpty()) {
@@ -153,15 +168,27 @@ public final class Elasticsearch {
   private Future<Reply> exchange(HttpClient client, RequestOptions options, Buffer body) {
     return client
         .request(options)
-        .compose(request -> request.send(body).compose(Elasticsearch::read))
+        .compose(request -> sendIfAllowed(request, body))
         .recover(
             failure ->
                 Future.failedFuture(
-                    new Problem(
-                        Problem.Code.STORAGE_FAILURE,
-                        "Elasticsearch did not answer: %s. Try again shortly."
-                            .formatted(failure.getMessage()),
-                        failure)));
+                    failure instanceof Problem
+                        ? failure
+                        : new Problem(
+                            Problem.Code.STORAGE_FAILURE,
+                            "Elasticsearch did not answer: %s. Try again shortly."
+                                .formatted(failure.getMessage()),
+                            failure)));
+  }
+
+  private Future<Reply> sendIfAllowed(HttpClientRequest request, Buffer body) {
+    try {
+      guard.run();
+    } catch (Problem refused) {
+      request.exceptionHandler(expected -> {}).reset();
+      return Future.failedFuture(refused);
+    }
+    return request.send(body).compose(Elasticsearch::read);
   }
 
   private static Future<Reply> read(HttpClientResponse response) {

@@ -1,6 +1,9 @@
 package dev.stackroll.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.server.cluster.ClusteredVertx;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -9,10 +12,20 @@ import io.vertx.core.file.FileSystemOptions;
 final class OwnVertx {
   private OwnVertx() {}
 
+  /** In a cluster it blocks, and the schema must be migrated. */
   static Vertx start(Settings settings) {
     // With this on, Vert.x keeps a cache folder that a killed server would leave behind.
     var files = new FileSystemOptions().setClassPathResolvingEnabled(false);
-    Vertx vertx = Vertx.vertx(new VertxOptions().setFileSystemOptions(files));
+    var options = new VertxOptions().setFileSystemOptions(files);
+    ClusterSettings cluster = settings.cluster();
+    Vertx vertx =
+        cluster == null
+            ? Vertx.vertx(options)
+            : ClusteredVertx.start(
+                options,
+                cluster,
+                settings.postgres().at(requireNonNull(settings.postgres().url())),
+                Installation.version());
     Endpoint.registerCodec(vertx);
     return vertx;
   }

@@ -7,6 +7,7 @@ import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -18,7 +19,7 @@ import java.util.Locale;
 public final class Amendments {
   /** Answers once all that were stored before are on their events, or have found none. */
   public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> APPLY =
-      new Endpoint<>("amendments.apply", Duration.ofMinutes(10));
+      new Endpoint<>("amendments.apply", Duration.ofMinutes(10), new Wire<>(Wire.Home.DUTIES) {});
 
   static final int PAGE = 200;
 

@@ -5,6 +5,7 @@ import com.google.common.primitives.Longs;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
@@ -23,7 +24,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ChoresVerticle extends VerticleBase {
   static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> WAKE =
-      new Endpoint<>("backfill.wake", Duration.ofSeconds(30));
+      new Endpoint<>("backfill.wake", Duration.ofSeconds(30), new Wire<>(Wire.Home.DUTIES) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(ChoresVerticle.class);
 

@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.removal;
 
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import java.time.Duration;
 
 /** What {@link RemovalVerticle} answers. */
@@ -18,15 +19,17 @@ public final class Removal {
   private static final Duration DEADLINE = Duration.ofHours(1);
 
   /** Gives the number of events that it removed, once all are gone. */
-  public static final Endpoint<Person, Long> ERASE = new Endpoint<>("removal.erase", DEADLINE);
+  public static final Endpoint<Person, Long> ERASE =
+      new Endpoint<>("removal.erase", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
 
   /** Answers once the project has vanished from every read. Its data goes in the background. */
   public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =
-      new Endpoint<>("removal.delete-project", Duration.ofMinutes(1));
+      new Endpoint<>(
+          "removal.delete-project", Duration.ofMinutes(1), new Wire<>(Wire.Home.DUTIES) {});
 
   /** Answers after a sweep that started no earlier than the request. */
   public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> SWEEP =
-      new Endpoint<>("removal.sweep", DEADLINE);
+      new Endpoint<>("removal.sweep", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
 
   private Removal() {}
 }

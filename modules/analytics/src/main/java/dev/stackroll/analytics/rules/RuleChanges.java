@@ -37,11 +37,8 @@ public final class RuleChanges {
         .database()
         .transaction(transaction -> apply(transaction, projectId, edit))
         // Also after a failure, since a commit can lose only its reply.
-        .andThen(
-            outcome -> {
-              services.projects().forget(projectId);
-              BackfillVerticle.wake(vertx);
-            });
+        .eventually(() -> services.projects().changed(projectId))
+        .andThen(outcome -> BackfillVerticle.wake(vertx));
   }
 
   /** Lets queries use a definition's rebuilt history, and ends its build. */

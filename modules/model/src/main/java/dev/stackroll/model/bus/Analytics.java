@@ -11,14 +11,14 @@ public final class Analytics {
   /** Only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
-  private static final String ABANDONED = "stackroll.internal.analytics.abandoned";
+  private static final Topic<String> ABANDONED = new Topic<>("analytics.abandoned", String.class);
 
   public static final Endpoint<AnalyticsQuery, AnalyticsResult> QUERY =
-      new Endpoint<>("analytics.query", DEADLINE);
+      new Endpoint<>("analytics.query", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
   public static final Endpoint<FunnelQuery, FunnelResult> FUNNEL =
-      new Endpoint<>("analytics.funnel", DEADLINE);
+      new Endpoint<>("analytics.funnel", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
   public static final Endpoint<ImpactQuery, ImpactResult> IMPACT =
-      new Endpoint<>("analytics.impact", DEADLINE);
+      new Endpoint<>("analytics.impact", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
 
   /** What every question has. */
   public interface Request {
@@ -35,13 +35,10 @@ public final class Analytics {
 
   /** Stops the questions under way that have this ticket. */
   public static void abandon(Vertx vertx, String ticket) {
-    vertx.eventBus().publish(ABANDONED, ticket);
+    ABANDONED.publish(vertx, ticket);
   }
 
   public static Future<Void> onAbandoned(Vertx vertx, Consumer<String> action) {
-    return vertx
-        .eventBus()
-        .<String>localConsumer(ABANDONED, message -> action.accept(message.body()))
-        .completion();
+    return ABANDONED.subscribe(vertx, action).completion();
   }
 }

@@ -2,6 +2,7 @@ package dev.stackroll.model.bus;
 
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
+import dev.stackroll.model.bus.Endpoint.Nothing;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +17,9 @@ public final class Notices {
 
   /** A worker's cut is in the counters and the rollups. */
   public static final Topic<Flushed> FLUSHED = new Topic<>("notice.flushed", Flushed.class);
+
+  /** Notices may have been lost, since this node or a worker's has lost its seat in the cluster. */
+  public static final Topic<Nothing> INTERRUPTED = new Topic<>("notice.interrupted", Nothing.class);
 
   public record StacksChanged(List<ChangedStack> stacks) {}
 

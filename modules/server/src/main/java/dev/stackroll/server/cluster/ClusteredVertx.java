@@ -1,0 +1,124 @@
+package dev.stackroll.server.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.config.Config;
+import dev.stackroll.catalog.ClusterStart;
+import dev.stackroll.catalog.Nodes;
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Mailbox;
+import dev.stackroll.server.ClusterSettings;
+import io.vertx.core.Completable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.shareddata.LocalMap;
+import io.vertx.core.shareddata.Shareable;
+import io.vertx.core.spi.cluster.NodeInfo;
+import io.vertx.core.spi.cluster.RegistrationInfo;
+import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Vert.x on Hazelcast, with private addresses kept out of Hazelcast's maps. Those maps hang while a
+ * member is frozen, so a node's mailbox is found by its lease instead.
+ */
+public final class ClusteredVertx extends HazelcastClusterManager implements Shareable {
+  private static final String KEY = "stackroll.internal.cluster";
+
+  private volatile @Nullable Nodes leases;
+
+  private ClusteredVertx(Config config) {
+    super(config);
+  }
+
+  /** Blocks. Members form a cluster only if they share a schema and a version. */
+  public static Vertx start(
+      VertxOptions options, ClusterSettings settings, PostgresSettings postgres, String version) {
+    String name = "stackroll-%s-%s".formatted(version, ClusterStart.clusterId(postgres));
+    var manager = new ClusteredVertx(HazelcastConfig.of(settings, name));
+    options
+        .getEventBusOptions()
+        .setHost(settings.host())
+        .setPort(settings.busPort())
+        .setClusterPublicHost(settings.publicHost());
+    Vertx vertx =
+        Vertx.builder()
+            .with(options)
+            .withClusterManager(manager)
+            .buildClustered()
+            .recover(failure -> Future.failedFuture(cannotJoin(settings, failure)))
+            .await();
+    started(vertx).put(KEY, manager);
+    return vertx;
+  }
+
+  static ClusteredVertx of(Vertx vertx) {
+    return requireNonNull(started(vertx).get(KEY));
+  }
+
+  private static LocalMap<String, ClusteredVertx> started(Vertx vertx) {
+    return vertx.sharedData().getLocalMap(KEY);
+  }
+
+  private static Problem cannotJoin(ClusterSettings settings, Throwable cause) {
+    return new Problem(
+        Problem.Code.MISCONFIGURED,
+        "Cannot join the cluster from %s port %d: %s. Check cluster.host, cluster.port and cluster.bus-port."
+            .formatted(settings.host(), settings.port(), cause.getMessage()),
+        cause);
+  }
+
+  void findNodesIn(Nodes table) {
+    leases = table;
+  }
+
+  @Override
+  public void addRegistration(
+      String address, RegistrationInfo registration, Completable<Void> done) {
+    if (Mailbox.isPrivate(address)) {
+      done.succeed();
+    } else {
+      super.addRegistration(address, registration, done);
+    }
+  }
+
+  @Override
+  public void removeRegistration(
+      String address, RegistrationInfo registration, Completable<Void> done) {
+    if (Mailbox.isPrivate(address)) {
+      done.succeed();
+    } else {
+      super.removeRegistration(address, registration, done);
+    }
+  }
+
+  @Override
+  public void getRegistrations(String address, Completable<List<RegistrationInfo>> found) {
+    Mailbox.nodeAt(address)
+        .ifPresentOrElse(
+            node -> found.succeed(List.of(new RegistrationInfo(node, 0, false))),
+            () -> super.getRegistrations(address, found));
+  }
+
+  /** Asked once for each connection. */
+  @Override
+  public void getNodeInfo(String node, Completable<NodeInfo> found) {
+    Nodes table = leases;
+    if (table == null) {
+      super.getNodeInfo(node, found);
+      return;
+    }
+    table
+        .roster()
+        .map(roster -> roster.seatOf(node).map(Nodes.Seat::node))
+        .onComplete(
+            leased ->
+                leased.ifPresentOrElse(
+                    at -> found.succeed(new NodeInfo(at.busHost(), at.busPort(), null)),
+                    () -> super.getNodeInfo(node, found)),
+            found::fail);
+  }
+}
