@@ -1,5 +1,6 @@
 package dev.stackroll.bench;
 
+import dev.stackroll.bench.faults.ClusterBenchmark;
 import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
@@ -21,7 +22,8 @@ public final class Main implements Callable<Integer> {
           new RankingBenchmark(),
           new IngestBenchmark(),
           new ReportsBenchmark(),
-          new FaultsBenchmark());
+          new FaultsBenchmark(),
+          new ClusterBenchmark());
 
   @Parameters(
       index = "0",

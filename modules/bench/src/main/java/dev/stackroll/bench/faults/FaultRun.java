@@ -81,7 +81,7 @@ final class FaultRun {
     try (var load = new Load(api, ledger, rushPosts, random)) {
       List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
       load.finish();
-      Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()));
+      Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()), "stackroll");
       shown.putAll(VisitReadings.take(api, load.projectPath()));
       return new Result(
           faults, recoveries, ledger.acknowledged(), Audit.of(ledger.figures(), shown));

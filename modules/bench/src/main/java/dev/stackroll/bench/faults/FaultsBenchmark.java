@@ -49,7 +49,7 @@ public final class FaultsBenchmark implements Benchmark {
     }
   }
 
-  private static void reportAudit(Audit audit, Report report) {
+  static void reportAudit(Audit audit, Report report) {
     report.table("Figures", "Compared", "Their sum", "Lost", "Doubled", "Wrong dates");
     for (Figure.Kind kind : Figure.Kind.values()) {
       Audit some = audit.only(kind);

@@ -124,21 +124,26 @@ final class Load implements AutoCloseable {
   private void keepPosting(String name, Random random) throws Exception {
     List<Post> acknowledged = new ArrayList<>();
     while (!finishing) {
-      Post post = Post.random(name + "-" + acknowledged.size(), started, random);
-      posting.readLock().lock();
-      try {
-        send(post);
-        ledger.acknowledge(post.entries());
-      } finally {
-        posting.readLock().unlock();
-      }
-      acknowledged.add(post);
+      acknowledged.add(postOnce(name + "-" + acknowledged.size(), random));
       if (random.nextInt(REPEAT_EVERY) == 0) {
         send(acknowledged.get(random.nextInt(acknowledged.size())));
       }
       Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
       var unused = rush.tryAcquire(LULL_MILLIS, TimeUnit.MILLISECONDS);
     }
+  }
+
+  /** Returns once it is acknowledged. The name must be one of a kind. */
+  Post postOnce(String name, Random random) throws Exception {
+    Post post = Post.random(name, started, random);
+    posting.readLock().lock();
+    try {
+      send(post);
+      ledger.acknowledge(post.entries());
+    } finally {
+      posting.readLock().unlock();
+    }
+    return post;
   }
 
   private void send(Post post) throws Exception {

@@ -12,7 +12,7 @@ import java.util.Map;
 final class Readings {
   private static final String LOOKUP_QUERY =
       """
-      FROM stackroll-stacks | WHERE stack_live
+      FROM %s-stacks | WHERE stack_live
       | KEEP stack_id, stack_total, stack_first, stack_last | LIMIT 1000
       """;
 
@@ -21,17 +21,19 @@ final class Readings {
 
   private final Api api;
   private final Api engine;
+  private final String indexPrefix;
   private final Map<String, String> titlesById = new HashMap<>();
   private final Map<Figure, Tally> figures = new HashMap<>();
 
-  private Readings(Api api, Api engine) {
+  private Readings(Api api, Api engine, String indexPrefix) {
+    this.indexPrefix = indexPrefix;
     this.api = api;
     this.engine = engine;
   }
 
   /** Call when no more events are being posted. */
-  static Map<Figure, Tally> take(Api api, Api engine) throws Exception {
-    var readings = new Readings(api, engine);
+  static Map<Figure, Tally> take(Api api, Api engine, String indexPrefix) throws Exception {
+    var readings = new Readings(api, engine, indexPrefix);
     api.post("/flush", "");
     readings.readStacks();
     readings.readRanking();
@@ -77,7 +79,7 @@ final class Readings {
   }
 
   private void readLookupIndex() throws Exception {
-    String query = Json.object().put("query", LOOKUP_QUERY).toString();
+    String query = Json.object().put("query", LOOKUP_QUERY.formatted(indexPrefix)).toString();
     for (JsonNode row : engine.post("/_query", query).required("values")) {
       String id = row.get(0).asText();
       note(
@@ -90,7 +92,7 @@ final class Readings {
     for (int i = 0; i < PURGING_FLUSHES; i++) {
       api.post("/flush", "");
     }
-    long documents = engine.get("/stackroll-events/_count").required("count").asLong();
+    long documents = engine.get("/" + indexPrefix + "-events/_count").required("count").asLong();
     note(Figure.DOCUMENTS, Tally.undated(documents));
   }
 

@@ -35,9 +35,9 @@ final class ServerProcess {
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("STACKROLL_"));
     environment.putAll(settings);
-    environment.put("STACKROLL_INGESTION_WORKERS", oneOf(POOL_SIZES, random));
-    environment.put("STACKROLL_INGESTION_ROLLUP_WRITERS", oneOf(POOL_SIZES, random));
-    environment.put("STACKROLL_INGESTION_MAX_BUFFERED_ROWS", oneOf(BUFFERED_ROWS, random));
+    environment.putIfAbsent("STACKROLL_INGESTION_WORKERS", oneOf(POOL_SIZES, random));
+    environment.putIfAbsent("STACKROLL_INGESTION_ROLLUP_WRITERS", oneOf(POOL_SIZES, random));
+    environment.putIfAbsent("STACKROLL_INGESTION_MAX_BUFFERED_ROWS", oneOf(BUFFERED_ROWS, random));
     this.log = log;
     this.process = builder.start();
     try {
@@ -61,6 +61,19 @@ final class ServerProcess {
     process.getOutputStream().write((loss + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
     nextLine("a request to every step of the write path");
+  }
+
+  /** Java itself can send only TERM and KILL. */
+  void signal(String name) throws Exception {
+    Process sender =
+        new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid())).start();
+    if (sender.waitFor() != 0) {
+      throw new IOException("The server could not be sent SIG" + name + "; see " + log);
+    }
+  }
+
+  void onExit(Runnable action) {
+    var unused = process.onExit().thenRun(action);
   }
 
   void kill() {

@@ -16,7 +16,7 @@ public final class IngestBenchmark implements Benchmark {
 
   @Override
   public List<String> parts() {
-    return List.of("batches", "pageviews", "single", "rollups", "outage");
+    return List.of("batches", "pageviews", "single", "rollups", "outage", "costs");
   }
 
   @Override
@@ -35,6 +35,7 @@ public final class IngestBenchmark implements Benchmark {
         case "single" -> new Singles(rig, report, events).run();
         case "rollups" -> new Rollups(rig, report, events).run();
         case "outage" -> new Outage(rig, report, scale).run();
+        case "costs" -> new Costs(rig, report).run();
         default -> throw new IllegalArgumentException(part);
       }
     }

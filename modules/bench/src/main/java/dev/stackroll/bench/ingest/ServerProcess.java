@@ -35,8 +35,12 @@ final class ServerProcess implements AutoCloseable {
   private final Elasticsearch elasticsearch;
 
   ServerProcess(Rig rig, Commits commits) throws IOException {
+    this(rig, commits, Map.of());
+  }
+
+  ServerProcess(Rig rig, Commits commits, Map<String, String> variables) throws IOException {
     String name = Text.lower(commits.name());
-    Map<String, String> environment = new HashMap<>();
+    Map<String, String> environment = new HashMap<>(variables);
     environment.put("STACKROLL_DATA_DIR", rig.folder().resolve(name).toString());
     environment.put("STACKROLL_ADMIN_TOKEN", adminToken);
     environment.put("STACKROLL_HTTP_PORT", "0");

@@ -1,0 +1,153 @@
+package dev.stackroll.bench.ingest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.bench.Report;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.IndexNames;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.sqlclient.Tuple;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * What an event costs each store, in counts that other work on the machine does not change. A rate
+ * is played as the number of events between two flushes, which is all that the rollups see of it.
+ */
+record Costs(Rig rig, Report report) {
+  private static final int SECONDS_A_FLUSH = 2;
+  private static final int WARM_UP = 40_000;
+
+  /** Events a second, and the flushes that are measured at that rate. */
+  private record Pace(int rate, int flushes) {
+    int eventsAFlush() {
+      return rate * SECONDS_A_FLUSH;
+    }
+
+    int events() {
+      return eventsAFlush() * flushes;
+    }
+  }
+
+  private static final List<Pace> PACES =
+      List.of(new Pace(10_000, 3), new Pace(1_000, 15), new Pace(100, 50));
+  private static final int EVENTS = WARM_UP + PACES.stream().mapToInt(Pace::events).sum();
+
+  void run() throws IOException {
+    try (var server =
+        new ServerProcess(
+            rig, ServerMain.Commits.GROUPED, Map.of("STACKROLL_INGESTION_FLUSH_INTERVAL", "60m"))) {
+      IndexNames names = server.elasticsearch().names();
+      ServerProcess.Project errors = server.newProject();
+      measure(
+          "Errors", server, new Traffic()::line, body -> server.post(errors, body), names.events());
+      ServerProcess.Project views = server.newProject();
+      measure(
+          "Page views",
+          server,
+          new ViewTraffic(EVENTS)::line,
+          body -> server.track(views, body),
+          names.hits());
+      report.line(
+          "%nA stack takes %,.0f bytes in the lookup index, and %,.0f in PostgreSQL's table of"
+              + " stacks.",
+          bytesADocument(server, names.stacks()),
+          number(server, "SELECT pg_total_relation_size('stacks') / count(*) FROM stacks"));
+    }
+  }
+
+  private void measure(
+      String kind,
+      ServerProcess server,
+      IntFunction<byte[]> traffic,
+      Function<byte[], Future<?>> send,
+      String index)
+      throws IOException {
+    report.table(
+        kind + " a second",
+        "Server µs",
+        "PostgreSQL µs",
+        "Elasticsearch µs",
+        "WAL bytes",
+        "Row writes",
+        "Lookup writes");
+    double tablesBefore = lastingBytes(server);
+    try (var spool = new Spool(rig.folder().resolve("events"), EVENTS, traffic)) {
+      play(server, spool, 0, new Pace(WARM_UP / 20, 10), send);
+      int next = WARM_UP;
+      for (Pace pace : PACES) {
+        int events = pace.events();
+        double wal = walBytes(server);
+        double rows = server.metric("stackroll_rollup_row_writes_total");
+        double copies = server.metric("stackroll_lookup_writes_total");
+        var cpu = new CpuShares(rig, server);
+        play(server, spool, next, pace, send);
+        report.line(
+            "| %,d | %,.0f | %,.0f | %,.0f | %,.0f | %.2f | %.2f |",
+            pace.rate(),
+            cpu.server().microsEach(events),
+            cpu.postgres().microsEach(events),
+            cpu.elasticsearch().microsEach(events),
+            (walBytes(server) - wal) / events,
+            (server.metric("stackroll_rollup_row_writes_total") - rows) / events,
+            (server.metric("stackroll_lookup_writes_total") - copies) / events);
+        next += events;
+      }
+    }
+    report.line(
+        "%nOver %,d, each keeps %,.0f bytes in Elasticsearch and %,.0f in PostgreSQL.",
+        EVENTS, bytesADocument(server, index), (lastingBytes(server) - tablesBefore) / EVENTS);
+  }
+
+  /** Twenty posts to a flush, one after another, so that each has a commit of its own. */
+  private static void play(
+      ServerProcess server, Spool spool, int first, Pace pace, Function<byte[], Future<?>> send) {
+    var posts = new Line.Shape(pace.eventsAFlush() / 20, 1);
+    for (int from = first; from < first + pace.events(); from += pace.eventsAFlush()) {
+      server.line().load(spool, from, from + pace.eventsAFlush(), posts, () -> false, send);
+      server.flush();
+    }
+  }
+
+  private static double walBytes(ServerProcess server) {
+    return number(server, "SELECT pg_current_wal_lsn() - '0/0'");
+  }
+
+  /** Leaves out the journal, whose space is used again. */
+  private static double lastingBytes(ServerProcess server) {
+    return number(
+        server,
+        """
+        SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+        WHERE relnamespace = current_schema::regnamespace AND relkind = 'r' AND relname <> 'journal'
+        """);
+  }
+
+  private static double number(ServerProcess server, String sql) {
+    return server.database().query(sql, Tuple.tuple(), row -> row.getDouble(0)).await().get(0);
+  }
+
+  /** Merged first, since until then the size depends on which segments happen to be left. */
+  private static double bytesADocument(ServerProcess server, String index) {
+    Elasticsearch engine = server.elasticsearch();
+    engine
+        .send(
+            HttpMethod.POST,
+            "/" + index + "/_forcemerge?max_num_segments=1",
+            null,
+            Duration.ofMinutes(10))
+        .await();
+    engine.refresh(index).await();
+    JsonNode documents =
+        engine
+            .call(HttpMethod.GET, "/" + index + "/_stats/docs", null)
+            .await()
+            .at("/_all/primaries/docs");
+    return documents.required("total_size_in_bytes").asDouble()
+        / documents.required("count").asLong();
+  }
+}

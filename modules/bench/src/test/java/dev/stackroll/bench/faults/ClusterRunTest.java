@@ -1,0 +1,27 @@
+package dev.stackroll.bench.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ClusterRunTest {
+  private static final int RUSH_POSTS = 60;
+
+  @Test
+  void everyAcknowledgedEventIsCountedOnceWhileNodesFreezeDieAndJoin() throws Exception {
+    long seed = FaultRun.seed();
+
+    ClusterRun.Result result = ClusterRun.run(seed, ClusterRun.SHORT, RUSH_POSTS, Duration.ZERO);
+
+    Audit audit = result.audit();
+    assertThat(audit.differences().stream().limit(20))
+        .as("Seed %d: %d lost and %d doubled", seed, audit.lost(), audit.doubled())
+        .isEmpty();
+    assertThat(Figure.Kind.values())
+        .allSatisfy(kind -> assertThat(audit.only(kind).expected()).isGreaterThan(1_000));
+    assertThat(result.moves())
+        .extracting(ClusterRun.Move::what)
+        .containsExactly("SIGSTOP", "SIGCONT", "kill -9", "A node takes a seat");
+  }
+}
