@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.ingest.NodeVerticle.Counts;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class WritePath {
   /** Service managers commonly kill a process 30 s after asking it to stop. */
   private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
+
+  /** Until the node may have heard of a new term. */
+  private static final Duration NEWS_PAUSE = Duration.ofMillis(100);
 
   private final Wiring wiring;
   private final MeterRegistry meters;
@@ -266,14 +270,34 @@ public final class WritePath {
 
   private Future<Nothing> flushToStores() {
     Layout layout = wiring.layout();
-    return Future.succeededFuture(FlushCoordinator.FLUSH)
-        .map(layout::atCoordinator)
-        .compose(flush -> flush.ask(wiring.vertx(), Nothing.NOTHING))
+    return isCurrent(layout)
+        .compose(
+            current ->
+                current
+                    ? layout
+                        .atCoordinator(FlushCoordinator.FLUSH)
+                        .ask(wiring.vertx(), Nothing.NOTHING)
+                    : wiring.vertx().timer(NEWS_PAUSE).compose(paused -> flushToStores()))
         .recover(
             failure ->
                 wiring.layout().term() == layout.term()
                     ? Future.failedFuture(failure)
                     : flushToStores());
+  }
+
+  /**
+   * The workers of a past term would answer a flush without what their successors have accepted.
+   */
+  private Future<Boolean> isCurrent(Layout layout) {
+    return layout.isAlone()
+        ? Future.succeededFuture(true)
+        : new Nodes(wiring.resources().edge())
+            .roster()
+            .map(
+                roster -> {
+                  wiring.membership().requireLease();
+                  return roster.term() == layout.term();
+                });
   }
 
   private Problem undrained(Throwable failure) {

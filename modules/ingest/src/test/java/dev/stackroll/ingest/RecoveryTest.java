@@ -92,6 +92,19 @@ class RecoveryTest {
     rig.assertCounted("checkout", 100);
   }
 
+  @Test
+  void lanesCannotBeTakenInATermThatIsOver() {
+    rig.execute("UPDATE cluster SET term = 2");
+    Lease.take(rig.database, List.of(0, 1), 2).await();
+
+    assertFails(Lease.take(rig.database, List.of(1, 2), 1), STORAGE_FAILURE, "taken over");
+
+    assertThat(
+            rig.query(
+                "SELECT epoch FROM lanes WHERE lane <= 2 ORDER BY lane", row -> row.getLong(0)))
+        .containsExactly(1L, 1L, 0L);
+  }
+
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(ints = {1, 2, 3})
   void everyAcknowledgedEventCountsOnceThroughRandomFaults(int seed) {

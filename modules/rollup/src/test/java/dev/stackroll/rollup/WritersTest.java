@@ -18,6 +18,7 @@ import dev.stackroll.catalog.Sql;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Stack;
+import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.testkit.TestStores;
@@ -72,7 +73,7 @@ class WritersTest {
   void openTwoEmptyStacks() {
     Endpoint.registerCodec(vertx);
     execute("TRUNCATE stacks, stack_rollups");
-    execute("UPDATE partitions SET reached = array_fill(0::bigint, ARRAY[64])");
+    execute("UPDATE partitions SET reached = array_fill(0::bigint, ARRAY[64]), term = 0");
     for (String id : List.of(STACK, OTHER_STACK)) {
       String open =
           """
@@ -291,6 +292,41 @@ class WritersTest {
     String marked = "SELECT id FROM stacks WHERE purge_due AND dirty AND version = 1";
     assertThat(database.query(marked, Tuple.tuple(), row -> row.getString(0)).await())
         .containsExactly(STACK);
+  }
+
+  @Test
+  void aWriterOfAnEarlierTermCommitsNothingAndCannotTakeItsPartitionBack() {
+    var earlier = new RollupStore(database, Clock.systemUTC(), 1);
+    var later = new RollupStore(database, Clock.systemUTC(), 2);
+    later.take(List.of(0)).await();
+    earlier.take(List.of(0)).await();
+
+    assertThatThrownBy(() -> earlier.apply(List.of(cut(0, 1, Occurrences.of(STACK, 5)))).await())
+        .hasMessageContaining("taken over");
+    later.apply(List.of(cut(0, 1, Occurrences.of(STACK, 1)))).await();
+
+    assertThat(totals(STACK)).containsExactly(1L, 1L, 1L);
+  }
+
+  @Test
+  void aCutFromAnotherNodeStillRegressesItsStack() {
+    execute(
+        "UPDATE stacks SET status = 'fixed', fixed_at = '2026-01-01', fixed_in_release = '2.0.0'");
+    Cut sent =
+        cut(
+            3,
+            7,
+            Occurrences.of(STACK, NOON, NOON, 2, "2.0.1", List.of("é")),
+            Occurrences.of(OTHER_STACK, NOON, NOON, 1, "1.9.0", List.of()));
+
+    Cut received = Cut.decode(sent.encode());
+    store.apply(List.of(received)).await();
+
+    assertThat(received.positions()).isEqualTo(Map.of(3, 7L));
+    assertThat(stack(STACK).counters())
+        .isEqualTo(new Stack.Counters(2, NOON, NOON, "2.0.1", "2.0.1", List.of("é")));
+    assertThat(stack(STACK).triage().status()).isEqualTo(StackStatus.REGRESSED);
+    assertThat(stack(OTHER_STACK).triage().status()).isEqualTo(StackStatus.FIXED);
   }
 
   private Writers deploy(int count, Function<List<Cut>, Future<Rows>> apply) {

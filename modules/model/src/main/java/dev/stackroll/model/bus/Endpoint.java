@@ -162,7 +162,9 @@ public record Endpoint<Q, R>(
     }
     String why =
         timedOut(failure) ? "gave no answer in " + timeout.toSeconds() + " s" : "is not running";
-    return failure(why, timedOut(failure) || parcel.handled.get() ? failure : new Untaken());
+    // Marking it keeps an earlier sending, which may still be queued, from being handled after all.
+    return failure(
+        why, timedOut(failure) || parcel.handled.getAndSet(true) ? failure : new Untaken());
   }
 
   Problem failure(String why, @Nullable Throwable cause) {

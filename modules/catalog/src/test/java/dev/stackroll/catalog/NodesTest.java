@@ -1,0 +1,90 @@
+package dev.stackroll.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.testkit.TestStores;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Tuple;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class NodesTest {
+  private static final Nodes.Setup SETUP = new Nodes.Setup("1.0.0", "indices", "token");
+
+  private final String schema = TestStores.shared().freshName();
+  private final PostgresSettings postgres =
+      PostgresSettings.of(TestStores.shared().postgresUrl(), schema);
+  private final Vertx vertx = Vertx.vertx();
+  private final Database database = new Database(vertx, postgres, "test", 2);
+  private final Nodes nodes = new Nodes(database);
+  private final Nodes.Node worker = node(1);
+
+  @BeforeEach
+  void join() {
+    Migrations.run(postgres);
+    nodes.join(worker, SETUP).await();
+  }
+
+  @AfterEach
+  void drop() {
+    vertx.close().await();
+    TestStores.shared().drop(schema);
+  }
+
+  @Test
+  void anEvictedNodeLosesItsOpenTransactionAndItsDutiesCommitNothingMore() {
+    long seat = nodes.roster().await().seats().get(0).number();
+    var duties = new Database(vertx, postgres.ofNode(worker.id()).fencedBy(seat), "duties", 1);
+    Promise<Void> frozen = Promise.promise();
+    Promise<Void> resumed = Promise.promise();
+    Future<Void> open =
+        duties.transaction(
+            transaction ->
+                transaction
+                    .query("UPDATE lanes SET head = 1")
+                    .execute()
+                    .compose(
+                        updated -> {
+                          frozen.complete();
+                          return resumed.future();
+                        }));
+    frozen.future().await();
+
+    database.execute("UPDATE nodes SET expires_at = now() - interval '1s'", Tuple.tuple()).await();
+    nodes.evictExpired().await();
+
+    assertThat(nodes.renew(worker.id()).await()).isFalse();
+    database.execute("SELECT FROM lanes FOR UPDATE NOWAIT", Tuple.tuple()).await();
+    resumed.complete();
+    assertThatThrownBy(open::await).isInstanceOf(Problem.class);
+    nodes.join(worker, SETUP).await();
+    assertThatThrownBy(() -> duties.execute("UPDATE lanes SET head = 2", Tuple.tuple()).await())
+        .hasMessageContaining("lost its duties");
+    assertThat(
+            database
+                .query("SELECT max(head) FROM lanes", Tuple.tuple(), row -> row.getLong(0))
+                .await())
+        .containsExactly(0L);
+  }
+
+  @Test
+  void onlyANodeOfTheSameVersionJoinsAndOnlyOneWithAShareStartsATerm() {
+    assertThat(nodes.join(node(1), new Nodes.Setup("1.0.1", "indices", "token")).await()).isFalse();
+    assertThat(nodes.join(node(0), SETUP).await()).isTrue();
+    assertThat(nodes.roster().await().term()).isEqualTo(1);
+
+    nodes.leave(worker.id()).await();
+
+    assertThat(nodes.roster().await().term()).isEqualTo(2);
+  }
+
+  private static Nodes.Node node(int workers) {
+    return new Nodes.Node(UUID.randomUUID().toString(), "127.0.0.1", 1, true, workers, 0);
+  }
+}
