@@ -1,7 +1,5 @@
 package dev.stackroll.bus;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import dev.stackroll.http.Operations;
 import dev.stackroll.model.Scope;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -44,7 +42,7 @@ final class Subscriptions {
         CHECK_INTERVAL.toMillis(),
         tick -> {
           if (periodicCheck.isComplete()) {
-            periodicCheck = deliver(List.of());
+            periodicCheck = checkAndSend(new FramedRound(List.of()));
           }
         });
   }
@@ -73,9 +71,12 @@ final class Subscriptions {
     }
   }
 
-  /** Every subscriber's access is checked first, also for a round with nothing in it. */
   private Future<?> deliver(List<PublicNotice> round) {
-    ListMultimap<String, PublicNotice> byAddress = Multimaps.index(round, PublicNotice::address);
+    return vertx.executeBlocking(() -> new FramedRound(round), false).compose(this::checkAndSend);
+  }
+
+  /** Every subscriber's access is checked first, also for a round with nothing in it. */
+  private Future<?> checkAndSend(FramedRound round) {
     List<Future<?>> checks = new ArrayList<>();
     Map.copyOf(current)
         .forEach(
@@ -89,7 +90,9 @@ final class Subscriptions {
                                 return;
                               }
                               if (access.succeeded()) {
-                                send(place.wire(), access.result(), byAddress.get(place.address()));
+                                send(
+                                    place.wire(),
+                                    round.framesFor(place.address(), access.result()));
                               } else {
                                 end(place, access.cause());
                               }
@@ -97,12 +100,7 @@ final class Subscriptions {
     return Future.join(checks).otherwiseEmpty();
   }
 
-  private static void send(Wire wire, Scope scope, List<PublicNotice> notices) {
-    Buffer frames = Buffer.buffer();
-    notices.stream()
-        .filter(notice -> scope.covers(notice.projectId()))
-        .map(OutboundFrames::notice)
-        .forEach(frames::appendBuffer);
+  private static void send(Wire wire, Buffer frames) {
     if (frames.length() > 0) {
       wire.write(frames);
     }
