@@ -15,32 +15,32 @@ import org.jspecify.annotations.Nullable;
  * @param json the whole reply, with its range, plan and comparison
  */
 public record AnalyticsReply(
-    List<Line> rows,
+    List<Row> rows,
     Map<String, Double> totals,
     long totalRows,
     List<String> warnings,
     JsonObject json) {
   /** The bucket is null without an interval, and so is a dimension that the row's events lack. */
-  public record Line(
+  public record Row(
       @Nullable OffsetDateTime bucket,
       Map<String, @Nullable String> dimensions,
       Map<String, Double> values) {}
 
   static AnalyticsReply of(JsonObject json) {
     return new AnalyticsReply(
-        JsonLists.of(json, "rows", AnalyticsReply::line),
+        JsonLists.of(json, "rows", AnalyticsReply::row),
         numbers(json.getJsonObject("totals")),
         json.getLong("total_rows"),
         json.getJsonObject("plan").getJsonArray("warnings").stream().map(String::valueOf).toList(),
         json);
   }
 
-  private static Line line(JsonObject row) {
+  private static Row row(JsonObject row) {
     String bucket = row.getString("bucket");
     Map<String, @Nullable String> dimensions = new LinkedHashMap<>();
     row.getJsonObject("dimensions")
         .forEach(entry -> dimensions.put(entry.getKey(), (String) entry.getValue()));
-    return new Line(
+    return new Row(
         bucket == null ? null : OffsetDateTime.parse(bucket),
         Collections.unmodifiableMap(dimensions),
         numbers(row.getJsonObject("values")));

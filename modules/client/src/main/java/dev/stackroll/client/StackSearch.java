@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.json.JsonObject;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Which events to rank or count, by stack. Each method gives a changed copy. */
@@ -35,7 +36,9 @@ public final class StackSearch {
   }
 
   public StackSearch timeZone(ZoneId zone) {
-    return with("time_zone", zone.getId());
+    return zone instanceof ZoneOffset fixed
+        ? with("offset", fixed.getTotalSeconds() + "s").with("time_zone", null)
+        : with("time_zone", zone.getId()).with("offset", null);
   }
 
   /** Such as {@code -users}. */

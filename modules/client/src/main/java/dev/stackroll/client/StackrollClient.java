@@ -11,6 +11,7 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -119,7 +120,9 @@ public final class StackrollClient {
   }
 
   private Future<ProjectInfo> project(String address, String name, ZoneId timeZone) {
-    return ask(address, JsonObject.of("name", name, "time_zone", timeZone.getId()), options(null))
+    // The id of this offset is Z, which is no zone's name.
+    String zone = timeZone.equals(ZoneOffset.UTC) ? "UTC" : timeZone.getId();
+    return ask(address, JsonObject.of("name", name, "time_zone", zone), options(null))
         .map(ProjectInfo::of);
   }
 
@@ -138,7 +141,12 @@ public final class StackrollClient {
   }
 
   private Future<JsonObject> ask(String address, Object body, DeliveryOptions options) {
-    return bus.<JsonObject>request(address, body, options).map(Message::body);
+    try {
+      return bus.<JsonObject>request(address, body, options).map(Message::body);
+    } catch (IllegalStateException notJson) {
+      // The bus copies the body at once. Reporting an error must not throw another.
+      return Future.failedFuture(notJson);
+    }
   }
 
   private <T> MessageConsumer<JsonObject> listen(

@@ -29,9 +29,12 @@ import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -221,6 +224,27 @@ class BusApiTest {
     Answer stored = ADMIN.get("projects/" + namesake.id());
     assertThat(stored.text("server_key")).isEqualTo(namesake.serverKey());
     assertThat(stored.text("time_zone")).isEqualTo("Asia/Tokyo");
+  }
+
+  @Test
+  void anOffsetServesAsATimeZone() {
+    StackSearch search =
+        StackSearch.in(project.id()).time("today").timeZone(ZoneId.of("Asia/Tokyo"));
+
+    for (ZoneOffset offset : List.of(ZoneOffset.UTC, ZoneOffset.of("-03:30"))) {
+      StackTotals.Bucket first =
+          client.stackStats(search.timeZone(offset)).await().buckets().get(0);
+      assertThat(first.date().withOffsetSameInstant(offset).toLocalTime())
+          .isEqualTo(LocalTime.MIDNIGHT);
+    }
+    assertThat(client.createProject("Offset", ZoneOffset.UTC).await().timeZone()).isEqualTo(UTC);
+  }
+
+  @Test
+  void anEventThatIsNotJsonFailsItsFutureAndThrowsNothing() {
+    Future<?> receipt = client.submit(project.id(), JsonObject.of("message", UUID.randomUUID()));
+
+    assertThat(receipt.cause()).hasMessageContaining("java.util.UUID");
   }
 
   @Test
