@@ -35,8 +35,9 @@ final class Installation {
     if (path == null) {
       throw new Problem(
           MISCONFIGURED,
-          "There is no Elasticsearch to use. Set STACKROLL_ELASTICSEARCH_URL, or start with"
-              + " scripts/run, which brings its own.");
+          "There is no Elasticsearch to use. Set elasticsearch.url (STACKROLL_ELASTICSEARCH_URL),"
+              + " or name an unpacked one in the system property stackroll.elasticsearch.home, as"
+              + " scripts/run does.");
     }
     return Path.of(path);
   }
