@@ -14,6 +14,7 @@ import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Announces transitions, and delivers them to webhooks. Any number may run over one database. */
@@ -30,6 +31,7 @@ public final class AlertsVerticle extends VerticleBase {
   private final Guard guard;
   private final @Nullable URI publicUrl;
   private final Clock clock;
+  private final CompletionStage<?> listening;
   private final AlertMetrics metrics;
   private final Passes expiry = new Passes("Expiring old alerts", this::expire);
   private Instant swept = Instant.EPOCH;
@@ -40,13 +42,23 @@ public final class AlertsVerticle extends VerticleBase {
   @SuppressWarnings("NullAway.Init")
   private Sender sender;
 
-  /** Without a public URL, links start with the one by which their webhook was saved. */
+  /**
+   * Without a public URL, links start with the one by which their webhook was saved.
+   *
+   * @param listening completes once notices have their listeners, since each is published only once
+   */
   public AlertsVerticle(
-      Database database, Guard guard, @Nullable URI publicUrl, Clock clock, MeterRegistry meters) {
+      Database database,
+      Guard guard,
+      @Nullable URI publicUrl,
+      Clock clock,
+      MeterRegistry meters,
+      CompletionStage<?> listening) {
     this.database = database;
     this.guard = guard;
     this.publicUrl = publicUrl;
     this.clock = clock;
+    this.listening = listening;
     metrics = new AlertMetrics(meters);
   }
 
@@ -56,6 +68,7 @@ public final class AlertsVerticle extends VerticleBase {
     var courier = new Courier(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
     sender = new Sender(database, courier, publicUrl, clock, metrics);
     announcer = new Announcer(vertx, database, clock, metrics, sender::wake);
+    Future.fromCompletionStage(listening, context).onSuccess(ready -> announcer.start());
     vertx.setPeriodic(1, TICK.toMillis(), tick -> tick());
     return Future.all(
         Notices.STACKS_CHANGED.subscribe(vertx, announcer::copied).completion(),

@@ -31,6 +31,7 @@ final class Announcer {
   private final StackTransitions transitions;
   private final Passes passes = new Passes("Announcing new and regressed stacks", this::pass);
   private final Map<String, Long> copiedTotals = new HashMap<>();
+  private boolean started;
 
   Announcer(
       Vertx vertx, Database database, Clock clock, AlertMetrics metrics, Runnable wakeSender) {
@@ -49,8 +50,16 @@ final class Announcer {
     wake();
   }
 
+  /** Until then, transitions stay in their table. */
+  void start() {
+    started = true;
+    wake();
+  }
+
   void wake() {
-    passes.ask();
+    if (started) {
+      passes.ask();
+    }
   }
 
   Future<?> stop() {

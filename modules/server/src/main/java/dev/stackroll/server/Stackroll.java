@@ -28,6 +28,8 @@ import java.time.Clock;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
@@ -54,13 +56,15 @@ public final class Stackroll implements AutoCloseable {
    * @throws Problem if a start-up check fails
    */
   public static Stackroll start(Settings settings, Clock clock) throws InterruptedException {
-    return start(new Launch(settings, true, true), clock);
+    return start(new Launch(settings, true, true), clock, CompletableFuture.completedStage(null));
   }
 
-  static Stackroll start(Launch asked, Clock clock) throws InterruptedException {
+  /** No new or regressed stack is announced until {@code listening} completes. */
+  static Stackroll start(Launch asked, Clock clock, CompletionStage<?> listening)
+      throws InterruptedException {
     var teardown = new Teardown();
     try {
-      return wire(asked, clock, teardown);
+      return wire(asked, clock, listening, teardown);
     } catch (Throwable failure) {
       try (teardown) {
         throw failure;
@@ -68,7 +72,8 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Stackroll wire(Launch asked, Clock clock, Teardown teardown)
+  private static Stackroll wire(
+      Launch asked, Clock clock, CompletionStage<?> listening, Teardown teardown)
       throws InterruptedException {
     Settings settings = asked.settings();
     DataFolder folder =
@@ -87,7 +92,7 @@ public final class Stackroll implements AutoCloseable {
     teardown.addAsync(vertx::close);
     Backend backend =
         Parts.deploy(vertx, settings, stores, adminToken, places, clock, meters, teardown);
-    Alerting.start(vertx, settings, backend, teardown);
+    Alerting.start(vertx, settings, backend, listening, teardown);
     Entrances entrances = Entrances.open(vertx, settings, asked.withHttp(), backend, teardown);
     String url =
         Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());

@@ -69,7 +69,9 @@ public final class StackrollVerticle extends VerticleBase {
   }
 
   private void launch(JsonObject config) throws Exception {
-    Stackroll started = Stackroll.start(DeploymentConfig.read(config), Clock.systemUTC());
+    var listening = new CompletableFuture<Void>();
+    Stackroll started =
+        Stackroll.start(DeploymentConfig.read(config), Clock.systemUTC(), listening);
     try {
       VerticleBase bus = started.localBus();
       Promise<String> deployed = Promise.promise();
@@ -77,6 +79,7 @@ public final class StackrollVerticle extends VerticleBase {
       // called.
       context.runOnContext(entered -> vertx.deployVerticle(bus).onComplete(deployed));
       deployed.future().await(MAX_HANDOVER);
+      listening.complete(null);
       server = started;
     } catch (Throwable failure) {
       try (started) {

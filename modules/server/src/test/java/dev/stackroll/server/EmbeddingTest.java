@@ -9,6 +9,7 @@ import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.client.Addresses;
 import dev.stackroll.client.StackrollClient;
 import dev.stackroll.model.Problem;
+import dev.stackroll.server.ApiClient.TestProject;
 import dev.stackroll.testkit.TestStores;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -19,13 +20,16 @@ import io.vertx.sqlclient.Tuple;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,6 +92,29 @@ class EmbeddingTest {
         .contains(Addresses.SUBMIT)
         .allMatch(
             address -> address.startsWith("stackroll.v1.") || address.startsWith("__vertx.reply."));
+  }
+
+  @Test
+  void aStackThatIsCreatedBeforeTheBusIsServedIsStillAnnounced() throws InterruptedException {
+    List<String> created = new CopyOnWriteArrayList<>();
+    client.onStackCreated(stack -> created.add(stack.title()));
+    var served = new CompletableFuture<Void>();
+    Launch launch =
+        DeploymentConfig.read(config().put("admin-token", "secret").put("http.port", 0));
+    try (Stackroll server = Stackroll.start(launch, Clock.systemUTC(), served)) {
+      var http = new ApiClient(URI.create("http://127.0.0.1:" + server.port()), "secret");
+      TestProject project = http.createProject();
+      for (String title : List.of("first", "second")) {
+        http.submit(project, Events.named(title));
+        http.flush();
+      }
+
+      String bus = host.deployVerticle(server.localBus()).await();
+      served.complete(null);
+
+      await().untilAsserted(() -> assertThat(created).containsExactly("first", "second"));
+      host.undeploy(bus).await();
+    }
   }
 
   @Test

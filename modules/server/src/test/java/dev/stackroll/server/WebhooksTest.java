@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -310,7 +311,8 @@ class WebhooksTest {
                         guard,
                         null,
                         server.clock(),
-                        new SimpleMeterRegistry()),
+                        new SimpleMeterRegistry(),
+                        CompletableFuture.completedStage(null)),
                 new DeploymentOptions().setInstances(3))
             .await();
     try {
