@@ -19,6 +19,11 @@ import java.util.Map;
 
 /** A member that speaks to the listed members and those that they name, and to nobody else. */
 final class HazelcastConfig {
+  static {
+    // What it logs before a member exists follows only the system property.
+    System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
+  }
+
   private static final Map<HazelcastProperty, String> PROPERTIES =
       Map.of(
           ClusterProperty.PHONE_HOME_ENABLED, "false",

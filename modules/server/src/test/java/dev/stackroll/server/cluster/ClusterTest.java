@@ -166,6 +166,33 @@ class ClusterTest {
   }
 
   @Test
+  void aSourceMapSentToOneNodeIsUsedByAnother() {
+    TestProject project = front.createProject();
+    Map<String, Object> error =
+        Map.of(
+            "release",
+            "1.0",
+            "@simple_error",
+            Map.of("stack_trace", "at t (https://cdn.example/app.js:1:5)"));
+    beside.submit(project, error);
+
+    Answer stored =
+        front.put(
+            project.path("source-maps?release=1.0&file=app.js"),
+            Map.of("version", 3, "sources", List.of("cart.ts"), "mappings", "AAIA"));
+
+    assertThat(stored.status()).isLessThan(300);
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () -> {
+              beside.submit(project, error);
+              beside.flush();
+              assertThat(beside.get(project.path("events")).body()).contains("cart.ts");
+            });
+  }
+
+  @Test
   void aSocketHearsOfWhatOtherNodesCounted() {
     TestProject project = front.createProject();
     List<String> heard = new CopyOnWriteArrayList<>();
