@@ -11,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.Message;
+import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.shareddata.LocalMap;
 import io.vertx.core.shareddata.Shareable;
 import java.time.Duration;
@@ -73,11 +74,12 @@ public final class Courier implements Shareable {
                     .recover(
                         failure -> {
                           // A read changes nothing, so another node can take it over.
-                          if (endpoint.requireWire().home() == Wire.Home.QUERY
-                              && seatOf(node) == null) {
+                          boolean read = endpoint.requireWire().home() == Wire.Home.QUERY;
+                          if (read && seatOf(node) == null) {
                             return ask(endpoint, request);
                           }
-                          return isAwaited(endpoint, failure)
+                          boolean unreached = failure.getCause() instanceof ReplyException;
+                          return ((read && unreached) || isAwaited(endpoint, failure))
                                   && System.nanoTime() - handoverEnds < 0
                               ? vertx
                                   .timer(HANDOVER_PAUSE)

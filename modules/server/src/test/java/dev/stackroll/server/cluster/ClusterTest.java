@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Nodes;
 import dev.stackroll.model.Json;
 import dev.stackroll.server.Answer;
 import dev.stackroll.server.ApiClient;
@@ -13,6 +15,12 @@ import dev.stackroll.server.Stackroll;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.http.WebSocketConnectOptions;
+import io.vertx.sqlclient.Tuple;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +33,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One node for each role, and one more that both listens and queries. */
 class ClusterTest {
@@ -219,6 +229,34 @@ class ClusterTest {
                 assertThat(String.join("", heard))
                     .contains("\"total_occurrences\":1", "\"analytics\":true"));
     client.close().await();
+  }
+
+  @ParameterizedTest(name = "frozen: {0}")
+  @ValueSource(booleans = {false, true})
+  void aReadGoesOnToAnotherQueryNodeIfOneIsDeadOrFrozen(boolean frozen) throws IOException {
+    Database database = httpNode.services().database();
+    var nodes = new Nodes(database);
+    String id = UUID.randomUUID().toString();
+    // The first takes connections and never reads them. The second holds a port that refuses them.
+    try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        var closed = new Socket()) {
+      closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      int port = frozen ? silent.getLocalPort() : closed.getLocalPort();
+      nodes
+          .join(
+              new Nodes.Node(id, "127.0.0.1", port, true, 0, 0),
+              nodes.roster().await().seats().get(0).setup())
+          .await();
+      database
+          .execute(
+              "UPDATE nodes SET expires_at = now() + interval '2s' WHERE id = $1", Tuple.of(id))
+          .await();
+
+      // The query nodes take turns, so every third read meets it until it is evicted.
+      do {
+        front.get("fields").expect(200);
+      } while (nodes.roster().await().seatOf(id).isPresent());
+    }
   }
 
   @Test
