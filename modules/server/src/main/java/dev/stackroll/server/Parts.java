@@ -36,6 +36,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -55,6 +56,9 @@ final class Parts {
    * sweeps.
    */
   private static final int DUTY_CONNECTIONS = 4;
+
+  /** A node that is leaving holds its lanes no longer than this for a last flush. */
+  private static final Duration HANDOVER_FLUSH = Duration.ofSeconds(3);
 
   private final Vertx vertx;
   private final Settings settings;
@@ -203,7 +207,12 @@ final class Parts {
         () ->
             writePath
                 .drain()
-                .onFailure(failure -> LOG.info("{}", failure.getMessage()))
+                .timeout(HANDOVER_FLUSH)
+                .onFailure(
+                    failure ->
+                        LOG.info(
+                            "Events may stay in the journal for the next owner: {}",
+                            failure.getMessage()))
                 .otherwiseEmpty());
     return services;
   }
