@@ -31,6 +31,17 @@ public final class Caches {
     return tellOthers.get();
   }
 
+  /**
+   * The change, once the others know of it. If they cannot be told, it fails though it is stored.
+   */
+  <T> Future<T> announced(Future<T> change) {
+    return change
+        .transform(outcome -> changed())
+        .transform(
+            told ->
+                told.failed() && change.succeeded() ? Future.failedFuture(told.cause()) : change);
+  }
+
   public void clear() {
     clearers.forEach(Runnable::run);
   }

@@ -113,11 +113,12 @@ public final class Domains {
   }
 
   private Future<Void> change(String sql, long projectId, String domain, Problem ifNoRow) {
-    return database
-        .query(sql, Tuple.of(domain, projectId), row -> row)
-        // A statement that failed may have been committed all the same.
-        .andThen(outcome -> forget())
-        .eventually(caches::changed)
+    return caches
+        .announced(
+            database
+                .query(sql, Tuple.of(domain, projectId), row -> row)
+                // A statement that failed may have been committed all the same.
+                .andThen(outcome -> forget()))
         .compose(rows -> rows.isEmpty() ? Future.failedFuture(ifNoRow) : Future.succeededFuture());
   }
 }

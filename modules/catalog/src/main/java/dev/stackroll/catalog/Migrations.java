@@ -20,21 +20,37 @@ public final class Migrations {
     DataSource source = settings.dataSource();
     checkServer(settings, source);
     try {
-      Flyway.configure(Migrations.class.getClassLoader())
-          .dataSource(source)
-          .schemas(settings.schema())
-          .table("schema_history")
-          .locations("classpath:dev/stackroll/catalog/migrations")
-          // With nothing ignored, a schema from a later release is refused, not misread.
-          .ignoreMigrationPatterns(new String[0])
-          .load()
-          .migrate();
-    } catch (FlywayException e) {
+      Flyway flyway =
+          Flyway.configure(Migrations.class.getClassLoader())
+              .dataSource(source)
+              .schemas(settings.schema())
+              .table("schema_history")
+              .locations("classpath:dev/stackroll/catalog/migrations")
+              // With nothing ignored, a schema from a later release is refused, not misread.
+              .ignoreMigrationPatterns(new String[0])
+              .load();
+      if (hasRunningNodes(source, settings.schema()) && flyway.info().pending().length > 0) {
+        throw new Problem(
+            Problem.Code.MISCONFIGURED,
+            "This release must migrate the schema, which the nodes of an earlier one are using."
+                + " Stop them all first.");
+      }
+      flyway.migrate();
+    } catch (FlywayException | SQLException e) {
       throw misconfigured(
           ("The schema '%s' at %s could not be migrated. It must be new or Stackroll's own, not"
                   + " from a later release, and the user must be allowed to create it. %s")
               .formatted(settings.schema(), settings, e.getMessage()),
           e);
+    }
+  }
+
+  private static boolean hasRunningNodes(DataSource source, String schema) throws SQLException {
+    try (Connection connection = source.getConnection();
+        Statement statement = connection.createStatement()) {
+      connection.setSchema(schema);
+      return statement.executeQuery("SELECT WHERE to_regclass('nodes') IS NOT NULL").next()
+          && statement.executeQuery("SELECT FROM nodes WHERE expires_at > now()").next();
     }
   }
 

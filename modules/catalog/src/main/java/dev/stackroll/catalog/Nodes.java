@@ -28,6 +28,8 @@ public final class Nodes {
     }
   }
 
+  private static final Duration DISCONNECT_WAIT = Duration.ofSeconds(1);
+
   private static final String EXPIRY =
       "clock_timestamp() + interval '%d seconds'".formatted(LEASE.toSeconds());
 
@@ -56,7 +58,7 @@ public final class Nodes {
       WITH theirs AS MATERIALIZED (
         SELECT pid FROM pg_stat_activity JOIN nodes ON application_name LIKE 'stackroll-% ' || id
         WHERE expires_at < clock_timestamp() AND usename = session_user AND pid <> pg_backend_pid())
-      SELECT pg_terminate_backend(pid, 1000) FROM theirs
+      SELECT pg_terminate_backend(pid, $1) FROM theirs
       """;
 
   /** A seat that is locked has a transaction of its duties open, and goes at a later try. */
@@ -101,8 +103,10 @@ public final class Nodes {
 
   /** Ends the connections of the nodes whose leases have run out, and takes their seats away. */
   public Future<Void> evictExpired() {
+    // All are told before any is waited for, since the waits come one after another.
     return database
-        .execute(DISCONNECT, Tuple.tuple())
+        .execute(DISCONNECT, Tuple.of(0L))
+        .compose(told -> database.execute(DISCONNECT, Tuple.of(DISCONNECT_WAIT.toMillis())))
         .compose(ended -> database.execute(EVICT, Tuple.tuple()));
   }
 

@@ -73,8 +73,8 @@ public final class ProjectSettings {
   /** Holds for every post made after it. */
   public <T> Future<Versioned<T>> write(long projectId, SettingsSection<T> section, T value) {
     String json = section.write().apply(value).toString();
-    return fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json))
-        .eventually(caches::changed);
+    return caches.announced(
+        fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json)));
   }
 
   private <T> Future<Versioned<T>> fetch(

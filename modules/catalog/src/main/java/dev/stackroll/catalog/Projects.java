@@ -110,7 +110,7 @@ public final class Projects {
    * removed.
    */
   public Future<Void> markDeleted(long id) {
-    return database.execute(MARK_DELETED, Tuple.of(id)).eventually(() -> changed(id));
+    return changing(id, database.execute(MARK_DELETED, Tuple.of(id)));
   }
 
   /** The ids of those whose data is still to be removed. */
@@ -135,6 +135,10 @@ public final class Projects {
   public Future<Void> changed(long id) {
     forget(id);
     return caches.changed();
+  }
+
+  private <T> Future<T> changing(long id, Future<T> change) {
+    return caches.announced(change.andThen(outcome -> forget(id)));
   }
 
   private synchronized void forgetAll() {
@@ -177,10 +181,7 @@ public final class Projects {
     String sql =
         "UPDATE projects SET %s = $2 WHERE id = $1 AND NOT deleted RETURNING %s"
             .formatted(column, COLUMNS);
-    return database
-        .query(sql, Tuple.of(id, value), Projects::read)
-        .eventually(() -> changed(id))
-        .map(Sql::first);
+    return changing(id, database.query(sql, Tuple.of(id, value), Projects::read)).map(Sql::first);
   }
 
   private Future<List<Project>> select(String condition, Tuple arguments) {

@@ -12,6 +12,8 @@ import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Layout;
+import dev.stackroll.model.bus.Membership;
 import dev.stackroll.model.bus.Wire;
 import dev.stackroll.search.EventIndex;
 import dev.stackroll.search.hits.HitDocument;
@@ -25,6 +27,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -74,8 +77,8 @@ public final class DeadLetters {
       JournalRecord record,
       @Nullable CountedHit hit) {}
 
-  /** Null outside a cluster. */
-  private final @Nullable Vertx cluster;
+  private final Vertx vertx;
+  private final Membership membership;
 
   private final Resources resources;
   private final Database database;
@@ -85,12 +88,14 @@ public final class DeadLetters {
   private final Set<Future<Replayed>> replays = ConcurrentHashMap.newKeySet();
 
   DeadLetters(
-      @Nullable Vertx cluster,
+      Vertx vertx,
+      Membership membership,
       Resources resources,
       EventIndex index,
       Clock clock,
       IngestMetrics metrics) {
-    this.cluster = cluster;
+    this.vertx = vertx;
+    this.membership = membership;
     this.resources = resources;
     this.database = resources.following();
     this.index = index;
@@ -163,7 +168,7 @@ public final class DeadLetters {
   }
 
   private Future<Replayed> replayAmong(Choice choice) {
-    return cluster == null ? replayHere(choice) : REPLAY.ask(cluster, choice);
+    return membership.layout().isAlone() ? replayHere(choice) : REPLAY.ask(vertx, choice);
   }
 
   Future<Replayed> replayHere(Choice choice) {
@@ -175,6 +180,7 @@ public final class DeadLetters {
   }
 
   private Future<Replayed> replayPages(Long @Nullable [] ids) {
+    Long seat = seat();
     var after = new AtomicLong();
     var seen = new AtomicLong();
     var indexed = new AtomicLong();
@@ -185,10 +191,21 @@ public final class DeadLetters {
           }
           after.set(page.get(page.size() - 1).id());
           seen.addAndGet(page.size());
+          // On a new seat, this node's replays are not what the present erasures wait for.
+          if (!Objects.equals(seat, seat())) {
+            throw new Problem(
+                Problem.Code.STORAGE_FAILURE,
+                "This node has lost its duties to another. Replay again.");
+          }
           return indexAgain(page).map(indexed::addAndGet).map(true);
         };
     return Loops.whileTrue(() -> page(after.get(), MAX_LIMIT, ids).compose(replayPage))
         .map(done -> new Replayed(indexed.get(), seen.get() - indexed.get()));
+  }
+
+  private @Nullable Long seat() {
+    Layout layout = membership.layout();
+    return layout.seats().get(layout.self());
   }
 
   /** Gives how many the index took. */

@@ -51,9 +51,7 @@ record Wiring(
     var resources = Resources.open(vertx, settings, postgres);
     var backlog = new Backlog(settings.maxJournalBytes(), clock);
     var metrics = new IngestMetrics(meters, backlog);
-    var deadLetters =
-        new DeadLetters(
-            membership.layout().isAlone() ? null : vertx, resources, index, clock, metrics);
+    var deadLetters = new DeadLetters(vertx, membership, resources, index, clock, metrics);
     return new Wiring(
         vertx,
         settings,

@@ -163,7 +163,10 @@ final class Parts {
 
   /** A server on its own would take every lane, and the cluster would not take them back. */
   private void requireNoCluster() {
-    if (new Nodes(database).roster().await().seats().stream().anyMatch(seat -> !seat.expired())) {
+    var nodes = new Nodes(database);
+    // A node that was only paused must then join anew, which takes its lanes back.
+    nodes.evictExpired().await();
+    if (nodes.roster().await().seats().stream().anyMatch(seat -> !seat.expired())) {
       throw SettingValues.wrong(
           Setting.CLUSTER_MEMBERS,
           "set, since a cluster uses this schema. Or stop its nodes, and wait %d s"

@@ -43,6 +43,9 @@ public final class Mailbox extends VerticleBase {
   /** Each sender bounds only its own posts. A single request may be larger. */
   private static final long MAX_HELD_BYTES = 64L << 20;
 
+  /** Only posts are refused. Flushes and heartbeats have their own bounds, and must get through. */
+  private static final String POSTS = "worker.accept";
+
   /** A failure as it travels. One with no code is a bug. */
   record Failure(
       Problem.@Nullable Code code, String message, @Nullable Integer position, boolean untaken) {
@@ -98,7 +101,7 @@ public final class Mailbox extends VerticleBase {
       message.reply(running.contains(headers.get(PROBE)));
     } else if (headers.contains(TELL)) {
       Topic.publishHere(vertx, headers.get(TELL), message.body().toString(UTF_8));
-    } else if (heldBytes >= MAX_HELD_BYTES) {
+    } else if (heldBytes >= MAX_HELD_BYTES && headers.get(ASK).startsWith(POSTS)) {
       fail(
           message,
           new Problem(

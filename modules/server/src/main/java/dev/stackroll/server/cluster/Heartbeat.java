@@ -27,6 +27,10 @@ final class Heartbeat extends VerticleBase implements Membership {
 
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
   private static final Duration INTERVAL = Duration.ofMillis(500);
+
+  /** Long enough for a dead node, which answers nobody, to lose its seat. */
+  private static final Duration GREETING_WAIT = Nodes.LEASE.multipliedBy(4);
+
   private static final Duration GOODBYE_WAIT = Duration.ofSeconds(2);
 
   private final Nodes nodes;
@@ -98,9 +102,25 @@ final class Heartbeat extends VerticleBase implements Membership {
               setup = agreed;
               listener = afterBeat;
               beat();
-              hurryOthers();
             })
         .await();
+    greetOthers(System.nanoTime() + GREETING_WAIT.toNanos()).await();
+  }
+
+  /** A writer that the others cannot reach would hold up every flush, so it must not stay. */
+  private Future<?> greetOthers(long deadlineNanos) {
+    return BEAT.askAll(vertx, Nothing.NOTHING)
+        .<Void>mapEmpty()
+        .recover(
+            failure ->
+                System.nanoTime() - deadlineNanos < 0
+                    ? vertx.timer(INTERVAL).compose(paused -> greetOthers(deadlineNanos).mapEmpty())
+                    : Future.failedFuture(
+                        new Problem(
+                            Problem.Code.MISCONFIGURED,
+                            "This node, at %s port %d, and another cannot reach each other. Check cluster.host, cluster.public-host and cluster.bus-port on each, and the firewall."
+                                .formatted(self.busHost(), self.busPort()),
+                            failure)));
   }
 
   /** Hands this node's work over at once. If it fails, the lease runs out instead. */
@@ -141,6 +161,8 @@ final class Heartbeat extends VerticleBase implements Membership {
       }
       failing = false;
     } catch (Problem failure) {
+      // It cannot tell what has changed, and may have been asked because a key was replaced.
+      caches.clear();
       if (!failing) {
         LOG.warn("This node's lease was not renewed: {}", failure.getMessage());
       }
@@ -150,15 +172,16 @@ final class Heartbeat extends VerticleBase implements Membership {
 
   private void renew(Nodes.Setup agreed) {
     long started = System.nanoTime();
-    // After an outage of PostgreSQL every lease has run out, and the others deserve a beat too.
-    boolean mayEvict = holdsLease();
+
     boolean moved = !nodes.renew(self.id()).await();
     if (moved) {
       LOG.warn("This node lost its seat in the cluster, and joins again");
       takeSeat(agreed);
     }
     Nodes.Roster roster = nodes.roster().await();
-    if (mayEvict && roster.seats().stream().anyMatch(Nodes.Seat::expired)) {
+    // After an outage or a stall of PostgreSQL every lease has run out, and the others deserve a
+    // beat too.
+    if (holdsLease() && roster.seats().stream().anyMatch(Nodes.Seat::expired)) {
       nodes.evictExpired().await();
       roster = nodes.roster().await();
       moved = true;

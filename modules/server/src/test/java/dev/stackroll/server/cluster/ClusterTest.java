@@ -319,6 +319,27 @@ class ClusterTest {
   }
 
   @Test
+  void aLaterReleaseDoesNotMigrateUnderRunningNodes() {
+    Database database = httpNode.services().database();
+    String renumber = "UPDATE schema_history SET version = $2 WHERE version = $1";
+    String last =
+        database
+            .query(
+                "SELECT max(version::int)::text FROM schema_history",
+                Tuple.tuple(),
+                row -> row.getString(0))
+            .await()
+            .get(0);
+    // With its last migration unrecorded, the schema is that of an earlier release.
+    database.execute(renumber, Tuple.of(last, "0.1")).await();
+    try {
+      assertThatThrownBy(() -> cluster.start("http")).hasMessageContaining("Stop them all first");
+    } finally {
+      database.execute(renumber, Tuple.of("0.1", last)).await();
+    }
+  }
+
+  @Test
   void rawEventsHaveTheShardsAndReplicasThatWereSet() {
     JsonNode settings =
         httpNode
