@@ -71,7 +71,7 @@ record Cursor(String sort, Position position, TimeRange range, Instant now, Stri
   private static Problem malformed(String parameter) {
     return new Problem(
         Problem.Code.MALFORMED_CURSOR,
-        "The '%s' cursor is malformed. Pass it exactly as the Link header gave it."
+        "The '%s' cursor is malformed. Pass it exactly as the last page gave it."
             .formatted(parameter));
   }
 }
