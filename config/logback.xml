@@ -33,6 +33,8 @@
   <logger name="dev.stackroll" level="INFO"/>
   <!-- It warns of every PostgreSQL newer than itself; its real failures come as exceptions. -->
   <logger name="org.flywaydb" level="ERROR"/>
+  <!-- It asks for access to the JDK's internals, for features that Stackroll does not use. -->
+  <logger name="com.hazelcast.instance.impl.HazelcastInstanceFactory" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="console"/>

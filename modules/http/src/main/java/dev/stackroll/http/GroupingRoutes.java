@@ -55,7 +55,7 @@ final class GroupingRoutes {
     return call.body(SourceMap.MAX_BYTES)
         .compose(map -> vertx.executeBlocking(() -> SourceMap.parse(map)).map(map))
         .compose(map -> files.put(call.projectId(), release, file, map, backend.clock().instant()))
-        .andThen(outcome -> backend.writePath().sourceMapsChanged())
+        .eventually(backend.writePath()::sourceMapsChanged)
         .map(Reply.ok(Json.object().put("release", release).put("file", file)));
   }
 
@@ -78,7 +78,7 @@ final class GroupingRoutes {
   private Future<Reply> delete(Call call) {
     return files
         .delete(call.projectId(), release(call), file(call).orElse(null))
-        .andThen(outcome -> backend.writePath().sourceMapsChanged())
+        .eventually(backend.writePath()::sourceMapsChanged)
         .map(deleted -> Reply.ok(Json.object().put("deleted", deleted)));
   }
 

@@ -3,6 +3,7 @@ package dev.stackroll.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stackroll.catalog.NamedProjects;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
 import dev.stackroll.server.demo.Demo;
@@ -117,7 +118,9 @@ final class Serve implements Callable<Integer> {
   private static Project firstProject(Stackroll server) {
     List<Project> projects = server.projects().list(Scope.ALL).await();
     return projects.isEmpty()
-        ? server.projects().create(FIRST_PROJECT, ZoneId.of("UTC")).await()
+        ? new NamedProjects(server.services().database(), server.projects())
+            .ensure(FIRST_PROJECT, ZoneId.of("UTC"))
+            .await()
         : projects.get(0);
   }
 }
