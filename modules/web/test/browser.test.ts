@@ -88,7 +88,7 @@ for (const client of ["tracker", "sentry", "exceptionless"]) {
     assert.equal(frame.line_number, 4);
     assert.equal(frame.data.source_line, "const parsed = JSON.parse(order);");
     const { totals } = await project.read("analytics/summary");
-    assert.deepEqual([totals.sessions, totals.errors, totals.errors_without_visit], [1, 4, 0]);
+    assert.deepEqual([totals.sessions, totals.errors, totals.errors_without_session], [1, 4, 0]);
   });
 }
 

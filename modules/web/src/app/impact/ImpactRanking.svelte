@@ -101,9 +101,9 @@
 </div>
 {#if ranking.data}
   <SkipPager total={ranking.data.total_rows} size={PAGE_SIZE} noun="stack" />
-  {#if ranking.data.events_without_visit > 0}
+  {#if ranking.data.events_without_session > 0}
     <p class="muted small">
-      Left out: {counted(ranking.data.events_without_visit, "error")} in no visit.
+      Left out: {counted(ranking.data.events_without_session, "error")} in no visit.
     </p>
   {/if}
 {/if}

@@ -27,7 +27,7 @@
       ended_rate,
       conversion,
       goal,
-      events_without_visit,
+      events_without_session,
       plan,
     })}
       <div class="column">
@@ -52,9 +52,9 @@
               <a href={project.link("settings/goals")}>Add a goal</a> to see what it costs.
             </p>
           {/if}
-          {#if events_without_visit > 0}
+          {#if events_without_session > 0}
             <p class="muted small">
-              Left out: {counted(events_without_visit, "error")} in no visit.
+              Left out: {counted(events_without_session, "error")} in no visit.
             </p>
           {/if}
         {/if}

@@ -48,7 +48,7 @@
     return {
       key: id,
       name: `${group_by?.join(", ")} for one ${dimension}`,
-      about: [events.join(", ") || "All events", progress, backfill?.failure]
+      about: [events.join(", ") || "All events", progress, backfill?.error]
         .filter(Boolean)
         .join(" · "),
     };

@@ -83,7 +83,7 @@ final class ImpactRoutes {
   private Future<Reply> answer(
       ImpactQuery query, Optional<Goal> goal, Function<ImpactResult, Future<ObjectNode>> view) {
     Future<ImpactResult> impact = Analytics.IMPACT.ask(vertx, query);
-    Future<AnalyticsResult> strays = Analytics.QUERY.ask(vertx, withoutVisit(query));
+    Future<AnalyticsResult> strays = Analytics.QUERY.ask(vertx, withoutSession(query));
     return Future.all(impact, strays)
         .compose(both -> view.apply(impact.result()))
         .map(
@@ -93,12 +93,12 @@ final class ImpactRoutes {
                         ImpactViews.about(impact.result(), goal.orElse(null), strays.result()))));
   }
 
-  private static AnalyticsQuery withoutVisit(ImpactQuery query) {
+  private static AnalyticsQuery withoutSession(ImpactQuery query) {
     AnalyticsQuery.Builder errors =
         AnalyticsQuery.of(query.projectId(), query.now(), query.ticket())
             .time(query.time())
             .zone(query.zone())
-            .metrics(List.of(ImpactViews.WITHOUT_VISIT));
+            .metrics(List.of(ImpactViews.WITHOUT_SESSION));
     return (query.stackId() == null
             ? errors.event(Hit.ERROR)
             : errors.event(Definition.ANY_STACKED).filter(Dimensions.STACK + ":" + query.stackId()))

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON of error impact. */
 final class ImpactViews {
-  static final String WITHOUT_VISIT = "events_without_visit";
+  static final String WITHOUT_SESSION = "events_without_session";
 
   private static final String NOTE =
       "This is a correlation. Sessions that meet an error may differ from the others in more than"
@@ -74,7 +74,7 @@ final class ImpactViews {
                 .put("event", goal.event())
                 .put("page", goal.page()));
     return json.put("total_sessions", result.sessions())
-        .put(WITHOUT_VISIT, requireNonNull(strays.totals().get(WITHOUT_VISIT)).longValue())
+        .put(WITHOUT_SESSION, requireNonNull(strays.totals().get(WITHOUT_SESSION)).longValue())
         .put("confidence", ImpactResult.CONFIDENCE)
         .put("note", NOTE)
         .set("plan", AnalyticsViews.plan(result.plan()));

@@ -82,11 +82,11 @@ final class RulesViews {
   private static ObjectNode progress(Backfill build) {
     ObjectNode json =
         Json.object()
-            .put("started_at", build.startedAt().toString())
+            .put("started_utc", build.startedAt().toString())
             .put("events_done", build.eventsDone());
     if (build.eventsTotal() != null) {
       json.put("events_total", build.eventsTotal());
     }
-    return build.failure() == null ? json : json.put("failure", build.failure());
+    return build.failure() == null ? json : json.put("error", build.failure());
   }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   private static final String KNOWN =
-      "events, visitors, events_without_visit (each also with :EVENT), pageviews, bot_hits,"
+      "events, visitors, events_without_session (each also with :EVENT), pageviews, bot_hits,"
           + " sessions, bounces, bounce_rate, session_duration, avg_session_duration,"
           + " pageviews_per_session, entrances, exits, exit_rate, sessions_with_errors,"
           + " error_free_rate, conversion_rate:EVENT, distinct:DIMENSION, or sum, avg, min, max,"
@@ -44,7 +44,7 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
 
   private Metric plain(String key) {
     return switch (key) {
-      case "events", "visitors", "events_without_visit" -> withArgument(key, key, baseEvent);
+      case "events", "visitors", "events_without_session" -> withArgument(key, key, baseEvent);
       case "pageviews" -> ofViews(Figure.EVENTS);
       case "bot_hits" -> of(subject(Hit.BOT), Figure.EVENTS);
       case "sessions" -> ofViews(Figure.SESSIONS);
@@ -69,7 +69,7 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
     return switch (function) {
       case "events" -> of(subject(argument), Figure.EVENTS);
       case "visitors" -> of(subject(argument), Figure.VISITORS);
-      case "events_without_visit" -> of(narrowed(IN_NO_SESSION).subject(argument), Figure.EVENTS);
+      case "events_without_session" -> of(narrowed(IN_NO_SESSION).subject(argument), Figure.EVENTS);
       case "conversion_rate" ->
           share(of(subject(argument), Figure.VISITORS), of(subject(baseEvent), Figure.VISITORS));
       case "sum", "avg", "min", "max", "count", "stddev", "variance" ->

@@ -17,7 +17,7 @@ import java.util.Map;
 public final class SummaryReport {
 
   private static final String ALL = "events";
-  private static final String WITHOUT_VISIT = "events_without_visit";
+  private static final String WITHOUT_SESSION = "events_without_session";
 
   private final Vertx vertx;
 
@@ -28,7 +28,7 @@ public final class SummaryReport {
   /** It has one row, equal to its totals, even with no data. */
   public Future<Report> run(ReportQuery query) {
     // An error that found no visit has none of the dimensions that a filter picks visits by.
-    List<String> ofErrors = query.filter().isBlank() ? List.of(ALL, WITHOUT_VISIT) : List.of(ALL);
+    List<String> ofErrors = query.filter().isBlank() ? List.of(ALL, WITHOUT_SESSION) : List.of(ALL);
     Future<AnalyticsResult> traffic = Analytics.QUERY.ask(vertx, query.of(Reports.TRAFFIC).build());
     Future<AnalyticsResult> errors =
         Analytics.QUERY.ask(vertx, query.of(ofErrors).event(Hit.ERROR).build());
@@ -66,7 +66,8 @@ public final class SummaryReport {
         metric -> values.put(metric, traffic.getOrDefault(metric, Report.DOES_NOT_APPLY)));
     Map<String, Double> applying = picksVisits(traffic) ? errors : Map.of();
     values.put("errors", applying.getOrDefault(ALL, Report.DOES_NOT_APPLY));
-    values.put("errors_without_visit", applying.getOrDefault(WITHOUT_VISIT, Report.DOES_NOT_APPLY));
+    values.put(
+        "errors_without_session", applying.getOrDefault(WITHOUT_SESSION, Report.DOES_NOT_APPLY));
     return values;
   }
 

@@ -153,6 +153,7 @@ paths:
         - $ref: '#/components/parameters/before'
         - $ref: '#/components/parameters/after'
         - $ref: '#/components/parameters/include'
+        - $ref: '#/components/parameters/format'
       responses:
         '200':
           description: One row for each stack that has a matching event.
@@ -162,6 +163,7 @@ paths:
           content:
             application/json:
               schema: {type: array, items: {$ref: '#/components/schemas/StackRollup'}}
+            text/csv: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/stack-rollups:
     parameters: [{$ref: '#/components/parameters/project'}]

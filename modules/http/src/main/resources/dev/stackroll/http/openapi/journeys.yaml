@@ -157,7 +157,7 @@ components:
             others: {$ref: '#/components/schemas/ImpactSide'}
     ImpactBasis:
       type: object
-      required: [range, time_zone, goal, total_sessions, events_without_visit, confidence, note, plan]
+      required: [range, time_zone, goal, total_sessions, events_without_session, confidence, note, plan]
       properties:
         range: {$ref: '#/components/schemas/AnalyticsRange'}
         time_zone: {type: string}
@@ -165,7 +165,7 @@ components:
           type: [object, 'null']
           properties: {name: {type: string}, event: {type: string}, page: {type: [string, 'null']}}
         total_sessions: {type: integer}
-        events_without_visit: {type: integer, description: 'Errors that found no session, and so are in no figure.'}
+        events_without_session: {type: integer, description: 'Errors that found no session, and so are in no figure.'}
         confidence: {type: number, description: The chance that the intervals of all stacks hold at once.}
         note: {type: string}
         plan: {$ref: '#/components/schemas/QueryPlan'}

@@ -152,10 +152,10 @@ components:
           type: object
           description: Left out once it is ready.
           properties:
-            started_at: {$ref: '#/components/schemas/Time'}
+            started_utc: {$ref: '#/components/schemas/Time'}
             events_done: {type: integer}
             events_total: {type: integer}
-            failure: {type: string}
+            error: {type: string, description: Why the last attempt failed.}
     Definition:
       allOf:
         - $ref: '#/components/schemas/RollupState'

@@ -163,10 +163,10 @@ class AgreementTest {
                 .admin()
                 .get(site.project().path("analytics/summary"), "source", source)
                 .expect(200);
-        assertThat(summary.json().at("/totals/errors_without_visit").longValue())
+        assertThat(summary.json().at("/totals/errors_without_session").longValue())
             .as(source)
             .isPositive()
-            .isEqualTo(oracle.errorsWithoutVisit());
+            .isEqualTo(oracle.errorsWithoutSession());
       }
     }
   }

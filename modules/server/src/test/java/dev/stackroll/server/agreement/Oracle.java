@@ -50,7 +50,7 @@ final class Oracle {
     return opened;
   }
 
-  long errorsWithoutVisit() {
+  long errorsWithoutSession() {
     return events.stream()
         .filter(each -> each.event().isError() && !each.dimensions().containsKey("entry_page"))
         .count();

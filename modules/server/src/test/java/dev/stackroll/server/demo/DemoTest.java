@@ -40,7 +40,8 @@ class DemoTest {
             .required("total_events")
             .asInt();
 
-    assertThat(totals.required("errors").asInt() - totals.required("errors_without_visit").asInt())
+    assertThat(
+            totals.required("errors").asInt() - totals.required("errors_without_session").asInt())
         .isPositive()
         .isEqualTo(onPages);
   }

@@ -155,7 +155,7 @@ class ImpactTest {
     assertThat(
             Stream.of(
                     "/sessions",
-                    "/events_without_visit",
+                    "/events_without_session",
                     "/conversion/verdict",
                     "/conversion/interval/low")
                 .map(field -> impact.at(field).asText()))

@@ -230,7 +230,7 @@ class TrackingTest {
             admin
                 .get(project.path("analytics/summary"))
                 .json()
-                .at("/totals/errors_without_visit")
+                .at("/totals/errors_without_session")
                 .asInt())
         .isEqualTo(1);
   }
