@@ -19,10 +19,10 @@ import javax.crypto.spec.SecretKeySpec;
 import org.awaitility.Awaitility;
 
 /** A webhook's target on loopback, made of the JDK alone. */
-final class Receiver implements AutoCloseable {
+public final class Receiver implements AutoCloseable {
   static final int NO_ANSWER = 0;
 
-  record Received(Headers headers, String body) {
+  public record Received(Headers headers, String body) {
     String id() {
       return headers.getFirst("webhook-id");
     }
@@ -31,11 +31,11 @@ final class Receiver implements AutoCloseable {
       return Long.parseLong(headers.getFirst("webhook-timestamp"));
     }
 
-    JsonNode json() {
+    public JsonNode json() {
       return Json.read(body);
     }
 
-    String title() {
+    public String title() {
       return json().at("/data/stack/title").asText();
     }
 
@@ -43,7 +43,7 @@ final class Receiver implements AutoCloseable {
       return json().requiredAt("/data/held_back").asLong();
     }
 
-    boolean isSignedWith(String secret) throws GeneralSecurityException {
+    public boolean isSignedWith(String secret) throws GeneralSecurityException {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(
           new SecretKeySpec(
@@ -55,13 +55,13 @@ final class Receiver implements AutoCloseable {
     }
   }
 
-  final List<Received> received = new CopyOnWriteArrayList<>();
+  public final List<Received> received = new CopyOnWriteArrayList<>();
   volatile int status = 204;
   volatile String retryAfter;
 
   private final HttpServer server;
 
-  Receiver(String address) {
+  public Receiver(String address) {
     try {
       server = HttpServer.create(new InetSocketAddress(address, 0), 0);
     } catch (IOException e) {
@@ -71,13 +71,13 @@ final class Receiver implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://%s:%d/hook"
         .formatted(server.getAddress().getHostString(), server.getAddress().getPort());
   }
 
   /** Waits for that many, and gives the last of them. */
-  Received await(int count) {
+  public Received await(int count) {
     Awaitility.await().until(() -> received.size() >= count);
     return received.get(count - 1);
   }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,12 +20,14 @@ public final class TestServer implements AutoCloseable {
 
   private static TestServer shared;
 
-  private final String name = TestStores.shared().freshName();
+  private final String name;
   private final SettableClock clock = new SettableClock();
   private final Path dataDir;
   private Stackroll server;
 
-  private TestServer(Map<String, String> variables) {
+  private TestServer(String name, Instant now, Map<String, String> variables) {
+    this.name = name;
+    clock.set(now);
     try {
       dataDir = Files.createTempDirectory("stackroll-server-test-");
     } catch (IOException e) {
@@ -46,7 +49,12 @@ public final class TestServer implements AutoCloseable {
 
   /** A server of the test's own, with these {@code STACKROLL_*} variables set. */
   public static TestServer start(Map<String, String> variables) {
-    return new TestServer(variables);
+    return startOn(TestStores.shared().freshName(), Instant.now(), variables);
+  }
+
+  /** The same at that time, on whatever the stores hold under that name. */
+  public static TestServer startOn(String name, Instant now, Map<String, String> variables) {
+    return new TestServer(name, now, variables);
   }
 
   /** The variables that point a server at the test stores, under a fresh name. */
