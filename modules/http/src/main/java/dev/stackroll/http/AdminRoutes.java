@@ -30,7 +30,8 @@ final class AdminRoutes {
   List<Route> routes() {
     return List.of(
         Route.get(API + "/admin/pipeline", Need.ADMIN, this::showPipeline),
-        Route.get(API + "/admin/dead-letters", Need.ADMIN, this::listDeadLetters),
+        Route.get(API + "/admin/dead-letters", Need.ADMIN, this::listDeadLetters)
+            .taking("limit", "after"),
         Route.post(API + "/admin/dead-letters/replay", Need.ADMIN, this::replayDeadLetters),
         Route.post(API + "/admin/stack-index/rebuild", Need.ADMIN, this::rebuildStackIndex));
   }

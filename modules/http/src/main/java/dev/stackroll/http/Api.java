@@ -87,7 +87,7 @@ final class Api {
         .errorHandler(500, context -> refuse(context.request(), context.failure()));
   }
 
-  private List<Route> routes() {
+  List<Route> routes() {
     return Stream.of(
             new IngestRoutes(vertx, backend, settings.maxBodyBytes()).routes(),
             new TrackingRoutes(backend, settings).routes(),
@@ -137,7 +137,7 @@ final class Api {
     Future.succeededFuture(request.uri())
         .map(Parameters::of)
         .compose(parameters -> admit(route, context, parameters, upload))
-        .compose(route.action())
+        .compose(call -> act(route, call))
         .otherwise(failure -> problems.of(request, failure, route.reasonHeader()))
         .onSuccess(
             reply -> {
@@ -149,6 +149,13 @@ final class Api {
                 reply.send(request.response());
               }
             });
+  }
+
+  private static Future<Reply> act(Route route, Call call) {
+    if (!route.takesAnyParameter()) {
+      route.parameters().refuseOthers(call.parameters());
+    }
+    return route.action().apply(call);
   }
 
   private Future<Call> admit(

@@ -38,13 +38,19 @@ final class EventRoutes {
   }
 
   List<Route> routes() {
+    ParameterNames list = ParameterNames.SELECTION.and(ParameterNames.PAGING).and("mode");
+    ParameterNames unfiltered =
+        ParameterNames.TIME.and(ParameterNames.PAGING).and("mode").tolerating("filter");
     return List.of(
-        Route.get(API + "/events", Need.READ, this::listAll),
-        Route.get(PROJECT_API + "/events", Need.READ, this::listAll),
-        Route.get(API + "/stacks/:id/events", Need.READ, this::listOfStack),
-        Route.get(API + "/events/by-ref/:reference", Need.READ, this::listByReference),
-        Route.get(PROJECT_API + "/events/by-ref/:reference", Need.READ, this::listByReference),
-        Route.get(API + "/events/:id", Need.READ, this::show),
+        Route.get(API + "/events", Need.READ, this::listAll).taking(list),
+        Route.get(PROJECT_API + "/events", Need.READ, this::listAll).taking(list),
+        Route.get(API + "/stacks/:id/events", Need.READ, this::listOfStack).taking(list),
+        Route.get(API + "/events/by-ref/:reference", Need.READ, this::listByReference)
+            .taking(unfiltered),
+        Route.get(PROJECT_API + "/events/by-ref/:reference", Need.READ, this::listByReference)
+            .taking(unfiltered),
+        Route.get(API + "/events/:id", Need.READ, this::show)
+            .taking(ParameterNames.NONE.tolerating("time", "offset")),
         Route.get(API + "/events/:id/trace", Need.READ, this::trace),
         Route.get(API + "/fields", Need.READ, this::fields));
   }

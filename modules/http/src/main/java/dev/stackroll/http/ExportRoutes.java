@@ -56,7 +56,9 @@ final class ExportRoutes {
   }
 
   List<Route> routes() {
-    return List.of(Route.get(Route.PROJECT_API + "/export", Route.Need.READ, this::export));
+    return List.of(
+        Route.get(Route.PROJECT_API + "/export", Route.Need.READ, this::export)
+            .taking(ParameterNames.SELECTION.and("kind", "format")));
   }
 
   private Future<Reply> export(Call call) {

@@ -35,9 +35,9 @@ final class GroupingRoutes {
             new SettingsRoutes<>(backend, GroupingRules.SECTION).routes(),
             new SettingsRoutes<>(backend, Scrubber.SECTION).routes(),
             List.of(
-                Route.put(MAPS, Route.Need.MANAGE, this::upload),
-                Route.get(MAPS, Route.Need.READ, this::list),
-                Route.delete(MAPS, Route.Need.MANAGE, this::delete)))
+                Route.put(MAPS, Route.Need.MANAGE, this::upload).taking("release", "file"),
+                Route.get(MAPS, Route.Need.READ, this::list).taking("release"),
+                Route.delete(MAPS, Route.Need.MANAGE, this::delete).taking("release", "file")))
         .flatMap(List::stream)
         .toList();
   }

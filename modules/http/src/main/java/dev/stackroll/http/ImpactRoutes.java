@@ -33,9 +33,11 @@ final class ImpactRoutes {
   }
 
   List<Route> routes() {
+    ParameterNames study = ParameterNames.SELECTION.and("goal").and(QueryForm.SEGMENTS);
     return List.of(
-        Route.get(Route.API + "/stacks/:id/impact", Route.Need.READ, this::ofStack),
-        Route.get(Route.PROJECT_API + "/analytics/impact", Route.Need.READ, this::rank));
+        Route.get(Route.API + "/stacks/:id/impact", Route.Need.READ, this::ofStack).taking(study),
+        Route.get(Route.PROJECT_API + "/analytics/impact", Route.Need.READ, this::rank)
+            .taking(study.and("limit", "skip", "format")));
   }
 
   private Future<Reply> ofStack(Call call) {

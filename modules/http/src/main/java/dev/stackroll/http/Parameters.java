@@ -86,6 +86,11 @@ final class Parameters {
     return given.stream().findFirst().map(Text::storable);
   }
 
+  /** As they were sent. */
+  Set<String> names() {
+    return values.keySet();
+  }
+
   /** Of a name that may be repeated. */
   List<String> all(String... spellings) {
     return given(spellings).stream().map(Text::storable).toList();

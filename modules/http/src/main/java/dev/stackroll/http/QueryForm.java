@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of an analytics question. */
 record QueryForm(Form form) {
+  static final ParameterNames SEGMENTS = ParameterNames.of("segment").tolerating("segments");
+
   private static final List<String> OF_CHOICE = List.of("event", "stack", "filter");
   private static final List<String> OF_SEGMENT =
       List.of("scope", "event", "stack", "filter", "exclude");

@@ -53,7 +53,8 @@ final class QueryRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.post(Route.PROJECT_API + "/analytics/query", Route.Need.READ, this::answer));
+        Route.post(Route.PROJECT_API + "/analytics/query", Route.Need.READ, this::answer)
+            .taking("format"));
   }
 
   private Future<Reply> answer(Call call) {

@@ -36,18 +36,29 @@ final class ReportRoutes {
   }
 
   List<Route> routes() {
+    ParameterNames total =
+        ParameterNames.SELECTION.and(QueryForm.SEGMENTS).and("compare", "source", "format");
+    ParameterNames rows = total.and("sort", "limit", "skip");
     return List.of(
-        route("summary", (call, query) -> summary.run(query)),
-        route("timeseries", (call, query) -> reports.timeseries(query, text(call, "interval"))),
+        route("summary", total, (call, query) -> summary.run(query)),
+        route(
+            "timeseries",
+            total.and("interval"),
+            (call, query) -> reports.timeseries(query, text(call, "interval"))),
         route(
             "breakdown",
+            rows.and("dimension"),
             (call, query) -> reports.breakdown(query, requiredDimension(call), paging(call))),
-        route("pages", (call, query) -> reports.pages(query, paging(call))),
-        route("exit-pages", (call, query) -> reports.exitPages(query, paging(call))),
-        route("goals", (call, query) -> goals.run(query, paging(call))),
-        route("bots", (call, query) -> reports.bots(query, text(call, "dimension"), paging(call))),
+        route("pages", rows, (call, query) -> reports.pages(query, paging(call))),
+        route("exit-pages", rows, (call, query) -> reports.exitPages(query, paging(call))),
+        route("goals", rows, (call, query) -> goals.run(query, paging(call))),
+        route(
+            "bots",
+            rows.and("dimension"),
+            (call, query) -> reports.bots(query, text(call, "dimension"), paging(call))),
         route(
             "realtime",
+            rows.and("minutes"),
             (call, query) ->
                 reports.realtime(
                     query,
@@ -57,16 +68,19 @@ final class ReportRoutes {
                     paging(call))));
   }
 
-  private Route route(String name, BiFunction<Call, ReportQuery, Future<Report>> run) {
+  private Route route(
+      String name, ParameterNames parameters, BiFunction<Call, ReportQuery, Future<Report>> run) {
     return Route.get(
-        Route.PROJECT_API + "/analytics/" + name,
-        Route.Need.READ,
-        call -> {
-          boolean csv = Download.wantsCsv(call);
-          return run.apply(call, query(call))
-              .compose(
-                  report -> csv ? download(name, report) : Future.succeededFuture(view(report)));
-        });
+            Route.PROJECT_API + "/analytics/" + name,
+            Route.Need.READ,
+            call -> {
+              boolean csv = Download.wantsCsv(call);
+              return run.apply(call, query(call))
+                  .compose(
+                      report ->
+                          csv ? download(name, report) : Future.succeededFuture(view(report)));
+            })
+        .taking(parameters);
   }
 
   private ReportQuery query(Call call) {

@@ -18,7 +18,8 @@ record Route(
     Need need,
     Function<Call, Future<Reply>> action,
     @Nullable Function<Call, Future<String>> keyFinder,
-    @Nullable String reasonHeader) {
+    @Nullable String reasonHeader,
+    ParameterNames parameters) {
   static final String API = "/api/v2";
   static final String PROJECT_API = API + "/projects/:project";
 
@@ -53,18 +54,31 @@ record Route(
   }
 
   Route(HttpMethod method, String path, Need need, Function<Call, Future<Reply>> action) {
-    this(method, path, need, action, null, null);
+    this(method, path, need, action, null, null, ParameterNames.NONE);
+  }
+
+  Route taking(ParameterNames names) {
+    return new Route(method, path, need, action, keyFinder, reasonHeader, names);
+  }
+
+  Route taking(String... names) {
+    return taking(ParameterNames.of(names));
+  }
+
+  /** SDKs, probes and script tags add parameters of their own, which must cost no event. */
+  boolean takesAnyParameter() {
+    return need.submits() || need == Need.NOTHING;
   }
 
   /**
    * The finder gets a call with an anonymous caller. It may read the body, and so may the action.
    */
   Route withKeyFrom(Function<Call, Future<String>> finder) {
-    return new Route(method, path, need, action, finder, reasonHeader);
+    return new Route(method, path, need, action, finder, reasonHeader, parameters);
   }
 
   Route withReasonIn(String header) {
-    return new Route(method, path, need, action, keyFinder, header);
+    return new Route(method, path, need, action, keyFinder, header, parameters);
   }
 
   static Route get(String path, Need need, Function<Call, Future<Reply>> action) {

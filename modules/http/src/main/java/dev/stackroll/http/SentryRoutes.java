@@ -51,7 +51,8 @@ final class SentryRoutes {
                 "/api/:project/store", Route.Need.SUBMIT, call -> submit(call, SentryPost::store))
             .withKeyFrom(call -> key(call, false))
             .withReasonIn(REASON),
-        Route.get(Route.PROJECT_API + "/releases", Route.Need.READ, this::releases));
+        Route.get(Route.PROJECT_API + "/releases", Route.Need.READ, this::releases)
+            .taking(ParameterNames.TIME.and("environment", "limit", "skip")));
   }
 
   /** Only a request with no other key has its body read before it is admitted. */

@@ -46,18 +46,28 @@ final class StackRoutes {
   }
 
   List<Route> routes() {
+    ParameterNames selection = ParameterNames.SELECTION;
+    ParameterNames list = selection.and(ParameterNames.PAGING);
+    ParameterNames ranking = list.and("format").tolerating("mode");
+    // A ranking's own parameters can be sent on to its stats.
+    ParameterNames stats = selection.tolerating("sort", "limit", "before", "after", "include");
     return List.of(
-        Route.get(API + "/stack-rollups", Need.READ, this::rank),
-        Route.get(PROJECT_API + "/stack-rollups", Need.READ, this::rank),
-        Route.get(API + "/stack-rollups/stats", Need.READ, this::stats),
-        Route.get(PROJECT_API + "/stack-rollups/stats", Need.READ, this::stats),
-        Route.get(API + "/stack-rollups/sparklines", Need.READ, this::sparklines),
-        Route.get(PROJECT_API + "/stack-rollups/sparklines", Need.READ, this::sparklines),
-        Route.get(API + "/stacks", Need.READ, this::list),
-        Route.get(PROJECT_API + "/stacks", Need.READ, this::list),
-        Route.get(API + "/stacks/:id", Need.READ, this::show),
-        Route.get(API + "/stacks/:id/breakdown", Need.READ, this::breakdown),
-        Route.get(API + "/stacks/:id/occurrences", Need.READ, this::occurrences));
+        Route.get(API + "/stack-rollups", Need.READ, this::rank).taking(ranking),
+        Route.get(PROJECT_API + "/stack-rollups", Need.READ, this::rank).taking(ranking),
+        Route.get(API + "/stack-rollups/stats", Need.READ, this::stats).taking(stats),
+        Route.get(PROJECT_API + "/stack-rollups/stats", Need.READ, this::stats).taking(stats),
+        Route.get(API + "/stack-rollups/sparklines", Need.READ, this::sparklines)
+            .taking(selection.and("ids")),
+        Route.get(PROJECT_API + "/stack-rollups/sparklines", Need.READ, this::sparklines)
+            .taking(selection.and("ids")),
+        Route.get(API + "/stacks", Need.READ, this::list).taking(list.and("mode")),
+        Route.get(PROJECT_API + "/stacks", Need.READ, this::list).taking(list.and("mode")),
+        Route.get(API + "/stacks/:id", Need.READ, this::show)
+            .taking(ParameterNames.NONE.tolerating("offset")),
+        Route.get(API + "/stacks/:id/breakdown", Need.READ, this::breakdown)
+            .taking(selection.and("by", "limit")),
+        Route.get(API + "/stacks/:id/occurrences", Need.READ, this::occurrences)
+            .taking(ParameterNames.TIME.and("interval").tolerating("filter")));
   }
 
   private Future<Reply> rank(Call call) {

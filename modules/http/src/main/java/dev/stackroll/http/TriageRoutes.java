@@ -88,9 +88,12 @@ final class TriageRoutes {
   List<Route> routes() {
     String path = API + "/stacks/:id";
     return List.of(
-        Route.post(path + "/mark-fixed", Need.CONTRIBUTE, bodiless(this::markFixed)),
-        Route.post(path + "/mark-snoozed", Need.CONTRIBUTE, bodiless(this::snooze)),
-        Route.post(path + "/change-status", Need.CONTRIBUTE, bodiless(this::changeStatus)),
+        Route.post(path + "/mark-fixed", Need.CONTRIBUTE, bodiless(this::markFixed))
+            .taking(ParameterNames.of("version").tolerating("release")),
+        Route.post(path + "/mark-snoozed", Need.CONTRIBUTE, bodiless(this::snooze))
+            .taking(ParameterNames.of("snoozeUntilUtc").tolerating("snooze_until_utc")),
+        Route.post(path + "/change-status", Need.CONTRIBUTE, bodiless(this::changeStatus))
+            .taking("status"),
         Route.post(path + "/mark-critical", Need.CONTRIBUTE, this::markCritical),
         Route.delete(path + "/mark-critical", Need.CONTRIBUTE, this::unmarkCritical),
         Route.post(path + "/add-link", Need.CONTRIBUTE, this::addLink),

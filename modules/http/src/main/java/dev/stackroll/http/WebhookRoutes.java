@@ -42,7 +42,8 @@ final class WebhookRoutes {
         Route.put(PATH + "/:id", Need.MANAGE, this::replace),
         Route.delete(PATH + "/:id", Need.MANAGE, this::delete),
         Route.post(PATH + "/:id/test", Need.MANAGE, this::test),
-        Route.get(PATH + "/:id/deliveries", Need.MANAGE, this::listDeliveries));
+        Route.get(PATH + "/:id/deliveries", Need.MANAGE, this::listDeliveries)
+            .taking("limit", "after"));
   }
 
   private Future<Reply> list(Call call) {

@@ -1,19 +1,18 @@
 package dev.stackroll.http;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +29,7 @@ class OpenApiTest {
   @Test
   void theDocumentAndTheRouterHaveTheSameOperations() {
     assertThat(operations().map(each -> each.method() + " " + each.path()))
-        .containsExactlyInAnyOrderElementsOf(routedOperations());
+        .containsExactlyInAnyOrderElementsOf(routes().keySet());
   }
 
   @Test
@@ -40,13 +39,27 @@ class OpenApiTest {
     assertThat(operations())
         .allSatisfy(
             operation ->
-                assertThat(declaredPathParameters(operation))
+                assertThat(declaredParameters(operation, "path"))
                     .containsExactlyElementsOf(
                         Pattern.compile("\\{(\\w+)}")
                             .matcher(operation.path())
                             .results()
                             .map(name -> name.group(1))
                             .toList()));
+  }
+
+  @Test
+  void everyDescribedQueryParameterIsTakenByItsRoute() {
+    Map<String, Route> routes = routes();
+
+    assertThat(operations())
+        .allSatisfy(
+            operation -> {
+              Route route = routes.get(operation.method() + " " + operation.path());
+              assertThat(declaredParameters(operation, "query"))
+                  .as(operation.path())
+                  .allMatch(name -> route.takesAnyParameter() || route.parameters().takes(name));
+            });
   }
 
   @Test
@@ -78,17 +91,17 @@ class OpenApiTest {
     return operations.stream();
   }
 
-  private List<String> declaredPathParameters(Operation operation) {
+  private List<String> declaredParameters(Operation operation, String place) {
     return Stream.of(operation.item(), operation.json())
         .flatMap(owner -> owner.path("parameters").valueStream())
         .map(each -> each.has("$ref") ? document.at(each.get("$ref").asText().substring(1)) : each)
-        .filter(parameter -> parameter.required("in").asText().equals("path"))
+        .filter(parameter -> parameter.required("in").asText().equals(place))
         .map(parameter -> parameter.required("name").asText())
         .toList();
   }
 
   /** No request is made, so the routes need nothing behind them. */
-  private static List<String> routedOperations() {
+  private static Map<String, Route> routes() {
     var settings =
         new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1, Proxies.NONE, null);
     var services = new Services(null, null, null, null, null, null, null, null, null);
@@ -98,18 +111,10 @@ class OpenApiTest {
             null);
     Vertx vertx = Vertx.vertx();
     try {
-      List<String> routed = new ArrayList<>();
-      for (var route :
-          new Api(vertx, settings, backend, new Allowances(null, null)).router().getRoutes()) {
-        // A route with no method only answers 405, and HEAD comes with every GET.
-        for (HttpMethod method : requireNonNullElse(route.methods(), Set.<HttpMethod>of())) {
-          if (!method.equals(HttpMethod.HEAD)) {
-            routed.add(
-                Text.lower(method.name()) + " " + route.getPath().replaceAll(":(\\w+)", "{$1}"));
-          }
-        }
-      }
-      return routed;
+      return Maps.uniqueIndex(
+          new Api(vertx, settings, backend, new Allowances(null, null)).routes(),
+          route ->
+              Text.lower(route.method().name()) + " " + route.path().replaceAll(":(\\w+)", "{$1}"));
     } finally {
       vertx.close().await();
     }

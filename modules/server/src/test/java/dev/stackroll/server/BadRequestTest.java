@@ -63,6 +63,41 @@ class BadRequestTest {
   }
 
   @Test
+  void aParameterThatTheRouteDoesNotTakeIsRefusedByName() {
+    TestProject project = admin.createProject();
+
+    assertThat(admin.get("stack-rollups?filtre=level:error").problem(400, "invalid_request"))
+        .contains("'filtre'", "filter, sort");
+    assertThat(
+            admin
+                .get(project.path("analytics/summary?dimension=page"))
+                .problem(400, "invalid_request"))
+        .contains("'dimension'");
+    assertThat(
+            admin
+                .post(project.path("analytics/query?time=7d"), "{}")
+                .problem(400, "invalid_request"))
+        .contains("'time'");
+    admin
+        .as(null)
+        .get("events", "access_token", admin.credential(), "_", "1", "LIMIT", "5")
+        .expect(200);
+  }
+
+  @Test
+  void aMisspeltParameterMakesNoOtherChangeAndCostsNoEvent() {
+    TestProject project = admin.createProject();
+    admin.as(project.key()).post("events?of_the_sdk=1", Events.named("bug")).expect(202);
+    admin.flush();
+    String stack = "stacks/" + admin.get(project.path("stacks")).column("id").get(0);
+    admin.post(stack + "/change-status?status=ignored").expect(200);
+
+    admin.post(stack + "/change-status?state=fixed").problem(400, "invalid_request");
+
+    assertThat(admin.get(stack).text("status")).isEqualTo("ignored");
+  }
+
+  @Test
   void aFaultInAFilterOrABodyComesWithItsPosition() {
     Answer filter = admin.get("events", "filter", "level:error colour:red");
     Answer body = admin.as(admin.createProject().key()).post("events", "{\"message\":?}");
