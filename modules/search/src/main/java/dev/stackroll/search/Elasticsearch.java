@@ -198,8 +198,18 @@ public final class Elasticsearch {
             body ->
                 new Reply(
                     response.statusCode(),
-                    Json.read(body.getBytes()),
+                    bodyOf(response, body),
                     response.headers().getAll("Warning")));
+  }
+
+  /**
+   * The engine's own 413 has no body, and a proxy refuses in HTML. The status then tells the cause.
+   */
+  private static JsonNode bodyOf(HttpClientResponse response, Buffer body) {
+    boolean json = body.length() > 0 && body.getByte(0) == '{';
+    return json || response.statusCode() / 100 == 2
+        ? Json.read(body.getBytes())
+        : Json.object().put("error", response.statusMessage());
   }
 
   @Override

@@ -7,13 +7,19 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
+import com.google.common.math.IntMath;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackChanges;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Creates what is missing in the engine at start-up, and checks what is there. */
 public final class Indices {
@@ -41,8 +47,9 @@ public final class Indices {
     return indices
         .checkReachable()
         .compose(reachable -> indices.checkEsql())
+        .compose(speaksEsql -> indices.checkRowLimit())
         .compose(
-            speaksEsql ->
+            wholeResults ->
                 indices.prepareMonthly(
                     indices.names.events(), HitDocument.withHit(EventColumns.TABLE.mapping())))
         .compose(events -> indices.prepareMonthly(indices.names.hits(), HitDocument.mapping()))
@@ -93,6 +100,29 @@ public final class Indices {
         "ROW one = 1",
         "Elasticsearch at %s does not run ES|QL (%s). Use Elasticsearch 8.19 or later, or unset"
             + " STACKROLL_ELASTICSEARCH_URL to use the private node.");
+  }
+
+  /** An operator can lower the limit, and the engine then cuts results without saying so. */
+  private Future<Void> checkRowLimit() {
+    List<Integer> side =
+        IntStream.range(0, IntMath.sqrt(Statement.MAX_ROWS, RoundingMode.UP)).boxed().toList();
+    String query =
+        String.format(
+            Locale.ROOT,
+            "ROW a = %1$s, b = %1$s | MV_EXPAND a | MV_EXPAND b | KEEP a | LIMIT %2$d",
+            side,
+            Statement.MAX_ROWS);
+    return elasticsearch
+        .call(POST, "/_query", Json.object().put("query", query))
+        .map(result -> result.path("values").size())
+        .compose(
+            rows ->
+                rows >= Statement.MAX_ROWS
+                    ? Future.succeededFuture()
+                    : refuse(
+                        "Elasticsearch at %s cuts ES|QL results at %d rows. Raise its"
+                            + " esql.query.result_truncation_max_size to %d or more.",
+                        elasticsearch, rows, Statement.MAX_ROWS));
   }
 
   private Future<Void> checkJoin() {

@@ -72,6 +72,20 @@ class IndicesTest {
   }
 
   @Test
+  void anEngineThatCutsResultsEarlyIsRefused() {
+    HttpServer engine = fakeEngine(200, 200, "{\"values\":[[0],[0],[0]]}");
+    assertMisconfigured(
+        () -> prepareAt(engine.actualPort()), "at 3 rows", "result_truncation_max_size to 10000");
+  }
+
+  @Test
+  void aProxysRefusalInHtmlIsToldByItsStatus() {
+    HttpServer proxy = fakeEngine(200, 413, "<html>nginx</html>");
+    assertMisconfigured(
+        () -> prepareAt(proxy.actualPort()), "Request Entity Too Large", "Elasticsearch");
+  }
+
+  @Test
   void anEngineThatHangsUpIsRefused() {
     HttpServer engine =
         stores
@@ -85,6 +99,10 @@ class IndicesTest {
   }
 
   private HttpServer fakeEngine(int healthStatus, int otherStatus) {
+    return fakeEngine(healthStatus, otherStatus, "{\"error\":\"no handler found\"}");
+  }
+
+  private HttpServer fakeEngine(int healthStatus, int otherStatus, String otherBody) {
     return stores
         .vertx
         .createHttpServer()
@@ -94,7 +112,7 @@ class IndicesTest {
                     .response()
                     .setStatusCode(
                         request.path().equals("/_cluster/health") ? healthStatus : otherStatus)
-                    .end("{\"error\":\"no handler found\"}"))
+                    .end(request.path().equals("/_cluster/health") ? "{}" : otherBody))
         .listen(0, "127.0.0.1")
         .await();
   }
