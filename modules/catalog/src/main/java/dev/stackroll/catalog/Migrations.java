@@ -1,6 +1,5 @@
 package dev.stackroll.catalog;
 
-import com.google.common.base.Throwables;
 import dev.stackroll.model.Problem;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -37,7 +36,8 @@ public final class Migrations {
       }
       flyway.migrate();
     } catch (FlywayException | SQLException e) {
-      throw misconfigured(
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
           ("The schema '%s' at %s could not be migrated. It must be new or Stackroll's own, not"
                   + " from a later release, and the user must be allowed to create it. %s")
               .formatted(settings.schema(), settings, e.getMessage()),
@@ -66,14 +66,7 @@ public final class Migrations {
                 .formatted(OLDEST_POSTGRES, settings, major));
       }
     } catch (SQLException e) {
-      throw misconfigured(
-          "PostgreSQL at %s cannot be used: %s. Start it, or mend STACKROLL_POSTGRES_URL."
-              .formatted(settings, Throwables.getRootCause(e).getMessage()),
-          e);
+      throw settings.unusable(e);
     }
-  }
-
-  private static Problem misconfigured(String message, Exception cause) {
-    return new Problem(Problem.Code.MISCONFIGURED, message, cause);
   }
 }

@@ -1,12 +1,14 @@
 package dev.stackroll.catalog;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
 import dev.stackroll.model.Problem;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.SslMode;
 import java.net.URI;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -147,6 +149,14 @@ public record PostgresSettings(
       source.setSslfactory(DefaultJavaSSLFactory.class.getName());
     }
     return source;
+  }
+
+  Problem unusable(SQLException cause) {
+    return new Problem(
+        Problem.Code.MISCONFIGURED,
+        "PostgreSQL at %s cannot be used: %s. Start it, or mend STACKROLL_POSTGRES_URL."
+            .formatted(this, Throwables.getRootCause(cause).getMessage()),
+        cause);
   }
 
   private boolean verifies() {

@@ -14,6 +14,7 @@ import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.SchemaClaim;
 import dev.stackroll.catalog.StackOccurrences;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.catalog.Stacks;
@@ -139,6 +140,8 @@ final class Parts {
   }
 
   private Services startAlone() {
+    SchemaClaim claim = SchemaClaim.take(vertx, postgres).await();
+    teardown.addAsync(claim::release);
     requireNoCluster();
     Indices.prepare(elasticsearch, database).await();
     deploy(new CopierVerticle(elasticsearch, database, clock, meters), teardown);

@@ -1,11 +1,7 @@
 package dev.stackroll.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stackroll.analytics.Services;
 import dev.stackroll.bus.LocalBusVerticle;
-import dev.stackroll.catalog.Migrations;
-import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
@@ -85,7 +81,7 @@ public final class Stackroll implements AutoCloseable {
     Entrances.requireFreePorts(settings, asked.withHttp());
     Place.Locator places = places(settings.http().placeDatabase(), clock);
     Stores stores =
-        folder == null ? outsideStores(settings) : Stores.open(settings, folder, teardown);
+        folder == null ? Stores.outside(settings) : Stores.open(settings, folder, teardown);
 
     PrometheusMeterRegistry meters = newMeters();
     Vertx vertx = OwnVertx.start(settings);
@@ -97,13 +93,6 @@ public final class Stackroll implements AutoCloseable {
     String url =
         Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());
     return new Stackroll(vertx, backend, entrances, url, teardown);
-  }
-
-  private static Stores outsideStores(Settings settings) {
-    PostgresSettings postgres = settings.postgres().at(requireNonNull(settings.postgres().url()));
-    Migrations.run(postgres);
-    return new Stores(
-        postgres, settings.elasticsearch().at(requireNonNull(settings.elasticsearch().url())));
   }
 
   private static Place.Locator places(@Nullable Path file, Clock clock) {

@@ -1,11 +1,13 @@
 package dev.stackroll.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.stackroll.catalog.Migrations;
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.SchemaClaim;
 import dev.stackroll.local.LocalElasticsearch;
 import dev.stackroll.local.LocalPostgres;
 import dev.stackroll.local.LocalService;
@@ -45,13 +47,24 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
     }
   }
 
+  /** For settings that name both. */
+  static Stores outside(Settings settings) {
+    return new Stores(
+        migrated(settings.postgres().at(requireNonNull(settings.postgres().url()))),
+        settings.elasticsearch().at(requireNonNull(settings.elasticsearch().url())));
+  }
+
   private static PostgresSettings openPostgres(
       Settings.Postgres settings, DataFolder folder, Teardown teardown) {
     URI url = settings.url();
     if (url == null) {
       url = teardown.add(Watchdog.keepRunning(() -> LocalPostgres.start(folder.postgres()))).url();
     }
-    PostgresSettings postgres = settings.at(url);
+    return migrated(settings.at(url));
+  }
+
+  private static PostgresSettings migrated(PostgresSettings postgres) {
+    SchemaClaim.requireNone(postgres);
     Migrations.run(postgres);
     return postgres;
   }

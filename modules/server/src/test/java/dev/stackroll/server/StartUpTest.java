@@ -61,6 +61,23 @@ class StartUpTest {
   }
 
   @Test
+  void neitherASecondServerNorANodeStartsOnALoneServersSchema() {
+    TestServer first = TestServer.shared();
+    String refusal = "Another Stackroll server is using the schema '" + first.name();
+
+    assertRefused(Map.of("STACKROLL_POSTGRES_SCHEMA", first.name()), refusal);
+    assertRefused(
+        Map.of(
+            "STACKROLL_POSTGRES_SCHEMA",
+            first.name(),
+            "STACKROLL_CLUSTER_MEMBERS",
+            "127.0.0.1:" + first.stackroll().port()),
+        refusal);
+
+    first.admin().submit(first.admin().createProject(), Events.named("bug"));
+  }
+
+  @Test
   void aDataFolderServesOneServerAtATime() {
     Path inUse = TestServer.shared().dataDir();
     Settings second = Settings.of(TestServer.environment(name, inUse));
