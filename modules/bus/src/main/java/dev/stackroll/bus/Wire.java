@@ -3,6 +3,7 @@ package dev.stackroll.bus;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.client.FailureCode;
+import dev.stackroll.http.Channels;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -103,14 +104,10 @@ final class Wire {
     cut();
   }
 
-  /** Vert.x's own close first waits for the write queue, which may never drain. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do either way.
+  /** Does not wait for what is unwritten. */
   void cut() {
     end();
-    var channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
-    if (channel.isOpen()) {
-      channel.flush().pipeline().firstContext().close();
-    }
+    Channels.cut(((NetSocketInternal) socket).channelHandlerContext().channel().flush());
   }
 
   private void receive(Buffer bytes) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 
 /**
  * What all HTTP verticles draw on together: memory for bodies, each key's rate, time for passwords,
- * and sockets.
+ * connections and sockets.
  */
 public final class Allowances {
   /** Past this, the keys that are least in use start again with a full bucket. */
@@ -19,11 +19,13 @@ public final class Allowances {
 
   private final UploadBudget uploads;
   private final Passwords passwords;
+  private final ConnectionBudget connections;
   private final SocketBudget sockets = new SocketBudget();
   private final com.github.benmanes.caffeine.cache.Cache<Limited, KeyRate> rates =
       Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
 
-  Allowances(UploadBudget uploads, Passwords passwords) {
+  Allowances(UploadBudget uploads, Passwords passwords, ConnectionBudget connections) {
+    this.connections = connections;
     this.uploads = uploads;
     this.passwords = passwords;
   }
@@ -34,11 +36,15 @@ public final class Allowances {
         .baseUnit("bytes")
         .description("Request bodies that are being read or worked on")
         .register(meters);
-    var allowances = new Allowances(budget, new Passwords(vertx));
+    var allowances = new Allowances(budget, new Passwords(vertx), new ConnectionBudget());
     Gauge.builder("stackroll.live.sockets", allowances.sockets()::open)
         .description("Open WebSockets")
         .register(meters);
     return allowances;
+  }
+
+  ConnectionBudget connections() {
+    return connections;
   }
 
   SocketBudget sockets() {

@@ -11,9 +11,11 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.HashMap;
@@ -134,8 +136,12 @@ final class Api {
       // A request that has been read to its end can no longer be upgraded.
       request.pause();
     }
-    Future.succeededFuture(request.uri())
-        .map(Parameters::of)
+    ConnectionBudget connections = allowances.connections();
+    HttpConnection connection = request.connection();
+    Future<Void> room = connections.begin(connection);
+    // A supervisor would restart a server that is only busy.
+    (route.path().equals(StatusRoutes.LIVE) ? room.otherwiseEmpty() : room)
+        .map(begun -> Parameters.of(request.uri()))
         .compose(parameters -> admit(route, context, parameters, upload))
         .compose(call -> act(route, call))
         .otherwise(failure -> problems.of(request, failure, route.reasonHeader()))
@@ -146,9 +152,19 @@ final class Api {
                 if (handshake) {
                   request.resume();
                 }
-                reply.send(request.response());
+                send(reply, request.response(), () -> connections.end(connection));
               }
             });
+  }
+
+  /** The work ends before a whole reply is sent, so that a caller who never reads holds no room. */
+  private static void send(Reply reply, HttpServerResponse response, Runnable endWork) {
+    if (reply.rest() == null) {
+      endWork.run();
+      reply.send(response);
+    } else {
+      reply.send(response).onComplete(sent -> endWork.run());
+    }
   }
 
   private static Future<Reply> act(Route route, Call call) {

@@ -8,7 +8,6 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 
 /** A request to become a WebSocket. */
@@ -17,15 +16,7 @@ final class Handshake {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   /** A socket, and the connection under it. */
-  record Upgraded(ServerWebSocket socket, Channel channel) {
-    /** Each of Vert.x's ways to close first waits for the write queue, which may never drain. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The socket's close handler hears of it.
-    void cut() {
-      if (channel.isOpen()) {
-        channel.pipeline().firstContext().close();
-      }
-    }
-  }
+  record Upgraded(ServerWebSocket socket, Channel channel) {}
 
   private Handshake() {}
 
@@ -47,7 +38,7 @@ final class Handshake {
               "This route is a WebSocket. Connect with a WebSocket client, through proxies that"
                   + " pass the Upgrade header on."));
     }
-    Channel channel = ((ConnectionBase) request.connection()).channel();
+    Channel channel = Channels.of(request.connection());
     return Future.succeededFuture(request)
         .compose(HttpServerRequest::toWebSocket)
         .timeout(TIMEOUT)

@@ -88,7 +88,11 @@ public final class HttpVerticle extends VerticleBase {
     server =
         vertx
             .createHttpServer(options)
-            .connectionHandler(connection -> connection.exceptionHandler(HttpVerticle::noteBroken))
+            .connectionHandler(
+                connection ->
+                    allowances
+                        .connections()
+                        .opened(connection.exceptionHandler(HttpVerticle::noteBroken)))
             .requestHandler(api.router())
             .invalidRequestHandler(api::refuseInvalid);
     return server

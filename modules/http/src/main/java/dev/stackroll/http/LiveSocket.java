@@ -184,7 +184,7 @@ final class LiveSocket {
 
   private void cut() {
     closing = true;
-    connection.cut();
+    Channels.cut(connection.channel());
   }
 
   private void every(Duration interval, Runnable action) {

@@ -18,6 +18,8 @@ import java.util.function.Supplier;
 
 /** What anyone may ask about the server. None of it holds a project's data. */
 final class StatusRoutes {
+  static final String LIVE = "/health/live";
+
   /** Shorter than the patience of most load balancers, so that they hear the reason. */
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(4);
 
@@ -43,7 +45,7 @@ final class StatusRoutes {
   /** By path, what every node answers. */
   Map<String, Supplier<Future<Reply>>> probes() {
     return Map.of(
-        "/health/live",
+        LIVE,
         () -> Future.succeededFuture(up()),
         "/health/ready",
         this::ready,

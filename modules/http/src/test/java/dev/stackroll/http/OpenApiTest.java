@@ -112,7 +112,7 @@ class OpenApiTest {
     Vertx vertx = Vertx.vertx();
     try {
       return Maps.uniqueIndex(
-          new Api(vertx, settings, backend, new Allowances(null, null)).routes(),
+          new Api(vertx, settings, backend, new Allowances(null, null, null)).routes(),
           route ->
               Text.lower(route.method().name()) + " " + route.path().replaceAll(":(\\w+)", "{$1}"));
     } finally {
