@@ -134,6 +134,9 @@ final class Conversation {
   }
 
   private Future<byte[]> perform(InboundFrame frame) {
+    if (frame.misspeltHeader() != null) {
+      throw Requests.misspelt(frame.misspeltHeader());
+    }
     return switch (Strings.nullToEmpty(frame.type())) {
       case "send" -> request(frame);
       case "register" ->

@@ -27,8 +27,10 @@ record InboundFrame(
     @Nullable String token,
     @Nullable String projectId,
     @Nullable String idempotencyKey,
+    @Nullable String misspeltHeader,
     byte[] body) {
   private static final int MAX_TEXT_LENGTH = 2_048;
+  private static final String MISSPELT = "misspelt";
   private static final Set<String> FIELDS = Set.of("type", "address", "replyAddress");
   private static final Set<String> HEADERS =
       Set.of(BusHeaders.TOKEN, BusHeaders.PROJECT_ID, BusHeaders.IDEMPOTENCY_KEY);
@@ -70,6 +72,7 @@ record InboundFrame(
         texts.get(BusHeaders.TOKEN),
         texts.get(BusHeaders.PROJECT_ID),
         texts.get(BusHeaders.IDEMPOTENCY_KEY),
+        texts.get(MISSPELT),
         body);
   }
 
@@ -90,6 +93,9 @@ record InboundFrame(
 
   private static void readHeaders(JsonParser parser, Map<String, String> texts) throws IOException {
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      if (Requests.isMisspelt(parser.currentName())) {
+        texts.put(MISSPELT, parser.currentName());
+      }
       parser.nextToken();
       keepIfKnown(parser, HEADERS, texts);
     }

@@ -7,6 +7,7 @@ import dev.stackroll.http.Operation;
 import dev.stackroll.http.OperationRequest;
 import dev.stackroll.http.Operations;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -77,6 +78,12 @@ public final class LocalBusVerticle extends VerticleBase {
   }
 
   private Future<JsonObject> perform(Operation operation, Message<Object> message) {
+    for (String header : message.headers().names()) {
+      // Vert.x's headers ignore case.
+      if (Requests.isMisspelt(Text.lower(header))) {
+        throw Requests.misspelt(header);
+      }
+    }
     String projectId = message.headers().get(BusHeaders.PROJECT_ID);
     String idempotencyKey = message.headers().get(BusHeaders.IDEMPOTENCY_KEY);
     return server

@@ -80,6 +80,22 @@ class BridgeTest {
   }
 
   @Test
+  void aMisspeltHeaderIsRefusedAndATracersIsNot() throws IOException {
+    assertThat(
+            socket
+                .request(Addresses.RANK_STACKS, null, "token", reader, "projectId", shop.id())
+                .path("message")
+                .asText())
+        .contains("'projectId'", "project_id");
+    assertThat(
+            socket
+                .request(Addresses.RANK_STACKS, null, "token", reader, "traceparent", "00")
+                .path("type")
+                .asText())
+        .isEqualTo("message");
+  }
+
+  @Test
   void aKeySubmitsAndATokenReadsOnlyItsOwnProjects() throws IOException {
     assertThat(
             socket

@@ -1,6 +1,7 @@
 package dev.stackroll.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -63,6 +64,14 @@ class BusApiTest {
   @AfterAll
   static void stop() {
     host.close().await();
+  }
+
+  @Test
+  void aMisspeltProjectHeaderDoesNotWidenAReadToEveryProject() {
+    var misspelt = new DeliveryOptions().addHeader("project-id", project.id());
+
+    assertThatThrownBy(() -> host.eventBus().request(Addresses.RANK_STACKS, null, misspelt).await())
+        .hasMessageContainingAll("'project-id'", "project_id");
   }
 
   @Test
