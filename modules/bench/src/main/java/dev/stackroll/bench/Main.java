@@ -5,6 +5,7 @@ import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
 import dev.stackroll.bench.reports.ReportsBenchmark;
+import dev.stackroll.bench.start.StartBenchmark;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -19,6 +20,8 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
   private static final List<Benchmark> ALL =
       List.of(
+          // First, since the others leave their shared stores running.
+          new StartBenchmark(),
           new RankingBenchmark(),
           new IngestBenchmark(),
           new ReportsBenchmark(),
