@@ -13,9 +13,13 @@ import org.junit.jupiter.api.Test;
 
 /** Other programs hold these names and numbers, so none may ever change. */
 class PublicNamesTest {
+  private static final String PROMISE =
+      "Removing or changing one breaks a promise to users. Add a new one to this list.";
+
   @Test
   void theAddressesArePinned() {
     assertThat(Maps.transformValues(Requests.BY_ADDRESS, Operation::name))
+        .as(PROMISE)
         .isEqualTo(
             Map.of(
                 "stackroll.v1.events.submit",
@@ -37,6 +41,7 @@ class PublicNamesTest {
                 "stackroll.v1.projects.ensure",
                 "ENSURE_PROJECT"));
     assertThat(PublicNotice.ADDRESSES)
+        .as(PROMISE)
         .containsExactly(
             "stackroll.v1.stacks.created",
             "stackroll.v1.stacks.regressed",
@@ -47,6 +52,7 @@ class PublicNamesTest {
   @Test
   void theFailureCodesArePinned() {
     assertThat(Stream.of(FailureCode.values()).map(code -> code.number() + " " + code.key()))
+        .as(PROMISE)
         .containsExactly(
             "40000 invalid_request",
             "40001 invalid_body",

@@ -15,11 +15,11 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 
 /** A client of the TCP bridge that knows only its protocol. */
-final class BridgeSocket implements Closeable {
+public final class BridgeSocket implements Closeable {
   private final Socket socket = new Socket();
   private final DataInputStream in;
 
-  BridgeSocket(int port) throws IOException {
+  public BridgeSocket(int port) throws IOException {
     // Small, so that a client who does not read soon holds the server up.
     socket.setReceiveBufferSize(4_096);
     socket.setSoTimeout(30_000);
@@ -37,11 +37,11 @@ final class BridgeSocket implements Closeable {
     return frame;
   }
 
-  JsonNode request(String address, Object body, String... headers) throws IOException {
+  public JsonNode request(String address, Object body, String... headers) throws IOException {
     return exchange(frame("send", address, body, headers));
   }
 
-  JsonNode register(String address, String... headers) throws IOException {
+  public JsonNode register(String address, String... headers) throws IOException {
     return exchange(frame("register", address, null, headers));
   }
 
@@ -69,7 +69,7 @@ final class BridgeSocket implements Closeable {
     return this;
   }
 
-  JsonNode read() throws IOException {
+  public JsonNode read() throws IOException {
     return Json.read(in.readNBytes(in.readInt()));
   }
 

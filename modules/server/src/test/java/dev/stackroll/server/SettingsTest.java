@@ -34,6 +34,7 @@ class SettingsTest {
             Arrays.stream(Setting.values())
                 .map(each -> each.key() + " " + each.variable() + " " + each.fallback() + "\n")
                 .collect(Collectors.joining()))
+        .as("Removing or changing a line breaks a promise to users. Add a new setting's line here.")
         .isEqualTo(
             """
             data-dir STACKROLL_DATA_DIR null

@@ -603,6 +603,9 @@ components:
     include: {name: include, in: query, description: Adds X-Result-Count., schema: {type: string, enum: [total]}}
 
   headers:
+    X-Stackroll-Warning:
+      description: On a CSV file, the warnings of its plan.
+      schema: {type: string}
     Link:
       description: The URLs of the `previous` and `next` page, where those exist.
       schema: {type: string}

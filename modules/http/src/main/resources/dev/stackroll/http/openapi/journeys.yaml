@@ -53,6 +53,7 @@ paths:
       responses:
         '200':
           description: A correlation, not a cause.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/ImpactRanking'}}
             text/csv: {schema: {type: string}}

@@ -11,6 +11,7 @@ paths:
       responses:
         '200':
           description: The rows, their totals, and where they came from.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/AnalyticsResult'}}
             text/csv: {schema: {type: string}}

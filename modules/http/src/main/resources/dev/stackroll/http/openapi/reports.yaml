@@ -18,6 +18,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -42,6 +43,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -69,6 +71,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -95,6 +98,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -121,6 +125,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -147,6 +152,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -174,6 +180,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}
@@ -201,6 +208,7 @@ paths:
       responses:
         '200':
           description: The report.
+          headers: {X-Stackroll-Warning: {$ref: '#/components/headers/X-Stackroll-Warning'}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Report'}}
             text/csv: {schema: {type: string}}

@@ -30,11 +30,12 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Writes the fixture of today's schema, unless there is one. Its name keeps it out of the usual
- * run; {@code docs/storage-format.md} has the command.
+ * run; {@code docs/compatibility.md} has the command.
  *
  * <p>The stores are copied as a crash in the middle of a flush would leave them. Most events are
  * checkpointed, some are in a cut that the writers have committed, and the last are only in the
- * journal.
+ * journal. {@link StoredDataTest} asks every fixture about the same days and titles, so add to the
+ * story and leave those.
  */
 class TakeFixture {
   private static final Instant NOW = Instant.parse("2026-03-02T10:20:00Z");
