@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads the OpenAPI document that a server gives. */
 record ApiDescription(JsonNode document) {
@@ -36,6 +37,14 @@ record ApiDescription(JsonNode document) {
         .at("/components/schemas")
         .forEachEntry((name, schema) -> addSchema(name, schema, false, lines));
     return lines;
+  }
+
+  List<String> parameters(String path, String method) {
+    JsonNode item = document.get("paths").required(path);
+    return Stream.of(item, item.required(method))
+        .flatMap(owner -> owner.path("parameters").valueStream())
+        .map(parameter -> resolve(parameter).get("name").asText())
+        .toList();
   }
 
   /** The fields of a reply that its schema does not have, and the required ones that it lacks. */

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -63,6 +64,20 @@ class ServedNamesTest {
   void everyReadAnswersWithTheFieldsThatAreDescribed() {
     TestProject project = admin.createProject();
     Map<String, String> ids = fill(project);
+    Map<String, String> samples =
+        Map.of(
+            "by",
+            "release",
+            "dimension",
+            "page",
+            "release",
+            "1.0.0",
+            "ids",
+            ids.get("stacks"),
+            "compare",
+            "previous-period",
+            "goal",
+            "Bought");
     List<String> faults = new ArrayList<>();
 
     for (var path : api.document().get("paths").properties()) {
@@ -74,23 +89,13 @@ class ServedNamesTest {
               url.replaceFirst(
                   "/" + id.getKey() + "/\\{\\w+}", "/" + id.getKey() + "/" + id.getValue());
         }
-        Answer answer =
-            admin
-                .as(route.endsWith("/projects/config") ? project.key() : admin.credential())
-                .get(
-                    url,
-                    "by",
-                    "release",
-                    "dimension",
-                    "page",
-                    "release",
-                    "1.0.0",
-                    "ids",
-                    ids.get("stacks"),
-                    "compare",
-                    "previous-period",
-                    "goal",
-                    "Bought");
+        String[] query =
+            api.parameters(route, "get").stream()
+                .filter(samples::containsKey)
+                .flatMap(name -> Stream.of(name, samples.get(name)))
+                .toArray(String[]::new);
+        ApiClient caller = route.endsWith("/projects/config") ? admin.as(project.key()) : admin;
+        Answer answer = caller.get(url, query);
         assertThat(answer.status()).as("%s: %s", route, answer.body()).isEqualTo(200);
         faults.addAll(api.faults(route, "get", answer.json()));
       }
