@@ -2,6 +2,7 @@ package dev.stackroll.catalog;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import dev.stackroll.model.Authority;
 import dev.stackroll.model.Problem;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemTrustOptions;
@@ -72,16 +73,17 @@ public record PostgresSettings(
           Problem.Code.MISCONFIGURED,
           "The PostgreSQL schema must be a name of lower-case letters, digits and _.");
     }
-    if (url.getHost() == null || url.getUserInfo() == null || !SCHEMES.contains(url.getScheme())) {
+    Authority server = Authority.of(url).orElseThrow(PostgresSettings::unreadable);
+    if (server.userInfo() == null || !SCHEMES.contains(url.getScheme())) {
       throw unreadable();
     }
-    List<String> credentials = Splitter.on(':').limit(2).splitToList(url.getUserInfo());
+    List<String> credentials = Splitter.on(':').limit(2).splitToList(server.userInfo());
     Map<String, String> options = options(url);
     String database = url.getPath().replaceFirst("^/", "");
     try {
       return new PostgresSettings(
-          url.getHost(),
-          url.getPort() < 0 ? DEFAULT_PORT : url.getPort(),
+          server.host(),
+          server.port() < 0 ? DEFAULT_PORT : server.port(),
           database.isEmpty() ? credentials.get(0) : database,
           credentials.get(0),
           credentials.size() > 1 ? credentials.get(1) : "",

@@ -55,7 +55,7 @@ public final class Elasticsearch {
     names = new IndexNames(settings.indexPrefix());
     var options =
         new HttpClientOptions()
-            .setDefaultHost(settings.url().getHost())
+            .setDefaultHost(settings.authority().host())
             .setDefaultPort(settings.port())
             .setSsl(settings.secure())
             .setMaxHeaderSize(MAX_HEADER_BYTES)

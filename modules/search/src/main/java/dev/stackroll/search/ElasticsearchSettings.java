@@ -2,6 +2,7 @@ package dev.stackroll.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackroll.model.Authority;
 import dev.stackroll.model.Problem;
 import java.net.URI;
 import java.util.Base64;
@@ -31,7 +32,7 @@ public record ElasticsearchSettings(
   private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9_-]{0,99}");
 
   public ElasticsearchSettings {
-    if (url.getHost() == null || !("http".equals(url.getScheme()) || isSecure(url))) {
+    if (Authority.of(url).isEmpty() || !("http".equals(url.getScheme()) || isSecure(url))) {
       throw new Problem(
           Problem.Code.MISCONFIGURED,
           "The Elasticsearch URL must read http[s]://[USER:PASSWORD@]HOST[:PORT], with special"
@@ -50,13 +51,17 @@ public record ElasticsearchSettings(
     this(url, apiKey, caCertificate, indexPrefix, 1, null);
   }
 
+  Authority authority() {
+    return Authority.of(url).orElseThrow();
+  }
+
   boolean secure() {
     return isSecure(url);
   }
 
   int port() {
     int usual = secure() ? 443 : 80;
-    return url.getPort() < 0 ? usual : url.getPort();
+    return authority().port() < 0 ? usual : authority().port();
   }
 
   String pathPrefix() {
@@ -67,7 +72,7 @@ public record ElasticsearchSettings(
     if (apiKey != null) {
       return Optional.of("ApiKey " + apiKey);
     }
-    return Optional.ofNullable(url.getUserInfo())
+    return Optional.ofNullable(authority().userInfo())
         .map(user -> "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
   }
 
@@ -78,6 +83,6 @@ public record ElasticsearchSettings(
   /** Safe to log: it leaves out the credentials. */
   @Override
   public String toString() {
-    return "%s://%s:%d%s".formatted(url.getScheme(), url.getHost(), port(), pathPrefix());
+    return "%s://%s:%d%s".formatted(url.getScheme(), authority().host(), port(), pathPrefix());
   }
 }

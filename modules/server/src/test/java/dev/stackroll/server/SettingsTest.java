@@ -124,6 +124,23 @@ class SettingsTest {
   }
 
   @Test
+  void aStoreMayHaveAContainersNameWithAnUnderscore() {
+    Settings settings =
+        Settings.of(
+            Map.of(
+                "STACKROLL_POSTGRES_URL",
+                "postgresql://me:p%40ss@shop_db:6543/events",
+                "STACKROLL_ELASTICSEARCH_URL",
+                "http://me:secret@shop_search:9200"));
+
+    assertThat(settings.postgres().at(settings.postgres().url()))
+        .hasToString("postgresql://me@shop_db:6543/events")
+        .satisfies(postgres -> assertThat(postgres.password()).isEqualTo("p@ss"));
+    assertThat(settings.elasticsearch().at(settings.elasticsearch().url()))
+        .hasToString("http://shop_search:9200");
+  }
+
+  @Test
   void theEnvironmentWinsOverTheFileAndValuesStayAsWritten() throws IOException {
     Path file = file("admin-token: 0123\nhttp:\n  port: 1\n  host: 0.0.0.0\nlimits:\n");
 

@@ -1,0 +1,43 @@
+package dev.stackroll.model;
+
+import com.google.common.base.Strings;
+import java.net.URI;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user, host and port of a URL. {@link URI} gives none of them if the host has an underscore,
+ * as the names of containers often do.
+ *
+ * @param userInfo decoded
+ * @param port -1 if the URL names none
+ */
+public record Authority(@Nullable String userInfo, String host, int port) {
+  private static final Pattern WITH_UNDERSCORE = Pattern.compile("([^@]*@)?([\\w.-]+)(:\\d{1,5})?");
+
+  /** Empty if the URL has no host. */
+  public static Optional<Authority> of(URI url) {
+    if (url.getHost() != null) {
+      return Optional.of(new Authority(url.getUserInfo(), url.getHost(), url.getPort()));
+    }
+    Matcher parts = WITH_UNDERSCORE.matcher(Strings.nullToEmpty(url.getRawAuthority()));
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    URI readable =
+        URI.create(
+            "//"
+                + Strings.nullToEmpty(parts.group(1))
+                + "host"
+                + Strings.nullToEmpty(parts.group(3)));
+    return Optional.of(new Authority(readable.getUserInfo(), parts.group(2), readable.getPort()));
+  }
+
+  /** Leaves out the password. */
+  @Override
+  public String toString() {
+    return port < 0 ? host : host + ":" + port;
+  }
+}
