@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.ReplyFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Writes frames as Vert.x's TCP event-bus bridge does: a length in four bytes, then JSON. */
@@ -39,7 +40,7 @@ final class OutboundFrames {
     }
     return framed(
         json.put("failureCode", failure.code().number())
-            .put("failureType", io.vertx.core.eventbus.ReplyFailure.RECIPIENT_FAILURE.name())
+            .put("failureType", ReplyFailure.RECIPIENT_FAILURE.name())
             .put("message", failure.message()));
   }
 

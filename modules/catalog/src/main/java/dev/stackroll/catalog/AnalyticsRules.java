@@ -1,5 +1,6 @@
 package dev.stackroll.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
@@ -35,8 +36,7 @@ public final class AnalyticsRules {
   public record Locked(Rules rules, boolean hasEvents) {}
 
   private final Database database;
-  private final com.github.benmanes.caffeine.cache.Cache<Key, Rules> versions =
-      Caffeine.newBuilder().maximumSize(MAX_CACHED).build();
+  private final Cache<Key, Rules> versions = Caffeine.newBuilder().maximumSize(MAX_CACHED).build();
 
   public AnalyticsRules(Database database) {
     this.database = database;

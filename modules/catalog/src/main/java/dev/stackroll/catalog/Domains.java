@@ -1,5 +1,6 @@
 package dev.stackroll.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -40,12 +41,8 @@ public final class Domains {
   private final AtomicLong changes = new AtomicLong();
 
   /** By the number of changes before the read, so that a slow read cannot hide a later claim. */
-  private final com.github.benmanes.caffeine.cache.Cache<Long, Map<String, Long>> cache =
+  private final Cache<Long, Map<String, Long>> cache =
       Caffeine.newBuilder().expireAfterWrite(CACHE_LIFE).build();
-
-  public Domains(Database database) {
-    this(database, Caches.alone());
-  }
 
   public Domains(Database database, Caches caches) {
     this.database = database;

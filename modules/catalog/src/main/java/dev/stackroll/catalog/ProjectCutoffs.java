@@ -3,6 +3,7 @@ package dev.stackroll.catalog;
 import dev.stackroll.model.Cutoffs;
 import dev.stackroll.model.Scope;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public final class ProjectCutoffs {
   private static final String OF_SOME = GROUPS.formatted("id = ANY($1)");
 
   private record Group(boolean deleted, List<Long> ids, int firstVersion) {
-    static Group read(io.vertx.sqlclient.Row row) {
+    static Group read(Row row) {
       return new Group(
           row.getBoolean("deleted"),
           List.of(row.getArrayOfLongs("ids")),

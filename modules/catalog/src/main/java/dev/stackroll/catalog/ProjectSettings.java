@@ -1,5 +1,6 @@
 package dev.stackroll.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.SettingsSection;
@@ -39,7 +40,7 @@ public final class ProjectSettings {
   private final Database database;
   private final Caches caches;
   private final AtomicLong clearings = new AtomicLong();
-  private final com.github.benmanes.caffeine.cache.Cache<Key, Versioned<?>> cache =
+  private final Cache<Key, Versioned<?>> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(CACHE_LIFE).build();
 
   public ProjectSettings(Database database) {

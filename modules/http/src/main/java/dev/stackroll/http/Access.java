@@ -34,7 +34,7 @@ final class Access {
     this.adminTokenHash = Secrets.hash(backend.adminToken());
     this.tokens = backend.tokens();
     this.projects = backend.projects();
-    this.signIns = new SignIns(backend.analytics().database(), backend.clock());
+    this.signIns = new SignIns(backend.database(), backend.clock());
   }
 
   /**

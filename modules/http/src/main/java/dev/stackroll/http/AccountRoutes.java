@@ -19,8 +19,8 @@ final class AccountRoutes {
   private final OneTimeLinks links;
 
   AccountRoutes(Backend backend) {
-    this.accounts = new Accounts(backend.analytics().database(), backend.clock());
-    this.links = new OneTimeLinks(backend.analytics().database(), backend.clock());
+    this.accounts = new Accounts(backend.database(), backend.clock());
+    this.links = new OneTimeLinks(backend.database(), backend.clock());
   }
 
   List<Route> routes() {

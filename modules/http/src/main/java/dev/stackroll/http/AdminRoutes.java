@@ -3,13 +3,10 @@ package dev.stackroll.http;
 import static dev.stackroll.http.Route.API;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.primitives.Longs;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.ingest.DeadLetter;
 import dev.stackroll.ingest.DeadLetters;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Page;
@@ -58,22 +55,11 @@ final class AdminRoutes {
 
   private Future<Reply> listDeadLetters(Call call) {
     int limit = Reads.limit(call.parameters(), DeadLetters.MAX_LIMIT);
-    long after = call.parameters().find("after").map(AdminRoutes::cursor).orElse(0L);
+    long after = call.parameters().afterId("dead letter").orElse(0L);
     return deadLetters()
         .list(after, limit)
         .compose(letters -> letters.size() < limit ? lastPage(letters) : fullPage(letters))
         .map(page -> Links.page(call, page, AdminRoutes::view));
-  }
-
-  private static long cursor(String text) {
-    Long id = Longs.tryParse(text);
-    if (id == null) {
-      throw new Problem(
-          Problem.Code.MALFORMED_CURSOR,
-          "The cursor %s is not a dead letter's id. Follow the Link header."
-              .formatted(Text.quoted(text)));
-    }
-    return id;
   }
 
   private static Future<Page<DeadLetter>> lastPage(List<DeadLetter> letters) {

@@ -1,5 +1,6 @@
 package dev.stackroll.http;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,8 +22,7 @@ public final class Allowances {
   private final Passwords passwords;
   private final ConnectionBudget connections;
   private final SocketBudget sockets = new SocketBudget();
-  private final com.github.benmanes.caffeine.cache.Cache<Limited, KeyRate> rates =
-      Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
+  private final Cache<Limited, KeyRate> rates = Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
 
   Allowances(UploadBudget uploads, Passwords passwords, ConnectionBudget connections) {
     this.connections = connections;

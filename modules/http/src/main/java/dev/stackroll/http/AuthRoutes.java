@@ -35,7 +35,7 @@ final class AuthRoutes {
   private final Passwords passwords;
 
   AuthRoutes(Backend backend, Passwords passwords) {
-    Database database = backend.analytics().database();
+    Database database = backend.database();
     this.accounts = new Accounts(database, backend.clock());
     this.signIns = new SignIns(database, backend.clock());
     this.attempts = new SignInAttempts(database, backend.clock());

@@ -1,6 +1,7 @@
 package dev.stackroll.http;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.StackOccurrences;
@@ -8,6 +9,7 @@ import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.catalog.Tokens;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.model.Project;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.Clock;
@@ -37,6 +39,17 @@ public record Backend(
     Map<String, Supplier<Future<Void>>> storeChecks,
     MeterRegistry meters,
     Supplier<String> prometheusText) {
+
+  public Database database() {
+    return analytics.database();
+  }
+
+  /** Fails as not found if it has been deleted. */
+  Future<Project> project(long id) {
+    return projects
+        .find(id)
+        .map(found -> found.orElseThrow(() -> Missing.project(Long.toString(id))));
+  }
 
   /** Leaves out the token. */
   @Override

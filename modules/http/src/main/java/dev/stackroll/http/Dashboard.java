@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.html.HtmlEscapers;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
@@ -43,9 +44,7 @@ final class Dashboard {
 
   Dashboard(Vertx vertx, HttpSettings settings) {
     this.vertx = vertx;
-    this.baseTag =
-        BASE_TAG.formatted(
-            com.google.common.html.HtmlEscapers.htmlEscaper().escape(settings.publicPath()));
+    this.baseTag = BASE_TAG.formatted(HtmlEscapers.htmlEscaper().escape(settings.publicPath()));
   }
 
   /** Empty unless the request is for a page or an asset that exists. */

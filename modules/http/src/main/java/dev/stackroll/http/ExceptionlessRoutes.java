@@ -44,14 +44,12 @@ final class ExceptionlessRoutes {
 
   private final Backend backend;
   private final Posts posts;
-  private final Reads reads;
   private final Amendments amendments;
 
   ExceptionlessRoutes(Backend backend, HttpSettings settings) {
     this.backend = backend;
     posts = new Posts(backend, settings.maxBodyBytes());
-    reads = new Reads(backend);
-    amendments = new Amendments(backend.analytics().database(), backend.clock());
+    amendments = new Amendments(backend.database(), backend.clock());
   }
 
   /** They must be mounted before the routes that take any word for an id. */
@@ -109,7 +107,7 @@ final class ExceptionlessRoutes {
   }
 
   private Future<Reply> submit(Call call, @Nullable String type) {
-    return reads
+    return backend
         .project(call.projectId())
         .compose(
             project -> {
@@ -120,7 +118,7 @@ final class ExceptionlessRoutes {
                     return List.of();
                   };
               return posts.submit(
-                  call, project.id(), posts.submission(call, new byte[0], project.timeZone()), one);
+                  call, project, posts.submission(call, new byte[0], project.timeZone()), one);
             })
         .map(Reply.empty(200));
   }

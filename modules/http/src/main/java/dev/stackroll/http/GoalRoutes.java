@@ -28,7 +28,7 @@ final class GoalRoutes {
   private final Goals goals;
 
   GoalRoutes(Backend backend) {
-    this.goals = new Goals(backend.analytics().database());
+    this.goals = new Goals(backend.database());
   }
 
   List<Route> routes() {

@@ -27,7 +27,7 @@ final class GroupingRoutes {
   GroupingRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
     this.backend = backend;
-    files = new SourceMapFiles(backend.analytics().database());
+    files = new SourceMapFiles(backend.database());
   }
 
   List<Route> routes() {

@@ -36,7 +36,7 @@ public record HttpSettings(
   }
 
   /** The public URL, with no slash at its end. */
-  @Nullable String publicBase() {
+  public @Nullable String publicBase() {
     return publicUrl == null
         ? null
         : CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());

@@ -54,13 +54,6 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   public static Future<Deployment> deploy(
-      Vertx vertx, HttpSettings settings, Backend backend, int instances) {
-    return deploy(
-        vertx, settings, backend, Allowances.of(vertx, settings, backend.meters()), instances);
-  }
-
-  /** With allowances that other ways in draw on too. */
-  public static Future<Deployment> deploy(
       Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances, int instances) {
     var boundPort = new AtomicInteger();
     return vertx

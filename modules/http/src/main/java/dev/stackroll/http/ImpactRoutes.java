@@ -132,7 +132,7 @@ final class ImpactRoutes {
    */
   private Future<Optional<Goal>> goal(Call call, long projectId) {
     Optional<String> asked = call.parameters().find("goal").map(String::strip);
-    return new Goals(backend.analytics().database())
+    return new Goals(backend.database())
         .list(projectId)
         .map(
             all ->

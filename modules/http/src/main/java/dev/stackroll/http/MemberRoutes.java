@@ -15,7 +15,7 @@ final class MemberRoutes {
   private final Members members;
 
   MemberRoutes(Backend backend) {
-    this.members = new Members(backend.analytics().database());
+    this.members = new Members(backend.database());
   }
 
   List<Route> routes() {

@@ -21,10 +21,6 @@ final class Missing {
     return of("event", id);
   }
 
-  static Problem token(String id) {
-    return of("token", id);
-  }
-
   static Problem of(String kind, String id) {
     return new Problem(
         NOT_FOUND,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
 import dev.stackroll.model.Json;
 import java.io.IOException;
 import java.util.List;
@@ -35,10 +36,8 @@ final class OpenApi {
     ObjectNode document = Json.object();
     for (String part : PARTS) {
       String yaml =
-          com.google.common.io.Resources.toString(
-              com.google.common.io.Resources.getResource(
-                  OpenApi.class, "openapi/" + part + ".yaml"),
-              UTF_8);
+          Resources.toString(
+              Resources.getResource(OpenApi.class, "openapi/" + part + ".yaml"), UTF_8);
       JsonNode tree = Json.MAPPER.valueToTree(new Yaml().load(yaml));
       Json.MAPPER.readerForUpdating(document).readValue(tree);
     }

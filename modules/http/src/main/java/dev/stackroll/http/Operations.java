@@ -55,7 +55,7 @@ public final class Operations {
     reads = new Reads(backend);
     rankings = new Rankings(vertx, reads);
     posts = new Posts(backend, settings.maxBodyBytes());
-    namedProjects = new NamedProjects(backend.analytics().database(), backend.projects());
+    namedProjects = new NamedProjects(backend.database(), backend.projects());
   }
 
   /** As the holder of a key or token. The answer is a JSON object in UTF-8. */
@@ -131,7 +131,7 @@ public final class Operations {
   }
 
   private Future<Receipt> post(Caller caller, OperationRequest request, Format format) {
-    return reads
+    return backend
         .project(projectOf(caller, request))
         .compose(
             project -> {

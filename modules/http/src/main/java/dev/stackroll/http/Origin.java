@@ -3,6 +3,7 @@ package dev.stackroll.http;
 import dev.stackroll.model.Text;
 import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param port null for the scheme's own
  */
 record Origin(@Nullable String scheme, String host, @Nullable String port) {
-  private static final java.util.regex.Pattern FORM =
-      java.util.regex.Pattern.compile(
+  private static final Pattern FORM =
+      Pattern.compile(
           "(?:([a-z][a-z0-9+.-]*+)://)?((?:\\*\\.)?[a-z0-9_.-]++|\\[[0-9a-f:.]++])(?::(\\d{1,5}))?/?");
 
   static Optional<Origin> parse(String text) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -108,6 +109,20 @@ final class Parameters {
   /** Null unless the caller names one. */
   @Nullable ZoneId zone() {
     return Zones.parse(find("time_zone").orElse(null), find("offset").orElse(null)).orElse(null);
+  }
+
+  /** The cursor of a list that pages by the ids of that kind of row. */
+  Optional<Long> afterId(String kind) {
+    return find("after")
+        .map(
+            text ->
+                Optional.ofNullable(Longs.tryParse(text))
+                    .orElseThrow(
+                        () ->
+                            new Problem(
+                                Problem.Code.MALFORMED_CURSOR,
+                                "The cursor %s is not a %s's id. Follow the Link header."
+                                    .formatted(Text.quoted(text), kind))));
   }
 
   Optional<Integer> number(String name, int least, int most) {

@@ -30,27 +30,31 @@ final class Posts {
       Pattern.compile(";\\s*charset=\"?([^\";\\s]+)", Pattern.CASE_INSENSITIVE);
 
   private final Backend backend;
-  private final Reads reads;
   private final int maxBodyBytes;
 
   Posts(Backend backend, int maxBodyBytes) {
     this.backend = backend;
-    this.reads = new Reads(backend);
     this.maxBodyBytes = maxBodyBytes;
   }
 
   /** To the caller's project. */
   Future<Receipt> submit(Call call, Format format) {
-    return read(call, call.projectId())
-        .compose(post -> submit(call, call.projectId(), post, format));
-  }
-
-  Future<Receipt> submit(Call call, long projectId, Submission post, Format format) {
-    return reads
-        .project(projectId)
+    return backend
+        .project(call.projectId())
         .compose(
             project ->
-                submit(call.caller(), project, post, call.header("Idempotency-Key"), format));
+                call.body(maxBodyBytes)
+                    .compose(
+                        body ->
+                            submit(
+                                call,
+                                project,
+                                submission(call, body, project.timeZone()),
+                                format)));
+  }
+
+  Future<Receipt> submit(Call call, Project project, Submission post, Format format) {
+    return submit(call.caller(), project, post, call.header("Idempotency-Key"), format);
   }
 
   Future<Receipt> submit(
@@ -86,14 +90,6 @@ final class Posts {
                           return new Receipt(
                               receipt.accepted() + tracker.dropped().size(), receipt.rejected());
                         }));
-  }
-
-  private Future<Submission> read(Call call, long projectId) {
-    return reads
-        .project(projectId)
-        .compose(
-            project ->
-                call.body(maxBodyBytes).map(body -> submission(call, body, project.timeZone())));
   }
 
   Submission submission(Call call, byte[] body, ZoneId zone) {

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class ProjectRoutes {
   static final String[] NEW_FIELDS = {"name", "time_zone"};
 
+  private final Backend backend;
   private final Projects projects;
-  private final Reads reads;
 
   ProjectRoutes(Backend backend) {
+    this.backend = backend;
     this.projects = backend.projects();
-    this.reads = new Reads(backend);
   }
 
   List<Route> routes() {
@@ -65,9 +65,7 @@ final class ProjectRoutes {
   }
 
   private Future<Reply> show(Call call) {
-    return reads
-        .project(call.caller().onlyProject().orElseThrow())
-        .map(project -> Reply.ok(view(call, project)));
+    return backend.project(call.projectId()).map(project -> Reply.ok(view(call, project)));
   }
 
   private Future<Reply> rename(Call call) {

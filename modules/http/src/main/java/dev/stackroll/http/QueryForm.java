@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.stackroll.filter.Zones;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Problem;
@@ -29,8 +31,8 @@ record QueryForm(Form form) {
   private static final List<String> OF_CHOICE = List.of("event", "stack", "filter");
   private static final List<String> OF_SEGMENT =
       List.of("scope", "event", "stack", "filter", "exclude");
-  private static final com.google.re2j.Pattern SEGMENT_IN_WORDS =
-      com.google.re2j.Pattern.compile(
+  private static final Pattern SEGMENT_IN_WORDS =
+      Pattern.compile(
           "(?is)\\s*(not\\s+)?(visitor|session)s?\\s+with(out)?\\s+(?:stack:(\\S+)|\"([^\"]+)\"|([^\\s\":]+))(?:\\s+where\\s+(\\S.*))?\\s*");
 
   Optional<String> text(String name) {
@@ -123,7 +125,7 @@ record QueryForm(Form form) {
 
   /** From words such as {@code visitors with purchase where country:DE}. */
   private static Segment segment(String words) {
-    com.google.re2j.Matcher parts = SEGMENT_IN_WORDS.matcher(words);
+    Matcher parts = SEGMENT_IN_WORDS.matcher(words);
     if (!parts.matches()) {
       throw new Problem(
           Problem.Code.INVALID_REQUEST,

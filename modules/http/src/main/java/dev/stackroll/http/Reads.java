@@ -84,7 +84,7 @@ final class Reads {
     if (asked.isPresent() || caller.onlyProject().isEmpty()) {
       return Future.succeededFuture(asked.orElse(ZoneOffset.UTC));
     }
-    return project(caller.onlyProject().get()).map(Project::timeZone);
+    return backend.project(caller.onlyProject().get()).map(Project::timeZone);
   }
 
   static ListQuery listQuery(Parameters parameters, Selection selection, Extra... always) {
@@ -159,20 +159,13 @@ final class Reads {
                     .orElseThrow(() -> Missing.stack(id)));
   }
 
-  Future<Project> project(long id) {
-    return backend
-        .projects()
-        .find(id)
-        .map(found -> found.orElseThrow(() -> Missing.project(Long.toString(id))));
-  }
-
   /** Shows each row of a page together with its project. */
   <T> Future<Page<JsonNode>> withProjects(
       Page<T> page, Function<T, Long> projectId, BiFunction<T, Project, JsonNode> view) {
     Map<Long, Future<Project>> projects = new HashMap<>();
     List<Future<JsonNode>> rows = new ArrayList<>();
     for (T row : page.rows()) {
-      Future<Project> project = projects.computeIfAbsent(projectId.apply(row), this::project);
+      Future<Project> project = projects.computeIfAbsent(projectId.apply(row), backend::project);
       rows.add(project.map(found -> view.apply(row, found)));
     }
     return Future.all(rows).map(all -> page.withRows(all.<JsonNode>list()));

@@ -13,7 +13,6 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -37,7 +36,7 @@ final class RulesRoutes {
     return List.of(
         Route.get(
             RULES, Need.READ, call -> services.rules().current(call.projectId()).map(this::show)),
-        new Route(HttpMethod.PATCH, RULES, Need.MANAGE, this::change),
+        Route.patch(RULES, Need.MANAGE, this::change),
         Route.get(DEFINITIONS, Need.READ, this::listDefinitions),
         Route.post(DEFINITIONS, Need.MANAGE, this::addDefinition),
         Route.get(

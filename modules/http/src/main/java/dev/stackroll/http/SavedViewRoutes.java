@@ -25,7 +25,7 @@ final class SavedViewRoutes {
   private final SavedViews views;
 
   SavedViewRoutes(Backend backend) {
-    this.views = new SavedViews(backend.analytics().database());
+    this.views = new SavedViews(backend.database());
   }
 
   List<Route> routes() {

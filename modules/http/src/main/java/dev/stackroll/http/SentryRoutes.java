@@ -36,7 +36,7 @@ final class SentryRoutes {
     maxBodyBytes = settings.maxBodyBytes();
     posts = new Posts(backend, maxBodyBytes);
     reads = new Reads(backend);
-    health = new ReleaseHealth(backend.analytics().database());
+    health = new ReleaseHealth(backend.database());
   }
 
   List<Route> routes() {

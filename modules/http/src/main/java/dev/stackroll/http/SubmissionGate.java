@@ -7,19 +7,17 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Holds the users of a project's keys to its origins and rates. */
 final class SubmissionGate {
-  private static final java.util.regex.Pattern PATH_OF_URL =
-      java.util.regex.Pattern.compile("(?<![:/])/.*");
+  private static final Pattern PATH_OF_URL = Pattern.compile("(?<![:/])/.*");
 
   private final Backend backend;
-  private final Reads reads;
   private final Allowances allowances;
 
   SubmissionGate(Backend backend, Allowances allowances) {
     this.backend = backend;
-    this.reads = new Reads(backend);
     this.allowances = allowances;
   }
 
@@ -36,7 +34,7 @@ final class SubmissionGate {
   private Future<Caller> admit(
       Route.Need need, Caller holder, String key, Optional<String> origin) {
     long projectId = holder.onlyProject().orElseThrow();
-    return reads
+    return backend
         .project(projectId)
         .compose(
             project ->

@@ -3,7 +3,6 @@ package dev.stackroll.http;
 import static dev.stackroll.http.Route.API;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.primitives.Longs;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Token;
 import dev.stackroll.catalog.Token.Role;
@@ -77,14 +76,14 @@ final class TokenRoutes {
   }
 
   private Future<Reply> revoke(Call call) {
-    String text = call.pathParameter("id");
-    Long id = Longs.tryParse(text);
-    Future<Boolean> revoked = id == null ? Future.succeededFuture(false) : tokens.revoke(id);
-    return revoked.compose(
-        existed ->
-            existed
-                ? Future.succeededFuture(Reply.noContent())
-                : Future.failedFuture(Missing.token(text)));
+    long id = call.numericId("id", "token");
+    return tokens
+        .revoke(id)
+        .compose(
+            existed ->
+                existed
+                    ? Future.succeededFuture(Reply.noContent())
+                    : Future.failedFuture(Missing.of("token", Long.toString(id))));
   }
 
   private static ObjectNode view(Token token) {

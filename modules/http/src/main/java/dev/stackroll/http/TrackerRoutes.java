@@ -1,5 +1,6 @@
 package dev.stackroll.http;
 
+import com.google.common.io.Resources;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,8 +26,7 @@ final class TrackerRoutes {
 
     private static byte[] read() {
       try {
-        return com.google.common.io.Resources.toByteArray(
-            com.google.common.io.Resources.getResource("dev/stackroll/web/script.js"));
+        return Resources.toByteArray(Resources.getResource("dev/stackroll/web/script.js"));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -22,12 +22,10 @@ import java.util.List;
 final class TrackingRoutes {
   private final Backend backend;
   private final Posts posts;
-  private final Reads reads;
 
   TrackingRoutes(Backend backend, HttpSettings settings) {
     this.backend = backend;
     posts = new Posts(backend, settings.maxBodyBytes());
-    reads = new Reads(backend);
   }
 
   List<Route> routes() {
@@ -70,7 +68,7 @@ final class TrackingRoutes {
     return call.body(BrowserEvent.MAX_BYTES)
         .map(PlausibleEvent::read)
         .compose(this::projectsOf)
-        .compose(ids -> reads.project(ids.get(0)))
+        .compose(ids -> backend.project(ids.get(0)))
         .map(Project::key);
   }
 
@@ -134,6 +132,9 @@ final class TrackingRoutes {
     return posts.withTracker(
         projectId,
         told == null ? backend.tracking().places() : address -> told,
-        tracker -> posts.submit(call, projectId, post, event.format(tracker)));
+        tracker ->
+            backend
+                .project(projectId)
+                .compose(project -> posts.submit(call, project, post, event.format(tracker))));
   }
 }

@@ -1,7 +1,6 @@
 package dev.stackroll.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.primitives.Longs;
 import dev.stackroll.alerts.Alerts;
 import dev.stackroll.alerts.Delivery;
 import dev.stackroll.alerts.DeliveryLog;
@@ -12,7 +11,6 @@ import dev.stackroll.alerts.Webhooks;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -31,8 +29,8 @@ final class WebhookRoutes {
   WebhookRoutes(Vertx vertx, Backend backend) {
     this.vertx = vertx;
     this.backend = backend;
-    webhooks = new Webhooks(backend.analytics().database());
-    log = new DeliveryLog(backend.analytics().database());
+    webhooks = new Webhooks(backend.database());
+    log = new DeliveryLog(backend.database());
   }
 
   List<Route> routes() {
@@ -88,8 +86,7 @@ final class WebhookRoutes {
 
   private Future<Reply> listDeliveries(Call call) {
     int limit = Reads.limit(call.parameters(), MAX_LIMIT);
-    long belowId =
-        call.parameters().find("after").map(WebhookRoutes::cursor).orElse(Long.MAX_VALUE);
+    long belowId = call.parameters().afterId("delivery").orElse(Long.MAX_VALUE);
     return named(call)
         .compose(webhook -> log.page(webhook, belowId, limit))
         .map(page -> Links.page(call, page, WebhookRoutes::deliveryView));
@@ -116,17 +113,6 @@ final class WebhookRoutes {
                             && problem.code() == Problem.Code.UNPROCESSABLE
                         ? Refusal.ofField("url", problem.getMessage())
                         : failure));
-  }
-
-  private static long cursor(String text) {
-    Long id = Longs.tryParse(text);
-    if (id == null) {
-      throw new Problem(
-          Problem.Code.MALFORMED_CURSOR,
-          "The cursor %s is not a delivery's id. Follow the Link header."
-              .formatted(Text.quoted(text)));
-    }
-    return id;
   }
 
   private static Problem missing(Call call) {

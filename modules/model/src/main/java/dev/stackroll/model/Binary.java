@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Shorts;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +37,7 @@ public final class Binary {
         throw new IllegalArgumentException("bytes are left over");
       }
       return value;
-    } catch (java.nio.BufferUnderflowException e) {
+    } catch (BufferUnderflowException e) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE, what + " is truncated. Restore it from a backup.", e);
     } catch (IllegalArgumentException | ArithmeticException e) {
@@ -61,7 +63,7 @@ public final class Binary {
 
   public static byte[] take(ByteBuffer in, int length) {
     if (length < 0 || length > in.remaining()) {
-      throw new java.nio.BufferUnderflowException();
+      throw new BufferUnderflowException();
     }
     byte[] bytes = new byte[length];
     in.get(bytes);
@@ -74,7 +76,7 @@ public final class Binary {
       out.writeShort(MISSING);
     } else {
       byte[] bytes = text.getBytes(UTF_8);
-      out.writeShort(com.google.common.primitives.Shorts.checkedCast(bytes.length));
+      out.writeShort(Shorts.checkedCast(bytes.length));
       out.write(bytes);
     }
   }

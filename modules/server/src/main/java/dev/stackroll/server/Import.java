@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -141,8 +142,7 @@ final class Import implements Callable<Integer> {
         InputStream plain =
             Text.lower(file.toString()).endsWith(".gz") ? new GZIPInputStream(bytes) : bytes;
         return new InputStreamReader(
-            org.apache.commons.io.input.BOMInputStream.builder().setInputStream(plain).get(),
-            charset.newDecoder());
+            BOMInputStream.builder().setInputStream(plain).get(), charset.newDecoder());
       }
     };
   }

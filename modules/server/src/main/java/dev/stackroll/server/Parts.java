@@ -158,7 +158,7 @@ final class Parts {
             .await();
     teardown.addAsync(writePath::stop);
     Services services =
-        services(database, postgres, elasticsearch, writePath, new Projects(database));
+        services(database, postgres, elasticsearch, writePath, new Projects(database, caches));
     deployQueries(services);
     deployChores(services, teardown);
     return services;

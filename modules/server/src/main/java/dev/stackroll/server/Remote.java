@@ -3,6 +3,7 @@ package dev.stackroll.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Enums;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import dev.stackroll.model.Json;
@@ -11,9 +12,11 @@ import dev.stackroll.model.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -23,6 +26,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** The commands' client of the API. It blocks, and retries, so every request must be repeatable. */
@@ -181,9 +185,9 @@ final class Remote {
   /** A server that was never there is more likely a wrong URL than a restart, so that is thrown. */
   private Problem noAnswer(IOException cause) {
     if (!reached
-        && (cause instanceof java.net.ConnectException
-            || cause instanceof java.net.http.HttpConnectTimeoutException
-            || cause instanceof javax.net.ssl.SSLException)) {
+        && (cause instanceof ConnectException
+            || cause instanceof HttpConnectTimeoutException
+            || cause instanceof SSLException)) {
       throw new Problem(
           Problem.Code.MISCONFIGURED,
           "No server can be reached at %s (%s). Start it, or give --url.".formatted(server, cause));
@@ -202,7 +206,7 @@ final class Remote {
     Problem.Code byStatus =
         response.statusCode() == 413 ? Problem.Code.TOO_LARGE : Problem.Code.STORAGE_FAILURE;
     return new Problem(
-        com.google.common.base.Enums.getIfPresent(
+        Enums.getIfPresent(
                 Problem.Code.class, problem.path("code").asText().toUpperCase(Locale.ROOT))
             .or(byStatus),
         problem

@@ -74,7 +74,7 @@ final class RemoteOptions {
   }
 
   private URI server() {
-    String text = Strings.isNullOrEmpty(url) ? localUrl(localSettings().http()) : url.strip();
+    String text = Strings.isNullOrEmpty(url) ? localUrl() : url.strip();
     try {
       var server = new URI(CharMatcher.is('/').trimTrailingFrom(text));
       if (server.getHost() != null && text.matches("https?://[^@?#]+")) {
@@ -87,9 +87,9 @@ final class RemoteOptions {
         Problem.Code.MISCONFIGURED, "The server's URL must read http[s]://HOST[:PORT][/PATH].");
   }
 
-  private static String localUrl(HttpSettings http) {
-    String host = Welcome.EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
-    return "http://" + com.google.common.net.HostAndPort.fromParts(host, http.port());
+  private String localUrl() {
+    HttpSettings http = localSettings().http();
+    return Welcome.ownUrl(http, http.port());
   }
 
   /** The local admin token never leaves this machine unless it is named. */

@@ -1,5 +1,7 @@
 package dev.stackroll.server;
 
+import dev.stackroll.alerts.AlertsVerticle;
+import dev.stackroll.alerts.Guard;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.bus.LocalBusVerticle;
 import dev.stackroll.catalog.Projects;
@@ -88,7 +90,18 @@ public final class Stackroll implements AutoCloseable {
     teardown.addAsync(vertx::close);
     Backend backend =
         Parts.deploy(vertx, settings, stores, adminToken, places, clock, meters, teardown);
-    Alerting.start(vertx, settings, backend, listening, teardown);
+    String alerts =
+        vertx
+            .deployVerticle(
+                new AlertsVerticle(
+                    backend.database(),
+                    new Guard(settings.alertNetworks()),
+                    settings.http().publicUrl(),
+                    clock,
+                    meters,
+                    listening))
+            .await();
+    teardown.addAsync(() -> vertx.undeploy(alerts));
     Entrances entrances = Entrances.open(vertx, settings, asked.withHttp(), backend, teardown);
     String url =
         Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());
@@ -137,7 +150,7 @@ public final class Stackroll implements AutoCloseable {
 
   /** A new one-time link that creates the first account, unless there is an account. */
   public Future<Optional<String>> issueSetupLink() {
-    return new OneTimeLinks(backend.analytics().database(), backend.clock())
+    return new OneTimeLinks(backend.database(), backend.clock())
         .issueForSetup()
         .map(issued -> issued.map(link -> link.url(url)));
   }

@@ -1,21 +1,20 @@
 package dev.stackroll.server;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.Text;
-import java.net.URI;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a server prints once it is ready: enough to post an event and see it ranked. */
 final class Welcome {
-  static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
+  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
 
   private static final String TEXT =
       """
@@ -80,14 +79,10 @@ final class Welcome {
   }
 
   static String url(HttpSettings http, int port) {
-    URI publicUrl = http.publicUrl();
-    if (publicUrl != null) {
-      return CharMatcher.is('/').trimTrailingFrom(publicUrl.toASCIIString());
-    }
-    return ownUrl(http, port);
+    return requireNonNullElse(http.publicBase(), ownUrl(http, port));
   }
 
-  private static String ownUrl(HttpSettings http, int port) {
+  static String ownUrl(HttpSettings http, int port) {
     String host = EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
     return "http://" + HostAndPort.fromParts(host, port);
   }

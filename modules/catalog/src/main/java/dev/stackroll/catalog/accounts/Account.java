@@ -1,6 +1,7 @@
 package dev.stackroll.catalog.accounts;
 
 import dev.stackroll.catalog.Sql;
+import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public record Account(
   static final String COLUMNS =
       "accounts.id, email, name, server_admin, password_hash, accounts.created_at";
 
-  static Account read(io.vertx.sqlclient.Row row) {
+  static Account read(Row row) {
     return new Account(
         row.getLong("id"),
         row.getString("email"),

@@ -1,5 +1,6 @@
 package dev.stackroll.catalog.accounts;
 
+import com.google.common.base.Enums;
 import dev.stackroll.model.Text;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,9 +17,7 @@ public enum ProjectRole {
   }
 
   public static Optional<ProjectRole> parse(String text) {
-    return com.google.common.base.Enums.getIfPresent(
-            ProjectRole.class, text.toUpperCase(Locale.ROOT))
-        .toJavaUtil();
+    return Enums.getIfPresent(ProjectRole.class, text.toUpperCase(Locale.ROOT)).toJavaUtil();
   }
 
   public boolean includes(ProjectRole other) {
