@@ -65,8 +65,8 @@ public final class AlertsVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     Resolver resolver = Resolver.system(vertx, Sender.MAX_SENDING + Sender.MAX_TESTING);
-    var courier = new Courier(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
-    sender = new Sender(database, courier, publicUrl, clock, metrics);
+    var poster = new Poster(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
+    sender = new Sender(database, poster, publicUrl, clock, metrics);
     announcer = new Announcer(vertx, database, clock, metrics, sender::wake);
     Future.fromCompletionStage(listening, context).onSuccess(ready -> announcer.start());
     vertx.setPeriodic(1, TICK.toMillis(), tick -> tick());

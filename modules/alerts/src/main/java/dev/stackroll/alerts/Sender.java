@@ -33,7 +33,7 @@ final class Sender {
 
   private final Outbox outbox;
   private final DeliveryLog log;
-  private final Courier courier;
+  private final Poster poster;
   private final @Nullable URI publicUrl;
   private final Clock clock;
   private final AlertMetrics metrics;
@@ -43,13 +43,13 @@ final class Sender {
 
   Sender(
       Database database,
-      Courier courier,
+      Poster poster,
       @Nullable URI publicUrl,
       Clock clock,
       AlertMetrics metrics) {
     outbox = new Outbox(database);
     log = new DeliveryLog(database);
-    this.courier = courier;
+    this.poster = poster;
     this.publicUrl = publicUrl;
     this.clock = clock;
     this.metrics = metrics;
@@ -125,6 +125,6 @@ final class Sender {
             Signatures.headers(webhook.secret(), "msg_" + messageId, clock.instant(), body));
     headers.put("Content-Type", "application/json");
     headers.put("User-Agent", "Stackroll");
-    return courier.post(webhook.definition().target(), headers, body);
+    return poster.post(webhook.definition().target(), headers, body);
   }
 }

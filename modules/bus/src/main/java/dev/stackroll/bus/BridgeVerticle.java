@@ -22,7 +22,7 @@ public final class BridgeVerticle extends VerticleBase {
   private final BridgeSettings settings;
   private final Operations operations;
   private final MeterRegistry meters;
-  private final Wires wires;
+  private final Connections connections;
   private final Underway underway = new Underway();
   private volatile int port;
 
@@ -30,7 +30,7 @@ public final class BridgeVerticle extends VerticleBase {
     this.settings = settings;
     this.operations = operations;
     this.meters = meters;
-    this.wires = new Wires(settings);
+    this.connections = new Connections(settings);
   }
 
   /** The one that is bound, once it is deployed. */
@@ -40,7 +40,7 @@ public final class BridgeVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    Gauge.builder("stackroll.bridge.connections", wires::count)
+    Gauge.builder("stackroll.bridge.connections", connections::count)
         .description("Open connections of the TCP event-bus bridge")
         .register(meters);
     var subscriptions = new Subscriptions(vertx, operations, meters);
@@ -54,18 +54,18 @@ public final class BridgeVerticle extends VerticleBase {
   /** Vert.x then closes the listener. */
   @Override
   public Future<?> stop() {
-    return underway.finish().andThen(finished -> wires.cutAll());
+    return underway.finish().andThen(finished -> connections.cutAll());
   }
 
   private void accept(NetSocket socket, Subscriptions subscriptions) {
-    var wire = new Wire(vertx, socket, settings, wires);
-    if (wires.add(wire)) {
-      new Conversation(vertx, wire, settings, operations, subscriptions, underway).start();
+    var connection = new Connection(vertx, socket, settings, connections);
+    if (connections.add(connection)) {
+      new Conversation(vertx, connection, settings, operations, subscriptions, underway).start();
     } else {
-      wire.refuse(
+      connection.refuse(
           FailureCode.OVERLOADED,
           "The bridge has its limit of %d connections. Share one, or try again shortly."
-              .formatted(Wires.MAX_CONNECTIONS));
+              .formatted(Connections.MAX_CONNECTIONS));
     }
   }
 }

@@ -27,7 +27,7 @@ final class Conversation {
   private static final byte[] DONE = "{}".getBytes(UTF_8);
 
   private final Vertx vertx;
-  private final Wire wire;
+  private final Connection connection;
   private final Operations operations;
   private final Subscriptions subscriptions;
   private final Underway underway;
@@ -44,13 +44,13 @@ final class Conversation {
 
   Conversation(
       Vertx vertx,
-      Wire wire,
+      Connection connection,
       BridgeSettings settings,
       Operations operations,
       Subscriptions subscriptions,
       Underway underway) {
     this.vertx = vertx;
-    this.wire = wire;
+    this.connection = connection;
     this.operations = operations;
     this.subscriptions = subscriptions;
     this.underway = underway;
@@ -59,10 +59,11 @@ final class Conversation {
   }
 
   void start() {
-    wire.ended()
+    connection
+        .ended()
         .onComplete(
             ended -> {
-              PublicNotice.ADDRESSES.forEach(address -> subscriptions.remove(wire, address));
+              PublicNotice.ADDRESSES.forEach(address -> subscriptions.remove(connection, address));
               if (hasQueried && unanswered > 0) {
                 Analytics.abandon(vertx, ticket);
               }
@@ -73,7 +74,7 @@ final class Conversation {
   private void readOn() {
     if (!reading && unanswered < MAX_UNANSWERED && unansweredBytes <= maxUnansweredBytes) {
       reading = true;
-      wire.next(this::hear);
+      connection.next(this::hear);
     }
   }
 
@@ -88,13 +89,14 @@ final class Conversation {
             frame ->
                 frame.succeeded()
                     ? answer(frame.result())
-                    : wire.write(OutboundFrames.error(null, null, CodedFailure.of(frame.cause())))
+                    : connection
+                        .write(OutboundFrames.error(null, null, CodedFailure.of(frame.cause())))
                         .mapEmpty());
     answered.onComplete(
         written -> {
           unanswered--;
           unansweredBytes -= bytes;
-          wire.release(bytes);
+          connection.release(bytes);
           readOn();
         });
     // Requests run side by side. Any other frame takes effect before the next is read.
@@ -110,7 +112,7 @@ final class Conversation {
 
   private Future<Void> answer(InboundFrame frame) {
     if ("ping".equals(frame.type())) {
-      return wire.write(OutboundFrames.pong()).mapEmpty();
+      return connection.write(OutboundFrames.pong()).mapEmpty();
     }
     String replyAddress = frame.replyAddress();
     String errorAddress =
@@ -123,11 +125,13 @@ final class Conversation {
                         reply ->
                             replyAddress == null
                                 ? Future.succeededFuture()
-                                : wire.write(OutboundFrames.reply(replyAddress, reply))
+                                : connection
+                                    .write(OutboundFrames.reply(replyAddress, reply))
                                     .<Void>mapEmpty()))
         .recover(
             failure ->
-                wire.write(
+                connection
+                    .write(
                         OutboundFrames.error(
                             errorAddress, frame.address(), CodedFailure.of(failure)))
                     .mapEmpty());
@@ -141,10 +145,10 @@ final class Conversation {
       case "send" -> request(frame);
       case "register" ->
           subscriptions
-              .add(wire, noticeAddress(frame), frame.requireToken(), frame.projectId())
+              .add(connection, noticeAddress(frame), frame.requireToken(), frame.projectId())
               .map(DONE);
       case "unregister" -> {
-        subscriptions.remove(wire, noticeAddress(frame));
+        subscriptions.remove(connection, noticeAddress(frame));
         yield Future.succeededFuture(DONE);
       }
       case "publish" ->
@@ -169,7 +173,7 @@ final class Conversation {
             frame.projectId(),
             frame.idempotencyKey(),
             frame.body(),
-            wire.peer(),
+            connection.peer(),
             ticket));
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscriptions {
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
 
-  private record Place(Wire wire, String address) {}
+  private record Place(Connection connection, String address) {}
 
   /** Asks which projects a subscriber may read now. */
   private interface Authority {
@@ -48,14 +48,14 @@ final class Subscriptions {
   }
 
   /** Replaces the connection's earlier subscription to this address. */
-  Future<?> add(Wire wire, String address, String token, @Nullable String projectId) {
+  Future<?> add(Connection connection, String address, String token, @Nullable String projectId) {
     Authority authority = () -> operations.readableBy(token, projectId);
     return authority
         .scope()
         .onSuccess(
             scope -> {
-              if (!wire.ended().isComplete()) {
-                current.put(new Place(wire, address), authority);
+              if (!connection.ended().isComplete()) {
+                current.put(new Place(connection, address), authority);
                 if (feed == null) {
                   feed = new NoticeFeed(vertx, meters, this::deliver);
                 }
@@ -63,8 +63,8 @@ final class Subscriptions {
             });
   }
 
-  void remove(Wire wire, String address) {
-    current.remove(new Place(wire, address));
+  void remove(Connection connection, String address) {
+    current.remove(new Place(connection, address));
     if (current.isEmpty() && feed != null) {
       feed.close();
       feed = null;
@@ -91,7 +91,7 @@ final class Subscriptions {
                               }
                               if (access.succeeded()) {
                                 send(
-                                    place.wire(),
+                                    place.connection(),
                                     round.framesFor(place.address(), access.result()));
                               } else {
                                 end(place, access.cause());
@@ -100,16 +100,16 @@ final class Subscriptions {
     return Future.join(checks).otherwiseEmpty();
   }
 
-  private static void send(Wire wire, Buffer frames) {
+  private static void send(Connection connection, Buffer frames) {
     if (frames.length() > 0) {
-      wire.write(frames);
+      connection.write(frames);
     }
   }
 
   private void end(Place place, Throwable cause) {
-    remove(place.wire(), place.address());
+    remove(place.connection(), place.address());
     place
-        .wire()
+        .connection()
         .write(OutboundFrames.error(place.address(), place.address(), CodedFailure.of(cause)));
   }
 }

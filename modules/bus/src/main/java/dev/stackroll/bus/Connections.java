@@ -7,26 +7,26 @@ import java.util.List;
 import java.util.Set;
 
 /** The bridge's connections, and the limits that they share. All are used on one event loop. */
-final class Wires {
+final class Connections {
   static final int MAX_CONNECTIONS = 256;
 
   private final long maxBytes;
-  private final Set<Wire> open = new HashSet<>();
+  private final Set<Connection> open = new HashSet<>();
   private long inboundBytes;
   private long outboundBytes;
 
-  Wires(BridgeSettings settings) {
+  Connections(BridgeSettings settings) {
     // The largest frame must fit, also where the two limits are equal.
     maxBytes = settings.maxBytesInFlight() + BridgeSettings.ENVELOPE_BYTES;
   }
 
   /** False if there is no room for it. */
-  boolean add(Wire wire) {
+  boolean add(Connection connection) {
     if (open.size() >= MAX_CONNECTIONS) {
       return false;
     }
-    open.add(wire);
-    wire.ended().onComplete(ended -> open.remove(wire));
+    open.add(connection);
+    connection.ended().onComplete(ended -> open.remove(connection));
     return true;
   }
 
@@ -52,11 +52,11 @@ final class Wires {
    */
   void makeRoomToWrite() {
     while (outboundBytes > maxBytes && !open.isEmpty()) {
-      Collections.max(open, Comparator.comparingLong(Wire::unwrittenBytes)).cut();
+      Collections.max(open, Comparator.comparingLong(Connection::unwrittenBytes)).cut();
     }
   }
 
   void cutAll() {
-    List.copyOf(open).forEach(Wire::cut);
+    List.copyOf(open).forEach(Connection::cut);
   }
 }

@@ -20,13 +20,13 @@ import org.slf4j.LoggerFactory;
  * One connection's bytes. It reads a frame at a time, only when asked, and counts what it holds
  * each way.
  */
-final class Wire {
-  private static final Logger LOG = LoggerFactory.getLogger(Wire.class);
+final class Connection {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   private final Vertx vertx;
   private final NetSocket socket;
   private final BridgeSettings settings;
-  private final Wires all;
+  private final Connections all;
   private final RecordParser parser = RecordParser.newFixed(Integer.BYTES);
   private final Promise<Void> ended = Promise.promise();
 
@@ -39,7 +39,7 @@ final class Wire {
   private long unreadBytes;
   private long unwrittenBytes;
 
-  Wire(Vertx vertx, NetSocket socket, BridgeSettings settings, Wires all) {
+  Connection(Vertx vertx, NetSocket socket, BridgeSettings settings, Connections all) {
     this.vertx = vertx;
     this.socket = socket;
     this.settings = settings;

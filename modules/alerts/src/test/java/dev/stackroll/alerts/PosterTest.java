@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every address here is a server of this test on loopback, and every name is made up. */
-class CourierTest {
+class PosterTest {
   private static final String OPEN = "127.0.0.1";
   private static final String CLOSED = "127.0.0.2";
 
@@ -230,7 +230,7 @@ class CourierTest {
                   names.get(name).stream().map(InetAddresses::forString).toList())
               : Future.failedFuture(new UnknownHostException(name));
         };
-    return new Courier(vertx, clientOptions, guard, resolver, timeout)
+    return new Poster(vertx, clientOptions, guard, resolver, timeout)
         .post(
             Target.parse(url).orElseThrow(),
             Map.of("webhook-signature", "signed"),

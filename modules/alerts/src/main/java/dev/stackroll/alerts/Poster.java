@@ -34,8 +34,8 @@ import org.slf4j.LoggerFactory;
  * Posts a message, only ever to an address that the guard has just passed. Each post has a
  * connection of its own, which is closed at the reply's headers: no body is read.
  */
-final class Courier {
-  private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
+final class Poster {
+  private static final Logger LOG = LoggerFactory.getLogger(Poster.class);
   private static final int MAX_REDIRECTS = 3;
 
   /** A 303 asks for a GET, which would lose the message. */
@@ -50,7 +50,7 @@ final class Courier {
   private final Duration timeout;
 
   /** The timeout is for a whole attempt, with its lookups and redirects. */
-  Courier(Vertx vertx, HttpClientOptions tls, Guard guard, Resolver resolver, Duration timeout) {
+  Poster(Vertx vertx, HttpClientOptions tls, Guard guard, Resolver resolver, Duration timeout) {
     client = vertx.createHttpClient(tls.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis()));
     this.guard = guard;
     this.resolver = resolver;
