@@ -105,12 +105,6 @@ public final class Backfills {
             });
   }
 
-  public Future<Set<Integer>> definitionsBuilding(long projectId) {
-    return database
-        .query(OF_PROJECT, Tuple.of(projectId), row -> row)
-        .map(rows -> byDefinition(rows).keySet());
-  }
-
   /**
    * Those whose raw events must stay. Ask after deciding on the cutoffs, so that a later build
    * starts past them.
