@@ -1,4 +1,9 @@
-/** Serves the public addresses, on an application's own event bus and over TCP. */
+/**
+ * Owns the public event-bus addresses. {@code LocalBusVerticle} serves them on an application's own
+ * bus, which it trusts, and {@code BridgeVerticle} over TCP, to holders of a token. Both hand each
+ * request to {@link dev.stackroll.http.Operations}, so that it runs its route's own code, and
+ * publish what the {@code NoticeFeed} gathers.
+ */
 @NullMarked
 package dev.stackroll.bus;
 
