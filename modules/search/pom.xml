@@ -21,7 +21,7 @@
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-catalog</artifactId>
+      <artifactId>stackroll-rollup</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

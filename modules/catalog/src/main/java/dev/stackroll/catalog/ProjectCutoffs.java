@@ -19,11 +19,14 @@ public final class ProjectCutoffs {
       SELECT deleted, array_agg(id ORDER BY id) AS ids,
              (array_agg(rules_version ORDER BY id))[1] AS first_version
       FROM projects JOIN analytics_rules ON project_id = id AND version = rules_version
-      WHERE %s GROUP BY deleted, stacked_retention
+      WHERE %s GROUP BY deleted, stacked_retention, time_zone, row_retention
       """;
 
   private static final String OF_ALL = GROUPS.formatted("true");
   private static final String OF_SOME = GROUPS.formatted("id = ANY($1)");
+
+  /** What is left of some projects' raw events with a stack, and of their stacks' rows. */
+  public record Kept(Cutoffs events, RowsKept rows) {}
 
   private record Group(boolean deleted, List<Long> ids, int firstVersion) {
     static Group read(Row row) {
@@ -46,7 +49,7 @@ public final class ProjectCutoffs {
     rules = new AnalyticsRules(database);
   }
 
-  public Future<Cutoffs> of(Scope scope, Instant now) {
+  public Future<Kept> of(Scope scope, Instant now) {
     List<Long> ids = scope.projectIds();
     Future<List<Group>> found =
         ids == null
@@ -55,24 +58,29 @@ public final class ProjectCutoffs {
     return found.compose(groups -> cutoffs(groups, now));
   }
 
-  private Future<Cutoffs> cutoffs(List<Group> groups, Instant now) {
+  private Future<Kept> cutoffs(List<Group> groups, Instant now) {
     List<Long> deleted =
         groups.stream().filter(Group::deleted).flatMap(group -> group.ids().stream()).toList();
     Map<Instant, List<Long>> byCutoff = new HashMap<>();
-    Future<?> sorted = Future.succeededFuture();
+    Future<RowsKept> kept = Future.succeededFuture(RowsKept.OF_NO_PROJECT);
     for (Group group : groups) {
       if (!group.deleted()) {
-        sorted =
-            sorted
-                .compose(previous -> rules.version(group.rules()))
-                .map(found -> found.retention().stacked().cutoff(now))
-                .map(
-                    cutoff ->
-                        byCutoff
-                            .computeIfAbsent(cutoff, first -> new ArrayList<>())
-                            .addAll(group.ids()));
+        kept =
+            kept.compose(
+                ofOthers ->
+                    rules
+                        .version(group.rules())
+                        .map(
+                            found -> {
+                              byCutoff
+                                  .computeIfAbsent(
+                                      found.retention().stacked().cutoff(now),
+                                      first -> new ArrayList<>())
+                                  .addAll(group.ids());
+                              return ofOthers.and(RowsKept.of(found, now));
+                            }));
       }
     }
-    return sorted.map(all -> Cutoffs.of(byCutoff, deleted));
+    return kept.map(rows -> new Kept(Cutoffs.of(byCutoff, deleted), rows));
   }
 }

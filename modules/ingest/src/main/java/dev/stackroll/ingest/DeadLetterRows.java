@@ -14,9 +14,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Refused events as rows of {@code dead_letters}. */
 final class DeadLetterRows {
-  /** A batch that is indexed again after a crash brings the same letters again. */
+  /**
+   * A batch that is indexed again after a crash brings the same letters again. The stacks' rollups
+   * count these events and the index lacks them, which makes a gap.
+   */
   static final String ADD =
       """
+      WITH gaps AS (
+        INSERT INTO rollup_gaps (project_id, since, until, users_only)
+        SELECT project, hour, hour + interval '1 hour', false
+        FROM unnest($3::bigint[], $7::integer[], $8::timestamptz[]) AS letter (project, stacked, date),
+          date_trunc('hour', date, 'UTC') AS hour
+        WHERE stacked = 1
+        ON CONFLICT DO NOTHING)
       INSERT INTO dead_letters (event_id, reason, project_id, record, visitor, hit, stacked,
         occurred_at, arrived_at, user_identity, failed_at, format)
       SELECT *, $11::timestamptz, $12::integer

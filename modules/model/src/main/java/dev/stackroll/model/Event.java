@@ -1,6 +1,9 @@
 package dev.stackroll.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,5 +67,15 @@ public record Event(
         handled,
         data,
         notes);
+  }
+
+  /** What users are counted by. It is stored, so it can never change. */
+  public static long hashOfUser(String identity) {
+    return Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
+  }
+
+  public @Nullable Long userHash() {
+    String identity = identity();
+    return identity == null ? null : hashOfUser(identity);
   }
 }

@@ -13,6 +13,7 @@ final class CutCodec {
   private static final byte COUNTERS = 1;
   private static final byte BUCKET = 2;
   private static final byte HIT = 3;
+  private static final byte PROJECT = 4;
 
   private CutCodec() {}
 
@@ -29,6 +30,7 @@ final class CutCodec {
           for (Rows rows : cut.byPartition().values()) {
             rows.ofKind(StackCounters.class).forEach(row -> put(out, COUNTERS, row::writeTo));
             rows.ofKind(StackBucket.class).forEach(row -> put(out, BUCKET, row::writeTo));
+            rows.ofKind(ProjectBucket.class).forEach(row -> put(out, PROJECT, row::writeTo));
             rows.ofKind(HitRow.class).forEach(row -> put(out, HIT, row::writeTo));
           }
         });
@@ -63,6 +65,7 @@ final class CutCodec {
           switch (in.get()) {
             case COUNTERS -> StackCounters.readFrom(in);
             case BUCKET -> StackBucket.readFrom(in);
+            case PROJECT -> ProjectBucket.readFrom(in);
             case HIT -> HitRow.readFrom(in);
             default -> throw new IllegalArgumentException("unknown kind of row");
           };

@@ -1,9 +1,13 @@
 package dev.stackroll.rollup;
 
+import com.google.common.collect.Lists;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.Tier;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,28 +17,49 @@ import org.jspecify.annotations.Nullable;
  * @param localDay the date in the project's zone
  */
 public record Occurrence(
+    long projectId,
     String stackId,
     Instant arrival,
     Instant date,
     LocalDate localDay,
     int count,
+    @Nullable Long userHash,
     @Nullable String release,
     List<String> tags) {
 
   public static Occurrence of(StoredEvent stored, LocalDate localDay) {
     Event event = stored.event();
     return new Occurrence(
+        stored.projectId(),
         stored.stackId(),
         stored.arrival(),
         event.date().toInstant(),
         localDay,
         event.count(),
+        event.userHash(),
         event.release(),
         event.tags());
   }
 
   /** The one definition of what it adds to the rows. */
   List<Row<?>> contributions() {
-    return List.of(StackCounters.of(this), StackBucket.hourOf(this), StackBucket.dayOf(this));
+    Bucket hour = new Bucket(Tier.HOUR, date.truncatedTo(ChronoUnit.HOURS));
+    Bucket day = new Bucket(Tier.DAY, localDay.atStartOfDay().toInstant(ZoneOffset.UTC));
+    List<Row<?>> rows =
+        Lists.newArrayList(
+            StackCounters.of(this), StackBucket.of(this, hour), StackBucket.of(this, day));
+    if (userHash != null) {
+      rows.add(ProjectBucket.of(this, hour));
+      rows.add(ProjectBucket.of(this, day));
+    }
+    return rows;
+  }
+
+  UserSketch users() {
+    var users = new UserSketch();
+    if (userHash != null) {
+      users.add(userHash);
+    }
+    return users;
   }
 }

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 final class RollupStore {
   /** Stacks come first: their locks keep a deletion from slipping in before their buckets. */
   private static final List<RowTable<?>> TABLES =
-      List.of(new StackCountersTable(), new StackBucketTable(), new HitRowTable());
+      List.of(
+          new StackCountersTable(),
+          new StackBucketTable(),
+          new ProjectBucketTable(),
+          new HitRowTable());
 
   private static final String LOCK_REACHED =
       "SELECT id, reached, term FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";

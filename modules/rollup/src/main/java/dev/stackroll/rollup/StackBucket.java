@@ -3,13 +3,10 @@ package dev.stackroll.rollup;
 import com.google.common.io.ByteArrayDataOutput;
 import dev.stackroll.model.Binary;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 
-/** A stack's occurrences in one hour or one local day. */
+/** A stack's occurrences and users in one hour or one local day. */
 final class StackBucket implements Row<StackBucket> {
-  record BucketKey(String stackId, String granularity, Instant bucket) implements Key {
+  record BucketKey(String stackId, Bucket bucket) implements Key {
     @Override
     public int partition() {
       return Routing.partitionOfStack(stackId);
@@ -17,24 +14,18 @@ final class StackBucket implements Row<StackBucket> {
   }
 
   private final BucketKey key;
+  private final UserSketch users;
   private Tally tally;
 
-  private StackBucket(BucketKey key, Tally tally) {
+  private StackBucket(BucketKey key, Tally tally, UserSketch users) {
     this.key = key;
     this.tally = tally;
+    this.users = users;
   }
 
-  static StackBucket hourOf(Occurrence occurrence) {
-    return of(occurrence, "hour", occurrence.date().truncatedTo(ChronoUnit.HOURS));
-  }
-
-  static StackBucket dayOf(Occurrence occurrence) {
-    return of(occurrence, "day", occurrence.localDay().atStartOfDay().toInstant(ZoneOffset.UTC));
-  }
-
-  private static StackBucket of(Occurrence occurrence, String granularity, Instant bucket) {
+  static StackBucket of(Occurrence occurrence, Bucket bucket) {
     return new StackBucket(
-        new BucketKey(occurrence.stackId(), granularity, bucket), Tally.of(occurrence));
+        new BucketKey(occurrence.stackId(), bucket), Tally.of(occurrence), occurrence.users());
   }
 
   @Override
@@ -46,25 +37,37 @@ final class StackBucket implements Row<StackBucket> {
     return tally;
   }
 
+  UserSketch users() {
+    return users;
+  }
+
   @Override
   public void add(StackBucket other) {
     tally = tally.plus(other.tally);
+    users.add(other.users);
   }
 
   @Override
   public StackBucket copy() {
-    return new StackBucket(key, tally);
+    return new StackBucket(key, tally, users.copy());
+  }
+
+  @Override
+  public int weight() {
+    return 1 + users.weight();
   }
 
   void writeTo(ByteArrayDataOutput out) {
     Binary.putText(out, key.stackId());
-    Binary.putText(out, key.granularity());
-    CutCodec.putInstant(out, key.bucket());
+    key.bucket().writeTo(out);
     tally.writeTo(out);
+    Binary.putBytes(out, users.encode());
   }
 
   static StackBucket readFrom(ByteBuffer in) {
     return new StackBucket(
-        new BucketKey(Binary.text(in), Binary.text(in), CutCodec.instant(in)), Tally.readFrom(in));
+        new BucketKey(Binary.text(in), Bucket.readFrom(in)),
+        Tally.readFrom(in),
+        UserSketch.decode(Binary.bytes(in)));
   }
 }

@@ -7,19 +7,38 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
-/** The {@code stack_rollups} table. A deleted stack gets no rows. */
+/**
+ * The {@code stack_rollups} table, and the note of each changed row for the copier. A deleted stack
+ * gets no rows.
+ */
 final class StackBucketTable implements RowTable<StackBucket> {
+  private static final String READ =
+      """
+      SELECT n, users
+      FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS wanted (s, g, b, n),
+        LATERAL (SELECT users FROM stack_rollups
+                 WHERE (stack_id, granularity, bucket) = (s, g, b) LIMIT 1) AS stored
+      """;
+
+  /** A row is locked before its note is looked for, which {@link UncopiedRollups} relies on. */
   private static final String ADD =
       """
-      INSERT INTO stack_rollups AS stored
-        (stack_id, granularity, bucket, total, first_occurrence, last_occurrence)
-      SELECT * FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bigint[],
-                           $5::timestamptz[], $6::timestamptz[]) AS delta (stack_id)
-      WHERE (SELECT NOT deleted FROM stacks WHERE id = delta.stack_id)
-      ON CONFLICT (stack_id, granularity, bucket) DO UPDATE SET
-        total = stored.total + excluded.total,
-        first_occurrence = least(stored.first_occurrence, excluded.first_occurrence),
-        last_occurrence = greatest(stored.last_occurrence, excluded.last_occurrence)
+      WITH written AS (
+        INSERT INTO stack_rollups AS stored
+          (stack_id, granularity, bucket, total, first_occurrence, last_occurrence, users)
+        SELECT * FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bigint[],
+                             $5::timestamptz[], $6::timestamptz[], $7::bytea[]) AS delta (stack_id)
+        WHERE (SELECT NOT deleted FROM stacks WHERE id = delta.stack_id)
+        ON CONFLICT (stack_id, granularity, bucket) DO UPDATE SET
+          total = stored.total + excluded.total,
+          first_occurrence = least(stored.first_occurrence, excluded.first_occurrence),
+          last_occurrence = greatest(stored.last_occurrence, excluded.last_occurrence),
+          users = coalesce(excluded.users, stored.users)
+        RETURNING stack_id, granularity, bucket)
+      INSERT INTO uncopied_rollups (project_id, granularity, bucket, stack_id)
+      SELECT (SELECT project_id FROM stacks WHERE id = stack_id), granularity, bucket, stack_id
+      FROM written
+      ON CONFLICT DO NOTHING
       """;
 
   @Override
@@ -30,20 +49,27 @@ final class StackBucketTable implements RowTable<StackBucket> {
   @Override
   public Comparator<StackBucket> order() {
     return Comparator.comparing((StackBucket row) -> row.key().stackId())
-        .thenComparing(row -> row.key().granularity())
         .thenComparing(row -> row.key().bucket());
   }
 
   @Override
   public Future<Void> add(SqlConnection transaction, List<StackBucket> deltas, Instant now) {
-    Columns<StackBucket> columns =
-        Columns.of(deltas)
-            .text(row -> row.key().stackId())
-            .text(row -> row.key().granularity())
-            .time(row -> row.key().bucket())
-            .bigint(row -> row.tally().total())
-            .time(row -> row.tally().first())
-            .time(row -> row.tally().last());
-    return transaction.preparedQuery(ADD).execute(columns.tuple()).mapEmpty();
+    return StoredUsers.plus(transaction, READ, deltas, StackBucketTable::keys, StackBucket::users)
+        .map(
+            users ->
+                keys(deltas)
+                    .bigint(row -> row.tally().total())
+                    .time(row -> row.tally().first())
+                    .time(row -> row.tally().last())
+                    .bytes(users::get))
+        .compose(columns -> transaction.preparedQuery(ADD).execute(columns.tuple()))
+        .mapEmpty();
+  }
+
+  private static Columns<StackBucket> keys(List<StackBucket> rows) {
+    return Columns.of(rows)
+        .text(row -> row.key().stackId())
+        .text(row -> row.key().bucket().granularity())
+        .time(row -> row.key().bucket().start());
   }
 }

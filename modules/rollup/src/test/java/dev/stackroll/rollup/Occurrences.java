@@ -25,7 +25,15 @@ final class Occurrences {
   static Occurrence of(
       String stackId, Instant arrival, Instant date, int count, String release, List<String> tags) {
     return new Occurrence(
-        stackId, arrival, date, LocalDate.ofInstant(date, ZoneOffset.UTC), count, release, tags);
+        1,
+        stackId,
+        arrival,
+        date,
+        LocalDate.ofInstant(date, ZoneOffset.UTC),
+        count,
+        null,
+        release,
+        tags);
   }
 
   static Cut cut(int lane, long position, Occurrence... occurrences) {

@@ -16,20 +16,25 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpMethod;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the engine in step with the stored stacks, on a timer and on request. A pass wakes snoozed
- * stacks, copies changed ones, and purges some events of deleted ones. Deploy exactly one.
+ * stacks, copies changed ones, and purges some events of deleted ones. Slower passes copy the
+ * stacks' rollup rows. Deploy exactly one.
  */
 public final class CopierVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(CopierVerticle.class);
   private static final Duration PASS_INTERVAL = Duration.ofSeconds(1);
+
+  /** Late events change an ended bucket again, and each copy then serves for several. */
+  private static final Duration ROLLUP_INTERVAL = Duration.ofSeconds(10);
+
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);
   private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
 
@@ -47,13 +52,10 @@ public final class CopierVerticle extends VerticleBase {
   private final AtomicLong documents = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
 
-  private Future<Void> running = Future.succeededFuture();
-
-  /** The pass after the running one, shared by all who ask meanwhile. */
-  private @Nullable Future<Void> waiting;
-
-  private boolean failing;
-  private long passTimer;
+  private final RollupIndex rollups;
+  private final Passes passes = new Passes("Stack changes", this::pass);
+  private final Passes rollupPasses;
+  private final List<Long> timers = new ArrayList<>();
 
   public CopierVerticle(
       Elasticsearch elasticsearch, Database database, Clock clock, MeterRegistry meters) {
@@ -61,7 +63,9 @@ public final class CopierVerticle extends VerticleBase {
     this.clock = clock;
     changes = new StackChanges(database);
     index = new StackIndex(elasticsearch, changes);
-    purge = new EventPurge(elasticsearch, changes);
+    purge = new EventPurge(elasticsearch, database);
+    rollups = new RollupIndex(elasticsearch, database);
+    rollupPasses = new Passes("Stack rollups", () -> rollups.copyChanges(clock.instant()));
     writes = meters.counter("stackroll.lookup.writes");
     this.meters = meters;
     gauges =
@@ -72,12 +76,22 @@ public final class CopierVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    passTimer = vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> nextPass());
+    timers.add(vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> passes.next()));
+    timers.add(
+        vertx.setPeriodic(
+            ROLLUP_INTERVAL.toMillis(),
+            tick -> {
+              if (rollupPasses.last().isComplete()) {
+                rollupPasses.next();
+              }
+            }));
     vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
     dropUnusedLater();
     return Future.all(
-        Copier.SYNC.serve(vertx, nothing -> Future.all(nextPass(), refreshEvents()).map(NOTHING)),
+        Copier.SYNC.serve(
+            vertx, nothing -> Future.all(passes.next(), refreshEvents()).map(NOTHING)),
         Copier.REFRESH.serve(vertx, nothing -> refreshEvents().map(NOTHING)),
+        Copier.COPY_ROLLUPS.serve(vertx, nothing -> rollupPasses.next().map(NOTHING)),
         Copier.REBUILD.serve(
             vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
   }
@@ -85,10 +99,12 @@ public final class CopierVerticle extends VerticleBase {
   /** Lets a pass finish, so that a clean stop logs no failure. */
   @Override
   public Future<?> stop() {
-    vertx.cancelTimer(passTimer);
+    timers.forEach(vertx::cancelTimer);
+    rollups.stop();
     gauges.forEach(meters::remove);
-    Future<Void> last = waiting == null ? running : waiting;
-    return last.timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS).otherwiseEmpty();
+    return Future.join(passes.last(), rollupPasses.last())
+        .timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+        .otherwiseEmpty();
   }
 
   private Future<Void> refreshEvents() {
@@ -103,39 +119,12 @@ public final class CopierVerticle extends VerticleBase {
     }
   }
 
-  /** A pass that starts no earlier than now, so that it sees every change made so far. */
-  private Future<Void> nextPass() {
-    if (waiting != null) {
-      return waiting;
-    }
-    if (running.isComplete()) {
-      return startPass();
-    }
-    waiting = running.transform(earlier -> startPass());
-    return waiting;
-  }
-
-  private Future<Void> startPass() {
-    waiting = null;
-    running =
-        changes
-            .wakeSnoozed(clock.instant())
-            .compose(woken -> index.copyChanges(this::announce))
-            .onSuccess(copied -> writes.increment(copied.doubleValue()))
-            .compose(copied -> purge.step())
-            .onComplete((done, failure) -> report(failure));
-    return running;
-  }
-
-  /** Logs the start and the end of an outage, not each pass in it. */
-  private void report(@Nullable Throwable failure) {
-    if (failure != null && !failing) {
-      LOG.warn(
-          "Stack changes are not reaching the index, and will be retried: {}", failure.toString());
-    } else if (failure == null && failing) {
-      LOG.info("Stack changes are reaching the index again");
-    }
-    failing = failure != null;
+  private Future<Void> pass() {
+    return changes
+        .wakeSnoozed(clock.instant())
+        .compose(woken -> index.copyChanges(this::announce))
+        .onSuccess(copied -> writes.increment(copied.doubleValue()))
+        .compose(copied -> purge.step());
   }
 
   private void dropUnusedLater() {

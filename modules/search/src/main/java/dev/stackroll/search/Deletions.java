@@ -2,11 +2,18 @@ package dev.stackroll.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import dev.stackroll.model.Json;
+import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 
 /** Deletes by search and bulk, since the private node has no {@code _delete_by_query}. */
@@ -25,14 +32,42 @@ public final class Deletions {
 
   /** Up to a batch of the documents that met the condition at the last refresh. */
   public Future<List<Found>> find(String indices, Condition condition) {
+    return search(indices, condition).map(Deletions::found);
+  }
+
+  /**
+   * Deletes up to a batch of events with a stack, which their rollups go on counting, and gives
+   * their number.
+   */
+  public Future<Integer> deleteEvents(Condition condition, RollupGaps gaps, RollupGaps.Of spoiled) {
+    return search(
+            elasticsearch.names().events(), condition, EventColumns.PROJECT, EventColumns.DATE)
+        .compose(
+            hits -> {
+              Multimap<Long, Instant> dates = ArrayListMultimap.create();
+              hits.forEach(
+                  hit ->
+                      dates.put(
+                          number(hit, EventColumns.PROJECT),
+                          Instant.ofEpochMilli(number(hit, EventColumns.DATE))));
+              return gaps.add(spoiled, dates)
+                  .compose(noted -> delete(found(hits)))
+                  .map(hits.size());
+            });
+  }
+
+  private Future<JsonNode> search(String indices, Condition condition, Column... columns) {
     ObjectNode search = Json.object().put("size", BATCH).put("_source", false).put("sort", "_doc");
     search.put("track_total_hits", false).set("query", QueryDsl.of(condition));
-
+    Arrays.stream(columns).map(Column::name).forEach(search.putArray("docvalue_fields")::add);
     return elasticsearch
         .call(
             HttpMethod.POST, "/" + indices + "/_search?allow_partial_search_results=false", search)
-        .map(dev.stackroll.search.Reply::fromAllShards)
-        .map(result -> result.at("/hits/hits").valueStream().map(Deletions::found).toList());
+        .map(result -> Reply.fromAllShards(result).at("/hits/hits"));
+  }
+
+  private static long number(JsonNode hit, Column column) {
+    return Long.parseLong(hit.required("fields").required(column.name()).required(0).asText());
   }
 
   /** No search finds them afterwards. */
@@ -42,7 +77,9 @@ public final class Deletions {
     return elasticsearch.bulkOrFail(items, "&refresh=true");
   }
 
-  private static Found found(JsonNode hit) {
-    return new Found(hit.required("_index").asText(), hit.required("_id").asText());
+  private static List<Found> found(JsonNode hits) {
+    return hits.valueStream()
+        .map(hit -> new Found(hit.required("_index").asText(), hit.required("_id").asText()))
+        .toList();
   }
 }

@@ -78,7 +78,9 @@ public final class Elasticsearch {
 
   /** Succeeds while the cluster answers and every primary shard of Stackroll's is assigned. */
   public Future<Void> health() {
-    String path = "/_cluster/health/%s,%s?timeout=1s".formatted(names.stacks(), names.events());
+    String path =
+        "/_cluster/health/%s,%s,%s?timeout=1s"
+            .formatted(names.stacks(), names.events(), names.rollups());
     return send(HttpMethod.GET, path, null, HEALTH_TIMEOUT)
         .map(
             reply -> {

@@ -1,27 +1,29 @@
 package dev.stackroll.search;
 
 import com.google.common.collect.Lists;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackChanges;
 import dev.stackroll.model.Stack;
+import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** Removes the events of deleted stacks, which the join hides until then. */
+/** Removes the events and copied rows of deleted stacks, which the join hides until then. */
 final class EventPurge {
   private static final int STACKS_A_STEP = 1_000;
 
   private final Elasticsearch elasticsearch;
   private final StackChanges changes;
   private final Deletions deletions;
-  private final String events;
+  private final RollupGaps gaps;
 
-  EventPurge(Elasticsearch elasticsearch, StackChanges changes) {
+  EventPurge(Elasticsearch elasticsearch, Database database) {
     this.elasticsearch = elasticsearch;
-    this.changes = changes;
+    changes = new StackChanges(database);
     deletions = new Deletions(elasticsearch);
-    events = elasticsearch.names().events();
+    gaps = new RollupGaps(database);
   }
 
   /** Does a bounded part of what is due. */
@@ -33,18 +35,16 @@ final class EventPurge {
 
   // An event indexed after the refresh raises its stack's version, which keeps the purge due.
   private Future<Void> purge(List<Stack> stacks) {
+    IndexNames names = elasticsearch.names();
+    Condition theirs = Condition.oneOf(EventColumns.STACK, Lists.transform(stacks, Stack::id));
     return elasticsearch
-        .refresh(events)
+        .refresh(names.events())
+        .compose(refreshed -> deletions.deleteEvents(theirs, gaps, RollupGaps.Of.PROJECT_USERS))
         .compose(
-            refreshed ->
-                deletions.find(
-                    events,
-                    Condition.oneOf(EventColumns.STACK, Lists.transform(stacks, Stack::id))))
-        .compose(
-            found ->
+            events ->
                 deletions
-                    .delete(found)
-                    .map(found.size() < Deletions.BATCH ? stacks : List.<Stack>of()))
-        .compose(changes::markPurged);
+                    .find(names.rollups(), theirs)
+                    .compose(rows -> deletions.delete(rows).map(Math.max(events, rows.size()))))
+        .compose(most -> changes.markPurged(most < Deletions.BATCH ? stacks : List.of()));
   }
 }

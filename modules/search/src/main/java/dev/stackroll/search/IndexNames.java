@@ -28,6 +28,15 @@ public record IndexNames(String prefix) {
     return prefix + "-stacks";
   }
 
+  /** The alias of the one index of the stacks' hour and day rows. */
+  public String rollups() {
+    return prefix + "-stack-rollups";
+  }
+
+  String rollupsVersion() {
+    return rollups() + "-v1";
+  }
+
   /** Both kinds of raw event. */
   public String rawEvents() {
     return events() + "," + hits();

@@ -53,6 +53,7 @@ public final class Indices {
                 indices.prepareMonthly(
                     indices.names.events(), HitDocument.withHit(EventColumns.TABLE.mapping())))
         .compose(events -> indices.prepareMonthly(indices.names.hits(), HitDocument.mapping()))
+        .compose(hits -> new RollupIndex(elasticsearch, database).createIfMissing())
         .compose(prepared -> stackIndex.createIfMissing())
         .compose(created -> indices.checkStackAlias())
         .compose(checked -> indices.awaitShards())
@@ -71,6 +72,18 @@ public final class Indices {
 
     mapping.putObject("_meta").put("format", FORMAT);
     return definition.set("mappings", mapping);
+  }
+
+  /** The same for an index that has the shards and replicas of the settings. */
+  static ObjectNode sharded(ObjectNode mapping, ElasticsearchSettings settings, String alias) {
+    ObjectNode index = definition(mapping, settings.replicas() == null ? "0-1" : "false");
+    ObjectNode layout =
+        index.withObjectProperty("settings").put("number_of_shards", settings.shards());
+    if (settings.replicas() != null) {
+      layout.put("number_of_replicas", settings.replicas());
+    }
+    index.putObject("aliases").putObject(alias);
+    return index;
   }
 
   private Future<Reply> checkReachable() {
@@ -144,14 +157,7 @@ public final class Indices {
 
   /** ES|QL refuses an alias with no index, so one is made now; the template makes the others. */
   private Future<Void> prepareMonthly(String alias, ObjectNode mapping) {
-    ElasticsearchSettings settings = elasticsearch.settings();
-    ObjectNode index = definition(mapping, settings.replicas() == null ? "0-1" : "false");
-    ObjectNode layout =
-        index.withObjectProperty("settings").put("number_of_shards", settings.shards());
-    if (settings.replicas() != null) {
-      layout.put("number_of_replicas", settings.replicas());
-    }
-    index.putObject("aliases").putObject(alias);
+    ObjectNode index = sharded(mapping, elasticsearch.settings(), alias);
     ObjectNode template = Json.object().put("priority", TEMPLATE_PRIORITY);
     template.put("allow_auto_create", true).set("template", index);
     template.putArray("index_patterns").add(IndexNames.patternOf(alias));
@@ -206,8 +212,8 @@ public final class Indices {
   private Future<Reply> awaitShards() {
     return elasticsearch.send(
         GET,
-        "/_cluster/health/%s,%s,%s?wait_for_status=yellow&timeout=50s"
-            .formatted(names.events(), names.hits(), names.stacks()),
+        "/_cluster/health/%s,%s,%s,%s?wait_for_status=yellow&timeout=50s"
+            .formatted(names.events(), names.hits(), names.stacks(), names.rollups()),
         null);
   }
 

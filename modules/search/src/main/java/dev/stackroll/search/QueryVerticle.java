@@ -9,12 +9,15 @@ import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.rollup.RollupGaps;
+import dev.stackroll.rollup.RowSums;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.query.Breakdown;
 import dev.stackroll.search.query.Engine;
 import dev.stackroll.search.query.EventList;
 import dev.stackroll.search.query.EventLookup;
 import dev.stackroll.search.query.Ranking;
+import dev.stackroll.search.query.Rollups;
 import dev.stackroll.search.query.Sparklines;
 import dev.stackroll.search.query.StackList;
 import dev.stackroll.search.query.Stats;
@@ -31,12 +34,14 @@ public final class QueryVerticle extends VerticleBase {
   private final Elasticsearch elasticsearch;
   private final Stacks stacks;
   private final ProjectCutoffs cutoffs;
+  private final Database database;
   private final QueryLimits limits;
   private final MeterRegistry meters;
 
   public QueryVerticle(
       Elasticsearch elasticsearch, Database database, QueryLimits limits, MeterRegistry meters) {
     this.elasticsearch = elasticsearch;
+    this.database = database;
     this.limits = limits;
     this.meters = meters;
     stacks = new Stacks(database);
@@ -108,6 +113,14 @@ public final class QueryVerticle extends VerticleBase {
   }
 
   private Future<Visible> visibleTo(Scope scope, Instant now) {
-    return cutoffs.of(scope, now).map(found -> new Visible(scope, found));
+    return cutoffs
+        .of(scope, now)
+        .map(
+            kept ->
+                new Visible(
+                    scope,
+                    kept.events(),
+                    new Rollups(
+                        new RollupGaps(database), new RowSums(vertx, database), kept.rows())));
   }
 }

@@ -26,7 +26,7 @@ public final class StoreLines implements AutoCloseable {
   private final Vertx vertx = Vertx.vertx();
   private final String name;
   public final Database database;
-  private final Elasticsearch elasticsearch;
+  public final Elasticsearch elasticsearch;
 
   public StoreLines(TestServer server) {
     TestStores shared = TestStores.shared();

@@ -3,6 +3,8 @@ package dev.stackroll.server;
 import com.google.common.base.Strings;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.testkit.TestStores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -90,6 +92,11 @@ public final class TestServer implements AutoCloseable {
 
   public ApiClient admin() {
     return new ApiClient(URI.create("http://127.0.0.1:" + server.port()), server.adminToken());
+  }
+
+  /** From here on, rankings read rows for every hour and day that has ended. */
+  public void copyRollups() {
+    Copier.COPY_ROLLUPS.ask(server.vertx(), Endpoint.Nothing.NOTHING).await();
   }
 
   public SettableClock clock() {

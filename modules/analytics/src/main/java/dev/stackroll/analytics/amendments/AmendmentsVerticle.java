@@ -3,6 +3,7 @@ package dev.stackroll.analytics.amendments;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
+import dev.stackroll.model.Event;
 import dev.stackroll.search.EventEdits;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
@@ -88,10 +89,7 @@ public final class AmendmentsVerticle extends VerticleBase {
     Map<String, EventEdits.Found> found = new HashMap<>();
     if (heartbeats) {
       edits
-          .newestBy(
-              EventColumns.USER_HASH,
-              Lists.transform(targets, EventColumns::hashOfUser),
-              candidates)
+          .newestBy(EventColumns.USER_HASH, Lists.transform(targets, Event::hashOfUser), candidates)
           .await()
           .forEach(each -> found.put(each.stored().event().identity(), each));
     }

@@ -1,13 +1,15 @@
 package dev.stackroll.analytics.removal;
 
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.Deletions;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
 import java.time.Instant;
-import java.util.List;
+import java.util.function.Supplier;
 
 /** Deletes documents from Elasticsearch, however many there are. */
 final class Documents {
@@ -35,14 +37,27 @@ final class Documents {
   /** Those that met the condition at the last refresh. Gives their number. */
   long delete(String indices, Condition condition) {
 
-    long deleted = 0;
-    List<Deletions.Found> batch;
-    do {
-      batch = deletions.find(indices, condition).await();
+    return inBatches(
+        () ->
+            deletions
+                .find(indices, condition)
+                .compose(batch -> deletions.delete(batch).map(batch.size())));
+  }
 
-      deletions.delete(batch).await();
-      deleted += batch.size();
-    } while (batch.size() == Deletions.BATCH);
+  /**
+   * The same for events with a stack that have not expired, so that rankings stop counting them.
+   */
+  long erase(Condition condition, RollupGaps gaps) {
+    return inBatches(() -> deletions.deleteEvents(condition, gaps, RollupGaps.Of.EVERY_FIGURE));
+  }
+
+  private static long inBatches(Supplier<Future<Integer>> step) {
+    long deleted = 0;
+    int batch;
+    do {
+      batch = step.get().await();
+      deleted += batch;
+    } while (batch == Deletions.BATCH);
     return deleted;
   }
 }

@@ -4,8 +4,10 @@ import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.hits.HitColumns;
@@ -71,9 +73,10 @@ final class Erasure {
     Condition byIdentity =
         Condition.all(
             Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
-            Condition.is(EventColumns.USER_HASH, EventColumns.hashOfUser(person.id())));
+            Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
     return documents.delete(names.hits(), Condition.all(sent, byVisitor))
-        + documents.delete(
-            names.events(), Condition.all(sent, Condition.any(byVisitor, byIdentity)));
+        + documents.erase(
+            Condition.all(sent, Condition.any(byVisitor, byIdentity)),
+            new RollupGaps(services.database()));
   }
 }

@@ -2,10 +2,13 @@ package dev.stackroll.analytics.removal;
 
 import dev.stackroll.analytics.Services;
 import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.rollup.Slice;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import org.slf4j.Logger;
@@ -20,13 +23,23 @@ final class ProjectDeletion {
 
   /** Every other table with a {@code project_id} must cascade from {@code projects}. */
   private static final List<String> LARGE_TABLES =
-      List.of("stacks", "dead_letters", "sessions", "releases", "release_sessions");
+      List.of(
+          "stacks",
+          "dead_letters",
+          "sessions",
+          "releases",
+          "release_sessions",
+          "project_users",
+          "uncopied_rollups",
+          "rollup_gaps");
 
+  private final Vertx vertx;
   private final Services services;
   private final Tables tables;
   private final Documents documents;
 
-  ProjectDeletion(Services services) {
+  ProjectDeletion(Vertx vertx, Services services) {
+    this.vertx = vertx;
     this.services = services;
     tables = new Tables(services.database());
     documents = new Documents(services.elasticsearch());
@@ -43,6 +56,8 @@ final class ProjectDeletion {
     // Whoever has read those rows already may be about to index them.
     services.writePath().deadLetters().replaysUnderWay().await();
     services.writePath().flush().await();
+    // Likewise the copier.
+    Copier.COPY_ROLLUPS.ask(vertx, Endpoint.Nothing.NOTHING).await();
     deleteDocuments(id);
     dropRollups(id);
     services.projects().remove(id).await();
@@ -56,7 +71,7 @@ final class ProjectDeletion {
 
   private void deleteDocuments(long id) {
     IndexNames names = services.elasticsearch().names();
-    documents.delete(names.rawEvents(), Documents.ofProject(id));
+    documents.delete(names.rawEvents() + "," + names.rollups(), Documents.ofProject(id));
     documents.refresh(names.everyStacksVersion());
     documents.delete(
         names.everyStacksVersion(), Condition.is(StackColumns.PROJECT, Long.toString(id)));

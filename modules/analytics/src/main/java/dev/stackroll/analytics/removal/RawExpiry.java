@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.removal;
 
+import com.google.common.collect.Comparators;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
@@ -39,6 +40,7 @@ final class RawExpiry {
           "release_sessions",
           "project_id = $1 AND started < $2",
           Tuple.of(projectId, Sql.time(cutoff)));
+      expireStandIns(projectId, Comparators.min(cutoff, now));
     }
     documents.delete(
         kind.alias(services.elasticsearch().names()),
@@ -46,5 +48,21 @@ final class RawExpiry {
             Documents.ofProject(projectId),
             Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1)),
             Documents.upTo(EventColumns.ARRIVAL, now)));
+  }
+
+  /** What only serves to read raw events faster goes with them. */
+  private void expireStandIns(long projectId, Instant cutoff) {
+    tables.deleteFree(
+        "rollup_gaps", "project_id = $1 AND until <= $2", Tuple.of(projectId, Sql.time(cutoff)));
+    // A day's bucket is written as UTC midnight, which can be half a day before it starts.
+    tables.deleteFree(
+        "project_users",
+        "project_id = $1 AND bucket < $2::timestamptz - interval '24 hours'",
+        Tuple.of(projectId, Sql.time(cutoff)));
+    documents.delete(
+        services.elasticsearch().names().rollups(),
+        Condition.all(
+            Documents.ofProject(projectId),
+            Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1))));
   }
 }

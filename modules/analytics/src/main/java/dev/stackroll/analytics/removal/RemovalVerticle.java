@@ -21,9 +21,6 @@ public final class RemovalVerticle extends VerticleBase {
 
   private final Services services;
 
-  private final ProjectDeletion deletion;
-  private final Sweep sweep;
-
   /** Apart, so that no erasure waits for a sweep. */
   private final Chores erasures = new Chores("erasures");
 
@@ -31,13 +28,11 @@ public final class RemovalVerticle extends VerticleBase {
 
   public RemovalVerticle(Services services) {
     this.services = services;
-
-    deletion = new ProjectDeletion(services);
-    sweep = new Sweep(services, deletion);
   }
 
   @Override
   public Future<?> start() {
+    var sweep = new Sweep(services, new ProjectDeletion(vertx, services));
     finishDeletions();
     vertx.setPeriodic(
         FIRST_SWEEP.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> inBackground(sweep::run));
@@ -69,6 +64,7 @@ public final class RemovalVerticle extends VerticleBase {
   }
 
   private void finishDeletions() {
+    var deletion = new ProjectDeletion(vertx, services);
     inBackground(() -> deletion.pending().forEach(deletion::finish));
   }
 

@@ -77,7 +77,7 @@ final class Sweep {
       Maps.filterKeys(rules, id -> !building.contains(id))
           .forEach((id, own) -> parts.attempt(() -> raw.expire(id, own, kind, now)));
     }
-    for (String alias : List.of(names.events(), names.hits(), names.stacks())) {
+    for (String alias : List.of(names.events(), names.hits(), names.stacks(), names.rollups())) {
       parts.attempt(() -> space.expunge(alias).await());
     }
     parts.requireAll();

@@ -159,11 +159,13 @@ final class Rollups {
   private Occurrence occurrence(int event) {
     Instant date = traffic.dateOf(event);
     return new Occurrence(
+        1,
         stackIds[traffic.stackOf(event)],
         date,
         date,
         LocalDate.ofInstant(date, ZoneOffset.UTC),
         1,
+        traffic.userOf(event),
         traffic.releaseOf(event),
         traffic.tagsOf(event));
   }

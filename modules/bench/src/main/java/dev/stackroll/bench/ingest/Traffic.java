@@ -3,6 +3,7 @@ package dev.stackroll.bench.ingest;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
+import dev.stackroll.model.Event;
 import dev.stackroll.model.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -73,6 +74,11 @@ final class Traffic {
 
   Instant dateOf(int event) {
     return start.plusMillis((long) event * MILLIS_BETWEEN_EVENTS);
+  }
+
+  /** A hash for the rollups alone, with the skew of the events' users. */
+  long userOf(int event) {
+    return Event.hashOfUser("customer" + skewed(random(Draw.DETAILS, event), USERS));
   }
 
   String releaseOf(int event) {

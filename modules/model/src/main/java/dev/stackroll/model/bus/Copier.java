@@ -13,6 +13,10 @@ public final class Copier {
   public static final Endpoint<Nothing, Nothing> REFRESH =
       new Endpoint<>("copier.refresh", Duration.ofSeconds(15), new Wire<>(Wire.Home.DUTIES) {});
 
+  /** Answers once the stacks' rows of every hour and day that has ended are in their index. */
+  public static final Endpoint<Nothing, Nothing> COPY_ROLLUPS =
+      new Endpoint<>("copier.copy-rollups", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
+
   /** Builds the next version of the lookup index from PostgreSQL, and swaps the alias to it. */
   public static final Endpoint<Nothing, Rebuilt> REBUILD =
       new Endpoint<>("copier.rebuild", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});

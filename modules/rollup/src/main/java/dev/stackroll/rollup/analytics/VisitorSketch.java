@@ -1,150 +1,42 @@
 package dev.stackroll.rollup.analytics;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.stackroll.model.Binary;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import dev.stackroll.rollup.Sketch;
 
-/**
- * A set of visitors that can be counted and merged. While small it lists the first 32 bits of each
- * hash, and is exact but for collisions. Beyond that it is an UltraLogLog of the same prefixes,
- * with a standard error of 0.6%. Its state depends only on the set.
- */
-public final class VisitorSketch {
+/** Visitors: exact up to {@link #MAX_EXACT}, and then with a standard error of 0.6%. */
+public final class VisitorSketch extends Sketch<VisitorSketch> {
   /** The longest list, which is as large as the registers. */
   public static final int MAX_EXACT = 4_096;
 
   private static final int PRECISION = 14;
-  private static final int REGISTERS = 1 << PRECISION;
-  private static final double PREFIXES = 0x1p32;
-  private static final byte LIST = 1;
-  private static final byte DENSE = 2;
-  private static final int[] NONE = {};
-
-  /** Sorted and distinct. An array is never changed, so sketches can share one. */
-  private int[] prefixes = NONE;
-
-  private @Nullable UltraLogLog registers;
 
   /** The visitor 0 is nobody. */
   public static VisitorSketch of(long visitor) {
     var sketch = new VisitorSketch();
     if (visitor != 0) {
-      sketch.prefixes = new int[] {(int) (visitor >>> Integer.SIZE)};
+      sketch.add(visitor);
     }
     return sketch;
-  }
-
-  /** Leaves the other as it was. */
-  public void add(VisitorSketch other) {
-    if (other.registers != null) {
-      dense().add(other.registers);
-    } else if (registers != null) {
-      register(other.prefixes, registers);
-    } else {
-      prefixes = union(prefixes, other.prefixes);
-      if (prefixes.length > MAX_EXACT) {
-        dense();
-      }
-    }
-  }
-
-  public boolean isEmpty() {
-    return registers == null && prefixes.length == 0;
-  }
-
-  public boolean isExact() {
-    return registers == null;
-  }
-
-  public long count() {
-    if (registers == null) {
-      return prefixes.length;
-    }
-    // Among tens of millions of visitors, enough share a prefix to need making up for.
-    double share = Math.min(registers.getDistinctCountEstimate() / PREFIXES, Math.nextDown(1.0));
-    return Math.max(MAX_EXACT + 1, Math.round(-PREFIXES * Math.log1p(-share)));
-  }
-
-  /** Roughly its size, in memory and as stored. */
-  public int bytes() {
-    return registers == null ? prefixes.length * Integer.BYTES : REGISTERS;
-  }
-
-  public byte[] encode() {
-    if (registers != null) {
-      return ByteBuffer.allocate(1 + REGISTERS).put(DENSE).put(registers.getState()).array();
-    }
-    ByteBuffer out =
-        ByteBuffer.allocate(1 + Short.BYTES + bytes()).put(LIST).putShort((short) prefixes.length);
-    out.asIntBuffer().put(prefixes);
-    return out.array();
   }
 
   public static VisitorSketch decode(byte[] bytes) {
-    return Binary.read("A stored visitor sketch", bytes, VisitorSketch::read);
+    return Binary.read(
+        "A stored visitor sketch",
+        bytes,
+        in -> {
+          var sketch = new VisitorSketch();
+          sketch.read(in);
+          return sketch;
+        });
   }
 
-  private static VisitorSketch read(ByteBuffer in) {
-    var sketch = new VisitorSketch();
-    switch (in.get()) {
-      case DENSE -> sketch.registers = UltraLogLog.wrap(Binary.take(in, REGISTERS));
-      case LIST -> {
-        sketch.prefixes = new int[Short.toUnsignedInt(in.getShort())];
-        Arrays.setAll(sketch.prefixes, each -> in.getInt());
-      }
-      default -> throw new IllegalArgumentException("unknown form");
-    }
-    return sketch;
+  @Override
+  protected int maxExact() {
+    return MAX_EXACT;
   }
 
-  private UltraLogLog dense() {
-    if (registers == null) {
-      registers = UltraLogLog.create(PRECISION);
-      register(prefixes, registers);
-      prefixes = NONE;
-    }
-    return registers;
-  }
-
-  /** The registers want 64 well-mixed bits. This is the finaliser of SplitMix64. */
-  private static void register(int[] prefixes, UltraLogLog registers) {
-    for (int prefix : prefixes) {
-      long mixed = Integer.toUnsignedLong(prefix) + 0x9e3779b97f4a7c15L;
-      mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
-      mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
-      registers.add(mixed ^ (mixed >>> 31));
-    }
-  }
-
-  private static int[] union(int[] left, int[] right) {
-    if (left.length == 0 || right.length == 0) {
-      return left.length == 0 ? right : left;
-    }
-    if (right.length == 1) {
-      return with(left, right[0]);
-    }
-    int[] both = new int[left.length + right.length];
-    int size = 0;
-    for (int l = 0, r = 0; l < left.length || r < right.length; ) {
-      int next =
-          r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
-      if (size == 0 || both[size - 1] != next) {
-        both[size++] = next;
-      }
-    }
-    return Arrays.copyOf(both, size);
-  }
-
-  private static int[] with(int[] sorted, int prefix) {
-    int place = -Arrays.binarySearch(sorted, prefix) - 1;
-    if (place < 0) {
-      return sorted;
-    }
-    int[] longer = Arrays.copyOf(sorted, sorted.length + 1);
-    System.arraycopy(sorted, place, longer, place + 1, sorted.length - place);
-    longer[place] = prefix;
-    return longer;
+  @Override
+  protected int precision() {
+    return PRECISION;
   }
 }

@@ -2,20 +2,33 @@ package dev.stackroll.search.query;
 
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.ZoneId;
+import java.util.List;
 
 /**
  * The time that a chart of some events covers, and its buckets.
  *
  * @param range empty if it was open and holds no event
+ * @param matching the events in that range, since one that came after it was closed must not land
+ *     in an outer bucket
  */
-record Chart(TimeRange range, Buckets buckets) {
+record Chart(TimeRange range, Buckets buckets, Matching matching) {
   /** An open end of the range closes at the outermost event. */
   static Future<Chart> of(Engine engine, Matching matching, TimeRange asked, ZoneId zone) {
-    return closed(engine, matching, asked)
-        .map(range -> new Chart(range, Buckets.covering(range, zone)));
+    return matching
+        .coverage()
+        .compose(
+            coverage ->
+                closed(engine, matching.tiled(coverage, List.of()), asked)
+                    .map(
+                        range -> {
+                          Buckets buckets = Buckets.covering(range, zone);
+                          return new Chart(
+                              range,
+                              buckets,
+                              matching.rawWithin(range).tiled(coverage, buckets.starts()));
+                        }));
   }
 
   boolean isEmpty() {
@@ -32,11 +45,6 @@ record Chart(TimeRange range, Buckets buckets) {
         .pipe("STATS events = SUM(count) BY %s, slot", keys);
   }
 
-  /** An event that arrived after the range was closed must not land in an outer bucket. */
-  Matching narrow(Matching matching) {
-    return matching.narrowedBy(Matching.within(EventColumns.DATE, range));
-  }
-
   private static Future<TimeRange> closed(Engine engine, Matching matching, TimeRange range) {
     boolean openStart = range.start().equals(TimeRange.EARLIEST);
     boolean openEnd = range.end().equals(TimeRange.LATEST);
@@ -47,15 +55,19 @@ record Chart(TimeRange range, Buckets buckets) {
         .run(
             matching
                 .candidates()
-                .pipe("STATS earliest = MIN(date), latest = MAX(date)")
+                .pipe(
+                    "STATS %s, %s",
+                    matching.item(Metric.FIRST_OCCURRENCE), matching.item(Metric.LAST_OCCURRENCE))
                 .pipe("LIMIT 1"))
         .map(rows -> rows.get(0))
         .map(
             row ->
-                row.has("earliest")
+                row.has(Metric.FIRST_OCCURRENCE.column())
                     ? new TimeRange(
-                        openStart ? row.date("earliest") : range.start(),
-                        openEnd ? row.date("latest").plusMillis(1) : range.end())
+                        openStart ? row.date(Metric.FIRST_OCCURRENCE.column()) : range.start(),
+                        openEnd
+                            ? row.date(Metric.LAST_OCCURRENCE.column()).plusMillis(1)
+                            : range.end())
                     : new TimeRange(TimeRange.EARLIEST, TimeRange.EARLIEST));
   }
 }

@@ -1,5 +1,6 @@
 package dev.stackroll.search.query;
 
+import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -58,6 +59,16 @@ public final class Engine {
     return post("/_query?allow_partial_results=false", statement.toRequest())
         .map(Engine::whole)
         .map(Row::allIn);
+  }
+
+  /**
+   * The lookup index behind its alias. ES|QL resolves the name after {@code FROM} twice, and
+   * silently reads no shard if the alias has moved in between.
+   */
+  Future<String> stacksInUse() {
+    return elasticsearch
+        .call(GET, "/" + names().stacks() + "/_alias", null)
+        .map(indices -> indices.fieldNames().next());
   }
 
   public Future<JsonNode> search(String index, JsonNode request) {

@@ -1,66 +1,171 @@
 package dev.stackroll.search.query;
 
-import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Maps;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.RowSums.Sum;
+import dev.stackroll.rollup.Tiles;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
 
-/** Figures for the stacks of one page. */
+/** Figures for the stacks of one page, and for their projects. */
 final class Figures {
+  /** The engine lists the users of the raw tiles, so longer ones are left to its own count. */
+  private static final Duration MAX_RAW_TIME = Duration.ofHours(6);
+
+  /** Likewise where a reply would pass 5 MB. */
+  private static final int MAX_LISTED_USERS = 250_000;
+
   private Figures() {}
 
-  /** A row of the metrics for each of the stacks that has a matching event, by stack id. */
-  static Future<Map<String, Row>> ofStacks(
+  /** At least the given metrics of each of the stacks that has a matching event, by stack id. */
+  static Future<Map<String, ToLongFunction<Metric>>> ofStacks(
       Engine engine, Matching matching, List<String> stackIds, Collection<Metric> metrics) {
     if (stackIds.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
     Matching ofPage = matching.narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds));
-    // These stacks have passed the join already, so only a mixed filter needs it again.
-    Statement statement = matching.decidesByStack() ? ofPage.candidates() : ofPage.events();
-    statement
-        .pipe(
-            "STATS %s BY %s",
-            metrics.stream().map(Metric::ofEvents).collect(joining(", ")), Matching.STACK_ID)
-        .pipe("LIMIT %d", stackIds.size());
-    return engine
-        .run(statement)
-        .map(rows -> rows.stream().collect(toMap(row -> row.text(Matching.STACK_ID), identity())));
+    return summed(
+            engine,
+            ofPage,
+            EventColumns.STACK,
+            stackIds,
+            matching.visible().rollups().sums()::ofStacks)
+        .compose(
+            sums ->
+                sums.isPresent()
+                    ? Future.succeededFuture(
+                        Maps.transformValues(sums.get(), sum -> metric -> figure(sum, metric)))
+                    : ofRawEvents(engine, ofPage.raw(), stackIds.size(), metrics));
   }
 
   /** The distinct identities in the range of each project that has an event in it. */
-  static Future<Map<Long, Long>> usersOf(
+  static Future<Map<String, Long>> usersOf(
       Engine engine, Visible visible, List<Long> projectIds, TimeRange range) {
     if (projectIds.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
-    Statement statement =
-        Matching.everyEvent(engine.names(), visible.among(projectIds), range).candidates();
-    String project = EventColumns.PROJECT.name();
-    if (projectIds.size() == 1) {
-      // Counting without groups is much the quicker.
-      statement
-          .pipe("STATS %s", Metric.USERS.ofEvents())
-          .pipe("EVAL %s = %s", project, statement.bind(projectIds.get(0).toString()));
-    } else {
-      statement.pipe("STATS %s BY %s", Metric.USERS.ofEvents(), project);
+    Matching every = Matching.everyEvent(engine.names(), visible.among(projectIds), range);
+    List<String> ids = projectIds.stream().map(String::valueOf).toList();
+    return every
+        .coverage()
+        .compose(
+            coverage ->
+                summed(
+                    engine,
+                    every.tiled(coverage.ofProjectUsers(), List.of()),
+                    EventColumns.PROJECT,
+                    ids,
+                    visible.rollups().sums()::ofProjects))
+        .compose(
+            sums ->
+                sums.isPresent()
+                    ? Future.succeededFuture(Maps.transformValues(sums.get(), Sum::users))
+                    : usersOfRawEvents(engine, every, ids));
+  }
+
+  /** Empty if only the engine can tell, from raw events. */
+  private static Future<Optional<Map<String, Sum>>> summed(
+      Engine engine,
+      Matching matching,
+      Column owner,
+      List<String> ids,
+      BiFunction<List<String>, Tiles, Future<Map<String, Sum>>> rows) {
+    Tiles tiles = matching.tiles();
+    if (tiles == null || tiles.rawTime().compareTo(MAX_RAW_TIME) > 0) {
+      return Future.succeededFuture(Optional.empty());
     }
+    Future<List<Row>> rest =
+        tiles.raw().isEmpty()
+            ? Future.succeededFuture(List.of())
+            : engine.run(listing(matching.rawTiles(tiles), owner, ids.size()));
+    return rows.apply(ids, tiles).compose(sums -> rest.map(listed -> plus(sums, listed, owner)));
+  }
+
+  private static Statement listing(Statement events, Column owner, int owners) {
+    return events
+        .pipe(
+            "STATS total = SUM(count), earliest = MIN(date), latest = MAX(date), users ="
+                + " VALUES(user_hash) BY %s",
+            owner.name())
+        .pipe(
+            "EVAL too_many = MV_COUNT(users) > %1$d, users = MV_SLICE(users, 0, %1$d)",
+            MAX_LISTED_USERS / owners)
+        .pipe("LIMIT %d", owners);
+  }
+
+  private static Optional<Map<String, Sum>> plus(
+      Map<String, Sum> sums, List<Row> listed, Column owner) {
+    for (Row row : listed) {
+      if (row.isTrue("too_many")) {
+        return Optional.empty();
+      }
+      Sum sum = sums.computeIfAbsent(row.text(owner.name()), first -> new Sum());
+      sum.add(row.number("total"), row.date("earliest"), row.date("latest"));
+      sum.addUsers(row.numbers("users"));
+    }
+    return Optional.of(sums);
+  }
+
+  private static long figure(Sum sum, Metric metric) {
+    return switch (metric) {
+      case TOTAL -> sum.total();
+      case USERS -> sum.users();
+      case FIRST_OCCURRENCE -> sum.first().toEpochMilli();
+      case LAST_OCCURRENCE -> sum.last().toEpochMilli();
+    };
+  }
+
+  private static Future<Map<String, ToLongFunction<Metric>>> ofRawEvents(
+      Engine engine, Matching ofPage, int stacks, Collection<Metric> metrics) {
+    // These stacks have passed the join already, so only a mixed filter needs it again.
+    Statement statement = ofPage.decidesByStack() ? ofPage.candidates() : ofPage.events();
+    statement
+        .pipe(
+            "STATS %s BY %s",
+            metrics.stream().map(Metric::ofEvents).collect(joining(", ")), Matching.STACK_ID)
+        .pipe("LIMIT %d", stacks);
     return engine
-        .run(statement.pipe("LIMIT %d", projectIds.size()))
+        .run(statement)
         .map(
             rows ->
                 rows.stream()
                     .collect(
                         toMap(
-                            row -> Long.valueOf(row.text(project)),
-                            row -> row.number(Metric.USERS.column()))));
+                            row -> row.text(Matching.STACK_ID),
+                            row -> metric -> row.number(metric.column()))));
+  }
+
+  private static Future<Map<String, Long>> usersOfRawEvents(
+      Engine engine, Matching every, List<String> ids) {
+    Statement statement = every.candidates();
+    String project = EventColumns.PROJECT.name();
+    if (ids.size() == 1) {
+      // Counting without groups is much the quicker.
+      statement
+          .pipe("STATS %s", Metric.USERS.ofEvents())
+          .pipe("EVAL %s = %s", project, statement.bind(ids.get(0)));
+    } else {
+      statement.pipe("STATS %s BY %s", Metric.USERS.ofEvents(), project);
+    }
+    return engine
+        .run(statement.pipe("LIMIT %d", ids.size()))
+        .map(
+            rows ->
+                rows.stream()
+                    .collect(
+                        toMap(row -> row.text(project), row -> row.number(Metric.USERS.column()))));
   }
 }

@@ -3,7 +3,10 @@ package dev.stackroll.search.query;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.rollup.Coverage;
+import dev.stackroll.rollup.Tiles;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Flags;
@@ -11,19 +14,36 @@ import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
+import dev.stackroll.search.schema.RollupColumns;
 import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events that a read is about, split by where each part can be decided. Lists, totals and stats
  * all start here, so a filter means the same to each.
  *
- * @param ofEvents decided before the join; holds the scope and the range
+ * @param filterOfEvents decided before the join
  * @param needingJoin the rest of the user's filter
+ * @param tiles where the stacks' rows stand for events; null if nowhere
  */
-record Matching(IndexNames names, Visible visible, Condition ofEvents, Condition needingJoin) {
+record Matching(
+    IndexNames names,
+    Visible visible,
+    TimeRange range,
+    Condition filterOfEvents,
+    Condition needingJoin,
+    @Nullable Tiles tiles) {
+  /** Each is a clause, of which the smallest Elasticsearch node allows a query 1,024. */
+  private static final int MAX_TILES = 300;
+
+  private static final Set<Column> COLUMNS_OF_ROWS =
+      Set.of(EventColumns.PROJECT, EventColumns.STACK);
+
   static final String STACK_ID = EventColumns.STACK.name();
 
   static Matching of(
@@ -49,13 +69,18 @@ record Matching(IndexNames names, Visible visible, Condition ofEvents, Condition
   }
 
   static Matching everyEvent(IndexNames names, Visible visible, TimeRange range) {
-    return new Matching(names, visible, visible.events(range), Condition.always());
+    return new Matching(
+        names, visible, visible.shown(range), Condition.always(), Condition.always(), null);
   }
 
   static Condition within(Column date, TimeRange range) {
     return range.equals(TimeRange.ALL)
         ? Condition.always()
         : Condition.between(date, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
+  }
+
+  private static Condition within(List<TimeRange> spans) {
+    return Condition.any(spans.stream().map(span -> within(EventColumns.DATE, span)).toList());
   }
 
   Matching narrowedBy(Condition moreOfEvents) {
@@ -66,8 +91,53 @@ record Matching(IndexNames names, Visible visible, Condition ofEvents, Condition
     return new Matching(
         names,
         visible,
-        Condition.all(ofEvents, moreOfEvents),
-        Condition.all(needingJoin, moreNeedingJoin));
+        range,
+        Condition.all(filterOfEvents, moreOfEvents),
+        Condition.all(needingJoin, moreNeedingJoin),
+        tiles);
+  }
+
+  /** A row knows nothing of its events but their stack, so any other test needs them raw. */
+  Future<Coverage> coverage() {
+    boolean rowsCanTell =
+        decidesByStack()
+            && filterOfEvents
+                .tests()
+                .map(Condition.Test::column)
+                .allMatch(COLUMNS_OF_ROWS::contains);
+    return rowsCanTell
+        ? visible.rollups().coverage(visible.scope(), range)
+        : Future.succeededFuture(Coverage.NONE);
+  }
+
+  /**
+   * The same events, read from rows where they can be. Only sums and outermost dates come of it.
+   */
+  Future<Matching> tiled() {
+    return coverage().map(coverage -> tiled(coverage, List.of()));
+  }
+
+  /** No row straddles one of the cuts. */
+  Matching tiled(Coverage coverage, List<Instant> cuts) {
+    Tiles found = coverage.tile(range, cuts);
+    return found.hasRows() && found.size() <= MAX_TILES
+        ? new Matching(names, visible, range, filterOfEvents, needingJoin, found)
+        : raw();
+  }
+
+  Matching raw() {
+    return rawWithin(range);
+  }
+
+  Matching rawWithin(TimeRange narrower) {
+    return new Matching(names, visible, visible.shown(narrower), filterOfEvents, needingJoin, null);
+  }
+
+  /**
+   * The {@code STATS} item that computes the metric from the {@linkplain #candidates candidates}.
+   */
+  String item(Metric metric) {
+    return tiles == null ? metric.ofEvents() : metric.ofEventsAndRows();
   }
 
   /**
@@ -84,7 +154,30 @@ record Matching(IndexNames names, Visible visible, Condition ofEvents, Condition
 
   /** The events that pass all that can be decided without their stack. */
   Statement candidates() {
-    return new Statement(names.events(), ofEvents);
+    if (tiles == null) {
+      return from(names.events(), Condition.always());
+    }
+    Condition rows =
+        Condition.any(rowsIn(Tier.DAY, tiles.days()), rowsIn(Tier.HOUR, tiles.hours()));
+    Condition raw =
+        Condition.all(
+            Condition.not(Condition.exists(RollupColumns.GRANULARITY)), within(tiles.raw()));
+    return tiles.raw().isEmpty()
+        ? from(names.rollups(), rows)
+        : from(names.events() + "," + names.rollups(), Condition.any(rows, raw));
+  }
+
+  /** The candidates that no row stands for. */
+  Statement rawTiles(Tiles of) {
+    return from(names.events(), within(of.raw()));
+  }
+
+  private Statement from(String indices, Condition tiled) {
+    return new Statement(indices, Condition.all(visible.events(range), filterOfEvents, tiled));
+  }
+
+  private static Condition rowsIn(Tier tier, List<TimeRange> spans) {
+    return Condition.all(Condition.is(RollupColumns.GRANULARITY, tier.key()), within(spans));
   }
 
   Statement join(Statement statement) {

@@ -34,6 +34,13 @@ public enum Metric {
     return column + " = " + aggregate;
   }
 
+  /**
+   * The same where some are rollup rows, whose {@code date} is their first. Users do not add up.
+   */
+  String ofEventsAndRows() {
+    return this == LAST_OCCURRENCE ? column + " = MAX(COALESCE(last_date, date))" : ofEvents();
+  }
+
   /** The {@code STATS} item that computes it from its values for parts of a stack, if one can. */
   Optional<String> ofParts() {
     return Optional.ofNullable(merge)

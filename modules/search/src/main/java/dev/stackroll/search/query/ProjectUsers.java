@@ -23,7 +23,7 @@ final class ProjectUsers {
     }
     List<Long> scope = query.selection().scope().projectIds();
     // One project can be counted while its page is being read. Of many, only the page's are.
-    Future<Map<Long, Long>> users =
+    Future<Map<String, Long>> users =
         scope != null && scope.size() == 1
             ? Figures.usersOf(engine, visible, scope, range)
             : page.compose(read -> Figures.usersOf(engine, visible, projectsOf(read), range));
@@ -38,13 +38,13 @@ final class ProjectUsers {
     return page.rows().stream().map(row -> row.stack().projectId()).distinct().toList();
   }
 
-  private static StackRollup add(StackRollup row, Map<Long, Long> users) {
+  private static StackRollup add(StackRollup row, Map<String, Long> users) {
     return new StackRollup(
         row.stack(),
         row.total(),
         row.users(),
         row.firstOccurrence(),
         row.lastOccurrence(),
-        users.getOrDefault(row.stack().projectId(), 0L));
+        users.getOrDefault(Long.toString(row.stack().projectId()), 0L));
   }
 }

@@ -34,7 +34,7 @@ public final class Ranking {
   private final ListQuery query;
   private final Metric metric;
   private final Paging paging;
-  private final Matching matching;
+  private final Matching rawEvents;
 
   public Ranking(
       Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
@@ -44,47 +44,52 @@ public final class Ranking {
     Sort<Metric> sort = Sort.parse(query.sort(), "-total", SORTS);
     metric = sort.key();
     paging = new Paging("stack-rollups", query, sort);
-    matching =
+    rawEvents =
         Matching.of(
             engine.names(), visible, query.selection(), paging.range(), paging.now(), limits);
   }
 
   public Future<Page<StackRollup>> run() {
-    Future<Page<StackRollup>> page = rank().map(paging::page).compose(this::hydrate);
-    return Totals.addTo(
-        ProjectUsers.addTo(page, engine, matching.visible(), query, paging.range()),
-        engine,
-        query,
-        this::counting);
+    return ProjectUsers.addTo(
+        rawEvents.tiled().compose(this::page), engine, rawEvents.visible(), query, paging.range());
   }
 
-  private Future<List<Position>> rank() {
+  private Future<Page<StackRollup>> page(Matching matching) {
+    Future<Page<StackRollup>> page =
+        rank(metric == Metric.USERS ? rawEvents : matching)
+            .map(paging::page)
+            .compose(ranked -> hydrate(ranked, matching));
+    return Totals.addTo(page, engine, query, () -> counting(matching));
+  }
+
+  private Future<List<Position>> rank(Matching matching) {
     Keyset keyset = paging.keyset(metric.column(), STACK_ID, true);
     int rows = paging.rowsToRead();
     if (!matching.decidesByStack()) {
-      return engine.run(keyset.take(mixedMetrics(), rows)).map(keyset::positionsOf);
+      return engine.run(keyset.take(mixedMetrics(matching), rows)).map(keyset::positionsOf);
     }
-    var join = new WindowedJoin(engine, matching, start -> byStack(matching.candidates()));
+    var join =
+        new WindowedJoin(engine, matching, start -> byStack(matching, matching.candidates()));
     return RankingWindow.choose(engine, matching, rows)
         .compose(windows -> join.first(rows, keyset, windows));
   }
 
   /** Under a mixed filter the join decides which events count, so it must precede the ranking. */
-  private Statement mixedMetrics() {
+  private Statement mixedMetrics(Matching matching) {
     Optional<String> merge = metric.ofParts();
     if (merge.isEmpty()) {
-      return byStack(matching.events());
+      return byStack(matching, matching.events());
     }
     return matching
         .groups((statement, keys) -> statement.pipe("STATS %s BY %s", metric.ofEvents(), keys))
         .pipe("STATS %s BY %s", merge.get(), STACK_ID);
   }
 
-  private Statement byStack(Statement events) {
-    return events.pipe("STATS %s BY %s", metric.ofEvents(), STACK_ID);
+  private Statement byStack(Matching matching, Statement events) {
+    return events.pipe("STATS %s BY %s", matching.item(metric), STACK_ID);
   }
 
-  private Statement counting() {
+  private static Statement counting(Matching matching) {
     Statement groups = matching.groups((statement, keys) -> statement.pipe("STATS BY %s", keys));
     if (!matching.decidesByStack()) {
       groups.pipe("STATS BY %s", STACK_ID);
@@ -92,9 +97,9 @@ public final class Ranking {
     return groups.pipe("STATS %s = COUNT(*)", Totals.COLUMN);
   }
 
-  private Future<Page<StackRollup>> hydrate(Page<Position> page) {
+  private Future<Page<StackRollup>> hydrate(Page<Position> page, Matching matching) {
     List<String> ids = page.rows().stream().map(Position::id).toList();
-    Future<Map<String, Row>> others =
+    Future<Map<String, ToLongFunction<Metric>>> others =
         Figures.ofStacks(engine, matching, ids, EnumSet.complementOf(EnumSet.of(metric)));
     return stacks
         .find(ids)
@@ -103,15 +108,15 @@ public final class Ranking {
 
   /** A stack deleted since it was ranked is left out. */
   private List<StackRollup> rollups(
-      Page<Position> page, List<Stack> stored, Map<String, Row> figures) {
+      Page<Position> page, List<Stack> stored, Map<String, ToLongFunction<Metric>> figures) {
     Map<String, Stack> byId = stored.stream().collect(toMap(Stack::id, identity()));
     List<StackRollup> rollups = new ArrayList<>();
     for (Position position : page.rows()) {
       Stack stack = byId.get(position.id());
-      Row row = figures.get(position.id());
+      ToLongFunction<Metric> row = figures.get(position.id());
       if (stack != null && row != null) {
         rollups.add(
-            rollup(stack, each -> each == metric ? position.metric() : row.number(each.column())));
+            rollup(stack, each -> each == metric ? position.metric() : row.applyAsLong(each)));
       }
     }
     return rollups;

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A row of an ES|QL result. */
@@ -43,6 +44,12 @@ public final class Row {
   public Stream<String> texts(String column) {
     JsonNode value = value(column);
     return (value.isTextual() ? Stream.of(value) : value.valueStream()).map(JsonNode::asText);
+  }
+
+  /** Of a column with any number of values. */
+  LongStream numbers(String column) {
+    JsonNode value = value(column);
+    return (value.isNumber() ? Stream.of(value) : value.valueStream()).mapToLong(JsonNode::asLong);
   }
 
   public Instant date(String column) {

@@ -46,7 +46,7 @@ public final class Sparklines {
     }
     Statement statement =
         chart
-            .narrow(matching)
+            .matching()
             .narrowedBy(Condition.oneOf(EventColumns.STACK, query.stackIds()))
             .groups(chart::sumsBySlot)
             .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)

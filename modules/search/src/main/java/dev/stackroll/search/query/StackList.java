@@ -17,6 +17,7 @@ import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One page of stored stacks, from the lookup index alone. */
@@ -62,26 +63,30 @@ public final class StackList {
   }
 
   public Future<Page<Stack>> run() {
+    return engine.stacksInUse().compose(this::run);
+  }
+
+  private Future<Page<Stack>> run(String index) {
     Keyset keyset = paging.keyset(sorted.name(), StackColumns.ID.name(), true);
     Statement statement =
         keyset
             .take(
-                from(Condition.all(condition, keyset.notBeforeStart(sorted))), paging.rowsToRead())
+                new Statement(index, Condition.all(condition, keyset.notBeforeStart(sorted))),
+                paging.rowsToRead())
             .pipe("KEEP %s, %s", keyset.metric(), keyset.id());
     Future<Page<Stack>> page =
         engine.run(statement).map(keyset::positionsOf).map(paging::page).compose(this::hydrate);
     return Totals.addTo(
-        page, engine, query, () -> from(condition).pipe("STATS %s = COUNT(*)", Totals.COLUMN));
+        page,
+        engine,
+        query,
+        () -> new Statement(index, condition).pipe("STATS %s = COUNT(*)", Totals.COLUMN));
   }
 
   /** The same page, with the figures of each stack's events in the range. */
   public Future<Page<StackRollup>> summarise() {
     return ProjectUsers.addTo(
         run().compose(this::withFigures), engine, visible, query, paging.range());
-  }
-
-  private Statement from(Condition wanted) {
-    return new Statement(engine.names().stacks(), wanted);
   }
 
   private Future<Page<Stack>> hydrate(Page<Position> page) {
@@ -91,7 +96,9 @@ public final class StackList {
   private Future<Page<StackRollup>> withFigures(Page<Stack> page) {
     Matching inRange = Matching.everyEvent(engine.names(), visible, paging.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
-    return Figures.ofStacks(engine, inRange, ids, List.of(Metric.values()))
+    return inRange
+        .tiled()
+        .compose(tiled -> Figures.ofStacks(engine, tiled, ids, List.of(Metric.values())))
         .map(
             figures ->
                 page.withRows(
@@ -100,12 +107,12 @@ public final class StackList {
                         .toList()));
   }
 
-  private static StackRollup rollup(Stack stack, @Nullable Row figures) {
+  private static StackRollup rollup(Stack stack, @Nullable ToLongFunction<Metric> figures) {
     if (figures == null) {
       Stack.Counters lifetime = stack.counters();
       return new StackRollup(
           stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null);
     }
-    return Ranking.rollup(stack, metric -> figures.number(metric.column()));
+    return Ranking.rollup(stack, figures);
   }
 }

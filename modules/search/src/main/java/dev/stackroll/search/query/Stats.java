@@ -52,7 +52,7 @@ public final class Stats {
   private Statement bySlot(Chart chart) {
     Statement statement =
         chart
-            .narrow(matching)
+            .matching()
             .groups(
                 (events, keys) ->
                     chart

@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a read may show: the projects of its scope, less what has expired or was deleted. */
-public record Visible(Scope scope, Cutoffs cutoffs) {
+public record Visible(Scope scope, Cutoffs cutoffs, Rollups rollups) {
   Visible among(List<Long> projectIds) {
-    return new Visible(new Scope(projectIds), cutoffs);
+    return new Visible(new Scope(projectIds), cutoffs, rollups);
   }
 
   /** Of the lookup index. A stack outlives its events. */
@@ -23,13 +23,17 @@ public record Visible(Scope scope, Cutoffs cutoffs) {
     return Condition.all(inScope(StackColumns.PROJECT), Condition.is(StackColumns.LIVE, true));
   }
 
+  /** The part of the range in which some project has events. */
+  TimeRange shown(TimeRange range) {
+    return range.from(cutoffs.others().keySet().stream().reduce(cutoffs.usual(), Comparators::min));
+  }
+
   /**
    * The earliest cutoff only narrows the range, and one before the range adds nothing. So a read of
    * one project, or of recent days, runs the same query as if nothing expired.
    */
   Condition events(TimeRange range) {
-    Instant earliest = cutoffs.others().keySet().stream().reduce(cutoffs.usual(), Comparators::min);
-    Instant start = Comparators.max(range.start(), earliest);
+    Instant start = shown(range).start();
     if (!start.isBefore(range.end())) {
       return Condition.never();
     }

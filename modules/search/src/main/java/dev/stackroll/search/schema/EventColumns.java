@@ -7,12 +7,10 @@ import static dev.stackroll.search.schema.Column.Kind.HASH;
 import static dev.stackroll.search.schema.Column.Kind.LONG;
 import static dev.stackroll.search.schema.Column.Kind.WHOLE;
 import static dev.stackroll.search.schema.Column.Kind.WORDS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import com.google.common.hash.Hashing;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StoredEvent;
@@ -68,7 +66,7 @@ public final class EventColumns {
   public static final Column TARGET_METHOD = target("target_method", "Method");
 
   /** A number is counted several times faster than text, and 64 bits all but never collide. */
-  public static final Column USER_HASH = TABLE.one("user_hash", HASH, EventColumns::userHash);
+  public static final Column USER_HASH = TABLE.one("user_hash", HASH, e -> e.event().userHash());
 
   public static final Column USER = parts("user", WHOLE, EventColumns::address, IDENTITY, EMAIL);
   public static final Column USER_WORDS = text("user_words", WORDS, IDENTITY, EMAIL, "/@user/name");
@@ -206,15 +204,6 @@ public final class EventColumns {
     if (release != null) {
       Stream.of(release, Terms.release(release)).distinct().forEach(spellings);
     }
-  }
-
-  private static @Nullable Long userHash(StoredEvent stored) {
-    String identity = stored.event().identity();
-    return identity == null ? null : hashOfUser(identity);
-  }
-
-  public static long hashOfUser(String identity) {
-    return Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
   }
 
   private static @Nullable Boolean bot(StoredEvent stored) {

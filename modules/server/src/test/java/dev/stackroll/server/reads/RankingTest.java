@@ -57,6 +57,15 @@ class RankingTest extends AgainstOracle {
     }
   }
 
+  /** With no event field in the filter, whole hours and days come from rollup rows. */
+  @Test
+  void rangesThatCutThroughHoursAndDaysCountEachEventOnce() {
+    for (int i = 0; i < 24 * Dice.ROUNDS; i++) {
+      Condition filter = i % 3 == 0 ? filters.tree(1, List.of(Field.OF_STACKS)) : NONE;
+      checkPages(filter, Span.cutting(world.events(), dice), RANKINGS.get(i % 8), 2);
+    }
+  }
+
   /** The server answers a page alone with less work than a page with a count. */
   @Test
   void pagesAreTheSameWithoutACount() {

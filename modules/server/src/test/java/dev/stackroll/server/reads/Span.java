@@ -10,6 +10,7 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A time as docs/time.md spells it, and the moments it covers, without {@code end}. */
 record Span(String text, Instant start, Instant end) {
@@ -48,6 +49,20 @@ record Span(String text, Instant start, Instant end) {
             days(date, date, World.ZONE),
             days("now%+dd/d".formatted(-daysAgo), date, date, World.ZONE),
             days(month.toString(), month + "-01", month.atEndOfMonth().toString(), World.ZONE)));
+  }
+
+  /** From within one event's hour to within another's, so that both ends cut through rows. */
+  static Span cutting(List<Facts> events, Dice dice) {
+    List<Instant> ends =
+        Stream.generate(() -> dice.pick(events).instant("date").plusMillis(dice.below(3) - 1))
+            .distinct()
+            .limit(2)
+            .sorted()
+            .toList();
+    return new Span(
+        "[%d TO %d}".formatted(ends.get(0).toEpochMilli(), ends.get(1).toEpochMilli()),
+        ends.get(0),
+        ends.get(1));
   }
 
   /** A value of the parameter {@code time}, with its ends on or next to the dates of events. */

@@ -39,6 +39,15 @@ class StatsTest extends AgainstOracle {
   }
 
   @Test
+  void rangesThatCutThroughHoursAndDaysCountEachEventOnceInAnyZone() {
+    for (int i = 0; i < 15 * Dice.ROUNDS; i++) {
+      String zone = ZONES.get(i % ZONES.size());
+      Condition filter = i % 3 == 0 ? filters.tree(1, List.of(Field.OF_STACKS)) : NONE;
+      check(filter, Span.cutting(world.events(), dice), ZoneId.of(zone), "time_zone", zone);
+    }
+  }
+
+  @Test
   void withNoTimeTheBucketsCoverTheEvents() {
     check(NONE, Span.ALL, World.ZONE);
     check(is("level", "fatal"), Span.ALL, ZoneId.of("America/New_York"), "time_zone", ZONES.get(1));

@@ -35,6 +35,7 @@ record World(TestServer server, History history, History neighbour) implements A
       History neighbour = History.play(server, "Neighbour", NEIGHBOURS_STACKS);
       History history = History.play(server, "Shop", STACKS);
       server.clock().set(NOW);
+      server.copyRollups();
       return new World(server, history, neighbour);
     } catch (RuntimeException | AssertionError failure) {
       try (server) {

@@ -1,0 +1,92 @@
+package dev.stackroll.rollup;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The times for which the stacks' hour rows, and their day rows, say just what the raw events do.
+ *
+ * @param zone of the days
+ * @param gapsOfProjectUsers further times in which the projects' own rows do not
+ */
+public record Coverage(
+    ZoneId zone,
+    RangeSet<Instant> hours,
+    RangeSet<Instant> days,
+    RangeSet<Instant> gapsOfProjectUsers) {
+  public static final Coverage NONE =
+      new Coverage(
+          ZoneOffset.UTC, ImmutableRangeSet.of(), ImmutableRangeSet.of(), ImmutableRangeSet.of());
+
+  public Coverage ofProjectUsers() {
+    return new Coverage(
+        zone,
+        less(hours, gapsOfProjectUsers),
+        less(days, gapsOfProjectUsers),
+        ImmutableRangeSet.of());
+  }
+
+  /** Tiles the range with the widest rows that fit, none of which straddles one of the cuts. */
+  public Tiles tile(TimeRange range, List<Instant> cuts) {
+    RangeSet<Instant> byDay = TreeRangeSet.create();
+    RangeSet<Instant> byHour = TreeRangeSet.create();
+    Instant start = range.start();
+    for (Instant end :
+        Iterables.concat(Iterables.filter(cuts, range::contains), List.of(range.end()))) {
+      Range<Instant> piece = Range.closedOpen(start, end);
+      byDay.addAll(whole(Tier.DAY, days.subRangeSet(piece)));
+      byHour.addAll(whole(Tier.HOUR, less(hours.subRangeSet(piece), byDay)));
+      start = end;
+    }
+    RangeSet<Instant> all =
+        ImmutableRangeSet.copyOf(
+            TreeRangeSet.create(List.of(Range.closedOpen(range.start(), range.end()))));
+    return new Tiles(zone, spans(byDay), spans(byHour), spans(less(less(all, byDay), byHour)));
+  }
+
+  /** Shrinks each span to the whole buckets in it. */
+  private List<Range<Instant>> whole(Tier tier, RangeSet<Instant> times) {
+    List<Range<Instant>> whole = new ArrayList<>();
+    for (Range<Instant> span : times.asRanges()) {
+      Instant start = tier.startOf(tier.bucketFrom(span.lowerEndpoint(), zone), zone);
+      Instant end = tier.startOf(tier.bucketOf(span.upperEndpoint(), zone), zone);
+      if (start.isBefore(end) && (tier == Tier.HOUR || (comesOnce(start) && comesOnce(end)))) {
+        whole.add(Range.closedOpen(start, end));
+      }
+    }
+    return whole;
+  }
+
+  /** Where clocks go back across a midnight, the days on its two sides overlap. */
+  private boolean comesOnce(Instant midnight) {
+    ZoneOffsetTransition change =
+        zone.getRules().getTransition(LocalDateTime.ofInstant(midnight, zone));
+    return change == null
+        || !change.getDateTimeAfter().toLocalDate().isBefore(LocalDate.ofInstant(midnight, zone));
+  }
+
+  private static RangeSet<Instant> less(RangeSet<Instant> times, RangeSet<Instant> others) {
+    RangeSet<Instant> rest = TreeRangeSet.create(times);
+    rest.removeAll(others);
+    return rest;
+  }
+
+  private static List<TimeRange> spans(RangeSet<Instant> times) {
+    return times.asRanges().stream()
+        .map(span -> new TimeRange(span.lowerEndpoint(), span.upperEndpoint()))
+        .toList();
+  }
+}

@@ -1,0 +1,152 @@
+package dev.stackroll.rollup;
+
+import static java.time.ZoneOffset.UTC;
+
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.RowsKept;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The times for which the stacks' rows, or their copies in the index, would give another answer
+ * than the raw events.
+ */
+public final class RollupGaps {
+  /** What a gap spoils. */
+  public enum Of {
+    EVERY_FIGURE,
+    /**
+     * The join hides a deleted stack's rows, but its users cannot be taken out of its project's.
+     */
+    PROJECT_USERS
+  }
+
+  /** A read that finds more goes by raw events. */
+  private static final int MAX_FOUND = 2_000;
+
+  private static final String ADD =
+      """
+      INSERT INTO rollup_gaps (project_id, since, until, users_only)
+      SELECT *, $4::boolean FROM unnest($1::bigint[], $2::timestamptz[], $3::timestamptz[])
+      ON CONFLICT DO NOTHING
+      """;
+
+  private static final String ADD_HISTORY =
+      """
+      INSERT INTO rollup_gaps (project_id, since, until, users_only)
+      SELECT project_id, min(first_occurrence), max(last_occurrence) + interval '1 millisecond', false
+      FROM stacks GROUP BY project_id
+      ON CONFLICT DO NOTHING
+      """;
+
+  /** The recursion hops from each uncopied bucket to the next, however many rows each has. */
+  private static final String FIND =
+      """
+      WITH RECURSIVE scope AS (SELECT id, time_zone FROM projects WHERE NOT deleted AND %s),
+      uncopied (id, time_zone, granularity, bucket) AS (
+        SELECT id, time_zone, granularity, '-infinity'::timestamptz
+        FROM scope, unnest('{hour,day}'::text[] COLLATE "C") AS granularity
+        UNION ALL
+        SELECT id, time_zone, granularity, next.bucket FROM uncopied AS last, LATERAL (
+          SELECT bucket FROM uncopied_rollups
+          WHERE project_id = id AND granularity = last.granularity
+            AND bucket > greatest(last.bucket, $1::timestamptz - interval '48 hours')
+            AND bucket < $2::timestamptz + interval '24 hours'
+          ORDER BY bucket LIMIT 1) AS next)
+      SELECT DISTINCT * FROM (
+        SELECT granularity, bucket, time_zone, NULL::timestamptz AS until, false AS users_only
+        FROM uncopied WHERE isfinite(bucket)
+        UNION ALL
+        SELECT NULL, since, NULL, until, users_only FROM rollup_gaps
+        WHERE project_id IN (SELECT id FROM scope) AND until > $1 AND since < $2) AS gaps
+      LIMIT %d
+      """;
+
+  private static final String IN_ALL = FIND.formatted("true", MAX_FOUND);
+  private static final String IN_SOME = FIND.formatted("id = ANY($3)", MAX_FOUND);
+
+  private final Database database;
+
+  public RollupGaps(Database database) {
+    this.database = database;
+  }
+
+  /** Call it before raw events of these times are deleted. */
+  public Future<Void> add(Of spoiled, Multimap<Long, Instant> datesByProject) {
+    List<Map.Entry<Long, Range<Instant>>> gaps = new ArrayList<>();
+    datesByProject
+        .asMap()
+        .forEach(
+            (project, dates) -> {
+              RangeSet<Instant> hours = TreeRangeSet.create();
+              dates.forEach(date -> hours.add(span(Tier.HOUR, Tier.HOUR.bucketOf(date, UTC), UTC)));
+              hours.asRanges().forEach(gap -> gaps.add(Map.entry(project, gap)));
+            });
+    return database.execute(
+        ADD,
+        Columns.of(gaps)
+            .bigint(Map.Entry::getKey)
+            .time(gap -> gap.getValue().lowerEndpoint())
+            .time(gap -> gap.getValue().upperEndpoint())
+            .tuple()
+            .addBoolean(spoiled == Of.PROJECT_USERS));
+  }
+
+  /** For an index that starts empty, and so lacks all that was counted so far. */
+  public Future<Void> addHistory() {
+    return database.execute(ADD_HISTORY, Tuple.tuple());
+  }
+
+  /** Where rows can stand for the raw events of the range. */
+  public Future<Coverage> coverage(Scope scope, RowsKept kept, TimeRange range) {
+    Tuple arguments = Tuple.of(Sql.time(range.start()), Sql.time(range.end()));
+    List<Long> ids = scope.projectIds();
+    if (ids != null) {
+      arguments.addArrayOfLong(ids.toArray(Long[]::new));
+    }
+    return database
+        .query(ids == null ? IN_ALL : IN_SOME, arguments, row -> row)
+        .map(gaps -> gaps.size() == MAX_FOUND ? Coverage.NONE : without(gaps, kept));
+  }
+
+  private static Coverage without(List<io.vertx.sqlclient.Row> gaps, RowsKept kept) {
+    RangeSet<Instant> hours = TreeRangeSet.create(List.of(Range.atLeast(kept.hoursFrom())));
+    RangeSet<Instant> days = TreeRangeSet.create(List.of(Range.atLeast(kept.daysFrom())));
+    RangeSet<Instant> ofProjectUsers = TreeRangeSet.create();
+    for (var gap : gaps) {
+      if (gap.getString("granularity") != null) {
+        Bucket uncopied = Bucket.read(gap);
+        (uncopied.tier() == Tier.DAY ? days : hours)
+            .remove(span(uncopied.tier(), uncopied.start(), ZoneId.of(gap.getString("time_zone"))));
+      } else {
+        Range<Instant> time =
+            Range.closedOpen(Sql.instant(gap, "bucket"), Sql.instant(gap, "until"));
+        if (gap.getBoolean("users_only")) {
+          ofProjectUsers.add(time);
+        } else {
+          hours.remove(time);
+          days.remove(time);
+        }
+      }
+    }
+    return new Coverage(kept.zone() == null ? UTC : kept.zone(), hours, days, ofProjectUsers);
+  }
+
+  private static Range<Instant> span(Tier tier, Instant bucket, ZoneId zone) {
+    return Range.closedOpen(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.stackroll.rollup;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Cursor;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Adds up the rows of a few stacks or projects over the tiles of a range. */
+public final class RowSums {
+  /** What some rows and raw events add up to. A project's dates mean nothing. */
+  public static final class Sum {
+    private final UserSketch users = new UserSketch();
+    private Tally tally = new Tally(0, TimeRange.LATEST, TimeRange.EARLIEST);
+
+    public void add(long total, Instant first, Instant last) {
+      tally = tally.plus(new Tally(total, first, last));
+    }
+
+    public void addUsers(LongStream hashes) {
+      users.addAll(hashes);
+    }
+
+    /** An estimate could pass the events that it was made from. */
+    public long users() {
+      return Math.min(users.count(), total());
+    }
+
+    public long total() {
+      return tally.total();
+    }
+
+    public Instant first() {
+      return tally.first();
+    }
+
+    public Instant last() {
+      return tally.last();
+    }
+  }
+
+  /** With the largest sketches, this many take 20 MB. */
+  private static final int ROWS_A_FETCH = 500;
+
+  private static final String SELECT =
+      """
+      SELECT owner, stored.*
+      FROM unnest($1::text[], $2::timestamptz[], $3::timestamptz[]) AS tile (tier, since, until),
+        unnest($4::text[]) AS owner,
+        LATERAL (SELECT %s AND granularity = tier AND bucket >= since AND bucket < until OFFSET 0)
+          AS stored (users, total, first, last)
+      """;
+  private static final String OF_STACKS =
+      SELECT.formatted(
+          "users, total, first_occurrence, last_occurrence FROM stack_rollups WHERE stack_id ="
+              + " owner");
+  private static final String OF_PROJECTS =
+      SELECT.formatted(
+          "users, events, bucket, bucket FROM project_users WHERE project_id = owner::bigint");
+
+  private record Run(Tier tier, TimeRange time) {}
+
+  private final Vertx vertx;
+  private final Database database;
+
+  public RowSums(Vertx vertx, Database database) {
+    this.vertx = vertx;
+    this.database = database;
+  }
+
+  /** By id, for those that have a row. */
+  public Future<Map<String, Sum>> ofStacks(List<String> ids, Tiles tiles) {
+    return read(OF_STACKS, ids, tiles);
+  }
+
+  public Future<Map<String, Sum>> ofProjects(List<String> ids, Tiles tiles) {
+    return read(OF_PROJECTS, ids, tiles);
+  }
+
+  private Future<Map<String, Sum>> read(String sql, List<String> ids, Tiles tiles) {
+    List<Run> runs =
+        Stream.concat(
+                tiles.days().stream().map(time -> new Run(Tier.DAY, time)),
+                tiles.hours().stream().map(time -> new Run(Tier.HOUR, time)))
+            .toList();
+    Tuple arguments =
+        Columns.of(runs)
+            .text(run -> run.tier().key())
+            .time(run -> run.tier().bucketOf(run.time().start(), tiles.zone()))
+            .time(run -> run.tier().bucketOf(run.time().end(), tiles.zone()))
+            .tuple()
+            .addArrayOfString(ids.toArray(String[]::new));
+    return database.transaction(
+        transaction ->
+            transaction
+                .prepare(sql)
+                .compose(
+                    statement ->
+                        addRest(statement.cursor(arguments), new HashMap<>())
+                            .eventually(statement::close)));
+  }
+
+  private Future<Map<String, Sum>> addRest(Cursor cursor, Map<String, Sum> sums) {
+    return cursor
+        .read(ROWS_A_FETCH)
+        .compose(rows -> vertx.executeBlocking(() -> add(rows, sums), false))
+        .compose(
+            added -> cursor.hasMore() ? addRest(cursor, added) : Future.succeededFuture(added));
+  }
+
+  private static Map<String, Sum> add(RowSet<io.vertx.sqlclient.Row> rows, Map<String, Sum> sums) {
+    for (var row : rows) {
+      Sum sum = sums.computeIfAbsent(row.getString("owner"), first -> new Sum());
+      Buffer users = row.getBuffer("users");
+      if (users != null) {
+        sum.users.add(UserSketch.decode(users.getBytes()));
+      }
+      sum.add(row.getLong("total"), Sql.instant(row, "first"), Sql.instant(row, "last"));
+    }
+    return sums;
+  }
+}

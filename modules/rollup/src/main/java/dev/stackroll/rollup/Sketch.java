@@ -1,0 +1,159 @@
+package dev.stackroll.rollup;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import dev.stackroll.model.Binary;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of people that can be counted and merged. While small it lists the first 32 bits of each
+ * hash, and is exact but for collisions. Beyond that it is an UltraLogLog of the same prefixes. Its
+ * state depends only on the set.
+ *
+ * @param <S> the subclass, since sketches of different sizes do not merge
+ */
+public abstract class Sketch<S extends Sketch<S>> {
+  private static final double PREFIXES = 0x1p32;
+  private static final byte LIST = 1;
+  private static final byte DENSE = 2;
+  private static final int[] NONE = {};
+
+  /** Sorted and distinct. An array is never changed, so sketches can share one. */
+  private int[] prefixes = NONE;
+
+  private @Nullable UltraLogLog registers;
+
+  /** The longest list. */
+  protected abstract int maxExact();
+
+  /** The binary logarithm of the number of registers. */
+  protected abstract int precision();
+
+  public void add(long hash) {
+    addPrefixes(new int[] {prefixOf(hash)});
+  }
+
+  public void addAll(LongStream hashes) {
+    addPrefixes(hashes.mapToInt(Sketch::prefixOf).sorted().distinct().toArray());
+  }
+
+  /** Leaves the other as it was. */
+  public void add(S sketch) {
+    Sketch<S> other = sketch;
+    if (other.registers != null) {
+      dense().add(other.registers);
+    } else {
+      addPrefixes(other.prefixes);
+    }
+  }
+
+  private void addPrefixes(int[] more) {
+    if (registers != null) {
+      register(more, registers);
+    } else {
+      prefixes = union(prefixes, more);
+      if (prefixes.length > maxExact()) {
+        dense();
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return registers == null && prefixes.length == 0;
+  }
+
+  public boolean isExact() {
+    return registers == null;
+  }
+
+  public long count() {
+    if (registers == null) {
+      return prefixes.length;
+    }
+    // Among tens of millions of people, enough share a prefix to need making up for.
+    double share = Math.min(registers.getDistinctCountEstimate() / PREFIXES, Math.nextDown(1.0));
+    return Math.max(maxExact() + 1, Math.round(-PREFIXES * Math.log1p(-share)));
+  }
+
+  /** Roughly its size, in memory and as stored. */
+  public int bytes() {
+    return registers == null ? prefixes.length * Integer.BYTES : 1 << precision();
+  }
+
+  public byte[] encode() {
+    if (registers != null) {
+      return ByteBuffer.allocate(1 + bytes()).put(DENSE).put(registers.getState()).array();
+    }
+    ByteBuffer out =
+        ByteBuffer.allocate(1 + Short.BYTES + bytes()).put(LIST).putShort((short) prefixes.length);
+    out.asIntBuffer().put(prefixes);
+    return out.array();
+  }
+
+  /** Takes on a stored state. */
+  protected void read(ByteBuffer in) {
+    switch (in.get()) {
+      case DENSE -> registers = UltraLogLog.wrap(Binary.take(in, 1 << precision()));
+      case LIST -> {
+        prefixes = new int[Short.toUnsignedInt(in.getShort())];
+        Arrays.setAll(prefixes, each -> in.getInt());
+      }
+      default -> throw new IllegalArgumentException("unknown form");
+    }
+  }
+
+  private UltraLogLog dense() {
+    if (registers == null) {
+      registers = UltraLogLog.create(precision());
+      register(prefixes, registers);
+      prefixes = NONE;
+    }
+    return registers;
+  }
+
+  /** The registers want 64 well-mixed bits. This is the finaliser of SplitMix64. */
+  private static void register(int[] prefixes, UltraLogLog registers) {
+    for (int prefix : prefixes) {
+      long mixed = Integer.toUnsignedLong(prefix) + 0x9e3779b97f4a7c15L;
+      mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
+      mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+      registers.add(mixed ^ (mixed >>> 31));
+    }
+  }
+
+  private static int[] union(int[] left, int[] right) {
+    if (left.length == 0 || right.length == 0) {
+      return left.length == 0 ? right : left;
+    }
+    if (right.length == 1) {
+      return with(left, right[0]);
+    }
+    int[] both = new int[left.length + right.length];
+    int size = 0;
+    for (int l = 0, r = 0; l < left.length || r < right.length; ) {
+      int next =
+          r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
+      if (size == 0 || both[size - 1] != next) {
+        both[size++] = next;
+      }
+    }
+    return Arrays.copyOf(both, size);
+  }
+
+  private static int[] with(int[] sorted, int prefix) {
+    int place = -Arrays.binarySearch(sorted, prefix) - 1;
+    if (place < 0) {
+      return sorted;
+    }
+    int[] longer = Arrays.copyOf(sorted, sorted.length + 1);
+    System.arraycopy(sorted, place, longer, place + 1, sorted.length - place);
+    longer[place] = prefix;
+    return longer;
+  }
+
+  private static int prefixOf(long hash) {
+    return (int) (hash >>> Integer.SIZE);
+  }
+}

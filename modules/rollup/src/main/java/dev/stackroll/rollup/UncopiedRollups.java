@@ -1,0 +1,121 @@
+package dev.stackroll.rollup;
+
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.analytics.Tier;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The stacks' rows as their copier sees them: those that have changed since they were copied. */
+public final class UncopiedRollups {
+  /**
+   * A row as it is now. Its total only grows, so it serves as its version, and is 0 if the row has
+   * gone.
+   */
+  public record Change(
+      long projectId, Bucket bucket, String stackId, long total, Instant first, Instant last) {}
+
+  /** One project's hours or days, up to the one that is still filling. */
+  public record Backlog(long projectId, Bucket open) {}
+
+  private static final String PROJECTS =
+      """
+      SELECT id, time_zone FROM projects,
+        LATERAL (SELECT FROM uncopied_rollups WHERE project_id = id LIMIT 1) AS some_note
+      WHERE NOT deleted ORDER BY id
+      """;
+
+  private static final String PAGE =
+      """
+      SELECT granularity, bucket, stack_id, coalesce(total, 0) AS total,
+        coalesce(first_occurrence, bucket) AS first, coalesce(last_occurrence, bucket) AS last
+      FROM (SELECT * FROM uncopied_rollups
+            WHERE project_id = $1 AND granularity = $2 AND bucket < $3 AND (bucket, stack_id) > ($4, $5)
+            ORDER BY bucket, stack_id LIMIT $6) AS note
+        LEFT JOIN LATERAL (
+          SELECT total, first_occurrence, last_occurrence FROM stack_rollups
+          WHERE (stack_id, granularity, bucket) = (note.stack_id, note.granularity, note.bucket)
+          LIMIT 1) AS stored ON true
+      ORDER BY bucket, stack_id
+      """;
+
+  /** A row that has changed again, or is changing now, keeps its note for the next pass. */
+  private static final String CLEAR =
+      """
+      DELETE FROM uncopied_rollups WHERE ctid = ANY(ARRAY(
+        SELECT note.ctid
+        FROM unnest($1::bigint[], $2::text[], $3::timestamptz[], $4::text[], $5::bigint[]) AS seen (p, g, b, s, t),
+          LATERAL (SELECT ctid FROM uncopied_rollups
+                   WHERE (project_id, granularity, bucket, stack_id) = (p, g, b, s) LIMIT 1) AS note
+        WHERE t = 0 OR t = (SELECT total FROM stack_rollups
+                            WHERE (stack_id, granularity, bucket) = (s, g, b) FOR SHARE SKIP LOCKED)))
+      """;
+
+  private final Database database;
+
+  public UncopiedRollups(Database database) {
+    this.database = database;
+  }
+
+  /** Days come first, since one spares a read the most. */
+  public Future<List<Backlog>> backlogs(Instant now) {
+    return database
+        .query(PROJECTS, Tuple.tuple(), row -> row)
+        .map(
+            projects ->
+                Stream.of(Tier.DAY, Tier.HOUR)
+                    .flatMap(
+                        tier ->
+                            projects.stream()
+                                .map(
+                                    project ->
+                                        new Backlog(
+                                            project.getLong(0),
+                                            new Bucket(
+                                                tier,
+                                                tier.bucketOf(
+                                                    now, ZoneId.of(project.getString(1)))))))
+                    .toList());
+  }
+
+  public Future<List<Change>> page(Backlog backlog, @Nullable Change after, int limit) {
+    Tuple arguments =
+        Tuple.of(
+            backlog.projectId(),
+            backlog.open().granularity(),
+            Sql.time(backlog.open().start()),
+            after == null ? OffsetDateTime.MIN : Sql.time(after.bucket().start()),
+            after == null ? "" : after.stackId(),
+            (long) limit);
+    return database.query(
+        PAGE,
+        arguments,
+        row ->
+            new Change(
+                backlog.projectId(),
+                Bucket.read(row),
+                row.getString("stack_id"),
+                row.getLong("total"),
+                Sql.instant(row, "first"),
+                Sql.instant(row, "last")));
+  }
+
+  public Future<Void> markCopied(List<Change> changes) {
+    return database.execute(
+        CLEAR,
+        Columns.of(changes)
+            .bigint(Change::projectId)
+            .text(change -> change.bucket().granularity())
+            .time(change -> change.bucket().start())
+            .text(Change::stackId)
+            .bigint(Change::total)
+            .tuple());
+  }
+}
