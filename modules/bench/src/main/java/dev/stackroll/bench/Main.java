@@ -6,8 +6,11 @@ import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
 import dev.stackroll.bench.reports.ReportsBenchmark;
 import dev.stackroll.bench.start.StartBenchmark;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,6 +44,9 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--check", description = "Fail if a target is missed.")
   private boolean check;
 
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the median times as SVG.")
+  private @Nullable Path chart;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -71,6 +77,9 @@ public final class Main implements Callable<Integer> {
         report.line("%n## %s %s", benchmark.name(), part);
         benchmark.run(part, report);
       }
+    }
+    if (chart != null) {
+      Files.writeString(chart, report.chart());
     }
     report.line("%nTargets missed: %d", report.missed());
     return check && report.missed() > 0 ? 1 : 0;

@@ -2,6 +2,8 @@ package dev.stackroll.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -18,7 +20,12 @@ import java.util.function.Supplier;
  */
 public final class Race {
   /** In milliseconds. */
-  public record Timing(double median, double p95) {}
+  public record Timing(double median, double p95) {
+    public static Timing of(List<Double> millis) {
+      return new Timing(
+          Quantiles.median().compute(millis), Quantiles.percentiles().index(95).compute(millis));
+    }
+  }
 
   private final Map<String, Supplier<Future<?>>> reads = new LinkedHashMap<>();
 
@@ -51,14 +58,6 @@ public final class Race {
         requireNonNull(millis.get(read.getKey())).add((System.nanoTime() - start) / 1e6);
       }
     }
-    Map<String, Timing> timings = new LinkedHashMap<>();
-    millis.forEach(
-        (name, times) ->
-            timings.put(
-                name,
-                new Timing(
-                    Quantiles.median().compute(times),
-                    Quantiles.percentiles().index(95).compute(times))));
-    return timings;
+    return ImmutableMap.copyOf(Maps.transformValues(millis, Timing::of));
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 /** Prints results as Markdown while they come, and remembers whether every target was met. */
 public final class Report {
   private final PrintWriter out;
+  private final BarChart chart = new BarChart();
   private int missed;
 
   Report(PrintWriter out) {
@@ -30,6 +31,7 @@ public final class Report {
   }
 
   public void timings(String heading, Map<String, Race.Timing> timings) {
+    chart.add(heading, timings);
     table(heading, "Median ms", "p95 ms");
     timings.forEach(
         (name, timing) -> line("| %s | %.1f | %.1f |", name, timing.median(), timing.p95()));
@@ -51,6 +53,10 @@ public final class Report {
   private void target(String measure, double result, String side, double target, boolean met) {
     missed += met ? 0 : 1;
     line("| %s | %.2f | %s %.2f | %s |", measure, result, side, target, met ? "met" : "MISSED");
+  }
+
+  String chart() {
+    return chart.svg();
   }
 
   int missed() {

@@ -60,7 +60,8 @@ class CountingTest {
 
     rig.assertCounted("checkout", 500);
     assertThat(rig.stack("checkout").version()).isEqualTo(1);
-    assertThat(rig.meter("rollup.row.writes")).isEqualTo(Rig.ROWS_OF_AN_EVENT);
+    // The cut adds the hour and the day of the project's users.
+    assertThat(rig.meter("rollup.row.writes")).isEqualTo(Rig.ROWS_OF_AN_EVENT + 2);
   }
 
   @Test

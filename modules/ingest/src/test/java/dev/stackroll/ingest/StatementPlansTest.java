@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** A plan made while a table is empty stays in use when the table holds a whole backlog. */
 class StatementPlansTest {
   private static final Set<String> SMALL_TABLES =
-      Set.of("cluster", "lanes", "lane_cuts", "partitions");
+      Set.of("cluster", "lanes", "lane_cuts", "partitions", "projects");
   private static final Pattern PARAMETER = Pattern.compile("\\$\\d+");
 
   @RegisterExtension final Rig rig = new Rig();

@@ -6,12 +6,18 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableMultimap;
+import com.google.common.collect.Lists;
+import dev.stackroll.catalog.Projects;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Queries;
+import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -39,6 +45,15 @@ class PartialAnswerTest {
   }
 
   @Test
+  void aClosedRollupIndexFailsTheReadsOfItsRows() {
+    startWithTwoMonths();
+    stores.call(POST, "/$-stack-rollups-v1/_close", null);
+    Future<?> stats = Queries.STACK_STATS.ask(stores.vertx, Stores.selection(""));
+    assertStorageFailure(Queries.RANK_STACKS.ask(stores.vertx, Stores.list("")));
+    assertStorageFailure(stats);
+  }
+
+  @Test
   void anUnassignedLookupShardFailsEveryRead() {
     startWithTwoMonths();
     var definition = Indices.definition(StackColumns.TABLE.mapping(), "false");
@@ -62,9 +77,16 @@ class PartialAnswerTest {
 
   private void startWithTwoMonths() {
     stores.start(QueryLimits.DEFAULT);
+    new Projects(stores.database).create("Shop", ZoneOffset.UTC).await();
     stores.addStacks(1);
-    stores.index(
-        List.of(stores.event(1, "2026-02-10T00:00:00Z"), stores.event(1, "2026-03-10T00:00:00Z")));
+    List<String> dates = List.of("2026-02-10T00:00:00Z", "2026-03-10T00:00:00Z");
+    stores.index(dates.stream().map(date -> stores.event(1, date)).toList());
+    // No writer has counted these events, so their hours must be read raw.
+    var gaps =
+        ImmutableMultimap.<Long, Instant>builder()
+            .putAll(1L, Lists.transform(dates, Instant::parse))
+            .build();
+    new RollupGaps(stores.database).add(RollupGaps.Of.EVERY_FIGURE, gaps).await();
     stores.sync();
     assertThat(Queries.RANK_STACKS.ask(stores.vertx, Stores.list("")).await().rows())
         .singleElement()

@@ -16,7 +16,7 @@ public final class IngestBenchmark implements Benchmark {
 
   @Override
   public List<String> parts() {
-    return List.of("batches", "pageviews", "single", "rollups", "outage", "costs");
+    return List.of("batches", "pageviews", "single", "rollups", "ranked", "outage", "costs");
   }
 
   @Override
@@ -34,6 +34,7 @@ public final class IngestBenchmark implements Benchmark {
         case "pageviews" -> new Pageviews(rig, report, events).run();
         case "single" -> new Singles(rig, report, events).run();
         case "rollups" -> new Rollups(rig, report, events).run();
+        case "ranked" -> new BusyRanking(rig, report).run();
         case "outage" -> new Outage(rig, report, scale).run();
         case "costs" -> new Costs(rig, report).run();
         default -> throw new IllegalArgumentException(part);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ final class Traffic {
 
   private static final long SEED = 20_260_101;
   private static final int USERS = 100_000;
-  private static final int MILLIS_BETWEEN_EVENTS = 3;
+
   private static final byte[] NEWLINE = {'\n'};
   private static final List<String> AREAS =
       List.of("cart", "checkout", "catalog", "search", "account", "billing", "shipping");
@@ -53,8 +54,8 @@ final class Traffic {
     DETAILS
   }
 
-  private final Instant start =
-      Instant.now().truncatedTo(ChronoUnit.HOURS).minus(2, ChronoUnit.HOURS);
+  private final Instant start;
+  private final Duration gap;
   private final List<ArrayNode> traces =
       IntStream.range(0, STACKS).mapToObj(Traffic::trace).toList();
 
@@ -62,6 +63,14 @@ final class Traffic {
   private final double[] cumulativeWeights = new double[STACKS];
 
   Traffic() {
+    this(
+        Instant.now().truncatedTo(ChronoUnit.HOURS).minus(2, ChronoUnit.HOURS),
+        Duration.ofMillis(3));
+  }
+
+  Traffic(Instant start, Duration gap) {
+    this.start = start;
+    this.gap = gap;
     Arrays.setAll(cumulativeWeights, stack -> 1.0 / (stack + 1));
     Arrays.parallelPrefix(cumulativeWeights, Double::sum);
   }
@@ -73,7 +82,7 @@ final class Traffic {
   }
 
   Instant dateOf(int event) {
-    return start.plusMillis((long) event * MILLIS_BETWEEN_EVENTS);
+    return start.plusNanos(event * gap.toNanos()).truncatedTo(ChronoUnit.MILLIS);
   }
 
   /** A hash for the rollups alone, with the skew of the events' users. */

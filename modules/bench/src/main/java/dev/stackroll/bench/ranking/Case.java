@@ -37,7 +37,7 @@ record Case(String name, Metric metric, boolean descending, String filter, Strin
     return (descending ? "-" : "") + metric.column();
   }
 
-  private static Case sorted(Metric metric, boolean descending) {
+  static Case sorted(Metric metric, boolean descending) {
     return new Case(
         "sort=" + (descending ? "-" : "") + metric.column(), metric, descending, "", "true");
   }

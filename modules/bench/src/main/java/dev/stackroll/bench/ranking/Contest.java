@@ -39,23 +39,30 @@ final class Contest {
     this.part = part;
     this.report = report;
     var stacks = new Stacks(server.database());
-    product = new Product(server.stackroll(), projectId);
+    product = new Product(server.stackroll(), projectId, DataSet.RANGE);
     joinFirst = new JoinFirstBaseline(server.elasticsearch(), stacks, projectId);
     terms = new TermsBaseline(server.elasticsearch(), stacks, projectId);
   }
 
   void run() {
     Map<String, Timing> timings = raceByTotal();
-    report.timings("Read", timings);
+    report.timings(
+        "%,d stacks, %,d events".formatted(part.data().stacks(), part.data().events()), timings);
     double worst = raceCases();
 
     report.targets();
     if (timings.containsKey(TERMS_FIRST)) {
-      report.atLeast("Times faster than terms, page 1", ratio(timings, TERMS_FIRST, FIRST), 1.8);
-      report.atLeast("Times faster than terms, page 100", ratio(timings, TERMS_DEEP, DEEP), 3);
+      report.atLeast("Times faster than terms, page 1", ratio(timings, TERMS_FIRST, FIRST), 2.7);
+      report.atLeast("Times faster than terms, page 100", ratio(timings, TERMS_DEEP, DEEP), 5.8);
     }
     report.atLeast(
         "Times faster than join-first", ratio(timings, JOIN_FIRST, FIRST), part.timesJoinFirst());
+    if (part.data().equals(DataSet.LARGE)) {
+      report.atLeast(
+          "Stats, times faster than join-first",
+          ratio(timings, JOIN_FIRST_STATS, STATS),
+          part.timesJoinFirst());
+    }
     report.atMost("Page 100 over page 1", ratio(timings, DEEP, FIRST), 1.15);
     report.atMost("Slowest sort or filter over join-first", worst, 1.25);
     report.atMost("HTTP over the query verticle", ratio(timings, HTTP, FIRST), 1.4);
@@ -108,7 +115,7 @@ final class Contest {
     }
   }
 
-  private static double ratio(Map<String, Timing> timings, String one, String other) {
+  static double ratio(Map<String, Timing> timings, String one, String other) {
     return requireNonNull(timings.get(one)).median() / requireNonNull(timings.get(other)).median();
   }
 }

@@ -1,111 +1,71 @@
 package dev.stackroll.bench.ranking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import dev.stackroll.bench.BenchServer;
-import dev.stackroll.model.Project;
+import dev.stackroll.bench.Zipf;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.protocol.Submission;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.time.temporal.ChronoUnit;
+import java.util.Iterator;
 import java.util.Random;
+import java.util.stream.IntStream;
 
-/**
- * Seeded events over 30 days, loaded through the real write path. Each stack has one event, and the
- * rest fall on stacks by Zipf's law.
- */
-record DataSet(int stacks, int events, int users) {
-  static final String TIME = "2026-09";
-  static final TimeRange RANGE =
-      new TimeRange(Instant.parse("2026-09-01T00:00:00Z"), Instant.parse("2026-10-01T00:00:00Z"));
+/** Seeded events over 30 days. Each stack has one event, and the rest fall by Zipf's law. */
+public record DataSet(int stacks, int events, int users) {
+  public static final DataSet LARGE = new DataSet(25_000, 1_000_000, 100_000);
 
-  private static final int BATCH = 5_000;
+  /** Whole days that have ended, and whose events have not expired. */
+  @SuppressWarnings("TimeInStaticInitializer") // One range serves the whole run.
+  static final TimeRange RANGE = daysUntil(Instant.now().truncatedTo(ChronoUnit.DAYS));
 
-  Project load(BenchServer server) throws InterruptedException {
-    Project project = server.stackroll().projects().create("Ranking", ZoneOffset.UTC).await();
+  private static final int EVENTS_A_POST = 5_000;
+
+  /** As the {@code time} parameter takes it. */
+  static String spelling(TimeRange range) {
+    return range.start() + ".." + range.end();
+  }
+
+  /** Bodies of JSON Lines, in the order of their dates. Each is made when it is asked for. */
+  public Iterator<byte[]> posts() {
     Random random = new Random(stacks + events);
     int[] stackOf = drawStacks(random);
-    for (int from = 0; from < events; from += BATCH) {
-      StringBuilder body = new StringBuilder();
-      Arrays.stream(stackOf, from, Math.min(events, from + BATCH))
-          .forEach(stack -> body.append(event(stack, random)));
-      var post =
-          new Submission(
-              body.toString().getBytes(UTF_8),
-              null,
-              UTF_8,
-              Instant.now(),
-              ZoneOffset.UTC,
-              null,
-              null);
-      server.stackroll().writePath().submit(project, post, null).await();
-    }
-    server.stackroll().writePath().flush().await();
-    triage(server);
-    awaitMerges(server);
-    return project;
+    return IntStream.iterate(0, from -> from < events, from -> from + EVENTS_A_POST)
+        .mapToObj(
+            from ->
+                IntStream.range(from, Math.min(events, from + EVENTS_A_POST))
+                    .mapToObj(number -> event(number, stackOf[number], random))
+                    .collect(joining())
+                    .getBytes(UTF_8))
+        .iterator();
   }
 
   private int[] drawStacks(Random random) {
-    double[] cumulative = new double[stacks];
-    Arrays.setAll(cumulative, rank -> 1.0 / (rank + 1));
-    Arrays.parallelPrefix(cumulative, Double::sum);
+    var zipf = new Zipf(stacks, 1);
     int[] stackOf = new int[events];
     for (int i = 0; i < events; i++) {
-      int drawn = Arrays.binarySearch(cumulative, random.nextDouble(cumulative[stacks - 1]));
       int place = random.nextInt(i + 1);
       stackOf[i] = stackOf[place];
-      stackOf[place] = i < stacks ? i : Math.max(drawn, -drawn - 1);
+      stackOf[place] = i < stacks ? i : zipf.draw(random);
     }
     return stackOf;
   }
 
-  private String event(int stack, Random random) {
-    long millis = random.nextLong(RANGE.start().toEpochMilli(), RANGE.end().toEpochMilli());
+  private String event(int number, int stack, Random random) {
+    long gap = Duration.between(RANGE.start(), RANGE.end()).toMillis() / events;
     return """
     {"type":"log","source":"shop.Service%d","message":"Request failed","date":"%s",\
     "data":{"@level":"%s","@user":{"identity":"user-%d"}}}
     """
         .formatted(
             stack,
-            Instant.ofEpochMilli(millis),
+            RANGE.start().plusMillis(number * gap + random.nextLong(gap)),
             random.nextInt(5) == 0 ? "error" : "warn",
             random.nextInt(users));
   }
 
-  /** Gives each {@link Case} its stacks. The id is a hash, so its digits pick evenly. */
-  private static void triage(BenchServer server) {
-    server
-        .database()
-        .execute(
-            """
-            UPDATE stacks SET version = version + 1, dirty = true, critical = right(id, 2) < '03',
-              status = CASE WHEN from_bottom <= 100 THEN 'ignored'
-                            WHEN right(id, 2) >= 'e6' THEN 'fixed' ELSE 'open' END,
-              links = CASE WHEN third = 1 THEN '{https://tracker.example/1}' ELSE links END
-            FROM (SELECT id AS ranked_id, row_number() OVER ranking AS from_bottom, ntile(3) OVER ranking AS third
-                  FROM stacks WINDOW ranking AS (ORDER BY total, id DESC)) ranked
-            WHERE id = ranked_id
-            """,
-            Tuple.tuple())
-        .await();
-    server.stackroll().writePath().flush().await();
-  }
-
-  /** A merge in the background would take a core from whichever read met it. */
-  private static void awaitMerges(BenchServer server) throws InterruptedException {
-    String path = "/" + server.elasticsearch().names().prefix() + "-*/_stats/merge";
-    do {
-      Thread.sleep(1_000);
-    } while (server
-            .elasticsearch()
-            .call(HttpMethod.GET, path, null)
-            .await()
-            .at("/_all/total/merges/current")
-            .asInt()
-        > 0);
+  private static TimeRange daysUntil(Instant end) {
+    return new TimeRange(end.minus(Duration.ofDays(30)), end);
   }
 }

@@ -3,6 +3,7 @@ package dev.stackroll.bench.ranking;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.model.Scope;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Queries;
@@ -25,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class Product {
   private final Stackroll stackroll;
   private final long projectId;
+  private final String time;
   private final HttpClient http;
 
-  Product(Stackroll stackroll, long projectId) {
+  Product(Stackroll stackroll, long projectId, TimeRange range) {
     this.stackroll = stackroll;
     this.projectId = projectId;
+    time = DataSet.spelling(range);
     http = stackroll.vertx().createHttpClient();
   }
 
@@ -60,7 +63,7 @@ final class Product {
             .setPort(stackroll.port())
             .setURI(
                 "/api/v2/projects/%d/stack-rollups?limit=%d&time=%s"
-                    .formatted(projectId, limit, DataSet.TIME))
+                    .formatted(projectId, limit, time))
             .putHeader("Authorization", "Bearer " + stackroll.adminToken());
     return http.request(options)
         .compose(
@@ -72,7 +75,6 @@ final class Product {
   }
 
   private Selection selection(String filter) {
-    return new Selection(
-        Scope.of(projectId), null, filter, DataSet.TIME, ZoneOffset.UTC, Instant.now());
+    return new Selection(Scope.of(projectId), null, filter, time, ZoneOffset.UTC, Instant.now());
   }
 }

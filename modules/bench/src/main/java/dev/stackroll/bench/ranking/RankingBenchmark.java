@@ -6,8 +6,9 @@ import dev.stackroll.bench.Report;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Runs the contest on three data sets, each in a fresh server on the same node. */
+/** Runs the contest on three data sets, and then the growth to 10M, each in fresh servers. */
 public final class RankingBenchmark implements Benchmark {
   /** The large set has few rounds, since join-first takes seconds on it. */
   record Part(
@@ -18,11 +19,12 @@ public final class RankingBenchmark implements Benchmark {
       int rounds,
       int caseRounds) {}
 
+  private static final String GROWTH = "growth";
   private static final List<Part> PARTS =
       List.of(
           new Part("small", new DataSet(5_000, 15_000, 2_000), 3, 12, 60, 15),
           new Part("wide", new DataSet(25_000, 25_000, 5_000), 3, 2, 31, 15),
-          new Part("large", new DataSet(25_000, 1_000_000, 100_000), 12, 2, 9, 3));
+          new Part("large", DataSet.LARGE, 20, 2, 9, 3));
 
   @Override
   public String name() {
@@ -31,15 +33,19 @@ public final class RankingBenchmark implements Benchmark {
 
   @Override
   public List<String> parts() {
-    return PARTS.stream().map(Part::name).toList();
+    return Stream.concat(PARTS.stream().map(Part::name), Stream.of(GROWTH)).toList();
   }
 
   @Override
   public void run(String partName, Report report) throws IOException, InterruptedException {
+    if (partName.equals(GROWTH)) {
+      new Growth(report).run();
+      return;
+    }
     Part part = PARTS.get(parts().indexOf(partName));
-    report.line("%n%,d stacks, %,d events", part.data().stacks(), part.data().events());
+
     try (var server = new BenchServer(Map.of())) {
-      new Contest(part, server, part.data().load(server).id(), report).run();
+      new Contest(part, server, Loading.load(part.data(), server), report).run();
     }
   }
 }

@@ -41,7 +41,13 @@ class ProjectDeletionTest {
 
     assertThat(stores.sql(TABLES_WITH_PROJECTS))
         .filteredOn(table -> !cascading.contains(table))
-        .containsExactlyInAnyOrder("stacks", "dead_letters", "sessions");
+        .containsExactlyInAnyOrder(
+            "stacks",
+            "dead_letters",
+            "sessions",
+            "project_users",
+            "uncopied_rollups",
+            "rollup_gaps");
   }
 
   @Test
@@ -54,6 +60,7 @@ class ProjectDeletionTest {
     fill(site.now);
     rig.admin().withNewToken("read", site.project, neighbour.project);
     rig.admin().flush();
+    rig.server().copyRollups();
     List<String> whole = traces(neighbour);
     assertThat(traces(site))
         .contains(
@@ -62,7 +69,11 @@ class ProjectDeletionTest {
             "sessions",
             "releases",
             "tokens",
+            "project_users",
+            "uncopied_rollups",
+            "rollup_gaps",
             "hits-v1-2031-05",
+            "stack-rollups-v1",
             "stacks-v1");
     site.submit(Site.error("still in the journal", site.now, "cy"));
 
