@@ -5,7 +5,6 @@ import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.QueryPlan;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,21 +22,5 @@ record Cover(
 
   List<TimeRange> rangesOf(@Nullable Tier tier) {
     return pieces.stream().filter(piece -> piece.tier() == tier).map(Piece::range).toList();
-  }
-
-  /** One for each tier that has a piece. */
-  List<Cover> byTier() {
-    return pieces.stream()
-        .map(Piece::tier)
-        .filter(Objects::nonNull)
-        .distinct()
-        .map(
-            tier ->
-                new Cover(
-                    definition,
-                    index,
-                    pieces.stream().filter(piece -> piece.tier() == tier).toList(),
-                    plan))
-        .toList();
   }
 }

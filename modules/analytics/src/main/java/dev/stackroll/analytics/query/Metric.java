@@ -2,11 +2,11 @@ package dev.stackroll.analytics.query;
 
 import com.google.common.primitives.Doubles;
 import dev.stackroll.rollup.analytics.Contribution;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,9 @@ sealed interface Metric
       @Nullable ToDoubleFunction<Metric> sumOfRows) {
     /** Works out each row from its index. */
     double[] each(IntToDoubleFunction row) {
-      return IntStream.range(0, positions.length).mapToDouble(row).map(Metric::finite).toArray();
+      double[] numbers = new double[positions.length];
+      Arrays.setAll(numbers, index -> finite(row.applyAsDouble(index)));
+      return numbers;
     }
   }
 

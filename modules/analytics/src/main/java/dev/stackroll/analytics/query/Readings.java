@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import com.google.common.primitives.Ints;
 import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.QueryPlan;
 import dev.stackroll.rollup.analytics.Contribution;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -116,20 +118,19 @@ record Readings(
   private Metric.Frame frame(
       Group group, boolean filled, @Nullable ToDoubleFunction<Metric> sumOfRows) {
     int[] positions =
-        filled
-            ? IntStream.range(0, timeline.positions()).toArray()
-            : cells.keySet().stream()
-                .flatMap(subject -> cellsOf(subject, group).keySet().stream())
-                .mapToInt(Integer::intValue)
-                .distinct()
-                .sorted()
-                .toArray();
+        filled ? IntStream.range(0, timeline.positions()).toArray() : positionsOf(group);
     return new Metric.Frame(
         positions,
         leaf -> figures(leaf, group, positions),
         position ->
             timeline.passedAt(position, question.query.now()).toMillis() / MILLIS_PER_SECOND,
         sumOfRows);
+  }
+
+  private int[] positionsOf(Group group) {
+    Set<Integer> positions = new TreeSet<>();
+    cells.keySet().forEach(subject -> positions.addAll(cellsOf(subject, group).keySet()));
+    return Ints.toArray(positions);
   }
 
   private double[] figures(Metric.Aggregate leaf, Group group, int[] positions) {

@@ -11,6 +11,7 @@ import dev.stackroll.rollup.analytics.VisitorSketch;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.SqlConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -35,17 +36,21 @@ record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, 
   private static final int PAGE_OF_SUMS = 4_096;
 
   Future<Void> from(Database database) {
-    return database.transaction(
-        connection ->
-            connection
-                .preparedQuery(SETTINGS)
-                .execute(
-                    io.vertx.sqlclient.Tuple.of(
-                        Long.toString(Math.max(1, run.timeLeft().plus(GRACE).toMillis()))))
-                .compose(set -> connection.prepare(statement.sql))
-                .compose(
-                    prepared ->
-                        drain(prepared.cursor(statement.arguments())).eventually(prepared::close)));
+    return database.transaction(this::read);
+  }
+
+  /** Only what needs an answer waits for one: a small read's time is mostly round trips. */
+  private Future<Void> read(SqlConnection transaction) {
+    String timeout = Long.toString(Math.max(1, run.timeLeft().plus(GRACE).toMillis()));
+    Future<?> settings =
+        transaction.preparedQuery(SETTINGS).execute(io.vertx.sqlclient.Tuple.of(timeout));
+    return transaction
+        .prepare(statement.sql)
+        .compose(
+            prepared ->
+                settings
+                    .compose(set -> drain(prepared.cursor(statement.arguments())))
+                    .andThen(outcome -> prepared.close()));
   }
 
   private Future<Void> drain(io.vertx.sqlclient.Cursor cursor) {

@@ -33,6 +33,21 @@ final class RowStatement {
   /** Past this many rows, looking each up by key is no faster than scanning. */
   private static final int MAX_LOOKUPS = 20_000;
 
+  /**
+   * Some of the series. Keys are hashes, so the halves are even, and the index tells them apart.
+   */
+  enum Share {
+    ALL("true"),
+    LOWER_KEYS("key < '80000000-0000-0000-0000-000000000000'"),
+    UPPER_KEYS("key >= '80000000-0000-0000-0000-000000000000'");
+
+    private final String condition;
+
+    Share(String condition) {
+      this.condition = condition;
+    }
+  }
+
   private final long projectId;
   private final ZoneId zone;
   private final SubQuery query;
@@ -50,7 +65,7 @@ final class RowStatement {
   final List<Sum> sums;
   final String sql;
 
-  RowStatement(long projectId, ZoneId zone, SubQuery query, Cover cover) {
+  RowStatement(long projectId, ZoneId zone, SubQuery query, Cover cover, Share share) {
     this.projectId = projectId;
     this.zone = zone;
     this.query = query;
@@ -63,7 +78,7 @@ final class RowStatement {
     List<Tier> tiers =
         Arrays.stream(Tier.values()).filter(tier -> !cover.rangesOf(tier).isEmpty()).toList();
     isRowByRow = !query.valueNames().isEmpty() || tiers.stream().anyMatch(this::needsSketches);
-    String condition = condition();
+    String condition = condition() + " AND " + share.condition;
     String rows =
         tiers.stream()
             .map(tier -> rowsOf(tier, condition))

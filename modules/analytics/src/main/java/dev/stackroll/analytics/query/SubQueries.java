@@ -73,17 +73,19 @@ record SubQueries(QueryContext context, AnalyticsQuery.Source asked, List<String
     if (cover.pieces().stream().allMatch(piece -> piece.tier() == null)) {
       return Future.succeededFuture();
     }
-    // Ceilings are the one long sum, and the rows shown are read again, so tiers can run at once.
-    List<Cover> parts =
-        query.visitors() == SubQuery.Visitors.CEILING ? cover.byTier() : List.of(cover);
-    return Future.all(parts.stream().map(part -> rows(query, part, tally)).toList());
+    // Ceilings are the one long sum, and the rows shown are read again, so halves can run at once.
+    List<RowStatement.Share> shares =
+        query.visitors() == SubQuery.Visitors.CEILING && cover.index() == null
+            ? List.of(RowStatement.Share.LOWER_KEYS, RowStatement.Share.UPPER_KEYS)
+            : List.of(RowStatement.Share.ALL);
+    return Future.all(shares.stream().map(share -> rows(query, cover, share, tally)).toList());
   }
 
-  private Future<Void> rows(SubQuery query, Cover cover, Tally tally) {
+  private Future<Void> rows(SubQuery query, Cover cover, RowStatement.Share share, Tally tally) {
     ZoneId zone = context.rules().zone();
     return context
         .run()
-        .compute(() -> new RowStatement(context.projectId(), zone, query, cover))
+        .compute(() -> new RowStatement(context.projectId(), zone, query, cover, share))
         .compose(
             statement ->
                 new RollupRead(context.run(), zone, query, statement, tally)
