@@ -5,18 +5,15 @@ import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.rollup.analytics.Contribution;
-import dev.stackroll.rollup.analytics.Measures;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sums hits into deltas for every definition and tier that takes them. Hits that share a bucket in
@@ -28,12 +25,11 @@ public final class HitRows {
   /** Decides the buckets, since every zone's offset has been whole minutes for decades. */
   private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
 
-  private record Reach(long projectId, int rulesVersion, Contribution.Kind kind, String event) {}
+  private record Span(long projectId, List<Bucket> buckets) {}
 
   private final Predicate<Definition> wanted;
-  private final Map<List<Bucket>, Map<Series, Measures>> cells = new HashMap<>();
-  private final Map<Moment, Map<Series, Measures>> cellsByMoment = new HashMap<>();
-  private final Map<Reach, List<Definition>> reached = new HashMap<>();
+  private final Map<Span, SpanSums> bySpan = new HashMap<>();
+  private final Map<Moment, SpanSums> byMoment = new HashMap<>();
   private int size;
 
   public HitRows() {
@@ -48,15 +44,7 @@ public final class HitRows {
   /** The hit's arrival decides which tiers still keep its time, so this never reads the clock. */
   public void add(CountedHit hit, Rules rules) {
     for (Contribution contribution : Contribution.of(hit)) {
-      Map<Series, Measures> cell = cellOf(hit, rules, contribution.time());
-      for (Definition definition : definitionsOf(hit, rules, contribution)) {
-        @Nullable String[] values = new String[definition.dimensions().size()];
-        Arrays.setAll(values, i -> contribution.dimensions().get(definition.dimensions().get(i)));
-        var series =
-            new Series(
-                hit.projectId(), definition.id(), contribution.event(), Arrays.asList(values));
-        cell.computeIfAbsent(series, fresh -> newMeasures()).add(contribution.measures());
-      }
+      size += sumsAt(hit, rules, contribution.time()).add(contribution, rules);
     }
   }
 
@@ -68,12 +56,12 @@ public final class HitRows {
   /** Rows share their measures, and one key may come several times. */
   void forEach(Consumer<HitRow> action) {
     Map<Series, Series> hashedOnce = new HashMap<>();
-    cells.forEach(
-        (buckets, cell) ->
-            cell.forEach(
+    bySpan.forEach(
+        (span, sums) ->
+            sums.forEach(
                 (series, measures) -> {
                   Series shared = hashedOnce.computeIfAbsent(series, first -> first);
-                  for (Bucket bucket : buckets) {
+                  for (Bucket bucket : span.buckets()) {
                     action.accept(
                         new HitRow(
                             new HitRow.HitKey(shared, bucket.tier(), bucket.start()), measures));
@@ -81,17 +69,14 @@ public final class HitRows {
                 }));
   }
 
-  private Measures newMeasures() {
-    size++;
-    return new Measures();
-  }
-
-  private Map<Series, Measures> cellOf(CountedHit hit, Rules rules, Instant time) {
+  private SpanSums sumsAt(CountedHit hit, Rules rules, Instant time) {
     long arrivalDay = LocalDate.ofInstant(hit.arrival(), ZoneOffset.UTC).toEpochDay();
-    return cellsByMoment.computeIfAbsent(
+    return byMoment.computeIfAbsent(
         new Moment(hit.projectId(), rules.version(), time.getEpochSecond(), arrivalDay),
         moment ->
-            cells.computeIfAbsent(buckets(time, hit.arrival(), rules), fresh -> new HashMap<>()));
+            bySpan.computeIfAbsent(
+                new Span(hit.projectId(), buckets(time, hit.arrival(), rules)),
+                span -> new SpanSums(span.projectId(), wanted)));
   }
 
   private static List<Bucket> buckets(Instant time, Instant arrival, Rules rules) {
@@ -103,17 +88,5 @@ public final class HitRows {
       }
     }
     return kept;
-  }
-
-  private List<Definition> definitionsOf(CountedHit hit, Rules rules, Contribution contribution) {
-    return reached.computeIfAbsent(
-        new Reach(hit.projectId(), rules.version(), contribution.kind(), contribution.event()),
-        reach ->
-            rules.definitions().stream()
-                .filter(wanted)
-                .filter(definition -> definition.admits(reach.event()))
-                .filter(
-                    definition -> definition.dimensions().stream().allMatch(reach.kind()::knows))
-                .toList());
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackroll.ingest.session;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionStep;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +38,10 @@ record Session(
   record Stepped(Session session, SessionStep step) {}
 
   static Stepped open(long id, long visitor, Hit hit, List<String> customDimensions) {
-    Map<String, String> stamp = new HashMap<>(hit.dimensions());
-    stamp
-        .keySet()
-        .removeIf(
-            name -> !Dimensions.OF_SESSION.contains(name) && !customDimensions.contains(name));
+    Map<String, String> stamp = new HashMap<>();
+    for (String name : Iterables.concat(Dimensions.OF_SESSION, customDimensions)) {
+      stamp.compute(name, (same, none) -> hit.dimensions().get(name));
+    }
     stamp.put(Dimensions.ENTRY_PAGE, hit.dimensions().getOrDefault(Dimensions.PAGE, ""));
     stamp.compute(
         Dimensions.ENTRY_RELEASE, (name, none) -> hit.dimensions().get(Dimensions.RELEASE));
@@ -52,10 +53,18 @@ record Session(
             hit.time(),
             hit.time(),
             interactionsOf(hit),
-            Map.copyOf(stamp),
+            compact(stamp),
             customDimensions,
             exit),
         new SessionStep(id, hit.time(), customDimensions, true, 1, 0, exit != null, null));
+  }
+
+  /** A worker holds tens of thousands of stamps, which differ in few of their texts. */
+  static Map<String, String> compact(Map<String, String> stamp) {
+    return stamp.entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(
+                each -> each.getKey().intern(), each -> each.getValue().intern()));
   }
 
   boolean reaches(Instant time, Duration timeout) {

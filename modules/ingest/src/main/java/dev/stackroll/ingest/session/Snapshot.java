@@ -5,7 +5,6 @@ import dev.stackroll.model.Binary;
 import dev.stackroll.model.analytics.SessionStep;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +116,7 @@ public final class Snapshot {
         instant(in),
         instant(in),
         in.get(),
-        Map.copyOf(Binary.map(in, Binary::text)),
+        Session.compact(Binary.map(in, Binary::text)),
         Stream.generate(() -> Binary.text(in)).limit(Byte.toUnsignedInt(in.get())).toList(),
         in.get() == 0
             ? null

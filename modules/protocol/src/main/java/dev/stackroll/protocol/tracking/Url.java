@@ -42,8 +42,7 @@ record Url(String host, String path, String query) {
   static Url parse(String text, boolean hashRouting) {
     Matcher start = PARTS.matcher(text);
     String authority = start.lookingAt() ? Strings.nullToEmpty(start.group(1)) : "";
-    String host =
-        PORT.matcher(authority.substring(authority.lastIndexOf('@') + 1)).replaceFirst("");
+    String host = withoutPort(authority.substring(authority.lastIndexOf('@') + 1));
     String rest = text.substring(start.end());
     String target = before('#', rest);
     String route = hashRouting ? CharMatcher.is('!').trimLeadingFrom(after('#', rest)) : "";
@@ -91,6 +90,10 @@ record Url(String host, String path, String query) {
         .collect(Collectors.joining("&"));
   }
 
+  private static String withoutPort(String host) {
+    return host.indexOf(':') < 0 ? host : PORT.matcher(host).replaceFirst("");
+  }
+
   private static String nameOf(String pair) {
     String name = Text.lower(before('=', pair));
     return name.equals("source") ? Traffic.REF : name;
@@ -103,6 +106,9 @@ record Url(String host, String path, String query) {
 
   /** As {@link #decode}, but a plus is itself. */
   static String decodePercents(String text) {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
     String escaped = text.replace("+", "%2B");
     String decoded = decode(escaped);
     return decoded.equals(escaped) ? text : decoded;

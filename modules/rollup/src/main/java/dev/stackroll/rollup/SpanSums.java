@@ -1,0 +1,98 @@
+package dev.stackroll.rollup;
+
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.analytics.Measures;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One project's sums for times that share a bucket in every tier. A page view adds to some eighty
+ * of them, so each is found by its values alone, and a {@link Series} is only made at the end.
+ */
+final class SpanSums {
+  private record Reach(int rulesVersion, Contribution.Kind kind, String event) {}
+
+  private record TableKey(int definition, String event) {}
+
+  /** A definition's sums for one event. A lone dimension's value is its own key. */
+  private record Table(List<String> dimensions, Map<@Nullable Object, Measures> sums) {
+    @Nullable Object keyOf(Map<String, String> values) {
+      if (dimensions.size() == 1) {
+        return values.get(dimensions.get(0));
+      }
+      List<@Nullable String> key = new ArrayList<>(dimensions.size());
+      dimensions.forEach(name -> key.add(values.get(name)));
+      return key;
+    }
+
+    @SuppressWarnings("unchecked") // As keyOf made it.
+    List<@Nullable String> valuesOf(@Nullable Object key) {
+      return key instanceof List<?> values
+          ? (List<@Nullable String>) values
+          : Collections.singletonList((String) key);
+    }
+  }
+
+  private final long projectId;
+  private final Predicate<Definition> wanted;
+  private final Map<TableKey, Table> tables = new HashMap<>();
+  private final Map<Reach, List<Table>> reached = new HashMap<>();
+
+  SpanSums(long projectId, Predicate<Definition> wanted) {
+    this.projectId = projectId;
+    this.wanted = wanted;
+  }
+
+  /** Gives the number of sums that it opened. */
+  int add(Contribution contribution, Rules rules) {
+    int opened = 0;
+    for (Table table : tablesOf(contribution, rules)) {
+      Object key = table.keyOf(contribution.dimensions());
+      Measures sum = table.sums().get(key);
+      if (sum == null) {
+        table.sums().put(key, contribution.measures().copy());
+        opened++;
+      } else {
+        sum.add(contribution.measures());
+      }
+    }
+    return opened;
+  }
+
+  void forEach(BiConsumer<Series, Measures> action) {
+    tables.forEach(
+        (of, table) ->
+            table
+                .sums()
+                .forEach(
+                    (key, sum) ->
+                        action.accept(
+                            new Series(projectId, of.definition(), of.event(), table.valuesOf(key)),
+                            sum)));
+  }
+
+  private List<Table> tablesOf(Contribution contribution, Rules rules) {
+    return reached.computeIfAbsent(
+        new Reach(rules.version(), contribution.kind(), contribution.event()),
+        reach ->
+            rules.definitions().stream()
+                .filter(wanted)
+                .filter(definition -> definition.admits(reach.event()))
+                .filter(
+                    definition -> definition.dimensions().stream().allMatch(reach.kind()::knows))
+                .map(
+                    definition ->
+                        tables.computeIfAbsent(
+                            new TableKey(definition.id(), reach.event()),
+                            fresh -> new Table(definition.dimensions(), new HashMap<>())))
+                .toList());
+  }
+}
