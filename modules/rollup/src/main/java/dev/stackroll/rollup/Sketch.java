@@ -43,7 +43,7 @@ public abstract class Sketch<S extends Sketch<S>> {
   public void add(S sketch) {
     Sketch<S> other = sketch;
     if (other.registers != null) {
-      dense().add(other.registers);
+      Registers.merge(dense(), other.registers);
     } else {
       addPrefixes(other.prefixes);
     }
@@ -98,7 +98,8 @@ public abstract class Sketch<S extends Sketch<S>> {
       case DENSE -> registers = UltraLogLog.wrap(Binary.take(in, 1 << precision()));
       case LIST -> {
         prefixes = new int[Short.toUnsignedInt(in.getShort())];
-        Arrays.setAll(prefixes, each -> in.getInt());
+        in.asIntBuffer().get(prefixes);
+        in.position(in.position() + bytes());
       }
       default -> throw new IllegalArgumentException("unknown form");
     }
