@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import com.google.common.math.LongMath;
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
@@ -7,10 +8,15 @@ import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
+import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** Reads a worker's lanes in batches of bounded size, giving each lane its turn. */
+/**
+ * Reads a worker's lanes in batches of bounded size. Each lane has a share by its backlog, so a
+ * batch's events arrived at about the same time, and add to few rows.
+ */
 final class JournalReader {
   /** Where a bulk request's gain from size levels off. */
   static final int BATCH_RECORDS = 2_000;
@@ -19,14 +25,18 @@ final class JournalReader {
   private static final String READ =
       """
       SELECT lane, first_position, record_count, format, raw_bytes, records FROM (
-        SELECT journal.*, turn, sum(raw_bytes) OVER (ORDER BY turn, first_position) AS running_bytes
+        SELECT journal.*, turn, sum(raw_bytes) OVER so_far AS running_bytes,
+          sum(record_count) OVER so_far AS running_records
         FROM unnest($1::integer[], $2::bigint[], $3::bigint[])
           WITH ORDINALITY AS span (lane, after, through, turn)
         JOIN journal ON journal.lane = ANY(ARRAY[span.lane])
           AND first_position > after AND first_position <= through
+        WINDOW so_far AS (ORDER BY turn, first_position)
       ) AS candidates
-      WHERE running_bytes - raw_bytes < $4 ORDER BY turn, first_position
-      """;
+      WHERE running_bytes - raw_bytes < $4 AND running_records - record_count < %d
+      ORDER BY turn, first_position
+      """
+          .formatted(BATCH_RECORDS);
 
   private record Span(int lane, long after, long through) {}
 
@@ -64,14 +74,15 @@ final class JournalReader {
   }
 
   private List<Span> plan(long[] after, long[] through) {
+    long[] waiting = new long[Routing.LANES];
+    Arrays.setAll(waiting, lane -> Math.max(0, through[lane] - after[lane]));
+    long backlog = Math.max(BATCH_RECORDS, Arrays.stream(waiting).sum());
     List<Span> spans = new ArrayList<>();
-    long room = BATCH_RECORDS;
-    for (int turn = 0; turn < Routing.LANES && room > 0; turn++) {
+    for (int turn = 0; turn < Routing.LANES; turn++) {
       int lane = (nextLane + turn) % Routing.LANES;
-      long records = Math.min(through[lane] - after[lane], room);
-      if (records > 0) {
-        spans.add(new Span(lane, after[lane], after[lane] + records));
-        room -= records;
+      long share = LongMath.divide(waiting[lane] * BATCH_RECORDS, backlog, RoundingMode.CEILING);
+      if (share > 0) {
+        spans.add(new Span(lane, after[lane], after[lane] + share));
       }
     }
     return spans;

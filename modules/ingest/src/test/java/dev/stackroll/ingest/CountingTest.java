@@ -18,6 +18,7 @@ import dev.stackroll.protocol.Rejection;
 import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -92,6 +93,32 @@ class CountingTest {
     rig.flush();
 
     assertThat(rig.proxy.bytesSent).hasValue(sent);
+  }
+
+  @Test
+  void aBatchOfABacklogHoldsTheOldestEventsOfEveryLane() {
+    rig.start(1, 1);
+    rig.index.down = true;
+    int posts = 8;
+    for (int post = 0; post < posts; post++) {
+      rig.post(spread("checkout", JournalReader.BATCH_RECORDS / 2));
+    }
+    long[] heads = new long[Routing.LANES];
+    Arrays.setAll(heads, lane -> rig.number("SELECT head FROM lanes WHERE lane = " + lane));
+
+    List<JournalRow> batch =
+        new JournalReader(rig.database, Long.MAX_VALUE)
+            .read(new long[Routing.LANES], heads)
+            .await();
+
+    assertThat(batch).allMatch(row -> row.firstPosition() <= heads[row.lane()] / 4 + 1);
+    assertThat(batch.stream().mapToInt(JournalRow::recordCount).sum())
+        .isBetween(JournalReader.BATCH_RECORDS, JournalReader.BATCH_RECORDS + 100);
+    rig.index.down = false;
+    await()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> rig.assertCounted("checkout", posts * JournalReader.BATCH_RECORDS / 2));
   }
 
   @Test
