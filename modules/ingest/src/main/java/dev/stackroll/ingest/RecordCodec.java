@@ -4,6 +4,7 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.stackroll.model.Binary;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Visitor;
 import java.nio.ByteBuffer;
@@ -106,7 +107,7 @@ final class RecordCodec {
                   Instant.ofEpochMilli(in.getLong()),
                   in.get() != 0,
                   in.getInt(),
-                  Binary.map(in, Binary::text),
+                  Binary.map(in, Dimensions::shared, Binary::text),
                   Binary.map(in, ByteBuffer::getDouble)));
       case ERASURE -> new JournalRecord.Erasure();
       default -> throw fromLaterRelease("of kind " + kind);

@@ -68,6 +68,7 @@ final class Visitors {
     private final VisitorKey lasting;
     private final TrackingOptions.VisitorMode mode;
     private final Instant now = clock.instant();
+    private boolean sawProject;
 
     private Identifier(long projectId, VisitorKey lasting, TrackingOptions.VisitorMode mode) {
       this.projectId = projectId;
@@ -78,7 +79,10 @@ final class Visitors {
     Identified ofTracked(Who who, Instant time) {
       Identified found = of(who, time);
       if (found.lane() != null) {
-        recent.sawProject(projectId);
+        if (!sawProject) {
+          recent.sawProject(projectId);
+          sawProject = true;
+        }
         recent.saw(found.visitor(), now);
       }
       return found;

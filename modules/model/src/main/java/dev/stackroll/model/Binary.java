@@ -7,11 +7,12 @@ import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Shorts;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +102,17 @@ public final class Binary {
             });
   }
 
+  /** The map cannot be changed. */
   public static <V> Map<String, V> map(ByteBuffer in, Function<ByteBuffer, V> value) {
-    Map<String, V> map = new HashMap<>();
-    for (int left = in.getShort(); left > 0; left--) {
-      map.put(text(in), value.apply(in));
-    }
-    return map;
+    return map(in, name -> name, value);
+  }
+
+  /** The same, with an equal text of the caller's choice for each name. */
+  public static <V> Map<String, V> map(
+      ByteBuffer in, UnaryOperator<String> name, Function<ByteBuffer, V> value) {
+    @SuppressWarnings({"unchecked", "rawtypes"}) // The one way to a compact map without a copy.
+    Map.Entry<String, V>[] entries = new Map.Entry[Math.max(0, in.getShort())];
+    Arrays.setAll(entries, each -> Map.entry(name.apply(text(in)), value.apply(in)));
+    return Map.ofEntries(entries);
   }
 }

@@ -2,6 +2,7 @@ package dev.stackroll.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.util.regex.Matcher;
@@ -14,6 +15,9 @@ public final class Addresses {
   private static final Pattern DRESSED =
       Pattern.compile(
           "\\s*+(?:(\\d++\\.[\\d.]++)|\\[?([\\p{XDigit}:.]++)(?:%[^\\],]++)?]?)(?::\\d++)?\\s*+(?:,.*+)?");
+
+  private static final CharMatcher DIGITS_AND_DOTS =
+      CharMatcher.inRange('0', '9').or(CharMatcher.is('.'));
 
   private Addresses() {}
 
@@ -28,6 +32,9 @@ public final class Addresses {
 
   /** One spelling for each address. What is no address, such as a masked one, stays as it is. */
   public static String canonical(String text) {
+    if (DIGITS_AND_DOTS.matchesAllOf(text)) {
+      return text; // Either it is no address, or this is its only spelling.
+    }
     InetAddress address = parse(text);
     return address == null ? text : InetAddresses.toAddrString(address);
   }

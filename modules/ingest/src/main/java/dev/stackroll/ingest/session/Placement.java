@@ -1,6 +1,5 @@
 package dev.stackroll.ingest.session;
 
-import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionStep;
 import java.util.HashMap;
@@ -28,9 +27,14 @@ public record Placement(long visitor, Map<String, String> stamp, @Nullable Sessi
     if (step == null) {
       return hit;
     }
-    Map<String, String> dimensions = new HashMap<>(hit.dimensions());
-    Dimensions.OF_SESSION.forEach(dimensions::remove);
-    step.customDimensions().forEach(dimensions::remove);
+    Map<String, String> dimensions = new HashMap<>(2 * (stamp.size() + hit.dimensions().size()));
+    hit.dimensions()
+        .forEach(
+            (name, value) -> {
+              if (!step.stamps(name)) {
+                dimensions.put(name, value);
+              }
+            });
     dimensions.putAll(stamp);
     return hit.withDimensions(dimensions);
   }

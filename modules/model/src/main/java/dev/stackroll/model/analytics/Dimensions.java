@@ -1,6 +1,9 @@
 package dev.stackroll.model.analytics;
 
+import com.google.common.collect.Maps;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The names of dimensions. They are the same in filters, definitions and both stores. */
@@ -47,7 +50,21 @@ public final class Dimensions {
   public static final List<String> STANDARD =
       Stream.of(OF_PAGE, OF_SESSION, OF_STACK, OF_BOT).flatMap(List::stream).toList();
 
+  private static final Set<String> SESSION_NAMES = Set.copyOf(OF_SESSION);
+  private static final Map<String, String> CONSTANTS = Maps.toMap(STANDARD, name -> name);
+
   private Dimensions() {}
+
+  public static boolean isOfSession(String name) {
+    return SESSION_NAMES.contains(name);
+  }
+
+  /**
+   * An equal text. For a standard name it is the constant, which is held once and compares at once.
+   */
+  public static String shared(String name) {
+    return CONSTANTS.getOrDefault(name, name);
+  }
 
   public static boolean isCustom(String name) {
     return name.startsWith(CUSTOM);

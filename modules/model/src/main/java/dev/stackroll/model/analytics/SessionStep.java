@@ -31,4 +31,9 @@ public record SessionStep(
   public SessionStep {
     customDimensions = List.copyOf(customDimensions);
   }
+
+  /** Whether the dimension is the session's, and not each event's own. */
+  public boolean stamps(String dimension) {
+    return Dimensions.isOfSession(dimension) || customDimensions.contains(dimension);
+  }
 }

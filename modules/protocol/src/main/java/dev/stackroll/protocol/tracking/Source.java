@@ -37,7 +37,11 @@ record Source(String name, Category category) {
 
   private static @Nullable Source ofDomain(String domain) {
     Source exact = KNOWN.get(domain);
-    return exact != null ? exact : KNOWN.get(COUNTRY_DOMAIN.matcher(domain).replaceFirst(".*"));
+    boolean mayBeOfCountry =
+        domain.endsWith(".com") || domain.lastIndexOf('.') == domain.length() - 3;
+    return exact != null || !mayBeOfCountry
+        ? exact
+        : KNOWN.get(COUNTRY_DOMAIN.matcher(domain).replaceFirst(".*"));
   }
 
   /** By its name, an alias or a host, in any case. */

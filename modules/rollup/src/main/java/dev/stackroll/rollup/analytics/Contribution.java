@@ -31,7 +31,7 @@ public record Contribution(
     /** Any custom dimension may be a session's. One that is not is missing from it. */
     public boolean knows(String dimension) {
       return this == EVENT
-          || Dimensions.OF_SESSION.contains(dimension)
+          || Dimensions.isOfSession(dimension)
           || Dimensions.isCustom(dimension)
           || (this == FLOW && Dimensions.OF_PAGE.contains(dimension));
     }
@@ -52,12 +52,14 @@ public record Contribution(
     if (step == null) {
       return all;
     }
-    Map<String, String> stamp = new HashMap<>(hit.dimensions());
-    stamp
-        .keySet()
-        .removeIf(
-            name ->
-                !Dimensions.OF_SESSION.contains(name) && !step.customDimensions().contains(name));
+    Map<String, String> stamp = new HashMap<>(2 * hit.dimensions().size());
+    hit.dimensions()
+        .forEach(
+            (name, value) -> {
+              if (step.stamps(name)) {
+                stamp.put(name, value);
+              }
+            });
     if (step.opened() || step.bounces() != 0 || step.grewMillis() != 0 || hit.isPageview()) {
       Measures sums =
           Measures.of(
