@@ -61,7 +61,7 @@ record Batches(Rig rig, Report report, int events) {
       report.line("%s", Totals.checkAll(server, project.id(), traffic.totals(events)));
       server.stopAndReportHeap(report);
       report.targets();
-      report.atLeast("Searchable and rolled up, times bare bulk", searchable / bare, 0.45);
+      report.atLeast("Searchable and rolled up, times bare bulk", searchable / bare, 0.6);
       report.atLeast("Acknowledged in a burst, times bare bulk", acknowledged / bare, 1);
     }
   }

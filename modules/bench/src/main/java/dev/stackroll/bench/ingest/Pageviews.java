@@ -62,7 +62,7 @@ record Pageviews(Rig rig, Report report, int events) {
       double withIndexes = rate("four rollup indexes", server, indexed, spool);
       server.stopAndReportHeap(report);
       report.targets();
-      report.atLeast("Page views searchable and rolled up, times bare bulk", plain / bare, 0.3);
+      report.atLeast("Page views searchable and rolled up, times bare bulk", plain / bare, 0.45);
       report.atLeast("With four rollup indexes, times that", withIndexes / plain, 0.7);
     }
   }

@@ -135,7 +135,7 @@ public final class ReportsBenchmark implements Benchmark {
           each.name() + ", times faster",
           requireNonNull(timings.get(each.name() + BASELINE)).median()
               / requireNonNull(timings.get(each.name())).median(),
-          15);
+          30);
     }
   }
 }
