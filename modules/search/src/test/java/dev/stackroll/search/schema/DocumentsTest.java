@@ -9,6 +9,9 @@ import dev.stackroll.model.Signature;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.Bucket;
+import dev.stackroll.rollup.UncopiedRollups;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -76,5 +79,24 @@ class DocumentsTest {
                  "stack_first_release":"V1","stack_tags":["a","b"]}
                 """
                     .formatted(signature.hash())));
+  }
+
+  @Test
+  void aRollupDocumentIsPinned() {
+    var row =
+        new UncopiedRollups.Change(
+            7,
+            new Bucket(Tier.HOUR, Instant.EPOCH),
+            "s1",
+            9,
+            Instant.ofEpochMilli(1),
+            Instant.ofEpochMilli(2));
+
+    assertThat(Json.read(RollupColumns.TABLE.document(row)))
+        .isEqualTo(
+            Json.read(
+                """
+                {"granularity":"hour","project_id":"7","stack_id":"s1","count":9,"date":1,"last_date":2}
+                """));
   }
 }

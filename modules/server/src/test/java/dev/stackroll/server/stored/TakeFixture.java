@@ -77,6 +77,7 @@ class TakeFixture {
     postErrors();
     postVisits();
     admin.flush();
+    server.copyRollups();
     triage();
     grantAccess();
     noteReplies();
