@@ -94,11 +94,12 @@ test("a webhook is added and tested, and its log shows what it was sent", async 
 
   const log = tab.page.getByRole("region", { name: "Deliveries to On call" });
   await tab.shows(log.locator(".badge"), ["delivered", "delivered"]);
-  await log.getByText("Lamp is broken").waitFor();
   assert.deepEqual(
     received.map(({ type }) => type),
     ["test", "stack_created"],
   );
+  await log.getByRole("link", { name: "Lamp is broken" }).click();
+  await tab.page.getByRole("heading", { name: "Lamp is broken" }).waitFor();
 });
 
 test("a token is shown once, and stops working when it is revoked", async () => {

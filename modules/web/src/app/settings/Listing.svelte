@@ -5,7 +5,7 @@
 
   interface Props {
     items: Item[];
-    describe: (item: Item) => { key: string; name: string; about: string };
+    describe: (item: Item) => { key: string; name: string; about: string; href?: string };
     empty: string;
     controls: Snippet<[Item]>;
   }
@@ -15,10 +15,10 @@
 
 <ul>
   {#each items as item (describe(item).key)}
-    {const { name, about } = $derived(describe(item))}
+    {const { name, about, href } = $derived(describe(item))}
     <li class="row">
       <div class="grow breaks">
-        <p class="title">{name}</p>
+        {#if href}<a class="title" {href}>{name}</a>{:else}<p class="title">{name}</p>{/if}
         <p class="muted small">{about}</p>
       </div>
       <div class="row">{@render controls(item)}</div>

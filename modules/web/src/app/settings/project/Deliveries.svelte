@@ -26,16 +26,16 @@
   );
 
   function describe(delivery: Schema["Delivery"]) {
-    const { id, event, title, created_utc, attempts, response_status, error, next_attempt_utc } =
-      delivery;
+    const { id, event, title, created_utc, attempts, error, next_attempt_utc } = delivery;
     const about = [
       EVENTS[event],
       exactTime(created_utc, project.zone),
       attempts > 1 && counted(attempts, "attempt"),
-      error ?? (response_status && `Status ${response_status}`),
+      error?.replace(/\.$/, ""),
       next_attempt_utc && `Next at ${exactTime(next_attempt_utc, project.zone)}`,
     ];
-    return { key: id, name: title, about: about.filter(Boolean).join(" · ") };
+    const href = delivery.stack_id && project.link(`stacks/${delivery.stack_id}`);
+    return { key: id, name: title, about: about.filter(Boolean).join(" · "), href };
   }
 </script>
 
@@ -43,10 +43,7 @@
   <Loaded read={deliveries}>
     {#snippet children({ body })}
       <Listing items={body} {describe} empty="Nothing has been sent yet">
-        {#snippet controls({ state, stack_id })}
-          {#if stack_id}<a class="button quiet" href={project.link(`stacks/${stack_id}`)}>
-              Stack
-            </a>{/if}
+        {#snippet controls({ state })}
           <span class={["badge", TONES[state]]}>{state}</span>
         {/snippet}
       </Listing>

@@ -112,7 +112,7 @@
 
 <Panel
   title="Webhooks"
-  about="Each is told of new stacks and regressions, until it has answered."
+  about="Each is told of new stacks and regressions. A failed delivery is tried again."
   flush
 >
   {#snippet controls()}
