@@ -66,7 +66,7 @@
                   </a>
                   <span class="clipped muted small">
                     <span class={["badge", { bad: type === "error" }]}>{type}</span>
-                    {originOf(data, data.Message || data.Source)}
+                    {originOf(data, [data.Message || data.Source, type])}
                   </span>
                 </td>
                 <td class="wide-only"><span class="clipped muted">{data.Identity ?? ""}</span></td>

@@ -111,7 +111,7 @@
           columns={COLUMNS}
           sort={asked.sort}
           time={asked.time}
-          about={(row) => originOf(row.data, row.title, row.template_key)}
+          about={(row) => originOf(row.data, [row.title], row.template_key)}
         >
           {#snippet cell(row, { sort })}
             {#if sort === "total"}

@@ -7,18 +7,22 @@ const KINDS: Record<string, string> = {
   "stack-session-summary": "session",
 };
 
-/** Where a stack or an event arose, from the values of its summary. */
-export function originOf(summary: Record<string, unknown>, title: unknown, template = ""): string {
+/** Where a stack or an event arose, from the values of its summary that are not yet `shown`. */
+export function originOf(
+  summary: Record<string, unknown>,
+  shown: unknown[],
+  template = "",
+): string {
   const { Type, MethodFullName, Source, Level, Path } = summary;
-  return besides(title, [KINDS[template], Level, Type, MethodFullName, Source, Path]);
+  return besides(shown, [KINDS[template], Level, Type, MethodFullName, Source, Path]);
 }
 
 /** The same from a stored stack's signature. */
 export function signatureOf({ title, signature_info }: Schema["Stack"]): string {
   const { ExceptionType, Method, File, Type, Source } = signature_info;
-  return besides(title, [ExceptionType ?? Type, Method, File, Source]);
+  return besides([title], [ExceptionType ?? Type, Method, File, Source]);
 }
 
-function besides(title: unknown, parts: unknown[]): string {
-  return parts.filter((part) => part && part !== title).join(" · ");
+function besides(shown: unknown[], parts: unknown[]): string {
+  return parts.filter((part) => part && !shown.includes(part)).join(" · ");
 }
