@@ -42,7 +42,9 @@ let anySent = false;
 
 /** A string goes as text/plain, which needs no preflight. */
 function post(body: string) {
-  return fetch(endpoint, { method: "POST", body, keepalive: true }).catch(() => {});
+  return fetch(endpoint, { method: "POST", body, keepalive: true })
+    .then((reply) => reply.text()) // Until it is read, Chromium counts the request as under way.
+    .catch(() => {});
 }
 
 function beacon(body: string) {

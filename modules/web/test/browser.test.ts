@@ -102,6 +102,8 @@ test("the tracker follows navigation, and replays calls made before it loaded", 
     "/start?utm_source=hn",
   );
   await eventually(() => rows(project, "pages"), ["/start 1 1 1 1 1"]);
+  // A site's own browser tests may wait for this.
+  await page.waitForLoadState("networkidle");
 
   await page.evaluate(`
     history.pushState(null, "", "/cart");
