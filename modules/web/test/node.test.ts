@@ -1,10 +1,19 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { test } from "node:test";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
 import { newProject } from "./server.ts";
 
+// Exceptionless's client keeps its settings in the working folder, from run to run.
+const scratch = mkdtempSync(join(tmpdir(), "stackroll-clients-"));
+after(() => rmSync(scratch, { recursive: true }));
+
 function run(app: string, project, ...options: string[]) {
-  return spawnSync(process.execPath, ["--import", "tsx", `test/apps/${app}.ts`, ...options], {
+  const script = resolve(`test/apps/${app}.ts`);
+  return spawnSync(process.execPath, ["--import", import.meta.resolve("tsx"), script, ...options], {
+    cwd: scratch,
     env: { STACKROLL_URL: process.env.STACKROLL_URL, DSN: project.dsn, KEY: project.key },
     encoding: "utf8",
     timeout: 60_000,
