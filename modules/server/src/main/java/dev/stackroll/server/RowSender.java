@@ -126,9 +126,11 @@ final class RowSender implements AutoCloseable {
     rejections.asByteSource().asCharSource(UTF_8).copyTo(out);
     out.printf(
         Locale.ROOT,
-        "%d rows went in, and %d were rejected. Any that an earlier run had sent count once.%n",
+        "%d %s in, and %d %s rejected. Any that an earlier run had sent count once.%n",
         accepted,
-        rejected);
+        accepted == 1 ? "row went" : "rows went",
+        rejected,
+        rejected == 1 ? "was" : "were");
     out.flush();
   }
 
