@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.stackroll.model.Binary;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,24 @@ public abstract class Sketch<S extends Sketch<S>> {
 
   public void addAll(LongStream hashes) {
     addPrefixes(hashes.mapToInt(Sketch::prefixOf).sorted().distinct().toArray());
+  }
+
+  /** The same as adding each, but the list is copied only once. */
+  public void addAll(List<S> sketches) {
+    int[] more =
+        new int[sketches.stream().mapToInt(each -> ((Sketch<S>) each).prefixes.length).sum()];
+    int size = 0;
+    for (S sketch : sketches) {
+      Sketch<S> other = sketch;
+      if (other.registers != null) {
+        add(sketch);
+      }
+      for (int prefix : other.prefixes) {
+        more[size++] = prefix;
+      }
+    }
+    Arrays.sort(more);
+    addPrefixes(distinct(more));
   }
 
   /** Leaves the other as it was. */
@@ -141,6 +160,16 @@ public abstract class Sketch<S extends Sketch<S>> {
       }
     }
     return Arrays.copyOf(both, size);
+  }
+
+  private static int[] distinct(int[] sorted) {
+    int size = 0;
+    for (int prefix : sorted) {
+      if (size == 0 || sorted[size - 1] != prefix) {
+        sorted[size++] = prefix;
+      }
+    }
+    return size == sorted.length ? sorted : Arrays.copyOf(sorted, size);
   }
 
   private static int[] with(int[] sorted, int prefix) {

@@ -4,6 +4,7 @@ import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.rollup.analytics.Contribution;
 import dev.stackroll.rollup.analytics.Measures;
+import dev.stackroll.rollup.analytics.VisitorSketch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class SpanSums {
   private record TableKey(int definition, String event) {}
 
   /** A definition's sums for one event. A lone dimension's value is its own key. */
-  private record Table(List<String> dimensions, Map<@Nullable Object, Measures> sums) {
+  private record Table(List<String> dimensions, Map<@Nullable Object, Running> sums) {
     @Nullable Object keyOf(Map<String, String> values) {
       if (dimensions.size() == 1) {
         return values.get(dimensions.get(0));
@@ -38,6 +39,40 @@ final class SpanSums {
       return key instanceof List<?> values
           ? (List<@Nullable String>) values
           : Collections.singletonList((String) key);
+    }
+  }
+
+  /** Visitors are added in bulk: one by one, each would copy the list of all before it. */
+  private static final class Running {
+    private static final int MAX_WAITING = 4_096;
+
+    private final Measures measures;
+    private final List<VisitorSketch> waiting = new ArrayList<>();
+
+    Running(Measures first) {
+      measures = first.copy();
+    }
+
+    void add(Measures more) {
+      measures.addAllButVisitors(more);
+      if (!more.visitors().isEmpty()) {
+        waiting.add(more.visitors());
+        if (waiting.size() == MAX_WAITING) {
+          addWaiting();
+        }
+      }
+    }
+
+    Measures sum() {
+      if (!waiting.isEmpty()) {
+        addWaiting();
+      }
+      return measures;
+    }
+
+    private void addWaiting() {
+      measures.visitors().addAll(waiting);
+      waiting.clear();
     }
   }
 
@@ -56,9 +91,9 @@ final class SpanSums {
     int opened = 0;
     for (Table table : tablesOf(contribution, rules)) {
       Object key = table.keyOf(contribution.dimensions());
-      Measures sum = table.sums().get(key);
+      Running sum = table.sums().get(key);
       if (sum == null) {
-        table.sums().put(key, contribution.measures().copy());
+        table.sums().put(key, new Running(contribution.measures()));
         opened++;
       } else {
         sum.add(contribution.measures());
@@ -73,10 +108,10 @@ final class SpanSums {
             table
                 .sums()
                 .forEach(
-                    (key, sum) ->
+                    (key, running) ->
                         action.accept(
                             new Series(projectId, of.definition(), of.event(), table.valuesOf(key)),
-                            sum)));
+                            running.sum())));
   }
 
   private List<Table> tablesOf(Contribution contribution, Rules rules) {

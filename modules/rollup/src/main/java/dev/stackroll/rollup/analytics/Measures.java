@@ -42,10 +42,14 @@ public final class Measures {
 
   /** Leaves the other as it was, and shares nothing mutable with it. */
   public void add(Measures other) {
+    addAllButVisitors(other);
+    visitors.add(other.visitors);
+  }
+
+  public void addAllButVisitors(Measures other) {
     for (int slot = 0; slot < SUMS; slot++) {
       sums[slot] += other.sums[slot];
     }
-    visitors.add(other.visitors);
     values.add(other.values);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -40,6 +41,22 @@ class VisitorSketchTest {
         end = start;
       }
       assertThat(merged.encode()).as("seed %d", seed).isEqualTo(of(visitors).encode());
+    }
+  }
+
+  @Test
+  void addingManyAtOnceIsAddingEach() {
+    for (int size : new int[] {0, 1, 300, 4_096, 9_000}) {
+      long[] visitors = new Random(size).longs(size).toArray();
+      List<VisitorSketch> parts = new ArrayList<>();
+      // The halves overlap, and the larger ones have registers.
+      parts.add(of(Arrays.copyOf(visitors, 2 * size / 3)));
+      Arrays.stream(visitors, size / 2, size).mapToObj(VisitorSketch::of).forEach(parts::add);
+      var all = new VisitorSketch();
+
+      all.addAll(parts);
+
+      assertThat(all.encode()).as("%d visitors", size).isEqualTo(of(visitors).encode());
     }
   }
 
