@@ -11,11 +11,13 @@ import dev.stackroll.model.SettingsSection;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Replaces secrets in an event, by a project's settings section {@code scrubbing}. Thread-safe. */
 public final class Scrubber {
@@ -26,8 +28,8 @@ public final class Scrubber {
   private static final String PATTERNS = "patterns";
 
   /** In a key of only its lower-case letters and digits. */
-  private static final List<String> ANYWHERE =
-      List.of(
+  private static final List<Word> ANYWHERE =
+      Word.all(
           "password",
           "passwd",
           "passphrase",
@@ -42,7 +44,7 @@ public final class Scrubber {
           "cardnumber");
 
   /** These also start harmless words, such as {@code tokens_used}. */
-  private static final List<String> AT_THE_END = List.of("token", "pwd", "cvv", "cvc");
+  private static final List<Word> AT_THE_END = Word.all("token", "pwd", "cvv", "cvc");
 
   private static final CharMatcher NOT_IN_WORDS =
       CharMatcher.forPredicate(Character::isLetterOrDigit).negate().precomputed();
@@ -65,13 +67,36 @@ public final class Scrubber {
       new SettingsSection<>(
           "scrubbing", List.of(KEYS, SAFE_KEYS, PATTERNS), Scrubber::read, Scrubber::write);
 
+  /** Every key of every event meets each word, and most lack one of its letters. */
+  private record Word(String text, long letters) {
+    static List<Word> all(String... texts) {
+      return Arrays.stream(texts).map(text -> new Word(text, lettersOf(text))).toList();
+    }
+
+    /** A bit for each character. Some characters share one. */
+    static long lettersOf(String text) {
+      long letters = 0;
+      for (int i = 0; i < text.length(); i++) {
+        letters |= 1L << (text.charAt(i) % Long.SIZE);
+      }
+      return letters;
+    }
+
+    boolean mayBeAmong(long others) {
+      return (letters & ~others) == 0;
+    }
+  }
+
   private final List<String> keys;
+  private final List<Word> anywhere;
   private final List<String> safeKeys;
   private final List<com.google.re2j.Pattern> patterns;
 
   private Scrubber(
       List<String> keys, List<String> safeKeys, List<com.google.re2j.Pattern> patterns) {
     this.keys = keys;
+    anywhere =
+        Stream.concat(ANYWHERE.stream(), Word.all(keys.toArray(String[]::new)).stream()).toList();
     this.safeKeys = safeKeys;
     this.patterns = patterns;
   }
@@ -225,15 +250,14 @@ public final class Scrubber {
 
   private boolean isSecret(String key) {
     String folded = fold(key);
-    for (List<String> words : List.of(ANYWHERE, keys)) {
-      for (String word : words) {
-        if (folded.contains(word)) {
-          return !safeKeys.contains(folded);
-        }
+    long letters = Word.lettersOf(folded);
+    for (Word word : anywhere) {
+      if (word.mayBeAmong(letters) && folded.contains(word.text())) {
+        return !safeKeys.contains(folded);
       }
     }
-    for (String word : AT_THE_END) {
-      if (folded.endsWith(word)) {
+    for (Word word : AT_THE_END) {
+      if (word.mayBeAmong(letters) && folded.endsWith(word.text())) {
         return !safeKeys.contains(folded);
       }
     }

@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 final class StableNames {
   /**
    * Java's {@code lambda$pay$3} and {@code Cart$1}; C#'s {@code <Pay>b__3_0}, {@code d__5} and
-   * {@code <>c__DisplayClass3_0}.
+   * {@code <>c__DisplayClass3_0}. The digit comes first, since looking behind is slow.
    */
   private static final Pattern COUNTERS =
       Pattern.compile(
-          "(?<=\\$|>[a-z]__|__DisplayClass|__AnonymousType|\\||lambda_method)\\d[\\d_]*+");
+          "(?=\\d)(?<=\\$|>[a-z]__|__DisplayClass|__AnonymousType|\\||lambda_method)\\d[\\d_]*+");
 
   /** What a bundler writes between a file's name and its extension, or in place of the name. */
   private static final Pattern HASH =
