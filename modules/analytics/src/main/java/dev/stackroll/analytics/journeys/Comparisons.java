@@ -26,8 +26,8 @@ final class Comparisons {
   private final double z;
 
   /**
-   * For each session, its views of the present stack's pages, and its weight in their rate. Both
-   * are 0 between calls.
+   * For each session, its views of the present stack's pages, and its two weights in their rate,
+   * side by side. All are 0 between calls.
    */
   private final int[] views;
 
@@ -44,11 +44,11 @@ final class Comparisons {
         -new NormalDistribution(null, 0, 1)
             .inverseCumulativeProbability(
                 (1 - ImpactResult.CONFIDENCE) / 2 / (double) Math.max(1, judged));
-    run.hold((long) table.size() * (Integer.BYTES + Double.BYTES + Byte.BYTES));
+    run.hold((long) table.size() * (Integer.BYTES + 2 * Double.BYTES + Byte.BYTES));
     converted = new byte[table.size()];
     table.converted.stream().forEach(session -> converted[session] = 1);
     views = new int[table.size()];
-    weights = new double[table.size()];
+    weights = new double[2 * table.size()];
   }
 
   static boolean mayBeJudged(Encounters stack) {
@@ -78,12 +78,14 @@ final class Comparisons {
     }
     ImpactResult.Side ofMet = side(stack, compared);
     double chanceAView = ofMet.sessions() / (double) Math.max(1, allViews + ofMet.sessions());
-    Proportion bySession = rate(compared, others, spread(mostViews, count -> 1));
-    Proportion byView =
-        rate(
-            compared,
-            others,
-            spread(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView)));
+    double[] bySessions = spread(mostViews, count -> 1);
+    double[] byViews =
+        spread(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView));
+    for (IntIntCursor page : compared) {
+      weigh(table.viewsOf(page.key), page.value, bySessions, byViews);
+    }
+    Proportion bySession = rate(others, 0);
+    Proportion byView = rate(others, 1);
     Arrays.stream(others).forEach(other -> views[other] = 0);
 
     // One visitor's sessions are alike, so they are only as telling as one.
@@ -113,20 +115,17 @@ final class Comparisons {
     return ofView;
   }
 
-  /** The others' rate of conversion, if the weight of each follows from its views of the pages. */
-  private Proportion rate(IntIntHashMap pages, int[] others, double[] ofView) {
-    for (IntIntCursor page : pages) {
-      weigh(table.viewsOf(page.key), page.value, ofView);
-    }
+  /** The others' rate of conversion under the first or the second of their weights. */
+  private Proportion rate(int[] others, int which) {
     double all = 0;
     double ofConverted = 0;
     double squares = 0;
     for (int other : others) {
-      double weight = weights[other];
+      double weight = weights[2 * other + which];
       all += weight;
       ofConverted += converted[other] * weight;
       squares += weight * weight;
-      weights[other] = 0;
+      weights[2 * other + which] = 0;
     }
     return all == 0 ? new Proportion(0, 0) : new Proportion(ofConverted / all, all * all / squares);
   }
@@ -145,15 +144,19 @@ final class Comparisons {
     return any;
   }
 
-  /** Parts a page's share among its views. */
-  private void weigh(int[] sessions, double share, double[] ofView) {
-    double sum = 0;
+  /** Parts a page's share among its views in two ways at once, since reaching them is the cost. */
+  private void weigh(int[] sessions, double share, double[] first, double[] second) {
+    double firstSum = 0;
+    double secondSum = 0;
     for (int session : sessions) {
-      sum += ofView[views[session]];
+      firstSum += first[views[session]];
+      secondSum += second[views[session]];
     }
-    double scale = share / sum;
+    double firstScale = share / firstSum;
+    double secondScale = share / secondSum;
     for (int session : sessions) {
-      weights[session] += scale * ofView[views[session]];
+      weights[2 * session] += firstScale * first[views[session]];
+      weights[2 * session + 1] += secondScale * second[views[session]];
     }
   }
 
