@@ -42,7 +42,7 @@ launch() {
   require_stores STACKROLL_POSTGRES_URL STACKROLL_ELASTICSEARCH_URL
   build_if_changed "$module"
   # The JVM takes the last of a repeated option, so the user's come after ours.
-  read -r -a options <<<"-Xmx$heap ${STACKROLL_JAVA_OPTS:-}"
+  read -r -a options <<<"-Xmx$heap -XX:+UseParallelGC ${STACKROLL_JAVA_OPTS:-}"
   exec "$JAVA_HOME/bin/java" \
     "-Dstackroll.home=$ROOT" "-Dstackroll.elasticsearch.home=$ELASTICSEARCH_HOME" "${options[@]}" \
     -jar "$ROOT/modules/$module/target/stackroll-$module.jar" "$@"

@@ -26,6 +26,7 @@ final class ServerProcess {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
+                "-XX:+UseParallelGC",
                 // It lives for seconds, so a quick start counts for more than a high speed.
                 "-XX:TieredStopAtLevel=1",
                 "-cp",

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A {@link ServerMain} in a JVM of its own, with a heap of 512 MiB. */
+/**
+ * A {@link ServerMain} in a JVM of its own, with the heap and the collector of the start scripts.
+ */
 public final class ServerJvm implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 512;
 
@@ -39,6 +41,7 @@ public final class ServerJvm implements AutoCloseable {
   private static List<String> command(ServerMain.Commits commits) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-XX:+UseParallelGC");
     String options = System.getenv().getOrDefault(OPTIONS_VARIABLE, "");
     Splitter.on(' ').omitEmptyStrings().split(options).forEach(command::add);
     command.addAll(List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError"));
