@@ -4,6 +4,8 @@ import dev.stackroll.alerts.AlertsVerticle;
 import dev.stackroll.alerts.Guard;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.bus.LocalBusVerticle;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
@@ -83,7 +85,9 @@ public final class Stackroll implements AutoCloseable {
     Entrances.requireFreePorts(settings, asked.withHttp());
     Place.Locator places = places(settings.http().placeDatabase(), clock);
     Stores stores =
-        folder == null ? Stores.outside(settings) : Stores.open(settings, folder, teardown);
+        folder == null
+            ? Stores.outside(settings)
+            : Stores.open(settings, folder, teardown, postgres -> warmUp(settings, postgres));
 
     PrometheusMeterRegistry meters = newMeters();
     Vertx vertx = OwnVertx.start(settings);
@@ -106,6 +110,18 @@ public final class Stackroll implements AutoCloseable {
     String url =
         Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());
     return new Stackroll(vertx, backend, entrances, url, teardown);
+  }
+
+  /** The first use of these libraries loads some 1,700 classes, which need not wait for a store. */
+  private static void warmUp(Settings settings, PostgresSettings postgres) {
+    try (var trial = new Teardown()) {
+      trial.add((AutoCloseable) newMeters()::close);
+      Vertx vertx = OwnVertx.start(settings);
+      trial.addAsync(vertx::close);
+      var database = new Database(vertx, postgres, "warm-up", 1);
+      trial.addAsync(database::close);
+      database.ping().await();
+    }
   }
 
   private static Place.Locator places(@Nullable Path file, Clock clock) {

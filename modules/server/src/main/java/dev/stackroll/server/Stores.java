@@ -20,18 +20,32 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** Where the two stores are, once any private ones run and the schema is migrated. */
 record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
   private static final int COUNT = 2;
 
-  /** Opens both side by side. When this returns or throws, all that runs is in the teardown. */
-  static Stores open(Settings settings, DataFolder folder, Teardown teardown)
+  /**
+   * Opens both side by side. When this returns or throws, all that runs is in the teardown.
+   *
+   * @param meanwhile runs once PostgreSQL is open, if there is a private Elasticsearch to wait for
+   */
+  static Stores open(
+      Settings settings, DataFolder folder, Teardown teardown, Consumer<PostgresSettings> meanwhile)
       throws InterruptedException {
     ExecutorService threads = Executors.newFixedThreadPool(COUNT);
     try {
       CompletionService<Object> opening = new ExecutorCompletionService<>(threads);
-      var postgres = opening.submit(() -> openPostgres(settings.postgres(), folder, teardown));
+      var postgres =
+          opening.submit(
+              () -> {
+                PostgresSettings opened = openPostgres(settings.postgres(), folder, teardown);
+                if (settings.elasticsearch().url() == null) {
+                  meanwhile.accept(opened);
+                }
+                return opened;
+              });
       var search = opening.submit(() -> openSearch(settings.elasticsearch(), folder, teardown));
       // In the order that they finish, so that one's failure does not wait for the other's start.
       for (int finished = 0; finished < COUNT; finished++) {
