@@ -58,6 +58,7 @@ public final class Main implements Callable<Integer> {
   public static void main(String[] arguments) {
     // The test stores look for the assembled Elasticsearch under this property.
     System.setProperty("stackroll.root", System.getProperty("stackroll.home", "."));
+    System.setProperty("stackroll.stores.production", "true");
     System.exit(new Main().commandLine.execute(arguments));
   }
 

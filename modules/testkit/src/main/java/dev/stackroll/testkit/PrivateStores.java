@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,11 +21,18 @@ import java.util.stream.Stream;
 final class PrivateStores {
   private static final int HEAP_MEGABYTES = 1024;
 
+  /**
+   * Tests give up durability and the optimising compiler for a quick start. Benchmarks must not.
+   */
+  private static final boolean AS_IN_PRODUCTION = Boolean.getBoolean("stackroll.stores.production");
+
   private PrivateStores() {}
 
   static URI startPostgres() {
     URI url = start(LocalPostgres::start);
-    stopWaitingForTheDisk(url);
+    if (!AS_IN_PRODUCTION) {
+      stopWaitingForTheDisk(url);
+    }
     return url;
   }
 
@@ -48,7 +56,10 @@ final class PrivateStores {
     return start(
         folder ->
             LocalElasticsearch.start(
-                folder, distribution, HEAP_MEGABYTES, LocalElasticsearch.SHORT_LIVED));
+                folder,
+                distribution,
+                HEAP_MEGABYTES,
+                AS_IN_PRODUCTION ? List.of() : LocalElasticsearch.SHORT_LIVED));
   }
 
   private static URI start(Function<Path, LocalService> starter) {
