@@ -62,7 +62,7 @@ public final class ServerJvm implements AutoCloseable {
   public void stopAndReportHeap(dev.stackroll.bench.Report report) throws IOException {
     process.getOutputStream().close();
     report.line(
-        "Server heap, of %d MiB: at most %d in use, and at most %d after a collection.",
+        "Server heap, of %d MiB: at most %d in use, and at most %d after a full collection.",
         HEAP_MEGABYTES, nextNumber(), nextNumber());
     process.onExit().join();
   }

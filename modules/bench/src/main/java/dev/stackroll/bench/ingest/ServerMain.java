@@ -20,7 +20,7 @@ import javax.management.openmbean.CompositeData;
 
 /**
  * The server's process. It prints its port, serves until its input ends, and prints the most heap
- * that was in use before and after a collection.
+ * that was in use before any collection and after a full one. Only a full one leaves no garbage.
  */
 public final class ServerMain {
   /** Whether posts share commits. */
@@ -55,17 +55,19 @@ public final class ServerMain {
       }
       System.out.println(server.port());
       System.in.readAllBytes();
+      System.gc(); // A light load causes no full collection of its own.
     }
     System.out.println(beforeCollection.get() >> 20);
     System.out.println(afterCollection.get() >> 20);
   }
 
   private void note(Notification collection) {
-    GcInfo info =
-        GarbageCollectionNotificationInfo.from((CompositeData) collection.getUserData())
-            .getGcInfo();
+    var notice = GarbageCollectionNotificationInfo.from((CompositeData) collection.getUserData());
+    GcInfo info = notice.getGcInfo();
     beforeCollection.accumulate(heap(info.getMemoryUsageBeforeGc()));
-    afterCollection.accumulate(heap(info.getMemoryUsageAfterGc()));
+    if (notice.getGcAction().equals("end of major GC")) {
+      afterCollection.accumulate(heap(info.getMemoryUsageAfterGc()));
+    }
   }
 
   private long heap(Map<String, MemoryUsage> pools) {
