@@ -23,7 +23,8 @@
   // svelte-ignore state_referenced_locally
   const { route, dimension, columns } = report;
   const long = $derived(address.get("more") === panelName);
-  const query = $derived({ ...askedTraffic(), dimension });
+  const grouping = route === "breakdown" ? { dimension } : {};
+  const query = $derived({ ...askedTraffic(), ...grouping });
   const result = read("traffic", `/api/v2/projects/{project}/analytics/${route}`, () => ({
     path: project.path,
     query: { ...query, limit: long ? MANY : FEW },
