@@ -12,7 +12,8 @@ let adminCookies;
 
 after(() => browser.close());
 
-// Whatever else a test looks at, no page may throw, break its policy, or ask another host.
+// Whatever else a test looks at, no page may throw, break its policy, ask another host, or send
+// a parameter that its route does not take.
 afterEach(async () => {
   await Promise.all(browser.contexts().map((context) => context.close()));
   assert.deepEqual(faults.splice(0), []);
@@ -29,6 +30,11 @@ export async function newTab(storageState?) {
   const requests: URL[] = [];
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
+  page.on("response", async (response) => {
+    if (response.status() !== 400) return;
+    const problem = await response.text().catch(() => "");
+    if (/The parameter .* is unknown/.test(problem)) faults.push(problem);
+  });
   page.on("request", (request) => {
     if (request.resourceType() === "fetch") requests.push(new URL(request.url()));
     if (new URL(request.url()).origin !== url) faults.push(`Asked for ${request.url()}`);
