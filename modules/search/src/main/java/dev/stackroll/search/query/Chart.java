@@ -35,14 +35,9 @@ record Chart(TimeRange range, Buckets buckets, Matching matching) {
     return range.start().equals(range.end());
   }
 
-  /**
-   * The matching events, summed as {@code events} by a group's keys and their bucket's {@code
-   * slot}.
-   */
-  Statement sumsBySlot(Statement events, String keys) {
-    return events
-        .pipe("EVAL slot = %s", buckets.numberOf("date", events))
-        .pipe("STATS events = SUM(count) BY %s, slot", keys);
+  /** Gives each event the number of its bucket, as {@code slot}. */
+  Statement withSlots(Statement events) {
+    return events.pipe("EVAL slot = %s", buckets.numberOf("date", events));
   }
 
   private static Future<TimeRange> closed(Engine engine, Matching matching, TimeRange range) {

@@ -48,7 +48,9 @@ public final class Sparklines {
         chart
             .matching()
             .narrowedBy(Condition.oneOf(EventColumns.STACK, query.stackIds()))
-            .groups(chart::sumsBySlot)
+            .groups(
+                (events, keys) ->
+                    chart.withSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
             .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
             .pipe("LIMIT %d", StackSparklines.MAX_STACKS * Buckets.MAX);
     return engine.run(statement).map(rows -> read(rows, buckets));

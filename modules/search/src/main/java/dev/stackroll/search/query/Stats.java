@@ -1,6 +1,7 @@
 package dev.stackroll.search.query;
 
 import static dev.stackroll.search.query.Matching.STACK_ID;
+import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.TimeParser;
@@ -11,19 +12,17 @@ import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * Totals and a chart of the matching events, exact and from one statement, so that they agree.
  *
- * <p>To join each stack once and not once a bucket, its counts ride through the join in one column,
- * each packed with its slot: the number of its bucket, or one of two slots for the stack's total.
+ * <p>To join each stack once and not once a bucket, it rides through the join with a column for
+ * each bucket. That is also twice as quick as grouping by stack and bucket.
  */
 public final class Stats {
-  private static final int SLOTS = 64;
-  private static final int OLD_STACKS = Buckets.MAX;
-  private static final int NEW_STACKS = Buckets.MAX + 1;
 
   private final Engine engine;
   private final Selection selection;
@@ -46,52 +45,47 @@ public final class Stats {
     if (chart.isEmpty()) {
       return Future.succeededFuture(new StackStats(0, 0, 0, buckets.interval(), List.of()));
     }
-    return engine.run(bySlot(chart)).map(slots -> read(slots, buckets));
+    return engine.run(sums(chart)).map(rows -> read(rows.get(0), buckets));
   }
 
-  private Statement bySlot(Chart chart) {
+  private Statement sums(Chart chart) {
+    Buckets buckets = chart.buckets();
+    String sums = each(buckets, "events_# = SUM(count) WHERE slot == #");
     Statement statement =
         chart
             .matching()
-            .groups(
-                (events, keys) ->
-                    chart
-                        .sumsBySlot(events, keys)
-                        .pipe(
-                            "STATS packed = VALUES(events * %d + slot), events = SUM(events) BY %s",
-                            SLOTS, keys));
+            .groups((events, keys) -> chart.withSlots(events).pipe("STATS %s BY %s", sums, keys));
     Condition isNew = Matching.within(StackColumns.FIRST_OCCURRENCE, range);
-    statement
-        .pipe("EVAL is_new = %s", statement.expression(isNew))
-        .pipe(
-            "EVAL packed = MV_APPEND(packed, events * %d + CASE(is_new, %d, %d))",
-            SLOTS, NEW_STACKS, OLD_STACKS)
-        .pipe("KEEP %s, packed", STACK_ID)
-        .pipe("MV_EXPAND packed")
-        .pipe("EVAL slot = packed %% %1$d, events = packed / %1$d", SLOTS);
+    statement.pipe("EVAL is_new = %s", statement.expression(isNew));
     if (!matching.decidesByStack()) {
-      statement.pipe("STATS events = SUM(events) BY %s, slot", STACK_ID);
+      statement.pipe("STATS %s BY %s, is_new", each(buckets, "events_# = SUM(events_#)"), STACK_ID);
     }
     return statement
-        .pipe("STATS events = SUM(events), stacks = COUNT(*) BY slot")
-        .pipe("LIMIT %d", SLOTS);
+        .pipe(
+            "STATS stacks = COUNT(*), new_stacks = COUNT(*) WHERE is_new, %s",
+            each(buckets, "total_# = SUM(events_#), stacks_# = COUNT(events_#)"))
+        .pipe("LIMIT 1");
   }
 
-  private static StackStats read(List<Row> slots, Buckets buckets) {
-    long[] events = new long[SLOTS];
-    long[] stacks = new long[SLOTS];
-    for (Row row : slots) {
-      int slot = Math.toIntExact(row.number("slot"));
-      events[slot] = row.number("events");
-      stacks[slot] = row.number("stacks");
+  /** The item once for each bucket, with its number in place of {@code #}. */
+  private static String each(Buckets buckets, String item) {
+    return IntStream.range(0, buckets.starts().size())
+        .mapToObj(slot -> item.replace("#", Integer.toString(slot)))
+        .collect(joining(", "));
+  }
+
+  private static StackStats read(Row sums, Buckets buckets) {
+    List<StackStats.Bucket> chart = new ArrayList<>();
+    for (int slot = 0; slot < buckets.starts().size(); slot++) {
+      long stacks = sums.number("stacks_" + slot);
+      long events = stacks == 0 ? 0 : sums.number("total_" + slot);
+      chart.add(new StackStats.Bucket(buckets.starts().get(slot), events, stacks));
     }
     return new StackStats(
-        events[OLD_STACKS] + events[NEW_STACKS],
-        stacks[OLD_STACKS] + stacks[NEW_STACKS],
-        stacks[NEW_STACKS],
+        chart.stream().mapToLong(StackStats.Bucket::events).sum(),
+        sums.number("stacks"),
+        sums.number("new_stacks"),
         buckets.interval(),
-        IntStream.range(0, buckets.starts().size())
-            .mapToObj(n -> new StackStats.Bucket(buckets.starts().get(n), events[n], stacks[n]))
-            .toList());
+        chart);
   }
 }
