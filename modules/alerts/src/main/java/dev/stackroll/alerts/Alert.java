@@ -2,6 +2,7 @@ package dev.stackroll.alerts;
 
 import dev.stackroll.alerts.Transitions.Transition;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What one message tells of. A test has no stack. */
@@ -35,6 +36,13 @@ public record Alert(
   }
 
   static Alert test(Instant now) {
-    return new Alert(Event.TEST, null, "A test from Stackroll", null, null, 0, now);
+    return new Alert(
+        Event.TEST,
+        null,
+        "A test from Stackroll",
+        null,
+        null,
+        0,
+        now.truncatedTo(ChronoUnit.MILLIS));
   }
 }
