@@ -58,15 +58,15 @@ final class AcceptTransaction {
   private Future<Attempt> store(
       SqlConnection transaction, List<Candidate> candidates, Attempt attempt) {
     // All three statements are sent before any is answered.
-    Future<Map<Long, Integer>> versions = RulesInForce.find(transaction, candidates);
+    Future<Map<Long, RulesInForce>> rules = RulesInForce.find(transaction, candidates);
     Future<List<Candidate>> claimed = claims.withoutRepeats(transaction, candidates);
     Future<Map<String, StackResolver.Target>> found = StackResolver.find(transaction, candidates);
-    return Future.all(versions, claimed, found)
+    return Future.all(rules, claimed, found)
         .compose(
             all -> {
               attempt.fresh = claimed.result().size();
               return StackResolver.place(
-                  transaction, claimed.result(), found.result(), versions.result());
+                  transaction, claimed.result(), found.result(), rules.result());
             })
         .compose(this::pack)
         .compose(

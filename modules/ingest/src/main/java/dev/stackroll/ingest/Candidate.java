@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.analytics.Visitor;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,7 @@ record Candidate(
    * @param json in the form of {@link dev.stackroll.model.EventJson}
    */
   @SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
-  record Unstacked(
-      Group group, String type, String title, Instant date, LocalDate localDay, byte[] json)
+  record Unstacked(Group group, String type, String title, Instant date, byte[] json)
       implements Content {}
 
   /**

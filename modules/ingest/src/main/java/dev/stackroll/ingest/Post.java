@@ -12,7 +12,6 @@ import dev.stackroll.protocol.Submission;
 import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.Who;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +78,6 @@ final class Post implements Format.Sink {
             event.type(),
             stacked.title(),
             date,
-            LocalDate.ofInstant(date, project.timeZone()),
             Json.bytes(EventJson.write(event)));
     add(content, identifier.ofStacked(Who.of(event, submission), date), event.referenceId(), index);
     if (event.release() != null) {

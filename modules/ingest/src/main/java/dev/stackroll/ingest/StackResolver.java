@@ -12,6 +12,8 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -112,17 +114,17 @@ final class StackResolver {
    * Opens the missing stacks, and gives the records by lane. The events of discarded stacks and
    * deleted projects get none.
    *
-   * @param versions of each live project's rules
+   * @param rules of each live project
    */
   static Future<Map<Integer, List<JournalRecord>>> place(
       SqlConnection transaction,
       List<Candidate> candidates,
       Map<String, Target> targets,
-      Map<Long, Integer> versions) {
+      Map<Long, RulesInForce> rules) {
     Function<Candidate.Unstacked, Target> targetOf =
         event -> requireNonNull(targets.get(event.group().name()));
     List<Candidate> live =
-        candidates.stream().filter(each -> versions.containsKey(each.projectId())).toList();
+        candidates.stream().filter(each -> rules.containsKey(each.projectId())).toList();
     Map<String, Opening> openings = new HashMap<>();
     for (Candidate candidate : live) {
       if (candidate.content() instanceof Candidate.Unstacked event
@@ -136,17 +138,21 @@ final class StackResolver {
             opened -> {
               Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
               for (Candidate each : live) {
+                RulesInForce inForce = requireNonNull(rules.get(each.projectId()));
                 JournalRecord.Body body =
                     each.content() instanceof Candidate.Unstacked event
-                        ? stacked(event, targetOf.apply(event), opened)
+                        ? stacked(event, targetOf.apply(event), opened, inForce.zone())
                         : ((Candidate.Ready) each.content()).body();
                 if (body != null) {
-                  int version = requireNonNull(versions.get(each.projectId()));
                   byLane
                       .computeIfAbsent(each.lane(), lane -> new ArrayList<>())
                       .add(
                           new JournalRecord(
-                              each.projectId(), each.arrival(), version, each.visitor(), body));
+                              each.projectId(),
+                              each.arrival(),
+                              inForce.version(),
+                              each.visitor(),
+                              body));
                 }
               }
               return byLane;
@@ -189,7 +195,7 @@ final class StackResolver {
   }
 
   private static JournalRecord.@Nullable Stacked stacked(
-      Candidate.Unstacked event, Target target, Set<String> opened) {
+      Candidate.Unstacked event, Target target, Set<String> opened, ZoneId zone) {
     return target.discarded()
         ? null
         : new JournalRecord.Stacked(
@@ -197,7 +203,7 @@ final class StackResolver {
             opened.remove(target.stackId()),
             target.critical(),
             event.date(),
-            event.localDay(),
+            LocalDate.ofInstant(event.date(), zone),
             event.json());
   }
 }

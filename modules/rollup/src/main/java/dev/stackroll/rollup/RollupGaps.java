@@ -12,6 +12,7 @@ import dev.stackroll.catalog.RowsKept;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Tier;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
@@ -35,21 +36,13 @@ public final class RollupGaps {
     PROJECT_USERS
   }
 
-  /** A read that finds more goes by raw events. */
+  /** A read that finds more takes what they spoil from raw events. */
   private static final int MAX_FOUND = 2_000;
 
   private static final String ADD =
       """
       INSERT INTO rollup_gaps (project_id, since, until, users_only)
       SELECT *, $4::boolean FROM unnest($1::bigint[], $2::timestamptz[], $3::timestamptz[])
-      ON CONFLICT DO NOTHING
-      """;
-
-  private static final String ADD_HISTORY =
-      """
-      INSERT INTO rollup_gaps (project_id, since, until, users_only)
-      SELECT project_id, min(first_occurrence), max(last_occurrence) + interval '1 millisecond', false
-      FROM stacks GROUP BY project_id
       ON CONFLICT DO NOTHING
       """;
 
@@ -73,7 +66,7 @@ public final class RollupGaps {
         UNION ALL
         SELECT NULL, since, NULL, until, users_only FROM rollup_gaps
         WHERE project_id IN (SELECT id FROM scope) AND until > $1 AND since < $2) AS gaps
-      LIMIT %d
+      ORDER BY users_only LIMIT %d
       """;
 
   private static final String IN_ALL = FIND.formatted("true", MAX_FOUND);
@@ -106,9 +99,18 @@ public final class RollupGaps {
             .addBoolean(spoiled == Of.PROJECT_USERS));
   }
 
-  /** For an index that starts empty, and so lacks all that was counted so far. */
+  /**
+   * For an index that starts empty. After a restore, raw events may reach past all counted ones.
+   */
   public Future<Void> addHistory() {
-    return database.execute(ADD_HISTORY, Tuple.tuple());
+    return database.execute(
+        """
+        INSERT INTO rollup_gaps (project_id, since, until, users_only)
+        SELECT project_id, $1, greatest(max(last_occurrence) + interval '1 millisecond', $2), false
+        FROM stacks GROUP BY project_id
+        ON CONFLICT DO NOTHING
+        """,
+        Tuple.of(Sql.time(TimeRange.EARLIEST), Sql.time(Instant.now().plus(Hit.MAX_AHEAD))));
   }
 
   /** Where rows can stand for the raw events of the range. */
@@ -120,13 +122,19 @@ public final class RollupGaps {
     }
     return database
         .query(ids == null ? IN_ALL : IN_SOME, arguments, row -> row)
-        .map(gaps -> gaps.size() == MAX_FOUND ? Coverage.NONE : without(gaps, kept));
+        .map(gaps -> without(gaps, kept));
   }
 
   private static Coverage without(List<io.vertx.sqlclient.Row> gaps, RowsKept kept) {
     RangeSet<Instant> hours = TreeRangeSet.create(List.of(Range.atLeast(kept.hoursFrom())));
     RangeSet<Instant> days = TreeRangeSet.create(List.of(Range.atLeast(kept.daysFrom())));
     RangeSet<Instant> ofProjectUsers = TreeRangeSet.create();
+    if (gaps.size() == MAX_FOUND) {
+      if (!gaps.get(MAX_FOUND - 1).getBoolean("users_only")) {
+        return Coverage.NONE;
+      }
+      ofProjectUsers.add(Range.all());
+    }
     for (var gap : gaps) {
       if (gap.getString("granularity") != null) {
         Bucket uncopied = Bucket.read(gap);

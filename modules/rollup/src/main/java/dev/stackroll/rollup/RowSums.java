@@ -80,16 +80,22 @@ public final class RowSums {
     this.database = database;
   }
 
-  /** By id, for those that have a row. */
-  public Future<Map<String, Sum>> ofStacks(List<String> ids, Tiles tiles) {
-    return read(OF_STACKS, ids, tiles);
+  /**
+   * By id, for those that have a row.
+   *
+   * @param betweenFetches ends the read by throwing
+   */
+  public Future<Map<String, Sum>> ofStacks(List<String> ids, Tiles tiles, Runnable betweenFetches) {
+    return read(OF_STACKS, ids, tiles, betweenFetches);
   }
 
-  public Future<Map<String, Sum>> ofProjects(List<String> ids, Tiles tiles) {
-    return read(OF_PROJECTS, ids, tiles);
+  public Future<Map<String, Sum>> ofProjects(
+      List<String> ids, Tiles tiles, Runnable betweenFetches) {
+    return read(OF_PROJECTS, ids, tiles, betweenFetches);
   }
 
-  private Future<Map<String, Sum>> read(String sql, List<String> ids, Tiles tiles) {
+  private Future<Map<String, Sum>> read(
+      String sql, List<String> ids, Tiles tiles, Runnable betweenFetches) {
     List<Run> runs =
         Stream.concat(
                 tiles.days().stream().map(time -> new Run(Tier.DAY, time)),
@@ -108,16 +114,23 @@ public final class RowSums {
                 .prepare(sql)
                 .compose(
                     statement ->
-                        addRest(statement.cursor(arguments), new HashMap<>())
+                        addRest(statement.cursor(arguments), new HashMap<>(), betweenFetches)
                             .eventually(statement::close)));
   }
 
-  private Future<Map<String, Sum>> addRest(Cursor cursor, Map<String, Sum> sums) {
+  private Future<Map<String, Sum>> addRest(
+      Cursor cursor, Map<String, Sum> sums, Runnable betweenFetches) {
     return cursor
         .read(ROWS_A_FETCH)
         .compose(rows -> vertx.executeBlocking(() -> add(rows, sums), false))
         .compose(
-            added -> cursor.hasMore() ? addRest(cursor, added) : Future.succeededFuture(added));
+            added -> {
+              if (!cursor.hasMore()) {
+                return Future.succeededFuture(added);
+              }
+              betweenFetches.run();
+              return addRest(cursor, added, betweenFetches);
+            });
   }
 
   private static Map<String, Sum> add(RowSet<io.vertx.sqlclient.Row> rows, Map<String, Sum> sums) {

@@ -6,8 +6,6 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.ImmutableMultimap;
-import com.google.common.collect.Lists;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
@@ -16,7 +14,6 @@ import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,14 +76,10 @@ class PartialAnswerTest {
     stores.start(QueryLimits.DEFAULT);
     new Projects(stores.database).create("Shop", ZoneOffset.UTC).await();
     stores.addStacks(1);
-    List<String> dates = List.of("2026-02-10T00:00:00Z", "2026-03-10T00:00:00Z");
-    stores.index(dates.stream().map(date -> stores.event(1, date)).toList());
-    // No writer has counted these events, so their hours must be read raw.
-    var gaps =
-        ImmutableMultimap.<Long, Instant>builder()
-            .putAll(1L, Lists.transform(dates, Instant::parse))
-            .build();
-    new RollupGaps(stores.database).add(RollupGaps.Of.EVERY_FIGURE, gaps).await();
+    stores.index(
+        List.of(stores.event(1, "2026-02-10T00:00:00Z"), stores.event(1, "2026-03-10T00:00:00Z")));
+    // As after a restore, no writer has counted these events, so they must be read raw.
+    new RollupGaps(stores.database).addHistory().await();
     stores.sync();
     assertThat(Queries.RANK_STACKS.ask(stores.vertx, Stores.list("")).await().rows())
         .singleElement()

@@ -1,15 +1,22 @@
 package dev.stackroll.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Project;
+import dev.stackroll.protocol.Submission;
 import dev.stackroll.search.Deletions;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.server.ApiClient.TestProject;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -42,6 +49,16 @@ class RankingFromRowsTest {
     assertThat(admin.get(project.path("stack-rollups/stats"), "time", "30d").text("total_events"))
         .isEqualTo("3");
     assertThat(ranking(RAW)).isEmpty();
+
+    try (var stores = new StoreLines(server)) {
+      stores.sql(
+          "INSERT INTO rollup_gaps SELECT %1$s, true, '%2$s'::timestamptz + n * interval '1 s',"
+              + " '%2$s' FROM generate_series(1, 2500) n",
+          project.id(), then.minus(Duration.ofDays(30)));
+    }
+    assertThat(ranking(""))
+        .as("with more gaps in the project's users than a read takes")
+        .containsExactly("cart 3 2 of 0");
   }
 
   @Test
@@ -107,6 +124,57 @@ class RankingFromRowsTest {
     assertThat(page.column("users")).containsExactly("9001", "3000");
     assertThat(Long.parseLong(page.column("total_users").get(0)))
         .isCloseTo(12_001, Assertions.withinPercentage(1.2));
+  }
+
+  @Test
+  void sketchesOfUsersExpireWithTheRawEvents() {
+    post(event("cart", 0, "ann"), event("cart", 100, "bob"));
+    admin.retain(project, "stacked_events", 2);
+    admin.post("admin/sweep").expect(204);
+
+    assertRanking("cart 1 1 of 1");
+    try (var stores = new StoreLines(server)) {
+      assertThat(
+              stores.sql(
+                  "SELECT count(users) || ' of ' || count(*) FROM stack_rollups WHERE %s",
+                  ofProject()))
+          .containsExactly("2 of 4");
+    }
+  }
+
+  @Test
+  void theSortByUsersTakesEveryFigureFromTheSameEvents() {
+    post(event("cart", 0, "ann"), event("cart", 1, "bob"));
+    server.copyRollups();
+    try (var stores = new StoreLines(server)) {
+      // As if the events were indexed but not yet flushed.
+      stores.sql("DELETE FROM stack_rollups WHERE %s", ofProject());
+    }
+
+    assertThat(admin.get(project.path("stack-rollups"), "sort", "-users").column("total"))
+        .containsExactly("2");
+  }
+
+  @Test
+  void aPostThatWasAuthorisedBeforeAChangeOfZoneCountsInTheNewZonesDay() {
+    Project before =
+        server.stackroll().projects().find(Long.parseLong(project.id())).await().orElseThrow();
+    admin.patch(project.path("analytics/rules"), Map.of("time_zone", "UTC")).expect(200);
+    Instant midnight = then.truncatedTo(ChronoUnit.DAYS);
+    byte[] body = Json.bytes(Events.named("cart", midnight.minusSeconds(60)));
+    var late =
+        new Submission(body, null, UTF_8, server.clock().instant(), ZoneOffset.UTC, null, null);
+    server.stackroll().writePath().submit(before, late, null).await();
+    admin.flush();
+    server.copyRollups();
+
+    String day = LocalDate.ofInstant(midnight, ZoneOffset.UTC).minusDays(1).toString();
+    assertThat(admin.get(project.path("stack-rollups"), "time", day).column("total"))
+        .containsExactly("1");
+  }
+
+  private String ofProject() {
+    return "stack_id IN (SELECT id FROM stacks WHERE project_id = " + project.id() + ")";
   }
 
   private ObjectNode event(String stack, int hoursLater, String user) {

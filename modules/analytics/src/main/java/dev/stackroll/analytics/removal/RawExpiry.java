@@ -8,12 +8,19 @@ import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
 import java.time.Instant;
 
 /** Expires raw events, wherever they are: in the indices, or among the dead letters. */
 final class RawExpiry {
   private static final String EXPIRED_LETTERS =
       "project_id = $1 AND stacked = $2 AND occurred_at < $3 AND arrived_at <= $4";
+
+  /** The project's own rows say where the last sweep ended. */
+  private static final String WITH_EXPIRED_USERS =
+      Tables.OF_PROJECTS_STACKS
+          + " AND granularity IN ('hour', 'day') AND bucket < $2 AND bucket >= (SELECT min(bucket)"
+          + " FROM project_users WHERE project_id = $1)";
 
   private final Services services;
   private final Tables tables;
@@ -55,10 +62,9 @@ final class RawExpiry {
     tables.deleteFree(
         "rollup_gaps", "project_id = $1 AND until <= $2", Tuple.of(projectId, Sql.time(cutoff)));
     // A day's bucket is written as UTC midnight, which can be half a day before it starts.
-    tables.deleteFree(
-        "project_users",
-        "project_id = $1 AND bucket < $2::timestamptz - interval '24 hours'",
-        Tuple.of(projectId, Sql.time(cutoff)));
+    Tuple expired = Tuple.of(projectId, Sql.time(cutoff.minus(Duration.ofDays(1))));
+    tables.clearFree("stack_rollups", "users", WITH_EXPIRED_USERS, expired);
+    tables.deleteFree("project_users", "project_id = $1 AND bucket < $2", expired);
     documents.delete(
         services.elasticsearch().names().rollups(),
         Condition.all(

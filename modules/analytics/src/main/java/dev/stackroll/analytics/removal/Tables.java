@@ -23,6 +23,15 @@ final class Tables {
       SELECT count(*) FROM gone
       """;
 
+  private static final String CLEAR_BATCH =
+      """
+      WITH cleared AS (
+        UPDATE %1$s SET %2$s = NULL WHERE ctid = ANY(ARRAY(
+          SELECT ctid FROM %1$s WHERE %2$s IS NOT NULL AND %3$s LIMIT %4$d FOR UPDATE SKIP LOCKED))
+        RETURNING 1)
+      SELECT count(*) FROM cleared
+      """;
+
   private static final String DELETE_REST =
       "WITH gone AS (DELETE FROM %s WHERE %s RETURNING 1) SELECT count(*) FROM gone";
 
@@ -42,13 +51,12 @@ final class Tables {
 
   /** Leaves the rows that a writer holds, and so never waits for one. */
   long deleteFree(String table, String condition, Tuple arguments) {
-    long deleted = 0;
-    long batch;
-    do {
-      batch = count(DELETE_BATCH.formatted(table, condition, BATCH), arguments);
-      deleted += batch;
-    } while (batch == BATCH);
-    return deleted;
+    return inBatches(DELETE_BATCH.formatted(table, condition, BATCH), arguments);
+  }
+
+  /** Sets a column to null, likewise. */
+  void clearFree(String table, String column, String condition, Tuple arguments) {
+    inBatches(CLEAR_BATCH.formatted(table, column, condition, BATCH), arguments);
   }
 
   long deleteAll(String table, String condition, Tuple arguments) {
@@ -79,6 +87,16 @@ final class Tables {
     throw new Problem(
         Problem.Code.STORAGE_FAILURE,
         "The table %s is in use. The next sweep drops it.".formatted(table));
+  }
+
+  private long inBatches(String sql, Tuple arguments) {
+    long rows = 0;
+    long batch;
+    do {
+      batch = count(sql, arguments);
+      rows += batch;
+    } while (batch == BATCH);
+    return rows;
   }
 
   private long count(String sql, Tuple arguments) {

@@ -104,6 +104,13 @@ public final class Engine {
         .recover(failure -> Future.failedFuture(timeLeft().isNegative() ? outOfTime() : failure));
   }
 
+  /** For the read's other work, which has no limit of its own. */
+  void requireTimeLeft() {
+    if (timeLeft().isNegative()) {
+      throw outOfTime();
+    }
+  }
+
   private Duration timeLeft() {
     return timeLimit.minusNanos(System.nanoTime() - startedNanos);
   }

@@ -17,7 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** Figures for the stacks of one page, and for their projects. */
@@ -41,8 +41,13 @@ final class Figures {
             engine,
             ofPage,
             EventColumns.STACK,
-            stackIds,
-            matching.visible().rollups().sums()::ofStacks)
+            stackIds.size(),
+            tiles ->
+                matching
+                    .visible()
+                    .rollups()
+                    .sums()
+                    .ofStacks(stackIds, tiles, engine::requireTimeLeft))
         .compose(
             sums ->
                 sums.isPresent()
@@ -67,8 +72,9 @@ final class Figures {
                     engine,
                     every.tiled(coverage.ofProjectUsers(), List.of()),
                     EventColumns.PROJECT,
-                    ids,
-                    visible.rollups().sums()::ofProjects))
+                    ids.size(),
+                    tiles ->
+                        visible.rollups().sums().ofProjects(ids, tiles, engine::requireTimeLeft)))
         .compose(
             sums ->
                 sums.isPresent()
@@ -81,8 +87,8 @@ final class Figures {
       Engine engine,
       Matching matching,
       Column owner,
-      List<String> ids,
-      BiFunction<List<String>, Tiles, Future<Map<String, Sum>>> rows) {
+      int owners,
+      Function<Tiles, Future<Map<String, Sum>>> rows) {
     Tiles tiles = matching.tiles();
     if (tiles == null || tiles.rawTime().compareTo(MAX_RAW_TIME) > 0) {
       return Future.succeededFuture(Optional.empty());
@@ -90,8 +96,8 @@ final class Figures {
     Future<List<Row>> rest =
         tiles.raw().isEmpty()
             ? Future.succeededFuture(List.of())
-            : engine.run(listing(matching.rawTiles(tiles), owner, ids.size()));
-    return rows.apply(ids, tiles).compose(sums -> rest.map(listed -> plus(sums, listed, owner)));
+            : engine.run(listing(matching.rawTiles(tiles), owner, owners));
+    return rows.apply(tiles).compose(sums -> rest.map(listed -> plus(sums, listed, owner)));
   }
 
   private static Statement listing(Statement events, Column owner, int owners) {

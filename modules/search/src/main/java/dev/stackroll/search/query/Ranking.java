@@ -50,15 +50,16 @@ public final class Ranking {
   }
 
   public Future<Page<StackRollup>> run() {
+    // Users do not add up. The other figures then come from raw events too, so that they agree.
+    Future<Matching> matching =
+        metric == Metric.USERS ? Future.succeededFuture(rawEvents) : rawEvents.tiled();
     return ProjectUsers.addTo(
-        rawEvents.tiled().compose(this::page), engine, rawEvents.visible(), query, paging.range());
+        matching.compose(this::page), engine, rawEvents.visible(), query, paging.range());
   }
 
   private Future<Page<StackRollup>> page(Matching matching) {
     Future<Page<StackRollup>> page =
-        rank(metric == Metric.USERS ? rawEvents : matching)
-            .map(paging::page)
-            .compose(ranked -> hydrate(ranked, matching));
+        rank(matching).map(paging::page).compose(ranked -> hydrate(ranked, matching));
     return Totals.addTo(page, engine, query, () -> counting(matching));
   }
 
