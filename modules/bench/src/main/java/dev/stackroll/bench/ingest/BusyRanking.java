@@ -20,11 +20,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Ranks the last 30 days of a large project, at rest and while that project takes in errors. */
+/** Ranks a large project up to the present, at rest and while that project takes in errors. */
 record BusyRanking(Rig rig, Report report) {
   private static final Line.Shape POSTS = new Line.Shape(1_000, 8);
   private static final int WARM_UP = 100_000;
-  private static final int BURST = 100_000;
+  private static final int BURST = 200_000;
   private static final int EVENTS_A_POST = 100;
   private static final Duration LENGTH = Duration.ofSeconds(40);
 
@@ -37,7 +37,7 @@ record BusyRanking(Rig rig, Report report) {
       DataSet.LARGE.posts().forEachRemaining(body -> server.post(project, body).await());
       server.flush();
       Loading.awaitRest(server.database(), server.elasticsearch());
-      int rate = (int) (topRate(server, project) / 2);
+      int rate = (int) (topRate(server) / 2);
 
       Loading.awaitRest(server.database(), server.elasticsearch());
       // Dated from about when they will be sent, after the two idle rounds.
@@ -66,8 +66,9 @@ record BusyRanking(Rig rig, Report report) {
     }
   }
 
-  /** From the first post to the end of a flush. */
-  private double topRate(ServerProcess server, Project project) throws IOException {
+  /** From the first post to the end of a flush, in a project of its own. */
+  private double topRate(ServerProcess server) throws IOException {
+    Project project = server.newProject();
     var traffic = new Traffic();
     try (var spool = new Spool(rig.folder().resolve("burst"), WARM_UP + BURST, traffic::line)) {
       server.line().load(spool, 0, WARM_UP, POSTS, () -> false, body -> server.post(project, body));
@@ -97,7 +98,7 @@ record BusyRanking(Rig rig, Report report) {
     List<Double> millis = new ArrayList<>();
     for (long end = System.nanoTime() + LENGTH.toNanos(); System.nanoTime() < end; ) {
       long start = System.nanoTime();
-      server.get("/api/v2/projects/" + project.id() + "/stack-rollups?limit=25&time=30d");
+      server.get("/api/v2/projects/" + project.id() + "/stack-rollups?limit=25&time=90d");
       millis.add(Line.secondsSince(start) * 1_000);
       Thread.sleep(PAUSE.toMillis());
     }

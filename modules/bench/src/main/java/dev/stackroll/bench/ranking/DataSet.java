@@ -7,7 +7,9 @@ import dev.stackroll.bench.Zipf;
 import dev.stackroll.model.TimeRange;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.Month;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -16,9 +18,12 @@ import java.util.stream.IntStream;
 public record DataSet(int stacks, int events, int users) {
   public static final DataSet LARGE = new DataSet(25_000, 1_000_000, 100_000);
 
-  /** Whole days that have ended, and whose events have not expired. */
+  /**
+   * Recent, so that no event has expired. And in one month, since the terms baseline is wrong
+   * across two indices.
+   */
   @SuppressWarnings("TimeInStaticInitializer") // One range serves the whole run.
-  static final TimeRange RANGE = daysUntil(Instant.now().truncatedTo(ChronoUnit.DAYS));
+  public static final TimeRange RANGE = daysBefore(YearMonth.now(ZoneOffset.UTC));
 
   private static final int EVENTS_A_POST = 5_000;
 
@@ -65,7 +70,9 @@ public record DataSet(int stacks, int events, int users) {
             random.nextInt(users));
   }
 
-  private static TimeRange daysUntil(Instant end) {
+  private static TimeRange daysBefore(YearMonth month) {
+    YearMonth after = month.getMonth() == Month.MARCH ? month.minusMonths(1) : month;
+    Instant end = after.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant();
     return new TimeRange(end.minus(Duration.ofDays(30)), end);
   }
 }
