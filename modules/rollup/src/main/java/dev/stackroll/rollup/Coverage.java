@@ -17,26 +17,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The times for which the stacks' hour rows, and their day rows, say just what the raw events do.
+ * The times for which hour rows, and day rows, say just what the raw events do.
  *
  * @param zone of the days
- * @param gapsOfProjectUsers further times in which the projects' own rows do not
  */
-public record Coverage(
-    ZoneId zone,
-    RangeSet<Instant> hours,
-    RangeSet<Instant> days,
-    RangeSet<Instant> gapsOfProjectUsers) {
-  public static final Coverage NONE =
-      new Coverage(
-          ZoneOffset.UTC, ImmutableRangeSet.of(), ImmutableRangeSet.of(), ImmutableRangeSet.of());
+public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> days) {
+  static final Coverage NONE =
+      new Coverage(ZoneOffset.UTC, ImmutableRangeSet.of(), ImmutableRangeSet.of());
 
-  public Coverage ofProjectUsers() {
-    return new Coverage(
-        zone,
-        less(hours, gapsOfProjectUsers),
-        less(days, gapsOfProjectUsers),
-        ImmutableRangeSet.of());
+  Coverage without(RangeSet<Instant> gapsOfHours, RangeSet<Instant> gapsOfDays) {
+    return new Coverage(zone, less(hours, gapsOfHours), less(days, gapsOfDays));
   }
 
   /** Tiles the range with the widest rows that fit, none of which straddles one of the cuts. */

@@ -2,6 +2,7 @@ package dev.stackroll.rollup;
 
 import static java.time.ZoneOffset.UTC;
 
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -114,7 +115,7 @@ public final class RollupGaps {
   }
 
   /** Where rows can stand for the raw events of the range. */
-  public Future<Coverage> coverage(Scope scope, RowsKept kept, TimeRange range) {
+  public Future<Coverages> coverage(Scope scope, RowsKept kept, TimeRange range) {
     Tuple arguments = Tuple.of(Sql.time(range.start()), Sql.time(range.end()));
     List<Long> ids = scope.projectIds();
     if (ids != null) {
@@ -125,33 +126,37 @@ public final class RollupGaps {
         .map(gaps -> without(gaps, kept));
   }
 
-  private static Coverage without(List<io.vertx.sqlclient.Row> gaps, RowsKept kept) {
-    RangeSet<Instant> hours = TreeRangeSet.create(List.of(Range.atLeast(kept.hoursFrom())));
-    RangeSet<Instant> days = TreeRangeSet.create(List.of(Range.atLeast(kept.daysFrom())));
+  private static Coverages without(List<io.vertx.sqlclient.Row> gaps, RowsKept kept) {
+    RangeSet<Instant> uncopiedHours = TreeRangeSet.create();
+    RangeSet<Instant> uncopiedDays = TreeRangeSet.create();
+    RangeSet<Instant> ofEveryFigure = TreeRangeSet.create();
     RangeSet<Instant> ofProjectUsers = TreeRangeSet.create();
     if (gaps.size() == MAX_FOUND) {
       if (!gaps.get(MAX_FOUND - 1).getBoolean("users_only")) {
-        return Coverage.NONE;
+        return Coverages.NONE;
       }
       ofProjectUsers.add(Range.all());
     }
     for (var gap : gaps) {
       if (gap.getString("granularity") != null) {
         Bucket uncopied = Bucket.read(gap);
-        (uncopied.tier() == Tier.DAY ? days : hours)
-            .remove(span(uncopied.tier(), uncopied.start(), ZoneId.of(gap.getString("time_zone"))));
+        (uncopied.tier() == Tier.DAY ? uncopiedDays : uncopiedHours)
+            .add(span(uncopied.tier(), uncopied.start(), ZoneId.of(gap.getString("time_zone"))));
       } else {
-        Range<Instant> time =
-            Range.closedOpen(Sql.instant(gap, "bucket"), Sql.instant(gap, "until"));
-        if (gap.getBoolean("users_only")) {
-          ofProjectUsers.add(time);
-        } else {
-          hours.remove(time);
-          days.remove(time);
-        }
+        (gap.getBoolean("users_only") ? ofProjectUsers : ofEveryFigure)
+            .add(Range.closedOpen(Sql.instant(gap, "bucket"), Sql.instant(gap, "until")));
       }
     }
-    return new Coverage(kept.zone() == null ? UTC : kept.zone(), hours, days, ofProjectUsers);
+    Coverage stacks =
+        new Coverage(
+                kept.zone() == null ? UTC : kept.zone(),
+                ImmutableRangeSet.of(Range.atLeast(kept.hoursFrom())),
+                ImmutableRangeSet.of(Range.atLeast(kept.daysFrom())))
+            .without(ofEveryFigure, ofEveryFigure);
+    return new Coverages(
+        stacks.without(uncopiedHours, uncopiedDays),
+        stacks,
+        stacks.without(ofProjectUsers, ofProjectUsers));
   }
 
   private static Range<Instant> span(Tier tier, Instant bucket, ZoneId zone) {

@@ -2,7 +2,6 @@ package dev.stackroll.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -35,8 +34,7 @@ class CoverageTest {
 
   @Test
   void aMonthIsItsDaysBetweenTheHoursAndTheMinutesAtItsEnds() {
-    var coverage =
-        new Coverage(ZoneId.of("Europe/Berlin"), without(0), without(0), ImmutableRangeSet.of());
+    var coverage = new Coverage(ZoneId.of("Europe/Berlin"), without(0), without(0));
     Tiles tiles = coverage.tile(span("01T10:20", "28T03:40"), List.of());
 
     assertThat(tiles.days()).containsExactly(span("01T23:00", "27T23:00"));
@@ -50,9 +48,7 @@ class CoverageTest {
   void everyMomentOfTheRangeCountsOnceOnItsOwnSideOfEachCutAndFromNoGap() {
     for (int round = 0; round < 100; round++) {
       ZoneId zone = ZONES.get(round % ZONES.size());
-      var coverage =
-          new Coverage(
-              zone, without(random.nextInt(4)), without(random.nextInt(4)), ImmutableRangeSet.of());
+      var coverage = new Coverage(zone, without(random.nextInt(4)), without(random.nextInt(4)));
       List<Instant> ends = moments(2);
       var range = new TimeRange(ends.get(0), ends.get(1));
       List<Instant> cuts = moments(random.nextInt(4));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.stackroll.model.Event;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.protocol.Submission;
@@ -35,19 +36,17 @@ class RankingFromRowsTest {
 
   @Test
   void wholeDaysAreReadFromRowsAndNotFromEvents() {
-    post(event("cart", 0, "ann"), event("cart", 30, "bob"), event("cart", 60, "ann"));
+    post(
+        event("cart", 0, "ann"),
+        event("cart", 30, "bob"),
+        event("cart", 60, "ann"),
+        event("login", 0, "cy"));
     server.copyRollups();
-    try (var stores = new StoreLines(server)) {
-      var deletions = new Deletions(stores.elasticsearch);
-      deletions
-          .find(server.name() + "-events", Condition.is(EventColumns.PROJECT, project.id()))
-          .compose(deletions::delete)
-          .await();
-    }
+    deleteRawEvents(Condition.always());
 
-    assertThat(ranking("")).containsExactly("cart 3 2 of 2");
+    assertThat(ranking("")).containsExactly("cart 3 2 of 3", "login 1 1 of 3");
     assertThat(admin.get(project.path("stack-rollups/stats"), "time", "30d").text("total_events"))
-        .isEqualTo("3");
+        .isEqualTo("4");
     assertThat(ranking(RAW)).isEmpty();
 
     try (var stores = new StoreLines(server)) {
@@ -57,8 +56,30 @@ class RankingFromRowsTest {
           project.id(), then.minus(Duration.ofDays(30)));
     }
     assertThat(ranking(""))
-        .as("with more gaps in the project's users than a read takes")
-        .containsExactly("cart 3 2 of 0");
+        .as("with more gaps in the project's users than a read takes, only the page tells of them")
+        .containsExactly("cart 3 2 of 2", "login 1 1 of 2");
+  }
+
+  @Test
+  void theUsersOfAnHourThatIsStillFillingAreReadFromRows() {
+    post(eventOfNow("cart", "ann"), eventOfNow("cart", "ann"), eventOfNow("cart", "bob"));
+    assertRanking("cart 3 2 of 2");
+
+    deleteRawEvents(Condition.is(EventColumns.USER_HASH, Event.hashOfUser("bob")));
+    assertThat(ranking("")).containsExactly("cart 2 2 of 2");
+  }
+
+  @Test
+  void aStackThatHasNoRowYetIsRankedWithTheFiguresOfItsEvents() {
+    post(eventOfNow("cart", "ann"), eventOfNow("cart", "bob"));
+    try (var stores = new StoreLines(server)) {
+      // As if the events were indexed but not yet flushed.
+      stores.sql("DELETE FROM stack_rollups WHERE %s", ofProject());
+      stores.sql("DELETE FROM project_users WHERE project_id = %s", project.id());
+    }
+    post(eventOfNow("login", "ann"));
+
+    assertRanking("cart 2 2 of 2", "login 1 1 of 2");
   }
 
   @Test
@@ -177,8 +198,28 @@ class RankingFromRowsTest {
     return "stack_id IN (SELECT id FROM stacks WHERE project_id = " + project.id() + ")";
   }
 
+  private void deleteRawEvents(Condition which) {
+    try (var stores = new StoreLines(server)) {
+      var deletions = new Deletions(stores.elasticsearch);
+      deletions
+          .find(
+              server.name() + "-events",
+              Condition.all(Condition.is(EventColumns.PROJECT, project.id()), which))
+          .compose(deletions::delete)
+          .await();
+    }
+  }
+
+  private ObjectNode eventOfNow(String stack, String user) {
+    return event(stack, server.clock().instant(), user);
+  }
+
   private ObjectNode event(String stack, int hoursLater, String user) {
-    ObjectNode event = Events.named(stack, then.plus(Duration.ofHours(hoursLater)));
+    return event(stack, then.plus(Duration.ofHours(hoursLater)), user);
+  }
+
+  private static ObjectNode event(String stack, Instant date, String user) {
+    ObjectNode event = Events.named(stack, date);
     event.putObject("@user").put("identity", user);
     return event;
   }

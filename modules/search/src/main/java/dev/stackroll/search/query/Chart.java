@@ -1,10 +1,10 @@
 package dev.stackroll.search.query;
 
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.Coverages;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.ZoneId;
-import java.util.List;
 
 /**
  * The time that a chart of some events covers, and its buckets.
@@ -18,9 +18,10 @@ record Chart(TimeRange range, Buckets buckets, Matching matching) {
   static Future<Chart> of(Engine engine, Matching matching, TimeRange asked, ZoneId zone) {
     return matching
         .coverage()
+        .map(Coverages::copies)
         .compose(
             coverage ->
-                closed(engine, matching.tiled(coverage, List.of()), asked)
+                closed(engine, matching.tiled(coverage), asked)
                     .map(
                         range -> {
                           Buckets buckets = Buckets.covering(range, zone);

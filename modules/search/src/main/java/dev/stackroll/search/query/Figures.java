@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.RowSums;
 import dev.stackroll.rollup.RowSums.Sum;
 import dev.stackroll.rollup.Tiles;
 import dev.stackroll.search.condition.Condition;
@@ -14,6 +15,7 @@ import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,24 +38,26 @@ final class Figures {
     if (stackIds.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
-    Matching ofPage = matching.narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds));
+    RowSums rows = matching.visible().rollups().sums();
     return summed(
             engine,
-            ofPage,
+            matching.narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds)),
             EventColumns.STACK,
             stackIds.size(),
-            tiles ->
-                matching
-                    .visible()
-                    .rollups()
-                    .sums()
-                    .ofStacks(stackIds, tiles, engine::requireTimeLeft))
+            tiles -> rows.ofStacks(stackIds, tiles, engine::requireTimeLeft))
+        .map(sums -> sums.orElse(Map.of()))
         .compose(
-            sums ->
-                sums.isPresent()
-                    ? Future.succeededFuture(
-                        Maps.transformValues(sums.get(), sum -> metric -> figure(sum, metric)))
-                    : ofRawEvents(engine, ofPage.raw(), stackIds.size(), metrics));
+            sums -> {
+              // A new stack's events can be found before a flush has given it a row.
+              List<String> rest = stackIds.stream().filter(id -> !sums.containsKey(id)).toList();
+              return ofRawEvents(engine, matching, rest, metrics)
+                  .map(
+                      raw -> {
+                        Map<String, ToLongFunction<Metric>> all = new HashMap<>(raw);
+                        sums.forEach((id, sum) -> all.put(id, metric -> figure(sum, metric)));
+                        return all;
+                      });
+            });
   }
 
   /** The distinct identities in the range of each project that has an event in it. */
@@ -70,7 +74,7 @@ final class Figures {
             coverage ->
                 summed(
                     engine,
-                    every.tiled(coverage.ofProjectUsers(), List.of()),
+                    every.tiled(coverage.projects()),
                     EventColumns.PROJECT,
                     ids.size(),
                     tiles ->
@@ -135,14 +139,18 @@ final class Figures {
   }
 
   private static Future<Map<String, ToLongFunction<Metric>>> ofRawEvents(
-      Engine engine, Matching ofPage, int stacks, Collection<Metric> metrics) {
+      Engine engine, Matching matching, List<String> stackIds, Collection<Metric> metrics) {
+    if (stackIds.isEmpty()) {
+      return Future.succeededFuture(Map.of());
+    }
+    Matching ofPage = matching.raw().narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds));
     // These stacks have passed the join already, so only a mixed filter needs it again.
     Statement statement = ofPage.decidesByStack() ? ofPage.candidates() : ofPage.events();
     statement
         .pipe(
             "STATS %s BY %s",
             metrics.stream().map(Metric::ofEvents).collect(joining(", ")), Matching.STACK_ID)
-        .pipe("LIMIT %d", stacks);
+        .pipe("LIMIT %d", stackIds.size());
     return engine
         .run(statement)
         .map(

@@ -6,6 +6,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.rollup.Coverage;
+import dev.stackroll.rollup.Coverages;
 import dev.stackroll.rollup.Tiles;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
@@ -98,7 +99,7 @@ record Matching(
   }
 
   /** A row knows nothing of its events but their stack, so any other test needs them raw. */
-  Future<Coverage> coverage() {
+  Future<Coverages> coverage() {
     boolean rowsCanTell =
         decidesByStack()
             && filterOfEvents
@@ -107,14 +108,14 @@ record Matching(
                 .allMatch(COLUMNS_OF_ROWS::contains);
     return rowsCanTell
         ? visible.rollups().coverage(visible.scope(), range)
-        : Future.succeededFuture(Coverage.NONE);
+        : Future.succeededFuture(Coverages.NONE);
   }
 
   /**
    * The same events, read from rows where they can be. Only sums and outermost dates come of it.
    */
-  Future<Matching> tiled() {
-    return coverage().map(coverage -> tiled(coverage, List.of()));
+  Matching tiled(Coverage coverage) {
+    return tiled(coverage, List.of());
   }
 
   /** No row straddles one of the cuts. */

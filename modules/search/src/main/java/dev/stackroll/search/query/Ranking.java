@@ -10,6 +10,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.rollup.Coverages;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -51,15 +52,18 @@ public final class Ranking {
 
   public Future<Page<StackRollup>> run() {
     // Users do not add up. The other figures then come from raw events too, so that they agree.
-    Future<Matching> matching =
-        metric == Metric.USERS ? Future.succeededFuture(rawEvents) : rawEvents.tiled();
+    Future<Coverages> coverage =
+        metric == Metric.USERS ? Future.succeededFuture(Coverages.NONE) : rawEvents.coverage();
     return ProjectUsers.addTo(
-        matching.compose(this::page), engine, rawEvents.visible(), query, paging.range());
+        coverage.compose(this::page), engine, rawEvents.visible(), query, paging.range());
   }
 
-  private Future<Page<StackRollup>> page(Matching matching) {
+  private Future<Page<StackRollup>> page(Coverages coverage) {
+    Matching matching = rawEvents.tiled(coverage.copies());
     Future<Page<StackRollup>> page =
-        rank(matching).map(paging::page).compose(ranked -> hydrate(ranked, matching));
+        rank(matching)
+            .map(paging::page)
+            .compose(ranked -> hydrate(ranked, rawEvents.tiled(coverage.stacks())));
     return Totals.addTo(page, engine, query, () -> counting(matching));
   }
 
@@ -124,10 +128,12 @@ public final class Ranking {
   }
 
   static StackRollup rollup(Stack stack, ToLongFunction<Metric> figure) {
+    long total = figure.applyAsLong(Metric.TOTAL);
     return new StackRollup(
         stack,
-        figure.applyAsLong(Metric.TOTAL),
-        figure.applyAsLong(Metric.USERS),
+        total,
+        // While events arrive, the users may have been read after more of them.
+        Math.min(figure.applyAsLong(Metric.USERS), total),
         Instant.ofEpochMilli(figure.applyAsLong(Metric.FIRST_OCCURRENCE)),
         Instant.ofEpochMilli(figure.applyAsLong(Metric.LAST_OCCURRENCE)),
         null);

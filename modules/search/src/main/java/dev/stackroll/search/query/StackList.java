@@ -97,7 +97,8 @@ public final class StackList {
     Matching inRange = Matching.everyEvent(engine.names(), visible, paging.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
     return inRange
-        .tiled()
+        .coverage()
+        .map(coverage -> inRange.tiled(coverage.stacks()))
         .compose(tiled -> Figures.ofStacks(engine, tiled, ids, List.of(Metric.values())))
         .map(
             figures ->
