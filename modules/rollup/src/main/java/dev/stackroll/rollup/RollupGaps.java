@@ -107,8 +107,8 @@ public final class RollupGaps {
     return database.execute(
         """
         INSERT INTO rollup_gaps (project_id, since, until, users_only)
-        SELECT project_id, $1, greatest(max(last_occurrence) + interval '1 millisecond', $2), false
-        FROM stacks GROUP BY project_id
+        SELECT projects.id, $1, greatest(max(last_occurrence) + interval '1 millisecond', $2), false
+        FROM projects LEFT JOIN stacks ON project_id = projects.id GROUP BY projects.id
         ON CONFLICT DO NOTHING
         """,
         Tuple.of(Sql.time(TimeRange.EARLIEST), Sql.time(Instant.now().plus(Hit.MAX_AHEAD))));

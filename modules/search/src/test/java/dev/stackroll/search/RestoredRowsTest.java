@@ -1,0 +1,36 @@
+package dev.stackroll.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.RowsKept;
+import dev.stackroll.model.Scope;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.Coverages;
+import dev.stackroll.rollup.RollupGaps;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** A snapshot that is newer than its dump holds events that no row has counted. */
+class RestoredRowsTest {
+  @AutoClose private final Stores stores = new Stores();
+
+  @Test
+  void theHistoryOfAProjectThatHadNoStackYetIsReadRaw() {
+    stores.start(QueryLimits.DEFAULT);
+    long project = new Projects(stores.database).create("Shop", ZoneOffset.UTC).await().id();
+    var gaps = new RollupGaps(stores.database);
+    var kept = new RowsKept(ZoneOffset.UTC, TimeRange.EARLIEST, TimeRange.EARLIEST);
+    var week = new TimeRange(Instant.now().minus(Duration.ofDays(7)), Instant.now());
+
+    gaps.addHistory().await();
+
+    Coverages coverage = gaps.coverage(Scope.of(project), kept, week).await();
+    assertThat(List.of(coverage.copies(), coverage.stacks(), coverage.projects()))
+        .allSatisfy(each -> assertThat(each.tile(week, List.of()).raw()).containsExactly(week));
+  }
+}
