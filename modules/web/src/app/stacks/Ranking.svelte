@@ -117,11 +117,9 @@
             {#if sort === "total"}
               {count(row.total)}
             {:else if sort === "users"}
-              <span
-                title="{percent(row.users / (row.total_users || 1))} of {count(
-                  row.total_users,
-                )} users"
-              >
+              <!-- The project's count may be the older, or the lower estimate. -->
+              {const all = $derived(Math.max(row.total_users, row.users))}
+              <span title="{percent(row.users / (all || 1))} of {count(all)} users">
                 {count(row.users)}
               </span>
             {:else if sort === "first_occurrence" || sort === "last_occurrence"}

@@ -56,8 +56,8 @@ class RankingFromRowsTest {
           project.id(), then.minus(Duration.ofDays(30)));
     }
     assertThat(ranking(""))
-        .as("with more gaps in the project's users than a read takes, only the page tells of them")
-        .containsExactly("cart 3 2 of 2", "login 1 1 of 2");
+        .as("with more gaps in the project's users than a read takes")
+        .containsExactly("cart 3 2 of 0", "login 1 1 of 0");
   }
 
   @Test
@@ -75,7 +75,6 @@ class RankingFromRowsTest {
     try (var stores = new StoreLines(server)) {
       // As if the events were indexed but not yet flushed.
       stores.sql("DELETE FROM stack_rollups WHERE %s", ofProject());
-      stores.sql("DELETE FROM project_users WHERE project_id = %s", project.id());
     }
     post(eventOfNow("login", "ann"));
 

@@ -5,7 +5,6 @@ import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
 import io.vertx.core.Future;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,19 +27,11 @@ final class ProjectUsers {
         scope != null && scope.size() == 1
             ? Figures.usersOf(engine, visible, scope, range)
             : page.compose(read -> Figures.usersOf(engine, visible, projectsOf(read), range));
-    return page.compose(read -> users.map(counts -> add(read, counts)));
-  }
-
-  private static Page<StackRollup> add(Page<StackRollup> page, Map<String, Long> counted) {
-    // A stack's count may be the newer, or the higher estimate, and its users are its project's
-    // too.
-    Map<String, Long> users = new HashMap<>(counted);
-    page.rows().forEach(row -> users.merge(projectOf(row), row.users(), Math::max));
-    return page.withRows(page.rows().stream().map(row -> add(row, users)).toList());
-  }
-
-  private static String projectOf(StackRollup row) {
-    return Long.toString(row.stack().projectId());
+    return page.compose(
+        read ->
+            users.map(
+                counts ->
+                    read.withRows(read.rows().stream().map(row -> add(row, counts)).toList())));
   }
 
   private static List<Long> projectsOf(Page<StackRollup> page) {
@@ -54,6 +45,6 @@ final class ProjectUsers {
         row.users(),
         row.firstOccurrence(),
         row.lastOccurrence(),
-        users.get(projectOf(row)));
+        users.getOrDefault(Long.toString(row.stack().projectId()), 0L));
   }
 }
