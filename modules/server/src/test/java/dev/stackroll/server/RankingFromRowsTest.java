@@ -164,11 +164,11 @@ class RankingFromRowsTest {
 
   @Test
   void theSortByUsersTakesEveryFigureFromTheSameEvents() {
-    post(event("cart", 0, "ann"), event("cart", 1, "bob"));
+    post(event("cart", 0, "ann"), event("cart", 0, "bob"));
     server.copyRollups();
     try (var stores = new StoreLines(server)) {
-      // As if the events were indexed but not yet flushed.
-      stores.sql("DELETE FROM stack_rollups WHERE %s", ofProject());
+      // As if the second event were indexed but not yet flushed.
+      stores.sql("UPDATE stack_rollups SET total = 1 WHERE %s", ofProject());
     }
 
     assertThat(admin.get(project.path("stack-rollups"), "sort", "-users").column("total"))
