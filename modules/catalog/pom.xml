@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-model</artifactId>
+      <artifactId>stackroll-protocol</artifactId>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>

@@ -25,6 +25,7 @@ public final class Migrations {
               .schemas(settings.schema())
               .table("schema_history")
               .locations("classpath:dev/stackroll/catalog/migrations")
+              .javaMigrations(new MaskStoredStacks())
               // With nothing ignored, a schema from a later release is refused, not misread.
               .ignoreMigrationPatterns(new String[0])
               .load();

@@ -7,12 +7,14 @@ import io.vertx.sqlclient.Row;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads a row of the {@code stacks} table. */
 public final class StackRows {
   public static final String COLUMNS =
       """
-      id, project_id, type, title, signature, status, fixed_at, fixed_in_release, snoozed_until,
+      id, project_id, type, title, signature_hash, signature,
+      status, fixed_at, fixed_in_release, snoozed_until,
       critical, links, total, first_occurrence, last_occurrence, first_release, last_release, tags,
       created_at, updated_at, deleted, version
       """;
@@ -25,6 +27,7 @@ public final class StackRows {
         row.getLong("project_id"),
         row.getString("type"),
         row.getString("title"),
+        row.getString("signature_hash"),
         signature(row.getArrayOfStrings("signature")),
         new Stack.Triage(
             StackStatus.parse(row.getString("status")).orElseThrow(),
@@ -46,7 +49,13 @@ public final class StackRows {
         row.getLong("version"));
   }
 
-  private static Signature signature(String[] namesAndValues) {
+  static String[] namesAndValues(Signature signature) {
+    return signature.parts().entrySet().stream()
+        .flatMap(part -> Stream.of(part.getKey(), part.getValue()))
+        .toArray(String[]::new);
+  }
+
+  static Signature signature(String[] namesAndValues) {
     Map<String, String> parts = new LinkedHashMap<>();
     for (int i = 0; i < namesAndValues.length; i += 2) {
       parts.put(namesAndValues[i], namesAndValues[i + 1]);

@@ -88,7 +88,9 @@ final class Posts {
                                   (reason, events) ->
                                       backend.writePath().countDropped(reason, events));
                           return new Receipt(
-                              receipt.accepted() + tracker.dropped().size(), receipt.rejected());
+                              receipt.accepted() + tracker.dropped().size(),
+                              receipt.repeats(),
+                              receipt.rejected());
                         }));
   }
 

@@ -54,7 +54,7 @@ final class TrackingRoutes {
             call.projectId(),
             backend.tracking().places(),
             tracker -> posts.submit(call, new ImportFormat(tracker)))
-        .map(Posts::accepted);
+        .map(receipt -> Reply.json(202, Posts.view(receipt).put("repeats", receipt.repeats())));
   }
 
   private Future<Reply> beacon(Call call) {
@@ -98,7 +98,7 @@ final class TrackingRoutes {
               String origin = call.header("Origin");
               return origin == null || settings.allows(origin)
                   ? deliver(call, projectId, body, event)
-                  : Future.succeededFuture(new Receipt(0, List.of()));
+                  : Future.succeededFuture(new Receipt(0, 0, List.of()));
             });
   }
 

@@ -29,7 +29,7 @@ final class Views {
   static ObjectNode stack(Stack stack) {
     Stack.Triage triage = stack.triage();
     Stack.Counters counters = stack.counters();
-    String signatureHash = stack.signature().hash();
+    String signatureHash = stack.signatureHash();
     ObjectNode json =
         Json.object()
             .put("id", stack.id())

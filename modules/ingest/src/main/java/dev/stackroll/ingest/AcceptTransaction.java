@@ -21,7 +21,7 @@ final class AcceptTransaction {
 
   /** How far one transaction got. */
   private static final class Attempt {
-    int fresh;
+    List<Candidate> fresh = List.of();
     int journaled;
     List<JournalHeads.Head> heads = List.of();
   }
@@ -34,14 +34,19 @@ final class AcceptTransaction {
     this.metrics = wiring.metrics();
   }
 
-  /** One at a time. Even with no candidates, success means that the heads are not in doubt. */
-  Future<Void> commit(List<Candidate> candidates) {
+  /**
+   * Gives the candidates that were no repeats. One call at a time. Even with no candidates, success
+   * means that the heads are not in doubt.
+   */
+  Future<List<Candidate>> commit(List<Candidate> candidates) {
     return heads
         .settle()
-        .compose(settled -> candidates.isEmpty() ? Future.succeededFuture() : attempt(candidates));
+        .compose(
+            settled ->
+                candidates.isEmpty() ? Future.succeededFuture(candidates) : attempt(candidates));
   }
 
-  private Future<Void> attempt(List<Candidate> candidates) {
+  private Future<List<Candidate>> attempt(List<Candidate> candidates) {
     var attempt = new Attempt();
     return database
         .transaction(transaction -> store(transaction, candidates, attempt))
@@ -49,10 +54,10 @@ final class AcceptTransaction {
         .map(
             committed -> {
               heads.confirm(attempt.heads);
-              metrics.dropped(candidates.size() - attempt.fresh, attempt.fresh - attempt.journaled);
-              return attempt;
-            })
-        .mapEmpty();
+              int fresh = attempt.fresh.size();
+              metrics.dropped(candidates.size() - fresh, fresh - attempt.journaled);
+              return attempt.fresh;
+            });
   }
 
   private Future<Attempt> store(
@@ -64,7 +69,7 @@ final class AcceptTransaction {
     return Future.all(rules, claimed, found)
         .compose(
             all -> {
-              attempt.fresh = claimed.result().size();
+              attempt.fresh = claimed.result();
               return StackResolver.place(
                   transaction, claimed.result(), found.result(), rules.result());
             })

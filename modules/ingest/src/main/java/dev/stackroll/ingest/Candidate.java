@@ -5,19 +5,18 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.analytics.Visitor;
 import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something on its way to the journal. It may yet prove a repeat, or belong to a discarded stack.
  *
  * @param claim what a repeat of it would claim too
- * @param rowClaim the same for a row of a file, which is remembered for much longer
+ * @param rowClaim the same for its place in a file
  */
 record Candidate(
     int lane,
-    @Nullable UUID claim,
-    @Nullable UUID rowClaim,
+    @Nullable Claim claim,
+    @Nullable Claim rowClaim,
     long projectId,
     Instant arrival,
     Visitor visitor,
@@ -43,16 +42,18 @@ record Candidate(
   /**
    * A project's events with one signature. They go to the latest generation of its stack.
    *
+   * @param formerHash see {@link dev.stackroll.model.StackedEvent}
    * @param name the same for equal groups, and cheaper to compare
    */
-  record Group(long projectId, String signatureHash, Signature signature, String name) {
-    Group(long projectId, String signatureHash, Signature signature) {
-      this(projectId, signatureHash, signature, projectId + ":" + signatureHash);
-    }
-  }
+  record Group(
+      long projectId,
+      String signatureHash,
+      @Nullable String formerHash,
+      Signature signature,
+      String name) {}
 
   /** The records, their dates, the claim and the headers of the arrays. */
-  private static final int FIXED_BYTES = 320;
+  private static final int FIXED_BYTES = 420;
 
   /** A map's slots, and the header of a string or a number. */
   private static final int ENTRY_BYTES = 48;

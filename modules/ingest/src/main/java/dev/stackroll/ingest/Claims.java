@@ -16,24 +16,32 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Remembers event ids, idempotency keys and the rows of files, so that a retry counts once. */
 final class Claims {
-  static final Duration LIFETIME = Duration.ofHours(24);
-
-  /** An import may be run again long after it broke off. */
-  private static final Duration LIFETIME_OF_ROWS = Duration.ofDays(366);
+  static final Duration LIFETIME = Claim.Origin.POST.lifetime;
 
   /** Keeps each sweep's locks brief. */
   private static final int SWEEP_BATCH = 10_000;
 
-  /** A repeat may reach another worker, so all of them lock in the same order. */
+  /**
+   * A repeat may reach another worker, so all of them lock in the same order. The offset keeps the
+   * planner from searching by expiry.
+   */
   private static final String CLAIM =
       """
-      INSERT INTO claims AS held (id, expires_at)
-      SELECT DISTINCT id, $3::timestamptz FROM unnest($1::uuid[]) AS id ORDER BY id
-      ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at WHERE held.expires_at <= $2
-      RETURNING id
+      INSERT INTO claims AS held (id, event_millis, expires_at)
+      SELECT DISTINCT ON (id) id, event_millis, $6::timestamptz
+      FROM unnest($1::uuid[], $2::bigint[], $3::uuid[], $4::uuid[]) WITH ORDINALITY
+        AS wanted (id, event_millis, counterpart, of_id_alone, place)
+      WHERE NOT EXISTS (
+        SELECT FROM (SELECT * FROM claims WHERE id = ANY(ARRAY[counterpart, of_id_alone]) OFFSET 0) AS other
+        WHERE other.expires_at > $5 AND (other.id = of_id_alone OR other.event_millis = wanted.event_millis))
+      ORDER BY id, place
+      ON CONFLICT (id) DO UPDATE SET event_millis = excluded.event_millis, expires_at = excluded.expires_at
+        WHERE held.expires_at <= $5
+      RETURNING id, event_millis
       """;
 
   /** It need not wait for the disk: the journal's commit follows, and takes it along. */
@@ -58,6 +66,8 @@ final class Claims {
       """
           .formatted(SWEEP_BATCH);
 
+  private record Won(UUID hash, @Nullable Long eventMillis) {}
+
   private final Database database;
   private final Clock clock;
 
@@ -68,29 +78,45 @@ final class Claims {
 
   /** Gives the candidates that are not repeats, of each other or of earlier events. */
   Future<List<Candidate>> withoutRepeats(SqlConnection transaction, List<Candidate> candidates) {
-    return claim(transaction, candidates, Candidate::rowClaim, LIFETIME_OF_ROWS)
-        .compose(newRows -> claim(transaction, newRows, Candidate::claim, LIFETIME));
+    return claim(transaction, candidates, Candidate::rowClaim, Claim.Origin.FILE)
+        .compose(fresh -> claim(transaction, fresh, Candidate::claim, Claim.Origin.FILE))
+        .compose(fresh -> claim(transaction, fresh, Candidate::claim, Claim.Origin.POST));
   }
 
+  /** Makes the claims of one origin, and lets the candidates that have none pass. */
   private Future<List<Candidate>> claim(
       SqlConnection transaction,
       List<Candidate> candidates,
-      Columns.Cell<Candidate, UUID> claim,
-      Duration lifetime) {
-    List<UUID> wanted = candidates.stream().map(claim::of).filter(Objects::nonNull).toList();
+      Columns.Cell<Candidate, Claim> claimOf,
+      Claim.Origin origin) {
+    List<Claim> wanted =
+        candidates.stream()
+            .map(claimOf::of)
+            .filter(Objects::nonNull)
+            .filter(claim -> claim.origin() == origin)
+            .toList();
     if (wanted.isEmpty()) {
       return Future.succeededFuture(candidates);
     }
+    Columns<Claim> columns =
+        Columns.of(wanted)
+            .uuid(Claim::hash)
+            .bigint(Claim::eventMillis)
+            .uuid(Claim::counterpart)
+            .uuid(Claim::ofIdAlone);
     return transaction
         .preparedQuery(CLAIM)
-        .execute(withNowAndExpiry(Columns.of(wanted).uuid(id -> id).tuple(), lifetime))
+        .execute(withNowAndExpiry(columns.tuple(), origin.lifetime))
         .map(
             rows -> {
-              Set<UUID> won = new HashSet<>();
-              rows.forEach(row -> won.add(row.getUUID(0)));
+              Set<Won> won = new HashSet<>();
+              rows.forEach(row -> won.add(new Won(row.getUUID(0), row.getLong(1))));
               List<Candidate> fresh = new ArrayList<>();
               for (Candidate candidate : candidates) {
-                if (claim.of(candidate) == null || won.remove(claim.of(candidate))) {
+                Claim claim = claimOf.of(candidate);
+                if (claim == null
+                    || claim.origin() != origin
+                    || won.remove(new Won(claim.hash(), claim.eventMillis()))) {
                   fresh.add(candidate);
                 }
               }

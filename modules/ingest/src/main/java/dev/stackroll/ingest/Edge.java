@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Layout;
 import dev.stackroll.model.bus.Membership;
 import dev.stackroll.protocol.EventReader;
@@ -138,29 +137,30 @@ final class Edge {
     return keyIsFree
         .compose(tied -> sightings.record(project.id(), post.releases()))
         .compose(recorded -> handToWorkers(post.candidates()))
-        .map(new Receipt(post.candidates().size(), parsed.rejections()));
+        .map(repeats -> new Receipt(post.candidates().size(), repeats, parsed.rejections()));
   }
 
-  private Future<?> handToWorkers(List<Candidate> candidates) {
+  /** Gives the number of repeats. */
+  private Future<Integer> handToWorkers(List<Candidate> candidates) {
     Layout layout = membership.layout();
     layout.require(Role.WORKER);
     int workers = layout.workers().size();
-    List<Future<?>> commits = new ArrayList<>();
+    List<Future<Integer>> commits = new ArrayList<>();
     candidates.stream()
         .collect(Collectors.groupingBy(candidate -> Routing.workerOf(candidate.lane(), workers)))
         .forEach((worker, own) -> commits.add(handTo(layout, worker, own)));
-    return Future.join(commits);
+    return Future.join(commits).map(all -> commits.stream().mapToInt(Future::result).sum());
   }
 
   /** What no worker took before its lanes moved goes to their new owners. */
-  private Future<?> handTo(Layout layout, int worker, List<Candidate> own) {
+  private Future<Integer> handTo(Layout layout, int worker, List<Candidate> own) {
     return layout
         .atWorker(WorkerVerticle.ACCEPT, worker)
         .ask(vertx, own)
         .recover(
             failure ->
                 Endpoint.wasUntaken(failure) && membership.layout().term() != layout.term()
-                    ? handToWorkers(own).map(Nothing.NOTHING)
+                    ? handToWorkers(own)
                     : Future.failedFuture(failure));
   }
 }

@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import com.google.common.collect.Sets;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -9,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Commits at once when idle, and otherwise lets the posts that are waiting share a commit. */
@@ -19,25 +21,29 @@ final class GroupCommit {
   /** A database that hangs gives no error, and its posts must still be refused quickly. */
   private static final Duration STALLED_AFTER = Duration.ofSeconds(5);
 
-  private record Waiting(List<Candidate> candidates, Promise<Void> answer) {}
+  private record Waiting(List<Candidate> candidates, Promise<Integer> answer) {}
 
   private final Vertx vertx;
-  private final Function<List<Candidate>, Future<Void>> commit;
+  private final Function<List<Candidate>, Future<List<Candidate>>> commit;
   private final Queue<Waiting> waiting = new ArrayDeque<>();
   private boolean committing;
   private boolean stalled;
 
-  GroupCommit(Vertx vertx, Function<List<Candidate>, Future<Void>> commit) {
+  /** The commit gives the candidates that were no repeats. */
+  GroupCommit(Vertx vertx, Function<List<Candidate>, Future<List<Candidate>>> commit) {
     this.vertx = vertx;
     this.commit = commit;
   }
 
-  /** The queue needs no bound of its own, since the {@link Intake} holds room for all in it. */
-  Future<Void> accept(List<Candidate> candidates) {
+  /**
+   * Gives the number of repeats among the candidates. The queue needs no bound of its own, since
+   * the {@link Intake} holds room for all in it.
+   */
+  Future<Integer> accept(List<Candidate> candidates) {
     if (stalled) {
       return Future.failedFuture(stall());
     }
-    Promise<Void> answer = Promise.promise();
+    Promise<Integer> answer = Promise.promise();
     waiting.add(new Waiting(candidates, answer));
     commitNext();
     return answer.future();
@@ -58,8 +64,22 @@ final class GroupCommit {
               stalled = false;
               committing = false;
               commitNext();
-              group.forEach(post -> post.answer().handle(outcome));
+              if (outcome.succeeded()) {
+                answer(group, outcome.result());
+              } else {
+                group.forEach(post -> post.answer().fail(outcome.cause()));
+              }
             });
+  }
+
+  private static void answer(List<Waiting> group, List<Candidate> stored) {
+    // A repeat may equal the candidate that it repeats.
+    Set<Candidate> fresh = Sets.newIdentityHashSet();
+    fresh.addAll(stored);
+    for (Waiting post : group) {
+      post.answer()
+          .complete((int) post.candidates().stream().filter(each -> !fresh.contains(each)).count());
+    }
   }
 
   private List<Waiting> takeGroup() {

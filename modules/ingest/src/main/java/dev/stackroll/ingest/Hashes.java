@@ -17,7 +17,18 @@ final class Hashes {
     return Math.floorMod(hash, Routing.LANES);
   }
 
-  static UUID ofEventId(long projectId, String eventId) {
+  /** A kind holds no control character, so no two pairs of kind and id run together. */
+  static UUID ofPostedId(Claim.EventId event) {
+    return of("posted:" + event.projectId() + ":" + event.kind() + "\0" + event.id());
+  }
+
+  static UUID ofImportedId(Claim.EventId event) {
+    long millis = event.date().toEpochMilli();
+    return of(
+        "imported:" + event.projectId() + ":" + millis + ":" + event.kind() + "\0" + event.id());
+  }
+
+  static UUID ofIdAlone(long projectId, String eventId) {
     return of("id:" + projectId + ":" + eventId);
   }
 

@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import com.google.common.base.Strings;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
@@ -42,7 +43,7 @@ final class Post implements Format.Sink {
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<String, Candidate.Group> groups = new HashMap<>();
   private final Set<String> releases = new LinkedHashSet<>();
-  private @Nullable UUID rowClaim;
+  private @Nullable Claim rowClaim;
 
   /** The default lane takes the events that have neither a visitor nor an id. */
   Post(
@@ -72,14 +73,12 @@ final class Post implements Format.Sink {
   public void stacked(StackedEvent stacked, int index) {
     Event event = stacked.event();
     Instant date = event.date().toInstant();
+    Candidate.Group group = groupOf(stacked);
     var content =
         new Candidate.Unstacked(
-            groupOf(stacked.signature()),
-            event.type(),
-            stacked.title(),
-            date,
-            Json.bytes(EventJson.write(event)));
-    add(content, identifier.ofStacked(Who.of(event, submission), date), event.referenceId(), index);
+            group, event.type(), stacked.title(), date, Json.bytes(EventJson.write(event)));
+    Claim.EventId id = eventId(group.signatureHash(), event.referenceId(), date);
+    add(content, identifier.ofStacked(Who.of(event, submission), date), id, index);
     if (event.release() != null) {
       releases.add(event.release());
     }
@@ -88,12 +87,13 @@ final class Post implements Format.Sink {
   @Override
   public void tracked(TrackedEvent event, int index) {
     var content = new Candidate.Ready(new JournalRecord.Tracked(scrubber.scrub(event.hit())));
-    add(content, identifier.ofTracked(event.who(), event.hit().time()), event.id(), index);
+    Claim.EventId id = eventId(event.hit().name(), event.id(), event.hit().time());
+    add(content, identifier.ofTracked(event.who(), event.hit().time()), id, index);
   }
 
   @Override
   public void nextRowIs(String rowKey) {
-    rowClaim = Hashes.ofImportedRow(project.id(), rowKey);
+    rowClaim = Claim.ofPlace(Claim.Origin.FILE, Hashes.ofImportedRow(project.id(), rowKey));
   }
 
   List<Candidate> candidates() {
@@ -109,8 +109,12 @@ final class Post implements Format.Sink {
     return key;
   }
 
+  private Claim.@Nullable EventId eventId(String kind, @Nullable String id, Instant date) {
+    return id == null ? null : new Claim.EventId(project.id(), kind, id, date);
+  }
+
   private void add(
-      Candidate.Content content, Visitors.Identified who, @Nullable String id, int index) {
+      Candidate.Content content, Visitors.Identified who, Claim.@Nullable EventId id, int index) {
     var candidate =
         new Candidate(
             laneOf(who, id),
@@ -124,26 +128,34 @@ final class Post implements Format.Sink {
     candidates.add(candidate);
   }
 
-  private int laneOf(Visitors.Identified who, @Nullable String id) {
+  private int laneOf(Visitors.Identified who, Claim.@Nullable EventId id) {
     if (who.lane() != null) {
       return who.lane();
     }
-    return id == null ? defaultLane : Hashes.lane(project.id(), id);
+    return id == null ? defaultLane : Hashes.lane(project.id(), id.id());
   }
 
-  private @Nullable UUID claimOf(@Nullable String id, int index) {
+  private @Nullable Claim claimOf(Claim.@Nullable EventId id, int index) {
     if (id != null) {
-      return Hashes.ofEventId(project.id(), id);
+      // A row with no date is given its arrival, which a repeat of it would not share.
+      boolean isDatedRow =
+          rowClaim != null && !id.date().equals(arrival.truncatedTo(ChronoUnit.MILLIS));
+      return isDatedRow ? Claim.ofImported(id) : Claim.ofPosted(id);
     }
-    return key == null ? null : Hashes.ofEntry(key.hash(), key.bodyHash(), index);
+    return key == null
+        ? null
+        : Claim.ofPlace(Claim.Origin.POST, Hashes.ofEntry(key.hash(), key.bodyHash(), index));
   }
 
-  private Candidate.Group groupOf(Signature signature) {
+  private Candidate.Group groupOf(StackedEvent event) {
+    Signature signature = event.signature();
+    String hash = signature.hash();
+    String former = event.formerSignatureHash();
     return groups.computeIfAbsent(
-        signature.hash(),
-        hash -> {
+        project.id() + ":" + hash + ":" + Strings.nullToEmpty(former),
+        name -> {
           signature.parts().values().forEach(part -> memory.take(PART_BYTES + part.length()));
-          return new Candidate.Group(project.id(), hash, signature);
+          return new Candidate.Group(project.id(), hash, former, signature, name);
         });
   }
 }

@@ -7,8 +7,9 @@ import java.util.List;
  * The answer to a post, given once its events are committed.
  *
  * @param accepted includes repeats and the events of discarded stacks, which need no retry
+ * @param repeats how many of the accepted events had been stored before
  */
-public record Receipt(int accepted, List<Rejection> rejected) {
+public record Receipt(int accepted, int repeats, List<Rejection> rejected) {
   public Receipt {
     rejected = List.copyOf(rejected);
   }

@@ -8,6 +8,7 @@ import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackStatus;
+import dev.stackroll.protocol.stacking.Stacking;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -30,13 +31,27 @@ import org.jspecify.annotations.Nullable;
  * cached, so a status change or a deletion holds for every post made after it.
  */
 final class StackResolver {
+  /**
+   * A stack from before its signature was masked keeps the events that it would have had, and one
+   * such stack also takes those that are like them once masked.
+   */
   private static final String LATEST =
       """
       SELECT wanted.name, latest.*
-      FROM unnest($1::bigint[], $2::text[], $3::text[]) AS wanted (project_id, signature_hash, name),
-      LATERAL (SELECT id, generation, deleted, status, critical FROM stacks
-               WHERE project_id = wanted.project_id AND signature_hash = wanted.signature_hash
-               ORDER BY generation DESC LIMIT 1) AS latest
+      FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[])
+        AS wanted (project_id, signature_hash, former_hash, name),
+      LATERAL (
+        SELECT 1 AS choice, id, generation, deleted, status, critical FROM stacks
+        WHERE project_id = wanted.project_id AND signature_hash = former_hash AND NOT deleted
+        UNION ALL
+        SELECT 2, id, generation, deleted, status, critical FROM stacks
+        WHERE project_id = wanted.project_id AND masked_signature_hash = wanted.signature_hash
+          AND NOT deleted
+        UNION ALL
+        (SELECT 3, id, generation, deleted, status, critical FROM stacks
+         WHERE project_id = wanted.project_id AND signature_hash = wanted.signature_hash
+         ORDER BY generation DESC LIMIT 1)
+        ORDER BY choice LIMIT 1) AS latest
       """;
 
   /** Sorted, since other workers may be opening the same stacks. */
@@ -84,6 +99,7 @@ final class StackResolver {
         Columns.of(groups.values())
             .bigint(Candidate.Group::projectId)
             .text(Candidate.Group::signatureHash)
+            .text(Candidate.Group::formerHash)
             .text(Candidate.Group::name);
     return transaction
         .preparedQuery(LATEST)
@@ -171,7 +187,7 @@ final class StackResolver {
             .bigint(each -> each.first().group().projectId())
             .text(each -> each.first().group().signatureHash())
             .integer(each -> each.target().generation())
-            .text(each -> namesAndValues(each.first().group().signature()))
+            .text(each -> namesAndValues(Stacking.shown(each.first().group().signature())))
             .text(each -> each.first().type())
             .text(each -> each.first().title())
             .text(each -> StackStatus.initialFor(each.first().type()).key())

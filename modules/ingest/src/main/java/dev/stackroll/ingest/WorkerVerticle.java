@@ -13,8 +13,11 @@ import java.util.List;
 
 /** Owns some lanes, and is the only writer of their journal. */
 final class WorkerVerticle extends VerticleBase {
-  /** Answers after the commit. The deadline only matters while PostgreSQL hangs. */
-  static final Endpoint<List<Candidate>, Nothing> ACCEPT =
+  /**
+   * Answers after the commit, with the number of repeats. The deadline only matters while
+   * PostgreSQL hangs.
+   */
+  static final Endpoint<List<Candidate>, Integer> ACCEPT =
       new Endpoint<>("worker.accept", Duration.ofSeconds(15), new Wire<>(Wire.Home.NAMED) {});
 
   /** Answers once all that was committed before is folded, which can be a whole backlog. */
@@ -61,7 +64,7 @@ final class WorkerVerticle extends VerticleBase {
     vertx.setPeriodic(wiring.settings().flushInterval().toMillis(), tick -> settleHeads());
     follower.wake();
     return Future.all(
-        own(ACCEPT).serve(vertx, post -> commits.accept(post).map(Nothing.NOTHING)),
+        own(ACCEPT).serve(vertx, commits::accept),
         own(CATCH_UP).serve(vertx, nothing -> catchUp().map(Nothing.NOTHING)),
         own(CUT).serve(vertx, nothing -> flushStep(flusher.cut())),
         own(WRITE).serve(vertx, round -> flushStep(flusher.write(round)).map(Nothing.NOTHING)));

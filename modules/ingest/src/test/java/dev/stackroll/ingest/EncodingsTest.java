@@ -88,7 +88,11 @@ class EncodingsTest {
     UUID key = Hashes.ofIdempotencyKey(7, "retry-1");
     UUID body = Hashes.ofBody("[]".getBytes(UTF_8));
 
-    assertThat(Hashes.ofEventId(7, "order-12345"))
+    var id =
+        new Claim.EventId(7, "purchase", "order-12345", Instant.ofEpochMilli(1_700_000_000_123L));
+    assertThat(Hashes.ofPostedId(id)).hasToString("b6576b14-8707-a379-a720-dc5d72f1d69f");
+    assertThat(Hashes.ofImportedId(id)).hasToString("94924b78-a301-8664-cadb-a5629b0be0e6");
+    assertThat(Hashes.ofIdAlone(7, "order-12345"))
         .hasToString("e5c4b522-2a65-7b05-a381-ea5e866bf9a7");
     assertThat(key).hasToString("f4cbd5c6-5d0a-b596-5aa9-2ae25dfa7ccd");
     assertThat(body).hasToString("4f53cda1-8c2b-aa0c-0354-bb5f9a3ecbe5");

@@ -72,13 +72,13 @@ class LimitsTest {
       var outcomes =
           new ArrayDeque<>(
               List.of(hanging.future(), slow.future(), Future.<Void>succeededFuture()));
-      var commits = new GroupCommit(vertx, group -> outcomes.remove());
-      Future<Void> first = commits.accept(List.of());
+      var commits = new GroupCommit(vertx, group -> outcomes.remove().map(group));
+      Future<Integer> first = commits.accept(List.of());
 
       assertFails(commits.accept(List.of()), Problem.Code.STORAGE_FAILURE, "has not finished");
       assertThat(commits.accept(List.of()).failed()).isTrue();
       hanging.complete();
-      List<Future<Void>> later =
+      List<Future<Integer>> later =
           Stream.generate(() -> commits.accept(List.of())).limit(10).toList();
       slow.complete();
 

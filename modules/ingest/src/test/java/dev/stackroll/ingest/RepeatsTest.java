@@ -1,6 +1,5 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.PROJECT;
 import static dev.stackroll.ingest.Rig.assertFails;
 import static dev.stackroll.ingest.Rig.byUser;
 import static dev.stackroll.ingest.Rig.event;
@@ -36,7 +35,7 @@ class RepeatsTest {
             .toList();
     rig.start(8, 2);
 
-    assertThat(rig.post(sameId).accepted()).isEqualTo(40);
+    assertThat(rig.post(sameId)).isEqualTo(new Receipt(40, 39, List.of()));
     assertThat(rig.meter("events.dropped", "reason", "repeat")).isEqualTo(39);
     rig.crash();
     rig.start(3, 1);
@@ -133,7 +132,7 @@ class RepeatsTest {
 
     new Claims(rig.database, rig.clock).sweep().await();
 
-    assertThat(rig.query("SELECT id FROM claims", row -> row.getUUID(0)))
-        .containsExactly(Hashes.ofEventId(PROJECT.id(), "order-12345"));
+    assertThat(rig.query("SELECT event_millis IS NOT NULL FROM claims", row -> row.getBoolean(0)))
+        .containsExactly(true);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A stored stack: the events of one project that share a signature.
  *
  * @param id see {@link Ids#stack}
+ * @param signatureHash of the signature that opened the stack, before anything in it was masked
  * @param version rises with every change, so that a copy can tell newer from older
  */
 public record Stack(
@@ -15,6 +16,7 @@ public record Stack(
     long projectId,
     String type,
     String title,
+    String signatureHash,
     Signature signature,
     Triage triage,
     Counters counters,

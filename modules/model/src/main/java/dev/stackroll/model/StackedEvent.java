@@ -1,8 +1,13 @@
 package dev.stackroll.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An event together with the stack that it asks for.
  *
+ * @param formerSignatureHash what its signature hashed to in schema 13, which masked less, if that
+ *     differs. A stored stack with this hash goes on taking the event.
  * @param title the stack's title, should this event be its first
  */
-public record StackedEvent(Event event, Signature signature, String title) {}
+public record StackedEvent(
+    Event event, Signature signature, @Nullable String formerSignatureHash, String title) {}

@@ -55,7 +55,8 @@ final class EventDraft {
         whole.release() != null && new Unminifier(rules.sourceMaps(), whole.release()).apply(data);
 
     // Stacking comes first, so that an event's size has no say in where it goes.
-    Signature signature = Stacking.signature(whole, rules.grouping());
+    Signature unmasked = Stacking.signature(whole, rules.grouping());
+    Signature signature = Stacking.withMaskedMessage(unmasked);
     String title = Stacking.title(whole);
     Event event = weight > SURELY_FITS || mapped ? shrink(whole, parsers) : whole;
 
@@ -68,7 +69,8 @@ final class EventDraft {
       target.parts().forEach(parts::put);
     }
     EventData.putSender(event.data(), submission);
-    return new StackedEvent(event, signature, title);
+    return new StackedEvent(
+        event, signature, signature.equals(unmasked) ? null : unmasked.hash(), title);
   }
 
   private Event settle() {

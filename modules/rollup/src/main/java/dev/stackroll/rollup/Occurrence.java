@@ -1,6 +1,7 @@
 package dev.stackroll.rollup;
 
 import com.google.common.collect.Lists;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.Tier;
@@ -38,7 +39,8 @@ public record Occurrence(
         event.count(),
         event.userHash(),
         event.release(),
-        event.tags());
+        // A stack keeps its tags for longer than its events.
+        event.tags().stream().map(EmailAddresses::mask).toList());
   }
 
   /** The one definition of what it adds to the rows. */

@@ -39,6 +39,7 @@ final class RowSender implements AutoCloseable {
   private final List<Pending> batch = new ArrayList<>();
   private long batchBytes;
   private long accepted;
+  private long repeats;
   private long rejected;
 
   RowSender(Remote remote, String path, Progress progress) {
@@ -102,6 +103,7 @@ final class RowSender implements AutoCloseable {
       return;
     }
     accepted += receipt.required("accepted").asLong();
+    repeats += receipt.path("repeats").asLong();
     receipt
         .required("rejected")
         .forEach(
@@ -124,13 +126,16 @@ final class RowSender implements AutoCloseable {
   void report(PrintWriter out) throws IOException {
     rejectionLines.flush();
     rejections.asByteSource().asCharSource(UTF_8).copyTo(out);
+    long fresh = accepted - repeats;
     out.printf(
         Locale.ROOT,
-        "%d %s in, and %d %s rejected. Any that an earlier run had sent count once.%n",
-        accepted,
-        accepted == 1 ? "row went" : "rows went",
+        "%d %s in, and %d %s rejected. %d %s of rows that the server already had.%n",
+        fresh,
+        fresh == 1 ? "row went" : "rows went",
         rejected,
-        rejected == 1 ? "was" : "were");
+        rejected == 1 ? "was" : "were",
+        repeats,
+        repeats == 1 ? "was a repeat" : "were repeats");
     out.flush();
   }
 

@@ -68,6 +68,20 @@ class FileCommandsTest {
   }
 
   @Test
+  void filesThatNumberTheirRowsAlikeLoseNoneAndRepeatsAreTold() throws IOException {
+    String rows = "id,name,date\n1,NAME,%1$s\n2,NAME,%1$s\n".formatted(day);
+    Path signups = write("signups.csv", rows.replace("NAME", "signup"));
+    Path sales = write("sales.csv", rows.replace("NAME", "purchase"));
+    Path overlap =
+        write("more.csv", "id,name,date\n2,purchase,%1$s\n3,purchase,%1$s\n".formatted(day));
+
+    assertThat(run("import", signups, sales, "--key", project.serverKey())).isZero();
+    assertThat(out.toString()).contains("4 rows went in", "0 were repeats");
+    assertThat(run("import", sales, overlap, "--key", project.serverKey())).isZero();
+    assertThat(out.toString()).contains("1 row went in", "3 were repeats");
+  }
+
+  @Test
   void anImportThatBrokeOffCountsNothingTwiceDaysLater() throws IOException {
     String row = "pageview," + day + "\n";
     assertThat(

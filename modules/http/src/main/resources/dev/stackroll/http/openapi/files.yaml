@@ -11,7 +11,7 @@ paths:
       responses:
         '202':
           description: The accepted rows are committed.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Receipt'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/ImportReceipt'}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/import:
     parameters:
@@ -27,7 +27,7 @@ paths:
       responses:
         '202':
           description: The accepted rows are committed.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Receipt'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/ImportReceipt'}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/export:
     parameters:
@@ -69,3 +69,10 @@ components:
         key: {type: string}
         event: {$ref: '#/components/schemas/NewEvent'}
         track: {$ref: '#/components/schemas/TrackedEvent'}
+    ImportReceipt:
+      allOf:
+        - {$ref: '#/components/schemas/Receipt'}
+        - type: object
+          required: [repeats]
+          properties:
+            repeats: {type: integer, description: How many of the accepted rows had been stored before.}

@@ -16,7 +16,7 @@ final class Parts {
   private static final int DIGEST_CHARS = 40;
 
   /** A message's opening says what failed. Its tail is mostly particulars. */
-  private static final int MAX_MESSAGE_CHARS = 500;
+  static final int MAX_MESSAGE_CHARS = 500;
 
   /** A UUID, or any word with a digit in it, with the rest of its decimal, time or address. */
   private static final Pattern NUMBER_OR_ID =
@@ -41,7 +41,7 @@ final class Parts {
   /** Adds a message without what differs from one occurrence to the next. */
   void addMessage(@Nullable String message) {
     if (message != null) {
-      add("Message", masked(message));
+      add(Stacking.MESSAGE, masked(message));
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.Text;
@@ -16,6 +18,7 @@ public final class Stacking {
   public static final String METHOD = "Method";
   public static final String STACK_TRACE = "StackTrace";
   public static final String SOURCE = "Source";
+  public static final String MESSAGE = "Message";
 
   /** A signature with any of these parts was made from an exception. */
   public static final Set<String> ERROR_PARTS = Set.of(EXCEPTION_TYPE, METHOD, STACK_TRACE);
@@ -66,7 +69,39 @@ public final class Stacking {
 
   public static String title(Event event) {
     String manual = event.data().path("@stack").path("title").textValue();
-    return Text.cut(manual != null ? manual.strip() : automaticTitle(event), MAX_TITLE_CHARS);
+    return Text.cut(
+        maskedTitle(manual != null ? manual.strip() : automaticTitle(event)), MAX_TITLE_CHARS);
+  }
+
+  /** Without its e-mail addresses, since a stack outlives its events and their erasure. */
+  public static String maskedTitle(String title) {
+    return maskAddresses(title, MAX_TITLE_CHARS);
+  }
+
+  /**
+   * The signature that decides the stack. An address in a message is a particular of one
+   * occurrence, but in any other part, such as a fingerprint, it tells stacks apart.
+   */
+  public static Signature withMaskedMessage(Signature signature) {
+    return new Signature(
+        Maps.transformEntries(
+            signature.parts(), (name, value) -> name.equals(MESSAGE) ? maskedPart(value) : value));
+  }
+
+  /** The signature as its stack stores and shows it, with no address in any part. */
+  public static Signature shown(Signature signature) {
+    return signature.withValues(Stacking::maskedPart);
+  }
+
+  private static String maskedPart(String value) {
+    return maskAddresses(value, Parts.MAX_MESSAGE_CHARS);
+  }
+
+  private static String maskAddresses(String text, int cutLength) {
+    // A cut gives way by one character, rather than split a surrogate pair.
+    return text.length() >= cutLength - 1
+        ? EmailAddresses.maskInCut(text)
+        : EmailAddresses.mask(text);
   }
 
   /** The key of {@code data} that holds the event's error, if it has one. */

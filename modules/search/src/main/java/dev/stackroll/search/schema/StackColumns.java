@@ -25,8 +25,7 @@ public final class StackColumns {
 
   public static final Column TYPE = TABLE.one("stack_type", WHOLE, Stack::type);
   public static final Column TITLE = TABLE.one("stack_title", WORDS, Stack::title);
-  public static final Column SIGNATURE =
-      TABLE.one("stack_signature", EXACT, stack -> stack.signature().hash());
+  public static final Column SIGNATURE = TABLE.one("stack_signature", EXACT, Stack::signatureHash);
   public static final Column CREATED = TABLE.one("stack_created", DATE, Stack::createdAt);
   public static final Column UPDATED = TABLE.one("stack_updated", DATE, Stack::updatedAt);
 

@@ -58,6 +58,7 @@ class DocumentsTest {
             7,
             "log",
             "No Stock!",
+            signature.hash(),
             signature,
             new Stack.Triage(
                 StackStatus.FIXED, Instant.ofEpochMilli(5), "V2", null, true, List.of("http://A")),

@@ -1,0 +1,64 @@
+package dev.stackroll.ingest;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an event reserves, so that a repeat of it is known. A repeat has the same id and is of the
+ * same kind. Where either of the two is a row of a file, it also has the same date, since files
+ * number their rows alike.
+ *
+ * @param eventMillis the event's date, if the claim is made for its id
+ * @param counterpart what the event would have claimed on the other way in, by post or in a file.
+ *     It marks a repeat if it is held with the same date.
+ * @param ofIdAlone what schema 13 claimed for the id. Such claims outlive an upgrade by up to a
+ *     day.
+ */
+record Claim(
+    Claim.Origin origin,
+    UUID hash,
+    @Nullable Long eventMillis,
+    @Nullable UUID counterpart,
+    @Nullable UUID ofIdAlone) {
+
+  /** How the event came, which decides how long its claim is held. */
+  enum Origin {
+    POST(Duration.ofHours(24)),
+    /** An import may be run again long after it broke off. */
+    FILE(Duration.ofDays(366));
+
+    final Duration lifetime;
+
+    Origin(Duration lifetime) {
+      this.lifetime = lifetime;
+    }
+  }
+
+  /** The kind is a tracked event's name, or the signature hash of an event with a stack. */
+  record EventId(long projectId, String kind, String id, Instant date) {}
+
+  static Claim ofPosted(EventId event) {
+    return new Claim(
+        Origin.POST,
+        Hashes.ofPostedId(event),
+        event.date().toEpochMilli(),
+        Hashes.ofImportedId(event),
+        Hashes.ofIdAlone(event.projectId(), event.id()));
+  }
+
+  static Claim ofImported(EventId event) {
+    return new Claim(
+        Origin.FILE,
+        Hashes.ofImportedId(event),
+        event.date().toEpochMilli(),
+        Hashes.ofPostedId(event),
+        null);
+  }
+
+  /** For an event that is known by its place in a post or a file. */
+  static Claim ofPlace(Origin origin, UUID hash) {
+    return new Claim(origin, hash, null, null, null);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.stackroll.model;
+
+import java.util.regex.Pattern;
+
+/** Keeps e-mail addresses out of what outlives an event, such as a stack's title. */
+public final class EmailAddresses {
+  public static final String MASK = "[email]";
+
+  /** Some scripts put no space between words, so their letters would draw in a whole sentence. */
+  private static final String LETTER =
+      "[\\p{L}&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}\\p{IsThai}]]";
+
+  /** A signature has {@code #} for each word with a digit, and {@code _} for a minified one. */
+  private static final String LABEL_CHAR = "[\\w#\\-" + LETTER + "]";
+
+  private static final String NAME_CHAR = "[.+%" + LABEL_CHAR + "]";
+
+  /** These end the name of a file, as in {@code logo@2x.png} or the frame {@code pay@cart.js}. */
+  private static final String EXTENSIONS =
+      "[cm]?js|jsx|tsx?|css|map|json|html|vue|svelte|png|jpe?g|gif|svg|webp";
+
+  /** What follows is no version, as in {@code shop@2.0.0-rc.final}. */
+  private static final String NAME_AND_AT =
+      "(?<!%1$s)%1$s{1,256}?(?:'%1$s{1,64}?)?(?:@|%%40)(?!v?\\d++\\.\\d)".formatted(NAME_CHAR);
+
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "%s(?:%s{1,63}+\\.){1,8}(?!(?:%4$s)\\b)%3$s{2,63}+(?!\\.(?:%4$s)\\b)"
+              .formatted(NAME_AND_AT, LABEL_CHAR, LETTER, EXTENSIONS));
+
+  private static final Pattern CUT_SHORT =
+      Pattern.compile(NAME_AND_AT + NAME_CHAR + "{0,255}+(?=…|\\z)");
+
+  private EmailAddresses() {}
+
+  public static String mask(String text) {
+    return mayHoldOne(text) ? ADDRESS.matcher(text).replaceAll(MASK) : text;
+  }
+
+  /** The same for a text that was cut, perhaps in the middle of an address. */
+  public static String maskInCut(String text) {
+    return mayHoldOne(text) ? CUT_SHORT.matcher(mask(text)).replaceAll(MASK) : text;
+  }
+
+  private static boolean mayHoldOne(String text) {
+    return text.indexOf('@') >= 0 || text.contains("%40");
+  }
+}
