@@ -18,11 +18,11 @@ public record RowsKept(@Nullable ZoneId zone, Instant hoursFrom, Instant daysFro
 
   static RowsKept of(Rules rules, Instant now) {
     Retention retention = rules.retention();
-    Instant raw = retention.stacked().cutoff(now);
+    Instant raw = retention.stacked().wholeFrom(now);
     return new RowsKept(
         rules.zone(),
-        Comparators.max(raw, retention.hours().cutoff(now)),
-        Comparators.max(raw, retention.days().cutoff(now)));
+        Comparators.max(raw, retention.hours().wholeFrom(now)),
+        Comparators.max(raw, retention.days().wholeFrom(now)));
   }
 
   /** Projects in different zones share no days. */

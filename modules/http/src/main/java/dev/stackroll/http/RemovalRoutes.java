@@ -1,5 +1,6 @@
 package dev.stackroll.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
@@ -25,8 +26,29 @@ final class RemovalRoutes {
 
   private Future<Reply> erase(Call call) {
     return call.form("id")
-        .compose(form -> Removal.ERASE.ask(vertx, new Removal.Person(call.projectId(), id(form))))
-        .map(events -> Reply.ok(Json.object().put("events", events)));
+        .map(RemovalRoutes::id)
+        .compose(
+            id ->
+                Removal.ERASE
+                    .ask(vertx, new Removal.Person(call.projectId(), id))
+                    .map(events -> Reply.ok(outcome(id, events))));
+  }
+
+  private static ObjectNode outcome(String id, long events) {
+    ObjectNode json = Json.object().put("events", events).put("matched", events > 0);
+    return events > 0
+        ? json
+        : json.put("message", "Nobody matched, so nothing was erased. " + advice(id));
+  }
+
+  /** An erasure cannot be undone, so the server never guesses at another id. */
+  private static String advice(String id) {
+    if (!id.equals(id.strip())) {
+      return "The id has white space around it, which counts as part of it. Try it without.";
+    }
+    return id.contains("@")
+        ? "A user who also has an id is known by that id, and not by an e-mail address."
+        : "The id must be exactly as it was sent, in the same letter case. Its events may also have expired, or have been erased already.";
   }
 
   /** With its white space, which is part of a user's identity. */

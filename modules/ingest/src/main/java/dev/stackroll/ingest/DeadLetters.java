@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -112,6 +113,21 @@ public final class DeadLetters {
               "The limit must be from 1 to %d.".formatted(MAX_LIMIT)));
     }
     return page(afterId, limit, null).map(page -> page.stream().map(DeadLetters::show).toList());
+  }
+
+  /** The events with a stack among a page of letters, as far as they can be read. */
+  public Future<List<StoredEvent>> stackedEvents(List<Long> ids) {
+    return page(0, MAX_LIMIT, ids.toArray(Long[]::new))
+        .map(page -> page.stream().flatMap(letter -> eventIn(letter).stream()).toList());
+  }
+
+  private static Optional<StoredEvent> eventIn(Stored letter) {
+    try {
+      return Optional.ofNullable(letter.record().toEvent(letter.eventId()));
+    } catch (RuntimeException unreadable) {
+      // That is why it is a dead letter, and no stack has counted it.
+      return Optional.empty();
+    }
   }
 
   Future<Long> count() {

@@ -33,7 +33,7 @@ final class FakeIndex implements EventIndex {
     if (event != null && cannotPrepare.test(event)) {
       throw new IllegalArgumentException("no such column");
     }
-    BulkItem item = BulkItem.index("events", hit.id(), new byte[] {'{', '}'});
+    BulkItem item = BulkItem.create("events", hit.id(), new byte[] {'{', '}'});
     prepared.put(item, new Prepared(hit, event));
     return item;
   }

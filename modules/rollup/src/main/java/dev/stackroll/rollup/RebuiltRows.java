@@ -32,22 +32,19 @@ public final class RebuiltRows {
     var rows = new Rows();
     hits.forEach(rows::add);
     List<Integer> partitions = rows.keys().stream().map(Row.Key::partition).distinct().toList();
-    return slices
-        .openFor(rows.ofKind(HitRow.class).stream())
-        .compose(
-            opened ->
-                database.transaction(
-                    transaction ->
-                        first
-                            .apply(transaction)
-                            .compose(
-                                recorded ->
-                                    transaction
-                                        .preparedQuery(LOCK)
-                                        .execute(Columns.of(partitions).integer(id -> id).tuple()))
-                            .compose(
-                                locked ->
-                                    new HitRowTable().addAll(transaction, rows, Instant.EPOCH))))
-        .onFailure(failure -> slices.forget());
+    return slices.write(
+        rows.ofKind(HitRow.class).stream(),
+        () ->
+            database.transaction(
+                transaction ->
+                    first
+                        .apply(transaction)
+                        .compose(
+                            recorded ->
+                                transaction
+                                    .preparedQuery(LOCK)
+                                    .execute(Columns.of(partitions).integer(id -> id).tuple()))
+                        .compose(
+                            locked -> new HitRowTable().addAll(transaction, rows, Instant.EPOCH))));
   }
 }

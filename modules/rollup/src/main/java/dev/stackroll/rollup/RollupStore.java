@@ -77,10 +77,7 @@ final class RollupStore {
         cuts.stream()
             .flatMap(cut -> cut.byPartition().values().stream())
             .flatMap(rows -> rows.ofKind(HitRow.class).stream());
-    return slices
-        .openFor(hitRows)
-        .compose(opened -> write(cuts, partitions))
-        .onFailure(failure -> slices.forget());
+    return slices.write(hitRows, () -> write(cuts, partitions));
   }
 
   private Future<Rows> write(List<Cut> cuts, List<Integer> partitions) {

@@ -1,14 +1,20 @@
 package dev.stackroll.rollup;
 
+import com.google.common.base.Throwables;
 import com.google.common.cache.CacheBuilder;
 import dev.stackroll.catalog.Database;
 import io.vertx.core.Future;
+import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Makes the slices that rows are about to go into. Thread-safe. */
 final class Slices {
   private static final String OPEN = "SELECT FROM open_rollup_slice($1, $2, $3, $4)";
+
+  private static final String UNDEFINED_TABLE = "42P01";
 
   /** Far more than are written at once. A forgotten one costs a statement. */
   private static final int MAX_REMEMBERED = 10_000;
@@ -21,10 +27,32 @@ final class Slices {
     this.database = database;
   }
 
+  /** Runs the transaction that writes the rows, once their slices are there. */
+  <T> Future<T> write(Stream<HitRow> rows, Supplier<Future<T>> transaction) {
+    List<Slice> slices = rows.map(row -> row.key().slice()).distinct().toList();
+    Supplier<Future<T>> attempt = () -> open(slices).compose(opened -> transaction.get());
+    return attempt
+        .get()
+        .recover(
+            failure -> {
+              // Expiry may have dropped a slice that a longer retention now needs again.
+              open.invalidateAll();
+              return lacksTable(failure) ? attempt.get() : Future.failedFuture(failure);
+            });
+  }
+
+  private static boolean lacksTable(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof PgException refusal
+                    && UNDEFINED_TABLE.equals(refusal.getSqlState()));
+  }
+
   /** Each commits by itself, so that no writer waits for another's transaction to see it. */
-  Future<Void> openFor(Stream<HitRow> rows) {
+  private Future<Void> open(List<Slice> slices) {
     Future<Void> opened = Future.succeededFuture();
-    for (Slice slice : rows.map(row -> row.key().slice()).distinct().toList()) {
+    for (Slice slice : slices) {
       if (open.getIfPresent(slice) == null) {
         Tuple arguments =
             Tuple.of(Slice.parent(slice.projectId(), slice.tier()), slice.table())
@@ -37,10 +65,5 @@ final class Slices {
       }
     }
     return opened;
-  }
-
-  /** Call after a failed write, since expiry may have dropped a slice. */
-  void forget() {
-    open.invalidateAll();
   }
 }

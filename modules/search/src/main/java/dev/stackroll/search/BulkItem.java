@@ -11,6 +11,11 @@ public final class BulkItem {
   private static final byte NEWLINE = '\n';
   private static final byte[] NO_DOCUMENT = {};
 
+  /** Above every epoch, with room for the engine to count on when the marker is deleted. */
+  private static final long FINAL_VERSION = Long.MAX_VALUE / 2;
+
+  private static final String CREATE = "create";
+
   private final byte[] action;
   private final byte[] document;
 
@@ -23,8 +28,9 @@ public final class BulkItem {
     this.document = document;
   }
 
-  public static BulkItem index(String index, String id, byte[] document) {
-    return new BulkItem("index", target(index, id), document);
+  /** The engine drops the write if it holds a document with this id. */
+  public static BulkItem create(String index, String id, byte[] document) {
+    return new BulkItem(CREATE, target(index, id), document);
   }
 
   /** The engine keeps whichever write has the highest version, whatever their order. */
@@ -33,17 +39,24 @@ public final class BulkItem {
     return new BulkItem("index", target, document);
   }
 
+  /** No other write of an event can replace this one. */
+  static BulkItem indexForGood(String index, String id, byte[] document) {
+    return indexVersion(index, id, FINAL_VERSION, document);
+  }
+
   static BulkItem delete(String index, String id) {
     return new BulkItem("delete", target(index, id), NO_DOCUMENT);
   }
 
-  /** The same write, which the engine drops if the document was written under a later epoch. */
+  /**
+   * Turns a creation into a write that replaces what was written under this or an earlier epoch.
+   */
   public BulkItem underEpoch(long epoch) {
-    // In place of the action's two closing braces.
-    String open = new String(action, 0, action.length - 2, UTF_8);
-    return new BulkItem(
-        (open + ",\"version\":" + epoch + ",\"version_type\":\"external_gte\"}}").getBytes(UTF_8),
-        document);
+    // This is what lies between the verb and the action's two closing braces.
+    int start = ("{\"" + CREATE).length();
+    String target = new String(action, start, action.length - 2 - start, UTF_8);
+    String versioned = ",\"version\":" + epoch + ",\"version_type\":\"external_gte\"}}";
+    return new BulkItem(("{\"index" + target + versioned).getBytes(UTF_8), document);
   }
 
   /** In bytes, as sent. */

@@ -63,7 +63,7 @@ public final class CopierVerticle extends VerticleBase {
     this.clock = clock;
     changes = new StackChanges(database);
     index = new StackIndex(elasticsearch, changes);
-    purge = new EventPurge(elasticsearch, database);
+    purge = new EventPurge(elasticsearch, database, clock);
     rollups = new RollupIndex(elasticsearch, database);
     rollupPasses = new Passes("Stack rollups", () -> rollups.copyChanges(clock.instant()));
     writes = meters.counter("stackroll.lookup.writes");

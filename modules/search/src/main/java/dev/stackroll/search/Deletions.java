@@ -19,7 +19,12 @@ import java.util.List;
 /** Deletes by search and bulk, since the private node has no {@code _delete_by_query}. */
 public final class Deletions {
   /** A document that is to go. */
-  public record Found(String index, String id) {}
+  public record Found(String index, String id) {
+    /** Where a raw event belongs under its alias, whether or not it has got there. */
+    public static Found ofEvent(String alias, String id, Instant date, Instant arrival) {
+      return new Found(IndexNames.indexOf(alias, date, arrival), id);
+    }
+  }
 
   /** Small enough that a status change, which waits for a step of the copier, stays quick. */
   public static final int BATCH = 5_000;
@@ -36,10 +41,11 @@ public final class Deletions {
   }
 
   /**
-   * Deletes up to a batch of events with a stack, which their rollups go on counting, and gives
-   * their number.
+   * {@linkplain #erase Erases} up to a batch of events with a stack, which their rollups go on
+   * counting, and gives their number.
    */
-  public Future<Integer> deleteEvents(Condition condition, RollupGaps gaps, RollupGaps.Of spoiled) {
+  public Future<Integer> eraseEvents(
+      Condition condition, RollupGaps gaps, RollupGaps.Of spoiled, Instant now) {
     return search(
             elasticsearch.names().events(), condition, EventColumns.PROJECT, EventColumns.DATE)
         .compose(
@@ -51,7 +57,7 @@ public final class Deletions {
                           number(hit, EventColumns.PROJECT),
                           Instant.ofEpochMilli(number(hit, EventColumns.DATE))));
               return gaps.add(spoiled, dates)
-                  .compose(noted -> delete(found(hits)))
+                  .compose(noted -> erase(found(hits), now))
                   .map(hits.size());
             });
   }
@@ -75,6 +81,43 @@ public final class Deletions {
     List<BulkItem> items =
         documents.stream().map(each -> BulkItem.delete(each.index(), each.id())).toList();
     return elasticsearch.bulkOrFail(items, "&refresh=true");
+  }
+
+  /**
+   * Replaces raw events with blank markers, which hold only their own date of arrival. A write that
+   * timed out may still reach the engine much later, and the engine remembers a plain deletion for
+   * only a minute.
+   */
+  public Future<Void> erase(List<Found> events, Instant now) {
+    return elasticsearch.bulkOrFail(markers(events, now), "&refresh=true");
+  }
+
+  /**
+   * The same for events that their index has refused. An index that refuses even the marker cannot
+   * take the event either.
+   */
+  public Future<Void> forestall(List<Found> events, Instant now) {
+    return elasticsearch
+        .bulk(markers(events, now), "&refresh=true")
+        .compose(
+            failures ->
+                failures.stream().allMatch(BulkFailure::permanent)
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(BulkFailure.asProblem(failures)));
+  }
+
+  private static List<BulkItem> markers(List<Found> events, Instant now) {
+    byte[] marker = Json.bytes(Json.object().put(EventColumns.ARRIVAL.name(), now.toEpochMilli()));
+    return events.stream()
+        .map(each -> BulkItem.indexForGood(each.index(), each.id(), marker))
+        .toList();
+  }
+
+  /** The markers that {@link #erase} had left by then. */
+  public static Condition markersUpTo(Instant last) {
+    return Condition.all(
+        Condition.not(Condition.exists(EventColumns.PROJECT)),
+        Condition.between(EventColumns.ARRIVAL, 0L, last.toEpochMilli()));
   }
 
   private static List<Found> found(JsonNode hits) {

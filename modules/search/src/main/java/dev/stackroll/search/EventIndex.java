@@ -8,7 +8,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where raw events are indexed. Writing an event again replaces it. */
+/** Where raw events are indexed. Writing an event again changes nothing. */
 public interface EventIndex {
   /** Pure, but heavy: call it off the event loop. The event is null for a tracked hit. */
   BulkItem prepare(CountedHit hit, @Nullable StoredEvent event);
@@ -22,7 +22,7 @@ public interface EventIndex {
       public BulkItem prepare(CountedHit hit, @Nullable StoredEvent event) {
         IndexNames names = elasticsearch.names();
         String alias = event == null ? names.hits() : names.events();
-        return BulkItem.index(
+        return BulkItem.create(
             IndexNames.indexOf(alias, hit.hit().time(), hit.arrival()),
             hit.id(),
             event == null

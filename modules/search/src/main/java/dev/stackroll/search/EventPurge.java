@@ -8,6 +8,7 @@ import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import java.time.Clock;
 import java.util.List;
 
 /** Removes the events and copied rows of deleted stacks, which the join hides until then. */
@@ -18,8 +19,10 @@ final class EventPurge {
   private final StackChanges changes;
   private final Deletions deletions;
   private final RollupGaps gaps;
+  private final Clock clock;
 
-  EventPurge(Elasticsearch elasticsearch, Database database) {
+  EventPurge(Elasticsearch elasticsearch, Database database, Clock clock) {
+    this.clock = clock;
     this.elasticsearch = elasticsearch;
     changes = new StackChanges(database);
     deletions = new Deletions(elasticsearch);
@@ -39,7 +42,9 @@ final class EventPurge {
     Condition theirs = Condition.oneOf(EventColumns.STACK, Lists.transform(stacks, Stack::id));
     return elasticsearch
         .refresh(names.events())
-        .compose(refreshed -> deletions.deleteEvents(theirs, gaps, RollupGaps.Of.PROJECT_USERS))
+        .compose(
+            refreshed ->
+                deletions.eraseEvents(theirs, gaps, RollupGaps.Of.PROJECT_USERS, clock.instant()))
         .compose(
             events ->
                 deletions

@@ -73,7 +73,8 @@ class CopierTest {
     assertThat(Queries.LIST_EVENTS.ask(stores.vertx, Stores.list("")).await().total()).isEqualTo(1);
 
     stores.sync();
-    assertThat(stores.call(GET, "/$-events/_count", null).path("count").asInt()).isEqualTo(1);
+    assertThat(stores.call(GET, "/$-events/_count?q=stack_id:*", null).path("count").asInt())
+        .isEqualTo(1);
     assertThat(
             stores
                 .database
@@ -97,7 +98,7 @@ class CopierTest {
         .containsExactly("0 false", "2 false");
 
     byte[] stray = "{\"unmapped\":1}".getBytes(UTF_8);
-    var item = BulkItem.index(stores.name + "-events-v1-2026-02", "x", stray);
+    var item = BulkItem.create(stores.name + "-events-v1-2026-02", "x", stray);
     assertThat(EventIndex.of(stores.elasticsearch).write(List.of(item)).await())
         .singleElement()
         .matches(BulkFailure::permanent);

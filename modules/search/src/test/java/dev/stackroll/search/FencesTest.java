@@ -53,6 +53,6 @@ class FencesTest {
   }
 
   private BulkItem item(String by) {
-    return BulkItem.index(stores.name + "-fenced", "1", Json.bytes(Map.of("by", by)));
+    return BulkItem.create(stores.name + "-fenced", "1", Json.bytes(Map.of("by", by)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.stackroll.server;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.catalog.Database;
@@ -162,5 +164,13 @@ public final class StoreLines implements AutoCloseable {
                 Matcher.quoteReplacement(
                     new String(
                         HexFormat.of().parseHex(hex.group(1)), StandardCharsets.ISO_8859_1)));
+  }
+
+  /** Every document of every index. There must be fewer than 10,000. */
+  public String indicesText() {
+    call(HttpMethod.POST, "/$-*/_refresh", null);
+    JsonNode hits = call(HttpMethod.POST, "/$-*/_search", "{'size':10000}").required("hits");
+    checkState(hits.at("/total/relation").asText().equals("eq"), "There are too many documents");
+    return hits.toString();
   }
 }

@@ -16,8 +16,6 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The stored builds. Usable from any verticle. */
 public final class Backfills {
@@ -103,15 +101,6 @@ public final class Backfills {
                       new AnalyticsRules.Key(projectId, rows.get(0).getInteger("rules_version")))
                   .map(version -> new Standing(version, byDefinition(rows)));
             });
-  }
-
-  /**
-   * Those whose raw events must stay. Ask after deciding on the cutoffs, so that a later build
-   * starts past them.
-   */
-  public Future<Set<Long>> projectsBuilding() {
-    return all()
-        .map(builds -> builds.stream().map(Backfill::projectId).collect(Collectors.toSet()));
   }
 
   /** Call once erased events can no longer be found. A step that has read them then reads again. */

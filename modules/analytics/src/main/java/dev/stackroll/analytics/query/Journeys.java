@@ -2,6 +2,7 @@ package dev.stackroll.analytics.query;
 
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.EventChoice;
 import dev.stackroll.model.bus.QueryPlan;
@@ -13,6 +14,7 @@ import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,16 +112,14 @@ public final class Journeys {
 
   /** Shows the follower the events of those who are in all of the segments. */
   public Future<QueryPlan> follow(Extent extent, List<Segment> segments, Follower follower) {
-    TimeRange kept =
-        range.from(
-            context
-                .rules()
-                .retention()
-                .rawCutoff(
-                    Stream.concat(
-                        subjects.stream().map(Subject::event),
-                        segments.stream().map(each -> each.events().event())),
-                    context.now()));
+    List<String> events =
+        Stream.concat(
+                subjects.stream().map(Subject::event),
+                segments.stream().map(each -> each.events().event()))
+            .toList();
+    Retention retention = context.rules().retention();
+    TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
+    TimeRange whole = range.from(retention.rawWholeFrom(events.stream(), context.now()));
     var portions =
         new Portions(
             context,
@@ -161,7 +161,7 @@ public final class Journeys {
                             run.compute(
                                 () -> {
                                   turnTo(0, follower);
-                                  return QueryPlan.of(List.of(plan(kept), members.plan()));
+                                  return QueryPlan.of(List.of(plan(kept, whole), members.plan()));
                                 })));
   }
 
@@ -197,18 +197,23 @@ public final class Journeys {
     visitor = next;
   }
 
-  private QueryPlan plan(TimeRange kept) {
+  private QueryPlan plan(TimeRange kept, TimeRange whole) {
+    List<String> warnings = new ArrayList<>();
+    if (!kept.equals(range)) {
+      warnings.add(
+          "The time between %s and %s is not counted: raw events are past retention there."
+              .formatted(range.start(), kept.start()));
+    }
+    if (!whole.equals(kept)) {
+      warnings.add(Planner.incompleteBefore(whole.start()));
+    }
     return new QueryPlan(
         subjects.stream()
             .filter(each -> !each.event().isEmpty())
             .map(each -> new QueryPlan.Step(each.event(), lines.stored, QueryPlan.RAW, kept, null))
             .toList(),
         List.of(),
-        kept.equals(range)
-            ? List.of()
-            : List.of(
-                "The time between %s and %s is not counted: raw events are past retention there."
-                    .formatted(range.start(), kept.start())),
+        warnings,
         List.of());
   }
 }

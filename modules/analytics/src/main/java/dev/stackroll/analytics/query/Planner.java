@@ -1,10 +1,12 @@
 package dev.stackroll.analytics.query;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.AnalyticsQuery;
@@ -40,14 +42,16 @@ final class Planner {
    */
   Cover plan(List<String> spare) {
     Definition definition = source == AnalyticsQuery.Source.RAW ? null : definition(spare);
-    Instant floor = rules.retention().rawCutoff(query.companions().stream(), now);
-    Instant rawFrom =
-        source == AnalyticsQuery.Source.ROLLUPS
-            ? TimeRange.LATEST
-            : Comparators.max(floor, rules.retention().ofRaw(query.event()).cutoff(now));
+    Retention retention = rules.retention();
+    List<String> events =
+        Stream.concat(Stream.of(query.event()), query.companions().stream()).toList();
+    boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
+    Instant rawFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
+    Instant rawWholeFrom = Comparators.max(rawFrom, retention.rawWholeFrom(events.stream(), now));
     if (definition == null && rawFrom.equals(TimeRange.LATEST)) {
       throw noSource();
     }
+    Instant floor = retention.rawWholeFrom(query.companions().stream(), now);
     var tiling =
         new Tiling(
             rules,
@@ -57,25 +61,46 @@ final class Planner {
                 ? TimeRange.LATEST
                 : Comparators.max(floor, coveredFrom(definition)));
     List<Cover.Piece> pieces = new ArrayList<>();
-    List<TimeRange> unanswered = new ArrayList<>();
     List<TimeRange> gaps = tiling.lay();
-    for (TimeRange gap : gaps) {
-      Instant kept = Comparators.min(Comparators.max(gap.start(), rawFrom), gap.end());
-      if (kept.isBefore(gap.end())) {
-        pieces.add(new Cover.Piece(null, new TimeRange(kept, gap.end())));
-      }
-      if (kept.isAfter(gap.start())) {
-        unanswered.addAll(tiling.widen(new TimeRange(gap.start(), kept), this::warnOfWidening));
-      }
+    List<TimeRange> notWhole = new ArrayList<>();
+    for (TimeRange left : readRaw(gaps, rawWholeFrom, pieces)) {
+      notWhole.addAll(tiling.widen(left, this::warnOfWidening));
+    }
+    // Where no source is whole, there may still be what was posted under a longer retention.
+    List<TimeRange> unanswered = new ArrayList<>();
+    for (TimeRange left : readRaw(notWhole, rawFrom, pieces)) {
+      unanswered.addAll(tiling.layIncomplete(left));
     }
     pieces.addAll(tiling.pieces());
     pieces.sort(Comparator.comparing(piece -> piece.range().start()));
     warnOf(unanswered);
+    if (!notWhole.equals(unanswered)) {
+      warnings.add(incompleteBefore(Iterables.getLast(notWhole).end()));
+    }
     advise(definition, gaps);
     String index = definition == null ? null : index(definition);
     List<QueryPlan.Step> steps = pieces.stream().map(piece -> step(piece, index)).toList();
     return new Cover(
         definition, index, pieces, new QueryPlan(steps, suggestions, warnings, notices));
+  }
+
+  /** Adds a piece for each gap's part from that time on, and gives the parts before it. */
+  private static List<TimeRange> readRaw(
+      List<TimeRange> gaps, Instant from, List<Cover.Piece> pieces) {
+    List<TimeRange> left = new ArrayList<>();
+    for (TimeRange gap : gaps) {
+      Instant kept = Comparators.min(Comparators.max(gap.start(), from), gap.end());
+      if (kept.isBefore(gap.end())) {
+        pieces.add(new Cover.Piece(null, new TimeRange(kept, gap.end())));
+      }
+      Tiling.addUnlessEmpty(left, gap.start(), kept);
+    }
+    return left;
+  }
+
+  static String incompleteBefore(Instant wholeFrom) {
+    return "The time before %s was once past retention, so only the events that were posted after the retention was lengthened are counted there."
+        .formatted(wholeFrom);
   }
 
   private @Nullable Definition definition(List<String> spare) {

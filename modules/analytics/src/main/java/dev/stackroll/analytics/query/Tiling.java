@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Lays whole rollup rows over a range, the coarsest first, and finds what they leave. */
 final class Tiling {
@@ -49,18 +50,24 @@ final class Tiling {
         gaps,
         range.start(),
         Comparators.min(range.end(), Interval.of(Tier.MONTH).next(now.plus(LEAD), zone)));
+    return lay(gaps, this::firstWhole);
+  }
+
+  private List<TimeRange> lay(List<TimeRange> open, Function<Tier, Instant> firstUsable) {
+    List<TimeRange> gaps = open;
     for (Tier tier : COARSEST_FIRST) {
       if (!tier.isLocal() || timeline.fitsAll(tier, zone)) {
-        gaps = gaps.stream().flatMap(gap -> lay(tier, gap).stream()).toList();
+        Instant first = firstUsable.apply(tier);
+        gaps = gaps.stream().flatMap(gap -> lay(tier, first, gap).stream()).toList();
       }
     }
     return gaps;
   }
 
-  private List<TimeRange> lay(Tier tier, TimeRange gap) {
+  private List<TimeRange> lay(Tier tier, Instant first, TimeRange gap) {
     List<TimeRange> left = new ArrayList<>();
     Instant done = gap.start();
-    for (TimeRange rows : rowsIn(tier, gap)) {
+    for (TimeRange rows : rowsIn(tier, first, gap)) {
       addUnlessEmpty(left, done, rows.start());
       pieces.add(new Cover.Piece(tier, rows));
       done = rows.end();
@@ -70,10 +77,10 @@ final class Tiling {
   }
 
   /** The longest runs of rows that lie in the gap and have no break in them. */
-  private List<TimeRange> rowsIn(Tier tier, TimeRange gap) {
+  private List<TimeRange> rowsIn(Tier tier, Instant first, TimeRange gap) {
     List<TimeRange> runs = new ArrayList<>();
     boolean unbroken = tier.isLocal() || !timeline.hasBreaks();
-    Instant from = Comparators.max(gap.start(), firstKept(tier));
+    Instant from = Comparators.max(gap.start(), first);
     for (int parts = 1; from.isBefore(gap.end()); parts++) {
       Limit.TIME_BUCKETS.check(parts);
       Instant to = unbroken ? gap.end() : Comparators.min(gap.end(), timeline.nextBreak(from));
@@ -127,7 +134,7 @@ final class Tiling {
               ? timeline.fitsAll(tier, zone)
               : !timeline.nextBreak(inside.start()).isBefore(inside.end());
       if (fits
-          && !row.start().isBefore(firstKept(tier))
+          && !row.start().isBefore(firstWhole(tier))
           && gap.contains(inside.start())
           && !inside.end().isAfter(gap.end())) {
         pieces.add(new Cover.Piece(tier, inside));
@@ -138,8 +145,20 @@ final class Tiling {
     return Optional.empty();
   }
 
-  private Instant firstKept(Tier tier) {
-    return Comparators.max(coveredFrom, tier.startOf(retention.firstBucket(tier, now, zone), zone));
+  /**
+   * Lays rows that hold only what was posted after their retention was lengthened, and gives what
+   * is left of the gap.
+   */
+  List<TimeRange> layIncomplete(TimeRange gap) {
+    return lay(List.of(gap), tier -> coveredStart(tier, retention.firstBucket(tier, now, zone)));
+  }
+
+  private Instant firstWhole(Tier tier) {
+    return coveredStart(tier, retention.firstWholeBucket(tier, now, zone));
+  }
+
+  private Instant coveredStart(Tier tier, Instant firstBucket) {
+    return Comparators.max(coveredFrom, tier.startOf(firstBucket, zone));
   }
 
   private TimeRange rowAround(Tier tier, Instant time) {

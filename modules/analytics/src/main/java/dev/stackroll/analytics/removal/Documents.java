@@ -44,11 +44,18 @@ final class Documents {
                 .compose(batch -> deletions.delete(batch).map(batch.size())));
   }
 
-  /**
-   * The same for events with a stack that have not expired, so that rankings stop counting them.
-   */
-  long erase(Condition condition, RollupGaps gaps) {
-    return inBatches(() -> deletions.deleteEvents(condition, gaps, RollupGaps.Of.EVERY_FIGURE));
+  /** The same for raw events that have not expired, which no late write may bring back. */
+  long erase(String indices, Condition condition, Instant now) {
+    return inBatches(
+        () ->
+            deletions
+                .find(indices, condition)
+                .compose(batch -> deletions.erase(batch, now).map(batch.size())));
+  }
+
+  /** The same for events with a stack whose project stays, so that rankings stop counting them. */
+  long eraseStacked(Condition condition, RollupGaps gaps, Instant now) {
+    return inBatches(() -> deletions.eraseEvents(condition, gaps, RollupGaps.Of.EVERY_FIGURE, now));
   }
 
   private static long inBatches(Supplier<Future<Integer>> step) {

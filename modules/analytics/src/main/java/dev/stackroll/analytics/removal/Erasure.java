@@ -1,26 +1,38 @@
 package dev.stackroll.analytics.removal;
 
+import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.DeadLetters;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.rollup.RollupGaps;
+import dev.stackroll.search.Deletions;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
+import java.util.List;
 
 /** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
 final class Erasure {
 
   private static final String THEIR_LETTERS =
-      "project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4";
+      """
+      SELECT id, event_id, stacked, occurred_at, arrived_at FROM dead_letters
+      WHERE project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4 LIMIT %d
+      """
+          .formatted(DeadLetters.MAX_LIMIT);
 
   private final Vertx vertx;
   private final Services services;
@@ -44,8 +56,9 @@ final class Erasure {
           "project_id = $1 AND target = $2",
           Tuple.of(person.projectId(), person.id()));
       long visitor = services.writePath().forgetVisitor(person.projectId(), person.id()).await();
-      long events = deadLetters(person, visitor, asked) + indexed(person, visitor, asked);
+      long events = erase(person, visitor, asked);
       new Backfills(services.database()).discardReads(person.projectId()).await();
+      Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
       return events;
     } catch (Problem failure) {
       throw new Problem(
@@ -55,16 +68,8 @@ final class Erasure {
     }
   }
 
-  private long deadLetters(Removal.Person person, long visitor, Instant asked) {
-    Tuple theirs = Tuple.of(person.projectId(), visitor, person.id(), Sql.time(asked));
-    long deleted = tables.deleteAll("dead_letters", THEIR_LETTERS, theirs);
-    services.writePath().deadLetters().replaysUnderWay().await();
-    return deleted;
-  }
-
-  private long indexed(Removal.Person person, long visitor, Instant asked) {
-    IndexNames names = services.elasticsearch().names();
-    documents.refresh(names.rawEvents());
+  /** The stacks come first, since only the events say which they are. */
+  private long erase(Removal.Person person, long visitor, Instant asked) {
     Condition sent =
         Condition.all(
             Documents.ofProject(person.projectId()), Documents.upTo(EventColumns.ARRIVAL, asked));
@@ -74,9 +79,49 @@ final class Erasure {
         Condition.all(
             Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
             Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
-    return documents.delete(names.hits(), Condition.all(sent, byVisitor))
-        + documents.erase(
-            Condition.all(sent, Condition.any(byVisitor, byIdentity)),
-            new RollupGaps(services.database()));
+    Condition stacked = Condition.all(sent, Condition.any(byVisitor, byIdentity));
+    var cleaning = new StackCleaning(services, person, stacked);
+
+    long letters =
+        deadLetters(
+            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(asked)), cleaning, asked);
+    IndexNames names = services.elasticsearch().names();
+    documents.refresh(names.rawEvents());
+    cleaning.afterIndexedEvents();
+    return letters
+        + documents.erase(names.hits(), Condition.all(sent, byVisitor), asked)
+        + documents.eraseStacked(stacked, new RollupGaps(services.database()), asked);
+  }
+
+  /** They get markers like indexed events, since a replay that timed out may yet index them. */
+  private long deadLetters(Tuple theirs, StackCleaning cleaning, Instant asked) {
+    DeadLetters letters = services.writePath().deadLetters();
+    IndexNames names = services.elasticsearch().names();
+    long deleted = 0;
+    for (List<Row> page = nextLetters(theirs); !page.isEmpty(); page = nextLetters(theirs)) {
+      List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
+      for (StoredEvent stored : letters.stackedEvents(ids).await()) {
+        cleaning.after(stored.stackId(), stored.event());
+      }
+      List<Deletions.Found> places =
+          Lists.transform(
+              page,
+              row ->
+                  Deletions.Found.ofEvent(
+                      row.getBoolean("stacked") ? names.events() : names.hits(),
+                      row.getString("event_id"),
+                      Sql.instant(row, "occurred_at"),
+                      Sql.instant(row, "arrived_at")));
+      new Deletions(services.elasticsearch()).forestall(places, asked).await();
+      deleted +=
+          tables.deleteAll(
+              "dead_letters", "id = ANY($1)", Columns.of(ids).bigint(id -> id).tuple());
+    }
+    letters.replaysUnderWay().await();
+    return deleted;
+  }
+
+  private List<Row> nextLetters(Tuple theirs) {
+    return services.database().query(THEIR_LETTERS, theirs, row -> row).await();
   }
 }

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +36,8 @@ final class MonthExpiry {
     space = new IndexSpace(services.elasticsearch());
   }
 
-  /**
-   * @param rules of every project
-   * @param waiting the projects whose raw events must all stay for now
-   */
-  void expire(RawKind kind, Map<Long, Rules> rules, Set<Long> waiting, Instant now) {
-    if (!waiting.isEmpty()) {
-      return;
-    }
+  /** Takes the rules of every project. */
+  void expire(RawKind kind, Map<Long, Rules> rules, Instant now) {
     Instant earliest =
         rules.values().stream()
             .map(each -> kind.cutoff(each, now))

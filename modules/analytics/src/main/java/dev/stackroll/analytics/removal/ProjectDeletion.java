@@ -71,7 +71,8 @@ final class ProjectDeletion {
 
   private void deleteDocuments(long id) {
     IndexNames names = services.elasticsearch().names();
-    documents.delete(names.rawEvents() + "," + names.rollups(), Documents.ofProject(id));
+    documents.erase(names.rawEvents(), Documents.ofProject(id), services.clock().instant());
+    documents.delete(names.rollups(), Documents.ofProject(id));
     documents.refresh(names.everyStacksVersion());
     documents.delete(
         names.everyStacksVersion(), Condition.is(StackColumns.PROJECT, Long.toString(id)));

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.removal;
 
-import com.google.common.collect.Comparators;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
@@ -47,7 +46,7 @@ final class RawExpiry {
           "release_sessions",
           "project_id = $1 AND started < $2",
           Tuple.of(projectId, Sql.time(cutoff)));
-      expireStandIns(projectId, Comparators.min(cutoff, now));
+      expireStandIns(projectId, cutoff);
     }
     documents.delete(
         kind.alias(services.elasticsearch().names()),

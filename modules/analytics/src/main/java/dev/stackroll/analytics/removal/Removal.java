@@ -1,8 +1,10 @@
 package dev.stackroll.analytics.removal;
 
+import dev.stackroll.analytics.rules.Kept;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Wire;
 import java.time.Duration;
+import java.util.List;
 
 /** What {@link RemovalVerticle} answers. */
 public final class Removal {
@@ -15,12 +17,19 @@ public final class Removal {
     }
   }
 
+  /** What one project's present retention no longer keeps of some kinds of data. */
+  public record Expired(long projectId, List<Kept> kinds) {}
+
   /** The work goes on past it. */
   private static final Duration DEADLINE = Duration.ofHours(1);
 
   /** Gives the number of events that it removed, once all are gone. */
   public static final Endpoint<Person, Long> ERASE =
       new Endpoint<>("removal.erase", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
+
+  /** Answers once it is gone, with all of it that was accepted before the request. */
+  public static final Endpoint<Expired, Endpoint.Nothing> EXPIRE =
+      new Endpoint<>("removal.expire", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
 
   /** Answers once the project has vanished from every read. Its data goes in the background. */
   public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =

@@ -21,7 +21,7 @@ public final class RemovalVerticle extends VerticleBase {
 
   private final Services services;
 
-  /** Apart, so that no erasure waits for a sweep. */
+  /** Apart, so that no erasure or change of retention waits for a sweep. */
   private final Chores erasures = new Chores("erasures");
 
   private final Chores sweeps = new Chores("sweeps");
@@ -38,6 +38,8 @@ public final class RemovalVerticle extends VerticleBase {
         FIRST_SWEEP.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> inBackground(sweep::run));
     return Future.all(
         Removal.ERASE.serve(vertx, this::erase),
+        Removal.EXPIRE.serve(
+            vertx, expired -> erasures.run(() -> sweep.run(expired)).map(Endpoint.Nothing.NOTHING)),
         Removal.DELETE_PROJECT.serve(vertx, this::deleteProject),
         Removal.SWEEP.serve(vertx, nothing -> sweeps.run(sweep::run).map(nothing)));
   }

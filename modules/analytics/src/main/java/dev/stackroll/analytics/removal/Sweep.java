@@ -1,23 +1,27 @@
 package dev.stackroll.analytics.removal;
 
-import com.google.common.collect.Maps;
 import dev.stackroll.analytics.Services;
-import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.analytics.rules.Kept;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.search.Deletions;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.IndexSpace;
+import dev.stackroll.search.condition.Condition;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** One pass over everything that should no longer be stored. */
 final class Sweep {
+  /** No request stays on its way for this long, so an erased event then needs no marker. */
+  private static final Duration MARKER_LIFE = Duration.ofDays(30);
+
   private final Services services;
   private final ProjectDeletion deletion;
   private final RowExpiry rows;
@@ -65,23 +69,42 @@ final class Sweep {
 
     Instant now = services.clock().instant();
     Map<Long, Rules> rules = rulesOfAll();
-    // Asked last: a backfill that starts later claims nothing before these rules' cutoffs.
-    Set<Long> building = new Backfills(services.database()).projectsBuilding().await();
-
     for (Tier tier : Tier.values()) {
       rules.forEach((id, own) -> parts.attempt(() -> rows.expire(id, own, tier, now)));
     }
     IndexNames names = services.elasticsearch().names();
     for (RawKind kind : RawKind.values()) {
-      parts.attempt(() -> months.expire(kind, rules, building, now));
-      Maps.filterKeys(rules, id -> !building.contains(id))
-          .forEach((id, own) -> parts.attempt(() -> raw.expire(id, own, kind, now)));
+      parts.attempt(() -> months.expire(kind, rules, now));
+      rules.forEach((id, own) -> parts.attempt(() -> raw.expire(id, own, kind, now)));
     }
+    Condition oldMarkers = Deletions.markersUpTo(now.minus(MARKER_LIFE));
+    parts.attempt(
+        () -> new Documents(services.elasticsearch()).delete(names.rawEvents(), oldMarkers));
     for (String alias : List.of(names.events(), names.hits(), names.stacks(), names.rollups())) {
       parts.attempt(() -> space.expunge(alias).await());
     }
     parts.requireAll();
     services.meters().counter("stackroll.sweeps").increment();
+  }
+
+  /** Does only that part of the pass, and leaves the disk space to a later one. */
+  void run(Removal.Expired expired) {
+    long id = expired.projectId();
+    services.writePath().flush().await();
+    Instant now = services.clock().instant();
+    Rules rules = services.rules().current(id).await();
+    for (Kept kind : expired.kinds()) {
+      switch (kind) {
+        case STACKED_EVENTS -> raw.expire(id, rules, RawKind.STACKED, now);
+        case TRACKED_EVENTS -> raw.expire(id, rules, RawKind.TRACKED, now);
+        case MINUTE_ROWS -> rows.expire(id, rules, Tier.MINUTE, now);
+        case HOUR_ROWS -> rows.expire(id, rules, Tier.HOUR, now);
+        case DAY_ROWS -> {
+          rows.expire(id, rules, Tier.DAY, now);
+          rows.expire(id, rules, Tier.MONTH, now);
+        }
+      }
+    }
   }
 
   private Map<Long, Rules> rulesOfAll() {

@@ -34,14 +34,21 @@ public enum Kept {
 
   /** The time from which all of it is kept, unless it is switched off. */
   public Optional<Instant> wholeFrom(Retention retention, Instant now, ZoneId zone) {
-    Instant cutoff = in(retention).cutoff(now);
+    Instant cutoff = in(retention).wholeFrom(now);
     if (cutoff.equals(TimeRange.LATEST)) {
       return Optional.empty();
     }
     // The day that holds the cutoff is kept whole, wherever the zone lets it start.
     boolean local = this == DAY_ROWS && cutoff.isAfter(TimeRange.EARLIEST);
     return Optional.of(
-        local ? Tier.DAY.startOf(retention.firstBucket(Tier.DAY, now, zone), zone) : cutoff);
+        local ? Tier.DAY.startOf(retention.firstWholeBucket(Tier.DAY, now, zone), zone) : cutoff);
+  }
+
+  /** Whether the second retention keeps more of it than the first. */
+  boolean isLengthened(Retention before, Retention after) {
+    Integer old = in(before).days();
+    Integer days = in(after).days();
+    return old != null && (days == null || days > old);
   }
 
   Retention replace(Retention retention, Retention.Keep keep) {

@@ -5,13 +5,16 @@ import dev.stackroll.analytics.backfill.Backfill;
 import dev.stackroll.analytics.backfill.BackfillVerticle;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.analytics.backfill.DroppedRows;
+import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -31,14 +34,39 @@ public final class RuleChanges {
     this.services = services;
   }
 
-  /** Holds for every post and query made after it. If the edit throws, nothing changes. */
+  /**
+   * Holds for every post and query made after it. The edit runs twice. If it throws, nothing
+   * changes.
+   */
   public Future<Change> apply(long projectId, Consumer<RulesDraft> edit) {
-    return services
-        .database()
-        .transaction(transaction -> apply(transaction, projectId, edit))
+    return expireBeforeLengthening(projectId, edit)
+        .compose(
+            expired ->
+                services.database().transaction(transaction -> apply(transaction, projectId, edit)))
         // Also after a failure, since a commit can lose only its reply.
         .eventually(() -> services.projects().changed(projectId))
         .andThen(outcome -> BackfillVerticle.wake(vertx));
+  }
+
+  /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
+  private Future<?> expireBeforeLengthening(long projectId, Consumer<RulesDraft> edit) {
+    return services
+        .database()
+        .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
+        .compose(
+            found -> {
+              var trial =
+                  new RulesDraft(found.rules(), found.hasEvents(), services.clock().instant());
+              edit.accept(trial);
+              Retention after = trial.build().retention();
+              List<Kept> lengthened =
+                  Arrays.stream(Kept.values())
+                      .filter(kind -> kind.isLengthened(found.rules().retention(), after))
+                      .toList();
+              return lengthened.isEmpty() || !found.hasEvents()
+                  ? Future.succeededFuture()
+                  : Removal.EXPIRE.ask(vertx, new Removal.Expired(projectId, lengthened));
+            });
   }
 
   /** Lets queries use a definition's rebuilt history, and ends its build. */

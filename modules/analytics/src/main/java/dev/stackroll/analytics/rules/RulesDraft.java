@@ -37,6 +37,7 @@ public final class RulesDraft {
 
   private final Rules before;
   private final boolean hasEvents;
+  private final Instant now;
   private final Instant lastOldArrival;
   private final Map<Integer, Definition> definitions = new TreeMap<>();
   private ZoneId zone;
@@ -48,6 +49,7 @@ public final class RulesDraft {
   RulesDraft(Rules before, boolean hasEvents, Instant now) {
     this.before = before;
     this.hasEvents = hasEvents;
+    this.now = now.truncatedTo(ChronoUnit.MILLIS);
     lastOldArrival = now.plus(COMMIT_MARGIN).truncatedTo(ChronoUnit.SECONDS);
     before.definitions().forEach(this::put);
     zone = before.zone();
@@ -94,16 +96,25 @@ public final class RulesDraft {
   }
 
   /**
-   * 0 days keeps nothing, and null keeps all. What the old rule has let go is never claimed again.
+   * 0 days keeps nothing, and null keeps all. The time that the old rule has let go is never called
+   * complete again.
    */
   public void setRetention(Kept kind, @Nullable Integer days) {
-    Retention.Keep old = kind.in(retention);
-    boolean longer = old.days() != null && (days == null || days > old.days());
-    Instant since =
-        longer && hasEvents
-            ? kind.wholeFrom(retention, lastOldArrival, zone).orElse(afterOldEvents())
-            : old.since();
-    retention = kind.replace(retention, new Retention.Keep(days, since));
+    Retention old = retention;
+    retention = kind.replace(old, new Retention.Keep(days, kind.in(old).since()));
+    if (hasEvents && kind.isLengthened(old, retention)) {
+      Instant since = kind.wholeFrom(old, lastOldArrival, zone).orElse(wholeAfterNone(kind));
+      retention = kind.replace(old, new Retention.Keep(days, since));
+    }
+  }
+
+  /**
+   * For a kind of which nothing was kept. No sweep removes a raw event before its date, but rows
+   * were never made for events that were dated ahead.
+   */
+  private Instant wholeAfterNone(Kept kind) {
+    boolean isRaw = kind == Kept.STACKED_EVENTS || kind == Kept.TRACKED_EVENTS;
+    return Comparators.max(kind.in(retention).since(), isRaw ? now : afterOldEvents());
   }
 
   public void addDefinition(Shape shape) {
@@ -137,8 +148,15 @@ public final class RulesDraft {
         });
   }
 
-  /** Publishes a definition's history, which is rebuilt from all raw events since these times. */
-  void cover(int definitionId, Definition.Coverage raw) {
+  /**
+   * Publishes a definition's history, which is rebuilt from raw events since these times. Those
+   * that have expired meanwhile may have gone before they were read, so their time is left out.
+   */
+  void cover(int definitionId, Definition.Coverage readFrom) {
+    var raw =
+        new Definition.Coverage(
+            Comparators.max(readFrom.tracked(), rawEvents().tracked()),
+            Comparators.max(readFrom.stacked(), rawEvents().stacked()));
     // A session's sums can depend on late events, dated up to a timeout before its start.
     Instant sessions =
         raw.tracked().equals(TimeRange.EARLIEST)
@@ -156,7 +174,8 @@ public final class RulesDraft {
   /** From when the raw events that were accepted before this change are complete. */
   Definition.Coverage rawEvents() {
     return new Definition.Coverage(
-        retention.tracked().cutoff(lastOldArrival), retention.stacked().cutoff(lastOldArrival));
+        retention.tracked().wholeFrom(lastOldArrival),
+        retention.stacked().wholeFrom(lastOldArrival));
   }
 
   /** The rules as they were, if nothing has changed. */

@@ -34,12 +34,16 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
       return new Keep(days, TimeRange.EARLIEST);
     }
 
-    /** The earliest time that is kept. */
-    public Instant cutoff(Instant now) {
-      return Comparators.max(since, byAge(now));
+    /**
+     * From when nothing is missing. Between the cutoff and this time, there is only what was posted
+     * after the rule was lengthened.
+     */
+    public Instant wholeFrom(Instant now) {
+      return Comparators.max(since, cutoff(now));
     }
 
-    private Instant byAge(Instant now) {
+    /** The earliest time that is kept, and shown. */
+    public Instant cutoff(Instant now) {
       if (days == null) {
         return TimeRange.EARLIEST;
       }
@@ -68,17 +72,35 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
         .reduce(TimeRange.EARLIEST, Comparators::max);
   }
 
-  /** The earliest bucket that a tier keeps. Each from there on is whole. */
+  /** From when no raw event of any of these names is missing. */
+  public Instant rawWholeFrom(Stream<String> events, Instant now) {
+    return events
+        .map(event -> ofRaw(event).wholeFrom(now))
+        .reduce(TimeRange.EARLIEST, Comparators::max);
+  }
+
+  /** The earliest bucket that a tier keeps. */
   public Instant firstBucket(Tier tier, Instant now, ZoneId zone) {
+    return tier == Tier.MONTH
+        ? firstMonth(firstBucket(Tier.DAY, now, zone), zone)
+        : tier.bucketOf(of(tier).cutoff(now), zone);
+  }
+
+  /** The bucket from which on a tier's rows lack nothing. */
+  public Instant firstWholeBucket(Tier tier, Instant now, ZoneId zone) {
     if (tier == Tier.MONTH) {
-      return tier.bucketFrom(Tier.DAY.startOf(firstBucket(Tier.DAY, now, zone), zone), zone);
+      return firstMonth(firstWholeBucket(Tier.DAY, now, zone), zone);
     }
-    Keep keep = of(tier);
+    Instant since = of(tier).since;
     // A date near the earliest one can lie before it in the zone, and must still be kept.
     Instant complete =
-        keep.since.equals(TimeRange.EARLIEST)
-            ? tier.bucketOf(keep.since, zone)
-            : tier.bucketFrom(keep.since, zone);
-    return Comparators.max(complete, tier.bucketOf(keep.byAge(now), zone));
+        since.equals(TimeRange.EARLIEST)
+            ? tier.bucketOf(since, zone)
+            : tier.bucketFrom(since, zone);
+    return Comparators.max(complete, firstBucket(tier, now, zone));
+  }
+
+  private static Instant firstMonth(Instant firstDay, ZoneId zone) {
+    return Tier.MONTH.bucketFrom(Tier.DAY.startOf(firstDay, zone), zone);
   }
 }

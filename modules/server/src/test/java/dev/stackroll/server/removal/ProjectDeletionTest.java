@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -137,7 +136,7 @@ class ProjectDeletionTest {
       stores.call(HttpMethod.PUT, "/$-hits/_settings", "{'blocks.write':false}");
     }
 
-    rig.server().restart(Map.of());
+    rig.server().restart(RemovalServer.SETTINGS);
 
     awaitRemoval();
   }

@@ -13,8 +13,11 @@ record RemovalServer(TestServer server, StoreLines stores) implements AutoClosea
   /** In mid-month, so that a few days back is the same index and the same slice. */
   static final Instant START = Instant.parse("2031-05-20T12:00:00Z");
 
+  static final Map<String, String> SETTINGS =
+      Map.of("STACKROLL_ALERTS_ALLOWED_NETWORKS", "127.0.0.1");
+
   private static RemovalServer start() {
-    TestServer server = TestServer.start(Map.of());
+    TestServer server = TestServer.start(SETTINGS);
     server.clock().set(START);
     return new RemovalServer(server, new StoreLines(server));
   }

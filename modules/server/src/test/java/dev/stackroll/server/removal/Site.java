@@ -54,6 +54,13 @@ final class Site {
     return event;
   }
 
+  /** Its message makes its stack, and is its title. */
+  static ObjectNode failure(String message, Instant date, String user, String... tags) {
+    ObjectNode event = error(message, date, user).put("type", "error").without("source");
+    List.of(tags).forEach(event.putArray("tags")::add);
+    return event;
+  }
+
   static ObjectNode view(String page, Instant date, String visitor) {
     return Json.object()
         .put("name", "pageview")

@@ -1,8 +1,10 @@
 package dev.stackroll.server.removal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.search.Deletions;
 import dev.stackroll.server.StoreLines;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -11,6 +13,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -140,6 +143,53 @@ class SweepTest {
     site.submit(Site.error("expired", winter, "ann"));
     rig.admin().flush();
     assertThat(site.get("events").rows()).isEmpty();
+  }
+
+  @Test
+  void aBuildThatKeepsFailingHoldsUpNoExpiryAndClaimsNothingThatHasGone() {
+    for (int days : List.of(0, 8)) {
+      site.track(Site.view("/" + days, site.daysAgo(days), "ann"));
+    }
+    rig.admin().flush();
+    String table = "rollups_" + site.id() + "_hour";
+    stores.sql("ALTER TABLE %s ADD CONSTRAINT broken CHECK (width < 2) NOT VALID", table);
+    String path = site.project.path("analytics/definitions");
+    String build =
+        path
+            + "/"
+            + rig.admin()
+                .post(path, Map.of("dimensions", List.of("page", "hostname")))
+                .expect(201)
+                .text("id");
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> rig.admin().get(build).text("state").equals("failed"));
+
+    site.retain("tracked_events", 6);
+    rig.sweep();
+    assertThat(stores.pages(site.project)).containsExactly("/0");
+
+    stores.sql("ALTER TABLE %s DROP CONSTRAINT broken", table);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> rig.admin().get(build).text("state").equals("ready"));
+    assertThat(Instant.parse(rig.admin().get(build).json().at("/coverage/tracked_from").asText()))
+        .isBetween(site.daysAgo(7), site.daysAgo(6));
+  }
+
+  @Test
+  void theMarkersOfErasedEventsGoAfterAMonth() {
+    String index = "/$-events-v1-old";
+    for (int days : List.of(29, 31)) {
+      var place = new Deletions.Found(rig.server().name() + "-events-v1-old", "erased" + days);
+      new Deletions(stores.elasticsearch).erase(List.of(place), site.daysAgo(days)).await();
+    }
+
+    rig.sweep();
+
+    assertThat(stores.call(HttpMethod.GET, index + "/_search", null).findValuesAsText("_id"))
+        .contains("erased29")
+        .doesNotContain("erased31");
   }
 
   @Test
