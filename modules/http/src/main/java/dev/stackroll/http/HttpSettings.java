@@ -1,6 +1,7 @@
 package dev.stackroll.http;
 
 import com.google.common.base.CharMatcher;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param port 0 takes any free port
  * @param publicUrl the base of links and DSNs; without it, they follow the request's host
  * @param maxBodyBytes of a post of events, as sent
+ * @param envelopeLimits of a Sentry envelope, in place of the limits of other posts
  * @param maxBytesInFlight of all the bodies that are being read or worked on
  * @param uploadTimeout how long a body may take to arrive
  * @param maxFilterLength the filter language's limit, which a request line must have room for
@@ -22,6 +24,7 @@ public record HttpSettings(
     int port,
     @Nullable URI publicUrl,
     int maxBodyBytes,
+    EnvelopeLimits envelopeLimits,
     long maxBytesInFlight,
     Duration uploadTimeout,
     int maxFilterLength,

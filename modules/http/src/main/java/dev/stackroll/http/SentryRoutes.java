@@ -7,6 +7,7 @@ import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import dev.stackroll.protocol.sentry.SentryPost;
 import io.vertx.core.Future;
 import java.time.ZoneOffset;
@@ -26,15 +27,17 @@ final class SentryRoutes {
   private static final Pattern KEY_IN_DSN = Pattern.compile("://([^:@/]++)[^@/]*+@");
 
   private final Backend backend;
-  private final Posts posts;
+  private final Posts storePosts;
+  private final Posts envelopePosts;
   private final Reads reads;
   private final ReleaseHealth health;
-  private final int maxBodyBytes;
+  private final EnvelopeLimits envelopeLimits;
 
   SentryRoutes(Backend backend, HttpSettings settings) {
     this.backend = backend;
-    maxBodyBytes = settings.maxBodyBytes();
-    posts = new Posts(backend, maxBodyBytes);
+    envelopeLimits = settings.envelopeLimits();
+    storePosts = new Posts(backend, settings.maxBodyBytes());
+    envelopePosts = new Posts(backend, envelopeLimits.maxSentBytes());
     reads = new Reads(backend);
     health = new ReleaseHealth(backend.database());
   }
@@ -44,11 +47,13 @@ final class SentryRoutes {
         Route.post(
                 "/api/:project/envelope",
                 Route.Need.SUBMIT,
-                call -> submit(call, SentryPost::envelope))
+                call -> submit(call, envelopePosts, SentryPost::envelope))
             .withKeyFrom(call -> key(call, true))
             .withReasonIn(REASON),
         Route.post(
-                "/api/:project/store", Route.Need.SUBMIT, call -> submit(call, SentryPost::store))
+                "/api/:project/store",
+                Route.Need.SUBMIT,
+                call -> submit(call, storePosts, SentryPost::store))
             .withKeyFrom(call -> key(call, false))
             .withReasonIn(REASON),
         Route.get(Route.PROJECT_API + "/releases", Route.Need.READ, this::releases)
@@ -70,10 +75,10 @@ final class SentryRoutes {
     }
     Future<Optional<String>> found =
         keys.isEmpty() && isEnvelope
-            ? call.body(maxBodyBytes)
+            ? call.body(envelopeLimits.maxSentBytes())
                 .map(
                     body ->
-                        SentryPost.dsnIn(posts.submission(call, body, ZoneOffset.UTC))
+                        SentryPost.dsnIn(envelopePosts.submission(call, body, ZoneOffset.UTC))
                             .flatMap(dsn -> match(KEY_IN_DSN, dsn)))
             : Future.succeededFuture(keys.stream().findFirst());
     return found
@@ -111,8 +116,8 @@ final class SentryRoutes {
         .findFirst();
   }
 
-  private Future<Reply> submit(Call call, Function<SentryPost, Format> format) {
-    var post = new SentryPost();
+  private Future<Reply> submit(Call call, Posts posts, Function<SentryPost, Format> format) {
+    var post = new SentryPost(envelopeLimits);
     return posts
         .submit(call, format.apply(post))
         .compose(receipt -> health.record(call.projectId(), post.sessions()))

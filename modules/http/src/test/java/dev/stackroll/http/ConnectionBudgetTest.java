@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -33,7 +34,17 @@ class ConnectionBudgetTest {
   @BeforeEach
   void listen() {
     var settings =
-        new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ofMinutes(1), 1, Proxies.NONE, null);
+        new HttpSettings(
+            "127.0.0.1",
+            0,
+            null,
+            1,
+            EnvelopeLimits.PROTOCOL,
+            1,
+            Duration.ofMinutes(1),
+            1,
+            Proxies.NONE,
+            null);
     Supplier<Future<Void>> check =
         () -> {
           waitingForStore.release();

@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Duration;
@@ -103,7 +104,17 @@ class OpenApiTest {
   /** No request is made, so the routes need nothing behind them. */
   private static Map<String, Route> routes() {
     var settings =
-        new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1, Proxies.NONE, null);
+        new HttpSettings(
+            "127.0.0.1",
+            0,
+            null,
+            1,
+            EnvelopeLimits.PROTOCOL,
+            1,
+            Duration.ZERO,
+            1,
+            Proxies.NONE,
+            null);
     var services = new Services(null, null, null, null, null, null, null, null, null);
     var backend =
         new Backend(

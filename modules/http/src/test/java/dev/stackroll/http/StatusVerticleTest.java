@@ -2,6 +2,7 @@ package dev.stackroll.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -17,7 +18,17 @@ class StatusVerticleTest {
   @Test
   void aNodeWithNoApiAnswersOnlyForItsHealthAndMetrics() throws Exception {
     var settings =
-        new HttpSettings("127.0.0.1", 0, null, 1, 1, Duration.ZERO, 1, Proxies.NONE, null);
+        new HttpSettings(
+            "127.0.0.1",
+            0,
+            null,
+            1,
+            EnvelopeLimits.PROTOCOL,
+            1,
+            Duration.ZERO,
+            1,
+            Proxies.NONE,
+            null);
     var backend =
         new Backend(
             "0",

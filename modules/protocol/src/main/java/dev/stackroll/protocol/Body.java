@@ -68,7 +68,7 @@ public final class Body {
     return capped(inflated());
   }
 
-  /** Holds bytes that were packed once more inside the body to the same limit. */
+  /** Holds a part of the body, or bytes that were packed once more inside it, to the same limit. */
   public InputStream capped(InputStream unpacked) {
     return new Capped(unpacked);
   }

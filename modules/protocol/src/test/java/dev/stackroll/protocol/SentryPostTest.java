@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SentryPostTest {
   private static final String ERROR =
       "{'exception':[{'type':'E','stacktrace':{'frames':[{'function':'pay','filename':'a.js'}]}}]%s}";
+  private static final String EVENT_ITEM = "{'type':'event'}\n{'message':'kept'}\n";
   private static final String RICH =
       """
       {'event_id':'9ec79c33-ec99-42ab-8353-589fcb2e04dc','sent_at':'2026-03-15T12:00:00Z'}
@@ -181,17 +182,66 @@ class SentryPostTest {
         "",
         "[]",
         "{}\nx",
-        "{}\n{'type':'event','length':9}\n{}",
+        "{}\n{'type':'event','length':9}\n{'a':",
         "{}\n{'type':'x','length':1}\nab",
         "{}\n{'type':'x','length':-1}\n",
-        "{}\n{'type':'event'}\n{",
-        "{}\n{'type':'event'}\n{}\n{'type':'event'}\n{}"
+        "{}\n{'type':'event'}\n{"
       })
   void aMalformedEnvelopeIsRefused(String body) {
     assertThatThrownBy(() -> read(Posts.bytes(body), SentryPost::envelope))
         .isInstanceOfSatisfying(
             Problem.class,
             problem -> assertThat(problem.code()).isEqualTo(Problem.Code.INVALID_BODY));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          not a header                             | unread
+          {'type':'attachment','length':-1}        | unread
+          {'type':'attachment','length':9}\\nab    | attachment unread
+          {'type':'attachment','length':1}\\nab    | attachment unread
+          {'type':'session','length':9}\\n{        | session unread
+          {'type':'event'}\\n{'message':'surplus'} | event
+          """)
+  void aDamagedOrSurplusItemDoesNotCostTheEventBeforeIt(String rest, String skipped) {
+    assertEventIsKept(Posts.bytes("{}\n" + EVENT_ITEM + rest.replace("\\n", "\n")), null);
+    assertThat(post.skipped()).containsExactlyInAnyOrder(skipped.split(" "));
+  }
+
+  @Test
+  void tooManyItemsOrBlankLinesRefuseOnlyAnEnvelopeWhoseEventWasNotReached() {
+    for (String surplus : List.of("{'type':'span'}\n{}\n".repeat(1_001), "\n".repeat(1_001))) {
+      assertEventIsKept(Posts.bytes("{}\n" + EVENT_ITEM + surplus), null);
+      assertThatThrownBy(
+              () -> read(Posts.bytes("{}\n" + surplus + EVENT_ITEM), SentryPost::envelope))
+          .isInstanceOf(Problem.class);
+    }
+  }
+
+  @Test
+  void compressedDataThatBreaksOffAfterTheEventKeepsIt() throws IOException {
+    byte[] plain = Posts.bytes("{}\n" + EVENT_ITEM + "{'type':'attachment'}\n0123456789abcdef");
+    byte[] zlib = new DeflaterInputStream(new ByteArrayInputStream(plain)).readAllBytes();
+
+    assertEventIsKept(Arrays.copyOf(zlib, zlib.length - 10), "deflate");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"attachment", "replay_recording", "session", "new_kind"})
+  void anItemLargerThanAnyOtherPostDoesNotCostTheEventAfterIt(String type) {
+    String item = "{'type':'%s'}\n{'a':'%s'}\n".formatted(type, "x".repeat(33 << 20));
+
+    assertEventIsKept(Posts.bytes("{}\n" + item + EVENT_ITEM), null);
+  }
+
+  private void assertEventIsKept(byte[] envelope, String encoding) {
+    assertThat(read(Posts.submission(envelope, encoding), SentryPost::envelope))
+        .map(stacked -> stacked.event().message())
+        .containsExactly("kept");
   }
 
   @Test
@@ -244,12 +294,16 @@ class SentryPostTest {
   }
 
   private List<StackedEvent> read(byte[] body, Function<SentryPost, Format> format) {
+    return read(Posts.submission(body, null), format);
+  }
+
+  private List<StackedEvent> read(Submission submission, Function<SentryPost, Format> format) {
     post = new SentryPost();
     List<StackedEvent> events = new ArrayList<>();
     format
         .apply(post)
         .read(
-            Posts.submission(body, null),
+            submission,
             Posts.READER,
             new Format.Sink() {
               @Override

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,6 +39,12 @@ final class SettingValues {
         .map(String::strip)
         .findFirst()
         .orElse(null);
+  }
+
+  /** The example file spells out every default, so a default in the file is no choice. */
+  boolean isChosen(Setting setting) {
+    return !environment.getOrDefault(setting.variable(), "").isBlank()
+        || !Objects.equals(optionalText(setting), setting.fallback());
   }
 
   String text(Setting setting) {

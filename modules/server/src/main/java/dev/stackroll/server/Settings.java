@@ -11,6 +11,7 @@ import dev.stackroll.http.Proxies;
 import dev.stackroll.ingest.IngestionSettings;
 import dev.stackroll.model.Role;
 import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.search.QueryLimits;
 import io.netty.handler.ipfilter.IpSubnetFilterRule;
@@ -158,17 +159,33 @@ public record Settings(
   }
 
   private static HttpSettings http(SettingValues values, FilterLimits filter) {
+    int maxBodyBytes = (int) values.bytes(Setting.LIMITS_BODY_SIZE, "1KiB", "1GiB");
+    long maxBytesInFlight =
+        values.bytes(
+            Setting.LIMITS_BODIES_IN_FLIGHT, values.text(Setting.LIMITS_BODY_SIZE), "64GiB");
     return new HttpSettings(
         values.text(Setting.HTTP_HOST),
         values.integer(Setting.HTTP_PORT, 0, 65_535),
         publicUrl(values),
-        (int) values.bytes(Setting.LIMITS_BODY_SIZE, "1KiB", "1GiB"),
-        values.bytes(
-            Setting.LIMITS_BODIES_IN_FLIGHT, values.text(Setting.LIMITS_BODY_SIZE), "64GiB"),
+        maxBodyBytes,
+        envelopeLimits(values, maxBodyBytes, maxBytesInFlight),
+        maxBytesInFlight,
         values.duration(Setting.LIMITS_UPLOAD_TIMEOUT, "100ms", "60m"),
         filter.maxLength(),
         proxies(values),
         placeDatabase(values));
+  }
+
+  /** A limit that the operator chose holds for every post, and so for envelopes too. */
+  private static EnvelopeLimits envelopeLimits(
+      SettingValues values, int maxBodyBytes, long maxBytesInFlight) {
+    return new EnvelopeLimits(
+        values.isChosen(Setting.LIMITS_BODY_SIZE)
+            ? maxBodyBytes
+            : (int) Math.min(EnvelopeLimits.PROTOCOL.maxSentBytes(), maxBytesInFlight),
+        values.isChosen(Setting.LIMITS_INFLATED_BODY_SIZE)
+            ? bodyLimits(values).maxInflatedBytes()
+            : EnvelopeLimits.PROTOCOL.maxInflatedBytes());
   }
 
   private static Proxies proxies(SettingValues values) {

@@ -9,6 +9,7 @@ import dev.stackroll.http.Proxies;
 import dev.stackroll.ingest.IngestionSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.BodyLimits;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import dev.stackroll.search.QueryLimits;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +103,7 @@ class SettingsTest {
                 5200,
                 null,
                 10_485_760,
+                new EnvelopeLimits(20_971_520, 209_715_200),
                 67_108_864,
                 Duration.ofMinutes(1),
                 8_192,
@@ -121,6 +123,25 @@ class SettingsTest {
           .contains(
               "| `" + setting.key() + "` | " + (fallback == null ? "" : "`" + fallback + "`"));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'body-size: 10MiB, inflated-body-size: 32MiB', '', 20, 200",
+    "'body-size: 1MiB', '', 1, 200",
+    "'body-size: 50MiB, inflated-body-size: 60MiB', '', 50, 60",
+    "'bodies-in-flight: 16MiB', '', 16, 200",
+    "'', 10MiB, 10, 200"
+  })
+  void aLimitThatTheOperatorChoseHoldsForEnvelopes(
+      String limits, String variable, int sentMebibytes, long inflatedMebibytes)
+      throws IOException {
+    Settings settings =
+        Settings.of(
+            file("limits: {" + limits + "}"), Map.of("STACKROLL_LIMITS_BODY_SIZE", variable));
+
+    assertThat(settings.http().envelopeLimits())
+        .isEqualTo(new EnvelopeLimits(sentMebibytes << 20, inflatedMebibytes << 20));
   }
 
   @Test

@@ -190,6 +190,7 @@ paths:
       operationId: submitSentryEnvelope
       tags: [clients]
       summary: Submit a Sentry envelope
+      description: By default it may be 20 MiB as sent, and 200 MiB after decompression. Attachments are dropped.
       security: [{key: []}]
       parameters:
         - {name: sentry_key, in: query, description: 'Or X-Sentry-Auth.', schema: {type: string}}

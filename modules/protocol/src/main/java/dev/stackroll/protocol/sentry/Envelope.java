@@ -8,6 +8,7 @@ import com.google.common.io.ByteStreams;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ final class Envelope {
   /** Of the envelope's header, and of each item's. */
   private static final int MAX_HEADER_BYTES = 64 * 1024;
 
+  /** Blank lines are read byte by byte, which is too slow for a whole envelope of them. */
+  private static final int MAX_BLANK_LINES = 1_000;
+
   private static final long TO_LINE_END = -1;
 
   /** Its payload can be read until the next item is asked for. */
@@ -29,8 +33,18 @@ final class Envelope {
   private @Nullable Payload open;
 
   Envelope(InputStream bytes) throws IOException {
-    in = new BufferedInputStream(bytes);
+    in = new BufferedInputStream(withoutReadingAhead(bytes));
     header = object(line(), "The envelope's first line");
+  }
+
+  /** A buffer that reads on while more is available would let later damage fail a whole item. */
+  private static InputStream withoutReadingAhead(InputStream bytes) {
+    return new FilterInputStream(bytes) {
+      @Override
+      public int available() {
+        return 0;
+      }
+    };
   }
 
   JsonNode header() {
@@ -56,13 +70,15 @@ final class Envelope {
   }
 
   private boolean skipBlankLines() throws IOException {
-    int next;
-    do {
+    for (int blanks = 0; blanks <= MAX_BLANK_LINES; blanks++) {
       in.mark(1);
-      next = in.read();
-    } while (next == '\n');
-    in.reset();
-    return next >= 0;
+      int next = in.read();
+      if (next != '\n') {
+        in.reset();
+        return next >= 0;
+      }
+    }
+    throw malformed("More than %d lines in a row are blank".formatted(MAX_BLANK_LINES));
   }
 
   private byte[] line() throws IOException {

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.io.ByteStreams;
+import com.google.common.io.CountingInputStream;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
@@ -35,11 +37,19 @@ import org.jspecify.annotations.Nullable;
 /** One request of a Sentry SDK. Once it is read, it knows what it held beside its event. */
 public final class SentryPost {
   private static final int MAX_ITEMS = 1_000;
+
+  /** This bounds the parsing of all session items, and is far more than a thousand of them need. */
+  private static final long MAX_SESSION_BYTES = 4L << 20;
+
+  /** The end of an envelope that is given up counts as one skipped item of this type. */
+  private static final String UNREAD_REST = "unread";
+
   private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
 
   /** They become labels of a metric, so a sender cannot add to them. */
   private static final Set<String> KNOWN_TYPES =
       Set.of(
+          "event",
           "transaction",
           "span",
           "profile",
@@ -59,7 +69,17 @@ public final class SentryPost {
 
   private final List<ReleaseSession> sessions = new ArrayList<>();
   private final Multiset<String> skipped = HashMultiset.create();
+  private final EnvelopeLimits limits;
+  private long sessionBytesLeft = MAX_SESSION_BYTES;
   private @Nullable String eventId;
+
+  public SentryPost() {
+    this(EnvelopeLimits.PROTOCOL);
+  }
+
+  public SentryPost(EnvelopeLimits limits) {
+    this.limits = limits;
+  }
 
   /** The DSN in an envelope's header, if it has one. Reads no further. */
   public static Optional<String> dsnIn(Submission submission) {
@@ -71,25 +91,45 @@ public final class SentryPost {
     }
   }
 
+  /** An SDK never sends a refused event again, so no fault in a later item refuses it. */
   public Format envelope() {
     return (submission, events, sink) -> {
-      Body body = events.entries().body(submission);
+      var body = new Body(submission, limits.maxInflatedBytes());
       try (InputStream bytes = body.bytes()) {
-        var envelope = new Envelope(bytes);
-        int index = 0;
-        for (Envelope.Item item; (item = envelope.next()) != null; index++) {
-          if (index == MAX_ITEMS) {
-            throw new Problem(
-                Problem.Code.TOO_LARGE,
-                "The envelope holds more than the limit of %d items.".formatted(MAX_ITEMS));
-          }
-          take(item, index, envelope.header(), submission, events, sink);
-        }
+        takeItems(new Envelope(bytes), submission, events, sink);
       } catch (IOException e) {
-        throw body.damaged(e);
+        skipRestOrRefuse(body.damaged(e));
+      } catch (Problem fault) {
+        if (fault.code() != Problem.Code.INVALID_BODY) {
+          throw fault;
+        }
+        skipRestOrRefuse(fault);
       }
       return List.of();
     };
+  }
+
+  private void takeItems(
+      Envelope envelope, Submission submission, EventReader events, Format.Sink sink)
+      throws IOException {
+    int index = 0;
+    for (Envelope.Item item; (item = envelope.next()) != null; index++) {
+      if (index == MAX_ITEMS) {
+        skipRestOrRefuse(
+            new Problem(
+                Problem.Code.TOO_LARGE,
+                "The envelope holds more than the limit of %d items.".formatted(MAX_ITEMS)));
+        return;
+      }
+      take(item, index, envelope.header(), submission, events, sink);
+    }
+  }
+
+  private void skipRestOrRefuse(Problem fault) {
+    if (eventId == null) {
+      throw fault;
+    }
+    skipped.add(UNREAD_REST);
   }
 
   /** One event, as JSON, or as base 64 of that or of its zlib form. */
@@ -129,13 +169,10 @@ public final class SentryPost {
       EventReader events,
       Format.Sink sink)
       throws IOException {
-    if (item.type().equals("event")) {
-      if (eventId != null) {
-        throw new Problem(
-            Problem.Code.INVALID_BODY,
-            "The envelope holds more than one event. Send each in its own.");
-      }
-      addEvent(object(item.payload(), events), header, submission, events, sink);
+    if (item.type().equals("event") && eventId == null) {
+      // The event is parsed, so it is held to the limit of any other post.
+      InputStream payload = events.entries().body(submission).capped(item.payload());
+      addEvent(object(payload, events), header, submission, events, sink);
     } else if (!item.type().startsWith("session")
         || !addSessions(item, index, header, submission, events)) {
       skipped.add(KNOWN_TYPES.contains(item.type()) ? item.type() : "other");
@@ -146,16 +183,17 @@ public final class SentryPost {
   private boolean addSessions(
       Envelope.Item item, int index, JsonNode header, Submission submission, EventReader events)
       throws IOException {
+    var payload = new CountingInputStream(ByteStreams.limit(item.payload(), sessionBytesLeft));
     try {
       return sessions.size() < MAX_ITEMS
           && sessions.addAll(
               SentrySessions.read(
-                  object(item.payload(), events).json(), header, index, submission.arrival()));
+                  object(payload, events).json(), header, index, submission.arrival()));
     } catch (Problem unreadable) {
-      if (unreadable.code() == Problem.Code.TOO_LARGE) {
-        throw unreadable;
-      }
+      // If the fault is the whole envelope's, asking for the next item meets it again.
       return false;
+    } finally {
+      sessionBytesLeft -= payload.getCount();
     }
   }
 

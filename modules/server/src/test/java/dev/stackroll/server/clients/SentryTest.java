@@ -12,6 +12,7 @@ import dev.stackroll.server.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
@@ -108,6 +109,39 @@ class SentryTest {
   }
 
   @Test
+  void anEventIsKeptBesideTheLargestAttachmentHoweverTheEnvelopeIsSent() throws IOException {
+    byte[] header = "{\"dsn\":\"http://%s@host/1\"}\n".formatted(project.key()).getBytes(UTF_8);
+    byte[] event = "{\"type\":\"event\"}\n{\"message\":\"attached\"}\n".getBytes(UTF_8);
+    byte[] eventFirst = Bytes.concat(header, event, attachment(20_000_000));
+    byte[] eventLast = Bytes.concat(header, attachment(11_000_000), event);
+
+    sdk.post(keyed, eventFirst).expect(200);
+    postChunked(route, eventLast).expect(200);
+    sdk.post(
+            keyed,
+            Bytes.concat(gzip(header), gzip(attachment(40_000_000)), gzip(event)),
+            "Content-Encoding",
+            "gzip")
+        .expect(200);
+
+    byte[] tooLarge = Bytes.concat(header, event, attachment(20 << 20));
+    sdk.post(keyed, tooLarge).problem(413, "too_large");
+    postChunked(route, tooLarge).problem(413, "too_large");
+    sdk.post(keyed.replace("envelope", "store"), eventLast).problem(413, "too_large");
+    assertThat(events("message:attached")).hasSize(3);
+  }
+
+  private static byte[] attachment(int length) {
+    String header = "{\"type\":\"attachment\",\"length\":%d}\n".formatted(length);
+    return Bytes.concat(header.getBytes(UTF_8), new byte[length], new byte[] {'\n'});
+  }
+
+  private Answer postChunked(String path, byte[] body) {
+    return sdk.send(
+        sdk.request(path).POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body))));
+  }
+
+  @Test
   void bombsAndDeepNestingAreRefused() throws IOException {
     byte[] gigabyte =
         Bytes.concat(
@@ -116,6 +150,7 @@ class SentryTest {
     for (String start :
         List.of(
             "{}\n{\"type\":\"attachment\"}\n",
+            "{}\n{\"type\":\"event\"}\n{}\n{\"type\":\"attachment\"}\n",
             "{}\n{\"type\":\"event\"}\n{\"message\":\"",
             "{}\n{\"type\":\"session\"}\n")) {
       sdk.post(

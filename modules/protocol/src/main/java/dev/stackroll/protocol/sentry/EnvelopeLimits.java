@@ -1,0 +1,10 @@
+package dev.stackroll.protocol.sentry;
+
+/**
+ * The size of a whole envelope. It is larger than that of other posts, because an SDK puts
+ * attachments beside the event, and they are stepped over without being parsed.
+ */
+public record EnvelopeLimits(int maxSentBytes, long maxInflatedBytes) {
+  /** SDKs send anything up to these sizes, because Sentry accepts it. */
+  public static final EnvelopeLimits PROTOCOL = new EnvelopeLimits(20 << 20, 200L << 20);
+}
