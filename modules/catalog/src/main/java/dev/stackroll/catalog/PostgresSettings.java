@@ -1,6 +1,7 @@
 package dev.stackroll.catalog;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.stackroll.model.Authority;
 import dev.stackroll.model.Problem;
@@ -43,6 +44,7 @@ public record PostgresSettings(
   private static final int DEFAULT_PORT = 5432;
   private static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
   private static final Set<String> OPTIONS = Set.of("sslmode", "sslrootcert");
+  private static final String SYSTEM_ROOTS = "system";
   private static final Pattern SCHEMA = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
 
   public PostgresSettings(
@@ -80,6 +82,7 @@ public record PostgresSettings(
     List<String> credentials = Splitter.on(':').limit(2).splitToList(server.userInfo());
     Map<String, String> options = options(url);
     String database = url.getPath().replaceFirst("^/", "");
+    String roots = Strings.emptyToNull(options.get("sslrootcert"));
     try {
       return new PostgresSettings(
           server.host(),
@@ -87,12 +90,33 @@ public record PostgresSettings(
           database.isEmpty() ? credentials.get(0) : database,
           credentials.get(0),
           credentials.size() > 1 ? credentials.get(1) : "",
-          SslMode.of(options.getOrDefault("sslmode", "prefer")),
-          options.get("sslrootcert"),
+          effectiveMode(options.get("sslmode"), roots),
+          SYSTEM_ROOTS.equals(roots) ? null : roots,
           schema);
     } catch (IllegalArgumentException unknownMode) {
       throw unreadable();
     }
+  }
+
+  /**
+   * In libpq, naming the roots makes {@code require} verify the certificate. Neither driver here
+   * does that by itself.
+   */
+  private static SslMode effectiveMode(@Nullable String named, @Nullable String roots) {
+    SslMode mode = named == null ? null : SslMode.of(named);
+    if (roots == null) {
+      return Objects.requireNonNullElse(mode, SslMode.PREFER);
+    }
+    if (!roots.equals(SYSTEM_ROOTS)) {
+      return mode == null || mode == SslMode.REQUIRE ? SslMode.VERIFY_CA : mode;
+    }
+    if (mode != null && mode != SslMode.VERIFY_FULL) {
+      throw new Problem(
+          Problem.Code.MISCONFIGURED,
+          "In the PostgreSQL URL, sslrootcert=system needs sslmode=verify-full, since anybody can"
+              + " get a certificate from a public authority.");
+    }
+    return SslMode.VERIFY_FULL;
   }
 
   private static Map<String, String> options(URI url) {
