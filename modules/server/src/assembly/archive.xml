@@ -8,13 +8,28 @@
     <format>tar.gz</format>
   </formats>
 
+  <files>
+    <!-- Every builder reads this name, whereas only BuildKit reads Dockerfile.dockerignore. -->
+    <file>
+      <source>${project.basedir}/src/assembly/dockerignore.txt</source>
+      <destName>.dockerignore</destName>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+
   <fileSets>
     <fileSet>
       <directory>${project.basedir}/src/assembly</directory>
       <outputDirectory/>
-      <excludes>
-        <exclude>archive.xml</exclude>
-      </excludes>
+      <includes>
+        <include>LICENSES.md</include>
+        <include>config</include>
+        <include>config/stackroll.yaml</include>
+        <include>config/logback.xml</include>
+        <include>config/stackroll.service</include>
+        <include>config/Dockerfile</include>
+        <include>config/compose.yaml</include>
+      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
@@ -50,15 +65,11 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
-        <include>docs/</include>
-        <!-- By name, since an operator may keep files of secrets beside them. -->
-        <include>config</include>
-        <include>config/stackroll.yaml</include>
-        <include>config/logback.xml</include>
-        <include>config/stackroll.service</include>
-        <include>config/Dockerfile</include>
-        <include>config/Dockerfile.dockerignore</include>
-        <include>config/compose.yaml</include>
+        <include>CHANGELOG.md</include>
+        <include>docs</include>
+        <include>docs/*.md</include>
+        <include>docs/*.png</include>
+        <include>docs/*.svg</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -4,7 +4,8 @@
 #
 #   (umask 077; for name in POSTGRES_PASSWORD ELASTIC_PASSWORD; do
 #     echo "$name=$(openssl rand -hex 16)"; done > config/.env)
-#   docker compose -f config/compose.yaml up
+#   docker compose -f config/compose.yaml up --wait
+#   docker compose -f config/compose.yaml exec stackroll cat /var/lib/stackroll/setup-link
 #
 # The passwords go into URLs, so keep to letters and digits.
 name: stackroll
