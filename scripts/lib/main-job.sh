@@ -18,7 +18,11 @@ start_server() {
   [[ -d $DATA/postgres && -d $DATA/elasticsearch ]] ||
     die "config/stackroll.yaml names outside stores, and this check would write to them."
   URL=$(sed -n 's/^  URL  *//p' "$WORK/welcome")
-  TOKEN=$(sed -n 's/^  Admin token  *//p' "$WORK/welcome")
+  TOKEN=$(<"$DATA/admin-token")
+  local link
+  link=$(<"$DATA/setup-link")
+  ! grep -q -F -e "$TOKEN" -e "${link#*#}" "$WORK/welcome" ||
+    die "The server printed a secret, although its output is no terminal."
 }
 
 stop_server() {

@@ -14,12 +14,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /** The data folder, held by one server at a time. The system frees it if the process dies. */
 final class DataFolder implements AutoCloseable {
   private static final String LOCK_FILE = "stackroll.lock";
   private static final String PID_FILE = "stackroll.pid";
   private static final String TOKEN_FILE = "admin-token";
+  private static final String SETUP_LINK_FILE = "setup-link";
 
   private final Path path;
   private final FileChannel lock;
@@ -66,14 +68,10 @@ final class DataFolder implements AutoCloseable {
 
   /** Generated on first use, into a file that only its owner can read. */
   String adminToken() {
-    Path file = path.resolve(TOKEN_FILE);
+    Path file = adminTokenFile(path);
     try {
       if (!Files.exists(file) || Files.readString(file).isBlank()) {
-        var ownerOnly =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        Path draft = Files.createTempFile(path, TOKEN_FILE, ".new", ownerOnly);
-        Files.writeString(draft, Secrets.newToken() + "\n", WRITE, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        writeSecret(file, Secrets.newToken());
       }
       return Files.readString(file).strip();
     } catch (IOException e) {
@@ -81,10 +79,40 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
+  static Path adminTokenFile(Path path) {
+    return path.resolve(TOKEN_FILE);
+  }
+
+  static Path setupLinkFile(Path path) {
+    return path.resolve(SETUP_LINK_FILE);
+  }
+
+  /** Only the file's owner can read the link. With no link, the file is removed. */
+  static void storeSetupLink(Path path, @Nullable String link) {
+    try {
+      if (link == null) {
+        Files.deleteIfExists(setupLinkFile(path));
+      } else {
+        writeSecret(setupLinkFile(path), link);
+      }
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  private static void writeSecret(Path file, String secret) throws IOException {
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    Path draft =
+        Files.createTempFile(file.getParent(), file.getFileName().toString(), ".new", ownerOnly);
+    Files.writeString(draft, secret + "\n", WRITE, StandardOpenOption.SYNC);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
   /** For a command that runs beside the server, and so cannot claim the folder. */
   static String storedAdminToken(Path path) {
     try {
-      return Files.readString(path.resolve(TOKEN_FILE)).strip();
+      return Files.readString(adminTokenFile(path)).strip();
     } catch (IOException e) {
       throw new Problem(
           Problem.Code.UNAUTHENTICATED,

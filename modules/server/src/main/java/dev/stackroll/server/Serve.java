@@ -7,7 +7,9 @@ import dev.stackroll.catalog.NamedProjects;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
 import dev.stackroll.server.demo.Demo;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -96,16 +98,32 @@ final class Serve implements Callable<Integer> {
     }
   }
 
-  private String prepareAndWelcome(Settings settings, Stackroll server) {
+  private String prepareAndWelcome(Settings settings, Stackroll server)
+      throws InterruptedException {
     Project demoProject = demo ? Demo.ensure(server.services()) : null;
     if (!settings.servesHttp()) {
       // The first project and the setup link are left to a node that can show them.
       return Welcome.withoutApi(settings, server.port());
     }
     Project project = demoProject == null ? firstProject(server) : demoProject;
-    String setup =
-        server.issueSetupLink().await().map(link -> "\n" + Welcome.setup(link)).orElse("");
-    return Welcome.text(settings, server.port(), server.adminToken(), project) + setup;
+    String setupLink = server.issueSetupLink().await().orElse(null);
+    DataFolder.storeSetupLink(settings.dataDir(), setupLink);
+    boolean showsSecrets = outputIsTerminal();
+    return Welcome.text(settings, server.port(), server.adminToken(), project, showsSecrets)
+        + (setupLink == null ? "" : "\n" + Welcome.setup(settings, setupLink, showsSecrets));
+  }
+
+  /**
+   * {@link System#console} cannot tell: on Java 17 it also needs the input to be a terminal, and on
+   * Java 22 it needs no terminal at all.
+   */
+  private static boolean outputIsTerminal() throws InterruptedException {
+    var test = new ProcessBuilder("/bin/sh", "-c", "test -t 1").redirectOutput(Redirect.INHERIT);
+    try {
+      return test.start().waitFor() == 0;
+    } catch (IOException noShell) {
+      return false;
+    }
   }
 
   static Settings readSettings(@Nullable Path settingsFile) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -24,6 +23,10 @@ final class SettingValues {
       Map.of("", 1L, "B", 1L, "KiB", 1L << 10, "MiB", 1L << 20, "GiB", 1L << 30);
   private static final Map<String, Long> MILLIS_PER_UNIT =
       Map.of("ms", 1L, "s", 1_000L, "m", 60_000L);
+  private static final String ENCODED_URL = "a URL, with special characters percent-encoded";
+
+  /** After a bare /, ? or # in a password, its parts would be logged as the host and the path. */
+  private static final Pattern AT_SIGN_AFTER_HOST = Pattern.compile("[^/]*+//[^/?#]*+[/?#].*@");
 
   private final Map<Setting, String> file;
   private final Map<String, String> environment;
@@ -54,7 +57,7 @@ final class SettingValues {
   int integer(Setting setting, int least, int most) {
     Integer value = Ints.tryParse(text(setting));
     if (value == null || value < least || value > most) {
-      throw wrongValue(setting, "a whole number from %d to %d".formatted(least, most));
+      throw wrong(setting, "a whole number from %d to %d".formatted(least, most));
     }
     return value;
   }
@@ -75,7 +78,7 @@ final class SettingValues {
     long highest = amount(most, units).orElseThrow();
     return amount(text(setting), units)
         .filter(value -> value >= lowest && value <= highest)
-        .orElseThrow(() -> wrongValue(setting, "%s, from %s to %s".formatted(kind, least, most)));
+        .orElseThrow(() -> wrong(setting, "%s, from %s to %s".formatted(kind, least, most)));
   }
 
   private static Optional<Long> amount(String text, Map<String, Long> units) {
@@ -88,18 +91,17 @@ final class SettingValues {
 
   @Nullable URI optionalUrl(Setting setting) {
     String text = optionalText(setting);
+    if (text != null && AT_SIGN_AFTER_HOST.matcher(text).lookingAt()) {
+      throw wrong(setting, ENCODED_URL);
+    }
     try {
       return text == null ? null : new URI(text);
     } catch (URISyntaxException e) {
-      throw wrong(setting, "a URL, with special characters percent-encoded");
+      throw wrong(setting, ENCODED_URL);
     }
   }
 
-  private Problem wrongValue(Setting setting, String expected) {
-    return wrong(setting, expected + ", not " + Text.quoted(text(setting)));
-  }
-
-  /** Does not repeat the value, which may be a secret. */
+  /** Does not repeat the value, which may be a secret or have run together with one. */
   static Problem wrong(Setting setting, String expected) {
     return new Problem(
         MISCONFIGURED,

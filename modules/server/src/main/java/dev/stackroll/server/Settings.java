@@ -83,6 +83,10 @@ public record Settings(
         throw SettingValues.wrong(
             Setting.ELASTICSEARCH_URL, "set when there is an API key or a CA certificate");
       }
+      if (url != null && caCertificate != null && !"https".equals(url.getScheme())) {
+        throw SettingValues.wrong(
+            Setting.ELASTICSEARCH_URL, "an https URL when there is a CA certificate to verify");
+      }
       if (caCertificate != null && !Files.isReadable(Path.of(caCertificate))) {
         throw SettingValues.wrong(Setting.ELASTICSEARCH_CA_CERTIFICATE, "a readable PEM file");
       }

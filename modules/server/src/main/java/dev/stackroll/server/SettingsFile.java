@@ -49,8 +49,12 @@ final class SettingsFile {
       throw new Problem(
           MISCONFIGURED, "The settings file %s cannot be read: %s".formatted(file, e), e);
     } catch (MarkedYAMLException e) {
-      // Its own message quotes the line, which may hold a password.
-      throw fault(e.getProblemMark().getLine(), "this is not valid YAML: " + e.getProblem());
+      // Its message quotes the line, and even its bare problem may quote a password as an alias.
+      throw fault(
+          e.getProblemMark().getLine(),
+          ("this is not valid YAML at column %d. Check the indentation, and put a value with special"
+                  + " characters in single quotes")
+              .formatted(e.getProblemMark().getColumn() + 1));
     } catch (YAMLException e) {
       throw new Problem(MISCONFIGURED, "%s is not valid YAML: %s".formatted(file, e.getMessage()));
     }
@@ -87,8 +91,10 @@ final class SettingsFile {
 
   /** Says which keys the section with this prefix does have. */
   static String unknown(String prefix, String key) {
+    // With no space after its colon, a key runs together with its value, which may be a secret.
+    String name = key.replaceFirst("(?s)[^\\w.-].*", "...");
     return "the key %s is unknown. The keys here are: %s"
-        .formatted(Text.quoted(key), String.join(", ", keysUnder(prefix)));
+        .formatted(Text.quoted(name), String.join(", ", keysUnder(prefix)));
   }
 
   private static List<String> keysUnder(String prefix) {

@@ -9,6 +9,7 @@ import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.Text;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -53,17 +54,31 @@ final class Welcome {
 
   private Welcome() {}
 
-  /** A token that the operator chose is not repeated, since this text may go to a log. */
-  static String text(Settings settings, int port, String adminToken, Project project) {
-    boolean generated = settings.adminToken() == null;
+  /**
+   * A token that the operator chose is never repeated. The project's key is public.
+   *
+   * @param showsSecrets false if this text may go to a log
+   */
+  static String text(
+      Settings settings, int port, String adminToken, Project project, boolean showsSecrets) {
+    String token = adminToken;
+    String tokenInCommand = adminToken;
+    if (settings.adminToken() != null) {
+      token = "(as in your settings)";
+      tokenInCommand = "$" + Setting.ADMIN_TOKEN.variable();
+    } else if (!showsSecrets) {
+      Path file = DataFolder.adminTokenFile(settings.dataDir());
+      token = whereToFind(file);
+      tokenInCommand = "$(cat '%s')".formatted(file.toString().replace("'", "'\\''"));
+    }
     return TEXT.formatted(
         Installation.version(),
         url(settings.http(), port),
-        generated ? adminToken : "(as in your settings)",
+        token,
         Text.quoted(project.name()).replaceAll("\\p{Cntrl}", " "),
         project.id(),
         project.key(),
-        generated ? adminToken : "$" + Setting.ADMIN_TOKEN.variable());
+        tokenInCommand);
   }
 
   /** For a node of a cluster that lacks the role http. The public URL leads to other nodes. */
@@ -74,8 +89,14 @@ final class Welcome {
   }
 
   /** Follows the text while the server has no account. */
-  static String setup(String link) {
-    return SETUP.formatted(OneTimeLinks.SETUP_LIFE.toHours(), link);
+  static String setup(Settings settings, String link, boolean showsSecrets) {
+    return SETUP.formatted(
+        OneTimeLinks.SETUP_LIFE.toHours(),
+        showsSecrets ? link : whereToFind(DataFolder.setupLinkFile(settings.dataDir())));
+  }
+
+  private static String whereToFind(Path file) {
+    return "(in the file %s)".formatted(file);
   }
 
   static String url(HttpSettings http, int port) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
   private static final Path ROOT = Path.of(System.getProperty("stackroll.root"));
@@ -113,7 +114,8 @@ class SettingsTest {
 
   @Test
   void theShippedFileAndTheManualHoldEveryKeyAtItsDefault() throws IOException {
-    Map<Setting, String> shipped = SettingsFile.read(ROOT.resolve("config/stackroll.yaml"));
+    Map<Setting, String> shipped =
+        SettingsFile.read(ROOT.resolve("modules/server/src/assembly/config/stackroll.yaml"));
     String manual = Files.readString(ROOT.resolve("docs/settings.md"));
 
     for (Setting setting : Setting.values()) {
@@ -214,6 +216,10 @@ class SettingsTest {
     "ADMIN_TOKEN, hunter2 too, no spaces",
     "POSTGRES_URL, postgresql://me:hunter2 @db/x, percent-encoded",
     "POSTGRES_URL, mysql://me:hunter2@db/x, postgresql://",
+    "POSTGRES_URL, postgresql://me:p@ss/hunter2@db/x, percent-encoded",
+    "ELASTICSEARCH_URL, http://elastic:12/hunter2@search:9200, percent-encoded",
+    "ELASTICSEARCH_URL, http://elastic:p@hunter2#1@search:9200, percent-encoded",
+    "HTTP_PORT, 5200 STACKROLL_ADMIN_TOKEN=hunter2, from 0 to 65535",
     "POSTGRES_SCHEMA, My-Schema, lower-case",
     "ELASTICSEARCH_URL, localhost:9200, http[s]://",
     "ELASTICSEARCH_API_KEY, hunter2, STACKROLL_ELASTICSEARCH_URL",
@@ -251,6 +257,38 @@ class SettingsTest {
     environment.put("STACKROLL_" + name, value);
 
     assertThatThrownBy(() -> Settings.of(environment)).hasMessageContaining(mend);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "admin-token: *hunter2",
+        "admin-token: !!hunter2",
+        "admin-token: !hunter2!x",
+        "admin-token: \"hunter2",
+        "admin-token: hunter2: x",
+        "postgres: {url:postgresql://me:hunter2@db/x}",
+        "http:\n  port: 1\n    admin-token:hunter2"
+      })
+  void aFaultInTheFileDoesNotRepeatASecret(String yaml) throws IOException {
+    Path file = file(yaml);
+
+    assertThatThrownBy(() -> Settings.of(file, Map.of()))
+        .isInstanceOf(Problem.class)
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+
+  @Test
+  void aCertificateAuthorityIsRefusedWhereNothingWouldBeVerifiedWithIt() throws IOException {
+    Map<String, String> environment =
+        Map.of(
+            "STACKROLL_ELASTICSEARCH_URL",
+            "http://search.example.com:9200",
+            "STACKROLL_ELASTICSEARCH_CA_CERTIFICATE",
+            file("").toString());
+
+    assertThatThrownBy(() -> Settings.of(environment)).hasMessageContaining("an https URL");
   }
 
   private Path file(String yaml) throws IOException {
