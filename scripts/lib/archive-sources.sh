@@ -5,12 +5,12 @@ ARCHIVE_SOURCES=(pom.xml .mvn/jvm.config modules docs scripts/archive README.md 
 
 # Keys, hidden files and editors' backups are of none of these kinds.
 source_files_by_kind() {
-  local kinds='css|html|java|json|md|options|png|properties|sql|svelte|svg|ts|txt|xml|yaml|yml'
+  local kinds='css|html|java|json|md|options|png|properties|service|sql|svelte|svg|ts|txt|xml|yaml|yml'
   (cd "$ROOT" &&
     find "${ARCHIVE_SOURCES[@]}" \
       \( -name target -o -name node_modules -o -path '*/src/test' \) -prune -o -type f -print) |
     grep -E -e "^([^./][^/]*/)*[^./][^/]*\.($kinds)$" -e '^\.mvn/jvm\.config$' \
-      -e '^modules/web/\.(npmrc|prettierrc)$' -e '^scripts/archive/stackroll$'
+      -e '^modules/web/\.(npmrc|prettierrc)$' -e '^scripts/archive/stackroll$' -e '/Dockerfile$'
 }
 
 # Only a git checkout can tell a stray file from a source of the same kind.
