@@ -10,6 +10,7 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Stores each project's webhooks. */
@@ -25,6 +26,8 @@ public final class Webhooks {
       WHERE (SELECT count(*) FROM webhooks WHERE project_id = $1) < $11
       RETURNING *
       """;
+
+  private static final String LOCK = "SELECT * FROM webhooks WHERE id = $1 FOR NO KEY UPDATE";
 
   /** A pause was the former target's wish. */
   private static final String REPLACE =
@@ -70,6 +73,25 @@ public final class Webhooks {
   /** Empty if it has meanwhile gone. */
   public Future<Optional<Webhook>> replace(Webhook former, Definition definition, String baseUrl) {
     return one(REPLACE, columns(former.projectId(), definition, baseUrl).addLong(former.id()));
+  }
+
+  /** The same, with what the edit makes of the webhook under its lock. */
+  public Future<Optional<Webhook>> change(
+      Webhook former, Function<Webhook, Definition> edit, String baseUrl) {
+    return database.transaction(
+        transaction ->
+            Sql.query(transaction, LOCK, Tuple.of(former.id()), Webhooks::read)
+                .compose(
+                    locked -> {
+                      if (locked.isEmpty()) {
+                        return Future.succeededFuture(locked);
+                      }
+                      Tuple arguments =
+                          columns(former.projectId(), edit.apply(locked.get(0)), baseUrl)
+                              .addLong(former.id());
+                      return Sql.query(transaction, REPLACE, arguments, Webhooks::read);
+                    })
+                .map(Sql::first));
   }
 
   /** With its outbox and its log. */

@@ -5,9 +5,13 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.SettingsSection;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The sections of each project's settings. Reads are cached, since every post needs some. */
 public final class ProjectSettings {
@@ -24,6 +28,15 @@ public final class ProjectSettings {
       VALUES ($1, $2, 1, $3)
       ON CONFLICT (project_id, section)
       DO UPDATE SET version = stored.version + 1, settings = excluded.settings
+      RETURNING version, settings
+      """;
+
+  /** A section that was never written has no row to lock, so this gives it one. */
+  private static final String LOCK =
+      """
+      INSERT INTO project_settings AS stored (project_id, section, version, settings)
+      VALUES ($1, $2, 0, '{}')
+      ON CONFLICT (project_id, section) DO UPDATE SET version = stored.version
       RETURNING version, settings
       """;
 
@@ -78,16 +91,30 @@ public final class ProjectSettings {
         fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json)));
   }
 
+  /** As {@link #write}, of what the edit makes of the section under its lock. */
+  public <T> Future<Versioned<T>> change(
+      long projectId, SettingsSection<T> section, UnaryOperator<T> edit) {
+    var key = new Key(projectId, section.name(), clearings.get());
+    Function<Row, Versioned<T>> reader = row -> versioned(section, row);
+    Future<List<Versioned<T>>> written =
+        database.transaction(
+            transaction ->
+                Sql.query(transaction, LOCK, Tuple.of(projectId, section.name()), reader)
+                    .map(locked -> section.write().apply(edit.apply(locked.get(0).value())))
+                    .map(json -> Tuple.of(projectId, section.name(), json.toString()))
+                    .compose(arguments -> Sql.query(transaction, WRITE, arguments, reader)));
+    return caches.announced(written.map(rows -> remember(key, rows.get(0))));
+  }
+
+  private static <T> Versioned<T> versioned(SettingsSection<T> section, Row row) {
+    return new Versioned<>(row.getInteger(0), section.read().apply(Json.read(row.getString(1))));
+  }
+
   private <T> Future<Versioned<T>> fetch(
       long projectId, SettingsSection<T> section, String sql, Tuple arguments) {
     var key = new Key(projectId, section.name(), clearings.get());
     return database
-        .query(
-            sql,
-            arguments,
-            row ->
-                new Versioned<>(
-                    row.getInteger(0), section.read().apply(Json.read(row.getString(1)))))
+        .query(sql, arguments, row -> versioned(section, row))
         .map(
             found ->
                 found.isEmpty()

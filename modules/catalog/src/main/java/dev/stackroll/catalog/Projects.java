@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -24,6 +25,8 @@ public final class Projects {
   private static final String CREATE =
       "INSERT INTO projects (name, time_zone, key, server_key) VALUES ($1, $2, $3, $4) RETURNING "
           + COLUMNS;
+  private static final String LOCK =
+      "SELECT " + COLUMNS + " FROM projects WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
   private static final String FURNISH = "SELECT open_rollup_tiers($1), add_first_views($1)";
   private static final String MARK_DELETED =
       """
@@ -92,9 +95,24 @@ public final class Projects {
         : Future.succeededFuture(Optional.empty());
   }
 
-  /** Empty if there is no such project, as for the two below. */
+  /** Empty if there is no such project, as for the three below. */
   public Future<Optional<Project>> rename(long id, String name) {
     return set(id, "name", name);
+  }
+
+  /** The check sees the project under its lock. If it throws, nothing changes. */
+  public Future<Optional<Project>> rename(long id, String name, Consumer<Project> check) {
+    Future<List<Project>> renamed =
+        database.transaction(
+            transaction ->
+                Sql.query(transaction, LOCK, Tuple.of(id), Projects::read)
+                    .compose(
+                        locked -> {
+                          locked.forEach(check);
+                          return Sql.query(
+                              transaction, setting("name"), Tuple.of(id, name), Projects::read);
+                        }));
+    return changing(id, renamed).map(Sql::first);
   }
 
   public Future<Optional<Project>> rotateKey(long id) {
@@ -178,10 +196,13 @@ public final class Projects {
   }
 
   private Future<Optional<Project>> set(long id, String column, String value) {
-    String sql =
-        "UPDATE projects SET %s = $2 WHERE id = $1 AND NOT deleted RETURNING %s"
-            .formatted(column, COLUMNS);
-    return changing(id, database.query(sql, Tuple.of(id, value), Projects::read)).map(Sql::first);
+    return changing(id, database.query(setting(column), Tuple.of(id, value), Projects::read))
+        .map(Sql::first);
+  }
+
+  private static String setting(String column) {
+    return "UPDATE projects SET %s = $2 WHERE id = $1 AND NOT deleted RETURNING %s"
+        .formatted(column, COLUMNS);
   }
 
   private Future<List<Project>> select(String condition, Tuple arguments) {

@@ -7,6 +7,8 @@ import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the dashboard's saved views. A shared one belongs to its project, whoever made it. */
@@ -28,13 +30,18 @@ public final class SavedViews {
       SELECT id, name, page, query, account_id FROM saved_views
       WHERE project_id = $1 AND (account_id IS NULL OR account_id = $2) ORDER BY id
       """;
+  private static final String FIND =
+      """
+      SELECT id, name, page, query, account_id FROM saved_views
+      WHERE project_id = $1 AND id = $2 AND account_id IS NOT DISTINCT FROM $3
+      """;
   private static final String CREATE =
       "INSERT INTO saved_views (project_id, name, page, query, account_id) VALUES ($1, $2, $3, $4,"
           + " $5) RETURNING id";
   private static final String REPLACE =
       """
       UPDATE saved_views SET (name, page, query, account_id) = ($2, $3, $4, $5)
-      WHERE project_id = $1 AND id = $6 AND account_id IS NOT DISTINCT FROM $7 RETURNING id
+      WHERE project_id = $1 AND id = $6 RETURNING id
       """;
   private static final String DELETE =
       "DELETE FROM saved_views WHERE id = $1 AND account_id IS NOT DISTINCT FROM $2";
@@ -54,31 +61,45 @@ public final class SavedViews {
   }
 
   public Future<Stored> create(long projectId, View view) {
-    return write(projectId, view, CREATE, columns(projectId, view)).map(Optional::orElseThrow);
+    return exclusively(
+            transaction -> write(transaction, projectId, view, CREATE, columns(projectId, view)))
+        .map(Optional::orElseThrow);
   }
 
-  /** Empty if the former view has meanwhile gone, or passed to another owner. */
-  public Future<Optional<Stored>> replace(long projectId, Stored former, View view) {
-    return write(
-        projectId,
-        view,
-        REPLACE,
-        columns(projectId, view).addLong(former.id()).addLong(former.view().owner()));
+  /**
+   * Stores what the edit makes of the view as it stands by then. Empty if the former view has
+   * meanwhile gone, or passed to another owner.
+   */
+  public Future<Optional<Stored>> change(long projectId, Stored former, UnaryOperator<View> edit) {
+    Tuple named = Tuple.of(projectId, former.id(), former.view().owner());
+    return exclusively(
+        transaction ->
+            Sql.query(transaction, FIND, named, SavedViews::read)
+                .compose(
+                    found -> {
+                      if (found.isEmpty()) {
+                        return Future.succeededFuture(Optional.empty());
+                      }
+                      View view = edit.apply(found.get(0).view());
+                      Tuple arguments = columns(projectId, view).addLong(former.id());
+                      return write(transaction, projectId, view, REPLACE, arguments);
+                    }));
   }
 
   public Future<Void> delete(Stored stored) {
     return database.execute(DELETE, Tuple.of(stored.id(), stored.view().owner()));
   }
 
+  private <T> Future<T> exclusively(Function<SqlConnection, Future<T>> work) {
+    return database.exclusively("saved_views", work);
+  }
+
   /** A write that passes the limit is rolled back. */
-  private Future<Optional<Stored>> write(long projectId, View view, String sql, Tuple arguments) {
-    return database.exclusively(
-        "saved_views",
-        transaction ->
-            Sql.query(transaction, sql, arguments, row -> new Stored(row.getLong("id"), view))
-                .compose(
-                    written ->
-                        requireRoom(transaction, projectId, view.owner()).map(Sql.first(written))));
+  private static Future<Optional<Stored>> write(
+      SqlConnection transaction, long projectId, View view, String sql, Tuple arguments) {
+    return Sql.query(transaction, sql, arguments, row -> new Stored(row.getLong("id"), view))
+        .compose(
+            written -> requireRoom(transaction, projectId, view.owner()).map(Sql.first(written)));
   }
 
   private static Future<Void> requireRoom(

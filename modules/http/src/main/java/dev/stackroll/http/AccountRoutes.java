@@ -54,13 +54,14 @@ final class AccountRoutes {
 
   private Future<Reply> change(Call call) {
     long id = call.numericId("id", "account");
-    return call.form("name", "server_admin")
+    return Edit.read(call, "name", "server_admin")
         .compose(
-            form ->
+            edit ->
                 accounts.change(
                     id,
-                    form.has("name") ? form.name() : null,
-                    form.optionalFlag("server_admin").orElse(null)))
+                    edit.form().has("name") ? edit.form().name() : null,
+                    edit.form().optionalFlag("server_admin").orElse(null),
+                    stored -> edit.requireUnchanged(AccountForms.view(stored))))
         .map(changed -> Reply.ok(AccountForms.view(changed.orElseThrow(() -> missing(id)))));
   }
 

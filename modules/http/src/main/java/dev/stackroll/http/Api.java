@@ -95,7 +95,7 @@ final class Api {
             new TrackingRoutes(backend, settings).routes(),
             new DomainRoutes(backend).routes(),
             new SettingsRoutes<>(backend, TrackingOptions.SECTION).routes(),
-            new SettingsRoutes<>(backend, SubmissionSettings.SECTION).routes(),
+            new SettingsRoutes<>(backend, SubmissionSettings.SECTION).routesWithPatch(),
             new ExceptionlessRoutes(backend, settings).routes(),
             new SentryRoutes(backend, settings).routes(),
             new QueryRoutes(vertx, backend).routes(),

@@ -30,8 +30,16 @@ final class MemberRoutes {
   }
 
   private Future<Reply> put(Call call) {
-    return call.form("email", "role")
-        .compose(form -> members.put(call.projectId(), AccountForms.email(form), role(form)))
+    return Edit.read(call, "email", "role")
+        .compose(
+            edit ->
+                members.put(
+                    call.projectId(),
+                    AccountForms.email(edit.form()),
+                    role(edit.form()),
+                    former ->
+                        edit.requireUnchanged(
+                            Json.object().put("role", former.map(ProjectRole::key).orElse(null)))))
         .map(
             put ->
                 put.orElseThrow(

@@ -59,6 +59,10 @@ final class ProblemReplies {
   }
 
   private Reply reply(String instance, Throwable failure) {
+    // An edit is read under its lock, and a transaction takes a Refusal for the store's failure.
+    if (failure instanceof Problem && failure.getCause() instanceof Refusal refusal) {
+      return reply(instance, refusal);
+    }
     if (failure instanceof Problem problem) {
       ObjectNode body = body(status(problem.code()), problem, instance);
       if (problem.position() != null) {

@@ -69,8 +69,13 @@ final class ProjectRoutes {
   }
 
   private Future<Reply> rename(Call call) {
-    return call.form("name")
-        .compose(form -> projects.rename(call.projectId(), form.name()))
+    return Edit.read(call, "name")
+        .compose(
+            edit ->
+                projects.rename(
+                    call.projectId(),
+                    edit.form().name(),
+                    stored -> edit.requireUnchanged(view(call, stored))))
         .map(changed -> changedView(call, changed));
   }
 

@@ -3,10 +3,14 @@ package dev.stackroll.http;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.analytics.backfill.Backfills.Standing;
+import dev.stackroll.analytics.rules.Losses;
 import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.analytics.rules.RuleChanges.Change;
+import dev.stackroll.analytics.rules.RulesDraft;
 import dev.stackroll.analytics.rules.Shape;
 import dev.stackroll.http.Route.Need;
 import dev.stackroll.http.RulesViews.Index;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -14,21 +18,27 @@ import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows and changes how a project counts. */
 final class RulesRoutes {
   private static final String RULES = Route.PROJECT_API + "/analytics/rules";
   private static final String DEFINITIONS = Route.PROJECT_API + "/analytics/definitions";
   private static final String INDEXES = Route.PROJECT_API + "/analytics/indexes";
+  private static final String DRY_RUN = "dry_run";
 
   private final Services services;
   private final RuleChanges changes;
+  private final Losses losses;
   private final Backfills backfills;
 
   RulesRoutes(Vertx vertx, Backend backend) {
     services = backend.analytics();
     changes = new RuleChanges(vertx, services);
+    losses = new Losses(services);
     backfills = new Backfills(services.database());
   }
 
@@ -36,7 +46,7 @@ final class RulesRoutes {
     return List.of(
         Route.get(
             RULES, Need.READ, call -> services.rules().current(call.projectId()).map(this::show)),
-        Route.patch(RULES, Need.MANAGE, this::change),
+        Route.patch(RULES, Need.MANAGE, this::change).taking(DRY_RUN),
         Route.get(DEFINITIONS, Need.READ, this::listDefinitions),
         Route.post(DEFINITIONS, Need.MANAGE, this::addDefinition),
         Route.get(
@@ -56,10 +66,84 @@ final class RulesRoutes {
   }
 
   private Future<Reply> change(Call call) {
-    return call.form(
-            RulesForm.ZONE, RulesForm.TIMEOUT, RulesForm.SESSION_DIMENSIONS, RulesForm.RETENTION)
-        .compose(form -> changes.apply(call.projectId(), RulesForm.changes(form)))
-        .map(change -> show(change.after()));
+    boolean dryRun = isDryRun(call.parameters());
+    return Edit.read(
+            call,
+            RulesForm.ZONE,
+            RulesForm.TIMEOUT,
+            RulesForm.SESSION_DIMENSIONS,
+            RulesForm.RETENTION)
+        .map(this::checkedChanges)
+        .compose(edit -> dryRun ? preview(call.projectId(), edit) : apply(call.projectId(), edit));
+  }
+
+  /** A blank value is none elsewhere. Here that would remove what the caller only asked about. */
+  private static boolean isDryRun(Parameters parameters) {
+    if (parameters.names().stream().noneMatch(DRY_RUN::equalsIgnoreCase)) {
+      return false;
+    }
+    return switch (parameters.find(DRY_RUN).orElse("")) {
+      case "true" -> true;
+      case "false" -> false;
+      default ->
+          throw new Problem(
+              Problem.Code.INVALID_REQUEST, "The parameter dry_run must be true or false.");
+    };
+  }
+
+  private Consumer<RulesDraft> checkedChanges(Edit edit) {
+    Consumer<RulesDraft> asked = RulesForm.changes(edit.form());
+    return draft -> {
+      edit.requireUnchanged(RulesViews.rules(draft.before(), services.clock().instant()));
+      asked.accept(draft);
+    };
+  }
+
+  private Future<Reply> preview(long projectId, Consumer<RulesDraft> edit) {
+    return losses
+        .preview(projectId, edit)
+        .compose(change -> losses.events(projectId, change).map(events -> show(change, events)));
+  }
+
+  /** It counts first, since a sweep may begin to delete as soon as the change is stored. */
+  private Future<Reply> apply(long projectId, Consumer<RulesDraft> edit) {
+    return losses
+        .preview(projectId, edit)
+        .compose(
+            foreseen ->
+                countIfPossible(projectId, foreseen)
+                    .compose(events -> apply(projectId, edit, foreseen, events)));
+  }
+
+  /** If another change came in between, the events were counted from the wrong cutoff. */
+  private Future<Reply> apply(
+      long projectId, Consumer<RulesDraft> edit, Change foreseen, Optional<Losses.Events> counted) {
+    return changes
+        .apply(projectId, edit)
+        .compose(
+            made ->
+                (made.before().retention().equals(foreseen.before().retention())
+                        ? Future.succeededFuture(counted)
+                        : countIfPossible(projectId, made))
+                    .map(events -> show(made, events.orElse(null))));
+  }
+
+  /** A shorter retention is how a full disk is freed, so a failing index must not prevent it. */
+  private Future<Optional<Losses.Events>> countIfPossible(long projectId, Change change) {
+    return losses
+        .events(projectId, change)
+        .map(Optional::of)
+        .recover(
+            failure ->
+                failure instanceof Problem
+                    ? Future.succeededFuture(Optional.empty())
+                    : Future.failedFuture(failure));
+  }
+
+  private Reply show(Change change, Losses.@Nullable Events events) {
+    return Reply.ok(
+        RulesViews.rules(change.after(), services.clock().instant())
+            .set("removed", RulesViews.removed(events, Losses.rows(change))));
   }
 
   private Future<Reply> listDefinitions(Call call) {
@@ -144,7 +228,7 @@ final class RulesRoutes {
   }
 
   /** Adding what is there changes nothing, so a request can be sent again. */
-  private static int statusOf(RuleChanges.Change change) {
+  private static int statusOf(Change change) {
     return change.after().equals(change.before()) ? 200 : 201;
   }
 

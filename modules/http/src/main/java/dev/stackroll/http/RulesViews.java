@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.analytics.backfill.Backfill;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.analytics.rules.Kept;
+import dev.stackroll.analytics.rules.Losses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of rules, definitions and rollup indexes. */
 final class RulesViews {
@@ -45,6 +48,17 @@ final class RulesViews {
       kind.wholeFrom(rules.retention(), now, rules.zone())
           .ifPresent(from -> keptFrom.put(kind.key(), from.toString()));
     }
+    return json;
+  }
+
+  /** Events that could not be counted are left out, since 0 would say that none goes. */
+  static ObjectNode removed(Losses.@Nullable Events events, List<Kept> rows) {
+    ObjectNode json = Json.object();
+    if (events != null) {
+      json.put(Kept.STACKED_EVENTS.key(), events.stacked());
+      json.put(Kept.TRACKED_EVENTS.key(), events.tracked());
+    }
+    rows.stream().map(Kept::key).forEach(json.putArray("rows")::add);
     return json;
   }
 

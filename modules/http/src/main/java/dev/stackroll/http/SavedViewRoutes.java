@@ -11,11 +11,13 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Manages saved views. Any account keeps its own; a shared one takes a member to change. */
 final class SavedViewRoutes {
   private static final String PATH = Route.PROJECT_API + "/views";
+  private static final String[] FIELDS = {"name", "page", "query", "shared"};
   private static final List<String> PAGES =
       List.of("stacks", "events", "manage", "analytics", "funnel", "explorer");
 
@@ -36,11 +38,13 @@ final class SavedViewRoutes {
             call -> visible(call).map(all -> Reply.list(all, SavedViewRoutes::json))),
         Route.post(PATH, Need.READ, this::create),
         Route.put(PATH + "/:id", Need.READ, this::replace),
+        Route.patch(PATH + "/:id", Need.READ, this::change),
         Route.delete(PATH + "/:id", Need.READ, this::delete));
   }
 
   private Future<Reply> create(Call call) {
-    return read(call, accountId(call) == null)
+    return call.form(FIELDS)
+        .map(form -> read(call, form, accountId(call) == null))
         .compose(view -> views.create(call.projectId(), view))
         .map(created -> Reply.json(201, json(created)));
   }
@@ -49,9 +53,27 @@ final class SavedViewRoutes {
     return changeable(call)
         .compose(
             former ->
-                read(call, former.view().owner() == null)
-                    .compose(view -> views.replace(call.projectId(), former, view)))
+                call.form(FIELDS)
+                    .map(form -> read(call, form, former.view().owner() == null))
+                    .compose(view -> views.change(call.projectId(), former, stored -> view)))
         .map(replaced -> Reply.ok(json(replaced.orElseThrow(() -> missing(call)))));
+  }
+
+  private Future<Reply> change(Call call) {
+    return changeable(call)
+        .compose(former -> Edit.read(call, FIELDS).compose(edit -> change(call, former, edit)))
+        .map(changed -> Reply.ok(json(changed.orElseThrow(() -> missing(call)))));
+  }
+
+  private Future<Optional<Stored>> change(Call call, Stored former, Edit edit) {
+    return views.change(
+        call.projectId(),
+        former,
+        stored ->
+            read(
+                call,
+                edit.appliedTo(json(new Stored(former.id(), stored))),
+                stored.owner() == null));
   }
 
   private Future<Reply> delete(Call call) {
@@ -80,20 +102,15 @@ final class SavedViewRoutes {
             });
   }
 
-  private static Future<View> read(Call call, boolean sharedByDefault) {
+  private static View read(Call call, Form form, boolean sharedByDefault) {
     Long accountId = accountId(call);
-    return call.form("name", "page", "query", "shared")
-        .map(
-            form -> {
-              boolean shared = form.optionalFlag("shared").orElse(sharedByDefault);
-              if (shared) {
-                call.caller().require(ProjectRole.MEMBER, call.projectId());
-              } else if (accountId == null) {
-                throw Refusal.ofField(
-                    "shared", "A token has no views of its own. Leave out shared.");
-              }
-              return new View(form.name(), page(form), query(form), shared ? null : accountId);
-            });
+    boolean shared = form.optionalFlag("shared").orElse(sharedByDefault);
+    if (shared) {
+      call.caller().require(ProjectRole.MEMBER, call.projectId());
+    } else if (accountId == null) {
+      throw Refusal.ofField("shared", "A token has no views of its own. Leave out shared.");
+    }
+    return new View(form.name(), page(form), query(form), shared ? null : accountId);
   }
 
   private static String page(Form form) {

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** Reads a webhook's definition from a request. */
 final class WebhookForm {
+  static final String[] FIELDS = {"name", "url", "format", "events", "enabled", "max_per_hour"};
+
   private static final List<Alert.Event> EVENTS =
       List.of(Alert.Event.STACK_CREATED, Alert.Event.STACK_REGRESSED);
   private static final int DEFAULT_PER_HOUR = 60;
@@ -20,16 +22,17 @@ final class WebhookForm {
   private WebhookForm() {}
 
   static Future<Definition> read(Call call) {
-    return call.form("name", "url", "format", "events", "enabled", "max_per_hour")
-        .map(
-            form ->
-                new Definition(
-                    form.name(),
-                    target(form),
-                    format(form),
-                    events(form),
-                    form.optionalFlag("enabled").orElse(true),
-                    maxPerHour(form)));
+    return call.form(FIELDS).map(WebhookForm::definition);
+  }
+
+  static Definition definition(Form form) {
+    return new Definition(
+        form.name(),
+        target(form),
+        format(form),
+        events(form),
+        form.optionalFlag("enabled").orElse(true),
+        maxPerHour(form));
   }
 
   private static Target target(Form form) {

@@ -15,6 +15,8 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Manages webhooks. Even reading takes a manager, since a URL is often a secret. */
 final class WebhookRoutes {
@@ -38,6 +40,7 @@ final class WebhookRoutes {
         Route.get(PATH, Need.MANAGE, this::list),
         Route.post(PATH, Need.MANAGE, this::create),
         Route.put(PATH + "/:id", Need.MANAGE, this::replace),
+        Route.patch(PATH + "/:id", Need.MANAGE, this::change),
         Route.delete(PATH + "/:id", Need.MANAGE, this::delete),
         Route.post(PATH + "/:id/test", Need.MANAGE, this::test),
         Route.get(PATH + "/:id/deliveries", Need.MANAGE, this::listDeliveries)
@@ -66,6 +69,22 @@ final class WebhookRoutes {
                     .compose(this::checked)
                     .compose(definition -> webhooks.replace(former, definition, call.baseUrl())))
         .map(replaced -> Reply.ok(view(replaced.orElseThrow(() -> missing(call)))));
+  }
+
+  private Future<Reply> change(Call call) {
+    return named(call)
+        .compose(
+            former ->
+                Edit.read(call, WebhookForm.FIELDS).compose(edit -> change(call, former, edit)))
+        .map(changed -> Reply.ok(view(changed.orElseThrow(() -> missing(call)))));
+  }
+
+  /** The check looks up a host, which is too slow to do under the lock. */
+  private Future<Optional<Webhook>> change(Call call, Webhook former, Edit edit) {
+    Function<Webhook, Definition> edited =
+        stored -> WebhookForm.definition(edit.appliedTo(view(stored)));
+    return checked(edited.apply(former))
+        .compose(allowed -> webhooks.change(former, edited, call.baseUrl()));
   }
 
   private Future<Reply> delete(Call call) {

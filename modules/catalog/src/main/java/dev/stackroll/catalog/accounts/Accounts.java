@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -91,14 +92,23 @@ public final class Accounts {
         .map(List::isEmpty);
   }
 
-  /** A null leaves its field as it is. Empty if there is no such account. */
+  /**
+   * A null leaves its field as it is. Empty if there is no such account.
+   *
+   * @param check sees the account before the change; if it throws, nothing changes
+   */
   public Future<Optional<Account>> change(
-      long id, @Nullable String name, @Nullable Boolean serverAdmin) {
+      long id, @Nullable String name, @Nullable Boolean serverAdmin, Consumer<Account> check) {
     return exclusively(
         transaction ->
-            (Boolean.FALSE.equals(serverAdmin)
-                    ? requireNotLastAdmin(transaction, id)
-                    : Future.succeededFuture())
+            Sql.query(transaction, SELECT + " WHERE id = $1", Tuple.of(id), Account::read)
+                .compose(
+                    found -> {
+                      found.forEach(check);
+                      return Boolean.FALSE.equals(serverAdmin)
+                          ? requireNotLastAdmin(transaction, id).<Void>mapEmpty()
+                          : Future.<Void>succeededFuture();
+                    })
                 .compose(
                     allowed ->
                         Sql.query(

@@ -7,6 +7,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Who has which role in each project. */
 public final class Members {
@@ -15,6 +16,11 @@ public final class Members {
   private static final String LIST =
       "SELECT %s, role FROM members JOIN accounts ON id = account_id WHERE project_id = $1 ORDER BY email"
           .formatted(Account.COLUMNS);
+  private static final String LOCK =
+      """
+      SELECT role FROM members JOIN accounts ON id = account_id
+      WHERE project_id = $1 AND email = $2 FOR KEY SHARE OF accounts FOR UPDATE OF members
+      """;
   private static final String PUT =
       """
       WITH put AS (
@@ -39,11 +45,25 @@ public final class Members {
     return database.query(LIST, Tuple.of(projectId), Members::read);
   }
 
-  /** Gives or changes a role. Empty if no account has the email. */
-  public Future<Optional<Member>> put(long projectId, String email, ProjectRole role) {
-    return database
-        .query(PUT, Tuple.of(projectId, email, role.key()), Members::read)
-        .map(Sql::first);
+  /**
+   * Gives or changes a role. Empty if no account has the email.
+   *
+   * @param check sees the role that is replaced, if any; if it throws, nothing changes
+   */
+  public Future<Optional<Member>> put(
+      long projectId, String email, ProjectRole role, Consumer<Optional<ProjectRole>> check) {
+    // A person with no role has no row to lock.
+    return database.exclusively(
+        "members",
+        transaction ->
+            Sql.query(transaction, LOCK, Tuple.of(projectId, email), Members::role)
+                .compose(
+                    former -> {
+                      check.accept(Sql.first(former));
+                      return Sql.query(
+                          transaction, PUT, Tuple.of(projectId, email, role.key()), Members::read);
+                    })
+                .map(Sql::first));
   }
 
   /** Gives the role that the account had, if any. */

@@ -167,6 +167,7 @@ paths:
               properties:
                 name: {type: string, maxLength: 200}
                 server_admin: {type: boolean}
+                expected: {$ref: '#/components/schemas/Expected'}
       responses:
         '200':
           description: The account.
@@ -207,6 +208,7 @@ paths:
       operationId: putMember
       tags: [accounts]
       summary: Give an existing account a role, or change it
+      description: Only the role can be expected. It is null for an account that has none.
       requestBody:
         required: true
         content:
@@ -218,6 +220,7 @@ paths:
               properties:
                 email: {type: string}
                 role: {$ref: '#/components/schemas/ProjectRole'}
+                expected: {$ref: '#/components/schemas/Expected'}
       responses:
         '200':
           description: The member.
@@ -250,8 +253,31 @@ paths:
               additionalProperties: false
               properties:
                 name: {type: string, maxLength: 200}
+                expected: {$ref: '#/components/schemas/Expected'}
       responses:
         '200': {$ref: '#/components/responses/Project'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v2/projects/{project}/settings/submission:
+    patch:
+      operationId: changeSubmissionSettings
+      tags: [clients]
+      summary: Change those of a project's allowed origins and rate limits that are sent
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                allowed_origins: {type: array, maxItems: 100, items: {type: string}}
+                key_events_per_minute: {type: integer, minimum: 1}
+                server_key_events_per_minute: {type: integer, minimum: 1}
+                expected: {$ref: '#/components/schemas/Expected'}
+      responses:
+        '200':
+          description: The settings.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SubmissionSettings'}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/rotate-key:
     parameters: [{$ref: '#/components/parameters/project'}]

@@ -28,6 +28,28 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Webhook'}
         default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: changeWebhook
+      tags: [alerts]
+      summary: Change the fields that are sent (manage)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: {type: string, maxLength: 200}
+                url: {type: string, maxLength: 2000}
+                format: {$ref: '#/components/schemas/WebhookFormat'}
+                events: {type: array, minItems: 1, items: {$ref: '#/components/schemas/WebhookEvent'}}
+                enabled: {type: boolean}
+                max_per_hour: {type: integer, minimum: 1, maximum: 1000}
+                expected: {$ref: '#/components/schemas/Expected'}
+      responses:
+        '200': {$ref: '#/components/responses/Webhook'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: deleteWebhook
       tags: [alerts]

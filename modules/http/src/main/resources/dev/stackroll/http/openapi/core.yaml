@@ -656,6 +656,11 @@ components:
     HexId: {type: string, pattern: '^[0-9a-f]{24}$'}
     Time: {type: string, format: date-time}
     Texts: {type: array, items: {type: string}}
+    Expected:
+      type: object
+      description: >-
+        Fields of the body, with the values that the caller last read. If one has since taken a value
+        that is neither this nor the one sent, the answer is a 409 and nothing changes.
     Role: {type: string, enum: [read, manage, admin]}
     StackStatus: {type: string, enum: [open, fixed, regressed, snoozed, ignored, discarded]}
     Problem:

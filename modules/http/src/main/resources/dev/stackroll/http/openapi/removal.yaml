@@ -40,9 +40,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [events]
+                required: [events, matched]
                 properties:
                   events: {type: integer, description: 'How many were removed, dead letters included.'}
+                  matched: {type: boolean, description: False if nobody has this id.}
+                  message: {type: string, description: 'If nobody matched, a sentence that says so.'}
         default: {$ref: '#/components/responses/Problem'}
   /api/v2/admin/sweep:
     post:

@@ -5,7 +5,7 @@ paths:
       operationId: getRules
       tags: [rules]
       summary: Get a project's zone, session rules and retention
-      responses: &rules
+      responses:
         '200':
           description: The rules in force.
           content: {application/json: {schema: {$ref: '#/components/schemas/Rules'}}}
@@ -14,10 +14,29 @@ paths:
       operationId: changeRules
       tags: [rules]
       summary: Change the fields that are sent
+      parameters:
+        - name: dry_run
+          in: query
+          description: Gives the reply that the change would get, and changes nothing.
+          schema: {type: boolean, default: false}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/Rules'}}}
-      responses: *rules
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: '#/components/schemas/Rules'
+                - {type: object, properties: {expected: {$ref: '#/components/schemas/Expected'}}}
+      responses:
+        '200':
+          description: The rules after the change, and what it removes.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: '#/components/schemas/Rules'
+                  - {type: object, required: [removed], properties: {removed: {$ref: '#/components/schemas/Removed'}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/analytics/definitions:
     parameters: [{$ref: '#/components/parameters/project'}]
     get:
@@ -135,6 +154,19 @@ components:
           description: From when each kind is complete. One that is switched off is left out.
           propertyNames: *kinds
           additionalProperties: {$ref: '#/components/schemas/Time'}
+    Removed:
+      type: object
+      description: >-
+        What a shorter retention removes. If the events cannot be counted, a dry run is a 503, and a
+        real change is made and leaves out both numbers.
+      required: [rows]
+      properties:
+        stacked_events: {type: integer, description: 'Raw events with a stack, dead letters included.'}
+        tracked_events: {type: integer, description: 'Raw tracked events, dead letters included.'}
+        rows:
+          type: array
+          description: The kinds of rollup row whose retention is shortened, so that the older ones go.
+          items: {type: string, enum: [minute_rows, hour_rows, day_rows]}
     RollupState:
       type: object
       required: [id, events, state, coverage]

@@ -28,6 +28,26 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/View'}
         default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: changeView
+      tags: [views]
+      summary: Change the fields that are sent (member, if it is or becomes shared)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: {type: string, maxLength: 200}
+                page: {$ref: '#/components/schemas/ViewPage'}
+                query: {type: string, maxLength: 16384}
+                shared: {type: boolean}
+                expected: {$ref: '#/components/schemas/Expected'}
+      responses:
+        '200': {$ref: '#/components/responses/View'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: deleteView
       tags: [views]

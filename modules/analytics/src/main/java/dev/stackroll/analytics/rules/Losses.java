@@ -1,0 +1,142 @@
+package dev.stackroll.analytics.rules;
+
+import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.rules.RuleChanges.Change;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Finds out what a change of rules removes, and changes nothing. Usable from any verticle. */
+public final class Losses {
+  /** Numbers of raw events. One that stands for several occurrences counts once. */
+  public record Events(long stacked, long tracked) {}
+
+  /** The most values that the engine takes in one condition. More last only until their purge. */
+  private static final int MAX_DELETED_STACKS = 65_536;
+
+  private static final String DELETED_STACKS =
+      "SELECT id FROM stacks WHERE purge_due AND project_id = $1 LIMIT " + MAX_DELETED_STACKS;
+  private static final String DEAD_LETTERS =
+      """
+      SELECT count(*) FROM dead_letters
+      WHERE project_id = $1 AND stacked = $2 AND occurred_at >= $3 AND occurred_at < $4
+      """;
+
+  private final Services services;
+
+  public Losses(Services services) {
+    this.services = services;
+  }
+
+  /** The change that the edit would make now. It fails as the edit itself would. */
+  public Future<Change> preview(long projectId, Consumer<RulesDraft> edit) {
+    return services
+        .database()
+        .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
+        .map(
+            locked -> {
+              var draft =
+                  new RulesDraft(locked.rules(), locked.hasEvents(), services.clock().instant());
+              edit.accept(draft);
+              return new Change(locked.rules(), draft.build());
+            });
+  }
+
+  /** The kinds of rollup row that the change keeps for a shorter time. */
+  public static List<Kept> rows(Change change) {
+    return Stream.of(Kept.MINUTE_ROWS, Kept.HOUR_ROWS, Kept.DAY_ROWS)
+        .filter(kind -> shortens(change, kind))
+        .toList();
+  }
+
+  /** Counts among all that were acknowledged before the call, dead letters included. */
+  public Future<Events> events(long projectId, Change change) {
+    if (!shortens(change, Kept.STACKED_EVENTS) && !shortens(change, Kept.TRACKED_EVENTS)) {
+      return Future.succeededFuture(new Events(0, 0));
+    }
+    return flush()
+        .compose(flushed -> count(projectId, change, Kept.STACKED_EVENTS))
+        .compose(
+            stacked ->
+                count(projectId, change, Kept.TRACKED_EVENTS)
+                    .map(tracked -> new Events(stacked, tracked)));
+  }
+
+  private static boolean shortens(Change change, Kept kind) {
+    Integer before = kind.in(change.before().retention()).days();
+    Integer after = kind.in(change.after().retention()).days();
+    return after != null && (before == null || after < before);
+  }
+
+  /** It waits no longer than a read may take, since a change of rules is held up meanwhile. */
+  private Future<Void> flush() {
+    return services
+        .writePath()
+        .flush()
+        .timeout(services.queryLimits().timeout().toMillis(), TimeUnit.MILLISECONDS)
+        .recover(
+            failure ->
+                Future.failedFuture(
+                    failure instanceof TimeoutException
+                        ? new Problem(
+                            Problem.Code.STORAGE_FAILURE,
+                            "Some events still wait to be indexed, so they cannot be counted. Try again shortly.")
+                        : failure));
+  }
+
+  private Future<Long> count(long projectId, Change change, Kept kind) {
+    if (!shortens(change, kind)) {
+      return Future.succeededFuture(0L);
+    }
+    Instant now = services.clock().instant();
+    Instant from = kind.in(change.before().retention()).cutoff(now);
+    Instant until = kind.in(change.after().retention()).cutoff(now);
+    boolean stacked = kind == Kept.STACKED_EVENTS;
+    Condition expiring =
+        Condition.all(
+            Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
+            Condition.between(EventColumns.DATE, from.toEpochMilli(), until.toEpochMilli() - 1));
+    Tuple letters = Tuple.of(projectId, stacked, Sql.time(from), Sql.time(until));
+    return (stacked
+            ? countStacked(projectId, expiring)
+            : countIndexed(services.elasticsearch().names().hits(), expiring))
+        .compose(
+            indexed ->
+                services
+                    .database()
+                    .query(DEAD_LETTERS, letters, row -> row.getLong(0))
+                    .map(dead -> indexed + dead.get(0)));
+  }
+
+  /** The events of a deleted stack are gone from every read before they leave the index. */
+  private Future<Long> countStacked(long projectId, Condition expiring) {
+    return services
+        .database()
+        .query(DELETED_STACKS, Tuple.of(projectId), row -> row.getString(0))
+        .map(deleted -> Condition.not(Condition.oneOf(EventColumns.STACK, deleted)))
+        .compose(
+            live ->
+                countIndexed(
+                    services.elasticsearch().names().events(), Condition.all(expiring, live)));
+  }
+
+  private Future<Long> countIndexed(String indices, Condition condition) {
+    var request = Json.object().put("size", 0).put("track_total_hits", true);
+    return new Engine(services.elasticsearch(), services.queryLimits().timeout())
+        .search(indices, request.set("query", QueryDsl.of(condition)))
+        .map(found -> found.requiredAt("/hits/total/value").asLong());
+  }
+}
