@@ -79,7 +79,7 @@ final class Edit {
 
   /** A browser reads every number as a double, and cannot send back more digits than that. */
   private static boolean same(JsonNode one, JsonNode other) {
-    return one.isNumber() && other.isNumber()
+    return (one.isNumber() && other.isNumber())
         ? one.doubleValue() == other.doubleValue()
         : one.equals(other);
   }
