@@ -6,5 +6,6 @@ import "./stack.ts";
 import "./live.ts";
 import "./analytics.ts";
 import "./settings.ts";
+import "./edits.ts";
 import "./access.ts";
 import "./every-page.ts";

@@ -22,7 +22,7 @@ test("a project is renamed, given a new key and a retention, and deleted", async
   const project = await newProject();
   const tab = await open(project, "settings");
   await tab.page.getByLabel("Name").fill("Renamed");
-  await tab.button("Save").click();
+  await tab.button("Save name").click();
   await tab.page.getByRole("heading", { name: "Settings of Renamed" }).waitFor();
 
   await tab.link("Keys").click();
@@ -37,7 +37,11 @@ test("a project is renamed, given a new key and a retention, and deleted", async
   await tab.link("Retention").click();
   await tab.page.getByLabel("Errors and logs").fill("30");
   await tab.page.getByLabel("Rollups by hour").fill("");
-  await Promise.all([tab.page.waitForResponse("**/rules"), tab.button("Save").click()]);
+  await tab.button("Save").click();
+  await Promise.all([
+    tab.page.waitForResponse("**/rules?dry_run=false"),
+    tab.answer({}, "Remove and save"),
+  ]);
   assert.deepEqual((await project.call("analytics/rules")).retention_days, {
     stacked_events: 30,
     tracked_events: 762,

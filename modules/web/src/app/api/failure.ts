@@ -23,6 +23,10 @@ export function isFilterFault(error: unknown): error is Failure {
   return error instanceof Failure && error.problem?.code === "invalid_filter";
 }
 
+export function isConflict(error: unknown): error is Failure {
+  return error instanceof Failure && error.problem?.code === "conflict";
+}
+
 /** Whether the same request could work a moment later. */
 export function mayPass(error: unknown): boolean {
   return error instanceof Failure && [0, 429, 502, 503, 504].includes(error.status);

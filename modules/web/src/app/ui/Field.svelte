@@ -15,12 +15,16 @@
   const { label, name, hint, options, rows, suggestions, value, ...attributes }: Props = $props();
   const id = $props.id();
   const common = $derived({ id, name, "aria-describedby": hint && `${id}-hint` });
+  // A list is set anew whenever what it depends on changes, which would undo the viewer's choice.
+  const chosen = $derived(
+    options && (Object.hasOwn(options, value) ? value : Object.keys(options)[0]),
+  );
 </script>
 
 <div class={{ ticked: attributes.type === "checkbox" }}>
   <label for={id}>{label}</label>
   {#if options}
-    <select {...common} value={Object.hasOwn(options, value) ? value : Object.keys(options)[0]}>
+    <select {...common} value={chosen}>
       {#each Object.entries(options) as [key, text] (key)}
         <option value={key}>{text}</option>
       {/each}

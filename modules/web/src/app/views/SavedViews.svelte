@@ -7,6 +7,8 @@
   import type { Schema } from "../api/types";
   import { address, PAGING } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
+  import { bodyFor, type Edit } from "../ui/EditForm.svelte";
+  import EditPrompt from "../ui/EditPrompt.svelte";
   import Field from "../ui/Field.svelte";
   import type { Entered } from "../ui/Form.svelte";
   import Prompt from "../ui/Prompt.svelte";
@@ -50,9 +52,9 @@
     await refresh("settings");
   }
 
-  async function rename({ id, query, shared }: View, name: string) {
+  async function rename({ id }: View, edit: Edit<View>) {
     const params = { path: { ...project.path, id } };
-    await api.PUT(ONE, { params, body: { page, query, shared, name } });
+    await api.PATCH(ONE, { params, body: bodyFor(edit) });
     await refresh("settings");
   }
 
@@ -73,14 +75,19 @@
     />
     <span class="row actions small">
       {#if current && (!current.shared || project.allows("member"))}
-        <Prompt
-          quiet
-          button="Rename"
-          title="Rename the view"
-          action={(entered) => rename(current, entered.text("name"))}
-        >
-          <Field label="Name" name="name" value={current.name} required />
-        </Prompt>
+        {#key current.id}
+          <EditPrompt
+            button="Rename"
+            title="Rename the view"
+            stored={current}
+            valuesIn={(entered) => ({ name: entered.text("name") })}
+            save={(edit) => rename(current, edit)}
+          >
+            {#snippet children({ name })}
+              <Field label="Name" name="name" value={name} required />
+            {/snippet}
+          </EditPrompt>
+        {/key}
         <Prompt
           quiet
           danger

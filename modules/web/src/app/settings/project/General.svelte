@@ -4,8 +4,9 @@
   import { counted } from "../../format/numbers";
   import { go, link } from "../../navigation/address.svelte";
   import { openProject } from "../../shell/project";
+  import EditForm, { bodyFor, type Edit } from "../../ui/EditForm.svelte";
   import Field from "../../ui/Field.svelte";
-  import Form, { type Entered } from "../../ui/Form.svelte";
+  import type { Entered } from "../../ui/Form.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
@@ -13,14 +14,13 @@
   const project = openProject();
   const params = { path: project.path };
 
-  async function save(entered: Entered) {
-    if (entered.text("zone") !== project.zone) {
-      const body = { time_zone: entered.text("zone") };
-      await api.PATCH("/api/v2/projects/{project}/analytics/rules", { params, body });
-    }
-    await saved(
-      api.PATCH("/api/v2/projects/{project}", { params, body: { name: entered.text("name") } }),
-    );
+  function rename({ changed: { name = "" }, expected }: Edit<{ name: string }>) {
+    return saved(api.PATCH("/api/v2/projects/{project}", { params, body: { name, expected } }));
+  }
+
+  function setZone(edit: Edit<{ time_zone: string }>) {
+    const body = bodyFor(edit);
+    return saved(api.PATCH("/api/v2/projects/{project}/analytics/rules", { params, body }));
   }
 
   async function erase(entered: Entered) {
@@ -28,7 +28,9 @@
       params,
       body: { id: entered.secret("id") },
     });
-    await saved(erasure, `Erased ${counted((await bodyOf(erasure)).events, "event")}.`);
+    const { events, message } = await bodyOf(erasure);
+    if (events === 0) throw new Error(message ?? "Nobody matched, so nothing was erased.");
+    await saved(erasure, `Erased ${counted(events, "event")}.`);
   }
 
   async function remove(entered: Entered) {
@@ -39,18 +41,35 @@
   }
 </script>
 
+<!-- Two routes store these, so one form could be saved by half. -->
 <Panel title="Project">
-  <Form label="Save" action={save}>
-    <Field label="Name" name="name" value={project.details.name} required />
-    <Field
-      label="Time zone"
-      name="zone"
-      value={project.zone}
-      suggestions={Intl.supportedValuesOf("timeZone")}
-      required
-      hint="It is fixed from the first event on."
-    />
-  </Form>
+  <EditForm
+    label="Save name"
+    stored={{ name: project.details.name }}
+    valuesIn={(entered) => ({ name: entered.text("name") })}
+    save={rename}
+  >
+    {#snippet children({ name })}
+      <Field label="Name" name="name" value={name} required />
+    {/snippet}
+  </EditForm>
+  <EditForm
+    label="Save time zone"
+    stored={{ time_zone: project.zone }}
+    valuesIn={(entered) => ({ time_zone: entered.text("time_zone") })}
+    save={setZone}
+  >
+    {#snippet children({ time_zone })}
+      <Field
+        label="Time zone"
+        name="time_zone"
+        value={time_zone}
+        suggestions={Intl.supportedValuesOf("timeZone")}
+        required
+        hint="It is fixed from the first event on."
+      />
+    {/snippet}
+  </EditForm>
 </Panel>
 
 <Panel title="Remove data" about="Neither can be undone.">

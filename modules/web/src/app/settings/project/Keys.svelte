@@ -3,8 +3,9 @@
   import { read } from "../../api/reads";
   import { openProject } from "../../shell/project";
   import Copyable from "../../ui/Copyable.svelte";
+  import EditForm, { bodyFor } from "../../ui/EditForm.svelte";
   import Field from "../../ui/Field.svelte";
-  import Form, { type Entered } from "../../ui/Form.svelte";
+  import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
@@ -37,14 +38,10 @@
     );
   }
 
-  function limit(entered: Entered) {
-    const body = {
-      ...submission.data,
-      allowed_origins: entered.list("origins"),
-      key_events_per_minute: Number(entered.text("rate")),
-    };
-    return saved(api.PUT(SUBMISSION, { params, body }));
-  }
+  const limitsIn = (entered: Entered) => ({
+    allowed_origins: entered.list("allowed_origins"),
+    key_events_per_minute: Number(entered.text("key_events_per_minute")),
+  });
 </script>
 
 {#each KEYS as { key, name, title, about } (key)}
@@ -62,23 +59,30 @@
 
 <Panel title="Limits of the public key">
   <Loaded read={submission}>
-    {#snippet children({ allowed_origins, key_events_per_minute })}
-      <Form label="Save" action={limit}>
-        <Field
-          label="Allowed origins"
-          name="origins"
-          value={allowed_origins?.join(", ")}
-          hint="With commas between them, such as https://shop.example, *.shop.example. None allows all."
-        />
-        <Field
-          label="Events a minute"
-          name="rate"
-          type="number"
-          min="1"
-          value={key_events_per_minute}
-          required
-        />
-      </Form>
+    {#snippet children(stored)}
+      <EditForm
+        label="Save"
+        {stored}
+        valuesIn={limitsIn}
+        save={(edit) => saved(api.PATCH(SUBMISSION, { params, body: bodyFor(edit) }))}
+      >
+        {#snippet children({ allowed_origins, key_events_per_minute })}
+          <Field
+            label="Allowed origins"
+            name="allowed_origins"
+            value={allowed_origins?.join(", ")}
+            hint="With commas between them, such as https://shop.example, *.shop.example. None allows all."
+          />
+          <Field
+            label="Events a minute"
+            name="key_events_per_minute"
+            type="number"
+            min="1"
+            value={key_events_per_minute}
+            required
+          />
+        {/snippet}
+      </EditForm>
     {/snippet}
   </Loaded>
 </Panel>

@@ -1,18 +1,24 @@
 <script lang="ts">
   import { viewer } from "../../accounts/viewer.svelte";
+  import { refresh } from "../../api/cache";
   import { api } from "../../api/client";
+  import { isConflict } from "../../api/failure";
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
   import { openProject } from "../../shell/project";
+  import EditPrompt from "../../ui/EditPrompt.svelte";
   import Field from "../../ui/Field.svelte";
+  import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
   import Listing from "../Listing.svelte";
 
+  type Role = Schema["ProjectRole"];
+
   const MEMBERS = "/api/v2/projects/{project}/members";
-  const ROLES: Record<Schema["ProjectRole"], string> = {
+  const ROLES: Record<Role, string> = {
     viewer: "Viewer: reads",
     member: "Member: also triages, and sets goals",
     admin: "Admin: also changes settings and people",
@@ -24,9 +30,21 @@
     viewer.account?.server_admin ? {} : undefined,
   );
 
-  function setRole(email: string, role: string) {
-    const body = { email, role: role as Schema["ProjectRole"] };
+  const roleIn = (entered: Entered) => entered.text("role") as Role;
+
+  function setRole(email: string, role: Role, former: Role | null) {
+    const body = { email, role, expected: { role: former } };
     return saved(api.PUT(MEMBERS, { params: { path: project.path }, body }));
+  }
+
+  async function add(entered: Entered) {
+    try {
+      await setRole(entered.text("email"), roleIn(entered), null);
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      await refresh("settings");
+      throw new Error("This person already has another role here. Change it in the list.");
+    }
   }
 
   function remove(account: string) {
@@ -43,12 +61,7 @@
   flush
 >
   {#snippet controls()}
-    <Prompt
-      button="Add a person"
-      title="Add a person"
-      confirm="Add"
-      action={(entered) => setRole(entered.text("email"), entered.text("role"))}
-    >
+    <Prompt button="Add a person" title="Add a person" confirm="Add" action={add}>
       <Field
         label="Email"
         name="email"
@@ -69,15 +82,18 @@
       >
         {#snippet controls({ account_id, email, role })}
           <span class="badge">{role}</span>
-          <Prompt
-            quiet
+          <EditPrompt
             button="Change role"
             title="The role of {email}"
-            confirm="Save"
-            action={(entered) => setRole(email, entered.text("role"))}
+            stored={{ role }}
+            valuesIn={(entered) => ({ role: roleIn(entered) })}
+            save={({ changed, expected }) =>
+              setRole(email, changed.role ?? role, expected.role ?? role)}
           >
-            <Field label="Role" name="role" options={ROLES} value={role} />
-          </Prompt>
+            {#snippet children(shown)}
+              <Field label="Role" name="role" options={ROLES} value={shown.role} />
+            {/snippet}
+          </EditPrompt>
           <Prompt
             quiet
             danger

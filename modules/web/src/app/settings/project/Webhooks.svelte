@@ -5,6 +5,8 @@
   import type { Schema } from "../../api/types";
   import { address, change, here } from "../../navigation/address.svelte";
   import { openProject } from "../../shell/project";
+  import { bodyFor } from "../../ui/EditForm.svelte";
+  import EditPrompt from "../../ui/EditPrompt.svelte";
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
@@ -35,8 +37,8 @@
       name: entered.text("name"),
       url: entered.text("url"),
       format: entered.text("format") as Webhook["format"],
-      events: entered.all("event") as Webhook["events"],
-      max_per_hour: Number(entered.text("most")),
+      events: entered.all("events") as Webhook["events"],
+      max_per_hour: Number(entered.text("max_per_hour")),
       enabled: !!entered.text("enabled"),
     };
   }
@@ -76,14 +78,14 @@
     <Field
       {label}
       {value}
-      name="event"
+      name="events"
       type="checkbox"
       checked={webhook?.events.some((event) => event === value) ?? true}
     />
   {/each}
   <Field
     label="Most in an hour"
-    name="most"
+    name="max_per_hour"
     type="number"
     min="1"
     value={webhook?.max_per_hour ?? 60}
@@ -128,16 +130,15 @@
           {#if !webhook.enabled}<span class="badge warn">off</span>{/if}
           <button class="quiet" onclick={() => attempt(() => test(webhook.id))}>Test</button>
           <a class="button quiet" href={here({ log: webhook.id })}>Log</a>
-          <Prompt
-            quiet
+          <EditPrompt
             button="Edit"
             title="Edit {webhook.name}"
-            confirm="Save"
-            action={(entered) =>
-              saved(api.PUT(`${WEBHOOKS}/{id}`, { params, body: bodyIn(entered) }))}
+            stored={webhook}
+            valuesIn={bodyIn}
+            save={(edit) => saved(api.PATCH(`${WEBHOOKS}/{id}`, { params, body: bodyFor(edit) }))}
           >
-            {@render details(webhook)}
-          </Prompt>
+            {#snippet children(shown)}{@render details(shown)}{/snippet}
+          </EditPrompt>
           <Prompt
             quiet
             danger

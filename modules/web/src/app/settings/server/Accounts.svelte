@@ -3,6 +3,8 @@
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
   import { exactTime } from "../../format/times";
+  import { bodyFor } from "../../ui/EditForm.svelte";
+  import EditPrompt from "../../ui/EditPrompt.svelte";
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
@@ -22,7 +24,7 @@
 
   const detailsIn = (entered: Entered) => ({
     name: entered.text("name") || undefined,
-    server_admin: !!entered.text("admin"),
+    server_admin: !!entered.text("server_admin"),
   });
 
   async function invite(entered: Entered) {
@@ -43,10 +45,10 @@
 </script>
 
 {#snippet details(account?: Account)}
-  <Field label="Name" name="name" value={account?.name} />
+  <Field label="Name" name="name" value={account?.name} required={!!account} />
   <Field
     label="Server admin"
-    name="admin"
+    name="server_admin"
     type="checkbox"
     value="on"
     checked={account?.server_admin}
@@ -83,15 +85,15 @@
           {const params = $derived({ path: { id: account.id } })}
           {#if account.server_admin}<span class="badge">server admin</span>{/if}
           {#if !account.has_password}<span class="badge warn">invited</span>{/if}
-          <Prompt
-            quiet
+          <EditPrompt
             button="Edit"
             title="Edit {account.email}"
-            confirm="Save"
-            action={(entered) => saved(api.PATCH(ONE, { params, body: detailsIn(entered) }))}
+            stored={account}
+            valuesIn={detailsIn}
+            save={(edit) => saved(api.PATCH(ONE, { params, body: bodyFor(edit) }))}
           >
-            {@render details(account)}
-          </Prompt>
+            {#snippet children(shown)}{@render details(shown)}{/snippet}
+          </EditPrompt>
           {#if account.id !== ownId}
             <button class="quiet" onclick={() => attempt(() => issueLink(account))}>
               Password link
