@@ -14,6 +14,7 @@ import static dev.stackroll.protocol.Field.objects;
 import static dev.stackroll.protocol.Field.text;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Every known key of an event, with its stored spelling, its type and its limit. */
@@ -182,6 +183,20 @@ public final class EventSchema {
               Field.of("idx", SERVER_SET)));
 
   private EventSchema() {}
+
+  /** The lowest limit that a text of this length can have been read under. */
+  static int lowestLimitFor(int length) {
+    return IntStream.of(
+            NAME_CHARS,
+            CODE_CHARS,
+            MESSAGE_CHARS,
+            LONG_MESSAGE_CHARS,
+            ValueReader.MAX_TEXT_CHARS,
+            TRACE_CHARS)
+        .filter(limit -> limit >= length)
+        .findFirst()
+        .orElse(length);
+  }
 
   private static Shape error(int chainLength) {
     return Shape.closed(

@@ -26,7 +26,10 @@ final class Notes {
     add(Text.quoted(name) + " must be " + expected + ", so what was sent is kept under data.");
   }
 
+  /** A sentence may quote what was sent, and is written before the event is scrubbed. */
   List<String> list() {
-    return List.copyOf(sentences);
+    return sentences.isEmpty()
+        ? List.of()
+        : sentences.stream().map(Scrubber.DEFAULT::text).distinct().toList();
   }
 }

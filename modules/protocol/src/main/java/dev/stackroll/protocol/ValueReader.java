@@ -16,6 +16,7 @@ import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.secrets.SecretText;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +73,7 @@ final class ValueReader {
   }
 
   String text(String sent, String name, int maxChars) {
-    String cut = Text.cut(sent, Math.min(maxChars, maxPart));
+    String cut = SecretText.cut(sent, Math.min(maxChars, maxPart));
     if (cut.length() < sent.length()) {
       notes.trimmed(name);
     }

@@ -29,6 +29,21 @@ class ScrubberTest {
         "'data':{'deep':[{'newPassword':{'plain':'hunter2'}}]}",
         "'tags':{'client_secret':'hunter2'}",
         "'message':'Cannot reach postgres://ann:hunter2@db/shop'",
+        "'data':{'auth':'hunter2','X-Auth':'hunter2','sessionId':'hunter2','JSESSIONID':'hunter2'}",
+        "'data':{'session_id':'hunter2','userJWT':'hunter2','ssn':'hunter2','SSNNumber':'hunter2'}",
+        "'@request':{'headers':[['Host','a'],['Authorization','hunter2']]}",
+        "'data':{'headers':[{'name':'X-Api-Key','value':'hunter2'}]}",
+        "'data':{'rawHeaders':['Host','a','Authorization','hunter2']}",
+        "'@request':{'query_string':{'sig':'hunter2','code':['hunter2'],'state':'xyz'}}",
+        "'@request':{'post_data':{'grant_type':'authorization_code','code':'hunter2'}}",
+        "'@request':{'post_data':{'{\\'password\\':\\'hunter2\\'}':''}}",
+        "'data':{'stack_trace':['password=hunter2']}",
+        "'@error':{'stack_trace':[{'file_name':'https://a.example/?token=hunter2'}]}",
+        "'@error':{'stack_trace':[{'data':{'source_line':'password = \\'hunter2\\''}}]}",
+        "'@user_description':{'description':'I typed password: hunter2'}",
+        "'date':'password=hunter2'",
+        "'reference_id':'token=hunter2'",
+        "'data':{'password=hunter2':1e999}",
         "'source':'Server=db;Pwd=hunter2;'",
         "'@error':{'message':'Refused Bearer"
             + " hunter2hunter2','stack_trace':[{'name':'a','data':{'variables':{'secret':'hunter2'}}}]}"
@@ -44,6 +59,59 @@ class ScrubberTest {
         "{'tokens_used':12,'has_password':true,'note':'a=b at"
             + " http://x:80/@me','fields':['password','email']}";
     assertThat(Posts.event("{'data':" + data + "}").data()).isEqualTo(Posts.json(data));
+  }
+
+  @Test
+  void namesThatOnlyResembleSecretOnesStay() {
+    String data =
+        "{'author':'a','className':'b','auth_method':'sso','PublicKeyToken':'b03f5f7f11d50a3a',"
+            + "'code':'E42','sig':'TERM','order':490154203237518,'at':1773575000250007,"
+            + "'@user':{'identity':'4111111111111111'},"
+            + "'@request':{'path':'/cart','query_string':{'code':'SUMMER2026'}}}";
+    assertThat(Posts.event("{'data':" + data + "}").data()).isEqualTo(Posts.json(data));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "pw = form['password']",
+        "password = new_password",
+        "def login(user: str, password: SecretStr):",
+        "const body = { password: pw, token: tokens[0] };",
+        "pw = input(\"Password: \") + \"!\"",
+        "headers = {'Authorization': token}",
+        "auth: {"
+      })
+  void aLineOfSourceStaysWhole(String line) {
+    Map<String, Object> frame = Map.of("data", Map.of("source_line", line));
+    byte[] body = Json.bytes(Map.of("@error", Map.of("stack_trace", List.of(frame))));
+    Event event = Posts.post(body, null).events().get(0).event();
+    assertThat(event.data().at("/@error/stack_trace/0/data/source_line").asText()).isEqualTo(line);
+  }
+
+  @Test
+  void aCardNumberIsFilteredAsANumberToo() {
+    assertThat(Posts.event("{'data':{'n':4111111111111111}}").data())
+        .isEqualTo(Posts.json("{'n':'[Filtered]'}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"4111 1111 1111 1111", "db://ann:41114111@db", "password: 41114111 and more"})
+  void noPartOfASecretIsLeftWhereALimitCutsIt(String secret) {
+    for (int kept = 1; kept <= secret.length(); kept++) {
+      String message = "x".repeat(1_999 - kept) + " " + secret;
+      assertThat(Posts.event("{'message':'" + message + "'}").message())
+          .doesNotContain("41")
+          .hasSizeLessThanOrEqualTo(2_000);
+    }
+  }
+
+  @Test
+  void aPlaceholderDoesNotPushOutTheEndOfItsText() {
+    String rest = " and so on".repeat(40);
+    assertThat(Posts.event("{'message':'pwd=1" + rest + "'}").message())
+        .isEqualTo("pwd=[Filtered]" + rest);
   }
 
   @Test

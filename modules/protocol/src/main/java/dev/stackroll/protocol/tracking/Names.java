@@ -6,6 +6,7 @@ import com.google.common.primitives.Doubles;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.protocol.secrets.SecretText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class Names {
   }
 
   private static String tidy(String text, int maxLength) {
-    return Text.cut(Text.storable(text.strip()), maxLength).stripTrailing();
+    return SecretText.cut(Text.storable(text.strip()), maxLength).stripTrailing();
   }
 
   static String event(@Nullable String sent) {

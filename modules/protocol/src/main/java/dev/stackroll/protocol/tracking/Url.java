@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.secrets.UrlSecrets;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,7 +101,7 @@ record Url(String host, String path, String query) {
   }
 
   private static String path(String target) {
-    String path = decodePercents(before('?', target));
+    String path = decodePercents(UrlSecrets.withoutSessionId(before('?', target), id -> {}));
     return path.startsWith("/") ? path : "/" + path;
   }
 

@@ -38,6 +38,7 @@ class DerivationTest {
           https://shop.example                    | /       | shop.example
           http://ann:pw@shop.example:8080/a%20b   | /a b    | shop.example
           shop.example/100%                       | /100%   | shop.example
+          shop.example/cart/;jsessionid=A1?a=1    | /cart   | shop.example
           /pricing?x                              | /pricing |
           """)
   void aUrlGivesThePageAndTheHost(String url, String page, String host) {

@@ -1,0 +1,120 @@
+package dev.stackroll.protocol.secrets;
+
+import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The secrets that were filtered in one event, so that their copies can be filtered too. */
+public final class KnownSecrets {
+  /** Shorter values turn up in harmless text by chance. */
+  private static final int MIN_CHARS = 8;
+
+  /** A text this long may have been cut, and may then end with the start of a secret. */
+  private static final int MAY_BE_CUT_CHARS = 200;
+
+  /** Only a text that was made to be slow needs more comparisons. It is filtered whole. */
+  private static final int MAX_STEPS_PER_CHAR = 32;
+
+  /** Python's SDK sends each variable as its {@code repr}. */
+  private static final Pattern QUOTED = Pattern.compile("(?s)[bu]?(['\"])(.*)\\1");
+
+  private static final Pattern WITH_SCHEME = Pattern.compile("[A-Za-z-]++ [a-z]*+\\S++");
+  private static final CharMatcher CLOSERS = CharMatcher.anyOf(",.)]}>");
+
+  /** What stands in for a secret, or is said about one, and may well stand elsewhere too. */
+  private static final Pattern PLACEHOLDER =
+      Pattern.compile(
+          "(?is)\\W*+(?:filtered|redacted|scrubbed|password|undefined|required|not set|same-origin"
+              + "|object object|circular ~?|function)\\W*+|[*x•]++|<.*>|[^ ]*+ .*\\.");
+
+  private final Set<String> offered = new HashSet<>();
+  private final Set<String> all = new HashSet<>();
+  private final Map<String, List<String>> byStart = new HashMap<>();
+
+  /** It spares nearly every position of a text the look-up by its start. */
+  private final BitSet sketches = new BitSet();
+
+  /** Adds a value in each spelling that a copy may have. */
+  public void add(String value) {
+    if (value.length() < MIN_CHARS || !offered.add(value)) {
+      return;
+    }
+    Matcher quoted = QUOTED.matcher(value);
+    String bare = (quoted.matches() ? quoted.group(2) : value).strip();
+    if (bare.contains(SecretText.FILTERED) || PLACEHOLDER.matcher(bare).matches()) {
+      return;
+    }
+    addSpelling(bare);
+    addSpelling(CLOSERS.trimTrailingFrom(bare));
+    addSpelling(UrlSecrets.decoded(bare));
+    addSpelling(bare.replace("\\", "\\\\"));
+
+    if (WITH_SCHEME.matcher(bare).matches()) {
+      addSpelling(bare.substring(bare.indexOf(' ') + 1));
+    }
+  }
+
+  private void addSpelling(String secret) {
+    if (secret.length() >= MIN_CHARS && !PLACEHOLDER.matcher(secret).matches() && all.add(secret)) {
+      byStart
+          .computeIfAbsent(secret.substring(0, MIN_CHARS), start -> new ArrayList<>())
+          .add(secret);
+      sketches.set(sketch(secret, 0));
+    }
+  }
+
+  public boolean isEmpty() {
+    return all.isEmpty();
+  }
+
+  public boolean contains(String value) {
+    return all.contains(value);
+  }
+
+  public String filter(String text) {
+    var findings = new Findings(text, secret -> {});
+    long stepsLeft = (long) MAX_STEPS_PER_CHAR * Math.max(text.length(), MAY_BE_CUT_CHARS);
+    for (int at = 0; at <= text.length() - MIN_CHARS; at++) {
+      if (!sketches.get(sketch(text, at))) {
+        continue;
+      }
+      int end = at;
+      for (String secret : byStart.getOrDefault(text.substring(at, at + MIN_CHARS), List.of())) {
+        int same = commonLength(text, at, secret);
+        stepsLeft -= same;
+        if (stepsLeft < 0) {
+          return SecretText.FILTERED;
+        }
+        if (same == secret.length()
+            || (at + same == text.length() && text.length() >= MAY_BE_CUT_CHARS)) {
+          end = Math.max(end, at + same);
+        }
+      }
+      if (end > at) {
+        findings.hide(at, end);
+        at = end - 1;
+      }
+    }
+    return findings.filtered();
+  }
+
+  private static int sketch(String text, int at) {
+    return (text.charAt(at) * 31 + text.charAt(at + MIN_CHARS - 1)) & 0xfff;
+  }
+
+  private static int commonLength(String text, int at, String secret) {
+    int most = Math.min(secret.length(), text.length() - at);
+    int same = 0;
+    while (same < most && text.charAt(at + same) == secret.charAt(same)) {
+      same++;
+    }
+    return same;
+  }
+}

@@ -1,0 +1,221 @@
+package dev.stackroll.protocol.secrets;
+
+import static dev.stackroll.protocol.secrets.Chars.BACKSLASH;
+import static dev.stackroll.protocol.secrets.Chars.BLANK;
+import static dev.stackroll.protocol.secrets.Chars.LETTER;
+import static dev.stackroll.protocol.secrets.Chars.QUOTE;
+import static dev.stackroll.protocol.secrets.Chars.at;
+import static dev.stackroll.protocol.secrets.Chars.endOfRun;
+import static dev.stackroll.protocol.secrets.Chars.isAt;
+import static dev.stackroll.protocol.secrets.Chars.startOfRun;
+
+import com.google.common.base.CharMatcher;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.secrets.SecretKeys.Kind;
+import java.util.Set;
+
+/**
+ * Finds the secret keys in one text: in queries, headers, sentences, XML, command lines, and maps
+ * as languages print them. It reads backwards from each separator, because few texts have any.
+ */
+final class SecretPairs {
+  private static final int MAX_KEY_CHARS = 64;
+
+  private static final CharMatcher IN_KEY = Chars.letterOrDigitOr("_.%[]-");
+  private static final CharMatcher IN_URL = Chars.allButSpaceAnd("\"'<>");
+  private static final CharMatcher IN_PARAMETER = Chars.allButSpaceAnd("\"'<>&#\\");
+  private static final CharMatcher IN_OPTION = Chars.letterOrDigitOr("_-");
+  private static final CharMatcher BEFORE_PARAMETER = CharMatcher.anyOf("?&");
+
+  /** These end the keys that are written as two words, such as "API key". */
+  private static final Set<String> SECOND_WORDS = Set.of("key", "id", "number");
+
+  private final SecretKeys keys;
+  private final String text;
+  private final Findings findings;
+  private final PairValues values;
+
+  /** A URL is judged once, however many codes it has. */
+  private int endOfUrl;
+
+  private boolean urlIsCallback;
+
+  SecretPairs(SecretKeys keys, String text, boolean isCode, Findings findings) {
+    this.keys = keys;
+    this.text = text;
+    this.findings = findings;
+    this.values = new PairValues(text, isCode, findings);
+  }
+
+  /** Each step gives the position up to which it has dealt with the text, or zero. */
+  void find() {
+    for (int i = 1; i < text.length(); i++) {
+      int done =
+          switch (text.charAt(i)) {
+            case '=' -> afterEquals(i);
+            case ':' -> afterColon(i);
+            case ',' -> QUOTE.matches(text.charAt(i - 1)) ? inListOfPairs(i) : 0;
+            case '%' -> Chars.startsIgnoringCase(text, i, "%3D") ? inEncodedUrl(i) : 0;
+            case '>' -> inElement(i);
+            case '-' -> text.charAt(i - 1) == '-' && isAt(text, i - 2, " \n") ? inOption(i + 1) : 0;
+            default -> 0;
+          };
+      i = Math.max(i, done - 1);
+    }
+  }
+
+  private PairKey keyBefore(int separator) {
+    int end = startOfRun(text, separator, BLANK);
+    if (at(text, end - 1) == ']' && QUOTE.matches(at(text, end - 2))) {
+      end--;
+    }
+    boolean quoted = QUOTE.matches(at(text, end - 1));
+    if (quoted) {
+      end = startOfRun(text, end - 1, BACKSLASH);
+    }
+    int start = startOfRun(text, end, IN_KEY, MAX_KEY_CHARS);
+    String name = text.substring(start, end);
+    if (at(text, start - 1) == ' ' && SECOND_WORDS.contains(Text.lower(name))) {
+      start = startOfRun(text, start - 1, LETTER, MAX_KEY_CHARS);
+      name = text.substring(start, end);
+    }
+    Kind kind = keys.kindOf(name);
+    if (name.indexOf('%') >= 0) {
+      name = UrlSecrets.decoded(name);
+      kind = kind == Kind.SECRET ? kind : keys.kindOf(name);
+    }
+    return new PairKey(name, kind, start, quoted);
+  }
+
+  private int afterEquals(int sign) {
+    PairKey key = keyBefore(at(text, sign - 1) == ':' ? sign - 1 : sign);
+    boolean tight = IN_KEY.matches(at(text, sign - 1));
+    if (key.kind() == Kind.HARMLESS) {
+      return tight && isAt(text, key.start() - 1, "?&#;\"'\n") ? inUrl(key, sign + 1) : 0;
+    }
+    if (at(text, sign + 1) == '>') {
+      int start = endOfRun(text, sign + 2, BLANK);
+      if (!key.quoted() && key.name().endsWith("]")) {
+        return values.toEndOfEntry(key, start);
+      }
+      // With any other key, the arrow may be that of a function.
+      return tight || key.quoted() || at(text, key.start() - 1) == ':'
+          ? values.printed(key, start)
+          : values.quoted(key, start);
+    }
+    int start = endOfRun(text, sign + 1, BLANK);
+    if (tight && (start == sign + 1 || key.kind() != Kind.SECRET)) {
+      return values.assigned(key, sign + 1);
+    }
+    return (key.kind() == Kind.SECRET || key.quoted()) && at(text, start) != '='
+        ? values.printed(key, start)
+        : 0;
+  }
+
+  private int afterColon(int colon) {
+    if (isAt(text, colon + 1, ":=") || at(text, colon - 1) == ':') {
+      return 0;
+    }
+    PairKey key = keyBefore(colon);
+    if (key.kind() == Kind.HARMLESS) {
+      return 0;
+    }
+    int start = endOfRun(text, colon + 1, key.quoted() ? CharMatcher.whitespace() : BLANK);
+    if (key.quoted()) {
+      return values.printed(key, start);
+    }
+    // This is a URL's scheme, user or host, or a file with its line.
+    boolean locates =
+        start == colon + 1 && (isAt(text, key.start() - 1, "/@") || text.startsWith("//", start));
+    if (locates || Prose.namesParserToken(key.wordBefore(text), key.name())) {
+      return 0;
+    }
+    if (key.kind() == Kind.SECRET || SecretKeys.namesCookies(key.name())) {
+      return values.printed(key, start);
+    }
+    // Outside a map, a key such as PasswordError starts a message.
+    int before = startOfRun(text, key.start(), CharMatcher.whitespace()) - 1;
+    return isAt(text, before, "{,") ? values.quoted(key, start) : 0;
+  }
+
+  /** A pair that stands alone, such as {@code ['password', 'email']}, is a list of names. */
+  private int inListOfPairs(int comma) {
+    PairKey key = keyBefore(comma);
+    if (key.kind() == Kind.HARMLESS) {
+      return 0;
+    }
+    int quote = startOfRun(text, key.start() - 1, BACKSLASH);
+    int bracket = quote - (at(text, quote - 1) == 'b' ? 2 : 1);
+    return isAt(text, bracket, "([") && isAt(text, startOfRun(text, bracket, BLANK) - 1, "([,")
+        ? values.quoted(key, endOfRun(text, comma + 1, BLANK))
+        : 0;
+  }
+
+  private int inUrl(PairKey key, int start) {
+    boolean isCode = key.name().equals("code");
+    if ((!isCode && !UrlSecrets.isSignature(key.name()))
+        || keys.spared().contains(SecretKeys.fold(key.name()))) {
+      return 0;
+    }
+    if (isCode && start > endOfUrl) {
+      endOfUrl = endOfRun(text, start, IN_URL);
+      urlIsCallback =
+          UrlSecrets.isOauthCallback(text.substring(startOfRun(text, start, IN_URL), endOfUrl));
+    }
+    // A value that turns out harmless is read again, so the search for its end has a limit.
+    int end = start;
+    while (end - start < MAX_KEY_CHARS && IN_PARAMETER.matches(at(text, end))) {
+      end++;
+    }
+    if (end == start
+        || (isCode && !UrlSecrets.isOauthCode(text.substring(start, end), urlIsCallback))) {
+      return 0;
+    }
+    end = endOfRun(text, end, IN_PARAMETER);
+    findings.hideAndSpread(start, end);
+    return end;
+  }
+
+  /** A URL is encoded once more when it is a parameter of another. */
+  private int inEncodedUrl(int sign) {
+    PairKey key = keyBefore(sign);
+    String name = key.name().substring(BEFORE_PARAMETER.lastIndexIn(key.name()) + 1);
+    if (keys.kindOf(name) == Kind.HARMLESS && !UrlSecrets.isSignature(name)) {
+      return 0;
+    }
+    int start = sign + "%3D".length();
+    int end = start;
+    while (IN_PARAMETER.matches(at(text, end)) && !text.startsWith("%26", end)) {
+      end++;
+    }
+    findings.hideAndSpread(start, end);
+    return end;
+  }
+
+  private int inElement(int bracket) {
+    int start = startOfRun(text, bracket, IN_OPTION, MAX_KEY_CHARS);
+    if (!isAt(text, start - 1, "<:")) {
+      return 0;
+    }
+    String name = text.substring(start, bracket);
+    int prefix = at(text, start - 1) == ':' ? startOfRun(text, start - 1, IN_OPTION) : start;
+    if (at(text, prefix - 1) != '<' || keys.kindOf(name) != Kind.SECRET) {
+      return 0;
+    }
+    // Without its closing tag, it may be a generic type or a slot in a line of usage.
+    int end = text.indexOf('<', bracket);
+    if (end <= bracket + 1 || !text.startsWith("</" + text.substring(prefix, bracket), end)) {
+      return 0;
+    }
+    findings.hideAndSpread(bracket + 1, end);
+    return end;
+  }
+
+  private int inOption(int start) {
+    int end = endOfRun(text, start, IN_OPTION);
+    String name = text.substring(start, end);
+    return at(text, end) == ' ' && at(text, end + 1) != '-' && keys.kindOf(name) == Kind.SECRET
+        ? values.printed(new PairKey(name, Kind.SECRET, start, false), end + 1)
+        : 0;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.stackroll.protocol.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackroll.model.Text;
+import java.net.URLDecoder;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Knows the parameters that are secret in a URL, although their names are harmless elsewhere. */
+public final class UrlSecrets {
+  private static final Pattern SESSION_ID =
+      Pattern.compile("(?i);jsessionid=([^;?#/&,)\\s\"'<>\\\\]*+)");
+
+  /** A {@code state} of two letters belongs to a postal address. */
+  private static final Pattern CALLBACK =
+      Pattern.compile(
+          "(?i)(?:^|[?&#;])(?:state=[^&]{3}|(?:session_state|iss|grant_type|redirect_uri)=)"
+              + "|[/._-](?:callback|cb|oauth2?|oidc|openid|auth|authorize|sso|login|signin)(?![a-z])");
+
+  /** It is an HTTP status, or too short to be a grant. */
+  private static final Pattern STATUS = Pattern.compile("\\d{0,5}|.{0,3}");
+
+  /** No coupon and no name of an error is this long and has both digits and small letters. */
+  private static final Pattern RANDOM = Pattern.compile("(?=\\D*+\\d)(?=[^a-z]*+[a-z])\\S{20,}+");
+
+  private UrlSecrets() {}
+
+  /** Removes a servlet container's id, with its name, so that one page stays one page. */
+  public static String withoutSessionId(String text, Consumer<String> secrets) {
+    return text.indexOf(';') < 0 || text.indexOf('=') < 0
+        ? text
+        : SESSION_ID
+            .matcher(text)
+            .replaceAll(
+                id -> {
+                  secrets.accept(id.group(1));
+                  return "";
+                });
+  }
+
+  public static boolean isSignature(String parameter) {
+    return parameter.equalsIgnoreCase("sig") || Text.lower(parameter).endsWith("signature");
+  }
+
+  /** Whether its path or its other parameters show that a URL is a step of a sign-in. */
+  public static boolean isOauthCallback(String url) {
+    return CALLBACK.matcher(url).find();
+  }
+
+  /** Whether the value of a parameter called {@code code} is a grant of OAuth. */
+  public static boolean isOauthCode(String value, boolean inCallback) {
+    return inCallback ? !STATUS.matcher(value).matches() : RANDOM.matcher(value).matches();
+  }
+
+  static String decoded(String text) {
+    try {
+      return text.indexOf('%') < 0 && text.indexOf('+') < 0 ? text : URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException strayPercentSign) {
+      return text;
+    }
+  }
+}
