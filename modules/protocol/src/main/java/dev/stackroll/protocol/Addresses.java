@@ -19,7 +19,16 @@ public final class Addresses {
   private static final CharMatcher DIGITS_AND_DOTS =
       CharMatcher.inRange('0', '9').or(CharMatcher.is('.'));
 
+  /** A client writes this in place of an address to ask for that of its connection. */
+  public static final String OF_SENDER = "{{auto}}";
+
   private Addresses() {}
+
+  /** The client's own entry in a forwarded list. The others are those of proxies. */
+  static String firstOf(String list) {
+    int comma = list.indexOf(',');
+    return comma < 0 ? list : list.substring(0, comma).strip();
+  }
 
   public static @Nullable InetAddress parse(String text) {
     Matcher dressed = DRESSED.matcher(text);

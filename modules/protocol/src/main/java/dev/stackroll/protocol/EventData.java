@@ -9,6 +9,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The repairs to an event's {@code data} that span keys, and so cannot be made while reading. */
 final class EventData {
   private static final Pattern NAME_AND_VERSION = Pattern.compile("([^/\\s]++)/(\\d[^/\\s]*+)");
+  private static final String CLIENT_ADDRESS = "client_ip_address";
 
   private EventData() {}
 
@@ -32,6 +34,10 @@ final class EventData {
     repairReferences(data, notes);
     if (data.path("@request").get("headers") instanceof ObjectNode headers) {
       replaceValues(headers, EventData::asTexts);
+      headers.properties().forEach(EventData::dropProxies);
+    }
+    if (data.get("@request") instanceof ObjectNode request && request.has(CLIENT_ADDRESS)) {
+      request.put(CLIENT_ADDRESS, Addresses.firstOf(request.path(CLIENT_ADDRESS).asText()));
     }
     if (data.path("@stack").get("signature_data") instanceof ObjectNode pairs) {
       replaceValues(pairs, EventData::asText);
@@ -39,9 +45,22 @@ final class EventData {
     return data;
   }
 
+  private static void dropProxies(Map.Entry<String, JsonNode> header) {
+    String name = Text.lower(header.getKey());
+    if ((name.endsWith("forwarded-for") || name.equals("forwarded"))
+        && !header.getValue().isEmpty()) {
+      header.setValue(Json.array().add(Addresses.firstOf(header.getValue().path(0).asText())));
+    }
+  }
+
+  /** The sender's address is stored only if the event asks for it. */
   static void putSender(ObjectNode data, Submission submission) {
+    if (data.get("@request") instanceof ObjectNode request
+        && request.path(CLIENT_ADDRESS).asText().equals(Addresses.OF_SENDER)) {
+      request.remove(CLIENT_ADDRESS);
+      put(request, CLIENT_ADDRESS, submission.senderAddress());
+    }
     ObjectNode client = Json.object();
-    put(client, "ip_address", submission.senderAddress());
     String agent = Strings.nullToEmpty(submission.senderAgent()).strip();
     Matcher product = NAME_AND_VERSION.matcher(Text.cut(agent, EventSchema.NAME_CHARS));
     if (product.matches()) {
@@ -55,9 +74,9 @@ final class EventData {
     }
   }
 
-  private static void put(ObjectNode client, String key, @Nullable String text) {
+  private static void put(ObjectNode object, String key, @Nullable String text) {
     if (text != null && !text.isEmpty()) {
-      client.put(key, Text.storable(Text.cut(text, EventSchema.NAME_CHARS)));
+      object.put(key, Text.storable(Text.cut(text, EventSchema.NAME_CHARS)));
     }
   }
 

@@ -33,16 +33,16 @@ public record Who(@Nullable String id, @Nullable String address, @Nullable Strin
    */
   public static Who of(Event event, Submission submission) {
     JsonNode request = event.data().path("@request");
-    if (request.has("client_ip_address")) {
-      return new Who(
-          event.identity(),
-          request.path("client_ip_address").textValue(),
-          request.path("user_agent").textValue());
+    String address = request.path("client_ip_address").textValue();
+    String agent = request.path("user_agent").textValue();
+    // A browser that asks for its address to be stored need not repeat its User-Agent.
+    if (address != null && (agent != null || !address.equals(submission.senderAddress()))) {
+      return new Who(event.identity(), address, agent);
     }
-    String agent = submission.userAgent();
-    return agent != null && UserAgents.isOfBrowser(agent)
-        ? new Who(event.identity(), submission.senderAddress(), agent)
-        : new Who(event.identity(), null, null);
+    String sending = submission.userAgent();
+    return sending != null && UserAgents.isOfBrowser(sending)
+        ? new Who(event.identity(), submission.senderAddress(), sending)
+        : new Who(event.identity(), address, null);
   }
 
   /** Keeps it out of logs. */

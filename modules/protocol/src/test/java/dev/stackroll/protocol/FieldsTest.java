@@ -212,9 +212,7 @@ class FieldsTest {
                 .event()
                 .data()
                 .get("@submission_client"))
-        .isEqualTo(
-            json(
-                "{'ip_address':'198.51.100.1','user_agent':'exceptionless-js','version':'3.2.1'}"));
+        .isEqualTo(json("{'user_agent':'exceptionless-js','version':'3.2.1'}"));
   }
 
   @Test

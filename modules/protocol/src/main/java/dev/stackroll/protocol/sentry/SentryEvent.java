@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.Addresses;
 import dev.stackroll.protocol.stacking.Stacking;
 import java.net.URL;
 import java.util.Iterator;
@@ -165,8 +166,12 @@ final class SentryEvent {
             sent.at("/user/ip_address"),
             header(headers, "x-forwarded-for"),
             sentRequest.at("/env/REMOTE_ADDR"));
+    boolean asksForSender =
+        address == null
+            ? sent.at("/sdk/settings/infer_ip").asText().equals("auto")
+            : address.equals(Addresses.OF_SENDER);
     request
-        .put("client_ip_address", "{{auto}}".equals(address) ? senderAddress : address)
+        .put("client_ip_address", asksForSender ? senderAddress : address)
         .put("user_agent", Loose.text(header(headers, "user-agent")))
         .put("referrer", Loose.text(header(headers, "referer")));
     Matcher url = URL.matcher(Strings.nullToEmpty(Loose.text(sentRequest.path("url"))));

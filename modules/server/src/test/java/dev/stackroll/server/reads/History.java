@@ -210,7 +210,6 @@ final class History {
     event.add("created_utc", Instant.parse(row.required("created_utc").asText()));
     event.set("first", event.has("first"));
     JsonNode sender = row.requiredAt("/data/@submission_client");
-    event.add("ip", sender.path("ip_address").textValue());
     event.add("client.useragent", sender.path("user_agent").textValue());
     event.add("client.version", sender.path("version").textValue());
     Derived.completeEvent(event);

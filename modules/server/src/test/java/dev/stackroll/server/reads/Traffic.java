@@ -200,7 +200,7 @@ final class Traffic {
     event.put("data/@request/path", "path", dice.pick(Vocabulary.PATHS));
     List<String> hops = List.of(dice.pick(ADDRESSES), dice.pick(ADDRESSES));
     event.put("data/@request/client_ip_address", String.join(dice.pick(",", ", "), hops));
-    hops.forEach(hop -> event.facts().add("ip", hop));
+    event.facts().add("ip", hops.get(0));
     if (dice.percent(70)) {
       String agent = dice.pick("Mozilla/5.0 (X11; Linux) Firefox/128.0", "curl/8.5.0");
       event.put("data/@request/user_agent", "useragent", agent);
