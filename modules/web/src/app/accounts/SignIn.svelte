@@ -15,8 +15,8 @@
 {#if viewer.setupNeeded}
   <Doorway title="There is no account yet">
     <p>
-      Open the one-time link that the server printed when it started. It prints a new one at each
-      start until the first account exists.
+      Open the one-time link in the file <code>setup-link</code> of the server's data folder. The server
+      writes a new one at each start, and also prints it if it runs in a terminal.
     </p>
   </Doorway>
 {:else}

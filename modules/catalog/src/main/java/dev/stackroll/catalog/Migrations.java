@@ -8,6 +8,7 @@ import java.sql.Statement;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** Brings the schema up to this release. It blocks, so it runs before the verticles start. */
 public final class Migrations {
@@ -19,16 +20,7 @@ public final class Migrations {
     DataSource source = settings.dataSource();
     checkServer(settings, source);
     try {
-      Flyway flyway =
-          Flyway.configure(Migrations.class.getClassLoader())
-              .dataSource(source)
-              .schemas(settings.schema())
-              .table("schema_history")
-              .locations("classpath:dev/stackroll/catalog/migrations")
-              .javaMigrations(new MaskStoredStacks())
-              // With nothing ignored, a schema from a later release is refused, not misread.
-              .ignoreMigrationPatterns(new String[0])
-              .load();
+      Flyway flyway = configure(source, settings.schema()).load();
       if (hasRunningNodes(source, settings.schema()) && flyway.info().pending().length > 0) {
         throw new Problem(
             Problem.Code.MISCONFIGURED,
@@ -44,6 +36,18 @@ public final class Migrations {
               .formatted(settings.schema(), settings, e.getMessage()),
           e);
     }
+  }
+
+  /** Knows every migration, the ones in Java too. */
+  public static FluentConfiguration configure(DataSource source, String schema) {
+    return Flyway.configure(Migrations.class.getClassLoader())
+        .dataSource(source)
+        .schemas(schema)
+        .table("schema_history")
+        .locations("classpath:dev/stackroll/catalog/migrations")
+        .javaMigrations(new MaskStoredStacks())
+        // With nothing ignored, a schema from a later release is refused, not misread.
+        .ignoreMigrationPatterns(new String[0]);
   }
 
   private static boolean hasRunningNodes(DataSource source, String schema) throws SQLException {

@@ -100,14 +100,14 @@ final class RulesRoutes {
   }
 
   private Future<Reply> preview(long projectId, Consumer<RulesDraft> edit) {
-    return losses
+    return changes
         .preview(projectId, edit)
         .compose(change -> losses.events(projectId, change).map(events -> show(change, events)));
   }
 
   /** It counts first, since a sweep may begin to delete as soon as the change is stored. */
   private Future<Reply> apply(long projectId, Consumer<RulesDraft> edit) {
-    return losses
+    return changes
         .preview(projectId, edit)
         .compose(
             foreseen ->

@@ -49,14 +49,24 @@ final class EventDraft {
     return data;
   }
 
+  /** The signature with nothing masked in it. The draft is of no further use. */
+  Signature signature(ProjectRules rules) {
+    Event whole = settle();
+    unminify(whole, rules);
+    return Stacking.signature(whole, rules.grouping());
+  }
+
+  private boolean unminify(Event whole, ProjectRules rules) {
+    return whole.release() != null
+        && new Unminifier(rules.sourceMaps(), whole.release()).apply(data);
+  }
+
+  /** The result has no former signature yet. */
   StackedEvent stack(ProjectRules rules, JsonFactory parsers, long weight) {
     Event whole = settle();
-    boolean mapped =
-        whole.release() != null && new Unminifier(rules.sourceMaps(), whole.release()).apply(data);
-
+    boolean mapped = unminify(whole, rules);
     // Stacking comes first, so that an event's size has no say in where it goes.
-    Signature unmasked = Stacking.signature(whole, rules.grouping());
-    Signature signature = Stacking.withMaskedMessage(unmasked);
+    Signature signature = Stacking.withMaskedMessage(Stacking.signature(whole, rules.grouping()));
     String title = Stacking.title(whole);
     Event event = weight > SURELY_FITS || mapped ? shrink(whole, parsers) : whole;
 
@@ -69,8 +79,7 @@ final class EventDraft {
       target.parts().forEach(parts::put);
     }
     EventData.putSender(event.data(), submission);
-    return new StackedEvent(
-        event, signature, signature.equals(unmasked) ? null : unmasked.hash(), title);
+    return new StackedEvent(event, signature, null, title);
   }
 
   private Event settle() {

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
+import dev.stackroll.protocol.stacking.Stacking;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -58,11 +60,20 @@ public final class EventReader {
 
   /** One event that another format has put into this shape. */
   public StackedEvent read(Draft event, Submission submission) {
+    return read(event, null, submission);
+  }
+
+  /**
+   * The same for an event whose manual signature holds a message with its numbers masked. Masking
+   * would hide a secret from the scrubber and leave pieces of it, so the part is made again from
+   * the message as it was sent.
+   */
+  public StackedEvent read(Draft event, @Nullable String signatureMessage, Submission submission) {
     var values = new ValueReader(new Notes());
     event.notes().forEach(values.notes()::add);
     try (JsonParser parser = event.json().traverse()) {
       parser.nextToken();
-      return finish(fields(parser, values), values, submission, new HashSet<>());
+      return finish(fields(parser, values), signatureMessage, values, submission, new HashSet<>());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -73,11 +84,40 @@ public final class EventReader {
   }
 
   private StackedEvent finish(
-      ObjectNode fields, ValueReader values, Submission submission, Set<String> agents) {
-    rules.scrubber().scrub(fields);
+      ObjectNode fields,
+      @Nullable String signatureMessage,
+      ValueReader values,
+      Submission submission,
+      Set<String> agents) {
+    ObjectNode unscrubbed = fields.deepCopy();
+    scrub(fields, signatureMessage);
     var draft = new EventDraft(fields, submission, values.notes());
     UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
-    return draft.stack(rules, entries.parsers(), values.weight());
+    return withFormerSignature(
+        draft.stack(rules, entries.parsers(), values.weight()), unscrubbed, submission);
+  }
+
+  private void scrub(ObjectNode fields, @Nullable String signatureMessage) {
+    if (signatureMessage != null
+        && fields.at("/data/@stack/signature_data") instanceof ObjectNode parts) {
+      parts.put(Stacking.MESSAGE, signatureMessage);
+      rules.scrubber().scrub(fields);
+      parts.put(Stacking.MESSAGE, Stacking.masked(parts.path(Stacking.MESSAGE).asText()));
+    } else {
+      rules.scrubber().scrub(fields);
+    }
+  }
+
+  private StackedEvent withFormerSignature(
+      StackedEvent stacked, ObjectNode unscrubbed, Submission submission) {
+    if (!FormerScrubbing.mayDifferFor(stacked.signature())) {
+      return stacked;
+    }
+    rules.scrubber().former().scrub(unscrubbed);
+    Signature former = new EventDraft(unscrubbed, submission, new Notes()).signature(rules);
+    return former.equals(stacked.signature())
+        ? stacked
+        : new StackedEvent(stacked.event(), stacked.signature(), former.hash(), stacked.title());
   }
 
   private final class Post {
@@ -108,7 +148,7 @@ public final class EventReader {
           return badDate.getMessage();
         }
       }
-      accept.accept(finish(fields, values, submission, agents), index);
+      accept.accept(finish(fields, null, values, submission, agents), index);
       return null;
     }
 
@@ -116,7 +156,7 @@ public final class EventReader {
       var values = new ValueReader(new Notes());
       String message = values.text(line, "message", EventSchema.MESSAGE_CHARS);
       accept.accept(
-          finish(Json.object().put("message", message), values, submission, agents), index);
+          finish(Json.object().put("message", message), null, values, submission, agents), index);
     }
   }
 }

@@ -101,6 +101,10 @@ public final class Scrubber {
     }
   }
 
+  FormerScrubbing former() {
+    return new FormerScrubbing(keys, patterns);
+  }
+
   public Hit scrub(Hit hit) {
     var known = new KnownSecrets();
     String name = Text.cut(texts.filterCode(hit.name(), known::add), Hit.MAX_NAME_LENGTH);

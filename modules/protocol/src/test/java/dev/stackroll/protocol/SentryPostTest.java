@@ -205,11 +205,33 @@ class SentryPostTest {
           {'type':'attachment','length':9}\\nab    | attachment unread
           {'type':'attachment','length':1}\\nab    | attachment unread
           {'type':'session','length':9}\\n{        | session unread
-          {'type':'event'}\\n{'message':'surplus'} | event
+          {'type':'event'}\\n{'message':          | unread
           """)
-  void aDamagedOrSurplusItemDoesNotCostTheEventBeforeIt(String rest, String skipped) {
+  void aDamagedItemDoesNotCostTheEventBeforeIt(String rest, String skipped) {
     assertEventIsKept(Posts.bytes("{}\n" + EVENT_ITEM + rest.replace("\\n", "\n")), null);
     assertThat(post.skipped()).containsExactlyInAnyOrder(skipped.split(" "));
+  }
+
+  @Test
+  void aSecondEventIsKeptUnderAnIdOfItsOwn() {
+    String id = "9ec79c33ec9942ab8353589fcb2e04dc";
+    byte[] envelope = Posts.bytes("{'event_id':'" + id + "'}\n" + EVENT_ITEM + EVENT_ITEM);
+
+    assertThat(read(envelope, SentryPost::envelope))
+        .map(stacked -> stacked.event().referenceId())
+        .hasSize(2)
+        .startsWith(id)
+        .doesNotHaveDuplicates();
+    assertThat(post.eventId()).isEqualTo(id);
+  }
+
+  @Test
+  void aMessageIsScrubbedBeforeItsNumbersAreMasked() {
+    StackedEvent event =
+        stored("{'message':'Job 7 tried correct-horse-9','extra':{'password':'correct-horse-9'}}");
+
+    assertThat(event.signature().parts()).containsEntry("Message", "Job # tried [Filtered]");
+    assertThat(event.event().data().toString()).doesNotContain("horse");
   }
 
   @Test

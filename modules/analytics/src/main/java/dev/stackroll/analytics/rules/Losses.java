@@ -2,7 +2,6 @@ package dev.stackroll.analytics.rules;
 
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges.Change;
-import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
@@ -16,7 +15,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Finds out what a change of rules removes, and changes nothing. Usable from any verticle. */
@@ -41,20 +39,6 @@ public final class Losses {
     this.services = services;
   }
 
-  /** The change that the edit would make now. It fails as the edit itself would. */
-  public Future<Change> preview(long projectId, Consumer<RulesDraft> edit) {
-    return services
-        .database()
-        .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
-        .map(
-            locked -> {
-              var draft =
-                  new RulesDraft(locked.rules(), locked.hasEvents(), services.clock().instant());
-              edit.accept(draft);
-              return new Change(locked.rules(), draft.build());
-            });
-  }
-
   /** The kinds of rollup row that the change keeps for a shorter time. */
   public static List<Kept> rows(Change change) {
     return Stream.of(Kept.MINUTE_ROWS, Kept.HOUR_ROWS, Kept.DAY_ROWS)
@@ -76,9 +60,7 @@ public final class Losses {
   }
 
   private static boolean shortens(Change change, Kept kind) {
-    Integer before = kind.in(change.before().retention()).days();
-    Integer after = kind.in(change.after().retention()).days();
-    return after != null && (before == null || after < before);
+    return kind.isLengthened(change.after().retention(), change.before().retention());
   }
 
   /** It waits no longer than a read may take, since a change of rules is held up meanwhile. */

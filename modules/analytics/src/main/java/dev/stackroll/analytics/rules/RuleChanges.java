@@ -8,7 +8,6 @@ import dev.stackroll.analytics.backfill.DroppedRows;
 import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.model.analytics.Definition;
-import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -24,7 +23,7 @@ import java.util.function.Consumer;
  */
 public final class RuleChanges {
   /** The rules on both sides of a change. They are equal if it changed nothing. */
-  public record Change(Rules before, Rules after) {}
+  public record Change(Rules before, Rules after, boolean hasEvents) {}
 
   private final Vertx vertx;
   private final Services services;
@@ -39,7 +38,8 @@ public final class RuleChanges {
    * changes.
    */
   public Future<Change> apply(long projectId, Consumer<RulesDraft> edit) {
-    return expireBeforeLengthening(projectId, edit)
+    return preview(projectId, edit)
+        .compose(change -> expireBeforeLengthening(projectId, change))
         .compose(
             expired ->
                 services.database().transaction(transaction -> apply(transaction, projectId, edit)))
@@ -48,25 +48,30 @@ public final class RuleChanges {
         .andThen(outcome -> BackfillVerticle.wake(vertx));
   }
 
-  /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
-  private Future<?> expireBeforeLengthening(long projectId, Consumer<RulesDraft> edit) {
+  /** The change that the edit would make now. It fails as the edit itself would. */
+  public Future<Change> preview(long projectId, Consumer<RulesDraft> edit) {
     return services
         .database()
         .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
-        .compose(
-            found -> {
-              var trial =
-                  new RulesDraft(found.rules(), found.hasEvents(), services.clock().instant());
-              edit.accept(trial);
-              Retention after = trial.build().retention();
-              List<Kept> lengthened =
-                  Arrays.stream(Kept.values())
-                      .filter(kind -> kind.isLengthened(found.rules().retention(), after))
-                      .toList();
-              return lengthened.isEmpty() || !found.hasEvents()
-                  ? Future.succeededFuture()
-                  : Removal.EXPIRE.ask(vertx, new Removal.Expired(projectId, lengthened));
+        .map(
+            locked -> {
+              var draft =
+                  new RulesDraft(locked.rules(), locked.hasEvents(), services.clock().instant());
+              edit.accept(draft);
+              return new Change(locked.rules(), draft.build(), locked.hasEvents());
             });
+  }
+
+  /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
+  private Future<?> expireBeforeLengthening(long projectId, Change change) {
+    List<Kept> lengthened =
+        Arrays.stream(Kept.values())
+            .filter(
+                kind -> kind.isLengthened(change.before().retention(), change.after().retention()))
+            .toList();
+    return lengthened.isEmpty() || !change.hasEvents()
+        ? Future.succeededFuture()
+        : Removal.EXPIRE.ask(vertx, new Removal.Expired(projectId, lengthened));
   }
 
   /** Lets queries use a definition's rebuilt history, and ends its build. */
@@ -93,7 +98,7 @@ public final class RuleChanges {
               Instant now = services.clock().instant();
               var draft = new RulesDraft(locked.rules(), locked.hasEvents(), now);
               edit.accept(draft);
-              var change = new Change(locked.rules(), draft.build());
+              var change = new Change(locked.rules(), draft.build(), locked.hasEvents());
               if (change.after().equals(change.before())) {
                 return Future.succeededFuture(change);
               }

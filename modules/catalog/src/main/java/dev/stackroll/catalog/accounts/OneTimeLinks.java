@@ -132,6 +132,6 @@ public final class OneTimeLinks {
     return new Problem(
         Problem.Code.NOT_FOUND,
         "This link has been used, has expired, or was not copied whole. Ask a server admin for"
-            + " another; a server with no account prints one when it starts.");
+            + " another; a server with no account writes one to setup-link in its data folder when it starts.");
   }
 }

@@ -257,28 +257,6 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Project'}
         default: {$ref: '#/components/responses/Problem'}
-  /api/v2/projects/{project}/settings/submission:
-    patch:
-      operationId: changeSubmissionSettings
-      tags: [clients]
-      summary: Change those of a project's allowed origins and rate limits that are sent
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              additionalProperties: false
-              properties:
-                allowed_origins: {type: array, maxItems: 100, items: {type: string}}
-                key_events_per_minute: {type: integer, minimum: 1}
-                server_key_events_per_minute: {type: integer, minimum: 1}
-                expected: {$ref: '#/components/schemas/Expected'}
-      responses:
-        '200':
-          description: The settings.
-          content: {application/json: {schema: {$ref: '#/components/schemas/SubmissionSettings'}}}
-        default: {$ref: '#/components/responses/Problem'}
   /api/v2/projects/{project}/rotate-key:
     parameters: [{$ref: '#/components/parameters/project'}]
     post:

@@ -16,6 +16,23 @@ paths:
       summary: Replace a project's allowed origins and rate limits
       requestBody: {required: true, content: *submissionBody}
       responses: *submissionSettings
+    patch:
+      operationId: changeSubmissionSettings
+      tags: [clients]
+      summary: Change those of a project's allowed origins and rate limits that are sent
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                allowed_origins: {type: array, maxItems: 100, items: {type: string}}
+                key_events_per_minute: {type: integer, minimum: 1}
+                server_key_events_per_minute: {type: integer, minimum: 1}
+                expected: {$ref: '#/components/schemas/Expected'}
+      responses: *submissionSettings
   /api/v2/projects/{project}/settings/client:
     parameters:
       - {$ref: '#/components/parameters/project'}

@@ -37,6 +37,7 @@ final class SentryEvent {
   private final @Nullable String senderAddress;
   private final ObjectNode event = Json.object();
   private final ObjectNode data = event.putObject("data");
+  private @Nullable String signatureMessage;
 
   SentryEvent(JsonNode sent, @Nullable String senderAddress) {
     this.sent = sent;
@@ -113,14 +114,11 @@ final class SentryEvent {
     if (own.size() < fingerprint.size() || own.isEmpty()) {
       JsonNode error = data.path("@error");
       if (!isError) {
-        parts
-            .put("Type", "log")
-            .put(Stacking.SOURCE, Loose.text(sent.path("logger")))
-            .put("Message", Stacking.masked(Strings.nullToEmpty(template())));
+        parts.put("Type", "log").put(Stacking.SOURCE, Loose.text(sent.path("logger")));
+        addMessage(parts, Strings.nullToEmpty(template()));
       } else if (error.findValues("stack_trace").stream().allMatch(JsonNode::isEmpty)) {
-        parts
-            .put(Stacking.EXCEPTION_TYPE, error.path("type").textValue())
-            .put("Message", Stacking.masked(error.path("message").asText("")));
+        parts.put(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
+        addMessage(parts, error.path("message").asText(""));
       } else if (!own.isEmpty()) {
         parts.put("Default", Stacking.AUTOMATIC);
       }
@@ -128,6 +126,16 @@ final class SentryEvent {
     if (!own.isEmpty()) {
       parts.put("Fingerprint", Json.MAPPER.valueToTree(own).toString());
     }
+  }
+
+  private void addMessage(ObjectNode parts, String message) {
+    signatureMessage = message;
+    parts.put(Stacking.MESSAGE, Stacking.masked(message));
+  }
+
+  /** The message that decides the converted event's stack, as it was sent, if one does. */
+  @Nullable String signatureMessage() {
+    return signatureMessage;
   }
 
   private String substituted(String entry) {

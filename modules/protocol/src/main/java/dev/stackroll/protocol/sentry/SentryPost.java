@@ -1,6 +1,7 @@
 package dev.stackroll.protocol.sentry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -49,7 +50,6 @@ public final class SentryPost {
   /** They become labels of a metric, so a sender cannot add to them. */
   private static final Set<String> KNOWN_TYPES =
       Set.of(
-          "event",
           "transaction",
           "span",
           "profile",
@@ -169,7 +169,7 @@ public final class SentryPost {
       EventReader events,
       Format.Sink sink)
       throws IOException {
-    if (item.type().equals("event") && eventId == null) {
+    if (item.type().equals("event")) {
       // The event is parsed, so it is held to the limit of any other post.
       InputStream payload = events.entries().body(submission).capped(item.payload());
       addEvent(object(payload, events), header, submission, events, sink);
@@ -209,22 +209,24 @@ public final class SentryPost {
 
   private void addEvent(
       Draft sent, JsonNode header, Submission submission, EventReader events, Format.Sink sink) {
+    // The protocol allows one event, but an answer of 200 must not lose a second.
     String id =
-        Stream.of(header, sent.json())
+        (eventId == null ? Stream.of(header, sent.json()) : Stream.of(sent.json()))
             .map(each -> Text.lower(each.path("event_id").asText()).replace("-", ""))
             .filter(ID.asMatchPredicate())
             .findFirst()
             .orElseGet(() -> UUID.randomUUID().toString().replace("-", ""));
-    ObjectNode event =
-        new SentryEvent(sent.json(), submission.senderAddress()).convert().put("reference_id", id);
+    var conversion = new SentryEvent(sent.json(), submission.senderAddress());
+    ObjectNode event = conversion.convert().put("reference_id", id);
     event.put(
         "date",
         Timestamps.ofEvent(
             sent.json().path("timestamp"),
             Timestamps.drift(header, submission.arrival()),
             sent.notes()));
-    sink.stacked(events.read(new Draft(event, sent.notes()), submission), 0);
-    eventId = id;
+    sink.stacked(
+        events.read(new Draft(event, sent.notes()), conversion.signatureMessage(), submission), 0);
+    eventId = requireNonNullElse(eventId, id);
   }
 
   public @Nullable String eventId() {

@@ -1,5 +1,6 @@
 package dev.stackroll.server.stored;
 
+import dev.stackroll.catalog.Migrations;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.testkit.TestStores;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.flywaydb.core.Flyway;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -107,14 +107,7 @@ final class PostgresDump {
 
   /** Leaves the schema at that version, for the server to migrate. */
   void restore(int version, String script) throws SQLException, IOException {
-    Flyway.configure()
-        .dataSource(source)
-        .schemas(schema)
-        .table("schema_history")
-        .locations("classpath:dev/stackroll/catalog/migrations")
-        .target(Integer.toString(version))
-        .load()
-        .migrate();
+    Migrations.configure(source, schema).target(Integer.toString(version)).load().migrate();
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);

@@ -1,0 +1,141 @@
+package dev.stackroll.protocol;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.secrets.SecretKeys;
+import dev.stackroll.protocol.stacking.Stacking;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Scrubs an event as schema 13 did, so that the signature that it had then can be found again. The
+ * result is only ever hashed. Stored stacks depend on these rules, so they can never change.
+ */
+final class FormerScrubbing {
+  private static final String FILTERED = "[Filtered]";
+
+  private static final List<String> ANYWHERE_IN_KEY =
+      List.of(
+          "password",
+          "passwd",
+          "passphrase",
+          "secret",
+          "authorization",
+          "cookie",
+          "credential",
+          "apikey",
+          "privatekey",
+          "accesskey",
+          "creditcard",
+          "cardnumber");
+
+  private static final List<String> AT_END_OF_KEY = List.of("token", "pwd", "cvv", "cvc");
+
+  private static final Pattern PAIR =
+      Pattern.compile(
+          "(?<![\\w.%\\[\\]-])([\\w.%\\[\\]-]{1,64}+)(?:=|\"\\s?:\\s?(?=\"))(\"[^\"]*+\"?|'[^']*+'?|)");
+
+  private static final Pattern BARE_VALUE = Pattern.compile("[^&;\\s\"']*+");
+
+  private static final Pattern IN_URL_OR_HEADER =
+      Pattern.compile("(://[^/\\s:@]{0,100}+:)[^/\\s@]{1,200}+(?=@)|(\\bBearer )[\\w.~+/=-]{8,}+");
+
+  /** These stand in a mask, in a pair, and in a path that has lost its session id. */
+  private static final CharMatcher SIGNS_OF_SCRUBBING = CharMatcher.anyOf("[=\"/");
+
+  private static final int MAY_BE_CUT_CHARS = EventSchema.NAME_CHARS - 1;
+
+  private final SecretKeys projectKeys;
+  private final List<com.google.re2j.Pattern> projectPatterns;
+
+  FormerScrubbing(SecretKeys projectKeys, List<com.google.re2j.Pattern> projectPatterns) {
+    this.projectKeys = projectKeys;
+    this.projectPatterns = projectPatterns;
+  }
+
+  /**
+   * False if neither today's scrubbing nor the former can have touched the signature, which spares
+   * most events a second reading.
+   */
+  static boolean mayDifferFor(Signature signature) {
+    return signature.parts().containsKey(Stacking.STACK_TRACE)
+        || signature.parts().values().stream()
+            .anyMatch(
+                value ->
+                    SIGNS_OF_SCRUBBING.matchesAnyOf(value)
+                        || value.contains("Bearer ")
+                        || value.length() >= MAY_BE_CUT_CHARS);
+  }
+
+  void scrub(ObjectNode event) {
+    for (var field : event.properties()) {
+      if (!field.getKey().equals("type")) {
+        field.setValue(value(field.getValue(), false));
+      }
+    }
+  }
+
+  private JsonNode value(JsonNode value, boolean secret) {
+    if (value instanceof ObjectNode object) {
+      for (var member : object.properties()) {
+        if (member.getKey().equals("stack_trace") && member.getValue().isArray() && !secret) {
+          member.getValue().forEach(frame -> value(frame.path("data"), false));
+        } else {
+          member.setValue(value(member.getValue(), secret || isSecret(member.getKey())));
+        }
+      }
+    } else if (value instanceof ArrayNode array) {
+      for (int i = 0; i < array.size(); i++) {
+        array.set(i, value(array.get(i), secret));
+      }
+    } else if (secret && (value.isTextual() || value.isNumber())) {
+      return TextNode.valueOf(FILTERED);
+    } else if (value.isTextual()) {
+      String sent = value.asText();
+      return TextNode.valueOf(
+          Text.cut(text(sent), Math.max(sent.length(), EventSchema.NAME_CHARS)));
+    }
+    return value;
+  }
+
+  private String text(String sent) {
+    String text =
+        sent.indexOf('=') >= 0 || sent.indexOf('"') >= 0 ? withoutSecretPairs(sent) : sent;
+    if (text.contains("://") || text.contains("Bearer ")) {
+      text = IN_URL_OR_HEADER.matcher(text).replaceAll("$1$2" + FILTERED);
+    }
+    for (com.google.re2j.Pattern pattern : projectPatterns) {
+      text = pattern.matcher(text).replaceAll(FILTERED);
+    }
+    return text;
+  }
+
+  private String withoutSecretPairs(String text) {
+    var kept = new StringBuilder();
+    int done = 0;
+    Matcher pair = PAIR.matcher(text);
+    for (int from = 0; pair.find(from); from = Math.max(done, pair.start(2))) {
+      if (isSecret(pair.group(1))) {
+        Matcher bare = BARE_VALUE.matcher(text).region(pair.end(), text.length());
+        String quote = Text.cut(pair.group(2), 1);
+        kept.append(text, done, pair.start(2)).append(quote).append(FILTERED).append(quote);
+        done = quote.isEmpty() && bare.lookingAt() ? bare.end() : pair.end();
+      }
+    }
+    return kept.append(text, done, text.length()).toString();
+  }
+
+  private boolean isSecret(String key) {
+    String folded = SecretKeys.fold(key);
+    return !projectKeys.spared().contains(folded)
+        && (ANYWHERE_IN_KEY.stream().anyMatch(folded::contains)
+            || projectKeys.added().stream().anyMatch(folded::contains)
+            || AT_END_OF_KEY.stream().anyMatch(folded::endsWith));
+  }
+}
