@@ -2,7 +2,6 @@ package dev.stackroll.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Maps;
 import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
@@ -17,7 +16,6 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
 import org.flywaydb.core.api.migration.JavaMigration;
@@ -29,12 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class MaskStoredStacks implements JavaMigration {
   private static final int FETCH_ROWS = 1_000;
-
-  /**
-   * These parts of a signature hold no values, though a name in them may look like a secret's key.
-   */
-  private static final Set<String> NAMES_OF_CODE =
-      Set.of(Stacking.EXCEPTION_TYPE, Stacking.METHOD, "File");
 
   /** Of the stacks that become alike, the first in this order takes the events that match none. */
   private static final String STACKS =
@@ -118,7 +110,8 @@ final class MaskStoredStacks implements JavaMigration {
     String id = stack.getString("id");
     Scrubber scrubber = scrubberOf(stack);
     Signature stored = StackRows.signature(texts(stack, "signature"));
-    Signature masked = Stacking.withMaskedMessage(scrubbed(stored, scrubber));
+    Signature masked =
+        Stacking.withMaskedMessage(stored.withValues(Stacking::mayHoldValues, scrubber::text));
     Signature shown = Stacking.shown(masked);
     String title = maskedTitle(stack);
     String[] storedTags = texts(stack, "tags");
@@ -138,13 +131,6 @@ final class MaskStoredStacks implements JavaMigration {
     if (!masked.equals(stored) && !stack.getString("status").equals(StackStatus.DISCARDED.key())) {
       update(connection, TAKE_MASKED_HASH, masked.hash(), id);
     }
-  }
-
-  private static Signature scrubbed(Signature signature, Scrubber scrubber) {
-    return new Signature(
-        Maps.transformEntries(
-            signature.parts(),
-            (name, value) -> NAMES_OF_CODE.contains(name) ? value : scrubber.text(value)));
   }
 
   private String maskedTitle(ResultSet row) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.stackroll.catalog;
 
 import dev.stackroll.model.Stack;
+import dev.stackroll.protocol.stacking.Stacking;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
@@ -59,7 +60,9 @@ public final class StackTexts {
     String title = edit.apply(stack.title());
     Tuple texts =
         Tuple.of(stack.id(), title)
-            .addArrayOfString(StackRows.namesAndValues(stack.signature().withValues(edit)))
+            .addArrayOfString(
+                StackRows.namesAndValues(
+                    stack.signature().withValues(Stacking::mayHoldValues, edit)))
             .addArrayOfString(
                 stack.counters().tags().stream()
                     .filter(droppedTags.negate())

@@ -17,11 +17,12 @@ public final class EmailAddresses {
 
   /** These end the name of a file, as in {@code logo@2x.png} or the frame {@code pay@cart.js}. */
   private static final String EXTENSIONS =
-      "[cm]?js|jsx|tsx?|css|map|json|html|vue|svelte|png|jpe?g|gif|svg|webp";
+      "[cm]?js|jsx|tsx?|css|map|json|html|vue|svelte|png|jpe?g|gif|svg|webp|php|java|rb|service";
 
-  /** What follows is no version, as in {@code shop@2.0.0-rc.final}. */
+  /** This leaves out {@code git@github.com}, and a version as in {@code shop@2.0.0-rc.final}. */
   private static final String NAME_AND_AT =
-      "(?<!%1$s)%1$s{1,256}?(?:'%1$s{1,64}?)?(?:@|%%40)(?!v?\\d++\\.\\d)".formatted(NAME_CHAR);
+      "(?<!%1$s)(?!git@)%1$s{1,256}?(?:'%1$s{1,64}?)?(?:@|%%40)(?!v?\\d++\\.\\d)"
+          .formatted(NAME_CHAR);
 
   private static final Pattern ADDRESS =
       Pattern.compile(

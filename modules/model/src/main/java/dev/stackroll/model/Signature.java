@@ -2,13 +2,13 @@ package dev.stackroll.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Maps;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** What makes two events the same problem: named parts, in order. */
@@ -32,8 +32,10 @@ public record Signature(Map<String, String> parts) {
     return hasher.hash().toString().substring(0, HASH_DIGITS);
   }
 
-  /** The same parts, each with its value edited. */
-  public Signature withValues(UnaryOperator<String> edit) {
-    return new Signature(Maps.transformValues(parts, edit::apply));
+  /** The same parts, with the values of the chosen ones edited. */
+  public Signature withValues(Predicate<String> chosen, UnaryOperator<String> edit) {
+    Map<String, String> edited = new LinkedHashMap<>(parts);
+    edited.replaceAll((name, value) -> chosen.test(name) ? edit.apply(value) : value);
+    return new Signature(edited);
   }
 }

@@ -10,4 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param title the stack's title, should this event be its first
  */
 public record StackedEvent(
-    Event event, Signature signature, @Nullable String formerSignatureHash, String title) {}
+    Event event, Signature signature, @Nullable String formerSignatureHash, String title) {
+
+  public StackedEvent withFormerSignature(Signature former) {
+    return former.equals(signature)
+        ? this
+        : new StackedEvent(event, signature, former.hash(), title);
+  }
+}

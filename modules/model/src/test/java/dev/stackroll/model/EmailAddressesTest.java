@@ -36,6 +36,8 @@ class EmailAddressesTest {
         "lodash@4.17.21/lodash.js",
         "shop@2.0.0-rc.final",
         "logo@2x.png",
+        "git@github.com: Permission denied",
+        "getty@tty1.service failed",
         "pay@cart.min.js:10:3",
         "java.lang.Object@1b6d3586",
         "UserController@show",

@@ -2,9 +2,9 @@ package dev.stackroll.protocol;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.protocol.stacking.Stacking;
 import java.io.IOException;
@@ -89,12 +89,19 @@ public final class EventReader {
       ValueReader values,
       Submission submission,
       Set<String> agents) {
-    ObjectNode unscrubbed = fields.deepCopy();
+    ObjectNode former = FormerScrubbing.signedParts(fields).deepCopy();
+    rules.scrubber().former().scrub(former);
     scrub(fields, signatureMessage);
+    boolean scrubbedAlike = former.equals(FormerScrubbing.signedParts(fields));
+
     var draft = new EventDraft(fields, submission, values.notes());
     UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
-    return withFormerSignature(
-        draft.stack(rules, entries.parsers(), values.weight()), unscrubbed, submission);
+    StackedEvent stacked = draft.stack(rules, entries.parsers(), values.weight());
+    String message = stacked.signature().parts().getOrDefault(Stacking.MESSAGE, "");
+    return scrubbedAlike && !message.contains(EmailAddresses.MASK)
+        ? stacked
+        : stacked.withFormerSignature(
+            new EventDraft(former, submission, new Notes()).signature(rules));
   }
 
   private void scrub(ObjectNode fields, @Nullable String signatureMessage) {
@@ -106,18 +113,6 @@ public final class EventReader {
     } else {
       rules.scrubber().scrub(fields);
     }
-  }
-
-  private StackedEvent withFormerSignature(
-      StackedEvent stacked, ObjectNode unscrubbed, Submission submission) {
-    if (!FormerScrubbing.mayDifferFor(stacked.signature())) {
-      return stacked;
-    }
-    rules.scrubber().former().scrub(unscrubbed);
-    Signature former = new EventDraft(unscrubbed, submission, new Notes()).signature(rules);
-    return former.equals(stacked.signature())
-        ? stacked
-        : new StackedEvent(stacked.event(), stacked.signature(), former.hash(), stacked.title());
   }
 
   private final class Post {

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.base.CharMatcher;
-import dev.stackroll.model.Signature;
+import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.secrets.SecretKeys;
-import dev.stackroll.protocol.stacking.Stacking;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,10 +44,10 @@ final class FormerScrubbing {
   private static final Pattern IN_URL_OR_HEADER =
       Pattern.compile("(://[^/\\s:@]{0,100}+:)[^/\\s@]{1,200}+(?=@)|(\\bBearer )[\\w.~+/=-]{8,}+");
 
-  /** These stand in a mask, in a pair, and in a path that has lost its session id. */
-  private static final CharMatcher SIGNS_OF_SCRUBBING = CharMatcher.anyOf("[=\"/");
-
-  private static final int MAY_BE_CUT_CHARS = EventSchema.NAME_CHARS - 1;
+  /** A signature is made of these, which may stand in the event or in its data. */
+  private static final List<String> SIGNED_FIELDS =
+      List.of(
+          "type", "source", "message", "release", "@version", "@error", "@simple_error", "@stack");
 
   private final SecretKeys projectKeys;
   private final List<com.google.re2j.Pattern> projectPatterns;
@@ -59,18 +57,22 @@ final class FormerScrubbing {
     this.projectPatterns = projectPatterns;
   }
 
-  /**
-   * False if neither today's scrubbing nor the former can have touched the signature, which spares
-   * most events a second reading.
-   */
-  static boolean mayDifferFor(Signature signature) {
-    return signature.parts().containsKey(Stacking.STACK_TRACE)
-        || signature.parts().values().stream()
-            .anyMatch(
-                value ->
-                    SIGNS_OF_SCRUBBING.matchesAnyOf(value)
-                        || value.contains("Bearer ")
-                        || value.length() >= MAY_BE_CUT_CHARS);
+  /** The parts of an event that can decide its signature. They are not copied. */
+  static ObjectNode signedParts(ObjectNode event) {
+    // Only a missing page is signed by its request, which is often large.
+    boolean withRequest = event.path("type").asText().strip().equals("404");
+    return pick(event, withRequest).set("data", pick(event.path("data"), withRequest));
+  }
+
+  private static ObjectNode pick(JsonNode fields, boolean withRequest) {
+    ObjectNode picked = Json.object();
+    for (var field : fields.properties()) {
+      if (SIGNED_FIELDS.contains(field.getKey())
+          || (withRequest && field.getKey().equals("@request"))) {
+        picked.set(field.getKey(), field.getValue());
+      }
+    }
+    return picked;
   }
 
   void scrub(ObjectNode event) {

@@ -3,9 +3,11 @@ package dev.stackroll.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableMap;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
+import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.protocol.sentry.SentryPost;
 import java.io.ByteArrayInputStream;
@@ -223,6 +225,16 @@ class SentryPostTest {
         .startsWith(id)
         .doesNotHaveDuplicates();
     assertThat(post.eventId()).isEqualTo(id);
+  }
+
+  @Test
+  void anEventBringsItsFormerSignatureEvenIfScrubbingLeftNoMark() {
+    var former =
+        new Signature(ImmutableMap.of("Type", "log", "Message", "Bad request;jsessionid=#"));
+
+    assertThat(stored("{'message':'Bad request;jsessionid=ABC123'}").formerSignatureHash())
+        .isEqualTo(former.hash());
+    assertThat(stored("{'message':'Bad request'}").formerSignatureHash()).isNull();
   }
 
   @Test

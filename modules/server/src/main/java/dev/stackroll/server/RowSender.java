@@ -129,7 +129,7 @@ final class RowSender implements AutoCloseable {
     long fresh = accepted - repeats;
     out.printf(
         Locale.ROOT,
-        "%d %s in, and %d %s rejected. %d %s of rows that the server already had.%n",
+        "%d %s in, and %d %s rejected. %d %s of rows that were counted before.%n",
         fresh,
         fresh == 1 ? "row went" : "rows went",
         rejected,

@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
@@ -75,7 +74,7 @@ final class Planner {
     pieces.sort(Comparator.comparing(piece -> piece.range().start()));
     warnOf(unanswered);
     if (!notWhole.equals(unanswered)) {
-      warnings.add(incompleteBefore(Iterables.getLast(notWhole).end()));
+      warnings.add(incompleteBefore(notWhole.get(notWhole.size() - 1).end()));
     }
     advise(definition, gaps);
     String index = definition == null ? null : index(definition);

@@ -9,7 +9,6 @@ import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.DeadLetters;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.rollup.RollupGaps;
@@ -100,9 +99,7 @@ final class Erasure {
     long deleted = 0;
     for (List<Row> page = nextLetters(theirs); !page.isEmpty(); page = nextLetters(theirs)) {
       List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
-      for (StoredEvent stored : letters.stackedEvents(ids).await()) {
-        cleaning.after(stored.stackId(), stored.event());
-      }
+      letters.stackedEvents(ids).await().forEach(cleaning::after);
       List<Deletions.Found> places =
           Lists.transform(
               page,

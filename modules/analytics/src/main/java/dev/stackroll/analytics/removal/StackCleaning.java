@@ -2,21 +2,27 @@ package dev.stackroll.analytics.removal;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.StackTexts;
 import dev.stackroll.catalog.Stacks;
-import dev.stackroll.model.Event;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Stack;
+import dev.stackroll.model.StoredEvent;
 import dev.stackroll.search.EventProbes;
+import dev.stackroll.search.condition.Check;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Takes off the stacks what one person's events have left there, since stacks outlive events. */
 final class StackCleaning {
@@ -24,6 +30,14 @@ final class StackCleaning {
 
   /** A shorter name is more likely to be an ordinary word or number of the title. */
   private static final int MIN_NAME_LENGTH = 4;
+
+  /** A title and a signature take their text from these. */
+  private static final List<Column> TEXT_COLUMNS =
+      List.of(
+          EventColumns.MESSAGE,
+          EventColumns.SOURCE,
+          EventColumns.ERROR_MESSAGE,
+          EventColumns.ERROR_TYPE);
 
   private final EventProbes probes;
   private final Stacks stacks;
@@ -41,55 +55,96 @@ final class StackCleaning {
   }
 
   void afterIndexedEvents() {
-    List<String> names = probes.values(EventColumns.USER_NAME, theirs, null).await();
-    for (List<String> page = probes.values(EventColumns.STACK, theirs, null).await();
-        !page.isEmpty();
-        page = probes.values(EventColumns.STACK, theirs, Iterables.getLast(page)).await()) {
-      for (Stack stack : stacks.find(page).await()) {
-        Condition events = Condition.all(ofStack(stack.id()), theirs);
-        clean(stack.id(), tagsIn(events, stack.counters().tags()), names);
-      }
-    }
+    List<String> names = new ArrayList<>();
+    eachPage(EventColumns.USER_NAME, theirs, names::addAll);
+    eachPage(
+        EventColumns.STACK,
+        theirs,
+        page -> {
+          for (Stack stack : stacks.find(page).await()) {
+            Condition events = Condition.all(ofStack(stack), theirs);
+            eachPage(EventColumns.TAGS, events, tags -> dropTags(stack, tags));
+            eraseNames(stack, names);
+          }
+        });
   }
 
   /** For an event that its stack has counted, though it never reached the index. */
-  void after(String stackId, Event event) {
-    clean(stackId, event.tags(), List.of(event.data().at("/@user/name").asText()));
-  }
-
-  private void clean(String stackId, Collection<String> tags, List<String> names) {
-    Condition others = Condition.all(ofStack(stackId), Condition.not(theirs));
-    Set<String> dropped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    dropped.addAll(tags);
-    tagsIn(others, tags).forEach(dropped::remove);
-    // The title and the signature come from the event that opened the stack.
-    Map<String, Condition> opener = Map.of("opener", Condition.is(EventColumns.OPENED_STACK, true));
-    boolean openedByAnother = !probes.passed(opener, others).await().isEmpty();
-    texts
-        .rewrite(stackId, dropped::contains, text -> openedByAnother ? text : without(names, text))
-        .await();
-  }
-
-  /** Those of the tags that at least one of the events has. */
-  private Set<String> tagsIn(Condition events, Collection<String> tags) {
-    Column column = EventColumns.TAGS;
-    return probes
-        .passed(Maps.toMap(tags, tag -> Condition.is(column, column.normalise(tag))), events)
-        .await();
-  }
-
-  private String without(List<String> names, String text) {
-    String left = text;
-    for (String name : Iterables.concat(List.of(person.id()), names)) {
-      if (name.length() >= MIN_NAME_LENGTH) {
-        String wholeWord = "(?iu)(?<![\\p{L}\\p{N}])" + Pattern.quote(name) + "(?![\\p{L}\\p{N}])";
-        left = left.replaceAll(wholeWord, ERASED);
-      }
+  void after(StoredEvent stored) {
+    for (Stack stack : stacks.find(List.of(stored.stackId())).await()) {
+      dropTags(stack, stored.event().tags());
+      eraseNames(stack, List.of(stored.event().data().at("/@user/name").asText()));
     }
-    return left;
   }
 
-  private static Condition ofStack(String stackId) {
-    return Condition.is(EventColumns.STACK, stackId);
+  private void eachPage(Column column, Condition events, Consumer<List<String>> action) {
+    for (List<String> page = probes.values(column, events, null).await();
+        !page.isEmpty();
+        page = probes.values(column, events, Iterables.getLast(page)).await()) {
+      action.accept(page);
+    }
+  }
+
+  /** Takes tags as their events have them. The stack has them with their addresses masked. */
+  private void dropTags(Stack stack, List<String> tags) {
+    Set<String> ofStack =
+        stack.counters().tags().stream().map(StackCleaning::comparable).collect(Collectors.toSet());
+    List<String> onStack = tags.stream().filter(tag -> ofStack.contains(comparable(tag))).toList();
+    Set<String> dropped =
+        onlyTheirs(
+                stack,
+                onStack,
+                tag -> Condition.is(EventColumns.TAGS, EventColumns.TAGS.normalise(tag)))
+            .stream()
+            .map(StackCleaning::comparable)
+            .collect(Collectors.toSet());
+    if (!dropped.isEmpty()) {
+      texts.rewrite(stack.id(), tag -> dropped.contains(comparable(tag)), text -> text).await();
+    }
+  }
+
+  private static String comparable(String tag) {
+    return EventColumns.TAGS.normalise(EmailAddresses.mask(tag));
+  }
+
+  private void eraseNames(Stack stack, List<String> names) {
+    String text = stack.title() + "\n" + stack.signature().parts().values();
+    List<String> inText =
+        Stream.concat(Stream.of(person.id()), names.stream())
+            .filter(
+                name -> name.length() >= MIN_NAME_LENGTH && wholeWord(name).matcher(text).find())
+            .toList();
+    for (String name : onlyTheirs(stack, inText, StackCleaning::mentions)) {
+      texts
+          .rewrite(
+              stack.id(), tag -> false, each -> wholeWord(name).matcher(each).replaceAll(ERASED))
+          .await();
+    }
+  }
+
+  private static Pattern wholeWord(String name) {
+    return Pattern.compile("(?iu)(?<![\\p{L}\\p{N}])" + Pattern.quote(name) + "(?![\\p{L}\\p{N}])");
+  }
+
+  private static Condition mentions(String name) {
+    return Condition.any(
+        TEXT_COLUMNS.stream()
+            .<Condition>map(
+                column -> new Condition.Test(column, new Check.Phrase(column.normalise(name))))
+            .toList());
+  }
+
+  /**
+   * The texts that no other stored event of the stack has. What others have too is not personal.
+   */
+  private Set<String> onlyTheirs(
+      Stack stack, List<String> candidates, Function<String, Condition> has) {
+    Map<String, Condition> tests = Maps.toMap(candidates, has::apply);
+    Condition others = Condition.all(ofStack(stack), Condition.not(theirs));
+    return Sets.difference(tests.keySet(), probes.passed(tests, others).await());
+  }
+
+  private static Condition ofStack(Stack stack) {
+    return Condition.is(EventColumns.STACK, stack.id());
   }
 }

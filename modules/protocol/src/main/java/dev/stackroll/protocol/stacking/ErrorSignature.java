@@ -79,7 +79,7 @@ final class ErrorSignature {
     parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
     parts.add(Stacking.METHOD, frame.method());
     if (frame.isScript()) {
-      parts.add("File", StableNames.file(frame.file()));
+      parts.add(Stacking.FILE, StableNames.file(frame.file()));
       if (StableNames.function(frame.name()).isEmpty()) {
         tellFromOtherAnonymous(error, frame);
       }

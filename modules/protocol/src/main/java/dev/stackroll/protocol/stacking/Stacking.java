@@ -1,7 +1,6 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Maps;
 import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Signature;
@@ -18,10 +17,13 @@ public final class Stacking {
   public static final String METHOD = "Method";
   public static final String STACK_TRACE = "StackTrace";
   public static final String SOURCE = "Source";
+  static final String FILE = "File";
   public static final String MESSAGE = "Message";
 
   /** A signature with any of these parts was made from an exception. */
   public static final Set<String> ERROR_PARTS = Set.of(EXCEPTION_TYPE, METHOD, STACK_TRACE);
+
+  private static final Set<String> NAMES_OF_CODE = Set.of(METHOD, STACK_TRACE, FILE);
 
   private static final int MAX_TITLE_CHARS = 1_000;
 
@@ -83,14 +85,19 @@ public final class Stacking {
    * occurrence, but in any other part, such as a fingerprint, it tells stacks apart.
    */
   public static Signature withMaskedMessage(Signature signature) {
-    return new Signature(
-        Maps.transformEntries(
-            signature.parts(), (name, value) -> name.equals(MESSAGE) ? maskedPart(value) : value));
+    return signature.withValues(MESSAGE::equals, Stacking::maskedPart);
   }
 
-  /** The signature as its stack stores and shows it, with no address in any part. */
+  /**
+   * Whether a part can hold a value from the running program, and not only a name from its code.
+   */
+  public static boolean mayHoldValues(String part) {
+    return !NAMES_OF_CODE.contains(part);
+  }
+
+  /** The signature as its stack stores and shows it, with no address in it. */
   public static Signature shown(Signature signature) {
-    return signature.withValues(Stacking::maskedPart);
+    return signature.withValues(Stacking::mayHoldValues, Stacking::maskedPart);
   }
 
   private static String maskedPart(String value) {

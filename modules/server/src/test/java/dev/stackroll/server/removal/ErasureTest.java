@@ -142,6 +142,7 @@ class ErasureTest {
               site.now,
               "u-planted",
               "seat:Planted",
+              "to:Plantagenet <planted@corp.example>",
               "Shared"),
           named);
       site.submit(
@@ -168,9 +169,9 @@ class ErasureTest {
   }
 
   @Test
-  void aTitleThatAnotherPersonGaveStaysWhole() {
-    site.submit(Site.failure("The admin panel failed", site.now, "bob"));
+  void aTitleThatAnotherPersonsEventHasTooStaysWhole() {
     site.submit(Site.failure("The admin panel failed", site.now, "admin"));
+    site.submit(Site.failure("The admin panel failed", site.now, "bob"));
 
     assertThat(site.erase("admin")).isEqualTo(1);
 
