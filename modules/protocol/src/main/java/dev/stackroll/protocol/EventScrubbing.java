@@ -14,7 +14,11 @@ import dev.stackroll.protocol.secrets.KnownSecrets;
 import dev.stackroll.protocol.secrets.SecretKeys;
 import dev.stackroll.protocol.secrets.SecretKeys.Kind;
 import dev.stackroll.protocol.secrets.SecretText;
+import dev.stackroll.protocol.secrets.TextKind;
 import dev.stackroll.protocol.secrets.UrlSecrets;
+import dev.stackroll.protocol.stacking.Stacking;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -37,12 +41,12 @@ final class EventScrubbing {
 
   private static final CharMatcher IN_ID =
       CharMatcher.forPredicate(Character::isLetterOrDigit).or(CharMatcher.is('-'));
-  private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
   private static final TextNode FILTERED_NODE = TextNode.valueOf(FILTERED);
 
   private final SecretKeys keys;
   private final SecretText texts;
   private final Consumer<String> secrets;
+  private final List<ObjectNode> signatures = new ArrayList<>();
 
   EventScrubbing(SecretKeys keys, SecretText texts, KnownSecrets known) {
     this.keys = keys;
@@ -51,16 +55,49 @@ final class EventScrubbing {
   }
 
   void scrub(ObjectNode event) {
+    var signature = new SignatureScrubbing(texts, secrets, event);
+    scrubFields(event);
+    // A signature's parts come last, because their rules depend on what the message held.
+    while (!signatures.isEmpty()) {
+      scrubSignature(signatures.remove(signatures.size() - 1), signature);
+    }
+  }
+
+  private void scrubStack(ObjectNode stack) {
+    for (var member : stack.properties()) {
+      if (member.getKey().equals("signature_data")
+          && member.getValue() instanceof ObjectNode parts) {
+        signatures.add(parts);
+      } else {
+        member.setValue(value(member.getValue(), keys.kindOf(member.getKey())));
+      }
+    }
+    scrubKeys(stack);
+  }
+
+  private void scrubSignature(ObjectNode parts, SignatureScrubbing signature) {
+    for (var part : parts.properties()) {
+      JsonNode value = part.getValue();
+      Kind kind = keys.kindOf(part.getKey());
+      boolean isName =
+          kind == Kind.HARMLESS && value.isTextual() && !part.getKey().equals(Stacking.MESSAGE);
+      part.setValue(
+          isName ? replaced(value, signature.filter(value.textValue())) : value(value, kind));
+    }
+    scrubKeys(parts);
+  }
+
+  private void scrubFields(ObjectNode event) {
     for (var field : event.properties()) {
       JsonNode value = field.getValue();
       field.setValue(
           switch (field.getKey()) {
-            case "type" -> code(value);
+            case "type", "source", "release", "environment" -> text(value, TextKind.NAME);
             // An invalid id is kept under data, and an invalid date is quoted in a note.
             case "id", "reference_id", "date" ->
                 IN_ID.matchesAllOf(value.asText()) ? value : value(value, Kind.HARMLESS);
             case "tags" -> Json.array().addAll(value.valueStream().map(this::tag).toList());
-            default -> value(value, Kind.HARMLESS);
+            default -> unmarked(event, field);
           });
     }
   }
@@ -72,7 +109,7 @@ final class EventScrubbing {
     } else if (value instanceof ArrayNode array) {
       scrubItems(array, kind);
     } else if (kind != Kind.HARMLESS && (value.isTextual() || value.isNumber())) {
-      if (kind == Kind.SECRET) {
+      if (kind.spreads(value.asText())) {
         secrets.accept(value.asText());
       }
       // A header of cookies, for one, holds further secrets among its ordinary values.
@@ -88,21 +125,20 @@ final class EventScrubbing {
 
   private void scrubMembers(ObjectNode object, Kind outer) {
     for (var member : object.properties()) {
-      Kind kind = kindOf(member.getKey(), outer);
+      Kind kind = keys.kindOf(member.getKey(), outer);
       member.setValue(
           kind == Kind.HARMLESS ? unmarked(object, member) : value(member.getValue(), kind));
     }
-    replaceKeys(
-        object,
-        key -> key.length() < MIN_CHARS_OF_SECRET_KEY ? key : texts.filterCode(key, secrets));
+    scrubKeys(object);
   }
 
-  private Kind kindOf(String key, Kind outer) {
-    Kind own = keys.kindOf(key);
-    if (outer == Kind.HARMLESS || own != Kind.HARMLESS) {
-      return own;
-    }
-    return SecretKeys.describes(key) ? Kind.SUSPECT : outer;
+  private void scrubKeys(ObjectNode object) {
+    replaceKeys(
+        object,
+        key ->
+            key.length() < MIN_CHARS_OF_SECRET_KEY
+                ? key
+                : texts.filter(key, TextKind.CODE, secrets));
   }
 
   /** Takes a member whose own key says nothing, though its neighbours may. */
@@ -115,10 +151,26 @@ final class EventScrubbing {
           return frames;
         }
       }
-      case "identity" -> {
-        // Some services give their users ids that look like card numbers.
-        if (value.isTextual() && DIGITS.matchesAllOf(value.textValue())) {
-          return replaced(value, texts.filterByPatterns(value.textValue()));
+      case "transaction" -> {
+        // Sentry's transaction is also the event's source, but elsewhere the word may hold a
+        // sentence.
+        if (value.isTextual() && !value.textValue().contains(": ")) {
+          return text(value, TextKind.NAME);
+        }
+      }
+      case "@version", "@ref:session" -> {
+        return text(value, TextKind.NAME);
+      }
+      case "@stack" -> {
+        if (value instanceof ObjectNode stack) {
+          scrubStack(stack);
+          return stack;
+        }
+      }
+      case "@user" -> {
+        if (value instanceof ObjectNode user) {
+          scrubUser(user);
+          return user;
         }
       }
       case "value" -> {
@@ -131,6 +183,11 @@ final class EventScrubbing {
       case "query_string", "query" -> {
         if (value instanceof ObjectNode query) {
           scrubQuery(query, object.path("path").asText());
+        }
+      }
+      case "post_data" -> {
+        if (value instanceof ObjectNode form && form.has("code")) {
+          scrubPostedCode(form, object.path("path").asText());
         }
       }
       case "rawHeaders" -> {
@@ -147,18 +204,52 @@ final class EventScrubbing {
     return SOURCE_LINES.contains(member.getKey()) ? code(value) : value(value, Kind.HARMLESS);
   }
 
+  private void scrubUser(ObjectNode user) {
+    for (var member : user.properties()) {
+      JsonNode value = member.getValue();
+      member.setValue(
+          switch (member.getKey()) {
+            case "identity" -> text(value, TextKind.IDENTITY);
+            case "name" -> text(value, TextKind.NAME);
+            default -> value(value, keys.kindOf(member.getKey()));
+          });
+    }
+    scrubKeys(user);
+  }
+
   private void scrubItems(ArrayNode array, Kind outer) {
+    scrubArguments(array);
     replaceItems(
         array,
         item -> {
           // Only in a list of pairs is the first a name. Alone, both may be the names of fields.
           if (item instanceof ArrayNode pair && pair.size() == 2 && pair.get(0).isTextual()) {
-            pair.set(1, value(pair.get(1), kindOf(pair.get(0).textValue(), outer)));
+            pair.set(1, value(pair.get(1), keys.kindOf(pair.get(0).textValue(), outer)));
             pair.set(0, value(pair.get(0), outer == Kind.HARMLESS ? outer : Kind.SUSPECT));
             return pair;
           }
           return value(item, outer);
         });
+  }
+
+  /** In a list such as {@code sys.argv}, an option's value is the next item. */
+  private void scrubArguments(ArrayNode array) {
+    for (int i = 1; i < array.size(); i++) {
+      JsonNode previous = array.get(i - 1);
+      Kind kind = previous.isTextual() ? keys.kindOfOption(previous.textValue()) : Kind.HARMLESS;
+      if (kind != Kind.HARMLESS && !array.get(i).asText().startsWith("--")) {
+        array.set(i, value(array.get(i), kind));
+      }
+    }
+  }
+
+  /** Many a posted record has a code and a state, so only the path shows a sign-in. */
+  private void scrubPostedCode(ObjectNode form, String path) {
+    JsonNode code = form.path("code");
+    if (UrlSecrets.isOauthCode(firstText(code), UrlSecrets.isOauthCallback(path + "?"))
+        && !keys.spared().contains("code")) {
+      form.set("code", value(code, Kind.SECRET));
+    }
   }
 
   private void scrubQuery(ObjectNode query, String path) {
@@ -206,8 +297,12 @@ final class EventScrubbing {
       replaceItems(lines, this::code);
       return lines;
     }
+    return text(value, TextKind.CODE);
+  }
+
+  private JsonNode text(JsonNode value, TextKind kind) {
     return value.isTextual()
-        ? replaced(value, texts.filterCode(value.textValue(), secrets))
+        ? replaced(value, texts.filter(value.textValue(), kind, secrets))
         : value(value, Kind.HARMLESS);
   }
 

@@ -12,6 +12,7 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.secrets.KnownSecrets;
 import dev.stackroll.protocol.secrets.SecretKeys;
 import dev.stackroll.protocol.secrets.SecretText;
+import dev.stackroll.protocol.secrets.TextKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class Scrubber {
   private static final String SAFE_KEYS = "safe_keys";
   private static final String PATTERNS = "patterns";
 
-  private static final Set<String> SPARED_DIMENSIONS =
+  private static final Set<String> NAMING_DIMENSIONS =
       Set.of(Dimensions.RELEASE, Dimensions.ENTRY_RELEASE, Dimensions.ENVIRONMENT);
 
   /** A counted repeat inside another multiplies the size of the compiled pattern. */
@@ -107,15 +108,13 @@ public final class Scrubber {
 
   public Hit scrub(Hit hit) {
     var known = new KnownSecrets();
-    String name = Text.cut(texts.filterCode(hit.name(), known::add), Hit.MAX_NAME_LENGTH);
+    String name =
+        Text.cut(texts.filter(hit.name(), TextKind.NAME, known::add), Hit.MAX_NAME_LENGTH);
     Map<String, String> dimensions =
         replaced(hit.dimensions(), (dimension, value) -> filtered(dimension, value, known));
     if (!known.isEmpty()) {
       dimensions =
-          replaced(
-              dimensions,
-              (dimension, value) ->
-                  SPARED_DIMENSIONS.contains(dimension) ? value : known.filter(value));
+          replaced(dimensions, (dimension, value) -> withoutCopies(dimension, value, known));
     }
     return name.equals(hit.name()) && dimensions.equals(hit.dimensions())
         ? hit
@@ -128,10 +127,21 @@ public final class Scrubber {
         Dimensions.isCustom(dimension)
             ? keys.kindOf(dimension.substring(Dimensions.CUSTOM.length()))
             : SecretKeys.Kind.HARMLESS;
-    if (kind == SecretKeys.Kind.SECRET) {
+    if (kind == SecretKeys.Kind.HARMLESS) {
+      boolean isName = NAMING_DIMENSIONS.contains(dimension);
+      return texts.filter(value, isName ? TextKind.NAME : TextKind.MESSAGE, known::add);
+    }
+    if (kind.spreads(value)) {
       known.add(value);
     }
-    return kind == SecretKeys.Kind.HARMLESS ? texts.filter(value, known::add) : FILTERED;
+    return FILTERED;
+  }
+
+  private static String withoutCopies(String dimension, String value, KnownSecrets known) {
+    if (NAMING_DIMENSIONS.contains(dimension)) {
+      return value;
+    }
+    return Dimensions.isCustom(dimension) ? known.filter(value) : known.filterName(value);
   }
 
   /** Most hits hold no secret, so the map is copied only when a value changes. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.stackroll.protocol.secrets.KnownSecrets;
+import dev.stackroll.protocol.stacking.Stacking;
 import java.util.Set;
 
 /**
@@ -27,6 +28,8 @@ final class SecretCopies {
       if (field.getKey().equals("data") && field.getValue() instanceof ObjectNode data) {
         data.properties().forEach(each -> each.setValue(inData(each.getKey(), each.getValue())));
         EventScrubbing.replaceKeys(data, this::ownKey);
+      } else if (field.getKey().equals("source")) {
+        field.setValue(name(field.getValue()));
       } else if (!SPARED_IN_EVENT.contains(field.getKey()) && !field.getValue().isNumber()) {
         field.setValue(inData(field.getKey(), field.getValue()));
       }
@@ -38,12 +41,31 @@ final class SecretCopies {
       return value;
     }
     return switch (key) {
+      case "transaction" -> name(value);
+      case "@stack" -> stack(value);
       case "@error", "@simple_error" -> error(value);
       case "@request" -> allBut(Set.of("client_ip_address", "user_agent"), value);
       case "@user_description" -> allBut(Set.of("email_address"), value);
-      case "@environment", "@location", "@stack" -> allBut(Set.of(), value);
+      case "@environment", "@location" -> allBut(Set.of(), value);
       default -> value(value);
     };
+  }
+
+  private JsonNode name(JsonNode name) {
+    return name.isTextual()
+        ? EventScrubbing.replaced(name, known.filterName(name.textValue()))
+        : value(name);
+  }
+
+  private JsonNode stack(JsonNode stack) {
+    if (stack.path("signature_data") instanceof ObjectNode parts) {
+      for (var part : parts.properties()) {
+        boolean isMessage = part.getKey().equals(Stacking.MESSAGE);
+        part.setValue(isMessage ? value(part.getValue()) : name(part.getValue()));
+      }
+      EventScrubbing.replaceKeys(parts, this::ownKey);
+    }
+    return allBut(Set.of("signature_data"), stack);
   }
 
   private JsonNode error(JsonNode error) {

@@ -37,6 +37,8 @@ class ScrubberTest {
         "'@request':{'query_string':{'sig':'hunter2','code':['hunter2'],'state':'xyz'}}",
         "'@request':{'post_data':{'grant_type':'authorization_code','code':'hunter2'}}",
         "'@request':{'post_data':{'{\\'password\\':\\'hunter2\\'}':''}}",
+        "'@request':{'path':'/callback','post_data':{'code':'hunter2','state':'xyz'}}",
+        "'data':{'sys.argv':['job.py','--api-key','hunter2']}",
         "'data':{'stack_trace':['password=hunter2']}",
         "'@error':{'stack_trace':[{'file_name':'https://a.example/?token=hunter2'}]}",
         "'@error':{'stack_trace':[{'data':{'source_line':'password = \\'hunter2\\''}}]}",
@@ -67,7 +69,8 @@ class ScrubberTest {
         "{'author':'a','className':'b','auth_method':'sso','PublicKeyToken':'b03f5f7f11d50a3a',"
             + "'code':'E42','sig':'TERM','order':490154203237518,'at':1773575000250007,"
             + "'@user':{'identity':'4111111111111111'},"
-            + "'@request':{'path':'/cart','query_string':{'code':'SUMMER2026'}}}";
+            + "'argv':['psql','--password','--no-password','shop','--password-file','a'],"
+            + "'@request':{'path':'/cart','post_data':{'code':'SUMMER','state':'active'},'query_string':{'code':'SUMMER2026'}}}";
     assertThat(Posts.event("{'data':" + data + "}").data()).isEqualTo(Posts.json(data));
   }
 

@@ -26,6 +26,9 @@ class SecretCopiesTest {
         "'form':'<QueryDict: {\\u0027password\\u0027: [\\u0027hunter2xyz\\u0027]}>'",
         "'login':'Login(user=ann, password=hunter2xyz)'",
         "'credentials':{'pass':'hunter2xyz'}",
+        "'auth':'hunter2xyz'",
+        "'auth':{'session':'hunter2xyz'}",
+        "'argv':['job.py','--api-key','hunter2xyz']",
         "'tags':{'api_key':'hunter2xyz'}",
         "'@request':{'post_data':'password=hunter2%78yz'}",
         "'@request':{'headers':{'Authorization':'Token hunter2xyz'}}",
@@ -55,6 +58,10 @@ class SecretCopiesTest {
         "'credentials':{'username':'checkout'}",
         "'dsn':'postgres://checkout:checkout@db'",
         "'PWD':'checkout'",
+        "'tags':{'auth':'checkout'}",
+        "'log':'/a?auth=checkout'",
+        "'auth':{'tenant':'checkout','roles':['for checkout']}",
+        "'errors':{'password':['is undefined']}",
         "'@request':{'cookies':{'last':'checkout'},'headers':{'Cookie':'last=checkout'}}",
         "'log':'Cookie: last=checkout'"
       })
@@ -62,6 +69,50 @@ class SecretCopiesTest {
     String message = "The password for checkout is undefined ******** [Filtered] last=checkout";
     assertThat(Posts.event("{'message':'" + message + "'," + origin + "}").message())
         .isEqualTo(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"swordfish", "correct horse battery", "the quick brown fox"})
+  void aPasswordOfOnlyLettersIsSpread(String password) {
+    for (String origin :
+        List.of("'form':{'password':'#'}", "'auth':{'password':'#'}", "'auth':{'pass':'#'}")) {
+      String event = "{'@error':{'stack_trace':[{'data':{'pw':'#'}}]}," + origin + "}";
+      assertThat(Posts.stacked(event.replace("#", password)).toString()).doesNotContain(password);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"is too short", "must have a digit", "Password is required", "too common"})
+  void whatAValidatorSaysIsNotSpread(String complaint) {
+    Event event =
+        Posts.event("{'message':'Bad: #','errors':{'password':['#']}}".replace("#", complaint));
+    assertThat(event.message()).endsWith(complaint);
+    assertThat(event.data().at("/errors/password/0").asText()).isEqualTo(FILTERED);
+  }
+
+  @Test
+  void aPlainWordStaysWhereItIsOnlyAPartOfAName() {
+    String event =
+        "{'source':'app.#','@stack':{'signature_data':{'Source':'app.#'}},'DB_PASSWORD':'#'}";
+    assertThat(Posts.stacked(event.replace("#", "postgres")))
+        .satisfies(stacked -> assertThat(stacked.event().source()).isEqualTo("app.postgres"))
+        .satisfies(
+            stacked -> assertThat(stacked.signature().parts()).containsValue("app.postgres"));
+    assertThat(Posts.stacked(event.replace("#", "hunter2xyz")).toString())
+        .doesNotContain("hunter2");
+    assertThat(Posts.event("{'source':'/in?pw=swordfish','password':'swordfish'}").source())
+        .isEqualTo("/in?pw=" + FILTERED);
+  }
+
+  @Test
+  void aLabelUnderAuthLeavesATrackedPageAndItsSource() {
+    Map<String, String> sent =
+        Map.of("dimensions.auth", "facebook", "page", "/facebook/welcome", "source", "facebook");
+    Hit hit = Scrubber.DEFAULT.scrub(new Hit("pageview", Posts.ARRIVAL, true, 1, sent, Map.of()));
+    assertThat(hit.dimensions())
+        .isEqualTo(
+            Map.of("dimensions.auth", FILTERED, "page", "/facebook/welcome", "source", "facebook"));
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -55,6 +56,12 @@ class SecretTextTest {
     [(b'authorization', b'§')]
     <wsse:Password>§</wsse:Password>
     mysql --password § --host db
+    Command '['mysql', '--password', '§']' returned non-zero exit status 1.
+    Cannot run [mysql, --password, §, db]
+    net use /user:ann /password:§
+    user/password:§
+    a:2:{s:8:"password";s:10:"§";s:4:"user";s:3:"ann";}
+    form-data; name="password"\\r\\n\\r\\n§\\r\\n--b
     Server=db;Pwd=§;
     postgres://ann:§@db/shop
     https://x-access-token:§@git.example/a
@@ -99,6 +106,7 @@ class SecretTextTest {
     password = request.form.get('password')
     WHERE password = $1 AND token = ?
     ['password', 'email']
+    ['psql', '--password', '--host', 'db', '--no-password', 'shop']
     KeyError: 'password'
     Invalid password: too short
     Invalid value for 'password': must have 8 characters
@@ -148,6 +156,7 @@ class SecretTextTest {
     Authorization: «SSWS» «00QCjAl4MlV»
     Sent Basic «YW5uOmh1bnRlcjI=» twice
     Bad «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln-_x».
+    s:8:"password";s:3:"«a"b»";s:3:"cvv";i:«123»;
     redis://:«p@ss»@cache:6379
     /done?code=«4/0AX4XfWh8kq3Zr7TgLm2Vb»
     Key «-----BEGIN RSA PRIVATE KEY-----\\nMIIEowIBAAKCAQEA7\\n-----END RSA PRIVATE KEY-----» is bad
@@ -163,6 +172,33 @@ class SecretTextTest {
   @MethodSource("marked")
   void aSecretGoesFromItsStartToItsEnd(String marked) {
     assertThat(text(marked.replaceAll("[«»]", ""))).isEqualTo(marked.replaceAll("«.*?»", FILTERED));
+  }
+
+  @Test
+  void aMultipartBodyLosesOnlyItsSecretFields() {
+    String part = "--b\r\nContent-Disposition: form-data; name=\"%s\"\r\n%s\r\n%s\r\n";
+    String body =
+        part.formatted("user", "", "ann")
+            + part.formatted("password", "", "§")
+            + part.formatted("user[token]", "Content-Type: text/plain\r\n", "§")
+            + "--b--";
+    assertThat(text(body.replace("§", "two words"))).isEqualTo(body.replace("§", FILTERED));
+  }
+
+  @Test
+  @Timeout(20)
+  void aLongTextTakesLinearTime() {
+    for (String piece :
+        List.of(
+            "failed to get token: a ",
+            "/a/token:",
+            "auth: Aa",
+            " name=\"password\"",
+            "\"token\";s:1:\"",
+            "'--token', ",
+            "&code=not_")) {
+      assertThat(text(piece.repeat(50_000))).isNotEmpty();
+    }
   }
 
   @Test
@@ -191,7 +227,7 @@ class SecretTextTest {
         List.of(
             ("password|token|Authorization|Cookie|code|sig|a|x1|=|:|: |=>| |\n|'|\"|\\|[|]|{|}|(|)|,|;|&|?"
                     + "|/|://|@|<|>|--|%3D|Bearer |Basic |eyJhbGciOi|.|4111|4111111111111111"
-                    + "|;jsessionid=|[Filtered]")
+                    + "|;jsessionid=|[Filtered]|failed to get |\";s:1:\"| name=\"pwd\"\n\n")
                 .split("\\|"));
     for (int seed = 0; seed < 20_000; seed++) {
       var random = new Random(seed);

@@ -34,6 +34,26 @@ final class Findings {
     spread(start, end);
   }
 
+  void spread(SecretKeys.Kind kind, int start, int end) {
+    if (kind.spreads(text.substring(start, end))) {
+      spread(start, end);
+    }
+  }
+
+  /** Hides the value of a key, spreads it if the key's kind says so, and gives its end. */
+  int take(SecretKeys.Kind kind, int start, int end) {
+    hide(start, end);
+    spread(kind, start, end);
+    return end;
+  }
+
+  List<String> hiddenParts() {
+    return spans.stream()
+        .map(span -> text.substring(span.start(), span.end()))
+        .filter(part -> !part.isEmpty() && !part.equals(FILTERED))
+        .toList();
+  }
+
   /** The start of the part that a cut at this position would split or end, or else the position. */
   int startOfPartAt(int position) {
     return spans.stream()

@@ -34,6 +34,8 @@ public final class KnownSecrets {
           "(?is)\\W*+(?:filtered|redacted|scrubbed|password|undefined|required|not set|same-origin"
               + "|object object|circular ~?|function)\\W*+|[*x•]++|<.*>|[^ ]*+ .*\\.");
 
+  private static final Pattern WORD = Pattern.compile("[A-Za-z][a-z]{0,13}+");
+
   private final Set<String> offered = new HashSet<>();
   private final Set<String> all = new HashSet<>();
   private final Map<String, List<String>> byStart = new HashMap<>();
@@ -48,7 +50,9 @@ public final class KnownSecrets {
     }
     Matcher quoted = QUOTED.matcher(value);
     String bare = (quoted.matches() ? quoted.group(2) : value).strip();
-    if (bare.contains(SecretText.FILTERED) || PLACEHOLDER.matcher(bare).matches()) {
+    if (bare.contains(SecretText.FILTERED)
+        || PLACEHOLDER.matcher(bare).matches()
+        || Prose.isComplaint(bare)) {
       return;
     }
     addSpelling(bare);
@@ -79,6 +83,15 @@ public final class KnownSecrets {
   }
 
   public String filter(String text) {
+    return filter(text, false);
+  }
+
+  /** A weak password such as {@code postgres} stays where it is only a part of the name. */
+  public String filterName(String name) {
+    return filter(name, true);
+  }
+
+  private String filter(String text, boolean isName) {
     var findings = new Findings(text, secret -> {});
     long stepsLeft = (long) MAX_STEPS_PER_CHAR * Math.max(text.length(), MAY_BE_CUT_CHARS);
     for (int at = 0; at <= text.length() - MIN_CHARS; at++) {
@@ -92,6 +105,9 @@ public final class KnownSecrets {
         if (stepsLeft < 0) {
           return SecretText.FILTERED;
         }
+        if (isName && !standsAlone(text, at, at + same) && WORD.matcher(secret).matches()) {
+          continue;
+        }
         if (same == secret.length()
             || (at + same == text.length() && text.length() >= MAY_BE_CUT_CHARS)) {
           end = Math.max(end, at + same);
@@ -103,6 +119,11 @@ public final class KnownSecrets {
       }
     }
     return findings.filtered();
+  }
+
+  /** Whether it is a whole name, or a whole value in a query or in quotes. */
+  private static boolean standsAlone(String name, int start, int end) {
+    return Chars.isAt(name, start - 1, "\n=\"'") && Chars.isAt(name, end, "\n&;#\"'");
   }
 
   private static int sketch(String text, int at) {

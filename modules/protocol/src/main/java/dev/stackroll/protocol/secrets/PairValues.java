@@ -2,7 +2,6 @@ package dev.stackroll.protocol.secrets;
 
 import static dev.stackroll.protocol.secrets.Chars.BACKSLASH;
 import static dev.stackroll.protocol.secrets.Chars.DIGIT;
-import static dev.stackroll.protocol.secrets.Chars.LETTER;
 import static dev.stackroll.protocol.secrets.Chars.LETTER_OR_DIGIT;
 import static dev.stackroll.protocol.secrets.Chars.QUOTE;
 import static dev.stackroll.protocol.secrets.Chars.at;
@@ -10,7 +9,6 @@ import static dev.stackroll.protocol.secrets.Chars.endOfRun;
 import static dev.stackroll.protocol.secrets.Chars.isAt;
 
 import com.google.common.base.CharMatcher;
-import dev.stackroll.protocol.secrets.SecretKeys.Kind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +40,6 @@ final class PairValues {
       Pattern.compile("[^\\s;=\"']{1,100}+=[^\\s;']*+(?:; ?[^\\s;=\"']++=[^\\s;']*+)*+");
   private static final Pattern NEXT_ENTRY = Pattern.compile(",(?:[\\\\\"']|\\w{1,64}+[:=])");
   private static final Pattern REST_OF_ENTRY = Pattern.compile("(?:[^ \\n\\r]| (?![ \\[)\\n]))*+");
-  private static final Pattern NEXT_WORD = Pattern.compile(" [a-z]");
 
   /** These are a call, a look-up, a field, and a slot in a statement or a template. */
   private static final Pattern EXPRESSION =
@@ -81,8 +78,8 @@ final class PairValues {
     int token = scheme == null ? start : scheme.end();
     int end = endOfRun(text, token, IN_ASSIGNED);
     findings.hide(start, end);
-    if (key.kind() == Kind.SECRET && !isCode) {
-      findings.spread(token, end);
+    if (!isCode) {
+      findings.spread(key.kind(), token, end);
     }
     return end;
   }
@@ -161,7 +158,7 @@ final class PairValues {
 
   /** A list or a map is filtered whole. */
   private int group(PairKey key, int start) {
-    boolean spreads = key.kind() == Kind.SECRET && !isCode && at(text, start) == '[';
+    boolean spreads = !isCode && at(text, start) == '[';
     int depth = 0;
     int end = at(text, start) == '%' ? start + 1 : start;
     do {
@@ -173,7 +170,7 @@ final class PairValues {
         int escapes = end - Chars.startOfRun(text, end, BACKSLASH);
         int closing = closingQuote(end + 1, escapes);
         if (spreads && depth == 1) {
-          findings.spread(end + 1, closing);
+          findings.spread(key.kind(), end + 1, closing);
         }
         end = closing + escapes;
       }
@@ -217,7 +214,6 @@ final class PairValues {
 
   private boolean isHarmless(PairKey key, int start, int end) {
     String word = text.substring(start, end);
-    boolean isNoun = Prose.isNoun(key.name());
     if ((word.length() <= 3 && LETTER_OR_DIGIT.matchesNoneOf(word))
         || word.equals(SecretText.FILTERED)
         || Prose.isCommonWord(word)
@@ -228,20 +224,9 @@ final class PairValues {
       int endOfName = endOfRun(word, 0, IN_NAME);
       return DIGIT.matchesNoneOf(word)
           || isAt(word, endOfName, "([.")
-          || (isNoun && word.length() < MIN_TOKEN_CHARS);
+          || (key.isNoun() && word.length() < MIN_TOKEN_CHARS);
     }
-    if (!isNoun || key.quoted()) {
-      return false;
-    }
-    boolean isPortOrStatus = word.length() <= 5 && DIGIT.matchesAllOf(word);
-    return isPortOrStatus
-        || (Prose.isPlainWord(word)
-            && (Prose.isCommonWord(key.wordBefore(text))
-                || (matchAt(NEXT_WORD, end) != null && !startsPair(end + 1))));
-  }
-
-  private boolean startsPair(int start) {
-    return isAt(text, endOfRun(text, start, LETTER), ":=");
+    return Causes.startsAt(text, key, start, end);
   }
 
   /** The punctuation after a word belongs to the sentence or the map around it. */
@@ -265,11 +250,7 @@ final class PairValues {
   }
 
   private int take(PairKey key, int start, int end) {
-    findings.hide(start, end);
-    if (key.kind() == Kind.SECRET) {
-      findings.spread(start, end);
-    }
-    return end;
+    return findings.take(key.kind(), start, end);
   }
 
   private @Nullable Matcher matchAt(Pattern pattern, int start) {

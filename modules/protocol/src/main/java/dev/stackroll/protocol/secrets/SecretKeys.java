@@ -14,8 +14,21 @@ public final class SecretKeys {
     HARMLESS,
     /** It is filtered where it stands but may be ordinary text, as with {@code password_label}. */
     SUSPECT,
+    /** It is a secret or a mere label, as {@code auth} may hold a key or {@code anonymous}. */
+    SECRET_OR_LABEL,
     /** It is filtered wherever it stands in the event. */
-    SECRET
+    SECRET;
+
+    /** Whether the key names the secret itself, and not something about it. */
+    public boolean namesSecret() {
+      return this == SECRET || this == SECRET_OR_LABEL;
+    }
+
+    /** Whether the copies of this value are to be filtered too. */
+    public boolean spreads(String value) {
+      return this == SECRET
+          || (this == SECRET_OR_LABEL && !Prose.isPlainWords(Chars.QUOTE.trimFrom(value)));
+    }
   }
 
   private static final List<String> ANYWHERE =
@@ -24,10 +37,17 @@ public final class SecretKeys {
               + " creditcard cardnumber");
 
   /** These also start harmless words, such as {@code tokens_used}. */
-  private static final List<String> AT_THE_END = words("token pwd cvv cvc jsessionid phpsessid");
+  private static final List<String> AT_THE_END = words("token pwd cvv cvc");
+
+  private static final List<String> SESSION_COOKIES = words("jsessionid phpsessid");
 
   /** These also stand inside harmless words, such as {@code author} and {@code className}. */
   private static final List<String> WHOLE_WORDS = words("auth sessionid jwt ssn");
+
+  /** These are too short to trust elsewhere, but inside a secret they name its password. */
+  private static final List<String> SHORT_FOR_PASSWORD = words("pass pw");
+
+  private static final Pattern OPTION = Pattern.compile("'?--?+(?!no-)[\\w.-]++'?");
 
   private static final String COOKIE = "cookie";
 
@@ -43,7 +63,7 @@ public final class SecretKeys {
           "type method scheme provider mode status state result error exception message enabled"
               + " required url uri path host domain region scope issuer algorithm name user email");
 
-  private static final Pattern BETWEEN_WORDS =
+  static final Pattern BETWEEN_WORDS =
       Pattern.compile("[^\\p{L}]++|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
   private static final CharMatcher NOT_IN_WORDS =
       CharMatcher.forPredicate(Character::isLetterOrDigit).negate().precomputed();
@@ -70,7 +90,7 @@ public final class SecretKeys {
     this.added = added;
     this.spared = spared;
     allWords =
-        Stream.of(ANYWHERE, AT_THE_END, WHOLE_WORDS, List.of(COOKIE), added)
+        Stream.of(ANYWHERE, AT_THE_END, SESSION_COOKIES, WHOLE_WORDS, List.of(COOKIE), added)
             .flatMap(List::stream)
             .map(text -> new Word(text, Word.lettersOf(text)))
             .toArray(Word[]::new);
@@ -94,13 +114,13 @@ public final class SecretKeys {
     long letters = Word.lettersOf(folded);
     for (Word word : allWords) {
       if ((word.letters() & ~letters) == 0 && folded.contains(word.text())) {
-        return spared.contains(folded) ? Kind.HARMLESS : kindOf(key, folded);
+        return spared.contains(folded) ? Kind.HARMLESS : kindOfMatch(key, folded);
       }
     }
     return Kind.HARMLESS;
   }
 
-  private Kind kindOf(String key, String folded) {
+  private Kind kindOfMatch(String key, String folded) {
     if (added.stream().anyMatch(folded::contains)) {
       return Kind.SECRET;
     }
@@ -112,7 +132,7 @@ public final class SecretKeys {
     if (key.equals("PWD") || key.equals("OLDPWD")) {
       return Kind.SUSPECT;
     }
-    if (endsWithAny(folded, AT_THE_END)) {
+    if (endsWithAny(folded, AT_THE_END) || endsWithAny(folded, SESSION_COOKIES)) {
       return Kind.SECRET;
     }
     String stem = DIGITS.trimTrailingFrom(folded);
@@ -120,14 +140,41 @@ public final class SecretKeys {
       return namesTheSecret(stem, ANYWHERE) ? Kind.SECRET : Kind.SUSPECT;
     }
     if (hasWholeWord(key) && !endsWithAny(stem, DESCRIPTIONS)) {
+      if (stem.endsWith("auth")) {
+        return Kind.SECRET_OR_LABEL;
+      }
       return namesTheSecret(stem, WHOLE_WORDS) ? Kind.SECRET : Kind.SUSPECT;
     }
     return folded.contains(COOKIE) ? Kind.SUSPECT : Kind.HARMLESS;
   }
 
-  /** Whether a key inside a secret, such as the {@code user} of credentials, only describes it. */
-  public static boolean describes(String key) {
-    return endsWithAny(fold(key), DESCRIPTIONS);
+  /** The kind of a key that stands inside the value of another. */
+  public Kind kindOf(String key, Kind outer) {
+    Kind own = kindOf(key);
+    if (outer == Kind.HARMLESS || own != Kind.HARMLESS) {
+      return own;
+    }
+    String folded = fold(key);
+    if (outer.namesSecret() && SHORT_FOR_PASSWORD.contains(folded)) {
+      return Kind.SECRET;
+    }
+    return endsWithAny(folded, DESCRIPTIONS) ? Kind.SUSPECT : outer;
+  }
+
+  /** What an argument such as {@code --api-key} says of the next one. */
+  public Kind kindOfOption(String argument) {
+    boolean hasDash = argument.startsWith("-") || argument.startsWith("'-");
+    Kind kind = hasDash && OPTION.matcher(argument).matches() ? kindOf(argument) : Kind.HARMLESS;
+    return kind.namesSecret() ? kind : Kind.HARMLESS;
+  }
+
+  /** Whether a secret key may also say which kind of id follows, as {@code sessionid} may. */
+  boolean mayLabelAnId(String key) {
+    String folded = fold(key);
+    return Stream.of(ANYWHERE, added, List.of(COOKIE))
+            .flatMap(List::stream)
+            .noneMatch(folded::contains)
+        && !endsWithAny(folded, AT_THE_END);
   }
 
   static boolean namesCookies(String key) {

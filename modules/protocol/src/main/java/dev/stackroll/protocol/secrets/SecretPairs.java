@@ -13,6 +13,7 @@ import com.google.common.base.CharMatcher;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.secrets.SecretKeys.Kind;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Finds the secret keys in one text: in queries, headers, sentences, XML, command lines, and maps
@@ -27,11 +28,15 @@ final class SecretPairs {
   private static final CharMatcher IN_OPTION = Chars.letterOrDigitOr("_-");
   private static final CharMatcher BEFORE_PARAMETER = CharMatcher.anyOf("?&");
 
+  /** It is the version of an image, as in {@code acme/jwt:1.2}. */
+  private static final Pattern TAG = Pattern.compile("(?:latest|v?\\d{1,4}+\\.\\d{1,4}+)\\b");
+
   /** These end the keys that are written as two words, such as "API key". */
   private static final Set<String> SECOND_WORDS = Set.of("key", "id", "number");
 
   private final SecretKeys keys;
   private final String text;
+  private final TextKind textKind;
   private final Findings findings;
   private final PairValues values;
 
@@ -40,28 +45,56 @@ final class SecretPairs {
 
   private boolean urlIsCallback;
 
-  SecretPairs(SecretKeys keys, String text, boolean isCode, Findings findings) {
+  SecretPairs(SecretKeys keys, String text, TextKind textKind, Findings findings) {
     this.keys = keys;
     this.text = text;
+    this.textKind = textKind;
     this.findings = findings;
-    this.values = new PairValues(text, isCode, findings);
+    this.values = new PairValues(text, textKind == TextKind.CODE, findings);
   }
 
   /** Each step gives the position up to which it has dealt with the text, or zero. */
   void find() {
     for (int i = 1; i < text.length(); i++) {
-      int done =
-          switch (text.charAt(i)) {
-            case '=' -> afterEquals(i);
-            case ':' -> afterColon(i);
-            case ',' -> QUOTE.matches(text.charAt(i - 1)) ? inListOfPairs(i) : 0;
-            case '%' -> Chars.startsIgnoringCase(text, i, "%3D") ? inEncodedUrl(i) : 0;
-            case '>' -> inElement(i);
-            case '-' -> text.charAt(i - 1) == '-' && isAt(text, i - 2, " \n") ? inOption(i + 1) : 0;
-            default -> 0;
-          };
+      int done = textKind.isName() ? inName(i) : inText(i);
       i = Math.max(i, done - 1);
     }
+  }
+
+  private int inText(int i) {
+    return switch (text.charAt(i)) {
+      case '=' -> afterEquals(i);
+      case ':' -> afterColon(i);
+      case ',' -> QUOTE.matches(text.charAt(i - 1)) ? inList(i) : 0;
+      case ';' ->
+          text.charAt(i - 1) == '"'
+              ? EncodedFields.inPhpSerialized(text, i, keyBefore(i).kind(), findings)
+              : 0;
+      case '%' -> inEncodedUrl(i);
+      case '>' -> inElement(i);
+      case '-' -> text.charAt(i - 1) == '-' && isAt(text, i - 2, " \n") ? inOption(i + 1) : 0;
+      default -> 0;
+    };
+  }
+
+  /** A name may be a URL or a piece of JSON, but a bare colon in it starts no value. */
+  private int inName(int i) {
+    char c = text.charAt(i);
+    boolean isAssignment = c == '=' && IN_KEY.matches(text.charAt(i - 1));
+    boolean isIdentity = textKind == TextKind.IDENTITY;
+    if (!isAssignment && !(c == ':' && text.charAt(i - 1) == '"')) {
+      return c == '%' && !isIdentity ? inEncodedUrl(i) : 0;
+    }
+    PairKey key = keyBefore(i);
+    if (key.kind() == Kind.HARMLESS) {
+      return isAssignment && !isIdentity ? inUrl(key, i + 1) : 0;
+    }
+    if (isIdentity && keys.mayLabelAnId(key.name())) {
+      return 0;
+    }
+    return isAssignment
+        ? values.assigned(key, i + 1)
+        : values.quoted(key, endOfRun(text, i + 1, BLANK));
   }
 
   private PairKey keyBefore(int separator) {
@@ -91,7 +124,10 @@ final class SecretPairs {
     PairKey key = keyBefore(at(text, sign - 1) == ':' ? sign - 1 : sign);
     boolean tight = IN_KEY.matches(at(text, sign - 1));
     if (key.kind() == Kind.HARMLESS) {
-      return tight && isAt(text, key.start() - 1, "?&#;\"'\n") ? inUrl(key, sign + 1) : 0;
+      if (key.name().equals("name") && isAt(text, key.start() - 1, " ;")) {
+        return EncodedFields.inMultipart(text, sign + 1, keys, findings);
+      }
+      return tight ? inUrl(key, sign + 1) : 0;
     }
     if (at(text, sign + 1) == '>') {
       int start = endOfRun(text, sign + 2, BLANK);
@@ -104,10 +140,10 @@ final class SecretPairs {
           : values.quoted(key, start);
     }
     int start = endOfRun(text, sign + 1, BLANK);
-    if (tight && (start == sign + 1 || key.kind() != Kind.SECRET)) {
+    if (tight && (start == sign + 1 || !key.kind().namesSecret())) {
       return values.assigned(key, sign + 1);
     }
-    return (key.kind() == Kind.SECRET || key.quoted()) && at(text, start) != '='
+    return (key.kind().namesSecret() || key.quoted()) && at(text, start) != '='
         ? values.printed(key, start)
         : 0;
   }
@@ -124,13 +160,11 @@ final class SecretPairs {
     if (key.quoted()) {
       return values.printed(key, start);
     }
-    // This is a URL's scheme, user or host, or a file with its line.
-    boolean locates =
-        start == colon + 1 && (isAt(text, key.start() - 1, "/@") || text.startsWith("//", start));
-    if (locates || Prose.namesParserToken(key.wordBefore(text), key.name())) {
+    if ((start == colon + 1 && locates(key, start))
+        || Prose.namesParserToken(key.wordBefore(text), key.name())) {
       return 0;
     }
-    if (key.kind() == Kind.SECRET || SecretKeys.namesCookies(key.name())) {
+    if (key.kind().namesSecret() || SecretKeys.namesCookies(key.name())) {
       return values.printed(key, start);
     }
     // Outside a map, a key such as PasswordError starts a message.
@@ -138,22 +172,38 @@ final class SecretPairs {
     return isAt(text, before, "{,") ? values.quoted(key, start) : 0;
   }
 
+  /** Whether the key is a URL's scheme, user or host, a file with its line, or an image's name. */
+  private boolean locates(PairKey key, int start) {
+    return text.startsWith("//", start)
+        || key.endsPath(text)
+        || (isAt(text, key.start() - 1, "/@")
+            && (key.kind() == Kind.SECRET_OR_LABEL
+                || TAG.matcher(text).region(start, text.length()).lookingAt()));
+  }
+
   /** A pair that stands alone, such as {@code ['password', 'email']}, is a list of names. */
-  private int inListOfPairs(int comma) {
+  private int inList(int comma) {
     PairKey key = keyBefore(comma);
     if (key.kind() == Kind.HARMLESS) {
       return 0;
     }
+    int next = endOfRun(text, comma + 1, BLANK);
+    if (keys.kindOfOption(key.name()) != Kind.HARMLESS) {
+      return text.startsWith("--", endOfRun(text, next, BACKSLASH) + 1)
+          ? 0
+          : values.quoted(key, next);
+    }
     int quote = startOfRun(text, key.start() - 1, BACKSLASH);
     int bracket = quote - (at(text, quote - 1) == 'b' ? 2 : 1);
     return isAt(text, bracket, "([") && isAt(text, startOfRun(text, bracket, BLANK) - 1, "([,")
-        ? values.quoted(key, endOfRun(text, comma + 1, BLANK))
+        ? values.quoted(key, next)
         : 0;
   }
 
   private int inUrl(PairKey key, int start) {
     boolean isCode = key.name().equals("code");
-    if ((!isCode && !UrlSecrets.isSignature(key.name()))
+    if (!isAt(text, key.start() - 1, "?&#;\"'\n")
+        || (!isCode && !UrlSecrets.isSignature(key.name()))
         || keys.spared().contains(SecretKeys.fold(key.name()))) {
       return 0;
     }
@@ -178,9 +228,13 @@ final class SecretPairs {
 
   /** A URL is encoded once more when it is a parameter of another. */
   private int inEncodedUrl(int sign) {
+    if (!Chars.startsIgnoringCase(text, sign, "%3D")) {
+      return 0;
+    }
     PairKey key = keyBefore(sign);
     String name = key.name().substring(BEFORE_PARAMETER.lastIndexIn(key.name()) + 1);
-    if (keys.kindOf(name) == Kind.HARMLESS && !UrlSecrets.isSignature(name)) {
+    Kind kind = UrlSecrets.isSignature(name) ? Kind.SECRET : keys.kindOf(name);
+    if (kind == Kind.HARMLESS) {
       return 0;
     }
     int start = sign + "%3D".length();
@@ -188,8 +242,7 @@ final class SecretPairs {
     while (IN_PARAMETER.matches(at(text, end)) && !text.startsWith("%26", end)) {
       end++;
     }
-    findings.hideAndSpread(start, end);
-    return end;
+    return findings.take(kind, start, end);
   }
 
   private int inElement(int bracket) {
@@ -199,7 +252,7 @@ final class SecretPairs {
     }
     String name = text.substring(start, bracket);
     int prefix = at(text, start - 1) == ':' ? startOfRun(text, start - 1, IN_OPTION) : start;
-    if (at(text, prefix - 1) != '<' || keys.kindOf(name) != Kind.SECRET) {
+    if (at(text, prefix - 1) != '<' || !keys.kindOf(name).namesSecret()) {
       return 0;
     }
     // Without its closing tag, it may be a generic type or a slot in a line of usage.
@@ -207,15 +260,17 @@ final class SecretPairs {
     if (end <= bracket + 1 || !text.startsWith("</" + text.substring(prefix, bracket), end)) {
       return 0;
     }
-    findings.hideAndSpread(bracket + 1, end);
-    return end;
+    return findings.take(keys.kindOf(name), bracket + 1, end);
   }
 
   private int inOption(int start) {
     int end = endOfRun(text, start, IN_OPTION);
     String name = text.substring(start, end);
-    return at(text, end) == ' ' && at(text, end + 1) != '-' && keys.kindOf(name) == Kind.SECRET
-        ? values.printed(new PairKey(name, Kind.SECRET, start, false), end + 1)
+    Kind kind = keys.kindOfOption("--" + name);
+    // Java prints a list of arguments without quotes.
+    int blank = text.startsWith(", --", start - 4) && at(text, end) == ',' ? end + 1 : end;
+    return kind != Kind.HARMLESS && at(text, blank) == ' ' && at(text, blank + 1) != '-'
+        ? values.printed(new PairKey(name, kind, start, false), blank + 1)
         : 0;
   }
 }

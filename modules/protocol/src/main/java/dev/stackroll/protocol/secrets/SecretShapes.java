@@ -34,6 +34,12 @@ final class SecretShapes {
   private SecretShapes() {}
 
   static void find(String text, Findings findings) {
+    findCredentials(text, findings);
+    CardNumbers.find(text, findings);
+  }
+
+  /** Leaves out card numbers, because some services give their users ids that look like them. */
+  static void findCredentials(String text, Findings findings) {
     if (text.indexOf('@') >= 0 && text.contains("://")) {
       findInUrls(text, findings);
     }
@@ -43,7 +49,6 @@ final class SecretShapes {
     findWebTokens(text, findings);
     findBearerTokens(text, findings);
     findBasicCredentials(text, findings);
-    CardNumbers.find(text, findings);
   }
 
   private static void findInUrls(String text, Findings findings) {

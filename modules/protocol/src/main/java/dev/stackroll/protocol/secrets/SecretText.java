@@ -24,18 +24,15 @@ public final class SecretText {
 
   /** {@code secrets} is told each value that should not stand elsewhere in the event either. */
   public String filter(String text, Consumer<String> secrets) {
-    return filter(text, false, secrets);
+    return filter(text, TextKind.MESSAGE, secrets);
   }
 
-  /** The same for source code and names, where a word after a secret key is seldom its value. */
-  public String filterCode(String text, Consumer<String> secrets) {
-    return filter(text, true, secrets);
-  }
-
-  private String filter(String sent, boolean isCode, Consumer<String> secrets) {
+  /** The same for a text of any kind. */
+  public String filter(String sent, TextKind kind, Consumer<String> secrets) {
     String text = sent;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      String filtered = filterOnce(UrlSecrets.withoutSessionId(text, secrets), isCode, secrets);
+      String kept = kind == TextKind.IDENTITY ? text : UrlSecrets.withoutSessionId(text, secrets);
+      String filtered = find(kept, kind, secrets).filtered();
       if (filtered.equals(text)) {
         return text;
       }
@@ -44,19 +41,21 @@ public final class SecretText {
     return FILTERED;
   }
 
-  private String filterOnce(String text, boolean isCode, Consumer<String> secrets) {
-    var findings = new Findings(text, secrets);
-    new SecretPairs(keys, text, isCode, findings).find();
-    SecretShapes.find(text, findings);
-    findPatterns(text, findings);
-    return findings.filtered();
+  /** The parts that filtering hides in a message, however short they are. */
+  public List<String> hiddenParts(String message, Consumer<String> secrets) {
+    return find(message, TextKind.MESSAGE, secrets).hiddenParts();
   }
 
-  /** Applies the project's own patterns, and no other rule. */
-  public String filterByPatterns(String text) {
-    var findings = new Findings(text, secret -> {});
+  private Findings find(String text, TextKind kind, Consumer<String> secrets) {
+    var findings = new Findings(text, secrets);
+    new SecretPairs(keys, text, kind, findings).find();
+    if (kind == TextKind.IDENTITY) {
+      SecretShapes.findCredentials(text, findings);
+    } else {
+      SecretShapes.find(text, findings);
+    }
     findPatterns(text, findings);
-    return findings.filtered();
+    return findings;
   }
 
   private void findPatterns(String text, Findings findings) {

@@ -13,10 +13,16 @@ public final class UrlSecrets {
       Pattern.compile("(?i);jsessionid=([^;?#/&,)\\s\"'<>\\\\]*+)");
 
   /** A {@code state} of two letters belongs to a postal address. */
-  private static final Pattern CALLBACK =
+  private static final Pattern CALLBACK_PARAMETER =
       Pattern.compile(
-          "(?i)(?:^|[?&#;])(?:state=[^&]{3}|(?:session_state|iss|grant_type|redirect_uri)=)"
-              + "|[/._-](?:callback|cb|oauth2?|oidc|openid|auth|authorize|sso|login|signin)(?![a-z])");
+          "(?i)(?:^|[?&#;])(?:state=[^&]{3}|(?:session_state|iss|grant_type|redirect_uri)=)");
+
+  private static final Pattern CALLBACK_PATH =
+      Pattern.compile(
+          "(?i)[/._-](?:callback|cb|oauth2?|oidc|openid|auth|authorize|sso|login|signin)(?![a-z])");
+
+  /** The code of such a page says why a sign-in failed. */
+  private static final Pattern ERROR_PAGE = Pattern.compile("(?i)/(?:error|failed|failure)/?\\?");
 
   /** It is an HTTP status, or too short to be a grant. */
   private static final Pattern STATUS = Pattern.compile("\\d{0,5}|.{0,3}");
@@ -45,12 +51,15 @@ public final class UrlSecrets {
 
   /** Whether its path or its other parameters show that a URL is a step of a sign-in. */
   public static boolean isOauthCallback(String url) {
-    return CALLBACK.matcher(url).find();
+    return CALLBACK_PARAMETER.matcher(url).find()
+        || (CALLBACK_PATH.matcher(url).find() && !ERROR_PAGE.matcher(url).find());
   }
 
   /** Whether the value of a parameter called {@code code} is a grant of OAuth. */
   public static boolean isOauthCode(String value, boolean inCallback) {
-    return inCallback ? !STATUS.matcher(value).matches() : RANDOM.matcher(value).matches();
+    return inCallback
+        ? !STATUS.matcher(value).matches() && !FaultNames.isOne(value)
+        : RANDOM.matcher(value).matches();
   }
 
   static String decoded(String text) {
