@@ -92,7 +92,9 @@ final class Readings {
     for (int i = 0; i < PURGING_FLUSHES; i++) {
       api.post("/flush", "");
     }
-    long documents = engine.get("/" + indexPrefix + "-events/_count").required("count").asLong();
+    // The markers that stand in for the events of deleted stacks have no project.
+    String count = "/" + indexPrefix + "-events/_count?q=project_id:*";
+    long documents = engine.get(count).required("count").asLong();
     note(Figure.DOCUMENTS, Tally.undated(documents));
   }
 
