@@ -73,6 +73,10 @@ final class GroupCommit {
   }
 
   private static void answer(List<Waiting> group, List<Candidate> stored) {
+    if (stored.size() == group.stream().mapToInt(post -> post.candidates().size()).sum()) {
+      group.forEach(post -> post.answer().complete(0));
+      return;
+    }
     // A repeat may equal the candidate that it repeats.
     Set<Candidate> fresh = Sets.newIdentityHashSet();
     fresh.addAll(stored);

@@ -28,6 +28,9 @@ final class Post implements Format.Sink {
   /** An {@code Idempotency-Key} and the body that came with it, both hashed. */
   record Key(UUID hash, UUID bodyHash) {}
 
+  /** The parts are a list because their order counts. It spares hashing each event's signature. */
+  private record GroupKey(List<Map.Entry<String, String>> parts, @Nullable String formerHash) {}
+
   /** The objects around one part of a signature. */
   private static final int PART_BYTES = 160;
 
@@ -41,7 +44,7 @@ final class Post implements Format.Sink {
   private final Intake.Share memory;
 
   private final List<Candidate> candidates = new ArrayList<>();
-  private final Map<String, Candidate.Group> groups = new HashMap<>();
+  private final Map<GroupKey, Candidate.Group> groups = new HashMap<>();
   private final Set<String> releases = new LinkedHashSet<>();
   private @Nullable Claim rowClaim;
 
@@ -149,12 +152,13 @@ final class Post implements Format.Sink {
 
   private Candidate.Group groupOf(StackedEvent event) {
     Signature signature = event.signature();
-    String hash = signature.hash();
     String former = event.formerSignatureHash();
     return groups.computeIfAbsent(
-        project.id() + ":" + hash + ":" + Strings.nullToEmpty(former),
-        name -> {
+        new GroupKey(List.copyOf(signature.parts().entrySet()), former),
+        key -> {
           signature.parts().values().forEach(part -> memory.take(PART_BYTES + part.length()));
+          String hash = signature.hash();
+          String name = project.id() + ":" + hash + ":" + Strings.nullToEmpty(former);
           return new Candidate.Group(project.id(), hash, former, signature, name);
         });
   }

@@ -43,7 +43,7 @@ public final class EmailAddresses {
     return mayHoldOne(text) ? CUT_SHORT.matcher(mask(text)).replaceAll(MASK) : text;
   }
 
-  private static boolean mayHoldOne(String text) {
+  public static boolean mayHoldOne(String text) {
     return text.indexOf('@') >= 0 || text.contains("%40");
   }
 }

@@ -2,9 +2,9 @@ package dev.stackroll.protocol;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.protocol.stacking.Stacking;
 import java.io.IOException;
@@ -89,19 +89,19 @@ public final class EventReader {
       ValueReader values,
       Submission submission,
       Set<String> agents) {
-    ObjectNode former = FormerScrubbing.signedParts(fields).deepCopy();
-    rules.scrubber().former().scrub(former);
+    FormerScrubbing formerRules = rules.scrubber().former();
+    ObjectNode formerParts = formerRules.scrubbedCopy(fields);
     scrub(fields, signatureMessage);
-    boolean scrubbedAlike = former.equals(FormerScrubbing.signedParts(fields));
+    // It is signed first, since a source map changes frames that the two may share.
+    Signature former =
+        formerRules.sawAddress() || !formerParts.equals(FormerScrubbing.signedParts(fields))
+            ? new EventDraft(formerParts.deepCopy(), submission, new Notes()).signature(rules)
+            : null;
 
     var draft = new EventDraft(fields, submission, values.notes());
     UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
     StackedEvent stacked = draft.stack(rules, entries.parsers(), values.weight());
-    String message = stacked.signature().parts().getOrDefault(Stacking.MESSAGE, "");
-    return scrubbedAlike && !message.contains(EmailAddresses.MASK)
-        ? stacked
-        : stacked.withFormerSignature(
-            new EventDraft(former, submission, new Notes()).signature(rules));
+    return former == null ? stacked : stacked.withFormerSignature(former);
   }
 
   private void scrub(ObjectNode fields, @Nullable String signatureMessage) {

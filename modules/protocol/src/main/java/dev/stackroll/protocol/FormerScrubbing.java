@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.secrets.SecretKeys;
@@ -12,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Scrubs an event as schema 13 did, so that the signature that it had then can be found again. The
+ * Scrubs one event as schema 13 did, so that the signature that it had then can be found again. The
  * result is only ever hashed. Stored stacks depend on these rules, so they can never change.
  */
 final class FormerScrubbing {
@@ -51,6 +52,7 @@ final class FormerScrubbing {
 
   private final SecretKeys projectKeys;
   private final List<com.google.re2j.Pattern> projectPatterns;
+  private boolean sawAddress;
 
   FormerScrubbing(SecretKeys projectKeys, List<com.google.re2j.Pattern> projectPatterns) {
     this.projectKeys = projectKeys;
@@ -75,35 +77,63 @@ final class FormerScrubbing {
     return picked;
   }
 
-  void scrub(ObjectNode event) {
-    for (var field : event.properties()) {
+  /**
+   * Gives a scrubbed copy of the signed parts. It shares the frames that no scrubbing touches with
+   * the event.
+   */
+  ObjectNode scrubbedCopy(ObjectNode event) {
+    ObjectNode parts = signedParts(event);
+    for (var field : parts.properties()) {
       if (!field.getKey().equals("type")) {
         field.setValue(value(field.getValue(), false));
       }
     }
+    return parts;
+  }
+
+  /** Whether the copy may hold an e-mail address, which a signature no longer does. */
+  boolean sawAddress() {
+    return sawAddress;
   }
 
   private JsonNode value(JsonNode value, boolean secret) {
     if (value instanceof ObjectNode object) {
-      for (var member : object.properties()) {
-        if (member.getKey().equals("stack_trace") && member.getValue().isArray() && !secret) {
-          member.getValue().forEach(frame -> value(frame.path("data"), false));
-        } else {
-          member.setValue(value(member.getValue(), secret || isSecret(member.getKey())));
-        }
-      }
-    } else if (value instanceof ArrayNode array) {
-      for (int i = 0; i < array.size(); i++) {
-        array.set(i, value(array.get(i), secret));
-      }
-    } else if (secret && (value.isTextual() || value.isNumber())) {
-      return TextNode.valueOf(FILTERED);
-    } else if (value.isTextual()) {
-      String sent = value.asText();
-      return TextNode.valueOf(
-          Text.cut(text(sent), Math.max(sent.length(), EventSchema.NAME_CHARS)));
+      ObjectNode copy = Json.object();
+      object.forEachEntry((key, member) -> copy.set(key, member(key, member, secret)));
+      return copy;
     }
-    return value;
+    if (value.isArray()) {
+      ArrayNode copy = Json.array();
+      value.forEach(item -> copy.add(value(item, secret)));
+      return copy;
+    }
+    if (secret && (value.isTextual() || value.isNumber())) {
+      return TextNode.valueOf(FILTERED);
+    }
+    if (!value.isTextual()) {
+      return value;
+    }
+    String sent = value.asText();
+    sawAddress |= EmailAddresses.mayHoldOne(sent);
+    return TextNode.valueOf(Text.cut(text(sent), Math.max(sent.length(), EventSchema.NAME_CHARS)));
+  }
+
+  private JsonNode member(String key, JsonNode value, boolean secret) {
+    if (key.equals("stack_trace") && value.isArray() && !secret) {
+      ArrayNode frames = Json.array();
+      value.forEach(frame -> frames.add(frame(frame)));
+      return frames;
+    }
+    return value(value, secret || isSecret(key));
+  }
+
+  private JsonNode frame(JsonNode frame) {
+    if (frame instanceof ObjectNode object && object.has("data")) {
+      return object.deepCopy().set("data", value(object.get("data"), false));
+    }
+    boolean mayBeScrubbedNow =
+        frame.has("parameters") || frame.path("file_name").asText().contains("://");
+    return mayBeScrubbedNow ? frame.deepCopy() : frame;
   }
 
   private String text(String sent) {
@@ -134,6 +164,9 @@ final class FormerScrubbing {
   }
 
   private boolean isSecret(String key) {
+    if (!projectKeys.mayBeSecret(key)) {
+      return false;
+    }
     String folded = SecretKeys.fold(key);
     return !projectKeys.spared().contains(folded)
         && (ANYWHERE_IN_KEY.stream().anyMatch(folded::contains)

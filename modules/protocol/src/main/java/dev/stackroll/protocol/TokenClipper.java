@@ -28,10 +28,27 @@ final class TokenClipper extends Reader {
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
     int count = in.read(buffer, offset, length);
-    for (int i = offset; i < offset + count; i++) {
+    int end = offset + count;
+    for (int i = skipPlainText(buffer, offset, end);
+        i < end;
+        i = skipPlainText(buffer, i + 1, end)) {
       buffer[i] = inString ? insideString(buffer[i]) : outsideString(buffer[i]);
     }
     return count;
+  }
+
+  /** Most of a body is ordinary characters inside strings, which only need counting. */
+  private int skipPlainText(char[] buffer, int start, int end) {
+    if (!inString || blanking || escape != 0) {
+      return start;
+    }
+    int limit = Math.min(end, start + MAX_TOKEN_CHARS - tokenLength);
+    int i = start;
+    while (i < limit && buffer[i] != '"' && buffer[i] != '\\') {
+      i++;
+    }
+    tokenLength += i - start;
+    return i;
   }
 
   private char insideString(char c) {

@@ -40,7 +40,7 @@ public record Occurrence(
         event.userHash(),
         event.release(),
         // A stack keeps its tags for longer than its events.
-        event.tags().stream().map(EmailAddresses::mask).toList());
+        Lists.transform(event.tags(), EmailAddresses::mask));
   }
 
   /** The one definition of what it adds to the rows. */

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * have an issuer's prefix and that issuer's length.
  */
 public final class CardNumbers {
-  private static final int MIN_DIGITS = 14;
+  static final int MIN_DIGITS = 14;
 
   /** Ungrouped numbers of 19 digits are left out, because 64-bit ids look just like them. */
   private static final Pattern WRITTEN =

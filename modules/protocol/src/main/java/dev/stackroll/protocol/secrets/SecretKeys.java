@@ -1,5 +1,6 @@
 package dev.stackroll.protocol.secrets;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Text;
@@ -75,9 +76,13 @@ public final class SecretKeys {
     static long lettersOf(String text) {
       long letters = 0;
       for (int i = 0; i < text.length(); i++) {
-        letters |= 1L << (text.charAt(i) % Long.SIZE);
+        letters |= bitOf(text.charAt(i));
       }
       return letters;
+    }
+
+    static long bitOf(char c) {
+      return 1L << (c % Long.SIZE);
     }
   }
 
@@ -109,11 +114,30 @@ public final class SecretKeys {
     return Text.lower(NOT_IN_WORDS.removeFrom(key));
   }
 
-  public Kind kindOf(String key) {
-    String folded = fold(key);
-    long letters = Word.lettersOf(folded);
+  /** This rules out most keys by their letters alone, without folding them. */
+  public boolean mayBeSecret(String key) {
+    long letters = 0;
+    for (int i = 0; i < key.length(); i++) {
+      if (key.charAt(i) > Ascii.MAX) {
+        return true;
+      }
+      letters |= Word.bitOf(Ascii.toLowerCase(key.charAt(i)));
+    }
     for (Word word : allWords) {
-      if ((word.letters() & ~letters) == 0 && folded.contains(word.text())) {
+      if ((word.letters() & ~letters) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public Kind kindOf(String key) {
+    if (!mayBeSecret(key)) {
+      return Kind.HARMLESS;
+    }
+    String folded = fold(key);
+    for (Word word : allWords) {
+      if (folded.contains(word.text())) {
         return spared.contains(folded) ? Kind.HARMLESS : kindOfMatch(key, folded);
       }
     }

@@ -1,5 +1,6 @@
 package dev.stackroll.protocol.secrets;
 
+import com.google.common.base.CharMatcher;
 import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,6 +14,8 @@ public final class SecretText {
 
   /** How far a secret is looked for on each side of a cut. It covers a URL's user and password. */
   private static final int CHARS_AROUND_CUT = 512;
+
+  private static final CharMatcher IN_PLAIN_NAME = Chars.letterOrDigitOr("._-/");
 
   private final SecretKeys keys;
   private final List<com.google.re2j.Pattern> patterns;
@@ -29,6 +32,9 @@ public final class SecretText {
 
   /** The same for a text of any kind. */
   public String filter(String sent, TextKind kind, Consumer<String> secrets) {
+    if (patterns.isEmpty() && isPlainName(sent)) {
+      return sent;
+    }
     String text = sent;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       String kept = kind == TextKind.IDENTITY ? text : UrlSecrets.withoutSessionId(text, secrets);
@@ -39,6 +45,22 @@ public final class SecretText {
       text = filtered;
     }
     return FILTERED;
+  }
+
+  /**
+   * Most texts of an event are names and ids. With no separator, these can only be secret as a card
+   * number or a web token.
+   */
+  private static boolean isPlainName(String text) {
+    int digits = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!IN_PLAIN_NAME.matches(c)) {
+        return false;
+      }
+      digits += Chars.DIGIT.matches(c) ? 1 : 0;
+    }
+    return digits < CardNumbers.MIN_DIGITS && !text.contains("eyJ");
   }
 
   /** The parts that filtering hides in a message, however short they are. */

@@ -85,7 +85,9 @@ public final class Stacking {
    * occurrence, but in any other part, such as a fingerprint, it tells stacks apart.
    */
   public static Signature withMaskedMessage(Signature signature) {
-    return signature.withValues(MESSAGE::equals, Stacking::maskedPart);
+    return signature.parts().containsKey(MESSAGE)
+        ? signature.withValues(MESSAGE::equals, Stacking::maskedPart)
+        : signature;
   }
 
   /**
