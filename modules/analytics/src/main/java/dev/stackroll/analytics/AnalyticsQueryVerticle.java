@@ -9,11 +9,16 @@ import dev.stackroll.analytics.journeys.Impact;
 import dev.stackroll.analytics.query.Answer;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.Run;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.query.Engine;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
@@ -34,25 +39,45 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   /** A page of reports is a few dozen queries. */
   private static final int MAX_RUNNING = 64;
 
-  private final Services services;
+  private final PostgresSettings postgres;
+  private final Elasticsearch elasticsearch;
+  private final AnalyticsRules analyticsRules;
+  private final QueryLimits queryLimits;
+  private final MeterRegistry meters;
   private final AtomicLong heldBytes = new AtomicLong();
   private final Multimap<String, Run> runningByTicket = ArrayListMultimap.create();
   private @Nullable Database database;
 
+  // SHIM: use the other constructor.
   public AnalyticsQueryVerticle(Services services) {
-    this.services = services;
+    this(
+        services.postgres(),
+        services.elasticsearch(),
+        services.rules(),
+        services.queryLimits(),
+        services.meters());
+  }
+
+  public AnalyticsQueryVerticle(
+      PostgresSettings postgres,
+      Elasticsearch elasticsearch,
+      AnalyticsRules analyticsRules,
+      QueryLimits queryLimits,
+      MeterRegistry meters) {
+    this.postgres = postgres;
+    this.elasticsearch = elasticsearch;
+    this.analyticsRules = analyticsRules;
+    this.queryLimits = queryLimits;
+    this.meters = meters;
   }
 
   @Override
   public Future<?> start() {
-    database =
-        Database.keyed(
-            vertx, services.postgres(), "analytics", CONNECTIONS, services.queryLimits().timeout());
+    database = Database.keyed(vertx, postgres, "analytics", CONNECTIONS, queryLimits.timeout());
     WorkerExecutor workers =
         vertx.createSharedWorkerExecutor(
             "stackroll-analytics", Runtime.getRuntime().availableProcessors());
-    io.micrometer.core.instrument.Counter abandoned =
-        services.meters().counter("stackroll.queries.abandoned");
+    io.micrometer.core.instrument.Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
         serve(Analytics.QUERY, workers, Answer::to),
         serve(Analytics.FUNNEL, workers, (context, query) -> new Funnel(context, query).find()),
@@ -76,11 +101,11 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
       WorkerExecutor workers,
       BiFunction<QueryContext, Q, Future<R>> answer) {
     io.micrometer.core.instrument.Timer timer =
-        services.meters().timer("stackroll.query", "endpoint", endpoint.name());
+        meters.timer("stackroll.query", "endpoint", endpoint.name());
     return endpoint.serve(
         vertx,
         query -> {
-          var sample = io.micrometer.core.instrument.Timer.start(services.meters());
+          var sample = io.micrometer.core.instrument.Timer.start(meters);
           return admit(query, workers, context -> answer.apply(context, query))
               .onComplete(outcome -> sample.stop(timer));
         });
@@ -93,12 +118,11 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
           Problem.Code.OVERLOADED,
           "%d analytics queries are running already. Try again shortly.".formatted(MAX_RUNNING));
     }
-    Duration limit = services.queryLimits().timeout();
+    Duration limit = queryLimits.timeout();
     var run = new Run(workers, limit, heldBytes);
-    var engine = new Engine(services.elasticsearch(), limit);
+    var engine = new Engine(elasticsearch, limit);
     runningByTicket.put(query.ticket(), run);
-    return services
-        .rules()
+    return analyticsRules
         .current(query.projectId())
         .map(
             rules ->
@@ -109,7 +133,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
                     query.projectId(),
                     rules,
                     query.now(),
-                    services.queryLimits().filter()))
+                    queryLimits.filter()))
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(

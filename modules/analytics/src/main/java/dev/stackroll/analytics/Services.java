@@ -15,6 +15,7 @@ import java.time.Clock;
  *
  * @param postgres for work that needs connections of its own
  */
+// SHIM: give each class the parts that it needs.
 public record Services(
     Database database,
     PostgresSettings postgres,

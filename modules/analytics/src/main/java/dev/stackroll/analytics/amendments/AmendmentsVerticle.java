@@ -3,12 +3,16 @@ package dev.stackroll.analytics.amendments;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Event;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventEdits;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,16 +28,26 @@ public final class AmendmentsVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(AmendmentsVerticle.class);
   private static final Duration INTERVAL = Duration.ofSeconds(10);
 
-  private final Services services;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final Clock clock;
   private final Amendments waiting;
   private final EventEdits edits;
   private final Chores passes = new Chores("amendments");
   private Future<Void> timed = Future.succeededFuture();
 
+  // SHIM: use the other constructor.
   public AmendmentsVerticle(Services services) {
-    this.services = services;
-    waiting = new Amendments(services.database(), services.clock());
-    edits = new EventEdits(services.elasticsearch());
+    this(services.database(), services.elasticsearch(), services.writePath(), services.clock());
+  }
+
+  public AmendmentsVerticle(
+      Database database, Elasticsearch elasticsearch, WritePath writePath, Clock clock) {
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.clock = clock;
+    waiting = new Amendments(database, clock);
+    edits = new EventEdits(elasticsearch);
   }
 
   @Override
@@ -63,8 +77,8 @@ public final class AmendmentsVerticle extends VerticleBase {
       return;
     }
     // A replay would undo the edit, so only what has left the journal is edited.
-    Instant settled = services.clock().instant();
-    services.writePath().flush().await();
+    Instant settled = clock.instant();
+    writePath.flush().await();
     for (List<Amendment> page = waiting.page(0, last).await();
         !page.isEmpty();
         page = waiting.page(page.get(page.size() - 1).revision(), last).await()) {
@@ -111,7 +125,7 @@ public final class AmendmentsVerticle extends VerticleBase {
       }
     }
     if (edited) {
-      services.elasticsearch().refresh(services.elasticsearch().names().events()).await();
+      elasticsearch.refresh(elasticsearch.names().events()).await();
     }
     return done;
   }

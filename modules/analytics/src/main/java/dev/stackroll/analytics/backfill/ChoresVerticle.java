@@ -2,13 +2,18 @@ package dev.stackroll.analytics.backfill;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Longs;
-import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.Projects;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Wire;
+import dev.stackroll.search.Elasticsearch;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +47,7 @@ final class ChoresVerticle extends VerticleBase {
   /** A step that took longer was waiting for a store, and not using it. */
   private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
-  private final Services services;
+  private final WritePath writePath;
   private final Database keyed;
   private final Rebuilder rebuilder;
   private final DroppedRows droppedRows;
@@ -57,11 +62,21 @@ final class ChoresVerticle extends VerticleBase {
   private boolean woken;
   private boolean stopped;
 
-  ChoresVerticle(Vertx vertx, Services services) {
-    this.services = services;
-    keyed = Database.keyed(vertx, services.postgres(), "backfill", 1, CONNECTION_PATIENCE);
-    rebuilder = new Rebuilder(vertx, services, keyed);
-    droppedRows = new DroppedRows(services, keyed);
+  ChoresVerticle(
+      Vertx vertx,
+      Database database,
+      PostgresSettings postgres,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      Projects projects,
+      AnalyticsRules analyticsRules,
+      Clock clock) {
+    this.writePath = writePath;
+    keyed = Database.keyed(vertx, postgres, "backfill", 1, CONNECTION_PATIENCE);
+    rebuilder =
+        new Rebuilder(
+            vertx, database, elasticsearch, writePath, projects, analyticsRules, clock, keyed);
+    droppedRows = new DroppedRows(database, writePath, keyed);
   }
 
   @Override
@@ -157,7 +172,7 @@ final class ChoresVerticle extends VerticleBase {
   }
 
   private Future<Void> giveWay(Duration worked) {
-    if (services.writePath().backlog() < BUSY_BACKLOG) {
+    if (writePath.backlog() < BUSY_BACKLOG) {
       return Future.succeededFuture();
     }
     return vertx.timer(

@@ -1,8 +1,8 @@
 package dev.stackroll.analytics.backfill;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.rollup.Slice;
 import io.vertx.core.Future;
@@ -46,11 +46,13 @@ public final class DroppedRows {
     }
   }
 
-  private final Services services;
+  private final Database database;
+  private final WritePath writePath;
   private final Database keyed;
 
-  DroppedRows(Services services, Database keyed) {
-    this.services = services;
+  DroppedRows(Database database, WritePath writePath, Database keyed) {
+    this.database = database;
+    this.writePath = writePath;
     this.keyed = keyed;
   }
 
@@ -63,25 +65,20 @@ public final class DroppedRows {
   }
 
   Future<List<Chore>> chores() {
-    return services
-        .database()
-        .query(
-            ALL,
-            Tuple.tuple(),
-            row -> {
-              var dropped = new Dropped(row.getLong(0), row.getInteger(1), row.getBoolean(2));
-              return new Chore(
-                  "Deleting the rows",
-                  dropped.projectId(),
-                  dropped.definition(),
-                  () -> step(dropped));
-            });
+    return database.query(
+        ALL,
+        Tuple.tuple(),
+        row -> {
+          var dropped = new Dropped(row.getLong(0), row.getInteger(1), row.getBoolean(2));
+          return new Chore(
+              "Deleting the rows", dropped.projectId(), dropped.definition(), () -> step(dropped));
+        });
   }
 
   private Future<Void> step(Dropped dropped) {
     if (!dropped.flushed()) {
       // Events that wait in the journal are still counted under the rules that accepted them.
-      return services.writePath().flush().compose(flushed -> keyed.execute(FLUSHED, dropped.key()));
+      return writePath.flush().compose(flushed -> keyed.execute(FLUSHED, dropped.key()));
     }
     Tuple tiers =
         Columns.of(List.of(Tier.values()))

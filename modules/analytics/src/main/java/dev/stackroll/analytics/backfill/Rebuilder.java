@@ -1,14 +1,18 @@
 package dev.stackroll.analytics.backfill;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Projects;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.rollup.RebuiltRows;
+import dev.stackroll.search.Elasticsearch;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.util.List;
 
 /**
@@ -16,16 +20,30 @@ import java.util.List;
  * crash.
  */
 final class Rebuilder {
-  private final Services services;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final AnalyticsRules analyticsRules;
+  private final Clock clock;
   private final Backfills backfills;
   private final RebuiltRows rows;
   private final RuleChanges changes;
 
-  Rebuilder(Vertx vertx, Services services, Database keyed) {
-    this.services = services;
-    backfills = new Backfills(services.database());
+  Rebuilder(
+      Vertx vertx,
+      Database database,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      Projects projects,
+      AnalyticsRules analyticsRules,
+      Clock clock,
+      Database keyed) {
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.analyticsRules = analyticsRules;
+    this.clock = clock;
+    backfills = new Backfills(database);
     rows = new RebuiltRows(keyed);
-    changes = new RuleChanges(vertx, services);
+    changes = new RuleChanges(vertx, database, projects, clock);
   }
 
   Future<List<Chore>> chores() {
@@ -45,8 +63,7 @@ final class Rebuilder {
   }
 
   private Future<?> step(Backfill build) {
-    return services
-        .rules()
+    return analyticsRules
         .current(build.projectId())
         .compose(
             rules ->
@@ -58,16 +75,15 @@ final class Rebuilder {
   }
 
   private Future<Void> step(Backfill build, Rules rules, Definition definition) {
-    var history = new History(services.elasticsearch(), build, definition);
+    var history = new History(elasticsearch, build, definition);
     if (build.eventsTotal() == null) {
       // A flush queues behind each worker's open commit, which may have read the old version.
-      return services
-          .writePath()
+      return writePath
           .flush()
           .compose(searchable -> history.count())
           .compose(events -> backfills.counted(build, events));
     }
-    return new Stretch(build, rules, services.clock().instant())
+    return new Stretch(build, rules, clock.instant())
         .fill(history)
         .compose(stretch -> stretch.store(build, rows).map(stretch.atEnd()))
         .compose(done -> done ? changes.publish(build).mapEmpty() : Future.succeededFuture());

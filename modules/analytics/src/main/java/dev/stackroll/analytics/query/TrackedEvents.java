@@ -3,12 +3,15 @@ package dev.stackroll.analytics.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Selection;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitDocument;
@@ -20,16 +23,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a project's raw tracked events, oldest first. Usable from any verticle. */
-public record TrackedEvents(Services services) {
+public final class TrackedEvents {
   private static final int PAGE = 1_000;
+
+  private final Elasticsearch elasticsearch;
+  private final AnalyticsRules analyticsRules;
+  private final QueryLimits queryLimits;
+
+  // SHIM: use the other constructor.
+  public TrackedEvents(Services services) {
+    this(services.elasticsearch(), services.rules(), services.queryLimits());
+  }
+
+  public TrackedEvents(
+      Elasticsearch elasticsearch, AnalyticsRules analyticsRules, QueryLimits queryLimits) {
+    this.elasticsearch = elasticsearch;
+    this.analyticsRules = analyticsRules;
+    this.queryLimits = queryLimits;
+  }
 
   /** A page may be empty and still have a next one. The cursor is null for the first. */
   public Future<Page<CountedHit>> after(
       long projectId, Selection selection, @Nullable String cursor) {
-    Criterion filter = Criteria.parse(selection.filter(), services.queryLimits().filter());
-    var engine = new Engine(services.elasticsearch(), services.queryLimits().timeout());
-    return services
-        .rules()
+    Criterion filter = Criteria.parse(selection.filter(), queryLimits.filter());
+    var engine = new Engine(elasticsearch, queryLimits.timeout());
+    return analyticsRules
         .current(projectId)
         .compose(
             rules -> {

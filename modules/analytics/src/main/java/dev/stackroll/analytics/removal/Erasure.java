@@ -1,18 +1,20 @@
 package dev.stackroll.analytics.removal;
 
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.DeadLetters;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.Deletions;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.hits.HitColumns;
@@ -34,15 +36,19 @@ final class Erasure {
           .formatted(DeadLetters.MAX_LIMIT);
 
   private final Vertx vertx;
-  private final Services services;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
   private final Tables tables;
   private final Documents documents;
 
-  Erasure(Vertx vertx, Services services) {
+  Erasure(Vertx vertx, Database database, Elasticsearch elasticsearch, WritePath writePath) {
     this.vertx = vertx;
-    this.services = services;
-    tables = new Tables(services.database());
-    documents = new Documents(services.elasticsearch());
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    tables = new Tables(database);
+    documents = new Documents(elasticsearch);
   }
 
   /** Gives the number of events. Those that arrived after {@code asked} stay. */
@@ -54,9 +60,9 @@ final class Erasure {
           "amendments",
           "project_id = $1 AND target = $2",
           Tuple.of(person.projectId(), person.id()));
-      long visitor = services.writePath().forgetVisitor(person.projectId(), person.id()).await();
+      long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
       long events = erase(person, visitor, asked);
-      new Backfills(services.database()).discardReads(person.projectId()).await();
+      new Backfills(database).discardReads(person.projectId()).await();
       Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
       return events;
     } catch (Problem failure) {
@@ -79,23 +85,23 @@ final class Erasure {
             Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
             Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
     Condition stacked = Condition.all(sent, Condition.any(byVisitor, byIdentity));
-    var cleaning = new StackCleaning(services, person, stacked);
+    var cleaning = new StackCleaning(database, elasticsearch, person, stacked);
 
     long letters =
         deadLetters(
             Tuple.of(person.projectId(), visitor, person.id(), Sql.time(asked)), cleaning, asked);
-    IndexNames names = services.elasticsearch().names();
+    IndexNames names = elasticsearch.names();
     documents.refresh(names.rawEvents());
     cleaning.afterIndexedEvents();
     return letters
         + documents.erase(names.hits(), Condition.all(sent, byVisitor), asked)
-        + documents.eraseStacked(stacked, new RollupGaps(services.database()), asked);
+        + documents.eraseStacked(stacked, new RollupGaps(database), asked);
   }
 
   /** They get markers like indexed events, since a replay that timed out may yet index them. */
   private long deadLetters(Tuple theirs, StackCleaning cleaning, Instant asked) {
-    DeadLetters letters = services.writePath().deadLetters();
-    IndexNames names = services.elasticsearch().names();
+    DeadLetters letters = writePath.deadLetters();
+    IndexNames names = elasticsearch.names();
     long deleted = 0;
     for (List<Row> page = nextLetters(theirs); !page.isEmpty(); page = nextLetters(theirs)) {
       List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
@@ -109,7 +115,7 @@ final class Erasure {
                       row.getString("event_id"),
                       Sql.instant(row, "occurred_at"),
                       Sql.instant(row, "arrived_at")));
-      new Deletions(services.elasticsearch()).forestall(places, asked).await();
+      new Deletions(elasticsearch).forestall(places, asked).await();
       deleted +=
           tables.deleteAll(
               "dead_letters", "id = ANY($1)", Columns.of(ids).bigint(id -> id).tuple());
@@ -119,6 +125,6 @@ final class Erasure {
   }
 
   private List<Row> nextLetters(Tuple theirs) {
-    return services.database().query(THEIR_LETTERS, theirs, row -> row).await();
+    return database.query(THEIR_LETTERS, theirs, row -> row).await();
   }
 }

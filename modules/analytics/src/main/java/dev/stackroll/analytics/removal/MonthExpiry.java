@@ -1,9 +1,10 @@
 package dev.stackroll.analytics.removal;
 
 import com.google.common.collect.Comparators;
-import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexSpace;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -28,12 +29,14 @@ final class MonthExpiry {
   /** Versions only rise and ids are never reused, so any change of rules changes this. */
   private static final String VERSIONS = "SELECT id, rules_version FROM projects WHERE NOT deleted";
 
-  private final Services services;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
   private final IndexSpace space;
 
-  MonthExpiry(Services services) {
-    this.services = services;
-    space = new IndexSpace(services.elasticsearch());
+  MonthExpiry(Database database, Elasticsearch elasticsearch) {
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    space = new IndexSpace(elasticsearch);
   }
 
   /** Takes the rules of every project. */
@@ -42,7 +45,7 @@ final class MonthExpiry {
         rules.values().stream()
             .map(each -> kind.cutoff(each, now))
             .reduce(TimeRange.LATEST, Comparators::min);
-    String alias = kind.alias(services.elasticsearch().names());
+    String alias = kind.alias(elasticsearch.names());
     for (YearMonth month : space.months(alias).await()) {
       if (!month
           .plusMonths(1)
@@ -60,20 +63,17 @@ final class MonthExpiry {
    * them have expired. One that finds the index gone makes it again, for the next sweep to drop.
    */
   private Future<Void> whileInForce(Map<Long, Rules> rules, Supplier<Future<Void>> drop) {
-    return services
-        .database()
-        .transaction(
-            transaction ->
-                transaction
-                    .query(HOLD_RULES)
-                    .execute()
-                    .compose(held -> transaction.query(VERSIONS).execute())
-                    .map(
-                        projects ->
-                            projects.stream()
-                                .allMatch(
-                                    row -> isKnown(rules.get(row.getLong(0)), row.getInteger(1))))
-                    .compose(unchanged -> unchanged ? drop.get() : Future.succeededFuture()));
+    return database.transaction(
+        transaction ->
+            transaction
+                .query(HOLD_RULES)
+                .execute()
+                .compose(held -> transaction.query(VERSIONS).execute())
+                .map(
+                    projects ->
+                        projects.stream()
+                            .allMatch(row -> isKnown(rules.get(row.getLong(0)), row.getInteger(1))))
+                .compose(unchanged -> unchanged ? drop.get() : Future.succeededFuture()));
   }
 
   private static boolean isKnown(@Nullable Rules rules, int version) {

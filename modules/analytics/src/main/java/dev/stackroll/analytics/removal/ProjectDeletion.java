@@ -1,15 +1,19 @@
 package dev.stackroll.analytics.removal;
 
-import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Projects;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.rollup.Slice;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,33 +38,45 @@ final class ProjectDeletion {
           "rollup_gaps");
 
   private final Vertx vertx;
-  private final Services services;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final Projects projects;
+  private final Clock clock;
   private final Tables tables;
   private final Documents documents;
 
-  ProjectDeletion(Vertx vertx, Services services) {
+  ProjectDeletion(
+      Vertx vertx,
+      Database database,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      Projects projects,
+      Clock clock) {
     this.vertx = vertx;
-    this.services = services;
-    tables = new Tables(services.database());
-    documents = new Documents(services.elasticsearch());
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.projects = projects;
+    this.clock = clock;
+    tables = new Tables(database);
+    documents = new Documents(elasticsearch);
   }
 
   List<Long> pending() {
-    return services.projects().deleted().await();
+    return projects.deleted().await();
   }
 
   void finish(long id) {
     // Empties the journal of the project, so that no writer needs its tables or its rules again.
-    services.writePath().flush().await();
+    writePath.flush().await();
     deleteRows(id);
     // Whoever has read those rows already may be about to index them.
-    services.writePath().deadLetters().replaysUnderWay().await();
-    services.writePath().flush().await();
+    writePath.deadLetters().replaysUnderWay().await();
+    writePath.flush().await();
     // Likewise the copier.
     Copier.COPY_ROLLUPS.ask(vertx, Endpoint.Nothing.NOTHING).await();
     deleteDocuments(id);
     dropRollups(id);
-    services.projects().remove(id).await();
+    projects.remove(id).await();
     LOG.info("The last of deleted project {} is gone", id);
   }
 
@@ -70,8 +86,8 @@ final class ProjectDeletion {
   }
 
   private void deleteDocuments(long id) {
-    IndexNames names = services.elasticsearch().names();
-    documents.erase(names.rawEvents(), Documents.ofProject(id), services.clock().instant());
+    IndexNames names = elasticsearch.names();
+    documents.erase(names.rawEvents(), Documents.ofProject(id), clock.instant());
     documents.delete(names.rollups(), Documents.ofProject(id));
     documents.refresh(names.everyStacksVersion());
     documents.delete(

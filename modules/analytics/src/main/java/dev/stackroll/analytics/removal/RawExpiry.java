@@ -1,9 +1,10 @@
 package dev.stackroll.analytics.removal;
 
-import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Tuple;
@@ -21,14 +22,14 @@ final class RawExpiry {
           + " AND granularity IN ('hour', 'day') AND bucket < $2 AND bucket >= (SELECT min(bucket)"
           + " FROM project_users WHERE project_id = $1)";
 
-  private final Services services;
+  private final Elasticsearch elasticsearch;
   private final Tables tables;
   private final Documents documents;
 
-  RawExpiry(Services services) {
-    this.services = services;
-    tables = new Tables(services.database());
-    documents = new Documents(services.elasticsearch());
+  RawExpiry(Database database, Elasticsearch elasticsearch) {
+    this.elasticsearch = elasticsearch;
+    tables = new Tables(database);
+    documents = new Documents(elasticsearch);
   }
 
   /** What has arrived since {@code now} stays, as it may have come under later rules. */
@@ -49,7 +50,7 @@ final class RawExpiry {
       expireStandIns(projectId, cutoff);
     }
     documents.delete(
-        kind.alias(services.elasticsearch().names()),
+        kind.alias(elasticsearch.names()),
         Condition.all(
             Documents.ofProject(projectId),
             Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1)),
@@ -65,7 +66,7 @@ final class RawExpiry {
     tables.clearFree("stack_rollups", "users", WITH_EXPIRED_USERS, expired);
     tables.deleteFree("project_users", "project_id = $1 AND bucket < $2", expired);
     documents.delete(
-        services.elasticsearch().names().rollups(),
+        elasticsearch.names().rollups(),
         Condition.all(
             Documents.ofProject(projectId),
             Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1))));

@@ -3,12 +3,13 @@ package dev.stackroll.analytics.removal;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.stackroll.analytics.Services;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackTexts;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventProbes;
 import dev.stackroll.search.condition.Check;
 import dev.stackroll.search.condition.Condition;
@@ -46,10 +47,11 @@ final class StackCleaning {
   private final Condition theirs;
 
   /** The condition picks the person's indexed events, which must still be there. */
-  StackCleaning(Services services, Removal.Person person, Condition theirs) {
-    probes = new EventProbes(services.elasticsearch());
-    stacks = new Stacks(services.database());
-    texts = new StackTexts(services.database());
+  StackCleaning(
+      Database database, Elasticsearch elasticsearch, Removal.Person person, Condition theirs) {
+    probes = new EventProbes(elasticsearch);
+    stacks = new Stacks(database);
+    texts = new StackTexts(database);
     this.person = person;
     this.theirs = theirs;
   }

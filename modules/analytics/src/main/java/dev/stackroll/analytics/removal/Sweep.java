@@ -1,15 +1,20 @@
 package dev.stackroll.analytics.removal;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.Kept;
 import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Projects;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Rules;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.search.Deletions;
+import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.IndexSpace;
 import dev.stackroll.search.condition.Condition;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +27,12 @@ final class Sweep {
   /** No request stays on its way for this long, so an erased event then needs no marker. */
   private static final Duration MARKER_LIFE = Duration.ofDays(30);
 
-  private final Services services;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final Projects projects;
+  private final AnalyticsRules analyticsRules;
+  private final Clock clock;
+  private final MeterRegistry meters;
   private final ProjectDeletion deletion;
   private final RowExpiry rows;
   private final RawExpiry raw;
@@ -54,45 +64,57 @@ final class Sweep {
     }
   }
 
-  Sweep(Services services, ProjectDeletion deletion) {
-    this.services = services;
+  Sweep(
+      Database database,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      Projects projects,
+      AnalyticsRules analyticsRules,
+      Clock clock,
+      MeterRegistry meters,
+      ProjectDeletion deletion) {
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.projects = projects;
+    this.analyticsRules = analyticsRules;
+    this.clock = clock;
+    this.meters = meters;
     this.deletion = deletion;
-    rows = new RowExpiry(services.database());
-    raw = new RawExpiry(services);
-    months = new MonthExpiry(services);
-    space = new IndexSpace(services.elasticsearch());
+    rows = new RowExpiry(database);
+    raw = new RawExpiry(database, elasticsearch);
+    months = new MonthExpiry(database, elasticsearch);
+    space = new IndexSpace(elasticsearch);
   }
 
   void run() {
     var parts = new Parts();
     deletion.pending().forEach(id -> parts.attempt(() -> deletion.finish(id)));
 
-    Instant now = services.clock().instant();
+    Instant now = clock.instant();
     Map<Long, Rules> rules = rulesOfAll();
     for (Tier tier : Tier.values()) {
       rules.forEach((id, own) -> parts.attempt(() -> rows.expire(id, own, tier, now)));
     }
-    IndexNames names = services.elasticsearch().names();
+    IndexNames names = elasticsearch.names();
     for (RawKind kind : RawKind.values()) {
       parts.attempt(() -> months.expire(kind, rules, now));
       rules.forEach((id, own) -> parts.attempt(() -> raw.expire(id, own, kind, now)));
     }
     Condition oldMarkers = Deletions.markersUpTo(now.minus(MARKER_LIFE));
-    parts.attempt(
-        () -> new Documents(services.elasticsearch()).delete(names.rawEvents(), oldMarkers));
+    parts.attempt(() -> new Documents(elasticsearch).delete(names.rawEvents(), oldMarkers));
     for (String alias : List.of(names.events(), names.hits(), names.stacks(), names.rollups())) {
       parts.attempt(() -> space.expunge(alias).await());
     }
     parts.requireAll();
-    services.meters().counter("stackroll.sweeps").increment();
+    meters.counter("stackroll.sweeps").increment();
   }
 
   /** Does only that part of the pass, and leaves the disk space to a later one. */
   void run(Removal.Expired expired) {
     long id = expired.projectId();
-    services.writePath().flush().await();
-    Instant now = services.clock().instant();
-    Rules rules = services.rules().current(id).await();
+    writePath.flush().await();
+    Instant now = clock.instant();
+    Rules rules = analyticsRules.current(id).await();
     for (Kept kind : expired.kinds()) {
       switch (kind) {
         case STACKED_EVENTS -> raw.expire(id, rules, RawKind.STACKED, now);
@@ -110,8 +132,8 @@ final class Sweep {
   private Map<Long, Rules> rulesOfAll() {
     Map<Long, Rules> rules = new TreeMap<>();
     // No project's rules can go meanwhile, since only this thread removes them.
-    for (AnalyticsRules.Key key : services.projects().rulesInForce().await()) {
-      rules.put(key.projectId(), services.rules().version(key).await());
+    for (AnalyticsRules.Key key : projects.rulesInForce().await()) {
+      rules.put(key.projectId(), analyticsRules.version(key).await());
     }
     return rules;
   }

@@ -14,8 +14,10 @@ import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.model.bus.AnalyticsResult;
 import dev.stackroll.model.bus.AnalyticsResult.Line;
 import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.search.QueryLimits;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,24 +41,31 @@ public final class GoalsReport {
   private record Counted(Line row, QueryPlan plan) {}
 
   private final Vertx vertx;
-  private final Services services;
+  private final Goals goals;
+  private final QueryLimits queryLimits;
+  private final Clock clock;
 
+  // SHIM: use the other constructor.
   public GoalsReport(Vertx vertx, Services services) {
+    this(vertx, new Goals(services.database()), services.queryLimits(), services.clock());
+  }
+
+  public GoalsReport(Vertx vertx, Goals goals, QueryLimits queryLimits, Clock clock) {
     this.vertx = vertx;
-    this.services = services;
+    this.goals = goals;
+    this.queryLimits = queryLimits;
+    this.clock = clock;
   }
 
   /** Its totals are all visitors, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
     Comparator<Line> order = order(paging.sort());
     // A fault in the filter must be found before a goal's page is joined to it.
-    FilterParser.parse(query.filter(), services.queryLimits().filter());
+    FilterParser.parse(query.filter(), queryLimits.filter());
     Future<AnalyticsResult> everyone =
         Analytics.QUERY.ask(vertx, query.of(List.of(VISITORS)).build());
     Future<List<Counted>> counted =
-        new Goals(services.database())
-            .list(query.projectId())
-            .compose(goals -> countAll(query, goals, everyone));
+        goals.list(query.projectId()).compose(stored -> countAll(query, stored, everyone));
     return everyone.compose(all -> counted.map(rows -> report(all, rows, order, paging)));
   }
 
@@ -78,8 +87,8 @@ public final class GoalsReport {
   }
 
   private void requireTimeLeft(ReportQuery query) {
-    Duration limit = services.queryLimits().timeout();
-    if (services.clock().instant().isAfter(query.now().plus(limit))) {
+    Duration limit = queryLimits.timeout();
+    if (clock.instant().isAfter(query.now().plus(limit))) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,
           "The goals took more than %d s to count. Shorten the time, or leave out the filter."

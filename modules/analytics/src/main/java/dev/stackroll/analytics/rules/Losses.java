@@ -2,15 +2,20 @@ package dev.stackroll.analytics.rules;
 
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges.Change;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.query.Engine;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,10 +38,33 @@ public final class Losses {
       WHERE project_id = $1 AND stacked = $2 AND occurred_at >= $3 AND occurred_at < $4
       """;
 
-  private final Services services;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final QueryLimits queryLimits;
+  private final Clock clock;
 
+  // SHIM: use the other constructor.
   public Losses(Services services) {
-    this.services = services;
+    this(
+        services.database(),
+        services.elasticsearch(),
+        services.writePath(),
+        services.queryLimits(),
+        services.clock());
+  }
+
+  public Losses(
+      Database database,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      QueryLimits queryLimits,
+      Clock clock) {
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.queryLimits = queryLimits;
+    this.clock = clock;
   }
 
   /** The kinds of rollup row that the change keeps for a shorter time. */
@@ -65,10 +93,9 @@ public final class Losses {
 
   /** It waits no longer than a read may take, since a change of rules is held up meanwhile. */
   private Future<Void> flush() {
-    return services
-        .writePath()
+    return writePath
         .flush()
-        .timeout(services.queryLimits().timeout().toMillis(), TimeUnit.MILLISECONDS)
+        .timeout(queryLimits.timeout().toMillis(), TimeUnit.MILLISECONDS)
         .recover(
             failure ->
                 Future.failedFuture(
@@ -83,7 +110,7 @@ public final class Losses {
     if (!shortens(change, kind)) {
       return Future.succeededFuture(0L);
     }
-    Instant now = services.clock().instant();
+    Instant now = clock.instant();
     Instant from = kind.in(change.before().retention()).cutoff(now);
     Instant until = kind.in(change.after().retention()).cutoff(now);
     boolean stacked = kind == Kept.STACKED_EVENTS;
@@ -94,30 +121,26 @@ public final class Losses {
     Tuple letters = Tuple.of(projectId, stacked, Sql.time(from), Sql.time(until));
     return (stacked
             ? countStacked(projectId, expiring)
-            : countIndexed(services.elasticsearch().names().hits(), expiring))
+            : countIndexed(elasticsearch.names().hits(), expiring))
         .compose(
             indexed ->
-                services
-                    .database()
+                database
                     .query(DEAD_LETTERS, letters, row -> row.getLong(0))
                     .map(dead -> indexed + dead.get(0)));
   }
 
   /** The events of a deleted stack are gone from every read before they leave the index. */
   private Future<Long> countStacked(long projectId, Condition expiring) {
-    return services
-        .database()
+    return database
         .query(DELETED_STACKS, Tuple.of(projectId), row -> row.getString(0))
         .map(deleted -> Condition.not(Condition.oneOf(EventColumns.STACK, deleted)))
         .compose(
-            live ->
-                countIndexed(
-                    services.elasticsearch().names().events(), Condition.all(expiring, live)));
+            live -> countIndexed(elasticsearch.names().events(), Condition.all(expiring, live)));
   }
 
   private Future<Long> countIndexed(String indices, Condition condition) {
     var request = Json.object().put("size", 0).put("track_total_hits", true);
-    return new Engine(services.elasticsearch(), services.queryLimits().timeout())
+    return new Engine(elasticsearch, queryLimits.timeout())
         .search(indices, request.set("query", QueryDsl.of(condition)))
         .map(found -> found.requiredAt("/hits/total/value").asLong());
   }

@@ -7,11 +7,14 @@ import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.analytics.backfill.DroppedRows;
 import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Projects;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -26,11 +29,20 @@ public final class RuleChanges {
   public record Change(Rules before, Rules after, boolean hasEvents) {}
 
   private final Vertx vertx;
-  private final Services services;
+  private final Database database;
+  private final Projects projects;
+  private final Clock clock;
 
+  // SHIM: use the other constructor.
   public RuleChanges(Vertx vertx, Services services) {
+    this(vertx, services.database(), services.projects(), services.clock());
+  }
+
+  public RuleChanges(Vertx vertx, Database database, Projects projects, Clock clock) {
     this.vertx = vertx;
-    this.services = services;
+    this.database = database;
+    this.projects = projects;
+    this.clock = clock;
   }
 
   /**
@@ -41,22 +53,19 @@ public final class RuleChanges {
     return preview(projectId, edit)
         .compose(change -> expireBeforeLengthening(projectId, change))
         .compose(
-            expired ->
-                services.database().transaction(transaction -> apply(transaction, projectId, edit)))
+            expired -> database.transaction(transaction -> apply(transaction, projectId, edit)))
         // Also after a failure, since a commit can lose only its reply.
-        .eventually(() -> services.projects().changed(projectId))
+        .eventually(() -> projects.changed(projectId))
         .andThen(outcome -> BackfillVerticle.wake(vertx));
   }
 
   /** The change that the edit would make now. It fails as the edit itself would. */
   public Future<Change> preview(long projectId, Consumer<RulesDraft> edit) {
-    return services
-        .database()
+    return database
         .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
         .map(
             locked -> {
-              var draft =
-                  new RulesDraft(locked.rules(), locked.hasEvents(), services.clock().instant());
+              var draft = new RulesDraft(locked.rules(), locked.hasEvents(), clock.instant());
               edit.accept(draft);
               return new Change(locked.rules(), draft.build(), locked.hasEvents());
             });
@@ -76,18 +85,16 @@ public final class RuleChanges {
 
   /** Lets queries use a definition's rebuilt history, and ends its build. */
   public Future<?> publish(Backfill built) {
-    return services
-        .database()
-        .transaction(
-            transaction ->
-                apply(
-                        transaction,
-                        built.projectId(),
-                        draft -> draft.cover(built.definition(), built.from()))
-                    .compose(
-                        published ->
-                            Backfills.end(
-                                transaction, built.projectId(), List.of(built.definition()))));
+    return database.transaction(
+        transaction ->
+            apply(
+                    transaction,
+                    built.projectId(),
+                    draft -> draft.cover(built.definition(), built.from()))
+                .compose(
+                    published ->
+                        Backfills.end(
+                            transaction, built.projectId(), List.of(built.definition()))));
   }
 
   private Future<Change> apply(
@@ -95,7 +102,7 @@ public final class RuleChanges {
     return AnalyticsRules.lock(transaction, projectId)
         .compose(
             locked -> {
-              Instant now = services.clock().instant();
+              Instant now = clock.instant();
               var draft = new RulesDraft(locked.rules(), locked.hasEvents(), now);
               edit.accept(draft);
               var change = new Change(locked.rules(), draft.build(), locked.hasEvents());
