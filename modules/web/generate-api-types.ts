@@ -1,14 +1,9 @@
-// Writes the API's types from the parts that the server joins into /api/v2/openapi.json.
-import merge from "deepmerge";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import toTypes, { astToString, type OpenAPI3 } from "openapi-typescript";
-import { parse } from "yaml";
+// The server generates its API description from Java records, so the types come from a running one.
+import { mkdirSync, writeFileSync } from "node:fs";
+import toTypes, { astToString } from "openapi-typescript";
 
-const folder = "../http/src/main/resources/dev/stackroll/http/openapi";
-const parts = readdirSync(folder).map((name) =>
-  parse(readFileSync(`${folder}/${name}`, "utf8"), { merge: true }),
-);
-const types = await toTypes(merge.all(parts) as OpenAPI3, {
+const server = process.env.STACKROLL_URL ?? "http://127.0.0.1:5200";
+const types = await toTypes(new URL("/api/v2/openapi.json", server), {
   defaultNonNullable: false,
   emptyObjectsUnknown: true,
 });

@@ -16,7 +16,6 @@
 
   <properties>
     <npm.packages>--include=dev</npm.packages>
-    <npm.script>check-and-build</npm.script>
   </properties>
 
   <build>
@@ -46,7 +45,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <commandlineArgs>run ${npm.script}</commandlineArgs>
+              <commandlineArgs>run build</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -65,7 +64,6 @@
       </activation>
       <properties>
         <npm.packages>--omit=dev</npm.packages>
-        <npm.script>build</npm.script>
       </properties>
     </profile>
   </profiles>

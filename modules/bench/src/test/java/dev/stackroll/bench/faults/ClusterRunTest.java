@@ -3,8 +3,10 @@ package dev.stackroll.bench.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stores")
 class ClusterRunTest {
   private static final int RUSH_POSTS = 60;
 

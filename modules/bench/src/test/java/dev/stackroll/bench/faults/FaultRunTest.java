@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stores")
 class FaultRunTest {
   @Test
   void everyAcknowledgedEventIsCountedOnceThroughEachKindOfFault() throws Exception {

@@ -1,0 +1,3 @@
+<configuration>
+  <include resource="dev/stackroll/server/logback.xml"/>
+</configuration>
