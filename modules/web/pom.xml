@@ -16,6 +16,7 @@
 
   <properties>
     <npm.packages>--include=dev</npm.packages>
+    <npm.skip-tests>false</npm.skip-tests>
   </properties>
 
   <build>
@@ -48,6 +49,18 @@
               <commandlineArgs>run build</commandlineArgs>
             </configuration>
           </execution>
+          <!-- The tests that need a server run in the acceptance module. -->
+          <execution>
+            <id>test</id>
+            <phase>test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>run test:logic</commandlineArgs>
+              <skip>${npm.skip-tests}</skip>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
@@ -64,6 +77,7 @@
       </activation>
       <properties>
         <npm.packages>--omit=dev</npm.packages>
+        <npm.skip-tests>true</npm.skip-tests>
       </properties>
     </profile>
   </profiles>

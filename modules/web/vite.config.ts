@@ -1,5 +1,6 @@
 // Vite stays at version 6, the last that runs on the Node 18 of Debian 12 and Ubuntu 24.04.
 import { svelte } from "@sveltejs/vite-plugin-svelte";
+import license from "rollup-plugin-license";
 import { defineConfig } from "vite";
 import { compression } from "vite-plugin-compression2";
 
@@ -9,7 +10,12 @@ export default defineConfig({
   base: "./",
   cacheDir: "../../target/vite",
   logLevel: "warn",
-  plugins: [svelte({ configFile: false }), compression({ algorithms: ["gzip"] })],
+  plugins: [
+    svelte({ configFile: false }),
+    compression({ algorithms: ["gzip"] }),
+    // The archive ships this list, because the libraries' licences ask for their text to be passed on.
+    license({ thirdParty: { output: "target/THIRD-PARTY-DASHBOARD.txt" } }),
+  ],
   build: {
     outDir: "../../target/classes/dev/stackroll/web/app",
     emptyOutDir: true,

@@ -15,6 +15,11 @@
       <destName>.dockerignore</destName>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.basedir}/../web/target/THIRD-PARTY-DASHBOARD.txt</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <fileSets>
@@ -66,25 +71,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs</include>
-        <include>docs/*.md</include>
-        <include>docs/*.png</include>
-        <include>docs/*.svg</include>
-      </includes>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <!-- The libraries in the dashboard's script. -->
-    <fileSet>
-      <directory>${project.basedir}/../web/node_modules</directory>
-      <outputDirectory>lib/dashboard-licenses</outputDirectory>
-      <includes>
-        <include>@tanstack/*/LICENSE*</include>
-        <include>esm-env/LICENSE*</include>
-        <include>luxon/LICENSE*</include>
-        <include>openapi-fetch/LICENSE*</include>
-        <include>svelte/LICENSE*</include>
-        <include>uplot/LICENSE*</include>
+        <include>docs/</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
