@@ -6,10 +6,12 @@ import dev.stackroll.testkit.TestStores;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ExampleShopTest {
   @Test
+  @Tag("stores")
   void itReportsItsErrorsAndItsPurchases() {
     TestStores stores = TestStores.shared();
     String name = stores.freshName();

@@ -116,7 +116,7 @@ class SettingsTest {
   void theShippedFileAndTheManualHoldEveryKeyAtItsDefault() throws IOException {
     Map<Setting, String> shipped =
         SettingsFile.read(ROOT.resolve("modules/server/src/assembly/config/stackroll.yaml"));
-    String manual = Files.readString(ROOT.resolve("docs/settings.md"));
+    String manual = Files.readString(ROOT.resolve("docs/reference/settings.md"));
 
     for (Setting setting : Setting.values()) {
       String fallback = setting.fallback();
