@@ -27,6 +27,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,24 +40,26 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.slf4j.LoggerFactory;
 
+@Tag("stores")
 @Timeout(60)
+@ExtendWith(VertxExtension.class)
 class WritersTest {
   private static final String SCHEMA = TestStores.shared().freshName();
   private static final PostgresSettings POSTGRES =
       PostgresSettings.of(TestStores.shared().postgresUrl(), SCHEMA);
 
-  private final Vertx vertx = Vertx.vertx();
-  private final Database database =
-      Database.keyed(vertx, POSTGRES, "test", 4, Duration.ofSeconds(30));
-  private final RollupStore store = new RollupStore(database, Clock.systemUTC());
   private final MeterRegistry meters = new SimpleMeterRegistry();
+  private Vertx vertx;
+  private Database database;
+  private RollupStore store;
   private long rounds;
 
   @BeforeAll
@@ -70,7 +73,10 @@ class WritersTest {
   }
 
   @BeforeEach
-  void openTwoEmptyStacks() {
+  void openTwoEmptyStacks(Vertx vertx) {
+    this.vertx = vertx;
+    database = Database.keyed(vertx, POSTGRES, "test", 4, Duration.ofSeconds(30));
+    store = new RollupStore(database, Clock.systemUTC(), 0);
     Endpoint.registerCodec(vertx);
     execute("TRUNCATE stacks, stack_rollups");
     execute("UPDATE partitions SET reached = array_fill(0::bigint, ARRAY[64]), term = 0");
@@ -83,11 +89,6 @@ class WritersTest {
           """;
       database.execute(open, Tuple.of(id, Sql.time(NOON))).await();
     }
-  }
-
-  @AfterEach
-  void close() {
-    vertx.close().await();
   }
 
   @Test
@@ -165,6 +166,23 @@ class WritersTest {
     writers.write(second, alone()).await();
 
     assertThat(totals(STACK)).containsExactly(30L, 30L, 30L);
+  }
+
+  @Test
+  void aCutWhoseWriterWasUndeployedBeforeItAnsweredIsAppliedOnce() {
+    Promise<Void> neverAnswered = Promise.promise();
+    Writers stopped = deploy(1, cuts -> store.apply(cuts).eventually(neverAnswered::future));
+    Cut cut = cut(0, 1, Occurrences.of(STACK, 10));
+    Future<Void> unanswered = stopped.write(cut, alone());
+    await().until(() -> totals(STACK).contains(10L));
+
+    stopped.undeploy().await();
+    assertThatThrownBy(() -> stopped.write(cut, alone()).await())
+        .hasMessageContaining("is not running");
+    deploy(2, store::apply).write(cut, alone()).await();
+
+    assertThat(unanswered.succeeded()).isFalse();
+    assertThat(totals(STACK)).containsExactly(10L, 10L, 10L);
   }
 
   @Test
