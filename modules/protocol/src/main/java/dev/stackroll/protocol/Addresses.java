@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads IP addresses as proxies and SDKs spell them. It never asks a name server. */
 public final class Addresses {
-  /** What may surround one: brackets, a zone, a port, and the proxies that follow it in a list. */
-  private static final Pattern DRESSED =
+  /** An address may come with brackets, a zone, a port, or a list of proxies after it. */
+  private static final Pattern WITH_SURROUNDINGS =
       Pattern.compile(
           "\\s*+(?:(\\d++\\.[\\d.]++)|\\[?([\\p{XDigit}:.]++)(?:%[^\\],]++)?]?)(?::\\d++)?\\s*+(?:,.*+)?");
 
@@ -20,26 +20,26 @@ public final class Addresses {
       CharMatcher.inRange('0', '9').or(CharMatcher.is('.'));
 
   /** A client writes this in place of an address to ask for that of its connection. */
-  public static final String OF_SENDER = "{{auto}}";
+  public static final String SENDER_PLACEHOLDER = "{{auto}}";
 
   private Addresses() {}
 
-  /** The client's own entry in a forwarded list. The others are those of proxies. */
-  static String firstOf(String list) {
+  /** The first entry is the client's own, and the others are those of proxies. */
+  static String firstInList(String list) {
     int comma = list.indexOf(',');
     return comma < 0 ? list : list.substring(0, comma).strip();
   }
 
   public static @Nullable InetAddress parse(String text) {
-    Matcher dressed = DRESSED.matcher(text);
-    if (!dressed.matches()) {
+    Matcher match = WITH_SURROUNDINGS.matcher(text);
+    if (!match.matches()) {
       return null;
     }
-    String bare = requireNonNullElse(dressed.group(1), dressed.group(2));
+    String bare = requireNonNullElse(match.group(1), match.group(2));
     return InetAddresses.isInetAddress(bare) ? InetAddresses.forString(bare) : null;
   }
 
-  /** One spelling for each address. What is no address, such as a masked one, stays as it is. */
+  /** Returns an address in its one standard spelling, and any other text as it is. */
   public static String canonical(String text) {
     if (DIGITS_AND_DOTS.matchesAllOf(text)) {
       return text; // Either it is no address, or this is its only spelling.

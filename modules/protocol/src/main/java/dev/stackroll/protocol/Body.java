@@ -1,5 +1,6 @@
 package dev.stackroll.protocol;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -13,12 +14,13 @@ import java.io.Reader;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import org.brotli.dec.BrotliInputStream;
 
-/** A post's bytes as text. They are inflated as they are read, and never held whole. */
+/** Decompresses a post's bytes as they are read, so that they are never held whole. */
 public final class Body {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
 
-  /** 8 MiB, which is all that RFC 9659 lets a sender ask a decoder to hold. */
+  /** This is 8 MiB, which is all that RFC 9659 lets a sender ask a decoder to hold. */
   private static final int MAX_ZSTD_WINDOW_LOG = 23;
 
   private final Submission submission;
@@ -63,18 +65,18 @@ public final class Body {
     }
   }
 
-  /** The inflated bytes. Reading past the limit throws a {@link Problem}. */
-  public InputStream bytes() throws IOException {
-    return capped(inflated());
+  /** Reading past the size limit throws a {@link Problem}. */
+  public InputStream openBytes() throws IOException {
+    return limitSize(openDecompressor());
   }
 
-  /** Holds a part of the body, or bytes that were packed once more inside it, to the same limit. */
-  public InputStream capped(InputStream unpacked) {
-    return new Capped(unpacked);
+  /** Applies the same limit to a part of the body, or to bytes compressed again inside it. */
+  public InputStream limitSize(InputStream unpacked) {
+    return new SizeLimitedStream(unpacked);
   }
 
   public Reader open() throws IOException {
-    var text = new PushbackReader(new InputStreamReader(bytes(), submission.charset()));
+    var text = new PushbackReader(new InputStreamReader(openBytes(), submission.charset()));
     try {
       int first = text.read();
       if (first >= 0 && first != BYTE_ORDER_MARK) {
@@ -87,7 +89,7 @@ public final class Body {
     }
   }
 
-  /** The bytes are in memory, so only inflating them can fail. */
+  /** The bytes are in memory, so an {@link IOException} can only come from decompressing. */
   public Problem damaged(IOException cause) {
     return new Problem(
         Problem.Code.INVALID_BODY,
@@ -96,7 +98,7 @@ public final class Body {
         cause);
   }
 
-  private InputStream inflated() throws IOException {
+  private InputStream openDecompressor() throws IOException {
     InputStream sent = new ByteArrayInputStream(submission.body());
     return switch (encoding) {
       case "", "identity" -> sent;
@@ -109,10 +111,8 @@ public final class Body {
               inf.end();
             }
           };
-      case "br" -> new org.brotli.dec.BrotliInputStream(sent);
-      case "zstd" ->
-          new com.github.luben.zstd.ZstdInputStreamNoFinalizer(sent)
-              .setLongMax(MAX_ZSTD_WINDOW_LOG);
+      case "br" -> new BrotliInputStream(sent);
+      case "zstd" -> new ZstdInputStreamNoFinalizer(sent).setLongMax(MAX_ZSTD_WINDOW_LOG);
       default ->
           throw new Problem(
               Problem.Code.UNSUPPORTED_MEDIA_TYPE,
@@ -121,18 +121,18 @@ public final class Body {
     };
   }
 
-  /** RFC 1950: method 8, a window of at most 32 KiB, and two bytes that divide by 31. */
+  /** RFC 1950 asks for method 8, a window of at most 32 KiB, and two bytes that divide by 31. */
   private static boolean hasZlibHeader(byte[] bytes) {
     return bytes.length >= 2
         && (bytes[0] & 0x8F) == 8
         && (((bytes[0] & 0xFF) << 8) | (bytes[1] & 0xFF)) % 31 == 0;
   }
 
-  /** Counts the block reads, which are the only kind that a decoder makes. */
-  private final class Capped extends FilterInputStream {
+  /** Only block reads are counted, because a decoder makes no others. */
+  private final class SizeLimitedStream extends FilterInputStream {
     private long total;
 
-    Capped(InputStream in) {
+    SizeLimitedStream(InputStream in) {
       super(in);
     }
 

@@ -3,10 +3,8 @@ package dev.stackroll.protocol;
 import dev.stackroll.model.Problem;
 
 /**
- * What one post may hold. Past any of these, the whole post is refused.
- *
- * @param maxDepth how deep its JSON may nest
- * @param maxEvents counts rejected events too, which bounds the reply
+ * A post that exceeds any of these limits is refused whole. Rejected events count towards {@code
+ * maxEvents} too, which bounds the reply.
  */
 public record BodyLimits(long maxInflatedBytes, int maxDepth, int maxEvents) {
   public static final BodyLimits DEFAULT = new BodyLimits(32L << 20, 100, 100_000);

@@ -12,18 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON object in some other shape than an event's, with the repairs made to it so far. */
+/** A JSON object that no schema has checked yet, with notes on the repairs made to it so far. */
 public record Draft(ObjectNode json, List<String> notes) {
-  /** Of one member, in characters. It holds some thousands of frames. */
-  private static final int MEMBER_WEIGHT = 8 * EventSchema.LARGE_PART;
+  /** This leaves room for some thousands of frames in one member. */
+  private static final int MAX_MEMBER_WEIGHT = 8 * EventSchema.LARGE_PART_WEIGHT;
 
-  private static final int WHOLE_WEIGHT = 3 * MEMBER_WEIGHT;
+  private static final int MAX_TOTAL_WEIGHT = 3 * MAX_MEMBER_WEIGHT;
 
-  /** Reads one object in bounded memory, trimming what is too large. Null if the text is none. */
-  public static @Nullable Draft read(Entries entries, Reader text) throws IOException {
-    var values = new ValueReader(new Notes());
+  /** Reads one object, and trims what is too large. Returns null if the text is not an object. */
+  public static @Nullable Draft read(Entries entryReader, Reader text) throws IOException {
+    var values = new BoundedValueReader();
     ObjectNode json = Json.object();
-    try (JsonParser parser = entries.parsers().createParser(new TokenClipper(text))) {
+    try (JsonParser parser = entryReader.parsers().createParser(new TokenClipper(text))) {
       // Older Python clients write NaN.
       parser
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature())
@@ -34,16 +34,16 @@ public record Draft(ObjectNode json, List<String> notes) {
         }
         for (String key; (key = parser.nextFieldName()) != null; parser.skipChildren()) {
           parser.nextToken();
-          if (values.weight() < WHOLE_WEIGHT) {
-            json.set(values.key(key), values.any(parser, key, MEMBER_WEIGHT));
+          if (values.weight() < MAX_TOTAL_WEIGHT) {
+            json.set(values.storableKey(key), values.readAny(parser, key, MAX_MEMBER_WEIGHT));
           } else {
-            values.notes().trimmed("the event");
+            values.notes().addTrimmed("the event");
           }
         }
       } catch (JsonProcessingException e) {
-        throw entries.brokenJson(e, parser);
+        throw entryReader.brokenJsonProblem(e, parser);
       }
     }
-    return new Draft(json, new ArrayList<>(values.notes().list()));
+    return new Draft(json, new ArrayList<>(values.notes().toScrubbedList()));
   }
 }

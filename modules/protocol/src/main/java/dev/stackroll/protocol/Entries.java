@@ -18,14 +18,11 @@ import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Walks the entries of a post: a JSON object, an array, JSON Lines or lines of text. Thread-safe.
- */
+/** Splits a post into entries: JSON objects, alone or in arrays, or lines of text. Thread-safe. */
 public final class Entries {
-  /** Takes the entries that are JSON objects. */
   public interface ObjectHandler {
-    /** Reads the object that the parser starts, to its end. Gives the reason if it is no event. */
-    @Nullable String take(JsonParser parser, int index) throws IOException;
+    /** Reads the parser's current object to its end. Returns why it is rejected, or null. */
+    @Nullable String readObject(JsonParser parser, int index) throws IOException;
   }
 
   private final BodyLimits limits;
@@ -66,23 +63,23 @@ public final class Entries {
   public List<Rejection> read(
       Submission submission, ObjectHandler objects, ObjIntConsumer<String> lines) {
     Body body = body(submission);
-    var walk = new Walk(objects);
+    var counter = new EntryCounter(objects);
     try {
       boolean json = body.isJson();
       try (Reader text = body.open()) {
         if (json) {
-          readJson(text, walk);
+          readJson(text, counter);
         } else {
-          LogLines.read(text, line -> lines.accept(line, walk.nextIndex()));
+          LogLineSplitter.split(text, line -> lines.accept(line, counter.nextIndex()));
         }
       }
     } catch (IOException e) {
       throw body.damaged(e);
     }
-    return List.copyOf(walk.rejections);
+    return List.copyOf(counter.rejections);
   }
 
-  /** The same for a format that has no events in plain text. */
+  /** Reads a post in a format that allows no plain text. */
   public List<Rejection> read(Submission submission, ObjectHandler objects) {
     return read(
         submission,
@@ -94,25 +91,25 @@ public final class Entries {
         });
   }
 
-  private void readJson(Reader text, Walk walk) throws IOException {
+  private void readJson(Reader text, EntryCounter counter) throws IOException {
     try (JsonParser parser = parsers.createParser(new TokenClipper(text))) {
       try {
         while (parser.nextToken() != null) {
           if (parser.isExpectedStartArrayToken()) {
             while (parser.nextToken() != JsonToken.END_ARRAY) {
-              walk.addValue(parser);
+              counter.readEntry(parser);
             }
           } else {
-            walk.addValue(parser);
+            counter.readEntry(parser);
           }
         }
       } catch (JsonProcessingException e) {
-        throw brokenJson(e, parser);
+        throw brokenJsonProblem(e, parser);
       }
     }
   }
 
-  Problem brokenJson(JsonProcessingException e, JsonParser parser) {
+  Problem brokenJsonProblem(JsonProcessingException e, JsonParser parser) {
     JsonLocation at = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
     String place = "line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
     String message;
@@ -138,37 +135,37 @@ public final class Entries {
     return message;
   }
 
-  /** Numbers the entries of one post, and keeps its rejections. */
-  private final class Walk {
+  /** Numbers the entries of one post, and collects the rejected ones. */
+  private final class EntryCounter {
     private final ObjectHandler objects;
     private final List<Rejection> rejections = new ArrayList<>();
-    private int entries;
+    private int count;
 
-    Walk(ObjectHandler objects) {
+    EntryCounter(ObjectHandler objects) {
       this.objects = objects;
     }
 
-    void addValue(JsonParser parser) throws IOException {
+    void readEntry(JsonParser parser) throws IOException {
       int index = nextIndex();
-      String fault = "An event must be a JSON object";
+      String rejectionReason = "An event must be a JSON object";
       if (parser.isExpectedStartObjectToken()) {
-        fault = objects.take(parser, index);
+        rejectionReason = objects.readObject(parser, index);
       } else {
         parser.skipChildren();
       }
-      if (fault != null) {
-        rejections.add(new Rejection(index, fault));
+      if (rejectionReason != null) {
+        rejections.add(new Rejection(index, rejectionReason));
       }
     }
 
     int nextIndex() {
-      if (entries == limits.maxEvents()) {
+      if (count == limits.maxEvents()) {
         throw new Problem(
             Problem.Code.TOO_LARGE,
             "The body holds more than the limit of %d events. Send them in several posts"
                 .formatted(limits.maxEvents()));
       }
-      return entries++;
+      return count++;
     }
   }
 }

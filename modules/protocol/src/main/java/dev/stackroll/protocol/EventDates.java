@@ -21,16 +21,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when an event happened. */
+/** Reads the date of an event from ISO 8601, epoch seconds or epoch milliseconds. */
 public final class EventDates {
 
   /** As seconds this is 1973. A smaller number is more likely a year, a count or an unset value. */
-  private static final double MIN_EPOCH = 1e8;
+  private static final double MIN_EPOCH_SECONDS = 1e8;
 
   /** As seconds this is the year 5138, and as milliseconds 1973. */
   private static final double MIN_EPOCH_MILLIS = 1e11;
 
-  /** What .NET writes for a date that was never set. */
+  /** .NET writes this for a date that was never set. */
   private static final LocalDate UNSET = LocalDate.of(1, 1, 1);
 
   private static final Pattern ISO =
@@ -42,10 +42,11 @@ public final class EventDates {
 
   private EventDates() {}
 
-  static OffsetDateTime settle(@Nullable String sent, Submission submission, Notes notes) {
+  static OffsetDateTime parseOrUseArrival(
+      @Nullable String sent, Submission submission, RepairNotes notes) {
     if (sent != null) {
       OffsetDateTime date = parse(sent.strip(), submission.zone());
-      String fault = faultOf(date, submission);
+      String fault = whyUnusable(date, submission);
       if (fault == null) {
         return requireNonNull(date);
       }
@@ -54,28 +55,29 @@ public final class EventDates {
     return submission.arrival().truncatedTo(ChronoUnit.MILLIS).atOffset(ZoneOffset.UTC);
   }
 
-  /** For a sender that can mend a bad date and send the event again. */
-  public static Instant require(@Nullable String sent, String event, Submission submission) {
+  /** Throws on a bad date, which suits a sender that can correct it and send the event again. */
+  public static Instant parseOrReject(
+      @Nullable String sent, String eventName, Submission submission) {
     if (sent == null) {
       return submission.arrival().truncatedTo(ChronoUnit.MILLIS);
     }
     OffsetDateTime date = parse(sent.strip(), submission.zone());
-    String fault = faultOf(date, submission);
+    String fault = whyUnusable(date, submission);
     if (fault != null) {
       throw new Problem(
           Problem.Code.INVALID_BODY,
           "The date %s of %s %s. Send ISO 8601 or epoch seconds."
-              .formatted(Text.quoted(sent), Text.quoted(event), fault));
+              .formatted(Text.quoted(sent), Text.quoted(eventName), fault));
     }
     return requireNonNull(date).toInstant();
   }
 
-  /** With no offset, it is UTC. */
-  public static Optional<Instant> read(String text) {
+  public static Optional<Instant> parseAssumingUtc(String text) {
     return Optional.ofNullable(parse(text.strip(), ZoneOffset.UTC)).map(OffsetDateTime::toInstant);
   }
 
-  private static @Nullable String faultOf(@Nullable OffsetDateTime date, Submission submission) {
+  private static @Nullable String whyUnusable(
+      @Nullable OffsetDateTime date, Submission submission) {
     if (date == null) {
       return "is unreadable";
     }
@@ -99,8 +101,9 @@ public final class EventDates {
   private static OffsetDateTime fromIso(Matcher iso, ZoneId zone) {
     int millis = Integer.parseInt(Strings.padEnd(Strings.nullToEmpty(iso.group(7)), 3, '0'));
     LocalDateTime local =
-        LocalDate.of(number(iso, 1), number(iso, 2), number(iso, 3))
-            .atTime(number(iso, 4), number(iso, 5), number(iso, 6), millis * 1_000_000);
+        LocalDate.of(groupOrZero(iso, 1), groupOrZero(iso, 2), groupOrZero(iso, 3))
+            .atTime(
+                groupOrZero(iso, 4), groupOrZero(iso, 5), groupOrZero(iso, 6), millis * 1_000_000);
     String offset = iso.group(8);
     if (offset != null) {
       boolean named = Character.isLetter(offset.charAt(0));
@@ -114,14 +117,14 @@ public final class EventDates {
         : date.withOffsetSameInstant(ZoneOffset.UTC);
   }
 
-  private static int number(Matcher iso, int group) {
+  private static int groupOrZero(Matcher iso, int group) {
     String digits = iso.group(group);
     return digits == null ? 0 : Integer.parseInt(digits);
   }
 
   private static @Nullable OffsetDateTime fromEpoch(String text) {
     Double number = Doubles.tryParse(text);
-    if (number == null || !Double.isFinite(number) || number < MIN_EPOCH) {
+    if (number == null || !Double.isFinite(number) || number < MIN_EPOCH_SECONDS) {
       return null;
     }
     long millis = Math.round(number < MIN_EPOCH_MILLIS ? number * 1000 : number);

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads events in Stackroll's own shape, by one project's rules. Thread-safe. */
+/** Repairs, scrubs and stacks Exceptionless events by one project's rules. Thread-safe. */
 public final class EventReader {
   private final Entries entries;
   private final ProjectRules rules;
@@ -29,11 +29,10 @@ public final class EventReader {
     this.rules = rules;
   }
 
-  public EventReader with(ProjectRules others) {
-    return new EventReader(entries, others);
+  public EventReader with(ProjectRules projectRules) {
+    return new EventReader(entries, projectRules);
   }
 
-  /** For the formats whose entries are something else. */
   public Entries entries() {
     return entries;
   }
@@ -48,59 +47,66 @@ public final class EventReader {
    * @throws Problem if the body is unreadable or past a limit. That can show after some events were
    *     handed over, and the caller must then store none of them.
    */
-  public List<Rejection> read(Submission submission, ObjIntConsumer<StackedEvent> accept) {
-    var post = new Post(submission, accept, false);
-    return entries.read(submission, post::addObject, post::addLine);
+  public List<Rejection> read(Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
+    var post = new PostReader(submission, onEvent, false);
+    return entries.read(submission, post::readObject, post::readLogLine);
   }
 
-  /** For the rows of a file, where an event with a bad date is rejected. */
-  public Entries.ObjectHandler rows(Submission submission, ObjIntConsumer<StackedEvent> accept) {
-    return new Post(submission, accept, true)::addObject;
+  /** Unlike a posted event, a file's row is rejected if its date is bad. */
+  public Entries.ObjectHandler fileRowHandler(
+      Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
+    return new PostReader(submission, onEvent, true)::readObject;
   }
 
-  /** One event that another format has put into this shape. */
+  /** Reads one event that another format has converted to this one. */
   public StackedEvent read(Draft event, Submission submission) {
     return read(event, null, submission);
   }
 
   /**
-   * The same for an event whose manual signature holds a message with its numbers masked. Masking
-   * would hide a secret from the scrubber and leave pieces of it, so the part is made again from
-   * the message as it was sent.
+   * Reads a converted event whose manual signature holds a message with its numbers masked. Masking
+   * can break up a secret so that the scrubber misses it. So that part is made again from {@code
+   * signatureMessage}, which is the message as it was sent.
    */
   public StackedEvent read(Draft event, @Nullable String signatureMessage, Submission submission) {
-    var values = new ValueReader(new Notes());
+    var values = new BoundedValueReader();
     event.notes().forEach(values.notes()::add);
     try (JsonParser parser = event.json().traverse()) {
       parser.nextToken();
-      return finish(fields(parser, values), signatureMessage, values, submission, new HashSet<>());
+      return scrubAndStack(
+          readFields(parser, values), signatureMessage, values, submission, new HashSet<>());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private ObjectNode fields(JsonParser parser, ValueReader values) throws IOException {
-    return new ShapeReader(entries.parsers(), parser, values).object(EventSchema.EVENT);
+  private ObjectNode readFields(JsonParser parser, BoundedValueReader values) throws IOException {
+    return new SchemaReader(entries.parsers(), parser, values).readObject(EventSchema.EVENT);
   }
 
-  private StackedEvent finish(
+  private StackedEvent scrubAndStack(
       ObjectNode fields,
       @Nullable String signatureMessage,
-      ValueReader values,
+      BoundedValueReader values,
       Submission submission,
-      Set<String> agents) {
-    FormerScrubbing formerRules = rules.scrubber().former();
-    ObjectNode formerParts = formerRules.scrubbedCopy(fields);
+      Set<String> agentsInPost) {
+    // A stack stored under schema 13 is found by the signature that its scrubbing rules gave.
+    FormerSignatureScrubber formerScrubber = rules.scrubber().newFormerScrubber();
+    ObjectNode formerFields = formerScrubber.scrubbedCopy(fields);
     scrub(fields, signatureMessage);
-    // It is signed first, since a source map changes frames that the two may share.
+    boolean mayDiffer =
+        formerScrubber.sawEmailAddress()
+            || !formerFields.equals(FormerSignatureScrubber.signedFields(fields));
+    // The copy is signed first, because a source map changes frames that it shares with the event.
     Signature former =
-        formerRules.sawAddress() || !formerParts.equals(FormerScrubbing.signedParts(fields))
-            ? new EventDraft(formerParts.deepCopy(), submission, new Notes()).signature(rules)
+        mayDiffer
+            ? new EventAssembler(formerFields.deepCopy(), submission, new RepairNotes())
+                .unmaskedSignature(rules)
             : null;
 
-    var draft = new EventDraft(fields, submission, values.notes());
-    UserAgents.SHARED.describe(draft.data().path("@request"), agents, values.notes());
-    StackedEvent stacked = draft.stack(rules, entries.parsers(), values.weight());
+    var assembler = new EventAssembler(fields, submission, values.notes());
+    UserAgents.addBrowserData(assembler.data().path("@request"), agentsInPost, values.notes());
+    StackedEvent stacked = assembler.assemble(rules, entries.parsers(), values.weight());
     return former == null ? stacked : stacked.withFormerSignature(former);
   }
 
@@ -109,49 +115,48 @@ public final class EventReader {
         && fields.at("/data/@stack/signature_data") instanceof ObjectNode parts) {
       parts.put(Stacking.MESSAGE, signatureMessage);
       rules.scrubber().scrub(fields);
-      parts.put(Stacking.MESSAGE, Stacking.masked(parts.path(Stacking.MESSAGE).asText()));
+      parts.put(Stacking.MESSAGE, Stacking.maskNumbers(parts.path(Stacking.MESSAGE).asText()));
     } else {
       rules.scrubber().scrub(fields);
     }
   }
 
-  private final class Post {
+  private final class PostReader {
     private final Submission submission;
-    private final ObjIntConsumer<StackedEvent> accept;
+    private final ObjIntConsumer<StackedEvent> onEvent;
     private final boolean rejectsBadDates;
-    private final Set<String> agents = new HashSet<>();
+    private final Set<String> agentsInPost = new HashSet<>();
 
-    Post(Submission submission, ObjIntConsumer<StackedEvent> accept, boolean rejectsBadDates) {
+    PostReader(
+        Submission submission, ObjIntConsumer<StackedEvent> onEvent, boolean rejectsBadDates) {
       this.submission = submission;
-      this.accept = accept;
+      this.onEvent = onEvent;
       this.rejectsBadDates = rejectsBadDates;
     }
 
-    @Nullable String addObject(JsonParser parser, int index) throws IOException {
-      var values = new ValueReader(new Notes());
-      ObjectNode fields = fields(parser, values);
+    @Nullable String readObject(JsonParser parser, int index) throws IOException {
+      var values = new BoundedValueReader();
+      ObjectNode fields = readFields(parser, values);
       if (fields.isEmpty()) {
         return "The event is empty. Give it a type or a message";
       }
       if (rejectsBadDates) {
+        String name = fields.path("message").asText("the event");
         try {
-          EventDates.require(
-              fields.path("date").textValue(),
-              fields.path("message").asText("the event"),
-              submission);
+          EventDates.parseOrReject(fields.path("date").textValue(), name, submission);
         } catch (Problem badDate) {
           return badDate.getMessage();
         }
       }
-      accept.accept(finish(fields, null, values, submission, agents), index);
+      onEvent.accept(scrubAndStack(fields, null, values, submission, agentsInPost), index);
       return null;
     }
 
-    void addLine(String line, int index) {
-      var values = new ValueReader(new Notes());
-      String message = values.text(line, "message", EventSchema.MESSAGE_CHARS);
-      accept.accept(
-          finish(Json.object().put("message", message), null, values, submission, agents), index);
+    void readLogLine(String line, int index) {
+      var values = new BoundedValueReader();
+      String message = values.storableText(line, "message", EventSchema.MESSAGE_CHARS);
+      ObjectNode fields = Json.object().put("message", message);
+      onEvent.accept(scrubAndStack(fields, null, values, submission, agentsInPost), index);
     }
   }
 }

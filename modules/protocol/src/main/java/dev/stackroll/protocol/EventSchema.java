@@ -1,36 +1,37 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Field.Kind.ANY;
-import static dev.stackroll.protocol.Field.Kind.BOOLEAN;
-import static dev.stackroll.protocol.Field.Kind.INTEGER;
-import static dev.stackroll.protocol.Field.Kind.MAP;
-import static dev.stackroll.protocol.Field.Kind.NUMBER;
-import static dev.stackroll.protocol.Field.Kind.PAST_CHAIN_END;
-import static dev.stackroll.protocol.Field.Kind.SERVER_SET;
-import static dev.stackroll.protocol.Field.Kind.TAGS;
-import static dev.stackroll.protocol.Field.Kind.TEXTS;
-import static dev.stackroll.protocol.Field.object;
-import static dev.stackroll.protocol.Field.objects;
-import static dev.stackroll.protocol.Field.text;
+import static dev.stackroll.protocol.ObjectSchema.closed;
+import static dev.stackroll.protocol.ObjectSchema.open;
+import static dev.stackroll.protocol.SchemaField.Type.ANY;
+import static dev.stackroll.protocol.SchemaField.Type.BOOLEAN;
+import static dev.stackroll.protocol.SchemaField.Type.INTEGER;
+import static dev.stackroll.protocol.SchemaField.Type.MAP;
+import static dev.stackroll.protocol.SchemaField.Type.NUMBER;
+import static dev.stackroll.protocol.SchemaField.Type.PAST_CHAIN_END;
+import static dev.stackroll.protocol.SchemaField.Type.SERVER_SET;
+import static dev.stackroll.protocol.SchemaField.Type.TAGS;
+import static dev.stackroll.protocol.SchemaField.Type.TEXTS;
+import static dev.stackroll.protocol.SchemaField.object;
+import static dev.stackroll.protocol.SchemaField.objects;
+import static dev.stackroll.protocol.SchemaField.text;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Every known key of an event, with its stored spelling, its type and its limit. */
+/** Lists every known key of an event, with its stored spelling, its type and its limit. */
 public final class EventSchema {
   static final int TYPE_CHARS = 100;
   static final int MESSAGE_CHARS = 2_000;
 
-  /** Names and ids. Text this short survives however much else of an event has to go. */
+  /** This limits names and ids. Text this short is kept however much of an event is trimmed. */
   static final int NAME_CHARS = 256;
 
-  /**
-   * Weights: a few hundred frames fit in a large part, and a long parameter list in a small one.
-   */
-  static final int LARGE_PART = 128 * 1024;
+  /** A few hundred frames fit in a large part, and a long parameter list fits in a small one. */
+  static final int LARGE_PART_WEIGHT = 128 * 1024;
 
-  static final int SMALL_PART = 8 * 1024;
+  static final int SMALL_PART_WEIGHT = 8 * 1024;
 
   public static final int RELEASE_CHARS = 200;
   public static final int ENVIRONMENT_CHARS = 64;
@@ -42,194 +43,205 @@ public final class EventSchema {
   private static final int TRACE_CHARS = 32_000;
   private static final int MAX_CHAINED_ERRORS = 10;
 
-  private static final Shape OWN_DATA = Shape.open(LARGE_PART);
-  private static final Shape ITEM_DATA = Shape.open(SMALL_PART);
-  private static final Shape ERROR_DATA =
-      Shape.open(LARGE_PART, Field.of("@ext", ANY, LARGE_PART), Field.of("@target", SERVER_SET));
+  private static final ObjectSchema CUSTOM_DATA = open(LARGE_PART_WEIGHT);
+  private static final ObjectSchema ITEM_DATA = open(SMALL_PART_WEIGHT);
+  private static final ObjectSchema ERROR_DATA =
+      open(
+          LARGE_PART_WEIGHT,
+          SchemaField.of("@ext", ANY, LARGE_PART_WEIGHT),
+          SchemaField.of("@target", SERVER_SET));
 
-  private static final Shape PARAMETER =
-      Shape.closed(
+  private static final ObjectSchema PARAMETER =
+      closed(
           ITEM_DATA,
-          name("name"),
-          name("type"),
-          name("type_namespace"),
-          Field.of("generic_arguments", TEXTS, SMALL_PART));
+          shortText("name"),
+          shortText("type"),
+          shortText("type_namespace"),
+          SchemaField.of("generic_arguments", TEXTS, SMALL_PART_WEIGHT));
 
-  private static final Shape FRAME =
-      Shape.closed(
+  private static final ObjectSchema FRAME =
+      closed(
           ITEM_DATA,
           text("name", CODE_CHARS),
           text("declaring_namespace", CODE_CHARS),
           text("declaring_type", CODE_CHARS),
-          Field.of("generic_arguments", TEXTS, SMALL_PART),
-          objects("parameters", PARAMETER, SMALL_PART),
+          SchemaField.of("generic_arguments", TEXTS, SMALL_PART_WEIGHT),
+          objects("parameters", PARAMETER, SMALL_PART_WEIGHT),
           text("file_name", CODE_CHARS),
-          Field.of("line_number", INTEGER),
-          Field.of("column", INTEGER),
-          Field.of("module_id", INTEGER),
-          Field.of("is_signature_target", BOOLEAN));
+          SchemaField.of("line_number", INTEGER),
+          SchemaField.of("column", INTEGER),
+          SchemaField.of("module_id", INTEGER),
+          SchemaField.of("is_signature_target", BOOLEAN));
 
-  private static final Shape MODULE =
-      Shape.closed(
+  private static final ObjectSchema MODULE =
+      closed(
           ITEM_DATA,
-          Field.of("module_id", INTEGER),
+          SchemaField.of("module_id", INTEGER),
           text("name", CODE_CHARS),
-          name("version"),
-          Field.of("is_entry", BOOLEAN),
-          name("created_date"),
-          name("modified_date"));
+          shortText("version"),
+          SchemaField.of("is_entry", BOOLEAN),
+          shortText("created_date"),
+          shortText("modified_date"));
 
-  private static final Shape REQUEST =
-      Shape.closed(
-          Shape.open(
-              LARGE_PART,
-              name("@browser"),
-              name("@browser_version"),
-              name("@browser_major_version"),
-              name("@os"),
-              name("@os_version"),
-              name("@os_major_version"),
-              name("@device"),
-              Field.of("@is_bot", BOOLEAN)),
+  private static final ObjectSchema REQUEST =
+      closed(
+          open(
+              LARGE_PART_WEIGHT,
+              shortText("@browser"),
+              shortText("@browser_version"),
+              shortText("@browser_major_version"),
+              shortText("@os"),
+              shortText("@os_version"),
+              shortText("@os_major_version"),
+              shortText("@device"),
+              SchemaField.of("@is_bot", BOOLEAN)),
           text("user_agent", MESSAGE_CHARS),
-          name("http_method"),
-          Field.of("is_secure", BOOLEAN),
-          name("host"),
-          Field.of("port", INTEGER),
+          shortText("http_method"),
+          SchemaField.of("is_secure", BOOLEAN),
+          shortText("host"),
+          SchemaField.of("port", INTEGER),
           text("path", MESSAGE_CHARS),
           text("referrer", MESSAGE_CHARS),
           text("client_ip_address", MESSAGE_CHARS),
-          Field.of("headers", MAP, LARGE_PART),
-          Field.of("cookies", MAP, LARGE_PART),
-          Field.of("query_string", MAP, LARGE_PART),
-          Field.of("post_data", ANY, LARGE_PART));
+          SchemaField.of("headers", MAP, LARGE_PART_WEIGHT),
+          SchemaField.of("cookies", MAP, LARGE_PART_WEIGHT),
+          SchemaField.of("query_string", MAP, LARGE_PART_WEIGHT),
+          SchemaField.of("post_data", ANY, LARGE_PART_WEIGHT));
 
-  private static final Shape ENVIRONMENT =
-      Shape.closed(
-          OWN_DATA,
-          name("machine_name"),
+  private static final ObjectSchema ENVIRONMENT =
+      closed(
+          CUSTOM_DATA,
+          shortText("machine_name"),
           text("ip_address", MESSAGE_CHARS),
-          name("o_s_name"),
-          name("o_s_version"),
-          name("architecture"),
-          name("runtime_version"),
+          shortText("o_s_name"),
+          shortText("o_s_version"),
+          shortText("architecture"),
+          shortText("runtime_version"),
           text("command_line", MESSAGE_CHARS),
           text("process_name", CODE_CHARS),
-          name("process_id"),
-          Field.of("process_memory_size", INTEGER),
-          Field.of("processor_count", INTEGER),
-          Field.of("total_physical_memory", INTEGER),
-          Field.of("available_physical_memory", INTEGER),
-          name("thread_id"),
-          name("thread_name"),
-          name("install_id"));
+          shortText("process_id"),
+          SchemaField.of("process_memory_size", INTEGER),
+          SchemaField.of("processor_count", INTEGER),
+          SchemaField.of("total_physical_memory", INTEGER),
+          SchemaField.of("available_physical_memory", INTEGER),
+          shortText("thread_id"),
+          shortText("thread_name"),
+          shortText("install_id"));
 
   /** These belong in {@code data}, but older clients send them beside it. */
-  static final List<Field> DATA_KEYS =
+  static final List<SchemaField> DATA_KEYS =
       List.of(
           object("@error", error(MAX_CHAINED_ERRORS)),
           object("@simple_error", simpleError(MAX_CHAINED_ERRORS)),
-          object("@user", Shape.closed(OWN_DATA, name("identity"), name("name"))),
+          object("@user", closed(CUSTOM_DATA, shortText("identity"), shortText("name"))),
           object(
               "@user_description",
-              Shape.closed(
-                  OWN_DATA, name("email_address"), text("description", LONG_MESSAGE_CHARS))),
+              closed(
+                  CUSTOM_DATA,
+                  shortText("email_address"),
+                  text("description", LONG_MESSAGE_CHARS))),
           object("@request", REQUEST),
           object("@environment", ENVIRONMENT),
           object(
               "@location",
-              Shape.closed(
-                  ITEM_DATA, name("country"), name("level1"), name("level2"), name("locality"))),
+              closed(
+                  ITEM_DATA,
+                  shortText("country"),
+                  shortText("level1"),
+                  shortText("level2"),
+                  shortText("locality"))),
           object(
               "@stack",
-              Shape.closed(
+              closed(
                   ITEM_DATA,
-                  Field.of("signature_data", MAP, SMALL_PART),
+                  SchemaField.of("signature_data", MAP, SMALL_PART_WEIGHT),
                   text("title", MESSAGE_CHARS))),
           text("@version", RELEASE_CHARS),
-          name("@level"),
-          name("@submission_method"),
-          name("@ref:session"),
-          Field.of("@trace", TEXTS, LARGE_PART),
-          Field.of("@submission_client", SERVER_SET));
+          shortText("@level"),
+          shortText("@submission_method"),
+          shortText("@ref:session"),
+          SchemaField.of("@trace", TEXTS, LARGE_PART_WEIGHT),
+          SchemaField.of("@submission_client", SERVER_SET));
 
-  static final Shape DATA = Shape.open(LARGE_PART, DATA_KEYS.toArray(Field[]::new));
+  static final ObjectSchema DATA = open(LARGE_PART_WEIGHT, DATA_KEYS.toArray(SchemaField[]::new));
 
-  static final Shape EVENT =
-      Shape.closed(
+  static final ObjectSchema EVENT =
+      closed(
           DATA,
           withDataKeys(
               text("type", TYPE_CHARS),
-              name("date"),
+              shortText("date"),
               text("source", MESSAGE_CHARS),
               text("message", MESSAGE_CHARS),
-              Field.of("tags", TAGS),
-              Field.of("count", INTEGER),
-              Field.of("value", NUMBER),
-              name("geo"),
-              name("id"),
-              name("reference_id"),
+              SchemaField.of("tags", TAGS),
+              SchemaField.of("count", INTEGER),
+              SchemaField.of("value", NUMBER),
+              shortText("geo"),
+              shortText("id"),
+              shortText("reference_id"),
               text("release", RELEASE_CHARS),
               text("environment", ENVIRONMENT_CHARS),
-              Field.of("handled", BOOLEAN),
-              Field.of("organization_id", SERVER_SET),
-              Field.of("project_id", SERVER_SET),
-              Field.of("stack_id", SERVER_SET),
-              Field.of("signature_info", SERVER_SET),
-              Field.of("is_first_occurrence", SERVER_SET),
-              Field.of("is_fixed", SERVER_SET),
-              Field.of("is_hidden", SERVER_SET),
-              Field.of("created_utc", SERVER_SET),
-              Field.of("idx", SERVER_SET)));
+              SchemaField.of("handled", BOOLEAN),
+              SchemaField.of("organization_id", SERVER_SET),
+              SchemaField.of("project_id", SERVER_SET),
+              SchemaField.of("stack_id", SERVER_SET),
+              SchemaField.of("signature_info", SERVER_SET),
+              SchemaField.of("is_first_occurrence", SERVER_SET),
+              SchemaField.of("is_fixed", SERVER_SET),
+              SchemaField.of("is_hidden", SERVER_SET),
+              SchemaField.of("created_utc", SERVER_SET),
+              SchemaField.of("idx", SERVER_SET)));
 
   private EventSchema() {}
 
-  /** The lowest limit that a text of this length can have been read under. */
+  /** Returns the lowest field limit that a text of this length can have been read under. */
   static int lowestLimitFor(int length) {
     return IntStream.of(
             NAME_CHARS,
             CODE_CHARS,
             MESSAGE_CHARS,
             LONG_MESSAGE_CHARS,
-            ValueReader.MAX_TEXT_CHARS,
+            BoundedValueReader.MAX_TEXT_CHARS,
             TRACE_CHARS)
         .filter(limit -> limit >= length)
         .findFirst()
         .orElse(length);
   }
 
-  private static Shape error(int chainLength) {
-    return Shape.closed(
+  private static ObjectSchema error(int chainLength) {
+    return closed(
         ERROR_DATA,
-        name("type"),
+        shortText("type"),
         text("message", LONG_MESSAGE_CHARS),
-        name("code"),
-        objects("stack_trace", FRAME, LARGE_PART),
+        shortText("code"),
+        objects("stack_trace", FRAME, LARGE_PART_WEIGHT),
         object("target_method", FRAME),
-        objects("modules", MODULE, LARGE_PART),
-        chainLength > 1
-            ? object("inner", error(chainLength - 1))
-            : Field.of("inner", PAST_CHAIN_END));
+        objects("modules", MODULE, LARGE_PART_WEIGHT),
+        inner(chainLength, EventSchema::error));
   }
 
-  private static Shape simpleError(int chainLength) {
-    return Shape.closed(
+  private static ObjectSchema simpleError(int chainLength) {
+    return closed(
         ERROR_DATA,
-        name("type"),
+        shortText("type"),
         text("message", LONG_MESSAGE_CHARS),
-        name("code"),
+        shortText("code"),
         text("stack_trace", TRACE_CHARS),
-        objects("modules", MODULE, LARGE_PART),
-        chainLength > 1
-            ? object("inner", simpleError(chainLength - 1))
-            : Field.of("inner", PAST_CHAIN_END));
+        objects("modules", MODULE, LARGE_PART_WEIGHT),
+        inner(chainLength, EventSchema::simpleError));
   }
 
-  private static Field name(String key) {
+  private static SchemaField inner(int length, IntFunction<ObjectSchema> error) {
+    return length > 1
+        ? object("inner", error.apply(length - 1))
+        : SchemaField.of("inner", PAST_CHAIN_END);
+  }
+
+  private static SchemaField shortText(String key) {
     return text(key, NAME_CHARS);
   }
 
-  private static Field[] withDataKeys(Field... fields) {
-    return Stream.concat(Stream.of(fields), DATA_KEYS.stream()).toArray(Field[]::new);
+  private static SchemaField[] withDataKeys(SchemaField... fields) {
+    return Stream.concat(Stream.of(fields), DATA_KEYS.stream()).toArray(SchemaField[]::new);
   }
 }

@@ -3,26 +3,24 @@ package dev.stackroll.protocol;
 import dev.stackroll.model.StackedEvent;
 import java.util.List;
 
-/** One way in which events are spelt in a post. Reading is heavy, and runs off the event loop. */
+/** A format in which events are posted. Reading one is slow, so it must run off the event loop. */
 public interface Format {
-  /** Events in the Exceptionless shape, which is Stackroll's own. */
-  Format EVENTS = (submission, events, sink) -> events.read(submission, sink::stacked);
+  Format EVENTS = (submission, reader, sink) -> reader.read(submission, sink::stacked);
 
-  /** Takes each good event as soon as it is read, with its index in the post. */
+  /** Receives each valid event as soon as it is read, with its index in the post. */
   interface Sink {
     void stacked(StackedEvent event, int index);
 
     void tracked(TrackedEvent event, int index);
 
-    /** Gives the next event a key by which a repeat of it is known for a year. */
+    /** Gives the next event a key by which a repeat of it is recognised for a year. */
     default void nextRowIs(String rowKey) {}
   }
 
   /**
-   * Gives the entries that were no event.
+   * Passes the post's events to the sink, and returns the entries that were rejected.
    *
-   * @param events repairs, scrubs and stacks by the project's rules
    * @throws dev.stackroll.model.Problem if the post as a whole is refused
    */
-  List<Rejection> read(Submission submission, EventReader events, Sink sink);
+  List<Rejection> read(Submission submission, EventReader reader, Sink sink);
 }

@@ -1,5 +1,7 @@
 package dev.stackroll.protocol;
 
+import static dev.stackroll.protocol.secrets.SecretKeys.Sensitivity.HARMLESS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -11,8 +13,8 @@ import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.secrets.KnownSecrets;
 import dev.stackroll.protocol.secrets.SecretKeys;
-import dev.stackroll.protocol.secrets.SecretText;
 import dev.stackroll.protocol.secrets.TextKind;
+import dev.stackroll.protocol.secrets.TextScrubber;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,17 +24,17 @@ import java.util.regex.Pattern;
 
 /** Replaces secrets in an event, by a project's settings section {@code scrubbing}. Thread-safe. */
 public final class Scrubber {
-  public static final String FILTERED = SecretText.FILTERED;
+  public static final String FILTERED = TextScrubber.FILTERED;
 
   private static final String KEYS = "keys";
   private static final String SAFE_KEYS = "safe_keys";
   private static final String PATTERNS = "patterns";
 
-  private static final Set<String> NAMING_DIMENSIONS =
+  private static final Set<String> DIMENSIONS_HOLDING_NAMES =
       Set.of(Dimensions.RELEASE, Dimensions.ENTRY_RELEASE, Dimensions.ENVIRONMENT);
 
   /** A counted repeat inside another multiplies the size of the compiled pattern. */
-  private static final Pattern REPEATED_GROUP =
+  private static final Pattern NESTED_COUNTED_REPEAT =
       Pattern.compile("\\{\\d.*\\)[*+?]?\\{\\d|}[*+?]?\\{\\d");
 
   public static final Scrubber DEFAULT = read(Json.object());
@@ -42,13 +44,13 @@ public final class Scrubber {
 
   private final SecretKeys keys;
   private final List<com.google.re2j.Pattern> patterns;
-  private final SecretText texts;
+  private final TextScrubber textScrubber;
 
   private Scrubber(
       List<String> keys, List<String> safeKeys, List<com.google.re2j.Pattern> patterns) {
     this.keys = new SecretKeys(keys, safeKeys);
     this.patterns = patterns;
-    this.texts = new SecretText(this.keys, patterns);
+    this.textScrubber = new TextScrubber(this.keys, patterns);
   }
 
   private static Scrubber read(JsonNode json) {
@@ -70,7 +72,7 @@ public final class Scrubber {
   private static com.google.re2j.Pattern compile(String text) {
     String fault = "repeats a counted repeat";
     try {
-      if (!REPEATED_GROUP.matcher(text).find()) {
+      if (!NESTED_COUNTED_REPEAT.matcher(text).find()) {
         var pattern = com.google.re2j.Pattern.compile(text);
         if (!pattern.matches("")) {
           return pattern;
@@ -86,35 +88,36 @@ public final class Scrubber {
 
   private ObjectNode write() {
     ObjectNode json = Json.object();
-    keys.added().forEach(json.putArray(KEYS)::add);
-    keys.spared().forEach(json.putArray(SAFE_KEYS)::add);
+    keys.addedKeys().forEach(json.putArray(KEYS)::add);
+    keys.safeKeys().forEach(json.putArray(SAFE_KEYS)::add);
     json.putArray(PATTERNS)
         .addAll(patterns.stream().map(pattern -> TextNode.valueOf(pattern.pattern())).toList());
     return json;
   }
 
-  /** Takes an event as it is read along {@link EventSchema#EVENT}. */
+  /** Scrubs in place an event that was read with {@link EventSchema#EVENT}. */
   void scrub(ObjectNode event) {
     var known = new KnownSecrets();
-    new EventScrubbing(keys, texts, known).scrub(event);
+    new SecretFieldScrubber(keys, textScrubber, known).scrub(event);
     if (!known.isEmpty()) {
-      new SecretCopies(known).filter(event);
+      new SecretCopyScrubber(known).scrub(event);
     }
   }
 
-  FormerScrubbing former() {
-    return new FormerScrubbing(keys, patterns);
+  FormerSignatureScrubber newFormerScrubber() {
+    return new FormerSignatureScrubber(keys, patterns);
   }
 
   public Hit scrub(Hit hit) {
     var known = new KnownSecrets();
     String name =
-        Text.cut(texts.filter(hit.name(), TextKind.NAME, known::add), Hit.MAX_NAME_LENGTH);
+        Text.cut(textScrubber.scrub(hit.name(), TextKind.NAME, known::add), Hit.MAX_NAME_LENGTH);
     Map<String, String> dimensions =
-        replaced(hit.dimensions(), (dimension, value) -> filtered(dimension, value, known));
+        replaceValues(
+            hit.dimensions(), (dimension, value) -> scrubDimension(dimension, value, known));
     if (!known.isEmpty()) {
       dimensions =
-          replaced(dimensions, (dimension, value) -> withoutCopies(dimension, value, known));
+          replaceValues(dimensions, (dimension, value) -> withoutCopies(dimension, value, known));
     }
     return name.equals(hit.name()) && dimensions.equals(hit.dimensions())
         ? hit
@@ -122,30 +125,30 @@ public final class Scrubber {
   }
 
   /** Only a custom dimension's name can mark it as secret. */
-  private String filtered(String dimension, String value, KnownSecrets known) {
-    SecretKeys.Kind kind =
+  private String scrubDimension(String dimension, String value, KnownSecrets known) {
+    SecretKeys.Sensitivity sensitivity =
         Dimensions.isCustom(dimension)
-            ? keys.kindOf(dimension.substring(Dimensions.CUSTOM.length()))
-            : SecretKeys.Kind.HARMLESS;
-    if (kind == SecretKeys.Kind.HARMLESS) {
-      boolean isName = NAMING_DIMENSIONS.contains(dimension);
-      return texts.filter(value, isName ? TextKind.NAME : TextKind.MESSAGE, known::add);
+            ? keys.sensitivityOf(dimension.substring(Dimensions.CUSTOM.length()))
+            : HARMLESS;
+    if (sensitivity == HARMLESS) {
+      boolean isName = DIMENSIONS_HOLDING_NAMES.contains(dimension);
+      return textScrubber.scrub(value, isName ? TextKind.NAME : TextKind.MESSAGE, known::add);
     }
-    if (kind.spreads(value)) {
+    if (sensitivity.hidesCopiesOf(value)) {
       known.add(value);
     }
     return FILTERED;
   }
 
   private static String withoutCopies(String dimension, String value, KnownSecrets known) {
-    if (NAMING_DIMENSIONS.contains(dimension)) {
+    if (DIMENSIONS_HOLDING_NAMES.contains(dimension)) {
       return value;
     }
-    return Dimensions.isCustom(dimension) ? known.filter(value) : known.filterName(value);
+    return Dimensions.isCustom(dimension) ? known.filter(value) : known.filterInName(value);
   }
 
   /** Most hits hold no secret, so the map is copied only when a value changes. */
-  private static Map<String, String> replaced(
+  private static Map<String, String> replaceValues(
       Map<String, String> dimensions, BinaryOperator<String> replacement) {
     Map<String, String> changed = null;
     for (var each : dimensions.entrySet()) {
@@ -160,6 +163,6 @@ public final class Scrubber {
 
   /** Scrubbing the result again changes nothing. */
   public String text(String sent) {
-    return texts.filter(sent, secret -> {});
+    return textScrubber.scrub(sent);
   }
 }

@@ -6,12 +6,12 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One post of events.
+ * One post of events, before it is parsed.
  *
- * @param body as sent, and not copied
- * @param zone the project's, for dates with no offset
+ * @param body the bytes as sent, which are not copied
+ * @param zone the project's time zone, for dates with no offset
  * @param senderAgent how the sending program names itself, such as {@code exceptionless-js/3.2.1}
- * @param userAgent the header, which in a browser names the browser
+ * @param userAgent the User-Agent header, which in a browser names the browser
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, read once and never compared.
 public record Submission(
@@ -23,7 +23,7 @@ public record Submission(
     @Nullable String senderAddress,
     @Nullable String senderAgent,
     @Nullable String userAgent) {
-  /** From a sender whose only name is its User-Agent. */
+  /** This is for a sender whose only name is its User-Agent. */
   public Submission(
       byte[] body,
       @Nullable String contentEncoding,

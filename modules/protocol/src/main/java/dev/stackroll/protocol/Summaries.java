@@ -11,7 +11,7 @@ import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The one-line forms of events and stacks. Their keys are PascalCase, as clients expect. */
+/** Summarises events and stacks. The keys are in PascalCase, as Exceptionless clients expect. */
 public final class Summaries {
   private Summaries() {}
 
@@ -23,26 +23,26 @@ public final class Summaries {
           case "log" -> {
             data.put("Message", event.message());
             putLogSource(data, event.source());
-            put(data, "Level", event.data().path("@level").textValue());
+            putIfPresent(data, "Level", event.data().path("@level").textValue());
             yield "event-log-summary";
           }
           case "usage" -> {
-            put(data, "Source", event.source());
+            putIfPresent(data, "Source", event.source());
             yield "event-feature-summary";
           }
           case "404" -> {
-            put(data, "Source", event.source());
+            putIfPresent(data, "Source", event.source());
             yield "event-notfound-summary";
           }
           case "session", "sessionend" -> {
             String ownId = event.type().equals("session") ? event.referenceId() : null;
-            put(data, "SessionId", event.data().path("@ref:session").asText(ownId));
+            putIfPresent(data, "SessionId", event.data().path("@ref:session").asText(ownId));
             yield "event-session-summary";
           }
           default -> describeOther(event, data);
         };
-    put(data, "Identity", event.identity());
-    put(data, "Name", event.data().path("@user").path("name").textValue());
+    putIfPresent(data, "Identity", event.identity());
+    putIfPresent(data, "Name", event.data().path("@user").path("name").textValue());
     return new Summary(template, data);
   }
 
@@ -68,7 +68,7 @@ public final class Summaries {
       case "404" -> new Summary("stack-notfound-summary", data);
       case "session", "sessionend" -> new Summary("stack-session-summary", data);
       default -> {
-        put(data.put("Type", type), "Source", source);
+        putIfPresent(data.put("Type", type), "Source", source);
         yield new Summary("stack-summary", data);
       }
     };
@@ -79,7 +79,7 @@ public final class Summaries {
     if (key == null) {
       return describeOther(event, data);
     }
-    // The stored target, not today's rules: a summary must agree with the event's stack.
+    // Today's rules may differ from the stored target, which agrees with the event's stack.
     JsonNode target = event.data().path(key).path("data").path("@target");
     data.put("Message", event.message());
     putErrorType(data, target.path(Stacking.EXCEPTION_TYPE).textValue());
@@ -87,7 +87,7 @@ public final class Summaries {
       String method = withoutParameters(target.path(Stacking.METHOD).asText());
       data.put("Method", lastSegment(method)).put("MethodFullName", method);
     }
-    put(data, "Path", event.data().path("@request").path("path").textValue());
+    putIfPresent(data, "Path", event.data().path("@request").path("path").textValue());
     return key.equals("@error") ? "event-error-summary" : "event-simple-summary";
   }
 
@@ -104,7 +104,7 @@ public final class Summaries {
   }
 
   private static void putLogSource(ObjectNode data, @Nullable String source) {
-    put(data, "Source", source);
+    putIfPresent(data, "Source", source);
     if (source != null && isDottedName(source)) {
       data.put("SourceShortName", lastSegment(source));
     }
@@ -125,7 +125,7 @@ public final class Summaries {
     return name.substring(name.lastIndexOf('.') + 1);
   }
 
-  private static void put(ObjectNode data, String key, @Nullable String text) {
+  private static void putIfPresent(ObjectNode data, String key, @Nullable String text) {
     if (text != null) {
       data.put(key, text);
     }

@@ -20,39 +20,50 @@ final class TagReader {
   private static final int MAX_VALUE_CHARS = 200;
 
   /** These change how an event is treated, so they displace others from a full set. */
-  private static final Set<String> SPARED = Set.of(Text.lower(Event.CRITICAL_TAG), "internal");
+  private static final Set<String> PRIORITY_TAGS =
+      Set.of(Text.lower(Event.CRITICAL_TAG), "internal");
 
   private final JsonParser parser;
-  private final ValueReader values;
+  private final BoundedValueReader values;
   private final Map<String, String> byLowerCase = new LinkedHashMap<>();
 
-  TagReader(JsonParser parser, ValueReader values) {
+  TagReader(JsonParser parser, BoundedValueReader values) {
     this.parser = parser;
     this.values = values;
   }
 
-  ArrayNode read(Field field, OwnKeys own) throws IOException {
+  ArrayNode read(SchemaField field, CustomKeys custom) throws IOException {
     if (parser.currentToken().isScalarValue()) {
       Splitter.on(',').split(parser.getText()).forEach(tag -> add(tag, null));
+    } else if (parser.isExpectedStartObjectToken()) {
+      readMap(custom);
     } else {
-      boolean map = parser.isExpectedStartObjectToken();
-      while (map ? parser.nextFieldName() != null : parser.nextToken() != JsonToken.END_ARRAY) {
-        JsonToken token = map ? parser.nextToken() : parser.currentToken();
-        if (token.isStructStart()) {
-          if (map) {
-            values.notes().wrongType("tags", "made of plain values");
-            own.keep("_tags." + parser.currentName(), parser, true);
-          } else {
-            own.setItemAside(field, parser);
-          }
-        } else if (token != JsonToken.VALUE_NULL) {
-          add(map ? parser.currentName() : parser.getText(), map ? parser.getText() : null);
-        }
-      }
+      readList(field, custom);
     }
     ArrayNode tags = Json.array();
     byLowerCase.values().forEach(tags::add);
     return tags;
+  }
+
+  private void readMap(CustomKeys custom) throws IOException {
+    for (String name; (name = parser.nextFieldName()) != null; ) {
+      if (parser.nextToken().isStructStart()) {
+        values.notes().addWrongType("tags", "made of plain values");
+        custom.keep("_tags." + name, parser, true);
+      } else if (!parser.hasToken(JsonToken.VALUE_NULL)) {
+        add(name, parser.getText());
+      }
+    }
+  }
+
+  private void readList(SchemaField field, CustomKeys custom) throws IOException {
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      if (parser.currentToken().isStructStart()) {
+        custom.setItemAside(field, parser);
+      } else if (!parser.hasToken(JsonToken.VALUE_NULL)) {
+        add(parser.getText(), null);
+      }
+    }
   }
 
   private void add(String sentName, @Nullable String value) {
@@ -60,8 +71,11 @@ final class TagReader {
     if (name.length() > MAX_TAG_CHARS) {
       values.notes().add("A tag of over " + MAX_TAG_CHARS + " characters was left out.");
     } else if (!name.isEmpty()) {
-      String tag = values.text(name, "tags", MAX_TAG_CHARS);
-      add(value == null ? tag : tag + ":" + values.text(value.strip(), "tags", MAX_VALUE_CHARS));
+      String tag = values.storableText(name, "tags", MAX_TAG_CHARS);
+      if (value != null) {
+        tag += ":" + values.storableText(value.strip(), "tags", MAX_VALUE_CHARS);
+      }
+      add(tag);
     }
   }
 
@@ -69,11 +83,11 @@ final class TagReader {
     String key = Text.lower(tag);
     if (byLowerCase.size() == MAX_TAGS && !byLowerCase.containsKey(key)) {
       values.notes().add("Only " + MAX_TAGS + " tags were kept.");
-      if (!SPARED.contains(key)) {
+      if (!PRIORITY_TAGS.contains(key)) {
         return;
       }
       byLowerCase.keySet().stream()
-          .filter(each -> !SPARED.contains(each))
+          .filter(each -> !PRIORITY_TAGS.contains(each))
           .reduce((earlier, later) -> later)
           .ifPresent(byLowerCase::remove);
     }

@@ -8,7 +8,7 @@ import java.io.Reader;
  * The rest of such a token becomes spaces, so that positions in errors stay true.
  */
 final class TokenClipper extends Reader {
-  /** Far more than any text that is kept, since a string may hold a whole {@code @error}. */
+  /** This is far more than any kept text, because a string may hold a whole {@code @error}. */
   static final int MAX_TOKEN_CHARS = 256 * 1024;
 
   private static final int AFTER_BACKSLASH = -1;
@@ -18,8 +18,8 @@ final class TokenClipper extends Reader {
   private boolean blanking;
   private int tokenLength;
 
-  /** The hex digits that an escape still needs, or {@link #AFTER_BACKSLASH}. */
-  private int escape;
+  /** This counts the hex digits that an escape still needs, or is {@link #AFTER_BACKSLASH}. */
+  private int escapeCharsLeft;
 
   TokenClipper(Reader in) {
     this.in = in;
@@ -39,7 +39,7 @@ final class TokenClipper extends Reader {
 
   /** Most of a body is ordinary characters inside strings, which only need counting. */
   private int skipPlainText(char[] buffer, int start, int end) {
-    if (!inString || blanking || escape != 0) {
+    if (!inString || blanking || escapeCharsLeft != 0) {
       return start;
     }
     int limit = Math.min(end, start + MAX_TOKEN_CHARS - tokenLength);
@@ -52,8 +52,8 @@ final class TokenClipper extends Reader {
   }
 
   private char insideString(char c) {
-    if (escape != 0) {
-      escape = escape != AFTER_BACKSLASH ? escape - 1 : c == 'u' ? 4 : 0;
+    if (escapeCharsLeft != 0) {
+      escapeCharsLeft = escapeCharsLeft != AFTER_BACKSLASH ? escapeCharsLeft - 1 : c == 'u' ? 4 : 0;
     } else if (c == '"') {
       inString = false;
       tokenLength = 0;
@@ -62,7 +62,7 @@ final class TokenClipper extends Reader {
         return ' ';
       }
     } else {
-      escape = c == '\\' ? AFTER_BACKSLASH : 0;
+      escapeCharsLeft = c == '\\' ? AFTER_BACKSLASH : 0;
       if (!blanking && ++tokenLength > MAX_TOKEN_CHARS) {
         blanking = true;
         return '"';

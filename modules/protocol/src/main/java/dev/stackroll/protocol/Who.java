@@ -5,11 +5,11 @@ import dev.stackroll.model.Event;
 import dev.stackroll.model.Text;
 import org.jspecify.annotations.Nullable;
 
-/** What tells visitors apart. It is only ever hashed. */
+/** The facts that tell one visitor from another. Stackroll keeps only a hash of them. */
 public record Who(@Nullable String id, @Nullable String address, @Nullable String agent) {
   public static final Who NOBODY = new Who(null, null, null);
 
-  /** One spelling for each, so that every route hashes a person alike. */
+  /** Each part is normalised, so that every route gives a person the same hash. */
   public Who {
     id = id == null || id.isBlank() ? null : Text.storable(id);
     address =
@@ -22,14 +22,13 @@ public record Who(@Nullable String id, @Nullable String address, @Nullable Strin
             : Text.storable(Text.cut(agent.strip(), UserAgents.MAX_CHARS));
   }
 
-  /** Whoever made the request. */
-  public static Who sending(Submission submission) {
+  public static Who ofSender(Submission submission) {
     return new Who(null, submission.senderAddress(), submission.userAgent());
   }
 
   /**
-   * The person whom an event with a stack happened to: that of its request, or of the browser that
-   * sent it.
+   * Identifies the person whom an error or a log happened to, from the request in the event or else
+   * from the browser that sent it.
    */
   public static Who of(Event event, Submission submission) {
     JsonNode request = event.data().path("@request");
@@ -39,15 +38,15 @@ public record Who(@Nullable String id, @Nullable String address, @Nullable Strin
     if (address != null && (agent != null || !address.equals(submission.senderAddress()))) {
       return new Who(event.identity(), address, agent);
     }
-    String sending = submission.userAgent();
-    return sending != null && UserAgents.isOfBrowser(sending)
-        ? new Who(event.identity(), submission.senderAddress(), sending)
+    String header = submission.userAgent();
+    return header != null && UserAgents.isBrowser(header)
+        ? new Who(event.identity(), submission.senderAddress(), header)
         : new Who(event.identity(), address, null);
   }
 
-  /** Keeps it out of logs. */
+  /** The parts are personal data, so they are kept out of logs. */
   @Override
   public String toString() {
-    return "Who";
+    return "VisitorIdentity";
   }
 }

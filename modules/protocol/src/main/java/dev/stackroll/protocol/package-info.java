@@ -1,9 +1,10 @@
 /**
- * Turns posted bodies into repaired, stacked events. Nothing here does I/O or reads the clock.
+ * Turns posted bodies and files into events. Nothing here does I/O or reads the clock.
  *
- * <p>{@link dev.stackroll.protocol.EventReader} is the way in. A body is inflated and decoded
- * ({@code Body}), each event is read along its schema ({@code EventSchema}, {@code ShapeReader}),
- * its secrets are filtered ({@code Scrubber}), its fields are settled ({@code EventDraft}), and the
- * {@code stacking} package picks its stack.
+ * <p>Start at {@code PostFormat}, which each way of sending events implements: {@code
+ * exceptionless} (also Stackroll's own format), {@code sentry}, {@code tracking} and {@code files}.
+ * An error or a log then passes through {@code body} (decompress and split), {@code schema} (repair
+ * and trim), {@code scrubbing} (remove secrets), {@code sourcemaps} and {@code stacking} (choose
+ * its stack). {@code EventReader} runs those steps.
  */
 package dev.stackroll.protocol;

@@ -1,8 +1,8 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Posts.bytes;
-import static dev.stackroll.protocol.Posts.post;
-import static dev.stackroll.protocol.Posts.refusal;
+import static dev.stackroll.protocol.TestPosts.bytes;
+import static dev.stackroll.protocol.TestPosts.post;
+import static dev.stackroll.protocol.TestPosts.refusal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -88,8 +88,9 @@ class BodyTest {
   @Test
   void theCharsetIsHonoured() {
     byte[] body = "{\"message\":\"café\"}".getBytes(ISO_8859_1);
-    var submission = new Submission(body, null, ISO_8859_1, Posts.ARRIVAL, Posts.ZONE, null, null);
-    assertThat(post(Posts.READER, submission).messages()).containsExactly("café");
+    var submission =
+        new Submission(body, null, ISO_8859_1, TestPosts.ARRIVAL, TestPosts.ZONE, null, null);
+    assertThat(post(TestPosts.READER, submission).messages()).containsExactly("café");
   }
 
   @ParameterizedTest
@@ -139,7 +140,7 @@ class BodyTest {
 
   @Test
   void entriesThatAreNoEventsAreRejectedAndTheirNeighboursSurvive() {
-    Posts.Result result = post("[{'message':'a'},7,null,[{'message':'x'}],{},{'message':'b'}]");
+    TestPosts.Result result = post("[{'message':'a'},7,null,[{'message':'x'}],{},{'message':'b'}]");
     assertThat(result.messages()).containsExactly("a", "b");
     assertThat(result.indexes()).containsExactly(0, 5);
     assertThat(result.rejections()).extracting(Rejection::index).containsExactly(1, 2, 3, 4);
@@ -164,7 +165,8 @@ class BodyTest {
   @Test
   void aBodyExactlyAtEachLimitIsAccepted() {
     var reader = new EventReader(new BodyLimits(20, 3, 2));
-    Function<String, Posts.Result> post = body -> post(reader, Posts.submission(bytes(body), null));
+    Function<String, TestPosts.Result> post =
+        body -> post(reader, TestPosts.submission(bytes(body), null));
     assertThat(post.apply("x".repeat(20)).events()).hasSize(1);
     assertThat(refusal(() -> post.apply("x".repeat(21)))).hasMessageContaining("20 bytes");
     assertThat(post.apply("{'a':[[1]]}").events()).hasSize(1);

@@ -1,7 +1,7 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Posts.event;
-import static dev.stackroll.protocol.Posts.json;
+import static dev.stackroll.protocol.TestPosts.event;
+import static dev.stackroll.protocol.TestPosts.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,7 +47,7 @@ class FieldsTest {
           """)
   void aDateIsKeptOrBecomesTheArrivalWithANote(String sent, OffsetDateTime expected) {
     Event event = event("{'type':'log','date':" + sent + "}");
-    OffsetDateTime arrival = Posts.ARRIVAL.atOffset(ZoneOffset.UTC);
+    OffsetDateTime arrival = TestPosts.ARRIVAL.atOffset(ZoneOffset.UTC);
     assertThat(event.date()).hasToString((expected == null ? arrival : expected).toString());
     assertThat(event.notes()).hasSize(expected == null ? 1 : 0);
   }
@@ -198,15 +198,15 @@ class FieldsTest {
   void theSenderIsRecorded() {
     var submission =
         new Submission(
-            Posts.bytes("hi"),
+            TestPosts.bytes("hi"),
             null,
             UTF_8,
-            Posts.ARRIVAL,
-            Posts.ZONE,
+            TestPosts.ARRIVAL,
+            TestPosts.ZONE,
             "198.51.100.1",
             "exceptionless-js/3.2.1");
     assertThat(
-            Posts.post(Posts.READER, submission)
+            TestPosts.post(TestPosts.READER, submission)
                 .events()
                 .get(0)
                 .event()

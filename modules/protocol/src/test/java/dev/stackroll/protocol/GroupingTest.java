@@ -164,9 +164,9 @@ class GroupingTest {
     byte[] body =
         Json.bytes(
             Map.of("@simple_error", Map.of("type", "E", "message", message, "stack_trace", trace)));
-    return Posts.post(
-            Posts.READER.with(new ProjectRules(rules, Scrubber.DEFAULT, SourceMaps.NONE)),
-            Posts.submission(body, null))
+    return TestPosts.post(
+            TestPosts.READER.with(new ProjectRules(rules, Scrubber.DEFAULT, SourceMaps.NONE)),
+            TestPosts.submission(body, null))
         .events()
         .get(0)
         .signature();

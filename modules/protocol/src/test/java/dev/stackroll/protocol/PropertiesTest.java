@@ -1,6 +1,6 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Posts.post;
+import static dev.stackroll.protocol.TestPosts.post;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class PropertiesTest {
   /** Keys that start with "own" belong to the sender, and keep their spelling. */
   private static final JsonNode FULL =
-      Posts.json(
+      TestPosts.json(
           """
           {'type':'error','date':'2026-03-01T10:00:00.5+02:00','source':'s','message':'m','tags':['a','b'],
            'count':2,'value':1.5,'geo':'1,2','reference_id':'abcdef-12','release':'1.0','environment':'prod',
@@ -40,7 +40,7 @@ class PropertiesTest {
           """);
 
   private static final List<JsonNode> ODD_VALUES =
-      Posts.json(
+      TestPosts.json(
               """
               [null,true,0,-1,1.5,1e300,123456789012345678901234567890,'',' ','x','404','\\u0000','\\ud800','{','{}',
                '{\\'name\\':[]}','1e999',[],[[]],[null],[1,'a',{}],{},{'data':1},{'':null},{'type':{'a':1}}]\
@@ -53,7 +53,7 @@ class PropertiesTest {
     for (int seed = 0; seed < 300; seed++) {
       var random = new Random(seed);
       JsonNode snake = someOf(FULL, random);
-      Posts.Result expected = post(Json.bytes(snake), null);
+      TestPosts.Result expected = post(Json.bytes(snake), null);
       for (CaseFormat format : List.of(CaseFormat.LOWER_CAMEL, CaseFormat.UPPER_CAMEL)) {
         assertThat(post(Json.bytes(respelled(snake, format)), null))
             .as("seed %d", seed)
@@ -65,7 +65,7 @@ class PropertiesTest {
   @Test
   void noValueOfAnyTypeAnywhereLosesAnEvent() {
     for (int seed = 0; seed < 1_500; seed++) {
-      Posts.Result result = post(Json.bytes(withOddValues(FULL, new Random(seed))), null);
+      TestPosts.Result result = post(Json.bytes(withOddValues(FULL, new Random(seed))), null);
       assertThat(result.events()).as("seed %d", seed).hasSize(1);
       assertUsable(result.events().get(0));
     }
@@ -103,7 +103,7 @@ class PropertiesTest {
 
   private static void assertUsable(StackedEvent stacked) {
     Event event = stacked.event();
-    Posts.assertStorable(event);
+    TestPosts.assertStorable(event);
     assertThat(stacked.title()).isNotBlank();
     assertThat(stacked.signature().parts()).isNotEmpty();
     assertThat(Summaries.ofEvent(event).templateKey()).startsWith("event-");

@@ -39,7 +39,7 @@ class SamplesTest {
       Set<String> hashes = new HashSet<>();
       for (JsonNode name : stack.get("events")) {
         StackedEvent stacked = sample(name.asText());
-        Posts.assertStorable(stacked.event());
+        TestPosts.assertStorable(stacked.event());
         hashes.add(stacked.signature().hash());
         if (stack.hasNonNull("signature_info")) {
           // Ours also names a script's file, and leaves out the compiler's counters.
@@ -76,7 +76,8 @@ class SamplesTest {
   /** A name is a file, or {@code file#index}. */
   private static StackedEvent sample(String name) throws IOException {
     List<String> parts = Splitter.on('#').splitToList(name + "#0");
-    Posts.Result result = Posts.post(Files.readAllBytes(FOLDER.resolve(parts.get(0))), null);
+    TestPosts.Result result =
+        TestPosts.post(Files.readAllBytes(FOLDER.resolve(parts.get(0))), null);
     assertThat(result.rejections()).isEmpty();
     return result.events().get(Integer.parseInt(parts.get(1)));
   }

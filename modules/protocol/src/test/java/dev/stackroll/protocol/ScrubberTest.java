@@ -51,7 +51,7 @@ class ScrubberTest {
             + " hunter2hunter2','stack_trace':[{'name':'a','data':{'variables':{'secret':'hunter2'}}}]}"
       })
   void aSecretReachesNeitherTheEventNorItsStack(String fields) {
-    StackedEvent stacked = Posts.stacked("{" + fields + "}");
+    StackedEvent stacked = TestPosts.stacked("{" + fields + "}");
     assertThat(stacked.toString()).doesNotContain("hunter2").contains(Scrubber.FILTERED);
   }
 
@@ -60,7 +60,7 @@ class ScrubberTest {
     String data =
         "{'tokens_used':12,'has_password':true,'note':'a=b at"
             + " http://x:80/@me','fields':['password','email']}";
-    assertThat(Posts.event("{'data':" + data + "}").data()).isEqualTo(Posts.json(data));
+    assertThat(TestPosts.event("{'data':" + data + "}").data()).isEqualTo(TestPosts.json(data));
   }
 
   @Test
@@ -71,7 +71,7 @@ class ScrubberTest {
             + "'@user':{'identity':'4111111111111111'},"
             + "'argv':['psql','--password','--no-password','shop','--password-file','a'],"
             + "'@request':{'path':'/cart','post_data':{'code':'SUMMER','state':'active'},'query_string':{'code':'SUMMER2026'}}}";
-    assertThat(Posts.event("{'data':" + data + "}").data()).isEqualTo(Posts.json(data));
+    assertThat(TestPosts.event("{'data':" + data + "}").data()).isEqualTo(TestPosts.json(data));
   }
 
   @ParameterizedTest
@@ -88,14 +88,14 @@ class ScrubberTest {
   void aLineOfSourceStaysWhole(String line) {
     Map<String, Object> frame = Map.of("data", Map.of("source_line", line));
     byte[] body = Json.bytes(Map.of("@error", Map.of("stack_trace", List.of(frame))));
-    Event event = Posts.post(body, null).events().get(0).event();
+    Event event = TestPosts.post(body, null).events().get(0).event();
     assertThat(event.data().at("/@error/stack_trace/0/data/source_line").asText()).isEqualTo(line);
   }
 
   @Test
   void aCardNumberIsFilteredAsANumberToo() {
-    assertThat(Posts.event("{'data':{'n':4111111111111111}}").data())
-        .isEqualTo(Posts.json("{'n':'[Filtered]'}"));
+    assertThat(TestPosts.event("{'data':{'n':4111111111111111}}").data())
+        .isEqualTo(TestPosts.json("{'n':'[Filtered]'}"));
   }
 
   @ParameterizedTest
@@ -104,7 +104,7 @@ class ScrubberTest {
   void noPartOfASecretIsLeftWhereALimitCutsIt(String secret) {
     for (int kept = 1; kept <= secret.length(); kept++) {
       String message = "x".repeat(1_999 - kept) + " " + secret;
-      assertThat(Posts.event("{'message':'" + message + "'}").message())
+      assertThat(TestPosts.event("{'message':'" + message + "'}").message())
           .doesNotContain("41")
           .hasSizeLessThanOrEqualTo(2_000);
     }
@@ -113,7 +113,7 @@ class ScrubberTest {
   @Test
   void aPlaceholderDoesNotPushOutTheEndOfItsText() {
     String rest = " and so on".repeat(40);
-    assertThat(Posts.event("{'message':'pwd=1" + rest + "'}").message())
+    assertThat(TestPosts.event("{'message':'pwd=1" + rest + "'}").message())
         .isEqualTo("pwd=[Filtered]" + rest);
   }
 
@@ -123,15 +123,15 @@ class ScrubberTest {
         Scrubber.SECTION
             .read()
             .apply(
-                Posts.json(
+                TestPosts.json(
                     "{'keys':['IBAN'],'safe_keys':['game_token'],'patterns':['\\\\d{3}-\\\\d{4}']}"));
     var reader =
-        Posts.READER.with(new ProjectRules(GroupingRules.INITIAL, scrubber, SourceMaps.NONE));
+        TestPosts.READER.with(new ProjectRules(GroupingRules.INITIAL, scrubber, SourceMaps.NONE));
     Event event =
-        Posts.post(
+        TestPosts.post(
                 reader,
-                Posts.submission(
-                    Posts.bytes(
+                TestPosts.submission(
+                    TestPosts.bytes(
                         "{'message':'Call"
                             + " 555-0100','data':{'payer_iban':'DE1','gameToken':'hat'}}"),
                     null))
@@ -139,13 +139,14 @@ class ScrubberTest {
             .get(0)
             .event();
     assertThat(event.message()).isEqualTo("Call [Filtered]");
-    assertThat(event.data()).isEqualTo(Posts.json("{'payer_iban':'[Filtered]','gameToken':'hat'}"));
+    assertThat(event.data())
+        .isEqualTo(TestPosts.json("{'payer_iban':'[Filtered]','gameToken':'hat'}"));
     assertThat(
             scrubber
                 .scrub(
                     new Hit(
                         "x",
-                        Posts.ARRIVAL,
+                        TestPosts.ARRIVAL,
                         true,
                         1,
                         Map.of("page", "/555-0100", "dimensions.password", "a"),

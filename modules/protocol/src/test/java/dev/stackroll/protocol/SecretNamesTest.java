@@ -28,7 +28,7 @@ class SecretNamesTest {
         "password:step1"
       })
   void aNameWithANamespaceStays(String name) {
-    StackedEvent stacked = Posts.stacked(named(name));
+    StackedEvent stacked = TestPosts.stacked(named(name));
     assertThat(stacked.toString()).doesNotContain(FILTERED);
     Event event = stacked.event();
     assertThat(List.of(event.identity(), event.source(), event.release(), event.environment()))
@@ -45,7 +45,7 @@ class SecretNamesTest {
         "eyJhbGciOiJIUzI1NiJ9.hunter2.c2ln"
       })
   void anUnmistakableSecretGoesFromAName(String name) {
-    assertThat(Posts.stacked(named(name)).toString()).doesNotContain("hunter2");
+    assertThat(TestPosts.stacked(named(name)).toString()).doesNotContain("hunter2");
     assertThat(Scrubber.DEFAULT.scrub(hit(name)).toString()).doesNotContain("hunter2");
   }
 
@@ -53,13 +53,13 @@ class SecretNamesTest {
   @ValueSource(
       strings = {"sessionid=12345678", "auth=ldap,uid=ann", "u-4111111111111111", "a;jsessionid=1"})
   void anIdentityKeepsWhatTellsUsersApart(String identity) {
-    assertThat(Posts.event("{'@user':{'identity':'" + identity + "'}}").identity())
+    assertThat(TestPosts.event("{'@user':{'identity':'" + identity + "'}}").identity())
         .isEqualTo(identity);
   }
 
   @Test
   void aSourceThatIsAUrlLosesItsSecrets() {
-    assertThat(Posts.event("{'source':'/cb;jsessionid=A1?code=abcdef&sig=b&jwt=c'}").source())
+    assertThat(TestPosts.event("{'source':'/cb;jsessionid=A1?code=abcdef&sig=b&jwt=c'}").source())
         .isEqualTo("/cb?code=#&sig=#&jwt=#".replace("#", FILTERED));
   }
 
@@ -78,7 +78,7 @@ class SecretNamesTest {
         List.<Map<String, Object>>of(
             Map.of("@stack", stack, "message", message),
             Map.of("@stack", stack, "@error", Map.of("message", message)))) {
-      assertThat(Posts.post(Json.bytes(event), null).events().get(0).toString())
+      assertThat(TestPosts.post(Json.bytes(event), null).events().get(0).toString())
           .doesNotContain("hunter");
     }
   }
@@ -86,11 +86,11 @@ class SecretNamesTest {
   @Test
   void aFingerprintLosesOnlyTheSecretOfItsMessage() {
     Event event =
-        Posts.event(
+        TestPosts.event(
             "{'message':'password: swordfish',"
                 + "'@stack':{'signature_data':{'A':'jwt:decode_error','B':'login-swordfish'}}}");
     assertThat(event.data().at("/@stack/signature_data"))
-        .isEqualTo(Posts.json("{'A':'jwt:decode_error','B':'login-[Filtered]'}"));
+        .isEqualTo(TestPosts.json("{'A':'jwt:decode_error','B':'login-[Filtered]'}"));
   }
 
   private static String named(String name) {
@@ -102,6 +102,6 @@ class SecretNamesTest {
 
   private static Hit hit(String name) {
     Map<String, String> dimensions = Map.of("release", name, "environment", name);
-    return new Hit(name, Posts.ARRIVAL, true, 1, dimensions, Map.of());
+    return new Hit(name, TestPosts.ARRIVAL, true, 1, dimensions, Map.of());
   }
 }

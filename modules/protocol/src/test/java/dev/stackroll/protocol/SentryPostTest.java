@@ -9,6 +9,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
+import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import dev.stackroll.protocol.sentry.SentryPost;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -57,7 +58,7 @@ class SentryPostTest {
 
   @Test
   void anEnvelopeGivesItsEventAndStepsOverTheRest() {
-    StackedEvent stacked = read(Posts.bytes(RICH), SentryPost::envelope).get(0);
+    StackedEvent stacked = read(TestPosts.bytes(RICH), SentryPost::envelope).get(0);
     Event event = stacked.event();
     assertThat(stacked.signature().parts())
         .hasToString("{ExceptionType=shop.Root, Method=shop.Cart.pay()}");
@@ -126,7 +127,7 @@ class SentryPostTest {
       })
   void aTimeThatCannotBeTrueBecomesTheArrivalWithANote(String timestamp) {
     Event event = stored(ERROR.formatted(",'timestamp':" + timestamp)).event();
-    assertThat(event.date().toInstant()).isEqualTo(Posts.ARRIVAL);
+    assertThat(event.date().toInstant()).isEqualTo(TestPosts.ARRIVAL);
     assertThat(event.notes()).singleElement().asString().contains("arrival time");
   }
 
@@ -134,7 +135,7 @@ class SentryPostTest {
   void aClockThatIsHoursOffIsMadeUpFor() {
     Event event =
         read(
-                Posts.bytes(
+                TestPosts.bytes(
                     """
                     {'sent_at':'2026-03-15T09:00:00Z'}
                     {'type':'event'}
@@ -143,7 +144,7 @@ class SentryPostTest {
                 SentryPost::envelope)
             .get(0)
             .event();
-    assertThat(event.date().toInstant()).isEqualTo(Posts.ARRIVAL.minusSeconds(60));
+    assertThat(event.date().toInstant()).isEqualTo(TestPosts.ARRIVAL.minusSeconds(60));
   }
 
   @Test
@@ -167,7 +168,7 @@ class SentryPostTest {
 
   @Test
   void theStoreRouteTakesBase64AndMakesAnId() throws IOException {
-    byte[] json = Posts.bytes("{'message':'old'}");
+    byte[] json = TestPosts.bytes("{'message':'old'}");
     byte[] zlib = new DeflaterInputStream(new ByteArrayInputStream(json)).readAllBytes();
     assertThat(
             Stream.of(json, Base64.getEncoder().encode(json), Base64.getEncoder().encode(zlib))
@@ -190,7 +191,7 @@ class SentryPostTest {
         "{}\n{'type':'event'}\n{"
       })
   void aMalformedEnvelopeIsRefused(String body) {
-    assertThatThrownBy(() -> read(Posts.bytes(body), SentryPost::envelope))
+    assertThatThrownBy(() -> read(TestPosts.bytes(body), SentryPost::envelope))
         .isInstanceOfSatisfying(
             Problem.class,
             problem -> assertThat(problem.code()).isEqualTo(Problem.Code.INVALID_BODY));
@@ -210,14 +211,14 @@ class SentryPostTest {
           {'type':'event'}\\n{'message':          | unread
           """)
   void aDamagedItemDoesNotCostTheEventBeforeIt(String rest, String skipped) {
-    assertEventIsKept(Posts.bytes("{}\n" + EVENT_ITEM + rest.replace("\\n", "\n")), null);
+    assertEventIsKept(TestPosts.bytes("{}\n" + EVENT_ITEM + rest.replace("\\n", "\n")), null);
     assertThat(post.skipped()).containsExactlyInAnyOrder(skipped.split(" "));
   }
 
   @Test
   void aSecondEventIsKeptUnderAnIdOfItsOwn() {
     String id = "9ec79c33ec9942ab8353589fcb2e04dc";
-    byte[] envelope = Posts.bytes("{'event_id':'" + id + "'}\n" + EVENT_ITEM + EVENT_ITEM);
+    byte[] envelope = TestPosts.bytes("{'event_id':'" + id + "'}\n" + EVENT_ITEM + EVENT_ITEM);
 
     assertThat(read(envelope, SentryPost::envelope))
         .map(stacked -> stacked.event().referenceId())
@@ -249,16 +250,16 @@ class SentryPostTest {
   @Test
   void tooManyItemsOrBlankLinesRefuseOnlyAnEnvelopeWhoseEventWasNotReached() {
     for (String surplus : List.of("{'type':'span'}\n{}\n".repeat(1_001), "\n".repeat(1_001))) {
-      assertEventIsKept(Posts.bytes("{}\n" + EVENT_ITEM + surplus), null);
+      assertEventIsKept(TestPosts.bytes("{}\n" + EVENT_ITEM + surplus), null);
       assertThatThrownBy(
-              () -> read(Posts.bytes("{}\n" + surplus + EVENT_ITEM), SentryPost::envelope))
+              () -> read(TestPosts.bytes("{}\n" + surplus + EVENT_ITEM), SentryPost::envelope))
           .isInstanceOf(Problem.class);
     }
   }
 
   @Test
   void compressedDataThatBreaksOffAfterTheEventKeepsIt() throws IOException {
-    byte[] plain = Posts.bytes("{}\n" + EVENT_ITEM + "{'type':'attachment'}\n0123456789abcdef");
+    byte[] plain = TestPosts.bytes("{}\n" + EVENT_ITEM + "{'type':'attachment'}\n0123456789abcdef");
     byte[] zlib = new DeflaterInputStream(new ByteArrayInputStream(plain)).readAllBytes();
 
     assertEventIsKept(Arrays.copyOf(zlib, zlib.length - 10), "deflate");
@@ -269,11 +270,11 @@ class SentryPostTest {
   void anItemLargerThanAnyOtherPostDoesNotCostTheEventAfterIt(String type) {
     String item = "{'type':'%s'}\n{'a':'%s'}\n".formatted(type, "x".repeat(33 << 20));
 
-    assertEventIsKept(Posts.bytes("{}\n" + item + EVENT_ITEM), null);
+    assertEventIsKept(TestPosts.bytes("{}\n" + item + EVENT_ITEM), null);
   }
 
   private void assertEventIsKept(byte[] envelope, String encoding) {
-    assertThat(read(Posts.submission(envelope, encoding), SentryPost::envelope))
+    assertThat(read(TestPosts.submission(envelope, encoding), SentryPost::envelope))
         .map(stacked -> stacked.event().message())
         .containsExactly("kept");
   }
@@ -300,7 +301,7 @@ class SentryPostTest {
     for (int round = 0; round < 4_000; round++) {
       MatchResult key = keys.get(random.nextInt(keys.size()));
       byte[] body =
-          Posts.bytes(
+          TestPosts.bytes(
               RICH.substring(0, key.end())
                   + values.get(random.nextInt(values.size()))
                   + ",'was':"
@@ -313,7 +314,7 @@ class SentryPostTest {
       try {
         for (StackedEvent each :
             read(body, round % 10 == 0 ? SentryPost::store : SentryPost::envelope)) {
-          Posts.assertStorable(each.event());
+          TestPosts.assertStorable(each.event());
           stored++;
         }
       } catch (Problem refusal) {
@@ -324,21 +325,21 @@ class SentryPostTest {
   }
 
   private StackedEvent stored(String json) {
-    return read(Posts.bytes(json), SentryPost::store).get(0);
+    return read(TestPosts.bytes(json), SentryPost::store).get(0);
   }
 
   private List<StackedEvent> read(byte[] body, Function<SentryPost, Format> format) {
-    return read(Posts.submission(body, null), format);
+    return read(TestPosts.submission(body, null), format);
   }
 
   private List<StackedEvent> read(Submission submission, Function<SentryPost, Format> format) {
-    post = new SentryPost();
+    post = new SentryPost(EnvelopeLimits.PROTOCOL);
     List<StackedEvent> events = new ArrayList<>();
     format
         .apply(post)
         .read(
             submission,
-            Posts.READER,
+            TestPosts.READER,
             new Format.Sink() {
               @Override
               public void stacked(StackedEvent event, int index) {

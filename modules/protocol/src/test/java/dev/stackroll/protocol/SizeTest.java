@@ -1,7 +1,7 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Posts.assertStorable;
-import static dev.stackroll.protocol.Posts.stacked;
+import static dev.stackroll.protocol.TestPosts.assertStorable;
+import static dev.stackroll.protocol.TestPosts.stacked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -51,7 +51,7 @@ class SizeTest {
     assertThat(stacked.event().message()).hasSize(2_000);
     assertThat(stacked.title()).hasSize(1_000);
     assertThat(stacked.event().data().at("/@error/message").asText()).hasSize(8_000);
-    assertThat(Posts.event("m".repeat(2 << 20)).message()).hasSize(2_000);
+    assertThat(TestPosts.event("m".repeat(2 << 20)).message()).hasSize(2_000);
   }
 
   @Test
@@ -60,7 +60,7 @@ class SizeTest {
         IntStream.rangeClosed(0, 1_001)
             .mapToObj(i -> "{'@request':{'user_agent':'curl/" + i % 1_001 + ".0'}}")
             .collect(Collectors.joining());
-    List<StackedEvent> events = Posts.post(body).events();
+    List<StackedEvent> events = TestPosts.post(body).events();
     assertThat(events.subList(999, 1_002))
         .extracting(each -> each.event().data().at("/@request/data/@browser").asText())
         .containsExactly("curl", "", "curl");
@@ -69,7 +69,7 @@ class SizeTest {
 
   @Test
   void aKeyAfterAHugeValueSurvives() {
-    Event event = Posts.event("{'data':{'rows':[" + "1,".repeat(100_000) + "1],'order':7}}");
+    Event event = TestPosts.event("{'data':{'rows':[" + "1,".repeat(100_000) + "1],'order':7}}");
     assertThat(event.data().path("order").intValue()).isEqualTo(7);
   }
 
@@ -108,7 +108,7 @@ class SizeTest {
     for (String tail : List.of("\\'", "\\\\", "\\u0022", "\\ud83d\\ude00", "x")) {
       for (int shortBy = 0; shortBy < 3; shortBy++) {
         String text = "x".repeat(TokenClipper.MAX_TOKEN_CHARS - shortBy) + tail + tail;
-        assertThat(Posts.event("{'a':'" + text + "','message':'after'}").message())
+        assertThat(TestPosts.event("{'a':'" + text + "','message':'after'}").message())
             .isEqualTo("after");
       }
     }

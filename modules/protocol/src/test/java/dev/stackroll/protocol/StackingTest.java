@@ -1,7 +1,7 @@
 package dev.stackroll.protocol;
 
-import static dev.stackroll.protocol.Posts.json;
-import static dev.stackroll.protocol.Posts.stacked;
+import static dev.stackroll.protocol.TestPosts.json;
+import static dev.stackroll.protocol.TestPosts.stacked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -146,7 +146,7 @@ class StackingTest {
   @Test
   void aMissingPageLosesItsMachineAndItsError() {
     Event event =
-        Posts.event(
+        TestPosts.event(
             "{'type':'404','@request':{'path':'/a'},'@environment':{'machine_name':'m'},'@error':{'type':'E'}}");
     assertThat(event.data()).isEqualTo(json("{'@request':{'path':'/a'}}"));
   }

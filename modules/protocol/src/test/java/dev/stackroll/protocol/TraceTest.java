@@ -122,6 +122,6 @@ class TraceTest {
   }
 
   private static List<Trace.Thrown> errorsOf(String body) {
-    return Trace.of(Posts.event(body), GroupingRules.INITIAL).errors();
+    return Trace.of(TestPosts.event(body), GroupingRules.INITIAL).errors();
   }
 }

@@ -11,38 +11,17 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What each column of a CSV file means, by its title in any case. */
+/** Maps the columns of a CSV file to the fields of an event, by their titles in any case. */
 final class CsvColumns {
-  private static final Map<String, String> ALIASES =
-      Map.of(
-          "event",
-          "name",
-          "event_name",
-          "name",
-          "timestamp",
-          "date",
-          "datetime",
-          "date_time",
-          "visitor_id",
-          "visitor",
-          "useragent",
-          "user_agent",
-          "reference",
-          "reference_id",
-          "identity",
-          "user",
-          "version",
-          "release");
-  private static final Set<String> OF_TRACKED =
+
+  private static final Set<String> TRACKED_FIELDS =
       Set.of("name", "date", "id", "visitor", "url", "referrer", "ip", "user_agent", "interactive");
-  private static final Set<String> OF_STACKED =
+  private static final Set<String> STACKED_FIELDS =
       Set.of(
           "type",
           "date",
@@ -57,43 +36,27 @@ final class CsvColumns {
           "release",
           "environment",
           "handled");
-  private static final Map<String, List<String>> IN_DATA =
-      Map.of(
-          "level",
-          List.of("@level"),
-          "user",
-          List.of("@user", "identity"),
-          "error_type",
-          List.of("@simple_error", "type"),
-          "stack_trace",
-          List.of("@simple_error", "stack_trace"));
 
-  /** The columns that are values without saying so. */
-  private static final Set<String> AMOUNTS = Set.of("value", "amount", "revenue", "price");
+  /** These columns are read as values even without the prefix {@code values.} in their title. */
+  private static final Set<String> NUMERIC_COLUMNS = Set.of("value", "amount", "revenue", "price");
 
   /** An export writes these, and the server decides them anew. */
-  private static final Set<String> IGNORED = Set.of("stack_id");
+  private static final Set<String> IGNORED_COLUMNS = Set.of("stack_id");
 
-  private static final List<String> OBJECTS = List.of("dimensions", "values", "data");
-  private static final Pattern GAP = Pattern.compile("[\\s-]++");
+  private static final List<String> OBJECT_FIELDS = List.of("dimensions", "values", "data");
+  private static final Pattern WORD_GAP = Pattern.compile("[\\s-]++");
 
-  /** The steps from an event to each column's field. None for a column that is left out. */
+  /** Each column has the keys that lead to its field, or none if the column is left out. */
   private final List<List<String>> paths;
 
   private final Kind kind;
 
   CsvColumns(List<String> titles, @Nullable Kind chosen) {
-    List<String> names = titles.stream().map(CsvColumns::name).toList();
-    kind = chosen != null ? chosen : Kind.of(names::contains);
-    boolean timeIsDate = !names.contains("date");
-    paths =
-        names.stream()
-            .map(
-                name ->
-                    timeIsDate && (name.equals("time") || name.equals("date_time"))
-                        ? List.of("date")
-                        : pathOf(name))
-            .toList();
+    List<String> names = titles.stream().map(CsvColumns::canonicalName).toList();
+    kind = chosen != null ? chosen : Kind.infer(names::contains);
+    // Without a column of dates, one of these must hold the whole date.
+    Set<String> asDate = names.contains("date") ? Set.of() : Set.of("time", "date_time");
+    paths = names.stream().map(name -> pathOf(asDate.contains(name) ? "date" : name)).toList();
     for (List<String> path : paths) {
       if (!path.isEmpty() && Collections.frequency(paths, path) > 1) {
         throw new Problem(
@@ -104,54 +67,68 @@ final class CsvColumns {
     }
   }
 
-  /**
-   * How sure it is that these cells are the header. 0 unless one of them can say what an event is.
-   */
-  static long likeness(List<String> cells) {
-    List<String> names = cells.stream().map(CsvColumns::name).toList();
+  /** Counts the cells that are known titles. The score is 0 unless one says what the event is. */
+  static long headerScore(List<String> cells) {
+    List<String> names = cells.stream().map(CsvColumns::canonicalName).toList();
     return Collections.disjoint(names, List.of("name", "type", "message"))
         ? 0
-        : names.stream()
-            .filter(
-                name ->
-                    OF_TRACKED.contains(name)
-                        || OF_STACKED.contains(name)
-                        || OBJECTS.stream().anyMatch(name::startsWith))
-            .count();
+        : names.stream().filter(CsvColumns::isKnownName).count();
   }
 
-  private static String name(String title) {
-    String name = GAP.matcher(Text.lower(CsvTable.unguarded(title).strip())).replaceAll("_");
-    return ALIASES.getOrDefault(name, name);
+  private static boolean isKnownName(String name) {
+    return TRACKED_FIELDS.contains(name)
+        || STACKED_FIELDS.contains(name)
+        || OBJECT_FIELDS.stream().anyMatch(name::startsWith);
+  }
+
+  private static String canonicalName(String title) {
+    String name =
+        WORD_GAP.matcher(Text.lower(CsvTable.unescapeFormula(title).strip())).replaceAll("_");
+    return switch (name) {
+      case "event", "event_name" -> "name";
+      case "timestamp" -> "date";
+      case "datetime" -> "date_time";
+      case "visitor_id" -> "visitor";
+      case "useragent" -> "user_agent";
+      case "reference" -> "reference_id";
+      case "identity" -> "user";
+      case "version" -> "release";
+      default -> name;
+    };
   }
 
   private List<String> pathOf(String name) {
-    if (name.isEmpty() || IGNORED.contains(name)) {
+    if (name.isEmpty() || IGNORED_COLUMNS.contains(name)) {
       return List.of();
     }
     List<String> parts = Splitter.on('.').limit(2).splitToList(name);
     if (name.equals("time")
-        || (kind == Kind.TRACKED ? OF_TRACKED : OF_STACKED).contains(name)
-        || (OBJECTS.contains(parts.get(0))
+        || (kind == Kind.TRACKED ? TRACKED_FIELDS : STACKED_FIELDS).contains(name)
+        || (OBJECT_FIELDS.contains(parts.get(0))
             && parts.get(0).equals("data") == (kind == Kind.STACKED))) {
       return parts;
     }
     if (kind == Kind.TRACKED) {
-      return List.of(AMOUNTS.contains(name) ? "values" : "dimensions", name);
+      return List.of(NUMERIC_COLUMNS.contains(name) ? "values" : "dimensions", name);
     }
-    return Stream.concat(Stream.of("data"), IN_DATA.getOrDefault(name, List.of(name)).stream())
-        .toList();
+    return switch (name) {
+      case "level" -> List.of("data", "@level");
+      case "user" -> List.of("data", "@user", "identity");
+      case "error_type" -> List.of("data", "@simple_error", "type");
+      case "stack_trace" -> List.of("data", "@simple_error", "stack_trace");
+      default -> List.of("data", name);
+    };
   }
 
   Kind kind() {
     return kind;
   }
 
-  /** Throws a {@link Problem} with the row's fault. */
-  ObjectNode event(List<String> cells, Function<String, Double> numbers) {
+  /** Throws a {@link Problem} that says what is wrong with the row. */
+  ObjectNode toEvent(List<String> cells, Function<String, Double> numbers) {
     ObjectNode event = Json.object();
     for (int i = 0; i < cells.size(); i++) {
-      String cell = CsvTable.unguarded(cells.get(i));
+      String cell = CsvTable.unescapeFormula(cells.get(i));
       if (cell.isBlank()) {
         continue;
       }
@@ -162,7 +139,7 @@ final class CsvColumns {
                 .formatted(paths.size()));
       }
       if (!paths.get(i).isEmpty()) {
-        put(event, paths.get(i), value(paths.get(i), cell, numbers));
+        putAtPath(event, paths.get(i), parseCell(paths.get(i), cell, numbers));
       }
     }
     // Such a row is more likely a sum or a remark than an event of this moment.
@@ -178,7 +155,8 @@ final class CsvColumns {
         : event.put("date", event.path("date").asText().strip() + " " + time.asText().strip());
   }
 
-  private static JsonNode value(List<String> path, String cell, Function<String, Double> numbers) {
+  private static JsonNode parseCell(
+      List<String> path, String cell, Function<String, Double> numbers) {
     String field = path.get(0);
     if (field.equals("value")
         || field.equals("count")
@@ -186,15 +164,13 @@ final class CsvColumns {
       try {
         return DoubleNode.valueOf(numbers.apply(cell));
       } catch (Problem fault) {
+        String column = Text.quoted(path.get(path.size() - 1));
         throw new Problem(
-            fault.code(),
-            "In the column %s: %s"
-                .formatted(Text.quoted(path.get(path.size() - 1)), fault.getMessage()),
-            fault);
+            fault.code(), "In the column %s: %s".formatted(column, fault.getMessage()), fault);
       }
     }
     if (path.size() > 1
-        || !(OBJECTS.contains(field) || (field.equals("tags") && cell.startsWith("[\"")))) {
+        || !(OBJECT_FIELDS.contains(field) || (field.equals("tags") && cell.startsWith("[\"")))) {
       return TextNode.valueOf(cell);
     }
     try {
@@ -205,7 +181,7 @@ final class CsvColumns {
     }
   }
 
-  private static void put(ObjectNode event, List<String> path, JsonNode value) {
+  private static void putAtPath(ObjectNode event, List<String> path, JsonNode value) {
     ObjectNode parent = event;
     for (String step : path.subList(0, path.size() - 1)) {
       parent = parent.get(step) instanceof ObjectNode inner ? inner : parent.putObject(step);

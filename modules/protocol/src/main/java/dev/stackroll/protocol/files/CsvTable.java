@@ -10,23 +10,21 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Writes JSON rows as lines of RFC 4180, in which no cell is a formula. */
+/** Writes JSON rows as CSV (RFC 4180), in which a spreadsheet takes no cell for a formula. */
 public record CsvTable(List<CsvTable.Column> columns) {
   /**
-   * What a spreadsheet takes for the start of a formula, also at full width. Apostrophes in front
-   * are matched too, so that reading can take off exactly the one that writing added.
+   * These start a formula, also in their full-width forms. Apostrophes in front are matched too, so
+   * that reading can take off exactly the one that writing added.
    */
   private static final Pattern FORMULA =
       Pattern.compile("'*+(?:[\\t\\r\\n]|[\\s\\p{Z}]*+[-=+@＝＋－＠])");
 
   /** A missing or null value is an empty cell, and a list or an object is its JSON. */
   public record Column(String title, Function<JsonNode, JsonNode> value) {
-    /** The row's field of this name. */
     public static Column of(String name) {
       return new Column(name, row -> row.path(name));
     }
 
-    /** A field of one of the row's objects. */
     public static Column of(String title, String object, String name) {
       return new Column(title, row -> row.path(object).path(name));
     }
@@ -37,7 +35,7 @@ public record CsvTable(List<CsvTable.Column> columns) {
   }
 
   public String header() {
-    return line(columns.stream().map(column -> guarded(column.title())));
+    return line(columns.stream().map(column -> escapeFormula(column.title())));
   }
 
   public String line(JsonNode row) {
@@ -61,15 +59,14 @@ public record CsvTable(List<CsvTable.Column> columns) {
     if (value.isNumber()) {
       return value.decimalValue().stripTrailingZeros().toPlainString();
     }
-    return guarded(value.isContainerNode() ? value.toString() : value.asText());
+    return escapeFormula(value.isContainerNode() ? value.toString() : value.asText());
   }
 
-  private static String guarded(String text) {
+  private static String escapeFormula(String text) {
     return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 
-  /** The text that a cell was written from. */
-  static String unguarded(String cell) {
+  static String unescapeFormula(String cell) {
     return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
   }
 }

@@ -14,43 +14,45 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The events of a JSON, JSON Lines or CSV file. It is read twice, in constant memory: first to
- * settle how it spells dates and numbers, so that nothing is sent from a file that is then refused.
+ * Reads the events of a JSON, JSON Lines or CSV file in constant memory. A first pass decides how
+ * the file spells dates and numbers, so that nothing is sent from a file that is then refused.
  */
 public final class EventFile {
-  /** Holds a header and whatever is above it. */
+  /** This is enough to hold a header and whatever is above it. */
   private static final int OPENING_CHARS = 256 * 1024;
 
   private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\{|\\[\\s*+[{\\]])");
 
   private final CharSource text;
-  private final Dates dates;
-  private final Numbers numbers;
-  private final @Nullable JsonRows json;
-  private final @Nullable CsvRows csv;
+  private final FileDateParser dates;
+  private final FileNumberParser numbers;
+  private final @Nullable JsonRowReader json;
+  private final @Nullable CsvRowReader csv;
   private long rowCount;
 
   /**
-   * Throws a {@link Problem} if the file as a whole cannot be read. The notices say what was
-   * concluded.
+   * Makes the first pass, and tells {@code notices} what it concluded.
+   *
+   * @throws Problem if the file as a whole cannot be read
    */
   public EventFile(CharSource text, FileOptions options, Consumer<String> notices)
       throws IOException {
     this.text = text;
-    dates = new Dates(options);
-    numbers = new Numbers(options);
-    String opening = opening();
+    dates = new FileDateParser(options);
+    numbers = new FileNumberParser(options);
+    String opening = readOpening();
     if (opening.isBlank()) {
       throw new Problem(Problem.Code.INVALID_BODY, "The file is empty.");
     }
-    json = JSON_START.matcher(opening).lookingAt() ? new JsonRows(opening, options.kind()) : null;
-    csv = json == null ? new CsvRows(opening, options.kind()) : null;
-    survey();
-    dates.settle(notices);
-    numbers.settle(notices);
+    json =
+        JSON_START.matcher(opening).lookingAt() ? new JsonRowReader(opening, options.kind()) : null;
+    csv = json == null ? new CsvRowReader(opening, options.kind()) : null;
+    observeAllRows();
+    dates.decideNotation(notices);
+    numbers.decideNotation(notices);
   }
 
-  private String opening() throws IOException {
+  private String readOpening() throws IOException {
     try (Reader reader = text.openStream()) {
       CharBuffer start = CharBuffer.allocate(OPENING_CHARS);
       while (start.hasRemaining() && reader.read(start) >= 0) {
@@ -60,17 +62,17 @@ public final class EventFile {
     }
   }
 
-  private void survey() throws IOException {
+  private void observeAllRows() throws IOException {
     boolean amongSemicolons = csv != null && csv.hasSemicolons();
-    walk(
+    forEachRow(
         cell -> {
-          numbers.survey(cell, amongSemicolons);
+          numbers.observe(cell, amongSemicolons);
           return 0.0;
         },
         row -> {
           rowCount++;
           if (row.event() != null) {
-            dates.survey(row.event().path("date").asText());
+            dates.observe(row.event().path("date").asText());
           }
         });
   }
@@ -80,14 +82,14 @@ public final class EventFile {
   }
 
   public void read(Consumer<FileRow> rows) throws IOException {
-    walk(numbers::read, row -> rows.accept(withIsoDate(row)));
+    forEachRow(numbers::read, row -> rows.accept(withIsoDate(row)));
   }
 
   private FileRow withIsoDate(FileRow row) {
     ObjectNode event = row.event();
     try {
       if (event != null && event.path("date").isTextual()) {
-        event.put("date", dates.read(event.path("date").asText()));
+        event.put("date", dates.toIso(event.path("date").asText()));
       }
       return row;
     } catch (Problem fault) {
@@ -95,8 +97,9 @@ public final class EventFile {
     }
   }
 
-  private void walk(Function<String, Double> cells, Consumer<FileRow> rows) throws IOException {
-    try (var reader = new RowText(text.openBufferedStream())) {
+  private void forEachRow(Function<String, Double> cells, Consumer<FileRow> rows)
+      throws IOException {
+    try (var reader = new RowLimitedReader(text.openBufferedStream())) {
       if (json != null) {
         json.read(reader, rows);
       } else {

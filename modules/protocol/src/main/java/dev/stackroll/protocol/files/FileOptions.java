@@ -4,22 +4,22 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person has said about a file. Whatever is null is found out from the file.
+ * What the user has said about a file. An option that is null is inferred from the file.
  *
- * @param zone of times that name none; null leaves them to the project's
+ * @param zone the zone of times that name none; null leaves them to the project's zone
  */
 public record FileOptions(
     @Nullable Kind kind,
     @Nullable DateOrder dateOrder,
     @Nullable DecimalMark decimalMark,
     @Nullable ZoneId zone) {
-  /** Of a date such as 03/04/2026. */
+  /** This decides how a date such as 03/04/2026 is read. */
   public enum DateOrder {
     DMY,
     MDY
   }
 
-  /** In a number such as 1,234. */
+  /** This decides how a number such as 1,234 is read. */
   public enum DecimalMark {
     POINT,
     COMMA

@@ -3,12 +3,7 @@ package dev.stackroll.protocol.files;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One row of a file.
- *
- * @param line on which it starts, from 1
- * @param event null if the row has a fault
- */
+/** One row of a file, with the line that it starts on (from 1). A faulty row has no event. */
 public record FileRow(long line, Kind kind, @Nullable ObjectNode event, String fault) {
   static FileRow of(long line, Kind kind, ObjectNode event) {
     return new FileRow(line, kind, event, "");

@@ -15,28 +15,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of files, each as {@code {"key": ..., "event": {...}}} or {@code {"key": ..., "track":
- * {...}}}. It serves one post.
+ * Reads one post of imported rows, each as {@code {"key": ..., "event": {...}}} or {@code {"key":
+ * ..., "track": {...}}}.
  */
 public final class ImportFormat implements Format {
-  private final TrackFormat tracked;
+  private final TrackFormat trackFormat;
 
   public ImportFormat(Tracker tracker) {
-    tracked = new TrackFormat(tracker);
+    trackFormat = new TrackFormat(tracker);
   }
 
   @Override
-  public List<Rejection> read(Submission submission, EventReader events, Sink sink) {
+  public List<Rejection> read(Submission submission, EventReader reader, Sink sink) {
     Map<String, Entries.ObjectHandler> handlers =
         Map.of(
             Kind.STACKED.field,
-            events.rows(submission, sink::stacked),
+            reader.fileRowHandler(submission, sink::stacked),
             Kind.TRACKED.field,
-            tracked.objects(submission, sink));
-    return events.entries().read(submission, (parser, index) -> row(parser, index, handlers, sink));
+            trackFormat.objects(submission, sink));
+    return reader
+        .entries()
+        .read(submission, (parser, index) -> readRow(parser, index, handlers, sink));
   }
 
-  private static @Nullable String row(
+  private static @Nullable String readRow(
       JsonParser parser, int index, Map<String, Entries.ObjectHandler> handlers, Sink sink)
       throws IOException {
     String fault = "A row needs a key, and then an object under event or track.";
@@ -49,7 +51,7 @@ public final class ImportFormat implements Format {
         key = parser.getText();
       } else if (handler != null && key != null && !taken && token == JsonToken.START_OBJECT) {
         sink.nextRowIs(key);
-        fault = handler.take(parser, index);
+        fault = handler.readObject(parser, index);
         taken = true;
       }
     }

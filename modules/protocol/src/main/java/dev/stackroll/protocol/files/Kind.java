@@ -2,12 +2,12 @@ package dev.stackroll.protocol.files;
 
 import java.util.function.Predicate;
 
-/** The two kinds of event that a file can hold. */
+/** A file holds events that join stacks, such as errors and logs, or tracked analytics events. */
 public enum Kind {
   STACKED("event"),
   TRACKED("track");
 
-  /** Its field in a row of an import. */
+  /** An imported row holds an event of this kind under this key. */
   public final String field;
 
   Kind(String field) {
@@ -15,7 +15,7 @@ public enum Kind {
   }
 
   /** Only a tracked event has a name. */
-  static Kind of(Predicate<String> hasField) {
+  static Kind infer(Predicate<String> hasField) {
     return hasField.test("name") && !hasField.test("type") && !hasField.test("message")
         ? TRACKED
         : STACKED;

@@ -6,27 +6,28 @@ import dev.stackroll.model.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the rows of one file, so that the server knows those that it has had before. A key holds
- * the first row, the row itself and its place. So it survives a move of the file, further rows at
- * its end, and the mending of any other row.
+ * Gives each row of one file a key, by which the server recognises rows that it already has. A key
+ * hashes the first row, the row itself and its number. So it survives a move of the file, new rows
+ * at its end, and a correction of any other row.
  */
 public final class RowKeys {
   private static final int HEX_DIGITS = 32;
 
-  private @Nullable HashCode first;
-  private long place;
+  private @Nullable HashCode firstRowHash;
+  private long rowNumber;
 
-  /** Call for every row in turn, the faulty ones too. */
+  /** Call this for every row in turn, the faulty ones too. */
   public String next(FileRow row) {
-    HashCode own = Hashing.sha256().hashBytes(Json.bytes(row.event() == null ? "" : row.event()));
-    place++;
+    HashCode rowHash =
+        Hashing.sha256().hashBytes(Json.bytes(row.event() == null ? "" : row.event()));
+    rowNumber++;
     // The first row stands for the file, so that equal rows of different files stay apart.
-    first = first == null ? own : first;
+    firstRowHash = firstRowHash == null ? rowHash : firstRowHash;
     return Hashing.sha256()
         .newHasher()
-        .putBytes(first.asBytes())
-        .putBytes(own.asBytes())
-        .putLong(place)
+        .putBytes(firstRowHash.asBytes())
+        .putBytes(rowHash.asBytes())
+        .putLong(rowNumber)
         .hash()
         .toString()
         .substring(0, HEX_DIGITS);

@@ -1,2 +1,6 @@
-/** Files of events as people and spreadsheets write them, and CSV that is safe to open. */
+/**
+ * Imports and exports files of events. The command line reads a file with {@code EventFile} and
+ * posts its rows, which the server reads with {@code ImportFormat}. {@code CsvTable} writes
+ * exports.
+ */
 package dev.stackroll.protocol.files;

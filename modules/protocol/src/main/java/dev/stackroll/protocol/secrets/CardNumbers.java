@@ -1,8 +1,9 @@
 package dev.stackroll.protocol.secrets;
 
-import static dev.stackroll.protocol.secrets.Chars.DIGIT;
-import static dev.stackroll.protocol.secrets.Chars.LETTER_OR_DIGIT;
-import static dev.stackroll.protocol.secrets.Chars.at;
+import static dev.stackroll.protocol.secrets.CharScanning.DIGIT;
+import static dev.stackroll.protocol.secrets.CharScanning.LETTER_OR_DIGIT;
+import static dev.stackroll.protocol.secrets.CharScanning.charAt;
+import static dev.stackroll.protocol.secrets.CharScanning.isAnyOfAt;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,12 +16,13 @@ public final class CardNumbers {
   static final int MIN_DIGITS = 14;
 
   /** Ungrouped numbers of 19 digits are left out, because 64-bit ids look just like them. */
-  private static final Pattern WRITTEN =
+  private static final Pattern USUAL_FORM =
       Pattern.compile("\\d{14,16}|\\d{4}([ +-])(?:\\d{4}\\1\\d{4}\\1\\d{4}|\\d{6}\\1\\d{4,5})");
 
-  private static final Pattern WRITTEN_LONG = Pattern.compile("\\d{4}([ -])(?:\\d{4}\\1){3}\\d{3}");
+  private static final Pattern NINETEEN_DIGIT_FORM =
+      Pattern.compile("\\d{4}([ -])(?:\\d{4}\\1){3}\\d{3}");
 
-  private static final Pattern ISSUED =
+  private static final Pattern ISSUER_PREFIX_AND_LENGTH =
       Pattern.compile(
           String.join(
               "|",
@@ -33,40 +35,40 @@ public final class CardNumbers {
 
   private CardNumbers() {}
 
-  public static boolean isOne(long number) {
-    return number >= 10_000_000_000_000L && isOne(Long.toString(number));
+  public static boolean isCardNumber(long number) {
+    return number >= 10_000_000_000_000L && isCardNumber(Long.toString(number));
   }
 
-  private static boolean isOne(String digits) {
-    return passesLuhn(digits) && ISSUED.matcher(digits).matches();
+  private static boolean isCardNumber(String digits) {
+    return passesLuhn(digits) && ISSUER_PREFIX_AND_LENGTH.matcher(digits).matches();
   }
 
-  static void find(String text, Findings findings) {
+  static void find(String text, SecretSpans spans) {
     for (int i = 0; i <= text.length() - MIN_DIGITS; i++) {
       if (DIGIT.matches(text.charAt(i))) {
-        int end = Chars.endOfRun(text, i, DIGIT);
-        if ((end - i == 4 || end - i >= MIN_DIGITS) && !goesOn(text, i - 1, -1)) {
-          check(WRITTEN, text, i, findings);
-          check(WRITTEN_LONG, text, i, findings);
+        int end = CharScanning.endOfRun(text, i, DIGIT);
+        if ((end - i == 4 || end - i >= MIN_DIGITS) && !continuesAt(text, i - 1, -1)) {
+          hideIfCardNumber(USUAL_FORM, text, i, spans);
+          hideIfCardNumber(NINETEEN_DIGIT_FORM, text, i, spans);
         }
         i = end;
       }
     }
   }
 
-  private static void check(Pattern form, String text, int start, Findings findings) {
+  private static void hideIfCardNumber(Pattern form, String text, int start, SecretSpans spans) {
     Matcher written = form.matcher(text).region(start, text.length());
     if (written.lookingAt()
-        && !goesOn(text, written.end(), 1)
-        && isOne(DIGIT.retainFrom(written.group()))) {
-      findings.hide(start, written.end());
+        && !continuesAt(text, written.end(), 1)
+        && isCardNumber(DIGIT.retainFrom(written.group()))) {
+      spans.hide(start, written.end());
     }
   }
 
-  /** Whether the digits beside this position belong to a longer id or to a fraction. */
-  private static boolean goesOn(String text, int index, int direction) {
-    return LETTER_OR_DIGIT.matches(at(text, index))
-        || (Chars.isAt(text, index, ".-") && DIGIT.matches(at(text, index + direction)));
+  /** Digits that continue here belong to a longer id or to a fraction, and not to a card. */
+  private static boolean continuesAt(String text, int index, int direction) {
+    return LETTER_OR_DIGIT.matches(charAt(text, index))
+        || (isAnyOfAt(text, index, ".-") && DIGIT.matches(charAt(text, index + direction)));
   }
 
   private static boolean passesLuhn(String digits) {

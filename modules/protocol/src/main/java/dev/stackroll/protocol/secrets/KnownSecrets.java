@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The secrets that were filtered in one event, so that their copies can be filtered too. */
+/** Remembers the secrets filtered in one event, so that their copies can be filtered too. */
 public final class KnownSecrets {
   /** Shorter values turn up in harmless text by chance. */
   private static final int MIN_CHARS = 8;
@@ -19,7 +19,7 @@ public final class KnownSecrets {
   /** A text this long may have been cut, and may then end with the start of a secret. */
   private static final int MAY_BE_CUT_CHARS = 200;
 
-  /** Only a text that was made to be slow needs more comparisons. It is filtered whole. */
+  /** Only a text made to be slow needs more comparisons, and such a text is filtered whole. */
   private static final int MAX_STEPS_PER_CHAR = 32;
 
   /** Python's SDK sends each variable as its {@code repr}. */
@@ -28,36 +28,36 @@ public final class KnownSecrets {
   private static final Pattern WITH_SCHEME = Pattern.compile("[A-Za-z-]++ [a-z]*+\\S++");
   private static final CharMatcher CLOSERS = CharMatcher.anyOf(",.)]}>");
 
-  /** What stands in for a secret, or is said about one, and may well stand elsewhere too. */
-  private static final Pattern PLACEHOLDER =
+  /** These stand in for a secret or describe one, and may well appear elsewhere too. */
+  private static final Pattern NOT_A_REAL_SECRET =
       Pattern.compile(
           "(?is)\\W*+(?:filtered|redacted|scrubbed|password|undefined|required|not set|same-origin"
               + "|object object|circular ~?|function)\\W*+|[*x•]++|<.*>|[^ ]*+ .*\\.");
 
   private static final Pattern WORD = Pattern.compile("[A-Za-z][a-z]{0,13}+");
 
-  private final Set<String> offered = new HashSet<>();
-  private final Set<String> all = new HashSet<>();
-  private final Map<String, List<String>> byStart = new HashMap<>();
+  private final Set<String> seenValues = new HashSet<>();
+  private final Set<String> spellings = new HashSet<>();
+  private final Map<String, List<String>> spellingsByPrefix = new HashMap<>();
 
-  /** It spares nearly every position of a text the look-up by its start. */
-  private final BitSet sketches = new BitSet();
+  /** This cheap test saves the look-up by prefix at nearly every position of a text. */
+  private final BitSet prefixHashes = new BitSet();
 
   /** Adds a value in each spelling that a copy may have. */
   public void add(String value) {
-    if (value.length() < MIN_CHARS || !offered.add(value)) {
+    if (value.length() < MIN_CHARS || !seenValues.add(value)) {
       return;
     }
     Matcher quoted = QUOTED.matcher(value);
     String bare = (quoted.matches() ? quoted.group(2) : value).strip();
-    if (bare.contains(SecretText.FILTERED)
-        || PLACEHOLDER.matcher(bare).matches()
-        || Prose.isComplaint(bare)) {
+    if (bare.contains(TextScrubber.FILTERED)
+        || NOT_A_REAL_SECRET.matcher(bare).matches()
+        || ProseWords.isValidationMessage(bare)) {
       return;
     }
     addSpelling(bare);
     addSpelling(CLOSERS.trimTrailingFrom(bare));
-    addSpelling(UrlSecrets.decoded(bare));
+    addSpelling(UrlSecrets.urlDecode(bare));
     addSpelling(bare.replace("\\", "\\\\"));
 
     if (WITH_SCHEME.matcher(bare).matches()) {
@@ -66,20 +66,22 @@ public final class KnownSecrets {
   }
 
   private void addSpelling(String secret) {
-    if (secret.length() >= MIN_CHARS && !PLACEHOLDER.matcher(secret).matches() && all.add(secret)) {
-      byStart
+    if (secret.length() >= MIN_CHARS
+        && !NOT_A_REAL_SECRET.matcher(secret).matches()
+        && spellings.add(secret)) {
+      spellingsByPrefix
           .computeIfAbsent(secret.substring(0, MIN_CHARS), start -> new ArrayList<>())
           .add(secret);
-      sketches.set(sketch(secret, 0));
+      prefixHashes.set(prefixHash(secret, 0));
     }
   }
 
   public boolean isEmpty() {
-    return all.isEmpty();
+    return spellings.isEmpty();
   }
 
   public boolean contains(String value) {
-    return all.contains(value);
+    return spellings.contains(value);
   }
 
   public String filter(String text) {
@@ -87,23 +89,24 @@ public final class KnownSecrets {
   }
 
   /** A weak password such as {@code postgres} stays where it is only a part of the name. */
-  public String filterName(String name) {
+  public String filterInName(String name) {
     return filter(name, true);
   }
 
   private String filter(String text, boolean isName) {
-    var findings = new Findings(text, secret -> {});
+    var spans = new SecretSpans(text, secret -> {});
     long stepsLeft = (long) MAX_STEPS_PER_CHAR * Math.max(text.length(), MAY_BE_CUT_CHARS);
     for (int at = 0; at <= text.length() - MIN_CHARS; at++) {
-      if (!sketches.get(sketch(text, at))) {
+      if (!prefixHashes.get(prefixHash(text, at))) {
         continue;
       }
       int end = at;
-      for (String secret : byStart.getOrDefault(text.substring(at, at + MIN_CHARS), List.of())) {
+      for (String secret :
+          spellingsByPrefix.getOrDefault(text.substring(at, at + MIN_CHARS), List.of())) {
         int same = commonLength(text, at, secret);
         stepsLeft -= same;
         if (stepsLeft < 0) {
-          return SecretText.FILTERED;
+          return TextScrubber.FILTERED;
         }
         if (isName && !standsAlone(text, at, at + same) && WORD.matcher(secret).matches()) {
           continue;
@@ -114,19 +117,20 @@ public final class KnownSecrets {
         }
       }
       if (end > at) {
-        findings.hide(at, end);
+        spans.hide(at, end);
         at = end - 1;
       }
     }
-    return findings.filtered();
+    return spans.filteredText();
   }
 
-  /** Whether it is a whole name, or a whole value in a query or in quotes. */
+  /** Tells whether the range is the whole name, or a whole value in a query or in quotes. */
   private static boolean standsAlone(String name, int start, int end) {
-    return Chars.isAt(name, start - 1, "\n=\"'") && Chars.isAt(name, end, "\n&;#\"'");
+    return CharScanning.isAnyOfAt(name, start - 1, "\n=\"'")
+        && CharScanning.isAnyOfAt(name, end, "\n&;#\"'");
   }
 
-  private static int sketch(String text, int at) {
+  private static int prefixHash(String text, int at) {
     return (text.charAt(at) * 31 + text.charAt(at + MIN_CHARS - 1)) & 0xfff;
   }
 

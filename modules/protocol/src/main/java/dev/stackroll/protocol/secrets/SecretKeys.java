@@ -10,40 +10,39 @@ import java.util.stream.Stream;
 
 /** Tells from a key's name whether its value is a secret. Thread-safe. */
 public final class SecretKeys {
-  /** What a key says of its value. */
-  public enum Kind {
+  public enum Sensitivity {
     HARMLESS,
-    /** It is filtered where it stands but may be ordinary text, as with {@code password_label}. */
+    /** The value is filtered in place, but may be harmless, as under {@code password_label}. */
     SUSPECT,
-    /** It is a secret or a mere label, as {@code auth} may hold a key or {@code anonymous}. */
+    /** The value is a secret or a label, as {@code auth} may hold a key or {@code anonymous}. */
     SECRET_OR_LABEL,
-    /** It is filtered wherever it stands in the event. */
+    /** The value is filtered wherever it appears in the event. */
     SECRET;
 
-    /** Whether the key names the secret itself, and not something about it. */
+    /** Tells whether the key names the secret itself, and not something about it. */
     public boolean namesSecret() {
       return this == SECRET || this == SECRET_OR_LABEL;
     }
 
-    /** Whether the copies of this value are to be filtered too. */
-    public boolean spreads(String value) {
+    public boolean hidesCopiesOf(String value) {
       return this == SECRET
-          || (this == SECRET_OR_LABEL && !Prose.isPlainWords(Chars.QUOTE.trimFrom(value)));
+          || (this == SECRET_OR_LABEL
+              && !ProseWords.isPlainLabel(CharScanning.QUOTE.trimFrom(value)));
     }
   }
 
-  private static final List<String> ANYWHERE =
+  private static final List<String> SECRET_ANYWHERE =
       words(
           "password passwd passphrase secret authorization credential apikey privatekey accesskey"
               + " creditcard cardnumber");
 
   /** These also start harmless words, such as {@code tokens_used}. */
-  private static final List<String> AT_THE_END = words("token pwd cvv cvc");
+  private static final List<String> SECRET_AT_END = words("token pwd cvv cvc");
 
   private static final List<String> SESSION_COOKIES = words("jsessionid phpsessid");
 
   /** These also stand inside harmless words, such as {@code author} and {@code className}. */
-  private static final List<String> WHOLE_WORDS = words("auth sessionid jwt ssn");
+  private static final List<String> SECRET_AS_WORD = words("auth sessionid jwt ssn");
 
   /** These are too short to trust elsewhere, but inside a secret they name its password. */
   private static final List<String> SHORT_FOR_PASSWORD = words("pass pw");
@@ -53,13 +52,13 @@ public final class SecretKeys {
   private static final String COOKIE = "cookie";
 
   /** A key that goes on with one of these still names the secret, as {@code secret_key} does. */
-  private static final List<String> HOLDERS =
+  private static final List<String> ENDINGS_OF_SECRETS =
       words(
           "key keybase keyid hash digest confirm confirmation again repeat value header string str"
               + " text input answer raw plain new old code number");
 
   /** A key that ends with one of these says something about a secret, as {@code auth_type} does. */
-  private static final List<String> DESCRIPTIONS =
+  private static final List<String> ENDINGS_OF_DESCRIPTIONS =
       words(
           "type method scheme provider mode status state result error exception message enabled"
               + " required url uri path host domain region scope issuer algorithm name user email");
@@ -68,11 +67,10 @@ public final class SecretKeys {
       Pattern.compile("[^\\p{L}]++|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
   private static final CharMatcher NOT_IN_WORDS =
       CharMatcher.forPredicate(Character::isLetterOrDigit).negate().precomputed();
-  private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
 
-  /** Every key of every event meets each word, and most lack one of its letters. */
+  /** Every key is compared with every word, and the bits of their letters rule out most cheaply. */
   private record Word(String text, long letters) {
-    /** A bit for each character. Some characters share one. */
+    /** Returns a bit for each character. Some characters share one. */
     static long lettersOf(String text) {
       long letters = 0;
       for (int i = 0; i < text.length(); i++) {
@@ -86,27 +84,33 @@ public final class SecretKeys {
     }
   }
 
-  private final List<String> added;
-  private final List<String> spared;
+  private final List<String> addedKeys;
+  private final List<String> safeKeys;
   private final Word[] allWords;
 
-  /** Takes a project's own keys, each {@linkplain #fold folded}. */
-  public SecretKeys(List<String> added, List<String> spared) {
-    this.added = added;
-    this.spared = spared;
+  /** The project's own keys must already be {@linkplain #fold folded}. */
+  public SecretKeys(List<String> addedKeys, List<String> safeKeys) {
+    this.addedKeys = addedKeys;
+    this.safeKeys = safeKeys;
     allWords =
-        Stream.of(ANYWHERE, AT_THE_END, SESSION_COOKIES, WHOLE_WORDS, List.of(COOKIE), added)
+        Stream.of(
+                SECRET_ANYWHERE,
+                SECRET_AT_END,
+                SESSION_COOKIES,
+                SECRET_AS_WORD,
+                List.of(COOKIE),
+                addedKeys)
             .flatMap(List::stream)
             .map(text -> new Word(text, Word.lettersOf(text)))
             .toArray(Word[]::new);
   }
 
-  public List<String> added() {
-    return added;
+  public List<String> addedKeys() {
+    return addedKeys;
   }
 
-  public List<String> spared() {
-    return spared;
+  public List<String> safeKeys() {
+    return safeKeys;
   }
 
   /** Leaves only a key's letters, in lower case, and its digits. */
@@ -131,74 +135,77 @@ public final class SecretKeys {
     return false;
   }
 
-  public Kind kindOf(String key) {
+  public Sensitivity sensitivityOf(String key) {
     if (!mayBeSecret(key)) {
-      return Kind.HARMLESS;
+      return Sensitivity.HARMLESS;
     }
     String folded = fold(key);
     for (Word word : allWords) {
       if (folded.contains(word.text())) {
-        return spared.contains(folded) ? Kind.HARMLESS : kindOfMatch(key, folded);
+        return safeKeys.contains(folded) ? Sensitivity.HARMLESS : sensitivityOfMatch(key, folded);
       }
     }
-    return Kind.HARMLESS;
+    return Sensitivity.HARMLESS;
   }
 
-  private Kind kindOfMatch(String key, String folded) {
-    if (added.stream().anyMatch(folded::contains)) {
-      return Kind.SECRET;
+  private Sensitivity sensitivityOfMatch(String key, String folded) {
+    if (addedKeys.stream().anyMatch(folded::contains)) {
+      return Sensitivity.SECRET;
     }
     // In .NET, this is a part of an assembly's public name.
     if (folded.endsWith("publickeytoken")) {
-      return Kind.HARMLESS;
+      return Sensitivity.HARMLESS;
     }
     // A shell keeps its working directory under these names.
     if (key.equals("PWD") || key.equals("OLDPWD")) {
-      return Kind.SUSPECT;
+      return Sensitivity.SUSPECT;
     }
-    if (endsWithAny(folded, AT_THE_END) || endsWithAny(folded, SESSION_COOKIES)) {
-      return Kind.SECRET;
+    if (endsWithAny(folded, SECRET_AT_END) || endsWithAny(folded, SESSION_COOKIES)) {
+      return Sensitivity.SECRET;
     }
-    String stem = DIGITS.trimTrailingFrom(folded);
-    if (ANYWHERE.stream().anyMatch(folded::contains)) {
-      return namesTheSecret(stem, ANYWHERE) ? Kind.SECRET : Kind.SUSPECT;
+    String stem = CharScanning.DIGIT.trimTrailingFrom(folded);
+    if (SECRET_ANYWHERE.stream().anyMatch(folded::contains)) {
+      return namesTheSecret(stem, SECRET_ANYWHERE) ? Sensitivity.SECRET : Sensitivity.SUSPECT;
     }
-    if (hasWholeWord(key) && !endsWithAny(stem, DESCRIPTIONS)) {
+    if (hasWholeWord(key) && !endsWithAny(stem, ENDINGS_OF_DESCRIPTIONS)) {
       if (stem.endsWith("auth")) {
-        return Kind.SECRET_OR_LABEL;
+        return Sensitivity.SECRET_OR_LABEL;
       }
-      return namesTheSecret(stem, WHOLE_WORDS) ? Kind.SECRET : Kind.SUSPECT;
+      return namesTheSecret(stem, SECRET_AS_WORD) ? Sensitivity.SECRET : Sensitivity.SUSPECT;
     }
-    return folded.contains(COOKIE) ? Kind.SUSPECT : Kind.HARMLESS;
+    return folded.contains(COOKIE) ? Sensitivity.SUSPECT : Sensitivity.HARMLESS;
   }
 
-  /** The kind of a key that stands inside the value of another. */
-  public Kind kindOf(String key, Kind outer) {
-    Kind own = kindOf(key);
-    if (outer == Kind.HARMLESS || own != Kind.HARMLESS) {
+  /** A key inside the value of another key can inherit that key's sensitivity. */
+  public Sensitivity sensitivityOf(String key, Sensitivity outer) {
+    Sensitivity own = sensitivityOf(key);
+    if (outer == Sensitivity.HARMLESS || own != Sensitivity.HARMLESS) {
       return own;
     }
     String folded = fold(key);
     if (outer.namesSecret() && SHORT_FOR_PASSWORD.contains(folded)) {
-      return Kind.SECRET;
+      return Sensitivity.SECRET;
     }
-    return endsWithAny(folded, DESCRIPTIONS) ? Kind.SUSPECT : outer;
+    return endsWithAny(folded, ENDINGS_OF_DESCRIPTIONS) ? Sensitivity.SUSPECT : outer;
   }
 
-  /** What an argument such as {@code --api-key} says of the next one. */
-  public Kind kindOfOption(String argument) {
+  /** An argument such as {@code --api-key} marks the next argument as secret. */
+  public Sensitivity sensitivityOfOption(String argument) {
     boolean hasDash = argument.startsWith("-") || argument.startsWith("'-");
-    Kind kind = hasDash && OPTION.matcher(argument).matches() ? kindOf(argument) : Kind.HARMLESS;
-    return kind.namesSecret() ? kind : Kind.HARMLESS;
+    Sensitivity sensitivity =
+        hasDash && OPTION.matcher(argument).matches()
+            ? sensitivityOf(argument)
+            : Sensitivity.HARMLESS;
+    return sensitivity.namesSecret() ? sensitivity : Sensitivity.HARMLESS;
   }
 
-  /** Whether a secret key may also say which kind of id follows, as {@code sessionid} may. */
+  /** A secret key such as {@code sessionid} may also just say which kind of id follows. */
   boolean mayLabelAnId(String key) {
     String folded = fold(key);
-    return Stream.of(ANYWHERE, added, List.of(COOKIE))
+    return Stream.of(SECRET_ANYWHERE, addedKeys, List.of(COOKIE))
             .flatMap(List::stream)
             .noneMatch(folded::contains)
-        && !endsWithAny(folded, AT_THE_END);
+        && !endsWithAny(folded, SECRET_AT_END);
   }
 
   static boolean namesCookies(String key) {
@@ -208,14 +215,14 @@ public final class SecretKeys {
 
   private static boolean namesTheSecret(String stem, List<String> words) {
     String singular = stem.endsWith("s") ? stem.substring(0, stem.length() - 1) : stem;
-    return endsWithAny(singular, words) || endsWithAny(singular, HOLDERS);
+    return endsWithAny(singular, words) || endsWithAny(singular, ENDINGS_OF_SECRETS);
   }
 
   private static boolean hasWholeWord(String key) {
     String previous = "";
     for (String each : Splitter.on(BETWEEN_WORDS).omitEmptyStrings().split(key)) {
       String word = Text.lower(each);
-      if (WHOLE_WORDS.contains(word) || (previous.equals("session") && word.equals("id"))) {
+      if (SECRET_AS_WORD.contains(word) || (previous.equals("session") && word.equals("id"))) {
         return true;
       }
       previous = word;

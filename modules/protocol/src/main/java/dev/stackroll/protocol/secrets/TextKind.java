@@ -1,6 +1,6 @@
 package dev.stackroll.protocol.secrets;
 
-/** What a text is, which decides how much it takes for a part of it to count as a secret. */
+/** The kind of a text decides how strong the evidence must be for a part to count as a secret. */
 public enum TextKind {
   /** Every rule applies to a message, and to any text of which nothing is known. */
   MESSAGE,
@@ -8,7 +8,7 @@ public enum TextKind {
   CODE,
   /** Events are counted by names such as {@code app:auth:ldap}, where a colon only joins parts. */
   NAME,
-  /** Two users become one if their ids are filtered, so only the plainest secrets go from an id. */
+  /** Filtering would merge two users into one, so an id loses only its most obvious secrets. */
   IDENTITY;
 
   boolean isName() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.stackroll.model.Text;
 import java.net.URLDecoder;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Knows the parameters that are secret in a URL, although their names are harmless elsewhere. */
@@ -24,8 +25,7 @@ public final class UrlSecrets {
   /** The code of such a page says why a sign-in failed. */
   private static final Pattern ERROR_PAGE = Pattern.compile("(?i)/(?:error|failed|failure)/?\\?");
 
-  /** It is an HTTP status, or too short to be a grant. */
-  private static final Pattern STATUS = Pattern.compile("\\d{0,5}|.{0,3}");
+  private static final Pattern STATUS_OR_TOO_SHORT = Pattern.compile("\\d{0,5}|.{0,3}");
 
   /** No coupon and no name of an error is this long and has both digits and small letters. */
   private static final Pattern RANDOM = Pattern.compile("(?=\\D*+\\d)(?=[^a-z]*+[a-z])\\S{20,}+");
@@ -33,36 +33,36 @@ public final class UrlSecrets {
   private UrlSecrets() {}
 
   /** Removes a servlet container's id, with its name, so that one page stays one page. */
-  public static String withoutSessionId(String text, Consumer<String> secrets) {
-    return text.indexOf(';') < 0 || text.indexOf('=') < 0
-        ? text
-        : SESSION_ID
-            .matcher(text)
-            .replaceAll(
-                id -> {
-                  secrets.accept(id.group(1));
-                  return "";
-                });
+  public static String withoutSessionId(String text, Consumer<String> rememberSecret) {
+    if (text.indexOf(';') < 0 || text.indexOf('=') < 0) {
+      return text;
+    }
+    Matcher ids = SESSION_ID.matcher(text);
+    return ids.replaceAll(
+        id -> {
+          rememberSecret.accept(id.group(1));
+          return "";
+        });
   }
 
-  public static boolean isSignature(String parameter) {
+  public static boolean isSignatureParameter(String parameter) {
     return parameter.equalsIgnoreCase("sig") || Text.lower(parameter).endsWith("signature");
   }
 
-  /** Whether its path or its other parameters show that a URL is a step of a sign-in. */
+  /** A URL's path or its other parameters can show that it is a step of a sign-in. */
   public static boolean isOauthCallback(String url) {
     return CALLBACK_PARAMETER.matcher(url).find()
         || (CALLBACK_PATH.matcher(url).find() && !ERROR_PAGE.matcher(url).find());
   }
 
-  /** Whether the value of a parameter called {@code code} is a grant of OAuth. */
+  /** Tells whether the value of a parameter called {@code code} is an OAuth grant. */
   public static boolean isOauthCode(String value, boolean inCallback) {
     return inCallback
-        ? !STATUS.matcher(value).matches() && !FaultNames.isOne(value)
+        ? !STATUS_OR_TOO_SHORT.matcher(value).matches() && !ErrorNames.isErrorName(value)
         : RANDOM.matcher(value).matches();
   }
 
-  static String decoded(String text) {
+  public static String urlDecode(String text) {
     try {
       return text.indexOf('%') < 0 && text.indexOf('+') < 0 ? text : URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException strayPercentSign) {

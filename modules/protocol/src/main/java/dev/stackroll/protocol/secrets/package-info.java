@@ -1,8 +1,6 @@
 /**
- * Finds secrets by their key, by their shape, and by having met them elsewhere in the same event.
- * Each search takes linear time. {@link dev.stackroll.protocol.Scrubber} applies them to events.
+ * Finds secrets in text: by their key, by their shape, and by having met them elsewhere in the same
+ * event. Each search takes linear time. Start at {@code TextScrubber}; {@code SecretKeys} lists the
+ * secret key names.
  */
-@NullMarked
 package dev.stackroll.protocol.secrets;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,8 @@
 package dev.stackroll.protocol.sentry;
 
 /**
- * The size of a whole envelope. It is larger than that of other posts, because an SDK puts
- * attachments beside the event, and they are stepped over without being parsed.
+ * Limits the size of a whole envelope. It may be larger than other posts, because an SDK puts
+ * attachments beside the event, and they are skipped without being parsed.
  */
 public record EnvelopeLimits(int maxSentBytes, long maxInflatedBytes) {
   /** SDKs send anything up to these sizes, because Sentry accepts it. */

@@ -24,6 +24,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -35,20 +36,23 @@ import java.util.stream.Stream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** One request of a Sentry SDK. Once it is read, it knows what it held beside its event. */
+/**
+ * Reads one request of a Sentry SDK. Afterwards it holds the event's id, the release sessions and
+ * the types of the items that were skipped.
+ */
 public final class SentryPost {
   private static final int MAX_ITEMS = 1_000;
 
   /** This bounds the parsing of all session items, and is far more than a thousand of them need. */
   private static final long MAX_SESSION_BYTES = 4L << 20;
 
-  /** The end of an envelope that is given up counts as one skipped item of this type. */
+  /** When the rest of an envelope cannot be read, it counts as one skipped item of this type. */
   private static final String UNREAD_REST = "unread";
 
-  private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+  private static final Pattern EVENT_ID = Pattern.compile("[0-9a-f]{32}");
 
-  /** They become labels of a metric, so a sender cannot add to them. */
-  private static final Set<String> KNOWN_TYPES =
+  /** Item types become labels of a metric, so any that is not listed here counts as "other". */
+  private static final Set<String> KNOWN_ITEM_TYPES =
       Set.of(
           "transaction",
           "span",
@@ -73,19 +77,15 @@ public final class SentryPost {
   private long sessionBytesLeft = MAX_SESSION_BYTES;
   private @Nullable String eventId;
 
-  public SentryPost() {
-    this(EnvelopeLimits.PROTOCOL);
-  }
-
   public SentryPost(EnvelopeLimits limits) {
     this.limits = limits;
   }
 
-  /** The DSN in an envelope's header, if it has one. Reads no further. */
+  /** Reads only the envelope's header, and returns the DSN in it if there is one. */
   public static Optional<String> dsnIn(Submission submission) {
     var body = new Body(submission, BodyLimits.DEFAULT.maxInflatedBytes());
-    try (InputStream bytes = body.bytes()) {
-      return Optional.ofNullable(new Envelope(bytes).header().path("dsn").textValue());
+    try (InputStream bytes = body.openBytes()) {
+      return Optional.ofNullable(new EnvelopeReader(bytes).header().path("dsn").textValue());
     } catch (IOException e) {
       throw body.damaged(e);
     }
@@ -93,10 +93,11 @@ public final class SentryPost {
 
   /** An SDK never sends a refused event again, so no fault in a later item refuses it. */
   public Format envelope() {
-    return (submission, events, sink) -> {
+    return (submission, reader, sink) -> {
       var body = new Body(submission, limits.maxInflatedBytes());
-      try (InputStream bytes = body.bytes()) {
-        takeItems(new Envelope(bytes), submission, events, sink);
+      try (InputStream bytes = body.openBytes()) {
+        var envelope = new EnvelopeReader(bytes);
+        new ItemReader(envelope.header(), submission, reader, sink).readAll(envelope);
       } catch (IOException e) {
         skipRestOrRefuse(body.damaged(e));
       } catch (Problem fault) {
@@ -109,22 +110,6 @@ public final class SentryPost {
     };
   }
 
-  private void takeItems(
-      Envelope envelope, Submission submission, EventReader events, Format.Sink sink)
-      throws IOException {
-    int index = 0;
-    for (Envelope.Item item; (item = envelope.next()) != null; index++) {
-      if (index == MAX_ITEMS) {
-        skipRestOrRefuse(
-            new Problem(
-                Problem.Code.TOO_LARGE,
-                "The envelope holds more than the limit of %d items.".formatted(MAX_ITEMS)));
-        return;
-      }
-      take(item, index, envelope.header(), submission, events, sink);
-    }
-  }
-
   private void skipRestOrRefuse(Problem fault) {
     if (eventId == null) {
       throw fault;
@@ -132,12 +117,12 @@ public final class SentryPost {
     skipped.add(UNREAD_REST);
   }
 
-  /** One event, as JSON, or as base 64 of that or of its zlib form. */
+  /** The older store route takes one event: as JSON, or as base 64 of that or of its zlib form. */
   public Format store() {
-    return (submission, events, sink) -> {
-      Body body = events.entries().body(submission);
-      try (InputStream bytes = unpacked(body)) {
-        addEvent(object(bytes, events), Json.object(), submission, events, sink);
+    return (submission, reader, sink) -> {
+      Body body = reader.entries().body(submission);
+      try (InputStream bytes = openStoreBody(body)) {
+        new ItemReader(Json.object(), submission, reader, sink).readEvent(bytes);
       } catch (IOException e) {
         throw body.damaged(e);
       }
@@ -145,13 +130,13 @@ public final class SentryPost {
     };
   }
 
-  private static InputStream unpacked(Body body) throws IOException {
-    var sent = new BufferedInputStream(body.bytes());
+  private static InputStream openStoreBody(Body body) throws IOException {
+    var sent = new BufferedInputStream(body.openBytes());
     if (!Character.isLetterOrDigit(peek(sent))) {
       return sent;
     }
     var decoded = new BufferedInputStream(Base64.getMimeDecoder().wrap(sent));
-    return peek(decoded) == '{' ? decoded : body.capped(new InflaterInputStream(decoded));
+    return peek(decoded) == '{' ? decoded : body.limitSize(new InflaterInputStream(decoded));
   }
 
   private static char peek(BufferedInputStream in) throws IOException {
@@ -159,74 +144,6 @@ public final class SentryPost {
     int first = in.read();
     in.reset();
     return first < 0 || first > Ascii.MAX ? ' ' : (char) first;
-  }
-
-  private void take(
-      Envelope.Item item,
-      int index,
-      JsonNode header,
-      Submission submission,
-      EventReader events,
-      Format.Sink sink)
-      throws IOException {
-    if (item.type().equals("event")) {
-      // The event is parsed, so it is held to the limit of any other post.
-      InputStream payload = events.entries().body(submission).capped(item.payload());
-      addEvent(object(payload, events), header, submission, events, sink);
-    } else if (!item.type().startsWith("session")
-        || !addSessions(item, index, header, submission, events)) {
-      skipped.add(KNOWN_TYPES.contains(item.type()) ? item.type() : "other");
-    }
-  }
-
-  /** A session that cannot be read must not cost the event beside it. */
-  private boolean addSessions(
-      Envelope.Item item, int index, JsonNode header, Submission submission, EventReader events)
-      throws IOException {
-    var payload = new CountingInputStream(ByteStreams.limit(item.payload(), sessionBytesLeft));
-    try {
-      return sessions.size() < MAX_ITEMS
-          && sessions.addAll(
-              SentrySessions.read(
-                  object(payload, events).json(), header, index, submission.arrival()));
-    } catch (Problem unreadable) {
-      // If the fault is the whole envelope's, asking for the next item meets it again.
-      return false;
-    } finally {
-      sessionBytesLeft -= payload.getCount();
-    }
-  }
-
-  private static Draft object(InputStream json, EventReader events) throws IOException {
-    Draft draft = Draft.read(events.entries(), new InputStreamReader(json, UTF_8));
-    if (draft == null) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
-          "The payload is not a JSON object. Send it as the SDK wrote it.");
-    }
-    return draft;
-  }
-
-  private void addEvent(
-      Draft sent, JsonNode header, Submission submission, EventReader events, Format.Sink sink) {
-    // The protocol allows one event, but an answer of 200 must not lose a second.
-    String id =
-        (eventId == null ? Stream.of(header, sent.json()) : Stream.of(sent.json()))
-            .map(each -> Text.lower(each.path("event_id").asText()).replace("-", ""))
-            .filter(ID.asMatchPredicate())
-            .findFirst()
-            .orElseGet(() -> UUID.randomUUID().toString().replace("-", ""));
-    var conversion = new SentryEvent(sent.json(), submission.senderAddress());
-    ObjectNode event = conversion.convert().put("reference_id", id);
-    event.put(
-        "date",
-        Timestamps.ofEvent(
-            sent.json().path("timestamp"),
-            Timestamps.drift(header, submission.arrival()),
-            sent.notes()));
-    sink.stacked(
-        events.read(new Draft(event, sent.notes()), conversion.signatureMessage(), submission), 0);
-    eventId = requireNonNullElse(eventId, id);
   }
 
   public @Nullable String eventId() {
@@ -237,8 +154,88 @@ public final class SentryPost {
     return sessions;
   }
 
-  /** The type of each item that was stepped over. */
   public Multiset<String> skipped() {
     return skipped;
+  }
+
+  private final class ItemReader {
+    private final JsonNode header;
+    private final Submission submission;
+    private final EventReader reader;
+    private final Format.Sink sink;
+
+    ItemReader(JsonNode header, Submission submission, EventReader reader, Format.Sink sink) {
+      this.header = header;
+      this.submission = submission;
+      this.reader = reader;
+      this.sink = sink;
+    }
+
+    void readAll(EnvelopeReader envelope) throws IOException {
+      int index = 0;
+      for (EnvelopeReader.Item item; (item = envelope.nextItem()) != null; index++) {
+        if (index == MAX_ITEMS) {
+          String message =
+              "The envelope holds more than the limit of %d items.".formatted(MAX_ITEMS);
+          skipRestOrRefuse(new Problem(Problem.Code.TOO_LARGE, message));
+          return;
+        }
+        if (item.type().equals("event")) {
+          // The event is parsed, so it is held to the limit of any other post.
+          readEvent(reader.entries().body(submission).limitSize(item.payload()));
+        } else if (!item.type().startsWith("session") || !tryReadSessions(item.payload(), index)) {
+          skipped.add(KNOWN_ITEM_TYPES.contains(item.type()) ? item.type() : "other");
+        }
+      }
+    }
+
+    void readEvent(InputStream payload) throws IOException {
+      Draft sent = parseObject(payload);
+      String id = chooseId(sent.json());
+      var converter = new SentryEventConverter(sent.json(), submission.senderAddress());
+      Duration drift = SentryTimestamps.clockDrift(header, submission.arrival());
+      ObjectNode event = converter.convert().put("reference_id", id);
+      event.put(
+          "date",
+          SentryTimestamps.correctedEventDate(sent.json().path("timestamp"), drift, sent.notes()));
+      var converted = new Draft(event, sent.notes());
+      sink.stacked(reader.read(converted, converter.signatureMessage(), submission), 0);
+      eventId = requireNonNullElse(eventId, id);
+    }
+
+    /** The protocol allows one event, but a second is kept too. It cannot take the header's id. */
+    private String chooseId(JsonNode event) {
+      return (eventId == null ? Stream.of(header, event) : Stream.of(event))
+          .map(each -> Text.lower(each.path("event_id").asText()).replace("-", ""))
+          .filter(EVENT_ID.asMatchPredicate())
+          .findFirst()
+          .orElseGet(() -> UUID.randomUUID().toString().replace("-", ""));
+    }
+
+    /** A session that cannot be read must not cost the event beside it. */
+    private boolean tryReadSessions(InputStream payload, int index) throws IOException {
+      var counted = new CountingInputStream(ByteStreams.limit(payload, sessionBytesLeft));
+      try {
+        return sessions.size() < MAX_ITEMS
+            && sessions.addAll(
+                SentrySessions.read(
+                    parseObject(counted).json(), header, index, submission.arrival()));
+      } catch (Problem unreadable) {
+        // If the fault is the whole envelope's, asking for the next item meets it again.
+        return false;
+      } finally {
+        sessionBytesLeft -= counted.getCount();
+      }
+    }
+
+    private Draft parseObject(InputStream json) throws IOException {
+      Draft object = Draft.read(reader.entries(), new InputStreamReader(json, UTF_8));
+      if (object == null) {
+        throw new Problem(
+            Problem.Code.INVALID_BODY,
+            "The payload is not a JSON object. Send it as the SDK wrote it.");
+      }
+      return object;
+    }
   }
 }

@@ -1,5 +1,2 @@
-/** Reads what Sentry's SDKs send. */
-@NullMarked
+/** Turns what Sentry's SDKs send into events and release sessions. Start at {@code SentryPost}. */
 package dev.stackroll.protocol.sentry;
-
-import org.jspecify.annotations.NullMarked;

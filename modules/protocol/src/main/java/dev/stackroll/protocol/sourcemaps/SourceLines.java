@@ -10,42 +10,42 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a source file around one line. A map does not say which function a line is in, so
- * indentation must.
+ * Reads a source file up to one line. A map does not say which function a line is in, so that is
+ * guessed from the indentation.
  */
 final class SourceLines {
   /** Longer lines are built code, and the pattern takes quadratic time. */
   private static final int MAX_LINE_CHARS = 300;
 
-  private static final Pattern FUNCTION =
+  private static final Pattern NAMED_FUNCTION_START =
       Pattern.compile(
           "\\bfunction\\s*+\\*?\\s*+([\\w$]++)"
               + "|(?<![\\w$])([\\w$]++)\\s*+(?::[^=]++=|[=:])\\s*+(?:async\\s++)?(?:function\\b|(?:\\([^)]*+\\)|[\\w$]++)\\s*+(?::[^=]++)?=>)"
               + "|^\\s*+(?:(?:async|static|get|set|public|private|protected|override)\\s++)*+(?!(?:if|for|while|switch|catch|return|function)\\b)(#?[\\w$]++)\\s*+(?:<[^(]*>)?\\([^()]*+\\)[^;=]*\\{");
 
-  private static final Pattern CALLBACK =
+  private static final Pattern CALLBACK_START =
       Pattern.compile("(?:=>|\\bfunction\\s*+\\([^)]*+\\))\\s*+\\{\\s*+$");
 
-  /** Up to the line in question. */
+  /** The last of these is the target line. */
   private final List<String> lines;
 
   SourceLines(String text, int line) {
     lines = text.lines().limit(line).map(each -> Text.cut(each, MAX_LINE_CHARS)).toList();
   }
 
-  String line() {
+  String targetLine() {
     return lines.isEmpty() ? "" : Text.storable(lines.get(lines.size() - 1).strip());
   }
 
-  /** Null at the top level, and in a function with no name. */
-  @Nullable String function() {
+  /** Returns null at the top level, and in a function that has no name. */
+  @Nullable String enclosingFunction() {
     int depth = Integer.MAX_VALUE;
     for (String line : Lists.reverse(lines)) {
       int indent = line.length() - line.stripLeading().length();
       if (line.isBlank() || indent >= depth || line.stripLeading().startsWith(")")) {
         continue;
       }
-      Matcher named = FUNCTION.matcher(line);
+      Matcher named = NAMED_FUNCTION_START.matcher(line);
       if (named.find()) {
         return IntStream.rangeClosed(1, named.groupCount())
             .mapToObj(named::group)
@@ -53,7 +53,7 @@ final class SourceLines {
             .findFirst()
             .orElseThrow();
       }
-      if (depth != Integer.MAX_VALUE && CALLBACK.matcher(line).find()) {
+      if (depth != Integer.MAX_VALUE && CALLBACK_START.matcher(line).find()) {
         return null;
       }
       depth = indent;

@@ -18,30 +18,31 @@ import org.jspecify.annotations.Nullable;
 
 /** A source map of version 3, plain or in sections. Immutable. */
 public final class SourceMap {
-  /** Of its JSON. */
   public static final int MAX_BYTES = 32 << 20;
 
   /**
-   * A place in the source. Lines and columns count from 1.
-   *
-   * @param word the name that stands there
-   * @param text of the whole source file, if the map carries it
+   * A position in the source, counted from 1, with the identifier that stands there. The file's
+   * content is null unless the map carries it.
    */
-  record Original(
-      String file, int line, int column, @Nullable String word, @Nullable String text) {}
+  record OriginalPosition(
+      String file,
+      int line,
+      int column,
+      @Nullable String identifier,
+      @Nullable String fileContent) {}
 
   private record Section(
       int line,
       int column,
-      Mappings mappings,
+      DecodedMappings mappings,
       List<String> sources,
-      List<@Nullable String> texts,
+      List<@Nullable String> contents,
       List<String> names) {}
 
   private static final int MAX_TOKENS = 500_000;
 
-  /** What bundlers put before a path of the project. */
-  private static final Pattern LEAD = Pattern.compile("^(?:webpack://[^/]*+/|\\.{1,2}/)++");
+  private static final Pattern BUNDLER_PREFIX =
+      Pattern.compile("^(?:webpack://[^/]*+/|\\.{1,2}/)++");
 
   private final List<Section> sections = new ArrayList<>();
   private final int jsonBytes;
@@ -50,28 +51,19 @@ public final class SourceMap {
     this.jsonBytes = jsonBytes;
   }
 
-  /** Heavy. Throws a {@link Problem} that names the fault. */
+  /** Parsing is slow, so keep it off the event loop. A bad map throws a {@link Problem}. */
   public static SourceMap parse(byte[] json) {
     try {
       var map = new SourceMap(json.length);
-      JsonNode tree =
-          new JsonMapper(
-                  JsonFactory.builder()
-                      .streamReadConstraints(
-                          StreamReadConstraints.builder()
-                              .maxStringLength(MAX_BYTES)
-                              .maxTokenCount(MAX_TOKENS)
-                              .build())
-                      .build())
-              .readTree(json);
+      JsonNode tree = boundedMapper().readTree(json);
       for (JsonNode section : tree.path("sections")) {
-        map.add(
+        map.addSection(
             section.path("map"),
             section.at("/offset/line").asInt(),
             section.at("/offset/column").asInt());
       }
       if (!tree.has("sections")) {
-        map.add(tree, 0, 0);
+        map.addSection(tree, 0, 0);
       }
       return map;
     } catch (IOException e) {
@@ -81,6 +73,12 @@ public final class SourceMap {
     }
   }
 
+  private static JsonMapper boundedMapper() {
+    var limits =
+        StreamReadConstraints.builder().maxStringLength(MAX_BYTES).maxTokenCount(MAX_TOKENS);
+    return new JsonMapper(JsonFactory.builder().streamReadConstraints(limits.build()).build());
+  }
+
   private static Problem refusal(String fault) {
     return new Problem(
         Problem.Code.INVALID_BODY,
@@ -88,14 +86,14 @@ public final class SourceMap {
             .formatted(fault));
   }
 
-  private void add(JsonNode map, int line, int column) {
+  private void addSection(JsonNode map, int line, int column) {
     checkArgument(
         map.path("version").asInt() == 3 && map.path("mappings").isTextual(),
         "it needs version 3 and mappings");
     List<String> sources =
         map.path("sources")
             .valueStream()
-            .map(source -> LEAD.matcher(Text.storable(source.asText())).replaceFirst(""))
+            .map(source -> BUNDLER_PREFIX.matcher(Text.storable(source.asText())).replaceFirst(""))
             .toList();
     List<String> names =
         map.path("names").valueStream().map(name -> Text.storable(name.asText())).toList();
@@ -107,19 +105,18 @@ public final class SourceMap {
         new Section(
             line,
             column,
-            new Mappings(map.path("mappings").asText(), sources.size(), names.size()),
+            new DecodedMappings(map.path("mappings").asText(), sources.size(), names.size()),
             sources,
             texts,
             names));
   }
 
-  /** Roughly the heap that it holds. */
   public int bytes() {
     return jsonBytes + sections.stream().mapToInt(section -> section.mappings().bytes()).sum();
   }
 
-  /** Takes a line and a column as engines report them, from 1. */
-  Optional<Original> find(int line, int column) {
+  /** The line and the column count from 1, as they do in a stack trace. */
+  Optional<OriginalPosition> find(int line, int column) {
     for (Section section : Lists.reverse(sections)) {
       int lineWithin = line - 1 - section.line();
       int columnWithin = column - 1 - (lineWithin == 0 ? section.column() : 0);
@@ -132,15 +129,15 @@ public final class SourceMap {
     return Optional.empty();
   }
 
-  private static Original original(Section section, int row) {
-    Mappings mappings = section.mappings();
-    int source = mappings.get(row, Mappings.SOURCE);
-    int name = mappings.get(row, Mappings.NAME);
-    return new Original(
+  private static OriginalPosition original(Section section, int row) {
+    DecodedMappings mappings = section.mappings();
+    int source = mappings.get(row, DecodedMappings.SOURCE);
+    int name = mappings.get(row, DecodedMappings.NAME);
+    return new OriginalPosition(
         section.sources().get(source),
-        mappings.get(row, Mappings.LINE) + 1,
-        mappings.get(row, Mappings.COLUMN) + 1,
+        mappings.get(row, DecodedMappings.LINE) + 1,
+        mappings.get(row, DecodedMappings.COLUMN) + 1,
         name < 0 ? null : section.names().get(name),
-        section.texts().get(source));
+        section.contents().get(source));
   }
 }

@@ -6,17 +6,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The maps of one project. */
+/** Finds the source maps of one project. */
 public interface SourceMaps {
   SourceMaps NONE = (release, url) -> null;
 
-  /** The map of the built file at this URL or path. It may block. */
+  /** Returns the map of the built file at this URL or path. The call may block. */
   @Nullable SourceMap find(String release, String url);
 
-  /**
-   * The names under which a file's map may be stored: its path from each folder on, the longest
-   * first.
-   */
+  /** A file's map may be stored under its path from any folder on. The longest name comes first. */
   static List<String> namesOf(String url) {
     String path =
         Splitter.on(CharMatcher.anyOf("?#")).split(url.replace('\\', '/')).iterator().next();

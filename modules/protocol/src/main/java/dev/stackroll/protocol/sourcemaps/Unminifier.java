@@ -3,21 +3,22 @@ package dev.stackroll.protocol.sourcemaps;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.stacking.TraceText;
+import dev.stackroll.protocol.sourcemaps.SourceMap.OriginalPosition;
+import dev.stackroll.protocol.stacking.TraceTextParser;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites the frames of an event's error as its source has them. */
+/** Rewrites the frames of an event's error to the names and positions in its source. */
 public record Unminifier(SourceMaps maps, String release) {
-  /** Each may read a whole source file, and no script engine reports more. */
+  /** Each frame may read a whole source file, and no JavaScript runtime reports more than this. */
   private static final int MAX_FRAMES = 100;
 
   private static final int MAX_NAME_CHARS = 300;
 
   /**
-   * Says whether any frame was mapped. A trace in text then stays as it is, and gains an
-   * {@code @error}.
+   * Returns whether any frame was mapped. A trace that was sent as text stays as it is, and the
+   * event gains an {@code @error} with the mapped frames.
    */
   public boolean apply(ObjectNode data) {
     if (data.has("@error")) {
@@ -26,7 +27,8 @@ public record Unminifier(SourceMaps maps, String release) {
     if (!data.path("@simple_error").has("stack_trace")) {
       return false;
     }
-    ObjectNode structured = TraceText.structured(data.path("@simple_error").deepCopy());
+    ObjectNode structured =
+        TraceTextParser.toStructuredError(data.path("@simple_error").deepCopy());
     boolean mapped = applyToChain(structured);
     if (mapped) {
       data.set("@error", structured);
@@ -38,15 +40,13 @@ public record Unminifier(SourceMaps maps, String release) {
     boolean mapped = false;
     for (JsonNode error = outer; error.isObject(); error = error.path("inner")) {
       List<JsonNode> frames = error.path("stack_trace").valueStream().limit(MAX_FRAMES).toList();
-      List<Optional<SourceMap.Original>> originals = frames.stream().map(this::originalOf).toList();
+      List<Optional<OriginalPosition>> originals = frames.stream().map(this::originalOf).toList();
       for (int i = 0; i < frames.size(); i++) {
         if (originals.get(i).isPresent()) {
-          Optional<SourceMap.Original> caller =
+          Optional<OriginalPosition> caller =
               i + 1 < frames.size() ? originals.get(i + 1) : Optional.empty();
-          rewrite(
-              (ObjectNode) frames.get(i),
-              originals.get(i).get(),
-              caller.map(SourceMap.Original::word).orElse(null));
+          String calledAs = caller.map(OriginalPosition::identifier).orElse(null);
+          rewrite((ObjectNode) frames.get(i), originals.get(i).get(), calledAs);
           mapped = true;
         }
       }
@@ -54,7 +54,7 @@ public record Unminifier(SourceMaps maps, String release) {
     return mapped;
   }
 
-  private Optional<SourceMap.Original> originalOf(JsonNode frame) {
+  private Optional<OriginalPosition> originalOf(JsonNode frame) {
     SourceMap map =
         frame.has("file_name") && frame.has("column")
             ? maps.find(release, frame.path("file_name").asText())
@@ -66,7 +66,7 @@ public record Unminifier(SourceMaps maps, String release) {
 
   /** Without the source's text, the best name for a function is the one that its caller used. */
   private static void rewrite(
-      ObjectNode frame, SourceMap.Original original, @Nullable String calledAs) {
+      ObjectNode frame, OriginalPosition original, @Nullable String calledAs) {
     ObjectNode data = frame.withObjectProperty("data");
     ObjectNode minified = data.putObject("minified");
     for (String key : List.of("name", "declaring_type", "file_name", "line_number", "column")) {
@@ -76,10 +76,10 @@ public record Unminifier(SourceMaps maps, String release) {
     }
     data.remove(List.of("in_app", "source_line", "lines_before", "lines_after"));
     String name = calledAs;
-    if (original.text() != null) {
-      var source = new SourceLines(original.text(), original.line());
-      name = source.function();
-      data.put("source_line", source.line());
+    if (original.fileContent() != null) {
+      var source = new SourceLines(original.fileContent(), original.line());
+      name = source.enclosingFunction();
+      data.put("source_line", source.targetLine());
     }
     frame
         .put("name", name == null ? null : Text.cut(name, MAX_NAME_CHARS))

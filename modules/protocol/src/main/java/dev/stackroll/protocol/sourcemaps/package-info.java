@@ -1,5 +1,2 @@
-/** Reads source maps, and turns minified frames into those of the source. */
-@NullMarked
+/** Maps minified frames back to their source. Start at {@code Unminifier}. */
 package dev.stackroll.protocol.sourcemaps;
-
-import org.jspecify.annotations.NullMarked;

@@ -11,42 +11,46 @@ import org.jspecify.annotations.Nullable;
 /** Finds the error and the frame to blame in an {@code @error} or {@code @simple_error}. */
 final class ErrorSignature {
   /** Database and system errors share one type, and differ in these extra properties. */
-  private static final List<String> CODES = List.of("Number", "ErrorCode");
+  private static final List<String> ERROR_CODE_PROPERTIES = List.of("Number", "ErrorCode");
 
-  private final Parts parts;
+  private final SignatureBuilder parts;
   private final GroupingRules rules;
-  private final @Nullable String message;
+  private final @Nullable String eventMessage;
 
-  /** The innermost first. */
-  private final List<JsonNode> chain;
+  private final List<JsonNode> innermostFirst;
 
-  ErrorSignature(Parts parts, GroupingRules rules, JsonNode outer, @Nullable String message) {
+  ErrorSignature(
+      SignatureBuilder parts, GroupingRules rules, JsonNode outer, @Nullable String eventMessage) {
     this.parts = parts;
     this.rules = rules;
-    this.message = message;
-    chain = Lists.reverse(TraceText.chain(outer, TraceText.Detail.FOR_GROUPING));
+    this.eventMessage = eventMessage;
+    innermostFirst =
+        Lists.reverse(TraceTextParser.errorChain(outer, TraceTextParser.Detail.FOR_GROUPING));
   }
 
-  /** Adds nothing if the error has no type, no frame and no trace. */
-  void add() {
-    if (blameFirst(rules::owns)
-        || blameFirst(
+  /**
+   * The application's own code is blamed first, then a library's, then whatever threw. Nothing is
+   * added if the error has no type, no frame and no trace.
+   */
+  void addParts() {
+    if (blameFirstMatching(rules::isApplicationFrame)
+        || blameFirstMatching(
             frame -> !RuntimeFrames.contains(frame) && !RuntimeFrames.isGenerated(frame))) {
       return;
     }
     // An inner error that is only a message says less than the error around it.
-    chain.stream()
+    innermostFirst.stream()
         .filter(
             error -> error.has("type") || error.has("target_method") || error.has("stack_trace"))
         .findFirst()
-        .ifPresent(this::blameTop);
+        .ifPresent(this::blameTopFrame);
   }
 
-  private boolean blameFirst(Predicate<Frame> suspect) {
-    for (JsonNode error : chain) {
+  private boolean blameFirstMatching(Predicate<TraceFrame> suspect) {
+    for (JsonNode error : innermostFirst) {
       for (JsonNode each : error.path("stack_trace")) {
-        var frame = new Frame(each);
-        if (frame.isKnown() && suspect.test(frame)) {
+        var frame = new TraceFrame(each);
+        if (frame.canBeBlamed() && suspect.test(frame)) {
           blame(error, frame);
           return true;
         }
@@ -55,42 +59,43 @@ final class ErrorSignature {
     return false;
   }
 
-  private void blameTop(JsonNode error) {
+  private void blameTopFrame(JsonNode error) {
     JsonNode top =
         error.has("target_method")
             ? error.path("target_method")
             : error.path("stack_trace").path(0);
     parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
     if (top.isObject()) {
-      var frame = new Frame(top);
-      parts.add(Stacking.METHOD, frame.method());
+      var frame = new TraceFrame(top);
+      parts.add(Stacking.METHOD, frame.stableMethodName());
       // A script's runtime throws much from few frames, and never translates its messages.
       if (!frame.isNamed() || frame.isScript()) {
-        parts.addMessage(error.path("message").asText(message));
+        parts.addMessage(error.path("message").asText(eventMessage));
       }
     } else if (error.path("stack_trace").isTextual()) {
-      parts.addDigest(
-          Stacking.STACK_TRACE, Parts.withoutNumbers(error.path("stack_trace").asText()));
+      String trace = SignatureBuilder.withoutNumbers(error.path("stack_trace").asText());
+      parts.add(Stacking.STACK_TRACE, SignatureBuilder.digest(trace));
     }
     addCodes(error);
   }
 
-  private void blame(JsonNode error, Frame frame) {
+  private void blame(JsonNode error, TraceFrame frame) {
     parts.add(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
-    parts.add(Stacking.METHOD, frame.method());
+    parts.add(Stacking.METHOD, frame.stableMethodName());
     if (frame.isScript()) {
-      parts.add(Stacking.FILE, StableNames.file(frame.file()));
-      if (StableNames.function(frame.name()).isEmpty()) {
-        tellFromOtherAnonymous(error, frame);
+      parts.add(Stacking.FILE, StableNames.fileName(frame.file()));
+      if (StableNames.functionName(frame.name()).isEmpty()) {
+        distinguishAnonymousFunction(error, frame);
       }
     }
     addCodes(error);
   }
 
-  private void tellFromOtherAnonymous(JsonNode error, Frame frame) {
+  private void distinguishAnonymousFunction(JsonNode error, TraceFrame frame) {
     if (frame.sourceLine().isEmpty()) {
       parts.addMessage(
-          StableNames.message(error.path("message").asText(Strings.nullToEmpty(message))));
+          StableNames.withoutMinifiedNames(
+              error.path("message").asText(Strings.nullToEmpty(eventMessage))));
     } else {
       parts.add("Code", frame.sourceLine());
     }
@@ -98,7 +103,7 @@ final class ErrorSignature {
 
   private void addCodes(JsonNode error) {
     JsonNode extras = error.path("data").path("@ext");
-    for (String code : CODES) {
+    for (String code : ERROR_CODE_PROPERTIES) {
       for (Map.Entry<String, JsonNode> extra : extras.properties()) {
         if (extra.getKey().replace("_", "").equalsIgnoreCase(code)) {
           parts.add(code, extra.getValue().asText(""));

@@ -10,19 +10,18 @@ import java.util.List;
 /**
  * A project's settings section {@code grouping}.
  *
- * @param version of the rules, which only the project's manager moves on
- * @param ownPrefixes of the namespaces and files that are the application's, whatever else says
- *     otherwise
- * @param libraryPrefixes of those that are not
+ * @param version the version of the rules, which only the project's manager raises
+ * @param ownPrefixes how the namespaces and files of the application's own code start
+ * @param libraryPrefixes how those of its libraries start
  */
 public record GroupingRules(int version, List<String> ownPrefixes, List<String> libraryPrefixes) {
   /**
    * A change that gives any event another signature needs a new version, and must leave the earlier
    * ones as they are.
    */
-  public static final int LATEST = 1;
+  public static final int LATEST_VERSION = 1;
 
-  /** What a project has until it chooses. It stays at 1, or its stacks would split. */
+  /** A project has these until it chooses others. The version stays at 1, or stacks would split. */
   public static final GroupingRules INITIAL = new GroupingRules(1, List.of(), List.of());
 
   private static final String VERSION = "version";
@@ -36,8 +35,8 @@ public record GroupingRules(int version, List<String> ownPrefixes, List<String> 
   private static GroupingRules read(JsonNode json) {
     JsonNode version = json.path(VERSION);
     if (json.hasNonNull(VERSION)
-        && (!version.isInt() || version.intValue() < 1 || version.intValue() > LATEST)) {
-      throw SettingsFields.refusal(VERSION, "a whole number from 1 to " + LATEST);
+        && (!version.isInt() || version.intValue() < 1 || version.intValue() > LATEST_VERSION)) {
+      throw SettingsFields.refusal(VERSION, "a whole number from 1 to " + LATEST_VERSION);
     }
     return new GroupingRules(
         version.asInt(INITIAL.version),
@@ -52,11 +51,8 @@ public record GroupingRules(int version, List<String> ownPrefixes, List<String> 
     return json;
   }
 
-  /**
-   * Whether the frame is the application's code. The longest of the project's prefixes decides
-   * first.
-   */
-  boolean owns(Frame frame) {
+  /** The longest of the project's prefixes that matches overrides the built-in lists. */
+  boolean isApplicationFrame(TraceFrame frame) {
     int own = longestMatch(ownPrefixes, frame);
     int library = longestMatch(libraryPrefixes, frame);
     if (RuntimeFrames.isGenerated(frame)) {
@@ -67,19 +63,14 @@ public record GroupingRules(int version, List<String> ownPrefixes, List<String> 
         : !RuntimeFrames.contains(frame) && !LibraryFrames.contains(frame);
   }
 
-  /**
-   * A file's prefix may start at any folder, since deployments put the application in different
-   * ones.
-   */
-  private static int longestMatch(List<String> prefixes, Frame frame) {
+  /** A file's prefix may start at any folder, because deployments use different root folders. */
+  private static int longestMatch(List<String> prefixes, TraceFrame frame) {
     int longest = 0;
     for (String prefix : prefixes) {
+      String fromFolder = prefix.startsWith("/") ? prefix : "/" + prefix;
       if (frame.owner().startsWith(prefix)
           || frame.file().startsWith(prefix)
-          || frame
-              .file()
-              .replace('\\', '/')
-              .contains(prefix.startsWith("/") ? prefix : "/" + prefix)) {
+          || frame.file().replace('\\', '/').contains(fromFolder)) {
         longest = Math.max(longest, prefix.length());
       }
     }

@@ -83,7 +83,7 @@ final class LibraryFrames {
 
   private LibraryFrames() {}
 
-  static boolean contains(Frame frame) {
+  static boolean contains(TraceFrame frame) {
     String file = "/" + frame.file().replace('\\', '/');
     if (FOLDERS.stream().anyMatch(file::contains)) {
       return true;

@@ -32,7 +32,7 @@ final class RuntimeFrames {
           "safari-web-extension:",
           "webkit-masked-url:");
 
-  /** What JavaScript engines give as the file of a built-in function. */
+  /** JavaScript runtimes give these as the file of a built-in function. */
   private static final Set<String> NATIVE_FILES =
       Set.of("native", "[native code]", "<anonymous>", "self-hosted");
 
@@ -73,16 +73,14 @@ final class RuntimeFrames {
 
   private RuntimeFrames() {}
 
-  /**
-   * Made while the program runs, only to pass a call on. Such a class takes its target's package.
-   */
-  static boolean isGenerated(Frame frame) {
+  /** A proxy is made at run time only to pass a call on, but it takes its target's package. */
+  static boolean isGenerated(TraceFrame frame) {
     return PROXY_MARKS.stream().anyMatch(frame.owner()::contains)
         || frame.name().startsWith("lambda_method")
         || frame.name().startsWith("CGLIB$");
   }
 
-  static boolean contains(Frame frame) {
+  static boolean contains(TraceFrame frame) {
     String owner = frame.owner();
     String qualified = owner + "." + frame.name();
     return NAMESPACES.stream().anyMatch(qualified::startsWith)

@@ -1,5 +1,7 @@
 package dev.stackroll.protocol.stacking;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which events are the same problem, and what to call it. */
 public final class Stacking {
-  /** As a value of manual stacking, it stands for the automatic signature. */
+  /** In a manual signature, this value stands for the parts of the automatic one. */
   public static final String AUTOMATIC = "{{ default }}";
 
   public static final String EXCEPTION_TYPE = "ExceptionType";
@@ -23,36 +25,31 @@ public final class Stacking {
   /** A signature with any of these parts was made from an exception. */
   public static final Set<String> ERROR_PARTS = Set.of(EXCEPTION_TYPE, METHOD, STACK_TRACE);
 
-  private static final Set<String> NAMES_OF_CODE = Set.of(METHOD, STACK_TRACE, FILE);
+  private static final Set<String> PARTS_WITHOUT_VALUES = Set.of(METHOD, STACK_TRACE, FILE);
 
   private static final int MAX_TITLE_CHARS = 1_000;
 
   private Stacking() {}
 
   public static Signature signature(Event event, GroupingRules rules) {
-    var manual = new Parts();
-    event
-        .data()
-        .path("@stack")
-        .path("signature_data")
-        .forEachEntry(
-            (name, value) -> {
-              if (value.asText().equals(AUTOMATIC)) {
-                automaticSignature(event, rules).parts().forEach(manual::add);
-              } else {
-                manual.add(name, value.asText());
-              }
-            });
-    return manual.isEmpty() ? automaticSignature(event, rules) : manual.signature();
+    var manual = new SignatureBuilder();
+    for (var part : event.data().path("@stack").path("signature_data").properties()) {
+      if (part.getValue().asText().equals(AUTOMATIC)) {
+        automaticSignature(event, rules).parts().forEach(manual::add);
+      } else {
+        manual.add(part.getKey(), part.getValue().asText());
+      }
+    }
+    return manual.isEmpty() ? automaticSignature(event, rules) : manual.build();
   }
 
-  /** The signature that the event would have without manual stacking. */
+  /** Returns the signature that the event would have without manual stacking. */
   public static Signature automaticSignature(Event event, GroupingRules rules) {
-    var parts = new Parts();
+    var parts = new SignatureBuilder();
     boolean isError = event.type().equals("error");
     String errorKey = errorKey(event.data());
     if (isError && errorKey != null) {
-      new ErrorSignature(parts, rules, event.data().path(errorKey), event.message()).add();
+      new ErrorSignature(parts, rules, event.data().path(errorKey), event.message()).addParts();
     }
     if (parts.isEmpty()) {
       parts.add("Type", event.type());
@@ -61,12 +58,12 @@ public final class Stacking {
         parts.addMessage(event.message());
       }
     }
-    return parts.signature();
+    return parts.build();
   }
 
-  /** The opening of a message, without what differs from one occurrence to the next. */
-  public static String masked(String message) {
-    return Parts.masked(message);
+  /** Returns the start of a message, without what differs from one occurrence to the next. */
+  public static String maskNumbers(String message) {
+    return Text.cut(SignatureBuilder.withoutNumbers(message), SignatureBuilder.MAX_MESSAGE_CHARS);
   }
 
   public static String title(Event event) {
@@ -75,45 +72,43 @@ public final class Stacking {
         maskedTitle(manual != null ? manual.strip() : automaticTitle(event)), MAX_TITLE_CHARS);
   }
 
-  /** Without its e-mail addresses, since a stack outlives its events and their erasure. */
+  /** A stack outlives its events and their erasure, so its title must hold no address. */
   public static String maskedTitle(String title) {
     return maskAddresses(title, MAX_TITLE_CHARS);
   }
 
   /**
-   * The signature that decides the stack. An address in a message is a particular of one
+   * Returns the signature that decides the stack. An e-mail address in a message belongs to one
    * occurrence, but in any other part, such as a fingerprint, it tells stacks apart.
    */
   public static Signature withMaskedMessage(Signature signature) {
     return signature.parts().containsKey(MESSAGE)
-        ? signature.withValues(MESSAGE::equals, Stacking::maskedPart)
+        ? signature.withValues(MESSAGE::equals, Stacking::maskAddressesInPart)
         : signature;
   }
 
-  /**
-   * Whether a part can hold a value from the running program, and not only a name from its code.
-   */
+  /** A part either names code, or may hold a value from the running program. */
   public static boolean mayHoldValues(String part) {
-    return !NAMES_OF_CODE.contains(part);
+    return !PARTS_WITHOUT_VALUES.contains(part);
   }
 
-  /** The signature as its stack stores and shows it, with no address in it. */
+  /** Returns the signature as its stack stores and shows it. */
   public static Signature shown(Signature signature) {
-    return signature.withValues(Stacking::mayHoldValues, Stacking::maskedPart);
+    return signature.withValues(Stacking::mayHoldValues, Stacking::maskAddressesInPart);
   }
 
-  private static String maskedPart(String value) {
-    return maskAddresses(value, Parts.MAX_MESSAGE_CHARS);
+  private static String maskAddressesInPart(String value) {
+    return maskAddresses(value, SignatureBuilder.MAX_MESSAGE_CHARS);
   }
 
   private static String maskAddresses(String text, int cutLength) {
-    // A cut gives way by one character, rather than split a surrogate pair.
+    // A text that was cut may be one character short, because a cut splits no surrogate pair.
     return text.length() >= cutLength - 1
         ? EmailAddresses.maskInCut(text)
         : EmailAddresses.mask(text);
   }
 
-  /** The key of {@code data} that holds the event's error, if it has one. */
+  /** Returns the key of {@code data} that holds the event's error, or null if it has none. */
   public static @Nullable String errorKey(JsonNode data) {
     return data.has("@error") ? "@error" : data.has("@simple_error") ? "@simple_error" : null;
   }
@@ -121,19 +116,18 @@ public final class Stacking {
   private static String automaticTitle(Event event) {
     return switch (event.type()) {
       case "error" -> {
-        JsonNode error = event.data().path(firstOf(errorKey(event.data()), "@error"));
-        String fallback = firstOf(event.message(), error.path("type").asText("Unknown Error"));
+        JsonNode error = event.data().path(requireNonNullElse(errorKey(event.data()), "@error"));
+        String fallback =
+            requireNonNullElse(event.message(), error.path("type").asText("Unknown Error"));
         yield error.path("message").asText(fallback).strip();
       }
-      case "log" -> firstOf(event.source(), "(Global)");
-      case "usage", "404" -> firstOf(event.source(), "(Unknown)");
+      case "log" -> requireNonNullElse(event.source(), "(Global)");
+      case "usage", "404" -> requireNonNullElse(event.source(), "(Unknown)");
       case "session" -> "Session Start";
       case "sessionend" -> "Session End";
-      default -> firstOf(event.message(), firstOf(event.source(), event.type() + " Event"));
+      default ->
+          requireNonNullElse(
+              event.message(), requireNonNullElse(event.source(), event.type() + " Event"));
     };
-  }
-
-  private static String firstOf(@Nullable String preferred, String otherwise) {
-    return preferred != null ? preferred : otherwise;
   }
 }

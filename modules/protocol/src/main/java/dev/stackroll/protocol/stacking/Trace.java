@@ -2,29 +2,17 @@ package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Event;
+import dev.stackroll.protocol.stacking.TraceTextParser.Detail;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An event's error as a reader wants it, however it was sent.
- *
- * @param errors the outermost first, and then each cause
- */
+/** An event's error in one form for display, however it was sent. Its causes follow it. */
 public record Trace(List<Thrown> errors) {
-  /**
-   * One error of the chain.
-   *
-   * @param frames the throwing one first
-   * @param text a trace in which no frame could be read
-   */
+  /** The frame that threw comes first. The text is set only if no frame could be read in it. */
   public record Thrown(
       @Nullable String type, @Nullable String message, List<Step> frames, @Nullable String text) {}
 
-  /**
-   * One frame.
-   *
-   * @param inApp whether grouping takes it for the application's code
-   */
+  /** A frame is {@code inApp} if grouping takes it for the application's own code. */
   public record Step(
       @Nullable String function,
       @Nullable String file,
@@ -35,46 +23,45 @@ public record Trace(List<Thrown> errors) {
       List<String> linesBefore,
       List<String> linesAfter) {}
 
-  /** Empty unless the event has an {@code @error} or a {@code @simple_error}. */
+  /** The trace is empty unless the event has an {@code @error} or a {@code @simple_error}. */
   public static Trace of(Event event, GroupingRules rules) {
     String key = Stacking.errorKey(event.data());
-    return new Trace(
-        key == null
-            ? List.of()
-            : TraceText.chain(event.data().path(key), TraceText.Detail.FOR_READING).stream()
-                .map(error -> thrown(error, rules))
-                .toList());
+    if (key == null) {
+      return new Trace(List.of());
+    }
+    var chain = TraceTextParser.errorChain(event.data().path(key), Detail.FOR_READING);
+    return new Trace(chain.stream().map(error -> readableError(error, rules)).toList());
   }
 
-  private static Thrown thrown(JsonNode error, GroupingRules rules) {
+  private static Thrown readableError(JsonNode error, GroupingRules rules) {
     JsonNode trace = error.path("stack_trace");
     return new Thrown(
         error.path("type").textValue(),
         error.path("message").textValue(),
-        trace.valueStream().map(frame -> step(new Frame(frame), rules)).toList(),
+        trace.valueStream().map(frame -> readableFrame(new TraceFrame(frame), rules)).toList(),
         trace.textValue());
   }
 
-  private static Step step(Frame frame, GroupingRules rules) {
+  private static Step readableFrame(TraceFrame frame, GroupingRules rules) {
     JsonNode place =
-        frame.json().has(TraceText.PLACE_KEY)
-            ? frame.json().get(TraceText.PLACE_KEY)
+        frame.json().has(TraceTextParser.PLACE_KEY)
+            ? frame.json().get(TraceTextParser.PLACE_KEY)
             : frame.json();
     JsonNode data = frame.json().path("data");
     String function = frame.owner().isEmpty() ? frame.name() : frame.owner() + "." + frame.name();
     return new Step(
         frame.isNamed() ? function : null,
         place.path("file_name").textValue(),
-        number(place.path("line_number")),
-        number(place.path("column")),
-        frame.isKnown() && rules.owns(frame),
+        positiveOrNull(place.path("line_number")),
+        positiveOrNull(place.path("column")),
+        frame.canBeBlamed() && rules.isApplicationFrame(frame),
         data.path("source_line").textValue(),
         lines(data.path("lines_before")),
         lines(data.path("lines_after")));
   }
 
   /** Clients send 0 or less for a place that they do not know. */
-  private static @Nullable Integer number(JsonNode node) {
+  private static @Nullable Integer positiveOrNull(JsonNode node) {
     return node.canConvertToInt() && node.intValue() > 0 ? node.intValue() : null;
   }
 

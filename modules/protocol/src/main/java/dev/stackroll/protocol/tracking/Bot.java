@@ -11,22 +11,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A program that is no visitor. The file {@code bots.txt} lists the known ones. */
+/** A program that is not counted as a visitor. The file {@code bots.txt} lists the known ones. */
 record Bot(String name, String category) {
-  /** A product that calls itself one, with a version or a link. The phone CUBOT X30 has neither. */
+  /** An unknown bot names itself with a version or a link. The phone CUBOT X30 has neither. */
   private static final Pattern SELF_NAMED =
       Pattern.compile(
           "(?<![\\w.-])([\\w.-]{0,60}?(?:bot|crawler|spider|scraper|fetcher))(?:/v?\\d|\\b(?=.*https?://))",
           Pattern.CASE_INSENSITIVE);
 
-  private static final CharMatcher ENDS_PRODUCT = CharMatcher.anyOf("/ (;");
+  private static final CharMatcher END_OF_PRODUCT_NAME = CharMatcher.anyOf("/ (;");
 
-  /** By lower-case token, in the file's order. */
-  private static final Map<String, Bot> KNOWN = load();
+  /** The first match wins, so the map keeps the file's order. */
+  private static final Map<String, Bot> BY_LOWER_CASE_TOKEN = load();
 
-  static @Nullable Bot of(String agent) {
+  static @Nullable Bot detect(String agent) {
     String lower = Text.lower(agent);
-    for (Map.Entry<String, Bot> known : KNOWN.entrySet()) {
+    for (Map.Entry<String, Bot> known : BY_LOWER_CASE_TOKEN.entrySet()) {
       if (lower.contains(known.getKey())) {
         return known.getValue();
       }
@@ -35,14 +35,14 @@ record Bot(String name, String category) {
     if (selfNamed.find()) {
       return new Bot(selfNamed.group(1), "Other");
     }
-    return UserAgents.isOfBrowser(agent)
+    return UserAgents.isBrowser(agent)
         ? null
-        : new Bot(Splitter.on(ENDS_PRODUCT).split(agent).iterator().next(), "Scripts");
+        : new Bot(Splitter.on(END_OF_PRODUCT_NAME).split(agent).iterator().next(), "Scripts");
   }
 
   private static Map<String, Bot> load() {
     Map<String, Bot> known = new LinkedHashMap<>();
-    for (List<String> row : Tables.read("bots.txt")) {
+    for (List<String> row : ResourceTables.read("bots.txt")) {
       for (String token : Splitter.on(", ").split(row.get(1))) {
         known.put(
             Text.lower(token), new Bot(CharMatcher.is('/').trimTrailingFrom(token), row.get(0)));

@@ -14,44 +14,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error that the tracker saw. It becomes an event with a stack, in the visit of its sender.
- *
- * @param error its {@code type}, {@code message}, {@code stack} and {@code handled}
+ * An error that the tracker script caught. It becomes an event with a stack, in the session of its
+ * sender. The map holds its {@code type}, {@code message}, {@code stack} and {@code handled}.
  */
 record BrowserError(
     Map<String, String> error,
-    @Nullable Url page,
+    @Nullable TrackedUrl page,
     @Nullable String release,
     @Nullable String environment)
     implements BrowserEvent {
   BrowserError {
     if (Stream.of("type", "message", "stack")
         .allMatch(part -> error.getOrDefault(part, "").isBlank())) {
-      throw Fields.invalid("The error is empty. Give it a type, a message or a stack.");
+      throw SentFields.invalidBody("The error is empty. Give it a type, a message or a stack.");
     }
   }
 
   @Override
   public void deliver(
-      Submission submission, Tracker tracker, EventReader events, Format.Sink sink) {
-    Who who = Who.sending(submission);
-    if (!tracker.dropsAsBot(who)) {
-      // The reader would store the sender's address and User-Agent, and tie the whole visit to
-      // them.
-      var nameless =
+      Submission submission, Tracker tracker, EventReader reader, Format.Sink sink) {
+    Who visitor = Who.ofSender(submission);
+    if (!tracker.dropsAsBot(visitor)) {
+      // The reader would store the sender's address and User-Agent, and tie the session to them.
+      var anonymous =
           new Submission(
-              Json.bytes(event(who, tracker)),
+              Json.bytes(toExceptionlessEvent(visitor, tracker)),
               null,
               UTF_8,
               submission.arrival(),
               submission.zone(),
               null,
               null);
-      events.read(nameless, sink::stacked);
+      reader.read(anonymous, sink::stacked);
     }
   }
 
-  private ObjectNode event(Who who, Tracker tracker) {
+  private ObjectNode toExceptionlessEvent(Who visitor, Tracker tracker) {
     ObjectNode event =
         Json.object().put("type", "error").put("release", release).put("environment", environment);
     event.put("handled", Boolean.parseBoolean(error.get("handled")));
@@ -63,10 +61,10 @@ record BrowserError(
         .removeNulls();
     ObjectNode request = data.putObject("@request");
     if (page != null) {
-      request.put("host", page.host()).put("path", tracker.page(page));
+      request.put("host", page.host()).put("path", tracker.pageOf(page));
     }
-    if (who.agent() != null) {
-      request.set("data", UserAgents.SHARED.facts(who.agent()));
+    if (visitor.agent() != null) {
+      request.set("data", UserAgents.browserData(visitor.agent()));
     }
     return event.removeNulls();
   }

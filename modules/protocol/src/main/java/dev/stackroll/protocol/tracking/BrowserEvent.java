@@ -5,17 +5,17 @@ import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
 import java.util.List;
 
-/** The one event of a request that anybody can send. It is read before its project is looked at. */
+/** The one event of a request that anybody can send. It is parsed before its project is known. */
 public interface BrowserEvent {
-  /** Of the whole body. An error's trace needs most of it. */
+  /** An error's stack trace needs most of this size. */
   int MAX_BYTES = 64 * 1024;
 
-  /** Hands the event over, unless the tracker drops it. The request tells its visitor and time. */
-  void deliver(Submission submission, Tracker tracker, EventReader events, Format.Sink sink);
+  /** Passes the event to the sink, unless the project's options drop it. */
+  void deliver(Submission submission, Tracker tracker, EventReader reader, Format.Sink sink);
 
   default Format format(Tracker tracker) {
-    return (submission, events, sink) -> {
-      deliver(submission, tracker, events, sink);
+    return (submission, reader, sink) -> {
+      deliver(submission, tracker, reader, sink);
       return List.of();
     };
   }

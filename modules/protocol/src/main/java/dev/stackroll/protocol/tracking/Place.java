@@ -4,31 +4,26 @@ import com.google.common.base.CharMatcher;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where a visitor is. A part that is unknown is empty.
- *
- * @param country an ISO 3166 code
- */
+/** Where a visitor is. The country is an ISO 3166 code, and a part that is unknown is empty. */
 public record Place(String country, String region, String city) {
   public static final Place UNKNOWN = new Place("", "", "");
 
-  /** Finds places. It runs on a parser's thread. */
+  /** Finds the place of an address. It is called on a thread that parses posts. */
   public interface Locator {
     Locator NONE = address -> null;
 
-    /** Null if there is nothing to ask, which leaves the dimensions out. */
+    /** Returns null if there is no source to ask, and the event then has no dimensions of place. */
     @Nullable Place locate(@Nullable String address);
   }
 
-  /**
-   * From the headers of a proxy, of which some percent-encode and some say XX or T1 for unknown.
-   */
+  /** Some proxies percent-encode their headers, and some write XX or T1 for an unknown country. */
   public static Place ofProxy(String country, String region, String city) {
     String code = country.toUpperCase(Locale.ROOT);
     boolean known =
         code.length() == 2
             && CharMatcher.inRange('A', 'Z').matchesAllOf(code)
             && !code.equals("XX");
-    return new Place(known ? code : "", Url.decodePercents(region), Url.decodePercents(city));
+    return new Place(
+        known ? code : "", TrackedUrl.decodePercents(region), TrackedUrl.decodePercents(city));
   }
 }

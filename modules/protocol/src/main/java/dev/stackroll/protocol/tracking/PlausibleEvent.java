@@ -19,32 +19,12 @@ import java.util.regex.Pattern;
 
 /** The body of Plausible's {@code POST /api/event}, in its long or its short spelling. */
 public final class PlausibleEvent implements BrowserEvent {
-  private static final Set<String> FIELDS =
-      Set.of(
-          "name",
-          "n",
-          "url",
-          "u",
-          "domain",
-          "d",
-          "referrer",
-          "r",
-          "hashMode",
-          "h",
-          "interactive",
-          "i",
-          "props",
-          "p",
-          "meta",
-          "m",
-          "revenue",
-          "$");
 
-  /** Each costs a post of its own. */
+  /** Each domain costs a post of its own. */
   private static final int MAX_DOMAINS = 10;
 
-  /** Plausible's script sends these as a tab is left, however late. Here they would open visits. */
-  private static final Set<String> PINGS = Set.of("engagement", "pageleave");
+  /** Plausible's script sends these as a tab is left, however late, so they could open sessions. */
+  private static final Set<String> ENGAGEMENT_EVENTS = Set.of("engagement", "pageleave");
 
   private static final Pattern CURRENCY = Pattern.compile("[A-Za-z]{3}");
 
@@ -56,33 +36,28 @@ public final class PlausibleEvent implements BrowserEvent {
     this.event = event;
   }
 
-  /** Throws a {@link Problem} if the body is no event. */
+  /** Throws a {@link dev.stackroll.model.Problem} if the body is not a valid event. */
   public static PlausibleEvent read(byte[] body) {
-    Fields fields = Fields.read(body, FIELDS);
-    String name = Names.event(fields.text("name", "n"));
+    SentFields fields = SentFields.readSmallBody(body);
+    String name = TrackedNames.requireEventName(fields.text("name", "n"));
     String sentUrl = fields.text("url", "u");
     if (sentUrl == null) {
-      throw Fields.invalid("The event has no url. Send the address of its page.");
+      throw SentFields.invalidBody("The event has no url. Send the address of its page.");
     }
-    Url url = Url.parse(sentUrl, fields.flag(false, "hashMode", "h"));
-    // In Plausible, a property called "source" or "page" is not the built-in one.
-    Map<String, String> props =
-        Names.dimensions(
-            Maps.filterValues(object(fields, "props", "p", "meta", "m"), value -> !value.isBlank()),
-            prop -> Dimensions.CUSTOM + prop);
-    Map<String, String> revenue = object(fields, "revenue", "$");
+    TrackedUrl url = TrackedUrl.parse(sentUrl, fields.flag(false, "hashMode", "h"));
+    Map<String, String> revenue = lenientObject(fields, "revenue", "$");
     String currency = revenue.getOrDefault("currency", "");
     Map<String, Double> values =
         CURRENCY.matcher(currency).matches()
-            ? Names.values(Map.of("revenue", revenue.getOrDefault("amount", "")))
+            ? TrackedNames.usableValues(Map.of("revenue", revenue.getOrDefault("amount", "")))
             : Map.of();
     Map<String, String> dimensions = new LinkedHashMap<>();
     if (!values.isEmpty()) {
       dimensions.put(Dimensions.CUSTOM + "currency", currency.toUpperCase(Locale.ROOT));
     }
-    props.forEach(dimensions::putIfAbsent);
+    customProperties(fields).forEach(dimensions::putIfAbsent);
     return new PlausibleEvent(
-        domains(requireNonNullElse(fields.text("domain", "d"), url.host())),
+        parseDomains(requireNonNullElse(fields.text("domain", "d"), url.host())),
         new SentEvent(
             name,
             url,
@@ -92,12 +67,19 @@ public final class PlausibleEvent implements BrowserEvent {
             fields.flag(true, "interactive", "i")));
   }
 
-  /** The one spelling of a site's domain, which may be any name. */
+  /** A site's domain may be any name, and need not be a valid host. */
   public static String domain(String sent) {
-    return Url.hostName(Names.dimensionValue(sent, Hit.MAX_DIMENSION_LENGTH));
+    return TrackedUrl.normalizeHost(TrackedNames.normalizeValue(sent, Hit.MAX_DIMENSION_LENGTH));
   }
 
-  private static List<String> domains(String list) {
+  /** In Plausible, a property called "source" or "page" is not the standard dimension. */
+  private static Map<String, String> customProperties(SentFields fields) {
+    Map<String, String> sent = lenientObject(fields, "props", "p", "meta", "m");
+    return TrackedNames.usableDimensions(
+        Maps.filterValues(sent, value -> !value.isBlank()), Dimensions.CUSTOM::concat);
+  }
+
+  private static List<String> parseDomains(String list) {
     List<String> domains =
         Splitter.on(',')
             .splitToStream(list)
@@ -106,20 +88,20 @@ public final class PlausibleEvent implements BrowserEvent {
             .distinct()
             .toList();
     if (domains.isEmpty() || domains.size() > MAX_DOMAINS) {
-      throw Fields.invalid(
+      throw SentFields.invalidBody(
           "The field domain must name 1 to %d sites, with commas between them."
               .formatted(MAX_DOMAINS));
     }
     return domains;
   }
 
-  /** Older scripts send an object as the text of its JSON. What is neither is left out. */
-  private static Map<String, String> object(Fields fields, String... spellings) {
+  /** Older scripts send an object as a string of JSON. Any other value is left out. */
+  private static Map<String, String> lenientObject(SentFields fields, String... spellings) {
     for (String name : spellings) {
       if (fields.isObject(name)) {
         return fields.object(name);
       } else if (fields.isScalar(name)) {
-        return Fields.membersOf(Strings.nullToEmpty(fields.text(name)));
+        return SentFields.membersOfJsonText(Strings.nullToEmpty(fields.text(name)));
       }
     }
     return Map.of();
@@ -131,11 +113,11 @@ public final class PlausibleEvent implements BrowserEvent {
 
   @Override
   public void deliver(
-      Submission submission, Tracker tracker, EventReader events, Format.Sink sink) {
-    if (PINGS.contains(event.name())) {
-      tracker.drop("engagement");
+      Submission submission, Tracker tracker, EventReader reader, Format.Sink sink) {
+    if (ENGAGEMENT_EVENTS.contains(event.name())) {
+      tracker.countDrop("engagement");
     } else {
-      tracker.trackFromBrowser(event, submission, sink);
+      tracker.deriveFromBrowser(event, submission, sink);
     }
   }
 }

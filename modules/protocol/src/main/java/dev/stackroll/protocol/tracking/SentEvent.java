@@ -4,14 +4,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What any format says of an event, before anything is derived. Its names are normalised.
- *
- * @param dimensions in the sender's order, by their names in filters
- * @param values in the sender's order
+ * An analytics event as its sender described it, with its names normalised but nothing derived.
+ * Both maps keep the sender's order, because the first entries are kept if there are too many.
  */
 record SentEvent(
     String name,
-    @Nullable Url url,
+    @Nullable TrackedUrl url,
     @Nullable String referrer,
     Map<String, String> dimensions,
     Map<String, Double> values,

@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The events of /track, whose sender names each one's visitor and time. It serves one post. */
+/** Reads one post to {@code /track}, whose sender names each event's visitor and time. */
 public final class TrackFormat implements Format {
-  private static final Set<String> FIELDS =
+  private static final Set<String> KNOWN_FIELDS =
       Set.of(
           "name",
           "date",
@@ -34,39 +34,41 @@ public final class TrackFormat implements Format {
           "values",
           "interactive");
 
-  /** More than a name or a dimension keeps, so that there is room for what trimming takes off. */
+  /** This is more than a name or a dimension keeps, because stripping spaces may shorten it. */
   private static final int MAX_MEMBER_CHARS = 4 * Hit.MAX_DIMENSION_LENGTH;
 
-  /** Each new one runs hundreds of patterns, so more would hold a thread for a long time. */
+  /** Each new agent runs hundreds of patterns, so more would hold a thread for a long time. */
   private static final int MAX_AGENTS = 10_000;
 
   private final Tracker tracker;
 
   /** Hashes are enough to count by, and take little room. */
-  private final Set<Integer> agents = new HashSet<>();
+  private final Set<Integer> userAgentHashes = new HashSet<>();
 
   public TrackFormat(Tracker tracker) {
     this.tracker = tracker;
   }
 
   @Override
-  public List<Rejection> read(Submission submission, EventReader events, Sink sink) {
-    return events.entries().read(submission, objects(submission, sink));
+  public List<Rejection> read(Submission submission, EventReader reader, Sink sink) {
+    return reader.entries().read(submission, objects(submission, sink));
   }
 
   public Entries.ObjectHandler objects(Submission submission, Sink sink) {
-    return (parser, index) ->
-        take(Fields.read(parser, FIELDS, MAX_MEMBER_CHARS), submission, sink, index);
+    return (parser, index) -> {
+      var fields = SentFields.read(parser, KNOWN_FIELDS::contains, MAX_MEMBER_CHARS);
+      return deliver(fields, submission, sink, index);
+    };
   }
 
-  private @Nullable String take(Fields fields, Submission submission, Sink sink, int index) {
+  private @Nullable String deliver(SentFields fields, Submission submission, Sink sink, int index) {
     Optional<TrackedEvent> event;
     try {
-      event = event(fields, submission);
+      event = toTrackedEvent(fields, submission);
     } catch (Problem rejected) {
       return rejected.getMessage();
     }
-    if (agents.size() > MAX_AGENTS) {
+    if (userAgentHashes.size() > MAX_AGENTS) {
       throw new Problem(
           Problem.Code.TOO_LARGE,
           "The body holds more than the limit of %d different user agents. Send fewer events in each post."
@@ -76,20 +78,21 @@ public final class TrackFormat implements Format {
     return null;
   }
 
-  private Optional<TrackedEvent> event(Fields fields, Submission submission) {
-    String name = Names.event(fields.text("name"));
-    Instant time = EventDates.require(fields.text("date"), name, submission);
+  private Optional<TrackedEvent> toTrackedEvent(SentFields fields, Submission submission) {
+    String name = TrackedNames.requireEventName(fields.text("name"));
+    Instant time = EventDates.parseOrReject(fields.text("date"), name, submission);
     String url = fields.text("url");
     var sent =
         new SentEvent(
             name,
-            url == null ? null : Url.parse(url),
+            url == null ? null : TrackedUrl.parse(url),
             fields.text("referrer"),
-            Names.dimensions(fields.object("dimensions"), Names::stored),
-            Names.checkedValues(fields.object("values")),
+            TrackedNames.usableDimensions(
+                fields.object("dimensions"), TrackedNames::storedDimensionName),
+            TrackedNames.requireValues(fields.object("values")),
             fields.flag(true, "interactive"));
-    var who = new Who(fields.text("visitor"), fields.text("ip"), fields.text("user_agent"));
-    agents.add(Objects.hashCode(who.agent()));
-    return tracker.track(sent, time, who, fields.text("id"));
+    var visitor = new Who(fields.text("visitor"), fields.text("ip"), fields.text("user_agent"));
+    userAgentHashes.add(Objects.hashCode(visitor.agent()));
+    return tracker.derive(sent, time, visitor, fields.text("id"));
   }
 }

@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
@@ -13,119 +14,128 @@ import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.Who;
-import dev.stackroll.protocol.tracking.TrackingOptions.Precision;
+import dev.stackroll.protocol.tracking.TrackingOptions.PlacePrecision;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the events of one post by its project's options, and counts those that it drops. */
+/** Turns the analytics events of one post into hits, by its project's options. */
 public final class Tracker {
-  private static final String BOT = "bot";
+  private static final String DROP_REASON_BOT = "bot";
 
   private final TrackingOptions.Privacy privacy;
-  private final TrackingOptions.Web web;
+  private final TrackingOptions.SiteRules site;
   private final Place.Locator locator;
   private final Multiset<String> dropped = HashMultiset.create();
 
   public Tracker(TrackingOptions options, Place.Locator locator) {
     this.privacy = options.privacy();
-    this.web = options.web();
+    this.site = options.site();
     this.locator = locator;
   }
 
-  /** The reason for each event that was good, but is not to be stored. */
+  /** Counts, by reason, the events that were valid but are not to be stored. */
   public Multiset<String> dropped() {
     return dropped;
   }
 
-  void drop(String reason) {
+  void countDrop(String reason) {
     dropped.add(reason);
   }
 
-  /** Drops an event with a stack if a bot sent it, and says whether it did. */
-  boolean dropsAsBot(Who who) {
-    boolean isBot = who.agent() != null && Agent.of(who.agent()).bot() != null;
+  /** Tells whether a bot sent a browser's error, and counts it as dropped if so. */
+  boolean dropsAsBot(Who visitor) {
+    boolean isBot = visitor.agent() != null && ParsedUserAgent.of(visitor.agent()).bot() != null;
     if (isBot) {
-      drop(BOT);
+      countDrop(DROP_REASON_BOT);
     }
     return isBot;
   }
 
-  /** For the routes that anybody can call: the request tells the visitor and the time. */
-  void trackFromBrowser(SentEvent event, Submission submission, Format.Sink sink) {
+  /** Anybody can call the browser routes, so the request decides the visitor and the time. */
+  void deriveFromBrowser(SentEvent event, Submission submission, Format.Sink sink) {
     if (event.name().equals(Hit.PAGEVIEW)
-        || web.browserEvents().isEmpty()
-        || web.browserEvents().contains(event.name())) {
+        || site.browserEvents().isEmpty()
+        || site.browserEvents().contains(event.name())) {
       Instant time = submission.arrival().truncatedTo(ChronoUnit.MILLIS);
-      track(event, time, Who.sending(submission), null)
+      derive(event, time, Who.ofSender(submission), null)
           .ifPresent(tracked -> sink.tracked(tracked, 0));
     } else {
-      drop("event_not_allowed");
+      countDrop("event_not_allowed");
     }
   }
 
-  /** Empty if the event is dropped. */
-  Optional<TrackedEvent> track(SentEvent event, Instant time, Who who, @Nullable String id) {
-    Agent agent = who.agent() == null ? null : Agent.of(who.agent());
+  /** The result is empty if the event is dropped. */
+  Optional<TrackedEvent> derive(SentEvent event, Instant time, Who visitor, @Nullable String id) {
+    ParsedUserAgent agent = visitor.agent() == null ? null : ParsedUserAgent.of(visitor.agent());
     Bot bot = agent == null ? null : agent.bot();
-    if (bot != null && !web.storeBots()) {
-      drop(BOT);
-      return Optional.empty();
+    if (bot == null) {
+      return Optional.of(new TrackedEvent(personHit(event, time, visitor, agent), visitor, id));
     }
-    var dimensions = new Derived(privacy);
-    event
-        .dimensions()
-        .forEach(
-            (name, value) ->
-                dimensions.offer(
-                    name, bot == null || Dimensions.OF_PAGE.contains(name) ? value : null));
-    if (event.url() != null) {
-      dimensions.offer(Dimensions.PAGE, page(event.url()));
-      dimensions.offer(Dimensions.HOSTNAME, Strings.emptyToNull(event.url().host()));
+    if (site.storeBots()) {
+      return Optional.of(new TrackedEvent(botHit(event, time, bot), Who.NOBODY, id));
     }
-    if (bot != null) {
-      dimensions.offer("bot", bot.name());
-      dimensions.offer("bot_category", bot.category());
-      dimensions.offer("event", event.name());
-      return Optional.of(
-          new TrackedEvent(
-              new Hit(Hit.BOT, time, false, 1, dimensions.finish(), Map.of()), Who.NOBODY, id));
-    }
-    Traffic.derive(event, web, dimensions);
-    derivePlace(who, dimensions);
+    countDrop(DROP_REASON_BOT);
+    return Optional.empty();
+  }
+
+  private Hit personHit(
+      SentEvent event, Instant time, Who visitor, @Nullable ParsedUserAgent agent) {
+    DimensionCollector dimensions = sentAndPageDimensions(event.dimensions(), event.url());
+    TrafficAttribution.derive(event, site, dimensions);
+    derivePlace(visitor, dimensions);
     if (agent != null && privacy.userAgentDetails()) {
       deriveDevice(agent, dimensions);
     }
     Map<String, Double> values =
         ImmutableMap.copyOf(Iterables.limit(event.values().entrySet(), privacy.maxValues()));
     boolean interactive = event.interactive() || event.name().equals(Hit.PAGEVIEW);
-    return Optional.of(
-        new TrackedEvent(
-            new Hit(event.name(), time, interactive, 1, dimensions.finish(), values), who, id));
+    return new Hit(event.name(), time, interactive, 1, dimensions.finish(), values);
   }
 
-  String page(Url url) {
-    String path = web.lowercasePaths() ? Text.lower(url.path()) : url.path();
-    if (web.trimTrailingSlash()) {
+  private Hit botHit(SentEvent event, Instant time, Bot bot) {
+    Map<String, String> ofPage = Maps.filterKeys(event.dimensions(), Dimensions.OF_PAGE::contains);
+    DimensionCollector dimensions = sentAndPageDimensions(ofPage, event.url());
+    dimensions.offer("bot", bot.name());
+    dimensions.offer("bot_category", bot.category());
+    dimensions.offer("event", event.name());
+    return new Hit(Hit.BOT, time, false, 1, dimensions.finish(), Map.of());
+  }
+
+  private DimensionCollector sentAndPageDimensions(
+      Map<String, String> sent, @Nullable TrackedUrl url) {
+    var dimensions = new DimensionCollector(privacy);
+    sent.forEach(dimensions::offer);
+    if (url != null) {
+      dimensions.offer(Dimensions.PAGE, pageOf(url));
+      dimensions.offer(Dimensions.HOSTNAME, Strings.emptyToNull(url.host()));
+    }
+    return dimensions;
+  }
+
+  String pageOf(TrackedUrl url) {
+    String path = site.lowercasePaths() ? Text.lower(url.path()) : url.path();
+    if (site.trimTrailingSlash()) {
       path = "/" + CharMatcher.is('/').trimTrailingFrom(path.substring(1));
     }
-    String query = privacy.keepQuery() ? url.queryWithout(Traffic.PARAMETERS) : "";
+    String query =
+        privacy.keepQuery() ? url.queryWithout(TrafficAttribution.CAMPAIGN_PARAMETERS) : "";
     return query.isEmpty() ? path : path + "?" + query;
   }
 
-  private void derivePlace(Who who, Derived dimensions) {
-    Precision precision = privacy.placePrecision();
-    Place place = precision == Precision.NONE ? null : locator.locate(who.address());
+  private void derivePlace(Who visitor, DimensionCollector dimensions) {
+    PlacePrecision precision = privacy.placePrecision();
+    Place place = precision == PlacePrecision.NONE ? null : locator.locate(visitor.address());
     if (place != null) {
       dimensions.offer("country", place.country());
-      dimensions.offer("region", precision == Precision.COUNTRY ? null : place.region());
-      dimensions.offer("city", precision == Precision.CITY ? place.city() : null);
+      dimensions.offer("region", precision == PlacePrecision.COUNTRY ? null : place.region());
+      dimensions.offer("city", precision == PlacePrecision.CITY ? place.city() : null);
     }
   }
 
-  private void deriveDevice(Agent agent, Derived dimensions) {
+  private void deriveDevice(ParsedUserAgent agent, DimensionCollector dimensions) {
     dimensions.offer("browser", agent.browser());
     dimensions.offer("os", agent.os());
     dimensions.offer("device", agent.device());

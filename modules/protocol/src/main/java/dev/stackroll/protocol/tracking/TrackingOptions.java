@@ -6,27 +6,27 @@ import dev.stackroll.model.SettingsSection;
 import java.util.Map;
 import java.util.Set;
 
-/** A project's settings section {@code tracking}. {@code docs/tracking.md} describes each field. */
-public record TrackingOptions(Privacy privacy, Web web) {
+/** A project's settings section {@code tracking}. The manual describes each field. */
+public record TrackingOptions(Privacy privacy, SiteRules site) {
   public static final SettingsSection<TrackingOptions> SECTION =
       new SettingsSection<>(
           "tracking",
-          ImmutableList.copyOf(OptionsJson.write(OptionsJson.read(Json.object())).fieldNames()),
-          OptionsJson::read,
-          OptionsJson::write);
+          ImmutableList.copyOf(
+              TrackingOptionsJson.write(TrackingOptionsJson.read(Json.object())).fieldNames()),
+          TrackingOptionsJson::read,
+          TrackingOptionsJson::write);
 
-  /** Who is told apart. Except under {@code NONE}, an explicit id always is. */
+  /** Decides which visitors are told apart. An explicit id always is, except under {@code NONE}. */
   public enum VisitorMode {
-    /** Anonymous visitors, within a UTC day. */
+    /** Anonymous visitors are told apart within a UTC day. */
     DAILY,
-    /** Anonymous visitors, for as long as their address and browser stay the same. */
+    /** Anonymous visitors are told apart for as long as their address and browser stay the same. */
     PERSISTENT,
     EXPLICIT,
     NONE
   }
 
-  /** From the coarsest to the finest. */
-  public enum Precision {
+  public enum PlacePrecision {
     NONE,
     COUNTRY,
     REGION,
@@ -34,14 +34,14 @@ public record TrackingOptions(Privacy privacy, Web web) {
   }
 
   /**
-   * What may be kept.
+   * Limits what is stored. Dimensions are named as they are in filters.
    *
-   * @param allowedDimensions the custom ones, by their names in filters; none means all
-   * @param deniedDimensions of any kind, by their names in filters
+   * @param allowedDimensions the custom dimensions to keep; an empty set keeps them all
+   * @param deniedDimensions the dimensions of any kind to drop
    */
   public record Privacy(
       VisitorMode visitors,
-      Precision placePrecision,
+      PlacePrecision placePrecision,
       boolean userAgentDetails,
       boolean userAgentVersions,
       boolean keepQuery,
@@ -57,12 +57,12 @@ public record TrackingOptions(Privacy privacy, Web web) {
   }
 
   /**
-   * How the site's traffic is read.
+   * Decides how the site's traffic is read.
    *
-   * @param sources names by referring host
-   * @param browserEvents the custom events that the public routes take; none means all
+   * @param sources the name to show for each referring host
+   * @param browserEvents the custom events that the public routes accept; an empty set accepts all
    */
-  public record Web(
+  public record SiteRules(
       boolean storeBots,
       boolean trimTrailingSlash,
       boolean lowercasePaths,

@@ -1,5 +1,6 @@
-/** Reads tracked events, and derives their standard dimensions. */
-@NullMarked
+/**
+ * Reads analytics events, and derives their standard dimensions. {@code BeaconReader}, {@code
+ * PlausibleEvent} and {@code TrackFormat} each parse one format into a {@code SentEvent}, which
+ * {@code HitDeriver} turns into a hit.
+ */
 package dev.stackroll.protocol.tracking;
-
-import org.jspecify.annotations.NullMarked;

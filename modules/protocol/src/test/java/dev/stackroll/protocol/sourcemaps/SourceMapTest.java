@@ -59,7 +59,7 @@ class SourceMapTest {
 
     for (int[] segment : segments) {
       var expected =
-          new SourceMap.Original("src/cart.ts", segment[2] + 1, segment[3] + 1, null, null);
+          new SourceMap.OriginalPosition("src/cart.ts", segment[2] + 1, segment[3] + 1, null, null);
       assertThat(map.find(segment[0] + 1, segment[1] + 1)).contains(expected);
       assertThat(indexed.find(segment[0] + 6, segment[1] + 2)).contains(expected);
       assertThat(map.find(segment[0] + 1, 1)).isEmpty();
@@ -99,7 +99,7 @@ class SourceMapTest {
     String source =
         "function outer() {\n  function before() {\n  }\n  %s\n    if (late) {\n\n      fail(order);"
             .formatted(opening);
-    assertThat(new SourceLines(source, 7).function()).isEqualTo(name);
+    assertThat(new SourceLines(source, 7).enclosingFunction()).isEqualTo(name);
   }
 
   private static String vlq(int number) {

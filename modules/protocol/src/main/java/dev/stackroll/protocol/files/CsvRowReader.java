@@ -1,0 +1,121 @@
+package dev.stackroll.protocol.files;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.stackroll.model.Problem;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of a CSV file. It infers the separator, and skips lines above the header. */
+final class CsvRowReader {
+  private static final int MAX_LINES_ABOVE_HEADER = 50;
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+
+  private record Header(int line, char separator, List<String> titles) {}
+
+  private final Header header;
+  private final CsvColumns columns;
+
+  CsvRowReader(String opening, @Nullable Kind kind) {
+    List<String> lines = opening.lines().limit(MAX_LINES_ABOVE_HEADER + 1).toList();
+    header = findHeader(lines);
+    try (CSVParser parser = format().parse(new StringReader(lines.get(header.line())))) {
+      columns = new CsvColumns(parser.iterator().next().toList(), kind);
+    } catch (IOException | UncheckedIOException e) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "The header on line %d has an open quote. Keep each title on one line."
+              .formatted(header.line() + 1),
+          e);
+    }
+  }
+
+  private static Header findHeader(List<String> lines) {
+    Header best = new Header(0, ',', List.of());
+    for (int line = 0; line < lines.size(); line++) {
+      for (char separator : SEPARATORS) {
+        List<String> cells =
+            Splitter.on(separator)
+                .trimResults(CharMatcher.anyOf("\" "))
+                .splitToList(lines.get(line));
+        long gain = CsvColumns.headerScore(cells) - CsvColumns.headerScore(best.titles());
+        // Under a header of several columns, a row of data can only look like one by chance.
+        if (gain > 0
+            && (line == best.line()
+                || best.titles().stream().filter(title -> !title.isBlank()).count() < 2)) {
+          best = new Header(line, separator, cells);
+        }
+      }
+    }
+    if (best.titles().isEmpty()) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY,
+          "No header was found. One of the first %d lines must have the column name, type or message."
+              .formatted(MAX_LINES_ABOVE_HEADER));
+    }
+    return best;
+  }
+
+  boolean hasSemicolons() {
+    return header.separator() == ';';
+  }
+
+  private CSVFormat format() {
+    return CSVFormat.RFC4180
+        .builder()
+        .setDelimiter(header.separator())
+        .setTrailingData(true)
+        .setIgnoreSurroundingSpaces(true)
+        .get();
+  }
+
+  void read(RowLimitedReader text, Function<String, Double> numbers, Consumer<FileRow> rows)
+      throws IOException {
+    for (int skipped = 0; skipped <= header.line(); skipped++) {
+      text.skipLine();
+    }
+    CSVParser parser = format().parse(text);
+    Iterator<CSVRecord> records = parser.iterator();
+    while (true) {
+      long line = header.line() + parser.getCurrentLineNumber() + 2;
+      text.startRow(line);
+      try {
+        if (!records.hasNext()) {
+          return;
+        }
+      } catch (UncheckedIOException e) {
+        if (e.getCause() instanceof CSVException) {
+          throw new Problem(
+              Problem.Code.INVALID_BODY,
+              "A quote in the row on line %d is never closed.".formatted(line),
+              e);
+        }
+        throw requireNonNull(e.getCause());
+      }
+      List<String> cells = records.next().toList();
+      if (!cells.stream().allMatch(String::isBlank) && !cells.equals(header.titles())) {
+        rows.accept(toRow(line, cells, numbers));
+      }
+    }
+  }
+
+  private FileRow toRow(long line, List<String> cells, Function<String, Double> numbers) {
+    try {
+      return FileRow.of(line, columns.kind(), columns.toEvent(cells, numbers));
+    } catch (Problem fault) {
+      return FileRow.faulty(line, fault.getMessage());
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.stackroll.protocol.files;
+
+import com.google.common.base.Strings;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.files.FileOptions.DateOrder;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the dates of one file into ISO 8601. An unknown spelling is left to the server. */
+final class FileDateParser {
+  private static final String TIME =
+      "(?:,?(?:T| ++(?:at )?)(?<hour>\\d\\d?):(?<minute>\\d\\d)"
+          + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?[ \\u202f]?(?<half>[AP]M)?"
+          + " ?(?<offset>Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d(?::?\\d\\d)?)?)?";
+  private static final String WEEKDAY = "(?:[a-z]{3,9}, )?";
+  private static final Pattern YEAR_FIRST =
+      spelling("(?<year>\\d{4})[-/.](?<month>\\d\\d?)[-/.](?<day>\\d\\d?)");
+  private static final Pattern DAY_OR_MONTH_FIRST =
+      spelling("(?<day>\\d\\d?)(?<mark>[-/.]) ?(?<month>\\d\\d?)[-/.] ?(?<year>\\d{4}|\\d\\d)");
+  private static final List<Pattern> SPELLINGS =
+      List.of(
+          YEAR_FIRST,
+          DAY_OR_MONTH_FIRST,
+          spelling(
+              WEEKDAY
+                  + "(?<day>\\d\\d?)\\.?[- ](?<month>[a-z]{3,9})\\.?[- ](?<year>\\d{4}|\\d\\d)"),
+          spelling(WEEKDAY + "(?<month>[a-z]{3,9})\\.? (?<day>\\d\\d?),? (?<year>\\d{4})"));
+
+  private static final int MONTHS = 12;
+  private static final int CENTURY = 2000;
+
+  private final AmbiguousNotation<DateOrder> order;
+  private final @Nullable ZoneId zone;
+  private boolean anyWithoutZone;
+
+  FileDateParser(FileOptions options) {
+    order = new AmbiguousNotation<>(options.dateOrder(), "--date-order dmy or mdy");
+    zone = options.zone();
+  }
+
+  private static Pattern spelling(String date) {
+    return Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE);
+  }
+
+  void observe(String text) {
+    Matcher date = match(text).orElse(null);
+    if (date == null) {
+      return;
+    }
+    anyWithoutZone |= date.group("offset") == null;
+    if (date.pattern().equals(DAY_OR_MONTH_FIRST)) {
+      int first = groupOrZero(date, "day");
+      int second = groupOrZero(date, "month");
+      if (first > MONTHS != second > MONTHS) {
+        order.addEvidence(first > MONTHS ? DateOrder.DMY : DateOrder.MDY, text);
+      } else if (first != second && first <= MONTHS) {
+        order.addAmbiguousCell(text, date.group("mark").equals(".") ? DateOrder.DMY : null);
+      }
+    }
+  }
+
+  void decideNotation(Consumer<String> notices) {
+    order.decide(notices);
+    if (anyWithoutZone && zone == null) {
+      notices.accept("Times with no zone are read in the project's. To choose, give --time-zone.");
+    }
+  }
+
+  String toIso(String text) {
+    try {
+      return match(text).map(this::formatIso).orElse(text);
+    } catch (DateTimeException noSuchDate) {
+      throw new Problem(
+          Problem.Code.INVALID_BODY, "There is no date %s.".formatted(Text.quoted(text)));
+    }
+  }
+
+  private String formatIso(Matcher date) {
+    LocalDateTime local = dayOf(date).atTime(timeOf(date));
+    String offset = date.group("offset");
+    ZoneId zoneOfDate = offset == null ? zone : ZoneId.of(offset.toUpperCase(Locale.ROOT));
+    return zoneOfDate == null
+        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local)
+        : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(local.atZone(zoneOfDate));
+  }
+
+  private LocalDate dayOf(Matcher date) {
+    int day = groupOrZero(date, "day");
+    int month = month(date.group("month"));
+    int year = groupOrZero(date, "year") + (date.group("year").length() == 2 ? CENTURY : 0);
+    boolean readsOneWay = !order.isChosenByFlag() && Math.max(day, month) > MONTHS;
+    boolean monthFirst =
+        date.pattern().equals(DAY_OR_MONTH_FIRST)
+            && (readsOneWay ? month > MONTHS : order.reading() == DateOrder.MDY);
+    return LocalDate.of(year, monthFirst ? day : month, monthFirst ? month : day);
+  }
+
+  private static LocalTime timeOf(Matcher date) {
+    String nanos = Strings.padEnd(Strings.nullToEmpty(date.group("fraction")), 9, '0');
+    return LocalTime.of(
+        hour(date),
+        groupOrZero(date, "minute"),
+        groupOrZero(date, "second"),
+        Integer.parseInt(nanos));
+  }
+
+  private static int hour(Matcher date) {
+    String half = date.group("half");
+    return half == null
+        ? groupOrZero(date, "hour")
+        : groupOrZero(date, "hour") % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0);
+  }
+
+  /** Text that is neither a number nor the start of an English name gives 0, which no date has. */
+  private static int month(String text) {
+    return Character.isDigit(text.charAt(0))
+        ? Integer.parseInt(text)
+        : Arrays.stream(Month.values())
+            .filter(month -> month.name().startsWith(text.toUpperCase(Locale.ROOT)))
+            .mapToInt(Month::getValue)
+            .findFirst()
+            .orElse(0);
+  }
+
+  private static Optional<Matcher> match(String text) {
+    return SPELLINGS.stream()
+        .map(spelling -> spelling.matcher(text.strip()))
+        .filter(Matcher::matches)
+        .findFirst();
+  }
+
+  private static int groupOrZero(Matcher date, String part) {
+    return date.group(part) == null ? 0 : Integer.parseInt(date.group(part));
+  }
+}

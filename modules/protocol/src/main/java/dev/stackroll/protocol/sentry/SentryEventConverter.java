@@ -1,0 +1,240 @@
+package dev.stackroll.protocol.sentry;
+
+import static dev.stackroll.protocol.sentry.SentryFields.firstText;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Strings;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.Addresses;
+import dev.stackroll.protocol.stacking.Stacking;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a Sentry event to the Exceptionless format. A field of the wrong type is left out. */
+final class SentryEventConverter {
+  static final String DEFAULT_ENVIRONMENT = "production";
+
+  private static final int MAX_BREADCRUMBS = 100;
+  private static final Map<String, String> LEVELS =
+      Map.of("log", "info", "critical", "fatal", "warning", "warn");
+  private static final Pattern FINGERPRINT_VARIABLE =
+      Pattern.compile("\\{\\{\\s*+([\\w.]++)\\s*+}}");
+  private static final Pattern FORMAT_SLOT = Pattern.compile("%[sd]");
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?:(?<scheme>\\w++)://(?:[^/@]*+@)?(?<host>[^/?#:]*+)(?::(?<port>\\d{1,5}))?)?"
+              + "(?<path>[^?#]*+)(?:\\?(?<query>[^#]*+))?.*",
+          Pattern.DOTALL);
+
+  private final JsonNode sent;
+  private final @Nullable String senderAddress;
+  private final ObjectNode event = Json.object();
+  private final ObjectNode data = event.putObject("data");
+  private @Nullable String signatureMessage;
+
+  SentryEventConverter(JsonNode sent, @Nullable String senderAddress) {
+    this.sent = sent;
+    this.senderAddress = senderAddress;
+  }
+
+  /** The caller adds the id and the date, which depend on the envelope. */
+  ObjectNode convert() {
+    var errors = new SentryErrorConverter(sent);
+    String level = Text.lower(sent.path("level").asText("error"));
+    String environment = firstText(sent.path("environment"));
+    event
+        .put("type", errors.hasError() ? "error" : "log")
+        .put("message", formattedMessage())
+        .put("source", firstText(sent.path("logger"), sent.path("transaction")))
+        .put("release", firstText(sent.path("release")))
+        .put("environment", requireNonNullElse(environment, DEFAULT_ENVIRONMENT))
+        .set("tags", SentryFields.asMap(sent.path("tags")));
+    data.put("@level", LEVELS.getOrDefault(level, level));
+    if (errors.hasError()) {
+      event.put("handled", errors.isHandled());
+      data.set("@error", errors.convert(sent));
+    }
+    addManualStacking(errors.hasError());
+    addUser();
+    addRequest();
+    addContextsAndExtras();
+    return event;
+  }
+
+  private JsonNode logEntry() {
+    return sent.path("logentry").isObject() ? sent.path("logentry") : sent.path("message");
+  }
+
+  private @Nullable String messageTemplate() {
+    return firstText(
+        logEntry().path("message"), logEntry().path("formatted"), sent.path("message"));
+  }
+
+  private @Nullable String formattedMessage() {
+    String formatted = firstText(logEntry().path("formatted"));
+    String template = messageTemplate();
+    if (formatted != null || template == null) {
+      return formatted;
+    }
+    Iterator<JsonNode> parameters = logEntry().path("params").elements();
+    return FORMAT_SLOT
+        .matcher(template)
+        .replaceAll(
+            slot ->
+                Matcher.quoteReplacement(
+                    parameters.hasNext() ? parameters.next().asText() : slot.group()));
+  }
+
+  /**
+   * Stackroll's own rules put all of a source's logs in one stack, and all frameless errors of a
+   * type. Sentry's users expect the message to decide.
+   */
+  private void addManualStacking(boolean isError) {
+    ObjectNode parts =
+        data.putObject("@stack")
+            .put("title", isError ? null : formattedMessage())
+            .putObject("signature_data");
+    List<String> fingerprint =
+        sent.path("fingerprint")
+            .valueStream()
+            .filter(entry -> entry.isValueNode() && !entry.isNull())
+            .map(entry -> resolveVariable(entry.asText()))
+            .toList();
+    List<String> custom =
+        fingerprint.stream().filter(entry -> !entry.equals(Stacking.AUTOMATIC)).toList();
+    boolean usesDefaultGrouping = custom.size() < fingerprint.size() || custom.isEmpty();
+    if (usesDefaultGrouping) {
+      JsonNode error = data.path("@error");
+      if (!isError) {
+        parts.put("Type", "log").put(Stacking.SOURCE, firstText(sent.path("logger")));
+        addMessage(parts, Strings.nullToEmpty(messageTemplate()));
+      } else if (error.findValues("stack_trace").stream().allMatch(JsonNode::isEmpty)) {
+        parts.put(Stacking.EXCEPTION_TYPE, error.path("type").textValue());
+        addMessage(parts, error.path("message").asText(""));
+      } else if (!custom.isEmpty()) {
+        parts.put("Default", Stacking.AUTOMATIC);
+      }
+    }
+    if (!custom.isEmpty()) {
+      parts.put("Fingerprint", Json.MAPPER.valueToTree(custom).toString());
+    }
+  }
+
+  private void addMessage(ObjectNode parts, String message) {
+    signatureMessage = message;
+    parts.put(Stacking.MESSAGE, Stacking.maskNumbers(message));
+  }
+
+  /** Returns the unmasked message that decides the event's stack, or null if none does. */
+  @Nullable String signatureMessage() {
+    return signatureMessage;
+  }
+
+  private String resolveVariable(String entry) {
+    Matcher variable = FINGERPRINT_VARIABLE.matcher(entry);
+    if (!variable.matches()) {
+      return entry;
+    }
+    return switch (variable.group(1)) {
+      case "default" -> Stacking.AUTOMATIC;
+      case "transaction", "level", "logger" -> sent.path(variable.group(1)).asText();
+      case "type", "error.type" -> data.at("/@error/type").asText();
+      case "message", "error.value" ->
+          data.at("/@error/message").asText(Strings.nullToEmpty(messageTemplate()));
+      default -> entry;
+    };
+  }
+
+  private void addUser() {
+    JsonNode user = sent.path("user");
+    List<String> notCustom = List.of("id", "username", "name", "ip_address", "geo");
+    data.putObject("@user")
+        .put("identity", firstText(user.path("id"), user.path("email"), user.path("username")))
+        .put("name", firstText(user.path("username"), user.path("name"), user.path("email")))
+        .set("data", SentryFields.asMap(user).deepCopy().remove(notCustom));
+  }
+
+  private void addRequest() {
+    JsonNode sentRequest = sent.path("request");
+    ObjectNode headers = SentryFields.asMap(sentRequest.path("headers"));
+    ObjectNode request =
+        data.putObject("@request")
+            .put("client_ip_address", clientAddress(headers))
+            .put("user_agent", firstText(header(headers, "user-agent")))
+            .put("referrer", firstText(header(headers, "referer")));
+    addUrl(sentRequest, request);
+    request.set("headers", headers);
+    request.set("cookies", SentryFields.asMap(sentRequest.path("cookies"), ';'));
+    SentryFields.copyIfPresent(sentRequest, "method", request, "http_method");
+    SentryFields.copyIfPresent(sentRequest, "data", request, "post_data");
+  }
+
+  private @Nullable String clientAddress(ObjectNode headers) {
+    String address =
+        firstText(
+            sent.at("/user/ip_address"),
+            header(headers, "x-forwarded-for"),
+            sent.at("/request/env/REMOTE_ADDR"));
+    boolean asksForSender =
+        address == null
+            ? sent.at("/sdk/settings/infer_ip").asText().equals("auto")
+            : address.equals(Addresses.SENDER_PLACEHOLDER);
+    return asksForSender ? senderAddress : address;
+  }
+
+  private static void addUrl(JsonNode sentRequest, ObjectNode request) {
+    Matcher url = URL.matcher(Strings.nullToEmpty(firstText(sentRequest.path("url"))));
+    if (url.matches()) {
+      String scheme = url.group("scheme");
+      JsonNode query =
+          sentRequest.hasNonNull("query_string")
+              ? sentRequest.path("query_string")
+              : TextNode.valueOf(Strings.nullToEmpty(url.group("query")));
+      request
+          .put("host", url.group("host"))
+          .put("port", url.group("port"))
+          .put("path", url.group("path"))
+          .put("is_secure", scheme == null ? null : scheme.equals("https"))
+          .set("query_string", SentryFields.asMap(query, '&'));
+    }
+  }
+
+  private static JsonNode header(ObjectNode headers, String name) {
+    return headers
+        .propertyStream()
+        .filter(each -> each.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  private void addContextsAndExtras() {
+    JsonNode contexts = sent.path("contexts");
+    data.putObject("@environment")
+        .put("machine_name", firstText(sent.path("server_name")))
+        .put("o_s_name", firstText(contexts.at("/os/name")))
+        .put("o_s_version", firstText(contexts.at("/os/version")))
+        .put("runtime_version", firstText(contexts.at("/runtime/version")));
+    Stream.of("platform", "transaction", "dist", "contexts")
+        .forEach(field -> SentryFields.copyIfPresent(sent, field, data, field));
+    List<JsonNode> breadcrumbs = SentryFields.objectList(sent.path("breadcrumbs"));
+    if (!breadcrumbs.isEmpty()) {
+      int firstKept = Math.max(0, breadcrumbs.size() - MAX_BREADCRUMBS);
+      data.putArray("breadcrumbs").addAll(breadcrumbs.subList(firstKept, breadcrumbs.size()));
+    }
+    for (var extra : SentryFields.asMap(sent.path("extra")).properties()) {
+      String key = extra.getKey();
+      data.set(key.startsWith("@") || data.has(key) ? "extra." + key : key, extra.getValue());
+    }
+  }
+}

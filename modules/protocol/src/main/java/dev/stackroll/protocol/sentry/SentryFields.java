@@ -1,0 +1,61 @@
+package dev.stackroll.protocol.sentry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import dev.stackroll.model.Json;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the fields that Sentry's SDKs spell in several ways. */
+final class SentryFields {
+  private SentryFields() {}
+
+  /** Returns the first candidate that is a scalar and is not blank. */
+  static @Nullable String firstText(JsonNode... candidates) {
+    return Arrays.stream(candidates)
+        .filter(JsonNode::isValueNode)
+        .map(node -> node.asText(""))
+        .filter(text -> !text.isBlank())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** A list may be sent bare, or under the key {@code values}. */
+  static List<JsonNode> objectList(JsonNode sent) {
+    return (sent.isArray() ? sent : sent.path("values"))
+        .valueStream()
+        .filter(JsonNode::isObject)
+        .toList();
+  }
+
+  /** A map may be sent as an object, or as a list of pairs. */
+  static ObjectNode asMap(JsonNode sent) {
+    if (sent instanceof ObjectNode map) {
+      return map;
+    }
+    ObjectNode map = Json.object();
+    sent.valueStream()
+        .filter(pair -> pair.isArray() && pair.size() == 2)
+        .forEach(pair -> map.set(pair.get(0).asText(), pair.get(1)));
+    return map;
+  }
+
+  /** A query or a list of cookies may also be sent as text, such as {@code a=1&b=2}. */
+  static ObjectNode asMap(JsonNode sent, char separator) {
+    ObjectNode map = asMap(sent);
+    String text = sent.isTextual() ? sent.asText() : "";
+    for (String pair : Splitter.on(separator).trimResults().omitEmptyStrings().split(text)) {
+      List<String> parts = Splitter.on('=').limit(2).splitToList(pair);
+      map.put(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
+    }
+    return map;
+  }
+
+  static void copyIfPresent(JsonNode from, String field, ObjectNode to, String name) {
+    if (from.hasNonNull(field)) {
+      to.set(name, from.get(field));
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.stackroll.protocol.tracking;
+
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Collects one event's dimensions within the project's limits. A name keeps its first value. */
+final class DimensionCollector {
+  private final TrackingOptions.Privacy privacy;
+  private final Map<String, String> dimensions = new HashMap<>();
+  private int customCount;
+
+  DimensionCollector(TrackingOptions.Privacy privacy) {
+    this.privacy = privacy;
+  }
+
+  void offer(String name, @Nullable String value) {
+    if (value == null || dimensions.containsKey(name)) {
+      return;
+    }
+    if (Dimensions.isCustom(name)) {
+      if (customCount == privacy.maxDimensions() || !privacy.keepsCustom(name)) {
+        return;
+      }
+      customCount++;
+    }
+    dimensions.put(name, TrackedNames.normalizeValue(value, Hit.MAX_DIMENSION_LENGTH));
+  }
+
+  String getOrEmpty(String name) {
+    return dimensions.getOrDefault(name, "");
+  }
+
+  /** Denying and cutting come last, so that neither changes the dimensions derived from others. */
+  Map<String, String> finish() {
+    privacy.deniedDimensions().forEach(dimensions::remove);
+    if (privacy.maxDimensionLength() < Hit.MAX_DIMENSION_LENGTH) {
+      dimensions.replaceAll(
+          (name, value) -> TrackedNames.normalizeValue(value, privacy.maxDimensionLength()));
+    }
+    return dimensions;
+  }
+}

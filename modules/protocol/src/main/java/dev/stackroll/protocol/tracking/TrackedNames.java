@@ -1,0 +1,115 @@
+package dev.stackroll.protocol.tracking;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.primitives.Doubles;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.protocol.secrets.TextScrubber;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Normalises the names and values in an analytics event, before it is routed or hashed. */
+final class TrackedNames {
+  /** This starts the names of the events and values that Stackroll makes itself. */
+  private static final String RESERVED_PREFIX = "$";
+
+  /** Longer numbers take quadratic time to convert. */
+  private static final int MAX_NUMBER_CHARS = 100;
+
+  private static final CharMatcher CONTROL = CharMatcher.javaIsoControl();
+
+  /** A sender may supply these standard dimensions, and any other name is a custom one. */
+  private static final Set<String> STANDARD_DIMENSIONS =
+      Stream.of(
+              Dimensions.OF_PAGE,
+              Dimensions.OF_SESSION,
+              List.of(Dimensions.RELEASE, Dimensions.ENVIRONMENT))
+          .flatMap(List::stream)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private TrackedNames() {}
+
+  static String normalize(String sent) {
+    return stripAndCut(CONTROL.removeFrom(sent), Hit.MAX_NAME_LENGTH);
+  }
+
+  static String normalizeValue(String sent, int maxLength) {
+    return stripAndCut(CONTROL.replaceFrom(sent, ' '), maxLength);
+  }
+
+  private static String stripAndCut(String text, int maxLength) {
+    return TextScrubber.cutBeforeSecret(Text.storable(text.strip()), maxLength).stripTrailing();
+  }
+
+  static String requireEventName(@Nullable String sent) {
+    String name = normalize(Strings.nullToEmpty(sent));
+    if (name.isEmpty()) {
+      throw SentFields.invalidBody("The event has no name. Give it one, such as pageview.");
+    }
+    if (name.startsWith(RESERVED_PREFIX)) {
+      throw SentFields.invalidBody(
+          "The name %s starts with $, which is reserved. Choose another."
+              .formatted(Text.quoted(name)));
+    }
+    return name;
+  }
+
+  static String storedDimensionName(String name) {
+    return STANDARD_DIMENSIONS.contains(name) ? name : Dimensions.CUSTOM + name;
+  }
+
+  static Map<String, String> usableDimensions(
+      Map<String, String> sent, UnaryOperator<String> storedAs) {
+    Map<String, String> dimensions = new LinkedHashMap<>();
+    sent.forEach(
+        (sentName, value) -> {
+          String name = normalize(sentName);
+          if (!name.isEmpty() && !name.contains(",")) {
+            dimensions.put(storedAs.apply(name), value);
+          }
+        });
+    dimensions.remove(Dimensions.ENTRY_PAGE);
+    return dimensions;
+  }
+
+  /** Throws on a value that is not a number, which suits a sender that reads the reply. */
+  static Map<String, Double> requireValues(Map<String, String> sent) {
+    sent.forEach(
+        (name, text) -> {
+          if (!text.isBlank() && parseNumber(text) == null) {
+            throw SentFields.invalidBody(
+                "The value %s is %s, which is no number. Write it as 12.5, or send it as a dimension."
+                    .formatted(Text.quoted(name), Text.quoted(text)));
+          }
+        });
+    return usableValues(sent);
+  }
+
+  private static @Nullable Double parseNumber(String text) {
+    return text.length() > MAX_NUMBER_CHARS ? null : Doubles.tryParse(text.strip());
+  }
+
+  static Map<String, Double> usableValues(Map<String, String> sent) {
+    Map<String, Double> values = new LinkedHashMap<>();
+    sent.forEach(
+        (sentName, text) -> {
+          String name = normalize(sentName);
+          Double number = parseNumber(text);
+          if (!name.isEmpty()
+              && !name.startsWith(RESERVED_PREFIX)
+              && number != null
+              && Double.isFinite(number)) {
+            values.put(name, number);
+          }
+        });
+    return values;
+  }
+}

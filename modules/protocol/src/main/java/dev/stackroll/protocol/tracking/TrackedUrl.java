@@ -1,0 +1,123 @@
+package dev.stackroll.protocol.tracking;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.secrets.UrlSecrets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The parts of a URL that analytics reads. It is parsed from any text, because {@code java.net.URI}
+ * refuses much that browsers send.
+ *
+ * @param host the normalised host, which is empty if there is none
+ * @param path the decoded path, which starts with a slash
+ * @param query the query as it was sent
+ */
+record TrackedUrl(String host, String path, String query) {
+  /** Unlike in RFC 3986 the scheme is optional, so {@code example.com/pricing} has a host. */
+  private static final Pattern SCHEME_AND_AUTHORITY =
+      Pattern.compile(
+          "(?:(?:[A-Za-z][A-Za-z0-9+.-]*+:)?//|(?=[^/?#.]++\\.|localhost\\b))([^/?#]*+)|",
+          Pattern.DOTALL);
+
+  private static final Pattern PORT = Pattern.compile(":\\d*+$");
+  private static final Splitter PARAMETER_SPLITTER = Splitter.on('&').omitEmptyStrings();
+
+  static TrackedUrl parse(String text) {
+    return parse(text, false);
+  }
+
+  /** With hash routing, what follows {@code #} is a path and a query of its own. */
+  static TrackedUrl parse(String text, boolean hashRouting) {
+    Matcher start = SCHEME_AND_AUTHORITY.matcher(text);
+    String authority = start.lookingAt() ? Strings.nullToEmpty(start.group(1)) : "";
+    String host = withoutPort(authority.substring(authority.lastIndexOf('@') + 1));
+    String rest = text.substring(start.end());
+    String target = before('#', rest);
+    String route = hashRouting ? CharMatcher.is('!').trimLeadingFrom(after('#', rest)) : "";
+    if (route.isEmpty()) {
+      return new TrackedUrl(normalizeHost(host), path(target), after('?', target));
+    }
+    return new TrackedUrl(
+        normalizeHost(host), path(route), after('?', target) + "&" + after('?', route));
+  }
+
+  static String normalizeHost(String host) {
+    String name = CharMatcher.is('.').trimTrailingFrom(Text.lower(host.strip()));
+    return name.startsWith("www.") ? name.substring("www.".length()) : name;
+  }
+
+  /** Returns the host, and then each domain that it lies under. */
+  static List<String> domainsOf(String host) {
+    List<String> domains = new ArrayList<>();
+    for (String domain = host; !domain.isEmpty(); domain = after('.', domain)) {
+      domains.add(domain);
+    }
+    return domains;
+  }
+
+  /**
+   * Maps each lower-case name to its first value that is not blank. The parameter {@code source}
+   * counts as {@code ref}.
+   */
+  Map<String, String> parameters() {
+    Map<String, String> parameters = new HashMap<>();
+    for (String pair : PARAMETER_SPLITTER.split(query)) {
+      String value = UrlSecrets.urlDecode(after('=', pair)).strip();
+      if (!value.isEmpty()) {
+        parameters.putIfAbsent(nameOf(pair), value);
+      }
+    }
+    return parameters;
+  }
+
+  String queryWithout(Set<String> names) {
+    return PARAMETER_SPLITTER
+        .splitToStream(query)
+        .filter(pair -> !names.contains(nameOf(pair)))
+        .collect(Collectors.joining("&"));
+  }
+
+  private static String withoutPort(String host) {
+    return host.indexOf(':') < 0 ? host : PORT.matcher(host).replaceFirst("");
+  }
+
+  private static String nameOf(String pair) {
+    String name = Text.lower(before('=', pair));
+    return name.equals("source") ? TrafficAttribution.REF_PARAMETER : name;
+  }
+
+  private static String path(String target) {
+    String path = decodePercents(UrlSecrets.withoutSessionId(before('?', target), id -> {}));
+    return path.startsWith("/") ? path : "/" + path;
+  }
+
+  /** Outside a query, a plus sign stands for itself and not for a space. */
+  static String decodePercents(String text) {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
+    String escaped = text.replace("+", "%2B");
+    String decoded = UrlSecrets.urlDecode(escaped);
+    return decoded.equals(escaped) ? text : decoded;
+  }
+
+  private static String before(char mark, String text) {
+    int at = text.indexOf(mark);
+    return at < 0 ? text : text.substring(0, at);
+  }
+
+  private static String after(char mark, String text) {
+    int at = text.indexOf(mark);
+    return at < 0 ? "" : text.substring(at + 1);
+  }
+}
