@@ -23,8 +23,7 @@ enum Fault {
   KILL_ELASTICSEARCH(2, "kill -9 of Elasticsearch"),
   CUT_ELASTICSEARCH(7, "Cut connections to Elasticsearch"),
   LOSE_BULK_REPLY(7, "Lost reply to a bulk request"),
-  DROP_BUS_REPLIES(8, "Dropped bus replies"),
-  FAIL_BUS_REPLIES(8, "Bus steps that work but are reported as failed"),
+  FAIL_BUS_REPLIES(16, "Bus steps that work but are reported as failed"),
   DISCARD_STACK(4, "A stack discarded, and the one before reopened"),
   DELETE_STACK(4, "A stack deleted"),
   REBUILD_INDEX(3, "Lookup index rebuilt");

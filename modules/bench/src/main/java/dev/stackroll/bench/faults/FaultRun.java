@@ -136,8 +136,7 @@ final class FaultRun {
       case KILL_ELASTICSEARCH -> rig.elasticsearch().killAndRestart();
       case CUT_ELASTICSEARCH -> elasticsearch.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
       case LOSE_BULK_REPLY -> loseReply(elasticsearch, "/_bulk", "stackroll-events");
-      case DROP_BUS_REPLIES -> rig.server().loseBusReplies(LossyServer.Loss.DROP);
-      case FAIL_BUS_REPLIES -> rig.server().loseBusReplies(LossyServer.Loss.FAIL);
+      case FAIL_BUS_REPLIES -> rig.server().loseBusReplies();
       case DISCARD_STACK -> triage.discardOne();
       case DELETE_STACK -> triage.deleteOne();
       case REBUILD_INDEX -> api.post("/admin/stack-index/rebuild", "");

@@ -58,8 +58,8 @@ final class ServerProcess {
   }
 
   /** Returns once every step has lost a reply. */
-  void loseBusReplies(LossyServer.Loss loss) throws Exception {
-    process.getOutputStream().write((loss + "\n").getBytes(UTF_8));
+  void loseBusReplies() throws Exception {
+    process.getOutputStream().write('\n');
     process.getOutputStream().flush();
     nextLine("a request to every step of the write path");
   }
