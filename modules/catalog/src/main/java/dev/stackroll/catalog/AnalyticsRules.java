@@ -11,14 +11,14 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 
-/** Every version of each project's rules. Usable from any verticle. */
+/** Stores every version of each project's {@link Rules}. Any verticle may use it. */
 public final class AnalyticsRules {
-  /** Far more than have events in the journal at once. */
+  /** This is far more versions than have events in the journal at once. */
   private static final int MAX_CACHED = 2_000;
 
-  private static final String VERSION =
+  private static final String SELECT_VERSION =
       "SELECT rules FROM analytics_rules WHERE project_id = $1 AND version = $2";
-  private static final String CURRENT_VERSION =
+  private static final String SELECT_CURRENT_VERSION =
       "SELECT rules_version FROM projects WHERE id = $1 AND NOT deleted";
   private static final String LOCK =
       "SELECT rules_version, has_events FROM projects WHERE id = $1 AND NOT deleted FOR NO KEY"
@@ -29,10 +29,9 @@ public final class AnalyticsRules {
       UPDATE projects SET rules_version = $2, time_zone = $4 WHERE id = $1
       """;
 
-  /** Names one version. */
   public record Key(long projectId, int version) {}
 
-  /** The rules in force, which stay so until the transaction ends. So does a lack of events. */
+  /** Neither the rules in force nor a lack of events can change until the transaction ends. */
   public record Locked(Rules rules, boolean hasEvents) {}
 
   private final Database database;
@@ -45,8 +44,11 @@ public final class AnalyticsRules {
   /** Asks the database each time, so a change holds for every read after it. */
   public Future<Rules> current(long projectId) {
     return database
-        .query(CURRENT_VERSION, Tuple.of(projectId), row -> new Key(projectId, row.getInteger(0)))
-        .map(found -> found.stream().findFirst().orElseThrow(() -> gone(projectId)))
+        .queryFirst(
+            SELECT_CURRENT_VERSION,
+            Tuple.of(projectId),
+            row -> new Key(projectId, row.getInteger(0)))
+        .map(found -> found.orElseThrow(() -> gone(projectId)))
         .compose(this::version);
   }
 
@@ -56,39 +58,28 @@ public final class AnalyticsRules {
       return Future.succeededFuture(cached);
     }
     return database
-        .query(VERSION, Tuple.of(key.projectId(), key.version()), AnalyticsRules::read)
-        .map(found -> found.stream().findFirst().orElseThrow(() -> gone(key.projectId())))
+        .queryFirst(SELECT_VERSION, Tuple.of(key.projectId(), key.version()), AnalyticsRules::read)
+        .map(found -> found.orElseThrow(() -> gone(key.projectId())))
         .onSuccess(rules -> versions.put(key, rules));
   }
 
   /** Reads in two statements, since a join would not see a version that the lock waited for. */
   public static Future<Locked> lock(SqlConnection transaction, long projectId) {
-    return transaction
-        .preparedQuery(LOCK)
-        .execute(Tuple.of(projectId))
-        .map(found -> found.stream().findFirst().orElseThrow(() -> gone(projectId)))
+    return Sql.queryFirst(transaction, LOCK, Tuple.of(projectId), row -> row)
         .compose(
-            project ->
-                transaction
-                    .preparedQuery(VERSION)
-                    .execute(Tuple.of(projectId, project.getInteger("rules_version")))
-                    .map(
-                        found ->
-                            new Locked(
-                                read(found.iterator().next()), project.getBoolean("has_events"))));
+            found -> {
+              Row project = found.orElseThrow(() -> gone(projectId));
+              Tuple key = Tuple.of(projectId, project.getInteger("rules_version"));
+              return Sql.query(transaction, SELECT_VERSION, key, AnalyticsRules::read)
+                  .map(rules -> new Locked(rules.get(0), project.getBoolean("has_events")));
+            });
   }
 
   /** Puts a new version in force. The caller holds the lock on the project's row. */
   public static Future<Void> store(SqlConnection transaction, long projectId, Rules rules) {
-    return transaction
-        .preparedQuery(STORE)
-        .execute(
-            Tuple.of(
-                projectId,
-                rules.version(),
-                RulesJson.write(rules).toString(),
-                rules.zone().getId()))
-        .mapEmpty();
+    String json = RulesJson.write(rules).toString();
+    return Sql.execute(
+        transaction, STORE, Tuple.of(projectId, rules.version(), json, rules.zone().getId()));
   }
 
   private static Rules read(Row row) {

@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
-/** Keeps what the nodes of a cluster cache in step. Thread-safe. */
+/** Clears the caches of the other nodes when one node changes a cached row. It is thread-safe. */
 public final class Caches {
-  private final Supplier<Future<Void>> tellOthers;
+  private final Supplier<Future<Void>> clearOtherNodes;
   private final List<Runnable> clearers = new CopyOnWriteArrayList<>();
 
-  /** The supplier's future completes once every other node has called {@link #clear}. */
-  public Caches(Supplier<Future<Void>> tellOthers) {
-    this.tellOthers = tellOthers;
+  /** The supplier's future must complete once every other node has called {@link #clear}. */
+  public Caches(Supplier<Future<Void>> clearOtherNodes) {
+    this.clearOtherNodes = clearOtherNodes;
   }
 
   public static Caches alone() {
@@ -24,22 +24,25 @@ public final class Caches {
   }
 
   /**
-   * Call after changing a cached row, even if that seemed to fail. This node's cache is the
-   * caller's to mend.
+   * Call this after changing a cached row, even if the change seemed to fail, since it may have
+   * been committed. The caller must update this node's cache itself.
    */
   public Future<Void> changed() {
-    return tellOthers.get();
+    return clearOtherNodes.get();
   }
 
   /**
-   * The change, once the others know of it. If they cannot be told, it fails though it is stored.
+   * Completes as the change does, once the other nodes know of it. If they cannot be told, it fails
+   * although the change is stored.
    */
-  <T> Future<T> announced(Future<T> change) {
+  public <T> Future<T> announced(Future<T> change) {
     return change
         .transform(outcome -> changed())
         .transform(
-            told ->
-                told.failed() && change.succeeded() ? Future.failedFuture(told.cause()) : change);
+            cleared ->
+                cleared.failed() && change.succeeded()
+                    ? Future.failedFuture(cleared.cause())
+                    : change);
   }
 
   public void clear() {

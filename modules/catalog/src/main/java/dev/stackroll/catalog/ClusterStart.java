@@ -6,7 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** What a node asks of PostgreSQL as it starts. Both calls block. */
+/** The two things that a node asks of PostgreSQL before it joins. Both block. */
 public final class ClusterStart {
   /** The timeout frees the lock of a node that froze while it was starting. */
   private static final String LOCK =
@@ -15,9 +15,9 @@ public final class ClusterStart {
 
   private ClusterStart() {}
 
-  /** The same for all nodes on one schema, and for no others. */
+  /** The id is the same for all nodes on one schema, and differs from that of any other schema. */
   public static String clusterId(PostgresSettings postgres) {
-    try (Connection connection = connect(postgres);
+    try (Connection connection = postgres.connect();
         Statement statement = connection.createStatement();
         ResultSet cluster = statement.executeQuery("SELECT id FROM cluster")) {
       cluster.next();
@@ -29,7 +29,7 @@ public final class ClusterStart {
 
   /** Runs a step that two nodes must not take at once. */
   public static void inTurn(PostgresSettings postgres, Runnable step) {
-    try (Connection connection = connect(postgres);
+    try (Connection connection = postgres.connect();
         Statement statement = connection.createStatement()) {
       statement.execute(LOCK);
       step.run();
@@ -38,16 +38,8 @@ public final class ClusterStart {
     }
   }
 
-  private static Connection connect(PostgresSettings postgres) throws SQLException {
-    Connection connection = postgres.dataSource().getConnection();
-    connection.setSchema(postgres.schema());
-    return connection;
-  }
-
   private static Problem failed(SQLException cause) {
-    return new Problem(
-        Problem.Code.STORAGE_FAILURE,
-        "PostgreSQL failed: %s. Start again.".formatted(cause.getMessage()),
-        cause);
+    String message = "PostgreSQL failed: %s. Start again.".formatted(cause.getMessage());
+    return new Problem(Problem.Code.STORAGE_FAILURE, message, cause);
   }
 }

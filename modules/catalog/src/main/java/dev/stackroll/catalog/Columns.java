@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns many rows into one array parameter per column, for a bulk statement's {@code unnest}. */
 public final class Columns<T> {
-  /** Reads one column of a row. */
+
   public interface Cell<T, V> {
     @Nullable V of(T row);
   }
@@ -56,7 +56,7 @@ public final class Columns<T> {
         Buffer[]::new);
   }
 
-  /** The arrays in the order added. Further parameters may be added to it. */
+  /** Gives the arrays in the order in which they were added. The caller may append parameters. */
   public Tuple tuple() {
     return tuple;
   }

@@ -1,5 +1,6 @@
 package dev.stackroll.catalog;
 
+import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.stackroll.model.Problem;
@@ -17,21 +18,22 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded pool of connections, usable from any verticle. Whatever goes wrong in the driver or the
- * server comes out as a storage failure, after which a commit may or may not have happened.
+ * A bounded pool of connections, which any verticle may use. Whatever goes wrong in the driver or
+ * the server comes out as a storage failure, after which a commit may or may not have happened.
  */
 public final class Database {
-  /** Short, so that an outage is a quick 503. */
+  /** This is short, so that an outage gives a quick 503. */
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
 
   private static final Duration STATEMENT_TIMEOUT = Duration.ofSeconds(30);
 
   /** Frees a connection whose peer vanished without closing it. */
-  private static final Duration SILENCE_TIMEOUT = STATEMENT_TIMEOUT.plusSeconds(5);
+  private static final Duration READ_IDLE_TIMEOUT = STATEMENT_TIMEOUT.plusSeconds(5);
 
   /** Frees the locks of a server that froze, or was cut off, in mid-transaction. */
   private static final Duration IDLE_TRANSACTION_TIMEOUT = Duration.ofSeconds(10);
@@ -42,7 +44,7 @@ public final class Database {
    * The write path's tables swing between empty and huge faster than their statistics follow, and a
    * scan planned for an empty table would stay cached. These settings leave only lookups by key.
    */
-  private static final Map<String, String> PLAN_BY_KEY =
+  private static final Map<String, String> KEY_LOOKUPS_ONLY =
       Map.of(
           "enable_seqscan", "off",
           "enable_bitmapscan", "off",
@@ -52,7 +54,7 @@ public final class Database {
           "plan_cache_mode", "force_generic_plan");
 
   /** The lock keeps the seat from being taken away before the transaction ends. */
-  private static final String HOLD_SEAT = "SELECT FROM nodes WHERE seat = $1 FOR KEY SHARE";
+  private static final String LOCK_SEAT = "SELECT FROM nodes WHERE seat = $1 FOR KEY SHARE";
 
   private final Pool pool;
   private final @Nullable Long seat;
@@ -63,14 +65,12 @@ public final class Database {
   }
 
   /**
-   * A pool for statements that find all their rows by key. Join a growing table with {@code key =
-   * ANY(ARRAY[value])}: after a plain {@code =}, the planner may still walk its whole index.
-   *
-   * @param patience how long a caller waits for a free connection
+   * Opens a pool for statements that find all their rows by key. Join a growing table with {@code
+   * key = ANY(ARRAY[value])}: after a plain {@code =}, the planner may still walk its whole index.
    */
   public static Database keyed(
-      Vertx vertx, PostgresSettings settings, String name, int connections, Duration patience) {
-    return new Database(vertx, settings, name, connections, patience, PLAN_BY_KEY);
+      Vertx vertx, PostgresSettings settings, String name, int connections, Duration maxPoolWait) {
+    return new Database(vertx, settings, name, connections, maxPoolWait, KEY_LOOKUPS_ONLY);
   }
 
   private Database(
@@ -78,88 +78,96 @@ public final class Database {
       PostgresSettings settings,
       String name,
       int connections,
-      Duration patience,
-      Map<String, String> planner) {
-    PgConnectOptions options =
-        settings
-            .connectOptions()
-            .setCachePreparedStatements(true)
-            .setPreparedStatementCacheSqlFilter(sql -> true)
-            .addProperty(
-                "application_name",
-                "stackroll-" + name + (settings.node() == null ? "" : " " + settings.node()))
-            .addProperty("statement_timeout", millis(STATEMENT_TIMEOUT))
-            .addProperty("idle_in_transaction_session_timeout", millis(IDLE_TRANSACTION_TIMEOUT))
-            // An acknowledgement promises a durable commit, whatever the server's default.
-            .addProperty("synchronous_commit", "on")
-            // Claims and cuts rely on each statement seeing what was committed before it.
-            .addProperty("default_transaction_isolation", "read committed")
-            .addProperty("jit", "off");
-    planner.forEach(options::addProperty);
+      Duration maxPoolWait,
+      Map<String, String> plannerSettings) {
+    PgConnectOptions session = sessionOptions(settings, name);
+    plannerSettings.forEach(session::addProperty);
+    var socket =
+        new NetClientOptions()
+            .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
+            .setReadIdleTimeout((int) READ_IDLE_TIMEOUT.toSeconds());
+    var limits =
+        new PoolOptions()
+            .setMaxSize(connections)
+            .setMaxWaitQueueSize(MAX_WAITERS)
+            .setIdleTimeout((int) STATEMENT_TIMEOUT.toMillis())
+            .setIdleTimeoutUnit(MILLISECONDS)
+            .setConnectionTimeout((int) maxPoolWait.toMillis())
+            .setConnectionTimeoutUnit(MILLISECONDS);
+    pool = PgBuilder.pool().using(vertx).connectingTo(session).with(socket).with(limits).build();
     seat = settings.seat();
-    pool =
-        PgBuilder.pool()
-            .using(vertx)
-            .connectingTo(options)
-            .with(
-                new NetClientOptions()
-                    .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
-                    .setReadIdleTimeout((int) SILENCE_TIMEOUT.toSeconds()))
-            .with(
-                new PoolOptions()
-                    .setMaxSize(connections)
-                    .setMaxWaitQueueSize(MAX_WAITERS)
-                    .setIdleTimeout((int) STATEMENT_TIMEOUT.toMillis())
-                    .setIdleTimeoutUnit(MILLISECONDS)
-                    .setConnectionTimeout((int) patience.toMillis())
-                    .setConnectionTimeoutUnit(MILLISECONDS))
-            .build();
+  }
+
+  private static PgConnectOptions sessionOptions(PostgresSettings settings, String name) {
+    String node = settings.node() == null ? "" : " " + settings.node();
+    return settings
+        .connectOptions()
+        .setCachePreparedStatements(true)
+        .setPreparedStatementCacheSqlFilter(sql -> true)
+        .addProperty("application_name", "stackroll-" + name + node)
+        .addProperty("statement_timeout", millis(STATEMENT_TIMEOUT))
+        .addProperty("idle_in_transaction_session_timeout", millis(IDLE_TRANSACTION_TIMEOUT))
+        // An acknowledgement promises a durable commit, whatever the server's default.
+        .addProperty("synchronous_commit", "on")
+        // The write path relies on each statement seeing what was committed before it.
+        .addProperty("default_transaction_isolation", "read committed")
+        .addProperty("jit", "off");
   }
 
   /** Runs one statement in a transaction of its own. */
   public <T> Future<List<T>> query(String sql, Tuple arguments, Function<Row, T> reader) {
-    Function<SqlConnection, Future<RowSet<Row>>> statement =
-        connection -> connection.preparedQuery(sql).execute(arguments);
-    return (seat == null
-            ? pool.withConnection(statement).recover(Database::asStorageFailure)
-            : transaction(statement))
-        .map(rows -> rows.stream().map(reader).toList());
+    return run(sql, arguments).map(rows -> rows.stream().map(reader).toList());
+  }
+
+  public <T> Future<Optional<T>> queryFirst(String sql, Tuple arguments, Function<Row, T> reader) {
+    return query(sql, arguments, reader).map(Sql::first);
+  }
+
+  /** Gives the number of rows that the statement changed or selected. */
+  public Future<Integer> count(String sql, Tuple arguments) {
+    return run(sql, arguments).map(RowSet::rowCount);
   }
 
   public Future<Void> execute(String sql, Tuple arguments) {
-    return query(sql, arguments, row -> row).mapEmpty();
+    return run(sql, arguments).mapEmpty();
+  }
+
+  private Future<RowSet<Row>> run(String sql, Tuple arguments) {
+    Function<SqlConnection, Future<RowSet<Row>>> statement =
+        connection -> connection.preparedQuery(sql).execute(arguments);
+    return seat == null
+        ? pool.withConnection(statement).recover(Database::asStorageFailure)
+        : transaction(statement);
   }
 
   public <T> Future<T> transaction(Function<SqlConnection, Future<T>> work) {
-    return pool.withTransaction(
-            seat == null
-                ? work
-                : connection -> holdSeat(connection).compose(held -> work.apply(connection)))
-        .recover(Database::asStorageFailure);
+    Function<SqlConnection, Future<T>> fenced =
+        seat == null
+            ? work
+            : connection -> lockSeat(connection).compose(held -> work.apply(connection));
+    return pool.withTransaction(fenced).recover(Database::asStorageFailure);
   }
 
-  private Future<Void> holdSeat(SqlConnection transaction) {
-    return transaction
-        .preparedQuery(HOLD_SEAT)
-        .execute(Tuple.of(seat))
-        .compose(
-            held ->
-                held.size() > 0
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(
-                        new Problem(
-                            Problem.Code.STORAGE_FAILURE,
-                            "This node has lost its duties to another. Try again shortly.")));
+  private Future<Void> lockSeat(SqlConnection transaction) {
+    return Sql.count(transaction, LOCK_SEAT, Tuple.of(seat))
+        .compose(held -> held > 0 ? Future.succeededFuture() : Future.failedFuture(seatLost()));
   }
 
-  /** A transaction that waits for all others that name the table, on any node. Readers go on. */
+  public static Problem seatLost() {
+    return new Problem(
+        STORAGE_FAILURE, "This node has lost its singleton jobs to another. Try again shortly.");
+  }
+
+  /**
+   * Runs a transaction that takes turns with all others that name this table, on any node. It holds
+   * an advisory lock, so plain reads and writes of the table do not wait.
+   */
   public <T> Future<T> exclusively(String table, Function<SqlConnection, Future<T>> work) {
+    String lock = "SELECT FROM pg_advisory_xact_lock($1::text::regclass::oid::bigint)";
     return transaction(
-        transaction ->
-            transaction
-                .preparedQuery("SELECT FROM pg_advisory_xact_lock($1::text::regclass::oid::bigint)")
-                .execute(Tuple.of(table))
-                .compose(locked -> work.apply(transaction)));
+        connection ->
+            Sql.execute(connection, lock, Tuple.of(table))
+                .compose(locked -> work.apply(connection)));
   }
 
   public Future<Void> ping() {
@@ -175,12 +183,8 @@ public final class Database {
   }
 
   private static <T> Future<T> asStorageFailure(Throwable failure) {
+    String message = "PostgreSQL failed: %s. Try again shortly.".formatted(failure.getMessage());
     return Future.failedFuture(
-        failure instanceof Problem
-            ? failure
-            : new Problem(
-                Problem.Code.STORAGE_FAILURE,
-                "PostgreSQL failed: %s. Try again shortly.".formatted(failure.getMessage()),
-                failure));
+        failure instanceof Problem ? failure : new Problem(STORAGE_FAILURE, message, failure));
   }
 }

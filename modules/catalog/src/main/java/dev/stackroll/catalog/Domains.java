@@ -1,5 +1,9 @@
 package dev.stackroll.catalog;
 
+import static dev.stackroll.model.Problem.Code.CONFLICT;
+import static dev.stackroll.model.Problem.Code.NOT_FOUND;
+import static dev.stackroll.model.Problem.Code.UNPROCESSABLE;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ImmutableMap;
@@ -13,44 +17,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Which project claims each domain. All are held in memory, since anybody may ask for any. */
+/**
+ * Stores which project claims each domain. All claims are cached, because anybody may post to any
+ * domain, and an unknown one must not cost a query.
+ */
 public final class Domains {
-  private static final int MAX_A_PROJECT = 100;
+  private static final int MAX_PER_PROJECT = 100;
 
-  /** How long a row that was changed behind the server's back can go unnoticed. */
+  /** A row that was edited by hand can go unnoticed for this long. */
   private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private static final String READ =
       "SELECT domain, project_id FROM project_domains JOIN projects ON id = project_id WHERE NOT"
           + " deleted";
 
-  /** A deleted project's claims last until its data is gone, but hold nobody back. */
+  /** A deleted project's claims last until its data is gone, but others may take them over. */
   private static final String CLAIM =
       """
       INSERT INTO project_domains AS held (domain, project_id) VALUES ($1, $2)
       ON CONFLICT (domain) DO UPDATE SET project_id = $2
       WHERE held.project_id = $2 OR (SELECT deleted FROM projects WHERE id = held.project_id)
-      RETURNING domain
       """;
 
   private static final String RELEASE =
-      "DELETE FROM project_domains WHERE domain = $1 AND project_id = $2 RETURNING domain";
+      "DELETE FROM project_domains WHERE domain = $1 AND project_id = $2";
 
   private final Database database;
   private final Caches caches;
   private final AtomicLong changes = new AtomicLong();
 
-  /** By the number of changes before the read, so that a slow read cannot hide a later claim. */
+  /** The key is the count of changes before the read, so a slow read cannot hide a later claim. */
   private final Cache<Long, Map<String, Long>> cache =
       Caffeine.newBuilder().expireAfterWrite(CACHE_LIFE).build();
 
   public Domains(Database database, Caches caches) {
     this.database = database;
     this.caches = caches;
-    caches.add(this::forget);
+    caches.add(this::invalidateCache);
   }
 
-  /** Project ids by domain. */
+  /** Gives the id of each domain's project. */
   public Future<Map<String, Long>> owners() {
     long version = changes.get();
     Map<String, Long> cached = cache.getIfPresent(version);
@@ -63,59 +69,43 @@ public final class Domains {
         .onSuccess(owners -> cache.put(version, owners));
   }
 
-  /** In order of name. */
+  /** Gives the project's domains in alphabetical order. */
   public Future<List<String>> of(long projectId) {
     return owners()
-        .map(
-            owners ->
-                Maps.filterValues(owners, owner -> owner == projectId).keySet().stream()
-                    .sorted()
-                    .toList());
+        .map(owners -> Maps.filterValues(owners, owner -> owner == projectId))
+        .map(own -> own.keySet().stream().sorted().toList());
   }
 
   /** Claiming a domain again changes nothing. */
   public Future<Void> claim(long projectId, String domain) {
+    String full = "A project claims at most %d domains. Release one first.";
+    String taken = "Another project claims the domain %s. Release it there first.";
     return of(projectId)
         .compose(
-            own -> {
-              if (own.size() >= MAX_A_PROJECT && !own.contains(domain)) {
-                throw new Problem(
-                    Problem.Code.UNPROCESSABLE,
-                    "A project claims at most %d domains. Release one first."
-                        .formatted(MAX_A_PROJECT));
-              }
-              return change(
-                  CLAIM,
-                  projectId,
-                  domain,
-                  new Problem(
-                      Problem.Code.CONFLICT,
-                      "Another project claims the domain %s. Release it there first."
-                          .formatted(Text.quoted(domain))));
-            });
+            own ->
+                own.size() >= MAX_PER_PROJECT && !own.contains(domain)
+                    ? Future.failedFuture(
+                        new Problem(UNPROCESSABLE, full.formatted(MAX_PER_PROJECT)))
+                    : change(CLAIM, projectId, domain, CONFLICT, taken));
   }
 
   public Future<Void> release(long projectId, String domain) {
     return change(
-        RELEASE,
-        projectId,
-        domain,
-        new Problem(
-            Problem.Code.NOT_FOUND,
-            "The project does not claim the domain %s.".formatted(Text.quoted(domain))));
+        RELEASE, projectId, domain, NOT_FOUND, "The project does not claim the domain %s.");
   }
 
-  private void forget() {
+  private void invalidateCache() {
     cache.invalidate(changes.getAndIncrement());
   }
 
-  private Future<Void> change(String sql, long projectId, String domain, Problem ifNoRow) {
+  private Future<Void> change(
+      String sql, long projectId, String domain, Problem.Code codeIfNoRow, String messageIfNoRow) {
+    var refusal = new Problem(codeIfNoRow, messageIfNoRow.formatted(Text.quoted(domain)));
+    // A statement that failed may have been committed all the same.
+    Future<Integer> change =
+        database.count(sql, Tuple.of(domain, projectId)).andThen(outcome -> invalidateCache());
     return caches
-        .announced(
-            database
-                .query(sql, Tuple.of(domain, projectId), row -> row)
-                // A statement that failed may have been committed all the same.
-                .andThen(outcome -> forget()))
-        .compose(rows -> rows.isEmpty() ? Future.failedFuture(ifNoRow) : Future.succeededFuture());
+        .announced(change)
+        .compose(rows -> rows == 0 ? Future.failedFuture(refusal) : Future.succeededFuture());
   }
 }

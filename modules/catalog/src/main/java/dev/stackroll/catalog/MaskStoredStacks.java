@@ -22,14 +22,15 @@ import org.flywaydb.core.api.migration.JavaMigration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes e-mail addresses and secrets out of the text of stacks that were stored with them, and out
- * of their alerts. Every stack keeps its id and its signature hash.
+ * Migration 15 takes e-mail addresses and secrets out of the text of stored stacks and of their
+ * alerts. It is written in Java because it needs the scrubber. Every stack keeps its id and its
+ * signature hash.
  */
 final class MaskStoredStacks implements JavaMigration {
   private static final int FETCH_ROWS = 1_000;
 
-  /** Of the stacks that become alike, the first in this order takes the events that match none. */
-  private static final String STACKS =
+  /** If masking makes several stacks alike, the first in this order gets the masked signature. */
+  private static final String SELECT_STACKS =
       """
       SELECT id, stacks.project_id, title, signature, tags, status, settings FROM stacks
       LEFT JOIN project_settings AS own ON own.project_id = stacks.project_id AND section = 'scrubbing'
@@ -54,7 +55,7 @@ final class MaskStoredStacks implements JavaMigration {
                         WHERE other.project_id = stacks.project_id AND signature_hash = hash AND NOT deleted)
       """;
 
-  private static final String ALERTS =
+  private static final String SELECT_ALERTS =
       """
       SELECT webhook_deliveries.id, title, settings FROM webhook_deliveries
       JOIN webhooks ON webhooks.id = webhook_id
@@ -88,14 +89,14 @@ final class MaskStoredStacks implements JavaMigration {
   @Override
   public void migrate(Context context) throws SQLException {
     Connection connection = context.getConnection();
-    try (Statement reading = connection.createStatement()) {
-      reading.setFetchSize(FETCH_ROWS);
-      try (ResultSet stacks = reading.executeQuery(STACKS)) {
+    try (Statement statement = connection.createStatement()) {
+      statement.setFetchSize(FETCH_ROWS);
+      try (ResultSet stacks = statement.executeQuery(SELECT_STACKS)) {
         while (stacks.next()) {
           maskStack(connection, stacks);
         }
       }
-      try (ResultSet alerts = reading.executeQuery(ALERTS)) {
+      try (ResultSet alerts = statement.executeQuery(SELECT_ALERTS)) {
         while (alerts.next()) {
           String title = maskedTitle(alerts);
           if (!title.equals(alerts.getString("title"))) {
@@ -109,7 +110,7 @@ final class MaskStoredStacks implements JavaMigration {
   private void maskStack(Connection connection, ResultSet stack) throws SQLException {
     String id = stack.getString("id");
     Scrubber scrubber = scrubberOf(stack);
-    Signature stored = StackRows.signature(texts(stack, "signature"));
+    Signature stored = Signature.fromArray(texts(stack, "signature"));
     Signature masked =
         Stacking.withMaskedMessage(stored.withValues(Stacking::mayHoldValues, scrubber::text));
     Signature shown = Stacking.shown(masked);
@@ -125,7 +126,7 @@ final class MaskStoredStacks implements JavaMigration {
     if (!title.equals(stack.getString("title"))
         || !shown.equals(stored)
         || !Arrays.equals(tags, storedTags)) {
-      update(connection, MASK_STACK, title, StackRows.namesAndValues(shown), tags, id);
+      update(connection, MASK_STACK, title, shown.toArray(), tags, id);
     }
     // A discarded stack would drop other people's events along with its own.
     if (!masked.equals(stored) && !stack.getString("status").equals(StackStatus.DISCARDED.key())) {

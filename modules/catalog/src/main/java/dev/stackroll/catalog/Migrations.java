@@ -17,11 +17,10 @@ public final class Migrations {
   private Migrations() {}
 
   public static void run(PostgresSettings settings) {
-    DataSource source = settings.dataSource();
-    checkServer(settings, source);
+    checkServer(settings);
     try {
-      Flyway flyway = configure(source, settings.schema()).load();
-      if (hasRunningNodes(source, settings.schema()) && flyway.info().pending().length > 0) {
+      Flyway flyway = configure(settings.dataSource(), settings.schema()).load();
+      if (hasRunningNodes(settings) && flyway.info().pending().length > 0) {
         throw new Problem(
             Problem.Code.MISCONFIGURED,
             "This release must migrate the schema, which the nodes of an earlier one are using."
@@ -38,7 +37,7 @@ public final class Migrations {
     }
   }
 
-  /** Knows every migration, the ones in Java too. */
+  /** Lists every migration: SQL files by their folder, and those in Java one by one. */
   public static FluentConfiguration configure(DataSource source, String schema) {
     return Flyway.configure(Migrations.class.getClassLoader())
         .dataSource(source)
@@ -50,17 +49,17 @@ public final class Migrations {
         .ignoreMigrationPatterns(new String[0]);
   }
 
-  private static boolean hasRunningNodes(DataSource source, String schema) throws SQLException {
-    try (Connection connection = source.getConnection();
+  private static boolean hasRunningNodes(PostgresSettings settings) throws SQLException {
+    try (Connection connection = settings.connect();
         Statement statement = connection.createStatement()) {
-      connection.setSchema(schema);
+
       return statement.executeQuery("SELECT WHERE to_regclass('nodes') IS NOT NULL").next()
           && statement.executeQuery("SELECT FROM nodes WHERE expires_at > now()").next();
     }
   }
 
-  private static void checkServer(PostgresSettings settings, DataSource source) {
-    try (Connection connection = source.getConnection();
+  private static void checkServer(PostgresSettings settings) {
+    try (Connection connection = settings.connect();
         Statement statement = connection.createStatement();
         ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
       int major = connection.getMetaData().getDatabaseMajorVersion();

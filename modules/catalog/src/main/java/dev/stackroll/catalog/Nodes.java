@@ -7,21 +7,31 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The leases of a cluster's nodes. They run by PostgreSQL's clock, so no two nodes disagree. */
+/**
+ * Stores the leases of a cluster's nodes. Leases run by PostgreSQL's clock, so no two nodes can
+ * disagree about one. A node that holds a lease has a numbered <i>seat</i>.
+ */
 public final class Nodes {
-  /** Outlasts a long pause of the collector, and leaves half of 15 s for the takeover. */
+  /**
+   * This outlasts a long garbage collection, and leaves half of the promised 15 s for a takeover.
+   */
   public static final Duration LEASE = Duration.ofSeconds(7);
 
-  /** What a node offers, and where its event bus listens. */
+  /** Says how much work a node offers to take, and where its event bus listens. */
   public record Node(
       String id, String busHost, int busPort, boolean queries, int workers, int writers) {}
 
-  /** What all nodes must agree on. */
+  /** All nodes of a cluster must have the same setup. */
   public record Setup(String version, String indices, String adminTokenHash) {}
 
   public record Seat(long number, Node node, Setup setup, boolean expired) {}
 
-  /** The cluster at one moment, with the oldest seat first. */
+  /**
+   * The cluster at one moment.
+   *
+   * @param changes counts the changes to cached rows, which each node must notice
+   * @param seats oldest first
+   */
   public record Roster(long term, long changes, List<Seat> seats) {
     public Optional<Seat> seatOf(String id) {
       return seats.stream().filter(seat -> seat.node().id().equals(id)).findFirst();
@@ -34,7 +44,7 @@ public final class Nodes {
       "clock_timestamp() + interval '%d seconds'".formatted(LEASE.toSeconds());
 
   private static final String RENEW =
-      "UPDATE nodes SET expires_at = %s WHERE id = $1 RETURNING seat".formatted(EXPIRY);
+      "UPDATE nodes SET expires_at = %s WHERE id = $1".formatted(EXPIRY);
 
   private static final String JOIN =
       """
@@ -61,7 +71,7 @@ public final class Nodes {
       SELECT pg_terminate_backend(pid, $1) FROM theirs
       """;
 
-  /** A seat that is locked has a transaction of its duties open, and goes at a later try. */
+  /** A locked seat still has a transaction of its singleton jobs open, so a later try evicts it. */
   private static final String EVICT =
       """
       DELETE FROM nodes WHERE seat = ANY(ARRAY(
@@ -74,12 +84,12 @@ public final class Nodes {
     this.database = database;
   }
 
-  /** False if the node has no seat. A lease that ran out is renewed if nobody has acted on that. */
+  /** Gives false if the node has no seat. An expired lease is renewed unless it was evicted. */
   public Future<Boolean> renew(String id) {
-    return database.query(RENEW, Tuple.of(id), row -> row).map(renewed -> !renewed.isEmpty());
+    return database.count(RENEW, Tuple.of(id)).map(renewed -> renewed > 0);
   }
 
-  /** False if a node with another setup has a seat. */
+  /** Gives false if a node with another setup has a seat. */
   public Future<Boolean> join(Node node, Setup setup) {
     Tuple values =
         Tuple.of(
@@ -93,8 +103,8 @@ public final class Nodes {
             setup.indices(),
             setup.adminTokenHash());
     return database
-        .exclusively("nodes", transaction -> transaction.preparedQuery(JOIN).execute(values))
-        .map(joined -> joined.size() > 0);
+        .exclusively("nodes", transaction -> Sql.count(transaction, JOIN, values))
+        .map(joined -> joined > 0);
   }
 
   public Future<Void> leave(String id) {
@@ -103,7 +113,8 @@ public final class Nodes {
 
   /** Ends the connections of the nodes whose leases have run out, and takes their seats away. */
   public Future<Void> evictExpired() {
-    // All are told before any is waited for, since the waits come one after another.
+    // The first statement signals all connections without waiting, because the second waits for
+    // them one after another.
     return database
         .execute(DISCONNECT, Tuple.of(0L))
         .compose(told -> database.execute(DISCONNECT, Tuple.of(DISCONNECT_WAIT.toMillis())))
@@ -115,20 +126,16 @@ public final class Nodes {
   }
 
   public Future<Roster> roster() {
-    return database
-        .query(READ, Tuple.tuple(), row -> row)
-        .map(
-            rows ->
-                new Roster(
-                    rows.get(0).getLong("term"),
-                    rows.get(0).getLong("changes"),
-                    rows.stream()
-                        .filter(row -> row.getValue("seat") != null)
-                        .map(Nodes::seat)
-                        .toList()));
+    return database.query(READ, Tuple.tuple(), row -> row).map(Nodes::readRoster);
   }
 
-  private static Seat seat(Row row) {
+  private static Roster readRoster(List<Row> rows) {
+    List<Seat> seats =
+        rows.stream().filter(row -> row.getValue("seat") != null).map(Nodes::readSeat).toList();
+    return new Roster(rows.get(0).getLong("term"), rows.get(0).getLong("changes"), seats);
+  }
+
+  private static Seat readSeat(Row row) {
     return new Seat(
         row.getLong("seat"),
         new Node(

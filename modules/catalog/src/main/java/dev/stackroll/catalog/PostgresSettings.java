@@ -1,5 +1,7 @@
 package dev.stackroll.catalog;
 
+import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
@@ -10,6 +12,7 @@ import io.vertx.core.net.PemTrustOptions;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.SslMode;
 import java.net.URI;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +25,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.ssl.DefaultJavaSSLFactory;
 
 /**
- * Where PostgreSQL is. One value configures both the migration driver and the reactive one, so that
- * they cannot disagree.
+ * Says where PostgreSQL is. One value configures both the JDBC driver, which migrates, and the
+ * reactive one, so that they cannot disagree.
  *
  * @param rootCertificate a PEM file to trust in place of the JVM's certificates
  * @param node marks the connections of a cluster's node, so that they can be ended with its lease
@@ -45,8 +48,9 @@ public record PostgresSettings(
   private static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
   private static final Set<String> OPTIONS = Set.of("sslmode", "sslrootcert");
   private static final String SYSTEM_ROOTS = "system";
-  private static final Pattern SCHEMA = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
+  private static final Pattern SCHEMA_NAME = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
 
+  // SHIM: pass two more nulls, in the test class PostgresProxy.
   public PostgresSettings(
       String host,
       int port,
@@ -70,20 +74,24 @@ public record PostgresSettings(
   }
 
   public static PostgresSettings of(URI url, String schema) {
-    if (!SCHEMA.matcher(schema).matches()) {
+    if (!SCHEMA_NAME.matcher(schema).matches()) {
       throw new Problem(
-          Problem.Code.MISCONFIGURED,
+          MISCONFIGURED,
           "The PostgreSQL schema must be a name of lower-case letters, digits and _.");
     }
-    Authority server = Authority.of(url).orElseThrow(PostgresSettings::unreadable);
+    Authority server = Authority.of(url).orElseThrow(PostgresSettings::malformedUrl);
     if (server.userInfo() == null || !SCHEMES.contains(url.getScheme())) {
-      throw unreadable();
+      throw malformedUrl();
     }
     List<String> credentials = Splitter.on(':').limit(2).splitToList(server.userInfo());
-    Map<String, String> options = options(url);
+
     String database = url.getPath().replaceFirst("^/", "");
-    String roots = Strings.emptyToNull(options.get("sslrootcert"));
     try {
+      Map<String, String> options = options(url);
+      if (!OPTIONS.containsAll(options.keySet())) {
+        throw malformedUrl();
+      }
+      String roots = Strings.emptyToNull(options.get("sslrootcert"));
       return new PostgresSettings(
           server.host(),
           server.port() < 0 ? DEFAULT_PORT : server.port(),
@@ -92,9 +100,11 @@ public record PostgresSettings(
           credentials.size() > 1 ? credentials.get(1) : "",
           effectiveMode(options.get("sslmode"), roots),
           SYSTEM_ROOTS.equals(roots) ? null : roots,
-          schema);
-    } catch (IllegalArgumentException unknownMode) {
-      throw unreadable();
+          schema,
+          null,
+          null);
+    } catch (IllegalArgumentException malformedOption) {
+      throw malformedUrl();
     }
   }
 
@@ -112,7 +122,7 @@ public record PostgresSettings(
     }
     if (mode != null && mode != SslMode.VERIFY_FULL) {
       throw new Problem(
-          Problem.Code.MISCONFIGURED,
+          MISCONFIGURED,
           "In the PostgreSQL URL, sslrootcert=system needs sslmode=verify-full, since anybody can"
               + " get a certificate from a public authority.");
     }
@@ -120,31 +130,20 @@ public record PostgresSettings(
   }
 
   private static Map<String, String> options(URI url) {
-    try {
-      Map<String, String> options =
-          Splitter.on('&')
-              .omitEmptyStrings()
-              .withKeyValueSeparator('=')
-              .split(Objects.requireNonNullElse(url.getQuery(), ""));
-      if (OPTIONS.containsAll(options.keySet())) {
-        return options;
-      }
-    } catch (IllegalArgumentException notPairs) {
-      throw unreadable();
-    }
-    throw unreadable();
+    String query = Strings.nullToEmpty(url.getQuery());
+    return Splitter.on('&').omitEmptyStrings().withKeyValueSeparator('=').split(query);
   }
 
-  private static Problem unreadable() {
+  private static Problem malformedUrl() {
     return new Problem(
-        Problem.Code.MISCONFIGURED,
+        MISCONFIGURED,
         "The PostgreSQL URL must read postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special"
             + " characters percent-encoded. Its only options are sslmode (disable, allow, prefer,"
             + " require, verify-ca or verify-full) and sslrootcert.");
   }
 
   PgConnectOptions connectOptions() {
-    var tls = new ClientSSLOptions().setTrustAll(!verifies());
+    var tls = new ClientSSLOptions().setTrustAll(!verifiesCertificate());
     tls.setHostnameVerificationAlgorithm(sslMode == SslMode.VERIFY_FULL ? "HTTPS" : "");
     if (rootCertificate != null) {
       tls.setTrustOptions(new PemTrustOptions().addCertPath(rootCertificate));
@@ -156,9 +155,16 @@ public record PostgresSettings(
         .setUser(user)
         .setPassword(password)
         // The TLS options do the verifying; the driver's own modes refuse the JVM's certificates.
-        .setSslMode(verifies() ? SslMode.REQUIRE : sslMode)
+        .setSslMode(verifiesCertificate() ? SslMode.REQUIRE : sslMode)
         .setSslOptions(tls)
         .addProperty("search_path", schema);
+  }
+
+  /** Opens a blocking connection to the schema, for the steps of a start. */
+  public Connection connect() throws SQLException {
+    Connection connection = dataSource().getConnection();
+    connection.setSchema(schema);
+    return connection;
   }
 
   DataSource dataSource() {
@@ -171,7 +177,7 @@ public record PostgresSettings(
     source.setSslMode(sslMode.value);
     if (rootCertificate != null) {
       source.setSslRootCert(rootCertificate);
-    } else if (verifies()) {
+    } else if (verifiesCertificate()) {
       source.setSslfactory(DefaultJavaSSLFactory.class.getName());
     }
     return source;
@@ -179,17 +185,17 @@ public record PostgresSettings(
 
   Problem unusable(SQLException cause) {
     return new Problem(
-        Problem.Code.MISCONFIGURED,
+        MISCONFIGURED,
         "PostgreSQL at %s cannot be used: %s. Start it, or mend STACKROLL_POSTGRES_URL."
             .formatted(this, Throwables.getRootCause(cause).getMessage()),
         cause);
   }
 
-  private boolean verifies() {
+  private boolean verifiesCertificate() {
     return sslMode == SslMode.VERIFY_CA || sslMode == SslMode.VERIFY_FULL;
   }
 
-  /** Safe to log: it leaves out the password. */
+  /** Leaves out the password, so that it is safe to log. */
   @Override
   public String toString() {
     return "postgresql://%s@%s:%d/%s".formatted(user, host, port, database);

@@ -11,9 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Finds what a read must hide. Nothing is cached, so a change holds for every read after it. */
+/**
+ * Finds what retention and deletion make a read hide. Nothing is cached, so a change holds for
+ * every read after it.
+ */
 public final class ProjectCutoffs {
-  /** Projects that are alike come as one row, and the rules of the first stand for all. */
+  /** Projects with equal retention come as one row, and the rules of the first stand for all. */
   private static final String GROUPS =
       """
       SELECT deleted, array_agg(id ORDER BY id) AS ids,
@@ -22,10 +25,10 @@ public final class ProjectCutoffs {
       WHERE %s GROUP BY deleted, stacked_retention, time_zone, row_retention
       """;
 
-  private static final String OF_ALL = GROUPS.formatted("true");
-  private static final String OF_SOME = GROUPS.formatted("id = ANY($1)");
+  private static final String GROUPS_OF_ALL_PROJECTS = GROUPS.formatted("true");
+  private static final String GROUPS_OF_SOME_PROJECTS = GROUPS.formatted("id = ANY($1)");
 
-  /** What is left of some projects' raw events with a stack, and of their stacks' rows. */
+  /** Says from when the projects keep their events with a stack, and their stacks' rollup rows. */
   public record Kept(Cutoffs events, RowsKept rows) {}
 
   private record Group(boolean deleted, List<Long> ids, int firstVersion) {
@@ -36,7 +39,7 @@ public final class ProjectCutoffs {
           row.getInteger("first_version"));
     }
 
-    AnalyticsRules.Key rules() {
+    AnalyticsRules.Key rulesKey() {
       return new AnalyticsRules.Key(ids.get(0), firstVersion);
     }
   }
@@ -53,34 +56,34 @@ public final class ProjectCutoffs {
     List<Long> ids = scope.projectIds();
     Future<List<Group>> found =
         ids == null
-            ? database.query(OF_ALL, Tuple.tuple(), Group::read)
-            : database.query(OF_SOME, Columns.of(ids).bigint(id -> id).tuple(), Group::read);
-    return found.compose(groups -> cutoffs(groups, now));
+            ? database.query(GROUPS_OF_ALL_PROJECTS, Tuple.tuple(), Group::read)
+            : database.query(
+                GROUPS_OF_SOME_PROJECTS, Columns.of(ids).bigint(id -> id).tuple(), Group::read);
+    return found.compose(groups -> combine(groups, now));
   }
 
-  private Future<Kept> cutoffs(List<Group> groups, Instant now) {
+  private Future<Kept> combine(List<Group> groups, Instant now) {
     List<Long> deleted =
         groups.stream().filter(Group::deleted).flatMap(group -> group.ids().stream()).toList();
     Map<Instant, List<Long>> byCutoff = new HashMap<>();
+    // The rules are read one after another, so that many groups cannot take the whole pool.
     Future<RowsKept> kept = Future.succeededFuture(RowsKept.OF_NO_PROJECT);
     for (Group group : groups) {
       if (!group.deleted()) {
-        kept =
-            kept.compose(
-                ofOthers ->
-                    rules
-                        .version(group.rules())
-                        .map(
-                            found -> {
-                              byCutoff
-                                  .computeIfAbsent(
-                                      found.retention().stacked().cutoff(now),
-                                      first -> new ArrayList<>())
-                                  .addAll(group.ids());
-                              return ofOthers.and(RowsKept.of(found, now));
-                            }));
+        kept = kept.compose(ofEarlier -> addGroup(group, now, byCutoff).map(ofEarlier::and));
       }
     }
     return kept.map(rows -> new Kept(Cutoffs.of(byCutoff, deleted), rows));
+  }
+
+  private Future<RowsKept> addGroup(Group group, Instant now, Map<Instant, List<Long>> byCutoff) {
+    return rules
+        .version(group.rulesKey())
+        .map(
+            found -> {
+              Instant cutoff = found.retention().stacked().cutoff(now);
+              byCutoff.computeIfAbsent(cutoff, first -> new ArrayList<>()).addAll(group.ids());
+              return RowsKept.of(found, now);
+            });
   }
 }

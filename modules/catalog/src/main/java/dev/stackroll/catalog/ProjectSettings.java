@@ -13,11 +13,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** The sections of each project's settings. Reads are cached, since every post needs some. */
+/**
+ * Stores the sections of each project's settings. Reads are cached, since every post needs some.
+ */
 public final class ProjectSettings {
   private static final int MAX_CACHED = 40_000;
 
-  /** How long a row that was changed behind the server's back can go unnoticed. */
+  /** A row that was edited by hand can go unnoticed for this long. */
   private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private static final String READ =
@@ -40,14 +42,10 @@ public final class ProjectSettings {
       RETURNING version, settings
       """;
 
-  /**
-   * A section as it stands.
-   *
-   * @param version 0 until it is first written
-   */
+  /** The version is 0 until the section is first written. */
   public record Versioned<T>(int version, T value) {}
 
-  /** With the number of clearings before the read, so that a slow read cannot outlast one. */
+  /** The count of clearings is taken before a read, so that a slow read cannot outlast one. */
   private record Key(long projectId, String section, long clearings) {}
 
   private final Database database;
@@ -66,7 +64,7 @@ public final class ProjectSettings {
     caches.add(clearings::incrementAndGet);
   }
 
-  /** For whoever caches more of what a project has set. */
+  /** Other caches of a project's settings register here, to be cleared along with this one. */
   public Caches caches() {
     return caches;
   }
@@ -84,14 +82,14 @@ public final class ProjectSettings {
         : fetch(projectId, section, READ, Tuple.of(projectId, section.name()));
   }
 
-  /** Holds for every post made after it. */
+  /** The new value holds for every post that is made after this completes. */
   public <T> Future<Versioned<T>> write(long projectId, SettingsSection<T> section, T value) {
     String json = section.write().apply(value).toString();
     return caches.announced(
         fetch(projectId, section, WRITE, Tuple.of(projectId, section.name(), json)));
   }
 
-  /** As {@link #write}, of what the edit makes of the section under its lock. */
+  /** Writes what the edit makes of the section, which stays locked meanwhile. */
   public <T> Future<Versioned<T>> change(
       long projectId, SettingsSection<T> section, UnaryOperator<T> edit) {
     var key = new Key(projectId, section.name(), clearings.get());
@@ -114,16 +112,13 @@ public final class ProjectSettings {
       long projectId, SettingsSection<T> section, String sql, Tuple arguments) {
     var key = new Key(projectId, section.name(), clearings.get());
     return database
-        .query(sql, arguments, row -> versioned(section, row))
+        .queryFirst(sql, arguments, row -> versioned(section, row))
         .map(
-            found ->
-                found.isEmpty()
-                    ? new Versioned<>(0, section.read().apply(Json.object()))
-                    : found.get(0))
+            found -> found.orElseGet(() -> new Versioned<>(0, section.read().apply(Json.object()))))
         .map(found -> remember(key, found));
   }
 
-  /** A read that began before a write can end after it. */
+  /** Keeps the later version, because a read that began before a write can end after it. */
   private <T> Versioned<T> remember(Key key, Versioned<T> found) {
     cache
         .asMap()

@@ -7,6 +7,7 @@ import dev.stackroll.model.Scope;
 import dev.stackroll.model.analytics.Rules;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -14,12 +15,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/**
- * Creates, finds, changes and deletes projects. Single finds are cached, since every post needs
- * one.
- */
+/** Stores projects. Finding one by id or key is cached, since every post needs that. */
 public final class Projects {
   private static final String COLUMNS = "id, name, time_zone, key, server_key";
   private static final String CREATE =
@@ -27,7 +27,8 @@ public final class Projects {
           + COLUMNS;
   private static final String LOCK =
       "SELECT " + COLUMNS + " FROM projects WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
-  private static final String FURNISH = "SELECT open_rollup_tiers($1), add_first_views($1)";
+  private static final String ADD_TIERS_AND_VIEWS =
+      "SELECT open_rollup_tiers($1), add_first_views($1)";
   private static final String MARK_DELETED =
       """
       WITH marked AS (UPDATE projects SET deleted = true WHERE id = $1)
@@ -36,7 +37,7 @@ public final class Projects {
   private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
   private static final int MAX_CACHED = 10_000;
 
-  /** How long a row that was changed behind the server's back can go unnoticed. */
+  /** A row that was edited by hand can go unnoticed for this long. */
   private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private final Database database;
@@ -44,8 +45,7 @@ public final class Projects {
   private final Cache<Long, Project> byId = newCache();
   private final Cache<String, Project> byKey = newCache();
 
-  /** How often a project has been forgotten. */
-  private final AtomicLong changes = new AtomicLong();
+  private final AtomicLong invalidations = new AtomicLong();
 
   public Projects(Database database) {
     this(database, Caches.alone());
@@ -54,65 +54,83 @@ public final class Projects {
   public Projects(Database database, Caches caches) {
     this.database = database;
     this.caches = caches;
-    caches.add(this::forgetAll);
+    caches.add(this::invalidateAll);
   }
 
   public Future<Project> create(String name, ZoneId timeZone) {
-    Tuple values = Tuple.of(name, timeZone.getId(), Secrets.newKey(), Secrets.newKey());
-    return database.transaction(
-        transaction ->
-            transaction
-                .preparedQuery(CREATE)
-                .execute(values)
-                .map(created -> read(created.iterator().next()))
-                .compose(
-                    project ->
-                        AnalyticsRules.store(transaction, project.id(), Rules.initial(timeZone))
-                            .compose(
-                                stored ->
-                                    transaction
-                                        .preparedQuery(FURNISH)
-                                        .execute(Tuple.of(project.id())))
-                            .map(project)));
+    return database.transaction(transaction -> insert(transaction, name, timeZone));
   }
 
-  /** Oldest first. */
+  /**
+   * Gives the oldest project of this name, or else a new one. Callers on all nodes get the same.
+   */
+  public Future<Project> findOrCreate(String name, ZoneId timeZone) {
+    String find = selectWhere("name = $1");
+    Function<SqlConnection, Future<Project>> createUnlessFound =
+        transaction ->
+            Sql.query(transaction, find, Tuple.of(name), Projects::read)
+                .compose(found -> firstOr(found, () -> insert(transaction, name, timeZone)));
+    return database
+        .query(find, Tuple.of(name), Projects::read)
+        .compose(
+            found -> firstOr(found, () -> database.exclusively("projects", createUnlessFound)));
+  }
+
+  private static Future<Project> firstOr(List<Project> found, Supplier<Future<Project>> otherwise) {
+    return found.isEmpty() ? otherwise.get() : Future.succeededFuture(found.get(0));
+  }
+
+  private static Future<Project> insert(SqlConnection transaction, String name, ZoneId timeZone) {
+    Tuple values = Tuple.of(name, timeZone.getId(), Secrets.newKey(), Secrets.newKey());
+    return Sql.query(transaction, CREATE, values, Projects::read)
+        .compose(
+            created -> {
+              long id = created.get(0).id();
+              return AnalyticsRules.store(transaction, id, Rules.initial(timeZone))
+                  .compose(stored -> Sql.execute(transaction, ADD_TIERS_AND_VIEWS, Tuple.of(id)))
+                  .map(created.get(0));
+            });
+  }
+
+  /** Lists the oldest first. */
   public Future<List<Project>> list(Scope scope) {
     List<Long> ids = scope.projectIds();
     return ids == null
-        ? select("true", Tuple.tuple())
-        : select("id = ANY($1)", Tuple.tuple().addArrayOfLong(ids.toArray(Long[]::new)));
+        ? database.query(selectWhere("true"), Tuple.tuple(), Projects::read)
+        : database.query(
+            selectWhere("id = ANY($1)"), Columns.of(ids).bigint(id -> id).tuple(), Projects::read);
   }
 
   public Future<Optional<Project>> find(long id) {
     return findCached(byId, id, "id = $1");
   }
 
-  /** The project that has this key or server key. */
+  /** Finds a project by its public key or its server key. */
   public Future<Optional<Project>> findByKey(String key) {
     return KEY.matcher(key).matches()
         ? findCached(byKey, key, "key = $1 OR server_key = $1")
         : Future.succeededFuture(Optional.empty());
   }
 
-  /** Empty if there is no such project, as for the three below. */
+  /** This and the other changes give nothing if there is no such project. */
   public Future<Optional<Project>> rename(long id, String name) {
     return set(id, "name", name);
   }
 
   /** The check sees the project under its lock. If it throws, nothing changes. */
   public Future<Optional<Project>> rename(long id, String name, Consumer<Project> check) {
-    Future<List<Project>> renamed =
+    String update = updateOf("name");
+    Future<Optional<Project>> renamed =
         database.transaction(
             transaction ->
                 Sql.query(transaction, LOCK, Tuple.of(id), Projects::read)
                     .compose(
                         locked -> {
                           locked.forEach(check);
-                          return Sql.query(
-                              transaction, setting("name"), Tuple.of(id, name), Projects::read);
+                          return Sql.queryFirst(
+                              transaction, update, Tuple.of(id, name), Projects::read);
                         }));
-    return changing(id, renamed).map(Sql::first);
+    return invalidatingAfter(id, renamed);
   }
 
   public Future<Optional<Project>> rotateKey(long id) {
@@ -124,20 +142,20 @@ public final class Projects {
   }
 
   /**
-   * Hides the project, refuses its keys and takes it from every token. Its data is still to be
-   * removed.
+   * Hides the project, refuses its keys and takes it from every token. A maintenance job removes
+   * its data later.
    */
   public Future<Void> markDeleted(long id) {
-    return changing(id, database.execute(MARK_DELETED, Tuple.of(id)));
+    return invalidatingAfter(id, database.execute(MARK_DELETED, Tuple.of(id)));
   }
 
-  /** The ids of those whose data is still to be removed. */
+  /** Gives the ids of the deleted projects whose data has yet to be removed. */
   public Future<List<Long>> deleted() {
     return database.query(
         "SELECT id FROM projects WHERE deleted ORDER BY id", Tuple.tuple(), row -> row.getLong(0));
   }
 
-  /** Ends a deletion. */
+  /** Removes the row of a deleted project, once all its data has gone. */
   public Future<Void> remove(long id) {
     return database.execute("DELETE FROM projects WHERE id = $1 AND deleted", Tuple.of(id));
   }
@@ -149,25 +167,24 @@ public final class Projects {
         row -> new AnalyticsRules.Key(row.getLong(0), row.getInteger(1)));
   }
 
-  /** Call after changing a project's row. */
+  /** Call this after changing a project's row from outside this class. */
   public Future<Void> changed(long id) {
-    forget(id);
+    invalidate(id);
     return caches.changed();
   }
 
-  private <T> Future<T> changing(long id, Future<T> change) {
-    return caches.announced(change.andThen(outcome -> forget(id)));
+  private <T> Future<T> invalidatingAfter(long id, Future<T> change) {
+    return caches.announced(change.andThen(outcome -> invalidate(id)));
   }
 
-  private synchronized void forgetAll() {
-    changes.incrementAndGet();
+  private synchronized void invalidateAll() {
+    invalidations.incrementAndGet();
     byId.invalidateAll();
     byKey.invalidateAll();
   }
 
-  /** On this node alone. */
-  public synchronized void forget(long id) {
-    changes.incrementAndGet();
+  private synchronized void invalidate(long id) {
+    invalidations.incrementAndGet();
     byId.invalidate(id);
     byKey.asMap().values().removeIf(project -> project.id() == id);
   }
@@ -178,38 +195,37 @@ public final class Projects {
     if (cached != null) {
       return Future.succeededFuture(Optional.of(cached));
     }
-    long changesBefore = changes.get();
-    return select(condition, Tuple.of(value))
+    long invalidationsBefore = invalidations.get();
+    return database
+        .queryFirst(selectWhere(condition), Tuple.of(value), Projects::read)
         .map(
             found -> {
-              found.forEach(project -> remember(cache, value, project, changesBefore));
-              return found.stream().findFirst();
+              found.ifPresent(project -> remember(cache, value, project, invalidationsBefore));
+              return found;
             });
   }
 
   /** A read that began before a change can end after it, and must not bring a former key back. */
   private synchronized <K> void remember(
-      Cache<K, Project> cache, K value, Project project, long changesBefore) {
-    if (changes.get() == changesBefore) {
+      Cache<K, Project> cache, K value, Project project, long invalidationsBefore) {
+    if (invalidations.get() == invalidationsBefore) {
       cache.put(value, project);
     }
   }
 
   private Future<Optional<Project>> set(long id, String column, String value) {
-    return changing(id, database.query(setting(column), Tuple.of(id, value), Projects::read))
-        .map(Sql::first);
+    return invalidatingAfter(
+        id, database.queryFirst(updateOf(column), Tuple.of(id, value), Projects::read));
   }
 
-  private static String setting(String column) {
+  private static String updateOf(String column) {
     return "UPDATE projects SET %s = $2 WHERE id = $1 AND NOT deleted RETURNING %s"
         .formatted(column, COLUMNS);
   }
 
-  private Future<List<Project>> select(String condition, Tuple arguments) {
-    String sql =
-        "SELECT %s FROM projects WHERE (%s) AND NOT deleted ORDER BY id"
-            .formatted(COLUMNS, condition);
-    return database.query(sql, arguments, Projects::read);
+  private static String selectWhere(String condition) {
+    return "SELECT %s FROM projects WHERE (%s) AND NOT deleted ORDER BY id"
+        .formatted(COLUMNS, condition);
   }
 
   private static Project read(Row row) {

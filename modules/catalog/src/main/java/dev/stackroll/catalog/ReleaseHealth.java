@@ -13,10 +13,10 @@ public final class ReleaseHealth {
   public static final int MAX_RELEASES = 1_000;
 
   /**
-   * Each report is a whole state and no count ever falls, so a repeated or late one changes
-   * nothing.
+   * Each report has the whole state and no count ever falls, so a repeated or late report is
+   * harmless.
    */
-  private static final String RECORD =
+  private static final String UPSERT =
       """
       INSERT INTO release_sessions AS held
         (id, release, environment, started, sessions, errored, crashed, abnormal, unhandled, project_id)
@@ -42,7 +42,7 @@ public final class ReleaseHealth {
       ORDER BY first DESC, release LIMIT $5 OFFSET $6
       """;
 
-  /** The sessions of one release that started in a range. */
+  /** The totals of one release's sessions that started in a range. */
   public record Figures(
       String release,
       Instant firstSession,
@@ -59,33 +59,30 @@ public final class ReleaseHealth {
   }
 
   public Future<Void> record(long projectId, List<ReleaseSession> sessions) {
-    return sessions.isEmpty()
-        ? Future.succeededFuture()
-        : database.execute(
-            RECORD,
-            Columns.of(sessions)
-                .uuid(ReleaseSession::id)
-                .text(ReleaseSession::release)
-                .text(ReleaseSession::environment)
-                .time(ReleaseSession::started)
-                .bigint(ReleaseSession::sessions)
-                .bigint(ReleaseSession::errored)
-                .bigint(ReleaseSession::crashed)
-                .bigint(ReleaseSession::abnormal)
-                .bigint(ReleaseSession::unhandled)
-                .tuple()
-                .addLong(projectId));
+    if (sessions.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    Columns<ReleaseSession> columns =
+        Columns.of(sessions)
+            .uuid(ReleaseSession::id)
+            .text(ReleaseSession::release)
+            .text(ReleaseSession::environment)
+            .time(ReleaseSession::started)
+            .bigint(ReleaseSession::sessions)
+            .bigint(ReleaseSession::errored)
+            .bigint(ReleaseSession::crashed)
+            .bigint(ReleaseSession::abnormal)
+            .bigint(ReleaseSession::unhandled);
+    return database.execute(UPSERT, columns.tuple().addLong(projectId));
   }
 
-  /** The newest release first. A null environment is all of them. */
+  /** Lists the newest release first. A null environment stands for all of them. */
   public Future<List<Figures>> byRelease(
       long projectId, TimeRange range, @Nullable String environment, int limit, int skip) {
     return database.query(
         BY_RELEASE,
-        Tuple.of(projectId, Sql.time(range.start()), Sql.time(range.end()))
-            .addString(environment)
-            .addLong((long) limit)
-            .addLong((long) skip),
+        Tuple.of(
+            projectId, Sql.time(range.start()), Sql.time(range.end()), environment, limit, skip),
         row ->
             new Figures(
                 row.getString(0),

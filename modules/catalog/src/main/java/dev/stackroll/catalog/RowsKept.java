@@ -9,9 +9,10 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * From when some projects all keep both their stacks' rows and the raw events that these sum.
+ * Says from when some projects all keep both their stacks' rollup rows and the raw events that
+ * those rows add up.
  *
- * @param zone of their days; null for no project
+ * @param zone the zone of their days; null if there is no project
  */
 public record RowsKept(@Nullable ZoneId zone, Instant hoursFrom, Instant daysFrom) {
   static final RowsKept OF_NO_PROJECT = new RowsKept(null, TimeRange.EARLIEST, TimeRange.EARLIEST);
@@ -25,7 +26,7 @@ public record RowsKept(@Nullable ZoneId zone, Instant hoursFrom, Instant daysFro
         Comparators.max(raw, retention.days().wholeFrom(now)));
   }
 
-  /** Projects in different zones share no days. */
+  /** Projects in different zones have different days, so no day row serves them all. */
   RowsKept and(RowsKept other) {
     boolean sameDays = zone == null || zone.equals(other.zone);
     return new RowsKept(

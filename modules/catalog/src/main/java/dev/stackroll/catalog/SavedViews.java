@@ -7,24 +7,26 @@ import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the dashboard's saved views. A shared one belongs to its project, whoever made it. */
 public final class SavedViews {
   /**
-   * A page of the dashboard, as it was set up.
+   * A page of the dashboard, as somebody set it up.
    *
-   * @param owner the account that alone sees it, or null if it is shared
+   * @param owner the only account that sees it, or null if it is shared
    */
   public record View(String name, String page, String query, @Nullable Long owner) {}
 
   public record Stored(long id, View view) {}
 
-  /** Of a project's shared views, and of each account's own in it. They are listed in one reply. */
+  /**
+   * This bounds a project's shared views and each account's own, since one reply lists them all.
+   */
   private static final int MAX_PER_OWNER = 50;
 
+  private static final String TABLE = "saved_views";
   private static final String LIST =
       """
       SELECT id, name, page, query, account_id FROM saved_views
@@ -45,9 +47,8 @@ public final class SavedViews {
       """;
   private static final String DELETE =
       "DELETE FROM saved_views WHERE id = $1 AND account_id IS NOT DISTINCT FROM $2";
-  private static final String COUNT =
-      "SELECT count(*) FROM saved_views WHERE project_id = $1 AND account_id IS NOT DISTINCT FROM"
-          + " $2";
+  private static final String OF_OWNER =
+      "SELECT FROM saved_views WHERE project_id = $1 AND account_id IS NOT DISTINCT FROM $2";
 
   private final Database database;
 
@@ -55,26 +56,29 @@ public final class SavedViews {
     this.database = database;
   }
 
-  /** The shared ones and those of the account, if one is given. Oldest first. */
+  /** Lists the shared views and the account's own, oldest first. */
   public Future<List<Stored>> list(long projectId, @Nullable Long accountId) {
     return database.query(LIST, Tuple.of(projectId, accountId), SavedViews::read);
   }
 
   public Future<Stored> create(long projectId, View view) {
-    return exclusively(
+    return database
+        .exclusively(
+            TABLE,
             transaction -> write(transaction, projectId, view, CREATE, columns(projectId, view)))
         .map(Optional::orElseThrow);
   }
 
   /**
-   * Stores what the edit makes of the view as it stands by then. Empty if the former view has
-   * meanwhile gone, or passed to another owner.
+   * Applies the edit to the view as it is stored now. Gives nothing if the view has meanwhile been
+   * deleted or has passed to another owner.
    */
   public Future<Optional<Stored>> change(long projectId, Stored former, UnaryOperator<View> edit) {
-    Tuple named = Tuple.of(projectId, former.id(), former.view().owner());
-    return exclusively(
+    Tuple key = Tuple.of(projectId, former.id(), former.view().owner());
+    return database.exclusively(
+        TABLE,
         transaction ->
-            Sql.query(transaction, FIND, named, SavedViews::read)
+            Sql.query(transaction, FIND, key, SavedViews::read)
                 .compose(
                     found -> {
                       if (found.isEmpty()) {
@@ -90,16 +94,11 @@ public final class SavedViews {
     return database.execute(DELETE, Tuple.of(stored.id(), stored.view().owner()));
   }
 
-  private <T> Future<T> exclusively(Function<SqlConnection, Future<T>> work) {
-    return database.exclusively("saved_views", work);
-  }
-
   /** A write that passes the limit is rolled back. */
   private static Future<Optional<Stored>> write(
       SqlConnection transaction, long projectId, View view, String sql, Tuple arguments) {
-    return Sql.query(transaction, sql, arguments, row -> new Stored(row.getLong("id"), view))
-        .compose(
-            written -> requireRoom(transaction, projectId, view.owner()).map(Sql.first(written)));
+    return Sql.queryFirst(transaction, sql, arguments, row -> new Stored(row.getLong("id"), view))
+        .compose(written -> requireRoom(transaction, projectId, view.owner()).map(written));
   }
 
   private static Future<Void> requireRoom(
@@ -108,13 +107,11 @@ public final class SavedViews {
         owner == null
             ? "A project has at most %d shared views. Delete one first."
             : "You can keep at most %d views in a project. Delete one first.";
-    return Sql.query(transaction, COUNT, Tuple.of(projectId, owner), row -> row.getLong(0))
+    var refusal = new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_OWNER));
+    return Sql.count(transaction, OF_OWNER, Tuple.of(projectId, owner))
         .compose(
-            count ->
-                count.get(0) <= MAX_PER_OWNER
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(
-                        new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_OWNER))));
+            views ->
+                views > MAX_PER_OWNER ? Future.failedFuture(refusal) : Future.succeededFuture());
   }
 
   private static Tuple columns(long projectId, View view) {

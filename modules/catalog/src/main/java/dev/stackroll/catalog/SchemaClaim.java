@@ -13,20 +13,20 @@ import java.sql.Statement;
 import java.time.Duration;
 
 /**
- * Marks a schema as used by a server on its own, so that no other starts beside it and takes its
- * lanes. It is an advisory lock, which PostgreSQL frees when the server's connection ends. Safety
- * does not rest on it: the lanes' epochs still fence a server that lost it.
+ * Marks a schema as used by a server that runs on its own, so that no other starts beside it and
+ * takes its lanes. It is an advisory lock, which PostgreSQL frees when the server's connection
+ * ends. Safety does not rest on it, because the lanes' epochs still fence a server that lost it.
  */
 public final class SchemaClaim {
   /** Frees the lock of a server whose machine vanished without closing the connection. */
-  private static final Duration SILENCE = Duration.ofSeconds(30);
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
 
   /** Keeps the connection in use, and takes the lock again after PostgreSQL has restarted. */
-  private static final Duration RENEWAL = Duration.ofSeconds(5);
+  private static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(5);
 
-  private static final String TAKE =
+  private static final String TRY_LOCK =
       "SELECT pg_try_advisory_lock($1), set_config('idle_session_timeout', '%ds', false)"
-          .formatted(SILENCE.toSeconds());
+          .formatted(IDLE_TIMEOUT.toSeconds());
 
   private static final String LOCK_NOT_AVAILABLE = "55P03";
 
@@ -41,13 +41,13 @@ public final class SchemaClaim {
     connection = new Database(vertx, postgres, "claim", 1);
     key = keyOf(postgres);
     held = lock();
-    timer = vertx.setPeriodic(RENEWAL.toMillis(), tick -> renew());
+    timer = vertx.setPeriodic(RENEWAL_INTERVAL.toMillis(), tick -> renew());
   }
 
-  /** Blocks. Any server asks this before it migrates, a node of a cluster too. */
+  /** Every server calls this before it migrates, even a node of a cluster. It blocks. */
   public static void requireNone(PostgresSettings postgres) {
-    try (Connection asking = postgres.dataSource().getConnection();
-        Statement statement = asking.createStatement()) {
+    try (Connection probe = postgres.connect();
+        Statement statement = probe.createStatement()) {
       // PostgreSQL needs a moment to notice that a server has ended.
       statement.execute(
           "SET lock_timeout = '2s'; SELECT pg_advisory_xact_lock_shared(" + keyOf(postgres) + ")");
@@ -77,10 +77,12 @@ public final class SchemaClaim {
   }
 
   private Future<Boolean> lock() {
-    return connection.query(TAKE, Tuple.of(key), row -> row.getBoolean(0)).map(rows -> rows.get(0));
+    return connection
+        .query(TRY_LOCK, Tuple.of(key), row -> row.getBoolean(0))
+        .map(rows -> rows.get(0));
   }
 
-  /** By its name, since a new schema has no id yet. */
+  /** The key comes from the schema's name, since a new schema has no id yet. */
   private static long keyOf(PostgresSettings postgres) {
     return Hashing.sha256().hashString("stackroll " + postgres.schema(), UTF_8).asLong();
   }
@@ -91,6 +93,6 @@ public final class SchemaClaim {
         ("Another Stackroll server is using the schema '%s' at %s. Stop it first, set another"
                 + " postgres.schema, or make both nodes of a cluster. If its machine has failed, wait"
                 + " %d s.")
-            .formatted(postgres.schema(), postgres, SILENCE.toSeconds()));
+            .formatted(postgres.schema(), postgres, IDLE_TIMEOUT.toSeconds()));
   }
 }

@@ -7,9 +7,9 @@ import io.vertx.core.buffer.Buffer;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Draws keys, tokens and other secrets. */
+/** Generates and hashes keys, tokens and other secrets. */
 public final class Secrets {
-  /** Tells a token from a key at a glance, and lets a secret scanner find one. */
+  /** The prefix tells a token from a key at a glance, and lets a secret scanner find one. */
   private static final String TOKEN_PREFIX = "srt_";
 
   private static final int TOKEN_BYTES = 24;
@@ -25,7 +25,7 @@ public final class Secrets {
     return TOKEN_PREFIX + randomHex(TOKEN_BYTES);
   }
 
-  /** For a cookie or a one-time link. */
+  /** Gives a secret for a cookie or a one-time link. */
   public static String newSecret() {
     return randomHex(TOKEN_BYTES);
   }
@@ -39,7 +39,6 @@ public final class Secrets {
     return Hashing.sha256().hashString(secret, UTF_8).asBytes();
   }
 
-  /** The hash, as a statement's parameter. */
   public static Buffer stored(String secret) {
     return Buffer.buffer(hash(secret));
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores source maps, each under its release and the path of its built file. */
 public final class SourceMapFiles {
   /** The names of a release's maps are held in memory together. */
-  private static final int MAX_A_RELEASE = 5_000;
+  private static final int MAX_PER_RELEASE = 5_000;
 
   private static final String PUT =
       """
@@ -21,16 +21,15 @@ public final class SourceMapFiles {
       WHERE (SELECT count(*) FROM source_maps WHERE (project_id, release) = ($1, $2) AND file <> $3) < $6
       ON CONFLICT (project_id, release, file) DO UPDATE SET
         revision = excluded.revision, uploaded_at = excluded.uploaded_at, content = excluded.content
-      RETURNING file
       """;
   private static final String LIST =
       "SELECT file, revision, uploaded_at, octet_length(content) FROM source_maps WHERE project_id"
           + " = $1 AND release = $2 ORDER BY file";
   private static final String DELETE =
       "DELETE FROM source_maps WHERE project_id = $1 AND release = $2 AND ($3::text IS NULL OR file"
-          + " = $3) RETURNING file";
+          + " = $3)";
 
-  /** A stored map. Its revision names its content for good. */
+  /** New content gets a new revision, so a cache can use the revision as its key. */
   public record Stored(String file, long revision, Instant uploadedAt, int bytes) {}
 
   private final Database database;
@@ -40,21 +39,13 @@ public final class SourceMapFiles {
   }
 
   public Future<Void> put(long projectId, String release, String file, byte[] map, Instant now) {
+    Tuple values =
+        Tuple.of(projectId, release, file, Sql.time(now), Buffer.buffer(map), MAX_PER_RELEASE);
+    String full = "A release has at most %d source maps. Delete some first.";
+    var refusal = new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_RELEASE));
     return database
-        .query(
-            PUT,
-            Tuple.of(
-                projectId, release, file, Sql.time(now), Buffer.buffer(map), (long) MAX_A_RELEASE),
-            row -> row)
-        .compose(
-            stored ->
-                stored.isEmpty()
-                    ? Future.failedFuture(
-                        new Problem(
-                            Problem.Code.CONFLICT,
-                            "A release has at most %d source maps. Delete some first."
-                                .formatted(MAX_A_RELEASE)))
-                    : Future.succeededFuture());
+        .count(PUT, values)
+        .compose(stored -> stored == 0 ? Future.failedFuture(refusal) : Future.succeededFuture());
   }
 
   public Future<List<Stored>> list(long projectId, String release) {
@@ -69,20 +60,14 @@ public final class SourceMapFiles {
                 row.getInteger(3)));
   }
 
-  /** A null file is all of the release. Gives how many there were. */
+  /** Deletes one map, or all of the release if the file is null, and gives their number. */
   public Future<Integer> delete(long projectId, String release, @Nullable String file) {
-    return database
-        .query(DELETE, Tuple.of(projectId, release).addString(file), row -> row)
-        .map(List::size);
+    return database.count(DELETE, Tuple.of(projectId, release, file));
   }
 
-  /** Empty if it has been replaced or deleted. */
+  /** Gives nothing if the map has been replaced or deleted. */
   public Future<Optional<byte[]>> content(long revision) {
-    return database
-        .query(
-            "SELECT content FROM source_maps WHERE revision = $1",
-            Tuple.of(revision),
-            row -> row.getBuffer(0).getBytes())
-        .map(found -> found.stream().findFirst());
+    String sql = "SELECT content FROM source_maps WHERE revision = $1";
+    return database.queryFirst(sql, Tuple.of(revision), row -> row.getBuffer(0).getBytes());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.SqlResult;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -14,17 +15,33 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads rows, and converts instants, which the driver knows only as offset times. */
+/**
+ * Runs statements inside a transaction, and converts instants, which the driver knows only as
+ * offset times. {@link Database} has the same methods for a statement that stands alone.
+ */
 public final class Sql {
   private Sql() {}
 
-  /** As {@link Database#query}, inside a transaction. */
   public static <T> Future<List<T>> query(
       SqlConnection transaction, String sql, Tuple arguments, Function<Row, T> reader) {
     return transaction
         .preparedQuery(sql)
         .execute(arguments)
         .map(rows -> rows.stream().map(reader).toList());
+  }
+
+  public static <T> Future<Optional<T>> queryFirst(
+      SqlConnection transaction, String sql, Tuple arguments, Function<Row, T> reader) {
+    return query(transaction, sql, arguments, reader).map(Sql::first);
+  }
+
+  /** Gives the number of rows that the statement changed or selected. */
+  public static Future<Integer> count(SqlConnection transaction, String sql, Tuple arguments) {
+    return transaction.preparedQuery(sql).execute(arguments).map(SqlResult::rowCount);
+  }
+
+  public static Future<Void> execute(SqlConnection transaction, String sql, Tuple arguments) {
+    return transaction.preparedQuery(sql).execute(arguments).mapEmpty();
   }
 
   public static <T> Optional<T> first(List<T> rows) {

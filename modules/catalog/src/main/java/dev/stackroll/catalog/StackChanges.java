@@ -6,7 +6,7 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 
-/** The stored stacks as their copier sees them: what changed, and what is due. Lists go by id. */
+/** Tells the stack copier what it has to do. All lists are in order of id. */
 public final class StackChanges {
   private static final String SELECT = "SELECT " + StackRows.COLUMNS + " FROM stacks WHERE ";
 
@@ -16,27 +16,27 @@ public final class StackChanges {
     this.database = database;
   }
 
-  /** Stacks changed since they were last copied, tombstones included. */
+  /** Lists the stacks that changed since they were last copied, deleted ones included. */
   public Future<List<Stack>> dirty(String afterId, int limit) {
     return page("dirty", afterId, limit);
   }
 
-  /** Every stack that belongs in a new copy. One with version 0 has counted no event yet. */
+  /** Lists the stacks that belong in a new copy. One with version 0 has counted no event yet. */
   public Future<List<Stack>> live(String afterId, int limit) {
     return page("NOT deleted AND version > 0", afterId, limit);
   }
 
-  /** Deleted stacks that may still have indexed events. */
+  /** Lists the deleted stacks that may still have indexed events. */
   public Future<List<Stack>> purgeDue(int limit) {
     return page("purge_due", "", limit);
   }
 
   public Future<Void> markCopied(List<Stack> stacks) {
-    return clear("dirty", stacks);
+    return clearFlag("dirty", stacks);
   }
 
   public Future<Void> markPurged(List<Stack> stacks) {
-    return clear("purge_due", stacks);
+    return clearFlag("purge_due", stacks);
   }
 
   public Future<Void> wakeSnoozed(Instant now) {
@@ -51,14 +51,12 @@ public final class StackChanges {
   }
 
   private Future<List<Stack>> page(String condition, String afterId, int limit) {
-    return database.query(
-        SELECT + condition + " AND id > $1 ORDER BY id LIMIT $2",
-        Tuple.of(afterId, limit),
-        StackRows::read);
+    String sql = SELECT + condition + " AND id > $1 ORDER BY id LIMIT $2";
+    return database.query(sql, Tuple.of(afterId, limit), StackRows::read);
   }
 
   /** A stack that has changed again, or is changing now, keeps its flag for the next pass. */
-  private Future<Void> clear(String flag, List<Stack> stacks) {
+  private Future<Void> clearFlag(String flag, List<Stack> stacks) {
     if (stacks.isEmpty()) {
       return Future.succeededFuture();
     }
@@ -71,8 +69,6 @@ public final class StackChanges {
                    FOR UPDATE SKIP LOCKED) AS held))
         """
             .formatted(flag),
-        Tuple.tuple()
-            .addArrayOfString(stacks.stream().map(Stack::id).toArray(String[]::new))
-            .addArrayOfLong(stacks.stream().map(Stack::version).toArray(Long[]::new)));
+        Columns.of(stacks).text(Stack::id).bigint(Stack::version).tuple());
   }
 }

@@ -21,7 +21,7 @@ public final class StackOccurrences {
     HOUR,
     DAY;
 
-    /** The spelling in the API and in the store. */
+    /** The API and the store both use this spelling. */
     public String key() {
       return Text.lower(name());
     }
@@ -31,7 +31,7 @@ public final class StackOccurrences {
   public record Bucket(
       Instant start, long total, Instant firstOccurrence, Instant lastOccurrence) {}
 
-  /** More than a year of hours, in a reply of about a megabyte. */
+  /** This is more than a year of hours, in a reply of about a megabyte. */
   public static final int MAX_BUCKETS = 10_000;
 
   private static final String SELECT =
@@ -47,7 +47,7 @@ public final class StackOccurrences {
     this.database = database;
   }
 
-  /** The buckets that overlap the range and hold an event, ascending. */
+  /** Lists the buckets that overlap the range and hold an event, oldest first. */
   public Future<List<Bucket>> read(
       String stackId, Interval interval, TimeRange range, ZoneId projectZone) {
     if (range.start().equals(range.end())) {
@@ -57,18 +57,18 @@ public final class StackOccurrences {
     Instant last = range.end().minusMillis(1);
     Instant from =
         interval == Interval.DAY
-            ? storedDay(range.start(), projectZone)
+            ? dayBucketOf(range.start(), projectZone)
             : range.start().minus(Duration.ofHours(1)).plusMillis(1);
-    Instant to = interval == Interval.DAY ? storedDay(last, projectZone) : last;
+    Instant to = interval == Interval.DAY ? dayBucketOf(last, projectZone) : last;
     return database
         .query(
             SELECT,
             Tuple.of(stackId, interval.key(), Sql.time(from), Sql.time(to), MAX_BUCKETS + 1L),
             row -> bucket(row, interval, projectZone))
-        .map(StackOccurrences::requireWhole);
+        .map(StackOccurrences::requireWithinLimit);
   }
 
-  private static Instant storedDay(Instant instant, ZoneId zone) {
+  private static Instant dayBucketOf(Instant instant, ZoneId zone) {
     return LocalDate.ofInstant(instant, zone).atStartOfDay(UTC).toInstant();
   }
 
@@ -83,7 +83,7 @@ public final class StackOccurrences {
         Sql.instant(row, "last_occurrence"));
   }
 
-  private static List<Bucket> requireWhole(List<Bucket> buckets) {
+  private static List<Bucket> requireWithinLimit(List<Bucket> buckets) {
     if (buckets.size() > MAX_BUCKETS) {
       throw new Problem(
           Problem.Code.INVALID_TIME,

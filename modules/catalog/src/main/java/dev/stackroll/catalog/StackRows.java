@@ -4,10 +4,7 @@ import dev.stackroll.model.Signature;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import io.vertx.sqlclient.Row;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** Reads a row of the {@code stacks} table. */
 public final class StackRows {
@@ -28,7 +25,7 @@ public final class StackRows {
         row.getString("type"),
         row.getString("title"),
         row.getString("signature_hash"),
-        signature(row.getArrayOfStrings("signature")),
+        Signature.fromArray(row.getArrayOfStrings("signature")),
         new Stack.Triage(
             StackStatus.parse(row.getString("status")).orElseThrow(),
             Sql.optionalInstant(row, "fixed_at"),
@@ -47,19 +44,5 @@ public final class StackRows {
         Sql.instant(row, "updated_at"),
         row.getBoolean("deleted"),
         row.getLong("version"));
-  }
-
-  static String[] namesAndValues(Signature signature) {
-    return signature.parts().entrySet().stream()
-        .flatMap(part -> Stream.of(part.getKey(), part.getValue()))
-        .toArray(String[]::new);
-  }
-
-  static Signature signature(String[] namesAndValues) {
-    Map<String, String> parts = new LinkedHashMap<>();
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      parts.put(namesAndValues[i], namesAndValues[i + 1]);
-    }
-    return new Signature(parts);
   }
 }

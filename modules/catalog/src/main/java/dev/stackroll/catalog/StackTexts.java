@@ -1,19 +1,19 @@
 package dev.stackroll.catalog;
 
-import dev.stackroll.model.Stack;
+import dev.stackroll.model.Signature;
 import dev.stackroll.protocol.stacking.Stacking;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Rewrites the text that a stack has taken from its events. Its identity stays as it is. */
 public final class StackTexts {
   private static final String LOCK =
-      "SELECT "
-          + StackRows.COLUMNS
-          + " FROM stacks WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
+      "SELECT title, signature, tags FROM stacks WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
 
   private static final String UPDATE =
       """
@@ -25,6 +25,22 @@ public final class StackTexts {
   private static final String RETITLE_ALERTS =
       "UPDATE webhook_deliveries SET title = $2 WHERE stack_id = $1";
 
+  private record Texts(String title, Signature signature, List<String> tags) {
+    static Texts read(Row row) {
+      return new Texts(
+          row.getString("title"),
+          Signature.fromArray(row.getArrayOfStrings("signature")),
+          List.of(row.getArrayOfStrings("tags")));
+    }
+
+    Texts edited(Predicate<String> droppedTags, UnaryOperator<String> edit) {
+      return new Texts(
+          edit.apply(title),
+          signature.withValues(Stacking::mayHoldValues, edit),
+          tags.stream().filter(droppedTags.negate()).toList());
+    }
+  }
+
   private final Database database;
 
   public StackTexts(Database database) {
@@ -34,49 +50,27 @@ public final class StackTexts {
   /** Drops the tags, and edits the title and the signature's values. */
   public Future<Void> rewrite(
       String stackId, Predicate<String> droppedTags, UnaryOperator<String> edit) {
-    return database
-        .transaction(
-            transaction ->
-                transaction
-                    .preparedQuery(LOCK)
-                    .execute(Tuple.of(stackId))
-                    .compose(
-                        found ->
-                            found.size() == 0
-                                ? Future.succeededFuture()
-                                : store(
-                                    transaction,
-                                    StackRows.read(found.iterator().next()),
-                                    droppedTags,
-                                    edit)))
-        .mapEmpty();
+    return database.transaction(
+        transaction ->
+            Sql.queryFirst(transaction, LOCK, Tuple.of(stackId), Texts::read)
+                .compose(
+                    found ->
+                        found
+                            .map(
+                                old ->
+                                    store(transaction, stackId, old, old.edited(droppedTags, edit)))
+                            .orElseGet(Future::succeededFuture)));
   }
 
   private static Future<Void> store(
-      SqlConnection transaction,
-      Stack stack,
-      Predicate<String> droppedTags,
-      UnaryOperator<String> edit) {
-    String title = edit.apply(stack.title());
-    Tuple texts =
-        Tuple.of(stack.id(), title)
-            .addArrayOfString(
-                StackRows.namesAndValues(
-                    stack.signature().withValues(Stacking::mayHoldValues, edit)))
-            .addArrayOfString(
-                stack.counters().tags().stream()
-                    .filter(droppedTags.negate())
-                    .toArray(String[]::new));
-    return transaction
-        .preparedQuery(UPDATE)
-        .execute(texts)
-        .compose(
-            updated ->
-                title.equals(stack.title())
-                    ? Future.succeededFuture()
-                    : transaction
-                        .preparedQuery(RETITLE_ALERTS)
-                        .execute(Tuple.of(stack.id(), title))
-                        .mapEmpty());
+      SqlConnection transaction, String stackId, Texts old, Texts edited) {
+    Tuple values =
+        Tuple.of(
+            stackId, edited.title, edited.signature.toArray(), edited.tags.toArray(String[]::new));
+    Future<Void> updated = Sql.execute(transaction, UPDATE, values);
+    return edited.title.equals(old.title)
+        ? updated
+        : updated.compose(
+            done -> Sql.execute(transaction, RETITLE_ALERTS, Tuple.of(stackId, edited.title)));
   }
 }

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * found, in order, and leaves their rows dirty for the copier.
  */
 public final class StackTriage {
-  /** The stacks that a change is meant for. Those deleted or outside the scope are not found. */
+  /** Names the stacks to change. Those that are deleted or outside the scope are not found. */
   public record Target(Scope scope, List<String> ids) {}
 
-  /** Links travel with the stack in every list, and in the lookup index. */
+  /** Links are bounded because they travel with the stack in every list and in the lookup index. */
   public static final int MAX_LINKS = 50;
 
-  // In id order, as the writers lock, so that neither can deadlock the other.
+  // This locks in order of id, as the rollup writers do, so that neither can deadlock the other.
   private static final String LOCK =
       """
       SELECT id FROM stacks
@@ -33,6 +33,9 @@ public final class StackTriage {
       ORDER BY id FOR UPDATE
       """
           .formatted(Stacks.LIVE);
+
+  private static final String UPDATE =
+      "UPDATE stacks SET version = version + 1, dirty = true, updated_at = $2, %s WHERE id = ANY($1)";
 
   private final Database database;
   private final Clock clock;
@@ -79,9 +82,9 @@ public final class StackTriage {
         "links = CASE WHEN $3::text = ANY(links) THEN links ELSE array_append(links, $3) END";
     return withLocked(
         target,
-        (connection, ids) ->
-            update(connection, ids, append, Tuple.of(url))
-                .compose(updated -> checkLinkCount(connection, ids)));
+        (transaction, ids) ->
+            update(transaction, ids, append, Tuple.of(url))
+                .compose(updated -> checkLinkCount(transaction, ids)));
   }
 
   public Future<List<String>> removeLink(Target target, String url) {
@@ -90,24 +93,21 @@ public final class StackTriage {
 
   /** Leaves a tombstone with none of the user's text. The copier then purges the events. */
   public Future<List<String>> delete(Target target) {
-    String bury =
+    String dropRollups = "DELETE FROM stack_rollups WHERE stack_id = ANY($1)";
+    String tombstone =
         """
         deleted = true, purge_due = true, title = '', signature = '{}', tags = '{}', links = '{}',
         status = 'open', fixed_at = NULL, fixed_in_release = NULL, snoozed_until = NULL
         """;
     return withLocked(
         target,
-        (connection, ids) ->
-            update(connection, ids, bury, Tuple.tuple())
-                .compose(
-                    buried ->
-                        connection
-                            .preparedQuery("DELETE FROM stack_rollups WHERE stack_id = ANY($1)")
-                            .execute(tupleOf(ids))));
+        (transaction, ids) ->
+            update(transaction, ids, tombstone, Tuple.tuple())
+                .compose(updated -> Sql.execute(transaction, dropRollups, tupleOf(ids))));
   }
 
   private Future<List<String>> change(Target target, String assignments, Tuple values) {
-    return withLocked(target, (connection, ids) -> update(connection, ids, assignments, values));
+    return withLocked(target, (transaction, ids) -> update(transaction, ids, assignments, values));
   }
 
   private Future<List<String>> withLocked(
@@ -117,43 +117,31 @@ public final class StackTriage {
         tupleOf(target.ids())
             .addArrayOfLong(projectIds == null ? null : projectIds.toArray(Long[]::new));
     return database.transaction(
-        connection ->
-            connection
-                .preparedQuery(LOCK)
-                .execute(wanted)
-                .map(rows -> rows.stream().map(row -> row.getString("id")).toList())
-                .compose(ids -> work.apply(connection, ids).map(ids)));
+        transaction ->
+            Sql.query(transaction, LOCK, wanted, row -> row.getString("id"))
+                .compose(ids -> work.apply(transaction, ids).map(ids)));
   }
 
   /** In the assignments, {@code $2} is the present, and the values start at {@code $3}. */
   private Future<?> update(
-      SqlConnection connection, List<String> ids, String assignments, Tuple values) {
+      SqlConnection transaction, List<String> ids, String assignments, Tuple values) {
     OffsetDateTime now = Sql.time(clock.instant().truncatedTo(ChronoUnit.MILLIS));
     Tuple arguments = tupleOf(ids).addOffsetDateTime(now);
     for (int i = 0; i < values.size(); i++) {
       arguments.addValue(values.getValue(i));
     }
-    return connection
-        .preparedQuery(
-            "UPDATE stacks SET version = version + 1, dirty = true, updated_at = $2, "
-                + assignments
-                + " WHERE id = ANY($1)")
-        .execute(arguments);
+    return Sql.execute(transaction, UPDATE.formatted(assignments), arguments);
   }
 
-  private static Future<?> checkLinkCount(SqlConnection connection, List<String> ids) {
-    return connection
-        .preparedQuery("SELECT id FROM stacks WHERE id = ANY($1) AND cardinality(links) > $2")
-        .execute(tupleOf(ids).addInteger(MAX_LINKS))
+  private static Future<?> checkLinkCount(SqlConnection transaction, List<String> ids) {
+    String sql = "SELECT FROM stacks WHERE id = ANY($1) AND cardinality(links) > $2";
+    String full = "A stack holds at most %d links. Remove one first.".formatted(MAX_LINKS);
+    return Sql.count(transaction, sql, tupleOf(ids).addInteger(MAX_LINKS))
         .compose(
             overfull ->
-                overfull.size() == 0
+                overfull == 0
                     ? Future.succeededFuture()
-                    : Future.failedFuture(
-                        new Problem(
-                            Problem.Code.CONFLICT,
-                            "A stack holds at most %d links. Remove one first."
-                                .formatted(MAX_LINKS))));
+                    : Future.failedFuture(new Problem(Problem.Code.CONFLICT, full)));
   }
 
   private static Tuple tupleOf(List<String> ids) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the bearer of a secret may do.
+ * Says what the bearer of a secret may do.
  *
  * @param projectIds empty for an admin, who has every project
  */
@@ -19,7 +19,7 @@ public record Token(long id, String name, Role role, List<Long> projectIds, Inst
     MANAGE,
     ADMIN;
 
-    /** The spelling in the API and in the store. */
+    /** The API and the store both use this spelling. */
     public String key() {
       return Text.lower(name());
     }

@@ -8,43 +8,50 @@ import dev.stackroll.testkit.TestStores;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
 import io.vertx.sqlclient.Tuple;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@Tag("stores")
+@ExtendWith(VertxExtension.class)
 class NodesTest {
   private static final Nodes.Setup SETUP = new Nodes.Setup("1.0.0", "indices", "token");
 
   private final String schema = TestStores.shared().freshName();
   private final PostgresSettings postgres =
       PostgresSettings.of(TestStores.shared().postgresUrl(), schema);
-  private final Vertx vertx = Vertx.vertx();
-  private final Database database = new Database(vertx, postgres, "test", 2);
-  private final Nodes nodes = new Nodes(database);
+
   private final Nodes.Node worker = node(1);
+  private Database database;
+  private Nodes nodes;
 
   @BeforeEach
-  void join() {
+  void join(Vertx vertx) {
+    database = new Database(vertx, postgres, "test", 2);
+    nodes = new Nodes(database);
     Migrations.run(postgres);
     nodes.join(worker, SETUP).await();
   }
 
   @AfterEach
   void drop() {
-    vertx.close().await();
+
     TestStores.shared().drop(schema);
   }
 
   @Test
-  void anEvictedNodeLosesItsOpenTransactionAndItsDutiesCommitNothingMore() {
+  void anEvictedNodeLosesItsOpenTransactionAndItsSingletonJobsCommitNothingMore(Vertx vertx) {
     long seat = nodes.roster().await().seats().get(0).number();
-    var duties = new Database(vertx, postgres.ofNode(worker.id()).fencedBy(seat), "duties", 1);
+    var fenced = new Database(vertx, postgres.ofNode(worker.id()).fencedBy(seat), "fenced", 1);
     Promise<Void> frozen = Promise.promise();
     Promise<Void> resumed = Promise.promise();
     Future<Void> open =
-        duties.transaction(
+        fenced.transaction(
             transaction ->
                 transaction
                     .query("UPDATE lanes SET head = 1")
@@ -64,8 +71,8 @@ class NodesTest {
     resumed.complete();
     assertThatThrownBy(open::await).isInstanceOf(Problem.class);
     nodes.join(worker, SETUP).await();
-    assertThatThrownBy(() -> duties.execute("UPDATE lanes SET head = 2", Tuple.tuple()).await())
-        .hasMessageContaining("lost its duties");
+    assertThatThrownBy(() -> fenced.execute("UPDATE lanes SET head = 2", Tuple.tuple()).await())
+        .hasMessageContaining("lost its singleton jobs");
     assertThat(
             database
                 .query("SELECT max(head) FROM lanes", Tuple.tuple(), row -> row.getLong(0))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stackroll.local.LocalPostgres;
 import dev.stackroll.local.LocalService;
 import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
 import io.vertx.pgclient.SslMode;
 import io.vertx.sqlclient.Tuple;
 import java.net.URI;
@@ -18,12 +19,16 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Both drivers meet a server whose certificate is from the authority "right", for localhost. */
+@Tag("stores")
+@ExtendWith(VertxExtension.class)
 class PostgresTlsTest {
   private static final String IS_ENCRYPTED =
       "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
@@ -34,7 +39,7 @@ class PostgresTlsTest {
   private static Vertx vertx;
 
   @BeforeAll
-  static void startPostgresWithTls() throws Exception {
+  static void startPostgresWithTls(Vertx shared) throws Exception {
     // Under root the server runs as another user, who must reach its files.
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     for (String authority : List.of("right", "wrong")) {
@@ -55,13 +60,12 @@ class PostgresTlsTest {
     }
     Files.writeString(data.resolve("postgresql.conf"), "ssl = on\n", StandardOpenOption.APPEND);
     postgres = LocalPostgres.start(folder.resolve("postgres"));
-    vertx = Vertx.vertx();
+    vertx = shared;
   }
 
   @AfterAll
   static void stop() {
     postgres.close();
-    vertx.close().await();
   }
 
   @ParameterizedTest

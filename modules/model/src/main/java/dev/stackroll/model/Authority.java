@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * The user, host and port of a URL. {@link URI} gives none of them if the host has an underscore,
  * as the names of containers often do.
  *
- * @param userInfo decoded
+ * @param userInfo already percent-decoded
  * @param port -1 if the URL names none
  */
 public record Authority(@Nullable String userInfo, String host, int port) {
   private static final Pattern WITH_UNDERSCORE = Pattern.compile("([^@]*@)?([\\w.-]+)(:\\d{1,5})?");
 
-  /** Empty if the URL has no host. */
+  /** Gives nothing if the URL has no host. */
   public static Optional<Authority> of(URI url) {
     if (url.getHost() != null) {
       return Optional.of(new Authority(url.getUserInfo(), url.getHost(), url.getPort()));
@@ -26,16 +26,12 @@ public record Authority(@Nullable String userInfo, String host, int port) {
     if (!parts.matches()) {
       return Optional.empty();
     }
-    URI readable =
-        URI.create(
-            "//"
-                + Strings.nullToEmpty(parts.group(1))
-                + "host"
-                + Strings.nullToEmpty(parts.group(3)));
-    return Optional.of(new Authority(readable.getUserInfo(), parts.group(2), readable.getPort()));
+    String host = parts.group(2);
+    URI withPlainHost = URI.create("//" + parts.replaceFirst("$1host$3"));
+    return Optional.of(new Authority(withPlainHost.getUserInfo(), host, withPlainHost.getPort()));
   }
 
-  /** Leaves out the password. */
+  /** Leaves out the password, so that it is safe to log. */
   @Override
   public String toString() {
     return port < 0 ? host : host + ":" + port;

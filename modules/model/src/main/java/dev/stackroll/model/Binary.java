@@ -16,18 +16,18 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The building blocks of every stored binary value. Numbers are big-endian, and text is a length
- * and UTF-8. Reading past the end is the one way in which a value shows that it is truncated.
+ * Reads and writes the parts of every stored binary value. Numbers are big-endian, and text is a
+ * length followed by UTF-8. A truncated value shows only by a read past its end.
  */
 public final class Binary {
-  private static final int MISSING = -1;
+  private static final int NULL_LENGTH = -1;
 
   private Binary() {}
 
   /**
    * Reads a whole value.
    *
-   * @param what such as "A session snapshot"
+   * @param what names the value in an error, such as "A session snapshot"
    * @throws Problem if the value is truncated or otherwise damaged
    */
   public static <T> T read(String what, byte[] bytes, Function<ByteBuffer, T> reader) {
@@ -71,10 +71,10 @@ public final class Binary {
     return bytes;
   }
 
-  /** The length takes two bytes, which the limits on names and dimensions leave ample. */
+  /** The length takes two bytes, which is ample under the limits on names and dimensions. */
   public static void putText(ByteArrayDataOutput out, @Nullable String text) {
     if (text == null) {
-      out.writeShort(MISSING);
+      out.writeShort(NULL_LENGTH);
     } else {
       byte[] bytes = text.getBytes(UTF_8);
       out.writeShort(Shorts.checkedCast(bytes.length));
@@ -84,14 +84,14 @@ public final class Binary {
 
   public static @Nullable String optionalText(ByteBuffer in) {
     int length = in.getShort();
-    return length == MISSING ? null : new String(take(in, length), UTF_8);
+    return length == NULL_LENGTH ? null : new String(take(in, length), UTF_8);
   }
 
   public static String text(ByteBuffer in) {
     return new String(take(in, in.getShort()), UTF_8);
   }
 
-  /** A count in two bytes, then each name and value, in order of name. */
+  /** Writes a count in two bytes, then each name and value, in order of name. */
   public static <V> void putMap(ByteArrayDataOutput out, Map<String, V> map, Consumer<V> putValue) {
     out.writeShort(map.size());
     new TreeMap<>(map)
@@ -102,17 +102,17 @@ public final class Binary {
             });
   }
 
-  /** The map cannot be changed. */
+  /** Reads an immutable map. */
   public static <V> Map<String, V> map(ByteBuffer in, Function<ByteBuffer, V> value) {
     return map(in, name -> name, value);
   }
 
-  /** The same, with an equal text of the caller's choice for each name. */
+  /** Reads an immutable map, and lets the caller replace each name with a shared, equal string. */
   public static <V> Map<String, V> map(
-      ByteBuffer in, UnaryOperator<String> name, Function<ByteBuffer, V> value) {
-    @SuppressWarnings({"unchecked", "rawtypes"}) // The one way to a compact map without a copy.
+      ByteBuffer in, UnaryOperator<String> intern, Function<ByteBuffer, V> value) {
+    @SuppressWarnings({"unchecked", "rawtypes"}) // Only an array avoids a copy of the map.
     Map.Entry<String, V>[] entries = new Map.Entry[Math.max(0, in.getShort())];
-    Arrays.setAll(entries, each -> Map.entry(name.apply(text(in)), value.apply(in)));
+    Arrays.setAll(entries, each -> Map.entry(intern.apply(text(in)), value.apply(in)));
     return Map.ofEntries(entries);
   }
 }

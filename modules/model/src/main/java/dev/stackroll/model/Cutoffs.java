@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What a read must hide of its projects' events with a stack. Most projects share one cutoff, so
- * only the others are named.
+ * Says which events with a stack a read must hide, because they have expired or their project is
+ * deleted. Most projects share one cutoff, so only the others are named.
  *
- * @param usual the earliest date that is shown of a project that is not named here
- * @param others the same for the projects that differ
- * @param deleted projects of which nothing is shown
+ * @param usual the earliest date that is shown for a project that is not named here
+ * @param others the projects that differ, by their cutoff
+ * @param deleted the projects of which nothing is shown
  */
 public record Cutoffs(Instant usual, Map<Instant, List<Long>> others, List<Long> deleted) {
   /** Each costs three of the 1,024 clauses that the smallest Elasticsearch node allows a query. */

@@ -29,7 +29,7 @@ public final class EmailAddresses {
           "%s(?:%s{1,63}+\\.){1,8}(?!(?:%4$s)\\b)%3$s{2,63}+(?!\\.(?:%4$s)\\b)"
               .formatted(NAME_AND_AT, LABEL_CHAR, LETTER, EXTENSIONS));
 
-  private static final Pattern CUT_SHORT =
+  private static final Pattern TRUNCATED_ADDRESS =
       Pattern.compile(NAME_AND_AT + NAME_CHAR + "{0,255}+(?=…|\\z)");
 
   private EmailAddresses() {}
@@ -38,9 +38,9 @@ public final class EmailAddresses {
     return mayHoldOne(text) ? ADDRESS.matcher(text).replaceAll(MASK) : text;
   }
 
-  /** The same for a text that was cut, perhaps in the middle of an address. */
+  /** Masks a text that was truncated, perhaps in the middle of an address. */
   public static String maskInCut(String text) {
-    return mayHoldOne(text) ? CUT_SHORT.matcher(mask(text)).replaceAll(MASK) : text;
+    return mayHoldOne(text) ? TRUNCATED_ADDRESS.matcher(mask(text)).replaceAll(MASK) : text;
   }
 
   public static boolean mayHoldOne(String text) {

@@ -42,7 +42,7 @@ public record Event(
     notes = List.copyOf(notes);
   }
 
-  /** Whom it happened to. User counts are counts of distinct identities. */
+  /** Gives the user whom it happened to. User counts are counts of distinct identities. */
   public @Nullable String identity() {
     return data.path("@user").path("identity").textValue();
   }
@@ -69,7 +69,7 @@ public record Event(
         notes);
   }
 
-  /** What users are counted by. It is stored, so it can never change. */
+  /** Users are counted by this hash. It is stored, so it can never change. */
   public static long hashOfUser(String identity) {
     return Hashing.murmur3_128().hashString(identity, UTF_8).asLong();
   }

@@ -8,7 +8,7 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The one JSON form of an event: in the journal, in the index, and inside API replies. */
+/** Reads and writes the JSON form of an event, which the journal, the index and the API share. */
 public final class EventJson {
   private EventJson() {}
 

@@ -8,7 +8,9 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/** Stack and event ids: 24 lower-case hex digits, computed and never drawn, so a replay agrees. */
+/**
+ * Computes stack and event ids, of 24 hex digits. None is random, so a replay gives the same ids.
+ */
 public final class Ids {
   private static final int BYTES = 12;
   private static final int POSITION_DIGITS = 14;
@@ -29,14 +31,12 @@ public final class Ids {
     return HexFormat.of().formatHex(id.array());
   }
 
-  /** A place in the journal, as one number. */
+  /** Packs a place in the journal into one number. */
   public static long place(int lane, long position) {
     return (long) lane << 56 | position;
   }
 
-  /**
-   * Of an event, in its lane. One visitor's events share a lane, so this is their order of arrival.
-   */
+  /** One visitor's events share a lane, so their positions give their order of arrival. */
   public static long position(String eventId) {
     return HexFormat.fromHexDigitsToLong(
         eventId, eventId.length() - POSITION_DIGITS, eventId.length());

@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Reads and writes JSON that Stackroll or one of its stores made. Users' JSON needs limits. */
+/**
+ * Reads and writes JSON that Stackroll or one of its stores made. It sets none of the limits that a
+ * user's JSON needs.
+ */
 public final class Json {
   public static final JsonMapper MAPPER = new JsonMapper();
 

@@ -3,11 +3,11 @@ package dev.stackroll.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failure that the caller can act on. Its message names the cause and the mend, and is shown to
+ * A failure that the caller can act on. Its message names the cause and the remedy, and is shown to
  * users as it is. Any other exception is a bug.
  */
 public final class Problem extends RuntimeException {
-  /** What went wrong. The lower-case name is public, as {@code code} in error replies. */
+  /** Says what went wrong. The lower-case name is public, as {@code code} in error replies. */
   public enum Code {
     INVALID_REQUEST,
     INVALID_BODY,
@@ -45,20 +45,20 @@ public final class Problem extends RuntimeException {
     this(code, message, cause, null);
   }
 
-  /** With a position that the message already names, as when it comes from another node. */
+  /** The message must already name the position, as it does when it comes from another node. */
   public Problem(Code code, String message, @Nullable Throwable cause, @Nullable Integer position) {
-    // No stack trace: the message is the whole story, and refusals must stay cheap under load.
+    // There is no stack trace, because the message says it all and refusals must stay cheap.
     super(message, cause, false, false);
     this.code = code;
     this.position = position;
   }
 
-  /** A fault at a place in the user's text; {@code position} counts characters from 0. */
+  /** Reports a fault at a place in the user's text; {@code position} counts characters from 0. */
   public static Problem at(Code code, int position, String message) {
     return new Problem(code, "%s (at position %d)".formatted(message, position), null, position);
   }
 
-  /** The same fault, with the text that it lies in named first. */
+  /** Gives the same problem, with a message that first names the text in which it lies. */
   public Problem within(String place) {
     return new Problem(code, "In %s: %s".formatted(place, getMessage()), getCause(), position);
   }

@@ -3,7 +3,7 @@ package dev.stackroll.model;
 import java.time.ZoneId;
 
 /**
- * One application or site. Both keys only submit events.
+ * One application or site. Its two keys can submit events, but cannot read them.
  *
  * @param timeZone the zone of its calendar days
  * @param key may be public

@@ -10,11 +10,11 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The order of releases whose names read as SemVer. Other names have no order of their own. */
+/** Orders releases whose names read as SemVer. Other names have no order of their own. */
 public final class Release {
   public static final int MAX_LENGTH = 200;
 
-  /** A total order for breaking ties: other names, then versions, each in their own order. */
+  /** This total order breaks ties: other names come first, alphabetically, and then versions. */
   public static final Comparator<String> TIE_BREAK =
       Comparator.comparing((String name) -> Version.parse(name).isPresent())
           .thenComparing((left, right) -> compare(left, right).orElse(0))
@@ -22,7 +22,7 @@ public final class Release {
 
   private Release() {}
 
-  /** Negative if {@code left} is the earlier version; empty unless both are versions. */
+  /** Gives a negative number if {@code left} is earlier, and nothing unless both are versions. */
   public static OptionalInt compare(String left, String right) {
     Optional<Version> first = Version.parse(left);
     Optional<Version> second = Version.parse(right);
@@ -58,17 +58,17 @@ public final class Release {
 
     @Override
     public int compareTo(Version other) {
-      int byNumbers = compareInTurn(numbers, other.numbers, Comparator.naturalOrder());
+      int byNumbers = compareLists(numbers, other.numbers, Comparator.naturalOrder());
       if (byNumbers != 0) {
         return byNumbers;
       }
       if (preRelease.isEmpty() || other.preRelease.isEmpty()) {
         return Boolean.compare(preRelease.isEmpty(), other.preRelease.isEmpty());
       }
-      return compareInTurn(preRelease, other.preRelease, Version::compareIdentifiers);
+      return compareLists(preRelease, other.preRelease, Version::compareIdentifiers);
     }
 
-    private static <T> int compareInTurn(List<T> left, List<T> right, Comparator<T> order) {
+    private static <T> int compareLists(List<T> left, List<T> right, Comparator<T> order) {
       return Comparators.lexicographical(order).compare(left, right);
     }
 

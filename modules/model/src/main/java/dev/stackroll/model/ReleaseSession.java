@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.UUID;
 
 /**
- * One run of an application as its SDK reports it, or several that it has counted together.
+ * One run of an application as its SDK reports it, or several runs that the SDK has added up.
  *
  * @param id the same in every report of these sessions
  * @param errored those with an error, however they ended

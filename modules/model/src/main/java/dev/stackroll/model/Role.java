@@ -3,7 +3,7 @@ package dev.stackroll.model;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** A part of the work that a node of a cluster can take. A server on its own has all four. */
+/** A kind of work that a node of a cluster can take. A server on its own has all four. */
 public enum Role {
   HTTP,
   QUERY,

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The projects that a request may touch. It is applied outside the user's filter.
  *
- * @param projectIds in order; null stands for every project
+ * @param projectIds sorted; null stands for every project
  */
 public record Scope(@Nullable List<Long> projectIds) {
   public static final Scope ALL = new Scope(null);

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** What makes two events the same problem: named parts, in order. */
+/** The named parts, in order, that make two events the same problem. */
 public record Signature(Map<String, String> parts) {
   private static final int HASH_DIGITS = 40;
 
@@ -19,7 +20,10 @@ public record Signature(Map<String, String> parts) {
     parts = Collections.unmodifiableMap(new LinkedHashMap<>(parts));
   }
 
-  /** 40 hex digits. Each name and value is hashed with its length, so no two lists run together. */
+  /**
+   * Gives 40 hex digits. Each name and value is hashed with its length, so that two different
+   * signatures cannot run together into the same bytes.
+   */
   public String hash() {
     Hasher hasher = Hashing.sha256().newHasher();
     parts.forEach(
@@ -32,10 +36,25 @@ public record Signature(Map<String, String> parts) {
     return hasher.hash().toString().substring(0, HASH_DIGITS);
   }
 
-  /** The same parts, with the values of the chosen ones edited. */
+  /** Gives a copy in which the value of each part with a chosen name is edited. */
   public Signature withValues(Predicate<String> chosen, UnaryOperator<String> edit) {
     Map<String, String> edited = new LinkedHashMap<>(parts);
     edited.replaceAll((name, value) -> chosen.test(name) ? edit.apply(value) : value);
     return new Signature(edited);
+  }
+
+  /** Gives the stored form, in which names and values alternate. */
+  public String[] toArray() {
+    return parts.entrySet().stream()
+        .flatMap(part -> Stream.of(part.getKey(), part.getValue()))
+        .toArray(String[]::new);
+  }
+
+  public static Signature fromArray(String[] namesAndValues) {
+    Map<String, String> parts = new LinkedHashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      parts.put(namesAndValues[i], namesAndValues[i + 1]);
+    }
+    return new Signature(parts);
   }
 }

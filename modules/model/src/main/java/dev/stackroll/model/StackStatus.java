@@ -13,7 +13,7 @@ public enum StackStatus {
   /** New events for the stack are acknowledged and dropped. */
   DISCARDED;
 
-  /** The spelling in the API and in both stores. */
+  /** The API and both stores use this spelling. */
   public String key() {
     return Text.lower(name());
   }

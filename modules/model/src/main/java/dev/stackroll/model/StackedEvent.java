@@ -3,7 +3,7 @@ package dev.stackroll.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event together with the stack that it asks for.
+ * An event with the signature that decides its stack.
  *
  * @param formerSignatureHash what its signature hashed to in schema 13, which masked less, if that
  *     differs. A stored stack with this hash goes on taking the event.

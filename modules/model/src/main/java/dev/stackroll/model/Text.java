@@ -2,7 +2,7 @@ package dev.stackroll.model;
 
 import java.util.Locale;
 
-/** The rules that make any text safe to store and to compare. */
+/** Makes any text safe to store, to compare and to show. */
 public final class Text {
   public static final char REPLACEMENT = '\uFFFD';
 
@@ -27,7 +27,7 @@ public final class Text {
     return mended == null ? text : mended.toString();
   }
 
-  /** At most {@code maxLength} UTF-16 units, never ending inside a surrogate pair. */
+  /** Keeps at most {@code maxLength} UTF-16 units, and never ends inside a surrogate pair. */
   public static String cut(String text, int maxLength) {
     if (text.length() <= maxLength) {
       return text;
@@ -40,13 +40,13 @@ public final class Text {
     return text.toLowerCase(Locale.ROOT);
   }
 
-  /** A user's text as an error message shows it: in quotes, and short. */
+  /** Shortens and quotes a user's text for an error message. */
   public static String quoted(String text) {
     String shown = cut(text, QUOTED_LENGTH);
     return "'" + storable(shown) + (shown.length() < text.length() ? "…'" : "'");
   }
 
-  /** In the quotes of the filter language. */
+  /** Quotes a text as the filter language does. */
   public static String phrase(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }

@@ -5,10 +5,10 @@ import java.time.Instant;
 
 /** A half-open span of time: {@code start} is inside it and {@code end} is not. */
 public record TimeRange(Instant start, Instant end) {
-  /** The start of a range with no lower bound. No stored date is earlier. */
+  /** A range with no lower bound starts here. No stored date is earlier. */
   public static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
 
-  /** The end of a range with no upper bound. Every stored date is earlier. */
+  /** A range with no upper bound ends here. Every stored date is earlier. */
   public static final Instant LATEST = Instant.parse("+10000-01-01T00:00:00Z");
 
   public static final TimeRange ALL = new TimeRange(EARLIEST, LATEST);
@@ -23,7 +23,7 @@ public record TimeRange(Instant start, Instant end) {
     return !instant.isBefore(start) && instant.isBefore(end);
   }
 
-  /** The part at this time or later, which may be empty. */
+  /** Gives the part from this time on, which may be empty. */
   public TimeRange from(Instant earliest) {
     return new TimeRange(Comparators.min(Comparators.max(start, earliest), end), end);
   }

@@ -1,6 +1,6 @@
 /**
- * Owns the words that every other module shares: events, stacks, projects, their ids, and coded
- * failures. Values are immutable and valid by construction. {@code analytics} has those of
- * counting, and {@code bus} what verticles say to each other. Nothing here touches a store.
+ * The values that every other module shares: events, stacks, projects, their ids, and coded
+ * failures. Start with {@code Event} and {@code Stack}. Values are immutable and valid by
+ * construction, and nothing here touches a store or Vert.x.
  */
 package dev.stackroll.model;

@@ -16,7 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
 
-/** The data folder, held by one server at a time. The system frees it if the process dies. */
+/** The data folder, which one server holds at a time. The system frees it if the process dies. */
 final class DataFolder implements AutoCloseable {
   private static final String LOCK_FILE = "stackroll.lock";
   private static final String PID_FILE = "stackroll.pid";
@@ -66,7 +66,7 @@ final class DataFolder implements AutoCloseable {
     return path.resolve("elasticsearch");
   }
 
-  /** Generated on first use, into a file that only its owner can read. */
+  /** The token is generated on first use, into a file that only its owner can read. */
   String adminToken() {
     Path file = adminTokenFile(path);
     try {
@@ -109,7 +109,7 @@ final class DataFolder implements AutoCloseable {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** For a command that runs beside the server, and so cannot claim the folder. */
+  /** Serves a command that runs beside the server, and so cannot claim the folder. */
   static String storedAdminToken(Path path) {
     try {
       return Files.readString(adminTokenFile(path)).strip();

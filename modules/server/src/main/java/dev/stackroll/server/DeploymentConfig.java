@@ -12,13 +12,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the JSON of a deployment. It has the keys of the settings file, and no variable overrides
- * them.
+ * Reads the settings of an embedded server from its deployment's JSON. That has the keys of the
+ * settings file, and no environment variable overrides them.
  */
 final class DeploymentConfig {
   private DeploymentConfig() {}
 
-  /** May read the files that the settings name. */
+  /** This may block, since it checks the files that the settings name. */
   static Launch read(JsonObject config) {
     Map<Setting, String> values = new EnumMap<>(Setting.class);
     readSection("", config, values);
@@ -31,22 +31,22 @@ final class DeploymentConfig {
             values.containsKey(Setting.HTTP_PORT),
             values.containsKey(Setting.DATA_DIR));
     if (!launch.withDataFolder()) {
-      requireWhatAFolderWouldGive(values.keySet());
+      requireSettingsThatReplaceDataFolder(values.keySet());
     }
     return launch;
   }
 
-  private static void requireWhatAFolderWouldGive(Set<Setting> given) {
+  private static void requireSettingsThatReplaceDataFolder(Set<Setting> given) {
     for (Setting url : List.of(Setting.POSTGRES_URL, Setting.ELASTICSEARCH_URL)) {
       if (!given.contains(url)) {
-        throw fault(
+        throw error(
             "%s is missing. Give it, or give data-dir to have a private store run there"
                 .formatted(url.key()));
       }
     }
     if (!given.contains(Setting.ADMIN_TOKEN)
         && (given.contains(Setting.HTTP_PORT) || given.contains(Setting.BRIDGE_PORT))) {
-      throw fault(
+      throw error(
           "a port is opened, but nobody could be let in. Give admin-token, or give data-dir to have"
               + " one kept there");
     }
@@ -59,26 +59,26 @@ final class DeploymentConfig {
       Optional<Setting> setting = Setting.ofKey(key);
       if (setting.isPresent()) {
         if (values.put(setting.get(), text(key, value)) != null) {
-          throw fault(key + " is given twice. Remove one");
+          throw error(key + " is given twice. Remove one");
         }
       } else if (!SettingsFile.isSection(key)) {
-        throw fault(SettingsFile.unknown(prefix, key));
+        throw error(SettingsFile.describeUnknownKey(prefix, key));
       } else if (value instanceof JsonObject inner) {
         readSection(key + ".", inner, values);
       } else if (value != null) {
-        throw fault(key + " takes an object");
+        throw error(key + " takes an object");
       }
     }
   }
 
   private static String text(String key, @Nullable Object value) {
     if (value instanceof Iterable) {
-      throw fault(key + " takes a single value");
+      throw error(key + " takes a single value");
     }
     return Objects.toString(value, "");
   }
 
-  private static Problem fault(String what) {
+  private static Problem error(String what) {
     return new Problem(
         Problem.Code.MISCONFIGURED, "In the deployment's config, %s.".formatted(what));
   }

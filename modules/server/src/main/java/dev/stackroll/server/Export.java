@@ -1,5 +1,7 @@
 package dev.stackroll.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.files.Kind;
 import java.io.FileDescriptor;
@@ -50,22 +52,13 @@ final class Export implements Callable<Integer> {
   public Integer call() throws IOException {
     Remote remote = server.connect();
     String name = Text.lower(String.valueOf(output));
-    String chosen =
-        format != null
-            ? format
-            : name.endsWith(".csv") || name.endsWith(".csv.gz") ? "csv" : "jsonl";
-    try (InputStream rows =
-        remote.stream(
-            remote.request(
-                remote.projectPath() + "/export",
-                "kind",
-                Text.lower(kind.name()),
-                "format",
-                chosen,
-                "filter",
-                filter,
-                "time",
-                time))) {
+    boolean namedCsv = name.endsWith(".csv") || name.endsWith(".csv.gz");
+    String chosen = requireNonNullElse(format, namedCsv ? "csv" : "jsonl");
+    String path = remote.projectPath() + "/export";
+    String kindKey = Text.lower(kind.name());
+    var request =
+        remote.request(path, "kind", kindKey, "format", chosen, "filter", filter, "time", time);
+    try (InputStream rows = remote.stream(request)) {
       if (output == null) {
         rows.transferTo(new FileOutputStream(FileDescriptor.out));
       } else {

@@ -1,7 +1,6 @@
 package dev.stackroll.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.CharSource;
 import dev.stackroll.model.Problem;
@@ -13,7 +12,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PrintWriter;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -31,10 +29,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The command {@code stackroll import}. */
 @Command(
@@ -85,19 +81,17 @@ final class Import implements Callable<Integer> {
 
   @CommandLine.Mixin private final RemoteOptions server = new RemoteOptions();
 
-  @Spec private @Nullable CommandSpec command;
-
   @Override
   public Integer call() throws IOException {
-    PrintWriter out = requireNonNull(command).commandLine().getOut();
-    PrintWriter err = command.commandLine().getErr();
+
     Remote remote = server.connect();
     String path = remote.projectPath() + "/import";
     Map<Path, EventFile> opened = new LinkedHashMap<>();
     for (Path file : files) {
-      opened.put(file, open(file, err));
+      opened.put(file, open(file));
     }
-    var progress = new Progress(err, opened.values().stream().mapToLong(EventFile::rowCount).sum());
+    long rows = opened.values().stream().mapToLong(EventFile::rowCount).sum();
+    var progress = new Progress(server.err(), rows, "rows");
     try (var sender = new RowSender(remote, path, progress)) {
       try {
         for (var file : opened.entrySet()) {
@@ -105,13 +99,13 @@ final class Import implements Callable<Integer> {
         }
       } finally {
         progress.end();
-        sender.report(out);
+        sender.report(server.out());
       }
       return sender.rejected() == 0 ? ExitCode.OK : SOME_REJECTED;
     }
   }
 
-  private EventFile open(Path file, PrintWriter err) throws IOException {
+  private EventFile open(Path file) throws IOException {
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         throw new Problem(
@@ -120,7 +114,7 @@ final class Import implements Callable<Integer> {
       return new EventFile(
           textOf(file),
           new FileOptions(kind, dateOrder, decimalMark, zone),
-          notice -> err.println(file + ": " + notice));
+          notice -> server.err().println(file + ": " + notice));
     } catch (CharacterCodingException e) {
       throw new Problem(
           Problem.Code.INVALID_BODY,

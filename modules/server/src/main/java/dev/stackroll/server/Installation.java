@@ -9,13 +9,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** What was installed, and where. The launch script tells the places by system properties. */
+/**
+ * Knows the installed version and files. The launch script gives their places as system properties.
+ */
 final class Installation {
   private Installation() {}
 
   static String version() {
     try {
-      return Resources.toString(Resources.getResource(Installation.class, "version.txt"), UTF_8)
+      return Resources.toString(
+              Resources.getResource(Installation.class, "/dev/stackroll/server/version.txt"), UTF_8)
           .strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

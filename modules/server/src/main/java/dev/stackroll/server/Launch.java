@@ -1,8 +1,9 @@
 package dev.stackroll.server;
 
 /**
- * What to start. A server on its own has both parts, and an embedded one those that it asks for.
+ * Says what to start. The command line always has HTTP and a data folder, while an embedded server
+ * has those that it asks for.
  *
- * @param withDataFolder without one, the settings name both stores
+ * @param withDataFolder if false, the settings name both stores
  */
 record Launch(Settings settings, boolean withHttp, boolean withDataFolder) {}

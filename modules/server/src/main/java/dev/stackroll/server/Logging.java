@@ -13,7 +13,7 @@ final class Logging {
 
   private Logging() {}
 
-  /** Has no effect once a logger exists. */
+  /** This has no effect once a logger exists. */
   static void chooseFile() {
     if (System.getProperty(PROPERTY) == null) {
       Path installed = Installation.defaultSettingsFile().resolveSibling("logback.xml");

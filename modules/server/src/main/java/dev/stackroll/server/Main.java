@@ -1,13 +1,7 @@
 package dev.stackroll.server;
 
-import dev.stackroll.local.LocalServiceException;
-import dev.stackroll.model.Problem;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
@@ -37,22 +31,7 @@ public final class Main {
     return new CommandLine(new Main())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
-            (failure, command, parsed) -> report(failure, command.getErr()));
-  }
-
-  /** Prints a failure that the operator can mend as one message, and a bug with its trace. */
-  static int report(Throwable failure, PrintWriter err) {
-    if (failure instanceof NoSuchFileException missing) {
-      err.println("stackroll: There is no file " + missing.getFile() + ".");
-    } else if (failure instanceof IOException) {
-      err.println("stackroll: " + failure);
-    } else if (failure instanceof Problem || failure instanceof LocalServiceException) {
-      err.println("stackroll: " + failure.getMessage());
-    } else {
-      failure.printStackTrace(err);
-    }
-    err.flush();
-    return ExitCode.SOFTWARE;
+            (failure, command, parsed) -> FailureReport.print(failure, command.getErr()));
   }
 
   static final class Version implements IVersionProvider {

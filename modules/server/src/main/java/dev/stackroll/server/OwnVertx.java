@@ -8,11 +8,11 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 
-/** The Vert.x instance of a server that is not embedded. */
+/** Starts the server's Vert.x, which even an embedded server does not share with its host. */
 final class OwnVertx {
   private OwnVertx() {}
 
-  /** In a cluster it blocks, and the schema must be migrated. */
+  /** In a cluster this blocks, and the schema must have been migrated. */
   static Vertx start(Settings settings) {
     // With this on, Vert.x keeps a cache folder that a killed server would leave behind.
     var files = new FileSystemOptions().setClassPathResolvingEnabled(false);

@@ -3,7 +3,7 @@ package dev.stackroll.server;
 import java.io.PrintWriter;
 import java.util.Locale;
 
-/** A progress bar. In a log, where a line cannot be redrawn, it is shown at each tenth. */
+/** A progress bar. In a log, where a line cannot be redrawn, it prints a line at each tenth. */
 public final class Progress {
   private static final int WIDTH = 30;
   private static final int STEPS_IN_A_LOG = 10;
@@ -17,10 +17,6 @@ public final class Progress {
 
   private long shownStep;
 
-  Progress(PrintWriter out, long total) {
-    this(out, total, "rows");
-  }
-
   public Progress(PrintWriter out, long total, String unit) {
     this.unit = unit;
     this.out = out;
@@ -32,17 +28,16 @@ public final class Progress {
     if (redraws || step > shownStep) {
       shownStep = step;
       int filled = (int) Math.min(WIDTH, done * WIDTH / total);
+      String bar = "#".repeat(filled) + " ".repeat(WIDTH - filled);
+      String line = "[%s] %3d%% %d of %d %s";
       out.printf(
           Locale.ROOT,
-          "%s[%s%s] %3d%% %d of %d %s%s",
-          redraws ? "\r" : "",
-          "#".repeat(filled),
-          " ".repeat(WIDTH - filled),
+          redraws ? "\r" + line : line + "\n",
+          bar,
           done * 100 / total,
           done,
           total,
-          unit,
-          redraws ? "" : "\n");
+          unit);
       out.flush();
     }
   }

@@ -11,33 +11,36 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The commands' client of the API. It blocks, and retries, so every request must be repeatable. */
+/**
+ * The commands' client of the HTTP API. It blocks and retries, so each request must be repeatable.
+ */
 final class Remote {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(3);
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+  private static final Duration FIRST_RETRY_DELAY = Duration.ofMillis(250);
+  private static final Duration MAX_RETRY_DELAY = Duration.ofSeconds(15);
 
   /** A proxy answers 502 or 504 while the server behind it restarts. */
-  private static final Set<Integer> WORTH_RETRYING = Set.of(408, 429, 502, 503, 504);
+  private static final Set<Integer> RETRYABLE_STATUSES = Set.of(408, 429, 502, 503, 504);
 
   private static final int MAX_PROBLEM_BYTES = 64 * 1024;
 
@@ -50,23 +53,20 @@ final class Remote {
   private final String secret;
   private final @Nullable String project;
   private final Duration patience;
-  private final Consumer<String> notices;
-  private boolean reached;
+  private final PrintWriter err;
+  private boolean serverHasAnswered;
 
-  Remote(
-      URI server,
-      String secret,
-      @Nullable String project,
-      Duration patience,
-      Consumer<String> notices) {
+  Remote(URI server, String secret, @Nullable String project, Duration patience, PrintWriter err) {
     this.server = server;
     this.secret = secret;
     this.project = project;
     this.patience = patience;
-    this.notices = notices;
+    this.err = err;
   }
 
-  /** {@code /projects/ID}, or nothing if the secret is a key, which names its project itself. */
+  /**
+   * Gives {@code /projects/ID}, or an empty path if the secret is a key, which names its project.
+   */
   String projectPath() {
     if (project != null && project.matches("\\d+")) {
       return "/projects/" + project;
@@ -80,30 +80,23 @@ final class Remote {
       }
       throw refused;
     }
-    List<JsonNode> meant =
+    List<JsonNode> matching =
         all.stream()
             .filter(each -> project == null || project.equalsIgnoreCase(each.path("name").asText()))
             .toList();
-    if (meant.size() == 1) {
-      return "/projects/" + meant.get(0).path("id").asText();
+    if (matching.size() == 1) {
+      return "/projects/" + matching.get(0).path("id").asText();
     }
-    throw new Problem(
-        Problem.Code.INVALID_REQUEST,
-        "Say which project with --project. The server has: %s."
-            .formatted(
-                all.isEmpty()
-                    ? "none"
-                    : all.stream()
-                        .map(
-                            each ->
-                                each.path("id").asText()
-                                    + " "
-                                    + Text.quoted(each.path("name").asText()))
-                        .collect(Collectors.joining(", "))));
+    var choices = new StringJoiner(", ").setEmptyValue("none");
+    for (JsonNode each : all) {
+      choices.add(each.path("id").asText() + " " + Text.quoted(each.path("name").asText()));
+    }
+    String message = "Say which project with --project. The server has: %s.".formatted(choices);
+    throw new Problem(Problem.Code.INVALID_REQUEST, message);
   }
 
   /**
-   * A GET, until the caller makes it something else.
+   * Starts a request, which is a GET unless the caller changes it.
    *
    * @param path under {@code /api/v2}
    * @param query names and values in turn, not yet encoded; a null value leaves its name out
@@ -122,7 +115,9 @@ final class Remote {
         .header("User-Agent", "stackroll/" + Installation.version());
   }
 
-  /** The body of a successful answer. Any other is thrown as the server's {@link Problem}. */
+  /**
+   * Gives the body of a successful answer, and throws any other as the server's {@link Problem}.
+   */
   JsonNode json(HttpRequest.Builder request) {
     byte[] body = send(request.build(), InputStream::readAllBytes);
     try {
@@ -134,7 +129,7 @@ final class Remote {
     }
   }
 
-  /** The same for a long body. Once it has begun, nothing is retried. */
+  /** Does the same for a long body. Once the body has begun, nothing is retried. */
   InputStream stream(HttpRequest.Builder request) {
     return send(request.build(), body -> body);
   }
@@ -145,46 +140,40 @@ final class Remote {
 
   private <T> T send(HttpRequest request, BodyReader<T> reader) {
     long start = System.nanoTime();
-    for (Duration pause = FIRST_PAUSE;
+    for (Duration pause = FIRST_RETRY_DELAY;
         ;
-        pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE)) {
+        pause = Comparators.min(pause.multipliedBy(2), MAX_RETRY_DELAY)) {
       Problem failure;
       Duration wait = pause;
       try {
         HttpResponse<InputStream> response =
             http.send(request, HttpResponse.BodyHandlers.ofInputStream());
-        reached = true;
+        serverHasAnswered = true;
         if (response.statusCode() / 100 == 2) {
           return reader.read(response.body());
         }
         failure = problemIn(response);
-        if (!WORTH_RETRYING.contains(response.statusCode())) {
+        if (!RETRYABLE_STATUSES.contains(response.statusCode())) {
           throw failure;
         }
-        wait =
-            response
-                .headers()
-                .firstValue("Retry-After")
-                .map(Ints::tryParse)
-                .map(Duration::ofSeconds)
-                .orElse(pause);
+        wait = retryAfter(response.headers()).orElse(pause);
       } catch (IOException broken) {
-        failure = noAnswer(broken);
+        failure = connectionFailure(broken);
       } catch (InterruptedException e) {
         throw interrupted(e);
       }
       if (Duration.ofNanos(System.nanoTime() - start).plus(wait).compareTo(patience) > 0) {
         throw failure;
       }
-      notices.accept(
+      err.println(
           "Trying again in %.1f s: %s".formatted(wait.toMillis() / 1000.0, failure.getMessage()));
       sleep(wait);
     }
   }
 
-  /** A server that was never there is more likely a wrong URL than a restart, so that is thrown. */
-  private Problem noAnswer(IOException cause) {
-    if (!reached
+  /** Throws if the server has never answered, which is more likely a wrong URL than a restart. */
+  private Problem connectionFailure(IOException cause) {
+    if (!serverHasAnswered
         && (cause instanceof ConnectException
             || cause instanceof HttpConnectTimeoutException
             || cause instanceof SSLException)) {
@@ -196,22 +185,25 @@ final class Remote {
         Problem.Code.STORAGE_FAILURE, "The connection to %s broke (%s).".formatted(server, cause));
   }
 
+  private static Optional<Duration> retryAfter(HttpHeaders headers) {
+    return headers.firstValue("Retry-After").map(Ints::tryParse).map(Duration::ofSeconds);
+  }
+
   private Problem problemIn(HttpResponse<InputStream> response) throws IOException {
     JsonNode problem;
     try (InputStream body = response.body()) {
-      boolean ours =
+      boolean isProblemJson =
           response.headers().allValues("Content-Type").contains("application/problem+json");
-      problem = ours ? Json.MAPPER.readTree(body.readNBytes(MAX_PROBLEM_BYTES)) : Json.object();
+      problem =
+          isProblemJson ? Json.MAPPER.readTree(body.readNBytes(MAX_PROBLEM_BYTES)) : Json.object();
     }
     Problem.Code byStatus =
         response.statusCode() == 413 ? Problem.Code.TOO_LARGE : Problem.Code.STORAGE_FAILURE;
+    String code = problem.path("code").asText().toUpperCase(Locale.ROOT);
+    String untitled = "%s answered with status %d.".formatted(server, response.statusCode());
     return new Problem(
-        Enums.getIfPresent(
-                Problem.Code.class, problem.path("code").asText().toUpperCase(Locale.ROOT))
-            .or(byStatus),
-        problem
-            .path("title")
-            .asText("%s answered with status %d.".formatted(server, response.statusCode())));
+        Enums.getIfPresent(Problem.Code.class, code).or(byStatus),
+        problem.path("title").asText(untitled));
   }
 
   private static void sleep(Duration time) {

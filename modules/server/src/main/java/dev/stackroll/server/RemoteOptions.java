@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Problem;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -17,7 +16,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** How a command finds its server and project. Commands take it as a picocli mixin. */
+/**
+ * The options by which a command finds its server and project. Commands take it as a picocli mixin.
+ */
 final class RemoteOptions {
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d+){3}|\\[::1]");
 
@@ -64,13 +65,16 @@ final class RemoteOptions {
 
   Remote connect() {
     URI server = server();
-    PrintWriter err = requireNonNull(command).commandLine().getErr();
-    return new Remote(
-        server,
-        secretFor(server),
-        Strings.emptyToNull(project),
-        Duration.ofSeconds(patienceSeconds),
-        err::println);
+    Duration patience = Duration.ofSeconds(patienceSeconds);
+    return new Remote(server, secretFor(server), Strings.emptyToNull(project), patience, err());
+  }
+
+  PrintWriter out() {
+    return requireNonNull(command).commandLine().getOut();
+  }
+
+  PrintWriter err() {
+    return requireNonNull(command).commandLine().getErr();
   }
 
   private URI server() {
@@ -88,8 +92,8 @@ final class RemoteOptions {
   }
 
   private String localUrl() {
-    HttpSettings http = localSettings().http();
-    return Welcome.ownUrl(http, http.port());
+    Settings settings = localSettings();
+    return settings.directUrl(settings.http().port());
   }
 
   /** The local admin token never leaves this machine unless it is named. */
@@ -114,6 +118,6 @@ final class RemoteOptions {
   }
 
   private Settings localSettings() {
-    return Serve.readSettings(settingsFile);
+    return Settings.ofFileOrDefault(settingsFile, System.getenv());
   }
 }

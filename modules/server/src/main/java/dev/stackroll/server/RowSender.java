@@ -14,29 +14,29 @@ import dev.stackroll.protocol.files.RowKeys;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
-import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /**
- * Posts the rows of files in batches, and keeps count. Rejections wait on disk, since there may be
- * millions.
+ * Posts the rows of files in batches, and counts the outcomes. Rejections wait on disk until the
+ * final report, since there may be millions.
  */
 final class RowSender implements AutoCloseable {
   private static final int BATCH_ROWS = 1_000;
   private static final int BATCH_BYTES = 1 << 20;
 
   @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
-  private record Pending(String place, byte[] line) {}
+  private record PendingRow(String fileAndLine, byte[] line) {}
 
   private final Remote remote;
   private final String path;
   private final Progress progress;
   private final FileBackedOutputStream rejections = new FileBackedOutputStream(BATCH_BYTES);
   private final PrintStream rejectionLines = new PrintStream(rejections, false, UTF_8);
-  private final List<Pending> batch = new ArrayList<>();
+  private final List<PendingRow> batch = new ArrayList<>();
   private long batchBytes;
   private long accepted;
   private long repeats;
@@ -53,14 +53,14 @@ final class RowSender implements AutoCloseable {
     file.read(
         row -> {
           String key = keys.next(row);
-          String place = name + ":" + row.line();
+          String fileAndLine = name + ":" + row.line();
           if (row.event() == null) {
-            reject(place, row.fault());
+            reject(fileAndLine, row.fault());
             return;
           }
           byte[] line =
               Json.bytes(Json.object().put("key", key).set(row.kind().field, row.event()));
-          batch.add(new Pending(place, line));
+          batch.add(new PendingRow(fileAndLine, line));
           batchBytes += line.length;
           if (batch.size() == BATCH_ROWS || batchBytes >= BATCH_BYTES) {
             sendBatch();
@@ -81,22 +81,17 @@ final class RowSender implements AutoCloseable {
    * A post that is refused for its size or its content is halved, until the row at fault stands
    * alone.
    */
-  private void post(List<Pending> rows) {
+  private void post(List<PendingRow> rows) {
+    byte[] body = Bytes.concat(rows.stream().map(PendingRow::line).toArray(byte[][]::new));
     JsonNode receipt;
     try {
-      receipt =
-          remote.json(
-              remote
-                  .request(path)
-                  .POST(
-                      HttpRequest.BodyPublishers.ofByteArray(
-                          Bytes.concat(rows.stream().map(Pending::line).toArray(byte[][]::new)))));
+      receipt = remote.json(remote.request(path).POST(BodyPublishers.ofByteArray(body)));
     } catch (Problem refused) {
       if (refused.code() != Problem.Code.TOO_LARGE && refused.code() != Problem.Code.INVALID_BODY) {
         throw refused;
       }
       if (rows.size() == 1) {
-        reject(rows.get(0).place(), refused.getMessage());
+        reject(rows.get(0).fileAndLine(), refused.getMessage());
       } else {
         Lists.partition(rows, (rows.size() + 1) / 2).forEach(this::post);
       }
@@ -104,19 +99,17 @@ final class RowSender implements AutoCloseable {
     }
     accepted += receipt.required("accepted").asLong();
     repeats += receipt.path("repeats").asLong();
-    receipt
-        .required("rejected")
-        .forEach(
-            each ->
-                reject(
-                    rows.get(each.required("index").asInt()).place(),
-                    each.required("reason").asText()));
+    for (JsonNode rejection : receipt.required("rejected")) {
+      PendingRow row = rows.get(rejection.required("index").asInt());
+      reject(row.fileAndLine(), rejection.required("reason").asText());
+    }
     progress.show(accepted + rejected);
   }
 
-  private void reject(String place, String cause) {
+  private void reject(String fileAndLine, String cause) {
     rejected++;
-    rejectionLines.println(place + ": " + CharMatcher.javaIsoControl().replaceFrom(cause, ' '));
+    rejectionLines.println(
+        fileAndLine + ": " + CharMatcher.javaIsoControl().replaceFrom(cause, ' '));
   }
 
   long rejected() {

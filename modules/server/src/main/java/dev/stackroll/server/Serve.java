@@ -1,20 +1,18 @@
 package dev.stackroll.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.stackroll.catalog.NamedProjects;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
-import dev.stackroll.server.demo.Demo;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -25,11 +23,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/** The {@code serve} command: runs the server until a signal ends it. */
+/** The command {@code stackroll serve}, which runs the server until a signal ends it. */
 @Command(
     name = "serve",
     description = "Runs the server until it is stopped with Ctrl-C or SIGTERM.",
-    footer = "%nSTACKROLL_* variables override the settings file: see docs/settings.md.")
+    footer = "%nSTACKROLL_* variables override the settings file: see docs/reference/settings.md.")
 final class Serve implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
   private static final String FIRST_PROJECT = "Default";
@@ -56,7 +54,7 @@ final class Serve implements Callable<Integer> {
       serve();
       exitCode.complete(ExitCode.OK);
     } catch (Throwable failure) {
-      exitCode.complete(Main.report(failure, new PrintWriter(System.err, true, UTF_8)));
+      exitCode.complete(FailureReport.print(failure, new PrintWriter(System.err, true, UTF_8)));
     }
     return exitCode.join();
   }
@@ -72,12 +70,10 @@ final class Serve implements Callable<Integer> {
   }
 
   private void serve() throws InterruptedException {
-    Settings settings =
-        demo ? readSettings(settingsFile).withWriterPerWorker() : readSettings(settingsFile);
-    Clock clock = Clock.systemUTC();
+    Settings settings = readSettings();
     Stackroll server;
     try {
-      server = Stackroll.start(settings, clock);
+      server = Stackroll.start(settings, Clock.systemUTC());
     } catch (InterruptedException | RuntimeException failure) {
       if (signalled) {
         return;
@@ -100,7 +96,7 @@ final class Serve implements Callable<Integer> {
 
   private String prepareAndWelcome(Settings settings, Stackroll server)
       throws InterruptedException {
-    Project demoProject = demo ? Demo.ensure(server.services()) : null;
+    Project demoProject = demo ? server.demo().ensure() : null;
     if (!settings.servesHttp()) {
       // The first project and the setup link are left to a node that can show them.
       return Welcome.withoutApi(settings, server.port());
@@ -126,19 +122,20 @@ final class Serve implements Callable<Integer> {
     }
   }
 
-  static Settings readSettings(@Nullable Path settingsFile) {
-    Path file = requireNonNullElse(settingsFile, Installation.defaultSettingsFile());
-    return settingsFile != null || Files.exists(file)
-        ? Settings.of(file, System.getenv())
-        : Settings.of(System.getenv());
+  /** The demo gives each worker a rollup writer, whatever the settings say. */
+  private Settings readSettings() {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    Settings settings = Settings.ofFileOrDefault(settingsFile, environment);
+    environment.put(
+        Setting.INGESTION_ROLLUP_WRITERS.variable(),
+        String.valueOf(settings.ingestion().workers()));
+    return demo ? Settings.ofFileOrDefault(settingsFile, environment) : settings;
   }
 
   private static Project firstProject(Stackroll server) {
     List<Project> projects = server.projects().list(Scope.ALL).await();
     return projects.isEmpty()
-        ? new NamedProjects(server.services().database(), server.projects())
-            .ensure(FIRST_PROJECT, ZoneId.of("UTC"))
-            .await()
+        ? server.projects().findOrCreate(FIRST_PROJECT, ZoneId.of("UTC")).await()
         : projects.get(0);
   }
 }

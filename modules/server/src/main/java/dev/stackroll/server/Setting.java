@@ -1,12 +1,13 @@
 package dev.stackroll.server;
 
 import com.google.common.base.CharMatcher;
+import dev.stackroll.model.Problem;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting: its key in the file, and its default as the file would spell it. */
+/** Lists every setting, with its key in the file and its default as the file would spell it. */
 enum Setting {
   DATA_DIR("data-dir", null),
   ADMIN_TOKEN("admin-token", null),
@@ -56,11 +57,11 @@ enum Setting {
   LIMITS_QUERY_TIMEOUT("limits.query-timeout", "30s");
 
   private final String key;
-  private final @Nullable String fallback;
+  private final @Nullable String defaultText;
 
-  Setting(String key, @Nullable String fallback) {
+  Setting(String key, @Nullable String defaultText) {
     this.key = key;
-    this.fallback = fallback;
+    this.defaultText = defaultText;
   }
 
   static Optional<Setting> ofKey(String key) {
@@ -76,6 +77,12 @@ enum Setting {
   }
 
   @Nullable String fallback() {
-    return fallback;
+    return defaultText;
+  }
+
+  /** The message does not repeat the value, which may be a secret or have run together with one. */
+  Problem mustBe(String expected) {
+    String message = "The setting %s (%s) must be %s.".formatted(key, variable(), expected);
+    return new Problem(Problem.Code.MISCONFIGURED, message);
   }
 }

@@ -1,13 +1,15 @@
 package dev.stackroll.server;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import dev.stackroll.model.Problem;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,13 +18,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the text of settings into values. The environment wins over the file; blank is unset. */
+/** Parses the text of settings. The environment wins over the file, and a blank counts as unset. */
 final class SettingValues {
   private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}) ?([A-Za-z]*)");
   private static final Map<String, Long> BYTES_PER_UNIT =
       Map.of("", 1L, "B", 1L, "KiB", 1L << 10, "MiB", 1L << 20, "GiB", 1L << 30);
   private static final Map<String, Long> MILLIS_PER_UNIT =
       Map.of("ms", 1L, "s", 1_000L, "m", 60_000L);
+  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
   private static final String ENCODED_URL = "a URL, with special characters percent-encoded";
 
   /** After a bare /, ? or # in a password, its parts would be logged as the host and the path. */
@@ -44,10 +47,20 @@ final class SettingValues {
         .orElse(null);
   }
 
-  /** The example file spells out every default, so a default in the file is no choice. */
+  /**
+   * The example file spells out every default, so a default in the file does not count as chosen.
+   */
   boolean isChosen(Setting setting) {
     return !environment.getOrDefault(setting.variable(), "").isBlank()
         || !Objects.equals(optionalText(setting), setting.fallback());
+  }
+
+  boolean isSet(Setting setting) {
+    return optionalText(setting) != null;
+  }
+
+  List<String> list(Setting setting) {
+    return COMMAS.splitToList(Strings.nullToEmpty(optionalText(setting)));
   }
 
   String text(Setting setting) {
@@ -57,28 +70,28 @@ final class SettingValues {
   int integer(Setting setting, int least, int most) {
     Integer value = Ints.tryParse(text(setting));
     if (value == null || value < least || value > most) {
-      throw wrong(setting, "a whole number from %d to %d".formatted(least, most));
+      throw setting.mustBe("a whole number from %d to %d".formatted(least, most));
     }
     return value;
   }
 
   /** The bounds are spelt as the setting is. */
   long bytes(Setting setting, String least, String most) {
-    return bounded(setting, BYTES_PER_UNIT, least, most, "a size in B, KiB, MiB or GiB");
+    return boundedAmount(setting, BYTES_PER_UNIT, least, most, "a size in B, KiB, MiB or GiB");
   }
 
   Duration duration(Setting setting, String least, String most) {
     return Duration.ofMillis(
-        bounded(setting, MILLIS_PER_UNIT, least, most, "a time in ms, s or m"));
+        boundedAmount(setting, MILLIS_PER_UNIT, least, most, "a time in ms, s or m"));
   }
 
-  private long bounded(
+  private long boundedAmount(
       Setting setting, Map<String, Long> units, String least, String most, String kind) {
     long lowest = amount(least, units).orElseThrow();
     long highest = amount(most, units).orElseThrow();
     return amount(text(setting), units)
         .filter(value -> value >= lowest && value <= highest)
-        .orElseThrow(() -> wrong(setting, "%s, from %s to %s".formatted(kind, least, most)));
+        .orElseThrow(() -> setting.mustBe("%s, from %s to %s".formatted(kind, least, most)));
   }
 
   private static Optional<Long> amount(String text, Map<String, Long> units) {
@@ -92,19 +105,17 @@ final class SettingValues {
   @Nullable URI optionalUrl(Setting setting) {
     String text = optionalText(setting);
     if (text != null && AT_SIGN_AFTER_HOST.matcher(text).lookingAt()) {
-      throw wrong(setting, ENCODED_URL);
+      throw setting.mustBe(ENCODED_URL);
     }
     try {
       return text == null ? null : new URI(text);
     } catch (URISyntaxException e) {
-      throw wrong(setting, ENCODED_URL);
+      throw setting.mustBe(ENCODED_URL);
     }
   }
 
-  /** Does not repeat the value, which may be a secret or have run together with one. */
+  // SHIM: use Setting.mustBe.
   static Problem wrong(Setting setting, String expected) {
-    return new Problem(
-        MISCONFIGURED,
-        "The setting %s (%s) must be %s.".formatted(setting.key(), setting.variable(), expected));
+    return setting.mustBe(expected);
   }
 }

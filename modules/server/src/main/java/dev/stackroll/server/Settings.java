@@ -2,8 +2,7 @@ package dev.stackroll.server;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
+import com.google.common.net.HostAndPort;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.http.HttpSettings;
@@ -21,14 +20,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that an operator can set, checked. {@code docs/settings.md} describes each.
+ * Everything that an operator can set, once it has been checked. {@link Setting} lists the keys.
  *
- * @param adminToken without one, the data folder's is used
- * @param cluster null for a server on its own
+ * @param adminToken null to use the data folder's token
+ * @param cluster null for a server that runs on its own
  * @param bridge where the TCP event-bus bridge listens; null switches it off
  * @param alertNetworks the private networks that webhooks may reach
  */
@@ -48,18 +48,18 @@ public record Settings(
     @Nullable InetSocketAddress bridge,
     List<IpSubnetFilterRule> alertNetworks) {
 
-  /** Verticles of one kind. */
-  private static final int MAX_INSTANCES = 64;
+  private static final int MAX_VERTICLES = 64;
 
+  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
   private static final Pattern HEADER_SAFE = Pattern.compile("\\p{Graph}+");
 
   /** Without a URL, a private server is started. */
   public record Postgres(@Nullable URI url, String schema) {
-    private static final URI ANY_PRIVATE = URI.create("postgresql://stackroll@127.0.0.1");
+    private static final URI PLACEHOLDER_URL = URI.create("postgresql://stackroll@127.0.0.1");
 
     public Postgres {
-      // Checked now, and not after a private store has taken its time to start.
-      PostgresSettings.of(requireNonNullElse(url, ANY_PRIVATE), schema);
+      // This checks the values now, and not after a private store has taken its time to start.
+      PostgresSettings.of(requireNonNullElse(url, PLACEHOLDER_URL), schema);
     }
 
     PostgresSettings at(URI actualUrl) {
@@ -76,23 +76,22 @@ public record Settings(
       int heapMegabytes,
       int shards,
       @Nullable Integer replicas) {
-    private static final URI ANY_PRIVATE = URI.create("http://127.0.0.1");
+    private static final URI PLACEHOLDER_URL = URI.create("http://127.0.0.1");
 
     public Search {
       if (url == null && (apiKey != null || caCertificate != null)) {
-        throw SettingValues.wrong(
-            Setting.ELASTICSEARCH_URL, "set when there is an API key or a CA certificate");
+        throw Setting.ELASTICSEARCH_URL.mustBe("set when there is an API key or a CA certificate");
       }
       if (url != null && caCertificate != null && !"https".equals(url.getScheme())) {
-        throw SettingValues.wrong(
-            Setting.ELASTICSEARCH_URL, "an https URL when there is a CA certificate to verify");
+        throw Setting.ELASTICSEARCH_URL.mustBe(
+            "an https URL when there is a CA certificate to verify");
       }
       if (caCertificate != null && !Files.isReadable(Path.of(caCertificate))) {
-        throw SettingValues.wrong(Setting.ELASTICSEARCH_CA_CERTIFICATE, "a readable PEM file");
+        throw Setting.ELASTICSEARCH_CA_CERTIFICATE.mustBe("a readable PEM file");
       }
       var unused =
           new ElasticsearchSettings(
-              requireNonNullElse(url, ANY_PRIVATE), apiKey, caCertificate, indexPrefix);
+              requireNonNullElse(url, PLACEHOLDER_URL), apiKey, caCertificate, indexPrefix);
     }
 
     ElasticsearchSettings at(URI actualUrl) {
@@ -101,14 +100,20 @@ public record Settings(
     }
   }
 
-  /** The defaults, overridden by the {@code STACKROLL_*} entries of the map. */
+  /** Reads the defaults, overridden by the {@code STACKROLL_*} entries of the map. */
   public static Settings of(Map<String, String> environment) {
     return read(new SettingValues(Map.of(), environment));
   }
 
-  /** The file, overridden by the {@code STACKROLL_*} entries of the map. */
+  /** Reads the file, overridden by the {@code STACKROLL_*} entries of the map. */
   public static Settings of(Path file, Map<String, String> environment) {
     return read(new SettingValues(SettingsFile.read(file), environment));
+  }
+
+  /** Reads the named file, or else the installation's file if there is one. */
+  static Settings ofFileOrDefault(@Nullable Path named, Map<String, String> environment) {
+    Path file = requireNonNullElse(named, Installation.defaultSettingsFile());
+    return named != null || Files.exists(file) ? of(file, environment) : of(environment);
   }
 
   private static Settings read(SettingValues values) {
@@ -118,46 +123,38 @@ public record Settings(
         (dataDir == null ? Installation.defaultDataDir() : Path.of(dataDir)).toAbsolutePath(),
         secret(values, Setting.ADMIN_TOKEN),
         http(values, queryLimits.filter()),
-        values.integer(Setting.HTTP_INSTANCES, 1, MAX_INSTANCES),
-        values.integer(Setting.QUERY_INSTANCES, 1, MAX_INSTANCES),
-        values.integer(Setting.QUERY_ANALYTICS_INSTANCES, 1, MAX_INSTANCES),
+        values.integer(Setting.HTTP_INSTANCES, 1, MAX_VERTICLES),
+        values.integer(Setting.QUERY_INSTANCES, 1, MAX_VERTICLES),
+        values.integer(Setting.QUERY_ANALYTICS_INSTANCES, 1, MAX_VERTICLES),
         new Postgres(
             values.optionalUrl(Setting.POSTGRES_URL), values.text(Setting.POSTGRES_SCHEMA)),
-        search(values),
+        elasticsearch(values),
         ingestion(values),
         bodyLimits(values),
         queryLimits,
-        ClusterSettings.read(values),
+        ClusterSettingsReader.read(values),
         bridge(values),
         networks(values, Setting.ALERTS_ALLOWED_NETWORKS));
   }
 
   private static @Nullable InetSocketAddress bridge(SettingValues values) {
-    return values.optionalText(Setting.BRIDGE_PORT) == null
-        ? null
-        : InetSocketAddress.createUnresolved(
-            values.text(Setting.BRIDGE_HOST), values.integer(Setting.BRIDGE_PORT, 0, 65_535));
+    return values.isSet(Setting.BRIDGE_PORT)
+        ? InetSocketAddress.createUnresolved(
+            values.text(Setting.BRIDGE_HOST), values.integer(Setting.BRIDGE_PORT, 0, 65_535))
+        : null;
   }
 
   private static List<IpSubnetFilterRule> networks(SettingValues values, Setting setting) {
-    return Splitter.on(',')
-        .trimResults()
-        .omitEmptyStrings()
-        .splitToStream(Strings.nullToEmpty(values.optionalText(setting)))
-        .map(
-            text ->
-                Proxies.network(text)
-                    .orElseThrow(
-                        () ->
-                            SettingValues.wrong(
-                                setting, "addresses or CIDR blocks, with commas between them")))
+    String expected = "addresses or CIDR blocks, with commas between them";
+    return values.list(setting).stream()
+        .map(text -> Proxies.network(text).orElseThrow(() -> setting.mustBe(expected)))
         .toList();
   }
 
   private static @Nullable String secret(SettingValues values, Setting setting) {
     String secret = values.optionalText(setting);
     if (secret != null && !HEADER_SAFE.matcher(secret).matches()) {
-      throw SettingValues.wrong(setting, "printable ASCII with no spaces, to fit in a header");
+      throw setting.mustBe("printable ASCII with no spaces, to fit in a header");
     }
     return secret;
   }
@@ -170,7 +167,7 @@ public record Settings(
     return new HttpSettings(
         values.text(Setting.HTTP_HOST),
         values.integer(Setting.HTTP_PORT, 0, 65_535),
-        publicUrl(values),
+        configuredPublicUrl(values),
         maxBodyBytes,
         envelopeLimits(values, maxBodyBytes, maxBytesInFlight),
         maxBytesInFlight,
@@ -200,8 +197,7 @@ public record Settings(
             values.optionalText(Setting.PLACES_REGION_HEADER),
             values.optionalText(Setting.PLACES_CITY_HEADER));
     if (proxies.countryHeader() != null && proxies.networks().isEmpty()) {
-      throw SettingValues.wrong(
-          Setting.HTTP_TRUSTED_PROXIES, "set when a header tells the country");
+      throw Setting.HTTP_TRUSTED_PROXIES.mustBe("set when a header tells the country");
     }
     return proxies;
   }
@@ -211,15 +207,15 @@ public record Settings(
     return file == null ? null : Path.of(file);
   }
 
-  private static @Nullable URI publicUrl(SettingValues values) {
+  private static @Nullable URI configuredPublicUrl(SettingValues values) {
     URI url = values.optionalUrl(Setting.HTTP_PUBLIC_URL);
     if (url != null && (url.getHost() == null || !url.toString().matches("https?://[^@?#]+"))) {
-      throw SettingValues.wrong(Setting.HTTP_PUBLIC_URL, "http[s]://HOST[:PORT][/PATH]");
+      throw Setting.HTTP_PUBLIC_URL.mustBe("http[s]://HOST[:PORT][/PATH]");
     }
     return url;
   }
 
-  private static Search search(SettingValues values) {
+  private static Search elasticsearch(SettingValues values) {
     return new Search(
         values.optionalUrl(Setting.ELASTICSEARCH_URL),
         secret(values, Setting.ELASTICSEARCH_API_KEY),
@@ -227,15 +223,15 @@ public record Settings(
         values.text(Setting.ELASTICSEARCH_INDEX_PREFIX),
         (int) (values.bytes(Setting.ELASTICSEARCH_HEAP, "256MiB", "256GiB") >> 20),
         values.integer(Setting.ELASTICSEARCH_SHARDS, 1, 1_024),
-        values.optionalText(Setting.ELASTICSEARCH_REPLICAS) == null
-            ? null
-            : values.integer(Setting.ELASTICSEARCH_REPLICAS, 0, 16));
+        values.isSet(Setting.ELASTICSEARCH_REPLICAS)
+            ? values.integer(Setting.ELASTICSEARCH_REPLICAS, 0, 16)
+            : null);
   }
 
   private static IngestionSettings ingestion(SettingValues values) {
     return new IngestionSettings(
-        values.integer(Setting.INGESTION_WORKERS, 1, MAX_INSTANCES),
-        values.integer(Setting.INGESTION_ROLLUP_WRITERS, 1, MAX_INSTANCES),
+        values.integer(Setting.INGESTION_WORKERS, 1, MAX_VERTICLES),
+        values.integer(Setting.INGESTION_ROLLUP_WRITERS, 1, MAX_VERTICLES),
         values.duration(Setting.INGESTION_FLUSH_INTERVAL, "10ms", "60m"),
         values.bytes(Setting.INGESTION_MAX_JOURNAL_SIZE, "1KiB", "65536GiB"),
         values.integer(Setting.INGESTION_MAX_BUFFERED_ROWS, 1, 100_000_000));
@@ -258,41 +254,27 @@ public record Settings(
         values.duration(Setting.LIMITS_QUERY_TIMEOUT, "1ms", "10m"));
   }
 
-  /** Whether this process takes requests, over HTTP and over the bridge. */
+  /** Says whether this process takes requests, over HTTP and over the bridge. */
   public boolean servesHttp() {
     return has(Role.HTTP);
+  }
+
+  /** Gives the URL that users are shown, for a server that has bound this port. */
+  String publicUrl(int port) {
+    return requireNonNullElse(http.publicBase(), directUrl(port));
+  }
+
+  /** Gives the URL of this very process, whatever proxy or other node the public one leads to. */
+  String directUrl(int port) {
+    String host = EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
+    return "http://" + HostAndPort.fromParts(host, port);
   }
 
   boolean has(Role role) {
     return cluster == null || cluster.roles().contains(role);
   }
 
-  Settings withWriterPerWorker() {
-    var paired =
-        new IngestionSettings(
-            ingestion.workers(),
-            ingestion.workers(),
-            ingestion.flushInterval(),
-            ingestion.maxJournalBytes(),
-            ingestion.maxBufferedRows());
-    return new Settings(
-        dataDir,
-        adminToken,
-        http,
-        httpInstances,
-        queryInstances,
-        analyticsInstances,
-        postgres,
-        elasticsearch,
-        paired,
-        bodyLimits,
-        queryLimits,
-        cluster,
-        bridge,
-        alertNetworks);
-  }
-
-  /** Safe to log: it leaves out everything that can hold a secret. */
+  /** Leaves out everything that can hold a secret, so that it is safe to log. */
   @Override
   public String toString() {
     return "Settings[%s, %s, %s, %s, %s]"

@@ -49,8 +49,9 @@ final class SettingsFile {
       throw new Problem(
           MISCONFIGURED, "The settings file %s cannot be read: %s".formatted(file, e), e);
     } catch (MarkedYAMLException e) {
-      // Its message quotes the line, and even its bare problem may quote a password as an alias.
-      throw fault(
+      // The parser's message quotes the line, and even its summary may quote a password as an
+      // alias.
+      throw errorAt(
           e.getProblemMark().getLine(),
           ("this is not valid YAML at column %d. Check the indentation, and put a value with special"
                   + " characters in single quotes")
@@ -64,7 +65,7 @@ final class SettingsFile {
     if (section instanceof MappingNode mapping) {
       mapping.getValue().forEach(entry -> readEntry(prefix, entry));
     } else if (!section.getTag().equals(Tag.NULL)) {
-      throw fault(section.getStartMark().getLine(), "lines of 'key: value' are expected here");
+      throw errorAt(section.getStartMark().getLine(), "lines of 'key: value' are expected here");
     }
   }
 
@@ -74,14 +75,14 @@ final class SettingsFile {
     Optional<Setting> setting = Setting.ofKey(key);
     if (setting.isEmpty()) {
       if (!isSection(key)) {
-        throw fault(line, unknown(prefix, key));
+        throw errorAt(line, describeUnknownKey(prefix, key));
       }
       readSection(key + ".", entry.getValueNode());
     } else if (!(entry.getValueNode() instanceof ScalarNode value)) {
-      throw fault(line, key + " takes a single value");
+      throw errorAt(line, key + " takes a single value");
     } else if (values.put(setting.get(), value.getTag().equals(Tag.NULL) ? "" : value.getValue())
         != null) {
-      throw fault(line, key + " is given twice. Remove one");
+      throw errorAt(line, key + " is given twice. Remove one");
     }
   }
 
@@ -89,8 +90,7 @@ final class SettingsFile {
     return !keysUnder(key + ".").isEmpty();
   }
 
-  /** Says which keys the section with this prefix does have. */
-  static String unknown(String prefix, String key) {
+  static String describeUnknownKey(String prefix, String key) {
     // With no space after its colon, a key runs together with its value, which may be a secret.
     String name = key.replaceFirst("(?s)[^\\w.-].*", "...");
     return "the key %s is unknown. The keys here are: %s"
@@ -106,7 +106,7 @@ final class SettingsFile {
         .toList();
   }
 
-  private Problem fault(int lineIndex, String what) {
+  private Problem errorAt(int lineIndex, String what) {
     return new Problem(MISCONFIGURED, "%s, line %d: %s.".formatted(file, lineIndex + 1, what));
   }
 }

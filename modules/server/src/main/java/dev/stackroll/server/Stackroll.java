@@ -14,6 +14,7 @@ import dev.stackroll.http.PlaceDatabase;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.tracking.Place;
+import dev.stackroll.server.demo.Demo;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
@@ -59,12 +60,12 @@ public final class Stackroll implements AutoCloseable {
     return start(new Launch(settings, true, true), clock, CompletableFuture.completedStage(null));
   }
 
-  /** No new or regressed stack is announced until {@code listening} completes. */
-  static Stackroll start(Launch asked, Clock clock, CompletionStage<?> listening)
+  /** No new or regressed stack is announced until {@code hostIsListening} completes. */
+  static Stackroll start(Launch launch, Clock clock, CompletionStage<?> hostIsListening)
       throws InterruptedException {
     var teardown = new Teardown();
     try {
-      return wire(asked, clock, listening, teardown);
+      return wire(launch, clock, hostIsListening, teardown);
     } catch (Throwable failure) {
       try (teardown) {
         throw failure;
@@ -73,27 +74,27 @@ public final class Stackroll implements AutoCloseable {
   }
 
   private static Stackroll wire(
-      Launch asked, Clock clock, CompletionStage<?> listening, Teardown teardown)
+      Launch launch, Clock clock, CompletionStage<?> hostIsListening, Teardown teardown)
       throws InterruptedException {
-    Settings settings = asked.settings();
+    Settings settings = launch.settings();
     DataFolder folder =
-        asked.withDataFolder() ? teardown.add(DataFolder.claim(settings.dataDir())) : null;
+        launch.withDataFolder() ? teardown.add(DataFolder.claim(settings.dataDir())) : null;
     // With no folder to keep it in, nobody learns the token.
     String adminToken =
         Objects.requireNonNullElseGet(
             settings.adminToken(), folder == null ? Secrets::newToken : folder::adminToken);
-    Entrances.requireFreePorts(settings, asked.withHttp());
-    Place.Locator places = places(settings.http().placeDatabase(), clock);
+    Entrances.requireFreePorts(settings, launch.withHttp());
+    Place.Locator placeLocator = placeLocator(settings.http().placeDatabase(), clock);
     Stores stores =
         folder == null
-            ? Stores.outside(settings)
+            ? Stores.openExternal(settings)
             : Stores.open(settings, folder, teardown, postgres -> warmUp(settings, postgres));
 
     PrometheusMeterRegistry meters = newMeters();
     Vertx vertx = OwnVertx.start(settings);
     teardown.addAsync(vertx::close);
     Backend backend =
-        Parts.deploy(vertx, settings, stores, adminToken, places, clock, meters, teardown);
+        Parts.deploy(vertx, settings, stores, adminToken, placeLocator, clock, meters, teardown);
     String alerts =
         vertx
             .deployVerticle(
@@ -103,16 +104,18 @@ public final class Stackroll implements AutoCloseable {
                     settings.http().publicUrl(),
                     clock,
                     meters,
-                    listening))
+                    hostIsListening))
             .await();
     teardown.addAsync(() -> vertx.undeploy(alerts));
-    Entrances entrances = Entrances.open(vertx, settings, asked.withHttp(), backend, teardown);
-    String url =
-        Welcome.url(settings.http(), asked.withHttp() ? entrances.port() : settings.http().port());
+    Entrances entrances = Entrances.open(vertx, settings, launch.withHttp(), backend, teardown);
+    String url = settings.publicUrl(launch.withHttp() ? entrances.port() : settings.http().port());
     return new Stackroll(vertx, backend, entrances, url, teardown);
   }
 
-  /** The first use of these libraries loads some 1,700 classes, which need not wait for a store. */
+  /**
+   * The first use of these libraries loads some 1,700 classes, which can happen while a store
+   * starts.
+   */
   private static void warmUp(Settings settings, PostgresSettings postgres) {
     try (var trial = new Teardown()) {
       trial.add((AutoCloseable) newMeters()::close);
@@ -124,11 +127,11 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Place.Locator places(@Nullable Path file, Clock clock) {
+  private static Place.Locator placeLocator(@Nullable Path file, Clock clock) {
     try {
       return file == null ? Place.Locator.NONE : new PlaceDatabase(file, clock);
     } catch (IOException e) {
-      throw SettingValues.wrong(Setting.PLACES_DATABASE, "a readable MMDB file (" + e + ")");
+      throw Setting.PLACES_DATABASE.mustBe("a readable MMDB file (" + e + ")");
     }
   }
 
@@ -140,12 +143,12 @@ public final class Stackroll implements AutoCloseable {
     return meters;
   }
 
-  /** The port that is bound, also when the settings asked for any. */
+  /** Gives the port that is bound, also when the settings asked for any free one. */
   public int port() {
     return entrances.port();
   }
 
-  /** The port of the TCP event-bus bridge, if it is on. */
+  /** Gives the port of the TCP event-bus bridge, if it is on. */
   public OptionalInt bridgePort() {
     return entrances.bridgePort();
   }
@@ -164,7 +167,7 @@ public final class Stackroll implements AutoCloseable {
     return backend.adminToken();
   }
 
-  /** A new one-time link that creates the first account, unless there is an account. */
+  /** Issues a one-time link that creates the first account, unless there is an account. */
   public Future<Optional<String>> issueSetupLink() {
     return new OneTimeLinks(backend.database(), backend.clock())
         .issueForSetup()
@@ -173,6 +176,10 @@ public final class Stackroll implements AutoCloseable {
 
   public Projects projects() {
     return backend.projects();
+  }
+
+  public Demo demo() {
+    return new Demo(backend.projects(), backend.database(), backend.writePath(), backend.clock());
   }
 
   public Services services() {

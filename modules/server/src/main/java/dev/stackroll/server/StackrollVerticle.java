@@ -16,23 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Embeds Stackroll in another Vert.x application, and serves the public addresses on its event bus.
- * The deployment's config has the keys of the settings file; {@code docs/integration.md} has an
- * example.
+ * The deployment's config has the keys of the settings file; {@code docs/reference/event-bus.md}
+ * has an example.
  *
  * <p>The server runs in a Vert.x of its own. So its private addresses are not on the application's
  * bus at all, and its last flush still has its connections and verticles while the application's
  * Vert.x is closing everything in it.
  */
 public final class StackrollVerticle extends VerticleBase {
-  /** Two servers would take turns at answering one address. */
-  private static final String CLAIM = "stackroll.internal.embedded";
+  /** This marks a Vert.x that has a server, since two would take turns at answering one address. */
+  private static final String DEPLOYED_MARK = "stackroll.internal.embedded";
 
-  /** Only frees the starting thread if the application's event loop has stopped. */
-  private static final Duration MAX_HANDOVER = Duration.ofMinutes(1);
+  /** This only frees the starting thread if the application's event loop has stopped. */
+  private static final Duration BUS_DEPLOYMENT_TIMEOUT = Duration.ofMinutes(1);
 
   private volatile @Nullable Stackroll server;
 
-  /** The port of the HTTP API, while one is bound. */
+  /** Gives the port of the HTTP API, while one is bound. */
   public OptionalInt httpPort() {
     Stackroll running = server;
     return running == null || running.port() < 0
@@ -40,7 +40,7 @@ public final class StackrollVerticle extends VerticleBase {
         : OptionalInt.of(running.port());
   }
 
-  /** The port of the TCP bridge, while one is bound. */
+  /** Gives the port of the TCP bridge, while one is bound. */
   public OptionalInt bridgePort() {
     Stackroll running = server;
     return running == null ? OptionalInt.empty() : running.bridgePort();
@@ -48,15 +48,15 @@ public final class StackrollVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    LocalMap<String, Boolean> claim = vertx.sharedData().getLocalMap(CLAIM);
-    if (claim.putIfAbsent(CLAIM, true) != null) {
+    LocalMap<String, Boolean> marks = vertx.sharedData().getLocalMap(DEPLOYED_MARK);
+    if (marks.putIfAbsent(DEPLOYED_MARK, true) != null) {
       throw new Problem(
           Problem.Code.MISCONFIGURED,
           "Stackroll is already deployed in this Vert.x. Deploy one instance, and scale it by its"
               + " settings.");
     }
     JsonObject config = config();
-    return onOwnThread("stackroll-start", () -> launch(config)).onFailure(failure -> claim.clear());
+    return onOwnThread("stackroll-start", () -> launch(config)).onFailure(failure -> marks.clear());
   }
 
   /** Vert.x has by now undeployed the verticle that serves the bus, which is this one's child. */
@@ -65,7 +65,7 @@ public final class StackrollVerticle extends VerticleBase {
     Stackroll running = requireNonNull(server);
     server = null;
     return onOwnThread("stackroll-stop", running::close)
-        .andThen(stopped -> vertx.sharedData().getLocalMap(CLAIM).clear());
+        .andThen(stopped -> vertx.sharedData().getLocalMap(DEPLOYED_MARK).clear());
   }
 
   private void launch(JsonObject config) throws Exception {
@@ -75,10 +75,10 @@ public final class StackrollVerticle extends VerticleBase {
     try {
       VerticleBase bus = started.localBus();
       Promise<String> deployed = Promise.promise();
-      // Both of these fail if the application closed its Vert.x meanwhile, and stop() is then not
-      // called.
+      // Both steps fail if the host has closed its Vert.x meanwhile, and it then never calls
+      // stop().
       context.runOnContext(entered -> vertx.deployVerticle(bus).onComplete(deployed));
-      deployed.future().await(MAX_HANDOVER);
+      deployed.future().await(BUS_DEPLOYMENT_TIMEOUT);
       listening.complete(null);
       server = started;
     } catch (Throwable failure) {

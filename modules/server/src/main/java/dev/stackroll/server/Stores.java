@@ -22,19 +22,19 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** Where the two stores are, once any private ones run and the schema is migrated. */
+/** Says where the two stores are, once any private ones run and the schema is migrated. */
 record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
-  private static final int COUNT = 2;
+  private static final int STORE_COUNT = 2;
 
   /**
    * Opens both side by side. When this returns or throws, all that runs is in the teardown.
    *
-   * @param meanwhile runs once PostgreSQL is open, if there is a private Elasticsearch to wait for
+   * @param warmUp runs once PostgreSQL is open, if there is a private Elasticsearch to wait for
    */
   static Stores open(
-      Settings settings, DataFolder folder, Teardown teardown, Consumer<PostgresSettings> meanwhile)
+      Settings settings, DataFolder folder, Teardown teardown, Consumer<PostgresSettings> warmUp)
       throws InterruptedException {
-    ExecutorService threads = Executors.newFixedThreadPool(COUNT);
+    ExecutorService threads = Executors.newFixedThreadPool(STORE_COUNT);
     try {
       CompletionService<Object> opening = new ExecutorCompletionService<>(threads);
       var postgres =
@@ -42,16 +42,18 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
               () -> {
                 PostgresSettings opened = openPostgres(settings.postgres(), folder, teardown);
                 if (settings.elasticsearch().url() == null) {
-                  meanwhile.accept(opened);
+                  warmUp.accept(opened);
                 }
                 return opened;
               });
-      var search = opening.submit(() -> openSearch(settings.elasticsearch(), folder, teardown));
-      // In the order that they finish, so that one's failure does not wait for the other's start.
-      for (int finished = 0; finished < COUNT; finished++) {
+      var elasticsearch =
+          opening.submit(() -> openElasticsearch(settings.elasticsearch(), folder, teardown));
+      // They are awaited as they finish, so that one's failure does not wait for the other's start.
+      for (int finished = 0; finished < STORE_COUNT; finished++) {
         opening.take().get();
       }
-      return new Stores((PostgresSettings) postgres.get(), (ElasticsearchSettings) search.get());
+      return new Stores(
+          (PostgresSettings) postgres.get(), (ElasticsearchSettings) elasticsearch.get());
     } catch (ExecutionException failed) {
       Throwables.throwIfUnchecked(requireNonNullElse(failed.getCause(), failed));
       throw new IllegalStateException(failed);
@@ -61,8 +63,8 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
     }
   }
 
-  /** For settings that name both. */
-  static Stores outside(Settings settings) {
+  /** Opens the stores when the settings name both. */
+  static Stores openExternal(Settings settings) {
     return new Stores(
         migrated(settings.postgres().at(requireNonNull(settings.postgres().url()))),
         settings.elasticsearch().at(requireNonNull(settings.elasticsearch().url())));
@@ -83,7 +85,7 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
     return postgres;
   }
 
-  private static ElasticsearchSettings openSearch(
+  private static ElasticsearchSettings openElasticsearch(
       Settings.Search settings, DataFolder folder, Teardown teardown) {
     URI url = settings.url();
     if (url == null) {

@@ -1,7 +1,5 @@
 package dev.stackroll.server;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Joiner;
 import dev.stackroll.model.Problem;
 import java.io.IOException;
@@ -11,14 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The command {@code stackroll source-maps}. */
 @Command(
@@ -42,8 +37,6 @@ final class UploadSourceMaps implements Callable<Integer> {
 
   @CommandLine.Mixin private final RemoteOptions server = new RemoteOptions();
 
-  @Spec private @Nullable CommandSpec command;
-
   @Override
   public Integer call() throws IOException {
     Remote remote = server.connect();
@@ -54,14 +47,12 @@ final class UploadSourceMaps implements Callable<Integer> {
             Joiner.on('/').join(map.equals(path) ? map.getFileName() : path.relativize(map));
         String file = name.substring(0, name.length() - EXTENSION.length());
         try {
-          remote.json(
-              remote
-                  .request(route, "release", release, "file", file)
-                  .PUT(HttpRequest.BodyPublishers.ofFile(map)));
+          HttpRequest.Builder request = remote.request(route, "release", release, "file", file);
+          remote.json(request.PUT(HttpRequest.BodyPublishers.ofFile(map)));
         } catch (Problem refused) {
           throw new Problem(refused.code(), map + ": " + refused.getMessage(), refused);
         }
-        requireNonNull(command).commandLine().getOut().println("Uploaded the map of " + file);
+        server.out().println("Uploaded the map of " + file);
       }
     }
     return ExitCode.OK;

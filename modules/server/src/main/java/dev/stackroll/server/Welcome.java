@@ -1,21 +1,18 @@
 package dev.stackroll.server;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.net.HostAndPort;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
-import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.Text;
 import java.nio.file.Path;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** What a server prints once it is ready: enough to post an event and see it ranked. */
+/**
+ * Writes what a server prints once it is ready, which is enough to post an event and see it ranked.
+ */
 final class Welcome {
-  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::", "[::]");
 
   private static final String TEXT =
       """
@@ -73,7 +70,7 @@ final class Welcome {
     }
     return TEXT.formatted(
         Installation.version(),
-        url(settings.http(), port),
+        settings.publicUrl(port),
         token,
         Text.quoted(project.name()).replaceAll("\\p{Cntrl}", " "),
         project.id(),
@@ -81,14 +78,14 @@ final class Welcome {
         tokenInCommand);
   }
 
-  /** For a node of a cluster that lacks the role http. The public URL leads to other nodes. */
+  /** Gives the text for a node that lacks the role http, whose public URL leads to other nodes. */
   static String withoutApi(Settings settings, int port) {
     String roles =
         Stream.of(Role.values()).filter(settings::has).map(Role::key).collect(joining(", "));
-    return WITHOUT_API.formatted(Installation.version(), roles, ownUrl(settings.http(), port));
+    return WITHOUT_API.formatted(Installation.version(), roles, settings.directUrl(port));
   }
 
-  /** Follows the text while the server has no account. */
+  /** This part follows the rest while the server has no account. */
   static String setup(Settings settings, String link, boolean showsSecrets) {
     return SETUP.formatted(
         OneTimeLinks.SETUP_LIFE.toHours(),
@@ -97,14 +94,5 @@ final class Welcome {
 
   private static String whereToFind(Path file) {
     return "(in the file %s)".formatted(file);
-  }
-
-  static String url(HttpSettings http, int port) {
-    return requireNonNullElse(http.publicBase(), ownUrl(http, port));
-  }
-
-  static String ownUrl(HttpSettings http, int port) {
-    String host = EVERY_ADDRESS.contains(http.host()) ? "localhost" : http.host();
-    return "http://" + HostAndPort.fromParts(host, port);
   }
 }

@@ -31,7 +31,7 @@ public record Account(
         Sql.instant(row, "created_at"));
   }
 
-  /** Leaves out the hash. */
+  /** Leaves out the password's hash, so that it is safe to log. */
   @Override
   public String toString() {
     return "Account " + id;

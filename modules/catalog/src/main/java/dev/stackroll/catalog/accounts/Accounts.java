@@ -1,5 +1,8 @@
 package dev.stackroll.catalog.accounts;
 
+import static dev.stackroll.model.Problem.Code.CONFLICT;
+import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
+
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Problem;
@@ -18,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, finds, changes and removes accounts. Emails are given in lower case. */
 public final class Accounts {
-  /** They are listed in one reply. */
+  /** Accounts are bounded because one reply lists them all. */
   private static final int MAX_ACCOUNTS = 10_000;
 
   private static final String SELECT = "SELECT " + Account.COLUMNS + " FROM accounts";
   private static final String RETURNING = " RETURNING " + Account.COLUMNS;
 
-  /** Any account ends the setup, even if it is later removed. */
+  /**
+   * Creating any account also deletes the setup link, which stays gone if the account is removed.
+   */
   private static final String INSERT =
       """
       WITH spent AS (DELETE FROM one_time_links WHERE account_id IS NULL)
@@ -54,81 +59,61 @@ public final class Accounts {
     this.clock = clock;
   }
 
-  /** It has no password yet. */
+  /** The new account has no password until a one-time link sets one. */
   public Future<Account> create(String email, String name, boolean serverAdmin) {
+    String full = "A server has at most %d accounts. Remove one first.".formatted(MAX_ACCOUNTS);
     return exclusively(
         transaction ->
-            Sql.query(
-                    transaction,
-                    "SELECT count(*) FROM accounts",
-                    Tuple.tuple(),
-                    row -> row.getLong(0))
+            Sql.count(transaction, "SELECT FROM accounts", Tuple.tuple())
                 .compose(
-                    count -> {
-                      if (count.get(0) >= MAX_ACCOUNTS) {
-                        throw new Problem(
-                            Problem.Code.CONFLICT,
-                            "A server has at most %d accounts. Remove one first."
-                                .formatted(MAX_ACCOUNTS));
-                      }
-                      return insert(transaction, email, name, serverAdmin, null);
-                    }));
+                    count ->
+                        count >= MAX_ACCOUNTS
+                            ? Future.failedFuture(new Problem(CONFLICT, full))
+                            : insert(transaction, email, name, serverAdmin, null)));
   }
 
-  /** Oldest first. */
+  /** Lists the oldest first. */
   public Future<List<Account>> list() {
     return database.query(SELECT + " ORDER BY id", Tuple.tuple(), Account::read);
   }
 
   public Future<Optional<Account>> findByEmail(String email) {
-    return database
-        .query(SELECT + " WHERE email = $1", Tuple.of(email), Account::read)
-        .map(Sql::first);
+    return database.queryFirst(SELECT + " WHERE email = $1", Tuple.of(email), Account::read);
   }
 
   public Future<Boolean> isEmpty() {
-    return database
-        .query("SELECT FROM accounts LIMIT 1", Tuple.tuple(), row -> row)
-        .map(List::isEmpty);
+    return database.count("SELECT FROM accounts LIMIT 1", Tuple.tuple()).map(rows -> rows == 0);
   }
 
   /**
-   * A null leaves its field as it is. Empty if there is no such account.
+   * A null leaves its field as it is. Gives nothing if there is no such account.
    *
    * @param check sees the account before the change; if it throws, nothing changes
    */
   public Future<Optional<Account>> change(
       long id, @Nullable String name, @Nullable Boolean serverAdmin, Consumer<Account> check) {
+    Tuple values = Tuple.of(id, name, serverAdmin);
+    boolean demotes = Boolean.FALSE.equals(serverAdmin);
     return exclusively(
         transaction ->
             Sql.query(transaction, SELECT + " WHERE id = $1", Tuple.of(id), Account::read)
                 .compose(
                     found -> {
                       found.forEach(check);
-                      return Boolean.FALSE.equals(serverAdmin)
-                          ? requireNotLastAdmin(transaction, id).<Void>mapEmpty()
-                          : Future.<Void>succeededFuture();
+                      return demotes
+                          ? requireNotLastAdmin(transaction, id)
+                          : Future.succeededFuture();
                     })
-                .compose(
-                    allowed ->
-                        Sql.query(
-                            transaction, CHANGE, Tuple.of(id, name, serverAdmin), Account::read))
-                .map(Sql::first));
+                .compose(allowed -> Sql.queryFirst(transaction, CHANGE, values, Account::read)));
   }
 
-  /** Empty if there was no such account. */
+  /** Gives nothing if there was no such account. */
   public Future<Optional<Account>> remove(long id) {
+    String sql = "DELETE FROM accounts WHERE id = $1" + RETURNING;
     return exclusively(
         transaction ->
             requireNotLastAdmin(transaction, id)
-                .compose(
-                    allowed ->
-                        Sql.query(
-                            transaction,
-                            "DELETE FROM accounts WHERE id = $1" + RETURNING,
-                            Tuple.of(id),
-                            Account::read))
-                .map(Sql::first));
+                .compose(allowed -> Sql.queryFirst(transaction, sql, Tuple.of(id), Account::read)));
   }
 
   /** Ends every sign-in of the account but this one. */
@@ -140,29 +125,21 @@ public final class Accounts {
         .mapEmpty();
   }
 
-  /** One at a time, on any node, since rules such as "one admin remains" span rows. */
+  /** Changes take turns across all nodes, since rules such as "one admin remains" span rows. */
   <T> Future<T> exclusively(Function<SqlConnection, Future<T>> work) {
     return database.exclusively("accounts", work);
   }
 
   /** Checking a password takes long enough for a reset to come between the check and its use. */
   <T> Future<T> whilePasswordIsUnchanged(Account checked, Function<SqlConnection, Future<T>> work) {
+    String sql = "SELECT FROM accounts WHERE id = $1 AND password_hash = $2";
+    var refusal =
+        new Problem(UNAUTHENTICATED, "The account's password has just changed. Sign in again.");
     return exclusively(
         transaction ->
-            Sql.query(
-                    transaction,
-                    "SELECT FROM accounts WHERE id = $1 AND password_hash = $2",
-                    Tuple.of(checked.id(), checked.passwordHash()),
-                    row -> row)
+            Sql.count(transaction, sql, Tuple.of(checked.id(), checked.passwordHash()))
                 .compose(
-                    found -> {
-                      if (found.isEmpty()) {
-                        throw new Problem(
-                            Problem.Code.UNAUTHENTICATED,
-                            "The account's password has just changed. Sign in again.");
-                      }
-                      return work.apply(transaction);
-                    }));
+                    found -> found == 0 ? Future.failedFuture(refusal) : work.apply(transaction)));
   }
 
   Future<Account> insert(
@@ -172,23 +149,14 @@ public final class Accounts {
       boolean serverAdmin,
       @Nullable String passwordHash) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    return Sql.query(
-            transaction,
-            INSERT,
-            Tuple.of(email, name, serverAdmin, passwordHash, Sql.time(now)),
-            Account::read)
-        .map(
-            created ->
-                Sql.first(created)
-                    .orElseThrow(
-                        () ->
-                            new Problem(
-                                Problem.Code.CONFLICT,
-                                "There is already an account for %s. Use it, or another email."
-                                    .formatted(Text.quoted(email)))));
+    Tuple values = Tuple.of(email, name, serverAdmin, passwordHash, Sql.time(now));
+    String taken = "There is already an account for %s. Use it, or another email.";
+    var refusal = new Problem(CONFLICT, taken.formatted(Text.quoted(email)));
+    return Sql.queryFirst(transaction, INSERT, values, Account::read)
+        .map(created -> created.orElseThrow(() -> refusal));
   }
 
-  /** Whoever knew the former password, or holds a link, is shut out. */
+  /** Also ends other sign-ins and links, to shut out whoever knew the former password. */
   static Future<Account> setPassword(
       SqlConnection transaction,
       long id,
@@ -200,20 +168,14 @@ public final class Accounts {
         .map(changed -> changed.get(0));
   }
 
-  private static Future<?> requireNotLastAdmin(SqlConnection transaction, long id) {
-    return Sql.query(
-            transaction,
-            "SELECT id FROM accounts WHERE server_admin LIMIT 2",
-            Tuple.tuple(),
-            row -> row.getLong(0))
-        .map(
-            admins -> {
-              if (admins.equals(List.of(id))) {
-                throw new Problem(
-                    Problem.Code.CONFLICT,
-                    "This is the last server admin. Make another account one first.");
-              }
-              return admins;
-            });
+  private static Future<Void> requireNotLastAdmin(SqlConnection transaction, long id) {
+    String sql = "SELECT id FROM accounts WHERE server_admin LIMIT 2";
+    String last = "This is the last server admin. Make another account one first.";
+    return Sql.query(transaction, sql, Tuple.tuple(), row -> row.getLong(0))
+        .compose(
+            admins ->
+                admins.equals(List.of(id))
+                    ? Future.failedFuture(new Problem(CONFLICT, last))
+                    : Future.succeededFuture());
   }
 }

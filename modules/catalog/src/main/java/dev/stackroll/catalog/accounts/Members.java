@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Who has which role in each project. */
+/** Stores who has which role in each project. */
 public final class Members {
   public record Member(Account account, ProjectRole role) {}
 
@@ -40,35 +40,34 @@ public final class Members {
     this.database = database;
   }
 
-  /** By email. */
+  /** Lists the members in order of email. */
   public Future<List<Member>> list(long projectId) {
     return database.query(LIST, Tuple.of(projectId), Members::read);
   }
 
   /**
-   * Gives or changes a role. Empty if no account has the email.
+   * Sets a role. Gives nothing if no account has the email.
    *
    * @param check sees the role that is replaced, if any; if it throws, nothing changes
    */
   public Future<Optional<Member>> put(
       long projectId, String email, ProjectRole role, Consumer<Optional<ProjectRole>> check) {
-    // A person with no role has no row to lock.
+    // The whole table is locked, because a person with no role has no row to lock.
     return database.exclusively(
         "members",
         transaction ->
-            Sql.query(transaction, LOCK, Tuple.of(projectId, email), Members::role)
+            Sql.queryFirst(transaction, LOCK, Tuple.of(projectId, email), Members::role)
                 .compose(
                     former -> {
-                      check.accept(Sql.first(former));
-                      return Sql.query(
-                          transaction, PUT, Tuple.of(projectId, email, role.key()), Members::read);
-                    })
-                .map(Sql::first));
+                      check.accept(former);
+                      Tuple values = Tuple.of(projectId, email, role.key());
+                      return Sql.queryFirst(transaction, PUT, values, Members::read);
+                    }));
   }
 
   /** Gives the role that the account had, if any. */
   public Future<Optional<ProjectRole>> remove(long projectId, long accountId) {
-    return database.query(REMOVE, Tuple.of(projectId, accountId), Members::role).map(Sql::first);
+    return database.queryFirst(REMOVE, Tuple.of(projectId, accountId), Members::role);
   }
 
   private static Member read(Row row) {

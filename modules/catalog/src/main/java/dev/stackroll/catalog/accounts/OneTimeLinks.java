@@ -15,27 +15,23 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The secrets that create the first account, or set an account's password. Each works once. */
+/** Stores the links that create the first account or set a password. Each works once. */
 public final class OneTimeLinks {
-  /** The one moment at which the secret is known; only its hash is stored. */
+  /** This is the only place where the secret appears, since only its hash is stored. */
   public record Issued(String secret, Instant expiresAt) {
-    /** In the fragment, the secret reaches no server's log. */
+    /** The secret goes in the fragment, where it reaches no server's log. */
     public String url(String baseUrl) {
       return baseUrl + "/welcome#" + secret;
     }
   }
 
-  /**
-   * What a link that still works is for.
-   *
-   * @param account null if it creates the first one
-   */
+  /** The account is null if the link creates the first one. */
   public record Purpose(@Nullable Account account) {}
 
   public static final Duration SETUP_LIFE = Duration.ofHours(24);
   private static final Duration PASSWORD_LIFE = Duration.ofDays(7);
 
-  private static final String TRIM =
+  private static final String DELETE_SUPERSEDED =
       "DELETE FROM one_time_links WHERE account_id = $1 OR expires_at <= $2";
   private static final String ISSUE =
       """
@@ -65,24 +61,23 @@ public final class OneTimeLinks {
     this.clock = clock;
   }
 
-  /** Empty once there is an account. */
+  /** Gives nothing once there is an account. */
   public Future<Optional<Issued>> issueForSetup() {
     return issue(null, SETUP_LIFE);
   }
 
-  /** The account's earlier link stops working. Empty if there is no such account. */
+  /** The account's earlier link stops working. Gives nothing if there is no such account. */
   public Future<Optional<Issued>> issueForPassword(long accountId) {
     return issue(accountId, PASSWORD_LIFE);
   }
 
   /** Fails unless the link still works. */
   public Future<Purpose> purpose(String secret) {
+    Tuple link = Tuple.of(Secrets.stored(secret), Sql.time(clock.instant()));
     return database
-        .query(
-            FIND,
-            Tuple.of(Secrets.stored(secret), Sql.time(clock.instant())),
-            row -> new Purpose(row.getLong("id") == null ? null : Account.read(row)))
-        .map(found -> Sql.first(found).orElseThrow(OneTimeLinks::spent));
+        .queryFirst(
+            FIND, link, row -> new Purpose(row.getLong("id") == null ? null : Account.read(row)))
+        .map(found -> found.orElseThrow(OneTimeLinks::unusableLink));
   }
 
   public Future<Account> createFirstAccount(
@@ -106,11 +101,9 @@ public final class OneTimeLinks {
     Tuple values = Tuple.of(accountId, Secrets.stored(link.secret()), Sql.time(link.expiresAt()));
     return accounts.exclusively(
         transaction ->
-            transaction
-                .preparedQuery(TRIM)
-                .execute(Tuple.of(accountId, Sql.time(now)))
-                .compose(trimmed -> transaction.preparedQuery(ISSUE).execute(values))
-                .map(stored -> stored.rowCount() == 0 ? Optional.empty() : Optional.of(link)));
+            Sql.execute(transaction, DELETE_SUPERSEDED, Tuple.of(accountId, Sql.time(now)))
+                .compose(deleted -> Sql.count(transaction, ISSUE, values))
+                .map(stored -> stored == 0 ? Optional.empty() : Optional.of(link)));
   }
 
   private Future<Account> spend(
@@ -118,17 +111,15 @@ public final class OneTimeLinks {
     Tuple link = Tuple.of(Secrets.stored(secret), Sql.time(clock.instant()), accountId);
     return accounts.exclusively(
         transaction ->
-            transaction
-                .preparedQuery(SPEND)
-                .execute(link)
+            Sql.count(transaction, SPEND, link)
                 .compose(
                     deleted ->
-                        deleted.rowCount() == 0
-                            ? Future.failedFuture(spent())
+                        deleted == 0
+                            ? Future.failedFuture(unusableLink())
                             : use.apply(transaction)));
   }
 
-  private static Problem spent() {
+  private static Problem unusableLink() {
     return new Problem(
         Problem.Code.NOT_FOUND,
         "This link has been used, has expired, or was not copied whole. Ask a server admin for"

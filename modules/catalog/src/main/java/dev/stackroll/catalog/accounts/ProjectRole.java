@@ -5,13 +5,13 @@ import dev.stackroll.model.Text;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What somebody may do in one project. Each role may do all that the ones before it may. */
+/** Says what somebody may do in one project. Each role may do all that the ones before it may. */
 public enum ProjectRole {
   VIEWER,
   MEMBER,
   ADMIN;
 
-  /** The spelling in the API and in the store. */
+  /** The API and the store both use this spelling. */
   public String key() {
     return Text.lower(name());
   }

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One browser's sign-in, with its account as that stands now.
+ * One browser's sign-in, with the current state of its account.
  *
- * @param roles by project id. A server admin needs none.
+ * @param roles by project id; a server admin needs none
  */
 public record SignIn(long id, Account account, Map<Long, ProjectRole> roles) {
   public SignIn {
     roles = Map.copyOf(roles);
   }
 
-  /** The projects in which the account has at least this role. */
+  /** Gives the projects in which the account has at least this role. */
   public Scope scope(ProjectRole least) {
     return account.serverAdmin()
         ? Scope.ALL

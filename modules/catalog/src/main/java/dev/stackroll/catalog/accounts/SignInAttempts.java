@@ -4,6 +4,7 @@ import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.Sql;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -20,7 +21,9 @@ import java.util.stream.Stream;
  * checked, so that guesses sent together cannot pass the limits.
  */
 public final class SignInAttempts {
-  /** A limit is reached. The attempt was not counted, so asking again does not prolong the wait. */
+  /**
+   * Reports a reached limit. The attempt was not counted, so retrying does not prolong the wait.
+   */
   public static final class Throttled extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -40,20 +43,27 @@ public final class SignInAttempts {
     }
   }
 
-  private record Earlier(
-      boolean sameEmail, boolean sameSender, boolean ownersSender, Instant expiresAt) {}
+  private record EarlierAttempt(
+      boolean sameEmail, boolean sameSender, boolean isOwnersLastSender, Instant expiresAt) {
+    static EarlierAttempt read(Row row) {
+      return new EarlierAttempt(
+          row.getBoolean(0), row.getBoolean(1), row.getBoolean(2), Sql.instant(row, "expires_at"));
+    }
+  }
 
   private static final Duration WINDOW = Duration.ofMinutes(5);
 
-  /** Well below the limit of an email, so that one stranger cannot lock its owner out. */
+  /** This is well below the limit per email, so that one stranger cannot lock its owner out. */
   private static final int MAX_PER_EMAIL_AND_SENDER = 5;
 
-  /** Does not bind the address that last signed in, so many strangers cannot either. */
+  /**
+   * The address that last signed in is exempt, so that many strangers cannot lock it out either.
+   */
   private static final int MAX_PER_EMAIL = 20;
 
   private static final int MAX_PER_SENDER = 30;
 
-  private static final String EARLIER =
+  private static final String SELECT_EARLIER =
       """
       WITH expired AS (DELETE FROM sign_in_attempts WHERE expires_at <= $3)
       SELECT email_hash = $1, sender_hash = $2,
@@ -61,7 +71,7 @@ public final class SignInAttempts {
       FROM sign_in_attempts WHERE (email_hash = $1 OR sender_hash = $2) AND expires_at > $3
       ORDER BY expires_at DESC
       """;
-  private static final String COUNT =
+  private static final String INSERT =
       "INSERT INTO sign_in_attempts (email_hash, sender_hash, expires_at) VALUES ($1, $2, $3)";
   private static final String FORGIVE =
       "DELETE FROM sign_in_attempts WHERE email_hash = $1 AND sender_hash = $2";
@@ -77,69 +87,62 @@ public final class SignInAttempts {
 
   /** Counts an attempt as a wrong one, or fails with {@link Throttled}. */
   public Future<Void> begin(String email, String sender) {
+    // The refusal comes after the commit, which keeps the deletion of expired attempts.
     Instant now = clock.instant();
-    Tuple counted = hashes(email, sender).addOffsetDateTime(Sql.time(now.plus(WINDOW)));
     return database
-        .exclusively(
-            TABLE,
-            transaction ->
-                earlier(transaction, email, sender, now)
-                    .map(SignInAttempts::blockedUntil)
-                    .compose(
-                        until ->
-                            until.isPresent()
-                                ? Future.succeededFuture(until)
-                                : transaction.preparedQuery(COUNT).execute(counted).map(until)))
+        .exclusively(TABLE, transaction -> countUnlessBlocked(transaction, email, sender, now))
+        .compose(
+            blockedUntil ->
+                blockedUntil.isEmpty()
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(new Throttled(secondsBetween(now, blockedUntil.get()))));
+  }
+
+  private static Future<Optional<Instant>> countUnlessBlocked(
+      SqlConnection transaction, String email, String sender, Instant now) {
+    Tuple lookup = hashes(email, sender).addOffsetDateTime(Sql.time(now)).addString(email);
+    Tuple attempt = hashes(email, sender).addOffsetDateTime(Sql.time(now.plus(WINDOW)));
+    return Sql.query(transaction, SELECT_EARLIER, lookup, EarlierAttempt::read)
+        .map(SignInAttempts::blockedUntil)
         .compose(
             until ->
-                until.isEmpty()
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(
-                        new Throttled(
-                            Duration.between(now, until.get()).plusMillis(999).toSeconds())));
+                until.isPresent()
+                    ? Future.succeededFuture(until)
+                    : Sql.execute(transaction, INSERT, attempt).map(until));
   }
 
   /** The password was right, so this sender's attempts at it no longer count. */
   public Future<Void> forgive(String email, String sender) {
     return database.exclusively(
-        TABLE,
-        transaction ->
-            transaction.preparedQuery(FORGIVE).execute(hashes(email, sender)).mapEmpty());
+        TABLE, transaction -> Sql.execute(transaction, FORGIVE, hashes(email, sender)));
   }
 
-  /** Newest first. */
-  private static Future<List<Earlier>> earlier(
-      SqlConnection transaction, String email, String sender, Instant now) {
-    return Sql.query(
-        transaction,
-        EARLIER,
-        hashes(email, sender).addOffsetDateTime(Sql.time(now)).addString(email),
-        row ->
-            new Earlier(
-                row.getBoolean(0),
-                row.getBoolean(1),
-                row.getBoolean(2),
-                Sql.instant(row, "expires_at")));
+  private static long secondsBetween(Instant now, Instant later) {
+    return Duration.between(now, later).plusMillis(999).toSeconds();
   }
 
-  private static Optional<Instant> blockedUntil(List<Earlier> attempts) {
+  /** The attempts must be newest first. */
+  private static Optional<Instant> blockedUntil(List<EarlierAttempt> attempts) {
     return Stream.of(
             fullUntil(
                 attempts, each -> each.sameEmail() && each.sameSender(), MAX_PER_EMAIL_AND_SENDER),
-            fullUntil(attempts, each -> each.sameEmail() && !each.ownersSender(), MAX_PER_EMAIL),
-            fullUntil(attempts, Earlier::sameSender, MAX_PER_SENDER))
+            fullUntil(
+                attempts, each -> each.sameEmail() && !each.isOwnersLastSender(), MAX_PER_EMAIL),
+            fullUntil(attempts, EarlierAttempt::sameSender, MAX_PER_SENDER))
         .flatMap(Optional::stream)
         .max(Comparator.naturalOrder());
   }
 
   private static Optional<Instant> fullUntil(
-      List<Earlier> attempts, Predicate<Earlier> counts, int limit) {
-    return attempts.stream().filter(counts).skip(limit - 1L).findFirst().map(Earlier::expiresAt);
+      List<EarlierAttempt> attempts, Predicate<EarlierAttempt> counts, int limit) {
+    return attempts.stream()
+        .filter(counts)
+        .skip(limit - 1L)
+        .findFirst()
+        .map(EarlierAttempt::expiresAt);
   }
 
-  /**
-   * People type their password into the email field by mistake, so that is not kept in the clear.
-   */
+  /** The email is hashed too, because people type their password into that field by mistake. */
   private static Tuple hashes(String email, String sender) {
     return Tuple.of(Secrets.stored(email), Secrets.stored(sender));
   }

@@ -25,7 +25,7 @@ public final class SignIns {
       WITH noted AS (UPDATE accounts SET last_sender = $4 WHERE id = $1)
       INSERT INTO sign_ins (account_id, secret_hash, expires_at) VALUES ($1, $2, $3)
       """;
-  private static final String TRIM =
+  private static final String DELETE_SURPLUS =
       """
       DELETE FROM sign_ins WHERE expires_at <= $2
         OR id IN (SELECT id FROM sign_ins WHERE account_id = $1 ORDER BY id DESC OFFSET %d)
@@ -53,31 +53,25 @@ public final class SignIns {
     this.clock = clock;
   }
 
-  /** Gives the secret, of which only the hash is stored. Every expired sign-in goes meanwhile. */
+  /** Gives the secret, of which only the hash is stored. Also deletes all expired sign-ins. */
   public Future<String> start(Account checked, String sender) {
     String secret = Secrets.newSecret();
     Instant now = clock.instant();
     Tuple values =
         Tuple.of(
             checked.id(), Secrets.stored(secret), Sql.time(now.plus(LIFE)), Secrets.stored(sender));
+    Tuple surplus = Tuple.of(checked.id(), Sql.time(now));
     return accounts.whilePasswordIsUnchanged(
         checked,
         transaction ->
-            transaction
-                .preparedQuery(START)
-                .execute(values)
-                .compose(
-                    started ->
-                        transaction
-                            .preparedQuery(TRIM)
-                            .execute(Tuple.of(checked.id(), Sql.time(now))))
+            Sql.execute(transaction, START, values)
+                .compose(started -> Sql.execute(transaction, DELETE_SURPLUS, surplus))
                 .map(secret));
   }
 
   public Future<Optional<SignIn>> find(String secret) {
-    return database
-        .query(FIND, Tuple.of(Secrets.stored(secret), Sql.time(clock.instant())), SignIns::read)
-        .map(Sql::first);
+    return database.queryFirst(
+        FIND, Tuple.of(Secrets.stored(secret), Sql.time(clock.instant())), SignIns::read);
   }
 
   public Future<Void> end(String secret) {

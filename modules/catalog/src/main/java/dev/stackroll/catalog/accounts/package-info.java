@@ -1,5 +1,5 @@
-/** People: their accounts, sign-ins and roles. Nothing is cached, so every change holds at once. */
-@NullMarked
+/**
+ * Stores who may do what: the accounts, sign-ins and roles of people, and the tokens of programs.
+ * Start with {@code Accounts}. Nothing is cached, so every change holds at once.
+ */
 package dev.stackroll.catalog.accounts;
-
-import org.jspecify.annotations.NullMarked;

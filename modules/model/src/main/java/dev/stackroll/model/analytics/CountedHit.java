@@ -4,12 +4,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hit that has met its session. This is the raw event of analytics.
+ * A hit that has been assigned to its session. This is the raw event of analytics.
  *
  * @param id see {@link dev.stackroll.model.Ids#event}
- * @param rulesVersion of the project's {@link Rules} when it was accepted
- * @param visitor the one who opened its session, else its own; 0 for nobody
- * @param hit with its session's dimensions
+ * @param rulesVersion the version of the project's {@link Rules} when it was accepted
+ * @param visitor the visitor who opened its session, or else its own; 0 for nobody
+ * @param hit has its session's dimensions added
  * @param step null if it belongs to no session
  */
 public record CountedHit(

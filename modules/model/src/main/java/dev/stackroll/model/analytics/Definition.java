@@ -5,11 +5,12 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * A set of dimensions that has rollup rows. The empty set is the totals.
+ * A set of dimensions for which rollup rows are kept. The empty set gives the totals.
  *
  * @param id never used again in its project, so the rows of a dropped one can do no harm
  * @param dimensions sorted, and in the order of a row's values
- * @param events those it counts, where {@link #ANY_STACKED} is a wildcard; none means all
+ * @param events the event names that it counts, where {@link #ANY_STACKED} is a wildcard; none
+ *     means all
  * @param indexedBy the dimensions that have a rollup index on it
  * @param sinceVersion events accepted under earlier rules reach its rows only by backfill
  * @param coverage from when its rows are known to be complete
@@ -24,12 +25,14 @@ public record Definition(
     Coverage coverage,
     boolean standalone) {
 
-  /** A row has a column for each. */
+  /** A rollup row has this many columns for dimensions. */
   public static final int MAX_DIMENSIONS = 4;
 
   public static final String ANY_STACKED = Hit.STACKED + "*";
 
-  /** Backfill reaches only as far as raw events do, and their two kinds expire apart. */
+  /**
+   * Each kind of event has its own start, since a backfill reads raw events, which expire by kind.
+   */
   public record Coverage(Instant tracked, Instant stacked) {
     public static final Coverage ALL = new Coverage(TimeRange.EARLIEST, TimeRange.EARLIEST);
 

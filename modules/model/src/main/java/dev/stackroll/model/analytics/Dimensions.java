@@ -16,7 +16,7 @@ public final class Dimensions {
   public static final String RELEASE = "release";
   public static final String ENVIRONMENT = "environment";
 
-  /** Comes before the name of a sender's own dimension. */
+  /** This prefix comes before the name of a sender's own dimension. */
   public static final String CUSTOM = "dimensions.";
 
   /** A session takes these from its opening event, and stamps them on all later ones. */
@@ -44,14 +44,14 @@ public final class Dimensions {
   public static final List<String> OF_PAGE = List.of(PAGE, HOSTNAME);
   public static final List<String> OF_STACK = List.of(STACK, RELEASE, ENVIRONMENT);
 
-  /** The last is the name that the bot's event had. */
+  /** The dimension {@code event} holds the name that the bot's event originally had. */
   public static final List<String> OF_BOT = List.of("bot", "bot_category", "event");
 
   public static final List<String> STANDARD =
       Stream.of(OF_PAGE, OF_SESSION, OF_STACK, OF_BOT).flatMap(List::stream).toList();
 
   private static final Set<String> SESSION_NAMES = Set.copyOf(OF_SESSION);
-  private static final Map<String, String> CONSTANTS = Maps.toMap(STANDARD, name -> name);
+  private static final Map<String, String> INTERNED = Maps.toMap(STANDARD, name -> name);
 
   private Dimensions() {}
 
@@ -59,11 +59,9 @@ public final class Dimensions {
     return SESSION_NAMES.contains(name);
   }
 
-  /**
-   * An equal text. For a standard name it is the constant, which is held once and compares at once.
-   */
+  /** Gives the constant for a standard name, which saves memory and makes comparisons quick. */
   public static String shared(String name) {
-    return CONSTANTS.getOrDefault(name, name);
+    return INTERNED.getOrDefault(name, name);
   }
 
   public static boolean isCustom(String name) {

@@ -15,7 +15,7 @@ import java.util.Map;
  * @param time to the millisecond
  * @param interactive whether it can end a bounce
  * @param weight how many occurrences it stands for, at least 1
- * @param dimensions by their {@linkplain Dimensions names in filters}; missing is not empty
+ * @param dimensions by their {@linkplain Dimensions names}; a missing one differs from an empty one
  * @param values all finite
  */
 public record Hit(
@@ -29,7 +29,7 @@ public record Hit(
   public static final String PAGEVIEW = "pageview";
   public static final String BOT = "$bot";
 
-  /** With an event's type after it, the name under which an event with a stack counts. */
+  /** An event with a stack is counted under this prefix followed by its type. */
   public static final String STACKED = "$stack.";
 
   public static final String ERROR = STACKED + "error";

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a project keeps each kind of data. Folding, reading and expiry all take their cutoffs
- * from here. Month rows follow day rows.
+ * Says how long a project keeps each kind of data. Counting, reading and expiry all take their
+ * cutoffs from here. Month rows are kept as long as day rows.
  *
  * @param stacked raw events with a stack
  * @param tracked raw events without one
@@ -35,14 +35,14 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
     }
 
     /**
-     * From when nothing is missing. Between the cutoff and this time, there is only what was posted
-     * after the rule was lengthened.
+     * Gives the time from which nothing is missing. Between the cutoff and this time, there is only
+     * what was posted after the rule was lengthened.
      */
     public Instant wholeFrom(Instant now) {
       return Comparators.max(since, cutoff(now));
     }
 
-    /** The earliest time that is kept, and shown. */
+    /** Gives the earliest time that is kept and shown. */
     public Instant cutoff(Instant now) {
       if (days == null) {
         return TimeRange.EARLIEST;
@@ -61,32 +61,32 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
     };
   }
 
-  public Keep ofRaw(String event) {
+  private Keep ofRaw(String event) {
     return Hit.isStacked(event) ? stacked : tracked;
   }
 
-  /** From when the raw events of all these names are kept. */
+  /** Gives the time from which the raw events of all these names are kept. */
   public Instant rawCutoff(Stream<String> events, Instant now) {
     return events
         .map(event -> ofRaw(event).cutoff(now))
         .reduce(TimeRange.EARLIEST, Comparators::max);
   }
 
-  /** From when no raw event of any of these names is missing. */
+  /** Gives the time from which no raw event of any of these names is missing. */
   public Instant rawWholeFrom(Stream<String> events, Instant now) {
     return events
         .map(event -> ofRaw(event).wholeFrom(now))
         .reduce(TimeRange.EARLIEST, Comparators::max);
   }
 
-  /** The earliest bucket that a tier keeps. */
+  /** Gives the earliest bucket that a tier keeps. */
   public Instant firstBucket(Tier tier, Instant now, ZoneId zone) {
     return tier == Tier.MONTH
         ? firstMonth(firstBucket(Tier.DAY, now, zone), zone)
         : tier.bucketOf(of(tier).cutoff(now), zone);
   }
 
-  /** The bucket from which on a tier's rows lack nothing. */
+  /** Gives the bucket from which a tier's rows lack nothing. */
   public Instant firstWholeBucket(Tier tier, Instant now, ZoneId zone) {
     if (tier == Tier.MONTH) {
       return firstMonth(firstWholeBucket(Tier.DAY, now, zone), zone);

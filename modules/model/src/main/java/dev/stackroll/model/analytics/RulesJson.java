@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 
-/** The stored form of {@link Rules}. */
+/** Reads and writes the stored form of {@link Rules}. */
 public final class RulesJson {
   private RulesJson() {}
 

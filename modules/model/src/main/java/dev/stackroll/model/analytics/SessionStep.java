@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * sessions together a second time.
  *
  * @param sessionId the lane and position of the opening event
- * @param customDimensions those that the session stamps, beside the standard ones
+ * @param customDimensions the custom dimensions that the session gives to all its events
  * @param bounces 1 on opening, -1 at the second interaction, and else 0
  * @param grewMillis how much longer the session became
  * @param exit whether the event became the session's exit
@@ -32,7 +32,7 @@ public record SessionStep(
     customDimensions = List.copyOf(customDimensions);
   }
 
-  /** Whether the dimension is the session's, and not each event's own. */
+  /** Says whether the dimension belongs to the session, and not to each event. */
   public boolean stamps(String dimension) {
     return Dimensions.isOfSession(dimension) || customDimensions.contains(dimension);
   }

@@ -23,7 +23,7 @@ public enum Tier {
     this.unit = unit;
   }
 
-  /** The spelling in the API and in table names. */
+  /** The API and the names of tables use this spelling. */
   public String key() {
     return Text.lower(name());
   }
@@ -32,7 +32,6 @@ public enum Tier {
     return unit.isDateBased();
   }
 
-  /** The bucket that holds the time. */
   public Instant bucketOf(Instant time, ZoneId zone) {
     if (!isLocal()) {
       return time.truncatedTo(unit);
@@ -44,7 +43,7 @@ public enum Tier {
     return startOf(next(bucket), zone).isAfter(time) ? bucket : next(bucket);
   }
 
-  /** The first bucket that starts at the time or later. */
+  /** Gives the first bucket that starts at the time or later. */
   public Instant bucketFrom(Instant time, ZoneId zone) {
     Instant bucket = bucketOf(time, zone);
     return startOf(bucket, zone).isBefore(time) ? next(bucket) : bucket;

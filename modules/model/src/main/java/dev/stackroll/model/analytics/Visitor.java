@@ -1,9 +1,9 @@
 package dev.stackroll.model.analytics;
 
 /**
- * Whom an event came from, as keyed hashes.
+ * The visitor whom an event came from, as keyed hashes.
  *
- * @param hash 0 for nobody: the event counts, but has no session and adds no unique
+ * @param hash 0 for nobody: the event counts, but has no session and adds no visitor
  * @param neighbour near UTC midnight, an anonymous visitor's hash on the other side of it; else 0
  */
 public record Visitor(long hash, long neighbour) {

@@ -1,7 +1,6 @@
 /**
- * What analytics counts, and the rules that a project has it counted by. A {@link
- * dev.stackroll.model.analytics.Hit} is a tracked event, or an event with a stack as analytics sees
- * it. Once it has met its session it is a {@link dev.stackroll.model.analytics.CountedHit}, from
- * which live rollups, backfill and raw queries all start.
+ * What analytics counts, and the {@code Rules} by which a project counts it. A {@code Hit} is an
+ * event of either kind as analytics sees it. Once it is assigned to a session it is a {@code
+ * CountedHit}, from which live rollups, backfill and raw queries all start.
  */
 package dev.stackroll.model.analytics;

@@ -3,12 +3,11 @@ package dev.stackroll.model.bus;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.function.Consumer;
 
-/** What the analytics query verticles answer. They enforce the configured time limit themselves. */
+/** The endpoints that the analytics query verticles serve. */
 public final class Analytics {
-  /** Only guards against a lost reply. */
+  /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
   private static final Topic<String> ABANDONED = new Topic<>("analytics.abandoned", String.class);
@@ -20,20 +19,12 @@ public final class Analytics {
   public static final Endpoint<ImpactQuery, ImpactResult> IMPACT =
       new Endpoint<>("analytics.impact", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
 
-  /** What every question has. */
-  public interface Request {
-    long projectId();
-
-    /** The moment that relative times count from. */
-    Instant now();
-
-    /** Shared by the questions of one caller, who may {@linkplain #abandon abandon} them by it. */
-    String ticket();
-  }
+  // SHIM: use AnalyticsRequest, also in the implements clauses of the three query records.
+  public interface Request extends AnalyticsRequest {}
 
   private Analytics() {}
 
-  /** Stops the questions under way that have this ticket. */
+  /** Stops the running queries that have this ticket. */
   public static void abandon(Vertx vertx, String ticket) {
     ABANDONED.publish(vertx, ticket);
   }

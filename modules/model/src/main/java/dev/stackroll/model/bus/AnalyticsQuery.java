@@ -9,7 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An analytics query as the caller wrote it. {@code docs/analytics-queries.md} explains each part.
+ * An analytics query as the caller wrote it. {@code docs/reference/analytics-queries.md} explains
+ * each part.
  *
  * @param zone null for the project's
  * @param event the base event, which a metric reads unless it names another
@@ -41,7 +42,7 @@ public record AnalyticsQuery(
     Set<Option> options)
     implements Analytics.Request {
 
-  /** What a group shows in a bucket where it has no data. */
+  /** Says what a group shows in a bucket where it has no data. */
   public enum Fill {
     NONE,
     ZERO,
@@ -49,7 +50,7 @@ public record AnalyticsQuery(
     LINEAR
   }
 
-  /** Where the figures may come from. */
+  /** Says where the figures may come from. */
   public enum Source {
     AUTO,
     ROLLUPS,

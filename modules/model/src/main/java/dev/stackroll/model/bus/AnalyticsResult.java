@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to an {@link AnalyticsQuery}. Values are by metric key, in the order asked for.
  *
- * @param totals of the whole range and every group, whatever rows are shown
+ * @param totals cover the whole range and every group, whatever rows are shown
  * @param totalRows counted before paging
  * @param previous null without a comparison
  */
@@ -24,9 +24,9 @@ public record AnalyticsResult(
     QueryPlan plan) {
 
   /**
-   * One row.
+   * One row of the result.
    *
-   * @param bucket its start; null without an interval
+   * @param bucket the start of its time bucket; null without an interval
    * @param dimensions in the order of the grouping; null where one is missing
    * @param previous null without a comparison, or if the other range has no bucket in this position
    */

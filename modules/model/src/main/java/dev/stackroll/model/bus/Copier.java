@@ -3,7 +3,7 @@ package dev.stackroll.model.bus;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import java.time.Duration;
 
-/** What the stack copier answers. */
+/** The endpoints that the stack copier serves. */
 public final class Copier {
   /** Answers once every stack change and indexed event from before the request shows in reads. */
   public static final Endpoint<Nothing, Nothing> SYNC =

@@ -2,7 +2,6 @@ package dev.stackroll.model.bus;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Role;
 import io.vertx.core.Future;
@@ -12,8 +11,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.ReplyException;
-import io.vertx.core.shareddata.LocalMap;
-import io.vertx.core.shareddata.Shareable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,16 +20,15 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes private requests and notices to the nodes that the leases name. No request waits for a node
- * that has lost its seat. Thread-safe.
+ * Takes private requests and notices to the nodes that the {@link Layout} names. No request waits
+ * for a node that has lost its seat. The class is thread-safe.
  */
-public final class Courier implements Shareable {
-  private static final String KEY = Endpoint.PREFIX + "courier";
+public final class Courier extends RemoteRouter {
 
   /** A node may need this long to start what a new term gives it. */
-  private static final Duration HANDOVER = Duration.ofSeconds(8);
+  private static final Duration MAX_HANDOVER_TIME = Duration.ofSeconds(8);
 
-  private static final Duration HANDOVER_PAUSE = Duration.ofMillis(100);
+  private static final Duration HANDOVER_RETRY_DELAY = Duration.ofMillis(100);
   private static final Duration WATCH_INTERVAL = Duration.ofSeconds(1);
 
   /** A node that keeps its lease but is silent for this long is cut off from this one. */
@@ -40,62 +36,50 @@ public final class Courier implements Shareable {
 
   private final Vertx vertx;
   private final Membership membership;
-  private final AtomicLong calls = new AtomicLong();
-  private final AtomicInteger queries = new AtomicInteger();
+  private final AtomicLong callCounter = new AtomicLong();
+  private final AtomicInteger queryCounter = new AtomicInteger();
 
-  private Courier(Vertx vertx, Membership membership) {
+  public Courier(Vertx vertx, Membership membership) {
     this.vertx = vertx;
     this.membership = membership;
   }
 
-  /** Until this is called, private addresses stay in the process, even on a clustered Vert.x. */
-  public static void install(Vertx vertx, Membership membership) {
-    installed(vertx).put(KEY, new Courier(vertx, membership));
+  @Override
+  protected <Q, R> Future<R> ask(Endpoint<Q, R> endpoint, Q request) {
+    return ask(endpoint, request, System.nanoTime() + MAX_HANDOVER_TIME.toNanos());
   }
 
-  static @Nullable Courier of(Vertx vertx) {
-    return vertx.isClustered() ? installed(vertx).get(KEY) : null;
-  }
-
-  private static LocalMap<String, Courier> installed(Vertx vertx) {
-    return vertx.sharedData().getLocalMap(KEY);
-  }
-
-  <Q, R> Future<R> ask(Endpoint<Q, R> endpoint, Q request) {
-    return ask(endpoint, request, System.nanoTime() + HANDOVER.toNanos());
-  }
-
-  private <Q, R> Future<R> ask(Endpoint<Q, R> endpoint, Q request, long handoverEnds) {
+  private <Q, R> Future<R> ask(Endpoint<Q, R> endpoint, Q request, long retryUntil) {
     return Future.succeededFuture(endpoint)
-        .map(this::nodeOf)
+        .map(this::chooseNode)
         .compose(
             node ->
                 askNode(node, endpoint, request)
-                    .recover(
-                        failure -> {
-                          // A read changes nothing, so another node can take it over.
-                          boolean read = endpoint.requireWire().home() == Wire.Home.QUERY;
-                          if (read && seatOf(node) == null) {
-                            return ask(endpoint, request);
-                          }
-                          boolean unreached = failure.getCause() instanceof ReplyException;
-                          return ((read && unreached) || isAwaited(endpoint, failure))
-                                  && System.nanoTime() - handoverEnds < 0
-                              ? vertx
-                                  .timer(HANDOVER_PAUSE)
-                                  .compose(paused -> ask(endpoint, request, handoverEnds))
-                              : Future.failedFuture(failure);
-                        }));
+                    .recover(failure -> retryIfSafe(node, endpoint, request, retryUntil, failure)));
   }
 
-  /** Whether nobody took the request, and somebody may yet come to. */
-  private boolean isAwaited(Endpoint<?, ?> endpoint, Throwable failure) {
+  private <Q, R> Future<R> retryIfSafe(
+      String node, Endpoint<Q, R> endpoint, Q request, long retryUntil, Throwable failure) {
+    // A read changes nothing, so it can be repeated even if it may have run.
+    boolean isRead = endpoint.requireWire().home() == Wire.Home.QUERY;
+    if (isRead && seatOf(node) == null) {
+      return ask(endpoint, request);
+    }
+    boolean isLostRead = isRead && failure.getCause() instanceof ReplyException;
+    return (isLostRead || mayBeServedSoon(endpoint, failure)) && System.nanoTime() - retryUntil < 0
+        ? vertx.timer(HANDOVER_RETRY_DELAY).compose(waited -> ask(endpoint, request, retryUntil))
+        : Future.failedFuture(failure);
+  }
+
+  /** An endpoint of a past term will never be served again, but any other may still be starting. */
+  private boolean mayBeServedSoon(Endpoint<?, ?> endpoint, Throwable failure) {
     Endpoint.Owner owner = endpoint.owner();
     return Endpoint.wasUntaken(failure)
         && (owner == null || owner.term() == membership.layout().term());
   }
 
-  <Q, R> Future<List<R>> askAll(Endpoint<Q, R> endpoint, Q request) {
+  @Override
+  protected <Q, R> Future<List<R>> askAll(Endpoint<Q, R> endpoint, Q request) {
     List<Future<Optional<R>>> replies = new ArrayList<>();
     for (String node : membership.layout().seats().keySet()) {
       replies.add(
@@ -111,21 +95,18 @@ public final class Courier implements Shareable {
         .map(all -> replies.stream().flatMap(reply -> reply.result().stream()).toList());
   }
 
-  void tellOthers(String topic, String json) {
+  @Override
+  protected void publishToOthers(String topic, String json) {
     Layout layout = membership.layout();
     for (String node : layout.seats().keySet()) {
       if (!node.equals(layout.self())) {
-        vertx
-            .eventBus()
-            .send(
-                Mailbox.addressOf(node),
-                Buffer.buffer(json),
-                new DeliveryOptions().addHeader(Mailbox.TELL, topic));
+        var options = new DeliveryOptions().addHeader(Mailbox.TOPIC_HEADER, topic);
+        vertx.eventBus().send(Mailbox.addressOf(node), Buffer.buffer(json), options);
       }
     }
   }
 
-  private String nodeOf(Endpoint<?, ?> endpoint) {
+  private String chooseNode(Endpoint<?, ?> endpoint) {
     Layout layout = membership.layout();
     return switch (endpoint.requireWire().home()) {
       case NAMED -> requireNonNull(endpoint.owner(), endpoint.name()).node();
@@ -135,7 +116,7 @@ public final class Courier implements Shareable {
         List<String> nodes = layout.queryNodes();
         yield nodes.contains(layout.self())
             ? layout.self()
-            : nodes.get(Math.floorMod(queries.getAndIncrement(), nodes.size()));
+            : nodes.get(Math.floorMod(queryCounter.getAndIncrement(), nodes.size()));
       }
     };
   }
@@ -146,81 +127,74 @@ public final class Courier implements Shareable {
           endpoint.failure("is on a node that has gone", new Endpoint.Untaken()));
     }
     if (node.equals(membership.layout().self())) {
-      return new Call<R>(node, endpoint).await(endpoint.askHere(vertx, request));
+      return new WatchedCall(node, endpoint).watch(endpoint.askHere(vertx, request));
     }
     Wire<Q, R> wire = endpoint.requireWire();
     return wire.encodeRequest(vertx, request)
-        .compose(encoded -> new Call<Message<Buffer>>(node, endpoint).send(encoded))
-        .compose(
-            reply ->
-                reply.headers().contains(Mailbox.FAILED)
-                    ? Future.failedFuture(
-                        Json.MAPPER
-                            .convertValue(Json.read(reply.body().getBytes()), Mailbox.Failure.class)
-                            .restore())
-                    : wire.decodeReply(vertx, new Wire.Encoded(reply.body())));
+        .compose(encoded -> new WatchedCall(node, endpoint).send(encoded))
+        .map(Mailbox::bodyOrThrow)
+        .compose(reply -> wire.decodeReply(vertx, reply));
   }
 
   private @Nullable Long seatOf(String node) {
     return membership.layout().seats().get(node);
   }
 
-  /** One request, watched until it is answered. */
-  private final class Call<T> {
-    private final String id = membership.layout().self() + "/" + calls.incrementAndGet();
+  /** A request that fails as soon as its node is gone or cut off, however long its timeout is. */
+  private final class WatchedCall {
+    private final String id = membership.layout().self() + "/" + callCounter.incrementAndGet();
     private final String node;
     private final @Nullable Long seat;
     private final Endpoint<?, ?> endpoint;
-    private final Promise<T> outcome = Promise.promise();
+
     private boolean probing;
 
-    Call(String node, Endpoint<?, ?> endpoint) {
+    WatchedCall(String node, Endpoint<?, ?> endpoint) {
       this.node = node;
       this.seat = seatOf(node);
       this.endpoint = endpoint;
     }
 
-    @SuppressWarnings("unchecked") // Only a call for a message is sent.
-    Future<T> send(Wire.Encoded request) {
+    Future<Message<Buffer>> send(Wire.Encoded request) {
       long millis = endpoint.timeout().toMillis();
       var options =
           new DeliveryOptions()
               .setSendTimeout(millis)
-              .addHeader(Mailbox.ASK, endpoint.name())
-              .addHeader(Mailbox.CALL, id)
-              .addHeader(Mailbox.TIMEOUT_MILLIS, Long.toString(millis));
-      return await(
-          (Future<T>)
-              vertx
-                  .eventBus()
-                  .request(Mailbox.addressOf(node), request.json(), options)
-                  .recover(failure -> Future.failedFuture(unreachable(failure))));
+              .addHeader(Mailbox.ENDPOINT_HEADER, endpoint.name())
+              .addHeader(Mailbox.CALL_ID_HEADER, id)
+              .addHeader(Mailbox.TIMEOUT_HEADER, Long.toString(millis));
+      return watch(
+          vertx
+              .eventBus()
+              .<Buffer>request(Mailbox.addressOf(node), request.json(), options)
+              .recover(failure -> Future.failedFuture(unreachable(failure))));
     }
 
-    Future<T> await(Future<T> reply) {
-      long watch = vertx.setPeriodic(WATCH_INTERVAL.toMillis(), tick -> watch());
+    <T> Future<T> watch(Future<T> reply) {
+      Promise<T> outcome = Promise.promise();
+      long timer = vertx.setPeriodic(WATCH_INTERVAL.toMillis(), tick -> checkNode(outcome));
       reply.onComplete(outcome::tryComplete, outcome::tryFail);
-      return outcome.future().andThen(settled -> vertx.cancelTimer(watch));
+      return outcome.future().andThen(settled -> vertx.cancelTimer(timer));
     }
 
-    private void watch() {
+    private void checkNode(Promise<?> outcome) {
       if (seat == null || !seat.equals(seatOf(node))) {
         outcome.tryFail(endpoint.failure("was on a node that has gone", null));
       } else if (!probing && !node.equals(membership.layout().self())) {
-        probe();
+        probe(outcome);
       }
     }
 
     /**
-     * Messages between two nodes keep their order, so a call that is neither running nor answered
-     * was lost.
+     * Asks the node whether it is still working on this call. Messages between two nodes keep their
+     * order, so a call that is neither running nor answered was lost.
      */
-    private void probe() {
+    private void probe(Promise<?> outcome) {
       probing = true;
       var options =
           new DeliveryOptions()
               .setSendTimeout(PROBE_TIMEOUT.toMillis())
-              .addHeader(Mailbox.PROBE, id);
+              .addHeader(Mailbox.PROBE_HEADER, id);
       vertx
           .eventBus()
           .<Boolean>request(Mailbox.addressOf(node), Buffer.buffer(), options)

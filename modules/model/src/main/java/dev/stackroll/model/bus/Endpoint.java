@@ -1,7 +1,6 @@
 package dev.stackroll.model.bus;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
@@ -20,29 +19,24 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A private request-and-reply address, declared once for both sides. Requests, replies and failures
- * travel by reference, so they must be immutable. Several servers of one endpoint share its load.
- *
- * <p>A request that gets no answer is sent again until its timeout, and its handler still runs only
- * once. So a lost message costs a second or two, however long the step itself may take.
- *
- * <p>In a cluster, one with a {@link Wire} is asked on whichever node serves it.
+ * A private request-and-reply address, which is declared once for both sides. Within a process,
+ * requests, replies and failures travel by reference, so they must be immutable. Several verticles
+ * that serve one endpoint share its load.
  *
  * @param name unique in the process
- * @param wire null if it never leaves the process
- * @param owner who serves it, where that depends on the term
+ * @param wire lets a cluster take the request to another node; null if it never leaves the process
+ * @param owner the node that serves it, if that changes from term to term
  */
 public record Endpoint<Q, R>(
     String name, Duration timeout, @Nullable Wire<Q, R> wire, @Nullable Owner owner) {
-  /** The request or reply of an endpoint that has nothing to say. */
+  /** Stands for a request or a reply that has no content. */
   public enum Nothing {
     NOTHING
   }
 
-  /** A node in one term. */
   public record Owner(String node, long term) {}
 
-  /** The cause of a failure that came before the request had any effect. */
+  /** Is the cause of a failure if no handler took the request, which therefore had no effect. */
   public static final class Untaken extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -51,9 +45,7 @@ public record Endpoint<Q, R>(
     }
   }
 
-  static final String PREFIX = "stackroll.internal.";
-
-  private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(2);
+  public static final String PREFIX = "stackroll.internal.";
 
   public Endpoint(String name, Duration timeout) {
     this(name, timeout, null, null);
@@ -63,26 +55,25 @@ public record Endpoint<Q, R>(
     this(name, timeout, wire, null);
   }
 
-  /** Whether the request is sure to have had no effect, since nobody was there to take it. */
   public static boolean wasUntaken(Throwable failure) {
     return failure.getCause() instanceof Untaken;
   }
 
   /** Call once for each Vert.x instance, before any endpoint is used. */
   public static void registerCodec(Vertx vertx) {
-    vertx.eventBus().registerDefaultCodec(Parcel.class, new ByReference());
+    vertx.eventBus().registerDefaultCodec(Exchange.class, new ByReferenceCodec());
   }
 
-  /** The same endpoint at one of several numbered owners. */
+  /** Gives the endpoint of one numbered instance, such as a worker or a writer. */
   public Endpoint<Q, R> at(int number) {
     return new Endpoint<>(name + "." + number, timeout, wire, owner);
   }
 
-  Endpoint<Q, R> on(Owner other) {
+  public Endpoint<Q, R> ownedBy(Owner other) {
     return new Endpoint<>(name + "@" + other.term(), timeout, wire, other);
   }
 
-  Wire<Q, R> requireWire() {
+  public Wire<Q, R> requireWire() {
     return requireNonNull(wire, name);
   }
 
@@ -96,101 +87,88 @@ public record Endpoint<Q, R>(
 
   /** Fails as the handler failed, or with a storage failure if no answer came. */
   public Future<R> ask(Vertx vertx, Q request) {
-    Courier courier = wire == null ? null : Courier.of(vertx);
-    return courier == null ? askHere(vertx, request) : courier.ask(this, request);
+    RemoteRouter router = wire == null ? null : RemoteRouter.of(vertx);
+    return router == null ? askHere(vertx, request) : router.ask(this, request);
   }
 
-  /** Asks on every node. One that has gone, or does not serve it yet, is left out. */
+  /** Asks every node. A node that has gone, or does not serve the endpoint yet, is left out. */
   public Future<List<R>> askAll(Vertx vertx, Q request) {
-    Courier courier = Courier.of(vertx);
-    return courier == null ? askHere(vertx, request).map(List::of) : courier.askAll(this, request);
+    RemoteRouter router = RemoteRouter.of(vertx);
+    return router == null ? askHere(vertx, request).map(List::of) : router.askAll(this, request);
   }
 
-  Future<R> askHere(Vertx vertx, Q request) {
-    var parcel = new Parcel(request);
-    long deadline = System.nanoTime() + timeout.toNanos();
-    return send(vertx, parcel, deadline)
-        .recover(failure -> Future.failedFuture(unanswered(parcel, failure)))
-        .compose(reply -> reply.body().<R>outcome());
-  }
-
-  private Future<Message<Parcel>> send(Vertx vertx, Parcel parcel, long deadline) {
-    long millisLeft = Math.max(1, NANOSECONDS.toMillis(deadline - System.nanoTime()));
-    long patience = Math.min(millisLeft, ASK_AGAIN_AFTER.toMillis());
-    var options = new DeliveryOptions().setSendTimeout(patience).setLocalOnly(true);
+  public Future<R> askHere(Vertx vertx, Q request) {
+    var options = new DeliveryOptions().setSendTimeout(timeout.toMillis()).setLocalOnly(true);
+    var exchange = new Exchange(request);
     return vertx
         .eventBus()
-        .<Parcel>request(address(), parcel, options)
-        .recover(
-            failure ->
-                timedOut(failure) && patience < millisLeft
-                    ? send(vertx, parcel, deadline)
-                    : Future.failedFuture(failure));
+        .request(address(), exchange, options)
+        .recover(failure -> Future.failedFuture(explainSilence(exchange, failure)))
+        .compose(reply -> exchange.<R>outcome());
   }
 
   /** Serves until the calling verticle is undeployed. */
   public Future<Void> serve(Vertx vertx, Function<Q, Future<R>> handler) {
     return vertx
         .eventBus()
-        .<Parcel>localConsumer(
-            address(),
-            message -> {
-              Parcel parcel = message.body();
-              parcel
-                  .handleOnce(request -> handle(vertx, request, handler))
-                  .onComplete(settled -> message.reply(parcel));
-            })
+        .<Exchange>localConsumer(address(), message -> handle(vertx, message, handler))
         .completion();
   }
 
   @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
-  private Future<Object> handle(Vertx vertx, Object request, Function<Q, Future<R>> handler) {
-    Future<?> reply =
-        request instanceof Wire.Encoded encoded
-            ? requireWire().answer(vertx, encoded, handler)
-            : handler.apply((Q) request);
-    return (Future<Object>) reply;
+  private void handle(Vertx vertx, Message<Exchange> message, Function<Q, Future<R>> handler) {
+    Exchange exchange = message.body();
+    if (exchange.claim()) {
+      // Inside compose, a handler that throws still answers its caller.
+      Future.succeededFuture(exchange.request)
+          .compose(
+              request ->
+                  (Future<Object>)
+                      (request instanceof Wire.Encoded encoded
+                          ? requireWire().answer(vertx, encoded, handler)
+                          : handler.apply((Q) request)))
+          .onComplete(exchange.outcome)
+          .onComplete(settled -> message.reply(exchange));
+    }
   }
 
-  private static boolean timedOut(Throwable failure) {
-    return failure instanceof ReplyException reply && reply.failureType() == ReplyFailure.TIMEOUT;
-  }
-
-  private Throwable unanswered(Parcel parcel, Throwable failure) {
-    if (!(failure instanceof ReplyException)) {
+  private Throwable explainSilence(Exchange exchange, Throwable failure) {
+    if (!(failure instanceof ReplyException reply)) {
       return failure;
     }
-    String why =
-        timedOut(failure) ? "gave no answer in " + timeout.toSeconds() + " s" : "is not running";
-    // Marking it keeps an earlier sending, which may still be queued, from being handled after all.
+    // The type of the failure cannot tell whether a handler ran, because Vert.x also reports a
+    // timeout for a request that it discards while a verticle is being undeployed.
+    if (exchange.claim()) {
+      return failure("is not running", new Untaken());
+    }
+    boolean timedOut = reply.failureType() == ReplyFailure.TIMEOUT;
     return failure(
-        why, timedOut(failure) || parcel.handled.getAndSet(true) ? failure : new Untaken());
+        timedOut ? "gave no answer in " + timeout.toSeconds() + " s" : "is not running", failure);
   }
 
-  Problem failure(String why, @Nullable Throwable cause) {
+  public Problem failure(String why, @Nullable Throwable cause) {
     String message = "The server's '%s' step %s. Try again shortly.".formatted(name, why);
     return new Problem(Problem.Code.STORAGE_FAILURE, message, cause, null);
   }
 
-  /** One request and its outcome. Every sending of the request, and every reply, carries it. */
+  /** Carries a request to its handler, and the outcome back. */
   @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
-  private static final class Parcel {
+  private static final class Exchange {
     private final Object request;
-    private final AtomicBoolean handled = new AtomicBoolean();
+    private final AtomicBoolean claimed = new AtomicBoolean();
 
-    /** Has no context, so that the asker goes on in its own. */
+    /** This promise has no context, so the asker continues on its own event loop. */
     private final Promise<Object> outcome = Promise.promise();
 
-    Parcel(Object request) {
+    Exchange(Object request) {
       this.request = request;
     }
 
-    Future<?> handleOnce(Function<Object, Future<Object>> handler) {
-      if (!handled.getAndSet(true)) {
-        // Inside compose, a handler that throws still answers its caller.
-        Future.succeededFuture(request).compose(handler).onComplete(outcome);
-      }
-      return outcome.future();
+    /**
+     * Succeeds once: for the handler that takes the request, or for an asker that gives up first.
+     */
+    boolean claim() {
+      return !claimed.getAndSet(true);
     }
 
     <R> Future<R> outcome() {
@@ -198,25 +176,25 @@ public record Endpoint<Q, R>(
     }
   }
 
-  private static final class ByReference implements MessageCodec<Parcel, Parcel> {
+  private static final class ByReferenceCodec implements MessageCodec<Exchange, Exchange> {
     @Override
-    public void encodeToWire(Buffer buffer, Parcel parcel) {
+    public void encodeToWire(Buffer buffer, Exchange exchange) {
       throw new UnsupportedOperationException("Private endpoints stay inside one process");
     }
 
     @Override
-    public Parcel decodeFromWire(int position, Buffer buffer) {
+    public Exchange decodeFromWire(int position, Buffer buffer) {
       throw new UnsupportedOperationException("Private endpoints stay inside one process");
     }
 
     @Override
-    public Parcel transform(Parcel parcel) {
-      return parcel;
+    public Exchange transform(Exchange exchange) {
+      return exchange;
     }
 
     @Override
     public String name() {
-      return PREFIX + "parcel";
+      return PREFIX + "exchange";
     }
 
     @Override

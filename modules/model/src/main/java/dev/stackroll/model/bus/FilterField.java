@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A name that a filter may use.
  *
- * @param values all that it can have; empty unless they are a fixed set
+ * @param values the values that it can have, if they are a fixed set; otherwise empty
  */
 public record FilterField(String name, Kind kind, List<String> values) {
   public enum Kind {

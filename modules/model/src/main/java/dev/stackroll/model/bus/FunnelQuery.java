@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * Asks how far visitors got through some steps.
  *
  * @param zone null for the project's
- * @param window from an attempt's first step; null for steps within one session
+ * @param window counts from an attempt's first step; null for steps within one session
  * @param filter holds for every step
  * @param breakdown a dimension; blank for none
- * @param limit of the breakdown's rows
+ * @param limit the most rows in the breakdown
  */
 public record FunnelQuery(
     long projectId,

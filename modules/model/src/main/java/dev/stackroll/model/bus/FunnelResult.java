@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to a {@link FunnelQuery}.
  *
- * @param visitors for each step, those who reached it
- * @param rows of the breakdown, the largest first
+ * @param visitors the number who reached each step
+ * @param rows the breakdown, largest first
  * @param totalRows counted before the limit
  */
 public record FunnelResult(

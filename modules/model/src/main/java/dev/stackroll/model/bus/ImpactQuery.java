@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone null for the project's
  * @param goal null to compare no conversions
- * @param filter on a session's dimensions
+ * @param filter tests a session's dimensions
  * @param stackId null to rank all stacks of errors
  */
 public record ImpactQuery(

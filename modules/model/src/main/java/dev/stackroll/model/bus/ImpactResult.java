@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to an {@link ImpactQuery}. {@code docs/error-impact.md} gives the method.
+ * The answer to an {@link ImpactQuery}. {@code docs/guides/error-impact.md} gives the method.
  *
  * @param sessions all that started in the range
  * @param totalRows the stacks that any session met
@@ -18,14 +18,14 @@ public record ImpactResult(
     List<ImpactResult.OfStack> rows,
     int totalRows,
     QueryPlan plan) {
-  /** The chance that the intervals of all stacks in a range hold at once. */
+  /** This is the chance that the intervals of all stacks in a range hold at once. */
   public static final double CONFIDENCE = 0.95;
 
   /**
    * What became of the sessions that met a stack.
    *
-   * @param ended those with no event later than a minute after they last met it
-   * @param pages the commonest of those that they first met it on
+   * @param ended the sessions with no event later than a minute after they last met the stack
+   * @param pages the commonest pages on which they first met it
    * @param conversion null without a goal
    */
   public record OfStack(
@@ -40,7 +40,7 @@ public record ImpactResult(
   public record OnPage(@Nullable String page, int sessions) {}
 
   /**
-   * Those who met a stack, beside the others who reached the same pages.
+   * Compares the sessions that met a stack with the others that reached the same pages.
    *
    * @param low the least that {@link #difference} may be
    */
@@ -49,7 +49,7 @@ public record ImpactResult(
       return met.rate() - others.rate();
     }
 
-    /** The conversions that are missing, at the others' rate. */
+    /** Gives the conversions that are missing, compared with the others' rate. */
     public double shortfall() {
       return (others.rate() - met.rate()) * met.sessions();
     }
@@ -60,7 +60,7 @@ public record ImpactResult(
    */
   public record Side(int sessions, int conversions, double rate) {}
 
-  /** In the order of the ranking. */
+  /** The ranking lists stacks in this order. */
   public enum Verdict {
     HARMFUL,
     NO_CLEAR_HARM,

@@ -8,12 +8,13 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Who does what, as one node last read it from the leases. Nodes are named by their ids.
+ * Says which node does what, as this node last read it from the leases. Nodes are named by their
+ * ids.
  *
- * @param term rises whenever lanes or partitions are dealt anew; 0 outside a cluster
- * @param seats of every node; one that lost its lease comes back with another
- * @param workers the node of each worker, by its number
- * @param writers the same for writers
+ * @param term rises whenever lanes or partitions are assigned anew; 0 outside a cluster
+ * @param seats the seat of each node; a node that lost its lease comes back with a new seat
+ * @param workers the node of each worker, by the worker's number
+ * @param writers the node of each writer, by the writer's number
  */
 public record Layout(
     long term,
@@ -22,29 +23,31 @@ public record Layout(
     List<String> workers,
     List<String> writers,
     List<String> queryNodes) {
-  private static final String ONLY = "";
+  /** Each worker needs a lane and each writer a partition, and there are 64 of either. */
+  public static final int MAX_WORKERS_OR_WRITERS = 64;
+
+  private static final String SOLE_NODE = "";
 
   public static Layout alone(int workers, int writers) {
     return new Layout(
         0,
-        ONLY,
-        Map.of(ONLY, 0L),
-        Collections.nCopies(workers, ONLY),
-        Collections.nCopies(writers, ONLY),
-        List.of(ONLY));
+        SOLE_NODE,
+        Map.of(SOLE_NODE, 0L),
+        Collections.nCopies(workers, SOLE_NODE),
+        Collections.nCopies(writers, SOLE_NODE),
+        List.of(SOLE_NODE));
   }
 
-  /** Of a node that has yet to take a lease. */
   public static Layout unknown(String self) {
     return new Layout(0, self, Map.of(), List.of(), List.of(), List.of());
   }
 
   public boolean isAlone() {
-    return self.equals(ONLY);
+    return self.equals(SOLE_NODE);
   }
 
   /**
-   * The node of the work that runs once. It is the first worker's, and stays while it has its seat.
+   * The singleton jobs run on the first worker's node, so they stay there while it has its seat.
    */
   public String dutyNode() {
     require(Role.WORKER);
@@ -56,11 +59,11 @@ public record Layout(
   }
 
   public List<Integer> ownWorkers() {
-    return own(workers);
+    return numbersOnThisNode(workers);
   }
 
   public List<Integer> ownWriters() {
-    return own(writers);
+    return numbersOnThisNode(writers);
   }
 
   public <Q, R> Endpoint<Q, R> atWorker(Endpoint<Q, R> endpoint, int worker) {
@@ -77,26 +80,26 @@ public record Layout(
 
   /** Throws a storage failure unless some node has the role. */
   public void require(Role role) {
-    boolean taken =
+    boolean present =
         switch (role) {
           case WORKER -> !workers.isEmpty();
           case WRITER -> !writers.isEmpty();
           case QUERY -> !queryNodes.isEmpty();
           case HTTP -> true;
         };
-    if (!taken) {
+    if (!present) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,
           "No node of the cluster has the %s role. Start one.".formatted(role.key()));
     }
   }
 
-  /** A number means other lanes in another term, so each term has addresses of its own. */
+  /** A worker's number means other lanes in another term, so each term has its own addresses. */
   private <Q, R> Endpoint<Q, R> inTerm(Endpoint<Q, R> endpoint, String node) {
-    return isAlone() ? endpoint : endpoint.on(new Endpoint.Owner(node, term));
+    return isAlone() ? endpoint : endpoint.ownedBy(new Endpoint.Owner(node, term));
   }
 
-  private List<Integer> own(List<String> nodes) {
+  private List<Integer> numbersOnThisNode(List<String> nodes) {
     return IntStream.range(0, nodes.size())
         .filter(number -> nodes.get(number).equals(self))
         .boxed()

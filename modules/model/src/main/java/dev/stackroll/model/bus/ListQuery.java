@@ -4,7 +4,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of a list.
+ * Asks for one page of a list.
  *
  * @param sort a field, with {@code -} in front for descending; blank is the list's default
  * @param limit from 1 to {@link #MAX_LIMIT}
@@ -19,11 +19,11 @@ public record ListQuery(
 
   public static final int MAX_LIMIT = 1_000;
 
-  /** Figures that each cost a query of their own. */
+  /** These figures are optional, because each costs a query of its own. */
   public enum Extra {
-    /** {@link Page#total}. */
+    /** Fills in {@link Page#total}. */
     TOTAL,
-    /** {@link StackRollup#projectUsers}. */
+    /** Fills in {@link StackRollup#projectUsers}. */
     PROJECT_USERS
   }
 }

@@ -23,43 +23,40 @@ import org.slf4j.LoggerFactory;
  * the private addresses, which stay local.
  */
 public final class Mailbox extends VerticleBase {
-  private static final String ADDRESS = Endpoint.PREFIX + "node.";
+  private static final String ADDRESS_PREFIX = Endpoint.PREFIX + "node.";
 
-  /**
-   * Each of these headers makes a kind of message, and holds an endpoint's or a topic's name, or a
-   * call's id.
-   */
-  static final String ASK = "ask";
+  /** One of the first three headers says whether a message is a request, a notice or a probe. */
+  static final String ENDPOINT_HEADER = "ask";
 
-  static final String TELL = "tell";
-  static final String PROBE = "probe";
+  static final String TOPIC_HEADER = "tell";
+  static final String PROBE_HEADER = "probe";
 
-  static final String CALL = "call";
-  static final String TIMEOUT_MILLIS = "timeout";
-  static final String FAILED = "failed";
+  static final String CALL_ID_HEADER = "call";
+  static final String TIMEOUT_HEADER = "timeout";
+  private static final String FAILED_HEADER = "failed";
 
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
 
-  /** Each sender bounds only its own posts. A single request may be larger. */
+  /** Each sender bounds only its own posts, so their sum is bounded here. */
   private static final long MAX_HELD_BYTES = 64L << 20;
 
   /** Only posts are refused. Flushes and heartbeats have their own bounds, and must get through. */
-  private static final String POSTS = "worker.accept";
+  private static final String POST_ENDPOINT = "worker.accept";
 
-  /** A failure as it travels. One with no code is a bug. */
-  record Failure(
+  /** The JSON form of a failure. One without a code stands for a bug. */
+  private record RemoteFailure(
       Problem.@Nullable Code code, String message, @Nullable Integer position, boolean untaken) {
-    static Failure of(Throwable failure) {
+    static RemoteFailure of(Throwable failure) {
       return failure instanceof Problem problem
-          ? new Failure(
+          ? new RemoteFailure(
               problem.code(),
               problem.getMessage(),
               problem.position(),
               Endpoint.wasUntaken(failure))
-          : new Failure(null, failure.toString(), null, false);
+          : new RemoteFailure(null, failure.toString(), null, false);
     }
 
-    RuntimeException restore() {
+    RuntimeException toException() {
       return code == null
           ? new IllegalStateException(
               "Another node failed, and has the details in its log: " + message)
@@ -68,17 +65,17 @@ public final class Mailbox extends VerticleBase {
   }
 
   private final String node;
-  private final Set<String> running = new HashSet<>();
+  private final Set<String> runningCalls = new HashSet<>();
   private long heldBytes;
 
   public Mailbox(String node) {
     this.node = node;
   }
 
-  /** Whose mailbox this is the address of, if anybody's. */
+  /** Gives the node whose inbox has this address, or nothing for any other address. */
   public static Optional<String> nodeAt(String address) {
-    return address.startsWith(ADDRESS)
-        ? Optional.of(address.substring(ADDRESS.length()))
+    return address.startsWith(ADDRESS_PREFIX)
+        ? Optional.of(address.substring(ADDRESS_PREFIX.length()))
         : Optional.empty();
   }
 
@@ -87,7 +84,16 @@ public final class Mailbox extends VerticleBase {
   }
 
   static String addressOf(String node) {
-    return ADDRESS + node;
+    return ADDRESS_PREFIX + node;
+  }
+
+  static Wire.Encoded bodyOrThrow(Message<Buffer> reply) {
+    if (reply.headers().contains(FAILED_HEADER)) {
+      throw Json.MAPPER
+          .convertValue(Json.read(reply.body().getBytes()), RemoteFailure.class)
+          .toException();
+    }
+    return new Wire.Encoded(reply.body());
   }
 
   @Override
@@ -97,16 +103,14 @@ public final class Mailbox extends VerticleBase {
 
   private void receive(Message<Buffer> message) {
     MultiMap headers = message.headers();
-    if (headers.contains(PROBE)) {
-      message.reply(running.contains(headers.get(PROBE)));
-    } else if (headers.contains(TELL)) {
-      Topic.publishHere(vertx, headers.get(TELL), message.body().toString(UTF_8));
-    } else if (heldBytes >= MAX_HELD_BYTES && headers.get(ASK).startsWith(POSTS)) {
-      fail(
-          message,
-          new Problem(
-              Problem.Code.STORAGE_FAILURE,
-              "A node has too many requests from the others. Try again shortly."));
+    if (headers.contains(PROBE_HEADER)) {
+      message.reply(runningCalls.contains(headers.get(PROBE_HEADER)));
+    } else if (headers.contains(TOPIC_HEADER)) {
+      Topic.publishHere(vertx, headers.get(TOPIC_HEADER), message.body().toString(UTF_8));
+    } else if (heldBytes >= MAX_HELD_BYTES
+        && headers.get(ENDPOINT_HEADER).startsWith(POST_ENDPOINT)) {
+      String why = "A node has too many requests from the others. Try again shortly.";
+      fail(message, new Problem(Problem.Code.STORAGE_FAILURE, why));
     } else {
       answer(message);
     }
@@ -114,17 +118,17 @@ public final class Mailbox extends VerticleBase {
 
   private void answer(Message<Buffer> message) {
     MultiMap headers = message.headers();
-    String call = headers.get(CALL);
+    String call = headers.get(CALL_ID_HEADER);
     int bytes = message.body().length();
-    Duration timeout = Duration.ofMillis(Long.parseLong(headers.get(TIMEOUT_MILLIS)));
-    running.add(call);
+    Duration timeout = Duration.ofMillis(Long.parseLong(headers.get(TIMEOUT_HEADER)));
+    runningCalls.add(call);
     heldBytes += bytes;
-    new Endpoint<Wire.Encoded, Wire.Encoded>(headers.get(ASK), timeout)
+    new Endpoint<Wire.Encoded, Wire.Encoded>(headers.get(ENDPOINT_HEADER), timeout)
         .askHere(vertx, new Wire.Encoded(message.body()))
         .onComplete(reply -> message.reply(reply.json()), failure -> fail(message, failure))
         .onComplete(
             answered -> {
-              running.remove(call);
+              runningCalls.remove(call);
               heldBytes -= bytes;
             });
   }
@@ -134,7 +138,7 @@ public final class Mailbox extends VerticleBase {
       LOG.error("A request from another node failed", failure);
     }
     message.reply(
-        Buffer.buffer(Json.bytes(Failure.of(failure))),
-        new DeliveryOptions().addHeader(FAILED, "true"));
+        Buffer.buffer(Json.bytes(RemoteFailure.of(failure))),
+        new DeliveryOptions().addHeader(FAILED_HEADER, "true"));
   }
 }

@@ -1,10 +1,10 @@
 package dev.stackroll.model.bus;
 
-/** A node's standing in its cluster. Thread-safe. */
+/** Tells a node where it stands in its cluster. Implementations are thread-safe. */
 public interface Membership {
   Layout layout();
 
-  /** Throws a storage failure if, by this node's own clock, others may have taken over its work. */
+  /** Throws a storage failure if, by this node's clock, others may have taken over its work. */
   void requireLease();
 
   static Membership alone(int workers, int writers) {

@@ -7,15 +7,16 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the server announces as data changes. A notice may come twice. The events behind it are
- * indexed, but a read is only sure to show them after {@link Copier#REFRESH}.
+ * The topics on which the server announces that data has changed. A notice may come twice. The
+ * events behind it are indexed, but a read is only sure to show them after {@code
+ * CopierEndpoints.REFRESH}.
  */
 public final class Notices {
-  /** The copier has brought these to the lookup index, where reads now find them. */
+  /** The copier has written these stacks to the lookup index, where reads now find them. */
   public static final Topic<StacksChanged> STACKS_CHANGED =
       new Topic<>("notice.stacks-changed", StacksChanged.class);
 
-  /** A worker's cut is in the counters and the rollups. */
+  /** A worker's cut has been added to the counters and the rollups. */
   public static final Topic<Flushed> FLUSHED = new Topic<>("notice.flushed", Flushed.class);
 
   /** Notices may have been lost, since this node or a worker's has lost its seat in the cluster. */
@@ -23,7 +24,6 @@ public final class Notices {
 
   public record StacksChanged(List<ChangedStack> stacks) {}
 
-  /** A stack as it stands after a change. */
   public record ChangedStack(
       String id,
       long projectId,
@@ -42,7 +42,7 @@ public final class Notices {
     }
   }
 
-  /** The projects that had an event in the cut, tracked or stacked. */
+  /** Names the projects that had an event of either kind in the cut. */
   public record Flushed(Set<Long> projectIds) {}
 
   private Notices() {}

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows of a list.
+ * One page of a list.
  *
  * @param previous the {@code before} cursor of the page before, if there is one
  * @param next the {@code after} cursor of the page after, if there is one

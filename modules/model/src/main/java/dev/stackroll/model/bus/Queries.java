@@ -5,10 +5,10 @@ import dev.stackroll.model.StoredEvent;
 import java.time.Duration;
 
 /**
- * What the query verticles answer. They enforce the configured time limit themselves, so the
- * deadline here only guards against a lost reply.
+ * The endpoints that the query verticles serve: lists, rankings and charts of stacks and events.
  */
 public final class Queries {
+  /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
   public static final Endpoint<ListQuery, Page<StackRollup>> RANK_STACKS =
@@ -29,7 +29,9 @@ public final class Queries {
   public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
       new Endpoint<>("query.list-stacks", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
 
-  /** The page of {@link #LIST_STACKS}, with the figures of each stack's events in the range. */
+  /**
+   * Gives the page of {@link #LIST_STACKS}, with the figures of each stack's events in the range.
+   */
   public static final Endpoint<ListQuery, Page<StackRollup>> SUMMARISE_STACKS =
       new Endpoint<>("query.summarise-stacks", DEADLINE, new Wire<>(Wire.Home.QUERY) {});
 

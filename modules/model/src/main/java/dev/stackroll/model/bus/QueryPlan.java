@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an analytics answer came from.
+ * Says where an analytics answer came from.
  *
  * @param suggestions what would make the query faster
  * @param warnings why the answer is incomplete
@@ -19,7 +19,7 @@ public record QueryPlan(
   /**
    * One stretch of time, read from one source.
    *
-   * @param dimensions the stored ones that the read groups or filters by
+   * @param dimensions the stored dimensions that the read groups or filters by
    * @param source a tier's key, or {@link #RAW}
    * @param index the dimension whose rollup index was used
    */
@@ -37,7 +37,7 @@ public record QueryPlan(
     notices = notices.stream().distinct().toList();
   }
 
-  /** The plan of an answer made of several. */
+  /** Merges the plans of an answer that is made of several. */
   public static QueryPlan of(List<QueryPlan> plans) {
     return new QueryPlan(
         all(plans, QueryPlan::steps),

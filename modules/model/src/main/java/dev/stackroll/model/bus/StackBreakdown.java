@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stack's matching events, divided by one field.
  *
- * @param total of all rows, also those past the limit
+ * @param total covers all rows, also those past the limit
  * @param rows the largest first
  */
 public record StackBreakdown(long total, long totalRows, List<Part> rows) {
-  /** Each row's spelling is read from a whole event, of up to a quarter of a megabyte. */
+  /** The limit is low, since each row's spelling is read from an event of up to 256 KiB. */
   public static final int MAX_LIMIT = 100;
 
   public enum By {

@@ -12,7 +12,7 @@ import java.util.Map;
  */
 public record StackSparklines(
     String interval, List<Instant> dates, Map<String, List<Long>> stacks) {
-  /** With a row for each stack and bucket, the answer fits in one reply of the engine. */
+  /** With a row for each stack and bucket, the answer fits in one reply of Elasticsearch. */
   public static final int MAX_STACKS = 100;
 
   public record Query(Selection selection, List<String> stackIds) {}

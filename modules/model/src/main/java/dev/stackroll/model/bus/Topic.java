@@ -11,26 +11,25 @@ import java.io.UncheckedIOException;
 import java.util.function.Consumer;
 
 /**
- * A private address to publish on, declared once for all sides. A notice travels as JSON text, so
- * it is a record of plain values. It reaches those who subscribe at that moment, on any node, and
- * is not sent again.
+ * A private address to publish notices on, which is declared once for all sides. A notice travels
+ * as JSON text, so it must be a record of plain values. It reaches whoever subscribes at that
+ * moment, on any node, and is not sent again.
  */
 public record Topic<T>(String name, Class<T> type) {
   public void publish(Vertx vertx, T notice) {
     String json = new String(Json.bytes(notice), UTF_8);
     publishHere(vertx, name, json);
-    Courier courier = Courier.of(vertx);
-    if (courier != null) {
-      courier.tellOthers(name, json);
+    RemoteRouter router = RemoteRouter.of(vertx);
+    if (router != null) {
+      router.publishToOthers(name, json);
     }
   }
 
-  /** Leaves out the other nodes of a cluster. */
   public void publishHere(Vertx vertx, T notice) {
     publishHere(vertx, name, new String(Json.bytes(notice), UTF_8));
   }
 
-  static void publishHere(Vertx vertx, String name, String json) {
+  public static void publishHere(Vertx vertx, String name, String json) {
     vertx
         .eventBus()
         .publish(Endpoint.PREFIX + name, json, new DeliveryOptions().setLocalOnly(true));
@@ -40,11 +39,7 @@ public record Topic<T>(String name, Class<T> type) {
   public MessageConsumer<String> subscribe(Vertx vertx, Consumer<T> listener) {
     return vertx
         .eventBus()
-        .localConsumer(address(), message -> listener.accept(read(message.body())));
-  }
-
-  private String address() {
-    return Endpoint.PREFIX + name;
+        .localConsumer(Endpoint.PREFIX + name, message -> listener.accept(read(message.body())));
   }
 
   private T read(String json) {

@@ -7,36 +7,38 @@ import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.DeliveryContext;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.eventbus.ReplyFailure;
+import io.vertx.junit5.Checkpoint;
+import io.vertx.junit5.VertxExtension;
+import io.vertx.junit5.VertxTestContext;
 import java.time.Duration;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(VertxExtension.class)
 class EndpointTest {
-  private final Vertx vertx = Vertx.vertx();
+
   private final Endpoint<Object, Object> echo = new Endpoint<>("echo", Duration.ofSeconds(20));
 
   @BeforeEach
-  void registerCodec() {
+  void registerCodec(Vertx vertx) {
     Endpoint.registerCodec(vertx);
   }
 
-  @AfterEach
-  void close() {
-    vertx.close().await();
-  }
-
   @Test
-  void valuesTravelByReference() {
+  void valuesTravelByReference(Vertx vertx) {
     Object value = new Object();
     echo.serve(vertx, Future::succeededFuture).await();
     assertThat(echo.ask(vertx, value).await()).isSameAs(value);
   }
 
   @Test
-  void aHandlerThatThrowsStillAnswersWithItsOwnFailure() {
+  void aHandlerThatThrowsStillAnswersWithItsOwnFailure(Vertx vertx) {
     var refusal = new Problem(Problem.Code.OVERLOADED, "Full");
     echo.serve(
             vertx,
@@ -48,48 +50,41 @@ class EndpointTest {
   }
 
   @Test
-  void aLostRequestOrReplyIsMadeUpForWithoutRunningTheHandlerAgain() {
+  void aRequestThatWasReportedAsNotTakenIsNeverHandled(Vertx vertx) {
     var runs = new AtomicInteger();
     echo.serve(vertx, request -> Future.succeededFuture(runs.incrementAndGet())).await();
-    var messages = new AtomicInteger();
-    // In order: the request (lost), the request, its reply (lost), the request, its reply.
-    Set<Integer> lost = Set.of(1, 3);
-    vertx
-        .eventBus()
-        .addOutboundInterceptor(
-            delivery -> {
-              if (!lost.contains(messages.incrementAndGet())) {
-                delivery.next();
-              }
-            });
-
-    assertThat(echo.ask(vertx, "x").await()).isEqualTo(1);
-    assertThat(runs).hasValue(1);
-    assertThat(messages).hasValue(5);
-  }
-
-  @Test
-  void aSlowHandlerRunsOnceHoweverOftenItIsAsked() {
-    var runs = new AtomicInteger();
-    Promise<Object> answer = Promise.promise();
-    echo.serve(vertx, request -> answer.future().map(slow -> runs.incrementAndGet())).await();
-    var requests = new AtomicInteger();
+    var heldBack = new CompletableFuture<DeliveryContext<Object>>();
     vertx
         .eventBus()
         .addInboundInterceptor(
             delivery -> {
-              delivery.next();
-              if (requests.incrementAndGet() == 2) {
-                answer.complete();
+              if (heldBack.complete(delivery)) {
+                // Vert.x answers like this when it discards a request to a verticle that is
+                // stopping.
+                delivery.message().reply(new ReplyException(ReplyFailure.TIMEOUT));
+              } else {
+                delivery.next();
               }
             });
 
-    assertThat(echo.ask(vertx, "x").await()).isEqualTo(1);
-    assertThat(runs).hasValue(1);
+    assertThatThrownBy(() -> echo.ask(vertx, "first").await()).matches(Endpoint::wasUntaken);
+    heldBack.join().next();
+
+    assertThat(echo.ask(vertx, "second").await()).isEqualTo(1);
   }
 
   @Test
-  void silenceAndAbsenceAreStorageFailures() {
+  void aRequestThatAHandlerTookMayHaveHadAnEffect(Vertx vertx, VertxTestContext test) {
+    Checkpoint taken = test.checkpoint();
+    echo.serve(vertx, request -> Future.future(neverAnswered -> taken.flag())).await();
+
+    assertThatThrownBy(() -> echo.within(Duration.ofSeconds(1)).ask(vertx, "x").await())
+        .hasMessageContaining("gave no answer in 1 s")
+        .matches(failure -> !Endpoint.wasUntaken(failure));
+  }
+
+  @Test
+  void silenceAndAbsenceAreStorageFailures(Vertx vertx) {
     echo.at(1).serve(vertx, request -> Promise.promise().future()).await();
     for (int owner : new int[] {1, 2}) {
       assertThatThrownBy(() -> echo.at(owner).within(Duration.ofMillis(20)).ask(vertx, "x").await())

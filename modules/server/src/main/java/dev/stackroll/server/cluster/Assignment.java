@@ -1,97 +1,101 @@
 package dev.stackroll.server.cluster;
 
-import dev.stackroll.analytics.Chores;
-import dev.stackroll.ingest.WritePath;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.bus.Layout;
 import dev.stackroll.model.bus.Membership;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps what this node runs in step with the layout. It takes its steps on a thread of its own. */
+/**
+ * Starts and stops this node's workers, writers and singleton jobs as the layout changes. Call it
+ * from the heartbeat's event loop. Its steps block, so it takes them on a thread of its own.
+ */
 final class Assignment {
   private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
   private final Membership membership;
-  private final WritePath writePath;
-  private final ClusterNode.Duties duties;
-  private final Chores steps = new Chores("assignments");
-  private final AtomicBoolean queued = new AtomicBoolean();
+  private final Function<Layout, Future<?>> assignWritePath;
+  private final ClusterNode.Duties singletonJobs;
+  private final SerialJob steps =
+      new SerialJob("Taking this node's share of the work", () -> onOwnThread(this::step));
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(
+          new ThreadFactoryBuilder()
+              .setNameFormat("stackroll-assignments")
+              .setDaemon(true)
+              .build());
 
   private long term;
-  private @Nullable Long dutySeat;
-  private Runnable stopDuties = () -> {};
-  private boolean failing;
-  private boolean ended;
+  private @Nullable Long singletonSeat;
+  private Runnable stopSingletonJobs = () -> {};
 
-  Assignment(Membership membership, WritePath writePath, ClusterNode.Duties duties) {
+  Assignment(
+      Membership membership,
+      Function<Layout, Future<?>> assignWritePath,
+      ClusterNode.Duties singletonJobs) {
     this.membership = membership;
-    this.writePath = writePath;
-    this.duties = duties;
+    this.assignWritePath = assignWritePath;
+    this.singletonJobs = singletonJobs;
   }
 
-  /** Returns at once. What fails is tried again at the next call. */
-  void follow() {
-    if (!queued.getAndSet(true)) {
-      steps.run(this::step);
-    }
+  /** Whatever fails is tried again at the next call. */
+  Future<Void> follow() {
+    return steps.requestRun().otherwiseEmpty();
   }
 
-  /** Completes when the steps that were asked for so far have been taken. */
-  Future<Void> settled() {
-    return steps.run(() -> {});
-  }
-
-  /** Stops the duties, and follows no further. */
-  Future<Void> end() {
+  /** Stops the singleton jobs, and follows no further layout. */
+  Future<Void> stop() {
     return steps
-        .run(
-            () -> {
-              ended = true;
-              holdDuties(null);
-            })
-        .andThen(outcome -> steps.stop());
+        .stop()
+        .compose(idle -> onOwnThread(() -> runSingletonJobsAt(null)))
+        .andThen(outcome -> thread.shutdown());
   }
 
   private void step() {
-    queued.set(false);
-    if (ended) {
-      return;
-    }
     Layout layout = membership.layout();
     try {
       if (layout.term() != term) {
-        writePath.assign(layout).await();
+        assignWritePath.apply(layout).await();
         term = layout.term();
       }
-      holdDuties(layout.hasDuties() ? layout.seats().get(layout.self()) : null);
-      failing = false;
+      runSingletonJobsAt(layout.hasDuties() ? layout.seats().get(layout.self()) : null);
     } catch (RuntimeException failure) {
-      if (!failing && layout.term() == membership.layout().term()) {
-        LOG.warn(
-            "This node has yet to take its share of term {}: {}",
-            layout.term(),
-            failure.toString());
-        failing = true;
+      // The share of a term that has ended meanwhile is expected to fail, and is not worth a
+      // warning.
+      if (layout.term() == membership.layout().term()) {
+        throw failure;
       }
     }
   }
 
-  private void holdDuties(@Nullable Long seat) {
-    if (Objects.equals(seat, dutySeat)) {
+  /** The jobs are fenced by their seat, so a new seat restarts them. A null seat stops them. */
+  private void runSingletonJobsAt(@Nullable Long seat) {
+    if (Objects.equals(seat, singletonSeat)) {
       return;
     }
-    Runnable stop = stopDuties;
-    stopDuties = () -> {};
-    dutySeat = null;
+    Runnable stop = stopSingletonJobs;
+    stopSingletonJobs = () -> {};
+    singletonSeat = null;
     stop.run();
     if (seat != null) {
-      stopDuties = duties.start(seat);
-      dutySeat = seat;
-      LOG.info("This node has the duties that run once");
+      stopSingletonJobs = singletonJobs.start(seat);
+      singletonSeat = seat;
+      LOG.info("This node runs the singleton jobs");
     }
+  }
+
+  private Future<Void> onOwnThread(Runnable step) {
+    return Future.fromCompletionStage(
+            CompletableFuture.runAsync(step, thread), Vertx.currentContext())
+        .recover(wrapped -> Future.failedFuture(wrapped.getCause()));
   }
 }

@@ -10,7 +10,6 @@ import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.bus.Courier;
 import dev.stackroll.model.bus.Layout;
@@ -25,18 +24,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** This process as one node of a cluster. Its methods block, unless they give a future. */
+/** This process as one node of a cluster. Methods that give no future block. */
 public final class ClusterNode {
-  /** The work that runs on one node at a time. */
+  /** The jobs that only one node of the cluster runs at a time. */
   public interface Duties {
-    /** Gives what stops them. If it throws, none is left running. */
+    /** Gives the action that stops them. If it throws, none is left running. */
     Runnable start(long seat);
   }
 
-  /** One for the heartbeat, and one for the rest. */
+  /** The heartbeat needs one connection, and everything else shares the other. */
   private static final int CONNECTIONS = 2;
 
   private final Vertx vertx;
@@ -44,12 +44,23 @@ public final class ClusterNode {
   private final Database database;
   private final Nodes nodes;
   private final Heartbeat heartbeat;
-  private @Nullable Assignment assignment;
+  private @Nullable Assignment layoutFollower;
 
-  /** Others can reach it from here on, but ask nothing of it until it joins. */
+  // SHIM: call the constructor below, as this one does.
   public ClusterNode(Vertx vertx, Settings settings, PostgresSettings shared) {
+    this(
+        vertx,
+        shared,
+        requireNonNull(settings.cluster()).roles(),
+        settings.ingestion().workers(),
+        settings.ingestion().rollupWriters());
+  }
+
+  /** Other nodes can reach this one from here on, but they ask nothing of it until it joins. */
+  public ClusterNode(
+      Vertx vertx, PostgresSettings shared, Set<Role> roles, int workers, int writers) {
     ClusteredVertx manager = ClusteredVertx.of(vertx);
-    Set<Role> roles = requireNonNull(settings.cluster()).roles();
+
     NodeInfo bus = manager.getNodeInfo();
     var self =
         new Nodes.Node(
@@ -57,20 +68,20 @@ public final class ClusterNode {
             bus.host(),
             bus.port(),
             roles.contains(Role.QUERY),
-            roles.contains(Role.WORKER) ? settings.ingestion().workers() : 0,
-            roles.contains(Role.WRITER) ? settings.ingestion().rollupWriters() : 0);
+            roles.contains(Role.WORKER) ? workers : 0,
+            roles.contains(Role.WRITER) ? writers : 0);
     this.vertx = vertx;
     postgres = shared.ofNode(self.id());
     database = new Database(vertx, postgres, "lease", CONNECTIONS);
     nodes = new Nodes(database);
     heartbeat = new Heartbeat(nodes, self);
     manager.findNodesIn(nodes);
-    Courier.install(vertx, heartbeat);
+    new Courier(vertx, heartbeat).install(vertx);
     vertx.deployVerticle(new Mailbox(self.id())).await();
     vertx.deployVerticle(heartbeat).await();
   }
 
-  /** For all of this node's connections. */
+  /** All of this node's connections must use these settings, so that an eviction can end them. */
   public PostgresSettings postgres() {
     return postgres;
   }
@@ -88,13 +99,11 @@ public final class ClusterNode {
     heartbeat.requireLease();
     Layout layout = heartbeat.layout();
     if (!Objects.equals(layout.seats().get(layout.self()), seat)) {
-      throw new Problem(
-          Problem.Code.STORAGE_FAILURE,
-          "This node has lost its duties to another. Try again shortly.");
+      throw Database.seatLost();
     }
   }
 
-  /** What this node needs of the cluster to be ready, by name. */
+  /** Gives the readiness checks that concern the cluster, by the name of what each needs. */
   public Map<String, Supplier<Future<Void>>> checks() {
     Map<String, Supplier<Future<Void>>> checks = new HashMap<>();
     checks.put("The table of this node's lease", () -> passes(heartbeat::requireLease));
@@ -116,25 +125,39 @@ public final class ClusterNode {
 
   /** Takes a seat, and from then on whatever share of the work comes with it. */
   public void join(
-      String version, String indices, String adminToken, WritePath writePath, Duties duties) {
+      String version,
+      String indices,
+      String adminToken,
+      Function<Layout, Future<?>> assignWritePath,
+      Duties singletonJobs) {
     String salted = ClusterStart.clusterId(postgres) + adminToken;
-    var following = new Assignment(heartbeat, writePath, duties);
-    assignment = following;
-    heartbeat.join(
-        new Nodes.Setup(version, indices, Hashing.sha256().hashString(salted, UTF_8).toString()),
-        following::follow);
-    following.settled().await();
+    var setup =
+        new Nodes.Setup(version, indices, Hashing.sha256().hashString(salted, UTF_8).toString());
+    var follower = new Assignment(heartbeat, assignWritePath, singletonJobs);
+    layoutFollower = follower;
+    heartbeat
+        .onEventLoop(
+            () -> heartbeat.join(setup, follower::follow).compose(joined -> follower.follow()))
+        .await();
   }
 
-  /** Call before stopping the write path, which would otherwise be given new work. */
+  // SHIM: pass writePath::assign.
+  public void join(
+      String version, String indices, String adminToken, WritePath writePath, Duties duties) {
+    join(version, indices, adminToken, writePath::assign, duties);
+  }
+
+  /** Call this before stopping the write path, which would otherwise be given new work. */
   public Future<Void> stopFollowing() {
-    return assignment == null ? Future.succeededFuture() : assignment.end();
+    return layoutFollower == null
+        ? Future.succeededFuture()
+        : heartbeat.onEventLoop(layoutFollower::stop);
   }
 
-  /** Call once this node does none of the shared work any more. */
+  /** Call this once the node does none of the shared work any more. */
   public Future<?> leave() {
     return heartbeat
-        .leave()
+        .onEventLoop(heartbeat::leave)
         .eventually(() -> vertx.undeploy(heartbeat.deploymentID()))
         .eventually(database::close);
   }

@@ -22,8 +22,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Vert.x on Hazelcast, with private addresses kept out of Hazelcast's maps. Those maps hang while a
- * member is frozen, so a node's mailbox is found by its lease instead.
+ * Clusters Vert.x with Hazelcast, but keeps the private addresses out of Hazelcast's maps. Those
+ * maps hang while a member is frozen, so a node's inbox is found through its lease instead.
  */
 public final class ClusteredVertx extends HazelcastClusterManager implements Shareable {
   private static final String KEY = "stackroll.internal.cluster";
@@ -34,7 +34,7 @@ public final class ClusteredVertx extends HazelcastClusterManager implements Sha
     super(config);
   }
 
-  /** Blocks. Members form a cluster only if they share a schema and a version. */
+  /** Blocks until Vert.x runs. Members form a cluster only if they share a schema and a version. */
   public static Vertx start(
       VertxOptions options, ClusterSettings settings, PostgresSettings postgres, String version) {
     String name = "stackroll-%s-%s".formatted(version, ClusterStart.clusterId(postgres));
@@ -51,15 +51,15 @@ public final class ClusteredVertx extends HazelcastClusterManager implements Sha
             .buildClustered()
             .recover(failure -> Future.failedFuture(cannotJoin(settings, failure)))
             .await();
-    started(vertx).put(KEY, manager);
+    managers(vertx).put(KEY, manager);
     return vertx;
   }
 
   static ClusteredVertx of(Vertx vertx) {
-    return requireNonNull(started(vertx).get(KEY));
+    return requireNonNull(managers(vertx).get(KEY));
   }
 
-  private static LocalMap<String, ClusteredVertx> started(Vertx vertx) {
+  private static LocalMap<String, ClusteredVertx> managers(Vertx vertx) {
     return vertx.sharedData().getLocalMap(KEY);
   }
 
@@ -103,7 +103,7 @@ public final class ClusteredVertx extends HazelcastClusterManager implements Sha
             () -> super.getRegistrations(address, found));
   }
 
-  /** Asked once for each connection. */
+  /** Vert.x asks this once for each connection, so reading the leases here is cheap. */
   @Override
   public void getNodeInfo(String node, Completable<NodeInfo> found) {
     Nodes table = leases;

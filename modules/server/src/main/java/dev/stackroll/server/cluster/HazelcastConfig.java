@@ -17,7 +17,7 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 
-/** A member that speaks to the listed members and those that they name, and to nobody else. */
+/** Configures a member that speaks only to the listed members and those that they name. */
 final class HazelcastConfig {
   static {
     // What it logs before a member exists follows only the system property.
@@ -37,7 +37,7 @@ final class HazelcastConfig {
           ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, "15",
           ClusterProperty.MERGE_FIRST_RUN_DELAY_SECONDS, "10",
           ClusterProperty.MERGE_NEXT_RUN_DELAY_SECONDS, "10",
-          // It holds only the addresses of the event bus.
+          // Few partitions are enough, since Hazelcast holds only the addresses of the event bus.
           ClusterProperty.PARTITION_COUNT, "31");
 
   private HazelcastConfig() {}

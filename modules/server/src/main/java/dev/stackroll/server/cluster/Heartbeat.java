@@ -1,8 +1,10 @@
 package dev.stackroll.server.cluster;
 
-import dev.stackroll.analytics.Chores;
+import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
+
 import dev.stackroll.catalog.Caches;
 import dev.stackroll.catalog.Nodes;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
@@ -14,40 +16,39 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds this node's lease, evicts the nodes that have lost theirs, and learns who does what. */
+/** Renews this node's lease, evicts the nodes that have lost theirs, and learns the layout. */
 final class Heartbeat extends VerticleBase implements Membership {
-  /** Answers after a beat that started no earlier. It outlasts the eviction of a frozen node. */
+  /**
+   * Makes a node beat now, and answers after that. The timeout outlasts a frozen node's eviction.
+   */
   private static final Endpoint<Nothing, Nothing> BEAT =
       new Endpoint<>("node.beat", Nodes.LEASE.plusSeconds(3), new Wire<>(Wire.Home.NAMED) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
   private static final Duration INTERVAL = Duration.ofMillis(500);
 
-  /** Long enough for a dead node, which answers nobody, to lose its seat. */
-  private static final Duration GREETING_WAIT = Nodes.LEASE.multipliedBy(4);
+  /** This is long enough for a dead node, which answers nobody, to lose its seat. */
+  private static final Duration GREETING_TIMEOUT = Nodes.LEASE.multipliedBy(4);
 
-  private static final Duration GOODBYE_WAIT = Duration.ofSeconds(2);
+  private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Nodes nodes;
   private final Nodes.Node self;
   private final Caches caches = new Caches(this::announceChange);
 
-  /** Beats take turns here, and only they write the fields below. */
-  private final Chores beats = new Chores("heartbeats");
+  private final SerialJob beats = new SerialJob("Renewing this node's lease", this::beat);
 
   private volatile Layout layout;
   private volatile long leaseEndsNanos = System.nanoTime();
-  private volatile Nodes.@Nullable Setup setup;
-  private volatile Runnable listener = () -> {};
-  private long changes;
-  private boolean failing;
-
-  private Future<Void> timed = Future.succeededFuture();
+  private Nodes.@Nullable Setup setup;
+  private Runnable afterBeat = () -> {};
+  private long cacheChanges;
 
   Heartbeat(Nodes nodes, Nodes.Node self) {
     this.nodes = nodes;
@@ -60,17 +61,16 @@ final class Heartbeat extends VerticleBase implements Membership {
     vertx.setPeriodic(
         INTERVAL.toMillis(),
         tick -> {
-          if (timed.isComplete()) {
-            timed = beats.run(this::beat);
+          if (!beats.isRunning()) {
+            beats.requestRun();
           }
         });
-    return BEAT.serve(vertx, nothing -> beats.run(this::beat).map(nothing));
+    return BEAT.serve(vertx, nothing -> beats.requestRun().otherwiseEmpty().map(nothing));
   }
 
-  @Override
-  public Future<?> stop() {
-    beats.stop();
-    return Future.succeededFuture();
+  /** Lets another thread use what belongs to this verticle's event loop. */
+  Future<Void> onEventLoop(Supplier<Future<Void>> step) {
+    return Future.future(done -> context.runOnContext(entered -> step.get().onComplete(done)));
   }
 
   @Override
@@ -92,116 +92,136 @@ final class Heartbeat extends VerticleBase implements Membership {
     return caches;
   }
 
-  /** Blocks. The listener runs after each beat from now on. */
-  void join(Nodes.Setup agreed, Runnable afterBeat) {
-    beats
-        .run(
-            () -> {
-              nodes.evictExpired().await();
-              takeSeat(agreed);
+  /** Takes a seat. From then on, the listener runs after each beat that works. */
+  Future<Void> join(Nodes.Setup agreed, Runnable listener) {
+    return nodes
+        .evictExpired()
+        .compose(evicted -> takeSeat(agreed))
+        .compose(
+            seated -> {
               setup = agreed;
-              listener = afterBeat;
-              beat();
+              afterBeat = listener;
+              return beats.requestRun().otherwiseEmpty();
             })
-        .await();
-    greetOthers(System.nanoTime() + GREETING_WAIT.toNanos()).await();
+        .compose(beaten -> greetOthers(System.nanoTime() + GREETING_TIMEOUT.toNanos()));
   }
 
   /** A writer that the others cannot reach would hold up every flush, so it must not stay. */
-  private Future<?> greetOthers(long deadlineNanos) {
+  private Future<Void> greetOthers(long deadlineNanos) {
     return BEAT.askAll(vertx, Nothing.NOTHING)
         .<Void>mapEmpty()
         .recover(
             failure ->
                 System.nanoTime() - deadlineNanos < 0
-                    ? vertx.timer(INTERVAL).compose(paused -> greetOthers(deadlineNanos).mapEmpty())
-                    : Future.failedFuture(
-                        new Problem(
-                            Problem.Code.MISCONFIGURED,
-                            "This node, at %s port %d, and another cannot reach each other. Check cluster.host, cluster.public-host and cluster.bus-port on each, and the firewall."
-                                .formatted(self.busHost(), self.busPort()),
-                            failure)));
+                    ? vertx.timer(INTERVAL).compose(paused -> greetOthers(deadlineNanos))
+                    : Future.failedFuture(unreachable(failure)));
+  }
+
+  private Problem unreachable(Throwable cause) {
+    String message =
+        "This node, at %s port %d, and another cannot reach each other. Check cluster.host,"
+            + " cluster.public-host and cluster.bus-port on each, and the firewall.";
+    return new Problem(MISCONFIGURED, message.formatted(self.busHost(), self.busPort()), cause);
   }
 
   /** Hands this node's work over at once. If it fails, the lease runs out instead. */
-  Future<?> leave() {
+  Future<Void> leave() {
     return beats
-        .run(
-            () -> {
-              setup = null;
-              nodes.leave(self.id()).await();
-            })
-        .compose(left -> hurryOthers())
-        .timeout(GOODBYE_WAIT)
+        .stop()
+        .compose(idle -> nodes.leave(self.id()))
+        .compose(left -> makeOthersBeat())
+        .timeout(LEAVE_TIMEOUT)
         .otherwiseEmpty();
   }
 
   private Future<Void> announceChange() {
-    return nodes.countChange().compose(counted -> hurryOthers()).mapEmpty();
+    return nodes.countChange().compose(counted -> makeOthersBeat());
   }
 
-  /** One that is not reached learns the same from its next beat. */
-  private Future<?> hurryOthers() {
-    return BEAT.askAll(vertx, Nothing.NOTHING).otherwiseEmpty();
+  /** A node that is not reached learns the same from its next beat. */
+  private Future<Void> makeOthersBeat() {
+    return BEAT.askAll(vertx, Nothing.NOTHING).otherwiseEmpty().mapEmpty();
   }
 
   private boolean holdsLease() {
     return System.nanoTime() - leaseEndsNanos < 0;
   }
 
-  private void beat() {
+  private Future<?> beat() {
     Nodes.Setup agreed = setup;
     if (agreed == null) {
-      return;
+      return Future.succeededFuture();
     }
-    try {
-      renew(agreed);
-      if (failing) {
-        LOG.info("This node holds its lease again");
-      }
-      failing = false;
-    } catch (Problem failure) {
-      // It cannot tell what has changed, and may have been asked because a key was replaced.
-      caches.clear();
-      if (!failing) {
-        LOG.warn("This node's lease was not renewed: {}", failure.getMessage());
-      }
-      failing = true;
-    }
-  }
-
-  private void renew(Nodes.Setup agreed) {
     long started = System.nanoTime();
+    return renewOrRejoin(agreed)
+        .compose(this::evictExpiredAndReadRoster)
+        .andThen(
+            (reading, failure) -> {
+              if (failure == null) {
+                finishBeat(reading, started);
+              } else {
+                // The node cannot tell what has changed, and a key may just have been replaced.
+                caches.clear();
+              }
+            });
+  }
 
-    boolean moved = !nodes.renew(self.id()).await();
-    if (moved) {
-      LOG.warn("This node lost its seat in the cluster, and joins again");
-      takeSeat(agreed);
-    }
-    Nodes.Roster roster = nodes.roster().await();
-    // After an outage or a stall of PostgreSQL every lease has run out, and the others deserve a
-    // beat too.
-    if (holdsLease() && roster.seats().stream().anyMatch(Nodes.Seat::expired)) {
-      nodes.evictExpired().await();
-      roster = nodes.roster().await();
-      moved = true;
-    }
-    learn(roster);
-    // Counted from before PostgreSQL began the lease, so that it ends here first.
-    leaseEndsNanos = started + Nodes.LEASE.toNanos();
-    listener.run();
-    if (moved) {
-      hurryOthers();
+  /** Gives true if the node had to take a new seat. */
+  private Future<Boolean> renewOrRejoin(Nodes.Setup agreed) {
+    return nodes
+        .renew(self.id())
+        .compose(
+            renewed -> {
+              if (renewed) {
+                return Future.succeededFuture(false);
+              }
+              LOG.warn("This node lost its seat in the cluster, and joins again");
+              return takeSeat(agreed).map(true);
+            });
+  }
+
+  private record Reading(Nodes.Roster roster, boolean seatsChanged) {}
+
+  /**
+   * After an outage of PostgreSQL every lease has run out. A node whose own has run out therefore
+   * evicts nobody yet, which gives the others a beat in which to renew theirs.
+   */
+  private Future<Reading> evictExpiredAndReadRoster(boolean rejoined) {
+    return nodes
+        .roster()
+        .compose(
+            roster ->
+                holdsLease() && roster.seats().stream().anyMatch(Nodes.Seat::expired)
+                    ? nodes
+                        .evictExpired()
+                        .compose(evicted -> nodes.roster())
+                        .map(rest -> new Reading(rest, true))
+                    : Future.succeededFuture(new Reading(roster, rejoined)));
+  }
+
+  private void finishBeat(Reading reading, long startedNanos) {
+    learn(reading.roster());
+    // The lease counts from before PostgreSQL began it, so that it ends here first.
+    leaseEndsNanos = startedNanos + Nodes.LEASE.toNanos();
+    afterBeat.run();
+    if (reading.seatsChanged()) {
+      makeOthersBeat();
     }
   }
 
-  private void takeSeat(Nodes.Setup agreed) {
-    if (!nodes.join(self, agreed).await()) {
-      throw new Problem(Problem.Code.MISCONFIGURED, disagreement(agreed, nodes.roster().await()));
-    }
+  private Future<Void> takeSeat(Nodes.Setup agreed) {
+    return nodes
+        .join(self, agreed)
+        .compose(
+            joined ->
+                joined
+                    ? Future.succeededFuture()
+                    : nodes
+                        .roster()
+                        .compose(roster -> Future.failedFuture(disagreement(agreed, roster))));
   }
 
-  private static String disagreement(Nodes.Setup own, Nodes.Roster roster) {
+  private static Problem disagreement(Nodes.Setup own, Nodes.Roster roster) {
     Nodes.Setup theirs = roster.seats().stream().map(Nodes.Seat::setup).findFirst().orElse(own);
     String what =
         !theirs.version().equals(own.version())
@@ -209,17 +229,18 @@ final class Heartbeat extends VerticleBase implements Membership {
             : !theirs.indices().equals(own.indices())
                 ? "use another Elasticsearch or elasticsearch.index-prefix"
                 : "have another admin-token";
-    return "The nodes of this cluster %s. Make this node like them, or stop them all first."
-        .formatted(what);
+    String message =
+        "The nodes of this cluster %s. Make this node like them, or stop them all first.";
+    return new Problem(MISCONFIGURED, message.formatted(what));
   }
 
   private void learn(Nodes.Roster roster) {
-    if (roster.changes() != changes) {
-      changes = roster.changes();
+    if (roster.changes() != cacheChanges) {
+      cacheChanges = roster.changes();
       caches.clear();
     }
     Layout before = layout;
-    Layout now = Dealing.deal(roster, self.id());
+    Layout now = Dealing.layoutOf(roster, self.id());
     layout = now;
     if (!now.seats().equals(before.seats())) {
       LOG.info(
@@ -229,6 +250,7 @@ final class Heartbeat extends VerticleBase implements Membership {
           now.writers().size(),
           now.term());
     }
+    // Notices may have been lost if this node, or one whose workers publish them, lost its seat.
     if (Stream.concat(Stream.of(self.id()), before.workers().stream())
         .anyMatch(node -> !Objects.equals(before.seats().get(node), now.seats().get(node)))) {
       Notices.INTERRUPTED.publishHere(vertx, Nothing.NOTHING);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Draws one day's visitors, none of them twice. */
 final class Audience {
   private static final double SIGNED_IN_SHARE = 0.4;
-  private static final int CUSTOMERS_A_DAILY_VISIT = 7;
+  private static final int CUSTOMERS_PER_DAILY_SESSION = 7;
   private static final int FIRST_CUSTOMER = 1001;
 
   /**
@@ -22,10 +22,10 @@ final class Audience {
   private final int customers;
   private final Set<Integer> seen = new HashSet<>();
 
-  Audience(Shop shop, Dice dice, int visitsADay) {
+  Audience(Shop shop, Dice dice, int sessionsPerDay) {
     this.shop = shop;
     this.dice = dice;
-    customers = visitsADay * CUSTOMERS_A_DAILY_VISIT;
+    customers = sessionsPerDay * CUSTOMERS_PER_DAILY_SESSION;
   }
 
   Shopper next() {

@@ -6,7 +6,7 @@ import dev.stackroll.model.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
 
-/** What a visitor has done so far, as Sentry's browser SDK records it. */
+/** Records what a visitor has done so far, as Sentry's browser SDK does. */
 final class Breadcrumbs {
   private final ArrayNode trail = Json.array();
 

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /**
- * The events of the visits that start on one day, and of the shop's background work.
+ * The events of the sessions that start on one day, and of the shop's background work.
  *
- * @param tracked as {@code /track} takes them, each visit's in order
+ * @param tracked in the form that {@code /track} takes, with each session's in order
  */
 record Day(List<ObjectNode> tracked, List<Occurrence> occurrences) {
-  /** The event is as {@code /events} takes it. */
+  /** The event is in the form that {@code /events} takes. */
   record Occurrence(Fault fault, ObjectNode event) {}
 }

@@ -3,40 +3,62 @@ package dev.stackroll.server.demo;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.Goals;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.StackTriage;
+import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Scope;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Creates the demo project, and fills it as any client would. */
+/** Creates the demo project and fills it, through the same write path as any client's posts. */
 public final class Demo {
   private static final String PROJECT_NAME = "Demo";
 
-  /** The project's name until it is whole, so that no start takes an interrupted fill for done. */
+  /**
+   * The project has this name until it is full, so that no start mistakes half a fill for a whole.
+   */
   static final String UNFINISHED_NAME = "Demo (being filled)";
 
-  /** As many as two cores take in about 20 seconds. */
-  static final int VISITS_A_DAY = 400;
+  /** Two cores fill all days with this many sessions in about 20 seconds. */
+  static final int SESSIONS_PER_DAY = 400;
 
-  /** The first is the one that errors are weighed against. */
+  /** Errors are weighed against the first goal. */
   private static final List<Goal> GOALS =
       List.of(
           new Goal("Purchase", Visit.PURCHASE, null, Visit.AMOUNT),
           new Goal("Signup", Visit.SIGNUP, null, null),
           new Goal("Added to cart", Visit.ADD_TO_CART, null, null));
 
-  private Demo() {}
+  private final Projects projects;
+  private final Database database;
+  private final WritePath writePath;
+  private final Clock clock;
 
-  /** Blocks until the events show in reads. A project that already has the name is left alone. */
-  public static Project ensure(Services services) {
-    return ensure(services, VISITS_A_DAY);
+  public Demo(Projects projects, Database database, WritePath writePath, Clock clock) {
+    this.projects = projects;
+    this.database = database;
+    this.writePath = writePath;
+    this.clock = clock;
   }
 
-  static Project ensure(Services services, int visitsADay) {
-    Projects projects = services.projects();
+  /** Blocks until the events show in reads. A project that already has the name is left alone. */
+  public Project ensure() {
+    return ensure(SESSIONS_PER_DAY);
+  }
+
+  // SHIM: use server.demo().ensure(sessionsPerDay).
+  static Project ensure(Services services, int sessionsPerDay) {
+    return new Demo(
+            services.projects(), services.database(), services.writePath(), services.clock())
+        .ensure(sessionsPerDay);
+  }
+
+  Project ensure(int sessionsPerDay) {
     List<Project> all = projects.list(Scope.ALL).await();
     Optional<Project> existing = named(PROJECT_NAME, all).findFirst();
     if (existing.isPresent()) {
@@ -47,9 +69,9 @@ public final class Demo {
 
     Project project = projects.create(UNFINISHED_NAME, ZoneId.of("UTC")).await();
 
-    GOALS.forEach(goal -> new Goals(services.database()).create(project.id(), goal).await());
-    new Filling(project, services)
-        .send(new Timeline(Shop.read(), Service.all(), visitsADay, services.clock().instant()));
+    GOALS.forEach(goal -> new Goals(database).create(project.id(), goal).await());
+    new Filling(project, writePath, new StackTriage(database, clock), clock)
+        .send(new Timeline(Shop.read(), Service.all(), sessionsPerDay, clock.instant()));
 
     return projects.rename(project.id(), PROJECT_NAME).await().orElseThrow();
   }

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Chance from a seed. Seeds that are close give unrelated draws. */
+/** Draws random numbers from a seed. Seeds that are close give unrelated draws. */
 final class Dice {
   /** Something that is drawn as often as its weight says. */
   interface Weighted {

@@ -6,15 +6,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that goes wrong in the shop. In its messages, each {@code #} becomes a number.
  *
- * @param type of its events; an error by default
+ * @param type the type of its events; an error by default
  * @param error its type, a colon and its message, as for {@code cause}
  * @param trace frames as {@code function file:line} or {@code Class.method:line}, top first, with
  *     {@code <} between them
- * @param code around the innermost frame of the service's own, whose line starts with {@code >}
- * @param page the one that it strikes, in {@code perMille} of the views
+ * @param code the lines around the innermost frame of the service's own, whose line starts with
+ *     {@code >}
+ * @param page the page that it strikes, in {@code perMille} of the views
  * @param agent part of the User-Agent of the only browsers that it strikes
  * @param drivesAway the share of those it strikes who leave for that reason
- * @param daily its usual occurrences outside any visit
+ * @param daily its usual occurrences outside any session
  * @param releases those that have it; none means all
  * @param fixedIn the release that is said to fix it
  */

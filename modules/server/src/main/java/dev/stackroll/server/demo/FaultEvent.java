@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what an occurrence of a fault says of itself. */
+/** Writes the event for one occurrence of a fault. */
 record FaultEvent(Service service, Fault fault, Dice dice) {
   private static final double STAGING_SHARE = 0.1;
   private static final Pattern SCRIPT_FRAME = Pattern.compile("(\\S+) (\\S+):(\\d+)");
@@ -44,11 +44,11 @@ record FaultEvent(Service service, Fault fault, Dice dice) {
     return event.removeNulls();
   }
 
-  private ObjectNode error(ObjectNode error, String said, @Nullable String trace) {
-    List<String> typeAndMessage = Splitter.on(": ").limit(2).splitToList(said);
+  private ObjectNode error(ObjectNode error, String description, @Nullable String trace) {
+    List<String> typeAndMessage = Splitter.on(": ").limit(2).splitToList(description);
     error.put("type", typeAndMessage.get(0)).put("message", withNumbers(typeAndMessage.get(1)));
     Splitter.on(" < ")
-        .splitToStream(requireNonNull(trace, said) + " < " + service.callers())
+        .splitToStream(requireNonNull(trace, description) + " < " + service.callers())
         .map(frame -> frame(frame.replace("~", service.root())))
         .forEach(error.putArray("stack_trace")::add);
     return error;

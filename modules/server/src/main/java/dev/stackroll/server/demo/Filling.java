@@ -3,8 +3,6 @@ package dev.stackroll.server.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.analytics.Services;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.ingest.Receipt;
 import dev.stackroll.ingest.WritePath;
@@ -36,23 +34,23 @@ final class Filling {
   private static final Logger LOG = LoggerFactory.getLogger(Filling.class);
 
   /**
-   * Posts are accepted faster than they are indexed, which would leave the progress bar far ahead.
+   * Posts are accepted faster than they are indexed, so without flushes the progress bar would lie.
    */
-  private static final int DAYS_A_FLUSH = 9;
+  private static final int DAYS_PER_FLUSH = 9;
 
   private final Project project;
   private final WritePath writePath;
-  private final Database database;
+  private final StackTriage triage;
   private final Clock clock;
   private final EventReader reader = new EventReader(BodyLimits.DEFAULT);
   private final TrackingOptions options = TrackingOptions.SECTION.read().apply(Json.object());
   private final Set<Fault> triaged = new HashSet<>();
 
-  Filling(Project project, Services services) {
-    this.database = services.database();
+  Filling(Project project, WritePath writePath, StackTriage triage, Clock clock) {
     this.project = project;
-    this.writePath = services.writePath();
-    this.clock = services.clock();
+    this.writePath = writePath;
+    this.triage = triage;
+    this.clock = clock;
   }
 
   void send(Timeline timeline) {
@@ -61,7 +59,7 @@ final class Filling {
     try {
       for (int done = 1; done <= Timeline.DAYS; done++) {
         send(timeline.day(Timeline.DAYS - done));
-        if (done % DAYS_A_FLUSH == 0 || done == Timeline.DAYS) {
+        if (done % DAYS_PER_FLUSH == 0 || done == Timeline.DAYS) {
           writePath.flush().await();
         }
         progress.show(done);
@@ -71,7 +69,9 @@ final class Filling {
     }
   }
 
-  /** An error joins only its visitor's latest session, and nobody visits twice in a day. */
+  /**
+   * An error joins only its visitor's latest session, which works since nobody comes twice a day.
+   */
   private void send(Day day) {
     post(day.tracked(), new TrackFormat(new Tracker(options, Place.Locator.NONE)));
     post(day.occurrences().stream().map(Day.Occurrence::event).toList(), Format.EVENTS);
@@ -92,16 +92,14 @@ final class Filling {
     }
   }
 
-  /**
-   * A fix names a release still to come, so the stack regresses if that release has the fault too.
-   */
+  /** A fix names a later release, so the stack regresses if that release has the fault too. */
   private void triage(Day.Occurrence first) {
     List<String> ids = new ArrayList<>();
     reader.read(
         submission(List.of(first.event())),
         (stacked, index) -> ids.add(Ids.stack(project.id(), stacked.signature().hash(), 0)));
     var target = new StackTriage.Target(Scope.of(project.id()), ids);
-    var triage = new StackTriage(database, clock);
+
     if (first.fault().ignored()) {
       triage.setStatus(target, StackStatus.IGNORED).await();
     } else {

@@ -5,9 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * What all that happens on one day shares. An event that would lie after {@code now} is left out.
- */
+/** Holds what all sessions of one day share, and collects their events up to {@code now}. */
 record Scene(Shop shop, List<Service> services, String release, Instant now, Dice dice, Day day) {
   void track(Instant time, ObjectNode event) {
     if (!time.isAfter(now)) {

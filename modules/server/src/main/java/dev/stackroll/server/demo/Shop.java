@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shop and its audience, as {@code shop.yaml} tells them.
+ * The shop and its audience, as {@code shop.yaml} describes them.
  *
  * @param releases oldest first
- * @param weekdays how busy each is, as for {@code hours}
- * @param payments one that is repeated is the more common, as in the other lists of texts
+ * @param weekdays how busy each day is, as {@code hours} says for each hour
+ * @param payments a repeated entry is drawn more often, here and in the other lists of texts
  */
 record Shop(
     List<Release> releases,
@@ -29,7 +29,7 @@ record Shop(
   record Product(int weight, String name, double price) implements Dice.Weighted {}
 
   /**
-   * Where visits come from.
+   * A place that sessions come from.
    *
    * @param intent how much likelier than others they are to add to the cart
    */
@@ -41,7 +41,7 @@ record Shop(
       List<String> landings)
       implements Dice.Weighted {}
 
-  /** The lift is the share of extra visits on each day from its start. */
+  /** The lift is the share of extra sessions on each day from its start. */
   record Campaign(int daysAgo, List<Double> lift, List<Source> sources) {
     double liftAt(int ago) {
       return ago <= daysAgo && daysAgo - ago < lift.size() ? lift.get(daysAgo - ago) : 0;

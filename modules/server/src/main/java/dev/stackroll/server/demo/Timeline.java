@@ -9,19 +9,19 @@ import java.util.List;
 /**
  * Draws the shop's days. The same time gives the same events.
  *
- * @param visitsADay at present, on an average weekday
+ * @param sessionsPerDay the number on an average weekday at present
  */
-record Timeline(Shop shop, List<Service> services, int visitsADay, Instant now) {
-  /** With today, so that the last 30 days have 30 before them. */
+record Timeline(Shop shop, List<Service> services, int sessionsPerDay, Instant now) {
+  /** This includes today, and is enough for the last 30 days to be compared with the 30 before. */
   static final int DAYS = 63;
 
   private static final long SEED = 5200;
-  private static final double GROWTH_A_DAY = 1.005;
+  private static final double DAILY_GROWTH = 1.005;
 
-  /** So that "visitors now" has some at any hour. */
-  private static final int VISITS_UNDER_WAY = 9;
+  /** These sessions give "visitors now" something to show at any hour. */
+  private static final int LIVE_SESSIONS = 9;
 
-  private static final int UNDER_WAY_SECONDS = 150;
+  private static final int LIVE_SESSION_SECONDS = 150;
 
   Day day(int daysAgo) {
     var dice = new Dice(SEED + daysAgo);
@@ -29,10 +29,10 @@ record Timeline(Shop shop, List<Service> services, int visitsADay, Instant now) 
     var day = new Day(new ArrayList<>(), new ArrayList<>());
     String release = shop.releaseAt(daysAgo);
     var scene = new Scene(shop, services, release, now, dice, day);
-    var audience = new Audience(shop, dice, visitsADay);
+    var audience = new Audience(shop, dice, sessionsPerDay);
     double usual =
-        visitsADay
-            * Math.pow(GROWTH_A_DAY, -daysAgo)
+        sessionsPerDay
+            * Math.pow(DAILY_GROWTH, -daysAgo)
             * shop.weekdays().get(date.getDayOfWeek().getValue() - 1)
             * dice.between(0.94, 1.06);
 
@@ -40,19 +40,13 @@ record Timeline(Shop shop, List<Service> services, int visitsADay, Instant now) 
       new Visit(scene, audience.next(), dice.weighted(shop.sources()), timeOn(date, dice)).play();
     }
     for (int n = dice.about(usual * shop.campaign().liftAt(daysAgo)); n > 0; n--) {
-      new Visit(
-              scene, audience.next(), dice.weighted(shop.campaign().sources()), timeOn(date, dice))
-          .play();
+      List<Shop.Source> sources = shop.campaign().sources();
+      new Visit(scene, audience.next(), dice.weighted(sources), timeOn(date, dice)).play();
     }
-    for (int n = daysAgo == 0 ? VISITS_UNDER_WAY : 0; n > 0; n--) {
-      new Visit(
-              scene,
-              audience.next(),
-              dice.weighted(shop.sources()),
-              now.minusSeconds(dice.below(UNDER_WAY_SECONDS)))
-          .play();
+    for (int n = daysAgo == 0 ? LIVE_SESSIONS : 0; n > 0; n--) {
+      new Visit(scene, audience.next(), dice.weighted(shop.sources()), justNow(dice)).play();
     }
-    // With dice of their own, they are the same whatever the weekday and the number of visits.
+    // Background faults have their own dice, so the weekday and the traffic cannot change them.
     addBackgroundFaults(
         new Scene(shop, services, release, now, new Dice(-SEED - daysAgo), day), date);
     return day;
@@ -69,6 +63,10 @@ record Timeline(Shop shop, List<Service> services, int visitsADay, Instant now) 
         }
       }
     }
+  }
+
+  private Instant justNow(Dice dice) {
+    return now.minusSeconds(dice.below(LIVE_SESSION_SECONDS));
   }
 
   private Instant timeOn(LocalDate date, Dice dice) {

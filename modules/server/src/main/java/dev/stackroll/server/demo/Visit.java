@@ -6,7 +6,7 @@ import dev.stackroll.model.analytics.Hit;
 import java.time.Instant;
 import java.util.List;
 
-/** One shopper's way through the shop, and the faults that they meet on it. */
+/** Plays one shopper's session, with the faults that they meet during it. */
 final class Visit {
   static final String ADD_TO_CART = "add_to_cart";
   static final String SIGNUP = "signup";
@@ -40,20 +40,20 @@ final class Visit {
     String page = dice.oneOf(source.landings());
     for (int viewed = 1; ; viewed++) {
       browse(page);
-      if (basket > 0 && goesOn(0.62)) {
+      if (basket > 0 && continues(0.62)) {
         buy();
         return;
       }
       if (viewed == MAX_BROWSED_PAGES
-          || !goesOn(viewed == 1 && page.equals(ARTICLE) ? 0.3 : 0.56)) {
+          || !continues(viewed == 1 && page.equals(ARTICLE) ? 0.3 : 0.56)) {
         break;
       }
-      page = after(page);
+      page = nextPage(page);
     }
     offerSignup(0.015);
   }
 
-  private String after(String page) {
+  private String nextPage(String page) {
     return dice.oneOf(
         switch (page) {
           case "/" -> List.of("/products", "/products", "/products", PRODUCT, ARTICLE);
@@ -65,15 +65,15 @@ final class Visit {
 
   private void browse(String page) {
     if (page.equals(PRODUCT)) {
-      consider(dice.weighted(scene.shop().products()));
+      viewProduct(dice.weighted(scene.shop().products()));
     } else {
       view(page, page.equals(ARTICLE) ? "/blog/" + dice.oneOf(scene.shop().articles()) : page);
     }
   }
 
-  private void consider(Shop.Product product) {
+  private void viewProduct(Shop.Product product) {
     view(PRODUCT, "/products/" + product.name());
-    if (goesOn(0.14 * source.intent())) {
+    if (continues(0.14 * source.intent())) {
       basket += product.price();
       breadcrumbs.click(time, "button.add-to-cart");
       breadcrumbs.request(time, "POST", "/api/cart");
@@ -85,13 +85,13 @@ final class Visit {
 
   private void buy() {
     view("/cart", "/cart");
-    if (!goesOn(0.7)) {
+    if (!continues(0.7)) {
       return;
     }
     breadcrumbs.click(time, "a.to-checkout");
     view("/checkout", "/checkout");
     offerSignup(0.2);
-    if (goesOn(0.64)) {
+    if (continues(0.64)) {
       ObjectNode event = event(PURCHASE);
       event.withObjectProperty("dimensions").put("payment", dice.oneOf(scene.shop().payments()));
       event.putObject("values").put(AMOUNT, basket);
@@ -101,14 +101,14 @@ final class Visit {
   }
 
   private void offerSignup(double chance) {
-    if (shopper.customer() == null && goesOn(chance)) {
+    if (shopper.customer() == null && continues(chance)) {
       ObjectNode event = event(SIGNUP);
       event.withObjectProperty("dimensions").put("plan", dice.oneOf(scene.shop().plans()));
       track(event);
     }
   }
 
-  private boolean goesOn(double chance) {
+  private boolean continues(double chance) {
     return !hasLeft && dice.chance(chance);
   }
 

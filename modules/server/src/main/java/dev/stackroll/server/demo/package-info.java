@@ -1,2 +1,5 @@
-/** Invents two weeks of a web shop's errors and logs, so that a newcomer has something to rank. */
+/**
+ * Invents two months of a web shop's sessions and errors, so that a newcomer has something to look
+ * at. Start with {@code Demo}.
+ */
 package dev.stackroll.server.demo;

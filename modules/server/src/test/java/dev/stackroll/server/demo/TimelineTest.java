@@ -28,7 +28,7 @@ class TimelineTest {
   private static final Instant NOW = Instant.parse("2026-04-12T00:01:00Z");
 
   private static final Timeline TIMELINE =
-      new Timeline(Shop.read(), Service.all(), Demo.VISITS_A_DAY, NOW);
+      new Timeline(Shop.read(), Service.all(), Demo.SESSIONS_PER_DAY, NOW);
 
   /** By days ago. */
   private static final List<Day> DAYS =
@@ -36,7 +36,7 @@ class TimelineTest {
 
   @Test
   void theSameTimeGivesTheSameEvents() {
-    assertThat(new Timeline(Shop.read(), Service.all(), Demo.VISITS_A_DAY, NOW).day(3))
+    assertThat(new Timeline(Shop.read(), Service.all(), Demo.SESSIONS_PER_DAY, NOW).day(3))
         .isEqualTo(DAYS.get(3));
   }
 
@@ -71,22 +71,25 @@ class TimelineTest {
   }
 
   @Test
-  void theFunnelNarrowsAndAboutOneVisitInTwentyMeetsAnError() {
-    double visits = visitsWith(event -> true).size();
+  void theFunnelNarrowsAndAboutOneSessionInTwentyMeetsAnError() {
+    double sessions = sessionsWith(event -> true).size();
     Set<String> struck =
         occurrences(30)
             .filter(each -> each.fault().error() != null && each.fault().page() != null)
-            .map(TimelineTest::visitOf)
+            .map(TimelineTest::sessionOf)
             .collect(toSet());
 
     assertThat(
-            visitsWith(event -> event.get("url").asText().contains("/products/")).size() / visits)
+            sessionsWith(event -> event.get("url").asText().contains("/products/")).size()
+                / sessions)
         .isBetween(0.5, 0.8);
-    assertThat(visitsWith(named("add_to_cart")).size() / visits).isBetween(0.1, 0.2);
-    assertThat(visitsWith(event -> event.get("url").asText().endsWith("/checkout")).size() / visits)
+    assertThat(sessionsWith(named("add_to_cart")).size() / sessions).isBetween(0.1, 0.2);
+    assertThat(
+            sessionsWith(event -> event.get("url").asText().endsWith("/checkout")).size()
+                / sessions)
         .isBetween(0.05, 0.1);
-    assertThat(visitsWith(named("purchase")).size() / visits).isBetween(0.025, 0.05);
-    assertThat(struck.size() / visits).isBetween(0.035, 0.065);
+    assertThat(sessionsWith(named("purchase")).size() / sessions).isBetween(0.025, 0.05);
+    assertThat(struck.size() / sessions).isBetween(0.035, 0.065);
   }
 
   @Test
@@ -94,12 +97,12 @@ class TimelineTest {
     Set<String> struck =
         occurrences(30)
             .filter(each -> each.fault().drivesAway() > 0.5)
-            .map(TimelineTest::visitOf)
+            .map(TimelineTest::sessionOf)
             .collect(toSet());
     Set<String> spared =
         Sets.difference(
-            visitsWith(event -> event.get("url").asText().endsWith("/checkout")), struck);
-    Set<String> bought = visitsWith(named("purchase"));
+            sessionsWith(event -> event.get("url").asText().endsWith("/checkout")), struck);
+    Set<String> bought = sessionsWith(named("purchase"));
 
     assertThat(struck).hasSizeGreaterThan(50);
     assertThat(Sets.intersection(struck, bought).size()).isLessThan(struck.size() / 4);
@@ -115,9 +118,9 @@ class TimelineTest {
   }
 
   /**
-   * Of the last 30 days. An address and a day name a visit, but for the few that cross midnight.
+   * Of the last 30 days. An address and a day name a session, but for the few that cross midnight.
    */
-  private static Set<String> visitsWith(Predicate<ObjectNode> wanted) {
+  private static Set<String> sessionsWith(Predicate<ObjectNode> wanted) {
     return DAYS.stream()
         .limit(30)
         .flatMap(day -> day.tracked().stream())
@@ -126,7 +129,7 @@ class TimelineTest {
         .collect(toSet());
   }
 
-  private static String visitOf(Day.Occurrence occurrence) {
+  private static String sessionOf(Day.Occurrence occurrence) {
     return occurrence.event().at("/data/@request/client_ip_address").asText()
         + dayOf(occurrence.event());
   }

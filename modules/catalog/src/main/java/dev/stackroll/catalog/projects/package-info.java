@@ -1,0 +1,4 @@
+/**
+ * Stores projects, with their settings, domains and analytics rules. Start with {@code Projects}.
+ */
+package dev.stackroll.catalog.projects;

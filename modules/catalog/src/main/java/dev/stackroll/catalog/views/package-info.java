@@ -1,0 +1,2 @@
+/** Stores the dashboard's saved views. */
+package dev.stackroll.catalog.views;

@@ -1,0 +1,5 @@
+/**
+ * The commands of {@code stackroll}, one class each. {@code ServeCommand} runs the server, and the
+ * others call a running one through {@code CommandApiClient}.
+ */
+package dev.stackroll.server.cli;
