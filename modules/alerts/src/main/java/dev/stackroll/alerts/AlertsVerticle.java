@@ -32,15 +32,15 @@ public final class AlertsVerticle extends VerticleBase {
   private final @Nullable URI publicUrl;
   private final Clock clock;
   private final CompletionStage<?> listening;
-  private final AlertMetrics metrics;
+  private final DeliveryMetrics metrics;
   private final Passes expiry = new Passes("Expiring old alerts", this::expire);
   private Instant swept = Instant.EPOCH;
 
   @SuppressWarnings("NullAway.Init")
-  private Announcer announcer;
+  private TransitionAnnouncer announcer;
 
   @SuppressWarnings("NullAway.Init")
-  private Sender sender;
+  private DeliverySender sender;
 
   /**
    * Without a public URL, links start with the one by which their webhook was saved.
@@ -59,15 +59,17 @@ public final class AlertsVerticle extends VerticleBase {
     this.publicUrl = publicUrl;
     this.clock = clock;
     this.listening = listening;
-    metrics = new AlertMetrics(meters);
+    metrics = new DeliveryMetrics(meters);
   }
 
   @Override
   public Future<?> start() {
-    Resolver resolver = Resolver.system(vertx, Sender.MAX_SENDING + Sender.MAX_TESTING);
-    var poster = new Poster(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
-    sender = new Sender(database, poster, publicUrl, clock, metrics);
-    announcer = new Announcer(vertx, database, clock, metrics, sender::wake);
+    HostResolver resolver =
+        HostResolver.system(vertx, DeliverySender.MAX_SENDING + DeliverySender.MAX_TESTING);
+    var webhookClient =
+        new WebhookClient(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
+    sender = new DeliverySender(database, webhookClient, publicUrl, clock, metrics);
+    announcer = new TransitionAnnouncer(vertx, database, clock, metrics, sender::wake);
     Future.fromCompletionStage(listening, context).onSuccess(ready -> announcer.start());
     vertx.setPeriodic(1, TICK.toMillis(), tick -> tick());
     return Future.all(
@@ -93,7 +95,7 @@ public final class AlertsVerticle extends VerticleBase {
 
   private Future<?> expire() {
     Instant now = clock.instant();
-    return new Outbox(database)
+    return new DeliveryOutbox(database)
         .expire(now)
         .onSuccess(expired -> metrics.count(Delivery.State.FAILED, expired))
         .compose(expired -> new DeliveryLog(database).expire(now));

@@ -78,7 +78,7 @@ public final class DeliveryLog {
                         rows.subList(0, limit), null, "" + rows.get(limit - 1).id(), null));
   }
 
-  Future<Delivery> addTest(Webhook webhook, UUID messageId, Alert alert, Outcome outcome) {
+  Future<Delivery> addTest(Webhook webhook, UUID messageId, Alert alert, AttemptOutcome outcome) {
     Tuple arguments =
         Tuple.of(
             webhook.id(),

@@ -29,7 +29,7 @@ final class SlackFormat {
 
   private SlackFormat() {}
 
-  static ObjectNode of(Message message) {
+  static ObjectNode of(WebhookMessage message) {
     Alert alert = message.alert();
     String heading =
         switch (alert.event()) {
@@ -61,7 +61,7 @@ final class SlackFormat {
     return json;
   }
 
-  private static List<String> details(Message message) {
+  private static List<String> details(WebhookMessage message) {
     Alert alert = message.alert();
     List<String> details = new ArrayList<>(List.of("Project: " + message.projectName()));
     if (alert.release() != null) {

@@ -61,7 +61,7 @@ public final class Webhooks {
       long projectId, Definition definition, String baseUrl, Instant now) {
     Tuple arguments =
         columns(projectId, definition, baseUrl)
-            .addString(Signatures.newSecret())
+            .addString(WebhookSignatures.newSecret())
             .addOffsetDateTime(Sql.time(now))
             .addLong((long) MAX_PER_PROJECT);
     return database

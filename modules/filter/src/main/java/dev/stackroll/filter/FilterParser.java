@@ -1,6 +1,6 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.Cursor.error;
+import static dev.stackroll.filter.FilterScanner.error;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -28,13 +28,13 @@ public final class FilterParser {
 
   private record Field(String name, int position) {}
 
-  private final Cursor in;
+  private final FilterScanner in;
   private final FilterLimits limits;
   private int depth;
   private int terms;
 
   private FilterParser(String text, FilterLimits limits) {
-    this.in = new Cursor(text, 0);
+    this.in = new FilterScanner(text, 0);
     this.limits = limits;
   }
 
@@ -198,13 +198,13 @@ public final class FilterParser {
   }
 
   private boolean atOperator(String operator) {
-    Cursor ahead = in.fork();
+    FilterScanner ahead = in.fork();
     boolean isWord = Character.isLetter(operator.charAt(0));
     return ahead.take(operator) && (!isWord || Words.atBoundary(ahead) || ahead.at("\""));
   }
 
   private boolean atSignedNumber() {
-    Cursor ahead = in.fork();
+    FilterScanner ahead = in.fork();
     while (ahead.atAnyOf("-.0123456789")) {
       ahead.next();
     }

@@ -1,6 +1,6 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.Cursor.error;
+import static dev.stackroll.filter.FilterScanner.error;
 
 import dev.stackroll.filter.TextPattern.AnyOf;
 import dev.stackroll.model.Problem;
@@ -21,7 +21,7 @@ final class MatchParser {
 
   private MatchParser() {}
 
-  static Match read(Cursor in) {
+  static Match read(FilterScanner in) {
     Match match =
         switch (in.peek()) {
           case '"' -> new Match.Value(Words.quoted(in), true);
@@ -36,7 +36,7 @@ final class MatchParser {
     return match;
   }
 
-  private static Match word(Cursor in) {
+  private static Match word(FilterScanner in) {
     int start = in.position();
     String raw = Words.raw(in);
     if (raw.equals(STAR)) {
@@ -52,7 +52,7 @@ final class MatchParser {
 
   private static List<TextPattern> wildcardParts(String raw) {
     List<TextPattern> parts = new ArrayList<>();
-    Cursor word = new Cursor(raw, 0);
+    FilterScanner word = new FilterScanner(raw, 0);
     while (!word.atEnd()) {
       int character = word.next();
       parts.add(
@@ -66,7 +66,7 @@ final class MatchParser {
     return parts;
   }
 
-  private static Match regexOrWord(Cursor in) {
+  private static Match regexOrWord(FilterScanner in) {
     OptionalInt closing = closingSlash(in.fork());
     if (closing.isEmpty()) {
       return word(in);
@@ -79,7 +79,7 @@ final class MatchParser {
   }
 
   /** Paths also start with a slash, so only a next slash that ends the value makes a regex. */
-  private static OptionalInt closingSlash(Cursor ahead) {
+  private static OptionalInt closingSlash(FilterScanner ahead) {
     ahead.next();
     int start = ahead.position();
     while (!ahead.atEnd() && !ahead.at("/")) {
@@ -95,7 +95,7 @@ final class MatchParser {
         : OptionalInt.empty();
   }
 
-  private static Match comparison(Cursor in) {
+  private static Match comparison(FilterScanner in) {
     boolean isLower = in.next() == '>';
     boolean included = in.take("=");
     int start = in.position();
@@ -107,7 +107,7 @@ final class MatchParser {
     return isLower ? new Match.Range(bound, null) : new Match.Range(null, bound);
   }
 
-  private static Match bracketed(Cursor in) {
+  private static Match bracketed(FilterScanner in) {
     int start = in.position();
     boolean lowerIncluded = in.next() == '[';
     in.skipSpace();
@@ -129,7 +129,7 @@ final class MatchParser {
         bound(lower, lowerIncluded, lowerPosition), bound(upper, upperIncluded, upperPosition));
   }
 
-  private static boolean takeSeparator(Cursor in) {
+  private static boolean takeSeparator(FilterScanner in) {
     if (in.take("..")) {
       return true;
     }
@@ -142,7 +142,7 @@ final class MatchParser {
   }
 
   /** Null for an open end. */
-  private static @Nullable String boundText(Cursor in) {
+  private static @Nullable String boundText(FilterScanner in) {
     if (in.at("\"")) {
       return Words.quoted(in);
     }

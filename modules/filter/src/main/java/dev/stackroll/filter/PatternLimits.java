@@ -1,6 +1,6 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.Cursor.error;
+import static dev.stackroll.filter.FilterScanner.error;
 
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.Cursor.error;
+import static dev.stackroll.filter.FilterScanner.error;
 
 import com.google.common.primitives.Ints;
 import dev.stackroll.model.Problem;
@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class RegexParser {
   private static final String QUANTIFIERS = "?*+{";
 
-  private final Cursor in;
+  private final FilterScanner in;
   private int nesting;
 
-  private RegexParser(Cursor in) {
+  private RegexParser(FilterScanner in) {
     this.in = in;
   }
 
   /** Reads all that is left of {@code in}: the text between the slashes. */
-  static TextPattern parse(Cursor in) {
+  static TextPattern parse(FilterScanner in) {
     int start = in.position();
     TextPattern pattern = new RegexParser(in).choice();
     if (!in.atEnd()) {
@@ -51,7 +51,7 @@ final class RegexParser {
   }
 
   private boolean takeEndAnchor() {
-    Cursor ahead = in.fork();
+    FilterScanner ahead = in.fork();
     return nesting == 0 && ahead.take("$") && (ahead.atEnd() || ahead.at("|")) && in.take("$");
   }
 
@@ -74,8 +74,8 @@ final class RegexParser {
     }
     return switch (in.peek()) {
       case '(' -> group();
-      case '[' -> RegexCharacters.bracketed(in);
-      default -> RegexCharacters.single(in);
+      case '[' -> RegexCharacterParser.bracketed(in);
+      default -> RegexCharacterParser.single(in);
     };
   }
 

@@ -104,7 +104,7 @@ public final class TimeParser {
       boolean upperIncluded = !separator.group().equals("..") || isIncludedAfterDots(upper);
       return between(piece.slice(0, separator.start()), true, upper, upperIncluded);
     }
-    return guarded(piece, whole -> Windows.read(whole, now))
+    return guarded(piece, whole -> RelativeRangeParser.read(whole, now))
         .or(() -> findPeriod(piece).map(period -> asRange(piece, period.span())))
         .or(() -> hyphenated(piece))
         .orElseThrow(() -> unreadable(piece, RANGE_EXAMPLES));
@@ -164,7 +164,7 @@ public final class TimeParser {
 
   private TimeRange between(
       Piece lower, boolean lowerIncluded, Piece upper, boolean upperIncluded) {
-    TimeRange last = upper.isOpen() ? span(NamedPeriod.moment(now)) : period(upper).span();
+    TimeRange last = upper.isOpen() ? span(CalendarPeriod.moment(now)) : period(upper).span();
     Instant end = upperIncluded || upper.isOpen() ? last.end() : last.start();
     if (lower.isOpen()) {
       return new TimeRange(Comparators.min(TimeRange.EARLIEST, end), end);
@@ -188,11 +188,11 @@ public final class TimeParser {
     return guarded(
         piece,
         text ->
-            Periods.read(text, now)
+            PeriodParser.read(text, now)
                 .map(period -> new Bound(span(period), period.unit().isDayOrLonger())));
   }
 
-  private static TimeRange span(NamedPeriod period) {
+  private static TimeRange span(CalendarPeriod period) {
     return new TimeRange(period.start(), period.end());
   }
 

@@ -1,6 +1,6 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.Cursor.error;
+import static dev.stackroll.filter.FilterScanner.error;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,18 +13,18 @@ final class Words {
 
   private Words() {}
 
-  static boolean atBoundary(Cursor in) {
+  static boolean atBoundary(FilterScanner in) {
     return in.atEnd() || in.atSpace() || in.atAnyOf("()") || in.at("&&") || in.at("||");
   }
 
   /** Reads one unquoted word as typed, escapes and all. */
-  static String raw(Cursor in) {
+  static String raw(FilterScanner in) {
     int start = in.position();
     return raw(in, () -> atBoundary(in) && !atDateMath(in, start));
   }
 
   /** The same, up to the first unescaped place where {@code ends} holds. */
-  static String raw(Cursor in, BooleanSupplier ends) {
+  static String raw(FilterScanner in, BooleanSupplier ends) {
     int start = in.position();
     // Brackets that pair up, as in /users/{id}, are text. A stray one is a mistyped range.
     Deque<Integer> openBrackets = new ArrayDeque<>();
@@ -50,7 +50,7 @@ final class Words {
   }
 
   /** Reads a phrase from its opening quote, and gives the text that it stands for. */
-  static String quoted(Cursor in) {
+  static String quoted(FilterScanner in) {
     int start = in.position();
     in.next();
     StringBuilder text = new StringBuilder();
@@ -64,7 +64,7 @@ final class Words {
   }
 
   static String unescape(String raw) {
-    Cursor in = new Cursor(raw, 0);
+    FilterScanner in = new FilterScanner(raw, 0);
     StringBuilder text = new StringBuilder();
     while (!in.atEnd()) {
       text.appendCodePoint(in.take("\\") ? escaped(in) : in.next());
@@ -73,7 +73,7 @@ final class Words {
   }
 
   /** Reads the character after a backslash. */
-  static int escaped(Cursor in) {
+  static int escaped(FilterScanner in) {
     if (in.atEnd()) {
       throw error(in.position() - 1, "Nothing follows this backslash. Write \\\\ to mean one");
     }
@@ -81,7 +81,7 @@ final class Words {
   }
 
   /** In {@code 2026-03-15||+1d} the bars belong to the date, and do not mean OR. */
-  private static boolean atDateMath(Cursor in, int wordStart) {
+  private static boolean atDateMath(FilterScanner in, int wordStart) {
     return (in.at("||+") || in.at("||-") || in.at("||/"))
         && DATE.matcher(in.since(wordStart)).matches();
   }

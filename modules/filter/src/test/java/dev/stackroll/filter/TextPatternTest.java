@@ -32,7 +32,7 @@ class TextPatternTest {
     for (int i = 0; i < 20_000; i++) {
       String regex = random.mutant(samples, "ab1\\()[]{}|?*+^$-,.&:");
       try {
-        assertSameValues(regex, RegexParser.parse(new Cursor(regex, 0)));
+        assertSameValues(regex, RegexParser.parse(new FilterScanner(regex, 0)));
         accepted++;
       } catch (Problem problem) {
         assertThat(problem.position()).as(regex).isBetween(0, regex.length());

@@ -34,7 +34,7 @@ public final class LocalElasticsearch {
     List<String> options =
         new ArrayList<>(List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m"));
     options.addAll(jvmOptions);
-    return Supervisor.start(
-        "Elasticsearch", folder, own -> new ElasticsearchEngine(own, distribution, options));
+    return ServiceSupervisor.start(
+        "Elasticsearch", folder, own -> new ElasticsearchRecipe(own, distribution, options));
   }
 }

@@ -13,6 +13,6 @@ public final class LocalPostgres {
    * @throws LocalServiceException saying what to mend
    */
   public static LocalService start(Path folder) {
-    return Supervisor.start("PostgreSQL", folder, PostgresEngine::new);
+    return ServiceSupervisor.start("PostgreSQL", folder, PostgresRecipe::new);
   }
 }

@@ -75,7 +75,7 @@ final class PostgresPrograms {
   /** Zero for an installation that does not run, so that the search goes on. */
   private static int major(Path server) throws InterruptedException {
     try {
-      Matcher version = MAJOR.matcher(Commands.output(server.toString(), "--version"));
+      Matcher version = MAJOR.matcher(ExternalCommands.output(server.toString(), "--version"));
       return version.find() ? Integer.parseInt(version.group(1)) : 0;
     } catch (IOException broken) {
       return 0;

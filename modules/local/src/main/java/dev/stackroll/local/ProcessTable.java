@@ -16,7 +16,7 @@ final class ProcessTable {
   private ProcessTable() {}
 
   static List<ProcessHandle> showing(String text) {
-    if (Account.LINUX) {
+    if (ServiceAccount.LINUX) {
       return ProcessHandle.allProcesses().filter(p -> read(p, "cmdline").contains(text)).toList();
     }
     return ps().lines()
@@ -26,14 +26,15 @@ final class ProcessTable {
   }
 
   static boolean shows(ProcessHandle process, String text) {
-    return Account.LINUX
+    return ServiceAccount.LINUX
         ? process.isAlive() && read(process, "cmdline").contains(text)
         : showing(text).contains(process);
   }
 
   /** In a container whose first process collects no orphans, a zombie stays alive for good. */
   static boolean hasEnded(ProcessHandle process) {
-    return !process.isAlive() || (Account.LINUX && read(process, "status").contains("State:\tZ"));
+    return !process.isAlive()
+        || (ServiceAccount.LINUX && read(process, "status").contains("State:\tZ"));
   }
 
   private static String read(ProcessHandle process, String file) {

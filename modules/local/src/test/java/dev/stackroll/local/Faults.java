@@ -15,6 +15,6 @@ final class Faults {
   }
 
   static void freeze(ProcessHandle process) throws IOException, InterruptedException {
-    Commands.output(List.of("/bin/sh", "-c", "kill -s STOP " + process.pid()));
+    ExternalCommands.output(List.of("/bin/sh", "-c", "kill -s STOP " + process.pid()));
   }
 }

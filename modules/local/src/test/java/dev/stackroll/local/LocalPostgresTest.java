@@ -59,7 +59,7 @@ class LocalPostgresTest {
     assertThat(permissions(parent)).isEqualTo("rwx------");
     // Leading its own process group keeps it from a Ctrl-C that is meant for the server.
     String pid = Long.toString(postgres.process().pid());
-    assertThat(Commands.output("ps", "-o", "pgid=", "-p", pid)).isEqualTo(pid);
+    assertThat(ExternalCommands.output("ps", "-o", "pgid=", "-p", pid)).isEqualTo(pid);
   }
 
   @Test

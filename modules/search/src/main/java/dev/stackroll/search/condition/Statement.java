@@ -49,7 +49,7 @@ public final class Statement {
 
   /** An expression of the condition that is never null, for use in the very next command. */
   public String expression(Condition condition) {
-    return new Evaluation(this, Map.of()).expression(condition);
+    return new EsqlConditionWriter(this, Map.of()).expression(condition);
   }
 
   /** Gives a placeholder. The value travels beside the text, so it cannot be read as syntax. */

@@ -22,57 +22,58 @@ final class FieldTypes {
   private FieldTypes() {}
 
   /** A field that is just its column. */
-  static Field of(Column column) {
+  static SearchField of(Column column) {
     return switch (column.kind()) {
-      case LONG, DOUBLE, DATE -> (match, place) -> match.accept(new OrderedMatch(column, place));
+      case LONG, DOUBLE, DATE ->
+          (match, context) -> match.accept(new NumberOrDateMatchBinder(column, context));
       case BOOLEAN ->
           flag(Condition.is(column, true), Condition.is(column, false), Condition.exists(column));
-      default -> (match, place) -> match.accept(new TextMatch(column, place));
+      default -> (match, context) -> match.accept(new TextMatchBinder(column, context));
     };
   }
 
-  static Field anyOf(List<Field> fields) {
-    return (match, place) ->
-        Condition.any(fields.stream().map(field -> field.bind(match, place)).toList());
+  static SearchField anyOf(List<SearchField> fields) {
+    return (match, context) ->
+        Condition.any(fields.stream().map(field -> field.bind(match, context)).toList());
   }
 
   /** A yes-or-no question that has an answer for every row. */
-  static Field flag(Condition holds) {
+  static SearchField flag(Condition holds) {
     return flag(holds, Condition.not(holds), Condition.always());
   }
 
-  private static Field flag(Condition yes, Condition no, Condition known) {
-    return (match, place) -> {
+  private static SearchField flag(Condition yes, Condition no, Condition known) {
+    return (match, context) -> {
       if (match instanceof Match.Exists) {
         return known;
       }
       return switch (match instanceof Match.Value value ? Text.lower(value.text()) : "") {
         case "true" -> yes;
         case "false" -> no;
-        default -> throw place.refuse("true or false");
+        default -> throw context.refuse("true or false");
       };
     };
   }
 
   /** Refuses a misspelt status, which would otherwise just match nothing. */
-  static Field status() {
-    return (match, place) -> {
+  static SearchField status() {
+    return (match, context) -> {
       if (match instanceof Match.Value value && StackStatus.parse(value.text()).isEmpty()) {
-        throw place.refuse(
+        throw context.refuse(
             Arrays.stream(StackStatus.values())
                 .map(StackStatus::key)
                 .collect(joining(", ", "one of ", "")));
       }
-      return of(StackColumns.STATUS).bind(match, place);
+      return of(StackColumns.STATUS).bind(match, context);
     };
   }
 
   /** A value matches whole leading segments: {@code 1.2} finds 1.2.3, and not 1.20. */
-  static Field release() {
+  static SearchField release() {
     Column column = EventColumns.RELEASE;
-    return (match, place) -> {
+    return (match, context) -> {
       if (!(match instanceof Match.Value value)) {
-        return of(column).bind(match, place);
+        return of(column).bind(match, context);
       }
       String segments = column.normalise(Terms.release(value.text()));
       Stream<Condition> longer =
@@ -83,18 +84,18 @@ final class FieldTypes {
   }
 
   /** A bare value is a prefix. A quoted one is a whole identity, or its name or domain. */
-  static Field user() {
+  static SearchField user() {
     Column column = EventColumns.USER;
-    return (match, place) ->
+    return (match, context) ->
         match instanceof Match.Value value && !value.quoted()
             ? Condition.startsWith(column, column.normalise(value.text()))
-            : of(column).bind(match, place);
+            : of(column).bind(match, context);
   }
 
   /** The value of the tags that read {@code key:value}. */
-  static Field tagValue(Column tags, String key) {
+  static SearchField tagValue(Column tags, String key) {
     String prefix = tags.normalise(key + ":");
-    return (match, place) -> {
+    return (match, context) -> {
       if (match instanceof Match.Value value) {
         return Condition.is(tags, prefix + tags.normalise(value.text()));
       }
@@ -106,7 +107,7 @@ final class FieldTypes {
       }
       return match instanceof Match.Exists
           ? Condition.startsWith(tags, prefix)
-          : of(tags).bind(match, place);
+          : of(tags).bind(match, context);
     };
   }
 
@@ -115,31 +116,31 @@ final class FieldTypes {
     return Condition.like(column, LuceneRegex.quote(prefix) + LuceneRegex.of(pattern, column));
   }
 
-  static Field data(String key) {
-    return (match, place) -> match.accept(new DataMatch(key, place));
+  static SearchField data(String key) {
+    return (match, context) -> match.accept(new DataMatchBinder(key, context));
   }
 
   /** A point, or the box between two opposite corners, edges included. */
-  static Field geo() {
-    return (match, place) -> {
+  static SearchField geo() {
+    return (match, context) -> {
       if (match instanceof Match.Exists) {
         return Condition.exists(EventColumns.LATITUDE);
       }
-      Match box = match instanceof Match.Value value ? place.asRange(value) : match;
+      Match box = match instanceof Match.Value value ? context.asRange(value) : match;
       if (box instanceof Match.Range range && range.lower() != null && range.upper() != null) {
-        Point one = point(range.lower(), place);
-        Point other = point(range.upper(), place);
+        Point one = point(range.lower(), context);
+        Point other = point(range.upper(), context);
         return Condition.all(
             spanning(EventColumns.LATITUDE, one.latitude(), other.latitude()),
             spanning(EventColumns.LONGITUDE, one.longitude(), other.longitude()));
       }
-      throw place.refuse("a point such as 40.7,-74, or a box such as [41,-75 TO 40,-73]");
+      throw context.refuse("a point such as 40.7,-74, or a box such as [41,-75 TO 40,-73]");
     };
   }
 
-  private static Point point(Match.Bound bound, Place place) {
+  private static Point point(Match.Bound bound, TermContext context) {
     return Point.parse(bound.text())
-        .orElseThrow(() -> place.refuse(bound, "a latitude and a longitude, such as 40.7,-74"));
+        .orElseThrow(() -> context.refuse(bound, "a latitude and a longitude, such as 40.7,-74"));
   }
 
   private static Condition spanning(Column column, double one, double other) {

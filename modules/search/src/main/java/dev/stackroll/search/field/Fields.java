@@ -37,8 +37,8 @@ public final class Fields {
   /** For the list of stored stacks. */
   public static final Fields OF_STACKS = ofStacks();
 
-  private final Map<String, Field> byName = new HashMap<>();
-  private final Map<String, Function<String, Field>> byPrefix = new HashMap<>();
+  private final Map<String, SearchField> byName = new HashMap<>();
+  private final Map<String, Function<String, SearchField>> byPrefix = new HashMap<>();
 
   private final Map<String, FilterField> mainNames = new TreeMap<>();
 
@@ -52,13 +52,13 @@ public final class Fields {
 
   /** What the filter means, with its dates read at this time and in this zone. */
   public Condition bind(Filter filter, Instant now, ZoneId zone) {
-    return new Binder(this, now, zone).bind(filter);
+    return new FilterBinder(this, now, zone).bind(filter);
   }
 
   /** Names ignore case. */
-  Optional<Field> find(String name) {
+  Optional<SearchField> find(String name) {
     int keyStart = name.indexOf('.') + 1;
-    Function<String, Field> keyed = byPrefix.get(Text.lower(name.substring(0, keyStart)));
+    Function<String, SearchField> keyed = byPrefix.get(Text.lower(name.substring(0, keyStart)));
     return keyed != null && keyStart < name.length()
         ? Optional.of(keyed.apply(name.substring(keyStart)))
         : Optional.ofNullable(byName.get(Text.lower(name)));
@@ -75,7 +75,7 @@ public final class Fields {
     fields.addEventFields();
     fields.addErrorAndUserFields();
     fields.addRequestAndMachineFields();
-    Stream<Field> searched =
+    Stream<SearchField> searched =
         Stream.of(
                 EventColumns.ID,
                 EventColumns.REFERENCE,
@@ -139,7 +139,7 @@ public final class Fields {
     add(StackColumns.FIRST_RELEASE, "first_release");
     add(StackColumns.LAST_RELEASE, "last_release");
     // No route gives a stack a description, but filters saved for Exceptionless may name it.
-    bindNames((match, place) -> Condition.never(), "description");
+    bindNames((match, context) -> Condition.never(), "description");
   }
 
   private void addEventFields() {
@@ -213,13 +213,13 @@ public final class Fields {
     add(flag(holds), Kind.FLAG, names);
   }
 
-  private void addPrefix(String prefix, Function<String, Field> ofKey) {
+  private void addPrefix(String prefix, Function<String, SearchField> ofKey) {
     byPrefix.put(prefix, ofKey);
     describe(new FilterField(prefix, Kind.PREFIX));
   }
 
   /** The first name is the main one. */
-  private void add(Field field, Kind kind, String... names) {
+  private void add(SearchField field, Kind kind, String... names) {
     bindNames(field, names);
     describe(new FilterField(names[0], kind));
   }
@@ -240,7 +240,7 @@ public final class Fields {
     };
   }
 
-  private void bindNames(Field field, String... names) {
+  private void bindNames(SearchField field, String... names) {
     for (String name : names) {
       byName.put(name, field);
     }

@@ -21,14 +21,14 @@ public final class Breakdown {
   private static final int ROWS_READ = 1_000;
 
   private final Engine engine;
-  private final Facet facet;
+  private final BreakdownField field;
   private final int limit;
-  private final Matching matching;
+  private final EventSelection selected;
 
   private record Group(List<String> values, long total, String sampleId) {
     static Group of(Row row) {
       return new Group(
-          row.has("facet") ? Facet.valuesIn(row.text("facet")) : List.of(),
+          row.has("facet") ? BreakdownField.valuesIn(row.text("facet")) : List.of(),
           row.number("events"),
           row.text("example"));
     }
@@ -39,11 +39,12 @@ public final class Breakdown {
   public Breakdown(
       Engine engine, Visible visible, FilterLimits limits, StackBreakdown.Query query) {
     this.engine = engine;
-    facet = Facet.of(query.by());
+    field = BreakdownField.of(query.by());
     limit = query.limit();
     Selection selection = query.selection();
     TimeRange range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    matching = Matching.of(engine.names(), visible, selection, range, selection.now(), limits);
+    selected =
+        EventSelection.of(engine.names(), visible, selection, range, selection.now(), limits);
   }
 
   public Future<StackBreakdown> run() {
@@ -54,11 +55,11 @@ public final class Breakdown {
   }
 
   private Statement byValue() {
-    return matching
+    return selected
         .groups(
             (events, keys) ->
                 events
-                    .pipe("EVAL facet = %s", facet.key(events))
+                    .pipe("EVAL facet = %s", field.key(events))
                     .pipe("STATS events = SUM(count), example = MAX(id) BY %s, facet", keys))
         .pipe("STATS events = SUM(events), example = MAX(example) BY facet");
   }
@@ -76,9 +77,9 @@ public final class Breakdown {
   private Future<StackBreakdown> spelt(List<Group> groups, Whole whole) {
     List<Group> shown = groups.stream().limit(limit).toList();
     var terms =
-        new FacetTerms(
-            facet, groups.stream().map(Group::values).toList(), groups.size() >= whole.rows());
-    return new EventLookup(engine, matching.visible())
+        new BreakdownFilterWriter(
+            field, groups.stream().map(Group::values).toList(), groups.size() >= whole.rows());
+    return new EventLookup(engine, selected.visible())
         .find(shown.stream().map(Group::sampleId).toList())
         .map(found -> Maps.uniqueIndex(found.events(), StoredEvent::id))
         .map(
@@ -90,8 +91,9 @@ public final class Breakdown {
   }
 
   /** The sample is missing if it was erased a moment ago. */
-  private StackBreakdown.Part part(Group group, @Nullable StoredEvent sample, FacetTerms terms) {
-    List<String> spellings = sample == null ? group.values() : facet.spellings(sample);
+  private StackBreakdown.Part part(
+      Group group, @Nullable StoredEvent sample, BreakdownFilterWriter terms) {
+    List<String> spellings = sample == null ? group.values() : field.spellings(sample);
     return new StackBreakdown.Part(
         spellings.isEmpty() ? null : String.join(", ", spellings),
         group.total(),

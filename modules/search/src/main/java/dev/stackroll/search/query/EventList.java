@@ -30,47 +30,47 @@ public final class EventList {
   private final Engine engine;
   private final ListQuery query;
   private final Column sorted;
-  private final Paging paging;
-  private final Matching matching;
+  private final Pager pager;
+  private final EventSelection selected;
 
   public EventList(Engine engine, Visible visible, FilterLimits limits, ListQuery query) {
     this.engine = engine;
     this.query = query;
-    Sort<Column> sort = Sort.parse(query.sort(), "-date", SORTS);
+    ListSort<Column> sort = ListSort.parse(query.sort(), "-date", SORTS);
     sorted = sort.key();
-    paging = new Paging("events", query, sort);
-    matching =
-        Matching.of(
-            engine.names(), visible, query.selection(), paging.range(), paging.now(), limits);
+    pager = new Pager("events", query, sort);
+    selected =
+        EventSelection.of(
+            engine.names(), visible, query.selection(), pager.range(), pager.now(), limits);
   }
 
   public Future<Page<StoredEvent>> run() {
-    int rows = paging.rowsToRead();
+    int rows = pager.rowsToRead();
     var join =
         new WindowedJoin(
             engine,
-            matching,
-            start -> matching.narrowedBy(start.notBeforeStart(sorted)).candidates());
+            selected,
+            start -> selected.narrowedBy(start.notBeforeStart(sorted)).candidates());
     // Lucene finds the top events cheaply, so a window that falls short has cost little.
     List<Integer> windows = List.of(2 * rows + WindowedJoin.SPARE_ROWS, Statement.MAX_ROWS);
     Future<Page<StoredEvent>> page =
-        join.first(rows, paging.keyset(sorted.name(), EventColumns.ID.name(), false), windows)
+        join.first(rows, pager.keyset(sorted.name(), EventColumns.ID.name(), false), windows)
             .compose(read -> hydrate(read, 0, new HashMap<>(), 0));
-    return Totals.addTo(page, engine, query, this::counting);
+    return ListLength.addTo(page, engine, query, this::counting);
   }
 
   private Statement counting() {
-    return matching
+    return selected
         .groups((statement, keys) -> statement.pipe("STATS events = COUNT(*) BY %s", keys))
-        .pipe("STATS %s = SUM(events)", Totals.COLUMN);
+        .pipe("STATS %s = SUM(events)", ListLength.COLUMN);
   }
 
   /** Fetches the events from {@code start} on, until the page has its rows or its weight. */
   private Future<Page<StoredEvent>> hydrate(
-      List<Position> read, int start, Map<String, StoredEvent> events, long weight) {
+      List<ListPosition> read, int start, Map<String, StoredEvent> events, long weight) {
     int end = Math.min(start + EVENTS_A_FETCH, Math.min(query.limit(), read.size()));
     if (start == end || weight >= FULL_PAGE_CHARS) {
-      Page<Position> page = paging.page(read, start);
+      Page<ListPosition> page = pager.page(read, start);
       return Future.succeededFuture(
           page.withRows(
               page.rows().stream()
@@ -78,8 +78,8 @@ public final class EventList {
                   .filter(Objects::nonNull)
                   .toList()));
     }
-    List<String> ids = read.subList(start, end).stream().map(Position::id).toList();
-    return new EventLookup(engine, matching.visible())
+    List<String> ids = read.subList(start, end).stream().map(ListPosition::id).toList();
+    return new EventLookup(engine, selected.visible())
         .find(ids)
         .compose(
             found -> {

@@ -68,7 +68,7 @@ public record EventLookup(Engine engine, Visible visible) {
   }
 
   private Future<Optional<String>> neighbour(StoredEvent event, boolean earlier) {
-    var here = new Position(event.event().date().toInstant().toEpochMilli(), event.id());
+    var here = new ListPosition(event.event().date().toInstant().toEpochMilli(), event.id());
     var keyset =
         new Keyset(EventColumns.DATE.name(), earlier, EventColumns.ID.name(), earlier, here);
     Condition ofStack =

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param from the position just before the first row wanted
  */
 record Keyset(
-    String metric, boolean metricDescends, String id, boolean idDescends, @Nullable Position from) {
+    String metric,
+    boolean metricDescends,
+    String id,
+    boolean idDescends,
+    @Nullable ListPosition from) {
 
   /** Keeps the first {@code rows} rows past the start. */
   Statement take(Statement statement, int rows) {
@@ -57,15 +61,15 @@ record Keyset(
         : Condition.between(column, Math.max(from.metric(), lowest), highest);
   }
 
-  Keyset startingAfter(Position position) {
+  Keyset startingAfter(ListPosition position) {
     return new Keyset(metric, metricDescends, id, idDescends, position);
   }
 
-  Position positionOf(Row row) {
-    return new Position(row.number(metric), row.text(id));
+  ListPosition positionOf(Row row) {
+    return new ListPosition(row.number(metric), row.text(id));
   }
 
-  List<Position> positionsOf(List<Row> rows) {
+  List<ListPosition> positionsOf(List<Row> rows) {
     return rows.stream().map(this::positionOf).toList();
   }
 

@@ -1,6 +1,6 @@
 package dev.stackroll.search.query;
 
-import static dev.stackroll.search.query.Matching.STACK_ID;
+import static dev.stackroll.search.query.EventSelection.STACK_ID;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
@@ -34,78 +34,78 @@ public final class Ranking {
   private final Stacks stacks;
   private final ListQuery query;
   private final Metric metric;
-  private final Paging paging;
-  private final Matching rawEvents;
+  private final Pager pager;
+  private final EventSelection rawEvents;
 
   public Ranking(
       Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
     this.engine = engine;
     this.stacks = stacks;
     this.query = query;
-    Sort<Metric> sort = Sort.parse(query.sort(), "-total", SORTS);
+    ListSort<Metric> sort = ListSort.parse(query.sort(), "-total", SORTS);
     metric = sort.key();
-    paging = new Paging("stack-rollups", query, sort);
+    pager = new Pager("stack-rollups", query, sort);
     rawEvents =
-        Matching.of(
-            engine.names(), visible, query.selection(), paging.range(), paging.now(), limits);
+        EventSelection.of(
+            engine.names(), visible, query.selection(), pager.range(), pager.now(), limits);
   }
 
   public Future<Page<StackRollup>> run() {
     // Users do not add up. The other figures then come from raw events too, so that they agree.
     Future<Coverages> coverage =
         metric == Metric.USERS ? Future.succeededFuture(Coverages.NONE) : rawEvents.coverage();
-    return ProjectUsers.addTo(
-        coverage.compose(this::page), engine, rawEvents.visible(), query, paging.range());
+    return ProjectUserCounter.addTo(
+        coverage.compose(this::page), engine, rawEvents.visible(), query, pager.range());
   }
 
   private Future<Page<StackRollup>> page(Coverages coverage) {
-    Matching matching = rawEvents.tiled(coverage.copies());
+    EventSelection selected = rawEvents.tiled(coverage.copies());
     Future<Page<StackRollup>> page =
-        rank(matching)
-            .map(paging::page)
+        rank(selected)
+            .map(pager::page)
             .compose(ranked -> hydrate(ranked, rawEvents.tiled(coverage.stacks())));
-    return Totals.addTo(page, engine, query, () -> counting(matching));
+    return ListLength.addTo(page, engine, query, () -> counting(selected));
   }
 
-  private Future<List<Position>> rank(Matching matching) {
-    Keyset keyset = paging.keyset(metric.column(), STACK_ID, true);
-    int rows = paging.rowsToRead();
-    if (!matching.decidesByStack()) {
-      return engine.run(keyset.take(mixedMetrics(matching), rows)).map(keyset::positionsOf);
+  private Future<List<ListPosition>> rank(EventSelection selected) {
+    Keyset keyset = pager.keyset(metric.column(), STACK_ID, true);
+    int rows = pager.rowsToRead();
+    if (!selected.decidesByStack()) {
+      return engine.run(keyset.take(mixedMetrics(selected), rows)).map(keyset::positionsOf);
     }
     var join =
-        new WindowedJoin(engine, matching, start -> byStack(matching, matching.candidates()));
-    return RankingWindow.choose(engine, matching, rows)
+        new WindowedJoin(engine, selected, start -> byStack(selected, selected.candidates()));
+    return RankingWindowSizer.choose(engine, selected, rows)
         .compose(windows -> join.first(rows, keyset, windows));
   }
 
   /** Under a mixed filter the join decides which events count, so it must precede the ranking. */
-  private Statement mixedMetrics(Matching matching) {
+  private Statement mixedMetrics(EventSelection selected) {
     Optional<String> merge = metric.ofParts();
     if (merge.isEmpty()) {
-      return byStack(matching, matching.events());
+      return byStack(selected, selected.events());
     }
-    return matching
+    return selected
         .groups((statement, keys) -> statement.pipe("STATS %s BY %s", metric.ofEvents(), keys))
         .pipe("STATS %s BY %s", merge.get(), STACK_ID);
   }
 
-  private Statement byStack(Matching matching, Statement events) {
-    return events.pipe("STATS %s BY %s", matching.item(metric), STACK_ID);
+  private Statement byStack(EventSelection selected, Statement events) {
+    return events.pipe("STATS %s BY %s", selected.item(metric), STACK_ID);
   }
 
-  private static Statement counting(Matching matching) {
-    Statement groups = matching.groups((statement, keys) -> statement.pipe("STATS BY %s", keys));
-    if (!matching.decidesByStack()) {
+  private static Statement counting(EventSelection selected) {
+    Statement groups = selected.groups((statement, keys) -> statement.pipe("STATS BY %s", keys));
+    if (!selected.decidesByStack()) {
       groups.pipe("STATS BY %s", STACK_ID);
     }
-    return groups.pipe("STATS %s = COUNT(*)", Totals.COLUMN);
+    return groups.pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
   }
 
-  private Future<Page<StackRollup>> hydrate(Page<Position> page, Matching matching) {
-    List<String> ids = page.rows().stream().map(Position::id).toList();
+  private Future<Page<StackRollup>> hydrate(Page<ListPosition> page, EventSelection selected) {
+    List<String> ids = page.rows().stream().map(ListPosition::id).toList();
     Future<Map<String, ToLongFunction<Metric>>> others =
-        Figures.ofStacks(engine, matching, ids, EnumSet.complementOf(EnumSet.of(metric)));
+        StackFigureReader.ofStacks(engine, selected, ids, EnumSet.complementOf(EnumSet.of(metric)));
     return stacks
         .find(ids)
         .compose(stored -> others.map(figures -> page.withRows(rollups(page, stored, figures))));
@@ -113,10 +113,10 @@ public final class Ranking {
 
   /** A stack deleted since it was ranked is left out. */
   private List<StackRollup> rollups(
-      Page<Position> page, List<Stack> stored, Map<String, ToLongFunction<Metric>> figures) {
+      Page<ListPosition> page, List<Stack> stored, Map<String, ToLongFunction<Metric>> figures) {
     Map<String, Stack> byId = stored.stream().collect(toMap(Stack::id, identity()));
     List<StackRollup> rollups = new ArrayList<>();
-    for (Position position : page.rows()) {
+    for (ListPosition position : page.rows()) {
       Stack stack = byId.get(position.id());
       ToLongFunction<Metric> row = figures.get(position.id());
       if (stack != null && row != null) {

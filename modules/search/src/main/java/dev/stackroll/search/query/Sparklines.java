@@ -1,6 +1,6 @@
 package dev.stackroll.search.query;
 
-import static dev.stackroll.search.query.Matching.STACK_ID;
+import static dev.stackroll.search.query.EventSelection.STACK_ID;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -23,7 +23,7 @@ public final class Sparklines {
   private final Engine engine;
   private final StackSparklines.Query query;
   private final TimeRange range;
-  private final Matching matching;
+  private final EventSelection selected;
 
   public Sparklines(
       Engine engine, Visible visible, FilterLimits limits, StackSparklines.Query query) {
@@ -31,32 +31,33 @@ public final class Sparklines {
     this.query = query;
     Selection selection = query.selection();
     range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    matching = Matching.of(engine.names(), visible, selection, range, selection.now(), limits);
+    selected =
+        EventSelection.of(engine.names(), visible, selection, range, selection.now(), limits);
   }
 
   /** The buckets follow from all matching events, so every page of a ranking has the same. */
   public Future<StackSparklines> run() {
-    return Chart.of(engine, matching, range, query.selection().zone()).compose(this::draw);
+    return ChartFrame.of(engine, selected, range, query.selection().zone()).compose(this::draw);
   }
 
-  private Future<StackSparklines> draw(Chart chart) {
-    Buckets buckets = chart.buckets();
-    if (chart.isEmpty()) {
+  private Future<StackSparklines> draw(ChartFrame frame) {
+    ChartBuckets buckets = frame.buckets();
+    if (frame.isEmpty()) {
       return Future.succeededFuture(new StackSparklines(buckets.interval(), List.of(), Map.of()));
     }
     Statement statement =
-        chart
+        frame
             .matching()
             .narrowedBy(Condition.oneOf(EventColumns.STACK, query.stackIds()))
             .groups(
                 (events, keys) ->
-                    chart.withSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
+                    frame.withSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
             .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
-            .pipe("LIMIT %d", StackSparklines.MAX_STACKS * Buckets.MAX);
+            .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX);
     return engine.run(statement).map(rows -> read(rows, buckets));
   }
 
-  private static StackSparklines read(List<Row> rows, Buckets buckets) {
+  private static StackSparklines read(List<Row> rows, ChartBuckets buckets) {
     Map<String, long[]> counts = new TreeMap<>();
     for (Row row : rows) {
       long[] ofStack =

@@ -38,7 +38,7 @@ public final class StackList {
   private final Stacks stacks;
   private final ListQuery query;
   private final Column sorted;
-  private final Paging paging;
+  private final Pager pager;
   private final Condition condition;
 
   public StackList(
@@ -47,19 +47,19 @@ public final class StackList {
     this.visible = visible;
     this.stacks = stacks;
     this.query = query;
-    Sort<Column> sort = Sort.parse(query.sort(), "-last_occurrence", SORTS);
+    ListSort<Column> sort = ListSort.parse(query.sort(), "-last_occurrence", SORTS);
     sorted = sort.key();
-    paging = new Paging("stacks", query, sort);
+    pager = new Pager("stacks", query, sort);
     Selection selection = query.selection();
     boolean byFirst = "first".equals(TimeParameter.split(selection.time()).field());
     condition =
         Condition.all(
             visible.stacks(),
-            Matching.within(
+            EventSelection.within(
                 byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE,
-                paging.range()),
+                pager.range()),
             Fields.OF_STACKS.bind(
-                FilterParser.parse(selection.filter(), limits), paging.now(), selection.zone()));
+                FilterParser.parse(selection.filter(), limits), pager.now(), selection.zone()));
   }
 
   public Future<Page<Stack>> run() {
@@ -67,39 +67,39 @@ public final class StackList {
   }
 
   private Future<Page<Stack>> run(String index) {
-    Keyset keyset = paging.keyset(sorted.name(), StackColumns.ID.name(), true);
+    Keyset keyset = pager.keyset(sorted.name(), StackColumns.ID.name(), true);
     Statement statement =
         keyset
             .take(
                 new Statement(index, Condition.all(condition, keyset.notBeforeStart(sorted))),
-                paging.rowsToRead())
+                pager.rowsToRead())
             .pipe("KEEP %s, %s", keyset.metric(), keyset.id());
     Future<Page<Stack>> page =
-        engine.run(statement).map(keyset::positionsOf).map(paging::page).compose(this::hydrate);
-    return Totals.addTo(
+        engine.run(statement).map(keyset::positionsOf).map(pager::page).compose(this::hydrate);
+    return ListLength.addTo(
         page,
         engine,
         query,
-        () -> new Statement(index, condition).pipe("STATS %s = COUNT(*)", Totals.COLUMN));
+        () -> new Statement(index, condition).pipe("STATS %s = COUNT(*)", ListLength.COLUMN));
   }
 
   /** The same page, with the figures of each stack's events in the range. */
   public Future<Page<StackRollup>> summarise() {
-    return ProjectUsers.addTo(
-        run().compose(this::withFigures), engine, visible, query, paging.range());
+    return ProjectUserCounter.addTo(
+        run().compose(this::withFigures), engine, visible, query, pager.range());
   }
 
-  private Future<Page<Stack>> hydrate(Page<Position> page) {
-    return stacks.find(page.rows().stream().map(Position::id).toList()).map(page::withRows);
+  private Future<Page<Stack>> hydrate(Page<ListPosition> page) {
+    return stacks.find(page.rows().stream().map(ListPosition::id).toList()).map(page::withRows);
   }
 
   private Future<Page<StackRollup>> withFigures(Page<Stack> page) {
-    Matching inRange = Matching.everyEvent(engine.names(), visible, paging.range());
+    EventSelection inRange = EventSelection.everyEvent(engine.names(), visible, pager.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
     return inRange
         .coverage()
         .map(coverage -> inRange.tiled(coverage.stacks()))
-        .compose(tiled -> Figures.ofStacks(engine, tiled, ids, List.of(Metric.values())))
+        .compose(tiled -> StackFigureReader.ofStacks(engine, tiled, ids, List.of(Metric.values())))
         .map(
             figures ->
                 page.withRows(

@@ -1,6 +1,6 @@
 package dev.stackroll.search.query;
 
-import static dev.stackroll.search.query.Matching.STACK_ID;
+import static dev.stackroll.search.query.EventSelection.STACK_ID;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.FilterLimits;
@@ -27,37 +27,38 @@ public final class Stats {
   private final Engine engine;
   private final Selection selection;
   private final TimeRange range;
-  private final Matching matching;
+  private final EventSelection selected;
 
   public Stats(Engine engine, Visible visible, FilterLimits limits, Selection selection) {
     this.engine = engine;
     this.selection = selection;
     range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    matching = Matching.of(engine.names(), visible, selection, range, selection.now(), limits);
+    selected =
+        EventSelection.of(engine.names(), visible, selection, range, selection.now(), limits);
   }
 
   public Future<StackStats> run() {
-    return Chart.of(engine, matching, range, selection.zone()).compose(this::draw);
+    return ChartFrame.of(engine, selected, range, selection.zone()).compose(this::draw);
   }
 
-  private Future<StackStats> draw(Chart chart) {
-    Buckets buckets = chart.buckets();
-    if (chart.isEmpty()) {
+  private Future<StackStats> draw(ChartFrame frame) {
+    ChartBuckets buckets = frame.buckets();
+    if (frame.isEmpty()) {
       return Future.succeededFuture(new StackStats(0, 0, 0, buckets.interval(), List.of()));
     }
-    return engine.run(sums(chart)).map(rows -> read(rows.get(0), buckets));
+    return engine.run(sums(frame)).map(rows -> read(rows.get(0), buckets));
   }
 
-  private Statement sums(Chart chart) {
-    Buckets buckets = chart.buckets();
+  private Statement sums(ChartFrame frame) {
+    ChartBuckets buckets = frame.buckets();
     String sums = each(buckets, "events_# = SUM(count) WHERE slot == #");
     Statement statement =
-        chart
+        frame
             .matching()
-            .groups((events, keys) -> chart.withSlots(events).pipe("STATS %s BY %s", sums, keys));
-    Condition isNew = Matching.within(StackColumns.FIRST_OCCURRENCE, range);
+            .groups((events, keys) -> frame.withSlots(events).pipe("STATS %s BY %s", sums, keys));
+    Condition isNew = EventSelection.within(StackColumns.FIRST_OCCURRENCE, range);
     statement.pipe("EVAL is_new = %s", statement.expression(isNew));
-    if (!matching.decidesByStack()) {
+    if (!selected.decidesByStack()) {
       statement.pipe("STATS %s BY %s, is_new", each(buckets, "events_# = SUM(events_#)"), STACK_ID);
     }
     return statement
@@ -68,13 +69,13 @@ public final class Stats {
   }
 
   /** The item once for each bucket, with its number in place of {@code #}. */
-  private static String each(Buckets buckets, String item) {
+  private static String each(ChartBuckets buckets, String item) {
     return IntStream.range(0, buckets.starts().size())
         .mapToObj(slot -> item.replace("#", Integer.toString(slot)))
         .collect(joining(", "));
   }
 
-  private static StackStats read(Row sums, Buckets buckets) {
+  private static StackStats read(Row sums, ChartBuckets buckets) {
     List<StackStats.Bucket> chart = new ArrayList<>();
     for (int slot = 0; slot < buckets.starts().size(); slot++) {
       long stacks = sums.number("stacks_" + slot);

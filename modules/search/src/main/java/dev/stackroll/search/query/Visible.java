@@ -39,7 +39,7 @@ public record Visible(Scope scope, Cutoffs cutoffs, Rollups rollups) {
     }
     List<Condition> parts = new ArrayList<>();
     parts.add(inScope(EventColumns.PROJECT));
-    parts.add(Matching.within(EventColumns.DATE, new TimeRange(start, range.end())));
+    parts.add(EventSelection.within(EventColumns.DATE, new TimeRange(start, range.end())));
     List<Long> named = cutoffs.others().values().stream().flatMap(List::stream).toList();
     parts.add(notBefore(cutoffs.usual(), start, Condition.not(oneOf(EventColumns.PROJECT, named))));
     cutoffs
@@ -53,7 +53,7 @@ public record Visible(Scope scope, Cutoffs cutoffs, Rollups rollups) {
     return cutoff.isAfter(start)
         ? Condition.not(
             Condition.all(
-                ofProjects, Matching.within(EventColumns.DATE, new TimeRange(start, cutoff))))
+                ofProjects, EventSelection.within(EventColumns.DATE, new TimeRange(start, cutoff))))
         : Condition.always();
   }
 

@@ -14,17 +14,18 @@ import java.util.function.Function;
  *
  * @param candidates the unjoined rows, which it may narrow to those past the keyset's start
  */
-record WindowedJoin(Engine engine, Matching matching, Function<Keyset, Statement> candidates) {
+record WindowedJoin(
+    Engine engine, EventSelection matching, Function<Keyset, Statement> candidates) {
   /** Room for rows of stacks that are deleted or not yet copied, which no filter lets through. */
   static final int SPARE_ROWS = 16;
 
-  Future<List<Position>> first(int rows, Keyset keyset, List<Integer> windows) {
+  Future<List<ListPosition>> first(int rows, Keyset keyset, List<Integer> windows) {
     return fill(new LinkedHashMap<>(), rows, keyset, windows);
   }
 
   // Found rows go by id, since a stack whose figures change between two windows can be in both.
-  private Future<List<Position>> fill(
-      Map<String, Position> found, int rows, Keyset keyset, List<Integer> windows) {
+  private Future<List<ListPosition>> fill(
+      Map<String, ListPosition> found, int rows, Keyset keyset, List<Integer> windows) {
     boolean last = windows.isEmpty();
     return engine
         .run(last ? allPassing(keyset, rows) : window(keyset, windows.get(0)))

@@ -1,0 +1,69 @@
+package dev.stackroll.alerts;
+
+import dev.stackroll.alerts.Transitions.Transition;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import io.vertx.core.Future;
+import io.vertx.core.json.JsonObject;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.Map;
+
+/** The transitions that the triggers on {@code stacks} have recorded, and nobody has taken yet. */
+final class TransitionStore {
+  /** A busy stack may never be clean, so the total that the copier has told of counts as well. */
+  private static final String SHOWN =
+      """
+      SELECT id FROM stack_transitions AS transition
+      WHERE total <= ($1::jsonb ->> stack_id)::bigint
+         OR (SELECT dirty FROM stacks WHERE stacks.id = transition.stack_id) IS NOT TRUE
+      ORDER BY id LIMIT $2
+      """;
+
+  private static final String TAKE =
+      """
+      WITH taken AS (
+        DELETE FROM stack_transitions WHERE id = ANY(ARRAY(
+          SELECT id FROM stack_transitions WHERE id = ANY($1) FOR UPDATE SKIP LOCKED))
+        RETURNING *)
+      SELECT kind, project_id, stack_id, title, type, release, taken.total, happened_at
+      FROM taken JOIN stacks ON stacks.id = stack_id JOIN projects ON projects.id = project_id
+      WHERE NOT stacks.deleted AND NOT projects.deleted
+      ORDER BY taken.id
+      """;
+
+  private final Database database;
+
+  TransitionStore(Database database) {
+    this.database = database;
+  }
+
+  /** The ids of the oldest that have reached the lookup index. */
+  Future<List<Long>> shown(Map<String, Long> copiedTotals) {
+    var totals = new JsonObject();
+    copiedTotals.forEach(totals::put);
+    return database.query(
+        SHOWN, Tuple.of(totals, Transitions.MAX_TRANSITIONS), row -> row.getLong(0));
+  }
+
+  /** Removes them. It leaves out those that another process takes, and those of deleted stacks. */
+  static Future<List<Transition>> take(SqlConnection transaction, List<Long> ids) {
+    return Sql.query(
+        transaction, TAKE, Columns.of(ids).bigint(id -> id).tuple(), TransitionStore::read);
+  }
+
+  private static Transition read(Row row) {
+    return new Transition(
+        Keys.read(Transitions.Kind.class, row.getString("kind")),
+        row.getLong("project_id"),
+        row.getString("stack_id"),
+        row.getString("title"),
+        row.getString("type"),
+        row.getString("release"),
+        row.getLong("total"),
+        Sql.instant(row, "happened_at").toEpochMilli());
+  }
+}

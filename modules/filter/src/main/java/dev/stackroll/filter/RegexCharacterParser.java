@@ -1,0 +1,126 @@
+package dev.stackroll.filter;
+
+import static dev.stackroll.filter.FilterScanner.error;
+
+import dev.stackroll.filter.TextPattern.AnyOf;
+import dev.stackroll.filter.TextPattern.Literal;
+import dev.stackroll.filter.TextPattern.Span;
+import dev.stackroll.model.Text;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Reads the parts of a regular expression that stand for one character. */
+final class RegexCharacterParser {
+  // Each is in ascending order, which complement() relies on.
+  private static final List<Span> DIGITS = List.of(new Span('0', '9'));
+  private static final List<Span> SPACES = List.of(new Span('\t', '\r'), new Span(' ', ' '));
+  private static final List<Span> WORD =
+      List.of(new Span('0', '9'), new Span('A', 'Z'), new Span('_', '_'), new Span('a', 'z'));
+
+  private RegexCharacterParser() {}
+
+  /** A plain character or an escape: gives a {@link Literal} or an {@link AnyOf}. */
+  static TextPattern single(FilterScanner in) {
+    int start = in.position();
+    if (!in.take("\\")) {
+      return new Literal(in.next());
+    }
+    int escaped = Words.escaped(in);
+    return switch (escaped) {
+      case 'd', 'D' -> new AnyOf(DIGITS, escaped == 'D');
+      case 's', 'S' -> new AnyOf(SPACES, escaped == 'S');
+      case 'w', 'W' -> new AnyOf(WORD, escaped == 'W');
+      case 't' -> new Literal('\t');
+      case 'n' -> new Literal('\n');
+      case 'r' -> new Literal('\r');
+      case 'f' -> new Literal('\f');
+      case 'x' -> hexadecimal(in, 2, start);
+      case 'u' -> hexadecimal(in, 4, start);
+      case '1', '2', '3', '4', '5', '6', '7', '8', '9', 'k' ->
+          throw error(start, "Back-references are not supported. Write the text out again");
+      default -> punctuation(escaped, start);
+    };
+  }
+
+  /** A class such as {@code [^a-z\d]}, from its opening bracket. */
+  static AnyOf bracketed(FilterScanner in) {
+    int start = in.position();
+    in.next();
+    boolean negated = in.take("^");
+    List<Span> spans = new ArrayList<>();
+    while (!in.take("]")) {
+      if (in.atEnd()) {
+        throw error(start, "This class is never closed. Add ], or write \\[ to mean the character");
+      }
+      spans.addAll(member(in));
+    }
+    if (spans.isEmpty()) {
+      throw error(start, "This class is empty. List its characters, with \\] for a bracket");
+    }
+    return new AnyOf(spans, negated);
+  }
+
+  private static List<Span> member(FilterScanner in) {
+    int start = in.position();
+    TextPattern first = singleInClass(in);
+    if (first instanceof AnyOf shorthand) {
+      return shorthand.negated() ? complement(shorthand.spans()) : shorthand.spans();
+    }
+    int from = ((Literal) first).codePoint();
+    if (in.at("-]") || !in.take("-") || in.atEnd()) {
+      return List.of(new Span(from, from));
+    }
+    if (singleInClass(in) instanceof Literal last && last.codePoint() >= from) {
+      return List.of(new Span(from, last.codePoint()));
+    }
+    throw error(start, "A span runs from a lower character to a higher, as in a-z. Or write \\-");
+  }
+
+  private static TextPattern singleInClass(FilterScanner in) {
+    // Dialects disagree on what these mean inside a class.
+    if (in.at("[") || in.at("&&")) {
+      throw error(
+          in.position(),
+          "Classes cannot be combined. Write \\%c to mean the character".formatted(in.peek()));
+    }
+    return single(in);
+  }
+
+  private static List<Span> complement(List<Span> ascending) {
+    List<Span> gaps = new ArrayList<>();
+    // No stored text holds NUL, and leaving it out keeps it from every query.
+    int next = 1;
+    for (Span span : ascending) {
+      gaps.add(new Span(next, span.first() - 1));
+      next = span.last() + 1;
+    }
+    gaps.add(new Span(next, Character.MAX_CODE_POINT));
+    return gaps;
+  }
+
+  private static Literal hexadecimal(FilterScanner in, int digits, int start) {
+    int firstDigit = in.position();
+    for (int i = 0; i < digits; i++) {
+      if (!HexFormat.isHexDigit(in.peek())) {
+        throw error(start, "This escape needs %s hexadecimal digits".formatted(digits));
+      }
+      in.next();
+    }
+    char character = (char) HexFormat.fromHexDigits(in.since(firstDigit));
+    if (Character.isSurrogate(character)) {
+      throw error(start, "This escape is half of a character. Write the character itself");
+    }
+    return new Literal(Text.storable(String.valueOf(character)).charAt(0));
+  }
+
+  /** Other dialects give escaped letters a meaning, so taking them as letters would mislead. */
+  private static Literal punctuation(int escaped, int start) {
+    if (escaped < 128 && Character.isLetterOrDigit(escaped)) {
+      throw error(
+          start,
+          "\\%c is not supported. Use \\d, \\w, \\s or a class such as [a-z]".formatted(escaped));
+    }
+    return new Literal(escaped);
+  }
+}

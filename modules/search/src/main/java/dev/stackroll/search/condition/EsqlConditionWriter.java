@@ -1,0 +1,129 @@
+package dev.stackroll.search.condition;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.stackroll.model.Problem;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Renders conditions in ES|QL, with each group computed into a column of its own.
+ *
+ * <p>Groups are never nested in brackets. The engine's parser looks ahead through all that a
+ * bracket holds, and caches what it saw for good: one large filter written that way exhausts a 2 GB
+ * heap.
+ */
+final class EsqlConditionWriter implements Condition.Visitor<String> {
+  /** Planning time grows faster than the number of tests, and no time limit interrupts it. */
+  private static final int MAX_TESTS = 1_100;
+
+  /**
+   * A chain of operators is as deep as it is long, and the engine refuses one past a few hundred.
+   */
+  private static final int MAX_CHAIN = 32;
+
+  private final Statement statement;
+  private final Map<Condition, String> computed;
+
+  /** The columns that the next expression needs first, by the expressions that define them. */
+  private final Map<String, String> steps = new LinkedHashMap<>();
+
+  /** {@code computed} names the columns that already hold the truth of some parts. */
+  EsqlConditionWriter(Statement statement, Map<Condition, String> computed) {
+    this.statement = statement;
+    this.computed = computed;
+  }
+
+  String expression(Condition condition) {
+    requireAffordable(condition);
+    String expression =
+        computed.containsKey(condition) ? operand(condition) : condition.accept(this);
+    writeSteps();
+    return expression;
+  }
+
+  /** Computes each condition into a column, and gives their names. */
+  List<String> columns(List<Condition> conditions) {
+    requireAffordable(new Condition.All(conditions));
+    List<String> names = conditions.stream().map(each -> column(each.accept(this))).toList();
+    writeSteps();
+    return names;
+  }
+
+  @Override
+  public String all(Condition.All all) {
+    return all.parts().isEmpty() ? "true" : chain(" AND ", operands(all.parts()));
+  }
+
+  @Override
+  public String any(Condition.Any any) {
+    return any.parts().isEmpty() ? "false" : chain(" OR ", operands(any.parts()));
+  }
+
+  @Override
+  public String not(Condition.Not not) {
+    return "NOT " + operand(not.inner());
+  }
+
+  @Override
+  public String test(Condition.Test test) {
+    return test.check().accept(new EsqlCheckWriter(test.column(), this));
+  }
+
+  String bind(Object value) {
+    return statement.bind(value);
+  }
+
+  /** Names the value of an expression, which is computed once however often it is asked for. */
+  String column(String expression) {
+    return steps.computeIfAbsent(expression, unnamed -> statement.scratchColumn());
+  }
+
+  String chain(String operator, List<String> operands) {
+    if (operands.size() <= MAX_CHAIN) {
+      return String.join(operator, operands);
+    }
+    return chain(
+        operator,
+        Lists.partition(operands, MAX_CHAIN).stream()
+            .map(some -> column(chain(operator, some)))
+            .toList());
+  }
+
+  private List<String> operands(List<Condition> parts) {
+    return parts.stream().map(this::operand).toList();
+  }
+
+  private String operand(Condition condition) {
+    String known = computed.get(condition);
+    if (known != null) {
+      return known;
+    }
+    String expression = condition.accept(this);
+    return condition instanceof Condition.Test ? expression : column(expression);
+  }
+
+  private void writeSteps() {
+    if (!steps.isEmpty()) {
+      statement.pipe(
+          "EVAL %s",
+          steps.entrySet().stream()
+              .map(step -> step.getValue() + " = " + step.getKey())
+              .collect(joining(", ")));
+      steps.clear();
+    }
+  }
+
+  private static void requireAffordable(Condition condition) {
+    if (condition.tests().count() > MAX_TESTS) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          ("The filter needs more than %,d tests of each row where it is deeply nested or has a"
+                  + " stack field under OR. A term with no field makes twelve, so name a field in"
+                  + " each.")
+              .formatted(MAX_TESTS));
+    }
+  }
+}

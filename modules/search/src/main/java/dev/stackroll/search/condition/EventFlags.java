@@ -1,0 +1,71 @@
+package dev.stackroll.search.condition;
+
+import dev.stackroll.search.schema.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Lets a condition on both events and stacks be tested after the events have been grouped. Each
+ * part that reads only events becomes a boolean column, a flag, by which the groups are split. So
+ * {@code status:fixed OR level:error} costs a join per group, not one per event.
+ */
+public final class EventFlags {
+  private final Statement statement;
+  private final Set<Condition> eventParts = new LinkedHashSet<>();
+  private final Map<Condition, String> columns = new LinkedHashMap<>();
+  private final Condition regrouped;
+
+  /** Computes the flags in a statement whose rows are still events. */
+  public EventFlags(Condition condition, Statement statement) {
+    this.statement = statement;
+    regrouped = gather(condition);
+    List<Condition> parts = List.copyOf(eventParts);
+    List<String> names = new EsqlConditionWriter(statement, Map.of()).columns(parts);
+    for (int i = 0; i < parts.size(); i++) {
+      columns.put(parts.get(i), names.get(i));
+    }
+  }
+
+  public List<String> columns() {
+    return columns.values().stream().distinct().toList();
+  }
+
+  /** Keeps the rows that meet the whole condition, once they have been grouped and joined. */
+  public Statement filterJoined() {
+    return statement.pipe(
+        "WHERE %s", new EsqlConditionWriter(statement, columns).expression(regrouped));
+  }
+
+  /** Gives the same condition, with the event parts of each list drawn together into one flag. */
+  private Condition gather(Condition condition) {
+    if (condition.readsOnly(Column.Side.STACK)) {
+      return condition;
+    }
+    if (condition.readsOnly(Column.Side.EVENT)) {
+      eventParts.add(condition);
+      return condition;
+    }
+    if (condition instanceof Condition.Not not) {
+      return new Condition.Not(gather(not.inner()));
+    }
+    return condition instanceof Condition.Any any
+        ? new Condition.Any(gatherEach(any.parts(), Condition::any))
+        : new Condition.All(gatherEach(condition.conjuncts(), Condition::all));
+  }
+
+  private List<Condition> gatherEach(
+      List<Condition> parts, Function<List<Condition>, Condition> combine) {
+    List<Condition> ofEvents = new ArrayList<>();
+    List<Condition> others = new ArrayList<>();
+    parts.forEach(part -> (part.readsOnly(Column.Side.EVENT) ? ofEvents : others).add(part));
+    if (!ofEvents.isEmpty()) {
+      others.add(combine.apply(ofEvents));
+    }
+    return others.stream().map(this::gather).toList();
+  }
+}

@@ -1,9 +1,0 @@
-package dev.stackroll.search.field;
-
-import dev.stackroll.filter.Match;
-import dev.stackroll.search.condition.Condition;
-
-/** What a name in a filter means. */
-interface Field {
-  Condition bind(Match match, Place place);
-}

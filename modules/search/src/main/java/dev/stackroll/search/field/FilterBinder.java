@@ -1,0 +1,83 @@
+package dev.stackroll.search.field;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.stackroll.filter.Filter;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.search.condition.Check;
+import dev.stackroll.search.condition.Condition;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+
+/** Turns a filter's syntax into a condition on columns, or refuses it at the term at fault. */
+record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.Visitor<Condition> {
+  private static final int SHARED_LETTERS_FOR_A_HINT = 3;
+
+  /** The engine compiles each to an automaton, several times over, and cannot be interrupted. */
+  private static final int MAX_PATTERNS = 128;
+
+  Condition bind(Filter filter) {
+    Condition condition = filter.accept(this);
+    long patterns =
+        condition
+            .tests()
+            .map(Condition.Test::check)
+            .filter(check -> check instanceof Check.Like || check instanceof Check.WordLike)
+            .count();
+    if (patterns > MAX_PATTERNS) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          ("The filter has more than %d regular expressions and wildcards, not counting plain"
+                  + " prefixes. One with no field counts twelve times.")
+              .formatted(MAX_PATTERNS));
+    }
+    return condition;
+  }
+
+  @Override
+  public Condition and(Filter.And and) {
+    return Condition.all(bindEach(and.parts()));
+  }
+
+  @Override
+  public Condition or(Filter.Or or) {
+    return Condition.any(bindEach(or.parts()));
+  }
+
+  @Override
+  public Condition not(Filter.Not not) {
+    return Condition.not(not.inner().accept(this));
+  }
+
+  @Override
+  public Condition term(Filter.Term term) {
+    String name = Objects.requireNonNullElse(term.field(), Fields.UNNAMED);
+    return fields
+        .find(name)
+        .orElseThrow(
+            () -> Problem.at(Problem.Code.INVALID_FILTER, term.fieldPosition(), unknown(name)))
+        .bind(term.match(), new TermContext(name, term.matchPosition(), now, zone));
+  }
+
+  private List<Condition> bindEach(List<Filter> parts) {
+    return parts.stream().map(part -> part.accept(this)).toList();
+  }
+
+  private String unknown(String name) {
+    if (Fields.OF_EVENTS.find(name).isPresent()) {
+      return "%s is a field of events, and this list has only stacks. Use /stack-rollups"
+          .formatted(Text.quoted(name));
+    }
+    String start = Text.cut(Text.lower(name), SHARED_LETTERS_FOR_A_HINT);
+    String alike =
+        fields.names().stream()
+            .filter(known -> known.startsWith(start))
+            .sorted()
+            .collect(joining(", "));
+    return "There is no field %s. %sPut quotes around text that holds a colon"
+        .formatted(Text.quoted(name), alike.isEmpty() ? "" : "Similar fields: " + alike + ". ");
+  }
+}

@@ -1,0 +1,51 @@
+package dev.stackroll.search.field;
+
+import dev.stackroll.filter.Match;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.schema.DataTerms;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+
+/**
+ * Where a term stands in its filter, and when: what is needed to read its values or refuse them.
+ */
+record TermContext(String field, int position, Instant now, ZoneId zone) {
+  /** A lone value is the range from itself to itself. */
+  Match.Range asRange(Match.Value value) {
+    var bound = new Match.Bound(value.text(), true, position);
+    return new Match.Range(bound, bound);
+  }
+
+  BigDecimal number(Match.Bound bound) {
+    return DataTerms.number(bound.text())
+        .orElseThrow(() -> refuse(bound, "a number, not " + Text.quoted(bound.text())));
+  }
+
+  TimeRange period(Match.Bound bound) {
+    try {
+      return TimeParser.period(bound.text(), now, zone);
+    } catch (Problem unreadable) {
+      throw refuse(
+          bound,
+          "a date such as 2026-03-15, 2026-03-15T10:30:00Z or now-7d, not "
+              + Text.quoted(bound.text()));
+    }
+  }
+
+  Problem refuse(String wanted) {
+    return refuseAt(position, wanted);
+  }
+
+  Problem refuse(Match.Bound bound, String wanted) {
+    return refuseAt(bound.position(), wanted);
+  }
+
+  private Problem refuseAt(int at, String wanted) {
+    String subject = field.isEmpty() ? "A term with no field" : "The field " + Text.quoted(field);
+    return Problem.at(Problem.Code.INVALID_FILTER, at, subject + " takes " + wanted);
+  }
+}

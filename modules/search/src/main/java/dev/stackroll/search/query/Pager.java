@@ -1,0 +1,136 @@
+package dev.stackroll.search.query;
+
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Selection;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which page of a list is wanted, and the cursors that lead away from it. A page is found by
+ * reading on from a position, never by skipping rows; for {@code before}, the list is read
+ * backwards.
+ */
+final class Pager {
+  private static final int FINGERPRINT_DIGITS = 16;
+
+  private final ListSort<?> sort;
+  private final int limit;
+  private final boolean backwards;
+  private final String fingerprint;
+  private final @Nullable PageCursor cursor;
+  private final Instant now;
+  private final TimeRange range;
+
+  /** {@code list} tells apart the lists that could otherwise share a cursor. */
+  Pager(String list, ListQuery query, ListSort<?> sort) {
+    if (query.before() != null && query.after() != null) {
+      throw new Problem(
+          Problem.Code.CONFLICTING_CURSORS,
+          "The 'before' and 'after' cursors conflict. Pass only one of them.");
+    }
+    Selection selection = query.selection();
+    this.sort = sort;
+    limit = query.limit();
+    backwards = query.before() != null;
+    fingerprint = fingerprint(list, selection);
+    String text = backwards ? query.before() : query.after();
+    cursor =
+        text == null ? null : matching(PageCursor.decode(text, backwards ? "before" : "after"));
+    now = cursor == null ? selection.now() : cursor.now();
+    range =
+        cursor == null ? TimeParser.range(selection.time(), now, selection.zone()) : cursor.range();
+  }
+
+  Instant now() {
+    return now;
+  }
+
+  TimeRange range() {
+    return range;
+  }
+
+  /** One more than the page holds, to learn whether the list goes on. */
+  int rowsToRead() {
+    return limit + 1;
+  }
+
+  /** The order in which to read, where ties go by id: ascending, or else as the metric does. */
+  Keyset keyset(String metric, String id, boolean tiesAscend) {
+    boolean metricDescends = sort.descending() != backwards;
+    return new Keyset(
+        metric,
+        metricDescends,
+        id,
+        tiesAscend ? backwards : metricDescends,
+        cursor == null ? null : cursor.position());
+  }
+
+  /** Makes the page from up to {@link #rowsToRead} positions, in the order of reading. */
+  Page<ListPosition> page(List<ListPosition> read) {
+    return page(read, limit);
+  }
+
+  /** The same, with at most {@code size} rows. The rest are left to the page that follows. */
+  Page<ListPosition> page(List<ListPosition> read, int size) {
+    List<ListPosition> kept = read.subList(0, Math.min(size, read.size()));
+    List<ListPosition> rows = List.copyOf(backwards ? Lists.reverse(kept) : kept);
+    if (rows.isEmpty()) {
+      return new Page<>(rows, null, null, null);
+    }
+    boolean goesOn = read.size() > size;
+    boolean hasPrevious = backwards ? goesOn : cursor != null;
+    boolean hasNext = backwards || goesOn;
+    return new Page<>(
+        rows,
+        hasPrevious ? cursorAt(rows.get(0)) : null,
+        hasNext ? cursorAt(rows.get(rows.size() - 1)) : null,
+        null);
+  }
+
+  private String cursorAt(ListPosition position) {
+    return new PageCursor(sort.signedName(), position, range, now, fingerprint).encode();
+  }
+
+  private PageCursor matching(PageCursor given) {
+    if (!given.sort().equals(sort.signedName())) {
+      throw mismatch(
+          "the sort %s, not '%s'".formatted(Text.quoted(given.sort()), sort.signedName()));
+    }
+    if (!given.fingerprint().equals(fingerprint)) {
+      throw mismatch("another filter, time, time zone, project or route");
+    }
+    return given;
+  }
+
+  private static Problem mismatch(String origin) {
+    return new Problem(
+        Problem.Code.MISMATCHED_CURSOR,
+        "The cursor does not match this query: it was made for %s. Start again from the first page."
+            .formatted(origin));
+  }
+
+  private static String fingerprint(String list, Selection selection) {
+    List<@Nullable Object> parts =
+        Arrays.asList(
+            list,
+            selection.scope().projectIds(),
+            selection.stackId(),
+            selection.filter().strip(),
+            selection.time().strip(),
+            selection.zone().getId());
+    return Hashing.sha256()
+        .hashBytes(Json.bytes(parts))
+        .toString()
+        .substring(0, FINGERPRINT_DIGITS);
+  }
+}
