@@ -2,7 +2,7 @@ package dev.stackroll.search.condition;
 
 import java.util.List;
 
-/** What is asked of one value of a column. Values are text, longs, doubles or booleans. */
+/** What a condition asks of one value of a column. Values are text, longs, doubles or booleans. */
 public sealed interface Check {
   <T> T accept(Visitor<T> visitor);
 
@@ -69,7 +69,7 @@ public sealed interface Check {
     }
   }
 
-  /** One of the value's words starts with this. */
+  /** One of the value's words starts with this text. */
   record WordPrefix(String text) implements Check {
     @Override
     public <T> T accept(Visitor<T> visitor) {

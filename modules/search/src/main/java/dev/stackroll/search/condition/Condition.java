@@ -1,5 +1,6 @@
 package dev.stackroll.search.condition;
 
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.schema.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,14 +9,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * True or false of every row, never unknown: a test of a missing column is false, so its negation
- * is true. A test of a repeated column holds if it holds for any value. Text is already normalised.
+ * A condition on the columns of an index. It is true or false of every row, never unknown: a test
+ * of a missing column is false, so its negation is true. A test of a repeated column holds if it
+ * holds for any value. Text in a condition must be normalised already.
  */
 public sealed interface Condition {
   <T> T accept(Visitor<T> visitor);
 
-  /** Every test of a column in this condition. */
-  Stream<Test> tests();
+  /** Gives the conditions directly inside this one. */
+  List<Condition> parts();
 
   interface Visitor<T> {
     T all(All all);
@@ -32,22 +34,12 @@ public sealed interface Condition {
     public <T> T accept(Visitor<T> visitor) {
       return visitor.all(this);
     }
-
-    @Override
-    public Stream<Test> tests() {
-      return parts.stream().flatMap(Condition::tests);
-    }
   }
 
   record Any(List<Condition> parts) implements Condition {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.any(this);
-    }
-
-    @Override
-    public Stream<Test> tests() {
-      return parts.stream().flatMap(Condition::tests);
     }
   }
 
@@ -58,8 +50,8 @@ public sealed interface Condition {
     }
 
     @Override
-    public Stream<Test> tests() {
-      return inner.tests();
+    public List<Condition> parts() {
+      return List.of(inner);
     }
   }
 
@@ -70,17 +62,20 @@ public sealed interface Condition {
     }
 
     @Override
-    public Stream<Test> tests() {
-      return Stream.of(this);
+    public List<Condition> parts() {
+      return List.of();
     }
   }
 
-  /** Whether it reads no column of the other side. */
+  default Stream<Test> tests() {
+    return this instanceof Test test ? Stream.of(test) : parts().stream().flatMap(Condition::tests);
+  }
+
   default boolean readsOnly(Column.Side side) {
     return tests().allMatch(test -> test.column().side() == side);
   }
 
-  /** The parts that must all hold. */
+  /** Gives the parts that must all hold. */
   default List<Condition> conjuncts() {
     return this instanceof All all ? all.parts() : List.of(this);
   }
@@ -110,7 +105,7 @@ public sealed interface Condition {
     return any(List.of(parts));
   }
 
-  /** Equalities on one column become one list, which the engine counts as one clause. */
+  /** Equalities on one column become one list, which Elasticsearch counts as one clause. */
   static Condition any(List<Condition> parts) {
     Map<Column, List<Object>> equalities = new LinkedHashMap<>();
     List<Condition> flat = new ArrayList<>();
@@ -158,6 +153,12 @@ public sealed interface Condition {
   /** Both ends are included. Dates are epoch milliseconds. */
   static <V extends Comparable<V>> Condition between(Column column, V low, V high) {
     return low.compareTo(high) > 0 ? never() : new Test(column, new Check.Between(low, high));
+  }
+
+  static Condition within(Column date, TimeRange range) {
+    return range.equals(TimeRange.ALL)
+        ? always()
+        : between(date, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
   }
 
   static Condition startsWith(Column column, String text) {

@@ -9,11 +9,11 @@ import java.util.List;
 
 /**
  * Renders one check as an ES|QL comparison that is never null. An operator gives null for a missing
- * value, which its negation would fail too, and for several values, with only a warning. So a
- * repeated column is searched as one joined text, and any other result is given a default.
+ * value, so its negation would fail too. It also gives null for a column with several values, with
+ * only a warning. So a repeated column is searched as one joined text, and any other result is
+ * given a default.
  */
-record EsqlCheckWriter(Column column, EsqlConditionWriter evaluation)
-    implements Check.Visitor<String> {
+record EsqlCheckWriter(Column column, EsqlConditionWriter writer) implements Check.Visitor<String> {
   private static final String SEPARATOR = String.valueOf(VALUE_SEPARATOR);
   private static final String WORD_GAP = " ";
 
@@ -28,17 +28,17 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter evaluation)
     if (column.repeated()) {
       List<String> options =
           values.stream()
-              .map(value -> contains(joined(SEPARATOR), SEPARATOR + value + SEPARATOR))
+              .map(value -> contains(joinedValues(SEPARATOR), SEPARATOR + value + SEPARATOR))
               .toList();
       return options.size() == 1
           ? options.get(0)
-          : evaluation.column(evaluation.chain(" OR ", options));
+          : writer.computeColumn(writer.chain(" OR ", options));
     }
     if (values.equals(List.of(true))) {
       return "COALESCE(" + column.name() + ", false)";
     }
     return orFalse(
-        values.stream().map(evaluation::bind).collect(joining(", ", column.name() + " IN (", ")")));
+        values.stream().map(writer::bind).collect(joining(", ", column.name() + " IN (", ")")));
   }
 
   @Override
@@ -46,21 +46,19 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter evaluation)
     return orFalse(
         "%1$s >= %2$s AND %1$s <= %3$s"
             .formatted(
-                comparable(between),
-                evaluation.bind(between.low()),
-                evaluation.bind(between.high())));
+                comparableValue(between), writer.bind(between.low()), writer.bind(between.high())));
   }
 
   @Override
   public String prefix(Check.Prefix prefix) {
-    return contains(joined(SEPARATOR), SEPARATOR + prefix.text());
+    return contains(joinedValues(SEPARATOR), SEPARATOR + prefix.text());
   }
 
   @Override
   public String like(Check.Like like) {
     return column.repeated()
-        ? matchesBetween(SEPARATOR, like.regex(), joined(SEPARATOR))
-        : orFalse(column.name() + " RLIKE " + literal(like.regex()));
+        ? matchesBetween(SEPARATOR, like.regex(), joinedValues(SEPARATOR))
+        : orFalse(column.name() + " RLIKE " + patternLiteral(like.regex()));
   }
 
   @Override
@@ -78,40 +76,40 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter evaluation)
     return matchesBetween(WORD_GAP, wordLike.regex(), joinedWords());
   }
 
-  private String comparable(Check.Between between) {
+  private String comparableValue(Check.Between between) {
     return switch (column.kind()) {
       case DATE -> "TO_LONG(" + column.name() + ")";
-      case DATA -> dataTermLike((String) between.low());
+      case DATA -> dataTermWithKeyOf((String) between.low());
       default -> column.name();
     };
   }
 
-  /** The one term with this term's key and type, which also has its length. */
-  private String dataTermLike(String term) {
-    String terms = joined(SEPARATOR);
-    String start = evaluation.bind(SEPARATOR + DataTerms.prefixOfSortable(term));
-    String position = evaluation.column("LOCATE(%s, %s)".formatted(terms, start));
-    // Where there is none, this starts at a separator, and sorts before every term.
-    return evaluation.column(
+  /** Finds the row's one term with the same key and type, which also has the same length. */
+  private String dataTermWithKeyOf(String term) {
+    String terms = joinedValues(SEPARATOR);
+    String start = writer.bind(SEPARATOR + DataTerms.prefixOfSortable(term));
+    String position = writer.computeColumn("LOCATE(%s, %s)".formatted(terms, start));
+    // If the row has no such term, the text starts at a separator and sorts before every term.
+    return writer.computeColumn(
         "SUBSTRING(%s, %s + 1, %d)"
             .formatted(terms, position, term.codePointCount(0, term.length())));
   }
 
   /** The separator between the spaces keeps a phrase from running into the next value. */
   private String joinedWords() {
-    return joined(WORD_GAP + SEPARATOR + WORD_GAP);
+    return joinedValues(WORD_GAP + SEPARATOR + WORD_GAP);
   }
 
-  /** Each value between two separators; empty if there is none. */
-  private String joined(String separator) {
+  /** Puts each value between two separators. A row with no value gives the empty text. */
+  private String joinedValues(String separator) {
     String text =
         "CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)"
-            .formatted(evaluation.bind(separator), column.name());
-    return evaluation.column(withDefault(text, "\"\""));
+            .formatted(writer.bind(separator), column.name());
+    return writer.computeColumn(withDefault(text, "\"\""));
   }
 
   private String contains(String text, String part) {
-    return "LOCATE(%s, %s) > 0".formatted(text, evaluation.bind(part));
+    return "LOCATE(%s, %s) > 0".formatted(text, writer.bind(part));
   }
 
   private String orFalse(String comparison) {
@@ -120,15 +118,15 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter evaluation)
 
   /** Given anything but a column, COALESCE works row by row, and copies every column each time. */
   private String withDefault(String expression, String ifNull) {
-    return "COALESCE(%s, %s)".formatted(evaluation.column(expression), ifNull);
+    return "COALESCE(%s, %s)".formatted(writer.computeColumn(expression), ifNull);
   }
 
-  private static String matchesBetween(String edge, String regex, String text) {
-    return text + " RLIKE " + literal(".*%1$s(%2$s)%1$s.*".formatted(edge, regex));
+  private static String matchesBetween(String separator, String regex, String text) {
+    return text + " RLIKE " + patternLiteral(".*%1$s(%2$s)%1$s.*".formatted(separator, regex));
   }
 
   /** A pattern cannot be a parameter. These four characters are all that a literal must escape. */
-  private static String literal(String regex) {
+  private static String patternLiteral(String regex) {
     return '"'
         + regex
             .replace("\\", "\\\\")

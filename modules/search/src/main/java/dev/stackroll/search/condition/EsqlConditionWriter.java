@@ -11,24 +11,22 @@ import java.util.Map;
 /**
  * Renders conditions in ES|QL, with each group computed into a column of its own.
  *
- * <p>Groups are never nested in brackets. The engine's parser looks ahead through all that a
- * bracket holds, and caches what it saw for good: one large filter written that way exhausts a 2 GB
+ * <p>Groups are never nested in brackets. Elasticsearch's parser looks ahead through all that a
+ * bracket holds, and caches what it saw for good, so one large filter with brackets exhausts a 2 GB
  * heap.
  */
 final class EsqlConditionWriter implements Condition.Visitor<String> {
   /** Planning time grows faster than the number of tests, and no time limit interrupts it. */
   private static final int MAX_TESTS = 1_100;
 
-  /**
-   * A chain of operators is as deep as it is long, and the engine refuses one past a few hundred.
-   */
-  private static final int MAX_CHAIN = 32;
+  /** A chain of operators is as deep as it is long, and Elasticsearch refuses a few hundred. */
+  private static final int MAX_CHAIN_LENGTH = 32;
 
   private final Statement statement;
   private final Map<Condition, String> computed;
 
-  /** The columns that the next expression needs first, by the expressions that define them. */
-  private final Map<String, String> steps = new LinkedHashMap<>();
+  /** The next expression needs these columns. Each name is keyed by the column's definition. */
+  private final Map<String, String> pendingColumns = new LinkedHashMap<>();
 
   /** {@code computed} names the columns that already hold the truth of some parts. */
   EsqlConditionWriter(Statement statement, Map<Condition, String> computed) {
@@ -40,15 +38,14 @@ final class EsqlConditionWriter implements Condition.Visitor<String> {
     requireAffordable(condition);
     String expression =
         computed.containsKey(condition) ? operand(condition) : condition.accept(this);
-    writeSteps();
+    writePendingColumns();
     return expression;
   }
 
-  /** Computes each condition into a column, and gives their names. */
-  List<String> columns(List<Condition> conditions) {
+  List<String> computeColumns(List<Condition> conditions) {
     requireAffordable(new Condition.All(conditions));
-    List<String> names = conditions.stream().map(each -> column(each.accept(this))).toList();
-    writeSteps();
+    List<String> names = conditions.stream().map(each -> computeColumn(each.accept(this))).toList();
+    writePendingColumns();
     return names;
   }
 
@@ -77,18 +74,18 @@ final class EsqlConditionWriter implements Condition.Visitor<String> {
   }
 
   /** Names the value of an expression, which is computed once however often it is asked for. */
-  String column(String expression) {
-    return steps.computeIfAbsent(expression, unnamed -> statement.scratchColumn());
+  String computeColumn(String expression) {
+    return pendingColumns.computeIfAbsent(expression, unnamed -> statement.newScratchColumn());
   }
 
   String chain(String operator, List<String> operands) {
-    if (operands.size() <= MAX_CHAIN) {
+    if (operands.size() <= MAX_CHAIN_LENGTH) {
       return String.join(operator, operands);
     }
     return chain(
         operator,
-        Lists.partition(operands, MAX_CHAIN).stream()
-            .map(some -> column(chain(operator, some)))
+        Lists.partition(operands, MAX_CHAIN_LENGTH).stream()
+            .map(some -> computeColumn(chain(operator, some)))
             .toList());
   }
 
@@ -102,17 +99,17 @@ final class EsqlConditionWriter implements Condition.Visitor<String> {
       return known;
     }
     String expression = condition.accept(this);
-    return condition instanceof Condition.Test ? expression : column(expression);
+    return condition instanceof Condition.Test ? expression : computeColumn(expression);
   }
 
-  private void writeSteps() {
-    if (!steps.isEmpty()) {
+  private void writePendingColumns() {
+    if (!pendingColumns.isEmpty()) {
       statement.pipe(
           "EVAL %s",
-          steps.entrySet().stream()
-              .map(step -> step.getValue() + " = " + step.getKey())
+          pendingColumns.entrySet().stream()
+              .map(column -> column.getValue() + " = " + column.getKey())
               .collect(joining(", ")));
-      steps.clear();
+      pendingColumns.clear();
     }
   }
 

@@ -18,14 +18,14 @@ public final class EventFlags {
   private final Statement statement;
   private final Set<Condition> eventParts = new LinkedHashSet<>();
   private final Map<Condition, String> columns = new LinkedHashMap<>();
-  private final Condition regrouped;
+  private final Condition flaggedCondition;
 
   /** Computes the flags in a statement whose rows are still events. */
   public EventFlags(Condition condition, Statement statement) {
     this.statement = statement;
-    regrouped = gather(condition);
+    flaggedCondition = extractFlags(condition);
     List<Condition> parts = List.copyOf(eventParts);
-    List<String> names = new EsqlConditionWriter(statement, Map.of()).columns(parts);
+    List<String> names = new EsqlConditionWriter(statement, Map.of()).computeColumns(parts);
     for (int i = 0; i < parts.size(); i++) {
       columns.put(parts.get(i), names.get(i));
     }
@@ -36,13 +36,13 @@ public final class EventFlags {
   }
 
   /** Keeps the rows that meet the whole condition, once they have been grouped and joined. */
-  public Statement filterJoined() {
+  public Statement filterJoinedGroups() {
     return statement.pipe(
-        "WHERE %s", new EsqlConditionWriter(statement, columns).expression(regrouped));
+        "WHERE %s", new EsqlConditionWriter(statement, columns).expression(flaggedCondition));
   }
 
   /** Gives the same condition, with the event parts of each list drawn together into one flag. */
-  private Condition gather(Condition condition) {
+  private Condition extractFlags(Condition condition) {
     if (condition.readsOnly(Column.Side.STACK)) {
       return condition;
     }
@@ -51,14 +51,14 @@ public final class EventFlags {
       return condition;
     }
     if (condition instanceof Condition.Not not) {
-      return new Condition.Not(gather(not.inner()));
+      return new Condition.Not(extractFlags(not.inner()));
     }
     return condition instanceof Condition.Any any
-        ? new Condition.Any(gatherEach(any.parts(), Condition::any))
-        : new Condition.All(gatherEach(condition.conjuncts(), Condition::all));
+        ? new Condition.Any(extractFlagsOfEach(any.parts(), Condition::any))
+        : new Condition.All(extractFlagsOfEach(condition.conjuncts(), Condition::all));
   }
 
-  private List<Condition> gatherEach(
+  private List<Condition> extractFlagsOfEach(
       List<Condition> parts, Function<List<Condition>, Condition> combine) {
     List<Condition> ofEvents = new ArrayList<>();
     List<Condition> others = new ArrayList<>();
@@ -66,6 +66,6 @@ public final class EventFlags {
     if (!ofEvents.isEmpty()) {
       others.add(combine.apply(ofEvents));
     }
-    return others.stream().map(this::gather).toList();
+    return others.stream().map(this::extractFlags).toList();
   }
 }

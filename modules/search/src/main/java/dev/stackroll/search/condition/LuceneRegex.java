@@ -20,16 +20,16 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
   private static final String ANY_TEXT = "[^" + VALUE_SEPARATOR + "]*";
 
   /** A wider span is a complement, such as {@code \W}, and has no letter case to ignore. */
-  private static final int MAX_FOLDED_SPAN = 256;
+  private static final int MAX_CASE_FOLDED_SPAN = 256;
 
-  private static final String NOTHING = "#";
+  private static final String MATCH_NOTHING = "#";
 
   private final Column column;
-  private final String unmatchable;
+  private final String excludedCharacters;
 
-  private LuceneRegex(Column column, String unmatchable) {
+  private LuceneRegex(Column column, String excludedCharacters) {
     this.column = column;
-    this.unmatchable = unmatchable;
+    this.excludedCharacters = excludedCharacters;
   }
 
   public static String of(TextPattern pattern, Column column) {
@@ -43,7 +43,7 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
   /** Matches a run of whole words anywhere in a value. */
   public static String amongWords(TextPattern pattern, Column column) {
     String words = of(pattern, column).replaceAll("^ | $", "");
-    return "(%1$s )?(%2$s)( %1$s)?".formatted(ANY_TEXT, words.isEmpty() ? NOTHING : words);
+    return "(%1$s )?(%2$s)( %1$s)?".formatted(ANY_TEXT, words.isEmpty() ? MATCH_NOTHING : words);
   }
 
   /** Matches exactly this text. */
@@ -69,9 +69,9 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
   public String anyOf(TextPattern.AnyOf anyOf) {
     RangeSet<Integer> members = members(anyOf.spans());
     if (anyOf.negated()) {
-      return "[^" + spans(members) + unmatchable + "]";
+      return "[^" + spans(members) + excludedCharacters + "]";
     }
-    return members.isEmpty() ? NOTHING : "[" + spans(members) + "]";
+    return members.isEmpty() ? MATCH_NOTHING : "[" + spans(members) + "]";
   }
 
   @Override
@@ -105,14 +105,14 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
     RangeSet<Integer> members = TreeRangeSet.create();
     for (TextPattern.Span span : spans) {
       members.add(Range.closedOpen(span.first(), span.last() + 1));
-      if (ignoresCase() && span.last() - span.first() < MAX_FOLDED_SPAN) {
+      if (ignoresCase() && span.last() - span.first() < MAX_CASE_FOLDED_SPAN) {
         for (int codePoint = span.first(); codePoint <= span.last(); codePoint++) {
           members.add(only(Terms.fold(codePoint)));
         }
       }
     }
     members.remove(Range.closedOpen((int) Character.MIN_SURROGATE, Character.MAX_SURROGATE + 1));
-    unmatchable.chars().forEach(codePoint -> members.remove(only(codePoint)));
+    excludedCharacters.chars().forEach(codePoint -> members.remove(only(codePoint)));
     return members;
   }
 

@@ -6,11 +6,11 @@ import dev.stackroll.model.Json;
 import dev.stackroll.search.schema.Column;
 import java.util.List;
 
-/** Renders a condition for Lucene, which then never hands ES|QL the rows that fail it. */
+/** Renders a condition in Query DSL, so that Lucene never hands ES|QL the rows that fail it. */
 public final class QueryDsl implements Condition.Visitor<ObjectNode> {
   private static final QueryDsl INSTANCE = new QueryDsl();
 
-  /** The engine refuses a query nested past 30 levels, and a plan adds some of its own. */
+  /** Elasticsearch refuses a query nested past 30 levels, and a plan adds some of its own. */
   private static final int MAX_DEPTH = 20;
 
   private QueryDsl() {}
@@ -24,18 +24,10 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
   }
 
   private static int depth(Condition condition) {
-    if (condition instanceof Condition.Not not) {
-      return 1 + depth(not.inner());
-    }
-    if (condition instanceof Condition.Test) {
-      return 1;
-    }
-    List<Condition> parts =
-        condition instanceof Condition.Any any ? any.parts() : condition.conjuncts();
-    return 1 + parts.stream().mapToInt(QueryDsl::depth).max().orElse(0);
+    return 1 + condition.parts().stream().mapToInt(QueryDsl::depth).max().orElse(0);
   }
 
-  // A negation in a query of its own would count as two clauses against the engine's limit.
+  // A negation in a query of its own would count as two clauses against Elasticsearch's limit.
   @Override
   public ObjectNode all(Condition.All all) {
     ObjectNode bool = Json.object();
@@ -61,7 +53,7 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
 
   @Override
   public ObjectNode test(Condition.Test test) {
-    return test.check().accept(new OfColumn(test.column()));
+    return test.check().accept(new CheckRenderer(test.column()));
   }
 
   private static ObjectNode bool(String occurrence, List<Condition> parts) {
@@ -75,7 +67,7 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
     return Json.object().set(type, body);
   }
 
-  private record OfColumn(Column column) implements Check.Visitor<ObjectNode> {
+  private record CheckRenderer(Column column) implements Check.Visitor<ObjectNode> {
     @Override
     public ObjectNode exists(Check.Exists exists) {
       return query("exists", Json.object().put("field", column.name()));

@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 
 /** An ES|QL statement being written, command by command. */
 public final class Statement {
-  /** The engine cuts any result here without saying so; a statement must need fewer rows. */
+  /** Elasticsearch cuts any result here without saying so, so a statement must need fewer rows. */
   public static final int MAX_ROWS = 10_000;
 
   private final StringBuilder text = new StringBuilder();
   private final Map<Object, String> parameters = new LinkedHashMap<>();
-  private final Condition pushedDown;
+  private final Condition luceneFilter;
   private int scratchColumns;
 
   /** Reads the rows of an index that meet a condition on its own columns. */
@@ -26,7 +26,7 @@ public final class Statement {
     Map<Boolean, List<Condition>> byFittingLucene =
         condition.conjuncts().stream()
             .collect(Collectors.partitioningBy(QueryDsl::isShallowEnough));
-    pushedDown = Condition.all(byFittingLucene.getOrDefault(true, List.of()));
+    luceneFilter = Condition.all(byFittingLucene.getOrDefault(true, List.of()));
     text.append("FROM ").append(index);
     List<Condition> tooDeep = byFittingLucene.getOrDefault(false, List.of());
     if (!tooDeep.isEmpty()) {
@@ -47,7 +47,7 @@ public final class Statement {
     return pipe("WHERE %s", expression(condition));
   }
 
-  /** An expression of the condition that is never null, for use in the very next command. */
+  /** Gives an expression that is never null. It is valid only in the very next command. */
   public String expression(Condition condition) {
     return new EsqlConditionWriter(this, Map.of()).expression(condition);
   }
@@ -57,8 +57,7 @@ public final class Statement {
     return "?" + parameters.computeIfAbsent(value, unbound -> "p" + parameters.size());
   }
 
-  /** A column name that nothing else uses. */
-  String scratchColumn() {
+  String newScratchColumn() {
     return "x" + scratchColumns++;
   }
 
@@ -66,7 +65,7 @@ public final class Statement {
     ObjectNode request = Json.object().put("query", text.toString());
     ArrayNode values = request.putArray("params");
     parameters.forEach((value, name) -> values.addObject().putPOJO(name, value));
-    return request.set("filter", QueryDsl.of(pushedDown));
+    return request.set("filter", QueryDsl.of(luceneFilter));
   }
 
   @Override

@@ -9,12 +9,12 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** A range with both ends included, whatever its brackets were. Low may exceed high. */
+/** A range with both ends included, whatever its brackets were. It is empty if low exceeds high. */
 record ClosedInterval<V extends Comparable<V>>(V low, V high) {
-  private static final BigDecimal LONG_LIMIT = BigDecimal.valueOf(Long.MAX_VALUE);
+  private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
 
   Condition on(Column column) {
     return Condition.between(column, low, high);
@@ -24,45 +24,43 @@ record ClosedInterval<V extends Comparable<V>>(V low, V high) {
     return new ClosedInterval<>(keepingOrder.apply(low), keepingOrder.apply(high));
   }
 
-  /** In epoch milliseconds. A bound names a period, which its bracket takes or leaves whole. */
+  /** Gives epoch milliseconds. A bound names a period, which its bracket takes or leaves whole. */
   static ClosedInterval<Long> ofDates(Match.Range range, TermContext context) {
-    var low =
-        end(
-            range.lower(),
-            TimeRange.EARLIEST,
-            b -> b.included() ? context.period(b).start() : context.period(b).end());
-    var past =
-        end(
-            range.upper(),
-            TimeRange.LATEST,
-            b -> b.included() ? context.period(b).end() : context.period(b).start());
-    return new ClosedInterval<>(low.toEpochMilli(), past.toEpochMilli() - 1);
+    Instant start = TimeRange.EARLIEST;
+    Instant end = TimeRange.LATEST;
+    if (range.lower() != null) {
+      TimeRange period = context.period(range.lower());
+      start = range.lower().included() ? period.start() : period.end();
+    }
+    if (range.upper() != null) {
+      TimeRange period = context.period(range.upper());
+      end = range.upper().included() ? period.end() : period.start();
+    }
+    return new ClosedInterval<>(start.toEpochMilli(), end.toEpochMilli() - 1);
   }
 
   static ClosedInterval<Long> ofLongs(Match.Range range, TermContext context) {
-    return new ClosedInterval<>(
-            end(
-                range.lower(),
-                LONG_LIMIT.negate(),
-                b -> leastFrom(context.number(b), b.included())),
-            end(
-                range.upper(),
-                LONG_LIMIT,
-                b -> leastFrom(context.number(b).negate(), b.included()).negate()))
-        .map(number -> number.min(LONG_LIMIT).max(LONG_LIMIT.negate()).longValueExact());
+    BigDecimal low = MAX_LONG.negate();
+    BigDecimal high = MAX_LONG;
+    if (range.lower() != null) {
+      low = leastFrom(context.number(range.lower()), range.lower().included());
+    }
+    if (range.upper() != null) {
+      high = leastFrom(context.number(range.upper()).negate(), range.upper().included()).negate();
+    }
+    return new ClosedInterval<>(low, high)
+        .map(number -> number.min(MAX_LONG).max(MAX_LONG.negate()).longValueExact());
   }
 
   static ClosedInterval<Double> ofDoubles(Match.Range range, TermContext context) {
-    double low =
-        end(
-            range.lower(),
-            -Double.MAX_VALUE,
-            b -> leastFrom(context.number(b).doubleValue(), b.included()));
-    double high =
-        end(
-            range.upper(),
-            Double.MAX_VALUE,
-            b -> -leastFrom(-context.number(b).doubleValue(), b.included()));
+    double low = -Double.MAX_VALUE;
+    double high = Double.MAX_VALUE;
+    if (range.lower() != null) {
+      low = leastFrom(context.number(range.lower()).doubleValue(), range.lower().included());
+    }
+    if (range.upper() != null) {
+      high = -leastFrom(-context.number(range.upper()).doubleValue(), range.upper().included());
+    }
     // Adding zero turns -0.0 into 0.0. An infinite end is left only where the interval is empty.
     return new ClosedInterval<>(
         Math.max(low, -Double.MAX_VALUE) + 0.0, Math.min(high, Double.MAX_VALUE) + 0.0);
@@ -74,9 +72,5 @@ record ClosedInterval<V extends Comparable<V>>(V low, V high) {
 
   private static double leastFrom(double bound, boolean included) {
     return included ? bound : Math.nextUp(bound);
-  }
-
-  private static <V> V end(Match.@Nullable Bound bound, V open, Function<Match.Bound, V> read) {
-    return bound == null ? open : read.apply(bound);
   }
 }

@@ -9,13 +9,13 @@ import dev.stackroll.search.schema.DataTerms;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A term on one key of an event's data. The term's own text says what type it asks for. */
-record DataMatchBinder(String key, TermContext place) implements Match.Visitor<Condition> {
+/** Binds a term on one key of an event's data. The term's own text says what type it asks for. */
+record DataMatchBinder(String key, TermContext context) implements Match.Visitor<Condition> {
   @Override
   public Condition value(Match.Value value) {
     Condition equal = Condition.oneOf(DATA, DataTerms.equalTo(key, value.text()));
     return DataTerms.date(value.text()).isPresent()
-        ? Condition.any(equal, range(place.asRange(value)))
+        ? Condition.any(equal, range(context.asRange(value)))
         : equal;
   }
 
@@ -26,8 +26,10 @@ record DataMatchBinder(String key, TermContext place) implements Match.Visitor<C
       return exists(new Match.Exists());
     }
     return bounds.stream().allMatch(bound -> DataTerms.number(bound.text()).isPresent())
-        ? ClosedInterval.ofDoubles(range, place).map(end -> DataTerms.numberTerm(key, end)).on(DATA)
-        : ClosedInterval.ofDates(range, place).map(end -> DataTerms.dateTerm(key, end)).on(DATA);
+        ? ClosedInterval.ofDoubles(range, context)
+            .map(end -> DataTerms.numberTerm(key, end))
+            .on(DATA)
+        : ClosedInterval.ofDates(range, context).map(end -> DataTerms.dateTerm(key, end)).on(DATA);
   }
 
   @Override

@@ -17,11 +17,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The ways in which fields read their terms. */
+/** Makes each type of {@link SearchField}. */
 final class FieldTypes {
   private FieldTypes() {}
 
-  /** A field that is just its column. */
+  /** Makes a field that reads one column as its kind says. */
   static SearchField of(Column column) {
     return switch (column.kind()) {
       case LONG, DOUBLE, DATE ->
@@ -37,7 +37,7 @@ final class FieldTypes {
         Condition.any(fields.stream().map(field -> field.bind(match, context)).toList());
   }
 
-  /** A yes-or-no question that has an answer for every row. */
+  /** Makes a true-or-false field that has an answer for every row. */
   static SearchField flag(Condition holds) {
     return flag(holds, Condition.not(holds), Condition.always());
   }
@@ -92,7 +92,7 @@ final class FieldTypes {
             : of(column).bind(match, context);
   }
 
-  /** The value of the tags that read {@code key:value}. */
+  /** Makes a field for the value of the tags that have the form {@code key:value}. */
   static SearchField tagValue(Column tags, String key) {
     String prefix = tags.normalise(key + ":");
     return (match, context) -> {
@@ -120,7 +120,7 @@ final class FieldTypes {
     return (match, context) -> match.accept(new DataMatchBinder(key, context));
   }
 
-  /** A point, or the box between two opposite corners, edges included. */
+  /** A term gives a point, or two opposite corners of a box whose edges are included. */
   static SearchField geo() {
     return (match, context) -> {
       if (match instanceof Match.Exists) {

@@ -24,33 +24,30 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * The names that a filter may use. They are public, so none is ever removed or given a new sense.
- */
+/** Every field that a filter may name. Names are promised, so none is removed or redefined. */
 public final class Fields {
-  /** The name under which a term with no field is looked up. */
-  static final String UNNAMED = "";
+  /** A term with no field is looked up under this name. */
+  static final String NO_FIELD = "";
 
-  /** For lists of events and of their rollups: each event's fields, and its stack's. */
+  /** Lists of events and rankings take each event's fields, and those of its stack. */
   public static final Fields OF_EVENTS = ofEvents();
 
-  /** For the list of stored stacks. */
   public static final Fields OF_STACKS = ofStacks();
 
   private final Map<String, SearchField> byName = new HashMap<>();
   private final Map<String, Function<String, SearchField>> byPrefix = new HashMap<>();
 
-  private final Map<String, FilterField> mainNames = new TreeMap<>();
+  private final Map<String, FilterField> descriptions = new TreeMap<>();
 
   private Fields() {}
 
-  /** For completing a filter, so without the synonyms. */
+  /** Lists the fields for completing a filter, and so leaves out the synonyms. */
   public static FilterField.Lists described() {
     return new FilterField.Lists(
-        List.copyOf(OF_EVENTS.mainNames.values()), List.copyOf(OF_STACKS.mainNames.values()));
+        List.copyOf(OF_EVENTS.descriptions.values()), List.copyOf(OF_STACKS.descriptions.values()));
   }
 
-  /** What the filter means, with its dates read at this time and in this zone. */
+  /** Turns the filter into a condition, with its dates read at this time and in this zone. */
   public Condition bind(Filter filter, Instant now, ZoneId zone) {
     return new FilterBinder(this, now, zone).bind(filter);
   }
@@ -75,22 +72,19 @@ public final class Fields {
     fields.addEventFields();
     fields.addErrorAndUserFields();
     fields.addRequestAndMachineFields();
-    Stream<SearchField> searched =
-        Stream.of(
-                EventColumns.ID,
-                EventColumns.REFERENCE,
-                EventColumns.SOURCE,
-                EventColumns.MESSAGE,
-                EventColumns.TAGS,
-                EventColumns.PATH,
-                EventColumns.ERROR_CODE,
-                EventColumns.ERROR_TYPE,
-                EventColumns.TARGET_TYPE,
-                EventColumns.TARGET_METHOD,
-                EventColumns.USER_WORDS,
-                EventColumns.USER_DESCRIPTION)
-            .map(FieldTypes::of);
-    fields.bindNames(FieldTypes.anyOf(searched.toList()), UNNAMED);
+    fields.searchWithoutField(
+        EventColumns.ID,
+        EventColumns.REFERENCE,
+        EventColumns.SOURCE,
+        EventColumns.MESSAGE,
+        EventColumns.TAGS,
+        EventColumns.PATH,
+        EventColumns.ERROR_CODE,
+        EventColumns.ERROR_TYPE,
+        EventColumns.TARGET_TYPE,
+        EventColumns.TARGET_METHOD,
+        EventColumns.USER_WORDS,
+        EventColumns.USER_DESCRIPTION);
     return fields;
   }
 
@@ -101,28 +95,19 @@ public final class Fields {
     fields.add(StackColumns.ID, "id", "stack", "stack_id");
     fields.add(StackColumns.PROJECT, "project", "project_id");
     fields.add(StackColumns.TYPE, "type");
-    fields.bindNames(FieldTypes.of(StackColumns.FIRST_OCCURRENCE), "first");
+    fields.register(FieldTypes.of(StackColumns.FIRST_OCCURRENCE), "first");
     fields.add(StackColumns.CREATED, "created_utc");
     fields.add(StackColumns.UPDATED, "updated_utc");
     fields.addTags(StackColumns.TAGS);
-    fields.bindNames(
-        FieldTypes.anyOf(
-            List.of(
-                FieldTypes.of(StackColumns.ID),
-                FieldTypes.of(StackColumns.TITLE),
-                FieldTypes.of(StackColumns.TAGS),
-                FieldTypes.of(StackColumns.LINKS))),
-        UNNAMED);
+    fields.searchWithoutField(
+        StackColumns.ID, StackColumns.TITLE, StackColumns.TAGS, StackColumns.LINKS);
     return fields;
   }
 
   private void addStackFields() {
-    bindNames(FieldTypes.status(), "status");
-    describe(
-        new FilterField(
-            "status",
-            Kind.WHOLE,
-            Arrays.stream(StackStatus.values()).map(StackStatus::key).toList()));
+    register(FieldTypes.status(), "status");
+    List<String> statuses = Arrays.stream(StackStatus.values()).map(StackStatus::key).toList();
+    describe(new FilterField("status", Kind.WHOLE, statuses));
     addFlag(statusIn(StackStatus.REGRESSED), "regressed", "is_regressed");
     addFlag(
         Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED)), "hidden", "is_hidden");
@@ -139,7 +124,7 @@ public final class Fields {
     add(StackColumns.FIRST_RELEASE, "first_release");
     add(StackColumns.LAST_RELEASE, "last_release");
     // No route gives a stack a description, but filters saved for Exceptionless may name it.
-    bindNames((match, context) -> Condition.never(), "description");
+    register((match, context) -> Condition.never(), "description");
   }
 
   private void addEventFields() {
@@ -200,6 +185,10 @@ public final class Fields {
     add(FieldTypes.geo(), Kind.GEO, "geo");
   }
 
+  private void searchWithoutField(Column... columns) {
+    register(FieldTypes.anyOf(Stream.of(columns).map(FieldTypes::of).toList()), NO_FIELD);
+  }
+
   private void addTags(Column tags) {
     add(tags, "tag", "tags");
     addPrefix("tags.", key -> FieldTypes.tagValue(tags, key));
@@ -218,14 +207,14 @@ public final class Fields {
     describe(new FilterField(prefix, Kind.PREFIX));
   }
 
-  /** The first name is the main one. */
+  /** The first name is the main one, and the others are its synonyms. */
   private void add(SearchField field, Kind kind, String... names) {
-    bindNames(field, names);
+    register(field, names);
     describe(new FilterField(names[0], kind));
   }
 
   private void describe(FilterField field) {
-    mainNames.put(field.name(), field);
+    descriptions.put(field.name(), field);
   }
 
   private static Kind kindOf(Column column) {
@@ -240,7 +229,7 @@ public final class Fields {
     };
   }
 
-  private void bindNames(SearchField field, String... names) {
+  private void register(SearchField field, String... names) {
     for (String name : names) {
       byName.put(name, field);
     }

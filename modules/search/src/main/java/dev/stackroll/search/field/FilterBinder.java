@@ -16,7 +16,7 @@ import java.util.Objects;
 record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.Visitor<Condition> {
   private static final int SHARED_LETTERS_FOR_A_HINT = 3;
 
-  /** The engine compiles each to an automaton, several times over, and cannot be interrupted. */
+  /** Elasticsearch compiles each pattern several times over, and cannot be interrupted in that. */
   private static final int MAX_PATTERNS = 128;
 
   Condition bind(Filter filter) {
@@ -54,11 +54,13 @@ record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.V
 
   @Override
   public Condition term(Filter.Term term) {
-    String name = Objects.requireNonNullElse(term.field(), Fields.UNNAMED);
+    String name = Objects.requireNonNullElse(term.field(), Fields.NO_FIELD);
     return fields
         .find(name)
         .orElseThrow(
-            () -> Problem.at(Problem.Code.INVALID_FILTER, term.fieldPosition(), unknown(name)))
+            () ->
+                Problem.at(
+                    Problem.Code.INVALID_FILTER, term.fieldPosition(), unknownFieldMessage(name)))
         .bind(term.match(), new TermContext(name, term.matchPosition(), now, zone));
   }
 
@@ -66,18 +68,18 @@ record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.V
     return parts.stream().map(part -> part.accept(this)).toList();
   }
 
-  private String unknown(String name) {
+  private String unknownFieldMessage(String name) {
     if (Fields.OF_EVENTS.find(name).isPresent()) {
       return "%s is a field of events, and this list has only stacks. Use /stack-rollups"
           .formatted(Text.quoted(name));
     }
     String start = Text.cut(Text.lower(name), SHARED_LETTERS_FOR_A_HINT);
-    String alike =
+    String similar =
         fields.names().stream()
             .filter(known -> known.startsWith(start))
             .sorted()
             .collect(joining(", "));
     return "There is no field %s. %sPut quotes around text that holds a colon"
-        .formatted(Text.quoted(name), alike.isEmpty() ? "" : "Similar fields: " + alike + ". ");
+        .formatted(Text.quoted(name), similar.isEmpty() ? "" : "Similar fields: " + similar + ". ");
   }
 }

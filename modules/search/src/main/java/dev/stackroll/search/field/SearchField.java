@@ -3,7 +3,7 @@ package dev.stackroll.search.field;
 import dev.stackroll.filter.Match;
 import dev.stackroll.search.condition.Condition;
 
-/** What a name in a filter means. */
+/** A field that a filter can name. It turns what a term asks of it into a condition on columns. */
 interface SearchField {
   Condition bind(Match match, TermContext context);
 }

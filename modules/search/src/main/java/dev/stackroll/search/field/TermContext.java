@@ -10,9 +10,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/**
- * Where a term stands in its filter, and when: what is needed to read its values or refuse them.
- */
+/** What is needed to read a term's values, or to refuse them at the right position. */
 record TermContext(String field, int position, Instant now, ZoneId zone) {
   /** A lone value is the range from itself to itself. */
   Match.Range asRange(Match.Value value) {
@@ -36,16 +34,16 @@ record TermContext(String field, int position, Instant now, ZoneId zone) {
     }
   }
 
-  Problem refuse(String wanted) {
-    return refuseAt(position, wanted);
+  Problem refuse(String expected) {
+    return refuseAt(position, expected);
   }
 
-  Problem refuse(Match.Bound bound, String wanted) {
-    return refuseAt(bound.position(), wanted);
+  Problem refuse(Match.Bound bound, String expected) {
+    return refuseAt(bound.position(), expected);
   }
 
-  private Problem refuseAt(int at, String wanted) {
+  private Problem refuseAt(int at, String expected) {
     String subject = field.isEmpty() ? "A term with no field" : "The field " + Text.quoted(field);
-    return Problem.at(Problem.Code.INVALID_FILTER, at, subject + " takes " + wanted);
+    return Problem.at(Problem.Code.INVALID_FILTER, at, subject + " takes " + expected);
   }
 }

@@ -10,8 +10,8 @@ import dev.stackroll.search.schema.Words;
 import java.util.List;
 import java.util.Optional;
 
-/** A term on a text column, compared whole or by words as the column's kind says. */
-record TextMatchBinder(Column column, TermContext place) implements Match.Visitor<Condition> {
+/** Binds a term on a text column, which is compared whole or by words as its kind says. */
+record TextMatchBinder(Column column, TermContext context) implements Match.Visitor<Condition> {
   @Override
   public Condition value(Match.Value value) {
     String text = column.normalise(value.text());
@@ -45,7 +45,7 @@ record TextMatchBinder(Column column, TermContext place) implements Match.Visito
 
   @Override
   public Condition range(Match.Range range) {
-    throw place.refuse("text, a wildcard or a regular expression, not a range");
+    throw context.refuse("text, a wildcard or a regular expression, not a range");
   }
 
   @Override
@@ -63,7 +63,7 @@ record TextMatchBinder(Column column, TermContext place) implements Match.Visito
     return column.kind() == Column.Kind.WORDS;
   }
 
-  /** The text of {@code abc*}, the commonest wildcard, which needs no automaton. */
+  /** Recognises {@code abc*}, the commonest wildcard, because a prefix needs no automaton. */
   private static Optional<String> prefixOf(TextPattern wildcard) {
     List<TextPattern> parts =
         wildcard instanceof TextPattern.Sequence all ? all.parts() : List.of();

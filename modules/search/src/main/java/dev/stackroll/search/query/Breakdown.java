@@ -10,93 +10,86 @@ import dev.stackroll.model.bus.StackBreakdown;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
- * Divides the matching events by one field. The index holds values folded, so an event of each row
- * spells it.
+ * Divides the matching events by one field. The index holds values in a normalised form, so one
+ * sample event of each row is fetched to show the value as it was sent.
  */
 public final class Breakdown {
-  /** More than are shown, since a row's filter must keep the other rows out. */
-  private static final int ROWS_READ = 1_000;
+  /** More rows are read than shown, since each row's filter must keep the other rows out. */
+  private static final int MAX_ROWS_READ = 1_000;
 
-  private final Engine engine;
+  private final Engine esql;
   private final BreakdownField field;
   private final int limit;
   private final EventSelection selected;
 
-  private record Group(List<String> values, long total, String sampleId) {
+  private record Group(List<String> values, long events, String sampleId) {
     static Group of(Row row) {
-      return new Group(
-          row.has("facet") ? BreakdownField.valuesIn(row.text("facet")) : List.of(),
-          row.number("events"),
-          row.text("example"));
+      List<String> values =
+          row.has("facet") ? BreakdownField.valuesIn(row.text("facet")) : List.of();
+      return new Group(values, row.number("events"), row.text("example"));
     }
   }
 
-  private record Whole(long total, long rows) {}
+  private record Totals(long events, long rows) {}
 
   public Breakdown(
-      Engine engine, Visible visible, FilterLimits limits, StackBreakdown.Query query) {
-    this.engine = engine;
+      Engine esql, Visible readScope, FilterLimits limits, StackBreakdown.Query query) {
+    this.esql = esql;
     field = BreakdownField.of(query.by());
     limit = query.limit();
-    Selection selection = query.selection();
-    TimeRange range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    selected =
-        EventSelection.of(engine.names(), visible, selection, range, selection.now(), limits);
+    Selection request = query.selection();
+    TimeRange range = TimeParser.range(request.time(), request.now(), request.zone());
+    selected = EventSelection.parse(esql.names(), readScope, request, range, request.now(), limits);
   }
 
   public Future<StackBreakdown> run() {
-    return engine
-        .run(byValue().pipe("SORT events DESC, facet NULLS LAST").pipe("LIMIT %d", ROWS_READ))
+    Statement largestFirst = groupByValue().pipe("SORT events DESC, facet NULLS LAST");
+    return esql.run(largestFirst.pipe("LIMIT %d", MAX_ROWS_READ))
         .map(rows -> rows.stream().map(Group::of).toList())
-        .compose(groups -> whole(groups).compose(whole -> spelt(groups, whole)));
+        .compose(groups -> findTotals(groups).compose(totals -> describe(groups, totals)));
   }
 
-  private Statement byValue() {
+  private Statement groupByValue() {
     return selected
-        .groups(
+        .fromJoinedGroups(
             (events, keys) ->
                 events
-                    .pipe("EVAL facet = %s", field.key(events))
+                    .pipe("EVAL facet = %s", field.groupingKey(events))
                     .pipe("STATS events = SUM(count), example = MAX(id) BY %s, facet", keys))
         .pipe("STATS events = SUM(events), example = MAX(example) BY facet");
   }
 
-  private Future<Whole> whole(List<Group> groups) {
-    if (groups.size() < ROWS_READ) {
-      return Future.succeededFuture(
-          new Whole(groups.stream().mapToLong(Group::total).sum(), groups.size()));
+  private Future<Totals> findTotals(List<Group> groups) {
+    if (groups.size() < MAX_ROWS_READ) {
+      long events = groups.stream().mapToLong(Group::events).sum();
+      return Future.succeededFuture(new Totals(events, groups.size()));
     }
-    return engine
-        .run(byValue().pipe("STATS events = SUM(events), facets = COUNT(*)").pipe("LIMIT 1"))
-        .map(rows -> new Whole(rows.get(0).number("events"), rows.get(0).number("facets")));
+    Statement totals = groupByValue().pipe("STATS events = SUM(events), facets = COUNT(*)");
+    return esql.run(totals.pipe("LIMIT 1"))
+        .map(rows -> new Totals(rows.get(0).number("events"), rows.get(0).number("facets")));
   }
 
-  private Future<StackBreakdown> spelt(List<Group> groups, Whole whole) {
+  private Future<StackBreakdown> describe(List<Group> groups, Totals totals) {
     List<Group> shown = groups.stream().limit(limit).toList();
-    var terms =
-        new BreakdownFilterWriter(
-            field, groups.stream().map(Group::values).toList(), groups.size() >= whole.rows());
-    return new EventLookup(engine, selected.visible())
+    List<List<String>> values = groups.stream().map(Group::values).toList();
+    var filters = new BreakdownFilterWriter(field, values, groups.size() >= totals.rows());
+    return new EventLookup(esql, selected.readScope())
         .find(shown.stream().map(Group::sampleId).toList())
         .map(found -> Maps.uniqueIndex(found.events(), StoredEvent::id))
-        .map(
-            samples ->
-                shown.stream()
-                    .map(group -> part(group, samples.get(group.sampleId()), terms))
-                    .toList())
-        .map(parts -> new StackBreakdown(whole.total(), whole.rows(), parts));
+        .map(samples -> shown.stream().map(group -> toPart(group, samples, filters)).toList())
+        .map(parts -> new StackBreakdown(totals.events(), totals.rows(), parts));
   }
 
-  /** The sample is missing if it was erased a moment ago. */
-  private StackBreakdown.Part part(
-      Group group, @Nullable StoredEvent sample, BreakdownFilterWriter terms) {
-    List<String> spellings = sample == null ? group.values() : field.spellings(sample);
+  private StackBreakdown.Part toPart(
+      Group group, Map<String, StoredEvent> samples, BreakdownFilterWriter filters) {
+    // The sample is missing if it was erased a moment ago.
+    StoredEvent sample = samples.get(group.sampleId());
+    List<String> asSent = sample == null ? group.values() : field.valuesAsSent(sample);
+    String label = asSent.isEmpty() ? null : String.join(", ", asSent);
     return new StackBreakdown.Part(
-        spellings.isEmpty() ? null : String.join(", ", spellings),
-        group.total(),
-        terms.finding(group.values(), spellings));
+        label, group.events(), filters.filterFor(group.values(), asSent));
   }
 }

@@ -10,13 +10,10 @@ import dev.stackroll.search.schema.Terms;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import ua_parser.OS;
 
-/**
- * A field that events can be divided by.
- *
- * @param name in a filter
- */
-record BreakdownField(String name, Column column) {
+/** A field that events can be divided by. */
+record BreakdownField(String nameInFilter, Column column) {
   static BreakdownField of(StackBreakdown.By by) {
     return switch (by) {
       case RELEASE -> new BreakdownField("release", EventColumns.RELEASE);
@@ -31,13 +28,10 @@ record BreakdownField(String name, Column column) {
     return column.equals(EventColumns.RELEASE);
   }
 
-  /**
-   * An expression with one value for an event. Grouping by a repeated column would count it several
-   * times.
-   */
-  String key(Statement statement) {
+  /** The key has one value, since grouping by a repeated column would count an event repeatedly. */
+  String groupingKey(Statement statement) {
     if (isRelease()) {
-      // Its values are one release, with and without padding.
+      // The column holds the same release twice, with and without padding.
       return "REPLACE(MV_MIN(%s), %s, \"\")"
           .formatted(column.name(), statement.bind(Terms.PADDING.pattern()));
     }
@@ -51,8 +45,7 @@ record BreakdownField(String name, Column column) {
     return Splitter.on(Terms.VALUE_SEPARATOR).splitToList(key);
   }
 
-  /** The values in the event's key, as it was sent. */
-  List<String> spellings(StoredEvent event) {
+  List<String> valuesAsSent(StoredEvent event) {
     Set<String> seen = new HashSet<>();
     return EventColumns.TABLE.valuesOf(column, event).stream()
         .map(String::valueOf)

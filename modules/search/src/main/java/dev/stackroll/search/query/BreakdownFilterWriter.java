@@ -12,36 +12,36 @@ import java.util.stream.Stream;
  * {@code release:1.2} finds 1.2.3, so the plain term is narrowed where it would reach another row.
  *
  * @param rows the values of each row, as the index holds them
- * @param complete false if there are further rows, which may hold anything
+ * @param hasAllRows false if there are further rows, which may hold anything
  */
-record BreakdownFilterWriter(BreakdownField facet, List<List<String>> rows, boolean complete) {
-  /**
-   * Past this many, longer values are kept out by a pattern, which is shorter but harder to read.
-   */
-  private static final int MAX_NAMED_LONGER = 2;
+record BreakdownFilterWriter(BreakdownField field, List<List<String>> rows, boolean hasAllRows) {
+  /** More longer values than this are excluded by a pattern, which is short but hard to read. */
+  private static final int MAX_LONGER_VALUES_NAMED = 2;
 
   private static final int MAX_EXCLUSIONS = 20;
 
-  /** The pattern for a longer value would be too large for the engine. */
+  /** With more words, that pattern would be too large for Elasticsearch. */
   private static final int MAX_COUNTED_WORDS = 50;
 
-  String finding(List<String> values, List<String> spellings) {
+  String filterFor(List<String> values, List<String> valuesAsSent) {
     if (values.isEmpty()) {
-      return "_missing_:" + facet.name();
+      return "_missing_:" + field.nameInFilter();
     }
-    if (facet.isRelease() && isExtended(values.get(0))) {
+    if (field.isRelease() && mayPrefixAnotherRelease(values.get(0))) {
       return "%s:/%s/"
-          .formatted(facet.name(), values.get(0).replaceAll("[\\\\/:.+*?|^$()\\[\\]{}]", "\\\\$0"));
+          .formatted(
+              field.nameInFilter(),
+              values.get(0).replaceAll("[\\\\/:.+*?|^$()\\[\\]{}]", "\\\\$0"));
     }
-    List<String> terms = new ArrayList<>(spellings.stream().map(this::phrase).toList());
-    if (facet.column().kind() == Column.Kind.WORDS) {
+    List<String> terms = new ArrayList<>(valuesAsSent.stream().map(this::phrase).toList());
+    if (field.column().kind() == Column.Kind.WORDS) {
       terms.addAll(exclusions(values));
     }
     return terms.size() == 1 ? terms.get(0) : "(" + String.join(" ", terms) + ")";
   }
 
-  private boolean isExtended(String release) {
-    return !complete
+  private boolean mayPrefixAnotherRelease(String release) {
+    return !hasAllRows
         || rows.stream()
             .flatMap(List::stream)
             .anyMatch(other -> other.startsWith(release) && !other.equals(release));
@@ -50,26 +50,27 @@ record BreakdownFilterWriter(BreakdownField facet, List<List<String>> rows, bool
   private List<String> exclusions(List<String> values) {
     int words = values.stream().mapToInt(BreakdownFilterWriter::wordsIn).max().orElseThrow();
     // A value whose own term would find this row cannot be kept out.
-    List<String> rivals =
+    List<String> alsoMatched =
         rows.stream()
-            .filter(row -> values.stream().allMatch(value -> finds(value, row)))
+            .filter(row -> values.stream().allMatch(value -> phraseMatches(value, row)))
             .flatMap(List::stream)
-            .filter(other -> !finds(other, values))
+            .filter(other -> !phraseMatches(other, values))
             .distinct()
             .toList();
-    long longer = rivals.stream().filter(rival -> wordsIn(rival) > words).count();
-    boolean byCount = (!complete || longer > MAX_NAMED_LONGER) && words <= MAX_COUNTED_WORDS;
+    long longer = alsoMatched.stream().filter(other -> wordsIn(other) > words).count();
+    boolean byCount =
+        (!hasAllRows || longer > MAX_LONGER_VALUES_NAMED) && words <= MAX_COUNTED_WORDS;
     Stream<String> counted =
-        byCount ? Stream.of("%s:/(.+ ){%d}.+/".formatted(facet.name(), words)) : Stream.empty();
+        byCount
+            ? Stream.of("%s:/(.+ ){%d}.+/".formatted(field.nameInFilter(), words))
+            : Stream.empty();
     Stream<String> named =
-        rivals.stream().filter(rival -> !byCount || wordsIn(rival) <= words).map(this::phrase);
+        alsoMatched.stream().filter(other -> !byCount || wordsIn(other) <= words).map(this::phrase);
     return Stream.concat(counted, named).limit(MAX_EXCLUSIONS).map(term -> "-" + term).toList();
   }
 
-  /**
-   * Whether a term for these words matches a row. One with no words matches only a value with none.
-   */
-  private static boolean finds(String words, List<String> row) {
+  /** A phrase with no words matches only a value with none. */
+  private static boolean phraseMatches(String words, List<String> row) {
     return row.stream().anyMatch(value -> (" " + value + " ").contains(" " + words + " "));
   }
 
@@ -78,6 +79,6 @@ record BreakdownFilterWriter(BreakdownField facet, List<List<String>> rows, bool
   }
 
   private String phrase(String text) {
-    return facet.name() + ":" + Text.phrase(text);
+    return field.nameInFilter() + ":" + Text.phrase(text);
   }
 }

@@ -21,14 +21,14 @@ import java.util.stream.Stream;
  * @param starts ascending; the first may lie before the range
  */
 record ChartBuckets(String interval, List<Instant> starts) {
-  static final int MAX = 50;
+  static final int MAX_BUCKETS = 50;
 
   private static final List<Duration> FIXED_WIDTHS =
       Stream.of("1S", "5S", "15S", "1M", "5M", "15M", "30M", "1H", "3H", "6H", "12H")
           .map(width -> Duration.parse("PT" + width))
           .toList();
 
-  /** The last covers every date that can be stored. */
+  /** The last width is enough for every date that can be stored. */
   private static final List<Period> CALENDAR_WIDTHS =
       Stream.of("1D", "7D", "1M", "3M", "1Y", "10Y", "100Y", "1000Y")
           .map(width -> Period.parse("P" + width))
@@ -37,21 +37,18 @@ record ChartBuckets(String interval, List<Instant> starts) {
   static ChartBuckets covering(TimeRange range, ZoneId zone) {
     LocalDate firstDay = LocalDate.ofInstant(range.start(), zone);
     Function<LocalDate, Instant> midnight = day -> day.atStartOfDay(zone).toInstant();
+    Instant origin = midnight.apply(firstDay);
     return Stream.concat(
-            FIXED_WIDTHS.stream()
-                .map(
-                    width ->
-                        of(width, range, fixed(width, midnight.apply(firstDay), range.start()))),
-            CALENDAR_WIDTHS.stream()
-                .map(width -> of(width, range, calendar(width, firstDay).map(midnight))))
-        .filter(buckets -> buckets.starts.size() <= MAX)
+            FIXED_WIDTHS.stream().map(w -> of(w, range, fixedStarts(w, origin, range.start()))),
+            CALENDAR_WIDTHS.stream().map(w -> of(w, range, firstDays(w, firstDay).map(midnight))))
+        .filter(buckets -> buckets.starts.size() <= MAX_BUCKETS)
         .findFirst()
         .orElseThrow();
   }
 
   /**
-   * An ES|QL expression for the number of the bucket that holds a date inside the range: the sum,
-   * over each run of equally wide buckets, of how many of them end by that date.
+   * Gives an ES|QL expression for the number of the bucket that holds a date. Each run of equally
+   * wide buckets adds one term, which counts those of its buckets that have ended by that date.
    */
   String numberOf(String date, Statement statement) {
     String millis = "TO_LONG(" + date + ")";
@@ -60,10 +57,11 @@ record ChartBuckets(String interval, List<Instant> starts) {
     int from = 0;
     for (int to = 1; to <= last; to++) {
       if (to == last || width(to) != width(from)) {
-        String whole =
+        String wholeBuckets =
             "(%s - %s) / %s"
                 .formatted(millis, statement.bind(startMillis(from)), statement.bind(width(from)));
-        terms.add("LEAST(GREATEST(%s, TO_LONG(0)), TO_LONG(%d))".formatted(whole, to - from));
+        terms.add(
+            "LEAST(GREATEST(%s, TO_LONG(0)), TO_LONG(%d))".formatted(wholeBuckets, to - from));
         from = to;
       }
     }
@@ -82,15 +80,16 @@ record ChartBuckets(String interval, List<Instant> starts) {
     // A day that its zone skipped starts when the next one does.
     return new ChartBuckets(
         width.toString(),
-        starts.takeWhile(range.end()::isAfter).distinct().limit(MAX + 1).toList());
+        starts.takeWhile(range.end()::isAfter).distinct().limit(MAX_BUCKETS + 1).toList());
   }
 
-  private static Stream<Instant> fixed(Duration width, Instant midnight, Instant start) {
-    long whole = Duration.between(midnight, start).dividedBy(width);
-    return Stream.iterate(midnight.plus(width.multipliedBy(whole)), each -> each.plus(width));
+  private static Stream<Instant> fixedStarts(Duration width, Instant midnight, Instant start) {
+    long wholeBuckets = Duration.between(midnight, start).dividedBy(width);
+    return Stream.iterate(
+        midnight.plus(width.multipliedBy(wholeBuckets)), each -> each.plus(width));
   }
 
-  private static Stream<LocalDate> calendar(Period width, LocalDate day) {
+  private static Stream<LocalDate> firstDays(Period width, LocalDate day) {
     LocalDate first = day;
     if (width.getYears() > 0) {
       first =

@@ -1,6 +1,10 @@
 package dev.stackroll.search.query;
 
+import static dev.stackroll.search.query.Metric.FIRST_OCCURRENCE;
+import static dev.stackroll.search.query.Metric.LAST_OCCURRENCE;
+
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.Coverage;
 import dev.stackroll.rollup.Coverages;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
@@ -9,62 +13,55 @@ import java.time.ZoneId;
 /**
  * The time that a chart of some events covers, and its buckets.
  *
- * @param range empty if it was open and holds no event
- * @param matching the events in that range, since one that came after it was closed must not land
- *     in an outer bucket
+ * @param range empty if the request's range was open and holds no event
+ * @param events narrowed to that range, so that an event that arrives after an open end was closed
+ *     does not land in an outer bucket
  */
-record ChartFrame(TimeRange range, ChartBuckets buckets, EventSelection matching) {
-  /** An open end of the range closes at the outermost event. */
-  static Future<ChartFrame> of(
-      Engine engine, EventSelection selected, TimeRange asked, ZoneId zone) {
-    return selected
-        .coverage()
+record ChartFrame(TimeRange range, ChartBuckets buckets, EventSelection events) {
+  static Future<ChartFrame> find(Engine esql, EventSelection events, TimeRange asked, ZoneId zone) {
+    return events
+        .findRowCoverage()
         .map(Coverages::copies)
         .compose(
             coverage ->
-                closed(engine, selected.tiled(coverage), asked)
-                    .map(
-                        range -> {
-                          ChartBuckets buckets = ChartBuckets.covering(range, zone);
-                          return new ChartFrame(
-                              range,
-                              buckets,
-                              selected.rawWithin(range).tiled(coverage, buckets.starts()));
-                        }));
+                closeOpenEnds(esql, events.tiledWith(coverage), asked)
+                    .map(range -> covering(range, zone, events, coverage)));
   }
 
   boolean isEmpty() {
     return range.start().equals(range.end());
   }
 
-  /** Gives each event the number of its bucket, as {@code slot}. */
-  Statement withSlots(Statement events) {
-    return events.pipe("EVAL slot = %s", buckets.numberOf("date", events));
+  /** Gives each event the number of its bucket, in the column {@code slot}. */
+  Statement addSlots(Statement from) {
+    return from.pipe("EVAL slot = %s", buckets.numberOf("date", from));
   }
 
-  private static Future<TimeRange> closed(Engine engine, EventSelection selected, TimeRange range) {
+  private static ChartFrame covering(
+      TimeRange range, ZoneId zone, EventSelection events, Coverage coverage) {
+    ChartBuckets buckets = ChartBuckets.covering(range, zone);
+    EventSelection inRange = events.untiledWithin(range).tiledWith(coverage, buckets.starts());
+    return new ChartFrame(range, buckets, inRange);
+  }
+
+  /** Moves each open end of the range to the outermost event. */
+  private static Future<TimeRange> closeOpenEnds(
+      Engine esql, EventSelection events, TimeRange range) {
     boolean openStart = range.start().equals(TimeRange.EARLIEST);
     boolean openEnd = range.end().equals(TimeRange.LATEST);
     if (!openStart && !openEnd) {
       return Future.succeededFuture(range);
     }
-    return engine
-        .run(
-            selected
-                .candidates()
-                .pipe(
-                    "STATS %s, %s",
-                    selected.item(Metric.FIRST_OCCURRENCE), selected.item(Metric.LAST_OCCURRENCE))
-                .pipe("LIMIT 1"))
+    String first = events.aggregateOf(FIRST_OCCURRENCE);
+    String last = events.aggregateOf(LAST_OCCURRENCE);
+    return esql.run(events.fromCandidates().pipe("STATS %s, %s", first, last).pipe("LIMIT 1"))
         .map(rows -> rows.get(0))
         .map(
             row ->
-                row.has(Metric.FIRST_OCCURRENCE.column())
+                row.has(FIRST_OCCURRENCE.column())
                     ? new TimeRange(
-                        openStart ? row.date(Metric.FIRST_OCCURRENCE.column()) : range.start(),
-                        openEnd
-                            ? row.date(Metric.LAST_OCCURRENCE.column()).plusMillis(1)
-                            : range.end())
+                        openStart ? row.date(FIRST_OCCURRENCE.column()) : range.start(),
+                        openEnd ? row.date(LAST_OCCURRENCE.column()).plusMillis(1) : range.end())
                     : new TimeRange(TimeRange.EARLIEST, TimeRange.EARLIEST));
   }
 }

@@ -5,6 +5,7 @@ import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.query.Pager.TieOrder;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -12,8 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
-/** One page of events. Each is joined to its stack, which also hides those of deleted stacks. */
+/** Reads one page of events. Each is joined to its stack, which hides those of deleted stacks. */
 public final class EventList {
   private static final Map<String, Column> SORTS =
       Map.of(
@@ -22,69 +24,65 @@ public final class EventList {
           "count", EventColumns.COUNT);
 
   /** At the largest size of an event, one fetch is 25 MB. */
-  private static final int EVENTS_A_FETCH = 100;
+  private static final int EVENTS_PER_FETCH = 100;
 
   /** A page is on the heap several times over, so a thousand large events would exhaust it. */
-  private static final int FULL_PAGE_CHARS = 16 << 20;
+  private static final int MAX_PAGE_CHARS = 16 << 20;
 
-  private final Engine engine;
+  private final Engine esql;
   private final ListQuery query;
-  private final Column sorted;
+  private final Column sortColumn;
   private final Pager pager;
   private final EventSelection selected;
 
-  public EventList(Engine engine, Visible visible, FilterLimits limits, ListQuery query) {
-    this.engine = engine;
+  public EventList(Engine esql, Visible readScope, FilterLimits limits, ListQuery query) {
+    this.esql = esql;
     this.query = query;
     ListSort<Column> sort = ListSort.parse(query.sort(), "-date", SORTS);
-    sorted = sort.key();
+    sortColumn = sort.key();
     pager = new Pager("events", query, sort);
     selected =
-        EventSelection.of(
-            engine.names(), visible, query.selection(), pager.range(), pager.now(), limits);
+        EventSelection.parse(
+            esql.names(), readScope, query.selection(), pager.range(), pager.now(), limits);
   }
 
   public Future<Page<StoredEvent>> run() {
     int rows = pager.rowsToRead();
-    var join =
-        new WindowedJoin(
-            engine,
-            selected,
-            start -> selected.narrowedBy(start.notBeforeStart(sorted)).candidates());
+    Keyset keyset = pager.keyset(sortColumn.name(), EventColumns.ID.name(), TieOrder.SAME_AS_SORT);
     // Lucene finds the top events cheaply, so a window that falls short has cost little.
-    List<Integer> windows = List.of(2 * rows + WindowedJoin.SPARE_ROWS, Statement.MAX_ROWS);
+    List<Integer> windowSizes = List.of(2 * rows + WindowedJoin.SPARE_ROWS, Statement.MAX_ROWS);
     Future<Page<StoredEvent>> page =
-        join.first(rows, pager.keyset(sorted.name(), EventColumns.ID.name(), false), windows)
-            .compose(read -> hydrate(read, 0, new HashMap<>(), 0));
-    return ListLength.addTo(page, engine, query, this::counting);
+        new WindowedJoin(esql, selected, this::candidatesFrom)
+            .findFirstRows(rows, keyset, windowSizes)
+            .compose(positions -> loadEvents(positions, 0, new HashMap<>(), 0));
+    return ListLength.addTo(page, esql, query, this::countEvents);
   }
 
-  private Statement counting() {
+  private Statement candidatesFrom(Keyset start) {
+    return selected.narrowedBy(start.notBeforeStart(sortColumn)).fromCandidates();
+  }
+
+  private Statement countEvents() {
     return selected
-        .groups((statement, keys) -> statement.pipe("STATS events = COUNT(*) BY %s", keys))
+        .fromJoinedGroups((events, keys) -> events.pipe("STATS events = COUNT(*) BY %s", keys))
         .pipe("STATS %s = SUM(events)", ListLength.COLUMN);
   }
 
-  /** Fetches the events from {@code start} on, until the page has its rows or its weight. */
-  private Future<Page<StoredEvent>> hydrate(
-      List<ListPosition> read, int start, Map<String, StoredEvent> events, long weight) {
-    int end = Math.min(start + EVENTS_A_FETCH, Math.min(query.limit(), read.size()));
-    if (start == end || weight >= FULL_PAGE_CHARS) {
-      Page<ListPosition> page = pager.page(read, start);
-      return Future.succeededFuture(
-          page.withRows(
-              page.rows().stream()
-                  .map(row -> events.get(row.id()))
-                  .filter(Objects::nonNull)
-                  .toList()));
+  /** Fetches the events from {@code start} on, until the page has its rows or is too large. */
+  private Future<Page<StoredEvent>> loadEvents(
+      List<ListPosition> positions, int start, Map<String, StoredEvent> loaded, long loadedChars) {
+    int end = Math.min(start + EVENTS_PER_FETCH, Math.min(query.limit(), positions.size()));
+    if (start == end || loadedChars >= MAX_PAGE_CHARS) {
+      Page<ListPosition> page = pager.toPage(positions, start);
+      Stream<StoredEvent> events = page.rows().stream().map(row -> loaded.get(row.id()));
+      return Future.succeededFuture(page.withRows(events.filter(Objects::nonNull).toList()));
     }
-    List<String> ids = read.subList(start, end).stream().map(ListPosition::id).toList();
-    return new EventLookup(engine, selected.visible())
-        .find(ids)
+    return new EventLookup(esql, selected.readScope())
+        .find(positions.subList(start, end).stream().map(ListPosition::id).toList())
         .compose(
             found -> {
-              found.events().forEach(event -> events.put(event.id(), event));
-              return hydrate(read, end, events, weight + found.payloadChars());
+              found.events().forEach(event -> loaded.put(event.id(), event));
+              return loadEvents(positions, end, loaded, loadedChars + found.payloadChars());
             });
   }
 }

@@ -19,12 +19,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads events by id. */
-public record EventLookup(Engine engine, Visible visible) {
+public record EventLookup(Engine esql, Visible readScope) {
   /** The events that exist, in no order, and the length of their stored JSON. */
-  record Found(List<StoredEvent> events, long payloadChars) {
-    static Found in(JsonNode hits) {
+  record FoundEvents(List<StoredEvent> events, long payloadChars) {
+    static FoundEvents in(JsonNode hits) {
       List<JsonNode> documents = hits.valueStream().map(hit -> hit.required("_source")).toList();
-      return new Found(
+      return new FoundEvents(
           documents.stream().map(EventColumns::read).toList(),
           documents.stream()
               .mapToLong(document -> document.path(EventColumns.PAYLOAD.name()).asText().length())
@@ -36,53 +36,53 @@ public record EventLookup(Engine engine, Visible visible) {
   public Future<EventDetail> detail(Stacks stacks, EventDetail.Query query) {
     return find(List.of(query.eventId()))
         .map(found -> found.events().stream().findFirst().orElseThrow(() -> notFound(query)))
-        .compose(
-            event ->
-                stacks
-                    .find(List.of(event.stackId()))
-                    .compose(
-                        live ->
-                            live.isEmpty()
-                                ? Future.failedFuture(notFound(query))
-                                : withNeighbours(event)));
+        .compose(event -> requireLiveStack(stacks, event, query))
+        .compose(this::addNeighbours);
   }
 
-  Future<Found> find(List<String> ids) {
+  private static Future<StoredEvent> requireLiveStack(
+      Stacks stacks, StoredEvent event, EventDetail.Query query) {
+    return stacks
+        .find(List.of(event.stackId()))
+        .compose(
+            live ->
+                live.isEmpty()
+                    ? Future.failedFuture(notFound(query))
+                    : Future.succeededFuture(event));
+  }
+
+  Future<FoundEvents> find(List<String> ids) {
     Condition wanted =
-        Condition.all(visible.events(TimeRange.ALL), Condition.oneOf(EventColumns.ID, ids));
+        Condition.all(
+            readScope.visibleEvents(TimeRange.ALL), Condition.oneOf(EventColumns.ID, ids));
     ObjectNode search = Json.object().put("size", ids.size()).set("query", QueryDsl.of(wanted));
     ArrayNode fields = search.putArray("_source");
     EventColumns.STORED.forEach(column -> fields.add(column.name()));
-    return engine
-        .search(engine.names().events(), search)
-        .map(result -> Found.in(result.at("/hits/hits")));
+    return esql.search(esql.names().events(), search)
+        .map(result -> FoundEvents.in(result.at("/hits/hits")));
   }
 
-  private Future<EventDetail> withNeighbours(StoredEvent event) {
-    Future<Optional<String>> later = neighbour(event, false);
-    return neighbour(event, true)
+  private Future<EventDetail> addNeighbours(StoredEvent event) {
+    Future<Optional<String>> later = findNeighbour(event, false);
+    return findNeighbour(event, true)
         .compose(
             previous ->
                 later.map(
                     next -> new EventDetail(event, previous.orElse(null), next.orElse(null))));
   }
 
-  private Future<Optional<String>> neighbour(StoredEvent event, boolean earlier) {
+  private Future<Optional<String>> findNeighbour(StoredEvent event, boolean earlier) {
     var here = new ListPosition(event.event().date().toInstant().toEpochMilli(), event.id());
     var keyset =
         new Keyset(EventColumns.DATE.name(), earlier, EventColumns.ID.name(), earlier, here);
     Condition ofStack =
         Condition.all(
-            visible.events(TimeRange.ALL),
+            readScope.visibleEvents(TimeRange.ALL),
             Condition.is(EventColumns.STACK, event.stackId()),
             keyset.notBeforeStart(EventColumns.DATE));
-    Statement statement =
-        keyset
-            .take(new Statement(engine.names().events(), ofStack), 1)
-            .pipe("KEEP %s", keyset.id());
-    return engine
-        .run(statement)
-        .map(rows -> rows.stream().map(row -> row.text(keyset.id())).findFirst());
+    Statement nearest = keyset.take(new Statement(esql.names().events(), ofStack), 1);
+    return esql.run(nearest.pipe("KEEP %s", keyset.idColumn()))
+        .map(rows -> rows.stream().map(row -> row.text(keyset.idColumn())).findFirst());
   }
 
   private static Problem notFound(EventDetail.Query query) {

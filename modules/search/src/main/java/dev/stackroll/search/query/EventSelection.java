@@ -14,6 +14,7 @@ import dev.stackroll.search.condition.EventFlags;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.field.Fields;
 import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.Column.Side;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.RollupColumns;
 import dev.stackroll.search.schema.StackColumns;
@@ -25,188 +26,171 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The events that a read is about, split by where each part can be decided. Lists, totals and stats
- * all start here, so a filter means the same to each.
+ * The events that a read is about, and the start of every ES|QL statement that reads them. Lists,
+ * totals and stats all start here, so a filter means the same to each.
  *
- * @param filterOfEvents decided before the join
- * @param needingJoin the rest of the user's filter
- * @param tiles where the stacks' rows stand for events; null if nowhere
+ * <p>The filter is split at the join with the stacks. An event that passes the first part is called
+ * a candidate.
+ *
+ * @param filterBeforeJoin the parts that read only an event's own fields
+ * @param filterAfterJoin the parts that read a field of its stack
+ * @param tiles the spans in which the stacks' rollup rows replace raw events, or null for none
  */
 record EventSelection(
-    IndexNames names,
-    Visible visible,
+    IndexNames indices,
+    Visible readScope,
     TimeRange range,
-    Condition filterOfEvents,
-    Condition needingJoin,
+    Condition filterBeforeJoin,
+    Condition filterAfterJoin,
     @Nullable Tiles tiles) {
-  /** Each is a clause, of which the smallest Elasticsearch node allows a query 1,024. */
-  private static final int MAX_TILES = 300;
-
-  private static final Set<Column> COLUMNS_OF_ROWS =
-      Set.of(EventColumns.PROJECT, EventColumns.STACK);
-
   static final String STACK_ID = EventColumns.STACK.name();
 
-  static EventSelection of(
-      IndexNames names,
-      Visible visible,
-      Selection selection,
+  /** Each tile is a clause, and the smallest Elasticsearch node allows a query 1,024 of them. */
+  private static final int MAX_TILES = 300;
+
+  private static final Set<Column> COLUMNS_OF_ROLLUP_ROWS =
+      Set.of(EventColumns.PROJECT, EventColumns.STACK);
+
+  static EventSelection parse(
+      IndexNames indices,
+      Visible readScope,
+      Selection request,
       TimeRange range,
       Instant now,
       FilterLimits limits) {
     Condition filter =
-        Fields.OF_EVENTS.bind(
-            FilterParser.parse(selection.filter(), limits), now, selection.zone());
-    List<Condition> ofEvents = new ArrayList<>();
-    List<Condition> needingJoin = new ArrayList<>();
-    filter
-        .conjuncts()
-        .forEach(part -> (part.readsOnly(Column.Side.EVENT) ? ofEvents : needingJoin).add(part));
-    if (selection.stackId() != null) {
-      ofEvents.add(Condition.is(EventColumns.STACK, selection.stackId()));
+        Fields.OF_EVENTS.bind(FilterParser.parse(request.filter(), limits), now, request.zone());
+    List<Condition> before = new ArrayList<>();
+    List<Condition> after = new ArrayList<>();
+    filter.conjuncts().forEach(part -> (part.readsOnly(Side.EVENT) ? before : after).add(part));
+    if (request.stackId() != null) {
+      before.add(Condition.is(EventColumns.STACK, request.stackId()));
     }
-    return everyEvent(names, visible, range)
-        .narrowedBy(Condition.all(ofEvents), Condition.all(needingJoin));
-  }
-
-  static EventSelection everyEvent(IndexNames names, Visible visible, TimeRange range) {
+    TimeRange retained = readScope.retainedPartOf(range);
     return new EventSelection(
-        names, visible, visible.shown(range), Condition.always(), Condition.always(), null);
+        indices, readScope, retained, Condition.all(before), Condition.all(after), null);
   }
 
-  static Condition within(Column date, TimeRange range) {
-    return range.equals(TimeRange.ALL)
-        ? Condition.always()
-        : Condition.between(date, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
-  }
-
-  private static Condition within(List<TimeRange> spans) {
-    return Condition.any(spans.stream().map(span -> within(EventColumns.DATE, span)).toList());
-  }
-
-  EventSelection narrowedBy(Condition moreOfEvents) {
-    return narrowedBy(moreOfEvents, Condition.always());
-  }
-
-  private EventSelection narrowedBy(Condition moreOfEvents, Condition moreNeedingJoin) {
+  static EventSelection unfiltered(IndexNames indices, Visible readScope, TimeRange range) {
+    TimeRange retained = readScope.retainedPartOf(range);
     return new EventSelection(
-        names,
-        visible,
-        range,
-        Condition.all(filterOfEvents, moreOfEvents),
-        Condition.all(needingJoin, moreNeedingJoin),
-        tiles);
+        indices, readScope, retained, Condition.always(), Condition.always(), null);
   }
 
-  /** A row knows nothing of its events but their stack, so any other test needs them raw. */
-  Future<Coverages> coverage() {
-    boolean rowsCanTell =
-        decidesByStack()
-            && filterOfEvents
+  EventSelection narrowedBy(Condition onEvents) {
+    Condition narrower = Condition.all(filterBeforeJoin, onEvents);
+    return new EventSelection(indices, readScope, range, narrower, filterAfterJoin, tiles);
+  }
+
+  EventSelection narrowedToStacks(List<String> stackIds) {
+    return narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds));
+  }
+
+  /**
+   * A mixed filter, such as {@code status:fixed OR level:error}, needs an event's own fields after
+   * the join. Under any other, a stack passes or fails as a whole and can be summed before it.
+   */
+  boolean hasMixedFilter() {
+    return !filterAfterJoin.readsOnly(Side.STACK);
+  }
+
+  /** A rollup row knows only its project and stack, so a test of anything else needs raw events. */
+  Future<Coverages> findRowCoverage() {
+    boolean rowsCanBeFiltered =
+        !hasMixedFilter()
+            && filterBeforeJoin
                 .tests()
-                .map(Condition.Test::column)
-                .allMatch(COLUMNS_OF_ROWS::contains);
-    return rowsCanTell
-        ? visible.rollups().coverage(visible.scope(), range)
+                .allMatch(test -> COLUMNS_OF_ROLLUP_ROWS.contains(test.column()));
+    return rowsCanBeFiltered
+        ? readScope.rowSource().findCoverage(readScope.scope(), range)
         : Future.succeededFuture(Coverages.NONE);
   }
 
-  /**
-   * The same events, read from rows where they can be. Only sums and outermost dates come of it.
-   */
-  EventSelection tiled(Coverage coverage) {
-    return tiled(coverage, List.of());
+  /** Reads rollup rows where it can. They hold sums and outermost dates, but no users. */
+  EventSelection tiledWith(Coverage coverage) {
+    return tiledWith(coverage, List.of());
   }
 
-  /** No row straddles one of the cuts. */
-  EventSelection tiled(Coverage coverage, List<Instant> cuts) {
-    Tiles found = coverage.tile(range, cuts);
+  /** No row that is read straddles the start of a bucket. */
+  EventSelection tiledWith(Coverage coverage, List<Instant> bucketStarts) {
+    Tiles found = coverage.tile(range, bucketStarts);
     return found.hasRows() && found.size() <= MAX_TILES
-        ? new EventSelection(names, visible, range, filterOfEvents, needingJoin, found)
-        : raw();
+        ? new EventSelection(indices, readScope, range, filterBeforeJoin, filterAfterJoin, found)
+        : untiledWithin(range);
   }
 
-  EventSelection raw() {
-    return rawWithin(range);
-  }
-
-  EventSelection rawWithin(TimeRange narrower) {
+  EventSelection untiledWithin(TimeRange narrower) {
+    TimeRange retained = readScope.retainedPartOf(narrower);
     return new EventSelection(
-        names, visible, visible.shown(narrower), filterOfEvents, needingJoin, null);
+        indices, readScope, retained, filterBeforeJoin, filterAfterJoin, null);
   }
 
-  /**
-   * The {@code STATS} item that computes the metric from the {@linkplain #candidates candidates}.
-   */
-  String item(Metric metric) {
-    return tiles == null ? metric.ofEvents() : metric.ofEventsAndRows();
+  /** Gives the {@code STATS} item that computes a figure from {@link #fromCandidates}. */
+  String aggregateOf(Metric figure) {
+    return tiles == null ? figure.ofEvents() : figure.ofEventsAndRows();
   }
 
-  /**
-   * Whether a stack passes or fails as a whole, so that its events can be summed before the join.
-   */
-  boolean decidesByStack() {
-    return needingJoin.readsOnly(Column.Side.STACK);
+  Condition conditionAfterJoin() {
+    return Condition.all(Condition.is(StackColumns.LIVE, true), filterAfterJoin);
   }
 
-  /** What a joined row must meet. */
-  Condition afterJoin() {
-    return Condition.all(Condition.is(StackColumns.LIVE, true), needingJoin);
-  }
-
-  /** The events that pass all that can be decided without their stack. */
-  Statement candidates() {
+  Statement fromCandidates() {
     if (tiles == null) {
-      return from(names.events(), Condition.always());
+      return from(indices.events(), Condition.always());
     }
-    Condition rows =
+    Condition rollupRows =
         Condition.any(rowsIn(Tier.DAY, tiles.days()), rowsIn(Tier.HOUR, tiles.hours()));
-    Condition raw =
+    Condition rawEvents =
         Condition.all(
-            Condition.not(Condition.exists(RollupColumns.GRANULARITY)), within(tiles.raw()));
+            Condition.not(Condition.exists(RollupColumns.GRANULARITY)), dateIn(tiles.raw()));
     return tiles.raw().isEmpty()
-        ? from(names.rollups(), rows)
-        : from(names.events() + "," + names.rollups(), Condition.any(rows, raw));
+        ? from(indices.rollups(), rollupRows)
+        : from(indices.events() + "," + indices.rollups(), Condition.any(rollupRows, rawEvents));
   }
 
-  /** The candidates that no row stands for. */
-  Statement rawTiles(Tiles of) {
-    return from(names.events(), within(of.raw()));
+  Statement fromCandidatesIn(List<TimeRange> spans) {
+    return from(indices.events(), dateIn(spans));
   }
 
-  private Statement from(String indices, Condition tiled) {
-    return new Statement(indices, Condition.all(visible.events(range), filterOfEvents, tiled));
+  /** Gives exactly the matching events, at the price of one join for each candidate. */
+  Statement fromJoinedEvents() {
+    return joinStacks(fromCandidates()).where(conditionAfterJoin());
+  }
+
+  /** Appends the {@code STATS} commands that reduce events to one row for each of the keys. */
+  interface Grouping {
+    void append(Statement events, String keys);
+  }
+
+  /**
+   * Gives the matching events in groups, each of which is joined once. A stack is one group, unless
+   * the filter is mixed. It may then be several, which the caller has to merge.
+   */
+  Statement fromJoinedGroups(Grouping grouping) {
+    Statement statement = fromCandidates();
+    var flags = new EventFlags(conditionAfterJoin(), statement);
+    List<String> keys = new ArrayList<>(List.of(STACK_ID));
+    keys.addAll(flags.columns());
+    grouping.append(statement, String.join(", ", keys));
+    joinStacks(statement);
+    return flags.filterJoinedGroups();
+  }
+
+  Statement joinStacks(Statement statement) {
+    return statement.pipe("LOOKUP JOIN %s ON %s", indices.stacks(), STACK_ID);
+  }
+
+  private Statement from(String index, Condition inTiles) {
+    return new Statement(
+        index, Condition.all(readScope.visibleEvents(range), filterBeforeJoin, inTiles));
   }
 
   private static Condition rowsIn(Tier tier, List<TimeRange> spans) {
-    return Condition.all(Condition.is(RollupColumns.GRANULARITY, tier.key()), within(spans));
+    return Condition.all(Condition.is(RollupColumns.GRANULARITY, tier.key()), dateIn(spans));
   }
 
-  Statement join(Statement statement) {
-    return statement.pipe("LOOKUP JOIN %s ON %s", names.stacks(), STACK_ID);
-  }
-
-  /** Exactly the matching events, at the price of a join for each candidate. */
-  Statement events() {
-    return join(candidates()).where(afterJoin());
-  }
-
-  /** Writes the {@code STATS} commands that reduce events to one row for each of the given keys. */
-  interface Grouping {
-    void write(Statement statement, String keys);
-  }
-
-  /**
-   * The matching events in groups, each joined once. A stack is one group if it {@linkplain
-   * #decidesByStack decides as a whole}; otherwise it may be several, which the caller merges.
-   */
-  Statement groups(Grouping grouping) {
-    Statement statement = candidates();
-    EventFlags flags = new EventFlags(afterJoin(), statement);
-    List<String> keys = new ArrayList<>(List.of(STACK_ID));
-    keys.addAll(flags.columns());
-    grouping.write(statement, String.join(", ", keys));
-    join(statement);
-    return flags.filterJoined();
+  private static Condition dateIn(List<TimeRange> spans) {
+    return Condition.any(
+        spans.stream().map(span -> Condition.within(EventColumns.DATE, span)).toList());
   }
 }

@@ -8,16 +8,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order of rows by two ES|QL columns, and where in it to start.
+ * An order of rows by two ES|QL columns, and where in it to start. It writes the commands that page
+ * through a statement without skipping rows.
  *
- * @param from the position just before the first row wanted
+ * @param after the position just before the first row wanted, or null to start at the top
  */
 record Keyset(
-    String metric,
-    boolean metricDescends,
-    String id,
-    boolean idDescends,
-    @Nullable ListPosition from) {
+    String sortColumn,
+    boolean descending,
+    String idColumn,
+    boolean idDescending,
+    @Nullable ListPosition after) {
 
   /** Keeps the first {@code rows} rows past the start. */
   Statement take(Statement statement, int rows) {
@@ -25,48 +26,50 @@ record Keyset(
   }
 
   Statement skipToStart(Statement statement) {
-    if (from == null) {
+    if (after == null) {
       return statement;
     }
     return statement.pipe(
         "WHERE TO_LONG(%1$s) %2$s %3$s OR (TO_LONG(%1$s) == %3$s AND %4$s %5$s %6$s)",
-        metric,
-        metricDescends ? "<" : ">",
-        statement.bind(from.metric()),
-        id,
-        idDescends ? "<" : ">",
-        statement.bind(from.id()));
+        sortColumn,
+        descending ? "<" : ">",
+        statement.bind(after.sortValue()),
+        idColumn,
+        idDescending ? "<" : ">",
+        statement.bind(after.id()));
   }
 
   Statement sortAndLimit(Statement statement, int rows) {
     return statement
-        .pipe("SORT %s %s, %s %s", metric, direction(metricDescends), id, direction(idDescends))
+        .pipe(
+            "SORT %s %s, %s %s",
+            sortColumn, direction(descending), idColumn, direction(idDescending))
         .pipe("LIMIT %d", rows);
   }
 
   /**
-   * Lets Lucene skip the rows before the start, where the metric is an indexed column. The rows
+   * Lets Lucene skip the rows before the start, when the sort column is an indexed one. The rows
    * that tie with the start are left for {@link #skipToStart}.
    */
   Condition notBeforeStart(Column column) {
-    if (from == null) {
+    if (after == null) {
       return Condition.always();
     }
-    // The engine cannot read a date far outside those that can be stored.
+    // Elasticsearch cannot read a date far outside those that can be stored.
     long lowest = TimeRange.EARLIEST.toEpochMilli();
     long highest =
         column.kind() == Column.Kind.DATE ? TimeRange.LATEST.toEpochMilli() : Long.MAX_VALUE;
-    return metricDescends
-        ? Condition.between(column, lowest, Math.min(from.metric(), highest))
-        : Condition.between(column, Math.max(from.metric(), lowest), highest);
+    return descending
+        ? Condition.between(column, lowest, Math.min(after.sortValue(), highest))
+        : Condition.between(column, Math.max(after.sortValue(), lowest), highest);
   }
 
-  Keyset startingAfter(ListPosition position) {
-    return new Keyset(metric, metricDescends, id, idDescends, position);
+  Keyset startingAfter(Row row) {
+    return new Keyset(sortColumn, descending, idColumn, idDescending, positionOf(row));
   }
 
   ListPosition positionOf(Row row) {
-    return new ListPosition(row.number(metric), row.text(id));
+    return new ListPosition(row.number(sortColumn), row.text(idColumn));
   }
 
   List<ListPosition> positionsOf(List<Row> rows) {

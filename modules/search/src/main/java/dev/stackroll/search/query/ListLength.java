@@ -8,18 +8,18 @@ import java.util.function.Supplier;
 
 /** Adds to a page the length of its whole list, if the query asks for it. */
 final class ListLength {
-  /** The column in which a counting statement gives its answer. */
+  /** The counting statement must give its answer in this column. */
   static final String COLUMN = "row_count";
 
   private ListLength() {}
 
   static <T> Future<Page<T>> addTo(
-      Future<Page<T>> page, Engine engine, ListQuery query, Supplier<Statement> counting) {
+      Future<Page<T>> page, Engine esql, ListQuery query, Supplier<Statement> countRows) {
     if (!query.extras().contains(ListQuery.Extra.TOTAL)) {
       return page;
     }
     Future<Long> total =
-        engine.run(counting.get().pipe("LIMIT 1")).map(rows -> rows.get(0).number(COLUMN));
+        esql.run(countRows.get().pipe("LIMIT 1")).map(rows -> rows.get(0).number(COLUMN));
     return page.compose(read -> total.map(read::withTotal));
   }
 }

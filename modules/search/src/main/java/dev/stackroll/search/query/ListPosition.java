@@ -3,6 +3,6 @@ package dev.stackroll.search.query;
 /**
  * A row's place in a list: the value that it is sorted by, then its id.
  *
- * @param metric a count, or a date in epoch milliseconds
+ * @param sortValue a count, or a date in epoch milliseconds
  */
-record ListPosition(long metric, String id) {}
+record ListPosition(long sortValue, String id) {}

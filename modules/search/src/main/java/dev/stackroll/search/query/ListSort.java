@@ -13,8 +13,8 @@ import java.util.Map;
  * @param key what the name stands for
  */
 record ListSort<K>(String name, K key, boolean descending) {
-  static <K> ListSort<K> parse(String text, String usual, Map<String, K> keys) {
-    String signed = text.isBlank() ? usual : Text.lower(text.strip());
+  static <K> ListSort<K> parse(String text, String defaultSort, Map<String, K> keys) {
+    String signed = text.isBlank() ? defaultSort : Text.lower(text.strip());
     String name = signed.replaceFirst("^[-+]", "");
     K key = keys.get(name);
     if (key == null) {

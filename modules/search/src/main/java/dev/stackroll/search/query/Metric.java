@@ -3,12 +3,12 @@ package dev.stackroll.search.query;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A figure of a stack's matching events. */
+/** One of the four figures that are shown for a stack's matching events. */
 public enum Metric {
   TOTAL("total", "SUM(count)", "SUM"),
   /**
-   * Up to the threshold a count is exact but for a rare hash collision; beyond, it is an estimate.
-   * Either could pass the events that it was made from.
+   * The count is exact up to 10,000, but for a rare hash collision, and an estimate beyond. It is
+   * capped because an estimate could exceed the number of events.
    */
   USERS("users", "LEAST(COUNT_DISTINCT(user_hash, 10000), COUNT(user_hash))", null),
   FIRST_OCCURRENCE("first_occurrence", "MIN(date)", "MIN"),
@@ -16,34 +16,36 @@ public enum Metric {
 
   private final String column;
   private final String aggregate;
-  private final @Nullable String merge;
+  private final @Nullable String mergeFunction;
 
-  Metric(String column, String aggregate, @Nullable String merge) {
+  Metric(String column, String aggregate, @Nullable String mergeFunction) {
     this.column = column;
     this.aggregate = aggregate;
-    this.merge = merge;
+    this.mergeFunction = mergeFunction;
   }
 
-  /** Its name as a sort, and in a statement. */
+  /** This is both the name of the sort and the column in a statement. */
   public String column() {
     return column;
   }
 
-  /** The {@code STATS} item that computes it from events. */
+  /** Gives the {@code STATS} item that computes this figure from raw events. */
   public String ofEvents() {
     return column + " = " + aggregate;
   }
 
   /**
-   * The same where some are rollup rows, whose {@code date} is their first. Users do not add up.
+   * The {@code date} of a rollup row is that of its first event, so its last has another column.
    */
   String ofEventsAndRows() {
     return this == LAST_OCCURRENCE ? column + " = MAX(COALESCE(last_date, date))" : ofEvents();
   }
 
-  /** The {@code STATS} item that computes it from its values for parts of a stack, if one can. */
-  Optional<String> ofParts() {
-    return Optional.ofNullable(merge)
+  /**
+   * Gives the item that merges a stack's groups. Distinct users cannot be merged, and have none.
+   */
+  Optional<String> ofGroups() {
+    return Optional.ofNullable(mergeFunction)
         .map(function -> "%1$s = %2$s(%1$s)".formatted(column, function));
   }
 }

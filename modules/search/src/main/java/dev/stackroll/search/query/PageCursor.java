@@ -13,9 +13,9 @@ import java.util.Base64;
  * A place in a list, and what must stay the same while paging from it. It grants nothing: the scope
  * of a read always comes from the caller's token.
  *
- * @param range resolved on the first page, so that a relative range does not move
- * @param now likewise, for relative dates in the filter
- * @param fingerprint of the list, scope, filter, time and zone
+ * @param range as resolved on the first page, so that a relative range does not move
+ * @param now the time of the first page, so that relative dates in the filter do not move
+ * @param fingerprint a hash of the list's name, scope, filter, time and zone
  */
 record PageCursor(
     String sort, ListPosition position, TimeRange range, Instant now, String fingerprint) {
@@ -27,7 +27,7 @@ record PageCursor(
         Json.object()
             .put("v", VERSION)
             .put("sort", sort)
-            .put("metric", position.metric())
+            .put("metric", position.sortValue())
             .put("id", position.id())
             .put("start", range.start().toEpochMilli())
             .put("end", range.end().toEpochMilli())
@@ -36,8 +36,7 @@ record PageCursor(
     return Base64.getUrlEncoder().withoutPadding().encodeToString(Json.bytes(json));
   }
 
-  /** {@code parameter} is the name under which the caller sent it. */
-  static PageCursor decode(String text, String parameter) {
+  static PageCursor decode(String text, String parameterName) {
     try {
       if (text.length() <= MAX_LENGTH) {
         PageCursor cursor = read(Json.read(Base64.getUrlDecoder().decode(text)));
@@ -47,9 +46,9 @@ record PageCursor(
         }
       }
     } catch (IllegalArgumentException | UncheckedIOException unreadable) {
-      throw malformed(parameter);
+      throw malformed(parameterName);
     }
-    throw malformed(parameter);
+    throw malformed(parameterName);
   }
 
   private static PageCursor read(JsonNode json) {
@@ -69,10 +68,10 @@ record PageCursor(
     return instant;
   }
 
-  private static Problem malformed(String parameter) {
+  private static Problem malformed(String parameterName) {
     return new Problem(
         Problem.Code.MALFORMED_CURSOR,
         "The '%s' cursor is malformed. Pass it exactly as the last page gave it."
-            .formatted(parameter));
+            .formatted(parameterName));
   }
 }

@@ -16,11 +16,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which page of a list is wanted, and the cursors that lead away from it. A page is found by
- * reading on from a position, never by skipping rows; for {@code before}, the list is read
- * backwards.
+ * Works out which page of a list is wanted, and makes the cursors that lead away from it. A page is
+ * found by reading on from a position, never by skipping rows. For a {@code before} cursor, the
+ * list is read backwards.
  */
 final class Pager {
+  enum TieOrder {
+    ASCENDING_ID,
+    SAME_AS_SORT
+  }
+
   private static final int FINGERPRINT_DIGITS = 16;
 
   private final ListSort<?> sort;
@@ -31,8 +36,8 @@ final class Pager {
   private final Instant now;
   private final TimeRange range;
 
-  /** {@code list} tells apart the lists that could otherwise share a cursor. */
-  Pager(String list, ListQuery query, ListSort<?> sort) {
+  /** The list's name keeps a cursor from being used on another list. */
+  Pager(String listName, ListQuery query, ListSort<?> sort) {
     if (query.before() != null && query.after() != null) {
       throw new Problem(
           Problem.Code.CONFLICTING_CURSORS,
@@ -42,10 +47,9 @@ final class Pager {
     this.sort = sort;
     limit = query.limit();
     backwards = query.before() != null;
-    fingerprint = fingerprint(list, selection);
+    fingerprint = fingerprint(listName, selection);
     String text = backwards ? query.before() : query.after();
-    cursor =
-        text == null ? null : matching(PageCursor.decode(text, backwards ? "before" : "after"));
+    cursor = text == null ? null : decodeCursor(text);
     now = cursor == null ? selection.now() : cursor.now();
     range =
         cursor == null ? TimeParser.range(selection.time(), now, selection.zone()) : cursor.range();
@@ -59,29 +63,25 @@ final class Pager {
     return range;
   }
 
-  /** One more than the page holds, to learn whether the list goes on. */
+  /** One row more than the page holds shows whether the list goes on. */
   int rowsToRead() {
     return limit + 1;
   }
 
-  /** The order in which to read, where ties go by id: ascending, or else as the metric does. */
-  Keyset keyset(String metric, String id, boolean tiesAscend) {
-    boolean metricDescends = sort.descending() != backwards;
-    return new Keyset(
-        metric,
-        metricDescends,
-        id,
-        tiesAscend ? backwards : metricDescends,
-        cursor == null ? null : cursor.position());
+  Keyset keyset(String sortColumn, String idColumn, TieOrder ties) {
+    boolean descending = sort.descending() != backwards;
+    boolean idDescending = ties == TieOrder.ASCENDING_ID ? backwards : descending;
+    ListPosition after = cursor == null ? null : cursor.position();
+    return new Keyset(sortColumn, descending, idColumn, idDescending, after);
   }
 
   /** Makes the page from up to {@link #rowsToRead} positions, in the order of reading. */
-  Page<ListPosition> page(List<ListPosition> read) {
-    return page(read, limit);
+  Page<ListPosition> toPage(List<ListPosition> read) {
+    return toPage(read, limit);
   }
 
-  /** The same, with at most {@code size} rows. The rest are left to the page that follows. */
-  Page<ListPosition> page(List<ListPosition> read, int size) {
+  /** Keeps at most {@code size} rows, and leaves the rest to the page that follows. */
+  Page<ListPosition> toPage(List<ListPosition> read, int size) {
     List<ListPosition> kept = read.subList(0, Math.min(size, read.size()));
     List<ListPosition> rows = List.copyOf(backwards ? Lists.reverse(kept) : kept);
     if (rows.isEmpty()) {
@@ -101,7 +101,8 @@ final class Pager {
     return new PageCursor(sort.signedName(), position, range, now, fingerprint).encode();
   }
 
-  private PageCursor matching(PageCursor given) {
+  private PageCursor decodeCursor(String text) {
+    PageCursor given = PageCursor.decode(text, backwards ? "before" : "after");
     if (!given.sort().equals(sort.signedName())) {
       throw mismatch(
           "the sort %s, not '%s'".formatted(Text.quoted(given.sort()), sort.signedName()));
@@ -119,10 +120,10 @@ final class Pager {
             .formatted(origin));
   }
 
-  private static String fingerprint(String list, Selection selection) {
+  private static String fingerprint(String listName, Selection selection) {
     List<@Nullable Object> parts =
         Arrays.asList(
-            list,
+            listName,
             selection.scope().projectIds(),
             selection.stackId(),
             selection.filter().strip(),

@@ -1,51 +1,86 @@
 package dev.stackroll.search.query;
 
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Maps;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.ListQuery;
 import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.rollup.RowSums;
+import dev.stackroll.rollup.RowSums.Sum;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Adds to each row of a page its project's users, if the query asks for them. */
-final class ProjectUserCounter {
-  private ProjectUserCounter() {}
-
-  static Future<Page<StackRollup>> addTo(
-      Future<Page<StackRollup>> page,
-      Engine engine,
-      Visible visible,
-      ListQuery query,
-      TimeRange range) {
+/** Counts the distinct users of whole projects in a range, whatever the filter. */
+record ProjectUserCounter(Engine esql, Visible readScope, TimeRange range) {
+  /** Gives each row the users of its project, if the query asks for them. */
+  Future<Page<StackRollup>> addTo(Future<Page<StackRollup>> page, ListQuery query) {
     if (!query.extras().contains(ListQuery.Extra.PROJECT_USERS)) {
       return page;
     }
     List<Long> scope = query.selection().scope().projectIds();
-    // One project can be counted while its page is being read. Of many, only the page's are.
+    // A single project is counted while the page is read. Of many, only the page's are counted.
     Future<Map<String, Long>> users =
         scope != null && scope.size() == 1
-            ? StackFigureReader.usersOf(engine, visible, scope, range)
-            : page.compose(
-                read -> StackFigureReader.usersOf(engine, visible, projectsOf(read), range));
-    return page.compose(
-        read ->
-            users.map(
-                counts ->
-                    read.withRows(read.rows().stream().map(row -> add(row, counts)).toList())));
+            ? countUsers(scope)
+            : page.map(ProjectUserCounter::projectsOf).compose(this::countUsers);
+    return page.compose(read -> users.map(counts -> withUsers(read, counts)));
+  }
+
+  private Future<Map<String, Long>> countUsers(List<Long> projectIds) {
+    if (projectIds.isEmpty()) {
+      return Future.succeededFuture(Map.of());
+    }
+    var events = EventSelection.unfiltered(esql.names(), readScope.narrowedTo(projectIds), range);
+    List<String> ids = projectIds.stream().map(String::valueOf).toList();
+    return events
+        .findRowCoverage()
+        .compose(coverage -> sumRows(events.tiledWith(coverage.projects()), ids))
+        .compose(
+            sums ->
+                sums.isPresent()
+                    ? Future.succeededFuture(Maps.transformValues(sums.get(), Sum::users))
+                    : countInRawEvents(events, ids));
+  }
+
+  private Future<Optional<Map<String, Sum>>> sumRows(EventSelection events, List<String> ids) {
+    RowSums rows = readScope.rowSource().sums();
+    return new TiledSumReader(esql, EventColumns.PROJECT, ids.size())
+        .read(events, tiles -> rows.ofProjects(ids, tiles, esql::requireTimeLeft));
+  }
+
+  private Future<Map<String, Long>> countInRawEvents(EventSelection events, List<String> ids) {
+    Statement statement = events.fromCandidates();
+    String project = EventColumns.PROJECT.name();
+    String users = Metric.USERS.column();
+    if (ids.size() == 1) {
+      // Elasticsearch counts much faster without groups.
+      statement
+          .pipe("STATS %s", Metric.USERS.ofEvents())
+          .pipe("EVAL %s = %s", project, statement.bind(ids.get(0)));
+    } else {
+      statement.pipe("STATS %s BY %s", Metric.USERS.ofEvents(), project);
+    }
+    return esql.run(statement.pipe("LIMIT %d", ids.size()))
+        .map(rows -> rows.stream().collect(toMap(r -> r.text(project), r -> r.number(users))));
   }
 
   private static List<Long> projectsOf(Page<StackRollup> page) {
     return page.rows().stream().map(row -> row.stack().projectId()).distinct().toList();
   }
 
-  private static StackRollup add(StackRollup row, Map<String, Long> users) {
+  private static Page<StackRollup> withUsers(Page<StackRollup> page, Map<String, Long> users) {
+    return page.withRows(page.rows().stream().map(row -> withUsers(row, users)).toList());
+  }
+
+  private static StackRollup withUsers(StackRollup row, Map<String, Long> users) {
+    long count = users.getOrDefault(Long.toString(row.stack().projectId()), 0L);
     return new StackRollup(
-        row.stack(),
-        row.total(),
-        row.users(),
-        row.firstOccurrence(),
-        row.lastOccurrence(),
-        users.getOrDefault(Long.toString(row.stack().projectId()), 0L));
+        row.stack(), row.total(), row.users(), row.firstOccurrence(), row.lastOccurrence(), count);
   }
 }

@@ -1,9 +1,8 @@
 package dev.stackroll.search.query;
 
 import static dev.stackroll.search.query.EventSelection.STACK_ID;
-import static java.util.function.Function.identity;
-import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Maps;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Stack;
@@ -12,130 +11,123 @@ import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.StackRollup;
 import dev.stackroll.rollup.Coverages;
 import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.query.Pager.TieOrder;
+import dev.stackroll.search.query.StackFigureReader.Figures;
 import io.vertx.core.Future;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 
 /**
- * One page of stacks, ranked by a figure of their matching events. Only that figure is computed for
- * every stack; the other three, and the stored stacks, are read for the page alone.
+ * Reads one page of stacks, ranked by a figure of their matching events. Only that figure is
+ * computed for every stack; the other three, and the stored stacks, are read for the page alone.
  */
 public final class Ranking {
   private static final Map<String, Metric> SORTS =
-      Arrays.stream(Metric.values()).collect(toMap(Metric::column, identity()));
+      Maps.uniqueIndex(List.of(Metric.values()), Metric::column);
 
-  private final Engine engine;
+  private final Engine esql;
   private final Stacks stacks;
   private final ListQuery query;
-  private final Metric metric;
+  private final Metric rankedFigure;
   private final Pager pager;
-  private final EventSelection rawEvents;
+  private final EventSelection selected;
 
   public Ranking(
-      Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
-    this.engine = engine;
+      Engine esql, Visible readScope, Stacks stacks, FilterLimits limits, ListQuery query) {
+    this.esql = esql;
     this.stacks = stacks;
     this.query = query;
     ListSort<Metric> sort = ListSort.parse(query.sort(), "-total", SORTS);
-    metric = sort.key();
+    rankedFigure = sort.key();
     pager = new Pager("stack-rollups", query, sort);
-    rawEvents =
-        EventSelection.of(
-            engine.names(), visible, query.selection(), pager.range(), pager.now(), limits);
+    selected =
+        EventSelection.parse(
+            esql.names(), readScope, query.selection(), pager.range(), pager.now(), limits);
   }
 
   public Future<Page<StackRollup>> run() {
-    // Users do not add up. The other figures then come from raw events too, so that they agree.
-    Future<Coverages> coverage =
-        metric == Metric.USERS ? Future.succeededFuture(Coverages.NONE) : rawEvents.coverage();
-    return ProjectUserCounter.addTo(
-        coverage.compose(this::page), engine, rawEvents.visible(), query, pager.range());
+    Future<Page<StackRollup>> page = findRowCoverage().compose(this::readPage);
+    return new ProjectUserCounter(esql, selected.readScope(), pager.range()).addTo(page, query);
   }
 
-  private Future<Page<StackRollup>> page(Coverages coverage) {
-    EventSelection selected = rawEvents.tiled(coverage.copies());
+  /** Users do not add up across rows. The other figures then avoid rows too, so that all agree. */
+  private Future<Coverages> findRowCoverage() {
+    return rankedFigure == Metric.USERS
+        ? Future.succeededFuture(Coverages.NONE)
+        : selected.findRowCoverage();
+  }
+
+  private Future<Page<StackRollup>> readPage(Coverages coverage) {
+    EventSelection inElasticsearch = selected.tiledWith(coverage.copies());
     Future<Page<StackRollup>> page =
-        rank(selected)
-            .map(pager::page)
-            .compose(ranked -> hydrate(ranked, rawEvents.tiled(coverage.stacks())));
-    return ListLength.addTo(page, engine, query, () -> counting(selected));
+        rankStackIds(inElasticsearch)
+            .map(pager::toPage)
+            .compose(ranked -> addStacksAndFigures(ranked, selected.tiledWith(coverage.stacks())));
+    return ListLength.addTo(page, esql, query, () -> countStacks(inElasticsearch));
   }
 
-  private Future<List<ListPosition>> rank(EventSelection selected) {
-    Keyset keyset = pager.keyset(metric.column(), STACK_ID, true);
+  private Future<List<ListPosition>> rankStackIds(EventSelection events) {
+    Keyset keyset = pager.keyset(rankedFigure.column(), STACK_ID, TieOrder.ASCENDING_ID);
     int rows = pager.rowsToRead();
-    if (!selected.decidesByStack()) {
-      return engine.run(keyset.take(mixedMetrics(selected), rows)).map(keyset::positionsOf);
+    if (events.hasMixedFilter()) {
+      return esql.run(keyset.take(joinThenAggregate(events), rows)).map(keyset::positionsOf);
     }
-    var join =
-        new WindowedJoin(engine, selected, start -> byStack(selected, selected.candidates()));
-    return RankingWindowSizer.choose(engine, selected, rows)
-        .compose(windows -> join.first(rows, keyset, windows));
+    var join = new WindowedJoin(esql, events, start -> perStack(events, events.fromCandidates()));
+    return RankingWindowSizer.chooseWindows(esql, events, rows)
+        .compose(windows -> join.findFirstRows(rows, keyset, windows));
   }
 
   /** Under a mixed filter the join decides which events count, so it must precede the ranking. */
-  private Statement mixedMetrics(EventSelection selected) {
-    Optional<String> merge = metric.ofParts();
+  private Statement joinThenAggregate(EventSelection events) {
+    Optional<String> merge = rankedFigure.ofGroups();
     if (merge.isEmpty()) {
-      return byStack(selected, selected.events());
+      return perStack(events, events.fromJoinedEvents());
     }
-    return selected
-        .groups((statement, keys) -> statement.pipe("STATS %s BY %s", metric.ofEvents(), keys))
+    return events
+        .fromJoinedGroups(
+            (from, keys) -> from.pipe("STATS %s BY %s", rankedFigure.ofEvents(), keys))
         .pipe("STATS %s BY %s", merge.get(), STACK_ID);
   }
 
-  private Statement byStack(EventSelection selected, Statement events) {
-    return events.pipe("STATS %s BY %s", selected.item(metric), STACK_ID);
+  private Statement perStack(EventSelection events, Statement from) {
+    return from.pipe("STATS %s BY %s", events.aggregateOf(rankedFigure), STACK_ID);
   }
 
-  private static Statement counting(EventSelection selected) {
-    Statement groups = selected.groups((statement, keys) -> statement.pipe("STATS BY %s", keys));
-    if (!selected.decidesByStack()) {
+  private Future<Page<StackRollup>> addStacksAndFigures(
+      Page<ListPosition> page, EventSelection events) {
+    List<String> ids = page.rows().stream().map(ListPosition::id).toList();
+    Future<Map<String, Figures>> others =
+        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)))
+            .read(ids);
+    return stacks
+        .find(ids)
+        .compose(stored -> others.map(figures -> page.withRows(toRows(page, stored, figures))));
+  }
+
+  /** A stack that was deleted after it was ranked is left out. */
+  private List<StackRollup> toRows(
+      Page<ListPosition> page, List<Stack> stored, Map<String, Figures> otherFigures) {
+    Map<String, Stack> byId = Maps.uniqueIndex(stored, Stack::id);
+    List<StackRollup> rows = new ArrayList<>();
+    for (ListPosition position : page.rows()) {
+      Stack stack = byId.get(position.id());
+      Figures others = otherFigures.get(position.id());
+      if (stack != null && others != null) {
+        Figures all = figure -> figure == rankedFigure ? position.sortValue() : others.get(figure);
+        rows.add(all.toRow(stack));
+      }
+    }
+    return rows;
+  }
+
+  private static Statement countStacks(EventSelection events) {
+    Statement groups = events.fromJoinedGroups((from, keys) -> from.pipe("STATS BY %s", keys));
+    if (events.hasMixedFilter()) {
       groups.pipe("STATS BY %s", STACK_ID);
     }
     return groups.pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
-  }
-
-  private Future<Page<StackRollup>> hydrate(Page<ListPosition> page, EventSelection selected) {
-    List<String> ids = page.rows().stream().map(ListPosition::id).toList();
-    Future<Map<String, ToLongFunction<Metric>>> others =
-        StackFigureReader.ofStacks(engine, selected, ids, EnumSet.complementOf(EnumSet.of(metric)));
-    return stacks
-        .find(ids)
-        .compose(stored -> others.map(figures -> page.withRows(rollups(page, stored, figures))));
-  }
-
-  /** A stack deleted since it was ranked is left out. */
-  private List<StackRollup> rollups(
-      Page<ListPosition> page, List<Stack> stored, Map<String, ToLongFunction<Metric>> figures) {
-    Map<String, Stack> byId = stored.stream().collect(toMap(Stack::id, identity()));
-    List<StackRollup> rollups = new ArrayList<>();
-    for (ListPosition position : page.rows()) {
-      Stack stack = byId.get(position.id());
-      ToLongFunction<Metric> row = figures.get(position.id());
-      if (stack != null && row != null) {
-        rollups.add(
-            rollup(stack, each -> each == metric ? position.metric() : row.applyAsLong(each)));
-      }
-    }
-    return rollups;
-  }
-
-  static StackRollup rollup(Stack stack, ToLongFunction<Metric> figure) {
-    long total = figure.applyAsLong(Metric.TOTAL);
-    return new StackRollup(
-        stack,
-        total,
-        // While events arrive, the users may have been read after more of them.
-        Math.min(figure.applyAsLong(Metric.USERS), total),
-        Instant.ofEpochMilli(figure.applyAsLong(Metric.FIRST_OCCURRENCE)),
-        Instant.ofEpochMilli(figure.applyAsLong(Metric.LAST_OCCURRENCE)),
-        null);
   }
 }

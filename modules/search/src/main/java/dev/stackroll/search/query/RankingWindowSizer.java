@@ -9,44 +9,43 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /**
- * Sizes the window of a ranking from the share of stacks that pass its filter. A window that falls
- * short costs a second aggregation, so under a selective filter none is tried.
+ * Sizes the window of a ranking's {@link WindowedJoin} from the share of stacks that pass its
+ * filter. A window that falls short costs a second aggregation, so a selective filter gets none.
  */
 final class RankingWindowSizer {
   /** Passing stacks are rarely spread evenly through the order. */
-  private static final int MARGIN = 3;
+  private static final int SAFETY_FACTOR = 3;
 
-  /** A wider window saves too little to be worth the risk of falling short. */
-  private static final int LARGEST_PART_OF_STACKS = 16;
+  /** A window of more than one in this many stacks saves too little to risk falling short. */
+  private static final int MIN_STACKS_PER_WINDOW_ROW = 16;
 
   private RankingWindowSizer() {}
 
-  /** One window, or none. */
-  static Future<List<Integer>> choose(Engine engine, EventSelection selected, int rows) {
-    int smallest = rows + WindowedJoin.SPARE_ROWS;
-    Condition filter = selected.needingJoin();
+  /** Gives the size of one window, or an empty list if the join should use none. */
+  static Future<List<Integer>> chooseWindows(Engine esql, EventSelection events, int rows) {
+    Condition filter = events.filterAfterJoin();
     if (filter.equals(Condition.always())) {
-      return Future.succeededFuture(List.of(smallest));
+      return Future.succeededFuture(List.of(rows + WindowedJoin.SPARE_ROWS));
     }
     if (!QueryDsl.isShallowEnough(filter)) {
       return Future.succeededFuture(List.of());
     }
-
     ObjectNode counting = Json.object().put("size", 0).put("track_total_hits", true);
-    counting.set("query", QueryDsl.of(selected.visible().stacks()));
+    counting.set("query", QueryDsl.of(events.readScope().visibleStacks()));
     counting.withObject("/aggs/passing").set("filter", QueryDsl.of(filter));
-    return engine
-        .search(engine.names().stacks(), counting)
+    return esql.search(esql.names().stacks(), counting)
         .map(
-            counts -> {
-              long stacks = counts.at("/hits/total/value").asLong();
-              long passing = counts.at("/aggregations/passing/doc_count").asLong();
-              long size =
-                  smallest + MARGIN * (long) rows * (stacks - passing) / Math.max(passing, 1);
-              long largest = Math.max(2L * smallest, stacks / LARGEST_PART_OF_STACKS);
-              return size <= Math.min(largest, Statement.MAX_ROWS)
-                  ? List.of((int) size)
-                  : List.of();
-            });
+            counts ->
+                windowsFor(
+                    rows,
+                    counts.at("/hits/total/value").asLong(),
+                    counts.at("/aggregations/passing/doc_count").asLong()));
+  }
+
+  private static List<Integer> windowsFor(long rows, long stacks, long passing) {
+    long smallest = rows + WindowedJoin.SPARE_ROWS;
+    long size = smallest + SAFETY_FACTOR * rows * (stacks - passing) / Math.max(passing, 1);
+    long largest = Math.max(2 * smallest, stacks / MIN_STACKS_PER_WINDOW_ROW);
+    return size <= Math.min(largest, Statement.MAX_ROWS) ? List.of((int) size) : List.of();
   }
 }

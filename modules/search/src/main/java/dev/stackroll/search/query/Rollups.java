@@ -8,9 +8,9 @@ import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.rollup.RowSums;
 import io.vertx.core.Future;
 
-/** Where a read finds the stacks' rows, which spare it the raw events of whole hours and days. */
+/** Where a read finds the rollup rows that spare it the raw events of whole hours and days. */
 public record Rollups(RollupGaps gaps, RowSums sums, RowsKept kept) {
-  Future<Coverages> coverage(Scope scope, TimeRange range) {
+  Future<Coverages> findCoverage(Scope scope, TimeRange range) {
     return gaps.coverage(scope, kept, range);
   }
 }

@@ -10,54 +10,52 @@ import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackSparklines;
-import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The matching events of some stacks in each bucket, exact and from one statement. */
+/** Counts the matching events of some stacks in each bucket of a chart, with one statement. */
 public final class Sparklines {
-  private final Engine engine;
+  private final Engine esql;
   private final StackSparklines.Query query;
   private final TimeRange range;
   private final EventSelection selected;
 
   public Sparklines(
-      Engine engine, Visible visible, FilterLimits limits, StackSparklines.Query query) {
-    this.engine = engine;
+      Engine esql, Visible readScope, FilterLimits limits, StackSparklines.Query query) {
+    this.esql = esql;
     this.query = query;
-    Selection selection = query.selection();
-    range = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    selected =
-        EventSelection.of(engine.names(), visible, selection, range, selection.now(), limits);
+    Selection request = query.selection();
+    range = TimeParser.range(request.time(), request.now(), request.zone());
+    selected = EventSelection.parse(esql.names(), readScope, request, range, request.now(), limits);
   }
 
-  /** The buckets follow from all matching events, so every page of a ranking has the same. */
+  /** The buckets depend on all matching events, so every page of a ranking gets the same ones. */
   public Future<StackSparklines> run() {
-    return ChartFrame.of(engine, selected, range, query.selection().zone()).compose(this::draw);
+    return ChartFrame.find(esql, selected, range, query.selection().zone())
+        .compose(this::readSparklines);
   }
 
-  private Future<StackSparklines> draw(ChartFrame frame) {
+  private Future<StackSparklines> readSparklines(ChartFrame frame) {
     ChartBuckets buckets = frame.buckets();
     if (frame.isEmpty()) {
       return Future.succeededFuture(new StackSparklines(buckets.interval(), List.of(), Map.of()));
     }
     Statement statement =
         frame
-            .matching()
-            .narrowedBy(Condition.oneOf(EventColumns.STACK, query.stackIds()))
-            .groups(
+            .events()
+            .narrowedToStacks(query.stackIds())
+            .fromJoinedGroups(
                 (events, keys) ->
-                    frame.withSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
+                    frame.addSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
             .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
-            .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX);
-    return engine.run(statement).map(rows -> read(rows, buckets));
+            .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX_BUCKETS);
+    return esql.run(statement).map(rows -> toSparklines(rows, buckets));
   }
 
-  private static StackSparklines read(List<Row> rows, ChartBuckets buckets) {
+  private static StackSparklines toSparklines(List<Row> rows, ChartBuckets buckets) {
     Map<String, long[]> counts = new TreeMap<>();
     for (Row row : rows) {
       long[] ofStack =

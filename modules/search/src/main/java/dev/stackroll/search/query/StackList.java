@@ -1,6 +1,7 @@
 package dev.stackroll.search.query;
 
 import dev.stackroll.catalog.Stacks;
+import dev.stackroll.filter.Filter;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.FilterParser;
 import dev.stackroll.filter.TimeParameter;
@@ -12,15 +13,17 @@ import dev.stackroll.model.bus.StackRollup;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.field.Fields;
+import dev.stackroll.search.query.Pager.TieOrder;
+import dev.stackroll.search.query.StackFigureReader.Figures;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One page of stored stacks, from the lookup index alone. */
+/** Reads one page of stored stacks. The lookup index alone filters and sorts them. */
 public final class StackList {
   private static final Map<String, Column> SORTS =
       Map.of(
@@ -33,87 +36,76 @@ public final class StackList {
           "created_utc", StackColumns.CREATED,
           "updated_utc", StackColumns.UPDATED);
 
-  private final Engine engine;
-  private final Visible visible;
+  private final Engine esql;
+  private final Visible readScope;
   private final Stacks stacks;
   private final ListQuery query;
-  private final Column sorted;
+  private final Column sortColumn;
   private final Pager pager;
   private final Condition condition;
 
   public StackList(
-      Engine engine, Visible visible, Stacks stacks, FilterLimits limits, ListQuery query) {
-    this.engine = engine;
-    this.visible = visible;
+      Engine esql, Visible readScope, Stacks stacks, FilterLimits limits, ListQuery query) {
+    this.esql = esql;
+    this.readScope = readScope;
     this.stacks = stacks;
     this.query = query;
     ListSort<Column> sort = ListSort.parse(query.sort(), "-last_occurrence", SORTS);
-    sorted = sort.key();
+    sortColumn = sort.key();
     pager = new Pager("stacks", query, sort);
-    Selection selection = query.selection();
-    boolean byFirst = "first".equals(TimeParameter.split(selection.time()).field());
+    Selection request = query.selection();
+    boolean byFirst = "first".equals(TimeParameter.split(request.time()).field());
+    Column date = byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE;
+    Filter filter = FilterParser.parse(request.filter(), limits);
     condition =
         Condition.all(
-            visible.stacks(),
-            EventSelection.within(
-                byFirst ? StackColumns.FIRST_OCCURRENCE : StackColumns.LAST_OCCURRENCE,
-                pager.range()),
-            Fields.OF_STACKS.bind(
-                FilterParser.parse(selection.filter(), limits), pager.now(), selection.zone()));
+            readScope.visibleStacks(),
+            Condition.within(date, pager.range()),
+            Fields.OF_STACKS.bind(filter, pager.now(), request.zone()));
   }
 
   public Future<Page<Stack>> run() {
-    return engine.stacksInUse().compose(this::run);
+    return esql.stacksInUse().compose(this::readPage);
   }
 
-  private Future<Page<Stack>> run(String index) {
-    Keyset keyset = pager.keyset(sorted.name(), StackColumns.ID.name(), true);
-    Statement statement =
-        keyset
-            .take(
-                new Statement(index, Condition.all(condition, keyset.notBeforeStart(sorted))),
-                pager.rowsToRead())
-            .pipe("KEEP %s, %s", keyset.metric(), keyset.id());
-    Future<Page<Stack>> page =
-        engine.run(statement).map(keyset::positionsOf).map(pager::page).compose(this::hydrate);
-    return ListLength.addTo(
-        page,
-        engine,
-        query,
-        () -> new Statement(index, condition).pipe("STATS %s = COUNT(*)", ListLength.COLUMN));
-  }
-
-  /** The same page, with the figures of each stack's events in the range. */
+  /** Reads the same page, with the figures of each stack's events in the range. */
   public Future<Page<StackRollup>> summarise() {
-    return ProjectUserCounter.addTo(
-        run().compose(this::withFigures), engine, visible, query, pager.range());
+    Future<Page<StackRollup>> page = run().compose(this::addFigures);
+    return new ProjectUserCounter(esql, readScope, pager.range()).addTo(page, query);
   }
 
-  private Future<Page<Stack>> hydrate(Page<ListPosition> page) {
+  private Future<Page<Stack>> readPage(String index) {
+    Keyset keyset = pager.keyset(sortColumn.name(), StackColumns.ID.name(), TieOrder.ASCENDING_ID);
+    var from = new Statement(index, Condition.all(condition, keyset.notBeforeStart(sortColumn)));
+    keyset.take(from, pager.rowsToRead()).pipe("KEEP %s, %s", sortColumn.name(), keyset.idColumn());
+    Future<Page<Stack>> page =
+        esql.run(from).map(keyset::positionsOf).map(pager::toPage).compose(this::loadStacks);
+    return ListLength.addTo(page, esql, query, () -> countStacks(index));
+  }
+
+  private Statement countStacks(String index) {
+    return new Statement(index, condition).pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
+  }
+
+  private Future<Page<Stack>> loadStacks(Page<ListPosition> page) {
     return stacks.find(page.rows().stream().map(ListPosition::id).toList()).map(page::withRows);
   }
 
-  private Future<Page<StackRollup>> withFigures(Page<Stack> page) {
-    EventSelection inRange = EventSelection.everyEvent(engine.names(), visible, pager.range());
+  private Future<Page<StackRollup>> addFigures(Page<Stack> page) {
+    var events = EventSelection.unfiltered(esql.names(), readScope, pager.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
-    return inRange
-        .coverage()
-        .map(coverage -> inRange.tiled(coverage.stacks()))
-        .compose(tiled -> StackFigureReader.ofStacks(engine, tiled, ids, List.of(Metric.values())))
-        .map(
-            figures ->
-                page.withRows(
-                    page.rows().stream()
-                        .map(stack -> rollup(stack, figures.get(stack.id())))
-                        .toList()));
+    return events
+        .findRowCoverage()
+        .map(coverage -> events.tiledWith(coverage.stacks()))
+        .compose(tiled -> new StackFigureReader(esql, tiled, EnumSet.allOf(Metric.class)).read(ids))
+        .map(byId -> page.rows().stream().map(stack -> toRow(stack, byId.get(stack.id()))).toList())
+        .map(page::withRows);
   }
 
-  private static StackRollup rollup(Stack stack, @Nullable ToLongFunction<Metric> figures) {
-    if (figures == null) {
-      Stack.Counters lifetime = stack.counters();
-      return new StackRollup(
-          stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null);
-    }
-    return Ranking.rollup(stack, figures);
+  private static StackRollup toRow(Stack stack, @Nullable Figures figures) {
+    Stack.Counters lifetime = stack.counters();
+    return figures == null
+        ? new StackRollup(stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null)
+        : figures.toRow(stack);
   }
 }

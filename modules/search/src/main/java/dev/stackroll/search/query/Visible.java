@@ -1,30 +1,35 @@
 package dev.stackroll.search.query;
 
+import static dev.stackroll.search.schema.EventColumns.DATE;
+import static dev.stackroll.search.schema.EventColumns.PROJECT;
+
 import com.google.common.collect.Comparators;
 import dev.stackroll.model.Cutoffs;
 import dev.stackroll.model.Scope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
-import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a read may show: the projects of its scope, less what has expired or was deleted. */
-public record Visible(Scope scope, Cutoffs cutoffs, Rollups rollups) {
-  Visible among(List<Long> projectIds) {
-    return new Visible(new Scope(projectIds), cutoffs, rollups);
+/**
+ * What a read may show: the projects of its scope, less what has expired or was deleted. Its
+ * conditions are added outside the user's filter, where no {@code OR} can reach them.
+ */
+public record Visible(Scope scope, Cutoffs cutoffs, Rollups rowSource) {
+  Visible narrowedTo(List<Long> projectIds) {
+    return new Visible(new Scope(projectIds), cutoffs, rowSource);
   }
 
-  /** Of the lookup index. A stack outlives its events. */
-  Condition stacks() {
+  /** No cutoff applies here, because a stack outlives its events. */
+  Condition visibleStacks() {
     return Condition.all(inScope(StackColumns.PROJECT), Condition.is(StackColumns.LIVE, true));
   }
 
-  /** The part of the range in which some project has events. */
-  TimeRange shown(TimeRange range) {
+  /** Leaves out the time before the earliest cutoff, for which no project keeps events. */
+  TimeRange retainedPartOf(TimeRange range) {
     return range.from(cutoffs.others().keySet().stream().reduce(cutoffs.usual(), Comparators::min));
   }
 
@@ -32,29 +37,26 @@ public record Visible(Scope scope, Cutoffs cutoffs, Rollups rollups) {
    * The earliest cutoff only narrows the range, and one before the range adds nothing. So a read of
    * one project, or of recent days, runs the same query as if nothing expired.
    */
-  Condition events(TimeRange range) {
-    Instant start = shown(range).start();
+  Condition visibleEvents(TimeRange range) {
+    Instant start = retainedPartOf(range).start();
     if (!start.isBefore(range.end())) {
       return Condition.never();
     }
     List<Condition> parts = new ArrayList<>();
-    parts.add(inScope(EventColumns.PROJECT));
-    parts.add(EventSelection.within(EventColumns.DATE, new TimeRange(start, range.end())));
-    List<Long> named = cutoffs.others().values().stream().flatMap(List::stream).toList();
-    parts.add(notBefore(cutoffs.usual(), start, Condition.not(oneOf(EventColumns.PROJECT, named))));
-    cutoffs
-        .others()
-        .forEach(
-            (cutoff, ids) -> parts.add(notBefore(cutoff, start, oneOf(EventColumns.PROJECT, ids))));
+    parts.add(inScope(PROJECT));
+    parts.add(Condition.within(DATE, new TimeRange(start, range.end())));
+    List<Long> withOwnCutoff = cutoffs.others().values().stream().flatMap(List::stream).toList();
+    parts.add(notExpired(cutoffs.usual(), start, Condition.not(oneOf(PROJECT, withOwnCutoff))));
+    cutoffs.others().forEach((at, ids) -> parts.add(notExpired(at, start, oneOf(PROJECT, ids))));
     return Condition.all(parts);
   }
 
-  private static Condition notBefore(Instant cutoff, Instant start, Condition ofProjects) {
-    return cutoff.isAfter(start)
-        ? Condition.not(
-            Condition.all(
-                ofProjects, EventSelection.within(EventColumns.DATE, new TimeRange(start, cutoff))))
-        : Condition.always();
+  private static Condition notExpired(Instant cutoff, Instant start, Condition ofProjects) {
+    if (!cutoff.isAfter(start)) {
+      return Condition.always();
+    }
+    Condition beforeCutoff = Condition.within(DATE, new TimeRange(start, cutoff));
+    return Condition.not(Condition.all(ofProjects, beforeCutoff));
   }
 
   private Condition inScope(Column project) {

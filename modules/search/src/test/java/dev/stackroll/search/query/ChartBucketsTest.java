@@ -40,7 +40,7 @@ class ChartBucketsTest {
       List<Instant> starts = ChartBuckets.covering(range, zone).starts();
       assertThat(starts)
           .as("%s in %s", range, zone)
-          .hasSizeBetween(1, ChartBuckets.MAX)
+          .hasSizeBetween(1, ChartBuckets.MAX_BUCKETS)
           .isSorted()
           .doesNotHaveDuplicates();
       assertThat(starts.get(0)).isBeforeOrEqualTo(range.start());
