@@ -1,11 +1,10 @@
 package dev.stackroll.alerts;
 
-import dev.stackroll.alerts.Transitions.Transition;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What one message tells of. A test has no stack. */
+/** What one message to a webhook reports. A test has no stack. */
 public record Alert(
     Event event,
     @Nullable String stackId,
@@ -21,28 +20,8 @@ public record Alert(
     TEST
   }
 
-  static Alert of(Transition transition) {
-    return new Alert(
-        switch (transition.kind()) {
-          case CREATED -> Event.STACK_CREATED;
-          case REGRESSED -> Event.STACK_REGRESSED;
-        },
-        transition.stackId(),
-        transition.title(),
-        transition.type(),
-        transition.release(),
-        transition.total(),
-        Instant.ofEpochMilli(transition.timeMillis()));
-  }
-
   static Alert test(Instant now) {
-    return new Alert(
-        Event.TEST,
-        null,
-        "A test from Stackroll",
-        null,
-        null,
-        0,
-        now.truncatedTo(ChronoUnit.MILLIS));
+    Instant time = now.truncatedTo(ChronoUnit.MILLIS);
+    return new Alert(Event.TEST, null, "A test from Stackroll", null, null, 0, time);
   }
 }

@@ -4,15 +4,13 @@ import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import java.time.Duration;
 
-/** What the alerts verticle answers. */
+/** The requests that {@code AlertsVerticle} answers. */
 public final class Alerts {
-  /**
-   * Fails as unprocessable if the host is an address that the guard refuses. It looks up no name.
-   */
+  /** Fails with {@code UNPROCESSABLE} if the host is a refused address. No name is resolved. */
   public static final Endpoint<Target, Nothing> CHECK =
       new Endpoint<>("alerts.check", Duration.ofSeconds(5));
 
-  /** Makes one attempt at a test message, past the outbox and the throttle, and logs it. */
+  /** Sends a test message once, bypassing the outbox and the throttle, and logs the result. */
   public static final Endpoint<Test, Delivery> TEST =
       new Endpoint<>("alerts.test", Duration.ofSeconds(30));
 

@@ -3,7 +3,7 @@ package dev.stackroll.alerts;
 import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
 
 import dev.stackroll.catalog.Database;
-import dev.stackroll.model.Problem;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Notices;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,22 +19,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Announces transitions, and delivers them to webhooks. Any number may run over one database. */
 public final class AlertsVerticle extends VerticleBase {
-  /** For retries that have come due, and for what other processes have left. */
-  private static final Duration TICK = Duration.ofSeconds(1);
+  /** A tick finds the retries that have come due, and what other processes have left undone. */
+  private static final Duration TICK_INTERVAL = Duration.ofSeconds(1);
 
-  /** For expiry, and for transitions whose notice was missed. */
+  /** A sweep expires old deliveries, and finds the transitions whose notice was missed. */
   private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(10);
 
   private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(15);
 
+  /** An attempt that a stop cuts short is made again when its claim has expired. */
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
+
   private final Database database;
-  private final Guard guard;
+  private final DeliveryOutbox outbox;
+  private final DeliveryLog log;
+  private final Guard addressPolicy;
   private final @Nullable URI publicUrl;
   private final Clock clock;
-  private final CompletionStage<?> listening;
+  private final CompletionStage<?> listenersReady;
   private final DeliveryMetrics metrics;
-  private final Passes expiry = new Passes("Expiring old alerts", this::expire);
-  private Instant swept = Instant.EPOCH;
+  private final SerialJob expiry = new SerialJob("Expiring old alerts", this::expire);
+  private Instant lastSweep = Instant.EPOCH;
 
   @SuppressWarnings("NullAway.Init")
   private TransitionAnnouncer announcer;
@@ -43,70 +48,68 @@ public final class AlertsVerticle extends VerticleBase {
   private DeliverySender sender;
 
   /**
-   * Without a public URL, links start with the one by which their webhook was saved.
-   *
-   * @param listening completes once notices have their listeners, since each is published only once
+   * Without a public URL, a message's link starts with the URL through which its webhook was saved.
+   * Nothing is announced before {@code listenersReady}, since each notice is published only once.
    */
   public AlertsVerticle(
       Database database,
-      Guard guard,
+      Guard addressPolicy,
       @Nullable URI publicUrl,
       Clock clock,
       MeterRegistry meters,
-      CompletionStage<?> listening) {
+      CompletionStage<?> listenersReady) {
     this.database = database;
-    this.guard = guard;
+    this.addressPolicy = addressPolicy;
     this.publicUrl = publicUrl;
     this.clock = clock;
-    this.listening = listening;
+    this.listenersReady = listenersReady;
+    outbox = new DeliveryOutbox(database);
+    log = new DeliveryLog(database);
     metrics = new DeliveryMetrics(meters);
   }
 
   @Override
   public Future<?> start() {
-    HostResolver resolver =
-        HostResolver.system(vertx, DeliverySender.MAX_SENDING + DeliverySender.MAX_TESTING);
-    var webhookClient =
-        new WebhookClient(vertx, new HttpClientOptions(), guard, resolver, ATTEMPT_TIMEOUT);
-    sender = new DeliverySender(database, webhookClient, publicUrl, clock, metrics);
+    var resolver = HostResolver.system(vertx, DeliverySender.MAX_ALERTS + DeliverySender.MAX_TESTS);
+    var client =
+        new WebhookClient(vertx, new HttpClientOptions(), addressPolicy, resolver, ATTEMPT_TIMEOUT);
+    sender = new DeliverySender(outbox, log, client, publicUrl, clock, metrics);
     announcer = new TransitionAnnouncer(vertx, database, clock, metrics, sender::wake);
-    Future.fromCompletionStage(listening, context).onSuccess(ready -> announcer.start());
-    vertx.setPeriodic(1, TICK.toMillis(), tick -> tick());
+    Future.fromCompletionStage(listenersReady, context).onSuccess(ready -> announcer.start());
+    vertx.setPeriodic(1, TICK_INTERVAL.toMillis(), timer -> tick());
     return Future.all(
-        Notices.STACKS_CHANGED.subscribe(vertx, announcer::copied).completion(),
-        Alerts.CHECK.serve(vertx, this::check),
-        Alerts.TEST.serve(vertx, sender::test));
+        Notices.STACKS_CHANGED.subscribe(vertx, announcer::onStacksCopied).completion(),
+        Alerts.CHECK.serve(vertx, this::checkTarget),
+        Alerts.TEST.serve(vertx, test -> sender.sendTest(test.webhook(), test.projectName())));
   }
 
   @Override
   public Future<?> stop() {
-    return Future.join(announcer.stop(), sender.stop(), expiry.stop());
+    return Future.join(announcer.stop(), sender.stop(), expiry.stop())
+        .timeout(STOP_TIMEOUT)
+        .otherwiseEmpty();
   }
 
   private void tick() {
     sender.wake();
     Instant now = clock.instant();
-    if (Duration.between(swept, now).abs().compareTo(SWEEP_INTERVAL) >= 0) {
-      swept = now;
+    if (Duration.between(lastSweep, now).abs().compareTo(SWEEP_INTERVAL) >= 0) {
+      lastSweep = now;
       announcer.wake();
-      expiry.ask();
+      expiry.requestRun();
     }
   }
 
   private Future<?> expire() {
     Instant now = clock.instant();
-    return new DeliveryOutbox(database)
+    return outbox
         .expire(now)
         .onSuccess(expired -> metrics.count(Delivery.State.FAILED, expired))
-        .compose(expired -> new DeliveryLog(database).expire(now));
+        .compose(expired -> log.expire(now));
   }
 
-  private Future<Endpoint.Nothing> check(Target target) {
-    return guard
-        .objection("The URL", target.address().stream().toList())
-        .map(
-            why ->
-                Future.<Endpoint.Nothing>failedFuture(new Problem(Problem.Code.UNPROCESSABLE, why)))
-        .orElse(Future.succeededFuture(NOTHING));
+  private Future<Endpoint.Nothing> checkTarget(Target target) {
+    addressPolicy.requireAllowed("The URL", target.address().stream().toList());
+    return Future.succeededFuture(NOTHING);
   }
 }

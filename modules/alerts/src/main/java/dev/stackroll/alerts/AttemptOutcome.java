@@ -3,10 +3,10 @@ package dev.stackroll.alerts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of one attempt.
+ * What came of one attempt to post a message.
  *
- * @param error null if the message was delivered; never the target's own words
- * @param retryAfter the reply's header
+ * @param error null if the message was delivered; it never quotes the target's reply
+ * @param retryAfter the reply's {@code Retry-After} header
  */
 record AttemptOutcome(
     @Nullable Integer status, @Nullable String error, @Nullable String retryAfter) {
@@ -27,7 +27,7 @@ record AttemptOutcome(
     return error == null;
   }
 
-  /** The target wants nothing more. */
+  /** With this status, the target asks for no more messages. */
   boolean isGone() {
     return status != null && status == GONE;
   }

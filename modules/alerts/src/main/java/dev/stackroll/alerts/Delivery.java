@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One alert for one webhook, and what has become of it.
  *
- * @param heldBack the throttled alerts that its message tells of
+ * @param heldBack the number of throttled alerts that its message reports
  */
 public record Delivery(
     long id,

@@ -6,6 +6,7 @@ import dev.stackroll.catalog.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,17 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each transition a delivery at every webhook that wants it: pending, or else throttled. */
 final class DeliveryFanOut {
-  /** For each webhook. */
-  private static final int MAX_PENDING = 1_000;
+  private static final int MAX_PENDING_PER_WEBHOOK = 1_000;
 
   private static final Duration THROTTLE_WINDOW = Duration.ofHours(1);
 
-  private static final String LOCK =
+  private static final String LOCK_WEBHOOKS =
       "SELECT id FROM webhooks WHERE project_id = ANY($1) AND enabled ORDER BY id FOR NO KEY"
           + " UPDATE";
 
-  /** A statement of its own, so that it sees what the lock's former holder added. */
-  private static final String LOADS =
+  /** This is apart from the locking statement, so that it sees what the last lock holder added. */
+  private static final String SELECT_LOADS =
       """
       SELECT * FROM webhooks, LATERAL (
         SELECT count(*) FILTER (WHERE state = 'pending') AS pending,
@@ -34,7 +34,7 @@ final class DeliveryFanOut {
       WHERE id = ANY($1)
       """;
 
-  private static final String ADD =
+  private static final String INSERT_DELIVERIES =
       """
       WITH added AS (
         INSERT INTO webhook_deliveries (webhook_id, event, stack_id, title, type, release, total,
@@ -50,87 +50,94 @@ final class DeliveryFanOut {
       WHERE id = webhook_id
       """;
 
-  /** A webhook's deliveries that are waiting, and those that it was given in the last hour. */
-  private record Load(Webhook webhook, long pending, long recent) {
-    static Load read(Row row) {
-      return new Load(Webhooks.read(row), row.getLong("pending"), row.getLong("recent"));
+  private record WebhookLoad(Webhook webhook, long pending, long inLastHour) {
+    static WebhookLoad read(Row row) {
+      return new WebhookLoad(Webhooks.read(row), row.getLong("pending"), row.getLong("recent"));
     }
 
-    /** Why there is no room after that many more, or null if there is. */
-    @Nullable String throttling(int more) {
+    /** Says why the webhook has no room after that many more deliveries, or null if it has. */
+    @Nullable String throttleReason(int more) {
       int maxPerHour = webhook.definition().maxPerHour();
-      if (recent + more >= maxPerHour) {
+      if (inLastHour + more >= maxPerHour) {
         return "The webhook has had its %d alerts in the last hour. Raise max_per_hour for more."
             .formatted(maxPerHour);
       }
-      return pending + more >= MAX_PENDING
+      return pending + more >= MAX_PENDING_PER_WEBHOOK
           ? "%d alerts are waiting for this webhook already. Mend its target."
-              .formatted(MAX_PENDING)
+              .formatted(MAX_PENDING_PER_WEBHOOK)
           : null;
     }
   }
 
-  private record Entry(long webhookId, Alert alert, @Nullable String throttling) {}
+  private record NewDelivery(long webhookId, Alert alert, @Nullable String throttleReason) {}
 
   private DeliveryFanOut() {}
 
   /** Gives the number of throttled deliveries. */
   static Future<Long> add(SqlConnection transaction, List<Transition> transitions, Instant now) {
-    return Sql.query(
-            transaction,
-            LOCK,
-            Columns.of(transitions).bigint(Transition::projectId).tuple(),
-            row -> row.getLong(0))
-        .compose(
-            ids ->
-                ids.isEmpty()
-                    ? Future.succeededFuture(0L)
-                    : loads(transaction, ids, now)
-                        .compose(loads -> store(transaction, entries(loads, transitions), now))
-                        .compose(throttled -> DeliveryLog.trim(transaction, ids).map(throttled)));
+    Tuple projectIds = Columns.of(transitions).bigint(Transition::projectId).tuple();
+    return Sql.query(transaction, LOCK_WEBHOOKS, projectIds, row -> row.getLong(0))
+        .compose(webhookIds -> addTo(transaction, webhookIds, transitions, now));
   }
 
-  private static Future<List<Load>> loads(SqlConnection transaction, List<Long> ids, Instant now) {
-    return Sql.query(
-        transaction,
-        LOADS,
-        Columns.of(ids).bigint(id -> id).tuple().addValue(Sql.time(now.minus(THROTTLE_WINDOW))),
-        Load::read);
+  private static Future<Long> addTo(
+      SqlConnection transaction, List<Long> webhookIds, List<Transition> transitions, Instant now) {
+    if (webhookIds.isEmpty()) {
+      return Future.succeededFuture(0L);
+    }
+    Tuple arguments = Columns.of(webhookIds).bigint(id -> id).tuple();
+    arguments.addValue(Sql.time(now.minus(THROTTLE_WINDOW)));
+    return Sql.query(transaction, SELECT_LOADS, arguments, WebhookLoad::read)
+        .compose(loads -> insert(transaction, planDeliveries(loads, transitions), now))
+        .compose(throttled -> DeliveryLog.trim(transaction, webhookIds).map(throttled));
   }
 
-  private static List<Entry> entries(List<Load> loads, List<Transition> transitions) {
-    List<Entry> entries = new ArrayList<>();
-    for (Load load : loads) {
+  private static List<NewDelivery> planDeliveries(
+      List<WebhookLoad> loads, List<Transition> transitions) {
+    List<NewDelivery> deliveries = new ArrayList<>();
+    for (WebhookLoad load : loads) {
       Webhook webhook = load.webhook();
       int admitted = 0;
       for (Transition transition : transitions) {
-        Alert alert = Alert.of(transition);
+        Alert alert = toAlert(transition);
         if (transition.projectId() == webhook.projectId()
             && webhook.definition().events().contains(alert.event())) {
-          String throttling = load.throttling(admitted);
-          entries.add(new Entry(webhook.id(), alert, throttling));
-          admitted += throttling == null ? 1 : 0;
+          String throttleReason = load.throttleReason(admitted);
+          deliveries.add(new NewDelivery(webhook.id(), alert, throttleReason));
+          admitted += throttleReason == null ? 1 : 0;
         }
       }
     }
-    return entries;
+    return deliveries;
   }
 
-  private static Future<Long> store(SqlConnection transaction, List<Entry> entries, Instant now) {
-    Columns<Entry> columns =
-        Columns.of(entries)
-            .bigint(Entry::webhookId)
-            .text(entry -> Keys.of(entry.alert().event()))
-            .text(entry -> entry.alert().stackId())
-            .text(entry -> entry.alert().title())
-            .text(entry -> entry.alert().type())
-            .text(entry -> entry.alert().release())
-            .bigint(entry -> entry.alert().total())
-            .time(entry -> entry.alert().time())
-            .text(Entry::throttling);
+  private static Alert toAlert(Transition stack) {
+    Alert.Event event =
+        switch (stack.kind()) {
+          case CREATED -> Alert.Event.STACK_CREATED;
+          case REGRESSED -> Alert.Event.STACK_REGRESSED;
+        };
+    Instant time = Instant.ofEpochMilli(stack.timeMillis());
+    return new Alert(
+        event, stack.stackId(), stack.title(), stack.type(), stack.release(), stack.total(), time);
+  }
+
+  private static Future<Long> insert(
+      SqlConnection transaction, List<NewDelivery> deliveries, Instant now) {
+    Columns<NewDelivery> columns =
+        Columns.of(deliveries)
+            .bigint(NewDelivery::webhookId)
+            .text(delivery -> Keys.of(delivery.alert().event()))
+            .text(delivery -> delivery.alert().stackId())
+            .text(delivery -> delivery.alert().title())
+            .text(delivery -> delivery.alert().type())
+            .text(delivery -> delivery.alert().release())
+            .bigint(delivery -> delivery.alert().total())
+            .time(delivery -> delivery.alert().time())
+            .text(NewDelivery::throttleReason);
     return transaction
-        .preparedQuery(ADD)
+        .preparedQuery(INSERT_DELIVERIES)
         .execute(columns.tuple().addValue(Sql.time(now)))
-        .map(entries.stream().filter(entry -> entry.throttling() != null).count());
+        .map(deliveries.stream().filter(delivery -> delivery.throttleReason() != null).count());
   }
 }

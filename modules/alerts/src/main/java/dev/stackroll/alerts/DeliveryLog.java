@@ -14,20 +14,20 @@ import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 
-/** Each webhook's deliveries as its owner reads them, and the bounds that keep them few. */
+/** The history of each webhook's deliveries, as its owner reads it, bounded in number and age. */
 public final class DeliveryLog {
   /**
-   * For each webhook and state, so that a flood of throttled alerts pushes out no others. The
-   * throttle counts the last hour's rows, so these must all stay.
+   * The limit is for each state, so that a flood of throttled alerts pushes out no others. It must
+   * hold an hour's deliveries, because the throttle counts those rows.
    */
-  private static final int MAX_KEPT = Webhook.MAX_PER_HOUR;
+  private static final int MAX_KEPT_PER_STATE = Webhook.MAX_PER_HOUR;
 
-  private static final Duration LIFE = Duration.ofDays(30);
+  private static final Duration RETENTION = Duration.ofDays(30);
 
-  /** Keeps an expiry's transaction short. */
-  private static final int EXPIRY_BATCH = 10_000;
+  /** The limit keeps an expiry's transaction short. */
+  private static final int MAX_EXPIRED_AT_ONCE = 10_000;
 
-  private static final String PAGE =
+  private static final String SELECT_PAGE =
       """
       SELECT delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
              delivery.held_back, state, attempts, response_status, error, delivery.created_at,
@@ -66,10 +66,10 @@ public final class DeliveryLog {
     this.database = database;
   }
 
-  /** Newest first, from below an id. */
+  /** Gives the deliveries below an id, newest first. */
   public Future<Page<Delivery>> page(Webhook webhook, long belowId, int limit) {
     return database
-        .query(PAGE, Tuple.of(webhook.id(), belowId, limit + 1), Delivery::read)
+        .query(SELECT_PAGE, Tuple.of(webhook.id(), belowId, limit + 1), Delivery::read)
         .map(
             rows ->
                 rows.size() <= limit
@@ -93,24 +93,22 @@ public final class DeliveryLog {
             transaction ->
                 Sql.query(transaction, ADD_TEST, arguments, Delivery::read)
                     .compose(added -> trim(transaction, List.of(webhook.id())).map(added)))
-        .map(
-            added ->
-                Sql.first(added)
-                    .orElseThrow(
-                        () ->
-                            new Problem(
-                                Problem.Code.NOT_FOUND,
-                                "The webhook was deleted during its test.")));
+        .map(added -> Sql.first(added).orElseThrow(DeliveryLog::deletedDuringTest));
   }
 
-  /** Call after adding rows, with the webhooks locked. */
+  private static Problem deletedDuringTest() {
+    return new Problem(Problem.Code.NOT_FOUND, "The webhook was deleted during its test.");
+  }
+
+  /** The caller must hold the locks of these webhooks. */
   static Future<?> trim(SqlConnection transaction, Collection<Long> webhookIds) {
     return transaction
         .preparedQuery(TRIM)
-        .execute(Columns.of(webhookIds).bigint(id -> id).tuple().addLong((long) MAX_KEPT));
+        .execute(
+            Columns.of(webhookIds).bigint(id -> id).tuple().addLong((long) MAX_KEPT_PER_STATE));
   }
 
   Future<Void> expire(Instant now) {
-    return database.execute(EXPIRE, Tuple.of(Sql.time(now.minus(LIFE)), EXPIRY_BATCH));
+    return database.execute(EXPIRE, Tuple.of(Sql.time(now.minus(RETENTION)), MAX_EXPIRED_AT_ONCE));
   }
 }

@@ -1,5 +1,7 @@
 package dev.stackroll.alerts;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import dev.stackroll.alerts.Delivery.State;
 import dev.stackroll.catalog.Columns;
@@ -14,22 +16,22 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 
 /**
- * The pending deliveries. It is the webhook that is claimed, so that all processes together send it
- * one message at a time, and a slow target holds one sender's place at most.
+ * Holds the pending deliveries. A sender claims a whole webhook, so that all processes together
+ * send it one message at a time, and a slow target occupies only one of a sender's attempts.
  */
 final class DeliveryOutbox {
-  /** Far longer than an attempt. After it, the sender is taken for dead. */
-  private static final Duration CLAIM_LIFE = Duration.ofMinutes(1);
+  /** This is far longer than an attempt, so a sender that exceeds it is taken for dead. */
+  private static final Duration CLAIM_DURATION = Duration.ofMinutes(1);
 
-  /** Longer than all retries, so it ends only those of a webhook that is disabled or paused. */
-  private static final Duration PENDING_LIFE = Duration.ofDays(3);
+  /** All retries take less, so only a disabled or paused webhook's deliveries get this old. */
+  private static final Duration MAX_PENDING_AGE = Duration.ofDays(3);
 
-  /** Those that have waited longest since their last turn go first. */
-  private static final String LOCK_FREE =
+  /** The webhooks that have waited longest since their last turn go first. */
+  private static final String LOCK_UNCLAIMED_WEBHOOKS =
       """
       SELECT webhooks.*, projects.name AS project_name
       FROM webhooks JOIN projects ON projects.id = project_id
@@ -60,8 +62,8 @@ final class DeliveryOutbox {
       SELECT * FROM claimed
       """;
 
-  /** What a target asked for holds only while it is still the webhook's. */
-  private static final String RELEASE =
+  /** A target's request to pause or stop is obeyed only if the webhook still has that URL. */
+  private static final String RELEASE_WEBHOOK =
       """
       UPDATE webhooks
       SET claimed_until = $3, held_back = held_back + $4,
@@ -71,7 +73,7 @@ final class DeliveryOutbox {
       RETURNING id
       """;
 
-  private static final String SETTLE =
+  private static final String RECORD_ATTEMPT =
       """
       UPDATE webhook_deliveries SET (state, response_status, error, next_attempt_at) = ($2, $3, $4, $5)
       WHERE id = $1
@@ -98,7 +100,7 @@ final class DeliveryOutbox {
 
   record Recipient(Webhook webhook, String projectName) {}
 
-  /** The right to make one attempt. Its end also tells it from any later claim. */
+  /** The right to make one attempt. Its end time also tells it apart from any later claim. */
   record Claim(Recipient recipient, Delivery delivery, Instant until) {}
 
   private final Database database;
@@ -107,26 +109,27 @@ final class DeliveryOutbox {
     this.database = database;
   }
 
-  /** The oldest due delivery of each of that many webhooks, at most. */
+  /** Claims up to {@code limit} webhooks, each with its oldest due delivery. */
   Future<List<Claim>> claim(int limit, Instant now) {
     return database.transaction(
         transaction ->
             Sql.query(
                     transaction,
-                    LOCK_FREE,
+                    LOCK_UNCLAIMED_WEBHOOKS,
                     Tuple.of(Sql.time(now), limit),
-                    DeliveryOutbox::recipient)
-                .compose(free -> claim(transaction, free, now)));
+                    DeliveryOutbox::readRecipient)
+                .compose(unclaimed -> claimFor(transaction, unclaimed, now)));
   }
 
   /** Records an attempt and frees the webhook, unless the claim has passed to another sender. */
-  Future<State> settle(Claim claim, AttemptOutcome outcome, Instant now) {
+  Future<State> recordAttempt(Claim claim, AttemptOutcome outcome, Instant now) {
     Delivery delivery = claim.delivery();
     Webhook webhook = claim.recipient().webhook();
-    boolean last = outcome.isGone() || delivery.attempts() >= RetrySchedule.MAX_ATTEMPTS;
-    State state = outcome.isDelivered() ? State.DELIVERED : last ? State.FAILED : State.PENDING;
+    boolean isLastAttempt = outcome.isGone() || delivery.attempts() >= RetrySchedule.MAX_ATTEMPTS;
+    State state =
+        outcome.isDelivered() ? State.DELIVERED : isLastAttempt ? State.FAILED : State.PENDING;
     Duration wait =
-        RetrySchedule.after(delivery.attempts(), ThreadLocalRandom.current().nextDouble());
+        RetrySchedule.delayAfter(delivery.attempts(), ThreadLocalRandom.current().nextDouble());
     Tuple release =
         Tuple.of(
             webhook.id(),
@@ -136,7 +139,7 @@ final class DeliveryOutbox {
             webhook.definition().target().url().toString(),
             Sql.optionalTime(RetrySchedule.pauseEnd(outcome.retryAfter(), now).orElse(null)),
             outcome.isGone());
-    Tuple settlement =
+    Tuple attempt =
         Tuple.of(
             delivery.id(),
             Keys.of(state),
@@ -147,48 +150,42 @@ final class DeliveryOutbox {
             state == State.PENDING ? Sql.time(now.plus(wait)) : null);
     return database.transaction(
         transaction ->
-            Sql.query(transaction, RELEASE, release, row -> row.getLong(0))
+            Sql.query(transaction, RELEASE_WEBHOOK, release, row -> row.getLong(0))
                 .compose(
                     released ->
                         released.isEmpty()
                             ? Future.succeededFuture(state)
-                            : transaction.preparedQuery(SETTLE).execute(settlement).map(state)));
+                            : transaction
+                                .preparedQuery(RECORD_ATTEMPT)
+                                .execute(attempt)
+                                .map(state)));
   }
 
-  /** Fails those that have waited too long, and gives their number. */
+  /** Fails the deliveries that have waited too long, and gives their number. */
   Future<Long> expire(Instant now) {
-    String error = "It could not be sent within %d days.".formatted(PENDING_LIFE.toDays());
-    return database
-        .query(
-            EXPIRE,
-            Tuple.of(Sql.time(now), Sql.time(now.minus(PENDING_LIFE)), error),
-            row -> row.getLong(0))
-        .map(counts -> counts.get(0));
+    String error = "It could not be sent within %d days.".formatted(MAX_PENDING_AGE.toDays());
+    Tuple arguments = Tuple.of(Sql.time(now), Sql.time(now.minus(MAX_PENDING_AGE)), error);
+    return database.query(EXPIRE, arguments, row -> row.getLong(0)).map(counts -> counts.get(0));
   }
 
-  private static Future<List<Claim>> claim(
-      SqlConnection transaction, List<Recipient> free, Instant now) {
-    if (free.isEmpty()) {
+  private static Future<List<Claim>> claimFor(
+      SqlConnection transaction, List<Recipient> unclaimed, Instant now) {
+    if (unclaimed.isEmpty()) {
       return Future.succeededFuture(List.of());
     }
-    Map<Long, Recipient> byId = Maps.uniqueIndex(free, each -> each.webhook().id());
-    Instant until = now.plus(CLAIM_LIFE).truncatedTo(ChronoUnit.MILLIS);
+    Map<Long, Recipient> byId = Maps.uniqueIndex(unclaimed, each -> each.webhook().id());
+    Instant until = now.plus(CLAIM_DURATION).truncatedTo(ChronoUnit.MILLIS);
+    Tuple arguments = Columns.of(byId.keySet()).bigint(id -> id).tuple();
+    arguments.addValue(Sql.time(now)).addValue(Sql.time(until));
+    Function<Row, Recipient> recipient = row -> requireNonNull(byId.get(row.getLong("webhook_id")));
     return Sql.query(
         transaction,
         CLAIM,
-        Columns.of(byId.keySet())
-            .bigint(id -> id)
-            .tuple()
-            .addValue(Sql.time(now))
-            .addValue(Sql.time(until)),
-        row ->
-            new Claim(
-                Objects.requireNonNull(byId.get(row.getLong("webhook_id"))),
-                Delivery.read(row),
-                until));
+        arguments,
+        row -> new Claim(recipient.apply(row), Delivery.read(row), until));
   }
 
-  private static Recipient recipient(Row row) {
+  private static Recipient readRecipient(Row row) {
     return new Recipient(Webhooks.read(row), row.getString("project_name"));
   }
 }

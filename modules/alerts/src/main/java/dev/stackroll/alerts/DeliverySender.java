@@ -3,89 +3,81 @@ package dev.stackroll.alerts;
 import com.google.common.base.CharMatcher;
 import dev.stackroll.alerts.DeliveryOutbox.Claim;
 import dev.stackroll.alerts.DeliveryOutbox.Recipient;
-import dev.stackroll.catalog.Database;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Signs and sends what is due, a bounded number at a time. */
+/** Signs and sends the deliveries that are due, a bounded number at a time. */
 final class DeliverySender {
-  /** Several projects' worth of webhooks can hang, and the others still get their turns. */
-  static final int MAX_SENDING = 64;
+  /** With this many at a time, several projects' webhooks can hang and others still get a turn. */
+  static final int MAX_ALERTS = 64;
 
-  /** Tests have places of their own, so that they delay no alert. */
-  static final int MAX_TESTING = 8;
+  /** Tests have a limit of their own, so that they delay no alert. */
+  static final int MAX_TESTS = 8;
 
   private static final Logger LOG = LoggerFactory.getLogger(DeliverySender.class);
-  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   private final DeliveryOutbox outbox;
   private final DeliveryLog log;
-  private final WebhookClient webhookClient;
+  private final WebhookClient client;
   private final @Nullable URI publicUrl;
   private final Clock clock;
   private final DeliveryMetrics metrics;
-  private final Passes passes = new Passes("Sending alerts", this::pass);
-  private final Set<Future<?>> sending = new HashSet<>();
-  private int testing;
+  private final SerialJob job = new SerialJob("Sending alerts", this::claimAndSend);
+  private final Set<Future<?>> alertsInFlight = new HashSet<>();
+  private int testsInFlight;
 
   DeliverySender(
-      Database database,
-      WebhookClient webhookClient,
+      DeliveryOutbox outbox,
+      DeliveryLog log,
+      WebhookClient client,
       @Nullable URI publicUrl,
       Clock clock,
       DeliveryMetrics metrics) {
-    outbox = new DeliveryOutbox(database);
-    log = new DeliveryLog(database);
-    this.webhookClient = webhookClient;
+    this.outbox = outbox;
+    this.log = log;
+    this.client = client;
     this.publicUrl = publicUrl;
     this.clock = clock;
     this.metrics = metrics;
   }
 
   void wake() {
-    passes.ask();
+    job.requestRun();
   }
 
-  /** An attempt that takes longer is made again when its claim has expired. */
   Future<?> stop() {
-    return passes
-        .stop()
-        .compose(stopped -> Future.join(List.copyOf(sending)))
-        .timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-        .otherwiseEmpty();
+    return job.stop().compose(stopped -> Future.join(List.copyOf(alertsInFlight)));
   }
 
-  Future<Delivery> test(Alerts.Test test) {
-    if (testing >= MAX_TESTING) {
+  Future<Delivery> sendTest(Webhook webhook, String projectName) {
+    if (testsInFlight >= MAX_TESTS) {
       throw new Problem(
           Problem.Code.OVERLOADED,
-          "%d webhooks are being tested already. Try again shortly.".formatted(MAX_TESTING));
+          "%d webhooks are being tested already. Try again shortly.".formatted(MAX_TESTS));
     }
     UUID messageId = UUID.randomUUID();
     Alert alert = Alert.test(clock.instant());
-    Future<AttemptOutcome> attempt =
-        post(new Recipient(test.webhook(), test.projectName()), messageId, alert, 0);
-    testing++;
+    Future<AttemptOutcome> attempt = post(new Recipient(webhook, projectName), messageId, alert, 0);
+    testsInFlight++;
     return attempt
-        .compose(outcome -> log.addTest(test.webhook(), messageId, alert, outcome))
-        .andThen(done -> testing--);
+        .compose(outcome -> log.addTest(webhook, messageId, alert, outcome))
+        .andThen(done -> testsInFlight--);
   }
 
-  private Future<?> pass() {
-    int room = MAX_SENDING - sending.size();
+  private Future<?> claimAndSend() {
+    int room = MAX_ALERTS - alertsInFlight.size();
     return room == 0
         ? Future.succeededFuture()
         : outbox.claim(room, clock.instant()).onSuccess(claims -> claims.forEach(this::send));
@@ -95,7 +87,7 @@ final class DeliverySender {
     Delivery delivery = claim.delivery();
     Future<?> attempt =
         post(claim.recipient(), delivery.messageId(), delivery.alert(), delivery.heldBack())
-            .compose(outcome -> outbox.settle(claim, outcome, clock.instant()))
+            .compose(outcome -> outbox.recordAttempt(claim, outcome, clock.instant()))
             .onSuccess(state -> metrics.count(state, 1))
             .onFailure(
                 failure ->
@@ -103,12 +95,8 @@ final class DeliverySender {
                         "An attempt at delivery {} was not recorded, and will be made again: {}",
                         delivery.id(),
                         failure.toString()));
-    sending.add(attempt);
-    attempt.onComplete(
-        done -> {
-          sending.remove(attempt);
-          wake();
-        });
+    alertsInFlight.add(attempt);
+    attempt.andThen(done -> alertsInFlight.remove(attempt)).onComplete(done -> wake());
   }
 
   private Future<AttemptOutcome> post(Recipient to, UUID messageId, Alert alert, long heldBack) {
@@ -125,6 +113,6 @@ final class DeliverySender {
             WebhookSignatures.headers(webhook.secret(), "msg_" + messageId, clock.instant(), body));
     headers.put("Content-Type", "application/json");
     headers.put("User-Agent", "Stackroll");
-    return webhookClient.post(webhook.definition().target(), headers, body);
+    return client.post(webhook.definition().target(), headers, body);
   }
 }

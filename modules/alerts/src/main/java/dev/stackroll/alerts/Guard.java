@@ -1,6 +1,7 @@
 package dev.stackroll.alerts;
 
 import com.google.common.net.InetAddresses;
+import dev.stackroll.model.Problem;
 import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import java.math.BigInteger;
 import java.net.Inet6Address;
@@ -11,20 +12,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Decides which addresses a webhook may reach, with no I/O.
+ * Decides which addresses a webhook may reach, so that its owner cannot make the server call into a
+ * private network. It does no I/O.
  *
  * @param allowed the networks that the operator has opened
  */
 public record Guard(List<IpSubnetFilterRule> allowed) {
-  private record Block(InetAddress first, int prefixBits) {
-    static Block of(String cidr) {
+  private record CidrBlock(InetAddress first, int prefixBits) {
+    static CidrBlock of(String cidr) {
       int slash = cidr.indexOf('/');
-      return new Block(
+      return new CidrBlock(
           InetAddresses.forString(cidr.substring(0, slash)),
           Integer.parseInt(cidr.substring(slash + 1)));
     }
 
-    boolean holds(InetAddress address) {
+    boolean contains(InetAddress address) {
       int bits = first.getAddress().length * Byte.SIZE;
       BigInteger difference =
           InetAddresses.toBigInteger(first).xor(InetAddresses.toBigInteger(address));
@@ -32,23 +34,23 @@ public record Guard(List<IpSubnetFilterRule> allowed) {
     }
   }
 
-  private record Kind(String name, List<Block> blocks) {
-    Kind(String name, String... blocks) {
-      this(name, Stream.of(blocks).map(Block::of).toList());
+  private record AddressKind(String name, List<CidrBlock> blocks) {
+    AddressKind(String name, String... blocks) {
+      this(name, Stream.of(blocks).map(CidrBlock::of).toList());
     }
   }
 
-  /** The first that holds an address names it. */
-  private static final List<Kind> REFUSED =
+  /** An address that is in several of these is named by the first. */
+  private static final List<AddressKind> REFUSED =
       List.of(
-          new Kind("unspecified", "0.0.0.0/8", "::/128"),
-          new Kind("loopback", "127.0.0.0/8", "::1/128"),
-          new Kind(
+          new AddressKind("unspecified", "0.0.0.0/8", "::/128"),
+          new AddressKind("loopback", "127.0.0.0/8", "::1/128"),
+          new AddressKind(
               "private", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7", "fec0::/10"),
-          new Kind("link-local", "169.254.0.0/16", "fe80::/10"),
-          new Kind("carrier-grade NAT", "100.64.0.0/10"),
-          new Kind("multicast", "224.0.0.0/4", "ff00::/8"),
-          new Kind(
+          new AddressKind("link-local", "169.254.0.0/16", "fe80::/10"),
+          new AddressKind("carrier-grade NAT", "100.64.0.0/10"),
+          new AddressKind("multicast", "224.0.0.0/4", "ff00::/8"),
+          new AddressKind(
               "reserved",
               "168.63.129.16/32", // Azure's host services
               "192.0.0.0/24",
@@ -58,57 +60,58 @@ public record Guard(List<IpSubnetFilterRule> allowed) {
               "198.51.100.0/24",
               "203.0.113.0/24",
               "240.0.0.0/4",
-              "2001::/23", // with Teredo
+              "2001::/23", // This block includes Teredo.
               "2001:db8::/32",
               "3fff::/20",
-              // All that is outside global unicast, 2000::/3.
+              // These are all that is outside global unicast, 2000::/3.
               "::/3",
               "4000::/2",
               "8000::/1"));
 
-  private static final Block NAT64 = Block.of("64:ff9b::/96");
-  private static final BigInteger MAPPED_PREFIX = BigInteger.valueOf(0xffff);
+  private static final CidrBlock NAT64 = CidrBlock.of("64:ff9b::/96");
+  private static final BigInteger IPV4_MAPPED_PREFIX = BigInteger.valueOf(0xffff);
 
-  /** What kind of address it is, such as "loopback", if it is refused. */
-  Optional<String> refusal(InetAddress address) {
-    if (isAllowed(address)) {
+  /** Gives a word such as "loopback". An IPv4 address inside an IPv6 one is judged too. */
+  Optional<String> refusedKindOf(InetAddress address) {
+    if (isOpenedByOperator(address)) {
       return Optional.empty();
     }
-    if (address instanceof Inet6Address six) {
-      BigInteger number = InetAddresses.toBigInteger(six);
-      InetAddress lastBytes = InetAddresses.fromInteger(number.intValue());
-      if (NAT64.holds(six) || number.shiftRight(Integer.SIZE).equals(MAPPED_PREFIX)) {
-        return refusal(lastBytes);
+    if (address instanceof Inet6Address ipv6) {
+      BigInteger number = InetAddresses.toBigInteger(ipv6);
+      InetAddress embeddedIpv4 = InetAddresses.fromInteger(number.intValue());
+      if (NAT64.contains(ipv6) || number.shiftRight(Integer.SIZE).equals(IPV4_MAPPED_PREFIX)) {
+        return refusedKindOf(embeddedIpv4);
       }
-      if (InetAddresses.is6to4Address(six)) {
-        return refusal(InetAddresses.get6to4IPv4Address(six));
+      if (InetAddresses.is6to4Address(ipv6)) {
+        return refusedKindOf(InetAddresses.get6to4IPv4Address(ipv6));
       }
-      if (InetAddresses.isIsatapAddress(six)) {
-        return kindOf(six).or(() -> refusal(lastBytes));
+      if (InetAddresses.isIsatapAddress(ipv6)) {
+        return listedKindOf(ipv6).or(() -> refusedKindOf(embeddedIpv4));
       }
     }
-    return kindOf(address);
+    return listedKindOf(address);
   }
 
-  /** Says why, for a user, if any of the addresses is refused. It does not give them away. */
-  Optional<String> objection(String subject, List<InetAddress> addresses) {
-    return addresses.stream()
-        .flatMap(address -> refusal(address).stream())
-        .findFirst()
-        .map(
-            kind ->
-                "%s leads to an address that is %s. Use a public one, or have the operator add it to alerts.allowed-networks."
-                    .formatted(subject, kind));
+  /** The message is shown to a user, so it names the kind of address and never the address. */
+  void requireAllowed(String subject, List<InetAddress> addresses) {
+    Optional<String> kind =
+        addresses.stream().flatMap(each -> refusedKindOf(each).stream()).findFirst();
+    if (kind.isPresent()) {
+      throw new Problem(
+          Problem.Code.UNPROCESSABLE,
+          "%s leads to an address that is %s. Use a public one, or have the operator add it to alerts.allowed-networks."
+              .formatted(subject, kind.get()));
+    }
   }
 
-  private static Optional<String> kindOf(InetAddress address) {
+  private static Optional<String> listedKindOf(InetAddress address) {
     return REFUSED.stream()
-        .filter(kind -> kind.blocks().stream().anyMatch(block -> block.holds(address)))
-        .map(Kind::name)
+        .filter(kind -> kind.blocks().stream().anyMatch(block -> block.contains(address)))
+        .map(AddressKind::name)
         .findFirst();
   }
 
-  private boolean isAllowed(InetAddress address) {
+  private boolean isOpenedByOperator(InetAddress address) {
     return allowed.stream().anyMatch(rule -> rule.matches(new InetSocketAddress(address, 0)));
   }
 }

@@ -3,7 +3,7 @@ package dev.stackroll.alerts;
 import dev.stackroll.model.Text;
 import java.util.Locale;
 
-/** Spells this module's constants as the API and the tables do. */
+/** Spells this module's enum constants as the API and the tables do: in lower case. */
 public final class Keys {
   private Keys() {}
 

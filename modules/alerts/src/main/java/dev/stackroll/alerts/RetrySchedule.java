@@ -9,22 +9,22 @@ import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** When to try again. */
+/** Decides when a failed delivery is tried again. */
 final class RetrySchedule {
-  /** The last comes about 15 hours after the first. */
+  /** The last attempt comes about 15 hours after the first. */
   static final int MAX_ATTEMPTS = 8;
 
-  private static final Duration FIRST_WAIT = Duration.ofSeconds(10);
+  private static final Duration FIRST_DELAY = Duration.ofSeconds(10);
   private static final int GROWTH = 4;
   private static final double MAX_JITTER = 0.1;
   private static final Duration MAX_PAUSE = Duration.ofHours(12);
 
   private RetrySchedule() {}
 
-  /** The wait after that many failed attempts, stretched by a chance from 0 to 1. */
-  static Duration after(int attempts, double chance) {
-    double factor = Math.pow(GROWTH, attempts - 1) * (1 + MAX_JITTER * chance);
-    return Duration.ofMillis(Math.round(FIRST_WAIT.toMillis() * factor));
+  /** The jitter is a random number from 0 to 1. */
+  static Duration delayAfter(int attempts, double jitter) {
+    double factor = Math.pow(GROWTH, attempts - 1) * (1 + MAX_JITTER * jitter);
+    return Duration.ofMillis(Math.round(FIRST_DELAY.toMillis() * factor));
   }
 
   /** Reads a {@code Retry-After} header, in seconds or as a date. */

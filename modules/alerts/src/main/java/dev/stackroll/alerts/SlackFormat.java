@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A message for one of Slack's incoming webhooks. Anybody with a public key can choose a title, so
- * users' text is escaped, and goes only where Slack reads no markup.
+ * Writes a message for one of Slack's incoming webhooks. Anybody with a public key can choose a
+ * title, so users' text is escaped, and goes only where Slack reads no markup.
  */
 final class SlackFormat {
   /** Slack refuses a whole message for one text object that is longer. */
@@ -38,10 +38,10 @@ final class SlackFormat {
           case TEST -> "Test";
         };
     String title = alert.title().isBlank() ? "(no title)" : alert.title();
-    // The text is for notifications, and is not shown beside blocks.
+    // Slack uses this text for notifications, and does not show it beside blocks.
     ObjectNode json =
         Json.object()
-            .put("text", fitted(heading + ": " + title, MAX_SUMMARY_LENGTH))
+            .put("text", escapeAndCut(heading + ": " + title, MAX_SUMMARY_LENGTH))
             .put("mrkdwn", false)
             .put("parse", "none")
             .put("unfurl_links", false)
@@ -55,9 +55,9 @@ final class SlackFormat {
         .put("type", "mrkdwn")
         .put("text", "*<%s|%s>*".formatted(link, heading))
         .put("verbatim", true);
-    blocks.addObject().put("type", "section").set("text", plain(title, MAX_TEXT_LENGTH));
+    blocks.addObject().put("type", "section").set("text", plainText(title, MAX_TEXT_LENGTH));
     ArrayNode context = blocks.addObject().put("type", "context").putArray("elements");
-    details(message).forEach(detail -> context.add(plain(detail, MAX_DETAIL_LENGTH)));
+    details(message).forEach(detail -> context.add(plainText(detail, MAX_DETAIL_LENGTH)));
     return json;
   }
 
@@ -76,15 +76,15 @@ final class SlackFormat {
     return details;
   }
 
-  private static ObjectNode plain(String text, int maxLength) {
+  private static ObjectNode plainText(String text, int maxLength) {
     return Json.object()
         .put("type", "plain_text")
-        .put("text", fitted(text, maxLength))
+        .put("text", escapeAndCut(text, maxLength))
         .put("emoji", false);
   }
 
-  /** Escaped, and never cut inside an escape. */
-  private static String fitted(String text, int maxLength) {
+  /** The cut never falls inside an escape. */
+  private static String escapeAndCut(String text, int maxLength) {
     String escaped = ESCAPER.escape(text);
     if (escaped.length() <= maxLength) {
       return escaped;

@@ -20,11 +20,11 @@ public record Target(URI url, boolean secure, String host, int port) {
 
   private static final int MAX_PORT = 65_535;
 
-  /** Stricter than URI about what a host is, but for the underscore that containers' names have. */
+  /** This is stricter than {@link URI}, but allows the underscore of containers' names. */
   private static final Pattern AUTHORITY =
       Pattern.compile("([\\w.-]{1,253}|\\[[\\p{XDigit}:.]++])(?::(\\d{1,5}))?");
 
-  /** Empty for any other scheme, and for a URL with a user name. */
+  /** Gives nothing for any other scheme, or for a URL with a user name. */
   public static Optional<Target> parse(String text) {
     try {
       return text.length() > MAX_LENGTH ? Optional.empty() : of(new URI(text));
@@ -40,14 +40,14 @@ public record Target(URI url, boolean secure, String host, int port) {
     if (!(secure || scheme.equals("http")) || !authority.matches()) {
       return Optional.empty();
     }
-    int usualPort = secure ? 443 : 80;
-    int port = authority.group(2) == null ? usualPort : Integer.parseInt(authority.group(2));
+    int defaultPort = secure ? 443 : 80;
+    int port = authority.group(2) == null ? defaultPort : Integer.parseInt(authority.group(2));
     return port < 1 || port > MAX_PORT
         ? Optional.empty()
         : Optional.of(new Target(url, secure, authority.group(1), port));
   }
 
-  /** Where a {@code Location} header leads. Empty if that is no target, or would drop TLS. */
+  /** Follows a {@code Location} header, unless its URL is unusable or would drop TLS. */
   Optional<Target> redirect(String location) {
     try {
       URI base = url.getRawPath().isEmpty() ? url.resolve("/") : url;
@@ -58,14 +58,13 @@ public record Target(URI url, boolean secure, String host, int port) {
     }
   }
 
-  /** Empty if the host is a name. */
+  /** Gives nothing if the host is a name and not an IP address. */
   Optional<InetAddress> address() {
     return InetAddresses.isUriInetAddress(host)
         ? Optional.of(InetAddresses.forUriString(host))
         : Optional.empty();
   }
 
-  /** The path and query, as a request line has them. */
   String requestUri() {
     URI ascii = URI.create(url.toASCIIString());
     String path = ascii.getRawPath().isEmpty() ? "/" : ascii.getRawPath();

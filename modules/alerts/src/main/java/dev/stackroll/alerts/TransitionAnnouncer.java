@@ -4,32 +4,36 @@ import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
 
 import dev.stackroll.alerts.Transitions.Transition;
 import dev.stackroll.catalog.Database;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Notices;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.sqlclient.SqlConnection;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Takes each transition once reads show its stack, and passes it to the outbox and the bus. */
+/**
+ * Passes each recorded transition to the outbox and the bus. It waits until reads show the stack,
+ * so that the link in an alert works at once.
+ */
 final class TransitionAnnouncer {
-  /** Stacks remembered between passes. Any others wait until they are clean, or copied again. */
-  private static final int MAX_COPIED = 20_000;
+  /** A stack beyond this many waits until it is copied again, or has no uncopied change. */
+  private static final int MAX_COPIED_TOTALS = 20_000;
 
-  private static final Duration REFRESH_WAIT = Duration.ofSeconds(5);
+  private static final Duration REFRESH_TIMEOUT = Duration.ofSeconds(5);
 
-  private record Taken(List<Transition> transitions, long throttled) {}
+  private record Batch(List<Transition> transitions, long throttled) {}
 
   private final Vertx vertx;
   private final Database database;
   private final Clock clock;
   private final DeliveryMetrics metrics;
   private final Runnable wakeSender;
-  private final TransitionStore transitions;
-  private final Passes passes = new Passes("Announcing new and regressed stacks", this::pass);
+  private final SerialJob job = new SerialJob("Announcing new and regressed stacks", this::run);
   private final Map<String, Long> copiedTotals = new HashMap<>();
   private boolean started;
 
@@ -40,17 +44,16 @@ final class TransitionAnnouncer {
     this.clock = clock;
     this.metrics = metrics;
     this.wakeSender = wakeSender;
-    transitions = new TransitionStore(database);
   }
 
-  void copied(Notices.StacksChanged notice) {
-    if (copiedTotals.size() < MAX_COPIED) {
+  void onStacksCopied(Notices.StacksChanged notice) {
+    if (copiedTotals.size() < MAX_COPIED_TOTALS) {
       notice.stacks().forEach(stack -> copiedTotals.merge(stack.id(), stack.total(), Math::max));
     }
     wake();
   }
 
-  /** Until then, transitions stay in their table. */
+  /** Until this is called, transitions stay in their table. */
   void start() {
     started = true;
     wake();
@@ -58,57 +61,55 @@ final class TransitionAnnouncer {
 
   void wake() {
     if (started) {
-      passes.ask();
+      job.requestRun();
     }
   }
 
   Future<?> stop() {
-    return passes.stop();
+    return job.stop();
   }
 
-  private Future<Void> pass() {
+  private Future<?> run() {
     Map<String, Long> totals = Map.copyOf(copiedTotals);
     copiedTotals.clear();
-    return transitions.shown(totals).compose(ids -> announce(ids, totals));
+    return TransitionStore.findReadable(database, totals).compose(ids -> announce(ids, totals));
   }
 
-  private Future<Void> announce(List<Long> ids, Map<String, Long> totals) {
+  private Future<Batch> announce(List<Long> ids, Map<String, Long> totals) {
     if (ids.isEmpty()) {
       return Future.succeededFuture();
     }
     return refreshEvents()
-        .compose(refreshed -> take(ids))
+        .compose(refreshed -> database.transaction(transaction -> moveToOutbox(transaction, ids)))
         .onSuccess(
-            taken -> {
-              publish(taken);
-              if (ids.size() == Transitions.MAX_TRANSITIONS) {
+            batch -> {
+              publish(batch);
+              boolean mayBeMore = ids.size() == Transitions.MAX_TRANSITIONS;
+              if (mayBeMore) {
                 totals.forEach((id, total) -> copiedTotals.merge(id, total, Math::max));
                 wake();
               }
-            })
-        .mapEmpty();
+            });
   }
 
-  /** So that whoever follows an alert finds the event. If that fails, the alert matters more. */
+  /** Whoever follows an alert should find its event, but a failed refresh must not delay it. */
   private Future<?> refreshEvents() {
-    return Copier.REFRESH.within(REFRESH_WAIT).ask(vertx, NOTHING).otherwiseEmpty();
+    return Copier.REFRESH.within(REFRESH_TIMEOUT).ask(vertx, NOTHING).otherwiseEmpty();
   }
 
-  private Future<Taken> take(List<Long> ids) {
-    return database.transaction(
-        transaction ->
-            TransitionStore.take(transaction, ids)
-                .compose(
-                    taken ->
-                        DeliveryFanOut.add(transaction, taken, clock.instant())
-                            .map(throttled -> new Taken(taken, throttled))));
+  private Future<Batch> moveToOutbox(SqlConnection transaction, List<Long> ids) {
+    return TransitionStore.take(transaction, ids)
+        .compose(
+            taken ->
+                DeliveryFanOut.add(transaction, taken, clock.instant())
+                    .map(throttled -> new Batch(taken, throttled)));
   }
 
-  private void publish(Taken taken) {
-    if (!taken.transitions().isEmpty()) {
-      metrics.count(Delivery.State.THROTTLED, taken.throttled());
+  private void publish(Batch batch) {
+    if (!batch.transitions().isEmpty()) {
+      metrics.count(Delivery.State.THROTTLED, batch.throttled());
       wakeSender.run();
-      Transitions.NOTICE.publish(vertx, new Transitions(taken.transitions()));
+      Transitions.NOTICE.publish(vertx, new Transitions(batch.transitions()));
     }
   }
 }

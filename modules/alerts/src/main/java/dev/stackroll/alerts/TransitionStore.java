@@ -12,10 +12,10 @@ import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Map;
 
-/** The transitions that the triggers on {@code stacks} have recorded, and nobody has taken yet. */
+/** Reads the transitions that the triggers on {@code stacks} have recorded. */
 final class TransitionStore {
-  /** A busy stack may never be clean, so the total that the copier has told of counts as well. */
-  private static final String SHOWN =
+  /** A busy stack may always be dirty, so it is enough that its copy has reached the total. */
+  private static final String SELECT_READABLE =
       """
       SELECT id FROM stack_transitions AS transition
       WHERE total <= ($1::jsonb ->> stack_id)::bigint
@@ -35,21 +35,17 @@ final class TransitionStore {
       ORDER BY taken.id
       """;
 
-  private final Database database;
+  private TransitionStore() {}
 
-  TransitionStore(Database database) {
-    this.database = database;
-  }
-
-  /** The ids of the oldest that have reached the lookup index. */
-  Future<List<Long>> shown(Map<String, Long> copiedTotals) {
+  /** Gives the ids of the oldest transitions whose stack has reached the lookup index. */
+  static Future<List<Long>> findReadable(Database database, Map<String, Long> copiedTotals) {
     var totals = new JsonObject();
     copiedTotals.forEach(totals::put);
     return database.query(
-        SHOWN, Tuple.of(totals, Transitions.MAX_TRANSITIONS), row -> row.getLong(0));
+        SELECT_READABLE, Tuple.of(totals, Transitions.MAX_TRANSITIONS), row -> row.getLong(0));
   }
 
-  /** Removes them. It leaves out those that another process takes, and those of deleted stacks. */
+  /** Deletes the transitions and gives them, less those of deleted stacks or of another taker. */
   static Future<List<Transition>> take(SqlConnection transaction, List<Long> ids) {
     return Sql.query(
         transaction, TAKE, Columns.of(ids).bigint(id -> id).tuple(), TransitionStore::read);

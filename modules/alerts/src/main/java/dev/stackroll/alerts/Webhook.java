@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * Where a project's alerts go.
  *
- * @param baseUrl by which it was last saved
+ * @param baseUrl the URL of Stackroll through which the webhook was last saved
  */
 public record Webhook(
     long id,
@@ -22,7 +22,7 @@ public record Webhook(
     SLACK
   }
 
-  /** What its owner chooses. */
+  /** The part of a webhook that its owner chooses. */
   public record Definition(
       String name,
       Target target,

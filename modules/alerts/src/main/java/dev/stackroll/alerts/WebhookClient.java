@@ -31,34 +31,37 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Posts a message, only ever to an address that the guard has just passed. Each post has a
- * connection of its own, which is closed at the reply's headers: no body is read.
+ * Posts a message, and only ever to an address that the policy has just allowed. Each post has a
+ * connection of its own, which is closed at the reply's headers, so no body is read.
  */
 final class WebhookClient {
   private static final Logger LOG = LoggerFactory.getLogger(WebhookClient.class);
   private static final int MAX_REDIRECTS = 3;
 
-  /** A 303 asks for a GET, which would lose the message. */
-  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 307, 308);
+  /** A 303 is not followed, because it asks for a GET, which would lose the message. */
+  private static final Set<Integer> REDIRECT_STATUSES = Set.of(301, 302, 307, 308);
 
-  /** Leaves time for a host's other addresses. */
+  /** This is shorter than an attempt, to leave time for a host's other addresses. */
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
   private final HttpClientAgent client;
-  private final Guard guard;
+  private final Guard policy;
   private final HostResolver resolver;
-  private final Duration timeout;
+  private final Duration attemptTimeout;
 
-  /** The timeout is for a whole attempt, with its lookups and redirects. */
   WebhookClient(
-      Vertx vertx, HttpClientOptions tls, Guard guard, HostResolver resolver, Duration timeout) {
+      Vertx vertx,
+      HttpClientOptions tls,
+      Guard policy,
+      HostResolver resolver,
+      Duration attemptTimeout) {
     client = vertx.createHttpClient(tls.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis()));
-    this.guard = guard;
+    this.policy = policy;
     this.resolver = resolver;
-    this.timeout = timeout;
+    this.attemptTimeout = attemptTimeout;
   }
 
-  /** Never fails. */
+  /** The future never fails, because a failure is an outcome too. */
   Future<AttemptOutcome> post(Target target, Map<String, String> headers, byte[] body) {
     var attempt = new Attempt(headers, body);
     return Future.succeededFuture(target)
@@ -66,14 +69,14 @@ final class WebhookClient {
         .otherwise(failure -> AttemptOutcome.unanswered(explain(failure)));
   }
 
-  /** An exception's own message can quote the reply, or name an inner address. */
+  /** An exception's own message is not shown: it can quote the reply or name an inner address. */
   private String explain(Throwable failure) {
     LOG.debug("A webhook was not reached", failure);
     if (failure instanceof Problem refusal) {
       return refusal.getMessage();
     }
     if (failure instanceof TimeoutException) {
-      return "The target did not answer within %d s.".formatted(timeout.toSeconds());
+      return "The target did not answer within %d s.".formatted(attemptTimeout.toSeconds());
     }
     if (failure instanceof UnknownHostException) {
       return "The host's name could not be resolved. Check the URL.";
@@ -89,7 +92,7 @@ final class WebhookClient {
   private final class Attempt {
     private final Map<String, String> headers;
     private final byte[] body;
-    private final long deadline = System.nanoTime() + timeout.toNanos();
+    private final long deadline = System.nanoTime() + attemptTimeout.toNanos();
     private int redirects;
 
     Attempt(Map<String, String> headers, byte[] body) {
@@ -98,32 +101,26 @@ final class WebhookClient {
     }
 
     Future<AttemptOutcome> post(Target target) {
-      return inTime(addresses(target))
-          .map(this::checked)
+      return byDeadline(resolve(target))
+          .map(this::requireAllowed)
           .compose(addresses -> connect(target, addresses))
-          .compose(connection -> exchange(connection, target))
-          .compose(reply -> follow(target, reply));
+          .compose(connection -> send(connection, target))
+          .compose(reply -> followRedirect(target, reply));
     }
 
-    private Future<List<InetAddress>> addresses(Target target) {
+    private Future<List<InetAddress>> resolve(Target target) {
       return target
           .address()
           .map(address -> Future.succeededFuture(List.of(address)))
           .orElseGet(() -> resolver.resolve(target.host()));
     }
 
-    private List<InetAddress> checked(List<InetAddress> addresses) {
-      Optional<String> objection =
-          guard.objection(redirects == 0 ? "The URL" : "A redirect", addresses);
-      if (objection.isPresent()) {
-        throw new Problem(Problem.Code.FORBIDDEN, objection.get());
-      }
+    private List<InetAddress> requireAllowed(List<InetAddress> addresses) {
+      policy.requireAllowed(redirects == 0 ? "The URL" : "A redirect", addresses);
       return addresses;
     }
 
-    /**
-     * The name goes to the Host header, SNI and the certificate check, but is not looked up again.
-     */
+    /** The host's name goes into the request and the TLS handshake, but is not resolved again. */
     private Future<HttpClientConnection> connect(Target target, List<InetAddress> addresses) {
       var server = new InetSocketAddress(addresses.get(0), target.port());
       Future<HttpClientConnection> connecting =
@@ -134,7 +131,7 @@ final class WebhookClient {
                   .setPort(target.port())
                   .setSsl(target.secure()));
       List<InetAddress> others = addresses.subList(1, addresses.size());
-      return inTime(connecting)
+      return byDeadline(connecting)
           .onFailure(failure -> connecting.onSuccess(HttpClientConnection::close))
           .recover(
               failure ->
@@ -143,23 +140,23 @@ final class WebhookClient {
                       : Future.failedFuture(failure));
     }
 
-    private Future<HttpClientResponse> exchange(HttpClientConnection connection, Target target) {
+    private Future<HttpClientResponse> send(HttpClientConnection connection, Target target) {
       var options =
           new RequestOptions()
               .setMethod(HttpMethod.POST)
               .setURI(target.requestUri())
               .setHeaders(MultiMap.caseInsensitiveMultiMap().addAll(headers));
       connection.exceptionHandler(Attempt::ignore);
-      return inTime(
+      return byDeadline(
               connection.request(options).compose(request -> request.send(Buffer.buffer(body))))
           .onSuccess(reply -> reply.exceptionHandler(Attempt::ignore))
           .andThen(outcome -> connection.close());
     }
 
-    private Future<AttemptOutcome> follow(Target from, HttpClientResponse reply) {
+    private Future<AttemptOutcome> followRedirect(Target from, HttpClientResponse reply) {
       int status = reply.statusCode();
       String location = reply.getHeader(HttpHeaders.LOCATION);
-      if (!REDIRECTS.contains(status) || location == null) {
+      if (!REDIRECT_STATUSES.contains(status) || location == null) {
         return Future.succeededFuture(
             AttemptOutcome.answered(status, reply.getHeader(HttpHeaders.RETRY_AFTER)));
       }
@@ -175,11 +172,11 @@ final class WebhookClient {
           new AttemptOutcome(status, error + " Use the final URL.", null));
     }
 
-    private <T> Future<T> inTime(Future<T> step) {
+    private <T> Future<T> byDeadline(Future<T> step) {
       return step.timeout(Math.max(1, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
     }
 
-    /** The attempt's outcome tells of it, or it comes of closing early. */
+    /** Such a failure is either in the attempt's outcome already, or comes of closing early. */
     private static void ignore(Throwable failure) {
       LOG.trace("A webhook's connection ended", failure);
     }

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 
 /**
- * An alert as one webhook is told of it.
+ * The body that reports an alert to one webhook.
  *
- * @param baseUrl of the dashboard, with no slash at the end
- * @param heldBack the alerts that were throttled since a message last told of any
+ * @param baseUrl the dashboard's URL, with no slash at the end
+ * @param heldBack the number of alerts that were throttled since a message last reported any
  */
 record WebhookMessage(
     Alert alert, long projectId, String projectName, String baseUrl, long heldBack) {
@@ -19,7 +19,7 @@ record WebhookMessage(
         });
   }
 
-  /** Of the stack, or for a test of the project's stacks. */
+  /** A test has no stack, so it links to the project's list. */
   String link() {
     String stacks = baseUrl + "/projects/" + projectId + "/stacks";
     return alert.stackId() == null ? stacks : stacks + "/" + alert.stackId();

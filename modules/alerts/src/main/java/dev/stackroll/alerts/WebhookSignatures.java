@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Map;
 
-/** The symmetric scheme of Standard Webhooks. */
+/** Signs messages by the symmetric scheme of the Standard Webhooks specification. */
 final class WebhookSignatures {
   private static final String SECRET_PREFIX = "whsec_";
   private static final int SECRET_BYTES = 32;

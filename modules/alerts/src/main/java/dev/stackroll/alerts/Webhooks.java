@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Stores each project's webhooks. */
 public final class Webhooks {
-  /** They are listed in one reply, and each multiplies every alert. */
+  /** A project's webhooks are listed in one reply, and each multiplies every alert. */
   private static final int MAX_PER_PROJECT = 20;
 
   private static final String CREATE =
@@ -29,7 +29,7 @@ public final class Webhooks {
 
   private static final String LOCK = "SELECT * FROM webhooks WHERE id = $1 FOR NO KEY UPDATE";
 
-  /** A pause was the former target's wish. */
+  /** A new URL ends a pause, which only the former target asked for. */
   private static final String REPLACE =
       """
       UPDATE webhooks
@@ -45,7 +45,7 @@ public final class Webhooks {
     this.database = database;
   }
 
-  /** Oldest first. */
+  /** The oldest comes first. */
   public Future<List<Webhook>> list(long projectId) {
     return database.query(
         "SELECT * FROM webhooks WHERE project_id = $1 ORDER BY id",
@@ -54,28 +54,30 @@ public final class Webhooks {
   }
 
   public Future<Optional<Webhook>> find(long projectId, long id) {
-    return one("SELECT * FROM webhooks WHERE project_id = $1 AND id = $2", Tuple.of(projectId, id));
+    return queryOne(
+        "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2", Tuple.of(projectId, id));
   }
 
   public Future<Webhook> create(
       long projectId, Definition definition, String baseUrl, Instant now) {
     Tuple arguments =
-        columns(projectId, definition, baseUrl)
+        toArguments(projectId, definition, baseUrl)
             .addString(WebhookSignatures.newSecret())
             .addOffsetDateTime(Sql.time(now))
             .addLong((long) MAX_PER_PROJECT);
     return database
         .exclusively(
             "webhooks", transaction -> Sql.query(transaction, CREATE, arguments, Webhooks::read))
-        .map(created -> Sql.first(created).orElseThrow(Webhooks::full));
+        .map(created -> Sql.first(created).orElseThrow(Webhooks::tooManyWebhooks));
   }
 
-  /** Empty if it has meanwhile gone. */
+  /** Gives nothing if the webhook has been deleted meanwhile. */
   public Future<Optional<Webhook>> replace(Webhook former, Definition definition, String baseUrl) {
-    return one(REPLACE, columns(former.projectId(), definition, baseUrl).addLong(former.id()));
+    return queryOne(
+        REPLACE, toArguments(former.projectId(), definition, baseUrl).addLong(former.id()));
   }
 
-  /** The same, with what the edit makes of the webhook under its lock. */
+  /** Edits the webhook under its lock, so that two changes at once cannot undo each other. */
   public Future<Optional<Webhook>> change(
       Webhook former, Function<Webhook, Definition> edit, String baseUrl) {
     return database.transaction(
@@ -87,29 +89,29 @@ public final class Webhooks {
                         return Future.succeededFuture(locked);
                       }
                       Tuple arguments =
-                          columns(former.projectId(), edit.apply(locked.get(0)), baseUrl)
+                          toArguments(former.projectId(), edit.apply(locked.get(0)), baseUrl)
                               .addLong(former.id());
                       return Sql.query(transaction, REPLACE, arguments, Webhooks::read);
                     })
                 .map(Sql::first));
   }
 
-  /** With its outbox and its log. */
+  /** Its deliveries are deleted with it. */
   public Future<Void> delete(Webhook webhook) {
     return database.execute("DELETE FROM webhooks WHERE id = $1", Tuple.of(webhook.id()));
   }
 
-  private Future<Optional<Webhook>> one(String sql, Tuple arguments) {
+  private Future<Optional<Webhook>> queryOne(String sql, Tuple arguments) {
     return database.query(sql, arguments, Webhooks::read).map(Sql::first);
   }
 
-  private static Problem full() {
+  private static Problem tooManyWebhooks() {
     return new Problem(
         Problem.Code.CONFLICT,
         "A project has at most %d webhooks. Delete one first.".formatted(MAX_PER_PROJECT));
   }
 
-  private static Tuple columns(long projectId, Definition definition, String baseUrl) {
+  private static Tuple toArguments(long projectId, Definition definition, String baseUrl) {
     return Tuple.tuple()
         .addLong(projectId)
         .addString(definition.name())

@@ -1,9 +1,6 @@
 /**
- * Owns alerts: tells of new and regressed stacks, on the event bus and to webhooks.
- *
- * <p>Triggers on {@code stacks} record each transition. The {@code TransitionAnnouncer} takes it
- * once reads show its stack, and {@code DeliveryFanOut} adds a delivery to the {@code
- * DeliveryOutbox} for each webhook that wants it. The {@code DeliverySender} signs what is due, and
- * the {@code WebhookClient} sends it to an address that the {@code Guard} has passed.
+ * Reports new and regressed stacks, on the event bus and to webhooks. Start at {@code
+ * AlertsVerticle}. An alert then passes through {@code transitions}, {@code delivery} and {@code
+ * outbound}, in that order, and {@code webhooks} stores where it goes.
  */
 package dev.stackroll.alerts;

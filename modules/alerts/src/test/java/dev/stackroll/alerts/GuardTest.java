@@ -57,7 +57,7 @@ class GuardTest {
   void aMappedAddressThatAResolverLeftAsIpv6IsJudgedAsItsIpv4() throws UnknownHostException {
     byte[] bytes = HexFormat.of().parseHex("00000000000000000000ffff0a000001");
 
-    assertThat(STRICT.refusal(Inet6Address.getByAddress(null, bytes, 0))).contains("private");
+    assertThat(STRICT.refusedKindOf(Inet6Address.getByAddress(null, bytes, 0))).contains("private");
   }
 
   @ParameterizedTest
@@ -69,10 +69,10 @@ class GuardTest {
   })
   void anAllowedNetworkOpensItselfAndNothingElse(
       String network, int bits, String opened, String closed) {
-    Guard guard = allowing(network, bits);
+    Guard policy = allowing(network, bits);
 
-    assertThat(opened.split(" ", -1)).allMatch(address -> refusal(guard, address).isEmpty());
-    assertThat(closed.split(" ", -1)).allMatch(address -> refusal(guard, address).isPresent());
+    assertThat(opened.split(" ", -1)).allMatch(address -> refusal(policy, address).isEmpty());
+    assertThat(closed.split(" ", -1)).allMatch(address -> refusal(policy, address).isPresent());
   }
 
   @ParameterizedTest
@@ -112,7 +112,7 @@ class GuardTest {
                 InetAddresses.forString(network), bits, IpFilterRuleType.ACCEPT)));
   }
 
-  private static Optional<String> refusal(Guard guard, String address) {
-    return guard.refusal(InetAddresses.forString(address));
+  private static Optional<String> refusal(Guard policy, String address) {
+    return policy.refusedKindOf(InetAddresses.forString(address));
   }
 }

@@ -13,10 +13,11 @@ class RetryScheduleTest {
   @Test
   void eachWaitIsFourTimesTheLastAndChanceAddsATenthAtMost() {
     assertThat(
-            IntStream.range(1, RetrySchedule.MAX_ATTEMPTS).mapToObj(n -> RetrySchedule.after(n, 0)))
+            IntStream.range(1, RetrySchedule.MAX_ATTEMPTS)
+                .mapToObj(n -> RetrySchedule.delayAfter(n, 0)))
         .map(Duration::toSeconds)
         .containsExactly(10L, 40L, 160L, 640L, 2_560L, 10_240L, 40_960L);
-    assertThat(RetrySchedule.after(2, 1)).hasSeconds(44);
+    assertThat(RetrySchedule.delayAfter(2, 1)).hasSeconds(44);
   }
 
   @ParameterizedTest

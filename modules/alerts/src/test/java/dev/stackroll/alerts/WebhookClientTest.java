@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.PfxOptions;
+import io.vertx.junit5.VertxExtension;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -26,16 +27,17 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every address here is a server of this test on loopback, and every name is made up. */
+@ExtendWith(VertxExtension.class)
 class WebhookClientTest {
   private static final String OPEN = "127.0.0.1";
   private static final String CLOSED = "127.0.0.2";
 
-  private final Vertx vertx = Vertx.vertx();
   private final Map<String, List<String>> names = new HashMap<>();
   private final List<String> lookups = new CopyOnWriteArrayList<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
@@ -43,12 +45,13 @@ class WebhookClientTest {
   private final AtomicInteger closed = new AtomicInteger();
   private final HttpClientOptions clientOptions = new HttpClientOptions();
   private final HttpServerOptions serverOptions = new HttpServerOptions();
-  private Guard guard = GuardTest.allowing(OPEN, 32);
+  private Guard addressPolicy = GuardTest.allowing(OPEN, 32);
   private Duration timeout = Duration.ofSeconds(30);
+  private Vertx vertx;
 
-  @AfterEach
-  void stop() {
-    vertx.close().await();
+  @BeforeEach
+  void keep(Vertx vertx) {
+    this.vertx = vertx;
   }
 
   @Test
@@ -66,7 +69,7 @@ class WebhookClientTest {
   void anIpv6AddressIsPostedToWithNoLookup() throws IOException {
     assumeTrue(NetworkInterface.getByInetAddress(InetAddresses.forString("::1")) != null);
     int port = serve("::1", 0, request -> request.response().end());
-    guard = GuardTest.allowing("::1", 128);
+    addressPolicy = GuardTest.allowing("::1", 128);
 
     assertThat(post("http://[::1]:" + port).status()).isEqualTo(200);
     assertThat(requests).containsExactly("POST [::1]:" + port + " / signed {}");
@@ -119,7 +122,7 @@ class WebhookClientTest {
     try (var deaf = new Socket()) {
       deaf.bind(new InetSocketAddress(InetAddresses.forString(OPEN), 0));
       int port = serve(CLOSED, deaf.getLocalPort(), request -> request.response().end());
-      guard = GuardTest.allowing("127.0.0.0", 30);
+      addressPolicy = GuardTest.allowing("127.0.0.0", 30);
       names.put("hooks.test", List.of(OPEN, CLOSED));
 
       assertThat(post("http://hooks.test:" + port).status()).isEqualTo(200);
@@ -230,7 +233,7 @@ class WebhookClientTest {
                   names.get(name).stream().map(InetAddresses::forString).toList())
               : Future.failedFuture(new UnknownHostException(name));
         };
-    return new WebhookClient(vertx, clientOptions, guard, resolver, timeout)
+    return new WebhookClient(vertx, clientOptions, addressPolicy, resolver, timeout)
         .post(
             Target.parse(url).orElseThrow(),
             Map.of("webhook-signature", "signed"),

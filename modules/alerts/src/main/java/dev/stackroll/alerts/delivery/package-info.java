@@ -1,0 +1,2 @@
+/** Sends queued alerts, retries them and logs the results. Start at {@code DeliverySender}. */
+package dev.stackroll.alerts.delivery;

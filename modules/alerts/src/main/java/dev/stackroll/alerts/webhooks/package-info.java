@@ -1,0 +1,2 @@
+/** Stores webhooks, in {@code WebhookStore}, and writes and signs their messages. */
+package dev.stackroll.alerts.webhooks;
