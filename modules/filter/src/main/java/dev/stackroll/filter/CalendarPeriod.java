@@ -3,7 +3,7 @@ package dev.stackroll.filter;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 
-/** One {@code unit} of time from {@code from}: what a date, a time or date math names. */
+/** One unit of time from a start. A date, a time and date math each name such a period. */
 record CalendarPeriod(ZonedDateTime from, CalendarUnit unit) {
   static CalendarPeriod around(ZonedDateTime time, CalendarUnit unit) {
     return new CalendarPeriod(unit.startOf(time), unit);

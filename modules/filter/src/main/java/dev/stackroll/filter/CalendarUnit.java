@@ -14,21 +14,26 @@ import java.util.Locale;
 
 /** The units of the time language, shortest first. Days and longer follow the zone's clock. */
 enum CalendarUnit {
-  MILLISECOND,
-  SECOND,
-  MINUTE,
-  HOUR,
-  DAY,
-  WEEK,
-  MONTH,
-  QUARTER,
-  YEAR;
+  MILLISECOND(ChronoUnit.MILLIS),
+  SECOND(ChronoUnit.SECONDS),
+  MINUTE(ChronoUnit.MINUTES),
+  HOUR(ChronoUnit.HOURS),
+  DAY(ChronoUnit.DAYS),
+  WEEK(ChronoUnit.WEEKS),
+  MONTH(ChronoUnit.MONTHS),
+  QUARTER(IsoFields.QUARTER_YEARS),
+  YEAR(ChronoUnit.YEARS);
 
-  /** A regular expression for what {@link #ofWord} reads, in the singular. */
-  static final String WORDS = "second|minute|hour|day|week|month|quarter|year";
+  static final String WORD_REGEX = "second|minute|hour|day|week|month|quarter|year";
 
-  /** A regular expression for what {@link #ofSymbol} reads. */
-  static final String SYMBOLS = "[yMwdhHms]";
+  static final String SYMBOL_REGEX = "[yMwdhHms]";
+
+  @SuppressWarnings("ImmutableEnumChecker") // Every unit of java.time is immutable.
+  private final TemporalUnit temporalUnit;
+
+  CalendarUnit(TemporalUnit temporalUnit) {
+    this.temporalUnit = temporalUnit;
+  }
 
   static CalendarUnit ofWord(String word) {
     return valueOf(word.toUpperCase(Locale.ROOT));
@@ -51,23 +56,23 @@ enum CalendarUnit {
     return compareTo(DAY) >= 0;
   }
 
-  /** Whether a step of this unit leads from one start of {@code other} to another. */
+  /** Tells whether a step of this unit leads from one start of {@code other} to another. */
   boolean isMultipleOf(CalendarUnit other) {
     return other == WEEK ? this == WEEK : compareTo(other) >= 0;
   }
 
   Duration usualLength() {
-    return temporalUnit().getDuration();
+    return temporalUnit.getDuration();
   }
 
   ZonedDateTime add(ZonedDateTime time, long count) {
-    return time.plus(count, temporalUnit());
+    return time.plus(count, temporalUnit);
   }
 
   ZonedDateTime startOf(ZonedDateTime time) {
     if (!isDayOrLonger()) {
       // The offset tells apart the two hours that share a name when clocks go back.
-      return time.toOffsetDateTime().truncatedTo(temporalUnit()).atZoneSameInstant(time.getZone());
+      return time.toOffsetDateTime().truncatedTo(temporalUnit).atZoneSameInstant(time.getZone());
     }
     return firstDay(time.toLocalDate()).atStartOfDay(time.getZone());
   }
@@ -79,20 +84,6 @@ enum CalendarUnit {
       case QUARTER -> date.with(IsoFields.DAY_OF_QUARTER, 1);
       case YEAR -> date.withDayOfYear(1);
       case MILLISECOND, SECOND, MINUTE, HOUR, DAY -> date;
-    };
-  }
-
-  private TemporalUnit temporalUnit() {
-    return switch (this) {
-      case MILLISECOND -> ChronoUnit.MILLIS;
-      case SECOND -> ChronoUnit.SECONDS;
-      case MINUTE -> ChronoUnit.MINUTES;
-      case HOUR -> ChronoUnit.HOURS;
-      case DAY -> ChronoUnit.DAYS;
-      case WEEK -> ChronoUnit.WEEKS;
-      case MONTH -> ChronoUnit.MONTHS;
-      case QUARTER -> IsoFields.QUARTER_YEARS;
-      case YEAR -> ChronoUnit.YEARS;
     };
   }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed filter. Positions count UTF-16 units of the user's text from 0. */
 public sealed interface Filter {
-  /** Matches everything: a blank filter, a lone {@code *} or {@code *:*}. */
+  /** A blank filter, a lone {@code *} and {@code *:*} all parse to this. */
   Filter ALL = new And(List.of());
 
   <T> T accept(Visitor<T> visitor);

@@ -1,11 +1,9 @@
 package dev.stackroll.filter;
 
 /**
- * Bounds on the work that one filter can ask of the parser and the engine.
+ * Bounds on the work that one filter can ask of the parser and of Elasticsearch.
  *
- * @param maxLength characters of text
  * @param maxDepth levels of parentheses and negations inside each other
- * @param maxTerms conditions in all
  */
 public record FilterLimits(int maxLength, int maxDepth, int maxTerms) {
   public static final FilterLimits DEFAULT = new FilterLimits(8192, 32, 1024);

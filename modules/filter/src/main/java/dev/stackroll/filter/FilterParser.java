@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  * Reads the Lucene-style filter language.
  *
  * <pre>
- * any    = all { ("OR" | "||") all }
- * all    = clause { ["AND" | "&amp;&amp;"] clause }
- * clause = ("NOT" | "!" | "-") clause | ["+"] [field ":"] ("(" any ")" | match)
+ * anyOf  = allOf { ("OR" | "||") allOf }
+ * allOf  = clause { ["AND" | "&amp;&amp;"] clause }
+ * clause = ("NOT" | "!" | "-") clause | ["+"] [field ":"] ("(" anyOf ")" | match)
  * </pre>
  */
 public final class FilterParser {
   /** Exceptionless clients put this hint before some filters. It changes no result. */
-  private static final String HINT = "@!";
+  private static final String IGNORED_HINT = "@!";
 
   private static final String EXISTS = "_exists_";
   private static final String MISSING = "_missing_";
   private static final Pattern SIGNED_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
 
-  private record Field(String name, int position) {}
+  private record FieldName(String name, int position) {}
 
   private final FilterScanner in;
   private final FilterLimits limits;
@@ -50,72 +50,72 @@ public final class FilterParser {
           "The filter is longer than the limit of %s characters. Shorten it"
               .formatted(limits.maxLength()));
     }
-    // Mending keeps the length, so positions stay those of the user's text.
-    return new FilterParser(Text.storable(text), limits).whole();
+    // Making text storable keeps its length, so positions are still those of the user's text.
+    return new FilterParser(Text.storable(text), limits).readFilter();
   }
 
-  private Filter whole() {
+  private Filter readFilter() {
     in.skipSpace();
-    in.take(HINT);
+    in.take(IGNORED_HINT);
     in.skipSpace();
     if (in.atEnd()) {
       return Filter.ALL;
     }
-    Filter filter = any(null);
+    Filter filter = readAnyOf(null);
     if (!in.atEnd()) {
       throw unopenedParenthesis();
     }
     return filter;
   }
 
-  /** {@code group} is the field of an enclosing {@code field:(...)}. */
-  private Filter any(@Nullable Field group) {
+  /** {@code groupField} is the field of an enclosing {@code field:(...)}. */
+  private Filter readAnyOf(@Nullable FieldName groupField) {
     List<Filter> parts = new ArrayList<>();
     do {
-      parts.add(all(group));
+      parts.add(readAllOf(groupField));
     } while (takeOperator("OR") || takeOperator("||"));
     return parts.size() == 1 ? parts.get(0) : new Filter.Or(parts);
   }
 
-  private Filter all(@Nullable Field group) {
+  private Filter readAllOf(@Nullable FieldName groupField) {
     List<Filter> parts = new ArrayList<>();
     do {
-      parts.add(clause(group));
+      parts.add(readClause(groupField));
       in.skipSpace();
     } while (takeOperator("AND") || takeOperator("&&") || atClause());
     return parts.size() == 1 ? parts.get(0) : new Filter.And(parts);
   }
 
-  private Filter clause(@Nullable Field group) {
+  private Filter readClause(@Nullable FieldName groupField) {
     int start = in.position();
     if (!atClause()) {
       throw in.at(")")
           ? unopenedParenthesis()
           : error(start, "This operator has nothing before it. Add a term, or remove it");
     }
-    boolean minusIsSign = group != null && atSignedNumber();
+    boolean minusIsSign = groupField != null && atSignedNumber();
     if (takeOperator("NOT") || takePrefix("!") || (!minusIsSign && takePrefix("-"))) {
-      descend(start);
-      Filter inner = clause(group);
+      enterNesting(start);
+      Filter inner = readClause(groupField);
       depth--;
       return new Filter.Not(inner);
     }
-    // Lucene's "required" mark: AND is the default, so it adds nothing.
+    // This is Lucene's mark for "required". AND is the default, so it adds nothing.
     takePrefix("+");
-    Field field = group != null ? group : field();
-    return in.at("(") ? parenthesized(field) : term(field);
+    FieldName field = groupField != null ? groupField : readField();
+    return in.at("(") ? readParenthesized(field) : readTerm(field);
   }
 
-  private Filter parenthesized(@Nullable Field group) {
+  private Filter readParenthesized(@Nullable FieldName groupField) {
     int start = in.position();
-    descend(start);
+    enterNesting(start);
     in.next();
     in.skipSpace();
     if (in.at(")")) {
       throw error(
           start, "These parentheses are empty. Remove them, or put the whole value in quotes");
     }
-    Filter inner = in.atEnd() ? Filter.ALL : any(group);
+    Filter inner = in.atEnd() ? Filter.ALL : readAnyOf(groupField);
     if (!in.take(")")) {
       throw error(start, "This parenthesis is never closed. Add ) after the group");
     }
@@ -124,12 +124,12 @@ public final class FilterParser {
   }
 
   /** Reads {@code name:} if it comes next. Later colons belong to the value. */
-  private @Nullable Field field() {
+  private @Nullable FieldName readField() {
     if (in.atAnyOf("\"/[{<>")) {
       return null;
     }
     int start = in.position();
-    String name = Words.unescape(Words.raw(in, () -> in.at(":") || Words.atBoundary(in)));
+    String name = FilterScanner.unescape(in.readRawUntil(() -> in.at(":") || in.atWordEnd()));
     if (!in.take(":")) {
       in.moveTo(start);
       return null;
@@ -137,16 +137,16 @@ public final class FilterParser {
     if (name.isEmpty()) {
       throw error(start, "This colon has no field before it. Write field:value, or use quotes");
     }
-    if (Words.atBoundary(in) && !in.at("(")) {
+    if (in.atWordEnd() && !in.at("(")) {
       throw error(
           in.position(),
           "%s has no value. Write one straight after the colon, or put the text in quotes"
               .formatted(Text.quoted(name + ":")));
     }
-    return new Field(name, start);
+    return new FieldName(name, start);
   }
 
-  private Filter term(@Nullable Field field) {
+  private Filter readTerm(@Nullable FieldName field) {
     int start = in.position();
     if (++terms > limits.maxTerms()) {
       throw error(
@@ -165,13 +165,13 @@ public final class FilterParser {
       return new Filter.Term(null, start, match, start);
     }
     return switch (Text.lower(field.name())) {
-      case EXISTS -> exists(field, match, start);
-      case MISSING -> new Filter.Not(exists(field, match, start));
+      case EXISTS -> existsTerm(field, match, start);
+      case MISSING -> new Filter.Not(existsTerm(field, match, start));
       default -> new Filter.Term(field.name(), field.position(), match, start);
     };
   }
 
-  private static Filter exists(Field keyword, Match operand, int operandPosition) {
+  private static Filter existsTerm(FieldName keyword, Match operand, int operandPosition) {
     if (operand instanceof Match.Value name && !name.text().isEmpty()) {
       return new Filter.Term(name.text(), operandPosition, new Match.Exists(), keyword.position());
     }
@@ -179,7 +179,7 @@ public final class FilterParser {
         operandPosition, "%1$s takes a field's name, as in %1$s:user".formatted(keyword.name()));
   }
 
-  private void descend(int position) {
+  private void enterNesting(int position) {
     if (++depth > limits.maxDepth()) {
       throw error(
           position,
@@ -198,17 +198,17 @@ public final class FilterParser {
   }
 
   private boolean atOperator(String operator) {
-    FilterScanner ahead = in.fork();
+    FilterScanner ahead = in.lookAhead();
     boolean isWord = Character.isLetter(operator.charAt(0));
-    return ahead.take(operator) && (!isWord || Words.atBoundary(ahead) || ahead.at("\""));
+    return ahead.take(operator) && (!isWord || ahead.atWordEnd() || ahead.at("\""));
   }
 
   private boolean atSignedNumber() {
-    FilterScanner ahead = in.fork();
+    FilterScanner ahead = in.lookAhead();
     while (ahead.atAnyOf("-.0123456789")) {
       ahead.next();
     }
-    return Words.atBoundary(ahead) && SIGNED_NUMBER.matcher(ahead.since(in.position())).matches();
+    return ahead.atWordEnd() && SIGNED_NUMBER.matcher(ahead.textSince(in.position())).matches();
   }
 
   private boolean takeOperator(String operator) {

@@ -15,7 +15,7 @@ final class MatchParser {
   private static final String STAR = "*";
   private static final TextPattern ANY_TEXT = new TextPattern.Repeat(AnyOf.ANY, 0, null);
 
-  /** Text that ends where another value begins: after an operator, or after {@code field:}. */
+  /** This finds text that ends where a value begins: after an operator or {@code field:}. */
   private static final Pattern BEFORE_A_VALUE =
       Pattern.compile("\\s((AND|OR|NOT|&&|\\|\\|)\\s++|[-+!(]*+[\\w.-]++:)\\(*+\\z");
 
@@ -24,27 +24,27 @@ final class MatchParser {
   static Match read(FilterScanner in) {
     Match match =
         switch (in.peek()) {
-          case '"' -> new Match.Value(Words.quoted(in), true);
-          case '[', '{' -> bracketed(in);
-          case '<', '>' -> comparison(in);
-          case '/' -> regexOrWord(in);
-          default -> word(in);
+          case '"' -> new Match.Value(in.readQuoted(), true);
+          case '[', '{' -> readBracketedRange(in);
+          case '<', '>' -> readComparison(in);
+          case '/' -> readRegexOrWord(in);
+          default -> readWord(in);
         };
-    if (!Words.atBoundary(in)) {
+    if (!in.atWordEnd()) {
       throw error(in.position(), "The value ends before this. Add a space, or remove the rest");
     }
     return match;
   }
 
-  private static Match word(FilterScanner in) {
+  private static Match readWord(FilterScanner in) {
     int start = in.position();
-    String raw = Words.raw(in);
+    String raw = in.readRawWord();
     if (raw.equals(STAR)) {
       return new Match.Exists();
     }
     List<TextPattern> parts = wildcardParts(raw);
     if (parts.stream().allMatch(TextPattern.Literal.class::isInstance)) {
-      return new Match.Value(Words.unescape(raw), false);
+      return new Match.Value(FilterScanner.unescape(raw), false);
     }
     PatternLimits.checkLength(raw.length(), start);
     return new Match.Wildcard(new TextPattern.Sequence(parts));
@@ -66,10 +66,10 @@ final class MatchParser {
     return parts;
   }
 
-  private static Match regexOrWord(FilterScanner in) {
-    OptionalInt closing = closingSlash(in.fork());
+  private static Match readRegexOrWord(FilterScanner in) {
+    OptionalInt closing = findClosingSlash(in.lookAhead());
     if (closing.isEmpty()) {
-      return word(in);
+      return readWord(in);
     }
     in.next();
     PatternLimits.checkLength(closing.getAsInt() - in.position(), in.position());
@@ -79,7 +79,7 @@ final class MatchParser {
   }
 
   /** Paths also start with a slash, so only a next slash that ends the value makes a regex. */
-  private static OptionalInt closingSlash(FilterScanner ahead) {
+  private static OptionalInt findClosingSlash(FilterScanner ahead) {
     ahead.next();
     int start = ahead.position();
     while (!ahead.atEnd() && !ahead.at("/")) {
@@ -89,37 +89,37 @@ final class MatchParser {
     }
     int slash = ahead.position();
     // In "path:/login OR path:/" the second slash is the home page, and closes nothing.
-    boolean startsAnotherValue = BEFORE_A_VALUE.matcher(ahead.since(start)).find();
-    return ahead.take("/") && Words.atBoundary(ahead) && !startsAnotherValue
+    boolean startsAnotherValue = BEFORE_A_VALUE.matcher(ahead.textSince(start)).find();
+    return ahead.take("/") && ahead.atWordEnd() && !startsAnotherValue
         ? OptionalInt.of(slash)
         : OptionalInt.empty();
   }
 
-  private static Match comparison(FilterScanner in) {
+  private static Match readComparison(FilterScanner in) {
     boolean isLower = in.next() == '>';
     boolean included = in.take("=");
     int start = in.position();
-    if (Words.atBoundary(in)) {
+    if (in.atWordEnd()) {
       throw error(start, "This comparison has no value. Write one straight after it, as in >=5");
     }
-    String text = in.at("\"") ? Words.quoted(in) : unescapeUnlessOpen(Words.raw(in));
+    String text = in.at("\"") ? in.readQuoted() : unescapeUnlessOpen(in.readRawWord());
     Match.Bound bound = bound(text, included, start);
     return isLower ? new Match.Range(bound, null) : new Match.Range(null, bound);
   }
 
-  private static Match bracketed(FilterScanner in) {
+  private static Match readBracketedRange(FilterScanner in) {
     int start = in.position();
     boolean lowerIncluded = in.next() == '[';
     in.skipSpace();
     int lowerPosition = in.position();
-    String lower = boundText(in);
+    String lower = readBoundText(in);
     in.skipSpace();
     if (!takeSeparator(in)) {
       throw badRange(in.position(), "TO is missing");
     }
     in.skipSpace();
     int upperPosition = in.position();
-    String upper = boundText(in);
+    String upper = readBoundText(in);
     in.skipSpace();
     if (!in.atAnyOf("]}")) {
       throw badRange(in.atEnd() ? start : in.position(), "The range is not closed by ] or }");
@@ -141,12 +141,12 @@ final class MatchParser {
     return false;
   }
 
-  /** Null for an open end. */
-  private static @Nullable String boundText(FilterScanner in) {
+  /** Gives null for an open end. */
+  private static @Nullable String readBoundText(FilterScanner in) {
     if (in.at("\"")) {
-      return Words.quoted(in);
+      return in.readQuoted();
     }
-    String raw = Words.raw(in, () -> in.atSpace() || in.atAnyOf("]})") || in.at(".."));
+    String raw = in.readRawUntil(() -> in.atSpace() || in.atAnyOf("]})") || in.at(".."));
     if (raw.isEmpty()) {
       throw badRange(in.position(), "A bound is missing");
     }
@@ -154,7 +154,7 @@ final class MatchParser {
   }
 
   private static @Nullable String unescapeUnlessOpen(String raw) {
-    return raw.equals(STAR) ? null : Words.unescape(raw);
+    return raw.equals(STAR) ? null : FilterScanner.unescape(raw);
   }
 
   private static Match.@Nullable Bound bound(

@@ -4,16 +4,16 @@ import static dev.stackroll.filter.FilterScanner.error;
 
 import java.util.List;
 
-/** Bounds on one pattern. An engine turns it into an automaton, with every repeat written out. */
+/** Bounds on one pattern, which a matcher turns into an automaton with every repeat written out. */
 final class PatternLimits {
-  /** Characters as typed: the same as Elasticsearch's own default for a regular expression. */
-  static final int MAX_LENGTH = 1000;
+  /** This is Elasticsearch's own default limit for a regular expression. */
+  private static final int MAX_LENGTH = 1000;
 
-  /** Groups inside each other. Parsing and rendering recurse once for each. */
-  static final int MAX_NESTING = 16;
+  /** Parsing and rendering recurse once for each group inside another. */
+  private static final int MAX_NESTING = 16;
 
-  /** Characters with repeats written out: they buy no more than could have been typed. */
-  static final int MAX_EXPANDED_SIZE = MAX_LENGTH;
+  /** Repeats may not make a pattern larger than one that could have been typed. */
+  private static final int MAX_EXPANDED_SIZE = MAX_LENGTH;
 
   private PatternLimits() {}
 
@@ -34,7 +34,7 @@ final class PatternLimits {
     }
   }
 
-  /** Called for each repeat from the inside out, so a size cannot overflow. */
+  /** The parser checks each repeat from the inside out, so a size cannot overflow. */
   static void checkExpandedSize(TextPattern pattern, int position) {
     if (pattern.accept(new ExpandedSize()) > MAX_EXPANDED_SIZE) {
       throw error(
@@ -71,7 +71,7 @@ final class PatternLimits {
       return copies * repeat.inner().accept(this);
     }
 
-    /** At least 1, since repeating an empty group is work too. */
+    /** The sum is at least 1, since repeating an empty group is work too. */
     private long sum(List<TextPattern> patterns) {
       return Math.max(1, patterns.stream().mapToLong(pattern -> pattern.accept(this)).sum());
     }

@@ -28,9 +28,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Every way to write one period: a bound of a range, or a date value in a filter. */
+/** Reads one period in any of its spellings: a bound of a range, or a date value in a filter. */
 final class PeriodParser {
-  private static final String MONTHS =
+  private static final String MONTH_REGEX =
       Arrays.stream(Month.values())
           .map(month -> month.name() + "|" + month.name().substring(0, 3))
           .collect(joining("|"));
@@ -50,11 +50,11 @@ final class PeriodParser {
   private static final String EPOCH_MILLISECONDS = "0|\\d{11,}";
 
   /** Letter case matters in a step, since {@code m} is minutes and {@code M} is months. */
-  private static final Pattern STEP =
-      Pattern.compile("(?:([-+]\\d+)|/)(" + CalendarUnit.SYMBOLS + ")");
+  private static final Pattern DATE_MATH_STEP =
+      Pattern.compile("(?:([-+]\\d+)|/)(" + CalendarUnit.SYMBOL_REGEX + ")");
 
   private static final Pattern DATE_MATH =
-      Pattern.compile("(?:(?i:now)|([^|]+)\\|\\|)((?:" + STEP.pattern() + ")*)");
+      Pattern.compile("(?:(?i:now)|([^|]+)\\|\\|)((?:" + DATE_MATH_STEP.pattern() + ")*)");
 
   private static final List<TimeSpelling<CalendarPeriod>> SPELLINGS =
       List.of(
@@ -62,13 +62,13 @@ final class PeriodParser {
           TimeSpelling.of("yesterday", (m, now) -> day(now, "-1")),
           TimeSpelling.of("tomorrow", (m, now) -> day(now, "+1")),
           TimeSpelling.of(
-              "(this|last|previous|next)(?:-|\\s+)(" + CalendarUnit.WORDS + ")",
+              "(this|last|previous|next)(?:-|\\s+)(" + CalendarUnit.WORD_REGEX + ")",
               PeriodParser::calendarPeriod),
           TimeSpelling.of(
-              "(?:(this|last|past|previous|next)(?:-|\\s+))?(" + MONTHS + ")",
+              "(?:(this|last|past|previous|next)(?:-|\\s+))?(" + MONTH_REGEX + ")",
               PeriodParser::namedMonth),
           TimeSpelling.of(
-              "(an?|\\d+)\\s+(" + CalendarUnit.WORDS + ")s?\\s+(?:(ago)|from\\s+now)",
+              "(an?|\\d+)\\s+(" + CalendarUnit.WORD_REGEX + ")s?\\s+(?:(ago)|from\\s+now)",
               PeriodParser::distanceFromNow),
           TimeSpelling.of("\\d{4}", (m, now) -> date(m.group() + "-01-01", YEAR, now)),
           TimeSpelling.of("\\d{4}-\\d\\d", (m, now) -> date(m.group() + "-01", MONTH, now)),
@@ -81,8 +81,8 @@ final class PeriodParser {
   private PeriodParser() {}
 
   /**
-   * Empty if the text is not shaped like a period. If it is, but names no real time, the exception
-   * of {@code java.time} or of the number's parser passes through.
+   * Gives nothing if the text is not shaped like a period. If it is, but names no real time, the
+   * exception of {@code java.time} or of the number's parser passes through.
    */
   static Optional<CalendarPeriod> read(String text, ZonedDateTime now) {
     Matcher math = DATE_MATH.matcher(text);
@@ -98,7 +98,7 @@ final class PeriodParser {
 
   private static CalendarPeriod applySteps(ZonedDateTime anchor, String steps) {
     CalendarPeriod period = CalendarPeriod.moment(anchor);
-    Matcher step = STEP.matcher(steps);
+    Matcher step = DATE_MATH_STEP.matcher(steps);
     while (step.find()) {
       CalendarUnit unit = CalendarUnit.ofSymbol(step.group(2));
       period =

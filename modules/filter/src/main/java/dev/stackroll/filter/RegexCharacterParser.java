@@ -20,13 +20,13 @@ final class RegexCharacterParser {
 
   private RegexCharacterParser() {}
 
-  /** A plain character or an escape: gives a {@link Literal} or an {@link AnyOf}. */
-  static TextPattern single(FilterScanner in) {
+  /** Reads a plain character or an escape, as a {@link Literal} or an {@link AnyOf}. */
+  static TextPattern readCharacter(FilterScanner in) {
     int start = in.position();
     if (!in.take("\\")) {
       return new Literal(in.next());
     }
-    int escaped = Words.escaped(in);
+    int escaped = in.nextAfterBackslash();
     return switch (escaped) {
       case 'd', 'D' -> new AnyOf(DIGITS, escaped == 'D');
       case 's', 'S' -> new AnyOf(SPACES, escaped == 'S');
@@ -35,16 +35,16 @@ final class RegexCharacterParser {
       case 'n' -> new Literal('\n');
       case 'r' -> new Literal('\r');
       case 'f' -> new Literal('\f');
-      case 'x' -> hexadecimal(in, 2, start);
-      case 'u' -> hexadecimal(in, 4, start);
+      case 'x' -> readHexEscape(in, 2, start);
+      case 'u' -> readHexEscape(in, 4, start);
       case '1', '2', '3', '4', '5', '6', '7', '8', '9', 'k' ->
           throw error(start, "Back-references are not supported. Write the text out again");
-      default -> punctuation(escaped, start);
+      default -> escapedPunctuation(escaped, start);
     };
   }
 
-  /** A class such as {@code [^a-z\d]}, from its opening bracket. */
-  static AnyOf bracketed(FilterScanner in) {
+  /** Reads a class such as {@code [^a-z\d]}, from its opening bracket. */
+  static AnyOf readClass(FilterScanner in) {
     int start = in.position();
     in.next();
     boolean negated = in.take("^");
@@ -53,7 +53,7 @@ final class RegexCharacterParser {
       if (in.atEnd()) {
         throw error(start, "This class is never closed. Add ], or write \\[ to mean the character");
       }
-      spans.addAll(member(in));
+      spans.addAll(readClassMember(in));
     }
     if (spans.isEmpty()) {
       throw error(start, "This class is empty. List its characters, with \\] for a bracket");
@@ -61,9 +61,9 @@ final class RegexCharacterParser {
     return new AnyOf(spans, negated);
   }
 
-  private static List<Span> member(FilterScanner in) {
+  private static List<Span> readClassMember(FilterScanner in) {
     int start = in.position();
-    TextPattern first = singleInClass(in);
+    TextPattern first = readCharacterInClass(in);
     if (first instanceof AnyOf shorthand) {
       return shorthand.negated() ? complement(shorthand.spans()) : shorthand.spans();
     }
@@ -71,20 +71,20 @@ final class RegexCharacterParser {
     if (in.at("-]") || !in.take("-") || in.atEnd()) {
       return List.of(new Span(from, from));
     }
-    if (singleInClass(in) instanceof Literal last && last.codePoint() >= from) {
+    if (readCharacterInClass(in) instanceof Literal last && last.codePoint() >= from) {
       return List.of(new Span(from, last.codePoint()));
     }
     throw error(start, "A span runs from a lower character to a higher, as in a-z. Or write \\-");
   }
 
-  private static TextPattern singleInClass(FilterScanner in) {
+  private static TextPattern readCharacterInClass(FilterScanner in) {
     // Dialects disagree on what these mean inside a class.
     if (in.at("[") || in.at("&&")) {
       throw error(
           in.position(),
           "Classes cannot be combined. Write \\%c to mean the character".formatted(in.peek()));
     }
-    return single(in);
+    return readCharacter(in);
   }
 
   private static List<Span> complement(List<Span> ascending) {
@@ -99,7 +99,7 @@ final class RegexCharacterParser {
     return gaps;
   }
 
-  private static Literal hexadecimal(FilterScanner in, int digits, int start) {
+  private static Literal readHexEscape(FilterScanner in, int digits, int start) {
     int firstDigit = in.position();
     for (int i = 0; i < digits; i++) {
       if (!HexFormat.isHexDigit(in.peek())) {
@@ -107,7 +107,7 @@ final class RegexCharacterParser {
       }
       in.next();
     }
-    char character = (char) HexFormat.fromHexDigits(in.since(firstDigit));
+    char character = (char) HexFormat.fromHexDigits(in.textSince(firstDigit));
     if (Character.isSurrogate(character)) {
       throw error(start, "This escape is half of a character. Write the character itself");
     }
@@ -115,7 +115,7 @@ final class RegexCharacterParser {
   }
 
   /** Other dialects give escaped letters a meaning, so taking them as letters would mislead. */
-  private static Literal punctuation(int escaped, int start) {
+  private static Literal escapedPunctuation(int escaped, int start) {
     if (escaped < 128 && Character.isLetterOrDigit(escaped)) {
       throw error(
           start,

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the regular expressions that every engine can run without backtracking. */
+/** Reads the regular expressions that both Lucene and RE2 can run, without backtracking. */
 final class RegexParser {
   private static final String QUANTIFIERS = "?*+{";
 
@@ -22,7 +22,7 @@ final class RegexParser {
   /** Reads all that is left of {@code in}: the text between the slashes. */
   static TextPattern parse(FilterScanner in) {
     int start = in.position();
-    TextPattern pattern = new RegexParser(in).choice();
+    TextPattern pattern = new RegexParser(in).readChoice();
     if (!in.atEnd()) {
       throw error(in.position(), "This group was never opened. Write \\) to mean the character");
     }
@@ -30,32 +30,32 @@ final class RegexParser {
     return pattern;
   }
 
-  private TextPattern choice() {
+  private TextPattern readChoice() {
     List<TextPattern> options = new ArrayList<>();
     do {
-      options.add(sequence());
+      options.add(readSequence());
     } while (in.take("|"));
     return options.size() == 1 ? options.get(0) : new TextPattern.Choice(options);
   }
 
-  private TextPattern sequence() {
+  private TextPattern readSequence() {
     // The whole value must match, so anchors around an outermost option say nothing new.
     if (nesting == 0) {
       in.take("^");
     }
     List<TextPattern> parts = new ArrayList<>();
     while (!in.atEnd() && !in.atAnyOf("|)") && !takeEndAnchor()) {
-      parts.add(repeated(atom()));
+      parts.add(readQuantifier(readAtom()));
     }
     return parts.size() == 1 ? parts.get(0) : new TextPattern.Sequence(parts);
   }
 
   private boolean takeEndAnchor() {
-    FilterScanner ahead = in.fork();
+    FilterScanner ahead = in.lookAhead();
     return nesting == 0 && ahead.take("$") && (ahead.atEnd() || ahead.at("|")) && in.take("$");
   }
 
-  private TextPattern atom() {
+  private TextPattern readAtom() {
     int start = in.position();
     if (in.atAnyOf(QUANTIFIERS)) {
       throw error(
@@ -73,13 +73,13 @@ final class RegexParser {
       return TextPattern.AnyOf.ANY;
     }
     return switch (in.peek()) {
-      case '(' -> group();
-      case '[' -> RegexCharacterParser.bracketed(in);
-      default -> RegexCharacterParser.single(in);
+      case '(' -> readGroup();
+      case '[' -> RegexCharacterParser.readClass(in);
+      default -> RegexCharacterParser.readCharacter(in);
     };
   }
 
-  private TextPattern group() {
+  private TextPattern readGroup() {
     int start = in.position();
     PatternLimits.checkNesting(++nesting, start);
     in.next();
@@ -89,7 +89,7 @@ final class RegexParser {
     if (in.take("?") && !in.take(":")) {
       throw error(start, "Flags and named groups are not supported. Write (...) or (?:...)");
     }
-    TextPattern inner = choice();
+    TextPattern inner = readChoice();
     if (!in.take(")")) {
       throw error(start, "This group is never closed. Add ), or write \\( to mean the character");
     }
@@ -97,7 +97,7 @@ final class RegexParser {
     return inner;
   }
 
-  private TextPattern repeated(TextPattern atom) {
+  private TextPattern readQuantifier(TextPattern atom) {
     if (!in.atAnyOf(QUANTIFIERS)) {
       return atom;
     }
@@ -107,7 +107,7 @@ final class RegexParser {
           case '?' -> new TextPattern.Repeat(atom, 0, 1);
           case '*' -> new TextPattern.Repeat(atom, 0, null);
           case '+' -> new TextPattern.Repeat(atom, 1, null);
-          default -> counted(atom, start);
+          default -> readCountedRepeat(atom, start);
         };
     // A lazy repeat matches the same whole values as a greedy one.
     in.take("?");
@@ -115,16 +115,16 @@ final class RegexParser {
     return repeat;
   }
 
-  private TextPattern counted(TextPattern atom, int start) {
-    Integer min = count();
-    Integer max = in.take(",") ? count() : min;
+  private TextPattern readCountedRepeat(TextPattern atom, int start) {
+    Integer min = readCount();
+    Integer max = in.take(",") ? readCount() : min;
     if (min == null || !in.take("}") || (max != null && max < min)) {
       throw badCount(start);
     }
     return new TextPattern.Repeat(atom, min, max);
   }
 
-  private @Nullable Integer count() {
+  private @Nullable Integer readCount() {
     int start = in.position();
     while (in.atAnyOf("0123456789")) {
       in.next();
@@ -132,7 +132,7 @@ final class RegexParser {
     if (in.position() == start) {
       return null;
     }
-    Integer count = Ints.tryParse(in.since(start));
+    Integer count = Ints.tryParse(in.textSince(start));
     // A count too large for an int is refused with the other large ones, by the size limit.
     return count == null ? Integer.valueOf(Integer.MAX_VALUE) : count;
   }

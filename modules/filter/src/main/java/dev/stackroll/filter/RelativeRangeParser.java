@@ -9,20 +9,21 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 
-/** The ranges that are written as a length next to the present, such as {@code last 24 hours}. */
+/** Reads a range that is written as a length next to the present, such as {@code last 24 hours}. */
 final class RelativeRangeParser {
-  private static final String COUNT = "(?:-|\\s+)(\\d+)(?:-|\\s*)(" + CalendarUnit.WORDS + ")s?";
+  private static final String COUNT_AND_UNIT =
+      "(?:-|\\s+)(\\d+)(?:-|\\s*)(" + CalendarUnit.WORD_REGEX + ")s?";
 
   private static final List<TimeSpelling<TimeRange>> SPELLINGS =
       List.of(
           TimeSpelling.of(
-              "(?:last|past|previous)" + COUNT,
+              "(?:last|past|previous)" + COUNT_AND_UNIT,
               (m, now) -> endingNow(m.group(1), CalendarUnit.ofWord(m.group(2)), now)),
           TimeSpelling.of(
-              "past(?:-|\\s+)(" + CalendarUnit.WORDS + ")",
+              "past(?:-|\\s+)(" + CalendarUnit.WORD_REGEX + ")",
               (m, now) -> endingNow("1", CalendarUnit.ofWord(m.group(1)), now)),
           TimeSpelling.of(
-              "next" + COUNT,
+              "next" + COUNT_AND_UNIT,
               (m, now) -> startingNow(m.group(1), CalendarUnit.ofWord(m.group(2)), now)),
           // A capital M means months in date math, so it is not taken for minutes.
           TimeSpelling.of(
@@ -33,7 +34,7 @@ final class RelativeRangeParser {
 
   private RelativeRangeParser() {}
 
-  /** Empty and exceptions mean what they do in {@link PeriodParser#read}. */
+  /** Gives nothing, or throws, in the same cases as {@link PeriodParser#read}. */
   static Optional<TimeRange> read(String text, ZonedDateTime now) {
     return TimeSpelling.read(SPELLINGS, text, now);
   }

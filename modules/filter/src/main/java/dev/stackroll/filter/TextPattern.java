@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wildcard or a regular expression, over code points. It is a tree so that each engine renders
- * its own dialect, and none is handed the user's text to interpret.
+ * A wildcard or a regular expression, over code points. It is a tree so that each matcher gets it
+ * in its own dialect, and none is handed the user's text to interpret.
  */
 public sealed interface TextPattern {
   <T> T accept(Visitor<T> visitor);

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code time} parameter, apart from the prefix that picks a stack's date field.
+ * The {@code time} parameter, split from the prefix that picks a stack's date field.
  *
  * @param field {@code "first"} or {@code "last"}; null without a prefix
  * @param range the rest of the text, unchanged

@@ -16,14 +16,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the time language of {@code docs/time.md}. Results are whole milliseconds within {@link
- * TimeRange#ALL}, and every failure is a {@link Problem} with {@code INVALID_TIME} and a position.
+ * Reads the time language. Results are whole milliseconds within {@link TimeRange#ALL}, and every
+ * failure is a {@link Problem} with {@code INVALID_TIME} and a position.
  */
 public final class TimeParser {
-  /** Several times the longest useful range. It bounds the search for where two bounds meet. */
+  /** No useful range comes near this length. It bounds the search for where two bounds meet. */
   private static final int MAX_LENGTH = 256;
 
-  private static final String OPEN = "*";
+  private static final String OPEN_END = "*";
   private static final Pattern SEPARATOR = Pattern.compile("\\.\\.|\\s(?i:TO)\\s");
   private static final Pattern YEAR = Pattern.compile("\\d{4}");
 
@@ -35,24 +35,24 @@ public final class TimeParser {
       "last 24 hours, 30d, this month, 2026-03-15 or [now-7d TO now]";
 
   /** A trimmed part of the user's text, and where it starts. */
-  private record Piece(String text, int position) {
-    static Piece of(String text, int position) {
+  private record Excerpt(String text, int position) {
+    static Excerpt of(String text, int position) {
       String rest = CharMatcher.whitespace().trimLeadingFrom(text);
-      return new Piece(
+      return new Excerpt(
           CharMatcher.whitespace().trimTrailingFrom(rest),
           position + text.length() - rest.length());
     }
 
-    Piece slice(int start, int end) {
+    Excerpt slice(int start, int end) {
       return of(text.substring(start, end), position + start);
     }
 
-    Piece from(int start) {
+    Excerpt from(int start) {
       return slice(start, text.length());
     }
 
     boolean isOpen() {
-      return text.equals(OPEN);
+      return text.equals(OPEN_END);
     }
 
     Problem error(String message) {
@@ -60,7 +60,7 @@ public final class TimeParser {
     }
   }
 
-  private record Bound(TimeRange span, boolean isWholeDays) {}
+  private record Period(TimeRange span, boolean isWholeDays) {}
 
   private final ZonedDateTime now;
 
@@ -68,84 +68,87 @@ public final class TimeParser {
     this.now = now.truncatedTo(ChronoUnit.MILLIS).atZone(zone);
   }
 
-  /** The {@code time} parameter. A {@code first|} or {@code last|} prefix is ignored. */
+  /** Reads the {@code time} parameter. A {@code first|} or {@code last|} prefix is ignored. */
   public static TimeRange range(String text, Instant now, ZoneId zone) {
     checkLength(text);
     String rest = TimeParameter.split(text).range();
-    Piece piece = Piece.of(rest, text.length() - rest.length());
-    return piece.text().isEmpty() ? TimeRange.ALL : clamped(new TimeParser(now, zone).range(piece));
+    Excerpt excerpt = Excerpt.of(rest, text.length() - rest.length());
+    return excerpt.text().isEmpty()
+        ? TimeRange.ALL
+        : clamped(new TimeParser(now, zone).readRange(excerpt));
   }
 
-  /** One bound or date value, as the span that it names: {@code 2026-03-15} is that whole day. */
+  /** Reads one date value as the span that it names: {@code 2026-03-15} is that whole day. */
   public static TimeRange period(String text, Instant now, ZoneId zone) {
     checkLength(text);
-    return clamped(new TimeParser(now, zone).period(Piece.of(text, 0)).span());
+    return clamped(new TimeParser(now, zone).readPeriod(Excerpt.of(text, 0)).span());
   }
 
-  private TimeRange range(Piece piece) {
-    String text = piece.text();
-    Piece open = new Piece(OPEN, piece.position());
-    if (piece.isOpen()) {
+  private TimeRange readRange(Excerpt excerpt) {
+    String text = excerpt.text();
+    Excerpt open = new Excerpt(OPEN_END, excerpt.position());
+    if (excerpt.isOpen()) {
       return between(open, true, open, true);
     }
     if (text.startsWith("[") || text.startsWith("{")) {
-      return bracketed(piece);
+      return readBracketed(excerpt);
     }
     if (text.startsWith(">") || text.startsWith("<")) {
       boolean included = text.startsWith("=", 1);
-      Piece bound = piece.from(included ? 2 : 1);
+      Excerpt bound = excerpt.from(included ? 2 : 1);
       return text.startsWith(">")
           ? between(bound, included, open, true)
           : between(open, true, bound, included);
     }
     Matcher separator = SEPARATOR.matcher(text);
     if (separator.find()) {
-      Piece upper = piece.from(separator.end());
+      Excerpt upper = excerpt.from(separator.end());
       boolean upperIncluded = !separator.group().equals("..") || isIncludedAfterDots(upper);
-      return between(piece.slice(0, separator.start()), true, upper, upperIncluded);
+      return between(excerpt.slice(0, separator.start()), true, upper, upperIncluded);
     }
-    return guarded(piece, whole -> RelativeRangeParser.read(whole, now))
-        .or(() -> findPeriod(piece).map(period -> asRange(piece, period.span())))
-        .or(() -> hyphenated(piece))
-        .orElseThrow(() -> unreadable(piece, RANGE_EXAMPLES));
+    return refuseOverflow(excerpt, whole -> RelativeRangeParser.read(whole, now))
+        .or(() -> findPeriod(excerpt).map(period -> refuseSingleMoment(excerpt, period.span())))
+        .or(() -> findHyphenated(excerpt))
+        .orElseThrow(() -> unreadable(excerpt, RANGE_EXAMPLES));
   }
 
   /** Whoever asks for {@code now-7d} means the time since, and would be told that it was quiet. */
-  private static TimeRange asRange(Piece piece, TimeRange span) {
-    if (span.start().plusMillis(1).equals(span.end()) && FROM_NOW.matcher(piece.text()).find()) {
-      throw piece.error(
+  private static TimeRange refuseSingleMoment(Excerpt excerpt, TimeRange span) {
+    if (span.start().plusMillis(1).equals(span.end()) && FROM_NOW.matcher(excerpt.text()).find()) {
+      throw excerpt.error(
           "%s is one millisecond, not a range. Write one like [now-7d TO now] or last 7 days"
-              .formatted(Text.quoted(piece.text())));
+              .formatted(Text.quoted(excerpt.text())));
     }
     return span;
   }
 
-  private TimeRange bracketed(Piece piece) {
-    String text = piece.text();
+  private TimeRange readBracketed(Excerpt excerpt) {
+    String text = excerpt.text();
     Matcher separator = SEPARATOR.matcher(text);
     if (!(text.endsWith("]") || text.endsWith("}")) || !separator.find()) {
-      throw piece.error("A range in brackets needs two bounds and both brackets. Write [A TO B]");
+      throw excerpt.error("A range in brackets needs two bounds and both brackets. Write [A TO B]");
     }
     return between(
-        piece.slice(1, separator.start()),
+        excerpt.slice(1, separator.start()),
         text.startsWith("["),
-        piece.slice(separator.end(), text.length() - 1),
+        excerpt.slice(separator.end(), text.length() - 1),
         text.endsWith("]"));
   }
 
   /** {@code A..B} includes a last date but stops at a last instant, so such ranges fit together. */
-  private boolean isIncludedAfterDots(Piece upper) {
-    return upper.isOpen() || upper.text().equalsIgnoreCase("now") || period(upper).isWholeDays();
+  private boolean isIncludedAfterDots(Excerpt upper) {
+    return upper.isOpen()
+        || upper.text().equalsIgnoreCase("now")
+        || readPeriod(upper).isWholeDays();
   }
 
-  /** {@code A-B}. Dates hold hyphens too, so it is split where both sides can be read. */
-  private Optional<TimeRange> hyphenated(Piece piece) {
-    String text = piece.text();
+  /** Dates hold hyphens too, so {@code A-B} is split where both sides can be read. */
+  private Optional<TimeRange> findHyphenated(Excerpt excerpt) {
+    String text = excerpt.text();
     for (int at = text.indexOf('-'); at >= 0; at = text.indexOf('-', at + 1)) {
-      Piece lower = piece.slice(0, at);
-      Piece upper = piece.from(at + 1);
-      // 03-15-2026 and march-2026 are dates in forms that are not read, and must not pass as
-      // ranges.
+      Excerpt lower = excerpt.slice(0, at);
+      Excerpt upper = excerpt.from(at + 1);
+      // 03-15-2026 and march-2026 are unsupported forms of a date, and must not pass as ranges.
       boolean looksLikeOneDate = isYear(lower) != isYear(upper) && !text.startsWith(" ", at + 1);
       if (!looksLikeOneDate && isBound(lower) && isBound(upper)) {
         return Optional.of(between(lower, true, upper, true));
@@ -154,22 +157,22 @@ public final class TimeParser {
     return Optional.empty();
   }
 
-  private static boolean isYear(Piece piece) {
-    return YEAR.matcher(piece.text()).matches();
+  private static boolean isYear(Excerpt excerpt) {
+    return YEAR.matcher(excerpt.text()).matches();
   }
 
-  private boolean isBound(Piece piece) {
-    return piece.isOpen() || findPeriod(piece).isPresent();
+  private boolean isBound(Excerpt excerpt) {
+    return excerpt.isOpen() || findPeriod(excerpt).isPresent();
   }
 
   private TimeRange between(
-      Piece lower, boolean lowerIncluded, Piece upper, boolean upperIncluded) {
-    TimeRange last = upper.isOpen() ? span(CalendarPeriod.moment(now)) : period(upper).span();
+      Excerpt lower, boolean lowerIncluded, Excerpt upper, boolean upperIncluded) {
+    TimeRange last = upper.isOpen() ? span(CalendarPeriod.moment(now)) : readPeriod(upper).span();
     Instant end = upperIncluded || upper.isOpen() ? last.end() : last.start();
     if (lower.isOpen()) {
       return new TimeRange(Comparators.min(TimeRange.EARLIEST, end), end);
     }
-    TimeRange first = period(lower).span();
+    TimeRange first = readPeriod(lower).span();
     Instant start = lowerIncluded ? first.start() : first.end();
     // Neighbouring days in the wrong order would otherwise pass as an empty range.
     if (end.isBefore(start) || !first.start().isBefore(last.end())) {
@@ -180,36 +183,36 @@ public final class TimeParser {
     return new TimeRange(start, end);
   }
 
-  private Bound period(Piece piece) {
-    return findPeriod(piece).orElseThrow(() -> unreadable(piece, PERIOD_EXAMPLES));
+  private Period readPeriod(Excerpt excerpt) {
+    return findPeriod(excerpt).orElseThrow(() -> unreadable(excerpt, PERIOD_EXAMPLES));
   }
 
-  private Optional<Bound> findPeriod(Piece piece) {
-    return guarded(
-        piece,
+  private Optional<Period> findPeriod(Excerpt excerpt) {
+    return refuseOverflow(
+        excerpt,
         text ->
             PeriodParser.read(text, now)
-                .map(period -> new Bound(span(period), period.unit().isDayOrLonger())));
+                .map(period -> new Period(span(period), period.unit().isDayOrLonger())));
   }
 
   private static TimeRange span(CalendarPeriod period) {
     return new TimeRange(period.start(), period.end());
   }
 
-  private static <T> T guarded(Piece piece, Function<String, T> reader) {
+  private static <T> T refuseOverflow(Excerpt excerpt, Function<String, T> reader) {
     try {
-      return reader.apply(piece.text());
+      return reader.apply(excerpt.text());
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
-      throw piece.error(
+      throw excerpt.error(
           "%s is not a possible time: a number in it is too large or too small. Correct it"
-              .formatted(Text.quoted(piece.text())));
+              .formatted(Text.quoted(excerpt.text())));
     }
   }
 
-  private static Problem unreadable(Piece piece, String examples) {
-    return piece.error(
+  private static Problem unreadable(Excerpt excerpt, String examples) {
+    return excerpt.error(
         "%s cannot be read as a time. Write one like %s"
-            .formatted(Text.quoted(piece.text()), examples));
+            .formatted(Text.quoted(excerpt.text()), examples));
   }
 
   private static void checkLength(String text) {

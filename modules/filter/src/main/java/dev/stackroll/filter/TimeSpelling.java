@@ -14,7 +14,7 @@ record TimeSpelling<T>(Pattern shape, BiFunction<MatchResult, ZonedDateTime, T> 
     return new TimeSpelling<>(Pattern.compile(shape, Pattern.CASE_INSENSITIVE), meaning);
   }
 
-  /** The meaning of the first spelling that has the shape of the whole text. */
+  /** Reads the text by the first spelling whose shape matches all of it. */
   static <T> Optional<T> read(List<TimeSpelling<T>> spellings, String text, ZonedDateTime now) {
     for (TimeSpelling<T> spelling : spellings) {
       Matcher match = spelling.shape().matcher(text);

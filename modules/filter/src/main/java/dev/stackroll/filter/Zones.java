@@ -27,7 +27,7 @@ public final class Zones {
   private Zones() {}
 
   /**
-   * Empty when both are null or blank.
+   * Gives nothing when both are null or blank.
    *
    * @throws Problem with {@code INVALID_TIME} when one is unreadable or both are given
    */
@@ -39,12 +39,12 @@ public final class Zones {
       throw invalid("Both time_zone and offset are given. Send only one");
     }
     if (!name.isEmpty()) {
-      return Optional.of(named(name));
+      return Optional.of(namedZone(name));
     }
-    return fixed.isEmpty() ? Optional.empty() : Optional.of(fixed(fixed));
+    return fixed.isEmpty() ? Optional.empty() : Optional.of(fixedOffset(fixed));
   }
 
-  private static ZoneId named(String name) {
+  private static ZoneId namedZone(String name) {
     // No name holds a space, but Etc/GMT+5 arrives with one from a URL.
     String known = NAMES.get(Text.lower(name).replace(' ', '+'));
     if (known == null) {
@@ -55,7 +55,7 @@ public final class Zones {
     return ZoneId.of(known);
   }
 
-  private static ZoneOffset fixed(String text) {
+  private static ZoneOffset fixedOffset(String text) {
     if (ZERO.matcher(text).matches()) {
       return ZoneOffset.UTC;
     }

@@ -1,0 +1,4 @@
+/**
+ * The time language, such as {@code last 24 hours}, and time zones. Start at {@code TimeParser}.
+ */
+package dev.stackroll.filter.time;
