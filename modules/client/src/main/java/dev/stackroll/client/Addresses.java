@@ -1,10 +1,10 @@
 package dev.stackroll.client;
 
-/** The public addresses. {@code docs/integration.md} describes their bodies. */
+/** The public event-bus addresses. The manual's integration pages describe their bodies. */
 public final class Addresses {
   public static final String PREFIX = "stackroll.v1.";
 
-  // Requests, which are answered.
+  // These take requests, and answer them.
   public static final String SUBMIT = PREFIX + "events.submit";
   public static final String TRACK = PREFIX + "events.track";
   public static final String FLUSH = PREFIX + "flush";
@@ -15,7 +15,7 @@ public final class Addresses {
   public static final String CREATE_PROJECT = PREFIX + "projects.create";
   public static final String ENSURE_PROJECT = PREFIX + "projects.ensure";
 
-  // Notices, which are published.
+  // Stackroll publishes notices to these.
   public static final String STACK_CREATED = PREFIX + "stacks.created";
   public static final String STACK_REGRESSED = PREFIX + "stacks.regressed";
   public static final String STACK_CHANGED = PREFIX + "stacks.changed";

@@ -20,7 +20,7 @@ public record AnalyticsReply(
     long totalRows,
     List<String> warnings,
     JsonObject json) {
-  /** The bucket is null without an interval, and so is a dimension that the row's events lack. */
+  /** The bucket is null if the query has no interval. A dimension is null if the events lack it. */
   public record Row(
       @Nullable OffsetDateTime bucket,
       Map<String, @Nullable String> dimensions,

@@ -47,7 +47,7 @@ public final class AnalyticsRequest {
     return with("limit", limit);
   }
 
-  /** Any field of {@code docs/analytics-queries.md}, with a value that {@link JsonObject} takes. */
+  /** Sets any field of an analytics query, to a value that {@link JsonObject} takes. */
   public AnalyticsRequest with(String field, Object value) {
     return new AnalyticsRequest(projectId, fields.copy().put(field, value));
   }

@@ -5,7 +5,7 @@ public final class BusHeaders {
   public static final String PROJECT_ID = "project_id";
   public static final String IDEMPOTENCY_KEY = "idempotency_key";
 
-  /** Read only by the TCP bridge. */
+  /** Only the TCP bridge reads this header. */
   public static final String TOKEN = "token";
 
   private BusHeaders() {}

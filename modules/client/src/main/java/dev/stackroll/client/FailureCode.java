@@ -5,10 +5,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/**
- * Why Stackroll refused a request. A number is HTTP's status for the same failure, and two more
- * digits.
- */
+/** Why Stackroll refused a request. Each number is the HTTP status followed by two more digits. */
 public enum FailureCode {
   INVALID_REQUEST(40000),
   INVALID_BODY(40001),
@@ -37,19 +34,21 @@ public enum FailureCode {
     this.number = number;
   }
 
-  /** Empty for a failure of the bus itself, such as a timeout or an address that nobody serves. */
+  /** Gives nothing for a failure of the bus itself, such as a timeout or an unserved address. */
   public static Optional<FailureCode> of(Throwable failure) {
     return failure instanceof ReplyException reply
         ? Arrays.stream(values()).filter(code -> code.number == reply.failureCode()).findFirst()
         : Optional.empty();
   }
 
-  /** As {@link ReplyException#failureCode} gives it. */
+  /** This is the number that {@link ReplyException#failureCode} gives. */
   public int number() {
     return number;
   }
 
-  /** HTTP's {@code code}. A failure's message starts with it and a colon. */
+  /**
+   * This is the {@code code} of an HTTP problem. A failure's message starts with it and a colon.
+   */
   public String key() {
     return name().toLowerCase(Locale.ROOT);
   }

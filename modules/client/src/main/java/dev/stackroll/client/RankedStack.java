@@ -6,8 +6,8 @@ import java.time.Instant;
 /**
  * A stack, with the figures of its matching events.
  *
- * @param totalUsers of the whole project, in the same time
- * @param json the whole row
+ * @param totalUsers the users of the whole project in the same time range
+ * @param json the whole row, with the fields that this record leaves out
  */
 public record RankedStack(
     String id,

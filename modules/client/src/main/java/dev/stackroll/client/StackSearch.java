@@ -25,12 +25,12 @@ public final class StackSearch {
     return new StackSearch(null, new JsonObject());
   }
 
-  /** Such as {@code status:open environment:production}. */
+  /** Sets the filter, such as {@code status:open environment:production}. */
   public StackSearch filter(String filter) {
     return with("filter", filter);
   }
 
-  /** Such as {@code last 24 hours}. */
+  /** Sets the time range, such as {@code last 24 hours}. */
   public StackSearch time(String time) {
     return with("time", time);
   }
@@ -41,7 +41,7 @@ public final class StackSearch {
         : with("time_zone", zone.getId()).with("offset", null);
   }
 
-  /** Such as {@code -users}. */
+  /** Sets the order, such as {@code -users} for the most users first. */
   public StackSearch sort(String sort) {
     return with("sort", sort);
   }
@@ -50,17 +50,17 @@ public final class StackSearch {
     return with("limit", limit);
   }
 
-  /** Also counts the whole ranking. */
+  /** Asks for the number of stacks in the whole ranking as well. */
   public StackSearch withTotal() {
     return with("include", "total");
   }
 
-  /** The page that {@link RankedStacks#next} leads to. */
+  /** Asks for the page that {@link RankedStacks#next} leads to. */
   public StackSearch after(String cursor) {
     return with("after", cursor).with("before", null);
   }
 
-  /** The page that {@link RankedStacks#previous} leads to. */
+  /** Asks for the page that {@link RankedStacks#previous} leads to. */
   public StackSearch before(String cursor) {
     return with("before", cursor).with("after", null);
   }

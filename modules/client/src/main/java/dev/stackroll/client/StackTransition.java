@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stack that has been created, or has regressed.
  *
- * @param release its first for a creation, and its latest for a regression
+ * @param release the stack's first release for a creation, and its latest for a regression
  * @param date when the event that caused it was counted
  */
 public record StackTransition(

@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * reads.
  */
 public final class StackrollClient {
-  /** Past the server's default limit for a query, so that the caller hears its reason. */
+  /**
+   * This exceeds the server's default limit for a query, so the caller gets the server's reason.
+   */
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
   private final EventBus bus;
@@ -37,12 +39,12 @@ public final class StackrollClient {
     return new StackrollClient(vertx.eventBus(), DEFAULT_TIMEOUT);
   }
 
-  /** A client that waits this long for each reply. */
+  /** Gives a client that waits this long for each reply. */
   public StackrollClient withTimeout(Duration otherTimeout) {
     return new StackrollClient(bus, otherTimeout);
   }
 
-  /** Oldest first. */
+  /** Lists the projects, oldest first. */
   public Future<List<ProjectInfo>> projects() {
     return ask(Addresses.LIST_PROJECTS, new JsonObject(), options(null))
         .map(reply -> JsonLists.of(reply, "rows", ProjectInfo::of));
@@ -52,12 +54,12 @@ public final class StackrollClient {
     return project(Addresses.CREATE_PROJECT, name, timeZone);
   }
 
-  /** The oldest project of this name, or else a new one in this zone. */
+  /** Gives the oldest project of this name, or else creates one in this zone. */
   public Future<ProjectInfo> ensureProject(String name, ZoneId timeZone) {
     return project(Addresses.ENSURE_PROJECT, name, timeZone);
   }
 
-  /** An error, a log or the like, as {@code docs/events.md} describes it. */
+  /** Submits an error, a log or the like, in the format that the HTTP API takes. */
   public Future<SubmitReceipt> submit(String projectId, JsonObject event) {
     return submit(projectId, JsonArray.of(event), null);
   }
@@ -68,7 +70,7 @@ public final class StackrollClient {
     return post(Addresses.SUBMIT, projectId, events, idempotencyKey);
   }
 
-  /** An analytics event, as {@code docs/tracking.md} describes it. */
+  /** Submits an analytics event, in the format that the HTTP API takes. */
   public Future<SubmitReceipt> track(String projectId, JsonObject event) {
     return track(projectId, JsonArray.of(event), null);
   }
@@ -100,7 +102,9 @@ public final class StackrollClient {
         .map(AnalyticsReply::of);
   }
 
-  /** Like those below, it listens until the consumer is unregistered or its verticle undeployed. */
+  /**
+   * This and the other listeners run until they are unregistered or their verticle is undeployed.
+   */
   public MessageConsumer<JsonObject> onStackCreated(Handler<StackTransition> listener) {
     return listen(Addresses.STACK_CREATED, StackTransition::of, listener);
   }
@@ -109,12 +113,12 @@ public final class StackrollClient {
     return listen(Addresses.STACK_REGRESSED, StackTransition::of, listener);
   }
 
-  /** A stack was counted, triaged or deleted. */
+  /** The listener is called when a stack has been counted, triaged or deleted. */
   public MessageConsumer<JsonObject> onStackChanged(Handler<StackChange> listener) {
     return listen(Addresses.STACK_CHANGED, StackChange::of, listener);
   }
 
-  /** Hears the id of each project that has had events counted. */
+  /** The listener is given the id of each project that has had events counted. */
   public MessageConsumer<JsonObject> onFlushed(Handler<String> listener) {
     return listen(Addresses.FLUSHED, notice -> notice.getString("project_id"), listener);
   }

@@ -3,7 +3,7 @@ package dev.stackroll.client;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 
-/** What became of a post. The accepted events are committed. */
+/** The result of a submission. The accepted events are committed. */
 public record SubmitReceipt(int accepted, List<Rejected> rejected) {
   /** The index is the event's place in the post, from 0. */
   public record Rejected(int index, String reason) {}

@@ -45,7 +45,7 @@ public final class ExampleShop {
 
   /** The main thread may wait for each step. In a verticle, compose the futures. */
   private static void trade(StackrollClient stackroll, Consumer<String> out) {
-    // A new one, so that every run has a new stack. An application would call ensureProject.
+    // A new project gives every run a new stack. A real application would call ensureProject.
     String project = stackroll.createProject("Example shop", ZoneId.of("UTC")).await().id();
     Promise<StackTransition> created = Promise.promise();
     stackroll.onStackCreated(created::tryComplete);

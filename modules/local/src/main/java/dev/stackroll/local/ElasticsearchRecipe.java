@@ -43,7 +43,7 @@ final class ElasticsearchRecipe implements ServerRecipe {
   }
 
   @Override
-  public Path programs() {
+  public Path installFolder() {
     return distribution;
   }
 
@@ -63,7 +63,7 @@ final class ElasticsearchRecipe implements ServerRecipe {
   }
 
   @Override
-  public void configure(Path run, LaunchContext launch) throws IOException {
+  public void writeConfiguration(Path run) throws IOException {
     Files.createDirectory(run.resolve("tmp"));
     Files.createDirectory(run.resolve("logs"));
     Path config = Files.createDirectory(run.resolve("config"));
@@ -75,11 +75,11 @@ final class ElasticsearchRecipe implements ServerRecipe {
     Files.write(
         Files.createDirectory(config.resolve("jvm.options.d")).resolve("node.options"),
         Stream.concat(Stream.of(markOption()), jvmOptions.stream()).toList());
-    Files.writeString(config.resolve("users"), USER + ":" + hash(folder.password()) + "\n");
+    Files.writeString(config.resolve("users"), USER + ":" + hashPassword(folder.password()) + "\n");
     Files.writeString(config.resolve("users_roles"), "superuser:" + USER + "\n");
   }
 
-  /** What bin/elasticsearch runs, without its extra JVM to check the Java version. */
+  /** This is what bin/elasticsearch runs, less its extra JVM that checks the Java version. */
   @Override
   public List<String> command(LaunchContext launch) throws IOException {
     Path home = launch.programs();
@@ -135,8 +135,8 @@ final class ElasticsearchRecipe implements ServerRecipe {
     return "-Dstackroll.service=" + folder.mark();
   }
 
-  /** The file realm's format; its own tool would cost another JVM at every start. */
-  private static String hash(String password) {
+  /** Writes the file realm's format, because its own tool would cost another JVM at each start. */
+  private static String hashPassword(String password) {
     byte[] salt = ServiceFolder.randomHex().getBytes(UTF_8);
     var key = new PBEKeySpec(password.toCharArray(), salt, HASH_ROUNDS, HASH_BITS);
     try {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.List;
 
-/** Runs short programs to their end. */
+/** Runs short-lived programs, and waits for them to end. */
 final class ExternalCommands {
   private ExternalCommands() {}
 

@@ -13,15 +13,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Who runs a service, and the paths by which that user reaches its files and programs.
  *
- * <p>Root's stand-in cannot pass a closed folder such as /root, and such a folder is not ours to
- * open. The service then gets a private mount namespace in which both appear under /run. Where that
- * is not allowed, as in most containers, they are kept under /var/lib instead.
+ * <p>Under root, the service's account cannot pass a closed folder such as /root, and such a folder
+ * is not ours to open. The service then gets a private mount namespace in which both appear under
+ * /run. Where that is not allowed, as in most containers, they are kept under /var/lib instead.
  */
 record LaunchContext(
-    Path files, Path programs, @Nullable ServiceAccount account, List<String> entrance) {
+    Path files, Path programs, @Nullable ServiceAccount account, List<String> mountCommand) {
   private static final Logger LOG = LoggerFactory.getLogger(LaunchContext.class);
   private static final Path MOUNTS = Path.of("/run/stackroll-mounts");
-  private static final Path OPEN_GROUND = Path.of("/var/lib/stackroll-services");
+  private static final Path REACHABLE_FOLDER = Path.of("/var/lib/stackroll-services");
   private static final String MOUNT_THEN_RUN =
       "mount --bind \"$1\" \"$2\" && mount --bind \"$3\" \"$4\" && shift 4 && exec \"$@\"";
 
@@ -40,12 +40,12 @@ record LaunchContext(
       return new LaunchContext(files.toRealPath(), programs, null, List.of());
     }
     ServiceAccount account = ServiceAccount.forFolder(folder.path());
-    LaunchContext launch = withinReach(account, folder, programs);
-    account.give(files.toRealPath());
+    LaunchContext launch = makeReachable(account, folder, programs);
+    account.makeOwnerOf(files.toRealPath());
     return launch;
   }
 
-  private static LaunchContext withinReach(
+  private static LaunchContext makeReachable(
       ServiceAccount account, ServiceFolder folder, Path programs)
       throws IOException, InterruptedException {
     Path files = folder.files().toRealPath();
@@ -54,29 +54,31 @@ record LaunchContext(
     if (reachesFiles && reachesPrograms) {
       return new LaunchContext(files, programs, account, List.of());
     }
-    Path seenPrograms = reachesPrograms ? programs : MOUNTS.resolve("programs");
-    if (ServiceAccount.LINUX && ExternalCommands.succeeds(List.of("unshare", "--mount", "true"))) {
+    Path mountedPrograms = reachesPrograms ? programs : MOUNTS.resolve("programs");
+    if (ServiceAccount.IS_LINUX
+        && ExternalCommands.succeeds(List.of("unshare", "--mount", "true"))) {
       createFolder(MOUNTS, "rwxr-xr-x");
-      Path seenFiles = createFolder(MOUNTS.resolve("files"), "rwxr-xr-x");
+      Path mountedFiles = createFolder(MOUNTS.resolve("files"), "rwxr-xr-x");
       createFolder(MOUNTS.resolve("programs"), "rwxr-xr-x");
-      List<String> entrance =
+      List<String> mountCommand =
           new ArrayList<>(List.of("unshare", "--mount", "/bin/sh", "-c", MOUNT_THEN_RUN, "sh"));
-      List.of(files, seenFiles, programs, seenPrograms).forEach(p -> entrance.add(p.toString()));
-      return new LaunchContext(seenFiles, seenPrograms, account, entrance);
+      List.of(files, mountedFiles, programs, mountedPrograms)
+          .forEach(p -> mountCommand.add(p.toString()));
+      return new LaunchContext(mountedFiles, mountedPrograms, account, mountCommand);
     }
-    Path openFiles = reachesFiles ? files : moveToOpenGround(folder.files());
+    Path openFiles = reachesFiles ? files : moveToReachableFolder(folder.files());
     return new LaunchContext(
         openFiles, reachesPrograms ? programs : copyInto(openFiles, programs), account, List.of());
   }
 
-  private static Path moveToOpenGround(Path files) throws IOException, InterruptedException {
+  private static Path moveToReachableFolder(Path files) throws IOException, InterruptedException {
     if (Files.exists(files.resolve("data"))) {
       throw new LocalServiceException(
           ("%s is inside a folder that only root can enter, and the service cannot run as root."
                   + " Move the data folder to an open place, such as /var/lib/stackroll.")
               .formatted(files));
     }
-    Path target = createFolder(OPEN_GROUND, "rwx--x--x").resolve(ServiceFolder.randomHex());
+    Path target = createFolder(REACHABLE_FOLDER, "rwx--x--x").resolve(ServiceFolder.randomHex());
     createFolder(target, "rwx------");
     ExternalCommands.output("rm", "-rf", files.toString());
     Files.createSymbolicLink(files, target);
@@ -99,21 +101,21 @@ record LaunchContext(
         Files.createDirectories(folder), PosixFilePermissions.fromString(permissions));
   }
 
-  void give(Path tree) throws IOException, InterruptedException {
+  void giveToAccount(Path tree) throws IOException, InterruptedException {
     if (account != null) {
-      account.give(tree);
+      account.makeOwnerOf(tree);
     }
   }
 
-  /** The command in a session of its own, where Ctrl-C in the terminal does not reach it. */
+  /** Detaches the command from the terminal, so that Ctrl-C does not reach it. */
   List<String> commandLine(List<String> command) {
     List<String> line =
         new ArrayList<>(
-            ServiceAccount.LINUX
+            ServiceAccount.IS_LINUX
                 ? List.of("setsid")
                 : List.of("perl", "-MPOSIX", "-e", "setsid; exec { $ARGV[0] } @ARGV or die $!"));
-    line.addAll(entrance);
-    line.addAll(account == null ? command : account.run(command));
+    line.addAll(mountCommand);
+    line.addAll(account == null ? command : account.commandAsUser(command));
     return line;
   }
 }

@@ -7,8 +7,8 @@ import java.util.List;
 /** A private single node with ES|QL, run from the distribution that the build assembles. */
 public final class LocalElasticsearch {
   /**
-   * For a node that lives for minutes on few cores, where the optimising compiler takes more time
-   * than it saves. Without that compiler, the default code cache would be too small.
+   * These JVM options suit a node that lives for minutes on few cores, where the optimising
+   * compiler takes more time than it saves. Without it, the default code cache would be too small.
    */
   public static final List<String> SHORT_LIVED =
       List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m");
@@ -26,9 +26,7 @@ public final class LocalElasticsearch {
     return start(folder, distribution, heapMegabytes, List.of());
   }
 
-  /**
-   * The same, with options for the JVM of a new node. They come after its usual ones, and so win.
-   */
+  /** The JVM options apply to a new node. They come after the usual ones, and so override them. */
   public static LocalService start(
       Path folder, Path distribution, int heapMegabytes, List<String> jvmOptions) {
     List<String> options =

@@ -8,23 +8,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The processes of one service, whoever started them, known by the mark in their command lines. */
+/** The processes of one service, whoever started them, found by a mark in their command lines. */
 record MarkedProcesses(String mark) {
   static final long POLL_MILLIS = 50;
 
   /** A killed process lingers only while the kernel finishes its disk writes. */
-  private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
+  private static final Duration KILL_TIMEOUT = Duration.ofSeconds(30);
 
   boolean includes(ProcessHandle process) {
-    return ProcessTable.shows(process, mark);
+    return ProcessTable.titleContains(process, mark);
   }
 
   List<ProcessHandle> list() {
-    return ProcessTable.showing(mark);
+    return ProcessTable.withTitleContaining(mark);
   }
 
-  /** The process that a pid file names, which may be a stranger that has inherited the id. */
-  static Optional<ProcessHandle> namedIn(Path pidFile) throws IOException {
+  /** The process may be an unrelated one that has inherited the id. */
+  static Optional<ProcessHandle> namedInPidFile(Path pidFile) throws IOException {
     try {
       return Files.readString(pidFile)
           .lines()
@@ -40,15 +40,15 @@ record MarkedProcesses(String mark) {
     for (List<ProcessHandle> left = list(); !left.isEmpty(); left = list()) {
       left.forEach(ProcessHandle::destroyForcibly);
       for (ProcessHandle process : left) {
-        if (!awaitEnd(process, KILL_LIMIT)) {
+        if (!awaitEnd(process, KILL_TIMEOUT)) {
           throw new IOException("process " + process.pid() + " of an earlier run cannot be ended");
         }
       }
     }
   }
 
-  static boolean awaitEnd(ProcessHandle process, Duration limit) throws InterruptedException {
-    long deadline = System.nanoTime() + limit.toNanos();
+  static boolean awaitEnd(ProcessHandle process, Duration timeout) throws InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
     while (!ProcessTable.hasEnded(process)) {
       if (System.nanoTime() - deadline > 0) {
         return false;

@@ -16,15 +16,15 @@ import java.util.stream.Stream;
 /** Finds an installed PostgreSQL. scripts/lib/prerequisites.sh looks in the same places. */
 final class PostgresPrograms {
   private static final int OLDEST_MAJOR = 15;
-  private static final String OVERRIDE = "STACKROLL_POSTGRES_BIN";
+  private static final String FOLDER_VARIABLE = "STACKROLL_POSTGRES_BIN";
   private static final Pattern MAJOR = Pattern.compile("\\(PostgreSQL\\) (\\d+)");
 
   private PostgresPrograms() {}
 
-  /** The bin folder of the major version that made the data, or of any recent one for new data. */
+  /** Finds the bin folder of the major version that made the data, or of any recent one. */
   static Path find(OptionalInt dataMajor, Map<String, String> environment)
       throws IOException, InterruptedException {
-    String override = environment.getOrDefault(OVERRIDE, "");
+    String override = environment.getOrDefault(FOLDER_VARIABLE, "");
     for (Path folder : override.isEmpty() ? usualPlaces(environment) : List.of(Path.of(override))) {
       if (Files.isExecutable(folder.resolve("postgres"))) {
         Path server = folder.resolve("postgres").toRealPath();
@@ -41,7 +41,7 @@ final class PostgresPrograms {
             : "PostgreSQL %d or later".formatted(OLDEST_MAJOR);
     throw new LocalServiceException(
         "%s was not found%s. Install it, or set %s to the folder that holds its `postgres` program."
-            .formatted(wanted, override.isEmpty() ? "" : " in " + override, OVERRIDE));
+            .formatted(wanted, override.isEmpty() ? "" : " in " + override, FOLDER_VARIABLE));
   }
 
   private static List<Path> usualPlaces(Map<String, String> environment) throws IOException {
@@ -50,18 +50,17 @@ final class PostgresPrograms {
         .map(Path::of)
         .filter(Path::isAbsolute)
         .forEach(places::add);
-    places.addAll(binFolders("/usr/lib/postgresql", "*"));
-    places.addAll(binFolders("/opt/homebrew/opt", "postgresql*"));
-    places.addAll(binFolders("/usr/local/opt", "postgresql*"));
-    places.addAll(binFolders("/home/linuxbrew/.linuxbrew/opt", "postgresql*"));
+    places.addAll(binFoldersNewestFirst("/usr/lib/postgresql", "*"));
+    places.addAll(binFoldersNewestFirst("/opt/homebrew/opt", "postgresql*"));
+    places.addAll(binFoldersNewestFirst("/usr/local/opt", "postgresql*"));
+    places.addAll(binFoldersNewestFirst("/home/linuxbrew/.linuxbrew/opt", "postgresql*"));
     String home = environment.getOrDefault("HOME", "");
     places.add(Path.of(home + "/.local/share/stackroll/tools/postgresql/bin"));
     places.add(Path.of("/opt/stackroll/tools/postgresql/bin"));
     return places;
   }
 
-  /** Newest first. */
-  private static List<Path> binFolders(String parent, String glob) throws IOException {
+  private static List<Path> binFoldersNewestFirst(String parent, String glob) throws IOException {
     List<Path> folders = new ArrayList<>();
     if (Files.isDirectory(Path.of(parent))) {
       try (var versions = Files.newDirectoryStream(Path.of(parent), glob)) {
@@ -72,7 +71,7 @@ final class PostgresPrograms {
     return folders;
   }
 
-  /** Zero for an installation that does not run, so that the search goes on. */
+  /** Gives zero for an installation that does not run, so that the search goes on. */
   private static int major(Path server) throws InterruptedException {
     try {
       Matcher version = MAJOR.matcher(ExternalCommands.output(server.toString(), "--version"));

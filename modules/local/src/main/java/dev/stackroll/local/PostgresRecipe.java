@@ -18,9 +18,9 @@ final class PostgresRecipe implements ServerRecipe {
   private static final String DATABASE = "stackroll";
 
   /** Linux reports the start of a process from a boot time that it rounds to seconds. */
-  private static final Duration START_TIME_ERROR = Duration.ofSeconds(2);
+  private static final Duration START_TIME_TOLERANCE = Duration.ofSeconds(2);
 
-  /** Set once on a new cluster, so that an operator's own ALTER SYSTEM lasts. */
+  /** These are set only on a new cluster, so that an operator's own ALTER SYSTEM lasts. */
   private static final List<String> TUNING =
       List.of(
           "max_connections = 200",
@@ -37,17 +37,17 @@ final class PostgresRecipe implements ServerRecipe {
   PostgresRecipe(ServiceFolder folder) throws IOException, InterruptedException {
     this.folder = folder;
     this.data = folder.files().resolve("data");
-    this.bin = PostgresPrograms.find(majorOf(data), System.getenv());
+    this.bin = PostgresPrograms.find(majorVersionOf(data), System.getenv());
   }
 
-  private static OptionalInt majorOf(Path data) throws IOException {
+  private static OptionalInt majorVersionOf(Path data) throws IOException {
     return Files.exists(data)
         ? OptionalInt.of(Integer.parseInt(Files.readString(data.resolve("PG_VERSION")).strip()))
         : OptionalInt.empty();
   }
 
   @Override
-  public Path programs() {
+  public Path installFolder() {
     return bin.resolve("..").normalize();
   }
 
@@ -70,14 +70,14 @@ final class PostgresRecipe implements ServerRecipe {
   }
 
   @Override
-  public void configure(Path run, LaunchContext launch) throws IOException {
+  public void writeConfiguration(Path run) throws IOException {
     if (!Files.exists(data)) {
       Files.writeString(run.resolve("password"), folder.password());
     }
   }
 
   @Override
-  public void prepareData(LaunchContext launch, Steps steps)
+  public void prepareData(LaunchContext launch, StepRunner steps)
       throws IOException, InterruptedException {
     if (Files.exists(data)) {
       removeStalePidFile();
@@ -86,8 +86,8 @@ final class PostgresRecipe implements ServerRecipe {
     }
   }
 
-  /** Built aside and then moved, so that a half-made cluster is never taken for a whole one. */
-  private void createCluster(LaunchContext launch, Steps steps)
+  /** The cluster is built aside and then moved, so that a half-made one is never used. */
+  private void createCluster(LaunchContext launch, StepRunner steps)
       throws IOException, InterruptedException {
     String draftName = "run/" + folder.mark();
     String draft = launch.files().resolve(draftName).toString();
@@ -118,9 +118,9 @@ final class PostgresRecipe implements ServerRecipe {
    * it.
    */
   private void removeStalePidFile() throws IOException {
-    var holder = MarkedProcesses.namedIn(pidFile()).map(ProcessHandle::info);
+    var holder = MarkedProcesses.namedInPidFile(pidFile()).map(ProcessHandle::info);
     if (holder.isPresent()) {
-      Instant written = Files.getLastModifiedTime(pidFile()).toInstant().plus(START_TIME_ERROR);
+      Instant written = Files.getLastModifiedTime(pidFile()).toInstant().plus(START_TIME_TOLERANCE);
       boolean isServer = holder.get().commandLine().orElse("").matches(".*post(gres|master).*");
       if (!isServer || holder.get().startInstant().filter(written::isBefore).isPresent()) {
         Files.delete(pidFile());

@@ -9,15 +9,17 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What {@link ProcessHandle} leaves out: the title that a process gives itself, which is all that
- * tells whose a PostgreSQL backend is, and whether a process is a zombie.
+ * Reads what {@link ProcessHandle} leaves out: whether a process is a zombie, and the title that it
+ * gives itself. Only its title tells which server a PostgreSQL backend belongs to.
  */
 final class ProcessTable {
   private ProcessTable() {}
 
-  static List<ProcessHandle> showing(String text) {
-    if (ServiceAccount.LINUX) {
-      return ProcessHandle.allProcesses().filter(p -> read(p, "cmdline").contains(text)).toList();
+  static List<ProcessHandle> withTitleContaining(String text) {
+    if (ServiceAccount.IS_LINUX) {
+      return ProcessHandle.allProcesses()
+          .filter(p -> readProcFile(p, "cmdline").contains(text))
+          .toList();
     }
     return ps().lines()
         .filter(line -> line.contains(text))
@@ -25,19 +27,19 @@ final class ProcessTable {
         .toList();
   }
 
-  static boolean shows(ProcessHandle process, String text) {
-    return ServiceAccount.LINUX
-        ? process.isAlive() && read(process, "cmdline").contains(text)
-        : showing(text).contains(process);
+  static boolean titleContains(ProcessHandle process, String text) {
+    return ServiceAccount.IS_LINUX
+        ? process.isAlive() && readProcFile(process, "cmdline").contains(text)
+        : withTitleContaining(text).contains(process);
   }
 
   /** In a container whose first process collects no orphans, a zombie stays alive for good. */
   static boolean hasEnded(ProcessHandle process) {
     return !process.isAlive()
-        || (ServiceAccount.LINUX && read(process, "status").contains("State:\tZ"));
+        || (ServiceAccount.IS_LINUX && readProcFile(process, "status").contains("State:\tZ"));
   }
 
-  private static String read(ProcessHandle process, String file) {
+  private static String readProcFile(ProcessHandle process, String file) {
     try {
       return Files.readString(Path.of("/proc/" + process.pid(), file), ISO_8859_1);
     } catch (IOException gone) {

@@ -5,24 +5,24 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What {@link ServiceSupervisor} needs to know about one kind of server. */
+/**
+ * How to configure, start, check and stop one kind of server, for the {@link ServiceSupervisor}.
+ */
 interface ServerRecipe {
-  /** The folder in which the server's programs are installed. */
-  Path programs();
+  Path installFolder();
 
-  /** Starts with the id of the main process. */
+  /** The first line of this file is the id of the main process. */
   Path pidFile();
 
-  /** The signal that asks for a prompt, clean stop. */
+  /** Names the signal that asks for a prompt, clean stop. */
   String stopSignal();
 
   URI url() throws IOException;
 
-  /** Fills the empty {@code run} folder. */
-  void configure(Path run, LaunchContext launch) throws IOException;
+  void writeConfiguration(Path runFolder) throws IOException;
 
-  /** Makes the data ready for a server, while none is running. */
-  default void prepareData(LaunchContext launch, Steps steps)
+  /** This is called while no server is running. */
+  default void prepareData(LaunchContext launch, StepRunner steps)
       throws IOException, InterruptedException {}
 
   /** Every process that this starts must show the folder's mark in its command line. */
@@ -31,7 +31,7 @@ interface ServerRecipe {
   boolean isUsable() throws IOException, InterruptedException;
 
   /** Runs a program to its end as the service's user, writing to the service's log. */
-  interface Steps {
+  interface StepRunner {
     void run(List<String> command, String input) throws IOException, InterruptedException;
   }
 

@@ -6,15 +6,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The unprivileged user that stands in for root, whom both servers refuse. */
+/** The unprivileged user that runs a service in place of root, as which neither server starts. */
 record ServiceAccount(String user, String group) {
-  static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+  static final boolean IS_LINUX = System.getProperty("os.name").equals("Linux");
 
   static boolean callerIsRoot() throws IOException, InterruptedException {
     return ExternalCommands.output("id", "-u").equals("0");
   }
 
-  /** The folder's owner, so that one run under sudo does not take their data from them. */
+  /** Prefers the folder's owner, so that one run under sudo does not take their data from them. */
   static ServiceAccount forFolder(Path folder) throws IOException, InterruptedException {
     if (!Files.getAttribute(folder, "unix:uid").equals(0)) {
       return new ServiceAccount(id(folder, "unix:uid"), id(folder, "unix:gid"));
@@ -25,10 +25,10 @@ record ServiceAccount(String user, String group) {
   }
 
   /** Both tools replace themselves with the command, so it keeps their process id. */
-  List<String> run(List<String> command) {
+  List<String> commandAsUser(List<String> command) {
     List<String> line =
         new ArrayList<>(
-            LINUX
+            IS_LINUX
                 ? List.of("setpriv", "--reuid", user, "--regid", group, "--clear-groups")
                 : List.of("/usr/sbin/chroot", "-u", user, "-g", group, "-G", group, "/"));
     line.addAll(command);
@@ -37,11 +37,12 @@ record ServiceAccount(String user, String group) {
 
   boolean canEnter(Path folder) throws IOException, InterruptedException {
     String script = "if test -x \"$0\"; then echo yes; fi";
-    return ExternalCommands.output(run(List.of("/bin/sh", "-c", script, folder.toString())))
+    return ExternalCommands.output(
+            commandAsUser(List.of("/bin/sh", "-c", script, folder.toString())))
         .endsWith("yes");
   }
 
-  void give(Path tree) throws IOException, InterruptedException {
+  void makeOwnerOf(Path tree) throws IOException, InterruptedException {
     if (!id(tree, "unix:uid").equals(user)) {
       ExternalCommands.output("chown", "-hR", user + ":" + group, tree.toString());
     }

@@ -24,7 +24,7 @@ final class ServiceFolder {
   static final String HOST = "127.0.0.1";
   static final String USER = "stackroll";
 
-  /** Below the ports of outgoing connections, one of which could take ours during a restart. */
+  /** Ours are below the ports of outgoing connections, which could take one during a restart. */
   private static final int FIRST_PORT = 20_000;
 
   private static final int PORT_COUNT = 12_000;
@@ -33,7 +33,7 @@ final class ServiceFolder {
   /** A server that was killed a moment ago holds its port until its memory has been freed. */
   private static final long PORT_RELEASE_MILLIS = 3_000;
 
-  /** Enough to hold the cause of a failure above a long stack trace. */
+  /** This is enough to hold the cause of a failure above a long stack trace. */
   private static final int TAIL_BYTES = 64 * 1024;
 
   private static final int TAIL_LINES = 15;
@@ -49,7 +49,7 @@ final class ServiceFolder {
 
   static ServiceFolder open(Path folder) throws IOException {
     Path path = Files.createDirectories(folder).toRealPath();
-    // A stand-in user passes through; what is inside guards itself.
+    // The service's account must be able to pass through. Each file inside has its own mode.
     Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
     Path passwordFile = path.resolve("password");
     if (!Files.exists(passwordFile)) {
@@ -77,7 +77,7 @@ final class ServiceFolder {
     return password;
   }
 
-  /** Holds {@code data} and {@code run}, and belongs to the user who runs the service. */
+  /** This folder holds {@code data} and {@code run}, and belongs to the service's account. */
   Path files() {
     return files(path);
   }
@@ -151,7 +151,7 @@ final class ServiceFolder {
     }
   }
 
-  /** A temporary file is born owner-only, and the move makes it appear whole or not at all. */
+  /** A temporary file is created owner-only, and the move makes it appear whole or not at all. */
   private static void writePrivately(Path file, String text) throws IOException {
     Path draft = Files.createTempFile(file.getParent(), "draft", null);
     Files.writeString(draft, text, WRITE, SYNC);

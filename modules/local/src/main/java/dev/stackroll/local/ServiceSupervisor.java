@@ -15,17 +15,19 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes over the server that a folder already has, or clears its remains and starts another. */
+/** Takes over the server that is running in a folder, or kills its remains and starts another. */
 final class ServiceSupervisor {
   private static final Logger LOG = LoggerFactory.getLogger(ServiceSupervisor.class);
 
-  /** Long enough to replay a full write-ahead log on a busy machine. */
-  private static final Duration START_LIMIT = Duration.ofMinutes(5);
+  /** This is long enough to replay a full write-ahead log on a busy machine. */
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
 
   /** After this the server is killed, and recovers from its own log at the next start. */
-  private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
+  private static final Duration STOP_TIMEOUT = Duration.ofMinutes(1);
 
-  /** The rest, such as PGDATA, JAVA_TOOL_OPTIONS or our own secrets, is not for a service. */
+  /**
+   * Other variables, such as PGDATA, JAVA_TOOL_OPTIONS or our secrets, must not reach a service.
+   */
   private static final Set<String> INHERITED_VARIABLES = Set.of("PATH", "LD_LIBRARY_PATH");
 
   private final String name;
@@ -41,10 +43,10 @@ final class ServiceSupervisor {
     this.processes = new MarkedProcesses(folder.mark());
   }
 
-  static LocalService start(String name, Path path, ServerRecipe.Factory engines) {
+  static LocalService start(String name, Path path, ServerRecipe.Factory recipes) {
     try {
       ServiceFolder folder = ServiceFolder.open(path);
-      return new ServiceSupervisor(name, folder, engines.create(folder)).start();
+      return new ServiceSupervisor(name, folder, recipes.create(folder)).start();
     } catch (IOException e) {
       throw new LocalServiceException(
           "%s could not start in %s: %s. Check that this user may write there, and the free space."
@@ -60,40 +62,41 @@ final class ServiceSupervisor {
     Optional<ProcessHandle> survivor = mainProcess();
     if (survivor.isPresent() && awaitUsable(() -> processes.includes(survivor.get()))) {
       LOG.info("Took over the running {} (process {})", name, survivor.get().pid());
-      return new Running(recipe.url(), survivor.get(), this);
+      return new RunningService(recipe.url(), survivor.get(), this);
     }
     processes.killAll();
     // Until this returns the caller has nothing to close, so an early exit is handled here.
-    Thread abandon = new Thread(this::abandon, "abandon-" + name);
-    Runtime.getRuntime().addShutdownHook(abandon);
+    Thread hook = new Thread(this::killWithoutWaiting, "abandon-" + name);
+    Runtime.getRuntime().addShutdownHook(hook);
     try {
-      launch();
-      return new Running(recipe.url(), mainProcess().orElseThrow(this::stopped), this);
+      startNewServer();
+      return new RunningService(
+          recipe.url(), mainProcess().orElseThrow(this::stoppedWhileStarting), this);
     } catch (IOException | InterruptedException | RuntimeException e) {
-      abandon();
+      killWithoutWaiting();
       throw e;
     } finally {
-      removeHook(abandon);
+      removeHook(hook);
     }
   }
 
-  private void launch() throws IOException, InterruptedException {
+  private void startNewServer() throws IOException, InterruptedException {
     LOG.info("Starting {} in {}", name, folder.path());
-    LaunchContext launch = LaunchContext.arrange(folder, recipe.programs());
+    LaunchContext launch = LaunchContext.arrange(folder, recipe.installFolder());
     folder.choosePort();
     folder.startNewLog();
     Path run = folder.files().resolve("run");
     ExternalCommands.output("rm", "-rf", run.toString());
-    recipe.configure(LaunchContext.createFolder(run, "rwx------"), launch);
-    launch.give(run);
+    recipe.writeConfiguration(LaunchContext.createFolder(run, "rwx------"));
+    launch.giveToAccount(run);
     recipe.prepareData(launch, (command, input) -> runStep(launch, command, input));
 
     Process launcher = spawn(launch, recipe.command(launch), "");
     BooleanSupplier alive = () -> launcher.isAlive() || !processes.list().isEmpty();
     if (!awaitUsable(alive)) {
       throw alive.getAsBoolean()
-          ? failure("was not ready after " + START_LIMIT.toMinutes() + " minutes")
-          : stopped();
+          ? failure("was not ready after " + START_TIMEOUT.toMinutes() + " minutes")
+          : stoppedWhileStarting();
     }
   }
 
@@ -113,7 +116,7 @@ final class ServiceSupervisor {
             .redirectOutput(Redirect.appendTo(folder.log().toFile()));
     builder.environment().keySet().retainAll(INHERITED_VARIABLES);
     // A JVM needs a UTF-8 locale to open a path that is not ASCII.
-    builder.environment().put("LC_ALL", ServiceAccount.LINUX ? "C.UTF-8" : "en_US.UTF-8");
+    builder.environment().put("LC_ALL", ServiceAccount.IS_LINUX ? "C.UTF-8" : "en_US.UTF-8");
     Process process = builder.start();
     try (var in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));
@@ -122,7 +125,7 @@ final class ServiceSupervisor {
   }
 
   private boolean awaitUsable(BooleanSupplier alive) throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + START_LIMIT.toNanos();
+    long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
     while (mainProcess().isEmpty() || !recipe.isUsable()) {
       if (!alive.getAsBoolean() || System.nanoTime() - deadline > 0) {
         return false;
@@ -133,19 +136,19 @@ final class ServiceSupervisor {
   }
 
   private Optional<ProcessHandle> mainProcess() throws IOException {
-    return MarkedProcesses.namedIn(recipe.pidFile()).filter(processes::includes);
+    return MarkedProcesses.namedInPidFile(recipe.pidFile()).filter(processes::includes);
   }
 
   private void stop(ProcessHandle main) {
-    // A dead one is left alone: the folder's other processes may by now be its successor's.
+    // If it has died already, the folder's other processes may belong to its successor.
     if (!processes.includes(main)) {
       return;
     }
     try {
       ExternalCommands.succeeds(
           List.of("/bin/sh", "-c", "kill -s %s %d".formatted(recipe.stopSignal(), main.pid())));
-      if (!MarkedProcesses.awaitEnd(main, STOP_LIMIT)) {
-        LOG.warn("{} did not stop in {} s and will be killed", name, STOP_LIMIT.toSeconds());
+      if (!MarkedProcesses.awaitEnd(main, STOP_TIMEOUT)) {
+        LOG.warn("{} did not stop in {} s and will be killed", name, STOP_TIMEOUT.toSeconds());
       }
       processes.killAll();
     } catch (IOException e) {
@@ -155,7 +158,7 @@ final class ServiceSupervisor {
     }
   }
 
-  private void abandon() {
+  private void killWithoutWaiting() {
     processes.list().forEach(ProcessHandle::destroyForcibly);
   }
 
@@ -167,7 +170,7 @@ final class ServiceSupervisor {
     }
   }
 
-  private LocalServiceException stopped() {
+  private LocalServiceException stoppedWhileStarting() {
     return failure("stopped while starting");
   }
 
@@ -182,7 +185,7 @@ final class ServiceSupervisor {
     }
   }
 
-  private record Running(URI url, ProcessHandle process, ServiceSupervisor supervisor)
+  private record RunningService(URI url, ProcessHandle process, ServiceSupervisor supervisor)
       implements LocalService {
     @Override
     public void close() {

@@ -14,7 +14,7 @@ public final class Watchdog implements LocalService {
   /** A check is one read of the process table. */
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
-  /** A store that cannot start, as on a full disk, must not take the machine with its attempts. */
+  /** A store that cannot start, as on a full disk, must not overload the machine with attempts. */
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(15);
 
   private final Supplier<LocalService> starter;
@@ -65,7 +65,7 @@ public final class Watchdog implements LocalService {
         }
       }
     } catch (InterruptedException closing) {
-      // An interrupted start has ended what it had begun.
+      // A start that is interrupted kills its own processes, so nothing is left to do.
     } finally {
       watchEnded.complete(null);
     }

@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.Base64;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A start takes many seconds, so the tests share one node. */
+@Tag("stores")
 class LocalElasticsearchTest {
   private static final Path DISTRIBUTION = Path.of("target/elasticsearch");
   @TempDir static Path parent;

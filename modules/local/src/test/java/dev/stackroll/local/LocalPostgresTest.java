@@ -24,10 +24,12 @@ import java.util.Map;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The temporary folder has mode 700, so under root these also cover a closed parent. */
+@Tag("stores")
 class LocalPostgresTest {
   @TempDir Path parent;
   private Path folder;

@@ -22,15 +22,15 @@ record ElasticsearchCleaner(URI url, Optional<String> apiKey) {
 
   /** Deletes by name, because a cluster refuses a wildcard by default. */
   void dropAll(String prefix) {
-    for (String index : names("/_cat/indices/" + prefix + "*?h=index&expand_wildcards=all")) {
+    for (String index : listNames("/_cat/indices/" + prefix + "*?h=index&expand_wildcards=all")) {
       send("DELETE", "/" + index + "?ignore_unavailable=true", "");
     }
-    for (String template : names("/_cat/templates/" + prefix + "*?h=name")) {
+    for (String template : listNames("/_cat/templates/" + prefix + "*?h=name")) {
       send("DELETE", "/_index_template/" + template, "");
     }
   }
 
-  List<String> names(String listing) {
+  List<String> listNames(String listing) {
     return send("GET", listing, "").lines().map(String::strip).filter(n -> !n.isEmpty()).toList();
   }
 
@@ -57,13 +57,9 @@ record ElasticsearchCleaner(URI url, Optional<String> apiKey) {
   }
 
   private Optional<String> authorization() {
-    return apiKey
-        .map(key -> "ApiKey " + key)
-        .or(
-            () ->
-                Optional.ofNullable(url.getUserInfo())
-                    .map(
-                        login ->
-                            "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
+    Optional<String> basic =
+        Optional.ofNullable(url.getUserInfo())
+            .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+    return apiKey.map(key -> "ApiKey " + key).or(() -> basic);
   }
 }

@@ -17,7 +17,7 @@ record PostgresCleaner(URI url) {
         Statement statement = connection.createStatement()) {
       // A transaction that the test left open should fail it, not hang the build.
       statement.execute("SET lock_timeout = '30s'");
-      for (String table : rollupTiers(statement, name)) {
+      for (String table : partitionedTables(statement, name)) {
         statement.execute("DROP TABLE " + table);
       }
       statement.execute("DROP SCHEMA IF EXISTS \"" + name + "\" CASCADE");
@@ -26,8 +26,9 @@ record PostgresCleaner(URI url) {
     }
   }
 
-  /** Dropped one by one, since a transaction can lock only so many tables. */
-  private static List<String> rollupTiers(Statement statement, String schema) throws SQLException {
+  /** These are dropped one by one, since a transaction can lock only so many tables. */
+  private static List<String> partitionedTables(Statement statement, String schema)
+      throws SQLException {
     List<String> tables = new ArrayList<>();
     try (ResultSet found =
         statement.executeQuery(

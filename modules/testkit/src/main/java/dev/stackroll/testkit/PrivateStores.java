@@ -17,13 +17,11 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Services in temporary folders, which are stopped and deleted when this JVM ends. */
+/** Starts stores in temporary folders, which are stopped and deleted when this JVM ends. */
 final class PrivateStores {
   private static final int HEAP_MEGABYTES = 1024;
 
-  /**
-   * Tests give up durability and the optimising compiler for a quick start. Benchmarks must not.
-   */
+  /** Tests trade durability and the optimising compiler for speed. Benchmarks must not. */
   private static final boolean AS_IN_PRODUCTION = Boolean.getBoolean("stackroll.stores.production");
 
   private PrivateStores() {}
@@ -31,13 +29,13 @@ final class PrivateStores {
   static URI startPostgres() {
     URI url = start(LocalPostgres::start);
     if (!AS_IN_PRODUCTION) {
-      stopWaitingForTheDisk(url);
+      disableDurability(url);
     }
     return url;
   }
 
   /** Only a power cut would show the difference, and this data does not outlive the run. */
-  private static void stopWaitingForTheDisk(URI url) {
+  private static void disableDurability(URI url) {
     try (Connection connection = new PostgresCleaner(url).connect();
         Statement statement = connection.createStatement()) {
       statement.execute("ALTER SYSTEM SET fsync = off");
@@ -66,14 +64,14 @@ final class PrivateStores {
     try {
       Path folder = Files.createTempDirectory("stackroll-test-");
       LocalService service = starter.apply(folder);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(service, folder)));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndDelete(service, folder)));
       return service.url();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static void discard(LocalService service, Path folder) {
+  private static void stopAndDelete(LocalService service, Path folder) {
     service.close();
     try (Stream<Path> paths = Files.walk(folder)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stores that the {@code STACKROLL_TEST_*} variables name. One that is not named is started on
- * first use, once in a JVM.
+ * Gives the stores that the {@code STACKROLL_TEST_*} variables name. A store that is not named is
+ * started on first use, once in a JVM.
  */
 public final class TestStores {
   static final String POSTGRES_URL = "STACKROLL_TEST_POSTGRES_URL";
@@ -16,9 +16,9 @@ public final class TestStores {
   private static final String ELASTICSEARCH_API_KEY = "STACKROLL_TEST_ELASTICSEARCH_API_KEY";
   private static final TestStores SHARED = new TestStores();
 
-  private final Store postgres = new Store(POSTGRES_URL, PrivateStores::startPostgres);
-  private final Store elasticsearch =
-      new Store(ELASTICSEARCH_URL, PrivateStores::startElasticsearch);
+  private final LazyStore postgres = new LazyStore(POSTGRES_URL, PrivateStores::startPostgres);
+  private final LazyStore elasticsearch =
+      new LazyStore(ELASTICSEARCH_URL, PrivateStores::startElasticsearch);
 
   private TestStores() {}
 
@@ -31,7 +31,7 @@ public final class TestStores {
     return postgres.url();
   }
 
-  /** Carries the user and password, unless there is an API key. */
+  /** The URL carries the user and password, unless there is an API key. */
   public URI elasticsearchUrl() {
     return elasticsearch.url();
   }
@@ -40,7 +40,7 @@ public final class TestStores {
     return variable(ELASTICSEARCH_URL).flatMap(outside -> variable(ELASTICSEARCH_API_KEY));
   }
 
-  /** A name that no other test has, to use as a schema and as an index prefix. */
+  /** Gives a name that no other test has, to use as a schema and as an index prefix. */
   public String freshName() {
     return "test_" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
   }
@@ -60,11 +60,11 @@ public final class TestStores {
     return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
   }
 
-  private static final class Store {
+  private static final class LazyStore {
     private final Supplier<URI> starter;
     private @Nullable URI url;
 
-    Store(String variable, Supplier<URI> starter) {
+    LazyStore(String variable, Supplier<URI> starter) {
       this.starter = starter;
       this.url = variable(variable).map(URI::create).orElse(null);
     }

@@ -7,8 +7,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stores")
 class TestStoresTest {
   private final TestStores stores = TestStores.shared();
 
@@ -30,9 +32,9 @@ class TestStoresTest {
 
       assertThat(postgres.getMetaData().getSchemas(null, dropped).next()).isFalse();
       assertThat(postgres.getMetaData().getSchemas(null, kept).next()).isTrue();
-      assertThat(search.names("/_cat/indices/" + dropped + "*?h=index"))
+      assertThat(search.listNames("/_cat/indices/" + dropped + "*?h=index"))
           .containsExactly(kept + "-events");
-      assertThat(search.names("/_cat/templates/" + dropped + "*?h=name"))
+      assertThat(search.listNames("/_cat/templates/" + dropped + "*?h=name"))
           .containsExactly(kept + "-t");
     } finally {
       stores.drop(kept);
