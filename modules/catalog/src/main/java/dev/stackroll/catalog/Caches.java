@@ -1,12 +1,16 @@
 package dev.stackroll.catalog;
 
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /** Clears the caches of the other nodes when one node changes a cached row. It is thread-safe. */
 public final class Caches {
+  /** A cached row that was edited by hand can go unnoticed for this long. */
+  public static final Duration MAX_AGE = Duration.ofMinutes(1);
+
   private final Supplier<Future<Void>> clearOtherNodes;
   private final List<Runnable> clearers = new CopyOnWriteArrayList<>();
 

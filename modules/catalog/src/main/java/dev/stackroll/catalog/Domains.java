@@ -12,7 +12,6 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,9 +22,6 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Domains {
   private static final int MAX_PER_PROJECT = 100;
-
-  /** A row that was edited by hand can go unnoticed for this long. */
-  private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private static final String READ =
       "SELECT domain, project_id FROM project_domains JOIN projects ON id = project_id WHERE NOT"
@@ -48,7 +44,7 @@ public final class Domains {
 
   /** The key is the count of changes before the read, so a slow read cannot hide a later claim. */
   private final Cache<Long, Map<String, Long>> cache =
-      Caffeine.newBuilder().expireAfterWrite(CACHE_LIFE).build();
+      Caffeine.newBuilder().expireAfterWrite(Caches.MAX_AGE).build();
 
   public Domains(Database database, Caches caches) {
     this.database = database;
@@ -80,13 +76,11 @@ public final class Domains {
   public Future<Void> claim(long projectId, String domain) {
     String full = "A project claims at most %d domains. Release one first.";
     String taken = "Another project claims the domain %s. Release it there first.";
+    var refusal = new Problem(UNPROCESSABLE, full.formatted(MAX_PER_PROJECT));
     return of(projectId)
-        .compose(
-            own ->
-                own.size() >= MAX_PER_PROJECT && !own.contains(domain)
-                    ? Future.failedFuture(
-                        new Problem(UNPROCESSABLE, full.formatted(MAX_PER_PROJECT)))
-                    : change(CLAIM, projectId, domain, CONFLICT, taken));
+        .expecting(
+            Sql.require(own -> own.size() < MAX_PER_PROJECT || own.contains(domain), refusal))
+        .compose(own -> change(CLAIM, projectId, domain, CONFLICT, taken));
   }
 
   public Future<Void> release(long projectId, String domain) {
@@ -104,8 +98,6 @@ public final class Domains {
     // A statement that failed may have been committed all the same.
     Future<Integer> change =
         database.count(sql, Tuple.of(domain, projectId)).andThen(outcome -> invalidateCache());
-    return caches
-        .announced(change)
-        .compose(rows -> rows == 0 ? Future.failedFuture(refusal) : Future.succeededFuture());
+    return caches.announced(change).expecting(Sql.require(rows -> rows > 0, refusal)).mapEmpty();
   }
 }

@@ -7,7 +7,6 @@ import dev.stackroll.model.SettingsSection;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -18,9 +17,6 @@ import java.util.function.UnaryOperator;
  */
 public final class ProjectSettings {
   private static final int MAX_CACHED = 40_000;
-
-  /** A row that was edited by hand can go unnoticed for this long. */
-  private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private static final String READ =
       "SELECT version, settings FROM project_settings WHERE project_id = $1 AND section = $2";
@@ -52,7 +48,7 @@ public final class ProjectSettings {
   private final Caches caches;
   private final AtomicLong clearings = new AtomicLong();
   private final Cache<Key, Versioned<?>> cache =
-      Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(CACHE_LIFE).build();
+      Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(Caches.MAX_AGE).build();
 
   public ProjectSettings(Database database) {
     this(database, Caches.alone());

@@ -9,7 +9,6 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -36,9 +35,6 @@ public final class Projects {
       """;
   private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
   private static final int MAX_CACHED = 10_000;
-
-  /** A row that was edited by hand can go unnoticed for this long. */
-  private static final Duration CACHE_LIFE = Duration.ofMinutes(1);
 
   private final Database database;
   private final Caches caches;
@@ -119,18 +115,19 @@ public final class Projects {
 
   /** The check sees the project under its lock. If it throws, nothing changes. */
   public Future<Optional<Project>> rename(long id, String name, Consumer<Project> check) {
-    String update = updateOf("name");
-    Future<Optional<Project>> renamed =
-        database.transaction(
-            transaction ->
-                Sql.query(transaction, LOCK, Tuple.of(id), Projects::read)
-                    .compose(
-                        locked -> {
-                          locked.forEach(check);
-                          return Sql.queryFirst(
-                              transaction, update, Tuple.of(id, name), Projects::read);
-                        }));
-    return invalidatingAfter(id, renamed);
+    return invalidatingAfter(
+        id, database.transaction(transaction -> checkAndRename(transaction, id, name, check)));
+  }
+
+  private static Future<Optional<Project>> checkAndRename(
+      SqlConnection transaction, long id, String name, Consumer<Project> check) {
+    return Sql.query(transaction, LOCK, Tuple.of(id), Projects::read)
+        .compose(
+            locked -> {
+              locked.forEach(check);
+              return Sql.queryFirst(
+                  transaction, updateOf("name"), Tuple.of(id, name), Projects::read);
+            });
   }
 
   public Future<Optional<Project>> rotateKey(long id) {
@@ -238,6 +235,6 @@ public final class Projects {
   }
 
   private static <K> Cache<K, Project> newCache() {
-    return Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(CACHE_LIFE).build();
+    return Caffeine.newBuilder().maximumSize(MAX_CACHED).expireAfterWrite(Caches.MAX_AGE).build();
   }
 }

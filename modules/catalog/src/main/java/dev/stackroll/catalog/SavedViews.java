@@ -101,7 +101,7 @@ public final class SavedViews {
         .compose(written -> requireRoom(transaction, projectId, view.owner()).map(written));
   }
 
-  private static Future<Void> requireRoom(
+  private static Future<?> requireRoom(
       SqlConnection transaction, long projectId, @Nullable Long owner) {
     String full =
         owner == null
@@ -109,9 +109,7 @@ public final class SavedViews {
             : "You can keep at most %d views in a project. Delete one first.";
     var refusal = new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_OWNER));
     return Sql.count(transaction, OF_OWNER, Tuple.of(projectId, owner))
-        .compose(
-            views ->
-                views > MAX_PER_OWNER ? Future.failedFuture(refusal) : Future.succeededFuture());
+        .expecting(Sql.require(views -> views <= MAX_PER_OWNER, refusal));
   }
 
   private static Tuple columns(long projectId, View view) {

@@ -3,6 +3,7 @@ package dev.stackroll.catalog;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
@@ -43,21 +44,16 @@ public final class SourceMapFiles {
         Tuple.of(projectId, release, file, Sql.time(now), Buffer.buffer(map), MAX_PER_RELEASE);
     String full = "A release has at most %d source maps. Delete some first.";
     var refusal = new Problem(Problem.Code.CONFLICT, full.formatted(MAX_PER_RELEASE));
-    return database
-        .count(PUT, values)
-        .compose(stored -> stored == 0 ? Future.failedFuture(refusal) : Future.succeededFuture());
+    return database.count(PUT, values).expecting(Sql.require(rows -> rows > 0, refusal)).mapEmpty();
   }
 
   public Future<List<Stored>> list(long projectId, String release) {
-    return database.query(
-        LIST,
-        Tuple.of(projectId, release),
-        row ->
-            new Stored(
-                row.getString(0),
-                row.getLong(1),
-                Sql.instant(row, "uploaded_at"),
-                row.getInteger(3)));
+    return database.query(LIST, Tuple.of(projectId, release), SourceMapFiles::read);
+  }
+
+  private static Stored read(Row row) {
+    return new Stored(
+        row.getString(0), row.getLong(1), Sql.instant(row, "uploaded_at"), row.getInteger(3));
   }
 
   /** Deletes one map, or all of the release if the file is null, and gives their number. */

@@ -2,6 +2,8 @@ package dev.stackroll.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stackroll.model.Problem;
+import io.vertx.core.Expectation;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -42,6 +44,11 @@ public final class Sql {
 
   public static Future<Void> execute(SqlConnection transaction, String sql, Tuple arguments) {
     return transaction.preparedQuery(sql).execute(arguments).mapEmpty();
+  }
+
+  /** Makes {@link Future#expecting} fail with this problem if the result is not as required. */
+  public static <T> Expectation<T> require(Expectation<T> condition, Problem otherwise) {
+    return condition.wrappingFailure((result, failure) -> otherwise);
   }
 
   public static <T> Optional<T> first(List<T> rows) {

@@ -2,8 +2,8 @@ package dev.stackroll.catalog;
 
 import static java.time.ZoneOffset.UTC;
 
+import dev.stackroll.model.Keyed;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -17,14 +17,9 @@ import java.util.List;
 /** Reads a stack's hourly and daily rollup rows. */
 public final class StackOccurrences {
   /** The width of a row. Days are those of the project's zone. */
-  public enum Interval {
+  public enum Interval implements Keyed {
     HOUR,
-    DAY;
-
-    /** The API and the store both use this spelling. */
-    public String key() {
-      return Text.lower(name());
-    }
+    DAY
   }
 
   /** The events of one whole hour or day; {@code total} adds up their counts. */

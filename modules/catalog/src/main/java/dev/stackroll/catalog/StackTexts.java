@@ -50,20 +50,20 @@ public final class StackTexts {
   /** Drops the tags, and edits the title and the signature's values. */
   public Future<Void> rewrite(
       String stackId, Predicate<String> droppedTags, UnaryOperator<String> edit) {
+    UnaryOperator<Texts> change = texts -> texts.edited(droppedTags, edit);
     return database.transaction(
         transaction ->
             Sql.queryFirst(transaction, LOCK, Tuple.of(stackId), Texts::read)
                 .compose(
-                    found ->
-                        found
-                            .map(
-                                old ->
-                                    store(transaction, stackId, old, old.edited(droppedTags, edit)))
-                            .orElseGet(Future::succeededFuture)));
+                    old ->
+                        old.isEmpty()
+                            ? Future.succeededFuture()
+                            : store(transaction, stackId, old.get(), change)));
   }
 
   private static Future<Void> store(
-      SqlConnection transaction, String stackId, Texts old, Texts edited) {
+      SqlConnection transaction, String stackId, Texts old, UnaryOperator<Texts> change) {
+    Texts edited = change.apply(old);
     Tuple values =
         Tuple.of(
             stackId, edited.title, edited.signature.toArray(), edited.tags.toArray(String[]::new));

@@ -137,11 +137,8 @@ public final class StackTriage {
     String sql = "SELECT FROM stacks WHERE id = ANY($1) AND cardinality(links) > $2";
     String full = "A stack holds at most %d links. Remove one first.".formatted(MAX_LINKS);
     return Sql.count(transaction, sql, tupleOf(ids).addInteger(MAX_LINKS))
-        .compose(
-            overfull ->
-                overfull == 0
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(new Problem(Problem.Code.CONFLICT, full)));
+        .expecting(
+            Sql.require(overfull -> overfull == 0, new Problem(Problem.Code.CONFLICT, full)));
   }
 
   private static Tuple tupleOf(List<String> ids) {

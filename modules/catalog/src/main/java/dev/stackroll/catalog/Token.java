@@ -1,9 +1,8 @@
 package dev.stackroll.catalog;
 
+import dev.stackroll.model.Keyed;
 import dev.stackroll.model.Scope;
-import dev.stackroll.model.Text;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,18 +13,13 @@ import java.util.Optional;
  */
 public record Token(long id, String name, Role role, List<Long> projectIds, Instant createdAt) {
   /** Each role may do all that the ones before it may. */
-  public enum Role {
+  public enum Role implements Keyed {
     READ,
     MANAGE,
     ADMIN;
 
-    /** The API and the store both use this spelling. */
-    public String key() {
-      return Text.lower(name());
-    }
-
     public static Optional<Role> parse(String text) {
-      return Arrays.stream(values()).filter(role -> role.name().equalsIgnoreCase(text)).findFirst();
+      return Keyed.find(values(), text);
     }
 
     public boolean includes(Role other) {

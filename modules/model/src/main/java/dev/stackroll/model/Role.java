@@ -4,15 +4,11 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** A kind of work that a node of a cluster can take. A server on its own has all four. */
-public enum Role {
+public enum Role implements Keyed {
   HTTP,
   QUERY,
   WORKER,
   WRITER;
-
-  public String key() {
-    return Text.lower(name());
-  }
 
   public static Optional<Role> parse(String key) {
     return Arrays.stream(values()).filter(role -> role.key().equals(key)).findFirst();

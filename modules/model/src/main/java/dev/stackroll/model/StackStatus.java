@@ -1,10 +1,9 @@
 package dev.stackroll.model;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /** Where a stack stands in triage. */
-public enum StackStatus {
+public enum StackStatus implements Keyed {
   OPEN,
   FIXED,
   REGRESSED,
@@ -13,13 +12,8 @@ public enum StackStatus {
   /** New events for the stack are acknowledged and dropped. */
   DISCARDED;
 
-  /** The API and both stores use this spelling. */
-  public String key() {
-    return Text.lower(name());
-  }
-
   public static Optional<StackStatus> parse(String text) {
-    return Arrays.stream(values()).filter(each -> each.name().equalsIgnoreCase(text)).findFirst();
+    return Keyed.find(values(), text);
   }
 
   /** Session starts are not problems, so their stacks never ask for attention. */

@@ -1,5 +1,7 @@
 package dev.stackroll.server;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -20,11 +22,23 @@ import picocli.CommandLine.ScopeType;
       ResetPassword.class
     })
 public final class Main {
+  private static final String BUILT_IN_LOGBACK_FILE = "dev/stackroll/server/logback.xml";
+
   private Main() {}
 
   public static void main(String[] arguments) {
-    Logging.chooseFile();
+    chooseLogbackFile();
     System.exit(commandLine().execute(arguments));
+  }
+
+  /**
+   * This must run before any logger exists. No Logback file lies at the root of the class path,
+   * where it would take over the log of an application that embeds the server.
+   */
+  private static void chooseLogbackFile() {
+    Path installed = Installation.defaultSettingsFile().resolveSibling("logback.xml");
+    String file = Files.exists(installed) ? installed.toUri().toString() : BUILT_IN_LOGBACK_FILE;
+    System.getProperties().putIfAbsent("logback.configurationFile", file);
   }
 
   static CommandLine commandLine() {

@@ -1,6 +1,5 @@
 package dev.stackroll.server;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.server.cluster.ClusteredVertx;
@@ -22,10 +21,7 @@ final class OwnVertx {
         cluster == null
             ? Vertx.vertx(options)
             : ClusteredVertx.start(
-                options,
-                cluster,
-                settings.postgres().at(requireNonNull(settings.postgres().url())),
-                Installation.version());
+                options, cluster, settings.postgres().external(), Installation.version());
     Endpoint.registerCodec(vertx);
     return vertx;
   }

@@ -139,15 +139,23 @@ final class Remote {
   }
 
   private <T> T send(HttpRequest request, BodyReader<T> reader) {
+    try {
+      return sendUntilOutOfPatience(request, reader);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Problem(Problem.Code.STORAGE_FAILURE, "The command was interrupted.", e);
+    }
+  }
+
+  private <T> T sendUntilOutOfPatience(HttpRequest request, BodyReader<T> reader)
+      throws InterruptedException {
     long start = System.nanoTime();
-    for (Duration pause = FIRST_RETRY_DELAY;
-        ;
-        pause = Comparators.min(pause.multipliedBy(2), MAX_RETRY_DELAY)) {
+    Duration backoff = FIRST_RETRY_DELAY;
+    while (true) {
       Problem failure;
-      Duration wait = pause;
+      Duration wait = backoff;
       try {
-        HttpResponse<InputStream> response =
-            http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+        var response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
         serverHasAnswered = true;
         if (response.statusCode() / 100 == 2) {
           return reader.read(response.body());
@@ -156,18 +164,16 @@ final class Remote {
         if (!RETRYABLE_STATUSES.contains(response.statusCode())) {
           throw failure;
         }
-        wait = retryAfter(response.headers()).orElse(pause);
+        wait = retryAfter(response.headers()).orElse(backoff);
       } catch (IOException broken) {
         failure = connectionFailure(broken);
-      } catch (InterruptedException e) {
-        throw interrupted(e);
       }
       if (Duration.ofNanos(System.nanoTime() - start).plus(wait).compareTo(patience) > 0) {
         throw failure;
       }
-      err.println(
-          "Trying again in %.1f s: %s".formatted(wait.toMillis() / 1000.0, failure.getMessage()));
-      sleep(wait);
+      err.printf("Trying again in %.1f s: %s%n", wait.toMillis() / 1000.0, failure.getMessage());
+      Thread.sleep(Math.max(wait.toMillis(), 0));
+      backoff = Comparators.min(backoff.multipliedBy(2), MAX_RETRY_DELAY);
     }
   }
 
@@ -204,18 +210,5 @@ final class Remote {
     return new Problem(
         Enums.getIfPresent(Problem.Code.class, code).or(byStatus),
         problem.path("title").asText(untitled));
-  }
-
-  private static void sleep(Duration time) {
-    try {
-      Thread.sleep(Math.max(time.toMillis(), 0));
-    } catch (InterruptedException e) {
-      throw interrupted(e);
-    }
-  }
-
-  private static Problem interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new Problem(Problem.Code.STORAGE_FAILURE, "The command was interrupted.", cause);
   }
 }

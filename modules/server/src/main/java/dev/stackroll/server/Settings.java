@@ -1,5 +1,6 @@
 package dev.stackroll.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.HostAndPort;
@@ -60,6 +61,10 @@ public record Settings(
     public Postgres {
       // This checks the values now, and not after a private store has taken its time to start.
       PostgresSettings.of(requireNonNullElse(url, PLACEHOLDER_URL), schema);
+    }
+
+    PostgresSettings external() {
+      return at(requireNonNull(url));
     }
 
     PostgresSettings at(URI actualUrl) {

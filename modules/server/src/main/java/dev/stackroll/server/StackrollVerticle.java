@@ -95,17 +95,16 @@ public final class StackrollVerticle extends VerticleBase {
   /** Vert.x's workers may not wait for a future, and are reported when they take over a minute. */
   private Future<Void> onOwnThread(String name, BlockingStep step) {
     var done = new CompletableFuture<Void>();
-    var thread =
-        new Thread(
-            () -> {
-              try {
-                step.run();
-                done.complete(null);
-              } catch (Throwable failure) {
-                done.completeExceptionally(failure);
-              }
-            },
-            name);
+    Runnable task =
+        () -> {
+          try {
+            step.run();
+            done.complete(null);
+          } catch (Throwable failure) {
+            done.completeExceptionally(failure);
+          }
+        };
+    var thread = new Thread(task, name);
     thread.setDaemon(false);
     thread.start();
     return Future.fromCompletionStage(done, context);

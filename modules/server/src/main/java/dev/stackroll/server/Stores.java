@@ -66,7 +66,7 @@ record Stores(PostgresSettings postgres, ElasticsearchSettings elasticsearch) {
   /** Opens the stores when the settings name both. */
   static Stores openExternal(Settings settings) {
     return new Stores(
-        migrated(settings.postgres().at(requireNonNull(settings.postgres().url()))),
+        migrated(settings.postgres().external()),
         settings.elasticsearch().at(requireNonNull(settings.elasticsearch().url())));
   }
 

@@ -65,11 +65,8 @@ public final class Accounts {
     return exclusively(
         transaction ->
             Sql.count(transaction, "SELECT FROM accounts", Tuple.tuple())
-                .compose(
-                    count ->
-                        count >= MAX_ACCOUNTS
-                            ? Future.failedFuture(new Problem(CONFLICT, full))
-                            : insert(transaction, email, name, serverAdmin, null)));
+                .expecting(Sql.require(count -> count < MAX_ACCOUNTS, new Problem(CONFLICT, full)))
+                .compose(count -> insert(transaction, email, name, serverAdmin, null)));
   }
 
   /** Lists the oldest first. */
@@ -138,8 +135,8 @@ public final class Accounts {
     return exclusively(
         transaction ->
             Sql.count(transaction, sql, Tuple.of(checked.id(), checked.passwordHash()))
-                .compose(
-                    found -> found == 0 ? Future.failedFuture(refusal) : work.apply(transaction)));
+                .expecting(Sql.require(found -> found > 0, refusal))
+                .compose(found -> work.apply(transaction)));
   }
 
   Future<Account> insert(
@@ -168,14 +165,10 @@ public final class Accounts {
         .map(changed -> changed.get(0));
   }
 
-  private static Future<Void> requireNotLastAdmin(SqlConnection transaction, long id) {
+  private static Future<List<Long>> requireNotLastAdmin(SqlConnection transaction, long id) {
     String sql = "SELECT id FROM accounts WHERE server_admin LIMIT 2";
     String last = "This is the last server admin. Make another account one first.";
     return Sql.query(transaction, sql, Tuple.tuple(), row -> row.getLong(0))
-        .compose(
-            admins ->
-                admins.equals(List.of(id))
-                    ? Future.failedFuture(new Problem(CONFLICT, last))
-                    : Future.succeededFuture());
+        .expecting(Sql.require(admins -> !admins.equals(List.of(id)), new Problem(CONFLICT, last)));
   }
 }

@@ -112,11 +112,8 @@ public final class OneTimeLinks {
     return accounts.exclusively(
         transaction ->
             Sql.count(transaction, SPEND, link)
-                .compose(
-                    deleted ->
-                        deleted == 0
-                            ? Future.failedFuture(unusableLink())
-                            : use.apply(transaction)));
+                .expecting(Sql.require(deleted -> deleted > 0, unusableLink()))
+                .compose(deleted -> use.apply(transaction)));
   }
 
   private static Problem unusableLink() {

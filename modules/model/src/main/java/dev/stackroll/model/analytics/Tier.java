@@ -1,6 +1,6 @@
 package dev.stackroll.model.analytics;
 
-import dev.stackroll.model.Text;
+import dev.stackroll.model.Keyed;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -11,7 +11,7 @@ import java.time.temporal.ChronoUnit;
  * The width of a rollup row. A minute's or an hour's bucket is its start. A day's or a month's is
  * its first date in the project's zone, written as UTC midnight.
  */
-public enum Tier {
+public enum Tier implements Keyed {
   MINUTE(ChronoUnit.MINUTES),
   HOUR(ChronoUnit.HOURS),
   DAY(ChronoUnit.DAYS),
@@ -21,11 +21,6 @@ public enum Tier {
 
   Tier(ChronoUnit unit) {
     this.unit = unit;
-  }
-
-  /** The API and the names of tables use this spelling. */
-  public String key() {
-    return Text.lower(name());
   }
 
   public boolean isLocal() {

@@ -14,7 +14,6 @@ import io.vertx.core.eventbus.ReplyException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -80,19 +79,20 @@ public final class Courier extends RemoteRouter {
 
   @Override
   protected <Q, R> Future<List<R>> askAll(Endpoint<Q, R> endpoint, Q request) {
-    List<Future<Optional<R>>> replies = new ArrayList<>();
+    List<Future<List<R>>> replies = new ArrayList<>();
     for (String node : membership.layout().seats().keySet()) {
       replies.add(
           askNode(node, endpoint, request)
-              .map(Optional::of)
-              .recover(
-                  failure ->
-                      seatOf(node) == null || Endpoint.wasUntaken(failure)
-                          ? Future.succeededFuture(Optional.empty())
-                          : Future.failedFuture(failure)));
+              .map(List::of)
+              .recover(failure -> skipIfAbsent(node, failure)));
     }
     return Future.join(replies)
         .map(all -> replies.stream().flatMap(reply -> reply.result().stream()).toList());
+  }
+
+  private <R> Future<List<R>> skipIfAbsent(String node, Throwable failure) {
+    boolean absent = seatOf(node) == null || Endpoint.wasUntaken(failure);
+    return absent ? Future.succeededFuture(List.of()) : Future.failedFuture(failure);
   }
 
   @Override

@@ -36,7 +36,7 @@ public record Endpoint<Q, R>(
 
   public record Owner(String node, long term) {}
 
-  /** Is the cause of a failure if no handler took the request, which therefore had no effect. */
+  /** A failure has this cause if no handler took the request, which therefore had no effect. */
   public static final class Untaken extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -59,7 +59,7 @@ public record Endpoint<Q, R>(
     return failure.getCause() instanceof Untaken;
   }
 
-  /** Call once for each Vert.x instance, before any endpoint is used. */
+  /** Call this once for each Vert.x instance, before any endpoint is used. */
   public static void registerCodec(Vertx vertx) {
     vertx.eventBus().registerDefaultCodec(Exchange.class, new ByReferenceCodec());
   }
@@ -115,21 +115,23 @@ public record Endpoint<Q, R>(
         .completion();
   }
 
-  @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
   private void handle(Vertx vertx, Message<Exchange> message, Function<Q, Future<R>> handler) {
     Exchange exchange = message.body();
     if (exchange.claim()) {
       // Inside compose, a handler that throws still answers its caller.
       Future.succeededFuture(exchange.request)
-          .compose(
-              request ->
-                  (Future<Object>)
-                      (request instanceof Wire.Encoded encoded
-                          ? requireWire().answer(vertx, encoded, handler)
-                          : handler.apply((Q) request)))
+          .compose(request -> callHandler(vertx, request, handler))
           .onComplete(exchange.outcome)
           .onComplete(settled -> message.reply(exchange));
     }
+  }
+
+  @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
+  private Future<Object> callHandler(Vertx vertx, Object request, Function<Q, Future<R>> handler) {
+    return (Future<Object>)
+        (request instanceof Wire.Encoded encoded
+            ? requireWire().answer(vertx, encoded, handler)
+            : handler.apply((Q) request));
   }
 
   private Throwable explainSilence(Exchange exchange, Throwable failure) {
@@ -164,9 +166,7 @@ public record Endpoint<Q, R>(
       this.request = request;
     }
 
-    /**
-     * Succeeds once: for the handler that takes the request, or for an asker that gives up first.
-     */
+    /** Only the first caller wins: the handler, or an asker that gives up before it. */
     boolean claim() {
       return !claimed.getAndSet(true);
     }

@@ -47,12 +47,9 @@ public final class Mailbox extends VerticleBase {
   private record RemoteFailure(
       Problem.@Nullable Code code, String message, @Nullable Integer position, boolean untaken) {
     static RemoteFailure of(Throwable failure) {
+      boolean untaken = Endpoint.wasUntaken(failure);
       return failure instanceof Problem problem
-          ? new RemoteFailure(
-              problem.code(),
-              problem.getMessage(),
-              problem.position(),
-              Endpoint.wasUntaken(failure))
+          ? new RemoteFailure(problem.code(), problem.getMessage(), problem.position(), untaken)
           : new RemoteFailure(null, failure.toString(), null, false);
     }
 
@@ -89,9 +86,7 @@ public final class Mailbox extends VerticleBase {
 
   static Wire.Encoded bodyOrThrow(Message<Buffer> reply) {
     if (reply.headers().contains(FAILED_HEADER)) {
-      throw Json.MAPPER
-          .convertValue(Json.read(reply.body().getBytes()), RemoteFailure.class)
-          .toException();
+      throw Json.read(reply.body().toString(), RemoteFailure.class).toException();
     }
     return new Wire.Encoded(reply.body());
   }
@@ -137,8 +132,7 @@ public final class Mailbox extends VerticleBase {
     if (!(failure instanceof Problem)) {
       LOG.error("A request from another node failed", failure);
     }
-    message.reply(
-        Buffer.buffer(Json.bytes(RemoteFailure.of(failure))),
-        new DeliveryOptions().addHeader(FAILED_HEADER, "true"));
+    Buffer json = Buffer.buffer(Json.bytes(RemoteFailure.of(failure)));
+    message.reply(json, new DeliveryOptions().addHeader(FAILED_HEADER, "true"));
   }
 }

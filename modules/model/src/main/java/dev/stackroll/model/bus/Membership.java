@@ -8,15 +8,12 @@ public interface Membership {
   void requireLease();
 
   static Membership alone(int workers, int writers) {
-    Layout layout = Layout.alone(workers, writers);
-    return new Membership() {
-      @Override
-      public Layout layout() {
-        return layout;
-      }
+    return new Alone(Layout.alone(workers, writers));
+  }
 
-      @Override
-      public void requireLease() {}
-    };
+  /** A server on its own needs no lease. */
+  record Alone(Layout layout) implements Membership {
+    @Override
+    public void requireLease() {}
   }
 }

@@ -6,8 +6,6 @@ import dev.stackroll.model.Json;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.MessageConsumer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.function.Consumer;
 
 /**
@@ -30,23 +28,15 @@ public record Topic<T>(String name, Class<T> type) {
   }
 
   public static void publishHere(Vertx vertx, String name, String json) {
-    vertx
-        .eventBus()
-        .publish(Endpoint.PREFIX + name, json, new DeliveryOptions().setLocalOnly(true));
+    var options = new DeliveryOptions().setLocalOnly(true);
+    vertx.eventBus().publish(Endpoint.PREFIX + name, json, options);
   }
 
   /** Listens until the consumer is unregistered, or the calling verticle is undeployed. */
   public MessageConsumer<String> subscribe(Vertx vertx, Consumer<T> listener) {
     return vertx
         .eventBus()
-        .localConsumer(Endpoint.PREFIX + name, message -> listener.accept(read(message.body())));
-  }
-
-  private T read(String json) {
-    try {
-      return Json.MAPPER.readValue(json, type);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        .localConsumer(
+            Endpoint.PREFIX + name, message -> listener.accept(Json.read(message.body(), type)));
   }
 }

@@ -154,7 +154,8 @@ final class Heartbeat extends VerticleBase implements Membership {
     }
     long started = System.nanoTime();
     return renewOrRejoin(agreed)
-        .compose(this::evictExpiredAndReadRoster)
+        .compose(this::readRoster)
+        .compose(this::evictExpired)
         .andThen(
             (reading, failure) -> {
               if (failure == null) {
@@ -180,26 +181,24 @@ final class Heartbeat extends VerticleBase implements Membership {
             });
   }
 
-  private record Reading(Nodes.Roster roster, boolean seatsChanged) {}
+  private record RosterReading(Nodes.Roster roster, boolean seatsChanged) {}
 
   /**
    * After an outage of PostgreSQL every lease has run out. A node whose own has run out therefore
    * evicts nobody yet, which gives the others a beat in which to renew theirs.
    */
-  private Future<Reading> evictExpiredAndReadRoster(boolean rejoined) {
-    return nodes
-        .roster()
-        .compose(
-            roster ->
-                holdsLease() && roster.seats().stream().anyMatch(Nodes.Seat::expired)
-                    ? nodes
-                        .evictExpired()
-                        .compose(evicted -> nodes.roster())
-                        .map(rest -> new Reading(rest, true))
-                    : Future.succeededFuture(new Reading(roster, rejoined)));
+  private Future<RosterReading> evictExpired(RosterReading reading) {
+    if (!holdsLease() || reading.roster().seats().stream().noneMatch(Nodes.Seat::expired)) {
+      return Future.succeededFuture(reading);
+    }
+    return nodes.evictExpired().compose(evicted -> readRoster(true));
   }
 
-  private void finishBeat(Reading reading, long startedNanos) {
+  private Future<RosterReading> readRoster(boolean seatsChanged) {
+    return nodes.roster().map(roster -> new RosterReading(roster, seatsChanged));
+  }
+
+  private void finishBeat(RosterReading reading, long startedNanos) {
     learn(reading.roster());
     // The lease counts from before PostgreSQL began it, so that it ends here first.
     leaseEndsNanos = startedNanos + Nodes.LEASE.toNanos();
@@ -212,13 +211,11 @@ final class Heartbeat extends VerticleBase implements Membership {
   private Future<Void> takeSeat(Nodes.Setup agreed) {
     return nodes
         .join(self, agreed)
-        .compose(
-            joined ->
-                joined
-                    ? Future.succeededFuture()
-                    : nodes
-                        .roster()
-                        .compose(roster -> Future.failedFuture(disagreement(agreed, roster))));
+        .compose(joined -> joined ? Future.succeededFuture() : explainRefusal(agreed));
+  }
+
+  private Future<Void> explainRefusal(Nodes.Setup own) {
+    return nodes.roster().compose(roster -> Future.failedFuture(disagreement(own, roster)));
   }
 
   private static Problem disagreement(Nodes.Setup own, Nodes.Roster roster) {
