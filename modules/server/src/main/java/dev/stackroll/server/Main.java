@@ -15,8 +15,8 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
-      Serve.class,
-      Import.class,
+      ServeCommand.class,
+      ImportCommand.class,
       Export.class,
       UploadSourceMaps.class,
       ResetPassword.class

@@ -1,6 +1,5 @@
 package dev.stackroll.server;
 
-
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.server.cluster.ClusteredVertx;
 import io.vertx.core.Vertx;

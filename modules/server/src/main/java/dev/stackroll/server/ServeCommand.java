@@ -28,8 +28,8 @@ import picocli.CommandLine.Option;
     name = "serve",
     description = "Runs the server until it is stopped with Ctrl-C or SIGTERM.",
     footer = "%nSTACKROLL_* variables override the settings file: see docs/reference/settings.md.")
-final class Serve implements Callable<Integer> {
-  private static final Logger LOG = LoggerFactory.getLogger(Serve.class);
+final class ServeCommand implements Callable<Integer> {
+  private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
   private static final String FIRST_PROJECT = "Default";
 
   @Option(

@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
       "1:A file or the server failed",
       "3:Some rows were rejected"
     })
-final class Import implements Callable<Integer> {
+final class ImportCommand implements Callable<Integer> {
   private static final int SOME_REJECTED = 3;
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "Gzipped if its name ends in .gz.")
