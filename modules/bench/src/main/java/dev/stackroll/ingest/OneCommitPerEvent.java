@@ -13,14 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * moment that it answers the last, on its own thread, so that no two posts share a transaction.
  */
 public final class OneCommitPerEvent {
-  /** By a worker's address; the first post is the one being committed. */
+  /** Each worker's address has a queue, whose first post is the one being committed. */
   private final Map<String, Queue<DeliveryContext<?>>> queues = new HashMap<>();
 
   private final Map<String, Queue<DeliveryContext<?>>> byReplyAddress = new ConcurrentHashMap<>();
 
   private OneCommitPerEvent(int workers) {
     for (int worker = 0; worker < workers; worker++) {
-      queues.put(WorkerVerticle.ACCEPT.at(worker).address(), new ArrayDeque<>());
+      queues.put(GroupCommit.ACCEPT.at(worker).address(), new ArrayDeque<>());
     }
   }
 

@@ -4,13 +4,17 @@ import dev.stackroll.catalog.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The one transaction behind an acknowledgement: claims, stacks and journal commit together. */
+/**
+ * The transaction behind an acknowledgement. It claims the events' deduplication keys, opens their
+ * stacks and appends them to the journal, so all three commit together.
+ */
 final class AcceptTransaction {
-  /** Up to here, compressing is quicker than a trip to another thread. */
+  /** Compressing this much on the event loop is quicker than a trip to another thread. */
   private static final int MAX_INLINE_RECORD_BYTES = 64 * 1024;
 
   private final Vertx vertx;
@@ -19,24 +23,25 @@ final class AcceptTransaction {
   private final JournalHeads heads;
   private final IngestMetrics metrics;
 
-  /** How far one transaction got. */
+  /** What one transaction wrote. It is still needed if only the commit's reply is lost. */
   private static final class Attempt {
     List<Candidate> fresh = List.of();
     int journaled;
-    List<JournalHeads.Head> heads = List.of();
+    List<JournalHeads.Head> movedHeads = List.of();
   }
 
-  AcceptTransaction(Wiring wiring, JournalHeads heads) {
-    this.vertx = wiring.vertx();
-    this.database = wiring.resources().accepting();
-    this.claims = new Claims(database, wiring.clock());
+  AcceptTransaction(
+      Vertx vertx, Database database, JournalHeads heads, Clock clock, IngestMetrics metrics) {
+    this.vertx = vertx;
+    this.database = database;
+    this.claims = new Claims(database, clock);
     this.heads = heads;
-    this.metrics = wiring.metrics();
+    this.metrics = metrics;
   }
 
   /**
-   * Gives the candidates that were no repeats. One call at a time. Even with no candidates, success
-   * means that the heads are not in doubt.
+   * Returns the candidates that were not repeats. Calls must not overlap. Success also means that
+   * the heads are no longer in doubt, even if there were no candidates.
    */
   Future<List<Candidate>> commit(List<Candidate> candidates) {
     return heads
@@ -53,7 +58,7 @@ final class AcceptTransaction {
         .recover(failure -> committedAnyway(attempt, failure))
         .map(
             committed -> {
-              heads.confirm(attempt.heads);
+              heads.confirm(attempt.movedHeads);
               int fresh = attempt.fresh.size();
               metrics.dropped(candidates.size() - fresh, fresh - attempt.journaled);
               return attempt.fresh;
@@ -81,7 +86,7 @@ final class AcceptTransaction {
             })
         .map(
             moved -> {
-              attempt.heads = moved;
+              attempt.movedHeads = moved;
               return attempt;
             });
   }
@@ -101,13 +106,13 @@ final class AcceptTransaction {
     return rows;
   }
 
-  /** A commit can succeed and lose only its reply. Saying so spares the senders a second copy. */
+  /** A commit may lose only its reply. Reporting success keeps senders from posting again. */
   private Future<Attempt> committedAnyway(Attempt attempt, Throwable failure) {
     return heads
         .settle()
         .transform(
             settled ->
-                heads.reached(attempt.heads)
+                heads.reached(attempt.movedHeads)
                     ? Future.succeededFuture(attempt)
                     : Future.failedFuture(failure));
   }

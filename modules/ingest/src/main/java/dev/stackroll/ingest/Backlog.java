@@ -16,11 +16,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the journal holds, as the workers last saw it or as it was last read. Thread-safe. */
+/** Tracks the size and age of the events that wait in the journal. It is thread-safe. */
 final class Backlog {
   private static final String READ =
       "SELECT head, appended_bytes, %s FROM lanes JOIN lane_cuts USING (lane)"
-          .formatted(JournalTail.Checkpoint.COLUMNS);
+          .formatted(LaneCheckpoint.COLUMNS);
 
   private final long maxBytes;
   private final Clock clock;
@@ -39,7 +39,7 @@ final class Backlog {
     this.clock = clock;
   }
 
-  /** Asked once for a whole post, before any of it is stored. */
+  /** Intake checks this once for a whole post, so that no post is stored in part. */
   void requireRoom() {
     if (bytes() >= maxBytes) {
       throw new Problem(
@@ -49,10 +49,7 @@ final class Backlog {
     }
   }
 
-  /**
-   * Learns what the workers of other nodes have done. A reading that is overtaken moves nothing
-   * back.
-   */
+  /** Reads what the workers of other nodes have done. A stale reading moves no lane back. */
   Future<Void> read(Database database) {
     return database.query(READ, Tuple.tuple(), row -> row).onSuccess(this::learn).mapEmpty();
   }
@@ -60,7 +57,7 @@ final class Backlog {
   private synchronized void learn(List<Row> rows) {
     for (Row row : rows) {
       appended(JournalHeads.Head.read(row));
-      trimmed(JournalTail.Checkpoint.read(row));
+      trimmed(LaneCheckpoint.read(row));
     }
   }
 
@@ -74,7 +71,7 @@ final class Backlog {
     noteOldest(lane, lane.oldest);
   }
 
-  synchronized void trimmed(JournalTail.Checkpoint checkpoint) {
+  synchronized void trimmed(LaneCheckpoint checkpoint) {
     Lane lane = lanes[checkpoint.lane()];
     if (checkpoint.position() < lane.checkpoint) {
       return;

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Lets a parser's thread wait for a store, which {@code Future.await} refuses to. */
 final class Blocking {
-  /** Longer than any statement takes. It only frees a thread whose event loop has stopped. */
+  /** No statement takes this long. The limit only frees a thread whose event loop stopped. */
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private Blocking() {}

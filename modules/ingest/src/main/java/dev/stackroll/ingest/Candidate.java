@@ -8,10 +8,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something on its way to the journal. It may yet prove a repeat, or belong to a discarded stack.
+ * An event or an erasure on its way to the journal. It may still turn out to be a repeat, or to
+ * belong to a discarded stack.
  *
- * @param claim what a repeat of it would claim too
- * @param rowClaim the same for its place in a file
+ * @param deduplicationKey the key that a repeat of this event would have too
+ * @param fileRowKey the key of its row, if it comes from an imported file
  */
 record Candidate(
     int lane,
@@ -22,12 +23,12 @@ record Candidate(
     Visitor visitor,
     Content content) {
 
-  /** What it is. */
+  /** A candidate either needs a stack, or is ready for the journal. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
   @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(Unstacked.class)})
   sealed interface Content {}
 
-  /** It goes into the journal as it is. */
+  /** A tracked event or an erasure, which goes into the journal as it is. */
   record Ready(JournalRecord.Body body) implements Content {}
 
   /**
@@ -43,7 +44,7 @@ record Candidate(
    * A project's events with one signature. They go to the latest generation of its stack.
    *
    * @param formerHash see {@link dev.stackroll.model.StackedEvent}
-   * @param name the same for equal groups, and cheaper to compare
+   * @param name a text that is equal for equal groups, and cheaper to compare
    */
   record Group(
       long projectId,
@@ -52,13 +53,13 @@ record Candidate(
       Signature signature,
       String name) {}
 
-  /** The records, their dates, the claim and the headers of the arrays. */
+  /** This covers the records, their dates, the key and the headers of the arrays. */
   private static final int FIXED_BYTES = 420;
 
-  /** A map's slots, and the header of a string or a number. */
+  /** This covers a map's slots, and the header of a string or a number. */
   private static final int ENTRY_BYTES = 48;
 
-  /** Roughly the heap that it holds, without its group. */
+  /** Estimates the heap that the candidate holds, without the group that it shares. */
   int weight() {
     int weight = FIXED_BYTES;
     if (content instanceof Unstacked event) {

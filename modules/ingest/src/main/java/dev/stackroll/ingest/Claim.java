@@ -6,15 +6,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an event reserves, so that a repeat of it is known. A repeat has the same id and is of the
- * same kind. Where either of the two is a row of a file, it also has the same date, since files
- * number their rows alike.
+ * The key that an event claims, so that a repeat of it is recognised. A repeat has the same id and
+ * is of the same kind. If either of the two is a row of a file, it must also have the same date,
+ * because different files number their rows alike.
  *
- * @param eventMillis the event's date, if the claim is made for its id
- * @param counterpart what the event would have claimed on the other way in, by post or in a file.
- *     It marks a repeat if it is held with the same date.
- * @param ofIdAlone what schema 13 claimed for the id. Such claims outlive an upgrade by up to a
- *     day.
+ * @param eventMillis the event's date, if the key is made from its id
+ * @param counterpart the key that the event would have if it came the other way, by post or in a
+ *     file. It marks a repeat if it is held with the same date.
+ * @param schema13Hash the key that schema 13 made from the id alone. Such keys outlive an upgrade
+ *     by up to a day.
  */
 record Claim(
     Claim.Origin origin,
@@ -23,7 +23,7 @@ record Claim(
     @Nullable UUID counterpart,
     @Nullable UUID ofIdAlone) {
 
-  /** How the event came, which decides how long its claim is held. */
+  /** How the event came in, which decides how long its key is held. */
   enum Origin {
     POST(Duration.ofHours(24)),
     /** An import may be run again long after it broke off. */
@@ -57,7 +57,7 @@ record Claim(
         null);
   }
 
-  /** For an event that is known by its place in a post or a file. */
+  /** Makes the key of an event that is known only by its place in a post or a file. */
   static Claim ofPlace(Origin origin, UUID hash) {
     return new Claim(origin, hash, null, null, null);
   }

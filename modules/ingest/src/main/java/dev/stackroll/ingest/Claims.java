@@ -18,16 +18,15 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers event ids, idempotency keys and the rows of files, so that a retry counts once. */
+/**
+ * Remembers event ids, idempotency keys and the rows of files in the table {@code claims}, so that
+ * a retry counts once.
+ */
 final class Claims {
-  static final Duration LIFETIME = Claim.Origin.POST.lifetime;
-
-  /** Keeps each sweep's locks brief. */
-  private static final int SWEEP_BATCH = 10_000;
 
   /**
-   * A repeat may reach another worker, so all of them lock in the same order. The offset keeps the
-   * planner from searching by expiry.
+   * A repeat may reach another worker, so all workers lock keys in the same order. {@code OFFSET 0}
+   * keeps the planner from searching by expiry.
    */
   private static final String CLAIM =
       """
@@ -44,7 +43,7 @@ final class Claims {
       RETURNING id, event_millis
       """;
 
-  /** It need not wait for the disk: the journal's commit follows, and takes it along. */
+  /** This need not wait for the disk, because the journal's commit follows and flushes it too. */
   private static final String TIE =
       """
       INSERT INTO claims AS held (id, body_hash, expires_at)
@@ -54,17 +53,6 @@ final class Claims {
         WHERE held.body_hash = excluded.body_hash OR held.expires_at <= $3
       RETURNING id
       """;
-
-  private static final String SWEEP =
-      """
-      WITH swept AS (
-        DELETE FROM claims WHERE id = ANY(ARRAY(
-          SELECT id FROM claims WHERE expires_at <= $1
-          ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
-        RETURNING id)
-      SELECT count(*) FROM swept
-      """
-          .formatted(SWEEP_BATCH);
 
   private record Won(UUID hash, @Nullable Long eventMillis) {}
 
@@ -76,24 +64,24 @@ final class Claims {
     this.clock = clock;
   }
 
-  /** Gives the candidates that are not repeats, of each other or of earlier events. */
+  /** Returns the candidates that repeat neither each other nor an earlier event. */
   Future<List<Candidate>> withoutRepeats(SqlConnection transaction, List<Candidate> candidates) {
     return claim(transaction, candidates, Candidate::rowClaim, Claim.Origin.FILE)
         .compose(fresh -> claim(transaction, fresh, Candidate::claim, Claim.Origin.FILE))
         .compose(fresh -> claim(transaction, fresh, Candidate::claim, Claim.Origin.POST));
   }
 
-  /** Makes the claims of one origin, and lets the candidates that have none pass. */
+  /** Claims the keys of one origin. A candidate that has no such key passes. */
   private Future<List<Candidate>> claim(
       SqlConnection transaction,
       List<Candidate> candidates,
-      Columns.Cell<Candidate, Claim> claimOf,
+      Columns.Cell<Candidate, Claim> keyOf,
       Claim.Origin origin) {
     List<Claim> wanted =
         candidates.stream()
-            .map(claimOf::of)
+            .map(keyOf::of)
             .filter(Objects::nonNull)
-            .filter(claim -> claim.origin() == origin)
+            .filter(key -> key.origin() == origin)
             .toList();
     if (wanted.isEmpty()) {
       return Future.succeededFuture(candidates);
@@ -113,10 +101,10 @@ final class Claims {
               rows.forEach(row -> won.add(new Won(row.getUUID(0), row.getLong(1))));
               List<Candidate> fresh = new ArrayList<>();
               for (Candidate candidate : candidates) {
-                Claim claim = claimOf.of(candidate);
-                if (claim == null
-                    || claim.origin() != origin
-                    || won.remove(new Won(claim.hash(), claim.eventMillis()))) {
+                Claim key = keyOf.of(candidate);
+                if (key == null
+                    || key.origin() != origin
+                    || won.remove(new Won(key.hash(), key.eventMillis()))) {
                   fresh.add(candidate);
                 }
               }
@@ -126,26 +114,19 @@ final class Claims {
 
   /** Fails if the key is in use with another body. */
   Future<Void> tieToBody(Post.Key key) {
+    Tuple arguments = Tuple.of(key.hash(), key.bodyHash());
     return database
-        .query(TIE, withNowAndExpiry(Tuple.of(key.hash(), key.bodyHash()), LIFETIME), row -> row)
-        .compose(
-            tied ->
-                tied.isEmpty()
-                    ? Future.failedFuture(
-                        new Problem(
-                            Problem.Code.UNPROCESSABLE,
-                            "This Idempotency-Key was used with a different body in the last 24"
-                                + " hours. Send the same bytes again, or use a new key."))
-                    : Future.succeededFuture());
-  }
-
-  /** Only frees space: an expired claim stops counting whether or not it has been swept. */
-  Future<Void> sweep() {
-    return Loops.whileTrue(
-        () ->
-            database
-                .query(SWEEP, Tuple.of(Sql.time(clock.instant())), row -> row.getLong(0))
-                .map(swept -> swept.get(0) == SWEEP_BATCH));
+        .query(TIE, withNowAndExpiry(arguments, Claim.Origin.POST.lifetime), row -> row)
+        .map(
+            tied -> {
+              if (tied.isEmpty()) {
+                throw new Problem(
+                    Problem.Code.UNPROCESSABLE,
+                    "This Idempotency-Key was used with a different body in the last 24"
+                        + " hours. Send the same bytes again, or use a new key.");
+              }
+              return null;
+            });
   }
 
   private Tuple withNowAndExpiry(Tuple arguments, Duration lifetime) {

@@ -5,55 +5,51 @@ import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
- * Folds an interrupted cut again from the journal. Its events are indexed already. It takes one
- * lane at a time, since the lanes of one worker may have been cut by several before the restart.
+ * Rebuilds from the journal a cut that a crash interrupted. Its events are indexed already. It
+ * takes one lane at a time, because a worker's lanes may have had several owners before the
+ * restart.
  */
 final class CutReplay {
   private final JournalReader reader;
   private final WorkerExecutor decoders;
 
-  /** Its own, so that a failed replay leaves nothing behind. */
-  private final Sessions sessions;
+  private final Supplier<Sessions> newSessions;
 
-  private final Folded folded = new Folded();
-  private final long[] read = new long[Routing.LANES];
-  private final long[] cut = new long[Routing.LANES];
+  CutReplay(JournalReader reader, WorkerExecutor decoders, Supplier<Sessions> newSessions) {
+    this.reader = reader;
+    this.decoders = decoders;
+    this.newSessions = newSessions;
+  }
 
-  private CutReplay(Wiring wiring, Lease.Lane lane) {
-    reader =
-        new JournalReader(wiring.resources().following(), Follower.batchBytes(wiring.settings()));
-    decoders = wiring.resources().decoders();
-    sessions = new Sessions(wiring);
+  Future<Folded.Sealed> rebuild(Lease.Lane lane) {
+    // Each replay has its own sessions, so that a failed one leaves nothing behind.
+    Sessions sessions = newSessions.get();
+    var deltas = new Folded();
+    long[] read = new long[Routing.LANES];
+    long[] cut = new long[Routing.LANES];
     read[lane.lane()] = lane.checkpoint().position();
     cut[lane.lane()] = lane.cut();
+    Supplier<Future<Boolean>> addNextBatch =
+        () ->
+            reader
+                .read(read, cut)
+                .compose(rows -> sum(rows, sessions))
+                .map(
+                    batch -> {
+                      deltas.add(batch);
+                      batch.copyPositionsTo(read);
+                      return !Arrays.equals(read, cut);
+                    });
+    return Loops.whileTrue(addNextBatch).map(all -> deltas.seal());
   }
 
-  static Future<Sealed> rebuild(Wiring wiring, Lease.Lane lane) {
-    var replay = new CutReplay(wiring, lane);
-    return Loops.whileTrue(replay::foldNext).map(all -> replay.folded.seal());
-  }
-
-  private Future<Boolean> foldNext() {
-    return reader
-        .read(read, cut)
-        .compose(this::fold)
-        .map(
-            batch -> {
-              folded.add(batch);
-              batch.positions().forEach((lane, position) -> read[lane] = position);
-              return !Arrays.equals(read, cut);
-            });
-  }
-
-  private Future<Batch> fold(List<JournalRow> rows) {
+  private Future<Folded> sum(List<JournalRow> rows, Sessions sessions) {
     return decoders
         .executeBlocking(() -> JournalEntry.allIn(rows), false)
         .compose(sessions::place)
-        .compose(
-            placed ->
-                decoders.executeBlocking(
-                    () -> Batch.fold(placed, rows, Batch.Listener.NONE), false));
+        .compose(entries -> decoders.executeBlocking(() -> Folded.sum(entries, rows, null), false));
   }
 }

@@ -4,12 +4,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event that is counted in the rollups, but that the index refused for good.
+ * An event that is counted in the rollups, but that Elasticsearch refused for good.
  *
- * @param id rises in the order of failure
+ * @param id a number that rises in the order of failure
  * @param stackId null for a tracked event
- * @param reason of the latest failure
- * @param eventJson the event as journaled
+ * @param reason why the latest attempt failed
+ * @param eventJson the event as the journal held it
  */
 public record DeadLetter(
     long id,

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Refused events as rows of {@code dead_letters}. */
+/** Turns refused events into rows of the table {@code dead_letters}. */
 final class DeadLetterRows {
   /**
    * A batch that is indexed again after a crash brings the same letters again. The stacks' rollups
-   * count these events and the index lacks them, which makes a gap.
+   * count these events and the index lacks them, so each also records a gap in the rollups.
    */
   static final String ADD =
       """
@@ -35,7 +35,7 @@ final class DeadLetterRows {
       ON CONFLICT (event_id) DO UPDATE SET reason = excluded.reason, failed_at = excluded.failed_at
       """;
 
-  /** For those refused again. It adds none, since one may have been erased meanwhile. */
+  /** This adds no letter, because one that a replay read may have been erased meanwhile. */
   static final String RESTATE =
       """
       UPDATE dead_letters SET reason = again.reason, failed_at = $3
@@ -47,7 +47,7 @@ final class DeadLetterRows {
 
   private DeadLetterRows() {}
 
-  /** Heavy, since it reads each event. */
+  /** This parses each event, so call it off the event loop. */
   static Tuple toAdd(List<Bulk.Refused> letters, Instant now) {
     return withReasons(letters)
         .bigint(letter -> letter.record().projectId())
@@ -58,7 +58,7 @@ final class DeadLetterRows {
         .bytes(letter -> letter.hit() == null ? null : HitDocument.of(letter.hit()))
         .integer(letter -> letter.record().stackId() == null ? 0 : 1)
         .time(DeadLetterRows::date)
-        // As coarse as the index has it, so that an erasure draws the same line in both.
+        // The index keeps milliseconds, and an erasure must draw the same line in both.
         .time(letter -> letter.record().arrival().truncatedTo(ChronoUnit.MILLIS))
         .text(DeadLetterRows::identity)
         .tuple()
@@ -84,7 +84,7 @@ final class DeadLetterRows {
         : Objects.requireNonNull(letter.hit()).hit().time();
   }
 
-  /** Null for a tracked event, and for one that is a dead letter because it cannot be read. */
+  /** Returns null for a tracked event, and for an event that cannot be read. */
   private static @Nullable String identity(Bulk.Refused letter) {
     try {
       StoredEvent stored = letter.record().toEvent(letter.eventId());

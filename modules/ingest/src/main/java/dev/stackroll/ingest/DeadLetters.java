@@ -20,6 +20,7 @@ import dev.stackroll.search.hits.HitDocument;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -38,18 +39,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The events that could not be indexed, kept for an admin. Usable from any verticle. */
+/** Stores, lists and replays the events that could not be indexed. It is thread-safe. */
 public final class DeadLetters {
   /** A page holds whole events, of up to a quarter of a megabyte each. */
   public static final int MAX_LIMIT = 100;
 
-  /** The failed ones stay, with their new reason. */
+  /** The outcome of a replay. The letters that failed again stay, with their new reason. */
   public record Replayed(long indexed, long failed) {}
 
-  /** Null ids stand for all. */
+  /** The letters to replay, or all of them if the ids are null. */
   record Choice(@Nullable List<Long> ids) {}
 
-  /** In a cluster, replays run beside erasures, which must wait for them. */
+  /** In a cluster, replays run on the node of the erasures, which must wait for them. */
   static final Endpoint<Choice, Replayed> REPLAY =
       new Endpoint<>("dead-letters.replay", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
 
@@ -81,7 +82,7 @@ public final class DeadLetters {
   private final Vertx vertx;
   private final Membership membership;
 
-  private final Resources resources;
+  private final WorkerExecutor decoders;
   private final Database database;
   private final EventIndex index;
   private final Clock clock;
@@ -91,20 +92,21 @@ public final class DeadLetters {
   DeadLetters(
       Vertx vertx,
       Membership membership,
-      Resources resources,
+      Database database,
+      WorkerExecutor decoders,
       EventIndex index,
       Clock clock,
       IngestMetrics metrics) {
     this.vertx = vertx;
     this.membership = membership;
-    this.resources = resources;
-    this.database = resources.following();
+    this.database = database;
+    this.decoders = decoders;
     this.index = index;
     this.clock = clock;
     this.metrics = metrics;
   }
 
-  /** Oldest first, starting after an id; 0 starts at the beginning. */
+  /** Lists the oldest letters after an id. The id 0 starts at the beginning. */
   public Future<List<DeadLetter>> list(long afterId, int limit) {
     if (limit < 1 || limit > MAX_LIMIT) {
       return Future.failedFuture(
@@ -115,7 +117,7 @@ public final class DeadLetters {
     return page(afterId, limit, null).map(page -> page.stream().map(DeadLetters::show).toList());
   }
 
-  /** The events with a stack among a page of letters, as far as they can be read. */
+  /** Returns the readable events with a stack among one page of letters. */
   public Future<List<StoredEvent>> stackedEvents(List<Long> ids) {
     return page(0, MAX_LIMIT, ids.toArray(Long[]::new))
         .map(page -> page.stream().flatMap(letter -> eventIn(letter).stream()).toList());
@@ -136,7 +138,7 @@ public final class DeadLetters {
         .map(rows -> rows.get(0));
   }
 
-  /** Only indexes them, since the rollups have counted them already. Unknown ids are skipped. */
+  /** Only indexes the events, because the rollups count them already. Unknown ids are skipped. */
   public Future<Replayed> replay(List<Long> ids) {
     return replayAmong(new Choice(ids));
   }
@@ -149,22 +151,9 @@ public final class DeadLetters {
     if (letters.isEmpty()) {
       return Future.succeededFuture();
     }
-    return resources
-        .decoders()
+    return decoders
         .executeBlocking(() -> DeadLetterRows.toAdd(letters, clock.instant()), false)
-        .compose(
-            rows ->
-                database
-                    .transaction(
-                        transaction ->
-                            lease
-                                .hold(transaction)
-                                .compose(
-                                    held ->
-                                        transaction
-                                            .preparedQuery(DeadLetterRows.ADD)
-                                            .execute(rows)))
-                    .<Void>mapEmpty())
+        .compose(rows -> lease.executeIfHeld(database, DeadLetterRows.ADD, rows))
         .onSuccess(
             stored -> {
               metrics.deadLettered(letters.size());
@@ -207,11 +196,11 @@ public final class DeadLetters {
           }
           after.set(page.get(page.size() - 1).id());
           seen.addAndGet(page.size());
-          // On a new seat, this node's replays are not what the present erasures wait for.
+          // A node that lost its seat no longer runs the erasures, so none waits for this replay.
           if (!Objects.equals(seat, seat())) {
             throw new Problem(
                 Problem.Code.STORAGE_FAILURE,
-                "This node has lost its duties to another. Replay again.");
+                "Another node runs the singleton jobs now. Replay again.");
           }
           return indexAgain(page).map(indexed::addAndGet).map(true);
         };
@@ -224,49 +213,44 @@ public final class DeadLetters {
     return layout.seats().get(layout.self());
   }
 
-  /** Gives how many the index took. */
+  /** Returns how many of the letters Elasticsearch took. */
   private Future<Integer> indexAgain(List<Stored> letters) {
-    return resources
-        .decoders()
+    return decoders
         .executeBlocking(() -> prepare(letters), false)
+        .compose(bulk -> bulk.send().map(sent -> bulk.refused()))
         .compose(
-            bulk ->
-                bulk.send()
-                    .compose(
-                        sent ->
-                            database.execute(
-                                DeadLetterRows.RESTATE,
-                                DeadLetterRows.toRestate(bulk.refused(), clock.instant())))
-                    .map(bulk))
-        .compose(
-            bulk -> {
-              Set<String> refused =
-                  bulk.refused().stream().map(Bulk.Refused::eventId).collect(Collectors.toSet());
-              List<Stored> taken =
-                  letters.stream().filter(letter -> !refused.contains(letter.eventId())).toList();
-              Columns<Stored> columns =
-                  Columns.of(taken).bigint(Stored::id).text(letter -> letter.record().stackId());
-              return database.execute(REMOVE, columns.tuple()).map(taken.size());
-            });
+            refused -> updateReasons(refused).compose(updated -> removeIndexed(letters, refused)));
+  }
+
+  private Future<Void> updateReasons(List<Bulk.Refused> refused) {
+    return database.execute(
+        DeadLetterRows.RESTATE, DeadLetterRows.toRestate(refused, clock.instant()));
+  }
+
+  private Future<Integer> removeIndexed(List<Stored> letters, List<Bulk.Refused> refused) {
+    Set<String> stay = refused.stream().map(Bulk.Refused::eventId).collect(Collectors.toSet());
+    List<Stored> indexed = letters.stream().filter(each -> !stay.contains(each.eventId())).toList();
+    var columns = Columns.of(indexed).bigint(Stored::id).text(each -> each.record().stackId());
+    return database.execute(REMOVE, columns.tuple()).map(indexed.size());
   }
 
   private Bulk prepare(List<Stored> letters) {
-    var bulk = new Bulk(index);
+    var bulk = new Bulk(index, null);
     for (Stored letter : letters) {
       try {
         StoredEvent event = letter.record().toEvent(letter.eventId());
-        bulk.counted(
+        bulk.add(
             letter.record(),
             letter.hit() != null ? letter.hit() : withoutSession(letter, requireNonNull(event)),
             event);
       } catch (RuntimeException cause) {
-        bulk.unreadable(letter.record(), letter.eventId(), cause);
+        bulk.addUnreadable(letter.record(), letter.eventId(), cause);
       }
     }
     return bulk;
   }
 
-  /** For an event that could not be read when its turn came. */
+  /** An event that was unreadable when the journal was indexed never joined a session. */
   private static CountedHit withoutSession(Stored letter, StoredEvent event) {
     JournalRecord record = letter.record();
     return new CountedHit(

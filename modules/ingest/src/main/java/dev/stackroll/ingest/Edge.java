@@ -2,6 +2,7 @@ package dev.stackroll.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.bus.Endpoint;
@@ -10,20 +11,26 @@ import dev.stackroll.model.bus.Membership;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Rejection;
+import dev.stackroll.protocol.Scrubber;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a post from its bytes to the workers of its lanes. Usable from any verticle. */
+/**
+ * Parses a post, and hands its events to the {@link GroupCommit} of the worker that owns each
+ * event's lane. It may be called from any verticle.
+ */
 final class Edge {
   private final Vertx vertx;
   private final Membership membership;
@@ -39,17 +46,27 @@ final class Edge {
 
   private record Parsed(Post post, List<Rejection> rejections) {}
 
-  Edge(Wiring wiring, Visitors visitors, ProjectReaders readers) {
-    this.vertx = wiring.vertx();
-    this.membership = wiring.membership();
+  Edge(
+      Vertx vertx,
+      Membership membership,
+      Database database,
+      WorkerExecutor parsers,
+      Visitors visitors,
+      ProjectReaders readers,
+      Intake intake,
+      Backlog backlog,
+      Clock clock,
+      IngestMetrics metrics) {
+    this.vertx = vertx;
+    this.membership = membership;
     this.visitors = visitors;
     this.readers = readers;
-    this.parsers = wiring.resources().parsers();
-    this.claims = new Claims(wiring.resources().edge(), wiring.clock());
-    this.sightings = new ReleaseSightings(wiring.resources().edge());
-    this.backlog = wiring.backlog();
-    this.metrics = wiring.metrics();
-    this.intake = wiring.intake();
+    this.parsers = parsers;
+    this.claims = new Claims(database, clock);
+    this.sightings = new ReleaseSightings(database);
+    this.backlog = backlog;
+    this.metrics = metrics;
+    this.intake = intake;
   }
 
   Future<Receipt> submit(
@@ -57,38 +74,30 @@ final class Edge {
     // Inside compose, a refusal that is thrown becomes the answer.
     return Future.succeededFuture()
         .compose(start -> admit(project, submission, key, format))
-        .onSuccess(metrics::answered)
+        .onSuccess(receipt -> metrics.answered(receipt.accepted(), receipt.rejected().size()))
         .onFailure(metrics::refused);
   }
 
-  /** Journals the end of a visitor's session, in their order, and gives their hash. */
+  /** Journals the end of a visitor's session behind their events, and returns their hash. */
   Future<Long> endSession(long projectId, String id, Instant now) {
     return visitors
         .of(projectId)
         .compose(identifier -> parsers.executeBlocking(() -> identifier.ofId(id), false))
         .compose(
-            who -> {
+            identified -> {
+              int lane = requireNonNull(identified.lane());
+              Instant arrival = now.truncatedTo(ChronoUnit.MICROS);
+              var content = new Candidate.Ready(new JournalRecord.Erasure());
               var erasure =
                   new Candidate(
-                      requireNonNull(who.lane()),
-                      null,
-                      null,
-                      projectId,
-                      now.truncatedTo(ChronoUnit.MICROS),
-                      who.visitor(),
-                      new Candidate.Ready(new JournalRecord.Erasure()));
-              return handToWorkers(List.of(erasure)).map(who.visitor().hash());
+                      lane, null, null, projectId, arrival, identified.visitor(), content);
+              return handToWorkers(List.of(erasure)).map(identified.visitor().hash());
             });
-  }
-
-  /** Refuses new posts, and completes when those under way have been answered. */
-  Future<Void> close() {
-    return intake.close();
   }
 
   private Future<Receipt> admit(
       Project project, Submission submission, @Nullable String key, Format format) {
-    // Without its lease, a node may have missed that the key was rotated.
+    // A node that has lost its lease may have missed that the project's key was rotated.
     membership.requireLease();
     backlog.requireRoom();
     Intake.Share memory = intake.admit();
@@ -111,23 +120,15 @@ final class Edge {
     int defaultLane = Math.floorMod(posts.getAndIncrement(), Routing.LANES);
     Future<Visitors.Identifier> identifier = visitors.of(project.id());
     Future<EventReader> reader = readers.of(project.id());
-    return Future.all(identifier, reader)
-        .compose(
-            both ->
-                parsers.executeBlocking(
-                    () -> {
-                      var post =
-                          new Post(
-                              project,
-                              submission,
-                              key,
-                              defaultLane,
-                              memory,
-                              identifier.result(),
-                              reader.result().scrubber());
-                      return new Parsed(post, format.read(submission, reader.result(), post));
-                    },
-                    false));
+    Callable<Parsed> parse =
+        () -> {
+          Scrubber scrubber = reader.result().scrubber();
+          var post =
+              new Post(
+                  project, submission, key, defaultLane, memory, identifier.result(), scrubber);
+          return new Parsed(post, format.read(submission, reader.result(), post));
+        };
+    return Future.all(identifier, reader).compose(both -> parsers.executeBlocking(parse, false));
   }
 
   private Future<Receipt> store(Project project, Parsed parsed) {
@@ -140,7 +141,7 @@ final class Edge {
         .map(repeats -> new Receipt(post.candidates().size(), repeats, parsed.rejections()));
   }
 
-  /** Gives the number of repeats. */
+  /** Returns the number of repeats, once every worker has committed its share. */
   private Future<Integer> handToWorkers(List<Candidate> candidates) {
     Layout layout = membership.layout();
     layout.require(Role.WORKER);
@@ -152,10 +153,10 @@ final class Edge {
     return Future.join(commits).map(all -> commits.stream().mapToInt(Future::result).sum());
   }
 
-  /** What no worker took before its lanes moved goes to their new owners. */
+  /** Candidates that no worker took before their lanes moved go to the new owners. */
   private Future<Integer> handTo(Layout layout, int worker, List<Candidate> own) {
     return layout
-        .atWorker(WorkerVerticle.ACCEPT, worker)
+        .atWorker(GroupCommit.ACCEPT, worker)
         .ask(vertx, own)
         .recover(
             failure ->

@@ -1,6 +1,8 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.ingest.Flusher.Offer;
+import dev.stackroll.messaging.SerialJob;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Layout;
@@ -8,58 +10,45 @@ import dev.stackroll.model.bus.Wire;
 import dev.stackroll.rollup.Round;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Makes all workers flush together, so that a writer can merge their pieces. Rounds never overlap,
- * and one in which no worker has anything to write touches no store.
+ * Runs the flush rounds, in which every worker's {@link Flusher} cuts and writes at the same time,
+ * so that a writer can merge their pieces. A round with nothing to write touches no store.
  */
 final class FlushCoordinator extends VerticleBase {
   /** Answers once everything accepted before is indexed and in the rollups. */
   static final Endpoint<Nothing, Nothing> FLUSH =
       new Endpoint<>(
-          "flush.all",
-          WorkerVerticle.CATCH_UP.timeout().plusMinutes(10),
-          new Wire<>(Wire.Home.NAMED) {});
+          "flush.all", Follower.CATCH_UP.timeout().plusMinutes(10), new Wire<>(Wire.Home.NAMED) {});
 
   private static final Endpoint<Nothing, Nothing> CALL_ROUND =
       new Endpoint<>("flush.call-round", Duration.ofSeconds(30), new Wire<>(Wire.Home.NAMED) {});
 
-  private static final Logger LOG = LoggerFactory.getLogger(FlushCoordinator.class);
-
   /**
-   * Events that have waited this many intervals gain little from a round in each, and rewriting the
-   * same rows so often would slow the catch-up. So the timer then starts only one in as many.
+   * When the journal is this many flush intervals behind, the timer starts only one round in as
+   * many. Old events gain little from more, and rewriting the same rows would slow the catch-up.
    */
   private static final int INTERVALS_WHEN_BEHIND = 5;
 
-  private final IngestionSettings settings;
+  private final Duration flushInterval;
   private final Layout layout;
   private final Backlog backlog;
   private final IngestMetrics metrics;
 
-  /** Shared by all who ask while a round is running, since that one may have cut too early. */
-  private @Nullable Promise<Void> next;
-
-  private boolean running;
+  private final SerialJob flushes = new SerialJob("Flushing", this::runRounds);
   private boolean stopped;
-  private boolean failing;
   private long rounds;
   private int ticksSinceRound;
 
-  FlushCoordinator(
-      IngestionSettings settings, Layout layout, Backlog backlog, IngestMetrics metrics) {
+  FlushCoordinator(Duration flushInterval, Layout layout, Backlog backlog, IngestMetrics metrics) {
     this.layout = layout;
     this.backlog = backlog;
-    this.settings = settings;
+    this.flushInterval = flushInterval;
     this.metrics = metrics;
   }
 
@@ -70,76 +59,70 @@ final class FlushCoordinator extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(settings.flushInterval().toMillis(), tick -> tick());
+    vertx.setPeriodic(flushInterval.toMillis(), tick -> tick());
     return Future.all(
-            layout
-                .atCoordinator(FLUSH)
-                .serve(vertx, nothing -> flushAccepted().map(Nothing.NOTHING)),
-            layout
-                .atCoordinator(CALL_ROUND)
-                .serve(
-                    vertx,
-                    nothing -> {
-                      flushFolded();
-                      return Future.succeededFuture(nothing);
-                    }))
+            layout.atCoordinator(FLUSH).serve(vertx, nothing -> flushAccepted().map(nothing)),
+            layout.atCoordinator(CALL_ROUND).serve(vertx, this::startEarlyRound))
         // Interrupted cuts, and buffers that filled before now, need not wait for the timer.
-        .onSuccess(serving -> flushFolded());
+        .onSuccess(serving -> flushIndexed());
   }
 
-  /** A round that the end of its term cuts short is no failure. */
+  /** This does not wait for the round under way, and does not report it if it then fails. */
   @Override
   public Future<?> stop() {
     stopped = true;
+    flushes.stop();
     return Future.succeededFuture();
   }
 
+  private Future<Nothing> startEarlyRound(Nothing nothing) {
+    flushIndexed();
+    return Future.succeededFuture(nothing);
+  }
+
   private void tick() {
-    Duration lag = settings.flushInterval().multipliedBy(INTERVALS_WHEN_BEHIND);
-    boolean behind = !failing && backlog.age().compareTo(lag) > 0;
-    if (++ticksSinceRound >= (behind ? INTERVALS_WHEN_BEHIND : 1) && !running) {
-      flushFolded();
+    Duration lag = flushInterval.multipliedBy(INTERVALS_WHEN_BEHIND);
+    boolean behind = !flushes.lastRunFailed() && backlog.age().compareTo(lag) > 0;
+    if (++ticksSinceRound >= (behind ? INTERVALS_WHEN_BEHIND : 1) && !flushes.isRunning()) {
+      flushIndexed();
     }
   }
 
   private Future<Void> flushAccepted() {
     // Workers that hold a failed cut may have stopped reading, and would never catch up.
-    Future<Void> unblocked = failing ? flushFolded() : Future.succeededFuture();
+    Future<Void> unblocked = flushes.lastRunFailed() ? flushIndexed() : Future.succeededFuture();
     return unblocked
-        .compose(retried -> Future.all(askWorkers(WorkerVerticle.CATCH_UP)))
-        .compose(caughtUp -> flushFolded());
+        .compose(retried -> Future.all(askWorkers(Follower.CATCH_UP)))
+        .compose(caughtUp -> flushIndexed());
   }
 
-  /** Completes once all that the workers have folded by now is written. */
-  private Future<Void> flushFolded() {
-    Promise<Void> joined = next == null ? Promise.promise() : next;
-    next = joined;
-    runNext();
-    return joined.future();
+  /** Completes once everything that the workers have indexed by now is in the rollups. */
+  private Future<Void> flushIndexed() {
+    return flushes
+        .requestRun()
+        .recover(failure -> Future.failedFuture(stopped ? stopping(failure) : failure));
   }
 
-  private void runNext() {
-    Promise<Void> flushed = next;
-    if (running || flushed == null) {
-      return;
-    }
-    next = null;
-    running = true;
+  private static Problem stopping(Throwable cause) {
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE, "Flushing has stopped. Try again shortly.", cause);
+  }
+
+  private Future<Void> runRounds() {
     ticksSinceRound = 0;
-    Loops.whileTrue(this::round)
-        .onComplete(
-            outcome -> {
-              running = false;
-              report(outcome.cause());
-              flushed.handle(outcome);
-              runNext();
+    return Loops.whileTrue(this::round)
+        .onFailure(
+            failure -> {
+              if (!stopped) {
+                metrics.flushFailed();
+              }
             });
   }
 
-  /** Gives whether another round must follow. One worker's failure does not hold up the rest. */
+  /** Returns whether another round must follow. One worker's failure does not hold up the rest. */
   private Future<Boolean> round() {
     Timer.Sample started = Timer.start();
-    List<Future<Offer>> offers = askWorkers(WorkerVerticle.CUT);
+    List<Future<Offer>> offers = askWorkers(Flusher.CUT);
     return Future.join(offers)
         .transform(answered -> write(offers, started))
         .compose(written -> Future.all(offers))
@@ -159,7 +142,7 @@ final class FlushCoordinator extends VerticleBase {
     var round = new Round(++rounds, senders.size());
     return Future.join(
             senders.stream()
-                .map(worker -> layout.atWorker(WorkerVerticle.WRITE, worker).ask(vertx, round))
+                .map(worker -> layout.atWorker(Flusher.WRITE, worker).ask(vertx, round))
                 .toList())
         .onSuccess(written -> metrics.flushed(started));
   }
@@ -168,20 +151,5 @@ final class FlushCoordinator extends VerticleBase {
     return IntStream.range(0, layout.workers().size())
         .mapToObj(worker -> layout.atWorker(endpoint, worker).ask(vertx, Nothing.NOTHING))
         .toList();
-  }
-
-  private void report(@Nullable Throwable failure) {
-    if (stopped) {
-      return;
-    }
-    if (failure != null) {
-      metrics.flushFailed();
-      if (!failing) {
-        LOG.warn("A flush failed, and is retried until it works", failure);
-      }
-    } else if (failing) {
-      LOG.info("Flushing works again");
-    }
-    failing = failure != null;
   }
 }

@@ -1,66 +1,111 @@
 package dev.stackroll.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Notices;
+import dev.stackroll.model.bus.Wire;
 import dev.stackroll.rollup.Round;
 import dev.stackroll.rollup.Writers;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's side of a flush. It has one cut in flight at most: sealed, committed, written by every
- * writer, then checkpointed. After a failure at any step, the same cut is offered again.
+ * A worker's side of a flush round. It has at most one cut in flight, which is sealed, committed,
+ * written by every writer and then checkpointed. After a failure at any step, it offers the same
+ * cut again.
  */
 final class Flusher implements Follower.Buffer {
   /** What a worker has for a round. */
   enum Offer {
     NOTHING,
-    /** All that it has folded so far. */
+    /** The cut holds everything that the worker has indexed so far. */
     FRESH_CUT,
-    /** A cut from before a failure or a restart. Later events need another round. */
+    /** The cut dates from before a failure or a restart, so later events need another round. */
     OLD_CUT
   }
 
-  /** Bounds a cut's trim, and its replay after a crash, when many events share few rows. */
+  /** Whether a step of a round is running. A step outlasts its round if that times out. */
+  private enum Activity {
+    IDLE,
+    IN_STEP,
+    STOPPED
+  }
+
+  /** How far the cut in flight has come. */
+  private enum CutStage {
+    NONE,
+    SEALED,
+    COMMITTED
+  }
+
+  /** Whether a full buffer may request a round ahead of the timer. */
+  private enum EarlyRound {
+    ALLOWED,
+    REQUESTED,
+    /** A step has failed, and the timer sets the pace of retries until its cut is written. */
+    SUSPENDED
+  }
+
+  static final Endpoint<Nothing, Offer> CUT =
+      new Endpoint<>("worker.cut", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
+  static final Endpoint<Round, Nothing> WRITE =
+      new Endpoint<>("worker.write", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
+
+  /** This bounds a cut's trim, and its replay after a crash, when many events share few rows. */
   private static final long MAX_CUT_RAW_BYTES = 128L << 20;
 
-  private final Wiring wiring;
-  private final JournalTail tail;
+  private final Vertx vertx;
+  private final JournalTail cutStore;
+  private final CutReplay replay;
   private final Writers writers;
-  private final Runnable callRound;
-  private final int maxWeight;
-
   private final Sessions sessions;
-  private Folded folded = new Folded();
+  private final IngestMetrics metrics;
+  private final int maxWeight;
+  private final Runnable callRound;
 
-  /** Lanes whose last cut was committed before the start, but never checkpointed. */
+  /** These lanes have a cut that was committed before the start, but never checkpointed. */
   private final Queue<Lease.Lane> interrupted = new ArrayDeque<>();
 
-  private @Nullable Sealed inFlight;
-  private boolean committed;
-  private boolean busy;
-  private boolean stopped;
-  private boolean failing;
-  private boolean roundCalled;
+  private Folded folded = new Folded();
+  private Folded.@Nullable Sealed inFlight;
+  private Activity activity = Activity.IDLE;
+  private CutStage cutStage = CutStage.NONE;
+  private EarlyRound earlyRound = EarlyRound.ALLOWED;
   private int retainedRows;
 
-  Flusher(Wiring wiring, Lease lease, Writers writers, Sessions sessions, Runnable callRound) {
-    this.sessions = sessions;
-    this.wiring = wiring;
-    this.tail = new JournalTail(wiring.resources().following(), lease, wiring.backlog());
+  Flusher(
+      Vertx vertx,
+      Lease lease,
+      JournalTail cutStore,
+      CutReplay replay,
+      Writers writers,
+      Sessions sessions,
+      IngestMetrics metrics,
+      int maxWeight,
+      Runnable callRound) {
+    this.vertx = vertx;
+    this.cutStore = cutStore;
+    this.replay = replay;
     this.writers = writers;
+    this.sessions = sessions;
+    this.metrics = metrics;
+    this.maxWeight = maxWeight;
     this.callRound = callRound;
-    this.maxWeight = Math.max(1, wiring.settings().maxBufferedRows() / wiring.settings().workers());
     lease.lanes().values().stream()
         .filter(lane -> lane.cut() > lane.checkpoint().position())
         .forEach(interrupted::add);
   }
 
   @Override
-  public void add(Batch batch) {
+  public void add(Folded batch) {
     folded.add(batch);
     callRoundIfFull();
   }
@@ -73,101 +118,102 @@ final class Flusher implements Follower.Buffer {
         || folded.rawBytes() >= MAX_CUT_RAW_BYTES;
   }
 
-  /** The first half of a round. */
+  /** In the first step of a round, the worker seals a cut and commits where it ends. */
   Future<Offer> cut() {
-    return alone(this::chooseCut);
+    return runStep(this::chooseCut);
   }
 
-  /** The second half, for a worker that offered a cut. */
+  /** In the second step, a worker that offered a cut sends it to the writers. */
   Future<Void> write(Round round) {
-    return alone(
-        () -> {
-          Sealed sealed = inFlight;
-          if (sealed == null || !committed) {
-            return Future.failedFuture(outOfStep());
-          }
-          return writers
-              .write(sealed.cut(), round)
-              .compose(written -> tail.checkpoint(sealed))
-              .onSuccess(
-                  checkpointed -> {
-                    sessions.saved(sealed.sessions());
-                    interrupted.poll();
-                    inFlight = null;
-                    Notices.FLUSHED.publish(
-                        wiring.vertx(), new Notices.Flushed(sealed.projectIds()));
-                  })
-              .mapEmpty();
-        });
+    return runStep(() -> writeAndCheckpoint(round));
+  }
+
+  void callRoundIfFull() {
+    if (earlyRound == EarlyRound.ALLOWED && isFull()) {
+      earlyRound = EarlyRound.REQUESTED;
+      callRound.run();
+    }
+  }
+
+  /** The next owner of the lanes replays the cut in flight, so its rows stop counting here. */
+  void stop() {
+    setRetainedRows(0);
+    activity = Activity.STOPPED;
   }
 
   private Future<Offer> chooseCut() {
-    roundCalled = false;
+    if (earlyRound == EarlyRound.REQUESTED) {
+      earlyRound = EarlyRound.ALLOWED;
+    }
     if (inFlight != null) {
-      return commit(inFlight).map(Offer.OLD_CUT);
+      return cutStage == CutStage.COMMITTED
+          ? Future.succeededFuture(Offer.OLD_CUT)
+          : commit(inFlight).map(Offer.OLD_CUT);
     }
     if (!interrupted.isEmpty()) {
-      return CutReplay.rebuild(wiring, interrupted.element())
-          .compose(this::launch)
-          .map(Offer.OLD_CUT);
+      return replay.rebuild(interrupted.element()).compose(this::commit).map(Offer.OLD_CUT);
     }
     if (folded.isEmpty()) {
       return Future.succeededFuture(Offer.NOTHING);
     }
-    Sealed sealed = folded.seal();
+    Folded.Sealed sealed = folded.seal();
     folded = new Folded();
-    return launch(sealed).map(Offer.FRESH_CUT);
+    return commit(sealed).map(Offer.FRESH_CUT);
   }
 
-  private Future<?> launch(Sealed sealed) {
+  private Future<?> commit(Folded.Sealed sealed) {
     inFlight = sealed;
-    committed = false;
-    return commit(sealed);
+    cutStage = CutStage.SEALED;
+    return cutStore.commit(sealed.cut()).onSuccess(done -> cutStage = CutStage.COMMITTED);
   }
 
-  private Future<?> commit(Sealed sealed) {
-    return committed
-        ? Future.succeededFuture()
-        : tail.commit(sealed.cut()).onSuccess(done -> committed = true);
-  }
-
-  /** A step can outlast its round, if the coordinator stopped waiting for it. */
-  private <T> Future<T> alone(Supplier<Future<T>> step) {
-    if (busy) {
+  private Future<Void> writeAndCheckpoint(Round round) {
+    if (cutStage != CutStage.COMMITTED) {
       return Future.failedFuture(outOfStep());
     }
-    busy = true;
+    Folded.Sealed sealed = requireNonNull(inFlight);
+    return writers
+        .write(sealed.cut(), round)
+        .compose(written -> cutStore.checkpoint(sealed))
+        .onSuccess(
+            checkpointed -> {
+              sessions.saved(sealed.sessions());
+              interrupted.poll();
+              inFlight = null;
+              cutStage = CutStage.NONE;
+              Notices.FLUSHED.publish(vertx, new Notices.Flushed(sealed.projectIds()));
+            })
+        .mapEmpty();
+  }
+
+  private <T> Future<T> runStep(Supplier<Future<T>> step) {
+    if (activity != Activity.IDLE) {
+      return Future.failedFuture(outOfStep());
+    }
+    activity = Activity.IN_STEP;
     return Future.succeededFuture()
         .compose(start -> step.get())
-        .andThen(
-            outcome -> {
-              busy = false;
-              failing = outcome.failed() || (failing && inFlight != null);
-              retain(failing && inFlight != null ? inFlight.cut().rowCount() : 0);
-              callRoundIfFull();
-            });
+        .andThen(outcome -> endStep(outcome.failed()));
   }
 
-  /** What it kept is its successor's to replay. */
-  void stop() {
-    retain(0);
-    stopped = true;
-  }
-
-  private void retain(int rowCount) {
-    if (stopped) {
+  private void endStep(boolean failed) {
+    if (activity == Activity.STOPPED) {
       return;
     }
-    wiring.metrics().retainedRowsChanged(rowCount - retainedRows);
-    retainedRows = rowCount;
+    activity = Activity.IDLE;
+    if (failed) {
+      earlyRound = EarlyRound.SUSPENDED;
+    } else if (earlyRound == EarlyRound.SUSPENDED && cutStage == CutStage.NONE) {
+      earlyRound = EarlyRound.ALLOWED;
+    }
+    boolean retrying = earlyRound == EarlyRound.SUSPENDED;
+    setRetainedRows(retrying && inFlight != null ? inFlight.cut().rowCount() : 0);
+    callRoundIfFull();
   }
 
-  /** After a failure, the timer sets the pace of retries. */
-  void callRoundIfFull() {
-    if (isFull() && !failing && !roundCalled) {
-      roundCalled = true;
-      callRound.run();
-    }
+  private void setRetainedRows(int rowCount) {
+    metrics.retainedRowsChanged(rowCount - retainedRows);
+    retainedRows = rowCount;
   }
 
   private static Problem outOfStep() {

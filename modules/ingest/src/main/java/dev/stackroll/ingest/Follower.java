@@ -1,49 +1,55 @@
 package dev.stackroll.ingest;
 
 import com.google.common.primitives.Longs;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Endpoint.Nothing;
+import dev.stackroll.model.bus.Wire;
 import dev.stackroll.rollup.Routing;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.WorkerExecutor;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
- * Follows a worker's lanes: reads the journal, indexes several batches at a time, and folds each
- * into the buffer, in order, once all of it is indexed or dead-lettered. Replay is no special case,
- * since events always come this way.
+ * Reads a worker's lanes back from the journal, and has the {@link BatchIndexer} index several
+ * batches at a time. The deltas of each finished batch go to the {@code Flusher}, in journal order.
+ * Events always come this way, so a replay after a crash is no special case.
  */
 final class Follower {
+  /** Answers once all that was committed before is indexed, which can be a whole backlog. */
+  static final Endpoint<Nothing, Nothing> CATCH_UP =
+      new Endpoint<>("worker.catch-up", Duration.ofMinutes(30), new Wire<>(Wire.Home.NAMED) {});
+
   /** A trickle of events waits this long to share a bulk request. */
   private static final Duration LINGER = Duration.ofMillis(250);
 
   /** A batch that took longer was waiting for a store, and not using the cores. */
   private static final Duration LONGEST_REST = Duration.ofSeconds(2);
 
-  /** Of all workers together. A batch takes about four times its raw size of heap. */
+  /** All workers share this limit. A batch takes about four times its raw size of heap. */
   private static final long MAX_BYTES_IN_FLIGHT = 16L << 20;
 
   private static final long MAX_BATCH_BYTES = 4L << 20;
 
-  /** With two, one is prepared while the other is sent; a lone worker needs more to fill a node. */
+  /** With two batches, one is prepared while the other is sent. */
   private static final int MIN_BATCHES_IN_FLIGHT = 2;
 
+  /** A lone worker needs more than the minimum to keep a node busy. */
   private static final int BATCHES_IN_FLIGHT_OF_ALL = 4;
 
   @SuppressWarnings("ArrayRecordComponent") // Waiters are never compared.
   private record Waiter(long[] positions, Promise<Void> caughtUp) {}
 
-  private final Wiring wiring;
-  private final Lease lease;
+  private final Vertx vertx;
   private final JournalHeads heads;
   private final Buffer buffer;
-  private final Sessions sessions;
+  private final BatchIndexer batchIndexer;
+  private final Intake intake;
   private final JournalReader reader;
   private final Retries retries;
   private final int maxInFlight;
@@ -51,66 +57,68 @@ final class Follower {
   private final long[] read = new long[Routing.LANES];
   private final long[] folded;
 
-  /** Up to here, events are read without waiting for a full batch. */
+  /** Events up to these positions are read without waiting for a full batch. */
   private long[] due;
 
-  private final Queue<Future<Batch>> inFlight = new ArrayDeque<>();
+  private final Queue<Future<Folded>> inFlight = new ArrayDeque<>();
   private final Queue<Waiter> waiters = new ArrayDeque<>();
-
-  /** Batches meet their sessions one at a time, in order. */
-  private Future<?> lastPlaced = Future.succeededFuture();
 
   private boolean reading;
   private boolean lingering;
   private boolean resting;
 
-  /** Where indexed batches go. */
+  /** Holds the deltas of indexed batches until a flush round writes them. */
   interface Buffer {
-    void add(Batch batch);
+    void add(Folded batch);
 
     boolean isFull();
   }
 
-  Follower(Wiring wiring, Lease lease, JournalHeads heads, Sessions sessions, Buffer buffer) {
-    this.sessions = sessions;
-    this.wiring = wiring;
-    this.lease = lease;
+  Follower(
+      Vertx vertx,
+      Database database,
+      int workers,
+      Lease lease,
+      JournalHeads heads,
+      BatchIndexer batchIndexer,
+      Buffer buffer,
+      Intake intake) {
+    this.vertx = vertx;
     this.heads = heads;
+    this.batchIndexer = batchIndexer;
     this.buffer = buffer;
-    this.maxInFlight = batchesInFlight(wiring.settings());
-    this.reader = new JournalReader(wiring.resources().following(), batchBytes(wiring.settings()));
-    this.retries = new Retries(wiring.vertx(), this::failWaiters);
+    this.intake = intake;
+    this.maxInFlight = batchesInFlight(workers);
+    this.reader = new JournalReader(database, batchBytes(workers));
+    this.retries = new Retries(vertx, this::failWaiters);
     lease.lanes().forEach((lane, taken) -> read[lane] = taken.cut());
     this.folded = read.clone();
     this.due = heads.positions();
   }
 
-  static long batchBytes(IngestionSettings settings) {
-    return Math.min(
-        MAX_BATCH_BYTES, MAX_BYTES_IN_FLIGHT / settings.workers() / batchesInFlight(settings));
+  static long batchBytes(int workers) {
+    return Math.min(MAX_BATCH_BYTES, MAX_BYTES_IN_FLIGHT / workers / batchesInFlight(workers));
   }
 
-  private static int batchesInFlight(IngestionSettings settings) {
-    return Math.max(MIN_BATCHES_IN_FLIGHT, BATCHES_IN_FLIGHT_OF_ALL / settings.workers());
+  private static int batchesInFlight(int workers) {
+    return Math.max(MIN_BATCHES_IN_FLIGHT, BATCHES_IN_FLIGHT_OF_ALL / workers);
   }
 
-  /** Call when the heads have moved, or the buffer has room again. */
+  /** The worker calls this when the heads have moved, or the buffer has room again. */
   void wake() {
     if (!lingering && distance(due, heads.positions()) > 0) {
       lingering = true;
-      wiring
-          .vertx()
-          .setTimer(
-              LINGER.toMillis(),
-              timer -> {
-                lingering = false;
-                readUpToHeads();
-              });
+      vertx.setTimer(
+          LINGER.toMillis(),
+          timer -> {
+            lingering = false;
+            readUpToHeads();
+          });
     }
     readNext();
   }
 
-  /** Completes once all that is committed now has been folded, and fails if a store is failing. */
+  /** Completes once all that is committed now is in the buffer. It fails if a store is failing. */
   Future<Void> catchUp() {
     var waiter = new Waiter(heads.positions(), Promise.promise());
     waiters.add(waiter);
@@ -137,7 +145,8 @@ final class Follower {
   }
 
   private void readNext() {
-    int room = !givesWay() ? maxInFlight : resting ? 0 : 1;
+    int roomInBurst = resting ? 0 : 1;
+    int room = givesWay() ? roomInBurst : maxInFlight;
     if (reading || inFlight.size() >= room || buffer.isFull()) {
       return;
     }
@@ -153,7 +162,7 @@ final class Follower {
   private void startBatch(List<JournalRow> rows) {
     rows.forEach(row -> read[row.lane()] = row.lastPosition());
     long started = System.nanoTime();
-    Future<Batch> indexed = index(rows);
+    Future<Folded> indexed = batchIndexer.index(rows, retries);
     inFlight.add(indexed);
     reading = false;
     indexed.onSuccess(
@@ -165,78 +174,31 @@ final class Follower {
   }
 
   /**
-   * Senders are waiting in a burst, while the journal can. So indexing then goes one batch at a
-   * time and for half of the time, unless a flush is waiting too.
+   * During a burst, indexing slows down so that posts are answered first: a client is blocked on
+   * its reply, while the journal can be indexed later. It then takes one batch at a time and rests
+   * for half of the time, unless somebody is waiting for a flush.
    */
   private boolean givesWay() {
-    return waiters.isEmpty() && wiring.intake().inBurst();
+    return waiters.isEmpty() && intake.inBurst();
   }
 
   private void restInBurst(Duration worked) {
     if (!resting && givesWay()) {
       resting = true;
-      wiring
-          .vertx()
-          .setTimer(
-              Longs.constrainToRange(worked.toMillis(), 1, LONGEST_REST.toMillis()),
-              timer -> {
-                resting = false;
-                readNext();
-              });
+      vertx.setTimer(
+          Longs.constrainToRange(worked.toMillis(), 1, LONGEST_REST.toMillis()),
+          timer -> {
+            resting = false;
+            readNext();
+          });
     }
-  }
-
-  private Future<Batch> index(List<JournalRow> rows) {
-    record Prepared(Batch batch, Bulk bulk) {}
-    Function<Placed, Prepared> prepare =
-        placed -> {
-          var bulk = new Bulk(wiring.index(), lease.term() == 0 ? null : lease);
-          return new Prepared(Batch.fold(placed, rows, bulk), bulk);
-        };
-    return place(rows)
-        .compose(placed -> decode(() -> prepare.apply(placed)))
-        .compose(prepared -> deliver(prepared.bulk()).map(prepared.batch()));
-  }
-
-  private Future<Placed> place(List<JournalRow> rows) {
-    Future<List<JournalEntry>> decoded = decode(() -> JournalEntry.allIn(rows));
-    Future<Placed> placed =
-        lastPlaced
-            .compose(previous -> decoded)
-            .compose(
-                entries -> retries.untilDone("Reading sessions", () -> sessions.place(entries)));
-    lastPlaced = placed.mapEmpty();
-    return placed;
-  }
-
-  private <T> Future<T> decode(Callable<T> work) {
-    WorkerExecutor decoders = wiring.resources().decoders();
-    return retries.untilDone("Decoding the journal", () -> decoders.executeBlocking(work, false));
-  }
-
-  private Future<Void> deliver(Bulk bulk) {
-    return retries
-        .untilDone("Indexing", () -> inTerm(bulk::send))
-        .compose(
-            sent ->
-                retries.untilDone(
-                    "Storing dead letters",
-                    () -> inTerm(() -> wiring.deadLetters().add(lease, bulk.refused()))));
-  }
-
-  /** A node that was frozen hears of the next term a moment before this worker is stopped. */
-  private Future<Void> inTerm(Supplier<Future<Void>> write) {
-    return wiring.layout().term() == lease.term()
-        ? write.get()
-        : Future.failedFuture(
-            new Problem(Problem.Code.STORAGE_FAILURE, "The lanes have been dealt anew."));
   }
 
   private void foldIndexed() {
     while (!inFlight.isEmpty() && inFlight.element().isComplete()) {
-      Batch batch = inFlight.remove().result();
+      Folded batch = inFlight.remove().result();
       buffer.add(batch);
-      batch.positions().forEach((lane, position) -> folded[lane] = position);
+      batch.copyPositionsTo(folded);
     }
     answerWaiters();
     readNext();
@@ -248,7 +210,7 @@ final class Follower {
     }
   }
 
-  /** How many events lie after the first positions and up to the second. */
+  /** Counts the events that lie after the first positions and up to the second. */
   private static long distance(long[] from, long[] to) {
     long events = 0;
     for (int lane = 0; lane < Routing.LANES; lane++) {

@@ -2,6 +2,8 @@ package dev.stackroll.ingest;
 
 import com.google.common.collect.Sets;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -13,9 +15,16 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Commits at once when idle, and otherwise lets the posts that are waiting share a commit. */
+/**
+ * Runs a worker's {@link AcceptTransaction}, one at a time. A post is committed at once if the
+ * worker is idle, and otherwise shares the next commit with all others that are waiting.
+ */
 final class GroupCommit {
-  /** A commit's fixed cost is lost in this much; a larger group would only wait longer. */
+  /** Answers after the commit. The timeout only matters while PostgreSQL hangs. */
+  static final Endpoint<List<Candidate>, Integer> ACCEPT =
+      new Endpoint<>("worker.accept", Duration.ofSeconds(15), new Wire<>(Wire.Home.NAMED) {});
+
+  /** At this size a commit's fixed cost is negligible, and a larger group only waits longer. */
   private static final long MAX_GROUP_BYTES = 4L << 20;
 
   /** A database that hangs gives no error, and its posts must still be refused quickly. */
@@ -29,15 +38,15 @@ final class GroupCommit {
   private boolean committing;
   private boolean stalled;
 
-  /** The commit gives the candidates that were no repeats. */
+  /** The commit function returns the candidates that were not repeats. */
   GroupCommit(Vertx vertx, Function<List<Candidate>, Future<List<Candidate>>> commit) {
     this.vertx = vertx;
     this.commit = commit;
   }
 
   /**
-   * Gives the number of repeats among the candidates. The queue needs no bound of its own, since
-   * the {@link Intake} holds room for all in it.
+   * Returns the number of repeats among the candidates. The queue needs no bound of its own,
+   * because the {@link Intake} has reserved memory for everything in it.
    */
   Future<Integer> accept(List<Candidate> candidates) {
     if (stalled) {
@@ -55,12 +64,12 @@ final class GroupCommit {
     }
     committing = true;
     List<Waiting> group = takeGroup();
-    long watch = vertx.setTimer(STALLED_AFTER.toMillis(), timer -> refuseWaiting());
+    long stallTimer = vertx.setTimer(STALLED_AFTER.toMillis(), timer -> refuseWaiting());
     Future.succeededFuture(group.stream().flatMap(post -> post.candidates().stream()).toList())
         .compose(commit)
         .onComplete(
             outcome -> {
-              vertx.cancelTimer(watch);
+              vertx.cancelTimer(stallTimer);
               stalled = false;
               committing = false;
               commitNext();

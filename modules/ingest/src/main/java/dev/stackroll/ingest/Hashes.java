@@ -17,7 +17,7 @@ final class Hashes {
     return Math.floorMod(hash, Routing.LANES);
   }
 
-  /** A kind holds no control character, so no two pairs of kind and id run together. */
+  /** A kind holds no control character, so different kinds and ids never give the same text. */
   static UUID ofPostedId(Claim.EventId event) {
     return of("posted:" + event.projectId() + ":" + event.kind() + "\0" + event.id());
   }
@@ -40,7 +40,7 @@ final class Hashes {
     return of("key:" + projectId + ":" + key);
   }
 
-  /** The body is part of it, since an entry's claim can outlive its key's tie to that body. */
+  /** The body is hashed too, because an entry's key can outlive the post's tie to that body. */
   static UUID ofEntry(UUID key, UUID body, int index) {
     return of("entry:" + key + ":" + body + ":" + index);
   }

@@ -46,12 +46,12 @@ final class IngestMetrics {
     gauge("rollup.retained.rows", "Rows that workers keep after a failed flush", retainedRows::get);
   }
 
-  void answered(Receipt receipt) {
-    accepted.increment(receipt.accepted());
-    invalid.increment(receipt.rejected().size());
+  void answered(int acceptedEvents, int invalidEntries) {
+    accepted.increment(acceptedEvents);
+    invalid.increment(invalidEntries);
   }
 
-  /** Counted in posts, since the events of most refused posts are never read. */
+  /** This counts posts, because the events of most refused posts are never read. */
   void refused(Throwable failure) {
     String reason = failure instanceof Problem problem ? Text.lower(problem.code().name()) : "bug";
     counter("posts.refused", "Posts refused as a whole", "reason", reason).increment();

@@ -5,10 +5,11 @@ import dev.stackroll.rollup.Routing;
 import java.time.Duration;
 
 /**
- * The size of the write path. Any of it may change between starts, even after a crash.
+ * The sizes of the write path. Any of them may change between starts, even after a crash.
  *
- * @param maxJournalBytes as stored, compressed; from here on, posts are refused
- * @param maxBufferedRows of all workers together; a worker that fills its share calls a flush
+ * @param maxJournalBytes the compressed size of the journal from which posts are refused
+ * @param maxBufferedRows the limit for all workers together. A worker that fills its share requests
+ *     a flush round.
  */
 public record IngestionSettings(
     int workers,

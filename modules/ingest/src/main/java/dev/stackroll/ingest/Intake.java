@@ -4,12 +4,12 @@ import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 
-/** Bounds the heap held by posts between their arrival and their answer. Thread-safe. */
+/** Bounds the heap that posts hold between their arrival and their answer. It is thread-safe. */
 final class Intake {
-  /** Room for the largest post that the default limits allow, within a heap of 512 MB. */
+  /** This fits the largest post that the default limits allow, within a heap of 512 MB. */
   static final long MAX_BYTES = 96L << 20;
 
-  /** Thousands of events. A server that keeps up answers posts before so many gather. */
+  /** This is thousands of events. A server that keeps up answers before so many gather. */
   private static final long BURST_BYTES = 8L << 20;
 
   private final long maxBytes;
@@ -31,7 +31,7 @@ final class Intake {
     return new Share();
   }
 
-  /** Whether posts are coming faster than they are answered. */
+  /** In a burst, posts arrive faster than they are answered. */
   synchronized boolean inBurst() {
     return usedBytes >= BURST_BYTES;
   }
@@ -49,7 +49,7 @@ final class Intake {
     }
   }
 
-  /** One post's part. It grows while the post is parsed, since only that tells its size. */
+  /** One post's part of the budget. It grows during parsing, which alone reveals the size. */
   final class Share {
     private long heldBytes;
 

@@ -1,14 +1,13 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.ingest.session.Snapshot;
 import dev.stackroll.model.Ids;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A record with its place in the journal. */
-record JournalEntry(int lane, long position, JournalRecord record) {
+public record JournalEntry(int lane, long position, JournalRecord record) {
 
-  /** Heavy: call it off the event loop. */
+  /** This decompresses and decodes the rows, so call it off the event loop. */
   static List<JournalEntry> allIn(List<JournalRow> rows) {
     List<JournalEntry> entries = new ArrayList<>();
     for (JournalRow row : rows) {
@@ -22,9 +21,5 @@ record JournalEntry(int lane, long position, JournalRecord record) {
 
   String eventId() {
     return Ids.event(record.arrival(), lane, position);
-  }
-
-  Snapshot.Key key() {
-    return new Snapshot.Key(lane, record.projectId(), record.visitor().hash());
   }
 }

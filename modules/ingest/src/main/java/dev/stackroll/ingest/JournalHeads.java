@@ -13,9 +13,12 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 
-/** The accepting end of a worker's lanes. Every position up to a head is committed. */
+/**
+ * Appends to the journal for one worker, and tracks the head of each of its lanes. Every position
+ * up to a head is committed.
+ */
 final class JournalHeads {
-  /** The bytes count all that the lane has ever stored. */
+  /** The bytes are the total that was ever appended to the lane. */
   record Head(int lane, long position, long appendedBytes) {
     static Head read(Row row) {
       return new Head(row.getInteger("lane"), row.getLong("head"), row.getLong("appended_bytes"));
@@ -62,12 +65,12 @@ final class JournalHeads {
     confirm(lease.lanes().values().stream().map(Lease.Lane::head).toList());
   }
 
-  /** By lane; 0 for the lanes of other workers. */
+  /** Returns the head of each lane, which is 0 for the lanes of other workers. */
   long[] positions() {
     return positions.clone();
   }
 
-  /** Gives the heads that a commit would make. They are in doubt until confirmed or settled. */
+  /** Returns the heads as a commit would leave them. They are in doubt until it is confirmed. */
   Future<List<Head>> append(SqlConnection transaction, List<JournalRow> rows) {
     if (rows.isEmpty()) {
       return Future.succeededFuture(List.of());
@@ -114,7 +117,7 @@ final class JournalHeads {
     return inDoubt;
   }
 
-  /** Learns how the last append ended, if that is in doubt. */
+  /** Reads from PostgreSQL how the last append ended, if that is in doubt. */
   Future<Void> settle() {
     if (!inDoubt) {
       return Future.succeededFuture();
@@ -122,17 +125,14 @@ final class JournalHeads {
     Set<Integer> lanes = lease.lanes().keySet();
     return database
         .query(REREAD, lease.fence(lanes).tuple(), Head::read)
-        .map(heads -> Lease.requireAll(lanes, heads))
-        .andThen(
-            reread -> {
-              if (reread.succeeded()) {
-                confirm(reread.result());
-              }
-            })
-        .mapEmpty();
+        .map(
+            heads -> {
+              confirm(Lease.requireAll(lanes, heads));
+              return null;
+            });
   }
 
-  /** Whether an append is known to be committed. */
+  /** Tells whether the append that returned these heads is known to be committed. */
   boolean reached(List<Head> heads) {
     return !heads.isEmpty()
         && heads.stream().allMatch(head -> positions[head.lane()] == head.position());

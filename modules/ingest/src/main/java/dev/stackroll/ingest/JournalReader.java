@@ -14,14 +14,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Reads a worker's lanes in batches of bounded size. Each lane has a share by its backlog, so a
- * batch's events arrived at about the same time, and add to few rows.
+ * Reads a worker's lanes in batches of bounded size. Each lane's share of a batch follows its
+ * backlog, so a batch's events arrived at about the same time, and add to few rollup rows.
  */
 final class JournalReader {
-  /** Where a bulk request's gain from size levels off. */
+  /** A bulk request gains little from being larger than this. */
   static final int BATCH_RECORDS = 2_000;
 
-  /** A row counts if the rows before it leave any room, so a batch is never empty. */
+  /** A row is read if the rows before it leave any room, so a batch is never empty. */
   private static final String READ =
       """
       SELECT lane, first_position, record_count, format, raw_bytes, records FROM (
@@ -50,8 +50,8 @@ final class JournalReader {
   }
 
   /**
-   * Some of the rows between two positions of each lane, with no gaps. Both positions must be at
-   * the end of a row, and some lane must have a row between them.
+   * Reads the first rows between two positions of each lane, with no gaps. Both positions must be
+   * at the end of a row, and some lane must have a row between them.
    */
   Future<List<JournalRow>> read(long[] after, long[] through) {
     List<Span> spans = plan(after, through);

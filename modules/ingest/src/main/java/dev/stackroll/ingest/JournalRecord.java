@@ -13,13 +13,13 @@ import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something accepted, with everything about it that could change later, so that a replay gives the
- * same deltas. {@link RecordCodec} has its stored form.
+ * An accepted event or erasure. It includes everything about the event that could change later, so
+ * that a replay gives the same deltas. {@link RecordCodec} defines its stored form.
  */
-record JournalRecord(
+public record JournalRecord(
     long projectId, Instant arrival, int rulesVersion, Visitor visitor, Body body) {
 
-  /** What the record is. */
+  /** A record holds one of three kinds of body. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
   @JsonSubTypes({
     @JsonSubTypes.Type(Stacked.class),
@@ -45,7 +45,7 @@ record JournalRecord(
       byte[] json)
       implements Body {}
 
-  /** An event without one. */
+  /** An event without a stack, such as a page view. */
   record Tracked(Hit hit) implements Body {}
 
   /** Ends the visitor's session, and leaves nothing of it. */
@@ -55,12 +55,11 @@ record JournalRecord(
     return new AnalyticsRules.Key(projectId, rulesVersion);
   }
 
-  /** Null unless it has a stack. */
   @Nullable String stackId() {
     return body instanceof Stacked stacked ? stacked.stackId() : null;
   }
 
-  /** Null unless it has a stack. */
+  /** Parses the event, or returns null if the record has no stack. */
   @Nullable StoredEvent toEvent(String eventId) {
     if (!(body instanceof Stacked stacked)) {
       return null;

@@ -15,13 +15,13 @@ import net.jpountz.lz4.LZ4Factory;
 record JournalRow(
     int lane, long firstPosition, int recordCount, int format, int rawBytes, byte[] block) {
 
-  /** A row is read whole, so this bounds how far a read can overshoot. LZ4 sees 64 KiB anyway. */
+  /** A row is read whole, so this bounds how far a read overshoots. LZ4 looks back only 64 KiB. */
   static final int TARGET_RAW_BYTES = 128 * 1024;
 
-  /** Plain Java: the native codec pins arrays, which stalls the collector of a small heap. */
+  /** The native codec is avoided: it pins arrays, which stalls the collector of a small heap. */
   private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
 
-  /** The rows that put one or more records after a lane's head. */
+  /** Makes the rows that append one or more records after a lane's head. */
   static List<JournalRow> pack(int lane, long head, List<JournalRecord> records) {
     List<JournalRow> rows = new ArrayList<>();
     var raw = new ByteArrayOutputStream();

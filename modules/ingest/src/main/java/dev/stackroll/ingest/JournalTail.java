@@ -2,42 +2,18 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.rollup.Cut;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The flushing end of a worker's lanes. Both statements can be repeated, and neither moves a lane
- * back, so one that arrives after its own retry does no harm.
+ * Stores a worker's cuts and checkpoints, and trims the journal behind them. Neither statement
+ * moves a lane back, so both can be repeated, and one that arrives after its own retry is harmless.
  */
 final class JournalTail {
-  /**
-   * A position up to which all is in the rollups, and gone from the journal.
-   *
-   * @param nextAcceptedAt of the oldest row that is left, if any
-   */
-  record Checkpoint(int lane, long position, long trimmedBytes, @Nullable Instant nextAcceptedAt) {
-    static final String COLUMNS =
-        """
-        lane_cuts.lane, checkpoint, trimmed_bytes,
-        (SELECT accepted_at FROM journal
-         WHERE lane = lane_cuts.lane AND first_position = checkpoint + 1) AS next_accepted_at
-        """;
-
-    static Checkpoint read(Row row) {
-      return new Checkpoint(
-          row.getInteger("lane"),
-          row.getLong("checkpoint"),
-          row.getLong("trimmed_bytes"),
-          Sql.optionalInstant(row, "next_accepted_at"));
-    }
-  }
 
   private static final String CUT =
       """
@@ -78,7 +54,7 @@ final class JournalTail {
       FROM held LEFT JOIN freed USING (lane) WHERE lane_cuts.lane = held.lane
       RETURNING %s
       """
-          .formatted(Checkpoint.COLUMNS);
+          .formatted(LaneCheckpoint.COLUMNS);
 
   private final Database database;
   private final Lease lease;
@@ -96,8 +72,11 @@ final class JournalTail {
     return fenced(CUT, cut, Tuple.tuple(), row -> row);
   }
 
-  /** Call once every writer has stored the cut, since a stored session counts as counted. */
-  Future<?> checkpoint(Sealed sealed) {
+  /**
+   * Call this only once every writer has stored the cut. It also stores the sessions, and a stored
+   * session is taken to be in the rollups.
+   */
+  Future<?> checkpoint(Folded.Sealed sealed) {
     Tuple sessions =
         Columns.of(sealed.sessions().entrySet())
             .integer(each -> each.getKey().lane())
@@ -106,7 +85,7 @@ final class JournalTail {
             .time(each -> each.getValue().expires())
             .bytes(each -> each.getValue().encode())
             .tuple();
-    return fenced(CHECKPOINT, sealed.cut(), sessions, Checkpoint::read)
+    return fenced(CHECKPOINT, sealed.cut(), sessions, LaneCheckpoint::read)
         .onSuccess(checkpoints -> checkpoints.forEach(backlog::trimmed));
   }
 

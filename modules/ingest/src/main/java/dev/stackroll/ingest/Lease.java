@@ -9,24 +9,23 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Endpoint;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /**
  * A worker's hold on its lanes. Taking it raises their epochs, and every statement that moves a
- * lane checks them, so a predecessor that still runs can commit nothing more.
+ * lane checks them, so a former owner that is still running can commit nothing more.
  *
- * @param lanes as they stood when taken over, by lane
- * @param term in which they were taken; 0 outside a cluster
+ * @param lanes the state of each lane when it was taken over
+ * @param term the cluster's term in which they were taken, or 0 outside a cluster
  */
 record Lease(Map<Integer, Lane> lanes, long term) {
-  /** One lane's epoch and its two ends. */
-  record Lane(
-      int lane, long epoch, JournalHeads.Head head, long cut, JournalTail.Checkpoint checkpoint) {}
+  /** One lane's epoch and positions. */
+  record Lane(int lane, long epoch, JournalHeads.Head head, long cut, LaneCheckpoint checkpoint) {}
 
-  /** Waits for a predecessor's open transactions, with no risk of deadlocking on their rows. */
+  /** This waits for a former owner's open transactions, and cannot deadlock on their rows. */
   private static final String LOCK = "LOCK TABLE lanes, lane_cuts IN EXCLUSIVE MODE";
 
   private static final String TAKE =
@@ -37,7 +36,7 @@ record Lease(Map<Integer, Lane> lanes, long term) {
       UPDATE lane_cuts SET epoch = heads.epoch FROM heads WHERE lane_cuts.lane = heads.lane
       RETURNING heads.epoch, head, appended_bytes, cut, %s
       """
-          .formatted(JournalTail.Checkpoint.COLUMNS);
+          .formatted(LaneCheckpoint.COLUMNS);
 
   private static final String HOLD =
       """
@@ -45,26 +44,17 @@ record Lease(Map<Integer, Lane> lanes, long term) {
       JOIN lane_cuts USING (lane, epoch) FOR KEY SHARE OF lane_cuts
       """;
 
-  static Future<Lease> take(Database database, List<Integer> lanes) {
-    return take(database, lanes, 0);
-  }
-
-  /** Fails if the term is over, so that a slow node cannot take back what a later term dealt. */
+  /** Fails if the term is over, so that a slow node cannot take lanes back from a later term. */
   static Future<Lease> take(Database database, List<Integer> lanes, long term) {
+    Tuple arguments = Columns.of(lanes).integer(lane -> lane).tuple().addLong(term);
     return database.transaction(
         transaction ->
             transaction
                 .query(LOCK)
                 .execute()
-                .compose(
-                    locked ->
-                        transaction
-                            .preparedQuery(TAKE)
-                            .execute(Columns.of(lanes).integer(lane -> lane).tuple().addLong(term)))
-                .map(rows -> rows.stream().map(Lease::read).toList())
-                .map(
-                    taken ->
-                        new Lease(Maps.uniqueIndex(requireAll(lanes, taken), Lane::lane), term)));
+                .compose(locked -> transaction.preparedQuery(TAKE).execute(arguments))
+                .map(rows -> requireAll(lanes, rows.stream().map(Lease::read).toList()))
+                .map(taken -> new Lease(Maps.uniqueIndex(taken, Lane::lane), term)));
   }
 
   private static Lane read(Row row) {
@@ -73,7 +63,7 @@ record Lease(Map<Integer, Lane> lanes, long term) {
         row.getLong("epoch"),
         JournalHeads.Head.read(row),
         row.getLong("cut"),
-        JournalTail.Checkpoint.read(row));
+        LaneCheckpoint.read(row));
   }
 
   /** Starts the arguments of a fenced statement: the lanes, then their epochs. */
@@ -81,19 +71,23 @@ record Lease(Map<Integer, Lane> lanes, long term) {
     return Columns.of(some).integer(lane -> lane).bigint(this::epochOf);
   }
 
-  /** Fences a transaction that moves no lane. */
-  Future<?> hold(SqlConnection transaction) {
-    return transaction
-        .preparedQuery(HOLD)
-        .execute(fence(lanes.keySet()).tuple())
-        .map(held -> requireAll(lanes.keySet(), held.stream().toList()));
+  /** Fences a statement that moves no lane, and so does not check the epochs itself. */
+  Future<Void> executeIfHeld(Database database, String sql, Tuple arguments) {
+    return database.transaction(
+        transaction ->
+            transaction
+                .preparedQuery(HOLD)
+                .execute(fence(lanes.keySet()).tuple())
+                .map(held -> requireAll(lanes.keySet(), held.stream().toList()))
+                .compose(held -> transaction.preparedQuery(sql).execute(arguments))
+                .mapEmpty());
   }
 
   long epochOf(int lane) {
     return requireNonNull(lanes.get(lane)).epoch();
   }
 
-  /** A fenced statement gives a row for each lane that is still held. */
+  /** A fenced statement returns a row for each lane that is still held. */
   static <T> List<T> requireAll(Collection<Integer> asked, List<T> rows) {
     if (rows.size() != asked.size()) {
       throw new Problem(

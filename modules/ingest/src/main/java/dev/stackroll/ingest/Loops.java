@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 final class Loops {
   private Loops() {}
 
-  /** Ends when a step gives false, or fails. A recursive compose would keep every step alive. */
+  /** Ends when a step returns false, or fails. A recursive compose would keep every step alive. */
   static Future<Void> whileTrue(Supplier<Future<Boolean>> step) {
     Promise<Void> ended = Promise.promise();
     run(step, ended);

@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.Database;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Wire;
@@ -9,7 +10,10 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What the write path does on every node of a cluster, whatever its roles. */
+/**
+ * Runs on every node of a cluster, whatever its roles. It keeps the size of the journal up to date,
+ * and serves the node's health counts and the replay of dead letters.
+ */
 final class NodeVerticle extends VerticleBase {
   /** The figures of {@link PipelineHealth} that each node keeps for itself. */
   record Counts(long retainedRows, long eventsAccepted, long flushFailures) {
@@ -33,30 +37,34 @@ final class NodeVerticle extends VerticleBase {
   /** Posts may carry the journal past its limit for this long. */
   private static final Duration READING_INTERVAL = Duration.ofMillis(500);
 
-  private final Wiring wiring;
+  private final Database database;
+  private final Backlog backlog;
+  private final IngestMetrics metrics;
+  private final DeadLetters deadLetters;
   private Future<Void> reading = Future.succeededFuture();
 
-  NodeVerticle(Wiring wiring) {
-    this.wiring = wiring;
+  NodeVerticle(Database database, Backlog backlog, IngestMetrics metrics, DeadLetters deadLetters) {
+    this.database = database;
+    this.backlog = backlog;
+    this.metrics = metrics;
+    this.deadLetters = deadLetters;
   }
 
   @Override
   public Future<?> start() {
     vertx.setPeriodic(READING_INTERVAL.toMillis(), tick -> readIfIdle());
     return Future.all(
-        readBacklog(),
-        COUNTS.serve(vertx, nothing -> Future.succeededFuture(Counts.of(wiring.metrics()))),
-        DeadLetters.REPLAY.serve(vertx, wiring.deadLetters()::replayHere));
+        backlog.read(database),
+        COUNTS.serve(vertx, nothing -> Future.succeededFuture(Counts.of(metrics))),
+        DeadLetters.REPLAY.serve(vertx, deadLetters::replayHere));
   }
 
   private void readIfIdle() {
     if (reading.isComplete()) {
       reading =
-          readBacklog().onFailure(failure -> LOG.debug("The journal's size is not known", failure));
+          backlog
+              .read(database)
+              .onFailure(failure -> LOG.debug("The journal's size is not known", failure));
     }
-  }
-
-  private Future<Void> readBacklog() {
-    return wiring.backlog().read(wiring.resources().following());
   }
 }

@@ -3,12 +3,12 @@ package dev.stackroll.ingest;
 import java.time.Duration;
 
 /**
- * How the write path is doing.
+ * The figures by which an admin judges the write path.
  *
- * @param backlogBytes compressed; at the limit, posts are refused
- * @param retainedRows kept by workers after a failed flush
- * @param deadLetters stored now
- * @param eventsAccepted since the start, as are the failures
+ * @param backlogBytes the compressed size of the journal. At the limit, posts are refused.
+ * @param retainedRows the rows that workers keep after a failed flush
+ * @param deadLetters the number that are stored now
+ * @param eventsAccepted the number since the start, like {@code flushFailures}
  */
 public record PipelineHealth(
     long backlogEvents,

@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Some journal entries that have met their sessions.
+ * A batch of journal entries, with the session of each event.
  *
- * @param positions the last one in each of their lanes
- * @param changed the sessions as the last of them left each
+ * @param positions the position of the last entry in each lane
+ * @param changedSessions the sessions as the batch left them
  */
 record Placed(List<Item> items, Map<Integer, Long> positions, Map<Snapshot.Key, Snapshot> changed) {
 
-  /** One event. */
+  /** One event, with the rules that it was accepted under. */
   record Item(String eventId, JournalRecord record, Rules rules, Placement placement) {
     CountedHit count(Hit hit) {
       return new CountedHit(
@@ -44,8 +44,8 @@ record Placed(List<Item> items, Map<Integer, Long> positions, Map<Snapshot.Key, 
     for (JournalEntry entry : entries) {
       JournalRecord record = entry.record();
       Rules rules = requireNonNull(versions.get(record.rules()));
-      var arrival =
-          new Visits.Arrival(entry.key(), record.visitor().neighbour(), record.arrival(), rules);
+      Snapshot.Key key = Snapshot.Key.ofEntry(entry);
+      var arrival = new Visits.Arrival(key, record.visitor().neighbour(), record.arrival(), rules);
       if (record.body() instanceof JournalRecord.Tracked tracked) {
         Placement placement =
             visits.track(arrival, tracked.hit(), Ids.place(entry.lane(), entry.position()));
@@ -54,7 +54,7 @@ record Placed(List<Item> items, Map<Integer, Long> positions, Map<Snapshot.Key, 
         items.add(
             new Item(entry.eventId(), record, rules, visits.witness(arrival, stacked.date())));
       } else {
-        visits.forget(entry.key());
+        visits.forget(key);
       }
       positions.put(entry.lane(), entry.position());
     }

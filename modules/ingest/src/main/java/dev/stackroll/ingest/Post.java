@@ -23,15 +23,15 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the events of one post into candidates, as they are read. */
+/** Collects the events of one post as journal candidates, while its format reads them. */
 final class Post implements Format.Sink {
   /** An {@code Idempotency-Key} and the body that came with it, both hashed. */
   record Key(UUID hash, UUID bodyHash) {}
 
-  /** The parts are a list because their order counts. It spares hashing each event's signature. */
+  /** This key spares hashing each event's signature. The parts are a list, as order counts. */
   private record GroupKey(List<Map.Entry<String, String>> parts, @Nullable String formerHash) {}
 
-  /** The objects around one part of a signature. */
+  /** This is the heap of the objects around one part of a signature. */
   private static final int PART_BYTES = 160;
 
   private final Project project;
@@ -103,7 +103,7 @@ final class Post implements Format.Sink {
     return candidates;
   }
 
-  /** In order of appearance. */
+  /** Returns the releases in the order of their first appearance. */
   Set<String> releases() {
     return releases;
   }
@@ -117,23 +117,26 @@ final class Post implements Format.Sink {
   }
 
   private void add(
-      Candidate.Content content, Visitors.Identified who, Claim.@Nullable EventId id, int index) {
+      Candidate.Content content,
+      Visitors.Identified identified,
+      Claim.@Nullable EventId id,
+      int index) {
     var candidate =
         new Candidate(
-            laneOf(who, id),
+            laneOf(identified, id),
             claimOf(id, index),
             rowClaim,
             project.id(),
             arrival,
-            who.visitor(),
+            identified.visitor(),
             content);
     memory.take(candidate.weight());
     candidates.add(candidate);
   }
 
-  private int laneOf(Visitors.Identified who, Claim.@Nullable EventId id) {
-    if (who.lane() != null) {
-      return who.lane();
+  private int laneOf(Visitors.Identified identified, Claim.@Nullable EventId id) {
+    if (identified.lane() != null) {
+      return identified.lane();
     }
     return id == null ? defaultLane : Hashes.lane(project.id(), id.id());
   }

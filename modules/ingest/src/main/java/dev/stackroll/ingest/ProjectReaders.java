@@ -1,7 +1,9 @@
 package dev.stackroll.ingest;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.SourceMapFiles;
 import dev.stackroll.protocol.EventReader;
@@ -18,31 +20,29 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each project a reader that scrubs, maps and stacks by its rules. Thread-safe. */
+/** Makes each project a reader that scrubs, maps and stacks by its rules. It is thread-safe. */
 final class ProjectReaders {
   private static final int MAX_CACHED_MAP_BYTES = 96 << 20;
   private static final int MAX_CACHED_NAMES = 50_000;
 
-  /** How long a row that was changed behind the server's back can go unnoticed. */
+  /** A source map that was changed directly in PostgreSQL can go unnoticed for this long. */
   private static final Duration NAMES_LIFE = Duration.ofMinutes(1);
 
-  /** With the number of changes before the read, so that a slow read cannot hide a later upload. */
+  /** The key includes the number of changes, so that a slow read cannot hide a later upload. */
   private record Release(long projectId, String name, long changes) {}
 
   private final EventReader reader;
   private final ProjectSettings settings;
   private final SourceMapFiles files;
   private final AtomicLong changes = new AtomicLong();
-  private final com.github.benmanes.caffeine.cache.LoadingCache<
-          Release, Map<String, SourceMapFiles.Stored>>
-      names;
-  private final com.github.benmanes.caffeine.cache.LoadingCache<Long, Optional<SourceMap>> maps;
+  private final LoadingCache<Release, Map<String, SourceMapFiles.Stored>> names;
+  private final LoadingCache<Long, Optional<SourceMap>> maps;
 
-  ProjectReaders(Wiring wiring, ProjectSettings settings, EventReader reader) {
+  ProjectReaders(Database database, ProjectSettings settings, EventReader reader) {
     this.reader = reader;
     this.settings = settings;
     settings.caches().add(changes::incrementAndGet);
-    files = new SourceMapFiles(wiring.resources().edge());
+    files = new SourceMapFiles(database);
     names =
         Caffeine.newBuilder()
             .expireAfterWrite(NAMES_LIFE)
@@ -66,13 +66,12 @@ final class ProjectReaders {
             grouping ->
                 settings
                     .read(projectId, Scrubber.SECTION)
-                    .map(
-                        scrubber ->
-                            reader.with(
-                                new ProjectRules(
-                                    grouping,
-                                    scrubber,
-                                    (release, url) -> find(projectId, release, url)))));
+                    .map(scrubber -> readerFor(projectId, grouping, scrubber)));
+  }
+
+  private EventReader readerFor(long projectId, GroupingRules grouping, Scrubber scrubber) {
+    return reader.with(
+        new ProjectRules(grouping, scrubber, (release, url) -> find(projectId, release, url)));
   }
 
   Future<Void> sourceMapsChanged() {

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * The answer to a post, given once its events are committed.
  *
- * @param accepted includes repeats and the events of discarded stacks, which need no retry
+ * @param accepted how many events need no retry, including repeats and those of discarded stacks
  * @param repeats how many of the accepted events had been stored before
  */
 public record Receipt(int accepted, int repeats, List<Rejection> rejected) {

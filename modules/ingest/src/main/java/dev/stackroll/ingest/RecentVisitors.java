@@ -11,24 +11,20 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * When visitors were last tracked. It only helps an event with a stack to choose between two
- * visitors, so it may forget. Thread-safe.
+ * Remembers when visitors were last tracked. This only helps an event with a stack to choose
+ * between two visitors, so forgetting one is harmless. It is thread-safe.
  */
 final class RecentVisitors {
-  static final Instant NEVER = Instant.EPOCH;
 
-  /** The usual session timeout. */
+  /** This is the usual session timeout. */
   static final Duration LATELY = Duration.ofMinutes(30);
 
-  /** In each of the two caches: about 7 MB. */
+  /** A full cache of visitors takes about 7 MB. */
   private static final int MAX_CACHED = 50_000;
 
-  /**
-   * How long an answer of the table is used again, so that a flood of errors costs no statements.
-   */
+  /** An answer from PostgreSQL is reused, so that a flood of errors costs no statements. */
   private static final Duration ANSWER_LIFE = Duration.ofMinutes(1);
 
   private static final String OF_VISITOR =
@@ -38,7 +34,7 @@ final class RecentVisitors {
 
   private final Database database;
 
-  /** By hash, which already differs from project to project. */
+  /** The key is the visitor's hash, which already differs from project to project. */
   private final Cache<Long, Instant> tracked =
       CacheBuilder.newBuilder().maximumSize(MAX_CACHED).build();
 
@@ -59,7 +55,7 @@ final class RecentVisitors {
     tracked.put(visitor.hash(), now);
   }
 
-  /** False for a project that only reports errors. May block. */
+  /** Returns false for a project that only reports errors. It may block. */
   boolean hasVisits(long projectId) {
     Boolean known = projects.getIfPresent(projectId);
     if (known != null) {
@@ -70,31 +66,27 @@ final class RecentVisitors {
     return projects.asMap().merge(projectId, found, Boolean::logicalOr);
   }
 
-  /** Null if only the table can say. */
-  @Nullable Instant remembered(Visitor visitor) {
+  /** Returns the epoch for a visitor who has no session. It may block. */
+  Instant lastSeen(long projectId, Visitor visitor) {
     return Stream.of(
             tracked.getIfPresent(visitor.hash()),
             tracked.getIfPresent(visitor.neighbour()),
             stored.getIfPresent(visitor.hash()))
         .filter(Objects::nonNull)
         .max(Comparator.naturalOrder())
-        .orElse(null);
+        .orElseGet(() -> lookUp(projectId, visitor));
   }
 
-  /** Blocks. */
-  Instant lookUp(long projectId, Visitor visitor) {
+  private Instant lookUp(long projectId, Visitor visitor) {
     Tuple arguments =
         Tuple.of(projectId).addArrayOfLong(new Long[] {visitor.hash(), visitor.neighbour()});
+    var expiries = database.query(OF_VISITOR, arguments, row -> Sql.instant(row, "expires_at"));
     // A snapshot expires two timeouts after its last event.
     Instant seen =
-        Blocking.get(
-                database.query(
-                    OF_VISITOR,
-                    arguments,
-                    row -> Sql.instant(row, "expires_at").minus(LATELY.multipliedBy(2))))
-            .stream()
+        Blocking.get(expiries).stream()
             .max(Comparator.naturalOrder())
-            .orElse(NEVER);
+            .map(expiry -> expiry.minus(LATELY.multipliedBy(2)))
+            .orElse(Instant.EPOCH);
     stored.put(visitor.hash(), seen);
     return seen;
   }

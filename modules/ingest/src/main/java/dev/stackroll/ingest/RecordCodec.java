@@ -17,7 +17,7 @@ import java.util.List;
 
 /** The stored form of journal records. */
 final class RecordCodec {
-  /** Stored beside the bytes. It rises when a release could not read them as before. */
+  /** This is stored beside the bytes, and rises when an earlier release could not read them. */
   static final int FORMAT = 1;
 
   private static final byte STACKED = 1;
@@ -27,7 +27,7 @@ final class RecordCodec {
   private static final int CRITICAL = 2;
   private static final int STACK_ID_BYTES = 12;
 
-  /** A little more than a record takes beside its JSON, and about what a page view takes. */
+  /** This is a little more than a record takes beside its JSON, and about a page view's size. */
   private static final int USUAL_BYTES = 384;
 
   private RecordCodec() {}
@@ -73,7 +73,7 @@ final class RecordCodec {
     Binary.putMap(out, hit.values(), out::writeDouble);
   }
 
-  /** Refuses what it does not know: skipping a record would lose an acknowledged event. */
+  /** Refuses an unknown format or kind, because skipping it would lose an acknowledged event. */
   static List<JournalRecord> decode(int format, byte[] bytes) {
     if (format != FORMAT) {
       throw fromLaterRelease("in format " + format);

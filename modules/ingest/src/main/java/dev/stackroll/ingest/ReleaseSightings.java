@@ -8,12 +8,12 @@ import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
 
-/** Numbers each project's releases in the order that they are first posted. Thread-safe. */
+/** Numbers each project's releases in the order that they are first posted. It is thread-safe. */
 final class ReleaseSightings {
-  /** Far more than are live at once. A forgotten one costs a statement, and keeps its number. */
+  /** Far fewer are live at once. A forgotten release costs a statement, and keeps its number. */
   private static final int MAX_REMEMBERED = 10_000;
 
-  /** Numbered as given, but inserted by name, so that two posts cannot deadlock. */
+  /** Releases are numbered as given but inserted by name, so that two posts cannot deadlock. */
   private static final String RECORD =
       """
       INSERT INTO releases (project_id, name, sighting)

@@ -8,11 +8,11 @@ import io.vertx.core.WorkerExecutor;
 import java.time.Duration;
 
 /**
- * The write path's connections and threads. Each stage has its own, so that accepting never queues
- * behind indexing or the writers.
+ * The write path's connection pools and thread pools. Each stage has its own, so that accepting
+ * never queues behind indexing or the writers.
  *
- * @param edge for idempotency keys and new releases
- * @param following for reading the journal, cuts and dead letters
+ * @param intake for what a post needs before its commit, such as salts and idempotency keys
+ * @param indexing for reading the journal and sessions, and for cuts and dead letters
  */
 record Resources(
     Database edge,
@@ -40,7 +40,7 @@ record Resources(
     int writing = Math.min(settings.rollupWriters(), MAX_CONNECTIONS_A_POOL);
     int cores = Runtime.getRuntime().availableProcessors();
     return new Resources(
-        Database.keyed(vertx, postgres, "edge", EDGE_CONNECTIONS, POST_PATIENCE),
+        Database.keyed(vertx, postgres, "intake", EDGE_CONNECTIONS, POST_PATIENCE),
         Database.keyed(vertx, postgres, "accept", accepting, POST_PATIENCE),
         Database.keyed(vertx, postgres, "follow", following, BACKGROUND_PATIENCE),
         Database.keyed(vertx, postgres, "write", writing, BACKGROUND_PATIENCE),

@@ -15,10 +15,10 @@ final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
 
-  /** Also the longest that a flush waits to learn that a store is down, or back. */
+  /** This is also the longest that a flush waits to learn that a store is down, or back. */
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
 
-  /** Fewer failures in a row are a hiccup, which nobody needs to hear of. */
+  /** Fewer failures in a row are neither logged nor reported. */
   private static final int LASTING_FAILURES = 3;
 
   private final Vertx vertx;
@@ -30,7 +30,7 @@ final class Retries {
     this.onLastingFailure = onLastingFailure;
   }
 
-  /** Never fails. The name of the step is for the log. */
+  /** The result never fails. The step's name appears in the log and in error messages. */
   <T> Future<T> untilDone(String name, Supplier<Future<T>> step) {
     Promise<T> done = Promise.promise();
     attempt(name, step, done, 1);

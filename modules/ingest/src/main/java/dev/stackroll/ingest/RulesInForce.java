@@ -2,6 +2,7 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.Columns;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.ZoneId;
@@ -10,15 +11,15 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * The rules that a project's events are accepted under, learnt inside the transaction that journals
- * them. The zone may have changed since the post was authorised.
+ * The version of the rules and the time zone that a project's events are accepted under. They are
+ * read in the accepting transaction, because they may have changed since the post was authorised.
  */
 record RulesInForce(int version, ZoneId zone) {
   private static final String READ =
       "SELECT id, rules_version, time_zone, has_events FROM projects WHERE id = ANY($1) AND NOT"
           + " deleted";
 
-  /** The lock waits out a change of zone, which no later one can follow. */
+  /** The lock waits out a change of zone. Once a project has events, its zone cannot change. */
   private static final String FIRST_EVENTS =
       """
       UPDATE projects SET has_events = true
@@ -26,7 +27,7 @@ record RulesInForce(int version, ZoneId zone) {
       RETURNING id, rules_version, time_zone, has_events
       """;
 
-  /** By project. A deleted project has none, and its events are dropped. */
+  /** Returns the rules by project. A deleted project has none, so its events are dropped. */
   static Future<Map<Long, RulesInForce>> find(
       SqlConnection transaction, List<Candidate> candidates) {
     Tuple projects =
@@ -43,11 +44,10 @@ record RulesInForce(int version, ZoneId zone) {
                     : transaction.preparedQuery(FIRST_EVENTS).execute(projects))
         .map(
             rows ->
-                rows.stream()
-                    .collect(
-                        Collectors.toMap(
-                            row -> row.getLong(0),
-                            row ->
-                                new RulesInForce(row.getInteger(1), ZoneId.of(row.getString(2))))));
+                rows.stream().collect(Collectors.toMap(row -> row.getLong(0), RulesInForce::read)));
+  }
+
+  private static RulesInForce read(Row row) {
+    return new RulesInForce(row.getInteger(1), ZoneId.of(row.getString(2)));
   }
 }

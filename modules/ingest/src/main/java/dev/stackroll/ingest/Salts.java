@@ -1,10 +1,11 @@
 package dev.stackroll.ingest;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
 import com.google.common.collect.Comparators;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
-import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Tuple;
 import java.security.SecureRandom;
@@ -15,21 +16,21 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key of each UTC day's anonymous visitors. Today's and yesterday's are kept, and one that is
- * made for an older day lives until a day after its last use. Thread-safe.
+ * The salts that hash each UTC day's anonymous visitors. Today's and yesterday's are kept, and one
+ * that is made for an older day lives until a day after its last use. It is thread-safe.
  */
 final class Salts {
   private static final int SALT_BYTES = 32;
 
-  /** Twenty years. Older days have no salt, which bounds their number. */
+  /** Days more than twenty years back get no salt, which bounds the number of salts. */
   private static final int MAX_AGE_DAYS = 7_305;
 
   private static final Duration AFTER_LAST_USE = Duration.ofDays(1);
 
-  /** How often an old day's use is written down, and how long a key is held in memory. */
+  /** A salt is cached this long, and reading it again renews an old day's expiry. */
   private static final Duration RENEWAL = Duration.ofMinutes(10);
 
-  /** A salt that is due but not yet swept is replaced, and never used again. */
+  /** A salt that has expired but is not yet deleted is replaced, and never used again. */
   private static final String TAKE =
       """
       INSERT INTO visitor_salts AS held (day, salt, expires_at) VALUES ($1, $2, $3)
@@ -39,61 +40,42 @@ final class Salts {
       RETURNING salt
       """;
 
-  private static final String SWEEP = "SELECT FROM forget_visitor_salts($1)";
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private record Held(VisitorKey key, Instant until) {}
 
   private final Database database;
-  private final com.github.benmanes.caffeine.cache.Cache<LocalDate, Held> held =
+  private final Cache<LocalDate, Held> held =
       Caffeine.newBuilder()
           .expireAfterWrite(RENEWAL)
-          .scheduler(com.github.benmanes.caffeine.cache.Scheduler.systemScheduler())
+          .scheduler(Scheduler.systemScheduler())
           .build();
 
   Salts(Database database) {
     this.database = database;
   }
 
-  /** Deletes the salts that are due. */
-  static Future<Void> sweep(Database database, Instant now) {
-    return database.execute(SWEEP, Tuple.of(Sql.time(now)));
-  }
-
   static LocalDate dayOf(Instant time) {
     return LocalDate.ofInstant(time, ZoneOffset.UTC);
   }
 
-  /** Whether the day's salt is kept whether or not anything uses it. */
-  static boolean isRecent(LocalDate day, Instant now) {
-    return now.isBefore(endOfKeeping(day));
-  }
-
-  /** Makes the salt if there is none, and may block. Null for a day that is too old. */
+  /** Makes the salt if there is none, and may block. It returns null if the day is too old. */
   @Nullable VisitorKey take(LocalDate day, Instant now) {
-    VisitorKey key = peek(day, now);
-    if (key != null || day.isBefore(dayOf(now).minusDays(MAX_AGE_DAYS))) {
-      return key;
+    Held cached = held.getIfPresent(day);
+    if (cached != null && now.isBefore(cached.until())) {
+      return cached.key();
+    }
+    if (day.isBefore(dayOf(now).minusDays(MAX_AGE_DAYS))) {
+      return null;
     }
     byte[] fresh = new byte[SALT_BYTES];
     RANDOM.nextBytes(fresh);
-    Instant expires = isRecent(day, now) ? endOfKeeping(day) : now.plus(AFTER_LAST_USE);
+    Instant endOfNextDay = day.plusDays(2).atStartOfDay().toInstant(ZoneOffset.UTC);
+    Instant expires = now.isBefore(endOfNextDay) ? endOfNextDay : now.plus(AFTER_LAST_USE);
     Tuple arguments = Tuple.of(day, Buffer.buffer(fresh), Sql.time(expires), Sql.time(now));
-    key =
-        Blocking.get(
-                database.query(TAKE, arguments, row -> new VisitorKey(row.getBuffer(0).getBytes())))
-            .get(0);
-    held.put(day, new Held(key, Comparators.min(expires, now.plus(RENEWAL))));
-    return key;
-  }
-
-  /** Only a salt that was taken lately. */
-  @Nullable VisitorKey peek(LocalDate day, Instant now) {
-    Held salt = held.getIfPresent(day);
-    return salt != null && now.isBefore(salt.until()) ? salt.key() : null;
-  }
-
-  private static Instant endOfKeeping(LocalDate day) {
-    return day.plusDays(2).atStartOfDay().toInstant(ZoneOffset.UTC);
+    Buffer salt = Blocking.get(database.query(TAKE, arguments, row -> row.getBuffer(0))).get(0);
+    var hasher = new VisitorKey(salt.getBytes());
+    held.put(day, new Held(hasher, Comparators.min(expires, now.plus(RENEWAL))));
+    return hasher;
   }
 }

@@ -2,6 +2,7 @@ package dev.stackroll.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import dev.stackroll.catalog.AnalyticsRules;
@@ -11,7 +12,6 @@ import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.session.Snapshot;
 import dev.stackroll.ingest.session.Visits;
 import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Visitor;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -24,11 +24,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A worker's sessions: those changed since the last checkpoint, a cache of stored ones, and the
- * table behind them. It belongs to the worker's event loop, and places one batch at a time.
+ * Holds a worker's sessions: those that changed since the last checkpoint, a cache of stored ones,
+ * and the table behind them. It belongs to the worker's event loop, and takes one batch at a time.
  */
 final class Sessions {
-  /** Of all workers together: about 50 MB. One that is not cached costs part of a statement. */
+  /** All workers share this limit of about 50 MB. A cache miss costs part of a statement. */
   private static final int MAX_CACHED = 50_000;
 
   private static final String READ =
@@ -41,26 +41,23 @@ final class Sessions {
   private final Database database;
   private final AnalyticsRules rules;
   private final Map<Snapshot.Key, Snapshot> unsaved = new HashMap<>();
-  private final com.google.common.cache.Cache<Snapshot.Key, Snapshot> cached;
+  private final Cache<Snapshot.Key, Snapshot> cached;
 
-  Sessions(Wiring wiring) {
-    database = wiring.resources().following();
-    rules = wiring.rules();
+  Sessions(Database database, AnalyticsRules rules, int workers) {
+    this.database = database;
+    this.rules = rules;
     cached =
-        CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(MAX_CACHED / wiring.settings().workers())
-            .build();
+        CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MAX_CACHED / workers).build();
   }
 
-  /** Changes nothing if it fails, and can then be called again. */
+  /** Finds each entry's session. A call that fails changes nothing, so it can be repeated. */
   Future<Placed> place(List<JournalEntry> entries) {
     Set<Snapshot.Key> keys = new HashSet<>();
     Map<AnalyticsRules.Key, Future<Rules>> versions = new HashMap<>();
     for (JournalEntry entry : entries) {
-      Visitor visitor = entry.record().visitor();
-      keys.add(entry.key());
-      keys.add(entry.key().of(visitor.neighbour()));
+      Snapshot.Key key = Snapshot.Key.ofEntry(entry);
+      keys.add(key);
+      keys.add(key.of(entry.record().visitor().neighbour()));
       versions.computeIfAbsent(entry.record().rules(), rules::version);
     }
     keys.removeIf(key -> key.visitor() == 0);
@@ -79,7 +76,7 @@ final class Sessions {
             });
   }
 
-  /** Call after a checkpoint has stored them. One that has changed again stays unsaved. */
+  /** Notes that a checkpoint stored these sessions. One that has changed again stays unsaved. */
   void saved(Map<Snapshot.Key, Snapshot> snapshots) {
     snapshots.forEach(
         (key, snapshot) -> {

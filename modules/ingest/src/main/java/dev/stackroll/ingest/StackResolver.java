@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class StackResolver {
   /**
-   * A stack from before its signature was masked keeps the events that it would have had, and one
-   * such stack also takes those that are like them once masked.
+   * A stack that was opened before signatures were masked keeps the events that match its former
+   * hash. One such stack also takes the events that match it once masked.
    */
   private static final String LATEST =
       """
@@ -54,7 +53,7 @@ final class StackResolver {
         ORDER BY choice LIMIT 1) AS latest
       """;
 
-  /** Sorted, since other workers may be opening the same stacks. */
+  /** The rows are sorted, because other workers may be opening the same stacks. */
   private static final String OPEN =
       """
       INSERT INTO stacks (id, project_id, signature_hash, generation, signature, type, title,
@@ -71,7 +70,7 @@ final class StackResolver {
       RETURNING id
       """;
 
-  /** Where a group's events go. The stack may have no row yet. */
+  /** The stack that a group's events go to. It may have no row yet. */
   record Target(
       String stackId, int generation, boolean stored, boolean discarded, boolean critical) {
     static Target unopened(Candidate.Group group, int generation) {
@@ -84,7 +83,7 @@ final class StackResolver {
 
   private StackResolver() {}
 
-  /** Gives a target for the name of each candidate's group. */
+  /** Returns a target for the name of each candidate's group. */
   static Future<Map<String, Target>> find(SqlConnection transaction, List<Candidate> candidates) {
     Map<String, Candidate.Group> groups = new HashMap<>();
     for (Candidate candidate : candidates) {
@@ -127,55 +126,58 @@ final class StackResolver {
   }
 
   /**
-   * Opens the missing stacks, and gives the records by lane. The events of discarded stacks and
-   * deleted projects get none.
-   *
-   * @param rules of each live project
+   * Opens the missing stacks, and returns the journal records by lane. The events of discarded
+   * stacks and of deleted projects get no record.
    */
   static Future<Map<Integer, List<JournalRecord>>> place(
       SqlConnection transaction,
       List<Candidate> candidates,
       Map<String, Target> targets,
       Map<Long, RulesInForce> rules) {
-    Function<Candidate.Unstacked, Target> targetOf =
-        event -> requireNonNull(targets.get(event.group().name()));
+
     List<Candidate> live =
         candidates.stream().filter(each -> rules.containsKey(each.projectId())).toList();
-    Map<String, Opening> openings = new HashMap<>();
-    for (Candidate candidate : live) {
-      if (candidate.content() instanceof Candidate.Unstacked event
-          && !targetOf.apply(event).stored()) {
-        Target target = targetOf.apply(event);
-        openings.putIfAbsent(target.stackId(), new Opening(target, event, candidate.arrival()));
-      }
-    }
-    return open(transaction, openings.values())
-        .map(
-            opened -> {
-              Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
-              for (Candidate each : live) {
-                RulesInForce inForce = requireNonNull(rules.get(each.projectId()));
-                JournalRecord.Body body =
-                    each.content() instanceof Candidate.Unstacked event
-                        ? stacked(event, targetOf.apply(event), opened, inForce.zone())
-                        : ((Candidate.Ready) each.content()).body();
-                if (body != null) {
-                  byLane
-                      .computeIfAbsent(each.lane(), lane -> new ArrayList<>())
-                      .add(
-                          new JournalRecord(
-                              each.projectId(),
-                              each.arrival(),
-                              inForce.version(),
-                              each.visitor(),
-                              body));
-                }
-              }
-              return byLane;
-            });
+    return open(transaction, openings(live, targets))
+        .map(opened -> recordsByLane(live, targets, opened, rules));
   }
 
-  /** Gives the ids that this transaction was the one to open. */
+  private static Collection<Opening> openings(
+      List<Candidate> candidates, Map<String, Target> targets) {
+    Map<String, Opening> openings = new HashMap<>();
+    for (Candidate each : candidates) {
+      if (each.content() instanceof Candidate.Unstacked event) {
+        Target target = requireNonNull(targets.get(event.group().name()));
+        if (!target.stored()) {
+          openings.putIfAbsent(target.stackId(), new Opening(target, event, each.arrival()));
+        }
+      }
+    }
+    return openings.values();
+  }
+
+  private static Map<Integer, List<JournalRecord>> recordsByLane(
+      List<Candidate> candidates,
+      Map<String, Target> targets,
+      Set<String> opened,
+      Map<Long, RulesInForce> rules) {
+    Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
+    for (Candidate each : candidates) {
+      RulesInForce inForce = requireNonNull(rules.get(each.projectId()));
+      JournalRecord.Body body =
+          each.content() instanceof Candidate.Unstacked event
+              ? stacked(event, targets, opened, inForce.zone())
+              : ((Candidate.Ready) each.content()).body();
+      if (body != null) {
+        var record =
+            new JournalRecord(
+                each.projectId(), each.arrival(), inForce.version(), each.visitor(), body);
+        byLane.computeIfAbsent(each.lane(), lane -> new ArrayList<>()).add(record);
+      }
+    }
+    return byLane;
+  }
+
+  /** Returns the ids of the stacks that this transaction, and no other, has opened. */
   private static Future<Set<String>> open(SqlConnection transaction, Collection<Opening> openings) {
     Set<String> opened = new HashSet<>();
     if (openings.isEmpty()) {
@@ -203,7 +205,7 @@ final class StackResolver {
             });
   }
 
-  /** As JSON, since an array parameter cannot hold arrays of different lengths. */
+  /** This is sent as JSON, because an array parameter cannot hold arrays of different lengths. */
   private static String namesAndValues(Signature signature) {
     var array = Json.array();
     signature.parts().forEach((name, value) -> array.add(name).add(value));
@@ -211,7 +213,8 @@ final class StackResolver {
   }
 
   private static JournalRecord.@Nullable Stacked stacked(
-      Candidate.Unstacked event, Target target, Set<String> opened, ZoneId zone) {
+      Candidate.Unstacked event, Map<String, Target> targets, Set<String> opened, ZoneId zone) {
+    Target target = requireNonNull(targets.get(event.group().name()));
     return target.discarded()
         ? null
         : new JournalRecord.Stacked(

@@ -2,26 +2,40 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.messaging.SerialJob;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Removes expired claims, salts and session snapshots in the background. */
+/**
+ * Deletes expired deduplication keys, salts and session snapshots. This only frees space and
+ * forgets secrets: whatever has expired is ignored, whether or not it has been deleted.
+ */
 final class Sweeper extends VerticleBase {
-  private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+
   private static final Duration INTERVAL = Duration.ofMinutes(1);
 
-  /** Far longer than any post takes from its arrival to the journal. */
+  /** No post takes nearly this long from its arrival to the journal. */
   private static final Duration ON_THE_WAY = Duration.ofHours(1);
 
-  /** Keeps each sweep's locks brief. */
+  /** This keeps each statement's locks brief. */
   private static final int BATCH = 10_000;
 
-  /** A record that still waits in the journal must find what it would have found on arrival. */
+  private static final String SWEEP_SALTS = "SELECT FROM forget_visitor_salts($1)";
+
+  private static final String SWEEP_DEDUPLICATION_KEYS =
+      """
+      WITH swept AS (
+        DELETE FROM claims WHERE id = ANY(ARRAY(
+          SELECT id FROM claims WHERE expires_at <= $1
+          ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
+        RETURNING id)
+      SELECT count(*) FROM swept
+      """
+          .formatted(BATCH);
   private static final String SWEEP_SESSIONS =
       """
       WITH swept AS (
@@ -33,39 +47,38 @@ final class Sweeper extends VerticleBase {
       """
           .formatted(BATCH);
 
-  private final Wiring wiring;
-  private Future<Void> sweeping = Future.succeededFuture();
+  private final Database database;
+  private final Backlog backlog;
+  private final Clock clock;
 
-  Sweeper(Wiring wiring) {
-    this.wiring = wiring;
+  Sweeper(Database database, Backlog backlog, Clock clock) {
+    this.database = database;
+    this.backlog = backlog;
+    this.clock = clock;
   }
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(INTERVAL.toMillis(), tick -> sweepIfIdle());
+    var sweeps = new SerialJob("Deleting expired keys, salts and sessions", this::sweep);
+    vertx.setPeriodic(INTERVAL.toMillis(), tick -> sweeps.requestRun());
     return Future.succeededFuture();
   }
 
   Future<Void> sweep() {
-    Database database = wiring.resources().following();
-    Instant unseen = wiring.clock().instant().minus(wiring.backlog().age()).minus(ON_THE_WAY);
-    return new Claims(database, wiring.clock())
-        .sweep()
-        .compose(claims -> Salts.sweep(database, wiring.clock().instant()))
-        .compose(
-            salts ->
-                Loops.whileTrue(
-                    () ->
-                        database
-                            .query(
-                                SWEEP_SESSIONS, Tuple.of(Sql.time(unseen)), row -> row.getLong(0))
-                            .map(swept -> swept.get(0) == BATCH)));
+    Instant now = clock.instant();
+    // A record that still waits in the journal must find the session that it had on arrival.
+    Instant beforeOldestRecord = now.minus(backlog.age()).minus(ON_THE_WAY);
+    return deleteInBatches(SWEEP_DEDUPLICATION_KEYS, now)
+        .compose(swept -> database.execute(SWEEP_SALTS, Tuple.of(Sql.time(clock.instant()))))
+        .compose(swept -> deleteInBatches(SWEEP_SESSIONS, beforeOldestRecord));
   }
 
-  private void sweepIfIdle() {
-    if (sweeping.isComplete()) {
-      sweeping =
-          sweep().onFailure(e -> LOG.warn("What has expired stays for now: {}", e.toString()));
-    }
+  private Future<Void> deleteInBatches(String sql, Instant expiredBy) {
+    Tuple arguments = Tuple.of(Sql.time(expiredBy));
+    return Loops.whileTrue(
+        () ->
+            database
+                .query(sql, arguments, row -> row.getLong(0))
+                .map(rows -> rows.get(0) == BATCH));
   }
 }

@@ -25,7 +25,7 @@ final class VisitorKey {
     return hash("anonymous\0" + browser(projectId, who));
   }
 
-  /** Under a tag of its own, so that it says nothing of any stored hash. */
+  /** This has its own prefix, so that a lane reveals nothing about any stored hash. */
   int laneOfAnonymous(long projectId, Who who) {
     return Math.floorMod(hash("lane\0" + browser(projectId, who)), Routing.LANES);
   }
@@ -35,7 +35,7 @@ final class VisitorKey {
     return projectId + "\0" + who.address() + "\0" + Strings.nullToEmpty(who.agent());
   }
 
-  /** The first eight bytes, big-endian. Zero would mean nobody. */
+  /** Takes the first eight bytes, big-endian. It avoids zero, which stands for nobody. */
   private long hash(String text) {
     long hash = Longs.fromByteArray(hmac.hashBytes(text.getBytes(UTF_8)).asBytes());
     return hash == 0 ? 1 : hash;

@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns senders into keyed hashes and lanes. Thread-safe. */
+/** Works out the visitor hash and the lane of each event's sender. It is thread-safe. */
 final class Visitors {
   private static final Identified NOBODY = new Identified(Visitor.NOBODY, null);
 
@@ -30,10 +30,10 @@ final class Visitors {
   private final Clock clock;
   private volatile @Nullable VisitorKey lastingKey;
 
-  Visitors(Wiring wiring, ProjectSettings settings) {
+  Visitors(Database database, ProjectSettings settings, Clock clock) {
+    this.database = database;
     this.settings = settings;
-    database = wiring.resources().edge();
-    clock = wiring.clock();
+    this.clock = clock;
     salts = new Salts(database);
     recent = new RecentVisitors(database);
   }
@@ -60,9 +60,7 @@ final class Visitors {
             .onSuccess(key -> lastingKey = key);
   }
 
-  /**
-   * Knows one project's visitors, for one post. It runs on a parser's thread, and may block there.
-   */
+  /** Resolves the senders of one post. It runs on a parser's thread, and may block there. */
   final class Identifier {
     private final long projectId;
     private final VisitorKey lasting;
@@ -88,7 +86,10 @@ final class Visitors {
       return found;
     }
 
-    /** The visitor in whose lane an event with a stack is likeliest to find a session. */
+    /**
+     * An event with a stack may name a user whose page views were anonymous. This picks the visitor
+     * in whose lane the event is likeliest to find a session.
+     */
     Identified ofStacked(Who who, Instant time) {
       Identified named = of(who, time);
       if (who.id() == null
@@ -97,15 +98,18 @@ final class Visitors {
           || !recent.hasVisits(projectId)) {
         return named;
       }
-      Instant namedSeen = lastSeen(named);
+      Instant namedSeen = recent.lastSeen(projectId, named.visitor());
       if (namedSeen.plus(RecentVisitors.LATELY).isAfter(now)) {
         return named;
       }
       Identified anonymous = anonymous(who, time);
-      return anonymous.lane() != null && lastSeen(anonymous).isAfter(namedSeen) ? anonymous : named;
+      boolean seenLater =
+          anonymous.lane() != null
+              && recent.lastSeen(projectId, anonymous.visitor()).isAfter(namedSeen);
+      return seenLater ? anonymous : named;
     }
 
-    /** The visitor that an id stands for, whatever the project's mode is now. */
+    /** Returns the visitor that an id stands for, whatever the project's mode is now. */
     Identified ofId(String id) {
       long hash = lasting.ofId(projectId, id);
       return new Identified(new Visitor(hash, 0), Math.floorMod(hash, Routing.LANES));
@@ -131,10 +135,11 @@ final class Visitors {
           : new Identified(visitor, lasting.laneOfAnonymous(projectId, who));
     }
 
+    /** Near midnight a session may have the other day's hash, so the visitor gets both. */
     private Visitor daily(Who who, Instant time) {
       LocalDate day = Salts.dayOf(time);
       LocalDate before = Salts.dayOf(time.minus(Rules.MAX_SESSION_TIMEOUT));
-      // No visit can have opened on a day that is yet to come.
+      // No session can have opened on a day that is yet to come.
       LocalDate after =
           Salts.dayOf(
               Comparators.min(time.plus(Rules.MAX_SESSION_TIMEOUT), now.plus(Hit.MAX_AHEAD)));
@@ -145,11 +150,6 @@ final class Visitors {
     private long hashOn(LocalDate day, Who who) {
       VisitorKey salt = salts.take(day, now);
       return salt == null ? 0 : salt.ofAnonymous(projectId, who);
-    }
-
-    private Instant lastSeen(Identified who) {
-      Instant remembered = recent.remembered(who.visitor());
-      return remembered != null ? remembered : recent.lookUp(projectId, who.visitor());
     }
   }
 }

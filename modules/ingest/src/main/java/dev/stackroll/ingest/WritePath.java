@@ -1,5 +1,7 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
@@ -23,6 +25,7 @@ import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -30,32 +33,74 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything between a post and the stores. A Vert.x instance has one at a time, after {@link
+ * The way in for events. It builds the stages between a post and the stores, and deploys this
+ * node's workers and writers. A Vert.x instance has one at a time, started after {@link
  * Endpoint#registerCodec} and the migrations. Its methods may be called from any verticle.
  */
 public final class WritePath {
   /** Service managers commonly kill a process 30 s after asking it to stop. */
   private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
 
-  /** Until the node may have heard of a new term. */
+  /** A flush that finds this node's term to be over waits this long to learn of the next. */
   private static final Duration NEWS_PAUSE = Duration.ofMillis(100);
 
-  private final Wiring wiring;
+  private final Vertx vertx;
+  private final IngestionSettings settings;
+  private final Membership membership;
+  private final EventIndex index;
+  private final Clock clock;
   private final MeterRegistry meters;
+  private final Resources resources;
+  private final AnalyticsRules rules;
+  private final Intake intake = new Intake(Intake.MAX_BYTES);
+  private final Backlog backlog;
+  private final IngestMetrics metrics;
+  private final DeadLetters deadLetters;
   private final ProjectReaders readers;
   private final Edge edge;
 
-  /** Undeploys each verticle of the term, the last deployed first. */
+  /** Each entry undeploys a verticle of the present term. The last deployed comes first. */
   private final Deque<Supplier<Future<Void>>> deployed = new ConcurrentLinkedDeque<>();
 
   private volatile Supplier<Future<Void>> undeployNode = Future::succeededFuture;
 
   private WritePath(
-      Wiring wiring, ProjectSettings projectSettings, EventReader reader, MeterRegistry meters) {
+      Vertx vertx,
+      IngestionSettings settings,
+      PostgresSettings postgres,
+      ProjectSettings projectSettings,
+      EventReader reader,
+      EventIndex index,
+      Clock clock,
+      MeterRegistry meters,
+      Membership membership) {
+    this.vertx = vertx;
+    this.settings = settings;
+    this.membership = membership;
+    this.index = index;
+    this.clock = clock;
     this.meters = meters;
-    this.wiring = wiring;
-    this.readers = new ProjectReaders(wiring, projectSettings, reader);
-    this.edge = new Edge(wiring, new Visitors(wiring, projectSettings), readers);
+    resources = Resources.open(vertx, settings, postgres);
+    rules = new AnalyticsRules(resources.following());
+    backlog = new Backlog(settings.maxJournalBytes(), clock);
+    metrics = new IngestMetrics(meters, backlog);
+    deadLetters =
+        new DeadLetters(
+            vertx, membership, resources.following(), resources.decoders(), index, clock, metrics);
+    readers = new ProjectReaders(resources.edge(), projectSettings, reader);
+    var visitors = new Visitors(resources.edge(), projectSettings, clock);
+    edge =
+        new Edge(
+            vertx,
+            membership,
+            resources.edge(),
+            resources.parsers(),
+            visitors,
+            readers,
+            intake,
+            backlog,
+            clock,
+            metrics);
   }
 
   /**
@@ -71,13 +116,11 @@ public final class WritePath {
       EventIndex index,
       Clock clock,
       MeterRegistry meters) {
+    Membership alone = Membership.alone(settings.workers(), settings.rollupWriters());
     var path =
         new WritePath(
-            Wiring.of(vertx, settings, postgres, index, clock, meters),
-            projectSettings,
-            reader,
-            meters);
-    return path.haltUnless(path.assign(path.wiring.layout()));
+            vertx, settings, postgres, projectSettings, reader, index, clock, meters, alone);
+    return path.haltUnless(path.assign(alone.layout()));
   }
 
   /**
@@ -96,29 +139,20 @@ public final class WritePath {
       Membership membership) {
     var path =
         new WritePath(
-            Wiring.of(vertx, settings, postgres, index, clock, meters, membership),
-            projectSettings,
-            reader,
-            meters);
-    return path.haltUnless(
-        vertx
-            .deployVerticle(new NodeVerticle(path.wiring))
-            .onSuccess(id -> path.undeployNode = () -> vertx.undeploy(id)));
+            vertx, settings, postgres, projectSettings, reader, index, clock, meters, membership);
+    return path.haltUnless(path.deployNodeVerticle());
   }
 
   /**
    * Drops what this node did in an earlier term, as a crash would, and takes over its share of this
-   * one. One call at a time; after a failure, call again.
+   * one. Calls must not overlap. After a failure, call it again.
    */
   public Future<?> assign(Layout layout) {
     return undeployTerm()
-        .compose(
-            dropped ->
-                Writers.deploy(
-                    wiring.vertx(), layout, wiring.resources().writing(), wiring.clock(), meters))
+        .compose(dropped -> Writers.deploy(vertx, layout, resources.writing(), clock, meters))
         .onSuccess(writers -> deployed.push(writers::undeploy))
         .compose(writers -> deployWorkers(layout, writers))
-        .compose(workers -> layout.hasDuties() ? deployDuties(layout) : Future.succeededFuture());
+        .compose(workers -> deploySingletonJobs(layout));
   }
 
   /**
@@ -131,7 +165,7 @@ public final class WritePath {
     return edge.submit(project, submission, idempotencyKey, format);
   }
 
-  /** The same for events in Stackroll's own format. */
+  /** Submits a post in Stackroll's own format. */
   public Future<Receipt> submit(
       Project project, Submission submission, @Nullable String idempotencyKey) {
     return submit(project, submission, idempotencyKey, Format.EVENTS);
@@ -144,20 +178,17 @@ public final class WritePath {
    * @return the visitor's hash
    */
   public Future<Long> forgetVisitor(long projectId, String id) {
-    return edge.endSession(projectId, id, wiring.clock().instant())
-        .compose(visitor -> flush().map(visitor));
+    return edge.endSession(projectId, id, clock.instant()).compose(visitor -> flush().map(visitor));
   }
 
   /** Succeeds once everything accepted before shows in every read. */
   public Future<Void> flush() {
-    return flushToStores()
-        .compose(flushed -> Copier.SYNC.ask(wiring.vertx(), Nothing.NOTHING))
-        .mapEmpty();
+    return flushToStores().compose(flushed -> Copier.SYNC.ask(vertx, Nothing.NOTHING)).mapEmpty();
   }
 
   /**
-   * Call after storing or deleting one. It then holds for every later post here, and once this
-   * completes, on every node.
+   * Call this after storing or deleting a source map. The change holds at once for later posts to
+   * this node, and for all nodes once the result completes.
    */
   public Future<Void> sourceMapsChanged() {
     return readers.sourceMapsChanged();
@@ -165,40 +196,44 @@ public final class WritePath {
 
   /** Counts events that were acknowledged, and dropped on purpose before the journal. */
   public void countDropped(String reason, int events) {
-    wiring.metrics().droppedAtEdge(reason, events);
+    metrics.droppedAtEdge(reason, events);
   }
 
-  /** The events that are accepted and not yet rolled up. */
+  /** Counts the events that are accepted and not yet in the rollups. */
   public long backlog() {
-    return wiring.backlog().events();
+    return backlog.events();
   }
 
   public Future<PipelineHealth> health() {
-    Backlog backlog = wiring.backlog();
-    Future<Counts> counts =
-        wiring.layout().isAlone()
-            ? Future.succeededFuture(Counts.of(wiring.metrics()))
-            : backlog
-                .read(wiring.resources().following())
-                .compose(read -> NodeVerticle.COUNTS.askAll(wiring.vertx(), Nothing.NOTHING))
-                .map(all -> all.stream().reduce(new Counts(0, 0, 0), Counts::plus));
-    return counts
-        .compose(summed -> deadLetters().count())
-        .map(
-            deadLetters ->
-                new PipelineHealth(
-                    backlog.events(),
-                    backlog.bytes(),
-                    wiring.settings().maxJournalBytes(),
-                    backlog.age(),
-                    counts.result().retainedRows(),
-                    deadLetters,
-                    counts.result().eventsAccepted(),
-                    counts.result().flushFailures()));
+    return countsOfAllNodes()
+        .compose(counts -> deadLetters.count().map(letters -> health(counts, letters)));
+  }
+
+  private PipelineHealth health(Counts counts, long letters) {
+    return new PipelineHealth(
+        backlog.events(),
+        backlog.bytes(),
+        settings.maxJournalBytes(),
+        backlog.age(),
+        counts.retainedRows(),
+        letters,
+        counts.eventsAccepted(),
+        counts.flushFailures());
+  }
+
+  /** In a cluster this also refreshes the backlog, which the workers of other nodes change. */
+  private Future<Counts> countsOfAllNodes() {
+    if (membership.layout().isAlone()) {
+      return Future.succeededFuture(Counts.of(metrics));
+    }
+    return backlog
+        .read(resources.following())
+        .compose(read -> NodeVerticle.COUNTS.askAll(vertx, Nothing.NOTHING))
+        .map(all -> all.stream().reduce(new Counts(0, 0, 0), Counts::plus));
   }
 
   public DeadLetters deadLetters() {
-    return wiring.deadLetters();
+    return deadLetters;
   }
 
   /**
@@ -209,11 +244,12 @@ public final class WritePath {
     return drain().eventually(this::halt);
   }
 
-  /** The first half of {@link #stop}. A node with no worker or writer has nothing to flush. */
+  /** Refuses new posts, answers those under way, and flushes, but frees nothing. */
   public Future<Void> drain() {
-    Layout layout = wiring.layout();
+    Layout layout = membership.layout();
     boolean idle = layout.ownWorkers().isEmpty() && layout.ownWriters().isEmpty();
-    return edge.close()
+    return intake
+        .close()
         .compose(answered -> idle ? Future.succeededFuture() : flushToStores())
         .timeout(MAX_DRAIN.toMillis(), TimeUnit.MILLISECONDS)
         .<Void>mapEmpty()
@@ -222,9 +258,7 @@ public final class WritePath {
 
   /** Frees everything without flushing. To the stores, it is a crash. */
   public Future<?> halt() {
-    return undeployTerm()
-        .transform(term -> undeployNode.get())
-        .transform(all -> wiring.resources().close());
+    return undeployTerm().transform(term -> undeployNode.get()).transform(all -> resources.close());
   }
 
   private Future<WritePath> haltUnless(Future<?> started) {
@@ -242,60 +276,93 @@ public final class WritePath {
     return undeployed.otherwiseEmpty();
   }
 
-  private Future<String> deployDuties(Layout layout) {
-    return deploy(
-            new FlushCoordinator(wiring.settings(), layout, wiring.backlog(), wiring.metrics()))
-        .compose(coordinator -> deploy(new Sweeper(wiring)));
+  private Future<String> deployNodeVerticle() {
+    return vertx
+        .deployVerticle(new NodeVerticle(resources.following(), backlog, metrics, deadLetters))
+        .onSuccess(id -> undeployNode = () -> vertx.undeploy(id));
+  }
+
+  private Future<?> deploySingletonJobs(Layout layout) {
+    if (!layout.hasDuties()) {
+      return Future.succeededFuture();
+    }
+    return deploy(new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics))
+        .compose(coordinator -> deploy(new Sweeper(resources.following(), backlog, clock)));
   }
 
   private Future<?> deployWorkers(Layout layout, Writers writers) {
     return Future.join(
-        layout.ownWorkers().stream()
-            .map(
-                worker ->
-                    Lease.take(
-                            wiring.resources().following(),
-                            Routing.lanesOf(worker, layout.workers().size()),
-                            layout.term())
-                        .compose(
-                            lease ->
-                                deploy(new WorkerVerticle(wiring, layout, worker, lease, writers))))
-            .toList());
+        layout.ownWorkers().stream().map(worker -> deployWorker(layout, worker, writers)).toList());
+  }
+
+  private Future<String> deployWorker(Layout layout, int worker, Writers writers) {
+    List<Integer> lanes = Routing.lanesOf(worker, layout.workers().size());
+    return Lease.take(resources.following(), lanes, layout.term())
+        .compose(lease -> deploy(newWorker(layout, worker, lease, writers)));
+  }
+
+  private WorkerVerticle newWorker(Layout layout, int worker, Lease lease, Writers writers) {
+    Database database = resources.following();
+    int workers = settings.workers();
+    var heads = new JournalHeads(resources.accepting(), lease, backlog, clock);
+    var transaction = new AcceptTransaction(vertx, resources.accepting(), heads, clock, metrics);
+
+    Supplier<Sessions> newSessions = () -> new Sessions(database, rules, workers);
+    Sessions sessions = newSessions.get();
+    var replayReader = new JournalReader(database, Follower.batchBytes(workers));
+    var flusher =
+        new Flusher(
+            vertx,
+            lease,
+            new JournalTail(database, lease, backlog),
+            new CutReplay(replayReader, resources.decoders(), newSessions),
+            writers,
+            sessions,
+            metrics,
+            Math.max(1, settings.maxBufferedRows() / workers),
+            () -> FlushCoordinator.callRound(vertx, layout));
+
+    var batches =
+        new BatchIndexer(
+            lease,
+            membership,
+            sessions,
+            resources.decoders(),
+            index,
+            refused -> deadLetters.add(lease, refused));
+    var indexer = new Follower(vertx, database, workers, lease, heads, batches, flusher, intake);
+    return new WorkerVerticle(
+        layout, worker, settings.flushInterval(), heads, transaction, indexer, flusher);
   }
 
   private Future<String> deploy(VerticleBase verticle) {
-    Vertx vertx = wiring.vertx();
     return vertx.deployVerticle(verticle).onSuccess(id -> deployed.push(() -> vertx.undeploy(id)));
   }
 
   private Future<Nothing> flushToStores() {
-    Layout layout = wiring.layout();
+    Layout layout = membership.layout();
     return isCurrent(layout)
         .compose(
             current ->
                 current
-                    ? layout
-                        .atCoordinator(FlushCoordinator.FLUSH)
-                        .ask(wiring.vertx(), Nothing.NOTHING)
-                    : wiring.vertx().timer(NEWS_PAUSE).compose(paused -> flushToStores()))
+                    ? layout.atCoordinator(FlushCoordinator.FLUSH).ask(vertx, Nothing.NOTHING)
+                    : vertx.timer(NEWS_PAUSE).compose(paused -> flushToStores()))
         .recover(
             failure ->
-                wiring.layout().term() == layout.term()
+                membership.layout().term() == layout.term()
                     ? Future.failedFuture(failure)
                     : flushToStores());
   }
 
-  /**
-   * The workers of a past term would answer a flush without what their successors have accepted.
-   */
+  /** The workers of a past term would flush without what their successors have accepted. */
   private Future<Boolean> isCurrent(Layout layout) {
     return layout.isAlone()
         ? Future.succeededFuture(true)
-        : new Nodes(wiring.resources().edge())
+        : new Nodes(resources.edge())
             .roster()
             .map(
                 roster -> {
-                  wiring.membership().requireLease();
+                  membership.requireLease();
                   return roster.term() == layout.term();
                 });
   }
@@ -308,7 +375,7 @@ public final class WritePath {
     return new Problem(
         Problem.Code.STORAGE_FAILURE,
         "%d events stay in the journal, and the next start replays them. %s"
-            .formatted(wiring.backlog().events(), why),
+            .formatted(backlog.events(), why),
         failure);
   }
 }

@@ -24,14 +24,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(120)
-class CountingTest {
-  @RegisterExtension final Rig rig = new Rig();
+class CountingTest extends WritePathTestBase {
 
   @ParameterizedTest(name = "{0} workers, {1} writers, row limit {2}")
   @CsvSource({"1, 1, 100000", "8, 3, 50", "64, 64, 100000"})

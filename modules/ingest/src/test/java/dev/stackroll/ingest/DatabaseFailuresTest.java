@@ -11,14 +11,10 @@ import static org.awaitility.Awaitility.await;
 import dev.stackroll.ingest.PostgresProxy.Commit;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Timeout(120)
-class DatabaseFailuresTest {
-  @RegisterExtension final Rig rig = new Rig();
+class DatabaseFailuresTest extends WritePathTestBase {
 
   private static final String BREAK_WRITERS =
       "ALTER TABLE stack_rollups ADD CONSTRAINT broken CHECK (total < 0) NOT VALID";

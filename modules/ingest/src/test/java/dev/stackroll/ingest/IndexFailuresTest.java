@@ -17,12 +17,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Timeout(120)
-class IndexFailuresTest {
-  @RegisterExtension final Rig rig = new Rig();
+class IndexFailuresTest extends WritePathTestBase {
 
   @Test
   void withTheIndexDownPostsAreAcceptedUpToTheJournalsLimitAndAllCatchUp() {

@@ -8,16 +8,19 @@ import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
+@ExtendWith(VertxExtension.class)
 class LimitsTest {
   @Test
   void theDefaultsArePinned() {
@@ -64,29 +67,23 @@ class LimitsTest {
   }
 
   @Test
-  void postsBehindAHangingCommitAreRefusedAndLaterOnesShareOneCommit() {
-    Vertx vertx = Vertx.vertx();
-    try {
-      Promise<Void> hanging = Promise.promise();
-      Promise<Void> slow = Promise.promise();
-      var outcomes =
-          new ArrayDeque<>(
-              List.of(hanging.future(), slow.future(), Future.<Void>succeededFuture()));
-      var commits = new GroupCommit(vertx, group -> outcomes.remove().map(group));
-      Future<Integer> first = commits.accept(List.of());
+  void postsBehindAHangingCommitAreRefusedAndLaterOnesShareOneCommit(Vertx vertx) {
+    Promise<Void> hanging = Promise.promise();
+    Promise<Void> slow = Promise.promise();
+    var outcomes =
+        new ArrayDeque<>(List.of(hanging.future(), slow.future(), Future.<Void>succeededFuture()));
+    var commits = new GroupCommit(vertx, group -> outcomes.remove().map(group));
+    Future<Integer> first = commits.accept(List.of());
 
-      assertFails(commits.accept(List.of()), Problem.Code.STORAGE_FAILURE, "has not finished");
-      assertThat(commits.accept(List.of()).failed()).isTrue();
-      hanging.complete();
-      List<Future<Integer>> later =
-          Stream.generate(() -> commits.accept(List.of())).limit(10).toList();
-      slow.complete();
+    assertFails(commits.accept(List.of()), Problem.Code.STORAGE_FAILURE, "has not finished");
+    assertThat(commits.accept(List.of()).failed()).isTrue();
+    hanging.complete();
+    List<Future<Integer>> later =
+        Stream.generate(() -> commits.accept(List.of())).limit(10).toList();
+    slow.complete();
 
-      assertThat(first.succeeded()).isTrue();
-      assertThat(later).allMatch(Future::succeeded);
-      assertThat(outcomes).isEmpty();
-    } finally {
-      vertx.close().await();
-    }
+    assertThat(first.succeeded()).isTrue();
+    assertThat(later).allMatch(Future::succeeded);
+    assertThat(outcomes).isEmpty();
   }
 }

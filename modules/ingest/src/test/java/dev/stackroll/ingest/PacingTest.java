@@ -12,15 +12,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Work that is put off under load still gets done, with nobody asking for a flush. */
 @Timeout(60)
-class PacingTest {
+class PacingTest extends WritePathTestBase {
   private static final IngestionSettings TIMED =
       new IngestionSettings(2, 2, Duration.ofMillis(20), 1L << 30, 100_000);
-
-  @RegisterExtension final Rig rig = new Rig();
 
   @Test
   void aBurstLastsOnlyWhileMegabytesOfPostsAreUnanswered() {

@@ -18,14 +18,10 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Timeout(120)
-class RecoveryTest {
-  @RegisterExtension final Rig rig = new Rig();
+class RecoveryTest extends WritePathTestBase {
 
   @Test
   void stoppingAnswersThePostsUnderWayFlushesThemAndRefusesMore() {

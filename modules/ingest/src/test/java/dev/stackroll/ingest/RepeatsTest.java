@@ -20,12 +20,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Timeout(120)
-class RepeatsTest {
-  @RegisterExtension final Rig rig = new Rig();
+class RepeatsTest extends WritePathTestBase {
 
   @Test
   void anIdCountsOnceWithinAPostAcrossLanesAndAcrossRestarts() {
@@ -116,7 +112,7 @@ class RepeatsTest {
 
     assertFails(rig.submit(other, "key"), Problem.Code.UNPROCESSABLE, "Idempotency-Key");
     rig.assertCounted("checkout", 1);
-    rig.letPass(Claims.LIFETIME);
+    rig.letPass(Duration.ofHours(24));
     rig.submit(other, "key").await();
 
     rig.assertCounted("checkout", 11);
@@ -130,7 +126,7 @@ class RepeatsTest {
             + " generate_series(1, 25000)");
     rig.post(event("checkout").put("reference_id", "order-12345"));
 
-    new Claims(rig.database, rig.clock).sweep().await();
+    new Sweeper(rig.database, new Backlog(1, rig.clock), rig.clock).sweep().await();
 
     assertThat(rig.query("SELECT event_millis IS NOT NULL FROM claims", row -> row.getBoolean(0)))
         .containsExactly(true);

@@ -40,29 +40,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.extension.AfterEachCallback;
-import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A write path on a real schema of its own, with a fake index and a clock that can jump. */
-final class Rig implements AfterEachCallback {
+/**
+ * A write path on a real schema of its own, with a fake index and a clock that can jump. Each start
+ * gets its own Vert.x, so that a test can crash it.
+ */
+final class Rig {
   static final Project PROJECT = new Project(1, "Shop", ZoneId.of("Asia/Kolkata"), "key", "secret");
 
   /** Only explicit flushes and the row limit start a round. */
   static final Duration NEVER = Duration.ofHours(1);
 
-  /** A stack's counters, hour and day, and an hour, a day and a month in each of 21 definitions. */
+  /** An event adds to its stack's counters, hour and day, and to three tiers of 21 definitions. */
   static final int ROWS_OF_AN_EVENT = 3 + 3 * 21;
 
   private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
 
   final String schema = TestStores.shared().freshName();
   final FakeIndex index = new FakeIndex();
-  final Vertx outside = Vertx.vertx();
+  final Vertx outside;
   final Database database;
   final PostgresProxy proxy;
   final StackTriage triage;
 
-  /** Of the server that was started last. */
+  /** These belong to the server that was started last. */
   Vertx vertx;
 
   MeterRegistry meters;
@@ -72,7 +73,9 @@ final class Rig implements AfterEachCallback {
   private volatile Duration jump = Duration.ZERO;
   final Clock clock = ((InstantSource) () -> Instant.now().plus(jump)).withZone(ZoneOffset.UTC);
 
-  Rig() {
+  /** The test's own Vert.x outlives every crash, and runs the proxy and the test's queries. */
+  Rig(Vertx outside) {
+    this.outside = outside;
     var postgres = PostgresSettings.of(TestStores.shared().postgresUrl(), schema);
     Migrations.run(postgres);
     database = new Database(outside, postgres, "test", 2);
@@ -81,10 +84,9 @@ final class Rig implements AfterEachCallback {
     new Projects(database).create(PROJECT.name(), PROJECT.timeZone()).await();
   }
 
-  @Override
-  public void afterEach(ExtensionContext context) {
+  void close() {
     servers.forEach(server -> server.close().await());
-    outside.close().await();
+    database.close().await();
     TestStores.shared().drop(schema);
   }
 
@@ -92,7 +94,6 @@ final class Rig implements AfterEachCallback {
     return start(new IngestionSettings(workers, writers, NEVER, 1L << 30, 100_000));
   }
 
-  /** Each start gets a Vert.x of its own, as a new process would. */
   WritePath start(IngestionSettings settings) {
     vertx = Vertx.vertx();
     servers.add(vertx);

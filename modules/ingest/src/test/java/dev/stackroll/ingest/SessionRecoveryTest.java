@@ -18,27 +18,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sessions are the one state that a worker carries from cut to cut, so every fault meets them. */
-class SessionRecoveryTest {
+class SessionRecoveryTest extends WritePathTestBase {
   private static final int VISITORS = 20;
-
-  @RegisterExtension final Rig rig = new Rig();
 
   private final Instant start =
       Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(2));
 
   @Test
-  void aVisitGoesOnAfterARestartWithOtherWorkers() {
+  void aSessionGoesOnAfterARestartWithOtherWorkers() {
     rig.start(3, 2);
     view("/entry", 0);
     rig.path.stop().await();
     rig.start(5, 1);
     view("/exit", 60);
-    assertOneVisitEach(60);
+    assertOneSessionEach(60);
   }
 
   @Test
@@ -47,7 +44,7 @@ class SessionRecoveryTest {
     view("/entry", 0);
     failFlushAt("partitions");
     view("/exit", 60);
-    assertOneVisitEach(60);
+    assertOneSessionEach(60);
   }
 
   @ParameterizedTest
@@ -61,7 +58,7 @@ class SessionRecoveryTest {
     view("/exit", 90);
     rig.crash();
     rig.start(3, 1);
-    assertOneVisitEach(90);
+    assertOneSessionEach(90);
   }
 
   @Test
@@ -103,7 +100,7 @@ class SessionRecoveryTest {
     rig.execute("ALTER TABLE %s DROP CONSTRAINT broken".formatted(table));
   }
 
-  private void assertOneVisitEach(int seconds) {
+  private void assertOneSessionEach(int seconds) {
     rig.flush();
     for (Tier tier : List.of(Tier.HOUR, Tier.DAY, Tier.MONTH)) {
       assertThat(

@@ -14,14 +14,10 @@ import dev.stackroll.model.StackStatus;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(120)
-class StackLifeTest {
-  @RegisterExtension final Rig rig = new Rig();
+class StackLifeTest extends WritePathTestBase {
 
   @BeforeEach
   void start() {

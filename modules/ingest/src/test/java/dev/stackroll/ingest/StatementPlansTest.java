@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.reflect.ClassPath;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Json;
-import dev.stackroll.rollup.Writers;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -18,15 +17,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A plan made while a table is empty stays in use when the table holds a whole backlog. */
-class StatementPlansTest {
+class StatementPlansTest extends WritePathTestBase {
   private static final Set<String> SMALL_TABLES =
       Set.of("cluster", "lanes", "lane_cuts", "partitions", "projects");
   private static final Pattern PARAMETER = Pattern.compile("\\$\\d+");
-
-  @RegisterExtension final Rig rig = new Rig();
 
   @Test
   void noStatementScansAGrowingTableEvenIfPlannedWhileItIsEmpty() throws Exception {
@@ -36,6 +32,7 @@ class StatementPlansTest {
         Database.keyed(rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
     List<String> statements = statementsOfTheWritePath();
 
+    System.out.println("STATEMENTS " + statements.size());
     assertThat(statements).hasSizeGreaterThan(20);
     for (String sql : statements) {
       assertThat(nodes(plan(database, sql).at("/0/Plan")))
@@ -51,8 +48,8 @@ class StatementPlansTest {
       throws IOException, IllegalAccessException {
     ClassPath classes = ClassPath.from(WritePath.class.getClassLoader());
     List<String> statements = new ArrayList<>();
-    for (Class<?> module : List.of(WritePath.class, Writers.class)) {
-      for (var type : classes.getTopLevelClasses(module.getPackageName())) {
+    for (String module : List.of("dev.stackroll.ingest", "dev.stackroll.rollup")) {
+      for (var type : classes.getTopLevelClassesRecursive(module)) {
         for (Field field : type.load().getDeclaredFields()) {
           field.setAccessible(true);
           if (Modifier.isStatic(field.getModifiers())

@@ -8,15 +8,15 @@ import java.time.Instant;
 import java.util.Comparator;
 
 /**
- * The hour or the local day of a stack's or a project's row.
+ * The hour or the local day that a stack's or a project's row covers.
  *
- * @param start as {@link Tier} writes it
+ * @param start the bucket as {@link Tier} writes it
  */
 public record Bucket(Tier tier, Instant start) implements Comparable<Bucket> {
   private static final Comparator<Bucket> ORDER =
       Comparator.comparing(Bucket::granularity).thenComparing(Bucket::start);
 
-  /** From the columns {@code granularity} and {@code bucket}. */
+  /** Reads the columns {@code granularity} and {@code bucket}. */
   static Bucket read(io.vertx.sqlclient.Row row) {
     return new Bucket(
         row.getString("granularity").equals(Tier.DAY.key()) ? Tier.DAY : Tier.HOUR,

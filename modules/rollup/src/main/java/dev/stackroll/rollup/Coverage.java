@@ -17,9 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The times for which hour rows, and day rows, say just what the raw events do.
+ * The times for which hour rows, and day rows, give the same answer as the raw events.
  *
- * @param zone of the days
+ * @param zone the time zone of the days
  */
 public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> days) {
   static final Coverage NONE =
@@ -29,21 +29,20 @@ public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> d
     return new Coverage(zone, less(hours, gapsOfHours), less(days, gapsOfDays));
   }
 
-  /** Tiles the range with the widest rows that fit, none of which straddles one of the cuts. */
-  public Tiles tile(TimeRange range, List<Instant> cuts) {
+  /** Tiles the range with the widest rows that fit. No row straddles one of the boundaries. */
+  public Tiles tile(TimeRange range, List<Instant> boundaries) {
     RangeSet<Instant> byDay = TreeRangeSet.create();
     RangeSet<Instant> byHour = TreeRangeSet.create();
     Instant start = range.start();
     for (Instant end :
-        Iterables.concat(Iterables.filter(cuts, range::contains), List.of(range.end()))) {
+        Iterables.concat(Iterables.filter(boundaries, range::contains), List.of(range.end()))) {
       Range<Instant> piece = Range.closedOpen(start, end);
       byDay.addAll(whole(Tier.DAY, days.subRangeSet(piece)));
       byHour.addAll(whole(Tier.HOUR, less(hours.subRangeSet(piece), byDay)));
       start = end;
     }
     RangeSet<Instant> all =
-        ImmutableRangeSet.copyOf(
-            TreeRangeSet.create(List.of(Range.closedOpen(range.start(), range.end()))));
+        TreeRangeSet.create(List.of(Range.closedOpen(range.start(), range.end())));
     return new Tiles(zone, spans(byDay), spans(byHour), spans(less(less(all, byDay), byHour)));
   }
 

@@ -1,11 +1,11 @@
 package dev.stackroll.rollup;
 
 /**
- * Where each kind of row can stand for raw events.
+ * The times for which each kind of row can replace the raw events.
  *
- * @param copies the stacks' rows in the index, which lack the buckets that are still changing
- * @param stacks the stacks' rows in PostgreSQL, which are as new as the last flush
- * @param projects the projects' own rows there
+ * @param copies for the stacks' rows in Elasticsearch, which lack the buckets still changing
+ * @param stacks for the stacks' rows in PostgreSQL, which are as new as the last flush
+ * @param projects for the projects' own rows in PostgreSQL
  */
 public record Coverages(Coverage copies, Coverage stacks, Coverage projects) {
   public static final Coverages NONE = new Coverages(Coverage.NONE, Coverage.NONE, Coverage.NONE);

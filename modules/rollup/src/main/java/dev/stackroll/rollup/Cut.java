@@ -18,7 +18,7 @@ public final class Cut {
     this.byPartition = Map.copyOf(byPartition);
   }
 
-  /** By lane. */
+  /** Returns the position of the cut's last event in each of its lanes. */
   public Map<Integer, Long> positions() {
     return positions;
   }
@@ -39,12 +39,12 @@ public final class Cut {
   }
 
   /**
-   * Moves a partition's positions up to this cut, unless it has been there.
+   * Moves a partition's positions up to this cut, unless the partition has applied it before.
    *
    * <p>The lanes of a cut move together, so any one of them tells. They differ only for a cut whose
-   * worker has been replaced; its successors send each lane again, so skipping it loses nothing.
+   * worker has been replaced. Its successors send each lane again, so skipping it loses nothing.
    *
-   * @param reached by lane
+   * @param reached the last position that the partition has applied in each lane
    * @return whether the partition must apply the cut's rows
    */
   boolean advance(Long[] reached) {

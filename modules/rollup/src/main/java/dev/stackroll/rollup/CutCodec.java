@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** A cut as it travels to a writer on another node. It is never stored. */
+/** Encodes a cut for a writer on another node. This form is never stored. */
 final class CutCodec {
   private static final byte COUNTERS = 1;
   private static final byte BUCKET = 2;

@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The claim that a stack is fixed. Only an event that arrived after it can refute it, so a backlog
- * never regresses a stack.
+ * A user's claim that a stack is fixed. Only an event that arrived after it can refute it, so a
+ * backlog never regresses a stack.
  */
 record Fix(Instant at, @Nullable String release) {
-  /** The releases whose sightings {@link #isRefutedBy} may look up. */
+  /** Lists the releases whose sightings {@link #isRefutedBy} may look up. */
   List<String> releasesToOrder(StackCounters delta) {
     List<String> arrived = delta.releasesArrivedAfter(at);
     return release == null || arrived.isEmpty()
@@ -21,7 +21,7 @@ record Fix(Instant at, @Nullable String release) {
         : Stream.concat(Stream.of(release), arrived.stream()).toList();
   }
 
-  /** The sightings are those of the stack's project, by release. */
+  /** The sightings give the order in which the stack's project first saw each release. */
   boolean isRefutedBy(StackCounters delta, Map<String, Long> sightings) {
     String fixedIn = release;
     return fixedIn == null

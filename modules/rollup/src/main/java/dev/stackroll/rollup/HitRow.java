@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A series in one bucket of one tier. */
+/** An analytics row: the measures of one series in one bucket of one tier. */
 record HitRow(HitKey key, Measures measures) implements Row<HitRow> {
 
   record HitKey(Series series, Tier tier, Instant bucket) implements Key {

@@ -21,13 +21,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The slices of analytics rows. PostgreSQL adds the sums. Sketches and values are read, merged and
- * written back, which is safe because the transaction holds the lock of each row's partition.
+ * Writes analytics rows to their slices. PostgreSQL adds the sums. Sketches and values are read,
+ * merged and written back, which is safe because the transaction locks each row's partition.
  */
-final class HitRowTable implements RowTable<HitRow> {
+final class HitRowTable extends RowTable<HitRow> {
   private static final List<String> SUMS = Arrays.stream(Sum.values()).map(Sum::column).toList();
 
-  /** Takes a table's name. */
+  /** The placeholder is the slice's table. */
   private static final String READ =
       """
       SELECT n, sketch, aggregates
@@ -35,7 +35,7 @@ final class HitRowTable implements RowTable<HitRow> {
         LATERAL (SELECT * FROM %s WHERE (definition, event, bucket, key) = (d, e, b, k) LIMIT 1) AS stored
       """;
 
-  /** Takes a table's name, the columns of the sums, and their assignments. */
+  /** The placeholders are the slice's table, the columns of the sums, and their assignments. */
   private static final String ADD =
       """
       INSERT INTO %s AS stored (definition, event, bucket, key, width, value1, value2, value3, value4,
@@ -83,22 +83,18 @@ final class HitRowTable implements RowTable<HitRow> {
     }
   }
 
-  @Override
-  public Class<HitRow> kind() {
-    return HitRow.class;
-  }
-
-  /** Slice by slice, and then roughly as the primary key lies. */
-  @Override
-  public Comparator<HitRow> order() {
-    return Comparator.comparingLong((HitRow row) -> row.key().series().projectId)
-        .thenComparing(row -> row.key().tier())
-        .thenComparing(row -> row.key().bucket())
-        .thenComparingInt(row -> row.key().series().definition);
+  /** Rows are written slice by slice, and then roughly in the order of the primary key. */
+  HitRowTable() {
+    super(
+        HitRow.class,
+        Comparator.comparingLong((HitRow row) -> row.key().series().projectId)
+            .thenComparing(row -> row.key().tier())
+            .thenComparing(row -> row.key().bucket())
+            .thenComparingInt(row -> row.key().series().definition));
   }
 
   @Override
-  public Future<Void> add(SqlConnection transaction, List<HitRow> deltas, Instant now) {
+  Future<Void> add(SqlConnection transaction, List<HitRow> deltas, Instant now) {
     Map<Slice, List<HitRow>> bySlice =
         deltas.stream()
             .collect(

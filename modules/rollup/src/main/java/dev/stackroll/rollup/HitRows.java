@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 public final class HitRows {
   private record Bucket(Tier tier, Instant start) {}
 
-  /** Decides the buckets, since every zone's offset has been whole minutes for decades. */
+  /** A second decides the buckets, because every zone's offset is a whole number of minutes. */
   private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
 
   private record Span(long projectId, List<Bucket> buckets) {}
@@ -36,7 +36,7 @@ public final class HitRows {
     this(definition -> true);
   }
 
-  /** Leaves out the other definitions. */
+  /** Sums only the wanted definitions. */
   public HitRows(Predicate<Definition> wanted) {
     this.wanted = wanted;
   }
@@ -48,12 +48,12 @@ public final class HitRows {
     }
   }
 
-  /** The sums held. Each becomes a row in up to four tiers. */
+  /** Counts the sums held. Each becomes a row in up to four tiers. */
   public int size() {
     return size;
   }
 
-  /** Rows share their measures, and one key may come several times. */
+  /** The rows share their measures, and one key may come several times. */
   void forEach(Consumer<HitRow> action) {
     Map<Series, Series> hashedOnce = new HashMap<>();
     bySpan.forEach(
@@ -62,9 +62,8 @@ public final class HitRows {
                 (series, measures) -> {
                   Series shared = hashedOnce.computeIfAbsent(series, first -> first);
                   for (Bucket bucket : span.buckets()) {
-                    action.accept(
-                        new HitRow(
-                            new HitRow.HitKey(shared, bucket.tier(), bucket.start()), measures));
+                    var key = new HitRow.HitKey(shared, bucket.tier(), bucket.start());
+                    action.accept(new HitRow(key, measures));
                   }
                 }));
   }

@@ -39,11 +39,11 @@ public record Occurrence(
         event.count(),
         event.userHash(),
         event.release(),
-        // A stack keeps its tags for longer than its events.
+        // A stack keeps its tags for longer than its events are kept, so they hold no addresses.
         Lists.transform(event.tags(), EmailAddresses::mask));
   }
 
-  /** The one definition of what it adds to the rows. */
+  /** This is the only definition of what an event with a stack adds to the rows. */
   List<Row<?>> contributions() {
     Bucket hour = new Bucket(Tier.HOUR, date.truncatedTo(ChronoUnit.HOURS));
     Bucket day = new Bucket(Tier.DAY, localDay.atStartOfDay().toInstant(ZoneOffset.UTC));

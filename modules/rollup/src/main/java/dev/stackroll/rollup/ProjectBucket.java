@@ -4,7 +4,7 @@ import com.google.common.io.ByteArrayDataOutput;
 import dev.stackroll.model.Binary;
 import java.nio.ByteBuffer;
 
-/** The users of all of a project's stacks in one hour or one local day, and their events. */
+/** The users of all of a project's stacks in one hour or local day, and their event count. */
 final class ProjectBucket implements Row<ProjectBucket> {
   record ProjectKey(long projectId, Bucket bucket) implements Key {
     @Override

@@ -7,8 +7,8 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
-/** The {@code project_users} table. */
-final class ProjectBucketTable implements RowTable<ProjectBucket> {
+/** Writes the table {@code project_users}. */
+final class ProjectBucketTable extends RowTable<ProjectBucket> {
   private static final String READ =
       """
       SELECT n, users
@@ -25,26 +25,19 @@ final class ProjectBucketTable implements RowTable<ProjectBucket> {
         events = stored.events + excluded.events, users = coalesce(excluded.users, stored.users)
       """;
 
-  @Override
-  public Class<ProjectBucket> kind() {
-    return ProjectBucket.class;
+  ProjectBucketTable() {
+    super(
+        ProjectBucket.class,
+        Comparator.comparingLong((ProjectBucket row) -> row.key().projectId())
+            .thenComparing(row -> row.key().bucket()));
   }
 
   @Override
-  public Comparator<ProjectBucket> order() {
-    return Comparator.comparingLong((ProjectBucket row) -> row.key().projectId())
-        .thenComparing(row -> row.key().bucket());
-  }
-
-  @Override
-  public Future<Void> add(SqlConnection transaction, List<ProjectBucket> deltas, Instant now) {
+  Future<Void> add(SqlConnection transaction, List<ProjectBucket> deltas, Instant now) {
     return StoredUsers.plus(
             transaction, READ, deltas, ProjectBucketTable::keys, ProjectBucket::users)
-        .compose(
-            users ->
-                transaction
-                    .preparedQuery(ADD)
-                    .execute(keys(deltas).bigint(ProjectBucket::events).bytes(users::get).tuple()))
+        .map(users -> keys(deltas).bigint(ProjectBucket::events).bytes(users::get))
+        .compose(columns -> transaction.preparedQuery(ADD).execute(columns.tuple()))
         .mapEmpty();
   }
 

@@ -4,11 +4,12 @@ import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
-/** Adds rows from outside the journal, as backfill does, while the writers go on. */
+/** Adds the analytics rows that a backfill has built, while the writers go on. */
 public final class RebuiltRows {
   private static final String LOCK =
       "SELECT id FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
@@ -23,28 +24,22 @@ public final class RebuiltRows {
   }
 
   /**
-   * Heavy: call it from a worker verticle.
+   * Merging takes long, so call this from a worker verticle.
    *
-   * @param first runs in the same transaction. It records the progress, and fails if these rows
-   *     were added before.
+   * @param recordProgress runs first in the same transaction, and fails if these rows were added
+   *     before
    */
-  public Future<Void> add(HitRows hits, Function<SqlConnection, Future<?>> first) {
+  public Future<Void> add(HitRows hits, Function<SqlConnection, Future<?>> recordProgress) {
     var rows = new Rows();
     hits.forEach(rows::add);
     List<Integer> partitions = rows.keys().stream().map(Row.Key::partition).distinct().toList();
-    return slices.write(
-        rows.ofKind(HitRow.class).stream(),
-        () ->
-            database.transaction(
-                transaction ->
-                    first
-                        .apply(transaction)
-                        .compose(
-                            recorded ->
-                                transaction
-                                    .preparedQuery(LOCK)
-                                    .execute(Columns.of(partitions).integer(id -> id).tuple()))
-                        .compose(
-                            locked -> new HitRowTable().addAll(transaction, rows, Instant.EPOCH))));
+    Tuple locked = Columns.of(partitions).integer(id -> id).tuple();
+    Function<SqlConnection, Future<Void>> write =
+        transaction ->
+            recordProgress
+                .apply(transaction)
+                .compose(recorded -> transaction.preparedQuery(LOCK).execute(locked))
+                .compose(held -> new HitRowTable().addAll(transaction, rows, Instant.EPOCH));
+    return slices.write(rows.ofKind(HitRow.class).stream(), () -> database.transaction(write));
   }
 }

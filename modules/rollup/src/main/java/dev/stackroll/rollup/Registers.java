@@ -4,12 +4,12 @@ import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 
 /**
  * Merges UltraLogLogs to the same bytes as the library does, nine times as fast. The library
- * unpacks and packs every register, which was a third of the server's time in a yearly report.
+ * unpacks and packs every register, which would take a third of the time of a yearly report.
  */
 final class Registers {
   private static final int VALUES = 1 << Byte.SIZE;
 
-  /** The union of every two registers. */
+  /** This table holds the union of every pair of registers. */
   private static final byte[] UNIONS = new byte[VALUES * VALUES];
 
   static {
@@ -20,7 +20,7 @@ final class Registers {
 
   private Registers() {}
 
-  /** Both must have the same precision. */
+  /** Both sketches must have the same precision. */
   static void merge(UltraLogLog into, UltraLogLog other) {
     byte[] own = into.getState();
     byte[] more = other.getState();

@@ -24,20 +24,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The times for which the stacks' rows, or their copies in the index, would give another answer
- * than the raw events.
+ * Records and finds gaps: the times for which the stacks' rows, or their copies in Elasticsearch,
+ * would give another answer than the raw events.
  */
 public final class RollupGaps {
-  /** What a gap spoils. */
+  /** The figures that a gap makes wrong. */
   public enum Of {
     EVERY_FIGURE,
-    /**
-     * The join hides a deleted stack's rows, but its users cannot be taken out of its project's.
-     */
+    /** A deleted stack's rows are hidden, but its users stay in its project's sketches. */
     PROJECT_USERS
   }
 
-  /** A read that finds more takes what they spoil from raw events. */
+  /** A read that finds this many gaps uses raw events for every figure that they may affect. */
   private static final int MAX_FOUND = 2_000;
 
   private static final String ADD =
@@ -79,7 +77,7 @@ public final class RollupGaps {
     this.database = database;
   }
 
-  /** Call it before raw events of these times are deleted. */
+  /** Call this before raw events of these times are deleted. */
   public Future<Void> add(Of spoiled, Multimap<Long, Instant> datesByProject) {
     List<Map.Entry<Long, Range<Instant>>> gaps = new ArrayList<>();
     datesByProject
@@ -101,7 +99,8 @@ public final class RollupGaps {
   }
 
   /**
-   * For an index that starts empty. After a restore, raw events may reach past all counted ones.
+   * Marks all history as a gap, for an index that starts empty. The gap reaches into the future,
+   * because after a restore raw events may be later than all counted ones.
    */
   public Future<Void> addHistory() {
     return database.execute(
@@ -114,7 +113,7 @@ public final class RollupGaps {
         Tuple.of(Sql.time(TimeRange.EARLIEST), Sql.time(Instant.now().plus(Hit.MAX_AHEAD))));
   }
 
-  /** Where rows can stand for the raw events of the range. */
+  /** Finds the times in the range for which rows can replace raw events. */
   public Future<Coverages> coverage(Scope scope, RowsKept kept, TimeRange range) {
     Tuple arguments = Tuple.of(Sql.time(range.start()), Sql.time(range.end()));
     List<Long> ids = scope.projectIds();

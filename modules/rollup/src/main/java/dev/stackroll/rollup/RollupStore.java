@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Applies cuts exactly once: rows and the positions that they include commit together. */
+/** Applies cuts exactly once, by committing rows together with the positions that they include. */
 final class RollupStore {
   /** Stacks come first: their locks keep a deletion from slipping in before their buckets. */
   private static final List<RowTable<?>> TABLES =
@@ -47,12 +47,8 @@ final class RollupStore {
   private final Clock clock;
   private final Slices slices;
 
-  /** In which the partitions were taken; 0 outside a cluster. */
+  /** The partitions were taken in this term, which is 0 outside a cluster. */
   private final long term;
-
-  RollupStore(Database database, Clock clock) {
-    this(database, clock, 0);
-  }
 
   RollupStore(Database database, Clock clock, long term) {
     this.term = term;
@@ -61,12 +57,12 @@ final class RollupStore {
     this.slices = new Slices(database);
   }
 
-  /** After this, the writers of earlier terms can commit nothing to them. */
+  /** After this, the writers of earlier terms can commit nothing to these partitions. */
   Future<Void> take(List<Integer> partitions) {
     return database.execute(TAKE, Columns.of(partitions).integer(id -> id).tuple().addLong(term));
   }
 
-  /** Gives the deltas that it wrote. After a failure it is safe to call again. */
+  /** Returns the deltas that it wrote. After a failure it is safe to call again. */
   Future<Rows> apply(List<Cut> cuts) {
     List<Integer> partitions =
         cuts.stream().flatMap(cut -> cut.byPartition().keySet().stream()).distinct().toList();

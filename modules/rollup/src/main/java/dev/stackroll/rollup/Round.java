@@ -1,7 +1,7 @@
 package dev.stackroll.rollup;
 
 /**
- * One flush of all workers together.
+ * One flush round, in which all workers write together.
  *
  * @param senders how many workers have a cut in it, and so how many pieces a writer waits for
  */

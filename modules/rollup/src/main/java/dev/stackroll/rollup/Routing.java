@@ -4,7 +4,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Who owns what. Stored positions depend on the two counts, so they can never change. */
+/**
+ * Assigns lanes to workers and partitions to writers. Stored positions depend on the numbers of
+ * lanes and partitions, so those can never change.
+ */
 public final class Routing {
   public static final int LANES = 64;
   public static final int PARTITIONS = 64;
@@ -19,9 +22,9 @@ public final class Routing {
     return IntStream.range(0, LANES).filter(l -> workerOf(l, workers) == worker).boxed().toList();
   }
 
-  static List<Integer> partitionsOf(List<Integer> some, int writers) {
+  static List<Integer> partitionsOf(List<Integer> ownWriters, int writers) {
     return IntStream.range(0, PARTITIONS)
-        .filter(p -> some.contains(writerOf(p, writers)))
+        .filter(p -> ownWriters.contains(writerOf(p, writers)))
         .boxed()
         .toList();
   }

@@ -1,7 +1,7 @@
 package dev.stackroll.rollup;
 
 /**
- * A stored row, or a delta to one: both add up in the same way, and in any order.
+ * A stored row, or a delta to one. Both add up in the same way, and in any order.
  *
  * @param <R> the implementing class
  */
@@ -18,7 +18,7 @@ interface Row<R extends Row<R>> {
 
   R copy();
 
-  /** Its cost in memory, counted in plain rows. */
+  /** Returns its cost in memory, as a multiple of a plain row's. */
   default int weight() {
     return 1;
   }

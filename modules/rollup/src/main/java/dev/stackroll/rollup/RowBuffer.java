@@ -34,7 +34,7 @@ public final class RowBuffer {
     return byPartition.computeIfAbsent(partition, fresh -> new Rows());
   }
 
-  /** The rows held. A tag or a release in a stack's row takes as much room, and counts as one. */
+  /** Counts the rows held. A tag or a release in a stack's row takes as much room as a row. */
   public int weight() {
     return weight;
   }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Adds up the rows of a few stacks or projects over the tiles of a range. */
 public final class RowSums {
-  /** What some rows and raw events add up to. A project's dates mean nothing. */
+  /** What some rows and raw events add up to. For a project, the two dates mean nothing. */
   public static final class Sum {
     private final UserSketch users = new UserSketch();
     private Tally tally = new Tally(0, TimeRange.LATEST, TimeRange.EARLIEST);
@@ -33,7 +33,7 @@ public final class RowSums {
       users.addAll(hashes);
     }
 
-    /** An estimate could pass the events that it was made from. */
+    /** The count is capped, because an estimate could exceed the number of events. */
     public long users() {
       return Math.min(users.count(), total());
     }
@@ -51,7 +51,7 @@ public final class RowSums {
     }
   }
 
-  /** With the largest sketches, this many take 20 MB. */
+  /** This many rows take 20 MB if all have the largest sketches. */
   private static final int ROWS_A_FETCH = 500;
 
   private static final String SELECT =
@@ -81,9 +81,9 @@ public final class RowSums {
   }
 
   /**
-   * By id, for those that have a row.
+   * Returns the sums by id, for the stacks that have a row.
    *
-   * @param betweenFetches ends the read by throwing
+   * @param betweenFetches may throw to end the read
    */
   public Future<Map<String, Sum>> ofStacks(List<String> ids, Tiles tiles, Runnable betweenFetches) {
     return read(OF_STACKS, ids, tiles, betweenFetches);

@@ -7,22 +7,25 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
-/** Where one kind of row is stored. */
-interface RowTable<R extends Row<R>> {
-  /** Keeps each statement's memory and time small, however large the flush. */
-  int ROWS_PER_STATEMENT = 2_000;
+/** Writes one kind of row to its table in PostgreSQL. */
+abstract class RowTable<R extends Row<R>> {
+  /** This keeps each statement's memory and time small, however large the flush. */
+  static final int ROWS_PER_STATEMENT = 2_000;
 
-  Class<R> kind();
+  private final Class<R> kind;
+  private final Comparator<R> lockOrder;
 
-  /** The order in which rows are locked. */
-  Comparator<R> order();
+  RowTable(Class<R> kind, Comparator<R> lockOrder) {
+    this.kind = kind;
+    this.lockOrder = lockOrder;
+  }
 
   /** Adds each delta to its stored row, in bulk. */
-  Future<Void> add(SqlConnection transaction, List<R> deltas, Instant now);
+  abstract Future<Void> add(SqlConnection transaction, List<R> deltas, Instant now);
 
   /** Adds those of the deltas that are of this table's kind. */
-  default Future<Void> addAll(SqlConnection transaction, Rows deltas, Instant now) {
-    List<R> sorted = deltas.ofKind(kind()).stream().sorted(order()).toList();
+  Future<Void> addAll(SqlConnection transaction, Rows deltas, Instant now) {
+    List<R> sorted = deltas.ofKind(kind).stream().sorted(lockOrder).toList();
     Future<Void> written = Future.succeededFuture();
     for (List<R> some : Lists.partition(sorted, ROWS_PER_STATEMENT)) {
       written = written.compose(previous -> add(transaction, some, now));

@@ -10,15 +10,14 @@ final class Rows {
   private final Map<Row.Key, Row<?>> byKey = new HashMap<>();
 
   /**
-   * The one merge-or-add step. The delta stays as it was, since a cut may be sent again.
-   *
-   * @return the weight gained
+   * Merges a delta into its row, and returns the weight gained. The delta stays as it was, because
+   * a cut may be sent again.
    */
   <R extends Row<R>> int add(Row<R> delta) {
     return add(delta, true);
   }
 
-  /** Adds rows that nobody else holds any longer, and gives the weight gained. */
+  /** Adds rows without copying them, and returns the weight gained. Nobody else may keep them. */
   int take(Rows others) {
     int gained = 0;
     for (Row<?> delta : others.byKey.values()) {

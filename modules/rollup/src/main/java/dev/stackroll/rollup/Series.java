@@ -13,7 +13,7 @@ final class Series {
   final int definition;
   final String event;
 
-  /** In the order of the definition's dimensions; null where one is missing. */
+  /** The values follow the order of the definition's dimensions. A missing one is null. */
   final List<@Nullable String> values;
 
   private final int hashCode;
@@ -29,7 +29,7 @@ final class Series {
             + values.hashCode();
   }
 
-  /** Stands for the values in the primary key, which could not hold four long ones. */
+  /** This hash replaces the values in the primary key, which could not hold four long ones. */
   UUID key() {
     UUID known = key;
     if (known == null) {

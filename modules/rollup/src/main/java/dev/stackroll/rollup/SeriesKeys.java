@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class SeriesKeys {
   private SeriesKeys() {}
 
-  /** The values are in the order of the definition's dimensions, and null where one is missing. */
+  /** The values follow the order of the definition's dimensions. A missing one is null. */
   public static UUID of(List<@Nullable String> values) {
     return new Series(0, 0, "", values).key();
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A set of people that can be counted and merged. While small it lists the first 32 bits of each
  * hash, and is exact but for collisions. Beyond that it is an UltraLogLog of the same prefixes. Its
- * state depends only on the set.
+ * state depends only on the set, and not on the order of adding.
  *
  * @param <S> the subclass, since sketches of different sizes do not merge
  */
@@ -21,15 +21,15 @@ public abstract class Sketch<S extends Sketch<S>> {
   private static final byte DENSE = 2;
   private static final int[] NONE = {};
 
-  /** Sorted and distinct. An array is never changed, so sketches can share one. */
+  /** The prefixes are sorted and distinct. An array never changes, so sketches can share one. */
   private int[] prefixes = NONE;
 
   private @Nullable UltraLogLog registers;
 
-  /** The longest list. */
+  /** Returns the longest list of prefixes that the sketch keeps. */
   protected abstract int maxExact();
 
-  /** The binary logarithm of the number of registers. */
+  /** Returns the binary logarithm of the number of registers. */
   protected abstract int precision();
 
   public void add(long hash) {
@@ -40,7 +40,7 @@ public abstract class Sketch<S extends Sketch<S>> {
     addPrefixes(hashes.mapToInt(Sketch::prefixOf).sorted().distinct().toArray());
   }
 
-  /** The same as adding each, but the list is copied only once. */
+  /** This equals adding each sketch, but copies the list only once. */
   public void addAll(List<S> sketches) {
     int[] more =
         new int[sketches.stream().mapToInt(each -> ((Sketch<S>) each).prefixes.length).sum()];
@@ -58,7 +58,7 @@ public abstract class Sketch<S extends Sketch<S>> {
     addPrefixes(distinct(more));
   }
 
-  /** Leaves the other as it was. */
+  /** The other sketch stays as it was. */
   public void add(S sketch) {
     Sketch<S> other = sketch;
     if (other.registers != null) {
@@ -96,7 +96,7 @@ public abstract class Sketch<S extends Sketch<S>> {
     return Math.max(maxExact() + 1, Math.round(-PREFIXES * Math.log1p(-share)));
   }
 
-  /** Roughly its size, in memory and as stored. */
+  /** Estimates its size, in memory and as stored. */
   public int bytes() {
     return registers == null ? prefixes.length * Integer.BYTES : 1 << precision();
   }
@@ -111,8 +111,17 @@ public abstract class Sketch<S extends Sketch<S>> {
     return out.array();
   }
 
-  /** Takes on a stored state. */
-  protected void read(ByteBuffer in) {
+  protected static <S extends Sketch<S>> S decodeInto(S empty, String what, byte[] bytes) {
+    return Binary.read(
+        what,
+        bytes,
+        in -> {
+          ((Sketch<S>) empty).read(in);
+          return empty;
+        });
+  }
+
+  private void read(ByteBuffer in) {
     switch (in.get()) {
       case DENSE -> registers = UltraLogLog.wrap(Binary.take(in, 1 << precision()));
       case LIST -> {

@@ -31,17 +31,17 @@ public record Slice(long projectId, Tier tier, @Nullable LocalDate start, LocalD
     };
   }
 
-  /** The partitioned table over all slices of a tier, which is what queries read. */
+  /** Names the partitioned table over all slices of a tier, which is what queries read. */
   public static String parent(long projectId, Tier tier) {
     return "rollups_" + projectId + "_" + tier.key();
   }
 
-  /** It ends in the first date that it does not hold. */
+  /** The table's name ends in the first date that the slice does not hold. */
   public String table() {
     return parent(projectId, tier) + "_to_" + DateTimeFormatter.BASIC_ISO_DATE.format(end);
   }
 
-  /** From the name of its {@linkplain #table table}. */
+  /** Finds a slice from the name of its {@linkplain #table table}. */
   public static Slice named(long projectId, Tier tier, String table) {
     LocalDate end =
         LocalDate.parse(

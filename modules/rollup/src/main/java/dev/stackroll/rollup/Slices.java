@@ -1,6 +1,7 @@
 package dev.stackroll.rollup;
 
 import com.google.common.base.Throwables;
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.stackroll.catalog.Database;
 import io.vertx.core.Future;
@@ -10,17 +11,17 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Makes the slices that rows are about to go into. Thread-safe. */
+/** Creates the slices that rows are about to go into. It is thread-safe. */
 final class Slices {
   private static final String OPEN = "SELECT FROM open_rollup_slice($1, $2, $3, $4)";
 
   private static final String UNDEFINED_TABLE = "42P01";
 
-  /** Far more than are written at once. A forgotten one costs a statement. */
+  /** Far fewer slices are written at once. A forgotten one costs a statement. */
   private static final int MAX_REMEMBERED = 10_000;
 
   private final Database database;
-  private final com.google.common.cache.Cache<Slice, Boolean> open =
+  private final Cache<Slice, Boolean> open =
       CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED).build();
 
   Slices(Database database) {
@@ -49,7 +50,7 @@ final class Slices {
                     && UNDEFINED_TABLE.equals(refusal.getSqlState()));
   }
 
-  /** Each commits by itself, so that no writer waits for another's transaction to see it. */
+  /** Each slice commits by itself, so that no writer waits for another's transaction. */
   private Future<Void> open(List<Slice> slices) {
     Future<Void> opened = Future.succeededFuture();
     for (Slice slice : slices) {

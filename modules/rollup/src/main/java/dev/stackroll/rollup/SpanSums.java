@@ -15,8 +15,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One project's sums for times that share a bucket in every tier. A page view adds to some eighty
- * of them, so each is found by its values alone, and a {@link Series} is only made at the end.
+ * One project's sums for the times that share a bucket in every tier. A page view adds to some
+ * eighty sums, so each is found by its values alone, and a {@link Series} is made only at the end.
  */
 final class SpanSums {
   private record Reach(int rulesVersion, Contribution.Kind kind, String event) {}
@@ -34,7 +34,7 @@ final class SpanSums {
       return key;
     }
 
-    @SuppressWarnings("unchecked") // As keyOf made it.
+    @SuppressWarnings("unchecked") // keyOf makes only lists of strings.
     List<@Nullable String> valuesOf(@Nullable Object key) {
       return key instanceof List<?> values
           ? (List<@Nullable String>) values
@@ -42,7 +42,7 @@ final class SpanSums {
     }
   }
 
-  /** Visitors are added in bulk: one by one, each would copy the list of all before it. */
+  /** A running sum. It adds visitors in bulk, because each addition copies the sketch's list. */
   private static final class Running {
     private static final int MAX_WAITING = 4_096;
 
@@ -86,7 +86,7 @@ final class SpanSums {
     this.wanted = wanted;
   }
 
-  /** Gives the number of sums that it opened. */
+  /** Returns the number of sums that the contribution opened. */
   int add(Contribution contribution, Rules rules) {
     int opened = 0;
     for (Table table : tablesOf(contribution, rules)) {
@@ -104,14 +104,13 @@ final class SpanSums {
 
   void forEach(BiConsumer<Series, Measures> action) {
     tables.forEach(
-        (of, table) ->
-            table
-                .sums()
-                .forEach(
-                    (key, running) ->
-                        action.accept(
-                            new Series(projectId, of.definition(), of.event(), table.valuesOf(key)),
-                            running.sum())));
+        (of, table) -> {
+          for (var sum : table.sums().entrySet()) {
+            var series =
+                new Series(projectId, of.definition(), of.event(), table.valuesOf(sum.getKey()));
+            action.accept(series, sum.getValue().sum());
+          }
+        });
   }
 
   private List<Table> tablesOf(Contribution contribution, Rules rules) {

@@ -8,10 +8,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The {@code stack_rollups} table, and the note of each changed row for the copier. A deleted stack
- * gets no rows.
+ * Writes the table {@code stack_rollups}, and notes each changed row for the copier. A deleted
+ * stack gets no rows.
  */
-final class StackBucketTable implements RowTable<StackBucket> {
+final class StackBucketTable extends RowTable<StackBucket> {
   private static final String READ =
       """
       SELECT n, users
@@ -20,7 +20,7 @@ final class StackBucketTable implements RowTable<StackBucket> {
                  WHERE (stack_id, granularity, bucket) = (s, g, b) LIMIT 1) AS stored
       """;
 
-  /** A row is locked before its note is looked for, which {@link UncopiedRollups} relies on. */
+  /** A row is locked before its note is looked for, which {@code UncopiedRollups} relies on. */
   private static final String ADD =
       """
       WITH written AS (
@@ -41,19 +41,15 @@ final class StackBucketTable implements RowTable<StackBucket> {
       ON CONFLICT DO NOTHING
       """;
 
-  @Override
-  public Class<StackBucket> kind() {
-    return StackBucket.class;
+  StackBucketTable() {
+    super(
+        StackBucket.class,
+        Comparator.comparing((StackBucket row) -> row.key().stackId())
+            .thenComparing(row -> row.key().bucket()));
   }
 
   @Override
-  public Comparator<StackBucket> order() {
-    return Comparator.comparing((StackBucket row) -> row.key().stackId())
-        .thenComparing(row -> row.key().bucket());
-  }
-
-  @Override
-  public Future<Void> add(SqlConnection transaction, List<StackBucket> deltas, Instant now) {
+  Future<Void> add(SqlConnection transaction, List<StackBucket> deltas, Instant now) {
     return StoredUsers.plus(transaction, READ, deltas, StackBucketTable::keys, StackBucket::users)
         .map(
             users ->

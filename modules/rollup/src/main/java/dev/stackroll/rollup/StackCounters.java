@@ -42,7 +42,7 @@ final class StackCounters implements Row<StackCounters> {
   private @Nullable DatedRelease firstRelease;
   private @Nullable DatedRelease lastRelease;
 
-  /** From a tag in any case to the spelling that sorts first. */
+  /** Each tag, in any case, maps to the spelling that sorts first. */
   private final TreeMap<String, String> tags = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private Instant seenUntil = Instant.MIN;
@@ -137,12 +137,12 @@ final class StackCounters implements Row<StackCounters> {
     return List.copyOf(tags.values());
   }
 
-  /** Whether one and the same event both happened and arrived after the moment. */
+  /** Tells whether one and the same event both happened and arrived after the moment. */
   boolean recurredAfter(Instant moment) {
     return seenUntil.isAfter(moment);
   }
 
-  /** The releases of the events that arrived after the moment. */
+  /** Lists the releases of the events that arrived after the moment. */
   List<String> releasesArrivedAfter(Instant moment) {
     return lastArrivalByRelease.entrySet().stream()
         .filter(release -> release.getValue().isAfter(moment))

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The counters in the {@code stacks} table, and the regressions that they reveal. */
-final class StackCountersTable implements RowTable<StackCounters> {
+/** Writes the counters in the table {@code stacks}, and marks the stacks that have regressed. */
+final class StackCountersTable extends RowTable<StackCounters> {
   private static final String LOCK =
       """
       SELECT id, project_id, deleted, status, fixed_at, fixed_in_release, total, first_occurrence,
@@ -54,7 +54,7 @@ final class StackCountersTable implements RowTable<StackCounters> {
       WHERE stacks.id = ANY(ARRAY[sum.id])
       """;
 
-  /** The events were indexed after the stack's deletion, perhaps after its purge too. */
+  /** These events were indexed after their stack's deletion, and perhaps after its purge. */
   private static final String PURGE_AGAIN =
       "UPDATE stacks SET version = version + 1, dirty = true, purge_due = true WHERE id = ANY($1)";
 
@@ -66,18 +66,12 @@ final class StackCountersTable implements RowTable<StackCounters> {
       List<String> storedTags,
       StackCounters sum) {}
 
-  @Override
-  public Class<StackCounters> kind() {
-    return StackCounters.class;
+  StackCountersTable() {
+    super(StackCounters.class, Comparator.comparing(StackCounters::stackId));
   }
 
   @Override
-  public Comparator<StackCounters> order() {
-    return Comparator.comparing(StackCounters::stackId);
-  }
-
-  @Override
-  public Future<Void> add(SqlConnection transaction, List<StackCounters> deltas, Instant now) {
+  Future<Void> add(SqlConnection transaction, List<StackCounters> deltas, Instant now) {
     Map<String, StackCounters> byId = Maps.uniqueIndex(deltas, StackCounters::stackId);
     return transaction
         .preparedQuery(LOCK)
@@ -134,7 +128,7 @@ final class StackCountersTable implements RowTable<StackCounters> {
         : transaction.preparedQuery(PURGE_AGAIN).execute(ids(deleted)).mapEmpty();
   }
 
-  /** By project and release, as far as the fixed stacks need them. */
+  /** Reads, by project and release, the sightings that the fixed stacks need. */
   private static Future<Table<Long, String, Long>> sightings(
       SqlConnection transaction, List<Change> changes) {
     List<Map.Entry<Long, String>> wanted = new ArrayList<>();
@@ -188,7 +182,7 @@ final class StackCountersTable implements RowTable<StackCounters> {
         : null;
   }
 
-  /** As JSON, since an array parameter cannot hold arrays of different lengths. */
+  /** Tags are sent as JSON, because an array parameter cannot hold arrays of different lengths. */
   private static @Nullable String newTags(Change change) {
     List<String> tags = change.sum().tags();
     return tags.equals(change.storedTags()) ? null : Json.MAPPER.valueToTree(tags).toString();

@@ -17,9 +17,9 @@ final class StoredUsers {
   private StoredUsers() {}
 
   /**
-   * Gives the sketch to store for each delta that changes one.
+   * Returns the sketch to store for each delta that changes one.
    *
-   * @param read gives the position among the keys, from 1, and the sketch of each stored row
+   * @param read selects each stored row's position among the keys, from 1, and its sketch
    */
   static <R> Future<Map<R, byte[]>> plus(
       SqlConnection transaction,

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * A range divided among day rows, hour rows and raw events, so that each event counts once.
  *
- * @param zone of the days
+ * @param zone the time zone of the days
  */
 public record Tiles(ZoneId zone, List<TimeRange> days, List<TimeRange> hours, List<TimeRange> raw) {
   public boolean hasRows() {

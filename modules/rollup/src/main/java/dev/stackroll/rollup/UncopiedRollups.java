@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stacks' rows as their copier sees them: those that have changed since they were copied. */
+/** Lists the stacks' rows that have changed since they were last copied to Elasticsearch. */
 public final class UncopiedRollups {
   /**
-   * A row as it is now. Its total only grows, so it serves as its version, and is 0 if the row has
-   * gone.
+   * A row as it is now. Its total only grows, so it serves as its version. It is 0 if the row has
+   * been deleted.
    */
   public record Change(
       long projectId, Bucket bucket, String stackId, long total, Instant first, Instant last) {}
@@ -64,25 +64,20 @@ public final class UncopiedRollups {
     this.database = database;
   }
 
-  /** Days come first, since one spares a read the most. */
+  /** Days come first, because a copied day saves a read the most work. */
   public Future<List<Backlog>> backlogs(Instant now) {
     return database
         .query(PROJECTS, Tuple.tuple(), row -> row)
         .map(
             projects ->
                 Stream.of(Tier.DAY, Tier.HOUR)
-                    .flatMap(
-                        tier ->
-                            projects.stream()
-                                .map(
-                                    project ->
-                                        new Backlog(
-                                            project.getLong(0),
-                                            new Bucket(
-                                                tier,
-                                                tier.bucketOf(
-                                                    now, ZoneId.of(project.getString(1)))))))
+                    .flatMap(tier -> projects.stream().map(row -> backlog(row, tier, now)))
                     .toList());
+  }
+
+  private static Backlog backlog(io.vertx.sqlclient.Row project, Tier tier, Instant now) {
+    Instant open = tier.bucketOf(now, ZoneId.of(project.getString("time_zone")));
+    return new Backlog(project.getLong("id"), new Bucket(tier, open));
   }
 
   public Future<List<Change>> page(Backlog backlog, @Nullable Change after, int limit) {

@@ -1,13 +1,12 @@
 package dev.stackroll.rollup;
 
-import dev.stackroll.model.Binary;
 import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The users of events with a stack. It is as exact as the engine's own count of raw events: up to
- * {@link #MAX_EXACT}, and then with a standard error of 0.4%.
+ * The users of events with a stack. Like Elasticsearch's own count of raw events, it is exact up to
+ * {@link #MAX_EXACT}, and then has a standard error of 0.4%.
  */
 public final class UserSketch extends Sketch<UserSketch> {
   public static final int MAX_EXACT = 10_000;
@@ -15,14 +14,7 @@ public final class UserSketch extends Sketch<UserSketch> {
   private static final int PRECISION = 15;
 
   public static UserSketch decode(byte[] bytes) {
-    return Binary.read(
-        "A stored user sketch",
-        bytes,
-        in -> {
-          var sketch = new UserSketch();
-          sketch.read(in);
-          return sketch;
-        });
+    return decodeInto(new UserSketch(), "A stored user sketch", bytes);
   }
 
   UserSketch copy() {
@@ -31,12 +23,12 @@ public final class UserSketch extends Sketch<UserSketch> {
     return copy;
   }
 
-  /** In plain rows, each of which takes about this many bytes. */
+  /** Returns its size in plain rows, each of which takes about 256 bytes. */
   int weight() {
     return bytes() / 256;
   }
 
-  /** The sum to store, or null if these users are all there already, as most are. */
+  /** Returns the sketch to store, or null if it has all of these users already, as is usual. */
   byte @Nullable [] addedTo(@Nullable Buffer stored) {
     if (stored == null) {
       return isEmpty() ? null : encode();

@@ -1,5 +1,6 @@
 package dev.stackroll.rollup;
 
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Wire;
@@ -15,12 +16,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Gathers the workers' pieces of a round, and writes each of its rows once. */
+/**
+ * A rollup writer. It gathers the workers' pieces of a round, and has the {@link RollupStore} write
+ * each of its rows once.
+ */
 final class WriterVerticle extends VerticleBase {
   /** One writer's share of a worker's cut. */
   record Piece(Round round, Cut share) {}
 
-  /** A good reply means that the piece's rows are committed. After any other, send it again. */
+  /** Success means that the piece's rows are committed. After a failure, send it again. */
   static final Endpoint<Piece, Nothing> WRITE =
       new Endpoint<>("rollup.write", Duration.ofSeconds(60), new Wire<>(Wire.Home.NAMED) {});
 
@@ -38,12 +42,9 @@ final class WriterVerticle extends VerticleBase {
   private List<Cut> gathered = new ArrayList<>();
   private Promise<Nothing> gatheredWritten = Promise.promise();
   private long lingerTimer = NO_TIMER;
-  private boolean due;
-  private boolean writing;
-  private boolean stopped;
-  private Future<?> lastWrite = Future.succeededFuture();
+  private final SerialJob writes = new SerialJob("Writing rollups", this::writeGathered);
 
-  /** The batch being written; after a failure, the one to retry before anything new. */
+  /** This is the batch being written, or after a failure the one to retry before any other. */
   private List<Cut> held = List.of();
 
   private long roundNumber = -1;
@@ -71,13 +72,10 @@ final class WriterVerticle extends VerticleBase {
     return address.serve(vertx, this::gather);
   }
 
-  /**
-   * Lets a transaction end on its own thread, so that the next owner does not wait for its locks.
-   */
+  /** Lets the open transaction end, so that the next owner does not wait for its locks. */
   @Override
   public Future<?> stop() {
-    stopped = true;
-    return lastWrite.timeout(STOP_WAIT).otherwiseEmpty();
+    return writes.stop().timeout(STOP_WAIT).otherwiseEmpty();
   }
 
   private Future<Nothing> gather(Piece piece) {
@@ -99,30 +97,18 @@ final class WriterVerticle extends VerticleBase {
   private void stopGathering() {
     vertx.cancelTimer(lingerTimer);
     lingerTimer = NO_TIMER;
-    due = true;
-    writeIfDue();
+    writes.requestRun();
   }
 
-  private void writeIfDue() {
-    if (writing || !due || stopped) {
-      return;
-    }
+  /** A failure goes to the workers, and the flush coordinator reports it. */
+  private Future<?> writeGathered() {
     List<Cut> batch = gathered;
     Promise<Nothing> written = gatheredWritten;
     gathered = new ArrayList<>();
     gatheredWritten = Promise.promise();
-    due = false;
-    writing = true;
+
     // If the retry fails, the new batch is refused and stays with its workers.
-    lastWrite =
-        write(held)
-            .compose(retried -> write(batch))
-            .onComplete(
-                outcome -> {
-                  writing = false;
-                  written.handle(outcome);
-                  writeIfDue();
-                });
+    return write(held).compose(retried -> write(batch)).onComplete(written).otherwiseEmpty();
   }
 
   private Future<Nothing> write(List<Cut> batch) {

@@ -16,30 +16,26 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The pool of rollup writers, as a worker sees it. Usable from any verticle. */
+/** The pool of rollup writers, as a worker sees it. It may be called from any verticle. */
 public final class Writers {
   private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
 
   private final Vertx vertx;
   private final Layout layout;
 
-  /** Null on a node with no writers of its own. */
+  /** The deployment is null on a node that has no writers of its own. */
   private final @Nullable String deployment;
 
   private Writers(Vertx vertx, Layout layout, @Nullable String deployment) {
     this.vertx = vertx;
     this.layout = layout;
     this.deployment = deployment;
-  }
-
-  public static Future<Writers> deploy(
-      Vertx vertx, int count, Database database, Clock clock, MeterRegistry meters) {
-    return deploy(vertx, Layout.alone(1, count), database, clock, meters);
   }
 
   /** Takes over this node's partitions, and deploys its share of the pool. */
@@ -57,25 +53,19 @@ public final class Writers {
   }
 
   static Future<Writers> deploy(
-      Vertx vertx, int count, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
-    return deploy(vertx, Layout.alone(1, count), store, meters);
-  }
-
-  private static Future<Writers> deploy(
       Vertx vertx, Layout layout, Function<List<Cut>, Future<Rows>> store, MeterRegistry meters) {
     List<Integer> own = layout.ownWriters();
     var next = new AtomicInteger();
+    Supplier<WriterVerticle> newWriter =
+        () -> {
+          int writer = own.get(next.getAndIncrement());
+          return new WriterVerticle(layout.atWriter(WriterVerticle.WRITE, writer), store, meters);
+        };
     // Merging a large flush takes too long for an event loop.
     var options =
         new DeploymentOptions().setInstances(own.size()).setThreadingModel(ThreadingModel.WORKER);
     return vertx
-        .deployVerticle(
-            () ->
-                new WriterVerticle(
-                    layout.atWriter(WriterVerticle.WRITE, own.get(next.getAndIncrement())),
-                    store,
-                    meters),
-            options)
+        .deployVerticle(newWriter, options)
         .map(deployment -> new Writers(vertx, layout, deployment));
   }
 

@@ -45,19 +45,20 @@ class CoverageTest {
   }
 
   @Test
-  void everyMomentOfTheRangeCountsOnceOnItsOwnSideOfEachCutAndFromNoGap() {
+  void everyMomentOfTheRangeCountsOnceOnItsOwnSideOfEachBoundaryAndFromNoGap() {
     for (int round = 0; round < 100; round++) {
       ZoneId zone = ZONES.get(round % ZONES.size());
       var coverage = new Coverage(zone, without(random.nextInt(4)), without(random.nextInt(4)));
       List<Instant> ends = moments(2);
       var range = new TimeRange(ends.get(0), ends.get(1));
-      List<Instant> cuts = moments(random.nextInt(4));
-      check(coverage, range, cuts, coverage.tile(range, cuts));
+      List<Instant> boundaries = moments(random.nextInt(4));
+      check(coverage, range, boundaries, coverage.tile(range, boundaries));
     }
   }
 
   /** With one event a minute. As in the index, a row is found by the date of its first event. */
-  private static void check(Coverage coverage, TimeRange range, List<Instant> cuts, Tiles tiles) {
+  private static void check(
+      Coverage coverage, TimeRange range, List<Instant> boundaries, Tiles tiles) {
     List<Instant> events =
         IntStream.range(-2_000, MINUTES + 2_000).mapToObj(n -> START.plusSeconds(60L * n)).toList();
     List<Instant> counted =
@@ -65,8 +66,10 @@ class CoverageTest {
     BiConsumer<List<Instant>, RangeSet<Instant>> count =
         (row, covered) -> {
           assertThat(row).allMatch(covered::contains);
-          assertThat(cuts)
-              .noneMatch(cut -> row.get(0).isBefore(cut) && !Iterables.getLast(row).isBefore(cut));
+          assertThat(boundaries)
+              .noneMatch(
+                  boundary ->
+                      row.get(0).isBefore(boundary) && !Iterables.getLast(row).isBefore(boundary));
           counted.addAll(row);
         };
     events.stream()

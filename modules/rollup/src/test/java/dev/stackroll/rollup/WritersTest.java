@@ -21,6 +21,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Layout;
 import dev.stackroll.testkit.TestStores;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -348,7 +349,7 @@ class WritersTest {
   }
 
   private Writers deploy(int count, Function<List<Cut>, Future<Rows>> apply) {
-    return Writers.deploy(vertx, count, apply, meters).await();
+    return Writers.deploy(vertx, Layout.alone(1, count), apply, meters).await();
   }
 
   private Round alone() {

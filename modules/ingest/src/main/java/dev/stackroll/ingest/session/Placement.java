@@ -7,10 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an event stands among the sessions.
+ * The session that an event belongs to, and what the event did to it.
  *
- * @param stamp its session's dimensions
- * @param step null if it is in no session
+ * @param sessionDimensions the dimensions that the session stamps on its events
+ * @param step null if the event is in no session
  */
 public record Placement(long visitor, Map<String, String> stamp, @Nullable SessionStep step) {
 
@@ -22,7 +22,9 @@ public record Placement(long visitor, Map<String, String> stamp, @Nullable Sessi
     return new Placement(session.visitor(), session.stamp(), step);
   }
 
-  /** A dimension that the session lacks is taken from the event too. */
+  /**
+   * Gives the hit its session's dimensions, and removes those that the session has no value for.
+   */
   public Hit stamped(Hit hit) {
     if (step == null) {
       return hit;

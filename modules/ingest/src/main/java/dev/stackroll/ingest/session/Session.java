@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A visit so far.
+ * A session so far, with the rules by which a hit opens or extends it.
  *
- * @param visitor who opened it. An anonymous visit keeps that hash when the day's salt turns.
+ * @param visitor who opened it. An anonymous session keeps that hash when the day's salt changes.
  * @param start the time of the first event to arrive, which never moves
- * @param interactions counted up to two, which is all that a bounce asks
- * @param stamp the session's dimensions, from its opening event
- * @param customDimensions those that it stamps, whether or not it has a value for them
+ * @param interactions their number up to two, which is enough to tell a bounce
+ * @param stamp the dimensions that it takes from its opening event and stamps on later ones
+ * @param customDimensions the custom dimensions that it stamps, even if it has no value for them
  */
 record Session(
     long id,
@@ -46,20 +46,14 @@ record Session(
     stamp.compute(
         Dimensions.ENTRY_RELEASE, (name, none) -> hit.dimensions().get(Dimensions.RELEASE));
     SessionStep.Exit exit = asExit(hit);
+    Instant start = hit.time();
     return new Stepped(
         new Session(
-            id,
-            visitor,
-            hit.time(),
-            hit.time(),
-            interactionsOf(hit),
-            compact(stamp),
-            customDimensions,
-            exit),
-        new SessionStep(id, hit.time(), customDimensions, true, 1, 0, exit != null, null));
+            id, visitor, start, start, interactionsOf(hit), compact(stamp), customDimensions, exit),
+        new SessionStep(id, start, customDimensions, true, 1, 0, exit != null, null));
   }
 
-  /** A worker holds tens of thousands of stamps, which differ in few of their texts. */
+  /** Interns the texts, because a worker holds tens of thousands of stamps that share most. */
   static Map<String, String> compact(Map<String, String> stamp) {
     return stamp.entrySet().stream()
         .collect(
@@ -74,32 +68,20 @@ record Session(
   Stepped join(Hit hit) {
     Instant newLast = Comparators.max(last, hit.time());
     int newInteractions = Math.min(interactions + interactionsOf(hit), INTERACTIONS_OF_NO_BOUNCE);
-    boolean unbounces =
+    boolean endsBounce =
         newInteractions == INTERACTIONS_OF_NO_BOUNCE && interactions < newInteractions;
     SessionStep.Exit view = asExit(hit);
     boolean exits = view != null && (exit == null || !view.time().isBefore(exit.time()));
+    SessionStep.Exit newExit = exits ? view : exit;
+    int bounces = endsBounce ? -1 : 0;
+    long grewMillis = Duration.between(last, newLast).toMillis();
     return new Stepped(
-        new Session(
-            id,
-            visitor,
-            start,
-            newLast,
-            newInteractions,
-            stamp,
-            customDimensions,
-            exits ? view : exit),
+        new Session(id, visitor, start, newLast, newInteractions, stamp, customDimensions, newExit),
         new SessionStep(
-            id,
-            start,
-            customDimensions,
-            false,
-            unbounces ? -1 : 0,
-            Duration.between(last, newLast).toMillis(),
-            exits,
-            exits ? exit : null));
+            id, start, customDimensions, false, bounces, grewMillis, exits, exits ? exit : null));
   }
 
-  /** The step of an event with a stack, which happens in a session and leaves it as it was. */
+  /** An event with a stack happens in a session, and leaves the session as it was. */
   SessionStep witness() {
     return new SessionStep(id, start, customDimensions, false, 0, 0, false, null);
   }

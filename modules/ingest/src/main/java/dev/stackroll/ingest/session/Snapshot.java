@@ -1,6 +1,8 @@
 package dev.stackroll.ingest.session;
 
 import com.google.common.io.ByteArrayDataOutput;
+import dev.stackroll.ingest.JournalEntry;
+import dev.stackroll.ingest.JournalRecord;
 import dev.stackroll.model.Binary;
 import dev.stackroll.model.analytics.SessionStep;
 import java.nio.ByteBuffer;
@@ -9,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known under one visitor's hash: a session, a pointer to the hash that the visit began
- * under before the salt turned, or nothing. It never changes.
+ * What is stored under one visitor's hash: a session, a pointer to the hash under which the session
+ * began before the salt changed, or nothing. It is immutable.
  */
 public final class Snapshot {
   private static final byte SESSION = 1;
@@ -18,6 +20,11 @@ public final class Snapshot {
 
   /** A hash always comes with the same lane. */
   public record Key(int lane, long projectId, long visitor) {
+    public static Key ofEntry(JournalEntry entry) {
+      JournalRecord record = entry.record();
+      return new Key(entry.lane(), record.projectId(), record.visitor().hash());
+    }
+
     public Key of(long otherVisitor) {
       return new Key(lane, projectId, otherVisitor);
     }
@@ -45,16 +52,12 @@ public final class Snapshot {
     return new Snapshot(null, visitor, expires);
   }
 
-  public boolean isEmpty() {
-    return session == null && pointsAt == 0;
-  }
-
   /** No event that arrives later can see it. */
   public Instant expires() {
     return expires;
   }
 
-  /** 0 unless it is a pointer. */
+  /** Returns the hash that holds the session, or 0 if this is no pointer. */
   public long pointsAt() {
     return pointsAt;
   }
@@ -63,9 +66,9 @@ public final class Snapshot {
     return session;
   }
 
-  /** Null if it is empty. */
+  /** Returns null for an empty snapshot, whose row is to be deleted. */
   public byte @Nullable [] encode() {
-    if (isEmpty()) {
+    if (session == null && pointsAt == 0) {
       return null;
     }
     return Binary.write(

@@ -10,11 +10,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the sessions of a run of events, which must come in the order of their lanes. It never
- * reads the clock: a snapshot expires by the arrival of the event that looks at it.
+ * Finds the sessions of a batch of events, which must come in the order of their lanes. It never
+ * reads the clock, so that a replay agrees: a snapshot expires by the arrival of the event that
+ * looks at it.
  */
 public final class Visits {
-  /** What is known of an event before it is read. */
+  /** What the journal says about an event, without parsing it. */
   public record Arrival(Snapshot.Key key, long neighbour, Instant at, Rules rules) {}
 
   /** A session, and the hash that holds it. */
@@ -32,14 +33,14 @@ public final class Visits {
     return changed;
   }
 
-  /** The id is for the session that the hit may open. */
+  /** Adds a tracked hit to its session, or opens a session with the given id. */
   public Placement track(Arrival arrival, Hit hit, long id) {
     Snapshot.Key own = arrival.key();
     if (own.visitor() == 0) {
       return Placement.alone(0);
     }
     Held current = current(own, arrival);
-    // Nothing that lies before the visit in progress may take its place.
+    // A late hit from before the current session must not take that session's place.
     boolean supersedes = current == null || !hit.time().isBefore(current.session().start());
     Instant expires = arrival.at().plus(arrival.rules().sessionTimeout().multipliedBy(2));
     Held joined = find(arrival, hit.time());
@@ -59,7 +60,7 @@ public final class Visits {
     return Placement.in(stepped.session(), stepped.step());
   }
 
-  /** For an event with a stack, which changes nothing. */
+  /** Finds the session of an event with a stack, which changes no session. */
   public Placement witness(Arrival arrival, Instant time) {
     Held found = find(arrival, time);
     return found == null

@@ -2,7 +2,7 @@ package dev.stackroll.rollup.analytics;
 
 import java.util.Map;
 
-/** What many events add, where a store has already grouped them. */
+/** Makes the measures of many events at once, where a store has already grouped them. */
 public final class Aggregated {
   private Aggregated() {}
 
@@ -10,7 +10,7 @@ public final class Aggregated {
     return new Measures(sketch(visitors, 0, visitors.length), new ValueSums());
   }
 
-  /** By halves, since a sketch copies its list for each addition. */
+  /** Merges by halves, because a sketch copies its list for each addition. */
   private static VisitorSketch sketch(long[] visitors, int from, int to) {
     if (to - from <= 1) {
       return from == to ? new VisitorSketch() : VisitorSketch.of(visitors[from]);
@@ -21,7 +21,7 @@ public final class Aggregated {
     return sketch;
   }
 
-  /** One number, carried by so many events. */
+  /** Makes the measures of a value that so many events carry, by repeated doubling. */
   public static Measures value(String name, double value, long times) {
     var all = new Measures();
     var doubled = new Measures(new VisitorSketch(), ValueSums.of(Map.of(name, value)));

@@ -21,14 +21,14 @@ public record Contribution(
 
   /** What a contribution is about. That limits the dimensions that it can be grouped by. */
   public enum Kind {
-    /** Counts, visitors and values. */
+    /** An event adds counts, visitors and values. */
     EVENT,
-    /** Sessions, bounces, duration and session page views, at the session's start. */
+    /** A session adds sessions, bounces, duration and page views, at its start. */
     SESSION,
-    /** Entrances and exits, at the time of their page view. */
+    /** Entrances and exits are added at the time of their page view. */
     FLOW;
 
-    /** Any custom dimension may be a session's. One that is not is missing from it. */
+    /** Any custom dimension may be a session's. If it is not, the session has no value for it. */
     public boolean knows(String dimension) {
       return this == EVENT
           || Dimensions.isOfSession(dimension)
@@ -37,7 +37,7 @@ public record Contribution(
     }
   }
 
-  /** The one definition of what an event adds, for live rollups, backfill and raw queries. */
+  /** This is the only definition of what a hit adds, for rollups, backfill and raw queries. */
   public static List<Contribution> of(CountedHit counted) {
     Hit hit = counted.hit();
     List<Contribution> all = new ArrayList<>();

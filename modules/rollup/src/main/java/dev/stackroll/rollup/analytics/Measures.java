@@ -7,7 +7,7 @@ import java.util.Map;
 public final class Measures {
   private static final int SUMS = Sum.values().length;
 
-  /** About the heap of a row with nothing but its sums. */
+  /** This is about the heap of a row that has nothing but its sums. */
   private static final int PLAIN_ROW_BYTES = 256;
 
   private final long[] sums = new long[SUMS];
@@ -18,7 +18,7 @@ public final class Measures {
     this(new VisitorSketch(), new ValueSums());
   }
 
-  /** Takes the two over. */
+  /** The sketch and the values are not copied, so nobody else may keep them. */
   public Measures(VisitorSketch visitors, ValueSums values) {
     this.visitors = visitors;
     this.values = values;
@@ -71,7 +71,7 @@ public final class Measures {
     return values;
   }
 
-  /** Its cost in memory, counted in plain rows. */
+  /** Returns its cost in memory, as a multiple of a plain row's. */
   public int weight() {
     return 1 + visitors.bytes() / PLAIN_ROW_BYTES + values.size();
   }

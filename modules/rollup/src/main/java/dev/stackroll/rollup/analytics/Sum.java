@@ -12,7 +12,7 @@ public enum Sum {
   ENTRANCES,
   EXITS;
 
-  /** Its place among the sums of {@link Measures}, which is never stored. */
+  /** Returns its place among the sums of {@link Measures}, which is never stored. */
   @SuppressWarnings("EnumOrdinal")
   int slot() {
     return ordinal();

@@ -28,7 +28,7 @@ public record ValueSum(long count, BigDecimal sum, BigDecimal squares, double mi
     return sum.divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue();
   }
 
-  /** Of the population. */
+  /** Returns the variance of the population, not of a sample. */
   public BigDecimal variance() {
     BigDecimal n = BigDecimal.valueOf(count);
     return squares

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The numeric values of a row, by name. */
 public final class ValueSums {
-  /** Bounds a row. Keeping the first names in alphabetical order keeps each of them complete. */
+  /** This bounds a row. Keeping the first names in alphabetical order keeps each one complete. */
   public static final int MAX_NAMES = 256;
 
   private static final byte FORMAT = 1;
@@ -30,7 +30,7 @@ public final class ValueSums {
     return sums;
   }
 
-  /** Leaves the other as it was. */
+  /** The other sums stay as they were. */
   public void add(ValueSums other) {
     if (other.byName != null) {
       other.byName.forEach(this::add);
@@ -47,12 +47,12 @@ public final class ValueSums {
     }
   }
 
-  /** Null if no event carried it, or if it {@linkplain #mayHaveLost found no room}. */
+  /** Returns null if no event carried the value, or if it {@linkplain #mayHaveLost did not fit}. */
   public @Nullable ValueSum get(String name) {
     return byName == null ? null : byName.get(name);
   }
 
-  /** Whether only raw events can tell about this value. */
+  /** Tells whether the value may have been dropped for room, so that only raw events know it. */
   public boolean mayHaveLost(String name) {
     return byName != null && byName.size() == MAX_NAMES && name.compareTo(byName.lastKey()) > 0;
   }

@@ -1,16 +1,18 @@
 package dev.stackroll.rollup.analytics;
 
-import dev.stackroll.model.Binary;
 import dev.stackroll.rollup.Sketch;
 
-/** Visitors: exact up to {@link #MAX_EXACT}, and then with a standard error of 0.6%. */
+/**
+ * The visitors of analytics rows: exact up to {@link #MAX_EXACT}, then within 0.6% (one standard
+ * error).
+ */
 public final class VisitorSketch extends Sketch<VisitorSketch> {
-  /** The longest list, which is as large as the registers. */
+  /** A list of this length is as large as the registers. */
   public static final int MAX_EXACT = 4_096;
 
   private static final int PRECISION = 14;
 
-  /** The visitor 0 is nobody. */
+  /** The visitor 0 stands for nobody, and is not counted. */
   public static VisitorSketch of(long visitor) {
     var sketch = new VisitorSketch();
     if (visitor != 0) {
@@ -20,14 +22,7 @@ public final class VisitorSketch extends Sketch<VisitorSketch> {
   }
 
   public static VisitorSketch decode(byte[] bytes) {
-    return Binary.read(
-        "A stored visitor sketch",
-        bytes,
-        in -> {
-          var sketch = new VisitorSketch();
-          sketch.read(in);
-          return sketch;
-        });
+    return decodeInto(new VisitorSketch(), "A stored visitor sketch", bytes);
   }
 
   @Override
