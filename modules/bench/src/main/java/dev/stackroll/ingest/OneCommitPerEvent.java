@@ -1,5 +1,6 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.ingest.accept.GroupCommit;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.DeliveryContext;
 import java.util.ArrayDeque;

@@ -5,12 +5,23 @@ import dev.stackroll.bench.ingest.RollupPath;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.ingest.flush.CutReplay;
+import dev.stackroll.ingest.flush.CutStore;
+import dev.stackroll.ingest.flush.FlushCoordinator;
+import dev.stackroll.ingest.flush.Flusher;
+import dev.stackroll.ingest.indexing.JournalIndexer;
+import dev.stackroll.ingest.indexing.PendingDeltas;
+import dev.stackroll.ingest.journal.JournalBacklog;
+import dev.stackroll.ingest.journal.JournalReader;
+import dev.stackroll.ingest.journal.LaneLease;
+import dev.stackroll.ingest.session.SessionStore;
+import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.model.bus.Endpoint.Nothing;
 import dev.stackroll.model.bus.Layout;
 import dev.stackroll.rollup.Occurrence;
+import dev.stackroll.rollup.RollupWriters;
 import dev.stackroll.rollup.Routing;
 import dev.stackroll.rollup.RowBuffer;
-import dev.stackroll.rollup.Writers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
@@ -30,12 +41,12 @@ public final class PooledRollups implements RollupPath {
 
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final List<String> deployments = new ArrayList<>();
-  private final Backlog backlog = new Backlog(1, Clock.systemUTC());
+  private final JournalBacklog backlog = new JournalBacklog(1, Clock.systemUTC());
   private final IngestMetrics metrics = new IngestMetrics(meters, backlog);
   private final Vertx vertx;
   private final int workers;
-  private final Resources resources;
-  private final Writers writers;
+  private final WritePathPools pools;
+  private final RollupWriters writers;
   private volatile List<Occurrence> arrived = List.of();
 
   public PooledRollups(Vertx vertx, PostgresSettings postgres, int workers, int writerCount) {
@@ -45,10 +56,12 @@ public final class PooledRollups implements RollupPath {
     var settings =
         new IngestionSettings(workers, writerCount, Duration.ofDays(1), 1, Integer.MAX_VALUE);
     Layout layout = Layout.alone(workers, writerCount);
-    resources = Resources.open(vertx, settings, postgres);
-    writers = Writers.deploy(vertx, layout, resources.writing(), Clock.systemUTC(), meters).await();
+    pools = WritePathPools.open(vertx, settings, postgres);
+    writers =
+        RollupWriters.deploy(vertx, layout, pools.writing(), Clock.systemUTC(), meters).await();
     for (int index = 0; index < workers; index++) {
-      Lease lease = Lease.take(resources.following(), Routing.lanesOf(index, workers), 0).await();
+      LaneLease lease =
+          LaneLease.take(pools.indexing(), Routing.lanesOf(index, workers), 0).await();
       deployments.add(vertx.deployVerticle(new Worker(index, lease)).await());
     }
     var coordinator = new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics);
@@ -68,30 +81,30 @@ public final class PooledRollups implements RollupPath {
   public void close() {
     deployments.forEach(id -> vertx.undeploy(id).await());
     writers.undeploy().await();
-    resources.close().await();
+    pools.close().await();
   }
 
   private final class Worker extends VerticleBase {
     private final int index;
-    private final Lease lease;
+    private final LaneLease lease;
     private final Flusher flusher;
     private long position;
 
-    Worker(int index, Lease lease) {
+    Worker(int index, LaneLease lease) {
       this.index = index;
       this.lease = lease;
-      Database database = resources.following();
-      var sessions = new Sessions(database, new AnalyticsRules(database), workers);
+      Database database = pools.indexing();
+      var sessions = new SessionStore(database, new AnalyticsRules(database), workers);
       var replay =
           new CutReplay(
-              new JournalReader(database, Follower.batchBytes(workers)),
-              resources.decoders(),
+              new JournalReader(database, JournalIndexer.batchBytes(workers)),
+              pools.decoders(),
               () -> sessions);
       this.flusher =
           new Flusher(
               PooledRollups.this.vertx,
               lease,
-              new JournalTail(database, lease, backlog),
+              new CutStore(database, lease, backlog),
               replay,
               writers,
               sessions,
@@ -103,9 +116,11 @@ public final class PooledRollups implements RollupPath {
     @Override
     public Future<?> start() {
       return Future.all(
-          Follower.CATCH_UP.at(index).serve(vertx, nothing -> sumShare()),
-          Flusher.CUT.at(index).serve(vertx, nothing -> flusher.cut()),
-          Flusher.WRITE.at(index).serve(vertx, round -> flusher.write(round).map(Nothing.NOTHING)));
+          JournalIndexer.CATCH_UP.at(index).serve(vertx, nothing -> sumShare()),
+          Flusher.CUT.at(index).serve(vertx, nothing -> flusher.offerCut()),
+          Flusher.WRITE
+              .at(index)
+              .serve(vertx, round -> flusher.writeCut(round).map(Nothing.NOTHING)));
     }
 
     private Future<Nothing> sumShare() {
@@ -113,7 +128,8 @@ public final class PooledRollups implements RollupPath {
       position += share.size();
       var rows = new RowBuffer();
       share.forEach(rows::add);
-      flusher.add(new Folded(rows, Maps.toMap(lease.lanes().keySet(), lane -> position), Map.of()));
+      flusher.add(
+          new PendingDeltas(rows, Maps.toMap(lease.lanes().keySet(), lane -> position), Map.of()));
       return Future.succeededFuture(Nothing.NOTHING);
     }
   }

@@ -63,7 +63,7 @@ public final class OwnRowsBaseline implements RollupPath {
     }
 
     private Future<Void> write(List<Occurrence> share) {
-      var rows = new Rows();
+      var rows = new RowDeltas();
       share.forEach(occurrence -> occurrence.contributions().forEach(delta -> rows.add(delta)));
       position += share.size();
       rowWrites += rows.size();
@@ -80,7 +80,7 @@ public final class OwnRowsBaseline implements RollupPath {
     }
   }
 
-  private static Future<Void> addToTables(SqlConnection transaction, Rows rows) {
+  private static Future<Void> addToTables(SqlConnection transaction, RowDeltas rows) {
     Instant now = Instant.now();
     return new StackCountersTable()
         .addAll(transaction, rows, now)

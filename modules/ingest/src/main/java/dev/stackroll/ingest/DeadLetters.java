@@ -6,6 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.deadletter.DeadLetterRows;
+import dev.stackroll.ingest.indexing.IndexingBulk;
+import dev.stackroll.ingest.indexing.IndexingBulk.Refused;
+import dev.stackroll.ingest.journal.JournalRecord;
+import dev.stackroll.ingest.journal.JournalRecordCodec;
+import dev.stackroll.ingest.journal.LaneLease;
+import dev.stackroll.ingest.support.AsyncLoops;
+import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
@@ -29,7 +37,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,10 +55,10 @@ public final class DeadLetters {
   public record Replayed(long indexed, long failed) {}
 
   /** The letters to replay, or all of them if the ids are null. */
-  record Choice(@Nullable List<Long> ids) {}
+  record ReplayRequest(@Nullable List<Long> ids) {}
 
   /** In a cluster, replays run on the node of the erasures, which must wait for them. */
-  static final Endpoint<Choice, Replayed> REPLAY =
+  static final Endpoint<ReplayRequest, Replayed> REPLAY =
       new Endpoint<>("dead-letters.replay", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
@@ -77,7 +84,11 @@ public final class DeadLetters {
       Instant failedAt,
       String reason,
       JournalRecord record,
-      @Nullable CountedHit hit) {}
+      @Nullable CountedHit hit) {
+    @Nullable StoredEvent readableEvent() {
+      return record.toEventIfReadable(eventId);
+    }
+  }
 
   private final Vertx vertx;
   private final Membership membership;
@@ -114,22 +125,14 @@ public final class DeadLetters {
               Problem.Code.INVALID_REQUEST,
               "The limit must be from 1 to %d.".formatted(MAX_LIMIT)));
     }
-    return page(afterId, limit, null).map(page -> page.stream().map(DeadLetters::show).toList());
+    return page(afterId, limit, null)
+        .map(page -> page.stream().map(DeadLetters::toDeadLetter).toList());
   }
 
   /** Returns the readable events with a stack among one page of letters. */
   public Future<List<StoredEvent>> stackedEvents(List<Long> ids) {
     return page(0, MAX_LIMIT, ids.toArray(Long[]::new))
-        .map(page -> page.stream().flatMap(letter -> eventIn(letter).stream()).toList());
-  }
-
-  private static Optional<StoredEvent> eventIn(Stored letter) {
-    try {
-      return Optional.ofNullable(letter.record().toEvent(letter.eventId()));
-    } catch (RuntimeException unreadable) {
-      // That is why it is a dead letter, and no stack has counted it.
-      return Optional.empty();
-    }
+        .map(page -> page.stream().map(Stored::readableEvent).filter(Objects::nonNull).toList());
   }
 
   Future<Long> count() {
@@ -140,14 +143,14 @@ public final class DeadLetters {
 
   /** Only indexes the events, because the rollups count them already. Unknown ids are skipped. */
   public Future<Replayed> replay(List<Long> ids) {
-    return replayAmong(new Choice(ids));
+    return requestReplay(new ReplayRequest(ids));
   }
 
   public Future<Replayed> replayAll() {
-    return replayAmong(new Choice(null));
+    return requestReplay(new ReplayRequest(null));
   }
 
-  Future<Void> add(Lease lease, List<Bulk.Refused> letters) {
+  Future<Void> add(LaneLease lease, List<Refused> letters) {
     if (letters.isEmpty()) {
       return Future.succeededFuture();
     }
@@ -172,12 +175,12 @@ public final class DeadLetters {
     return Future.join(List.copyOf(replays)).otherwiseEmpty().mapEmpty();
   }
 
-  private Future<Replayed> replayAmong(Choice choice) {
-    return membership.layout().isAlone() ? replayHere(choice) : REPLAY.ask(vertx, choice);
+  private Future<Replayed> requestReplay(ReplayRequest request) {
+    return membership.layout().isAlone() ? replayHere(request) : REPLAY.ask(vertx, request);
   }
 
-  Future<Replayed> replayHere(Choice choice) {
-    Long[] ids = choice.ids() == null ? null : choice.ids().toArray(Long[]::new);
+  Future<Replayed> replayHere(ReplayRequest request) {
+    Long[] ids = request.ids() == null ? null : request.ids().toArray(Long[]::new);
     Promise<Replayed> replay = Promise.promise();
     replays.add(replay.future());
     replayPages(ids).onComplete(replay);
@@ -204,7 +207,7 @@ public final class DeadLetters {
           }
           return indexAgain(page).map(indexed::addAndGet).map(true);
         };
-    return Loops.whileTrue(() -> page(after.get(), MAX_LIMIT, ids).compose(replayPage))
+    return AsyncLoops.whileTrue(() -> page(after.get(), MAX_LIMIT, ids).compose(replayPage))
         .map(done -> new Replayed(indexed.get(), seen.get() - indexed.get()));
   }
 
@@ -222,20 +225,20 @@ public final class DeadLetters {
             refused -> updateReasons(refused).compose(updated -> removeIndexed(letters, refused)));
   }
 
-  private Future<Void> updateReasons(List<Bulk.Refused> refused) {
+  private Future<Void> updateReasons(List<Refused> refused) {
     return database.execute(
-        DeadLetterRows.RESTATE, DeadLetterRows.toRestate(refused, clock.instant()));
+        DeadLetterRows.UPDATE_REASON, DeadLetterRows.toUpdate(refused, clock.instant()));
   }
 
-  private Future<Integer> removeIndexed(List<Stored> letters, List<Bulk.Refused> refused) {
-    Set<String> stay = refused.stream().map(Bulk.Refused::eventId).collect(Collectors.toSet());
+  private Future<Integer> removeIndexed(List<Stored> letters, List<Refused> refused) {
+    Set<String> stay = refused.stream().map(Refused::eventId).collect(Collectors.toSet());
     List<Stored> indexed = letters.stream().filter(each -> !stay.contains(each.eventId())).toList();
     var columns = Columns.of(indexed).bigint(Stored::id).text(each -> each.record().stackId());
     return database.execute(REMOVE, columns.tuple()).map(indexed.size());
   }
 
-  private Bulk prepare(List<Stored> letters) {
-    var bulk = new Bulk(index, null);
+  private IndexingBulk prepare(List<Stored> letters) {
+    var bulk = new IndexingBulk(index, null);
     for (Stored letter : letters) {
       try {
         StoredEvent event = letter.record().toEvent(letter.eventId());
@@ -276,11 +279,11 @@ public final class DeadLetters {
         row.getString("event_id"),
         Sql.instant(row, "failed_at"),
         row.getString("reason"),
-        RecordCodec.decode(row.getInteger("format"), record).get(0),
+        JournalRecordCodec.decode(row.getInteger("format"), record).get(0),
         hit == null ? null : HitDocument.read(Json.read(hit.getBytes())));
   }
 
-  private static DeadLetter show(Stored letter) {
+  private static DeadLetter toDeadLetter(Stored letter) {
     JournalRecord record = letter.record();
     byte[] json =
         record.body() instanceof JournalRecord.Stacked stacked

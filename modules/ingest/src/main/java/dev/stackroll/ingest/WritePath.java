@@ -5,7 +5,24 @@ import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
-import dev.stackroll.ingest.NodeVerticle.Counts;
+import dev.stackroll.ingest.accept.AcceptTransaction;
+import dev.stackroll.ingest.accept.EventIntake;
+import dev.stackroll.ingest.accept.PostMemoryBudget;
+import dev.stackroll.ingest.accept.ProjectEventReaders;
+import dev.stackroll.ingest.flush.CutReplay;
+import dev.stackroll.ingest.flush.CutStore;
+import dev.stackroll.ingest.flush.FlushCoordinator;
+import dev.stackroll.ingest.flush.Flusher;
+import dev.stackroll.ingest.indexing.BatchIndexer;
+import dev.stackroll.ingest.indexing.JournalIndexer;
+import dev.stackroll.ingest.journal.JournalBacklog;
+import dev.stackroll.ingest.journal.JournalHeads;
+import dev.stackroll.ingest.journal.JournalReader;
+import dev.stackroll.ingest.journal.LaneLease;
+import dev.stackroll.ingest.session.SessionStore;
+import dev.stackroll.ingest.support.IngestMetrics;
+import dev.stackroll.ingest.support.IngestMetrics.Counts;
+import dev.stackroll.ingest.visitor.VisitorResolver;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.bus.Copier;
@@ -15,8 +32,8 @@ import dev.stackroll.model.bus.Membership;
 import dev.stackroll.protocol.EventReader;
 import dev.stackroll.protocol.Format;
 import dev.stackroll.protocol.Submission;
+import dev.stackroll.rollup.RollupWriters;
 import dev.stackroll.rollup.Routing;
-import dev.stackroll.rollup.Writers;
 import dev.stackroll.search.EventIndex;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -42,7 +59,7 @@ public final class WritePath {
   private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
 
   /** A flush that finds this node's term to be over waits this long to learn of the next. */
-  private static final Duration NEWS_PAUSE = Duration.ofMillis(100);
+  private static final Duration STALE_ASSIGNMENT_RETRY_DELAY = Duration.ofMillis(100);
 
   private final Vertx vertx;
   private final IngestionSettings settings;
@@ -50,17 +67,17 @@ public final class WritePath {
   private final EventIndex index;
   private final Clock clock;
   private final MeterRegistry meters;
-  private final Resources resources;
+  private final WritePathPools pools;
   private final AnalyticsRules rules;
-  private final Intake intake = new Intake(Intake.MAX_BYTES);
-  private final Backlog backlog;
+  private final PostMemoryBudget memoryBudget = new PostMemoryBudget(PostMemoryBudget.MAX_BYTES);
+  private final JournalBacklog backlog;
   private final IngestMetrics metrics;
   private final DeadLetters deadLetters;
-  private final ProjectReaders readers;
-  private final Edge edge;
+  private final ProjectEventReaders readers;
+  private final EventIntake intake;
 
   /** Each entry undeploys a verticle of the present term. The last deployed comes first. */
-  private final Deque<Supplier<Future<Void>>> deployed = new ConcurrentLinkedDeque<>();
+  private final Deque<Supplier<Future<Void>>> undeployActions = new ConcurrentLinkedDeque<>();
 
   private volatile Supplier<Future<Void>> undeployNode = Future::succeededFuture;
 
@@ -80,24 +97,24 @@ public final class WritePath {
     this.index = index;
     this.clock = clock;
     this.meters = meters;
-    resources = Resources.open(vertx, settings, postgres);
-    rules = new AnalyticsRules(resources.following());
-    backlog = new Backlog(settings.maxJournalBytes(), clock);
+    pools = WritePathPools.open(vertx, settings, postgres);
+    rules = new AnalyticsRules(pools.indexing());
+    backlog = new JournalBacklog(settings.maxJournalBytes(), clock);
     metrics = new IngestMetrics(meters, backlog);
     deadLetters =
         new DeadLetters(
-            vertx, membership, resources.following(), resources.decoders(), index, clock, metrics);
-    readers = new ProjectReaders(resources.edge(), projectSettings, reader);
-    var visitors = new Visitors(resources.edge(), projectSettings, clock);
-    edge =
-        new Edge(
+            vertx, membership, pools.indexing(), pools.decoders(), index, clock, metrics);
+    readers = new ProjectEventReaders(pools.intake(), projectSettings, reader);
+    var visitors = new VisitorResolver(pools.intake(), projectSettings, clock);
+    intake =
+        new EventIntake(
             vertx,
             membership,
-            resources.edge(),
-            resources.parsers(),
+            pools.intake(),
+            pools.parsers(),
             visitors,
             readers,
-            intake,
+            memoryBudget,
             backlog,
             clock,
             metrics);
@@ -120,7 +137,7 @@ public final class WritePath {
     var path =
         new WritePath(
             vertx, settings, postgres, projectSettings, reader, index, clock, meters, alone);
-    return path.haltUnless(path.assign(alone.layout()));
+    return path.haltIfFails(path.assign(alone.layout()));
   }
 
   /**
@@ -140,7 +157,7 @@ public final class WritePath {
     var path =
         new WritePath(
             vertx, settings, postgres, projectSettings, reader, index, clock, meters, membership);
-    return path.haltUnless(path.deployNodeVerticle());
+    return path.haltIfFails(path.deployNodeVerticle());
   }
 
   /**
@@ -149,8 +166,8 @@ public final class WritePath {
    */
   public Future<?> assign(Layout layout) {
     return undeployTerm()
-        .compose(dropped -> Writers.deploy(vertx, layout, resources.writing(), clock, meters))
-        .onSuccess(writers -> deployed.push(writers::undeploy))
+        .compose(dropped -> RollupWriters.deploy(vertx, layout, pools.writing(), clock, meters))
+        .onSuccess(writers -> undeployActions.push(writers::undeploy))
         .compose(writers -> deployWorkers(layout, writers))
         .compose(workers -> deploySingletonJobs(layout));
   }
@@ -162,7 +179,7 @@ public final class WritePath {
    */
   public Future<Receipt> submit(
       Project project, Submission submission, @Nullable String idempotencyKey, Format format) {
-    return edge.submit(project, submission, idempotencyKey, format);
+    return intake.submit(project, submission, idempotencyKey, format);
   }
 
   /** Submits a post in Stackroll's own format. */
@@ -178,7 +195,9 @@ public final class WritePath {
    * @return the visitor's hash
    */
   public Future<Long> forgetVisitor(long projectId, String id) {
-    return edge.endSession(projectId, id, clock.instant()).compose(visitor -> flush().map(visitor));
+    return intake
+        .endSession(projectId, id, clock.instant())
+        .compose(visitor -> flush().map(visitor));
   }
 
   /** Succeeds once everything accepted before shows in every read. */
@@ -196,7 +215,7 @@ public final class WritePath {
 
   /** Counts events that were acknowledged, and dropped on purpose before the journal. */
   public void countDropped(String reason, int events) {
-    metrics.droppedAtEdge(reason, events);
+    metrics.droppedAtIntake(reason, events);
   }
 
   /** Counts the events that are accepted and not yet in the rollups. */
@@ -224,11 +243,11 @@ public final class WritePath {
   /** In a cluster this also refreshes the backlog, which the workers of other nodes change. */
   private Future<Counts> countsOfAllNodes() {
     if (membership.layout().isAlone()) {
-      return Future.succeededFuture(Counts.of(metrics));
+      return Future.succeededFuture(metrics.counts());
     }
     return backlog
-        .read(resources.following())
-        .compose(read -> NodeVerticle.COUNTS.askAll(vertx, Nothing.NOTHING))
+        .refresh(pools.indexing())
+        .compose(read -> IngestNodeVerticle.COUNTS.askAll(vertx, Nothing.NOTHING))
         .map(all -> all.stream().reduce(new Counts(0, 0, 0), Counts::plus));
   }
 
@@ -248,20 +267,20 @@ public final class WritePath {
   public Future<Void> drain() {
     Layout layout = membership.layout();
     boolean idle = layout.ownWorkers().isEmpty() && layout.ownWriters().isEmpty();
-    return intake
+    return memoryBudget
         .close()
         .compose(answered -> idle ? Future.succeededFuture() : flushToStores())
         .timeout(MAX_DRAIN.toMillis(), TimeUnit.MILLISECONDS)
         .<Void>mapEmpty()
-        .recover(failure -> Future.failedFuture(undrained(failure)));
+        .recover(failure -> Future.failedFuture(drainFailure(failure)));
   }
 
   /** Frees everything without flushing. To the stores, it is a crash. */
   public Future<?> halt() {
-    return undeployTerm().transform(term -> undeployNode.get()).transform(all -> resources.close());
+    return undeployTerm().transform(term -> undeployNode.get()).transform(all -> pools.close());
   }
 
-  private Future<WritePath> haltUnless(Future<?> started) {
+  private Future<WritePath> haltIfFails(Future<?> started) {
     return started
         .map(this)
         .recover(failure -> halt().transform(halted -> Future.failedFuture(failure)));
@@ -269,8 +288,8 @@ public final class WritePath {
 
   private Future<Void> undeployTerm() {
     Future<Void> undeployed = Future.succeededFuture();
-    while (!deployed.isEmpty()) {
-      Supplier<Future<Void>> undeploy = deployed.pop();
+    while (!undeployActions.isEmpty()) {
+      Supplier<Future<Void>> undeploy = undeployActions.pop();
       undeployed = undeployed.transform(previous -> undeploy.get());
     }
     return undeployed.otherwiseEmpty();
@@ -278,7 +297,7 @@ public final class WritePath {
 
   private Future<String> deployNodeVerticle() {
     return vertx
-        .deployVerticle(new NodeVerticle(resources.following(), backlog, metrics, deadLetters))
+        .deployVerticle(new IngestNodeVerticle(pools.indexing(), backlog, metrics, deadLetters))
         .onSuccess(id -> undeployNode = () -> vertx.undeploy(id));
   }
 
@@ -287,56 +306,60 @@ public final class WritePath {
       return Future.succeededFuture();
     }
     return deploy(new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics))
-        .compose(coordinator -> deploy(new Sweeper(resources.following(), backlog, clock)));
+        .compose(coordinator -> deploy(new ExpirySweeper(pools.indexing(), backlog, clock)));
   }
 
-  private Future<?> deployWorkers(Layout layout, Writers writers) {
+  private Future<?> deployWorkers(Layout layout, RollupWriters writers) {
     return Future.join(
         layout.ownWorkers().stream().map(worker -> deployWorker(layout, worker, writers)).toList());
   }
 
-  private Future<String> deployWorker(Layout layout, int worker, Writers writers) {
+  private Future<String> deployWorker(Layout layout, int worker, RollupWriters writers) {
     List<Integer> lanes = Routing.lanesOf(worker, layout.workers().size());
-    return Lease.take(resources.following(), lanes, layout.term())
+    return LaneLease.take(pools.indexing(), lanes, layout.term())
         .compose(lease -> deploy(newWorker(layout, worker, lease, writers)));
   }
 
-  private WorkerVerticle newWorker(Layout layout, int worker, Lease lease, Writers writers) {
-    Database database = resources.following();
+  private IngestWorkerVerticle newWorker(
+      Layout layout, int worker, LaneLease lease, RollupWriters writers) {
+    Database database = pools.indexing();
     int workers = settings.workers();
-    var heads = new JournalHeads(resources.accepting(), lease, backlog, clock);
-    var transaction = new AcceptTransaction(vertx, resources.accepting(), heads, clock, metrics);
+    var heads = new JournalHeads(pools.accepting(), lease, backlog, clock);
+    var transaction = new AcceptTransaction(vertx, pools.accepting(), heads, clock, metrics);
 
-    Supplier<Sessions> newSessions = () -> new Sessions(database, rules, workers);
-    Sessions sessions = newSessions.get();
-    var replayReader = new JournalReader(database, Follower.batchBytes(workers));
+    Supplier<SessionStore> newSessions = () -> new SessionStore(database, rules, workers);
+    SessionStore sessions = newSessions.get();
+    var replayReader = new JournalReader(database, JournalIndexer.batchBytes(workers));
     var flusher =
         new Flusher(
             vertx,
             lease,
-            new JournalTail(database, lease, backlog),
-            new CutReplay(replayReader, resources.decoders(), newSessions),
+            new CutStore(database, lease, backlog),
+            new CutReplay(replayReader, pools.decoders(), newSessions),
             writers,
             sessions,
             metrics,
             Math.max(1, settings.maxBufferedRows() / workers),
-            () -> FlushCoordinator.callRound(vertx, layout));
+            () -> FlushCoordinator.requestRound(vertx, layout));
 
     var batches =
         new BatchIndexer(
             lease,
             membership,
             sessions,
-            resources.decoders(),
+            pools.decoders(),
             index,
             refused -> deadLetters.add(lease, refused));
-    var indexer = new Follower(vertx, database, workers, lease, heads, batches, flusher, intake);
-    return new WorkerVerticle(
+    var indexer =
+        new JournalIndexer(vertx, database, workers, lease, heads, batches, flusher, memoryBudget);
+    return new IngestWorkerVerticle(
         layout, worker, settings.flushInterval(), heads, transaction, indexer, flusher);
   }
 
   private Future<String> deploy(VerticleBase verticle) {
-    return vertx.deployVerticle(verticle).onSuccess(id -> deployed.push(() -> vertx.undeploy(id)));
+    return vertx
+        .deployVerticle(verticle)
+        .onSuccess(id -> undeployActions.push(() -> vertx.undeploy(id)));
   }
 
   private Future<Nothing> flushToStores() {
@@ -346,7 +369,7 @@ public final class WritePath {
             current ->
                 current
                     ? layout.atCoordinator(FlushCoordinator.FLUSH).ask(vertx, Nothing.NOTHING)
-                    : vertx.timer(NEWS_PAUSE).compose(paused -> flushToStores()))
+                    : vertx.timer(STALE_ASSIGNMENT_RETRY_DELAY).compose(paused -> flushToStores()))
         .recover(
             failure ->
                 membership.layout().term() == layout.term()
@@ -358,7 +381,7 @@ public final class WritePath {
   private Future<Boolean> isCurrent(Layout layout) {
     return layout.isAlone()
         ? Future.succeededFuture(true)
-        : new Nodes(resources.edge())
+        : new Nodes(pools.intake())
             .roster()
             .map(
                 roster -> {
@@ -367,7 +390,7 @@ public final class WritePath {
                 });
   }
 
-  private Problem undrained(Throwable failure) {
+  private Problem drainFailure(Throwable failure) {
     String why =
         failure instanceof TimeoutException
             ? "Flushing took more than %d s.".formatted(MAX_DRAIN.toSeconds())

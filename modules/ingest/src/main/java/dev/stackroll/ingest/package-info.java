@@ -1,8 +1,6 @@
 /**
- * Owns the way from a post to the stores. The {@code Edge} parses a post and hands its events to
- * the workers of their lanes. A worker commits them to the journal ({@code GroupCommit}), reads
- * them back to index and fold them ({@code Follower}), and sends the sums to the rollup writers
- * ({@code Flusher}) when the {@code FlushCoordinator} calls a round. {@link
- * dev.stackroll.ingest.WritePath} wires it all; docs/storage-format.md says what is stored.
+ * Takes events from a post to the stores. Start at {@code WritePath}, which builds the stages. An
+ * event passes through the packages {@code accept} (with {@code visitor}), {@code journal}, {@code
+ * indexing} (with {@code session} and {@code deadletter}) and {@code flush}, in that order.
  */
 package dev.stackroll.ingest;

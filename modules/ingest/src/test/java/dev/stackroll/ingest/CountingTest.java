@@ -1,17 +1,19 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.NEVER;
-import static dev.stackroll.ingest.Rig.PROJECT;
-import static dev.stackroll.ingest.Rig.assertFails;
-import static dev.stackroll.ingest.Rig.byUser;
-import static dev.stackroll.ingest.Rig.event;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.NEVER;
+import static dev.stackroll.ingest.WritePathRig.PROJECT;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.byUser;
+import static dev.stackroll.ingest.WritePathRig.event;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.journal.JournalReader;
+import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.protocol.Rejection;
@@ -33,7 +35,7 @@ class CountingTest extends WritePathTestBase {
   @CsvSource({"1, 1, 100000", "8, 3, 50", "64, 64, 100000"})
   void manyWorkersAndWritersCountEveryEventOnce(int workers, int writers, int rowLimit) {
     rig.start(new IngestionSettings(workers, writers, Duration.ofMillis(200), 1L << 30, rowLimit));
-    var traffic = new Traffic(new Random(workers));
+    var traffic = new RandomTraffic(new Random(workers));
 
     Future.all(Stream.generate(() -> rig.submit(traffic.post(250), null)).limit(20).toList())
         .await();
@@ -58,7 +60,7 @@ class CountingTest extends WritePathTestBase {
     rig.assertCounted("checkout", 500);
     assertThat(rig.stack("checkout").version()).isEqualTo(1);
     // The cut adds the hour and the day of the project's users.
-    assertThat(rig.meter("rollup.row.writes")).isEqualTo(Rig.ROWS_OF_AN_EVENT + 2);
+    assertThat(rig.meter("rollup.row.writes")).isEqualTo(WritePathRig.ROWS_OF_AN_EVENT + 2);
   }
 
   @Test

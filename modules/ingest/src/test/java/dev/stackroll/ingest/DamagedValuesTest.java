@@ -2,6 +2,8 @@ package dev.stackroll.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stackroll.ingest.journal.JournalRecord;
+import dev.stackroll.ingest.journal.JournalRecordCodec;
 import dev.stackroll.ingest.session.Snapshot;
 import dev.stackroll.ingest.session.Visits;
 import dev.stackroll.model.Problem;
@@ -32,23 +34,23 @@ class DamagedValuesTest {
   @Test
   void aJournalRecord() {
     check(
-        RecordCodec.encode(
+        JournalRecordCodec.encode(
             new JournalRecord(1, NOW, 1, new Visitor(5, 6), new JournalRecord.Tracked(HIT))),
-        bytes -> RecordCodec.decode(RecordCodec.FORMAT, bytes));
+        bytes -> JournalRecordCodec.decode(JournalRecordCodec.FORMAT, bytes));
     var stacked =
         new JournalRecord.Stacked(
             "0".repeat(24), true, false, NOW, LocalDate.EPOCH, new byte[] {'{', '}'});
     check(
-        RecordCodec.encode(new JournalRecord(1, NOW, 1, Visitor.NOBODY, stacked)),
-        bytes -> RecordCodec.decode(RecordCodec.FORMAT, bytes));
+        JournalRecordCodec.encode(new JournalRecord(1, NOW, 1, Visitor.NOBODY, stacked)),
+        bytes -> JournalRecordCodec.decode(JournalRecordCodec.FORMAT, bytes));
   }
 
   @Test
   void aSessionSnapshot() {
     var key = new Snapshot.Key(0, 1, 5);
-    var visits = new Visits(Map.of(key, Snapshot.empty()));
-    visits.track(new Visits.Arrival(key, 0, NOW, Rules.initial(ZoneOffset.UTC)), HIT, 1);
-    check(visits.changed().get(key).encode(), bytes -> Snapshot.decode(bytes, NOW));
+    var sessionizer = new Visits(Map.of(key, Snapshot.empty()));
+    sessionizer.track(new Visits.Arrival(key, 0, NOW, Rules.initial(ZoneOffset.UTC)), HIT, 1);
+    check(sessionizer.changed().get(key).encode(), bytes -> Snapshot.decode(bytes, NOW));
   }
 
   @Test

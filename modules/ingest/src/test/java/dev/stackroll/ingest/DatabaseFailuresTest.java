@@ -1,14 +1,15 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.NEVER;
-import static dev.stackroll.ingest.Rig.assertFails;
-import static dev.stackroll.ingest.Rig.event;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.NEVER;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.event;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.stackroll.ingest.PostgresProxy.Commit;
+import dev.stackroll.ingest.journal.JournalReader;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,7 +94,7 @@ class DatabaseFailuresTest extends WritePathTestBase {
     rig.post(spread("checkout", 3 * JournalReader.BATCH_RECORDS));
 
     assertFails(rig.path.flush(), STORAGE_FAILURE, "broken");
-    assertThat(rig.meter("rollup.retained.rows")).isEqualTo(Rig.ROWS_OF_AN_EVENT);
+    assertThat(rig.meter("rollup.retained.rows")).isEqualTo(WritePathRig.ROWS_OF_AN_EVENT);
     assertThat(rig.index.writes).hasValue(1);
     rig.execute(MEND_WRITERS);
     rig.assertCounted("checkout", 1 + 3 * JournalReader.BATCH_RECORDS);

@@ -1,10 +1,10 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.NEVER;
-import static dev.stackroll.ingest.Rig.assertFails;
-import static dev.stackroll.ingest.Rig.byUser;
-import static dev.stackroll.ingest.Rig.event;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.NEVER;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.byUser;
+import static dev.stackroll.ingest.WritePathRig.event;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

@@ -1,9 +1,11 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stackroll.ingest.accept.GroupCommit;
+import dev.stackroll.ingest.accept.PostMemoryBudget;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -48,9 +50,9 @@ class LimitsTest {
 
   @Test
   void aPostWaitsItsTurnForMemoryUnlessItCouldNeverFit() {
-    var intake = new Intake(100);
-    Intake.Share first = intake.admit();
-    Intake.Share second = intake.admit();
+    var memoryBudget = new PostMemoryBudget(100);
+    PostMemoryBudget.Share first = memoryBudget.admit();
+    PostMemoryBudget.Share second = memoryBudget.admit();
     first.take(60);
 
     assertThatThrownBy(() -> second.take(41))
@@ -60,7 +62,7 @@ class LimitsTest {
     first.release();
     second.take(100);
 
-    Future<Void> drained = intake.close();
+    Future<Void> drained = memoryBudget.close();
     assertThat(drained.isComplete()).isFalse();
     second.release();
     assertThat(drained.succeeded()).isTrue();

@@ -1,10 +1,11 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.event;
+import static dev.stackroll.ingest.WritePathRig.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.ingest.accept.PostMemoryBudget;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,16 +22,16 @@ class PacingTest extends WritePathTestBase {
 
   @Test
   void aBurstLastsOnlyWhileMegabytesOfPostsAreUnanswered() {
-    var intake = new Intake(Intake.MAX_BYTES);
-    Intake.Share small = intake.admit();
-    Intake.Share large = intake.admit();
+    var memoryBudget = new PostMemoryBudget(PostMemoryBudget.MAX_BYTES);
+    PostMemoryBudget.Share small = memoryBudget.admit();
+    PostMemoryBudget.Share large = memoryBudget.admit();
 
     small.take(1 << 20);
-    assertThat(intake.inBurst()).isFalse();
+    assertThat(memoryBudget.inBurst()).isFalse();
     large.take(7 << 20);
-    assertThat(intake.inBurst()).isTrue();
+    assertThat(memoryBudget.inBurst()).isTrue();
     large.release();
-    assertThat(intake.inBurst()).isFalse();
+    assertThat(memoryBudget.inBurst()).isFalse();
   }
 
   @Test

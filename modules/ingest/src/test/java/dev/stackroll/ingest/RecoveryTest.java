@@ -1,14 +1,15 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.PROJECT;
-import static dev.stackroll.ingest.Rig.assertFails;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.PROJECT;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.ingest.PostgresProxy.Commit;
+import dev.stackroll.ingest.journal.LaneLease;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
@@ -41,7 +42,7 @@ class RecoveryTest extends WritePathTestBase {
   @ValueSource(strings = {"rollup.write.1", "worker.cut.0", "worker.write.0"})
   void aLostReplyNeverAppliesADeltaTwice(String address) {
     rig.start(3, 2);
-    var traffic = new Traffic(new Random(1));
+    var traffic = new RandomTraffic(new Random(1));
     var lost = new AtomicBoolean();
     loseReplies(to -> to.endsWith(address) && !lost.getAndSet(true));
     rig.post(traffic.post(300));
@@ -56,7 +57,7 @@ class RecoveryTest extends WritePathTestBase {
   @Test
   void aCutThatSomeWritersStoredBeforeACrashIsCompletedByOtherWorkersAndWriters() {
     rig.start(3, 4);
-    var traffic = new Traffic(new Random(2));
+    var traffic = new RandomTraffic(new Random(2));
     rig.post(traffic.post(500));
     rig.execute("ALTER TABLE partitions ADD CONSTRAINT broken CHECK (id % 2 = 0) NOT VALID");
     assertFails(rig.path.flush(), STORAGE_FAILURE, "broken");
@@ -91,9 +92,9 @@ class RecoveryTest extends WritePathTestBase {
   @Test
   void lanesCannotBeTakenInATermThatIsOver() {
     rig.execute("UPDATE cluster SET term = 2");
-    Lease.take(rig.database, List.of(0, 1), 2).await();
+    LaneLease.take(rig.database, List.of(0, 1), 2).await();
 
-    assertFails(Lease.take(rig.database, List.of(1, 2), 1), STORAGE_FAILURE, "taken over");
+    assertFails(LaneLease.take(rig.database, List.of(1, 2), 1), STORAGE_FAILURE, "taken over");
 
     assertThat(
             rig.query(
@@ -105,7 +106,7 @@ class RecoveryTest extends WritePathTestBase {
   @ValueSource(ints = {1, 2, 3})
   void everyAcknowledgedEventCountsOnceThroughRandomFaults(int seed) {
     var random = new Random(seed);
-    var traffic = new Traffic(random);
+    var traffic = new RandomTraffic(random);
     restartWithOtherCounts(random);
 
     for (int step = 0; step < 15; step++) {

@@ -1,13 +1,14 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.assertFails;
-import static dev.stackroll.ingest.Rig.byUser;
-import static dev.stackroll.ingest.Rig.event;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.assertFails;
+import static dev.stackroll.ingest.WritePathRig.byUser;
+import static dev.stackroll.ingest.WritePathRig.event;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Projects;
+import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.StoredEvent;
@@ -126,7 +127,7 @@ class RepeatsTest extends WritePathTestBase {
             + " generate_series(1, 25000)");
     rig.post(event("checkout").put("reference_id", "order-12345"));
 
-    new Sweeper(rig.database, new Backlog(1, rig.clock), rig.clock).sweep().await();
+    new ExpirySweeper(rig.database, new JournalBacklog(1, rig.clock), rig.clock).sweep().await();
 
     assertThat(rig.query("SELECT event_millis IS NOT NULL FROM claims", row -> row.getBoolean(0)))
         .containsExactly(true);

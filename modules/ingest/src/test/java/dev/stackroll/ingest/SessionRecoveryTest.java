@@ -66,7 +66,7 @@ class SessionRecoveryTest extends WritePathTestBase {
     rig.start(2, 1);
     view("/before", 0);
     rig.flush();
-    long visitor = rig.path.forgetVisitor(Rig.PROJECT.id(), "visitor0").await();
+    long visitor = rig.path.forgetVisitor(WritePathRig.PROJECT.id(), "visitor0").await();
     assertThat(rig.query("SELECT visitor FROM sessions", row -> row.getLong(0)))
         .hasSize(VISITORS - 1)
         .doesNotContain(visitor);
@@ -91,7 +91,7 @@ class SessionRecoveryTest extends WritePathTestBase {
           }
           return List.of();
         };
-    rig.path.submit(Rig.PROJECT, rig.submission(List.of()), null, views).await();
+    rig.path.submit(WritePathRig.PROJECT, rig.submission(List.of()), null, views).await();
   }
 
   private void failFlushAt(String table) {
@@ -115,6 +115,6 @@ class SessionRecoveryTest extends WritePathTestBase {
   private long sum(Tier tier, String column, String condition) {
     return rig.number(
         "SELECT sum(%s)::bigint FROM %s WHERE %s"
-            .formatted(column, Slice.parent(Rig.PROJECT.id(), tier), condition));
+            .formatted(column, Slice.parent(WritePathRig.PROJECT.id(), tier), condition));
   }
 }

@@ -1,8 +1,8 @@
 package dev.stackroll.ingest;
 
-import static dev.stackroll.ingest.Rig.PROJECT;
-import static dev.stackroll.ingest.Rig.event;
-import static dev.stackroll.ingest.Rig.spread;
+import static dev.stackroll.ingest.WritePathRig.PROJECT;
+import static dev.stackroll.ingest.WritePathRig.event;
+import static dev.stackroll.ingest.WritePathRig.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

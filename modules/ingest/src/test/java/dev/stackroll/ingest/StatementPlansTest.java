@@ -32,8 +32,7 @@ class StatementPlansTest extends WritePathTestBase {
         Database.keyed(rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
     List<String> statements = statementsOfTheWritePath();
 
-    System.out.println("STATEMENTS " + statements.size());
-    assertThat(statements).hasSizeGreaterThan(20);
+    assertThat(statements).hasSizeGreaterThan(40);
     for (String sql : statements) {
       assertThat(nodes(plan(database, sql).at("/0/Plan")))
           .filteredOn(node -> node.has("Relation Name"))

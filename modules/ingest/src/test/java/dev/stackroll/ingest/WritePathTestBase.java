@@ -13,11 +13,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Timeout(120)
 @ExtendWith(VertxExtension.class)
 abstract class WritePathTestBase {
-  Rig rig;
+  WritePathRig rig;
 
   @BeforeEach
   void openRig(Vertx vertx) {
-    rig = new Rig(vertx);
+    rig = new WritePathRig(vertx);
   }
 
   @AfterEach

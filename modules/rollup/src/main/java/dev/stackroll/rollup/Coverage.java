@@ -26,7 +26,7 @@ public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> d
       new Coverage(ZoneOffset.UTC, ImmutableRangeSet.of(), ImmutableRangeSet.of());
 
   Coverage without(RangeSet<Instant> gapsOfHours, RangeSet<Instant> gapsOfDays) {
-    return new Coverage(zone, less(hours, gapsOfHours), less(days, gapsOfDays));
+    return new Coverage(zone, minus(hours, gapsOfHours), minus(days, gapsOfDays));
   }
 
   /** Tiles the range with the widest rows that fit. No row straddles one of the boundaries. */
@@ -38,12 +38,12 @@ public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> d
         Iterables.concat(Iterables.filter(boundaries, range::contains), List.of(range.end()))) {
       Range<Instant> piece = Range.closedOpen(start, end);
       byDay.addAll(whole(Tier.DAY, days.subRangeSet(piece)));
-      byHour.addAll(whole(Tier.HOUR, less(hours.subRangeSet(piece), byDay)));
+      byHour.addAll(whole(Tier.HOUR, minus(hours.subRangeSet(piece), byDay)));
       start = end;
     }
     RangeSet<Instant> all =
         TreeRangeSet.create(List.of(Range.closedOpen(range.start(), range.end())));
-    return new Tiles(zone, spans(byDay), spans(byHour), spans(less(less(all, byDay), byHour)));
+    return new Tiles(zone, spans(byDay), spans(byHour), spans(minus(minus(all, byDay), byHour)));
   }
 
   /** Shrinks each span to the whole buckets in it. */
@@ -67,7 +67,7 @@ public record Coverage(ZoneId zone, RangeSet<Instant> hours, RangeSet<Instant> d
         || !change.getDateTimeAfter().toLocalDate().isBefore(LocalDate.ofInstant(midnight, zone));
   }
 
-  private static RangeSet<Instant> less(RangeSet<Instant> times, RangeSet<Instant> others) {
+  private static RangeSet<Instant> minus(RangeSet<Instant> times, RangeSet<Instant> others) {
     RangeSet<Instant> rest = TreeRangeSet.create(times);
     rest.removeAll(others);
     return rest;

@@ -11,9 +11,9 @@ import java.util.Map;
  */
 public final class Cut {
   private final Map<Integer, Long> positions;
-  private final Map<Integer, Rows> byPartition;
+  private final Map<Integer, RowDeltas> byPartition;
 
-  Cut(Map<Integer, Long> positions, Map<Integer, Rows> byPartition) {
+  Cut(Map<Integer, Long> positions, Map<Integer, RowDeltas> byPartition) {
     this.positions = Map.copyOf(positions);
     this.byPartition = Map.copyOf(byPartition);
   }
@@ -24,10 +24,10 @@ public final class Cut {
   }
 
   public int rowCount() {
-    return byPartition.values().stream().mapToInt(Rows::size).sum();
+    return byPartition.values().stream().mapToInt(RowDeltas::size).sum();
   }
 
-  Map<Integer, Rows> byPartition() {
+  Map<Integer, RowDeltas> byPartition() {
     return byPartition;
   }
 

@@ -27,10 +27,10 @@ final class CutCodec {
                     out.writeInt(lane);
                     out.writeLong(position);
                   });
-          for (Rows rows : cut.byPartition().values()) {
-            rows.ofKind(StackCounters.class).forEach(row -> put(out, COUNTERS, row::writeTo));
-            rows.ofKind(StackBucket.class).forEach(row -> put(out, BUCKET, row::writeTo));
-            rows.ofKind(ProjectBucket.class).forEach(row -> put(out, PROJECT, row::writeTo));
+          for (RowDeltas rows : cut.byPartition().values()) {
+            rows.ofKind(StackCountersRow.class).forEach(row -> put(out, COUNTERS, row::writeTo));
+            rows.ofKind(StackBucketRow.class).forEach(row -> put(out, BUCKET, row::writeTo));
+            rows.ofKind(ProjectBucketRow.class).forEach(row -> put(out, PROJECT, row::writeTo));
             rows.ofKind(HitRow.class).forEach(row -> put(out, HIT, row::writeTo));
           }
         });
@@ -61,11 +61,11 @@ final class CutCodec {
     }
     var rows = new RowBuffer();
     while (in.hasRemaining()) {
-      Row<?> row =
+      RollupRow<?> row =
           switch (in.get()) {
-            case COUNTERS -> StackCounters.readFrom(in);
-            case BUCKET -> StackBucket.readFrom(in);
-            case PROJECT -> ProjectBucket.readFrom(in);
+            case COUNTERS -> StackCountersRow.readFrom(in);
+            case BUCKET -> StackBucketRow.readFrom(in);
+            case PROJECT -> ProjectBucketRow.readFrom(in);
             case HIT -> HitRow.readFrom(in);
             default -> throw new IllegalArgumentException("unknown kind of row");
           };

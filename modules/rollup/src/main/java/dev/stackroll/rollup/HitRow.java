@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An analytics row: the measures of one series in one bucket of one tier. */
-record HitRow(HitKey key, Measures measures) implements Row<HitRow> {
+record HitRow(HitKey key, Measures measures) implements RollupRow<HitRow> {
 
   record HitKey(Series series, Tier tier, Instant bucket) implements Key {
     @Override

@@ -20,7 +20,6 @@ import java.util.function.Predicate;
  * each tier are summed once, and only the sums are spread over the tiers.
  */
 public final class HitRows {
-  private record Bucket(Tier tier, Instant start) {}
 
   /** A second decides the buckets, because every zone's offset is a whole number of minutes. */
   private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
@@ -28,8 +27,8 @@ public final class HitRows {
   private record Span(long projectId, List<Bucket> buckets) {}
 
   private final Predicate<Definition> wanted;
-  private final Map<Span, SpanSums> bySpan = new HashMap<>();
-  private final Map<Moment, SpanSums> byMoment = new HashMap<>();
+  private final Map<Span, SeriesSums> bySpan = new HashMap<>();
+  private final Map<Moment, SeriesSums> byMoment = new HashMap<>();
   private int size;
 
   public HitRows() {
@@ -68,14 +67,14 @@ public final class HitRows {
                 }));
   }
 
-  private SpanSums sumsAt(CountedHit hit, Rules rules, Instant time) {
+  private SeriesSums sumsAt(CountedHit hit, Rules rules, Instant time) {
     long arrivalDay = LocalDate.ofInstant(hit.arrival(), ZoneOffset.UTC).toEpochDay();
     return byMoment.computeIfAbsent(
         new Moment(hit.projectId(), rules.version(), time.getEpochSecond(), arrivalDay),
         moment ->
             bySpan.computeIfAbsent(
                 new Span(hit.projectId(), buckets(time, hit.arrival(), rules)),
-                span -> new SpanSums(span.projectId(), wanted)));
+                span -> new SeriesSums(span.projectId(), wanted)));
   }
 
   private static List<Bucket> buckets(Instant time, Instant arrival, Rules rules) {

@@ -44,15 +44,15 @@ public record Occurrence(
   }
 
   /** This is the only definition of what an event with a stack adds to the rows. */
-  List<Row<?>> contributions() {
+  List<RollupRow<?>> contributions() {
     Bucket hour = new Bucket(Tier.HOUR, date.truncatedTo(ChronoUnit.HOURS));
     Bucket day = new Bucket(Tier.DAY, localDay.atStartOfDay().toInstant(ZoneOffset.UTC));
-    List<Row<?>> rows =
+    List<RollupRow<?>> rows =
         Lists.newArrayList(
-            StackCounters.of(this), StackBucket.of(this, hour), StackBucket.of(this, day));
+            StackCountersRow.of(this), StackBucketRow.of(this, hour), StackBucketRow.of(this, day));
     if (userHash != null) {
-      rows.add(ProjectBucket.of(this, hour));
-      rows.add(ProjectBucket.of(this, day));
+      rows.add(ProjectBucketRow.of(this, hour));
+      rows.add(ProjectBucketRow.of(this, day));
     }
     return rows;
   }

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Writes the table {@code project_users}. */
-final class ProjectBucketTable extends RowTable<ProjectBucket> {
+final class ProjectBucketTable extends RowTable<ProjectBucketRow> {
   private static final String READ =
       """
       SELECT n, users
@@ -27,21 +27,21 @@ final class ProjectBucketTable extends RowTable<ProjectBucket> {
 
   ProjectBucketTable() {
     super(
-        ProjectBucket.class,
-        Comparator.comparingLong((ProjectBucket row) -> row.key().projectId())
+        ProjectBucketRow.class,
+        Comparator.comparingLong((ProjectBucketRow row) -> row.key().projectId())
             .thenComparing(row -> row.key().bucket()));
   }
 
   @Override
-  Future<Void> add(SqlConnection transaction, List<ProjectBucket> deltas, Instant now) {
-    return StoredUsers.plus(
-            transaction, READ, deltas, ProjectBucketTable::keys, ProjectBucket::users)
-        .map(users -> keys(deltas).bigint(ProjectBucket::events).bytes(users::get))
+  Future<Void> add(SqlConnection transaction, List<ProjectBucketRow> deltas, Instant now) {
+    return StoredUserSketches.merge(
+            transaction, READ, deltas, ProjectBucketTable::keys, ProjectBucketRow::users)
+        .map(users -> keys(deltas).bigint(ProjectBucketRow::events).bytes(users::get))
         .compose(columns -> transaction.preparedQuery(ADD).execute(columns.tuple()))
         .mapEmpty();
   }
 
-  private static Columns<ProjectBucket> keys(List<ProjectBucket> rows) {
+  private static Columns<ProjectBucketRow> keys(List<ProjectBucketRow> rows) {
     return Columns.of(rows)
         .bigint(row -> row.key().projectId())
         .text(row -> row.key().bucket().granularity())

@@ -15,12 +15,12 @@ public final class RebuiltRows {
       "SELECT id FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
 
   private final Database database;
-  private final Slices slices;
+  private final SliceCreator slices;
 
   /** The database should be a {@linkplain Database#keyed keyed} one. */
   public RebuiltRows(Database database) {
     this.database = database;
-    this.slices = new Slices(database);
+    this.slices = new SliceCreator(database);
   }
 
   /**
@@ -30,9 +30,10 @@ public final class RebuiltRows {
    *     before
    */
   public Future<Void> add(HitRows hits, Function<SqlConnection, Future<?>> recordProgress) {
-    var rows = new Rows();
+    var rows = new RowDeltas();
     hits.forEach(rows::add);
-    List<Integer> partitions = rows.keys().stream().map(Row.Key::partition).distinct().toList();
+    List<Integer> partitions =
+        rows.keys().stream().map(RollupRow.Key::partition).distinct().toList();
     Tuple locked = Columns.of(partitions).integer(id -> id).tuple();
     Function<SqlConnection, Future<Void>> write =
         transaction ->

@@ -45,7 +45,7 @@ final class RollupStore {
 
   private final Database database;
   private final Clock clock;
-  private final Slices slices;
+  private final SliceCreator slices;
 
   /** The partitions were taken in this term, which is 0 outside a cluster. */
   private final long term;
@@ -54,7 +54,7 @@ final class RollupStore {
     this.term = term;
     this.database = database;
     this.clock = clock;
-    this.slices = new Slices(database);
+    this.slices = new SliceCreator(database);
   }
 
   /** After this, the writers of earlier terms can commit nothing to these partitions. */
@@ -63,11 +63,11 @@ final class RollupStore {
   }
 
   /** Returns the deltas that it wrote. After a failure it is safe to call again. */
-  Future<Rows> apply(List<Cut> cuts) {
+  Future<RowDeltas> apply(List<Cut> cuts) {
     List<Integer> partitions =
         cuts.stream().flatMap(cut -> cut.byPartition().keySet().stream()).distinct().toList();
     if (partitions.isEmpty()) {
-      return Future.succeededFuture(new Rows());
+      return Future.succeededFuture(new RowDeltas());
     }
     Stream<HitRow> hitRows =
         cuts.stream()
@@ -76,13 +76,13 @@ final class RollupStore {
     return slices.write(hitRows, () -> write(cuts, partitions));
   }
 
-  private Future<Rows> write(List<Cut> cuts, List<Integer> partitions) {
+  private Future<RowDeltas> write(List<Cut> cuts, List<Integer> partitions) {
     return database.transaction(
         transaction ->
             lockReached(transaction, partitions)
                 .compose(
                     reached -> {
-                      Rows merged = mergeUnapplied(cuts, reached);
+                      RowDeltas merged = mergeUnapplied(cuts, reached);
                       return addToTables(transaction, merged)
                           .compose(added -> storeReached(transaction, reached))
                           .map(merged);
@@ -109,8 +109,8 @@ final class RollupStore {
             });
   }
 
-  private static Rows mergeUnapplied(List<Cut> cuts, Map<Integer, Long[]> reached) {
-    var merged = new Rows();
+  private static RowDeltas mergeUnapplied(List<Cut> cuts, Map<Integer, Long[]> reached) {
+    var merged = new RowDeltas();
     for (Cut cut : cuts) {
       cut.byPartition()
           .forEach(
@@ -123,7 +123,7 @@ final class RollupStore {
     return merged;
   }
 
-  private Future<Void> addToTables(SqlConnection transaction, Rows deltas) {
+  private Future<Void> addToTables(SqlConnection transaction, RowDeltas deltas) {
     Instant now = clock.instant();
     Future<Void> added = Future.succeededFuture();
     for (RowTable<?> table : TABLES) {

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** Sums a worker's events into deltas. They are kept by partition, so no cut needs splitting. */
 public final class RowBuffer {
-  private Map<Integer, Rows> byPartition = new HashMap<>();
+  private Map<Integer, RowDeltas> byPartition = new HashMap<>();
   private int weight;
 
   public void add(Occurrence occurrence) {
@@ -26,12 +26,12 @@ public final class RowBuffer {
     other.byPartition.forEach((partition, rows) -> weight += rowsOf(partition).take(rows));
   }
 
-  void add(Row<?> delta) {
+  void add(RollupRow<?> delta) {
     weight += rowsOf(delta.key().partition()).add(delta);
   }
 
-  private Rows rowsOf(int partition) {
-    return byPartition.computeIfAbsent(partition, fresh -> new Rows());
+  private RowDeltas rowsOf(int partition) {
+    return byPartition.computeIfAbsent(partition, fresh -> new RowDeltas());
   }
 
   /** Counts the rows held. A tag or a release in a stack's row takes as much room as a row. */

@@ -23,10 +23,10 @@ public final class RowSums {
   /** What some rows and raw events add up to. For a project, the two dates mean nothing. */
   public static final class Sum {
     private final UserSketch users = new UserSketch();
-    private Tally tally = new Tally(0, TimeRange.LATEST, TimeRange.EARLIEST);
+    private OccurrenceTally tally = new OccurrenceTally(0, TimeRange.LATEST, TimeRange.EARLIEST);
 
     public void add(long total, Instant first, Instant last) {
-      tally = tally.plus(new Tally(total, first, last));
+      tally = tally.plus(new OccurrenceTally(total, first, last));
     }
 
     public void addUsers(LongStream hashes) {
@@ -52,7 +52,7 @@ public final class RowSums {
   }
 
   /** This many rows take 20 MB if all have the largest sketches. */
-  private static final int ROWS_A_FETCH = 500;
+  private static final int ROWS_PER_FETCH = 500;
 
   private static final String SELECT =
       """
@@ -70,7 +70,7 @@ public final class RowSums {
       SELECT.formatted(
           "users, events, bucket, bucket FROM project_users WHERE project_id = owner::bigint");
 
-  private record Run(Tier tier, TimeRange time) {}
+  private record Tile(Tier tier, TimeRange time) {}
 
   private final Vertx vertx;
   private final Database database;
@@ -96,16 +96,16 @@ public final class RowSums {
 
   private Future<Map<String, Sum>> read(
       String sql, List<String> ids, Tiles tiles, Runnable betweenFetches) {
-    List<Run> runs =
+    List<Tile> runs =
         Stream.concat(
-                tiles.days().stream().map(time -> new Run(Tier.DAY, time)),
-                tiles.hours().stream().map(time -> new Run(Tier.HOUR, time)))
+                tiles.days().stream().map(time -> new Tile(Tier.DAY, time)),
+                tiles.hours().stream().map(time -> new Tile(Tier.HOUR, time)))
             .toList();
     Tuple arguments =
         Columns.of(runs)
-            .text(run -> run.tier().key())
-            .time(run -> run.tier().bucketOf(run.time().start(), tiles.zone()))
-            .time(run -> run.tier().bucketOf(run.time().end(), tiles.zone()))
+            .text(tile -> tile.tier().key())
+            .time(tile -> tile.tier().bucketOf(tile.time().start(), tiles.zone()))
+            .time(tile -> tile.tier().bucketOf(tile.time().end(), tiles.zone()))
             .tuple()
             .addArrayOfString(ids.toArray(String[]::new));
     return database.transaction(
@@ -121,7 +121,7 @@ public final class RowSums {
   private Future<Map<String, Sum>> addRest(
       Cursor cursor, Map<String, Sum> sums, Runnable betweenFetches) {
     return cursor
-        .read(ROWS_A_FETCH)
+        .read(ROWS_PER_FETCH)
         .compose(rows -> vertx.executeBlocking(() -> add(rows, sums), false))
         .compose(
             added -> {

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Writes one kind of row to its table in PostgreSQL. */
-abstract class RowTable<R extends Row<R>> {
+abstract class RowTable<R extends RollupRow<R>> {
   /** This keeps each statement's memory and time small, however large the flush. */
   static final int ROWS_PER_STATEMENT = 2_000;
 
@@ -24,7 +24,7 @@ abstract class RowTable<R extends Row<R>> {
   abstract Future<Void> add(SqlConnection transaction, List<R> deltas, Instant now);
 
   /** Adds those of the deltas that are of this table's kind. */
-  Future<Void> addAll(SqlConnection transaction, Rows deltas, Instant now) {
+  Future<Void> addAll(SqlConnection transaction, RowDeltas deltas, Instant now) {
     List<R> sorted = deltas.ofKind(kind).stream().sorted(lockOrder).toList();
     Future<Void> written = Future.succeededFuture();
     for (List<R> some : Lists.partition(sorted, ROWS_PER_STATEMENT)) {

@@ -37,7 +37,7 @@ public abstract class Sketch<S extends Sketch<S>> {
   }
 
   public void addAll(LongStream hashes) {
-    addPrefixes(hashes.mapToInt(Sketch::prefixOf).sorted().distinct().toArray());
+    addPrefixes(sortedDistinct(hashes.mapToInt(Sketch::prefixOf).toArray()));
   }
 
   /** This equals adding each sketch, but copies the list only once. */
@@ -54,15 +54,14 @@ public abstract class Sketch<S extends Sketch<S>> {
         more[size++] = prefix;
       }
     }
-    Arrays.sort(more);
-    addPrefixes(distinct(more));
+    addPrefixes(sortedDistinct(more));
   }
 
   /** The other sketch stays as it was. */
   public void add(S sketch) {
     Sketch<S> other = sketch;
     if (other.registers != null) {
-      Registers.merge(dense(), other.registers);
+      UltraLogLogMerger.merge(toRegisters(), other.registers);
     } else {
       addPrefixes(other.prefixes);
     }
@@ -74,7 +73,7 @@ public abstract class Sketch<S extends Sketch<S>> {
     } else {
       prefixes = union(prefixes, more);
       if (prefixes.length > maxExact()) {
-        dense();
+        toRegisters();
       }
     }
   }
@@ -133,7 +132,7 @@ public abstract class Sketch<S extends Sketch<S>> {
     }
   }
 
-  private UltraLogLog dense() {
+  private UltraLogLog toRegisters() {
     if (registers == null) {
       registers = UltraLogLog.create(precision());
       register(prefixes, registers);
@@ -171,14 +170,16 @@ public abstract class Sketch<S extends Sketch<S>> {
     return Arrays.copyOf(both, size);
   }
 
-  private static int[] distinct(int[] sorted) {
+  /** Sorts in place, because a stream would box each value to drop the duplicates. */
+  private static int[] sortedDistinct(int[] values) {
+    Arrays.sort(values);
     int size = 0;
-    for (int prefix : sorted) {
-      if (size == 0 || sorted[size - 1] != prefix) {
-        sorted[size++] = prefix;
+    for (int value : values) {
+      if (size == 0 || values[size - 1] != value) {
+        values[size++] = value;
       }
     }
-    return size == sorted.length ? sorted : Arrays.copyOf(sorted, size);
+    return size == values.length ? values : Arrays.copyOf(values, size);
   }
 
   private static int[] with(int[] sorted, int prefix) {

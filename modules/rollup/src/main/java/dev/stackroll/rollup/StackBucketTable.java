@@ -11,7 +11,7 @@ import java.util.List;
  * Writes the table {@code stack_rollups}, and notes each changed row for the copier. A deleted
  * stack gets no rows.
  */
-final class StackBucketTable extends RowTable<StackBucket> {
+final class StackBucketTable extends RowTable<StackBucketRow> {
   private static final String READ =
       """
       SELECT n, users
@@ -43,14 +43,15 @@ final class StackBucketTable extends RowTable<StackBucket> {
 
   StackBucketTable() {
     super(
-        StackBucket.class,
-        Comparator.comparing((StackBucket row) -> row.key().stackId())
+        StackBucketRow.class,
+        Comparator.comparing((StackBucketRow row) -> row.key().stackId())
             .thenComparing(row -> row.key().bucket()));
   }
 
   @Override
-  Future<Void> add(SqlConnection transaction, List<StackBucket> deltas, Instant now) {
-    return StoredUsers.plus(transaction, READ, deltas, StackBucketTable::keys, StackBucket::users)
+  Future<Void> add(SqlConnection transaction, List<StackBucketRow> deltas, Instant now) {
+    return StoredUserSketches.merge(
+            transaction, READ, deltas, StackBucketTable::keys, StackBucketRow::users)
         .map(
             users ->
                 keys(deltas)
@@ -62,7 +63,7 @@ final class StackBucketTable extends RowTable<StackBucket> {
         .mapEmpty();
   }
 
-  private static Columns<StackBucket> keys(List<StackBucket> rows) {
+  private static Columns<StackBucketRow> keys(List<StackBucketRow> rows) {
     return Columns.of(rows)
         .text(row -> row.key().stackId())
         .text(row -> row.key().bucket().granularity())

@@ -9,7 +9,7 @@ import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StackStatus;
-import dev.stackroll.rollup.StackCounters.DatedRelease;
+import dev.stackroll.rollup.StackCountersRow.DatedRelease;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the counters in the table {@code stacks}, and marks the stacks that have regressed. */
-final class StackCountersTable extends RowTable<StackCounters> {
+final class StackCountersTable extends RowTable<StackCountersRow> {
   private static final String LOCK =
       """
       SELECT id, project_id, deleted, status, fixed_at, fixed_in_release, total, first_occurrence,
@@ -61,18 +61,18 @@ final class StackCountersTable extends RowTable<StackCounters> {
   /** A locked stack, with its counters before and after the delta. */
   private record Change(
       long projectId,
-      @Nullable Fix fix,
-      StackCounters delta,
+      @Nullable StackFix fix,
+      StackCountersRow delta,
       List<String> storedTags,
-      StackCounters sum) {}
+      StackCountersRow sum) {}
 
   StackCountersTable() {
-    super(StackCounters.class, Comparator.comparing(StackCounters::stackId));
+    super(StackCountersRow.class, Comparator.comparing(StackCountersRow::stackId));
   }
 
   @Override
-  Future<Void> add(SqlConnection transaction, List<StackCounters> deltas, Instant now) {
-    Map<String, StackCounters> byId = Maps.uniqueIndex(deltas, StackCounters::stackId);
+  Future<Void> add(SqlConnection transaction, List<StackCountersRow> deltas, Instant now) {
+    Map<String, StackCountersRow> byId = Maps.uniqueIndex(deltas, StackCountersRow::stackId);
     return transaction
         .preparedQuery(LOCK)
         .execute(ids(List.copyOf(byId.keySet())))
@@ -94,15 +94,15 @@ final class StackCountersTable extends RowTable<StackCounters> {
             });
   }
 
-  private static Change change(io.vertx.sqlclient.Row stored, StackCounters delta) {
+  private static Change change(io.vertx.sqlclient.Row stored, StackCountersRow delta) {
     List<String> tags = List.of(stored.getArrayOfStrings("tags"));
     var tally =
-        new Tally(
+        new OccurrenceTally(
             stored.getLong("total"),
             Sql.instant(stored, "first_occurrence"),
             Sql.instant(stored, "last_occurrence"));
     var sum =
-        new StackCounters(
+        new StackCountersRow(
             delta.key(),
             tally,
             release(stored, "first_release", "first_release_at"),
@@ -111,8 +111,10 @@ final class StackCountersTable extends RowTable<StackCounters> {
     sum.add(delta);
     Instant fixedAt = Sql.optionalInstant(stored, "fixed_at");
     boolean fixed = stored.getString("status").equals(StackStatus.FIXED.key());
-    Fix fix =
-        fixed && fixedAt != null ? new Fix(fixedAt, stored.getString("fixed_in_release")) : null;
+    StackFix fix =
+        fixed && fixedAt != null
+            ? new StackFix(fixedAt, stored.getString("fixed_in_release"))
+            : null;
     return new Change(stored.getLong("project_id"), fix, delta, tags, sum);
   }
 

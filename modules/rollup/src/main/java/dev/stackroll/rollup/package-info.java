@@ -1,8 +1,6 @@
 /**
- * Owns what an event adds to each row, and the writers that own the rows. A worker folds events
- * into a {@link dev.stackroll.rollup.RowBuffer}, seals it as a {@link dev.stackroll.rollup.Cut},
- * and hands that to the {@link dev.stackroll.rollup.Writers}, which apply it exactly once.
- *
- * <p>A new kind of row is a {@code Row}, a {@code RowTable}, and a line in {@code Occurrence}.
+ * Keeps totals ready, so that reads need not count raw events. {@code rows} defines what an event
+ * adds to each row, using {@code measures} and {@code sketch}. {@code writer} stores the rows, and
+ * {@code coverage} tells a read where it can use them.
  */
 package dev.stackroll.rollup;

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param sessionDimensions the dimensions that the session stamps on its events
  * @param step null if the event is in no session
  */
-public record Placement(long visitor, Map<String, String> stamp, @Nullable SessionStep step) {
+public record Placement(
+    long visitor, Map<String, String> sessionDimensions, @Nullable SessionStep step) {
 
-  static Placement alone(long visitor) {
+  static Placement withoutSession(long visitor) {
     return new Placement(visitor, Map.of(), null);
   }
 
@@ -29,7 +30,8 @@ public record Placement(long visitor, Map<String, String> stamp, @Nullable Sessi
     if (step == null) {
       return hit;
     }
-    Map<String, String> dimensions = new HashMap<>(2 * (stamp.size() + hit.dimensions().size()));
+    Map<String, String> dimensions =
+        new HashMap<>(2 * (sessionDimensions.size() + hit.dimensions().size()));
     hit.dimensions()
         .forEach(
             (name, value) -> {
@@ -37,7 +39,7 @@ public record Placement(long visitor, Map<String, String> stamp, @Nullable Sessi
                 dimensions.put(name, value);
               }
             });
-    dimensions.putAll(stamp);
+    dimensions.putAll(sessionDimensions);
     return hit.withDimensions(dimensions);
   }
 }

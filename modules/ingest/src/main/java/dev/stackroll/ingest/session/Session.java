@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionStep;
+import dev.stackroll.model.analytics.SessionStep.Exit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ record Session(
     int interactions,
     Map<String, String> stamp,
     List<String> customDimensions,
-    SessionStep.@Nullable Exit exit) {
+    @Nullable Exit exit) {
 
   private static final int INTERACTIONS_OF_NO_BOUNCE = 2;
 
@@ -45,7 +46,7 @@ record Session(
     stamp.put(Dimensions.ENTRY_PAGE, hit.dimensions().getOrDefault(Dimensions.PAGE, ""));
     stamp.compute(
         Dimensions.ENTRY_RELEASE, (name, none) -> hit.dimensions().get(Dimensions.RELEASE));
-    SessionStep.Exit exit = asExit(hit);
+    Exit exit = asExit(hit);
     Instant start = hit.time();
     return new Stepped(
         new Session(
@@ -61,7 +62,7 @@ record Session(
                 each -> each.getKey().intern(), each -> each.getValue().intern()));
   }
 
-  boolean reaches(Instant time, Duration timeout) {
+  boolean accepts(Instant time, Duration timeout) {
     return !time.isBefore(start.minus(timeout)) && !time.isAfter(last.plus(timeout));
   }
 
@@ -70,9 +71,9 @@ record Session(
     int newInteractions = Math.min(interactions + interactionsOf(hit), INTERACTIONS_OF_NO_BOUNCE);
     boolean endsBounce =
         newInteractions == INTERACTIONS_OF_NO_BOUNCE && interactions < newInteractions;
-    SessionStep.Exit view = asExit(hit);
+    Exit view = asExit(hit);
     boolean exits = view != null && (exit == null || !view.time().isBefore(exit.time()));
-    SessionStep.Exit newExit = exits ? view : exit;
+    Exit newExit = exits ? view : exit;
     int bounces = endsBounce ? -1 : 0;
     long grewMillis = Duration.between(last, newLast).toMillis();
     return new Stepped(
@@ -82,7 +83,7 @@ record Session(
   }
 
   /** An event with a stack happens in a session, and leaves the session as it was. */
-  SessionStep witness() {
+  SessionStep unchangedStep() {
     return new SessionStep(id, start, customDimensions, false, 0, 0, false, null);
   }
 
@@ -90,10 +91,10 @@ record Session(
     return hit.interactive() || hit.isPageview() ? 1 : 0;
   }
 
-  private static SessionStep.@Nullable Exit asExit(Hit hit) {
+  private static @Nullable Exit asExit(Hit hit) {
     String page = hit.dimensions().get(Dimensions.PAGE);
     return hit.isPageview() && page != null
-        ? new SessionStep.Exit(hit.time(), page, hit.dimensions().get(Dimensions.HOSTNAME))
+        ? new Exit(hit.time(), page, hit.dimensions().get(Dimensions.HOSTNAME))
         : null;
   }
 }

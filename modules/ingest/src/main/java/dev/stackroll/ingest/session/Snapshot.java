@@ -1,8 +1,8 @@
 package dev.stackroll.ingest.session;
 
 import com.google.common.io.ByteArrayDataOutput;
-import dev.stackroll.ingest.JournalEntry;
-import dev.stackroll.ingest.JournalRecord;
+import dev.stackroll.ingest.journal.JournalEntry;
+import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.model.Binary;
 import dev.stackroll.model.analytics.SessionStep;
 import java.nio.ByteBuffer;
@@ -25,7 +25,7 @@ public final class Snapshot {
       return new Key(entry.lane(), record.projectId(), record.visitor().hash());
     }
 
-    public Key of(long otherVisitor) {
+    public Key withVisitor(long otherVisitor) {
       return new Key(lane, projectId, otherVisitor);
     }
   }

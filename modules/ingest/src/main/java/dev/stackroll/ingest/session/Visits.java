@@ -19,7 +19,7 @@ public final class Visits {
   public record Arrival(Snapshot.Key key, long neighbour, Instant at, Rules rules) {}
 
   /** A session, and the hash that holds it. */
-  private record Held(Snapshot.Key key, Session session) {}
+  private record KeyedSession(Snapshot.Key key, Session session) {}
 
   private final Map<Snapshot.Key, Snapshot> known;
   private final Map<Snapshot.Key, Snapshot> changed = new HashMap<>();
@@ -37,13 +37,13 @@ public final class Visits {
   public Placement track(Arrival arrival, Hit hit, long id) {
     Snapshot.Key own = arrival.key();
     if (own.visitor() == 0) {
-      return Placement.alone(0);
+      return Placement.withoutSession(0);
     }
-    Held current = current(own, arrival);
+    KeyedSession current = current(own, arrival);
     // A late hit from before the current session must not take that session's place.
     boolean supersedes = current == null || !hit.time().isBefore(current.session().start());
     Instant expires = arrival.at().plus(arrival.rules().sessionTimeout().multipliedBy(2));
-    Held joined = find(arrival, hit.time());
+    KeyedSession joined = find(arrival, hit.time());
     if (joined == null) {
       Session.Stepped opened =
           Session.open(id, own.visitor(), hit, arrival.rules().sessionDimensions());
@@ -61,35 +61,37 @@ public final class Visits {
   }
 
   /** Finds the session of an event with a stack, which changes no session. */
-  public Placement witness(Arrival arrival, Instant time) {
-    Held found = find(arrival, time);
+  public Placement placeStacked(Arrival arrival, Instant time) {
+    KeyedSession found = find(arrival, time);
     return found == null
-        ? Placement.alone(arrival.key().visitor())
-        : Placement.in(found.session(), found.session().witness());
+        ? Placement.withoutSession(arrival.key().visitor())
+        : Placement.in(found.session(), found.session().unchangedStep());
   }
 
   public void forget(Snapshot.Key key) {
     changed.put(key, Snapshot.empty());
   }
 
-  private @Nullable Held find(Arrival arrival, Instant time) {
+  private @Nullable KeyedSession find(Arrival arrival, Instant time) {
     for (long visitor : new long[] {arrival.key().visitor(), arrival.neighbour()}) {
-      Held held = visitor == 0 ? null : current(arrival.key().of(visitor), arrival);
-      if (held != null && held.session().reaches(time, arrival.rules().sessionTimeout())) {
-        return held;
+      KeyedSession keyedSession =
+          visitor == 0 ? null : current(arrival.key().withVisitor(visitor), arrival);
+      if (keyedSession != null
+          && keyedSession.session().accepts(time, arrival.rules().sessionTimeout())) {
+        return keyedSession;
       }
     }
     return null;
   }
 
-  private @Nullable Held current(Snapshot.Key key, Arrival arrival) {
-    long pointsAt = live(key, arrival).pointsAt();
-    Snapshot.Key holder = pointsAt == 0 ? key : key.of(pointsAt);
-    Session session = live(holder, arrival).session();
-    return session == null ? null : new Held(holder, session);
+  private @Nullable KeyedSession current(Snapshot.Key key, Arrival arrival) {
+    long pointsAt = unexpired(key, arrival).pointsAt();
+    Snapshot.Key holder = pointsAt == 0 ? key : key.withVisitor(pointsAt);
+    Session session = unexpired(holder, arrival).session();
+    return session == null ? null : new KeyedSession(holder, session);
   }
 
-  private Snapshot live(Snapshot.Key key, Arrival arrival) {
+  private Snapshot unexpired(Snapshot.Key key, Arrival arrival) {
     Snapshot snapshot = requireNonNull(changed.getOrDefault(key, known.get(key)));
     return arrival.at().isAfter(snapshot.expires()) ? Snapshot.empty() : snapshot;
   }

@@ -1,6 +1,5 @@
 /**
- * Puts events into sessions, in plain Java. {@link dev.stackroll.ingest.session.Session} holds the
- * rules for one visit, and {@link dev.stackroll.ingest.session.Visits} finds the visit that an
- * event belongs to.
+ * Puts events into sessions. {@code SessionStore} loads them, {@code Visits} finds the one that an
+ * event belongs to, and {@code Session} holds the rules for opening and extending one.
  */
 package dev.stackroll.ingest.session;

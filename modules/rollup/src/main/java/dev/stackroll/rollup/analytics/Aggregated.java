@@ -1,5 +1,6 @@
 package dev.stackroll.rollup.analytics;
 
+import java.util.Arrays;
 import java.util.Map;
 
 /** Makes the measures of many events at once, where a store has already grouped them. */
@@ -7,18 +8,10 @@ public final class Aggregated {
   private Aggregated() {}
 
   public static Measures visitors(long[] visitors) {
-    return new Measures(sketch(visitors, 0, visitors.length), new ValueSums());
-  }
-
-  /** Merges by halves, because a sketch copies its list for each addition. */
-  private static VisitorSketch sketch(long[] visitors, int from, int to) {
-    if (to - from <= 1) {
-      return from == to ? new VisitorSketch() : VisitorSketch.of(visitors[from]);
-    }
-    int middle = (from + to) >>> 1;
-    VisitorSketch sketch = sketch(visitors, from, middle);
-    sketch.add(sketch(visitors, middle, to));
-    return sketch;
+    var measures = new Measures();
+    // The visitor 0 stands for nobody.
+    measures.visitors().addAll(Arrays.stream(visitors).filter(visitor -> visitor != 0));
+    return measures;
   }
 
   /** Makes the measures of a value that so many events carry, by repeated doubling. */

@@ -1,0 +1,79 @@
+package dev.stackroll.ingest.accept;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.stackroll.ingest.journal.JournalRecord;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.analytics.Visitor;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event or an erasure on its way to the journal. It may still turn out to be a repeat, or to
+ * belong to a discarded stack.
+ *
+ * @param deduplicationKey the key that a repeat of this event would have too
+ * @param fileRowKey the key of its row, if it comes from an imported file
+ */
+public record JournalCandidate(
+    int lane,
+    @Nullable DeduplicationKey deduplicationKey,
+    @Nullable DeduplicationKey fileRowKey,
+    long projectId,
+    Instant arrival,
+    Visitor visitor,
+    Content content) {
+
+  /** A candidate either needs a stack, or is ready for the journal. */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+  @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(Unstacked.class)})
+  sealed interface Content {}
+
+  /** A tracked event or an erasure, which goes into the journal as it is. */
+  record Ready(JournalRecord.Body body) implements Content {}
+
+  /**
+   * An event that has yet to find its stack.
+   *
+   * @param json in the form of {@link dev.stackroll.model.EventJson}
+   */
+  @SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
+  record Unstacked(SignatureGroup group, String type, String title, Instant date, byte[] json)
+      implements Content {}
+
+  /**
+   * A project's events with one signature. They go to the latest generation of its stack.
+   *
+   * @param formerHash see {@link dev.stackroll.model.StackedEvent}
+   * @param name a text that is equal for equal groups, and cheaper to compare
+   */
+  record SignatureGroup(
+      long projectId,
+      String signatureHash,
+      @Nullable String formerHash,
+      Signature signature,
+      String name) {}
+
+  /** This covers the records, their dates, the key and the headers of the arrays. */
+  private static final int FIXED_BYTES = 420;
+
+  /** This covers a map's slots, and the header of a string or a number. */
+  private static final int ENTRY_BYTES = 48;
+
+  /** Estimates the heap that the candidate holds, without the group that it shares. */
+  int heapBytes() {
+    int weight = FIXED_BYTES;
+    if (content instanceof Unstacked event) {
+      weight += event.title().length() + event.json().length;
+    } else if (content instanceof Ready ready
+        && ready.body() instanceof JournalRecord.Tracked tracked) {
+      for (var dimension : tracked.hit().dimensions().entrySet()) {
+        weight += ENTRY_BYTES + dimension.getKey().length() + dimension.getValue().length();
+      }
+      for (String name : tracked.hit().values().keySet()) {
+        weight += 2 * ENTRY_BYTES + name.length();
+      }
+    }
+    return weight;
+  }
+}

@@ -1,0 +1,189 @@
+package dev.stackroll.ingest.accept;
+
+import com.google.common.base.Strings;
+import dev.stackroll.ingest.accept.DeduplicationKey.EventId;
+import dev.stackroll.ingest.accept.JournalCandidate.SignatureGroup;
+import dev.stackroll.ingest.journal.JournalRecord;
+import dev.stackroll.ingest.visitor.VisitorResolver;
+import dev.stackroll.model.Event;
+import dev.stackroll.model.EventJson;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Project;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.StackedEvent;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.Rejection;
+import dev.stackroll.protocol.Scrubber;
+import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.TrackedEvent;
+import dev.stackroll.protocol.Who;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the events of one post as journal candidates, while its format reads them. */
+final class ParsedPost implements Format.Sink {
+  /** An {@code Idempotency-Key} and the body that came with it, both hashed. */
+  record IdempotencyKey(UUID hash, UUID bodyHash) {}
+
+  /** This key spares hashing each event's signature. The parts are a list, as order counts. */
+  private record GroupKey(List<Map.Entry<String, String>> parts, @Nullable String formerHash) {}
+
+  /** This is the heap of the objects around one part of a signature. */
+  private static final int PART_BYTES = 160;
+
+  private final Project project;
+  private final Submission submission;
+  private final VisitorResolver.Identifier identifier;
+  private final Scrubber scrubber;
+  private final Instant arrival;
+  private final int defaultLane;
+  private final @Nullable IdempotencyKey key;
+  private final PostMemoryBudget.Share memory;
+
+  private final List<JournalCandidate> candidates = new ArrayList<>();
+  private final Map<GroupKey, SignatureGroup> groups = new HashMap<>();
+  private final Set<String> releases = new LinkedHashSet<>();
+  private List<Rejection> rejections = List.of();
+  private @Nullable DeduplicationKey fileRowKey;
+
+  /** The default lane takes the events that have neither a visitor nor an id. */
+  ParsedPost(
+      Project project,
+      Submission submission,
+      @Nullable String idempotencyKey,
+      int defaultLane,
+      PostMemoryBudget.Share memory,
+      VisitorResolver.Identifier identifier,
+      Scrubber scrubber) {
+    this.scrubber = scrubber;
+    this.project = project;
+    this.submission = submission;
+    this.identifier = identifier;
+    this.arrival = submission.arrival().truncatedTo(ChronoUnit.MICROS);
+    this.defaultLane = defaultLane;
+    this.memory = memory;
+    this.key =
+        idempotencyKey == null
+            ? null
+            : new IdempotencyKey(
+                EventHashes.ofIdempotencyKey(project.id(), idempotencyKey),
+                EventHashes.ofBody(submission.body()));
+  }
+
+  /** The format calls back with each event that it reads. */
+  ParsedPost read(Format format, EventReader reader) {
+    rejections = format.read(submission, reader, this);
+    return this;
+  }
+
+  List<Rejection> rejections() {
+    return rejections;
+  }
+
+  @Override
+  public void stacked(StackedEvent stacked, int index) {
+    Event event = stacked.event();
+    Instant date = event.date().toInstant();
+    SignatureGroup group = groupOf(stacked);
+    var content =
+        new JournalCandidate.Unstacked(
+            group, event.type(), stacked.title(), date, Json.bytes(EventJson.write(event)));
+    EventId id = eventId(group.signatureHash(), event.referenceId(), date);
+    add(content, identifier.ofStacked(Who.of(event, submission), date), id, index);
+    if (event.release() != null) {
+      releases.add(event.release());
+    }
+  }
+
+  @Override
+  public void tracked(TrackedEvent event, int index) {
+    var content =
+        new JournalCandidate.Ready(new JournalRecord.Tracked(scrubber.scrub(event.hit())));
+    EventId id = eventId(event.hit().name(), event.id(), event.hit().time());
+    add(content, identifier.ofTracked(event.who(), event.hit().time()), id, index);
+  }
+
+  @Override
+  public void nextRowIs(String rowKey) {
+    fileRowKey =
+        DeduplicationKey.ofPlace(
+            DeduplicationKey.Origin.FILE, EventHashes.ofImportedRow(project.id(), rowKey));
+  }
+
+  List<JournalCandidate> candidates() {
+    return candidates;
+  }
+
+  /** Returns the releases in the order of their first appearance. */
+  Set<String> releases() {
+    return releases;
+  }
+
+  @Nullable IdempotencyKey key() {
+    return key;
+  }
+
+  private @Nullable EventId eventId(String kind, @Nullable String id, Instant date) {
+    return id == null ? null : new EventId(project.id(), kind, id, date);
+  }
+
+  private void add(
+      JournalCandidate.Content content,
+      VisitorResolver.Identified identified,
+      @Nullable EventId id,
+      int index) {
+    var candidate =
+        new JournalCandidate(
+            laneOf(identified, id),
+            deduplicationKeyOf(id, index),
+            fileRowKey,
+            project.id(),
+            arrival,
+            identified.visitor(),
+            content);
+    memory.take(candidate.heapBytes());
+    candidates.add(candidate);
+  }
+
+  private int laneOf(VisitorResolver.Identified identified, @Nullable EventId id) {
+    if (identified.lane() != null) {
+      return identified.lane();
+    }
+    return id == null ? defaultLane : EventHashes.lane(project.id(), id.id());
+  }
+
+  private @Nullable DeduplicationKey deduplicationKeyOf(@Nullable EventId id, int index) {
+    if (id != null) {
+      // A row with no date is given its arrival, which a repeat of it would not share.
+      boolean isDatedRow =
+          fileRowKey != null && !id.date().equals(arrival.truncatedTo(ChronoUnit.MILLIS));
+      return isDatedRow ? DeduplicationKey.ofImported(id) : DeduplicationKey.ofPosted(id);
+    }
+    return key == null
+        ? null
+        : DeduplicationKey.ofPlace(
+            DeduplicationKey.Origin.POST, EventHashes.ofEntry(key.hash(), key.bodyHash(), index));
+  }
+
+  private SignatureGroup groupOf(StackedEvent event) {
+    Signature signature = event.signature();
+    String former = event.formerSignatureHash();
+    return groups.computeIfAbsent(
+        new GroupKey(List.copyOf(signature.parts().entrySet()), former),
+        key -> {
+          signature.parts().values().forEach(part -> memory.take(PART_BYTES + part.length()));
+          String hash = signature.hash();
+          String name = project.id() + ":" + hash + ":" + Strings.nullToEmpty(former);
+          return new SignatureGroup(project.id(), hash, former, signature, name);
+        });
+  }
+}

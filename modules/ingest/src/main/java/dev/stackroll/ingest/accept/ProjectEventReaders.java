@@ -1,0 +1,106 @@
+package dev.stackroll.ingest.accept;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.Maps;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.SourceMapFiles;
+import dev.stackroll.ingest.support.BlockingWait;
+import dev.stackroll.protocol.EventReader;
+import dev.stackroll.protocol.ProjectRules;
+import dev.stackroll.protocol.Scrubber;
+import dev.stackroll.protocol.sourcemaps.SourceMap;
+import dev.stackroll.protocol.sourcemaps.SourceMaps;
+import dev.stackroll.protocol.stacking.GroupingRules;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each project a reader that scrubs, maps and stacks by its rules. It is thread-safe. */
+public final class ProjectEventReaders {
+  private static final int MAX_CACHED_MAP_BYTES = 96 << 20;
+  private static final int MAX_CACHED_NAMES = 50_000;
+
+  /** A source map that was changed directly in PostgreSQL can go unnoticed for this long. */
+  private static final Duration NAMES_CACHE_TIME = Duration.ofMinutes(1);
+
+  /** The key includes the number of changes, so that a slow read cannot hide a later upload. */
+  private record Release(long projectId, String name, long changes) {}
+
+  private final EventReader reader;
+  private final ProjectSettings settings;
+  private final SourceMapFiles files;
+  private final AtomicLong changes = new AtomicLong();
+  private final LoadingCache<Release, Map<String, SourceMapFiles.Stored>> names;
+  private final LoadingCache<Long, Optional<SourceMap>> maps;
+
+  public ProjectEventReaders(Database database, ProjectSettings settings, EventReader reader) {
+    this.reader = reader;
+    this.settings = settings;
+    settings.caches().add(changes::incrementAndGet);
+    files = new SourceMapFiles(database);
+    names =
+        Caffeine.newBuilder()
+            .expireAfterWrite(NAMES_CACHE_TIME)
+            .maximumWeight(MAX_CACHED_NAMES)
+            .<Release, Map<String, SourceMapFiles.Stored>>weigher(
+                (release, stored) -> 1 + stored.size())
+            .build(this::loadNames);
+    maps =
+        Caffeine.newBuilder()
+            .maximumWeight(MAX_CACHED_MAP_BYTES)
+            .<Long, Optional<SourceMap>>weigher(
+                (revision, map) -> map.map(SourceMap::bytes).orElse(1))
+            .build(this::loadMap);
+  }
+
+  /** The reader runs on a parser's thread, and may block there. */
+  Future<EventReader> of(long projectId) {
+    return settings
+        .read(projectId, GroupingRules.SECTION)
+        .compose(
+            grouping ->
+                settings
+                    .read(projectId, Scrubber.SECTION)
+                    .map(scrubber -> readerFor(projectId, grouping, scrubber)));
+  }
+
+  private EventReader readerFor(long projectId, GroupingRules grouping, Scrubber scrubber) {
+    return reader.with(
+        new ProjectRules(
+            grouping, scrubber, (release, url) -> findSourceMap(projectId, release, url)));
+  }
+
+  public Future<Void> sourceMapsChanged() {
+    changes.incrementAndGet();
+    return settings.caches().changed();
+  }
+
+  private @Nullable SourceMap findSourceMap(long projectId, String release, String url) {
+    Map<String, SourceMapFiles.Stored> stored =
+        names.get(new Release(projectId, release, changes.get()));
+    return stored.isEmpty()
+        ? null
+        : SourceMaps.namesOf(url).stream()
+            .map(stored::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .flatMap(file -> maps.get(file.revision()))
+            .orElse(null);
+  }
+
+  private Map<String, SourceMapFiles.Stored> loadNames(Release release) {
+    return Maps.uniqueIndex(
+        BlockingWait.get(files.list(release.projectId(), release.name())),
+        SourceMapFiles.Stored::file);
+  }
+
+  private Optional<SourceMap> loadMap(long revision) {
+    return BlockingWait.get(files.content(revision)).map(SourceMap::parse);
+  }
+}

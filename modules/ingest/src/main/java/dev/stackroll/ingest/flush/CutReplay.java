@@ -1,0 +1,65 @@
+package dev.stackroll.ingest.flush;
+
+import dev.stackroll.ingest.indexing.PendingDeltas;
+import dev.stackroll.ingest.journal.JournalEntry;
+import dev.stackroll.ingest.journal.JournalReader;
+import dev.stackroll.ingest.journal.JournalRow;
+import dev.stackroll.ingest.journal.LaneLease;
+import dev.stackroll.ingest.session.SessionStore;
+import dev.stackroll.ingest.support.AsyncLoops;
+import dev.stackroll.rollup.Routing;
+import io.vertx.core.Future;
+import io.vertx.core.WorkerExecutor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Rebuilds from the journal a cut that a crash interrupted. Its events are indexed already. It
+ * takes one lane at a time, because a worker's lanes may have had several owners before the
+ * restart.
+ */
+public final class CutReplay {
+  private final JournalReader reader;
+  private final WorkerExecutor decoders;
+
+  private final Supplier<SessionStore> newSessions;
+
+  public CutReplay(
+      JournalReader reader, WorkerExecutor decoders, Supplier<SessionStore> newSessions) {
+    this.reader = reader;
+    this.decoders = decoders;
+    this.newSessions = newSessions;
+  }
+
+  Future<PendingDeltas.SealedCut> rebuild(LaneLease.Lane lane) {
+    // Each replay has its own sessions, so that a failed one leaves nothing behind.
+    SessionStore sessions = newSessions.get();
+    var deltas = new PendingDeltas();
+    long[] read = new long[Routing.LANES];
+    long[] cut = new long[Routing.LANES];
+    read[lane.lane()] = lane.checkpoint().position();
+    cut[lane.lane()] = lane.cut();
+    Supplier<Future<Boolean>> addNextBatch =
+        () ->
+            reader
+                .read(read, cut)
+                .compose(rows -> sum(rows, sessions))
+                .map(
+                    batch -> {
+                      deltas.add(batch);
+                      batch.copyPositionsTo(read);
+                      return !Arrays.equals(read, cut);
+                    });
+    return AsyncLoops.whileTrue(addNextBatch).map(all -> deltas.seal());
+  }
+
+  private Future<PendingDeltas> sum(List<JournalRow> rows, SessionStore sessions) {
+    return decoders
+        .executeBlocking(() -> JournalEntry.allIn(rows), false)
+        .compose(sessions::sessionize)
+        .compose(
+            entries ->
+                decoders.executeBlocking(() -> PendingDeltas.sum(entries, rows, null), false));
+  }
+}

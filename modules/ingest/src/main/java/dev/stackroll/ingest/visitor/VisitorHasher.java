@@ -1,0 +1,43 @@
+package dev.stackroll.ingest.visitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import dev.stackroll.protocol.Who;
+import dev.stackroll.rollup.Routing;
+
+/** Makes the keyed hashes that stand for visitors. They are stored, so they can never change. */
+final class VisitorHasher {
+  private final HashFunction hmac;
+
+  VisitorHasher(byte[] secret) {
+    this.hmac = Hashing.hmacSha256(secret);
+  }
+
+  long ofId(long projectId, String id) {
+    return hash("id\0" + projectId + "\0" + id);
+  }
+
+  long ofAnonymous(long projectId, Who who) {
+    return hash("anonymous\0" + browser(projectId, who));
+  }
+
+  /** This has its own prefix, so that a lane reveals nothing about any stored hash. */
+  int laneOfAnonymous(long projectId, Who who) {
+    return Math.floorMod(hash("lane\0" + browser(projectId, who)), Routing.LANES);
+  }
+
+  /** No part holds a NUL, so different parts never give the same text. */
+  private static String browser(long projectId, Who who) {
+    return projectId + "\0" + who.address() + "\0" + Strings.nullToEmpty(who.agent());
+  }
+
+  /** Takes the first eight bytes, big-endian. It avoids zero, which stands for nobody. */
+  private long hash(String text) {
+    long hash = Longs.fromByteArray(hmac.hashBytes(text.getBytes(UTF_8)).asBytes());
+    return hash == 0 ? 1 : hash;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.stackroll.ingest.visitor;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.tracking.TrackingOptions;
+import dev.stackroll.protocol.tracking.TrackingOptions.VisitorMode;
+import dev.stackroll.rollup.Routing;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Tuple;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the visitor hash and the lane of each event's sender. It is thread-safe. */
+public final class VisitorResolver {
+  private static final Identified NOBODY = new Identified(Visitor.NOBODY, null);
+
+  /** The lane is null for nobody. One visitor always has the same one, whatever the day. */
+  public record Identified(Visitor visitor, @Nullable Integer lane) {}
+
+  private final Database database;
+  private final ProjectSettings settings;
+  private final DailySalts salts;
+  private final RecentVisitors recent;
+  private final Clock clock;
+  private volatile @Nullable VisitorHasher permanentHasher;
+
+  public VisitorResolver(Database database, ProjectSettings settings, Clock clock) {
+    this.database = database;
+    this.settings = settings;
+    this.clock = clock;
+    salts = new DailySalts(database);
+    recent = new RecentVisitors(database);
+  }
+
+  public Future<Identifier> of(long projectId) {
+    return permanentHasher()
+        .compose(
+            key ->
+                settings
+                    .read(projectId, TrackingOptions.SECTION)
+                    .map(options -> new Identifier(projectId, key, options.privacy().visitors())));
+  }
+
+  private Future<VisitorHasher> permanentHasher() {
+    VisitorHasher known = permanentHasher;
+    return known != null
+        ? Future.succeededFuture(known)
+        : database
+            .query(
+                "SELECT secret FROM visitor_secret",
+                Tuple.tuple(),
+                row -> new VisitorHasher(row.getBuffer(0).getBytes()))
+            .map(found -> found.get(0))
+            .onSuccess(key -> permanentHasher = key);
+  }
+
+  /** Resolves the senders of one post. It runs on a parser's thread, and may block there. */
+  public final class Identifier {
+    private final long projectId;
+    private final VisitorHasher permanent;
+    private final VisitorMode mode;
+    private final Instant now = clock.instant();
+    private boolean sawProject;
+
+    private Identifier(long projectId, VisitorHasher permanent, VisitorMode mode) {
+      this.projectId = projectId;
+      this.permanent = permanent;
+      this.mode = mode;
+    }
+
+    public Identified ofTracked(Who who, Instant time) {
+      Identified found = of(who, time);
+      if (found.lane() != null) {
+        if (!sawProject) {
+          recent.sawProject(projectId);
+          sawProject = true;
+        }
+        recent.saw(found.visitor(), now);
+      }
+      return found;
+    }
+
+    /**
+     * An event with a stack may name a user whose page views were anonymous. This picks the visitor
+     * in whose lane the event is likeliest to find a session.
+     */
+    public Identified ofStacked(Who who, Instant time) {
+      Identified named = of(who, time);
+      if (who.id() == null
+          || who.address() == null
+          || named.lane() == null
+          || !recent.hasSessions(projectId)) {
+        return named;
+      }
+      Instant namedSeen = recent.lastSeen(projectId, named.visitor());
+      if (namedSeen.plus(RecentVisitors.RECENT).isAfter(now)) {
+        return named;
+      }
+      Identified anonymous = anonymous(who, time);
+      boolean seenLater =
+          anonymous.lane() != null
+              && recent.lastSeen(projectId, anonymous.visitor()).isAfter(namedSeen);
+      return seenLater ? anonymous : named;
+    }
+
+    /** Returns the visitor that an id stands for, whatever the project's mode is now. */
+    public Identified ofId(String id) {
+      long hash = permanent.ofId(projectId, id);
+      return new Identified(new Visitor(hash, 0), Math.floorMod(hash, Routing.LANES));
+    }
+
+    private Identified of(Who who, Instant time) {
+      if (mode == VisitorMode.NONE) {
+        return NOBODY;
+      }
+      return who.id() != null ? ofId(who.id()) : anonymous(who, time);
+    }
+
+    private Identified anonymous(Who who, Instant time) {
+      if (who.address() == null || mode == VisitorMode.EXPLICIT) {
+        return NOBODY;
+      }
+      Visitor visitor =
+          mode == VisitorMode.PERSISTENT
+              ? new Visitor(permanent.ofAnonymous(projectId, who), 0)
+              : daily(who, time);
+      return visitor.hash() == 0
+          ? NOBODY
+          : new Identified(visitor, permanent.laneOfAnonymous(projectId, who));
+    }
+
+    /** Near midnight a session may have the other day's hash, so the visitor gets both. */
+    private Visitor daily(Who who, Instant time) {
+      LocalDate day = DailySalts.dayOf(time);
+      LocalDate before = DailySalts.dayOf(time.minus(Rules.MAX_SESSION_TIMEOUT));
+      // No session can have opened on a day that is yet to come.
+      LocalDate after =
+          DailySalts.dayOf(
+              Comparators.min(time.plus(Rules.MAX_SESSION_TIMEOUT), now.plus(Hit.MAX_AHEAD)));
+      LocalDate beside = before.isBefore(day) ? before : after;
+      return new Visitor(hashOn(day, who), beside.equals(day) ? 0 : hashOn(beside, who));
+    }
+
+    private long hashOn(LocalDate day, Who who) {
+      VisitorHasher salt = salts.hasherFor(day, now);
+      return salt == null ? 0 : salt.ofAnonymous(projectId, who);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Counts distinct users and visitors in sets that merge. Start at {@code DistinctSketch}. */
+package dev.stackroll.rollup.sketch;
