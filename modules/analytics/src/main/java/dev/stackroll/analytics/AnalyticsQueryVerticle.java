@@ -12,13 +12,16 @@ import dev.stackroll.analytics.query.Run;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Analytics;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.query.Engine;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
@@ -33,11 +36,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers {@link Analytics}. It keeps nothing between queries, and caches no result. */
 public final class AnalyticsQueryVerticle extends VerticleBase {
-  /** A pool of its own, so that slow reports hold up no other call. */
+  /** The verticle has a pool of its own, so that slow reports hold up no other call. */
   private static final int CONNECTIONS = 8;
 
   /** A page of reports is a few dozen queries. */
-  private static final int MAX_RUNNING = 64;
+  private static final int MAX_RUNNING_QUERIES = 64;
 
   private final PostgresSettings postgres;
   private final Elasticsearch elasticsearch;
@@ -77,17 +80,17 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     WorkerExecutor workers =
         vertx.createSharedWorkerExecutor(
             "stackroll-analytics", Runtime.getRuntime().availableProcessors());
-    io.micrometer.core.instrument.Counter abandoned = meters.counter("stackroll.queries.abandoned");
+    Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
-        serve(Analytics.QUERY, workers, Answer::to),
+        serve(Analytics.QUERY, workers, Answer::execute),
         serve(Analytics.FUNNEL, workers, (context, query) -> new Funnel(context, query).find()),
         serve(Analytics.IMPACT, workers, (context, query) -> new Impact(context, query).find()),
         Analytics.onAbandoned(
             vertx,
             ticket -> {
-              List<Run> runs = List.copyOf(runningByTicket.get(ticket));
-              abandoned.increment(runs.size());
-              runs.forEach(Run::end);
+              List<Run> budgets = List.copyOf(runningByTicket.get(ticket));
+              abandoned.increment(budgets.size());
+              budgets.forEach(Run::end);
             }));
   }
 
@@ -100,40 +103,34 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
       Endpoint<Q, R> endpoint,
       WorkerExecutor workers,
       BiFunction<QueryContext, Q, Future<R>> answer) {
-    io.micrometer.core.instrument.Timer timer =
-        meters.timer("stackroll.query", "endpoint", endpoint.name());
+    Timer timer = meters.timer("stackroll.query", "endpoint", endpoint.name());
     return endpoint.serve(
         vertx,
         query -> {
-          var sample = io.micrometer.core.instrument.Timer.start(meters);
-          return admit(query, workers, context -> answer.apply(context, query))
+          var sample = Timer.start(meters);
+          return runWithinLimits(query, workers, context -> answer.apply(context, query))
               .onComplete(outcome -> sample.stop(timer));
         });
   }
 
-  private <R> Future<R> admit(
+  private <R> Future<R> runWithinLimits(
       Analytics.Request query, WorkerExecutor workers, Function<QueryContext, Future<R>> answer) {
-    if (runningByTicket.size() == MAX_RUNNING) {
+    if (runningByTicket.size() == MAX_RUNNING_QUERIES) {
       throw new Problem(
           Problem.Code.OVERLOADED,
-          "%d analytics queries are running already. Try again shortly.".formatted(MAX_RUNNING));
+          "%d analytics queries are running already. Try again shortly."
+              .formatted(MAX_RUNNING_QUERIES));
     }
     Duration limit = queryLimits.timeout();
     var run = new Run(workers, limit, heldBytes);
     var engine = new Engine(elasticsearch, limit);
     runningByTicket.put(query.ticket(), run);
+    Database pool = requireNonNull(database);
+    long projectId = query.projectId();
+    FilterLimits limits = queryLimits.filter();
     return analyticsRules
-        .current(query.projectId())
-        .map(
-            rules ->
-                new QueryContext(
-                    run,
-                    requireNonNull(database),
-                    engine,
-                    query.projectId(),
-                    rules,
-                    query.now(),
-                    queryLimits.filter()))
+        .current(projectId)
+        .map(rules -> new QueryContext(run, pool, engine, projectId, rules, query.now(), limits))
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(

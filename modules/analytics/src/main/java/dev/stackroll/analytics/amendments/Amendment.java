@@ -18,17 +18,17 @@ public record Amendment(
     long revision, long projectId, Kind kind, String target, Instant receivedAt, JsonNode content) {
   public static final String DESCRIPTION_KEY = "@user_description";
 
-  /** What it is, which decides how long it waits for its event. */
+  /** The kind decides how long an amendment waits for its event. */
   public enum Kind {
     /** A client may hold the event until its next start. */
-    DESCRIPTION(7 * 24 * 60),
-    /** Another soon follows. */
-    HEARTBEAT(20);
+    DESCRIPTION(Duration.ofDays(7)),
+    /** Another heartbeat soon follows. */
+    HEARTBEAT(Duration.ofMinutes(20));
 
-    final int patienceMinutes;
+    final Duration maxWait;
 
-    Kind(int patienceMinutes) {
-      this.patienceMinutes = patienceMinutes;
+    Kind(Duration maxWait) {
+      this.maxWait = maxWait;
     }
 
     String key() {
@@ -43,10 +43,8 @@ public record Amendment(
     if (kind == Kind.DESCRIPTION) {
       data.set(DESCRIPTION_KEY, content);
     } else if (!data.has("sessionend")) {
-      value =
-          Math.max(
-              requireNonNullElse(value, 0.0),
-              (double) Duration.between(event.date().toInstant(), receivedAt).toSeconds());
+      Duration length = Duration.between(event.date().toInstant(), receivedAt);
+      value = Math.max(requireNonNullElse(value, 0.0), (double) length.toSeconds());
       if (content.path("close").asBoolean()) {
         data.put("sessionend", receivedAt.toString());
       }

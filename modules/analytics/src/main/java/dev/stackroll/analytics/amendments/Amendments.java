@@ -12,19 +12,21 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 
-/** The amendments that wait for their events. Usable from any verticle. */
+/** Stores the amendments that wait for their events. It may be used from any verticle. */
 public final class Amendments {
   /** Answers once all that were stored before are on their events, or have found none. */
   public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> APPLY =
       new Endpoint<>("amendments.apply", Duration.ofMinutes(10), new Wire<>(Wire.Home.DUTIES) {});
 
-  static final int PAGE = 200;
+  private static final int PAGE_SIZE = 200;
 
   /**
-   * Of each kind in a project. Anybody with the public key can add one, and each pass looks at all.
+   * The limit is for each kind in a project. Anybody with the public key can add an amendment, and
+   * each run looks at all of them.
    */
   private static final int MAX_WAITING = 10_000;
 
@@ -46,31 +48,23 @@ public final class Amendments {
     this.clock = clock;
   }
 
-  /** Replaces one that still waits for the same event. */
+  /** Replaces an amendment that still waits for the same event. */
   public Future<Void> add(long projectId, Amendment.Kind kind, String target, JsonNode content) {
+    OffsetDateTime now = Sql.time(clock.instant());
+    Tuple arguments =
+        Tuple.of(projectId, kind.key(), target, now, content.toString(), MAX_WAITING - 1L);
     return database
-        .query(
-            ADD,
-            Tuple.of(
-                projectId,
-                kind.key(),
-                target,
-                Sql.time(clock.instant()),
-                content.toString(),
-                MAX_WAITING - 1L),
-            row -> row)
-        .compose(
-            added ->
-                added.isEmpty()
-                    ? Future.failedFuture(
-                        new Problem(
-                            Problem.Code.OVERLOADED,
-                            "%d of these wait for their events already. Try again later."
-                                .formatted(MAX_WAITING)))
-                    : Future.succeededFuture());
+        .query(ADD, arguments, row -> row)
+        .compose(added -> added.isEmpty() ? Future.failedFuture(full()) : Future.succeededFuture());
   }
 
-  /** 0 if none waits. */
+  private static Problem full() {
+    return new Problem(
+        Problem.Code.OVERLOADED,
+        "%d of these wait for their events already. Try again later.".formatted(MAX_WAITING));
+  }
+
+  /** Returns 0 if no amendment waits. */
   Future<Long> lastRevision() {
     return database
         .query(
@@ -83,7 +77,7 @@ public final class Amendments {
   Future<List<Amendment>> page(long after, long through) {
     return database.query(
         "SELECT * FROM amendments WHERE revision > $1 AND revision <= $2 ORDER BY revision LIMIT "
-            + PAGE,
+            + PAGE_SIZE,
         Tuple.of(after, through),
         row ->
             new Amendment(

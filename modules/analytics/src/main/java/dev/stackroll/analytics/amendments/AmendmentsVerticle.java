@@ -1,10 +1,12 @@
 package dev.stackroll.analytics.amendments;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Event;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventEdits;
@@ -20,12 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Applies waiting amendments, on a timer and on request. Deploy exactly one. */
 public final class AmendmentsVerticle extends VerticleBase {
-  private static final Logger LOG = LoggerFactory.getLogger(AmendmentsVerticle.class);
+
   private static final Duration INTERVAL = Duration.ofSeconds(10);
 
   private final Elasticsearch elasticsearch;
@@ -33,8 +33,9 @@ public final class AmendmentsVerticle extends VerticleBase {
   private final Clock clock;
   private final Amendments waiting;
   private final EventEdits edits;
-  private final Chores passes = new Chores("amendments");
-  private Future<Void> timed = Future.succeededFuture();
+  private final Chores thread = new Chores("amendments");
+  private final SerialJob job =
+      new SerialJob("Applying amendments", () -> thread.run(this::applyAll));
 
   // SHIM: use the other constructor.
   public AmendmentsVerticle(Services services) {
@@ -55,19 +56,17 @@ public final class AmendmentsVerticle extends VerticleBase {
     vertx.setPeriodic(
         INTERVAL.toMillis(),
         tick -> {
-          if (timed.isComplete()) {
-            timed =
-                passes
-                    .run(this::applyAll)
-                    .onFailure(failure -> LOG.debug("Amendments wait for the next pass", failure));
+          if (!job.isRunning()) {
+            job.requestRun();
           }
         });
-    return Amendments.APPLY.serve(vertx, nothing -> passes.run(this::applyAll).map(nothing));
+    return Amendments.APPLY.serve(vertx, nothing -> job.requestRun().map(nothing));
   }
 
   @Override
   public Future<?> stop() {
-    passes.stop();
+    job.stop();
+    thread.stop();
     return Future.succeededFuture();
   }
 
@@ -77,28 +76,47 @@ public final class AmendmentsVerticle extends VerticleBase {
       return;
     }
     // A replay would undo the edit, so only what has left the journal is edited.
-    Instant settled = clock.instant();
+    Instant flushedUpTo = clock.instant();
     writePath.flush().await();
     for (List<Amendment> page = waiting.page(0, last).await();
         !page.isEmpty();
-        page = waiting.page(page.get(page.size() - 1).revision(), last).await()) {
+        page = waiting.page(Iterables.getLast(page).revision(), last).await()) {
       List<Amendment> done = new ArrayList<>();
       page.stream()
           .collect(Collectors.groupingBy(each -> List.of(each.projectId(), each.kind())))
           .values()
-          .forEach(alike -> done.addAll(apply(alike, settled)));
+          .forEach(alike -> done.addAll(apply(alike, flushedUpTo)));
       waiting.remove(done).await();
     }
   }
 
-  /** Takes those of one project and kind, and gives the ones that need wait no longer. */
-  private List<Amendment> apply(List<Amendment> alike, Instant settled) {
+  /** Applies amendments of one project and kind, and returns those that need wait no longer. */
+  private List<Amendment> apply(List<Amendment> alike, Instant flushedUpTo) {
+    Map<String, EventEdits.Found> eventsByTarget = findEvents(alike, flushedUpTo);
+    List<Amendment> done = new ArrayList<>();
+    for (Amendment each : alike) {
+      EventEdits.Found event = eventsByTarget.get(each.target());
+      boolean isDone =
+          event == null
+              ? each.receivedAt().plus(each.kind().maxWait).isBefore(flushedUpTo)
+              : edits.replace(event, each.applyTo(event.stored().event())).await();
+      if (isDone) {
+        done.add(each);
+      }
+    }
+    if (alike.stream().map(Amendment::target).anyMatch(eventsByTarget::containsKey)) {
+      elasticsearch.refresh(elasticsearch.names().events()).await();
+    }
+    return done;
+  }
+
+  private Map<String, EventEdits.Found> findEvents(List<Amendment> alike, Instant flushedUpTo) {
     boolean heartbeats = alike.get(0).kind() == Amendment.Kind.HEARTBEAT;
     List<String> targets = Lists.transform(alike, Amendment::target);
     Condition candidates =
         Condition.all(
             Condition.is(EventColumns.PROJECT, Long.toString(alike.get(0).projectId())),
-            Condition.between(EventColumns.ARRIVAL, 0L, settled.toEpochMilli()),
+            Condition.between(EventColumns.ARRIVAL, 0L, flushedUpTo.toEpochMilli()),
             heartbeats ? Condition.is(EventColumns.TYPE, "session") : Condition.always());
     Map<String, EventEdits.Found> found = new HashMap<>();
     if (heartbeats) {
@@ -111,22 +129,6 @@ public final class AmendmentsVerticle extends VerticleBase {
         .newestBy(EventColumns.REFERENCE, targets, candidates)
         .await()
         .forEach(each -> found.put(each.stored().event().referenceId(), each));
-    List<Amendment> done = new ArrayList<>();
-    boolean edited = false;
-    for (Amendment each : alike) {
-      EventEdits.Found event = found.get(each.target());
-      edited |= event != null;
-      if (event == null
-          ? each.receivedAt()
-              .plus(Duration.ofMinutes(each.kind().patienceMinutes))
-              .isBefore(settled)
-          : edits.replace(event, each.applyTo(event.stored().event())).await()) {
-        done.add(each);
-      }
-    }
-    if (edited) {
-      elasticsearch.refresh(elasticsearch.names().events()).await();
-    }
-    return done;
+    return found;
   }
 }

@@ -5,12 +5,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far the rebuilding of one definition has got.
+ * How far the rebuilding of one definition's history has got.
  *
- * @param from for each kind of raw event, the earliest date that it reads
+ * @param from the earliest date that it reads, for each kind of raw event
  * @param eventsTotal null until all that it must read is searchable
  * @param after the last event that is counted, if any is
- * @param revision moves with every step, and whenever what a step has read is out of date
+ * @param revision rises with every step, and whenever what a step has read is out of date
  * @param failure why its last step failed, if it did
  */
 public record Backfill(

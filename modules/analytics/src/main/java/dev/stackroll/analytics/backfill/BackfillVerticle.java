@@ -1,22 +1,25 @@
 package dev.stackroll.analytics.backfill;
 
 import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.rollup.RebuiltRows;
 import dev.stackroll.search.Elasticsearch;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.time.Duration;
 
 /** Rebuilds the history of new definitions, and deletes the rows of dropped ones. */
 public final class BackfillVerticle extends VerticleBase {
+  private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(3);
+
   private final Database database;
   private final PostgresSettings postgres;
   private final Elasticsearch elasticsearch;
@@ -54,16 +57,22 @@ public final class BackfillVerticle extends VerticleBase {
     this.clock = clock;
   }
 
-  /** Starts new work ahead of the timer. If the call is lost, the timer makes up for it. */
-  public static void wake(Vertx vertx) {
-    ChoresVerticle.WAKE.ask(vertx, Endpoint.Nothing.NOTHING);
-  }
-
   @Override
   public Future<?> start() {
+    Database ownPool = Database.keyed(vertx, postgres, "backfill", 1, CONNECTION_TIMEOUT);
+    var changes = new RuleChanges(vertx, database, projects, clock);
+    var backfiller =
+        new Rebuilder(
+            new Backfills(database),
+            new RebuiltRows(ownPool),
+            changes,
+            elasticsearch,
+            writePath,
+            analyticsRules,
+            clock);
+    var droppedRows = new DroppedRows(database, ownPool, writePath);
     return vertx.deployVerticle(
-        new ChoresVerticle(
-            vertx, database, postgres, elasticsearch, writePath, projects, analyticsRules, clock),
+        new ChoresVerticle(backfiller, droppedRows, writePath, ownPool),
         new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
   }
 }

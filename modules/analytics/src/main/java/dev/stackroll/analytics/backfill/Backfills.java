@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** The stored builds. Usable from any verticle. */
+/** Stores the progress of each backfill. It may be used from any verticle. */
 public final class Backfills {
   private static final int MAX_FAILURE_CHARS = 1_000;
 
@@ -28,13 +28,15 @@ public final class Backfills {
       """;
   private static final String END =
       "DELETE FROM backfills WHERE definition = ANY($1) AND project_id = $2";
-  private static final String ALL =
+  private static final String QUEUE_DROPPED =
+      "INSERT INTO dropped_definitions (definition, project_id) SELECT unnest($1::integer[]), $2";
+  private static final String ALL_OLDEST_FIRST =
       """
       SELECT backfills.* FROM backfills JOIN projects ON id = project_id
       WHERE NOT deleted ORDER BY started_at
       """;
 
-  /** One statement, so that the builds are those of the version. */
+  /** This is one statement, so that the backfills belong to that version of the rules. */
   private static final String OF_PROJECT =
       """
       SELECT rules_version, backfills.* FROM projects LEFT JOIN backfills ON project_id = id
@@ -47,15 +49,15 @@ public final class Backfills {
         events_done = events_done + $4, after_date = $5, after_id = $6
       WHERE project_id = $1 AND definition = $2 AND revision = $3
       """;
-  private static final String COUNTED =
+  private static final String RECORD_TOTAL =
       "UPDATE backfills SET events_total = $3, failure = NULL WHERE project_id = $1 AND definition"
           + " = $2";
-  private static final String FAILED =
+  private static final String RECORD_FAILURE =
       "UPDATE backfills SET failure = $3 WHERE project_id = $1 AND definition = $2";
   private static final String DISCARD_READS =
       "UPDATE backfills SET revision = revision + 1 WHERE project_id = $1";
 
-  /** A project's rules and its builds, by definition, at one moment. */
+  /** A project's rules at one moment, and its backfills by the id of their definition. */
   public record Standing(Rules rules, Map<Integer, Backfill> builds) {}
 
   private final Database database;
@@ -84,7 +86,16 @@ public final class Backfills {
     return transaction.preparedQuery(END).execute(keys(projectId, definitions)).mapEmpty();
   }
 
-  static Tuple keys(long projectId, List<Integer> definitions) {
+  /** Ends the backfills of dropped definitions, and queues the deletion of their rows. */
+  public static Future<?> drop(
+      SqlConnection transaction, long projectId, List<Integer> definitions) {
+    return end(transaction, projectId, definitions)
+        .compose(
+            ended ->
+                transaction.preparedQuery(QUEUE_DROPPED).execute(keys(projectId, definitions)));
+  }
+
+  private static Tuple keys(long projectId, List<Integer> definitions) {
     return Columns.of(definitions).integer(id -> id).tuple().addLong(projectId);
   }
 
@@ -103,50 +114,53 @@ public final class Backfills {
             });
   }
 
-  /** Call once erased events can no longer be found. A step that has read them then reads again. */
+  /**
+   * Call this once erased events can no longer be found. A step that has read them then reads
+   * again.
+   */
   public Future<Void> discardReads(long projectId) {
     return database.execute(DISCARD_READS, Tuple.of(projectId));
   }
 
-  /** Oldest first. */
   Future<List<Backfill>> all() {
-    return database.query(ALL, Tuple.tuple(), Backfills::read);
+    return database.query(ALL_OLDEST_FIRST, Tuple.tuple(), Backfills::read);
   }
 
-  Future<Void> counted(Backfill build, long events) {
-    return database.execute(COUNTED, key(build).addLong(events));
+  Future<Void> counted(Backfill backfill, long events) {
+    return database.execute(RECORD_TOTAL, key(backfill).addLong(events));
   }
 
-  Future<Void> failed(Backfill build, String why) {
+  Future<Void> failed(Backfill backfill, String why) {
     return database.execute(
-        FAILED, key(build).addString(Text.storable(Text.cut(why, MAX_FAILURE_CHARS))));
+        RECORD_FAILURE, key(backfill).addString(Text.storable(Text.cut(why, MAX_FAILURE_CHARS))));
   }
 
   /**
-   * Fails with a conflict unless the build is stored as it is given. That is what counts each event
-   * once.
+   * Fails with a conflict unless the stored backfill is still at the given revision. This is what
+   * counts each event once.
    */
   static Future<?> advance(
-      SqlConnection transaction, Backfill build, int events, Backfill.Place last) {
+      SqlConnection transaction, Backfill backfill, int events, Backfill.Place last) {
     Tuple arguments =
-        key(build)
-            .addLong(build.revision())
+        key(backfill)
+            .addLong(backfill.revision())
             .addLong((long) events)
             .addOffsetDateTime(Sql.time(last.date()))
             .addString(last.id());
     return transaction
         .preparedQuery(ADVANCE)
         .execute(arguments)
-        .compose(
-            moved ->
-                moved.rowCount() == 1
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(
-                        new Problem(Problem.Code.CONFLICT, "The build has moved on, or ended.")));
+        .map(
+            moved -> {
+              if (moved.rowCount() != 1) {
+                throw new Problem(Problem.Code.CONFLICT, "The build has moved on, or ended.");
+              }
+              return moved;
+            });
   }
 
-  private static Tuple key(Backfill build) {
-    return Tuple.tuple().addLong(build.projectId()).addInteger(build.definition());
+  private static Tuple key(Backfill backfill) {
+    return Tuple.tuple().addLong(backfill.projectId()).addInteger(backfill.definition());
   }
 
   private static Map<Integer, Backfill> byDefinition(List<Row> rows) {

@@ -4,13 +4,13 @@ import io.vertx.core.Future;
 import java.util.function.Supplier;
 
 /**
- * Work on one definition that is not finished.
+ * Unfinished background work on one rollup definition.
  *
- * @param what as the subject of a sentence in the log
- * @param step does a bounded part of it
+ * @param name the subject of a sentence in the log, which also identifies the job
+ * @param step does a bounded part of the work
  */
-record Chore(String what, long projectId, int definition, Supplier<Future<?>> step) {
-  String name() {
-    return "%s of definition %d in project %d".formatted(what, definition, projectId);
+record Chore(String name, Supplier<Future<?>> step) {
+  Chore(String what, long projectId, int definition, Supplier<Future<?>> step) {
+    this("%s of definition %d in project %d".formatted(what, definition, projectId), step);
   }
 }

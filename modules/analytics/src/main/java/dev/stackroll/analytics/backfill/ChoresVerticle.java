@@ -2,18 +2,13 @@ package dev.stackroll.analytics.backfill;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Longs;
-import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.PostgresSettings;
-import dev.stackroll.catalog.Projects;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Wire;
-import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.messaging.SerialJob;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.Vertx;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -24,65 +19,43 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives each chore a step in turn, until none is left. It decodes and sums, so deploy it as a
- * worker.
+ * Gives each job a step in turn, until none is left. It decodes and sums events, so it must be
+ * deployed as a worker.
  */
 final class ChoresVerticle extends VerticleBase {
-  static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> WAKE =
-      new Endpoint<>("backfill.wake", Duration.ofSeconds(30), new Wire<>(Wire.Home.DUTIES) {});
-
   private static final Logger LOG = LoggerFactory.getLogger(ChoresVerticle.class);
-
-  /** How often a chore that has failed is tried again. */
-  private static final Duration INTERVAL = Duration.ofSeconds(2);
-
-  private static final Duration CONNECTION_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration RETRY_INTERVAL = Duration.ofSeconds(2);
 
   /** With this many events in the journal, ingestion needs the stores more. */
   private static final long BUSY_BACKLOG = 10_000;
 
-  /** Chores then get a fifth of the time, so that they still end. */
+  /** The jobs then get a fifth of the time, so that they still end. */
   private static final int REST_PER_WORK = 4;
 
   /** A step that took longer was waiting for a store, and not using it. */
   private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
-  private final WritePath writePath;
-  private final Database keyed;
-  private final Rebuilder rebuilder;
+  private final Rebuilder backfiller;
   private final DroppedRows droppedRows;
-
-  /** The names of those that sit out the rounds until the next waking. */
-  private final Set<String> failed = new HashSet<>();
-
-  /** The names of those whose failure is in the log already. */
-  private final Set<String> logged = new HashSet<>();
-
-  private boolean running;
-  private boolean woken;
+  private final WritePath writePath;
+  private final Database ownPool;
+  private final SerialJob rounds = new SerialJob("Listing the backfills", this::runRound);
+  private final Set<String> failedSinceWaking = new HashSet<>();
+  private final Set<String> loggedFailures = new HashSet<>();
   private boolean stopped;
 
   ChoresVerticle(
-      Vertx vertx,
-      Database database,
-      PostgresSettings postgres,
-      Elasticsearch elasticsearch,
-      WritePath writePath,
-      Projects projects,
-      AnalyticsRules analyticsRules,
-      Clock clock) {
+      Rebuilder backfiller, DroppedRows droppedRows, WritePath writePath, Database ownPool) {
+    this.backfiller = backfiller;
+    this.droppedRows = droppedRows;
     this.writePath = writePath;
-    keyed = Database.keyed(vertx, postgres, "backfill", 1, CONNECTION_PATIENCE);
-    rebuilder =
-        new Rebuilder(
-            vertx, database, elasticsearch, writePath, projects, analyticsRules, clock, keyed);
-    droppedRows = new DroppedRows(database, writePath, keyed);
+    this.ownPool = ownPool;
   }
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(1, INTERVAL.toMillis(), tick -> wake());
-    return WAKE.serve(
+    vertx.setPeriodic(1, RETRY_INTERVAL.toMillis(), tick -> wake());
+    return RuleChanges.WAKE_BACKFILL.serve(
         vertx,
         nothing -> {
           wake();
@@ -90,89 +63,62 @@ final class ChoresVerticle extends VerticleBase {
         });
   }
 
-  /** A step that is cut short commits whole or not at all. */
+  /** It waits for no step, since one that is cut short commits either all or nothing. */
   @Override
   public Future<?> stop() {
     stopped = true;
-    return keyed.close();
+    rounds.stop();
+    return ownPool.close();
   }
 
   private void wake() {
-    failed.clear();
-    woken = true;
-    runRound();
+    failedSinceWaking.clear();
+    rounds.requestRun();
   }
 
-  private void runRound() {
-    if (running || stopped) {
+  private Future<?> runRound() {
+    return backfiller
+        .jobs()
+        .compose(
+            backfills ->
+                droppedRows
+                    .jobs()
+                    .map(drops -> Stream.concat(backfills.stream(), drops.stream()).toList()))
+        .compose(this::stepEach);
+  }
+
+  private Future<?> stepEach(List<Chore> jobs) {
+    loggedFailures.retainAll(jobs.stream().map(Chore::name).collect(Collectors.toSet()));
+    List<Chore> due = jobs.stream().filter(job -> !failedSinceWaking.contains(job.name())).toList();
+    Future<?> steps = Future.succeededFuture();
+    for (Chore job : due) {
+      steps = steps.compose(previous -> stopped ? Future.succeededFuture() : step(job));
+    }
+    // A job that took a step may have more to do, so another round follows.
+    return due.isEmpty() ? steps : steps.onSuccess(done -> rounds.requestRun());
+  }
+
+  private Future<Void> step(Chore job) {
+    Stopwatch working = Stopwatch.createStarted();
+    return job.step()
+        .get()
+        .andThen(outcome -> noteOutcome(job, outcome))
+        .transform(outcome -> giveWayToIngestion(working.elapsed()));
+  }
+
+  private void noteOutcome(Chore job, AsyncResult<?> outcome) {
+    if (outcome.succeeded()) {
+      loggedFailures.remove(job.name());
       return;
     }
-    running = true;
-    woken = false;
-    chores()
-        .compose(this::stepEach)
-        .onFailure(failure -> LOG.debug("The chores could not be listed", failure))
-        .onComplete(
-            worked -> {
-              running = false;
-              if (woken || (worked.succeeded() && worked.result())) {
-                runRound();
-              }
-            });
-  }
-
-  private Future<List<Chore>> chores() {
-    return rebuilder
-        .chores()
-        .compose(
-            builds ->
-                droppedRows
-                    .chores()
-                    .map(drops -> Stream.concat(builds.stream(), drops.stream()).toList()));
-  }
-
-  /** Gives whether any had its turn. */
-  private Future<Boolean> stepEach(List<Chore> chores) {
-    logged.retainAll(chores.stream().map(Chore::name).collect(Collectors.toSet()));
-    Future<Boolean> worked = Future.succeededFuture(false);
-    for (Chore chore : chores) {
-      if (!failed.contains(chore.name())) {
-        worked =
-            worked.compose(
-                previous -> stopped ? Future.succeededFuture(false) : step(chore).map(true));
-      }
-    }
-    return worked;
-  }
-
-  private Future<?> step(Chore chore) {
-    Stopwatch working = Stopwatch.createStarted();
-    return chore
-        .step()
-        .get()
-        .transform(
-            outcome -> {
-              if (stopped) {
-                return Future.succeededFuture();
-              }
-              if (outcome.failed()) {
-                noteFailure(chore, outcome.cause());
-              } else {
-                logged.remove(chore.name());
-              }
-              return giveWay(working.elapsed());
-            });
-  }
-
-  private void noteFailure(Chore chore, Throwable failure) {
-    failed.add(chore.name());
-    if (logged.add(chore.name())) {
-      LOG.warn("{} failed, and is retried until it works", chore.name(), failure);
+    failedSinceWaking.add(job.name());
+    if (!stopped && loggedFailures.add(job.name())) {
+      LOG.warn("{} failed, and is retried until it works", job.name(), outcome.cause());
     }
   }
 
-  private Future<Void> giveWay(Duration worked) {
-    if (writePath.backlog() < BUSY_BACKLOG) {
+  private Future<Void> giveWayToIngestion(Duration worked) {
+    if (stopped || writePath.backlog() < BUSY_BACKLOG) {
       return Future.succeededFuture();
     }
     return vertx.timer(

@@ -6,24 +6,22 @@ import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.rollup.Slice;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 
 /** Deletes the rows of dropped definitions. No query reads them, so this only frees space. */
 public final class DroppedRows {
-  private static final int ROWS_A_STEP = 10_000;
+  private static final int ROWS_PER_STEP = 10_000;
 
-  private static final String SCHEDULE =
-      "INSERT INTO dropped_definitions (definition, project_id) SELECT unnest($1::integer[]), $2";
   private static final String ALL =
       """
       SELECT project_id, definition, flushed FROM dropped_definitions JOIN projects ON id = project_id
       WHERE NOT deleted
       """;
-  private static final String FLUSHED =
+  private static final String MARK_FLUSHED =
       "UPDATE dropped_definitions SET flushed = true WHERE project_id = $1 AND definition = $2";
-  private static final String DONE =
+  private static final String FORGET =
       "DELETE FROM dropped_definitions WHERE project_id = $1 AND definition = $2";
   private static final String SLICES =
       """
@@ -31,7 +29,7 @@ public final class DroppedRows {
       JOIN pg_inherits ON inhparent = to_regclass(parent)
       """;
 
-  /** Takes a table's name. */
+  /** The format argument is a table's name. */
   private static final String DELETE =
       """
       WITH deleted AS (
@@ -48,64 +46,54 @@ public final class DroppedRows {
 
   private final Database database;
   private final WritePath writePath;
-  private final Database keyed;
+  private final Database ownPool;
 
-  DroppedRows(Database database, WritePath writePath, Database keyed) {
+  DroppedRows(Database database, Database ownPool, WritePath writePath) {
     this.database = database;
     this.writePath = writePath;
-    this.keyed = keyed;
+    this.ownPool = ownPool;
   }
 
-  public static Future<Void> schedule(
-      SqlConnection transaction, long projectId, List<Integer> definitions) {
-    return transaction
-        .preparedQuery(SCHEDULE)
-        .execute(Backfills.keys(projectId, definitions))
-        .mapEmpty();
+  Future<List<Chore>> jobs() {
+    return database.query(ALL, Tuple.tuple(), this::job);
   }
 
-  Future<List<Chore>> chores() {
-    return database.query(
-        ALL,
-        Tuple.tuple(),
-        row -> {
-          var dropped = new Dropped(row.getLong(0), row.getInteger(1), row.getBoolean(2));
-          return new Chore(
-              "Deleting the rows", dropped.projectId(), dropped.definition(), () -> step(dropped));
-        });
+  private Chore job(Row row) {
+    var dropped = new Dropped(row.getLong(0), row.getInteger(1), row.getBoolean(2));
+    return new Chore(
+        "Deleting the rows", dropped.projectId(), dropped.definition(), () -> step(dropped));
   }
 
   private Future<Void> step(Dropped dropped) {
     if (!dropped.flushed()) {
       // Events that wait in the journal are still counted under the rules that accepted them.
-      return writePath.flush().compose(flushed -> keyed.execute(FLUSHED, dropped.key()));
+      return writePath.flush().compose(flushed -> ownPool.execute(MARK_FLUSHED, dropped.key()));
     }
     Tuple tiers =
         Columns.of(List.of(Tier.values()))
             .text(tier -> Slice.parent(dropped.projectId(), tier))
             .tuple();
-    return keyed
+    return ownPool
         .query(SLICES, tiers, row -> row.getString(0))
         .compose(slices -> deleteSome(dropped, slices))
-        .compose(room -> room > 0 ? keyed.execute(DONE, dropped.key()) : Future.succeededFuture());
+        .compose(
+            room -> room > 0 ? ownPool.execute(FORGET, dropped.key()) : Future.succeededFuture());
   }
 
-  /** Gives how many more rows the step could have deleted. */
+  /** Returns how many more rows the step could have deleted. */
   private Future<Long> deleteSome(Dropped dropped, List<String> slices) {
-    Future<Long> left = Future.succeededFuture((long) ROWS_A_STEP);
+    Future<Long> left = Future.succeededFuture((long) ROWS_PER_STEP);
     for (String slice : slices) {
       left =
           left.compose(
-              room ->
-                  room == 0
-                      ? Future.succeededFuture(room)
-                      : keyed
-                          .query(
-                              DELETE.formatted(slice),
-                              Tuple.of(dropped.definition(), room),
-                              row -> row.getLong(0))
-                          .map(deleted -> room - deleted.get(0)));
+              room -> room == 0 ? Future.succeededFuture(room) : deleteFrom(slice, dropped, room));
     }
     return left;
+  }
+
+  private Future<Long> deleteFrom(String slice, Dropped dropped, long room) {
+    return ownPool
+        .query(DELETE.formatted(slice), Tuple.of(dropped.definition(), room), row -> row.getLong(0))
+        .map(deleted -> room - deleted.get(0));
   }
 }

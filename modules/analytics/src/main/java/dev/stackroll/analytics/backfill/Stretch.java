@@ -10,12 +10,12 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The events that one step of a build has read, summed into one definition's rows. */
+/** The events that one step of a backfill has read, summed into one definition's rows. */
 final class Stretch {
   /** The writers wait while a step's rows are written, and each sum is up to four of them. */
   private static final int ENOUGH_SUMS = 2_000;
 
-  /** Bounds what a crash repeats, and how long the other builds wait. */
+  /** This bounds what a crash repeats, and how long the other backfills wait. */
   private static final int ENOUGH_EVENTS = 20 * History.PAGE_EVENTS;
 
   private final Rules rules;
@@ -25,12 +25,15 @@ final class Stretch {
   private int events;
   private boolean atEnd;
 
-  /** The rules are today's, so that no row goes into a tier or a slice that has expired. */
-  Stretch(Backfill build, Rules rules, Instant now) {
+  /**
+   * The rules must be the current ones, so that no row goes into a tier or a slice that has
+   * expired.
+   */
+  Stretch(Backfill backfill, Rules rules, Instant now) {
     this.rules = rules;
     this.now = now;
-    rows = new HitRows(definition -> definition.id() == build.definition());
-    last = build.after();
+    rows = new HitRows(definition -> definition.id() == backfill.definition());
+    last = backfill.after();
   }
 
   /** Reads on until it has enough, or the history ends. */
@@ -48,7 +51,7 @@ final class Stretch {
   }
 
   private void add(CountedHit hit) {
-    // As if it arrived now, since the arrival decides which tiers keep it.
+    // The event is counted as if it arrived now, since the arrival decides which tiers keep it.
     rows.add(
         new CountedHit(
             hit.id(),
@@ -63,13 +66,13 @@ final class Stretch {
     events++;
   }
 
-  /** The rows and the build's new place commit together. */
-  Future<Void> store(Backfill build, RebuiltRows table) {
+  /** The rows and the backfill's new place commit together. */
+  Future<Void> store(Backfill backfill, RebuiltRows table) {
     return events == 0
         ? Future.succeededFuture()
         : table.add(
             rows,
-            transaction -> Backfills.advance(transaction, build, events, requireNonNull(last)));
+            transaction -> Backfills.advance(transaction, backfill, events, requireNonNull(last)));
   }
 
   boolean atEnd() {

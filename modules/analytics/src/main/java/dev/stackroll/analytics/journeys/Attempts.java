@@ -1,6 +1,6 @@
 package dev.stackroll.analytics.journeys;
 
-import dev.stackroll.analytics.query.Journeys;
+import dev.stackroll.analytics.query.JourneyEvent;
 import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * those that are equally far, the latest has the most time left, so it alone is kept.
  */
 final class Attempts {
-  /** The first step of an attempt, and how many steps it has taken. */
-  record Attempt(Journeys.Moment start, int steps) {
-    static final Comparator<Attempt> BETTER =
+  /** An attempt is known by the event of its first step, and by how many steps it has taken. */
+  record Attempt(JourneyEvent start, int steps) {
+    static final Comparator<Attempt> FURTHEST_THEN_LATEST =
         Comparator.comparingInt(Attempt::steps)
             .thenComparingLong(each -> each.start().time())
             .thenComparingLong(each -> each.start().position());
@@ -20,19 +20,19 @@ final class Attempts {
 
   private final long windowMillis;
 
-  /** For each step, the start of the latest attempt that has taken it. */
-  private final Journeys.@Nullable Moment[] starts;
+  /** For each step, this holds the start of the latest attempt that has taken it. */
+  private final @Nullable JourneyEvent[] starts;
 
   Attempts(int steps, long windowMillis) {
     this.windowMillis = windowMillis;
-    starts = new Journeys.Moment[steps];
+    starts = new JourneyEvent[steps];
   }
 
-  /** From the last step down, so that one event advances an attempt by one step. */
-  void add(Journeys.Moment moment) {
+  /** It goes from the last step down, so that one event advances an attempt by only one step. */
+  void add(JourneyEvent event) {
     for (int step = starts.length - 1; step >= 0; step--) {
-      Journeys.Moment start = step == 0 ? moment : starts[step - 1];
-      if (moment.matches(step) && start != null && moment.time() - start.time() <= windowMillis) {
+      JourneyEvent start = step == 0 ? event : starts[step - 1];
+      if (event.matches(step) && start != null && event.time() - start.time() <= windowMillis) {
         starts[step] = start;
       }
     }
@@ -40,7 +40,7 @@ final class Attempts {
 
   Optional<Attempt> furthest() {
     for (int step = starts.length - 1; step >= 0; step--) {
-      Journeys.Moment start = starts[step];
+      JourneyEvent start = starts[step];
       if (start != null) {
         return Optional.of(new Attempt(start, step + 1));
       }

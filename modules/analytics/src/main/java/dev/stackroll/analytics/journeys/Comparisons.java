@@ -23,24 +23,26 @@ final class Comparisons {
   private static final int MAX_VIEWS = 20;
 
   private final SessionTable table;
-  private final double z;
+  private final double zScore;
 
   /**
-   * For each session, its views of the present stack's pages, and its two weights in their rate,
-   * side by side. All are 0 between calls.
+   * For each session, {@code views} counts its views of the current stack's pages, and {@code
+   * weights} holds its two weights side by side. Both are all 0 between calls.
    */
   private final int[] views;
 
   private final double[] weights;
 
-  /** For each session, 1 or 0. The loops over it run for every stack, and a branch slows them. */
+  /**
+   * This is 1 or 0 for each session, since a branch would slow the loops that run for every stack.
+   */
   private final byte[] converted;
 
   Comparisons(SessionTable table, Run run) {
     this.table = table;
     long judged = table.byStack.values().stream().filter(Comparisons::mayBeJudged).count();
     // Bonferroni's correction: each stack gets its share of the chance to be wrong.
-    z =
+    zScore =
         -new NormalDistribution(null, 0, 1)
             .inverseCumulativeProbability(
                 (1 - ImpactResult.CONFIDENCE) / 2 / (double) Math.max(1, judged));
@@ -56,14 +58,14 @@ final class Comparisons {
   }
 
   ImpactResult.Conversion of(Encounters stack) {
-    var met = new BitSet();
+    var affectedSessions = new BitSet();
     for (IntCursor session : stack.sessions) {
-      met.set(session.value);
+      affectedSessions.set(session.value);
     }
     IntIntHashMap compared = stack.sessionsByPage();
     var found = new IntArrayList();
     for (int page : compared.keys().toArray()) {
-      if (!countViews(page, met, found)) {
+      if (!countViews(page, affectedSessions, found)) {
         compared.remove(page);
       }
     }
@@ -76,11 +78,12 @@ final class Comparisons {
       mostViews = Math.max(mostViews, views[other]);
       conversions += converted[other];
     }
-    ImpactResult.Side ofMet = side(stack, compared);
-    double chanceAView = ofMet.sessions() / (double) Math.max(1, allViews + ofMet.sessions());
-    double[] bySessions = spread(mostViews, count -> 1);
+    ImpactResult.Side affected = side(stack, compared);
+    double chancePerView =
+        affected.sessions() / (double) Math.max(1, allViews + affected.sessions());
+    double[] bySessions = viewWeights(mostViews, count -> 1);
     double[] byViews =
-        spread(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chanceAView));
+        viewWeights(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chancePerView));
     for (IntIntCursor page : compared) {
       weigh(table.viewsOf(page.key), page.value, bySessions, byViews);
     }
@@ -89,52 +92,63 @@ final class Comparisons {
     Arrays.stream(others).forEach(other -> views[other] = 0);
 
     // One visitor's sessions are alike, so they are only as telling as one.
-    var own =
+    var affectedRate =
         new Proportion(
-            ofMet.rate(),
-            (double) ofMet.sessions() * stack.visitors / Math.max(1, stack.sessions.size()));
-    double low = Math.min(own.endOfDifference(bySession, -z), own.endOfDifference(byView, -z));
-    double high = Math.max(own.endOfDifference(bySession, z), own.endOfDifference(byView, z));
+            affected.rate(),
+            (double) affected.sessions() * stack.visitors / Math.max(1, stack.sessions.size()));
+    double low =
+        Math.min(
+            affectedRate.endOfDifference(bySession, -zScore),
+            affectedRate.endOfDifference(byView, -zScore));
+    double high =
+        Math.max(
+            affectedRate.endOfDifference(bySession, zScore),
+            affectedRate.endOfDifference(byView, zScore));
     return new ImpactResult.Conversion(
-        ofMet,
+        affected,
         new ImpactResult.Side(others.length, conversions, bySession.rate()),
         low,
         high,
-        verdict(own, bySession, high));
+        verdict(affectedRate, bySession, high));
   }
 
-  /** In proportion. They grow faster than the views, but a few long sessions must not decide. */
-  private static double oddsOfMeeting(int views, double chanceAView) {
-    return views * Math.min(2, Math.exp(views * chanceAView / 2));
+  /**
+   * The odds are only relative. They grow faster than the views, but are capped so that a few long
+   * sessions do not decide.
+   */
+  private static double oddsOfMeeting(int views, double chancePerView) {
+    return views * Math.min(2, Math.exp(views * chancePerView / 2));
   }
 
-  /** The weight of one view, by how many its session has. */
-  private static double[] spread(int mostViews, IntToDoubleFunction weightOfSession) {
+  /** Tabulates the weight of one view, by the number of views that its session has. */
+  private static double[] viewWeights(int mostViews, IntToDoubleFunction weightOfSession) {
     var ofView = new double[mostViews + 1];
     Arrays.setAll(ofView, count -> count == 0 ? 0 : weightOfSession.applyAsDouble(count) / count);
     return ofView;
   }
 
-  /** The others' rate of conversion under the first or the second of their weights. */
-  private Proportion rate(int[] others, int which) {
+  /**
+   * Gives the other sessions' rate of conversion, under the first or the second of their weights.
+   */
+  private Proportion rate(int[] others, int weighting) {
     double all = 0;
     double ofConverted = 0;
     double squares = 0;
     for (int other : others) {
-      double weight = weights[2 * other + which];
+      double weight = weights[2 * other + weighting];
       all += weight;
       ofConverted += converted[other] * weight;
       squares += weight * weight;
-      weights[2 * other + which] = 0;
+      weights[2 * other + weighting] = 0;
     }
     return all == 0 ? new Proportion(0, 0) : new Proportion(ofConverted / all, all * all / squares);
   }
 
-  /** Whether any session viewed the page without meeting the stack. */
-  private boolean countViews(int page, BitSet met, IntArrayList others) {
+  /** Returns whether any session viewed the page without meeting the stack. */
+  private boolean countViews(int page, BitSet affectedSessions, IntArrayList others) {
     boolean any = false;
     for (int session : table.viewsOf(page)) {
-      if (!met.get(session)) {
+      if (!affectedSessions.get(session)) {
         any = true;
         if (views[session]++ == 0) {
           others.add(session);
@@ -144,7 +158,10 @@ final class Comparisons {
     return any;
   }
 
-  /** Parts a page's share among its views in two ways at once, since reaching them is the cost. */
+  /**
+   * Divides a page's share among its views by both weightings at once, since reaching the views is
+   * the main cost.
+   */
   private void weigh(int[] sessions, double share, double[] first, double[] second) {
     double firstSum = 0;
     double secondSum = 0;
@@ -173,8 +190,9 @@ final class Comparisons {
         sessions, conversions, conversions / (double) Math.max(1, sessions));
   }
 
-  private static ImpactResult.Verdict verdict(Proportion own, Proportion expected, double high) {
-    double trials = Math.min(own.trials(), expected.trials());
+  private static ImpactResult.Verdict verdict(
+      Proportion affectedRate, Proportion expected, double high) {
+    double trials = Math.min(affectedRate.trials(), expected.trials());
     if (Math.round(trials) < MIN_SAMPLE || trials * expected.rate() < MIN_EXPECTED_CONVERSIONS) {
       return ImpactResult.Verdict.SAMPLE_TOO_SMALL;
     }

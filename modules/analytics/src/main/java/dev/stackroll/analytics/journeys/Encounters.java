@@ -5,8 +5,8 @@ import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.cursors.IntCursor;
 
 /**
- * The sessions that met one stack, each with the page that it first met it on. Both are numbers of
- * a {@link SessionTable}.
+ * The sessions that met one stack, each with the page that it first met it on. Sessions and pages
+ * go by their numbers in a {@link SessionTable}.
  */
 final class Encounters {
   final String stackId;
@@ -20,7 +20,7 @@ final class Encounters {
     this.stackId = stackId;
   }
 
-  /** One visitor's sessions come together. */
+  /** One visitor's sessions must be added one after another. */
   void add(long visitor, int session, int page, boolean endedSoon) {
     sessions.add(session);
     pages.add(page);

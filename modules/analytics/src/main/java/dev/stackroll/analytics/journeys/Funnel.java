@@ -1,12 +1,14 @@
 package dev.stackroll.analytics.journeys;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
+import dev.stackroll.analytics.query.JourneyEvent;
 import dev.stackroll.analytics.query.Journeys;
 import dev.stackroll.analytics.query.Limit;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.filter.TimeParser;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.FunnelQuery;
 import dev.stackroll.model.bus.FunnelResult;
@@ -21,30 +23,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Counts each visitor once, at the furthest step that they reached. */
+/** Answers a funnel query. It counts each visitor once, at the furthest step that they reached. */
 public final class Funnel implements Journeys.Follower {
   private static final int MIN_STEPS = 2;
   private static final int MAX_STEPS = Long.SIZE;
-  private static final int ENTRY_BYTES = 160;
+  private static final int ROW_BYTES = 160;
 
   private final QueryContext context;
   private final FunnelQuery query;
   private final int steps;
 
-  /** Of the present visitor. Under a window, all are at the key 0. */
-  private final Map<Long, Attempts> bySession = new HashMap<>();
+  /** These are the current visitor's attempts. Under a time window, all are at the key 0. */
+  private final Map<Long, Attempts> attemptsBySession = new HashMap<>();
 
-  private final Map<Optional<String>, long[]> byValue = new HashMap<>();
+  private final Map<Optional<String>, long[]> visitorsByValue = new HashMap<>();
 
   public Funnel(QueryContext context, FunnelQuery query) {
     this.context = context;
     this.query = query;
     steps = query.steps().size();
     if (steps < MIN_STEPS || steps > MAX_STEPS) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          "A funnel has %d to %d steps, and this one has %d."
-              .formatted(MIN_STEPS, MAX_STEPS, steps));
+      throw invalid(
+          "A funnel has %d to %d steps, and this one has %d.", MIN_STEPS, MAX_STEPS, steps);
     }
   }
 
@@ -57,58 +57,56 @@ public final class Funnel implements Journeys.Follower {
         .compute(
             () -> new Journeys(context, range, zone, query.filter(), query.steps(), dimensions))
         .compose(journeys -> journeys.follow(Journeys.Extent.EVENTS, query.segments(), this))
-        .compose(plan -> context.run().compute(() -> result(range, zone, plan)));
+        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
   }
 
   @Override
-  public void next(Journeys.Moment moment) {
+  public void next(JourneyEvent event) {
     Duration window = query.window();
-    if (window != null || moment.session() != 0) {
-      bySession
+    if (window != null || event.session() != 0) {
+      attemptsBySession
           .computeIfAbsent(
-              window == null ? moment.session() : 0,
+              window == null ? event.session() : 0,
               first -> new Attempts(steps, window == null ? Long.MAX_VALUE : window.toMillis()))
-          .add(moment);
+          .add(event);
     }
   }
 
   @Override
   public void endOfVisitor() {
-    bySession.values().stream()
+    attemptsBySession.values().stream()
         .map(Attempts::furthest)
         .flatMap(Optional::stream)
-        .max(Attempts.Attempt.BETTER)
+        .max(Attempts.Attempt.FURTHEST_THEN_LATEST)
         .ifPresent(this::count);
-    bySession.clear();
+    attemptsBySession.clear();
   }
 
   private void count(Attempts.Attempt attempt) {
     Optional<String> value =
         Optional.ofNullable(Iterables.getFirst(attempt.start().values(), null));
-    long[] visitors = byValue.computeIfAbsent(value, this::newRow);
+    long[] visitors = visitorsByValue.computeIfAbsent(value, this::newRow);
     for (int step = 0; step < attempt.steps(); step++) {
       visitors[step]++;
     }
   }
 
   private long[] newRow(Optional<String> value) {
-    Limit.GROUPS.check(byValue.size() + 1L);
-    context
-        .run()
-        .hold(ENTRY_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
+    Limit.GROUPS.check(visitorsByValue.size() + 1L);
+    context.run().hold(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
     return new long[steps];
   }
 
   private FunnelResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
     List<Long> all =
         IntStream.range(0, steps)
-            .mapToObj(step -> byValue.values().stream().mapToLong(row -> row[step]).sum())
+            .mapToObj(step -> visitorsByValue.values().stream().mapToLong(row -> row[step]).sum())
             .toList();
     if (query.breakdown().isBlank()) {
       return new FunnelResult(range, zone, all, List.of(), 0, plan);
     }
     List<FunnelResult.Part> rows =
-        byValue.entrySet().stream()
+        visitorsByValue.entrySet().stream()
             .map(
                 row ->
                     new FunnelResult.Part(row.getKey().orElse(null), Longs.asList(row.getValue())))
@@ -118,6 +116,6 @@ public final class Funnel implements Journeys.Follower {
                         FunnelResult.Part::value, Comparator.nullsLast(Comparator.naturalOrder())))
             .limit(query.limit())
             .toList();
-    return new FunnelResult(range, zone, all, rows, byValue.size(), plan);
+    return new FunnelResult(range, zone, all, rows, visitorsByValue.size(), plan);
   }
 }

@@ -26,8 +26,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Ranks stacks by the conversions that their sessions lack. One stack's figures are those of its
- * row in the ranking.
+ * Answers an impact query, by ranking stacks by the conversions that their sessions lack. A query
+ * for one stack gives the figures of its row in that ranking.
  */
 public final class Impact {
   private static final int PAGES_SHOWN = 10;
@@ -48,56 +48,46 @@ public final class Impact {
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
     return context
         .run()
-        .compute(() -> journeys(range, zone))
+        .compute(() -> newReader(range, zone))
         .compose(
             journeys -> journeys.follow(Journeys.Extent.SESSION_STARTS, query.segments(), table))
-        .compose(
-            plan ->
-                context
-                    .run()
-                    .compute(
-                        () ->
-                            new ImpactResult(
-                                range,
-                                zone,
-                                table.size(),
-                                rows(),
-                                table.byStack.size(),
-                                withNotice(plan))));
+        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
   }
 
-  private Journeys journeys(TimeRange range, ZoneId zone) {
-    EventChoice views = EventChoice.of(Hit.PAGEVIEW);
+  private ImpactResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
+    return new ImpactResult(
+        range, zone, table.size(), rows(), table.byStack.size(), withNoticeOfUnreachedGoal(plan));
+  }
+
+  private Journeys newReader(TimeRange range, ZoneId zone) {
+    EventChoice pageviews = EventChoice.of(Hit.PAGEVIEW);
     List<EventChoice> choices =
         new ArrayList<>(
             List.of(
                 Journeys.ANY_TRACKED,
-                views,
-                requireNonNullElse(query.goal(), views),
+                pageviews,
+                requireNonNullElse(query.goal(), pageviews),
                 EventChoice.of(Hit.ERROR)));
     if (query.stackId() != null) {
       choices.add(EventChoice.ofStack(query.stackId()));
     }
     var journeys =
         new Journeys(context, range, zone, query.filter(), choices, SessionTable.DIMENSIONS);
-    journeys
-        .filteredDimensions()
-        .filter(
-            name ->
-                !Dimensions.OF_SESSION.contains(name)
-                    && !context.rules().sessionDimensions().contains(name))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw new Problem(
-                  Problem.Code.INVALID_FILTER,
-                  "Impact compares whole sessions, and %s is not a session's dimension. Filter by one such as entry_release, source or country."
-                      .formatted(Text.quoted(name)));
-            });
+    journeys.filteredDimensions().forEach(this::requireSessionDimension);
     return journeys;
   }
 
-  private QueryPlan withNotice(QueryPlan plan) {
+  private void requireSessionDimension(String name) {
+    if (!Dimensions.OF_SESSION.contains(name)
+        && !context.rules().sessionDimensions().contains(name)) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          "Impact compares whole sessions, and %s is not a session's dimension. Filter by one such as entry_release, source or country."
+              .formatted(Text.quoted(name)));
+    }
+  }
+
+  private QueryPlan withNoticeOfUnreachedGoal(QueryPlan plan) {
     EventChoice goal = query.goal();
     if (goal == null || !table.converted.isEmpty()) {
       return plan;
@@ -138,8 +128,8 @@ public final class Impact {
   }
 
   /**
-   * The shortfall of too small a sample is mostly chance, so those go last, by their sessions. With
-   * no goal, all do.
+   * The shortfall of a small sample is mostly chance, so such stacks go last, ordered by their
+   * sessions. With no goal, all stacks are ordered that way.
    */
   private Comparator<Encounters> ranking(Function<Encounters, ImpactResult.Conversion> conversion) {
     Function<Encounters, ImpactResult.Verdict> verdict =

@@ -7,8 +7,8 @@ package dev.stackroll.analytics.journeys;
  */
 record Proportion(double rate, double trials) {
   /**
-   * Wilson's score interval, which holds for rates near 0 and 1 too. The sign of {@code z} picks
-   * the end.
+   * Gives an end of Wilson's score interval, which holds for rates near 0 and 1 too. The sign of
+   * {@code z} picks the end.
    */
   double end(double z) {
     if (trials == 0) {
@@ -21,7 +21,7 @@ record Proportion(double rate, double trials) {
         / (1 + spread);
   }
 
-  /** An end of Newcombe's interval for this rate less the other. */
+  /** Gives an end of Newcombe's interval for this rate less the other. */
   double endOfDifference(Proportion other, double z) {
     return rate
         - other.rate

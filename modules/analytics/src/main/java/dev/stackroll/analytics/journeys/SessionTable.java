@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.journeys;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.stackroll.analytics.query.JourneyEvent;
 import dev.stackroll.analytics.query.Journeys;
 import dev.stackroll.analytics.query.Run;
 import dev.stackroll.model.analytics.Dimensions;
@@ -14,24 +15,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which pages each session viewed, which stacks it met, and whether it converted. Sessions and
- * pages are numbered from 0.
+ * Records which pages each session viewed, which stacks it met, and whether it converted. Sessions
+ * and pages are numbered from 0.
  */
 final class SessionTable implements Journeys.Follower {
-  /** The places of the choices that it follows. Those of stacks come after them. */
+  /**
+   * These are the indexes of the choices that it follows. The choices of stacks come after them.
+   */
   static final int TRACKED = 0;
 
   static final int PAGEVIEW = 1;
   static final int GOAL = 2;
   static final List<String> DIMENSIONS = List.of(Dimensions.PAGE, Dimensions.STACK);
 
-  /** Stands for the page of a session that viewed none. */
+  /** This stands for the page of a session that viewed none. */
   private static final int NO_PAGE = 0;
 
-  private static final long SOON_MILLIS = Duration.ofMinutes(1).toMillis();
+  private static final long ENDED_SOON_MILLIS = Duration.ofMinutes(1).toMillis();
   private static final int ENTRY_BYTES = 200;
 
-  /** With the room that a list keeps for growing. */
+  /** This includes the room that a list keeps for growing. */
   private static final int NUMBER_BYTES = 6;
 
   final Map<String, Encounters> byStack = new HashMap<>();
@@ -41,30 +44,29 @@ final class SessionTable implements Journeys.Follower {
   private final Map<String, Integer> pageNumbers = new HashMap<>();
   private final List<@Nullable String> pages = new ArrayList<>(Collections.singletonList(null));
 
-  /** For each page, a session for each of its views. */
+  /** For each page, this lists the session of each of its views. */
   private final List<IntArrayList> views = new ArrayList<>(List.of(new IntArrayList()));
 
-  /** Of the present visitor. */
-  private final Map<Long, Visit> visits = new HashMap<>();
+  private final Map<Long, Session> sessionsOfVisitor = new HashMap<>();
 
   private int size;
 
-  private static final class Visit {
+  private static final class Session {
     final int number;
     final long visitor;
-    final Map<String, Met> met = new HashMap<>();
+    final Map<String, Encounter> encounters = new HashMap<>();
     int firstPage = NO_PAGE;
     int page = NO_PAGE;
     long lastTracked = Long.MIN_VALUE;
 
-    Visit(int number, long visitor) {
+    Session(int number, long visitor) {
       this.number = number;
       this.visitor = visitor;
     }
   }
 
-  /** The page that a visit was on when it first met a stack, and when it last did. */
-  private record Met(int page, long last) {}
+  /** The page that a session was on when it first met a stack, and the time when it last met it. */
+  private record Encounter(int page, long lastTime) {}
 
   SessionTable(Run run) {
     this.run = run;
@@ -78,7 +80,7 @@ final class SessionTable implements Journeys.Follower {
     return pages.get(number);
   }
 
-  /** A session for each view. The array is the table's own, and is not to be changed. */
+  /** Lists the session of each view. The array is the table's own, and must not be changed. */
   int[] viewsOf(int page) {
     IntArrayList sessions = views.get(page);
     sessions.trimToSize();
@@ -86,54 +88,55 @@ final class SessionTable implements Journeys.Follower {
   }
 
   @Override
-  public void next(Journeys.Moment moment) {
-    Visit visit =
-        visits.computeIfAbsent(moment.session(), first -> new Visit(size++, moment.visitor()));
-    String page = moment.values().get(0);
-    String stack = moment.values().get(1);
-    if (moment.matches(GOAL)) {
-      converted.set(visit.number);
+  public void next(JourneyEvent event) {
+    Session session =
+        sessionsOfVisitor.computeIfAbsent(
+            event.session(), first -> new Session(size++, event.visitor()));
+    String page = event.values().get(0);
+    String stack = event.values().get(1);
+    if (event.matches(GOAL)) {
+      converted.set(session.number);
     }
-    if (moment.matches(TRACKED)) {
-      visit.lastTracked = moment.time();
+    if (event.matches(TRACKED)) {
+      session.lastTracked = event.time();
     }
-    if (moment.matches(PAGEVIEW) && page != null) {
-      visit.page = pageNumbers.computeIfAbsent(page, this::newPage);
-      visit.firstPage = visit.firstPage == NO_PAGE ? visit.page : visit.firstPage;
-      view(visit.page, visit);
+    if (event.matches(PAGEVIEW) && page != null) {
+      session.page = pageNumbers.computeIfAbsent(page, this::newPage);
+      session.firstPage = session.firstPage == NO_PAGE ? session.page : session.firstPage;
+      addView(session.page, session);
     }
     if (stack != null) {
-      visit.met.merge(
+      session.encounters.merge(
           stack,
-          new Met(visit.page, moment.time()),
-          (first, next) -> new Met(first.page(), next.last()));
+          new Encounter(session.page, event.time()),
+          (first, next) -> new Encounter(first.page(), next.lastTime()));
     }
   }
 
   @Override
   public void endOfVisitor() {
-    for (Visit visit : visits.values()) {
-      if (visit.firstPage == NO_PAGE) {
-        view(NO_PAGE, visit);
+    for (Session session : sessionsOfVisitor.values()) {
+      if (session.firstPage == NO_PAGE) {
+        addView(NO_PAGE, session);
       }
-      visit.met.forEach(
-          (stack, met) -> {
+      session.encounters.forEach(
+          (stack, encounter) -> {
             run.hold(2 * NUMBER_BYTES);
             byStack
                 .computeIfAbsent(stack, this::newStack)
                 .add(
-                    visit.visitor,
-                    visit.number,
-                    met.page() == NO_PAGE ? visit.firstPage : met.page(),
-                    visit.lastTracked <= met.last() + SOON_MILLIS);
+                    session.visitor,
+                    session.number,
+                    encounter.page() == NO_PAGE ? session.firstPage : encounter.page(),
+                    session.lastTracked <= encounter.lastTime() + ENDED_SOON_MILLIS);
           });
     }
-    visits.clear();
+    sessionsOfVisitor.clear();
   }
 
-  private void view(int page, Visit visit) {
+  private void addView(int page, Session session) {
     run.hold(NUMBER_BYTES);
-    views.get(page).add(visit.number);
+    views.get(page).add(session.number);
   }
 
   private int newPage(String page) {

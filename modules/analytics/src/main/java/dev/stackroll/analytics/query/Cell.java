@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one group adds up to in one bucket. */
+/** What one group adds up to in one bucket, for one sub-query. */
 final class Cell {
   /** A merged sketch may count more than its parts did. This is eight standard errors. */
   private static final double ESTIMATE_MARGIN = 1.05;
@@ -17,12 +17,12 @@ final class Cell {
   private final Measures measures = new Measures();
   private final boolean isCeiling;
 
-  /** The visitors that came as a number, with no sketch. */
-  private long counted;
+  /** These visitors came as a plain number, with no sketch. */
+  private long visitorsWithoutSketch;
 
   private Map<Statistic, Statistic.Gatherer> gatherers = Map.of();
 
-  /** With {@code isCeiling}, counted visitors may be the same people, and only bound the truth. */
+  /** In a ceiling, the counted visitors may be the same people, so they only bound the truth. */
   Cell(boolean isCeiling) {
     this.isCeiling = isCeiling;
   }
@@ -38,10 +38,10 @@ final class Cell {
 
   void add(Measures more, long countedVisitors) {
     measures.add(more);
-    counted += countedVisitors;
+    visitorsWithoutSketch += countedVisitors;
   }
 
-  /** Gives by how many bytes it grew. */
+  /** Returns the number of bytes by which the cell grew. */
   long gather(List<Statistic> statistics, List<Statistic.Sample> samples) {
     if (gatherers.isEmpty()) {
       gatherers = Maps.toMap(statistics, Statistic::start);
@@ -63,18 +63,18 @@ final class Cell {
     return measures;
   }
 
-  /** An estimate may pass the exact count of its events, which the truth cannot. */
+  /** An estimate may exceed the exact count of its events, which the true number cannot. */
   double visitors() {
     return Math.min(estimatedVisitors(), (double) measures.get(Sum.EVENTS));
   }
 
   private double estimatedVisitors() {
-    if (counted == 0) {
+    if (visitorsWithoutSketch == 0) {
       return (double) measures.visitors().count();
     }
-    return isCeiling && counted > VisitorSketch.MAX_EXACT
-        ? counted * ESTIMATE_MARGIN
-        : (double) counted;
+    return isCeiling && visitorsWithoutSketch > VisitorSketch.MAX_EXACT
+        ? visitorsWithoutSketch * ESTIMATE_MARGIN
+        : (double) visitorsWithoutSketch;
   }
 
   /** Sums that cancel out are no data, whichever source gave them. */

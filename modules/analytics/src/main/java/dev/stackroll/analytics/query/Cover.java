@@ -8,16 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sources of one sub-query, which never overlap. A row that reaches past a piece's end is read
- * whole: the planner has either shown that nothing lies there, or warned of it.
+ * Says which source answers each stretch of a sub-query's range. The tiles never overlap. A rollup
+ * row that reaches past its tile is still read whole: the planner has either shown that nothing
+ * lies there, or warned of it.
  *
- * @param definition null if there is none to read
+ * @param definition null if no rollup definition serves the sub-query
  * @param index the dimension whose rollup index finds the rows
  * @param pieces in order of time
+ * @param plan what the caller is told about these sources
  */
 record Cover(
     @Nullable Definition definition, @Nullable String index, List<Piece> pieces, QueryPlan plan) {
-  /** The tier is null for raw events. */
+  /** A stretch that is read from the rows of one tier, or from raw events if the tier is null. */
   record Piece(@Nullable Tier tier, TimeRange range) {}
 
   List<TimeRange> rangesOf(@Nullable Tier tier) {

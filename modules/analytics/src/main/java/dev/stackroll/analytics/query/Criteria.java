@@ -62,24 +62,22 @@ final class Criteria implements Filter.Visitor<Criterion> {
   public Criterion term(Filter.Term term) {
     String field = term.field();
     if (field == null) {
-      throw Problem.at(
-          Problem.Code.INVALID_FILTER,
+      throw faultAt(
           term.fieldPosition(),
           "Each term needs a dimension, as in country:DE. Put quotes around a value that holds a"
               + " space");
     }
     String dimension =
         DimensionNames.find(field)
-            .orElseThrow(
-                () ->
-                    Problem.at(
-                        Problem.Code.INVALID_FILTER,
-                        term.fieldPosition(),
-                        DimensionNames.unknown(field)));
-    return term.match().accept(new Of(dimension));
+            .orElseThrow(() -> faultAt(term.fieldPosition(), DimensionNames.unknown(field)));
+    return term.match().accept(new MatchParser(dimension));
   }
 
-  private record Of(String dimension) implements Match.Visitor<Criterion> {
+  private static Problem faultAt(int position, String message) {
+    return Problem.at(Problem.Code.INVALID_FILTER, position, message);
+  }
+
+  private record MatchParser(String dimension) implements Match.Visitor<Criterion> {
     @Override
     public Criterion value(Match.Value value) {
       return new Criterion.OneOf(dimension, Set.of(Text.storable(value.text())), false);
@@ -107,20 +105,18 @@ final class Criteria implements Filter.Visitor<Criterion> {
       return new Criterion.Not(Criterion.missing(dimension));
     }
 
-    /** The side is the sign of a comparison with the bound. */
+    /** The side is 1 for a lower bound, and -1 for an upper bound. */
     private Predicate<BigDecimal> inside(Match.@Nullable Bound bound, int side) {
       if (bound == null) {
         return number -> true;
       }
-      BigDecimal end =
-          DataTerms.number(bound.text())
-              .orElseThrow(
-                  () ->
-                      Problem.at(
-                          Problem.Code.INVALID_FILTER,
-                          bound.position(),
-                          "A range on %s takes numbers, not %s"
-                              .formatted(Text.quoted(dimension), Text.quoted(bound.text()))));
+      BigDecimal end = DataTerms.number(bound.text()).orElse(null);
+      if (end == null) {
+        throw faultAt(
+            bound.position(),
+            "A range on %s takes numbers, not %s"
+                .formatted(Text.quoted(dimension), Text.quoted(bound.text())));
+      }
       return number -> number.compareTo(end) * side >= (bound.included() ? 0 : 1);
     }
   }

@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import com.google.re2j.Pattern;
 import dev.stackroll.filter.TextPattern;
 import dev.stackroll.search.schema.DataTerms;
 import java.math.BigDecimal;
@@ -12,21 +13,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A filter on dimensions. It is true or false of every event, never unknown. {@link #holds} says
- * what it means, and a store that cannot express a test passes more rows and leaves the rest to it.
+ * A filter on dimensions, which is true or false of every event and never unknown. {@link #holds}
+ * defines its meaning. A store that cannot express one of its tests returns too many rows, and
+ * {@link #holds} then drops the others.
  */
 sealed interface Criterion {
   static Criterion always() {
     return new All(List.of());
   }
 
-  /** The lookup gives null for a missing dimension. */
   boolean holds(Lookup values);
 
   <T> T accept(Visitor<T> visitor);
 
   Stream<Test> tests();
 
+  /** Gives the value of a dimension, or null if it is missing. */
   interface Lookup {
     @Nullable String valueOf(String dimension);
   }
@@ -45,7 +47,7 @@ sealed interface Criterion {
     T between(Between between);
   }
 
-  /** Of one dimension. */
+  /** A test of one dimension. */
   sealed interface Test extends Criterion {
     String dimension();
 
@@ -106,7 +108,7 @@ sealed interface Criterion {
     }
   }
 
-  /** Has one of the values, or with {@code orMissing} none at all. */
+  /** The dimension has one of the values, or with {@code orMissing} it may have none at all. */
   record OneOf(String dimension, Set<String> values, boolean orMissing) implements Test {
     @Override
     public boolean holds(Lookup lookup) {
@@ -124,9 +126,8 @@ sealed interface Criterion {
     }
   }
 
-  /** The whole value matches. */
-  record Like(
-      String dimension, TextPattern pattern, boolean isWildcard, com.google.re2j.Pattern compiled)
+  /** The pattern matches the whole value. */
+  record Like(String dimension, TextPattern pattern, boolean isWildcard, Pattern compiled)
       implements Test {
     @Override
     public boolean holds(Lookup values) {
@@ -140,7 +141,7 @@ sealed interface Criterion {
     }
   }
 
-  /** The value reads as a number, which passes. */
+  /** The value can be read as a number, and that number is in the range. */
   record Between(String dimension, Predicate<BigDecimal> numbers) implements Test {
     @Override
     public boolean holds(Lookup values) {
@@ -170,7 +171,7 @@ sealed interface Criterion {
     return tests().map(Test::dimension).distinct();
   }
 
-  /** The shortest list that the dimension's value must be on, if there is one. */
+  /** Finds the shortest list that the dimension's value must be on, if there is one. */
   default Optional<OneOf> choicesOf(String dimension) {
     return conjuncts().stream()
         .filter(OneOf.class::isInstance)

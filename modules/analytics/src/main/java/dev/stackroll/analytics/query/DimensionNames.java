@@ -1,7 +1,8 @@
 package dev.stackroll.analytics.query;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import com.google.common.collect.Streams;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -17,7 +18,7 @@ public final class DimensionNames {
 
   private DimensionNames() {}
 
-  /** For completing a filter. */
+  /** Lists the fields that the filter box offers for completion. */
   public static List<FilterField> described() {
     return Streams.concat(
             Dimensions.STANDARD.stream().map(name -> new FilterField(name, FilterField.Kind.EXACT)),
@@ -27,7 +28,7 @@ public final class DimensionNames {
         .toList();
   }
 
-  /** Only a custom dimension's own name minds letter case. */
+  /** Letter case matters only in a custom dimension's own name. */
   static Optional<String> find(String typed) {
     String lower = Text.lower(typed);
     if (Dimensions.isCustom(lower)) {
@@ -39,11 +40,10 @@ public final class DimensionNames {
   }
 
   static String require(String typed) {
-    return find(typed)
-        .orElseThrow(() -> new Problem(Problem.Code.INVALID_REQUEST, unknown(typed) + "."));
+    return find(typed).orElseThrow(() -> invalid("%s.", unknown(typed)));
   }
 
-  /** Whether a dimension, a value or an event can be called so. */
+  /** Says whether a dimension, a value or an event can have this name. */
   static boolean isName(String name) {
     return !name.isEmpty()
         && name.length() <= Hit.MAX_NAME_LENGTH
@@ -55,7 +55,7 @@ public final class DimensionNames {
     return !dimension.equals(HOUR_OF_DAY) && !dimension.equals(DAY_OF_WEEK);
   }
 
-  /** Sorted, as in a definition. */
+  /** Keeps the stored dimensions, sorted as a rollup definition sorts them. */
   static List<String> stored(Stream<String> dimensions) {
     return dimensions.filter(DimensionNames::isStored).distinct().sorted().toList();
   }

@@ -7,18 +7,18 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 
 /**
- * Finds a percentile. It counts each different number, and past {@link #MAX_EXACT} of them only
- * their first eight bits, which are within 0.8%.
+ * Finds a percentile by counting how often each number occurs. Past {@link #MAX_EXACT} different
+ * numbers it keeps only their first eight bits, which are within 0.8%.
  */
 final class Distribution implements Statistic.Gatherer {
   static final int MAX_EXACT = 4_096;
 
-  /** A double's sign, its exponent, and seven bits after the implied one. */
-  private static final long COARSE = -1L << 45;
+  /** This mask keeps a double's sign, its exponent, and seven bits after the implied one. */
+  private static final long COARSE_MASK = -1L << 45;
 
   private final BigDecimal percent;
   private LongLongHashMap counts = new LongLongHashMap();
-  private long kept = -1L;
+  private long mask = -1L;
   private long total;
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
@@ -32,12 +32,12 @@ final class Distribution implements Statistic.Gatherer {
     min = Math.min(min, sample.number());
     max = Math.max(max, sample.number());
     total += sample.times();
-    counts.addTo(sample.key() & kept, sample.times());
-    if (kept != COARSE && counts.size() > MAX_EXACT) {
-      kept = COARSE;
+    counts.addTo(sample.key() & mask, sample.times());
+    if (mask != COARSE_MASK && counts.size() > MAX_EXACT) {
+      mask = COARSE_MASK;
       var coarse = new LongLongHashMap();
       for (LongLongCursor each : counts) {
-        coarse.addTo(each.key & kept, each.value);
+        coarse.addTo(each.key & mask, each.value);
       }
       counts = coarse;
     }
@@ -54,11 +54,11 @@ final class Distribution implements Statistic.Gatherer {
             .mapToDouble(Double::longBitsToDouble)
             .sorted()
             .toArray();
-    int place = -1;
+    int index = -1;
     for (long passed = 0; passed <= rank; ) {
-      passed += counts.get(Double.doubleToLongBits(numbers[++place]));
+      passed += counts.get(Double.doubleToLongBits(numbers[++index]));
     }
-    return Doubles.constrainToRange(numbers[place] + 0.0, min, max);
+    return Doubles.constrainToRange(numbers[index] + 0.0, min, max);
   }
 
   @Override

@@ -1,9 +1,10 @@
 package dev.stackroll.analytics.query;
 
 /**
- * A row before it is shown.
+ * One row of a result, before it is shown.
  *
- * @param values in the order of the question's columns
+ * @param position the index of its bucket on the timeline
+ * @param values in the order of the query's columns
  */
 @SuppressWarnings("ArrayRecordComponent") // There may be a million, and each equals only itself.
 record Entry(Group group, int position, double[] values) {}

@@ -9,7 +9,7 @@ import java.math.MathContext;
 final class ExactSum {
   private BigDecimal sum = BigDecimal.ZERO;
 
-  /** The terms that had overflowed already, and have not been taken out again. */
+  /** This counts the terms that were not finite, and have not been subtracted again. */
   private int overflows;
 
   void add(double term) {
@@ -28,7 +28,7 @@ final class ExactSum {
     }
   }
 
-  /** 0 if it is too large for a number. */
+  /** Returns 0 if the quotient is too large for a double. */
   double dividedBy(int divisor) {
     return overflows == 0
         ? Metric.finite(

@@ -1,62 +1,55 @@
 package dev.stackroll.analytics.query;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.analytics.Contribution.Kind;
 import dev.stackroll.rollup.analytics.Sum;
 import dev.stackroll.rollup.analytics.ValueSum;
 import java.math.MathContext;
 import java.util.EnumSet;
+import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
 
-/** A number that can be read straight from merged measures. */
+/** A number that can be read straight from merged measures, so rollup rows can supply it. */
 enum Figure implements Metric.Reading {
-  EVENTS(Contribution.Kind.EVENT),
-  VISITORS(Contribution.Kind.EVENT),
-  SESSIONS(Contribution.Kind.SESSION),
-  BOUNCES(Contribution.Kind.SESSION),
-  SESSION_DURATION(Contribution.Kind.SESSION),
-  SESSION_PAGEVIEWS(Contribution.Kind.SESSION),
-  ENTRANCES(Contribution.Kind.FLOW),
-  EXITS(Contribution.Kind.FLOW),
-  SUM(Contribution.Kind.EVENT),
-  AVG(Contribution.Kind.EVENT),
-  MIN(Contribution.Kind.EVENT),
-  MAX(Contribution.Kind.EVENT),
-  COUNT(Contribution.Kind.EVENT),
-  STDDEV(Contribution.Kind.EVENT),
-  VARIANCE(Contribution.Kind.EVENT);
+  EVENTS(Kind.EVENT, cell -> sum(cell, Sum.EVENTS)),
+  VISITORS(Kind.EVENT, Cell::visitors),
+  SESSIONS(Kind.SESSION, cell -> sum(cell, Sum.SESSIONS)),
+  BOUNCES(Kind.SESSION, cell -> sum(cell, Sum.BOUNCES)),
+  SESSION_SECONDS(Kind.SESSION, cell -> sum(cell, Sum.DURATION_MILLIS) / 1_000),
+  SESSION_PAGEVIEWS(Kind.SESSION, cell -> sum(cell, Sum.SESSION_PAGEVIEWS)),
+  ENTRANCES(Kind.FLOW, cell -> sum(cell, Sum.ENTRANCES)),
+  EXITS(Kind.FLOW, cell -> sum(cell, Sum.EXITS)),
 
-  private static final double MILLIS_PER_SECOND = 1_000;
+  // The figures below describe one of an event's numeric values, such as a price.
+  SUM(value -> value.sum().doubleValue()),
+  AVG(ValueSum::mean),
+  MIN(ValueSum::min),
+  MAX(ValueSum::max),
+  COUNT(ValueSum::count),
+  STDDEV(value -> value.variance().sqrt(MathContext.DECIMAL128).doubleValue()),
+  VARIANCE(value -> value.variance().doubleValue());
 
-  final Contribution.Kind kind;
+  final Kind kind;
 
-  Figure(Contribution.Kind kind) {
+  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+  private final ToDoubleBiFunction<Cell, String> reader;
+
+  Figure(Kind kind, ToDoubleFunction<Cell> ofCell) {
     this.kind = kind;
+    reader = (cell, valueName) -> ofCell.applyAsDouble(cell);
+  }
+
+  Figure(ToDoubleFunction<ValueSum> ofValue) {
+    kind = Kind.EVENT;
+    reader =
+        (cell, valueName) -> {
+          ValueSum value = cell.measures().values().get(valueName);
+          return value == null ? Double.NaN : ofValue.applyAsDouble(value);
+        };
   }
 
   @Override
   public double of(Cell cell, String valueName) {
-    ValueSum value = cell.measures().values().get(valueName);
-    if (!cell.has(kind) || (value == null && !valueName.isEmpty())) {
-      return Double.NaN;
-    }
-    return switch (this) {
-      case EVENTS -> sum(cell, Sum.EVENTS);
-      case VISITORS -> cell.visitors();
-      case SESSIONS -> sum(cell, Sum.SESSIONS);
-      case BOUNCES -> sum(cell, Sum.BOUNCES);
-      case SESSION_DURATION -> sum(cell, Sum.DURATION_MILLIS) / MILLIS_PER_SECOND;
-      case SESSION_PAGEVIEWS -> sum(cell, Sum.SESSION_PAGEVIEWS);
-      case ENTRANCES -> sum(cell, Sum.ENTRANCES);
-      case EXITS -> sum(cell, Sum.EXITS);
-      case SUM -> requireNonNull(value).sum().doubleValue();
-      case AVG -> requireNonNull(value).mean();
-      case MIN -> requireNonNull(value).min();
-      case MAX -> requireNonNull(value).max();
-      case COUNT -> requireNonNull(value).count();
-      case STDDEV -> requireNonNull(value).variance().sqrt(MathContext.DECIMAL128).doubleValue();
-      case VARIANCE -> requireNonNull(value).variance().doubleValue();
-    };
+    return cell.has(kind) ? reader.applyAsDouble(cell, valueName) : Double.NaN;
   }
 
   @Override
@@ -64,7 +57,7 @@ enum Figure implements Metric.Reading {
     return !EnumSet.of(AVG, MIN, MAX, STDDEV, VARIANCE).contains(this);
   }
 
-  /** A correction can outlive what it corrects, when that has expired or been erased. */
+  /** A sum can be negative, if a correction outlives an event that has expired or been erased. */
   private static double sum(Cell cell, Sum sum) {
     return (double) Math.max(0, cell.measures().get(sum));
   }

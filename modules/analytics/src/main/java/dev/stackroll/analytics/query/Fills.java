@@ -18,7 +18,10 @@ final class Fills {
     }
   }
 
-  /** A neighbour may lie just outside the series. */
+  /**
+   * {@code before} and {@code after} are the nearest buckets with data, or lie just outside the
+   * series if there is none.
+   */
   private static double between(
       AnalyticsQuery.Fill fill, double[] series, int before, int gap, int after) {
     if (!carriesOver(fill) || (before < 0 && after == series.length)) {
@@ -38,7 +41,7 @@ final class Fills {
         : series[before] * (1 - share) + series[after] * share;
   }
 
-  /** Whether an empty bucket takes anything from its neighbours. */
+  /** Says whether an empty bucket takes anything from its neighbours. */
   static boolean carriesOver(AnalyticsQuery.Fill fill) {
     return fill == AnalyticsQuery.Fill.PREVIOUS || fill == AnalyticsQuery.Fill.LINEAR;
   }

@@ -1,21 +1,22 @@
 package dev.stackroll.analytics.query;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Gives the calls in a metric's key their meaning. */
+/** Parses a metric's key, which may hold functions such as {@code div(a, b)}, into a metric. */
 record Formulas(MetricKeys keys, FilterLimits limits) {
   private static final String HISTOGRAM = "histogram";
-  private static final int MAX_SPAN = 10_000;
+  private static final int MAX_WINDOW_BUCKETS = 10_000;
   private static final Metric PERCENT = new Metric.Constant(100);
 
-  /** The keys that one stands for: those of a histogram's bins, or else itself. */
+  /** Replaces a histogram with the keys of its bins. Any other key stands for itself. */
   static List<String> expand(String key) {
     Term term = Term.parse(key);
     if (term.form() != Term.Form.CALL || !term.text().equals(HISTOGRAM)) {
@@ -23,14 +24,12 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
     }
     List<Term> arguments = arguments(term, 3, Integer.MAX_VALUE, "a value and at least two edges");
     Limit.BINS.check(arguments.size() - 2L);
-    return IntStream.range(2, arguments.size())
+    List<String> words = arguments.stream().map(Formulas::word).toList();
+    return IntStream.range(2, words.size())
         .mapToObj(
             edge ->
                 "count_between(%s,%s,%s)"
-                    .formatted(
-                        word(arguments.get(0)),
-                        word(arguments.get(edge - 1)),
-                        word(arguments.get(edge))))
+                    .formatted(words.get(0), words.get(edge - 1), words.get(edge)))
         .toList();
   }
 
@@ -56,12 +55,13 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
         yield new Metric.Formula(
             Metric.Operator.valueOf(name), metric(both.get(0)), metric(both.get(1)));
       }
-      case "percent" -> new Metric.Formula(Metric.Operator.MUL, only(call), PERCENT);
+      case "percent" -> new Metric.Formula(Metric.Operator.MUL, onlyArgument(call), PERCENT);
       case "where" ->
           where(arguments(call, 2, Integer.MAX_VALUE, "a metric and filters in quotes"));
       case "rate" -> rate(arguments(call, 1, 2, "a metric, and perhaps seconds"));
       case "count_between" -> countBetween(arguments(call, 3, 3, "a value and two numbers"));
-      case "cumulative", "diff", "increase" -> new Window(Window.Kind.valueOf(name), only(call), 1);
+      case "cumulative", "diff", "increase" ->
+          new Window(Window.Kind.valueOf(name), onlyArgument(call), 1);
       case "lag", "lead" ->
           window(name, arguments(call, 1, 2, "a metric, and perhaps a number of buckets"));
       case "moving_avg" -> window(name, arguments(call, 2, 2, "a metric and a number of buckets"));
@@ -71,14 +71,14 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
                   + " count_between for one bin.");
       default ->
           throw invalid(
-              ("There is no function %s. Use add, sub, mul, div, percent, where, rate,"
-                      + " count_between, histogram, cumulative, moving_avg, lag, lead, diff or"
-                      + " increase.")
-                  .formatted(Text.quoted(call.text())));
+              "There is no function %s. Use add, sub, mul, div, percent, where, rate,"
+                  + " count_between, histogram, cumulative, moving_avg, lag, lead, diff or"
+                  + " increase.",
+              Text.quoted(call.text()));
     };
   }
 
-  private Metric only(Term call) {
+  private Metric onlyArgument(Term call) {
     return metric(arguments(call, 1, 1, "one metric").get(0));
   }
 
@@ -86,7 +86,7 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
     MetricKeys narrowed = keys;
     for (Term filter : arguments.subList(1, arguments.size())) {
       if (filter.form() != Term.Form.QUOTED) {
-        throw invalid("Put the filter %s in quotes.".formatted(Text.quoted(filter.text())));
+        throw invalid("Put the filter %s in quotes.", Text.quoted(filter.text()));
       }
       narrowed = narrowed.narrowed(Criteria.parse(filter.text(), limits));
     }
@@ -106,8 +106,8 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
     double high = number(arguments.get(2));
     if (low >= high) {
       throw invalid(
-          "The edges of a bin must rise, and %s is not below %s."
-              .formatted(word(arguments.get(1)), word(arguments.get(2))));
+          "The edges of a bin must rise, and %s is not below %s.",
+          word(arguments.get(1)), word(arguments.get(2)));
     }
     return keys.ofValue(new Statistic.Between(low, high), word(arguments.get(0)));
   }
@@ -115,15 +115,15 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
   private Metric window(String kind, List<Term> arguments) {
     Integer span =
         arguments.size() == 1 ? Integer.valueOf(1) : Ints.tryParse(word(arguments.get(1)));
-    if (span == null || span < 1 || span > MAX_SPAN) {
-      throw invalid("A window spans a whole number of buckets, from 1 to %d.".formatted(MAX_SPAN));
+    if (span == null || span < 1 || span > MAX_WINDOW_BUCKETS) {
+      throw invalid("A window spans a whole number of buckets, from 1 to %d.", MAX_WINDOW_BUCKETS);
     }
     return new Window(Window.Kind.valueOf(kind), metric(arguments.get(0)), span);
   }
 
   private static List<Term> arguments(Term call, int least, int most, String wanted) {
     if (call.arguments().size() < least || call.arguments().size() > most) {
-      throw invalid("The function %s takes %s.".formatted(call.text(), wanted));
+      throw invalid("The function %s takes %s.", call.text(), wanted);
     }
     return call.arguments();
   }
@@ -131,7 +131,7 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
   private static double number(Term term) {
     Double number = Doubles.tryParse(word(term));
     if (number == null || number.isNaN()) {
-      throw invalid("%s is not a number.".formatted(Text.quoted(term.text())));
+      throw invalid("%s is not a number.", Text.quoted(term.text()));
     }
     return number;
   }
@@ -139,13 +139,9 @@ record Formulas(MetricKeys keys, FilterLimits limits) {
   private static String word(Term term) {
     if (term.form() != Term.Form.WORD) {
       throw invalid(
-          "%s must be a plain name or number, with no quotes or brackets."
-              .formatted(Text.quoted(term.text())));
+          "%s must be a plain name or number, with no quotes or brackets.",
+          Text.quoted(term.text()));
     }
     return term.text();
-  }
-
-  private static Problem invalid(String message) {
-    return new Problem(Problem.Code.INVALID_REQUEST, message);
   }
 }

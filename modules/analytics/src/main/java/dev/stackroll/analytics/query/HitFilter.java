@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
@@ -10,12 +11,20 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * Turns a criterion into a condition on the documents of a pass.
+ * Turns a filter into a condition on the documents that a scan reads.
  *
- * @param passes what a test that the engine cannot make stands for, so that no document is lost to
- *     it
+ * @param undecidedPasses the outcome of a test that Elasticsearch cannot make. It flips under a
+ *     NOT, so that such a test never loses a document.
  */
-record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Condition> {
+record HitFilter(Pass pass, boolean undecidedPasses) implements Criterion.Visitor<Condition> {
+  static Condition of(Criterion filter, Pass pass) {
+    return filter.accept(new HitFilter(pass, true));
+  }
+
+  static Condition during(Column time, TimeRange range) {
+    return Condition.between(time, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
+  }
+
   static boolean expresses(Criterion.Test test) {
     return DimensionNames.isStored(test.dimension()) && !(test instanceof Criterion.Between);
   }
@@ -32,7 +41,7 @@ record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Conditi
 
   @Override
   public Condition not(Criterion.Not not) {
-    return Condition.not(not.inner().accept(new HitFilter(pass, !passes)));
+    return Condition.not(not.inner().accept(new HitFilter(pass, !undecidedPasses)));
   }
 
   @Override
@@ -41,13 +50,13 @@ record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Conditi
       return undecided();
     }
     Condition listed =
-        on(
+        onColumn(
             oneOf,
             (column, prefix) ->
                 Condition.oneOf(
                     column, oneOf.values().stream().map(value -> prefix + value).toList()));
     Condition present =
-        on(
+        onColumn(
             oneOf,
             (column, prefix) ->
                 prefix.isEmpty() ? Condition.exists(column) : Condition.startsWith(column, prefix));
@@ -57,7 +66,7 @@ record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Conditi
   @Override
   public Condition like(Criterion.Like like) {
     return expresses(like)
-        ? on(
+        ? onColumn(
             like,
             (column, prefix) ->
                 Condition.like(
@@ -70,8 +79,8 @@ record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Conditi
     return undecided();
   }
 
-  /** The check is given the dimension's column, and what comes before a value in it. */
-  private Condition on(Criterion.Test test, BiFunction<Column, String, Condition> check) {
+  /** The check is given the dimension's column, and the prefix that its values have there. */
+  private Condition onColumn(Criterion.Test test, BiFunction<Column, String, Condition> check) {
     String dimension = test.dimension();
     if (!Dimensions.isCustom(dimension)) {
       return check.apply(pass.columnOf(dimension), "");
@@ -83,7 +92,7 @@ record HitFilter(Pass pass, boolean passes) implements Criterion.Visitor<Conditi
   }
 
   private Condition undecided() {
-    return passes ? Condition.always() : Condition.never();
+    return undecidedPasses ? Condition.always() : Condition.never();
   }
 
   private List<Condition> each(List<Criterion> parts) {

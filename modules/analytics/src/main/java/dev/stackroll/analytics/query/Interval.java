@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.query;
 
-import dev.stackroll.model.Problem;
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Tier;
 import java.time.DayOfWeek;
@@ -10,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The width of a query's time buckets. Minutes and hours align to UTC, and the others follow the
@@ -18,8 +20,7 @@ import java.util.regex.Matcher;
  * @param count above 1 only for minutes
  */
 record Interval(ChronoUnit unit, long count) {
-  private static final java.util.regex.Pattern MULTIPLE =
-      java.util.regex.Pattern.compile("([1-9]\\d{0,5})([mh])");
+  private static final Pattern MULTIPLE = Pattern.compile("([1-9]\\d{0,5})([mh])");
   private static final int MINUTES_PER_HOUR = 60;
 
   static Interval parse(String text) {
@@ -38,10 +39,9 @@ record Interval(ChronoUnit unit, long count) {
       case "month" -> of(Tier.MONTH);
       case "year" -> new Interval(ChronoUnit.YEARS, 1);
       default ->
-          throw new Problem(
-              Problem.Code.INVALID_REQUEST,
-              "The interval %s is unknown. Use minute, hour, day, week, month, year, or a multiple such as 5m or 6h."
-                  .formatted(Text.quoted(text)));
+          throw invalid(
+              "The interval %s is unknown. Use minute, hour, day, week, month, year, or a multiple such as 5m or 6h.",
+              Text.quoted(text));
     };
   }
 
@@ -54,7 +54,7 @@ record Interval(ChronoUnit unit, long count) {
     };
   }
 
-  /** The date whose day rows would hold the time. */
+  /** Gives the date of the day row that would hold the time. */
   static LocalDate dateOf(Instant time, ZoneId zone) {
     return LocalDate.ofInstant(Tier.DAY.bucketOf(time, zone), ZoneOffset.UTC);
   }
@@ -67,19 +67,17 @@ record Interval(ChronoUnit unit, long count) {
     return unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS;
   }
 
-  /** Of a bucket in which the clocks do not change. Months and years have no such length. */
+  /** Gives the length of a bucket in which the clocks do not change. Months and years have none. */
   long millis() {
     return unit.getDuration().toMillis() * count;
   }
 
-  /** The start of the bucket that holds the time. */
   Instant floor(Instant time, ZoneId zone) {
     return isLocal()
         ? firstDate(time, zone).atStartOfDay(zone).toInstant()
         : Instant.ofEpochMilli(Math.floorDiv(time.toEpochMilli(), millis()) * millis());
   }
 
-  /** The start of the bucket after that. */
   Instant next(Instant time, ZoneId zone) {
     return isLocal()
         ? firstDate(time, zone).plus(1, unit).atStartOfDay(zone).toInstant()

@@ -7,9 +7,11 @@ import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.EventChoice;
 import dev.stackroll.model.bus.QueryPlan;
 import dev.stackroll.model.bus.Segment;
+import dev.stackroll.search.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.query.Row;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -17,66 +19,47 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the raw events that match any of some choices: visitor by visitor, each visitor's in
- * order of time and then of arrival. It holds two portions at a time, however many visitors there
- * are or events one of them has.
+ * Streams the raw events that match any of some choices, visitor by visitor. Each visitor's events
+ * come in order of time and then of arrival. It holds only two portions at a time, however many
+ * events there are.
  */
 public final class Journeys {
-  /** A few MB of lines, if they have no dimensions. */
-  private static final int PORTION = 100_000;
+  /** So many lines take a few MB, if they have no dimensions. */
+  private static final int EVENTS_PER_PORTION = 100_000;
 
-  private static final int MOMENT_BYTES = 200;
+  private static final int EVENT_BYTES = 200;
 
-  /** Stands for every tracked event, where a choice is wanted. */
+  /** This choice matches every tracked event. */
   public static final EventChoice ANY_TRACKED = EventChoice.of("");
 
-  /**
-   * One event.
-   *
-   * @param session 0 for none
-   * @param time in epoch milliseconds
-   * @param choices has the bit of each choice that it matches
-   * @param values of the dimensions that were asked for
-   */
-  public record Moment(
-      long visitor,
-      long session,
-      long time,
-      long position,
-      long choices,
-      List<@Nullable String> values) {
-    public boolean matches(int choice) {
-      return (choices >>> choice & 1) == 1;
-    }
-  }
-
-  /** Is called by one thread at a time. */
+  /** Receives the events. It is called by one thread at a time. */
   public interface Follower {
-    void next(Moment moment);
+    void next(JourneyEvent event);
 
-    /** The visitor of the moments since the last call has no more. */
+    /** Is called after the last event of each visitor. */
     void endOfVisitor();
   }
 
-  /** What must lie in the range. */
+  /** Says whether an event itself must lie in the range, or the start of its session. */
   public enum Extent {
     EVENTS,
     SESSION_STARTS
   }
 
   private final QueryContext context;
+  private final QueryResolver resolver;
   private final ZoneId zone;
   private final TimeRange range;
   private final Criterion filter;
   private final List<Subject> subjects;
   private final MomentLines lines;
-  private long visitor;
+  private long currentVisitor;
 
   /**
-   * The filter holds for every choice, of which there are at most 64. Make it off the event loop.
+   * The filter applies to every choice, of which there are at most 64. Call this off the event
+   * loop, since it compiles patterns.
    */
   public Journeys(
       QueryContext context,
@@ -86,6 +69,7 @@ public final class Journeys {
       List<EventChoice> choices,
       List<String> dimensions) {
     this.context = context;
+    resolver = new QueryResolver(context.rules(), context.limits());
     this.zone = zone;
     this.range = range;
     this.filter = Criteria.parse(filter, context.limits());
@@ -95,7 +79,7 @@ public final class Journeys {
                 choice ->
                     choice.equals(ANY_TRACKED)
                         ? new Subject(choice.event(), Criterion.always())
-                        : context.subjectOf(choice))
+                        : resolver.subject(choice))
             .toList();
     lines =
         new MomentLines(
@@ -105,13 +89,12 @@ public final class Journeys {
             new Timeline(range, zone, null, List.of()));
   }
 
-  /** Those that the filter tests. */
   public Stream<String> filteredDimensions() {
     return filter.dimensions();
   }
 
-  /** Shows the follower the events of those who are in all of the segments. */
-  public Future<QueryPlan> follow(Extent extent, List<Segment> segments, Follower follower) {
+  /** Gives the listener the events of those who are in all of the segments. */
+  public Future<QueryPlan> follow(Extent extent, List<Segment> segments, Follower listener) {
     List<String> events =
         Stream.concat(
                 subjects.stream().map(Subject::event),
@@ -119,69 +102,65 @@ public final class Journeys {
             .toList();
     Retention retention = context.rules().retention();
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
-    TimeRange whole = range.from(retention.rawWholeFrom(events.stream(), context.now()));
-    var portions =
-        new Portions(
-            context,
-            subjects.stream().anyMatch(each -> Hit.isStacked(each.event()))
-                ? context.engine().names().rawEvents()
-                : context.engine().names().hits(),
-            PORTION / (1 + lines.stored.size() / 2));
-    Column time = extent == Extent.EVENTS ? EventColumns.DATE : HitColumns.SESSION_START;
-    Condition documents =
-        Condition.all(
-            context.inProject(),
-            Condition.between(time, kept.start().toEpochMilli(), kept.end().toEpochMilli() - 1),
-            filter.accept(new HitFilter(Pass.EVERY_EVENT, true)),
-            Condition.any(subjects.stream().map(MomentLines::conditionOf).toList()));
-    List<Portions.Axis> axes =
-        Stream.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION)
-            .map(Portions.Axis::of)
-            .toList();
-    Run run = context.run();
-    return run.compute(() -> new Segments(context, segments))
+    TimeRange complete = range.from(retention.rawWholeFrom(events.stream(), context.now()));
+    var subQueries = new SubQueries(context, AnalyticsQuery.Source.RAW, List.of());
+    return context
+        .run()
+        .compute(() -> resolver.segments(segments))
+        .compose(resolved -> subQueries.readMembers(resolved, range, zone))
+        .compose(members -> readEvents(documents(extent, kept), members, listener).map(members))
         .compose(
-            checked ->
-                checked.members(
-                    new SubQueries(context, AnalyticsQuery.Source.RAW, List.of()), range, zone))
-        .compose(
-            members ->
-                portions
-                    .each(
-                        documents,
-                        axes,
-                        (portion, bounds, turn) ->
-                            run.compute(() -> lines.write(new Statement(portions.index(), portion)))
-                                .compose(context.engine()::run)
-                                .compose(turn::map)
-                                .compose(
-                                    rows -> run.consume(rows, row -> show(row, members, follower))))
-                    .compose(
-                        done ->
-                            run.compute(
-                                () -> {
-                                  turnTo(0, follower);
-                                  return QueryPlan.of(List.of(plan(kept, whole), members.plan()));
-                                })));
+            context
+                .run()
+                .onWorker(
+                    members -> {
+                      switchVisitor(0, listener);
+                      return QueryPlan.of(List.of(plan(kept, complete), members.plan()));
+                    }));
   }
 
-  private void show(dev.stackroll.search.query.Row row, Members members, Follower follower) {
-    List<Moment> moments =
+  private Condition documents(Extent extent, TimeRange within) {
+    Column time = extent == Extent.EVENTS ? EventColumns.DATE : HitColumns.SESSION_START;
+    return Condition.all(
+        context.inProject(),
+        HitFilter.during(time, within),
+        HitFilter.of(filter, Pass.EVERY_EVENT),
+        Condition.any(subjects.stream().map(MomentLines::conditionOf).toList()));
+  }
+
+  private Future<Void> readEvents(Condition documents, Members members, Follower listener) {
+    Run run = context.run();
+    IndexNames names = context.engine().names();
+    boolean readsStacked = subjects.stream().anyMatch(each -> Hit.isStacked(each.event()));
+    String index = readsStacked ? names.rawEvents() : names.hits();
+    return new Portions(context, index, EVENTS_PER_PORTION / (1 + lines.stored.size() / 2))
+        .each(
+            documents,
+            List.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION),
+            (portion, bounds, earlierPortions) ->
+                run.compute(() -> lines.write(new Statement(index, portion)))
+                    .compose(context.engine()::run)
+                    .compose(earlierPortions::map)
+                    .compose(rows -> run.consume(rows, row -> deliver(row, members, listener))));
+  }
+
+  private void deliver(Row row, Members members, Follower listener) {
+    List<JourneyEvent> events =
         Lines.in(row)
             .map(lines::read)
             .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
             .sorted(Journeys::inOrder)
             .toList();
-    context.run().hold((long) moments.size() * MOMENT_BYTES);
-    for (Moment moment : moments) {
-      turnTo(moment.visitor(), follower);
-      follower.next(moment);
+    context.run().hold((long) events.size() * EVENT_BYTES);
+    for (JourneyEvent event : events) {
+      switchVisitor(event.visitor(), listener);
+      listener.next(event);
     }
-    context.run().hold((long) -moments.size() * MOMENT_BYTES);
+    context.run().hold((long) -events.size() * EVENT_BYTES);
   }
 
-  /** Spelt out, since it runs for every event and a chain of comparators is slow to call. */
-  private static int inOrder(Moment one, Moment other) {
+  /** This is spelt out, since it runs for every event and a chain of comparators is slow. */
+  private static int inOrder(JourneyEvent one, JourneyEvent other) {
     if (one.visitor() != other.visitor()) {
       return Long.compare(one.visitor(), other.visitor());
     }
@@ -190,22 +169,22 @@ public final class Journeys {
         : Long.compare(one.position(), other.position());
   }
 
-  private void turnTo(long next, Follower follower) {
-    if (visitor != 0 && visitor != next) {
-      follower.endOfVisitor();
+  private void switchVisitor(long next, Follower listener) {
+    if (currentVisitor != 0 && currentVisitor != next) {
+      listener.endOfVisitor();
     }
-    visitor = next;
+    currentVisitor = next;
   }
 
-  private QueryPlan plan(TimeRange kept, TimeRange whole) {
+  private QueryPlan plan(TimeRange kept, TimeRange complete) {
     List<String> warnings = new ArrayList<>();
     if (!kept.equals(range)) {
       warnings.add(
           "The time between %s and %s is not counted: raw events are past retention there."
               .formatted(range.start(), kept.start()));
     }
-    if (!whole.equals(kept)) {
-      warnings.add(Planner.incompleteBefore(whole.start()));
+    if (!complete.equals(kept)) {
+      warnings.add(Planner.incompleteBefore(complete.start()));
     }
     return new QueryPlan(
         subjects.stream()

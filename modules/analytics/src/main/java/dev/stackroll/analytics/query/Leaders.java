@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query;
 
-import dev.stackroll.model.bus.QueryPlan;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
@@ -12,95 +11,67 @@ import java.util.stream.Stream;
  * Finds the first rows of a long list without merging every group's visitors. The stores first give
  * each group a ceiling, which is a plain sum. Only groups whose ceiling reaches the page are then
  * read in full, so the page is the one that reading all would give.
- *
- * @param likelyGroups is told early which groups will probably fill the page
  */
-record Leaders(Sources sources, Timeline timeline, int wanted, Consumer<Set<Group>> likelyGroups) {
-  /**
-   * Rows in order, from the first to at least the end of the page.
-   *
-   * @param total the length of the whole list
-   */
-  record Listing(List<Entry> rows, int total, QueryPlan plan) {}
-
+record Leaders(Sources reader, Run run, Order order, int wantedRows) {
   /** A few more than the page are read at once, which usually saves a second round. */
   private static final int SPARE_GROUPS = 3;
 
-  static boolean canServe(Question question, long wanted) {
-    return wanted <= Sources.MAX_NAMED_GROUPS
-        && question.interval == null
-        && question.query.limitPerBucket() == null
-        && question.segments.isEmpty()
-        && question.leavesBySubject().keySet().stream()
-            .allMatch(subject -> subject.sampled() == null)
-        && question.groupBy.stream().anyMatch(DimensionNames::isStored)
-        && question.columns.stream().anyMatch(Metric::needsVisitors)
-        && question.having.stream()
-            .noneMatch(having -> question.columns.get(having.column()).needsVisitors())
-        && question.order.bearsCeilings();
+  static boolean canServe(Question query, long wantedRows) {
+    return wantedRows <= Sources.MAX_NAMED_GROUPS
+        && query.interval() == null
+        && query.request().limitPerBucket() == null
+        && query.segments().isEmpty()
+        && query.aggregatesBySubject().keySet().stream().allMatch(each -> each.sampled() == null)
+        && query.groupBy().stream().anyMatch(DimensionNames::isStored)
+        && query.columns().stream().anyMatch(Metric::needsVisitors)
+        && query.having().stream()
+            .noneMatch(each -> query.columns().get(each.column()).needsVisitors())
+        && query.order().bearsCeilings();
   }
 
-  Future<Listing> find() {
-    return sources
-        .all(timeline, SubQuery.Visitors.CEILING)
-        .compose(
-            ceilings ->
-                sources
-                    .run()
-                    .compute(() -> ceilings.rows(sources.run()))
-                    .compose(
-                        atBest ->
-                            leadersOf(atBest)
-                                .map(rows -> new Listing(rows, atBest.size(), ceilings.plan()))));
+  /** The consumer is told early which groups will probably fill the page. */
+  Future<Readings.Listing> find(Timeline timeline, Consumer<Set<Group>> onLikelyGroups) {
+    return reader
+        .readAllGroups(timeline, SubQuery.Visitors.CEILING)
+        .compose(run.onWorker(ceilings -> ceilings.list(run)))
+        .compose(ranked -> readTop(timeline, ranked.rows(), onLikelyGroups).map(ranked::withRows));
   }
 
-  private Future<List<Entry>> leadersOf(List<Entry> atBest) {
-    Order order = sources.question().order;
-    int likely = Math.min(atBest.size(), wanted + SPARE_GROUPS);
-    likelyGroups.accept(groupsOf(atBest.subList(0, likely)));
-    return inFull(atBest.subList(0, likely))
+  private Future<List<Entry>> readTop(
+      Timeline timeline, List<Entry> ceilings, Consumer<Set<Group>> onLikelyGroups) {
+    List<Entry> likely = ceilings.subList(0, Math.min(ceilings.size(), wantedRows + SPARE_GROUPS));
+    List<Entry> others = ceilings.subList(likely.size(), ceilings.size());
+    onLikelyGroups.accept(groupsOf(likely));
+    return readInFull(timeline, likely).compose(known -> addRivals(timeline, known, others));
+  }
+
+  /** A rival is a group whose ceiling could still displace one of the known rows from the page. */
+  private Future<List<Entry>> addRivals(Timeline timeline, List<Entry> known, List<Entry> others) {
+    return run.compute(() -> others.stream().filter(row -> mayReachPage(row, known)).toList())
+        .compose(rivals -> readInFull(timeline, rivals))
         .compose(
-            known ->
-                sources
-                    .run()
-                    .compute(
-                        () ->
-                            atBest.stream()
-                                .skip(likely)
-                                .filter(
-                                    row ->
-                                        known.size() < wanted
-                                            || order.mayPrecede(row, known.get(wanted - 1)))
-                                .toList())
-                    .compose(this::inFull)
-                    .compose(
-                        rivals ->
-                            sources
-                                .run()
-                                .compute(
-                                    () ->
-                                        Stream.concat(known.stream(), rivals.stream())
-                                            .sorted(order)
-                                            .toList())));
+            run.onWorker(
+                rivals -> Stream.concat(known.stream(), rivals.stream()).sorted(order).toList()));
+  }
+
+  private boolean mayReachPage(Entry ceiling, List<Entry> known) {
+    return known.size() < wantedRows || order.mayPrecede(ceiling, known.get(wantedRows - 1));
   }
 
   /** Sums are read again too, so that a row is of one moment while events arrive. */
-  private Future<List<Entry>> inFull(List<Entry> rows) {
+  private Future<List<Entry>> readInFull(Timeline timeline, List<Entry> rows) {
     if (rows.isEmpty()) {
       return Future.succeededFuture(rows);
     }
     Set<Group> groups = groupsOf(rows);
-    return sources
-        .of(timeline, groups)
+    return reader
+        .readGroups(timeline, groups)
         .compose(
-            readings ->
-                sources
-                    .run()
-                    .compute(
-                        () ->
-                            readings.rows(sources.run()).stream()
-                                .filter(row -> groups.contains(row.group()))
-                                .toList()));
+            run.onWorker(
+                table ->
+                    table.list(run).rows().stream()
+                        .filter(row -> groups.contains(row.group()))
+                        .toList()));
   }
 
   static Set<Group> groupsOf(List<Entry> rows) {

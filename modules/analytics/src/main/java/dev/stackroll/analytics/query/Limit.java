@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query;
 
-import dev.stackroll.model.Problem;
-import java.util.Locale;
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 /** What one query may cost. Passing a limit is an error, and never cuts an answer short. */
 public enum Limit {
@@ -21,20 +20,18 @@ public enum Limit {
   MEBIBYTES(96, "MiB of memory", "Add a filter, widen the interval, or group by less");
 
   private final int max;
-  private final String what;
-  private final String mend;
+  private final String unit;
+  private final String advice;
 
-  Limit(int max, String what, String mend) {
+  Limit(int max, String unit, String advice) {
     this.max = max;
-    this.what = what;
-    this.mend = mend;
+    this.unit = unit;
+    this.advice = advice;
   }
 
   public void check(long amount) {
     if (amount > max) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          String.format(Locale.ROOT, "The query passes the limit of %,d %s. %s.", max, what, mend));
+      throw invalid("The query passes the limit of %,d %s. %s.", max, unit, advice);
     }
   }
 }

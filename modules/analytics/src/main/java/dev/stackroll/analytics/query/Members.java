@@ -6,10 +6,14 @@ import dev.stackroll.model.bus.Segment;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Who is in all of a query's segments, in one range. */
-record Members(List<Members.Matched> segments, QueryPlan plan) {
+/** The visitors and sessions that are in all of a query's segments, in one range. */
+record Members(List<Members.Matched> segments) {
   /** The visitors or sessions that have a segment's event. */
-  record Matched(Segment segment, LongHashSet ids) {}
+  record Matched(Segment segment, LongHashSet ids, QueryPlan plan) {}
+
+  QueryPlan plan() {
+    return QueryPlan.of(segments.stream().map(Matched::plan).toList());
+  }
 
   boolean areEveryone() {
     return segments.isEmpty();
@@ -24,8 +28,8 @@ record Members(List<Members.Matched> segments, QueryPlan plan) {
   }
 
   /**
-   * Either is 0 for an event that has none. Such an event is in no segment, and so in the opposite
-   * of each.
+   * An id is 0 if the event has none. Such an event is in no segment, so every excluding segment
+   * admits it.
    */
   boolean admit(long visitor, long session) {
     for (Matched each : segments) {

@@ -10,17 +10,20 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A tree whose leaves are read from the stores. It is worked out for a group's buckets at once. */
+/**
+ * A tree of arithmetic whose leaves, the aggregates, are read from the stores. It is worked out for
+ * all buckets of a group at once.
+ */
 sealed interface Metric
     permits Metric.Aggregate, Metric.Constant, Metric.Formula, Metric.Rate, Window {
-  /** One number for each position of the frame. The array must not be changed. */
+  /** Gives one number for each position of the frame. The array must not be changed. */
   double[] over(Frame frame);
 
   default List<Metric> operands() {
     return List.of();
   }
 
-  /** This metric, and all that it is made of. */
+  /** Lists this metric, and all that it is made of. */
   default Stream<Metric> parts() {
     return Stream.concat(Stream.of(this), operands().stream().flatMap(Metric::parts));
   }
@@ -40,7 +43,7 @@ sealed interface Metric
   }
 
   /**
-   * The rows of one group, or the totals.
+   * The rows that a metric is worked out over: those of one group, or the totals.
    *
    * @param positions rising; they skip the buckets that have no row
    * @param sumOfRows null unless these are the totals
@@ -59,23 +62,25 @@ sealed interface Metric
     }
   }
 
-  /** How a leaf takes its number from a cell. */
+  /** Takes an aggregate's number from a cell. */
   sealed interface Reading permits Figure, Statistic {
-    /** NaN where there is no data, which a fill then replaces. */
+    /** Returns NaN where there is no data, which a fill then replaces. */
     double of(Cell cell, String valueName);
 
-    /** Whether no event means 0, as for a count. An average is unknown then. */
+    /**
+     * Says whether the absence of events means 0, as it does for a count but not for an average.
+     */
     boolean isAmount();
   }
 
-  /** The value's name is empty unless a {@link Figure} is about one. */
+  /** A leaf of the tree. The value's name is empty unless the reading is a figure of a value. */
   record Aggregate(Subject subject, Reading reading, String valueName) implements Metric {
     @Override
     public double[] over(Frame frame) {
       return frame.leaves().apply(this);
     }
 
-    /** What it is about, which limits the dimensions that it knows. */
+    /** The kind limits the dimensions that the aggregate can be broken down by. */
     Contribution.Kind kind() {
       if (subject.isOfSessions()) {
         return Contribution.Kind.SESSION;
@@ -96,7 +101,7 @@ sealed interface Metric
     SUB,
     MUL,
     DIV,
-    /** A quotient between 0 and 1. */
+    /** A quotient that is kept between 0 and 1. */
     SHARE;
 
     double apply(double left, double right) {
@@ -124,7 +129,9 @@ sealed interface Metric
     }
   }
 
-  /** For each so many seconds of the bucket that are in the range and have passed. */
+  /**
+   * The inner metric per so many seconds. Only seconds that are in the range and have passed count.
+   */
   record Rate(Metric inner, double seconds) implements Metric {
     @Override
     public double[] over(Frame frame) {

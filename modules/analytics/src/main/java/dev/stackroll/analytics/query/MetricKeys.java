@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.query;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
@@ -11,14 +13,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reads the keys that name plain metrics, such as {@code bounce_rate} and {@code
- * sum:revenue@purchase}.
+ * Parses the keys that name plain metrics, such as {@code bounce_rate} and {@code
+ * sum:revenue@purchase}. A new metric gets its name here.
  *
- * @param where holds for every event that they read
+ * @param where a filter on every event that the metrics read
  * @param dimensions those that the query groups or filters by
  */
 record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
-  private static final String KNOWN =
+  private static final String KNOWN_KEYS =
       "events, visitors, events_without_session (each also with :EVENT), pageviews, bot_hits,"
           + " sessions, bounces, bounce_rate, session_duration, avg_session_duration,"
           + " pageviews_per_session, entrances, exits, exit_rate, sessions_with_errors,"
@@ -45,17 +47,17 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   private Metric plain(String key) {
     return switch (key) {
       case "events", "visitors", "events_without_session" -> withArgument(key, key, baseEvent);
-      case "pageviews" -> ofViews(Figure.EVENTS);
+      case "pageviews" -> ofPageviews(Figure.EVENTS);
       case "bot_hits" -> of(subject(Hit.BOT), Figure.EVENTS);
-      case "sessions" -> ofViews(Figure.SESSIONS);
-      case "bounces" -> ofViews(Figure.BOUNCES);
-      case "bounce_rate" -> share(ofViews(Figure.BOUNCES), ofViews(Figure.SESSIONS));
-      case "session_duration" -> ofViews(Figure.SESSION_DURATION);
-      case "avg_session_duration" -> perSession(Figure.SESSION_DURATION);
+      case "sessions" -> ofPageviews(Figure.SESSIONS);
+      case "bounces" -> ofPageviews(Figure.BOUNCES);
+      case "bounce_rate" -> share(ofPageviews(Figure.BOUNCES), ofPageviews(Figure.SESSIONS));
+      case "session_duration" -> ofPageviews(Figure.SESSION_SECONDS);
+      case "avg_session_duration" -> perSession(Figure.SESSION_SECONDS);
       case "pageviews_per_session" -> perSession(Figure.SESSION_PAGEVIEWS);
-      case "entrances" -> ofViews(Figure.ENTRANCES);
-      case "exits" -> ofViews(Figure.EXITS);
-      case "exit_rate" -> share(ofViews(Figure.EXITS), ofViews(Figure.EVENTS));
+      case "entrances" -> ofPageviews(Figure.ENTRANCES);
+      case "exits" -> ofPageviews(Figure.EXITS);
+      case "exit_rate" -> share(ofPageviews(Figure.EXITS), ofPageviews(Figure.EVENTS));
       case "sessions_with_errors" -> sessionsWithErrors();
       case "error_free_rate" -> errorFreeRate();
       default -> throw unknown(key);
@@ -76,13 +78,12 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
           new Metric.Aggregate(
               subjectOf(argument),
               Figure.valueOf(function.toUpperCase(Locale.ROOT)),
-              name("a value", beforeEvent(argument)));
+              valueName(argument));
       case "first", "last" -> ofValue(new Statistic.Edge(function.equals("last")), argument);
       case "distinct" ->
-          of(
-              subjectOf(argument)
-                  .sampling(new Sampled(Sampled.Kind.DIMENSION, dimension(beforeEvent(argument)))),
-              new Statistic.Distinct());
+          distinct(
+              subjectOf(argument),
+              new Sampled(Sampled.Kind.DIMENSION, dimension(beforeEvent(argument))));
       default -> throw unknown(key);
     };
   }
@@ -90,13 +91,16 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   /** The argument is {@code VALUE} or {@code VALUE@EVENT}. */
   Metric ofValue(Statistic statistic, String argument) {
     return of(
-        subjectOf(argument)
-            .sampling(new Sampled(Sampled.Kind.VALUE, name("a value", beforeEvent(argument)))),
+        subjectOf(argument).sampling(new Sampled(Sampled.Kind.VALUE, valueName(argument))),
         statistic);
   }
 
   private Metric sessionsWithErrors() {
-    return of(subject(Hit.ERROR).sampling(Sampled.SESSIONS_BY_START), new Statistic.Distinct());
+    return distinct(subject(Hit.ERROR), Sampled.SESSIONS_BY_START);
+  }
+
+  private static Metric distinct(Subject subject, Sampled source) {
+    return of(subject.sampling(source), new Statistic.Distinct());
   }
 
   /** A session that names no release may be of any, so it counts beside each release's own. */
@@ -106,14 +110,14 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
     if (Stream.concat(dimensions.stream(), where.dimensions())
         .anyMatch(Dimensions.RELEASE::equals)) {
       Criterion unnamed = Criterion.missing(Dimensions.ENTRY_RELEASE);
-      Subject own =
+      Subject ofNamedRelease =
           narrowed(new Criterion.Not(unnamed))
               .subject(Subject.SESSION)
               .besideErrors(Set.of(Dimensions.STACK, Dimensions.ENVIRONMENT));
       sessions =
           new Metric.Formula(
               Metric.Operator.ADD,
-              of(own, Figure.EVENTS),
+              of(ofNamedRelease, Figure.EVENTS),
               of(narrowed(unnamed).subject(Subject.SESSION).besideErrors(ofErrors), Figure.EVENTS));
     }
     return share(new Metric.Formula(Metric.Operator.SUB, sessions, sessionsWithErrors()), sessions);
@@ -139,30 +143,30 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
         && !name.equals(Hit.BOT)
         && !name.equals(Subject.SESSION)
         && !Hit.isStacked(name)) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          "There is no event %s. Those that start with $ are $session, $bot, $stack.TYPE and $stack.*."
-              .formatted(Text.quoted(name)));
+      throw invalid(
+          "There is no event %s. Those that start with $ are $session, $bot, $stack.TYPE and $stack.*.",
+          Text.quoted(name));
     }
     return name("an event", name);
+  }
+
+  private static String valueName(String argument) {
+    return name("a value", beforeEvent(argument));
   }
 
   private static String dimension(String typed) {
     String dimension = DimensionNames.require(typed);
     if (!DimensionNames.isStored(dimension)) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          "The values of %s cannot be counted. Group by it instead.".formatted(dimension));
+      throw invalid("The values of %s cannot be counted. Group by it instead.", dimension);
     }
     return dimension;
   }
 
   private static String name(String what, String name) {
     if (!DimensionNames.isName(name)) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          "%s cannot name %s. A name has 1 to %d characters, and no control characters."
-              .formatted(Text.quoted(name), what, Hit.MAX_NAME_LENGTH));
+      throw invalid(
+          "%s cannot name %s. A name has 1 to %d characters, and no control characters.",
+          Text.quoted(name), what, Hit.MAX_NAME_LENGTH);
     }
     return name;
   }
@@ -172,10 +176,11 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   }
 
   private Metric perSession(Figure figure) {
-    return new Metric.Formula(Metric.Operator.DIV, ofViews(figure), ofViews(Figure.SESSIONS));
+    return new Metric.Formula(
+        Metric.Operator.DIV, ofPageviews(figure), ofPageviews(Figure.SESSIONS));
   }
 
-  private Metric ofViews(Figure figure) {
+  private Metric ofPageviews(Figure figure) {
     return of(subject(Hit.PAGEVIEW), figure);
   }
 
@@ -184,8 +189,6 @@ record MetricKeys(String baseEvent, Criterion where, Set<String> dimensions) {
   }
 
   private static Problem unknown(String key) {
-    return new Problem(
-        Problem.Code.INVALID_REQUEST,
-        "There is no metric %s. Use %s.".formatted(Text.quoted(key), KNOWN));
+    return invalid("There is no metric %s. Use %s.", Text.quoted(key), KNOWN_KEYS);
   }
 }

@@ -13,33 +13,33 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Has the engine write each event of some subjects as a line, and reads the line as a moment. */
+/** Has Elasticsearch write each event of some subjects as a line, and reads the lines back. */
 final class MomentLines {
-  /** The dimensions that a line holds. */
   final List<String> stored;
 
   private final List<Subject> subjects;
-  private final List<String> shown;
+  private final List<String> askedDimensions;
   private final Timeline timeline;
 
-  /** By the subject's place, what the engine cannot test exactly. */
+  /** These filters, keyed by their subject's index, are too exact for Elasticsearch to test. */
   private final Map<Integer, Criterion> rechecks = new HashMap<>();
 
-  /** The filter holds for every subject. */
-  MomentLines(Criterion filter, List<Subject> subjects, List<String> shown, Timeline timeline) {
+  MomentLines(
+      Criterion filter, List<Subject> subjects, List<String> askedDimensions, Timeline timeline) {
     this.subjects = subjects;
-    this.shown = shown;
+    this.askedDimensions = askedDimensions;
     this.timeline = timeline;
     for (int i = 0; i < subjects.size(); i++) {
-      Criterion whole = filter.and(subjects.get(i).where());
-      if (!whole.tests().allMatch(HitFilter::expresses)) {
-        rechecks.put(i, whole);
+      Criterion combined = filter.and(subjects.get(i).where());
+      if (!combined.tests().allMatch(HitFilter::expresses)) {
+        rechecks.put(i, combined);
       }
     }
     stored =
         DimensionNames.stored(
             Stream.concat(
-                shown.stream(), rechecks.values().stream().flatMap(Criterion::dimensions)));
+                askedDimensions.stream(),
+                rechecks.values().stream().flatMap(Criterion::dimensions)));
   }
 
   static Condition conditionOf(Subject subject) {
@@ -47,7 +47,7 @@ final class MomentLines {
         subject.event().equals(Journeys.ANY_TRACKED.event())
             ? Condition.not(Pass.named(Definition.ANY_STACKED))
             : Pass.named(subject.event());
-    return Condition.all(named, subject.where().accept(new HitFilter(Pass.EVERY_EVENT, true)));
+    return Condition.all(named, HitFilter.of(subject.where(), Pass.EVERY_EVENT));
   }
 
   Statement write(Statement statement) {
@@ -73,7 +73,7 @@ final class MomentLines {
     return statement.pipe("LIMIT 1");
   }
 
-  Journeys.Moment read(Lines line) {
+  JourneyEvent read(Lines line) {
     long visitor = line.number();
     long session = line.number();
     long time = line.number();
@@ -82,17 +82,15 @@ final class MomentLines {
     List<@Nullable String> texts = new ArrayList<>(stored.size());
     stored.forEach(dimension -> texts.add(line.text()));
     Criterion.Lookup values =
-        name ->
-            DimensionNames.isStored(name)
-                ? texts.get(stored.indexOf(name))
-                : timeline.valueOf(name, Instant.ofEpochMilli(time));
+        timeline.withTimeDimensions(
+            Instant.ofEpochMilli(time), name -> texts.get(stored.indexOf(name)));
     for (var recheck : rechecks.entrySet()) {
       if (!recheck.getValue().holds(values)) {
         choices &= ~(1L << recheck.getKey());
       }
     }
-    List<@Nullable String> asked = new ArrayList<>(shown.size());
-    shown.forEach(name -> asked.add(values.valueOf(name)));
-    return new Journeys.Moment(visitor, session, time, position, choices, asked);
+    List<@Nullable String> askedValues = new ArrayList<>(askedDimensions.size());
+    askedDimensions.forEach(name -> askedValues.add(values.valueOf(name)));
+    return new JourneyEvent(visitor, session, time, position, choices, askedValues);
   }
 }

@@ -11,7 +11,7 @@ final class Order implements Comparator<Entry> {
   /**
    * One of the things to order by.
    *
-   * @param bearsCeilings whether a row can only fall back when its visitors turn out to be fewer
+   * @param bearsCeilings true if a row can only move down when its visitors turn out to be fewer
    */
   record Key(Comparator<Entry> comparator, boolean needsVisitors, boolean bearsCeilings) {}
 
@@ -20,7 +20,7 @@ final class Order implements Comparator<Entry> {
   Order(List<Key> asked, int dimensions) {
     keys = new ArrayList<>(asked);
     keys.add(byBucket(false));
-    IntStream.range(0, dimensions).forEach(place -> keys.add(byDimension(place, false)));
+    IntStream.range(0, dimensions).forEach(index -> keys.add(byDimension(index, false)));
   }
 
   static Key byBucket(boolean descending) {
@@ -28,11 +28,11 @@ final class Order implements Comparator<Entry> {
   }
 
   /** A missing value comes last either way. */
-  static Key byDimension(int place, boolean descending) {
+  static Key byDimension(int index, boolean descending) {
     Comparator<@Nullable String> values =
         Comparator.nullsLast(directed(Comparator.<String>naturalOrder(), descending));
     return new Key(
-        (one, other) -> values.compare(one.group().get(place), other.group().get(place)),
+        (one, other) -> values.compare(one.group().get(index), other.group().get(index)),
         false,
         true);
   }
@@ -60,15 +60,15 @@ final class Order implements Comparator<Entry> {
     return 0;
   }
 
-  /** Whether rows whose visitors are only ceilings can be ruled out of a page. */
+  /** Says whether rows whose visitors are only ceilings can be ruled out of a page. */
   boolean bearsCeilings() {
     return keys.get(0).bearsCeilings();
   }
 
-  /** Whether a row whose visitors are a ceiling might come before one whose are known. */
-  boolean mayPrecede(Entry atBest, Entry known) {
+  /** Says whether a row whose visitors are a ceiling might come before a row that is known. */
+  boolean mayPrecede(Entry ceiling, Entry known) {
     return keys.stream().anyMatch(Key::needsVisitors)
-        ? keys.get(0).comparator().compare(atBest, known) <= 0
-        : compare(atBest, known) < 0;
+        ? keys.get(0).comparator().compare(ceiling, known) <= 0
+        : compare(ceiling, known) < 0;
   }
 }

@@ -16,12 +16,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way through raw events: a kind of {@link Contribution}, in the engine's terms. Each document
+ * One scan of raw events, which expresses a kind of {@link Contribution} in ES|QL. Each document
  * holds what it did to its session, so every kind is a sum over documents.
  *
  * @param time the column that says when the contribution counts
- * @param sums each as an ES|QL aggregate
- * @param sampled null unless the pass takes something from each document
+ * @param sums the ES|QL aggregate for each sum
+ * @param sampled null unless the scan takes something from each document
  */
 record Pass(
     Contribution.Kind kind,
@@ -30,9 +30,9 @@ record Pass(
     Map<Sum, String> sums,
     SubQuery.Visitors visitors,
     @Nullable Sampled sampled) {
-  private static final String EACH = "COUNT(*)";
+  private static final String COUNT_ALL = "COUNT(*)";
 
-  /** Only for finding documents. */
+  /** This scan sums nothing. It serves to filter documents and to extract their dimensions. */
   static final Pass EVERY_EVENT =
       new Pass(
           Contribution.Kind.EVENT,
@@ -55,51 +55,50 @@ record Pass(
               Sum.DURATION_MILLIS,
               total(HitColumns.GREW_MILLIS),
               Sum.SESSION_PAGEVIEWS,
-              "%s WHERE %s == \"%s\"".formatted(EACH, HitColumns.NAME.name(), Hit.PAGEVIEW)));
+              "%s WHERE %s == \"%s\"".formatted(COUNT_ALL, HitColumns.NAME.name(), Hit.PAGEVIEW)));
 
   private static final Pass EXITS =
       ofSession(
           Contribution.Kind.FLOW,
           EventColumns.DATE,
           Condition.exists(HitColumns.EXIT),
-          Map.of(Sum.ENTRANCES, total(HitColumns.OPENED), Sum.EXITS, EACH));
+          Map.of(Sum.ENTRANCES, total(HitColumns.OPENED), Sum.EXITS, COUNT_ALL));
 
   private static final Pass FORMER_EXITS =
       ofSession(
           Contribution.Kind.FLOW,
           HitColumns.FORMER_EXIT_DATE,
           Condition.always(),
-          Map.of(Sum.EXITS, "0 - " + EACH));
+          Map.of(Sum.EXITS, "0 - " + COUNT_ALL));
 
   static List<Pass> of(SubQuery query) {
-    List<Pass> passes = new ArrayList<>();
-    Condition named = named(query.event());
+    List<Pass> scans = new ArrayList<>();
+    Condition ofEvent = named(query.event());
     if (query.sampled() != null) {
-      return List.of(sampling(named, query.sampled()));
+      return List.of(sampling(ofEvent, query.sampled()));
     }
     if (query.kinds().contains(Contribution.Kind.EVENT)) {
-      passes.add(
+      scans.add(
           new Pass(
               Contribution.Kind.EVENT,
               EventColumns.DATE,
-              named,
+              ofEvent,
               Map.of(Sum.EVENTS, total(HitColumns.WEIGHT)),
               query.visitors(),
               null));
     }
     for (String name : query.valueNames()) {
-      passes.add(sampling(named, new Sampled(Sampled.Kind.VALUE, name)));
+      scans.add(sampling(ofEvent, new Sampled(Sampled.Kind.VALUE, name)));
     }
     if (query.kinds().contains(Contribution.Kind.SESSION)) {
-      passes.add(SESSIONS);
+      scans.add(SESSIONS);
     }
     if (query.kinds().contains(Contribution.Kind.FLOW)) {
-      passes.addAll(List.of(EXITS, FORMER_EXITS));
+      scans.addAll(List.of(EXITS, FORMER_EXITS));
     }
-    return passes;
+    return scans;
   }
 
-  /** The documents of a subject's event. */
   static Condition named(String event) {
     return switch (event) {
       case Definition.ANY_STACKED -> Condition.exists(HitColumns.dimension(Dimensions.STACK));
@@ -108,13 +107,13 @@ record Pass(
     };
   }
 
-  private static Pass sampling(Condition named, Sampled sampled) {
+  private static Pass sampling(Condition ofEvent, Sampled sampled) {
     return new Pass(
         Contribution.Kind.EVENT,
         sampled.equals(Sampled.SESSIONS_BY_START) ? HitColumns.SESSION_START : EventColumns.DATE,
         sampled.kind() == Sampled.Kind.VALUE
-            ? Condition.all(named, Condition.exists(HitColumns.VALUES))
-            : named,
+            ? Condition.all(ofEvent, Condition.exists(HitColumns.VALUES))
+            : ofEvent,
         Map.of(),
         SubQuery.Visitors.UNWANTED,
         sampled);
@@ -129,7 +128,6 @@ record Pass(
     return "SUM(" + column.name() + ")";
   }
 
-  /** Of a standard dimension. */
   Column columnOf(String dimension) {
     if (Sampled.SESSIONS_BY_START.equals(sampled) && dimension.equals(Dimensions.RELEASE)) {
       return HitColumns.SESSION_RELEASE;
@@ -150,12 +148,12 @@ record Pass(
     }
   }
 
-  /** Whether a custom dimension is missing unless the session stamped it. */
+  /** Says whether a custom dimension counts as missing unless the session stamped it. */
   boolean readsStamp() {
     return kind != Contribution.Kind.EVENT;
   }
 
-  /** Whether the answer grows with the documents, and not only with the groups. */
+  /** Says whether the reply grows with the documents, and not only with the groups. */
   boolean listsDocuments() {
     return visitors == SubQuery.Visitors.MERGED || sampled != null;
   }

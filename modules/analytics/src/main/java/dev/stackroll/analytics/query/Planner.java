@@ -1,6 +1,9 @@
 package dev.stackroll.analytics.query;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
@@ -17,7 +20,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the sources of one sub-query, and says what is amiss with them. */
+/**
+ * Chooses the sources of one sub-query: rollup rows where they fit, and raw events for the rest. It
+ * reads no store, and warns of any time that neither source can answer.
+ */
 final class Planner {
   private final Rules rules;
   private final Instant now;
@@ -36,74 +42,58 @@ final class Planner {
     dimensions = query.storedDimensions();
   }
 
-  /**
-   * A definition that also has the spare dimensions serves too: totals can use that of their rows.
-   */
-  Cover plan(List<String> spare) {
-    Definition definition = source == AnalyticsQuery.Source.RAW ? null : definition(spare);
+  /** A definition may also have the spare dimensions, so that totals can use that of their rows. */
+  Cover plan(List<String> spareDimensions) {
+    Definition definition =
+        source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(spareDimensions);
     Retention retention = rules.retention();
     List<String> events =
         Stream.concat(Stream.of(query.event()), query.companions().stream()).toList();
     boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
-    Instant rawFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
-    Instant rawWholeFrom = Comparators.max(rawFrom, retention.rawWholeFrom(events.stream(), now));
-    if (definition == null && rawFrom.equals(TimeRange.LATEST)) {
+    Instant rawKeptFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
+    Instant rawCompleteFrom =
+        Comparators.max(rawKeptFrom, retention.rawWholeFrom(events.stream(), now));
+    if (definition == null && rawKeptFrom.equals(TimeRange.LATEST)) {
       throw noSource();
     }
-    Instant floor = retention.rawWholeFrom(query.companions().stream(), now);
-    var tiling =
-        new Tiling(
-            rules,
-            now,
-            query.timeline(),
-            definition == null
-                ? TimeRange.LATEST
-                : Comparators.max(floor, coveredFrom(definition)));
-    List<Cover.Piece> pieces = new ArrayList<>();
-    List<TimeRange> gaps = tiling.lay();
-    List<TimeRange> notWhole = new ArrayList<>();
-    for (TimeRange left : readRaw(gaps, rawWholeFrom, pieces)) {
-      notWhole.addAll(tiling.widen(left, this::warnOfWidening));
+    var tiling = new Tiling(rules, now, query.timeline(), rowsUsableFrom(definition));
+
+    // Each step covers what it can, and leaves its gaps to the next, less exact one.
+    List<TimeRange> withoutRows = tiling.coverWithCompleteRows();
+    List<TimeRange> withoutRaw = tiling.coverWithRawEvents(withoutRows, rawCompleteFrom);
+    List<TimeRange> incomplete = tiling.coverEndsWithWiderRows(withoutRaw, this::warnOfWidening);
+    // Where no source is complete, there may still be what was posted under a longer retention.
+    List<TimeRange> unanswered =
+        tiling.coverWithIncompleteRows(tiling.coverWithRawEvents(incomplete, rawKeptFrom));
+
+    warnOfUnanswered(unanswered);
+    if (!incomplete.equals(unanswered)) {
+      warnings.add(incompleteBefore(Iterables.getLast(incomplete).end()));
     }
-    // Where no source is whole, there may still be what was posted under a longer retention.
-    List<TimeRange> unanswered = new ArrayList<>();
-    for (TimeRange left : readRaw(notWhole, rawFrom, pieces)) {
-      unanswered.addAll(tiling.layIncomplete(left));
-    }
-    pieces.addAll(tiling.pieces());
-    pieces.sort(Comparator.comparing(piece -> piece.range().start()));
-    warnOf(unanswered);
-    if (!notWhole.equals(unanswered)) {
-      warnings.add(incompleteBefore(notWhole.get(notWhole.size() - 1).end()));
-    }
-    advise(definition, gaps);
-    String index = definition == null ? null : index(definition);
-    List<QueryPlan.Step> steps = pieces.stream().map(piece -> step(piece, index)).toList();
+    advise(definition, withoutRows);
+    String index = definition == null ? null : usableIndex(definition);
+    List<Cover.Piece> tiles = tiling.tiles();
+    List<QueryPlan.Step> steps = tiles.stream().map(tile -> step(tile, index)).toList();
     return new Cover(
-        definition, index, pieces, new QueryPlan(steps, suggestions, warnings, notices));
+        definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices));
   }
 
-  /** Adds a piece for each gap's part from that time on, and gives the parts before it. */
-  private static List<TimeRange> readRaw(
-      List<TimeRange> gaps, Instant from, List<Cover.Piece> pieces) {
-    List<TimeRange> left = new ArrayList<>();
-    for (TimeRange gap : gaps) {
-      Instant kept = Comparators.min(Comparators.max(gap.start(), from), gap.end());
-      if (kept.isBefore(gap.end())) {
-        pieces.add(new Cover.Piece(null, new TimeRange(kept, gap.end())));
-      }
-      Tiling.addUnlessEmpty(left, gap.start(), kept);
-    }
-    return left;
+  private Instant rowsUsableFrom(@Nullable Definition definition) {
+    Instant ofCompanions = rules.retention().rawWholeFrom(query.companions().stream(), now);
+    return definition == null
+        ? TimeRange.LATEST
+        : Comparators.max(ofCompanions, coveredFrom(definition));
   }
 
-  static String incompleteBefore(Instant wholeFrom) {
+  static String incompleteBefore(Instant completeFrom) {
     return "The time before %s was once past retention, so only the events that were posted after the retention was lengthened are counted there."
-        .formatted(wholeFrom);
+        .formatted(completeFrom);
   }
 
-  private @Nullable Definition definition(List<String> spare) {
-    List<String> wider = DimensionNames.stored(Stream.concat(dimensions.stream(), spare.stream()));
+  /** Prefers the longest history, then the fewest dimensions, and then a usable index. */
+  private @Nullable Definition chooseDefinition(List<String> spareDimensions) {
+    List<String> wider =
+        DimensionNames.stored(Stream.concat(dimensions.stream(), spareDimensions.stream()));
     Instant start = query.timeline().range().start();
     return rules.definitions().stream()
         .filter(each -> each.admits(query.event()))
@@ -111,7 +101,7 @@ final class Planner {
         .min(
             Comparator.comparing((Definition each) -> Comparators.max(coveredFrom(each), start))
                 .thenComparingInt(each -> each.dimensions().size())
-                .thenComparing(each -> index(each) == null))
+                .thenComparing(each -> usableIndex(each) == null))
         .orElse(null);
   }
 
@@ -119,27 +109,27 @@ final class Planner {
     return definition.coverage().of(query.event());
   }
 
-  private @Nullable String index(Definition definition) {
+  private @Nullable String usableIndex(Definition definition) {
     return definition.dimensions().size() < 2
         ? null
-        : pinned().filter(definition.indexedBy()::contains).findFirst().orElse(null);
+        : enumeratedDimensions().filter(definition.indexedBy()::contains).findFirst().orElse(null);
   }
 
-  /** The dimensions whose values the filter lists. */
-  private Stream<String> pinned() {
+  /** Lists the dimensions whose values the filter enumerates, so that an index can look them up. */
+  private Stream<String> enumeratedDimensions() {
     return dimensions.stream()
         .filter(
             name ->
                 query.filter().choicesOf(name).filter(choices -> !choices.orMissing()).isPresent());
   }
 
-  private QueryPlan.Step step(Cover.Piece piece, @Nullable String index) {
-    Tier tier = piece.tier();
+  private QueryPlan.Step step(Cover.Piece tile, @Nullable String index) {
+    Tier tier = tile.tier();
     return new QueryPlan.Step(
         query.event(),
         dimensions,
         tier == null ? QueryPlan.RAW : tier.key(),
-        piece.range(),
+        tile.range(),
         tier == null ? null : index);
   }
 
@@ -148,25 +138,22 @@ final class Planner {
       if (source == AnalyticsQuery.Source.AUTO && dimensions.size() <= Definition.MAX_DIMENSIONS) {
         suggestions.add(
             "Add a rollup definition of %s, so that raw events need not be read."
-                .formatted(subject()));
+                .formatted(describeDefinition()));
       }
       return;
     }
     if (coveredFrom(definition).isAfter(now) && !gaps.isEmpty()) {
       notices.add(
           "The rollup definition of %s is still being built, and raw events stand in where they may."
-              .formatted(subject()));
+              .formatted(describeDefinition()));
     }
-    if (index(definition) == null
-        && dimensions.size() > 1
-        && pinned().count() < dimensions.size()) {
-      pinned()
-          .findFirst()
-          .ifPresent(
-              name ->
-                  suggestions.add(
-                      "Add a rollup index on %s to the definition of %s, so that only matching rows are read."
-                          .formatted(name, subject())));
+    List<String> enumerated = enumeratedDimensions().toList();
+    if (usableIndex(definition) == null
+        && !enumerated.isEmpty()
+        && enumerated.size() < dimensions.size()) {
+      suggestions.add(
+          "Add a rollup index on %s to the definition of %s, so that only matching rows are read."
+              .formatted(enumerated.get(0), describeDefinition()));
     }
   }
 
@@ -176,7 +163,7 @@ final class Planner {
             .formatted(row.start(), row.end()));
   }
 
-  private void warnOf(List<TimeRange> unanswered) {
+  private void warnOfUnanswered(List<TimeRange> unanswered) {
     if (unanswered.isEmpty()) {
       return;
     }
@@ -201,22 +188,23 @@ final class Planner {
   }
 
   private Problem noSource() {
-    String message =
-        switch (source) {
-          case AUTO ->
-              "The project keeps no raw events, and has no rollup definition of %s. Add one, or lengthen the retention of raw events."
-                  .formatted(subject());
-          case ROLLUPS ->
-              "There is no rollup definition of %s. Add one, or set source to auto."
-                  .formatted(subject());
-          case RAW ->
-              "The project keeps no raw events for %s, and this query needs them. Lengthen their retention."
-                  .formatted(Text.quoted(query.event()));
-        };
-    return new Problem(Problem.Code.INVALID_REQUEST, message);
+    return switch (source) {
+      case AUTO ->
+          invalid(
+              "The project keeps no raw events, and has no rollup definition of %s. Add one, or lengthen the retention of raw events.",
+              describeDefinition());
+      case ROLLUPS ->
+          invalid(
+              "There is no rollup definition of %s. Add one, or set source to auto.",
+              describeDefinition());
+      case RAW ->
+          invalid(
+              "The project keeps no raw events for %s, and this query needs them. Lengthen their retention.",
+              Text.quoted(query.event()));
+    };
   }
 
-  private String subject() {
+  private String describeDefinition() {
     return "%s for %s".formatted(dimensions, Text.quoted(query.event()));
   }
 }

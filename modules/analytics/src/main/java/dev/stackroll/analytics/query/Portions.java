@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * Parts the documents that meet a condition into portions of bounded size, and works through them
- * in order.
+ * Splits the documents that meet a condition into portions of bounded size, by ranges of their
+ * columns, and works through the portions in order.
  */
 record Portions(QueryContext context, String index, int maxDocuments) {
   /** A column that every document has, and bounds on it. Both ends are included. */
@@ -42,7 +42,7 @@ record Portions(QueryContext context, String index, int maxDocuments) {
       return all;
     }
 
-    /** The engine gives the extremes as doubles, which round what has more than 53 bits. */
+    /** Elasticsearch gives the extremes as doubles, which round what has more than 53 bits. */
     Axis within(double least, double most) {
       return new Axis(
           column,
@@ -55,27 +55,28 @@ record Portions(QueryContext context, String index, int maxDocuments) {
     /**
      * Works on one portion.
      *
-     * @param bounds the portion's, on the first axis
-     * @param turn completes when the portions before it are done with
+     * @param bounds the portion's range of the first column
+     * @param earlierPortions completes when the earlier portions have been dealt with
      */
-    Future<Void> on(Condition portion, Axis bounds, Future<Void> turn);
+    Future<Void> on(Condition portion, Axis bounds, Future<Void> earlierPortions);
   }
 
   /**
-   * A later axis parts the documents that have one value on all those before it. Two portions are
-   * under way at a time, so that the engine works on one while the other is read.
+   * A later column splits the documents that agree on all columns before it. Two portions are under
+   * way at a time, so that Elasticsearch works on one while the other is read.
    */
-  Future<Void> each(Condition condition, List<Axis> axes, Action action) {
-    var relay = new Relay(action);
-    return walk(condition, axes.get(0), axes.subList(1, axes.size()), relay::start)
-        .compose(allStarted -> relay.latest);
+  Future<Void> each(Condition condition, List<Column> columns, Action action) {
+    List<Axis> axes = columns.stream().map(Axis::of).toList();
+    var pipeline = new Pipeline(action);
+    return walk(condition, axes.get(0), axes.subList(1, axes.size()), pipeline::start)
+        .compose(allStarted -> pipeline.latest);
   }
 
-  private static final class Relay {
+  private static final class Pipeline {
     private final Action action;
     private volatile Future<Void> latest = Future.succeededFuture();
 
-    Relay(Action action) {
+    Pipeline(Action action) {
       this.action = action;
     }
 
@@ -90,11 +91,11 @@ record Portions(QueryContext context, String index, int maxDocuments) {
   private Future<Void> walk(
       Condition condition,
       Axis axis,
-      List<Axis> later,
+      List<Axis> laterAxes,
       BiFunction<Condition, Axis, Future<Void>> action) {
     return context
         .engine()
-        .search(index, census(Condition.all(condition, axis.condition()), axis.column()))
+        .search(index, countAndExtremes(Condition.all(condition, axis.condition()), axis.column()))
         .compose(
             found -> {
               context.run().requireRunning();
@@ -102,32 +103,32 @@ record Portions(QueryContext context, String index, int maxDocuments) {
               if (count == 0) {
                 return Future.succeededFuture();
               }
-              Axis taken =
+              Axis occupied =
                   axis.within(
                       found.at("/aggregations/first/value").asDouble(),
                       found.at("/aggregations/last/value").asDouble());
               long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
-              if (portions > 1 && taken.first() < taken.last()) {
+              if (portions > 1 && occupied.first() < occupied.last()) {
                 // Events are seldom spread evenly, so each part is counted again.
                 return context
                     .run()
                     .inTurn(
-                        taken.split(portions + portions / 4),
-                        part -> walk(condition, part, later, action));
+                        occupied.split(portions + portions / 4),
+                        part -> walk(condition, part, laterAxes, action));
               }
-              Condition portion = Condition.all(condition, taken.condition());
-              return portions == 1 || later.isEmpty()
-                  ? action.apply(portion, taken)
+              Condition portion = Condition.all(condition, occupied.condition());
+              return portions == 1 || laterAxes.isEmpty()
+                  ? action.apply(portion, occupied)
                   : walk(
                       portion,
-                      later.get(0),
-                      later.subList(1, later.size()),
-                      (part, bounds) -> action.apply(part, taken));
+                      laterAxes.get(0),
+                      laterAxes.subList(1, laterAxes.size()),
+                      (part, bounds) -> action.apply(part, occupied));
             });
   }
 
-  /** Counts the documents, and finds the column's extremes. It may count too many. */
-  private static ObjectNode census(Condition condition, Column column) {
+  /** Counts the documents, and finds the column's extremes. The count may be too high. */
+  private static ObjectNode countAndExtremes(Condition condition, Column column) {
     ObjectNode request = Json.object().put("size", 0).put("track_total_hits", true);
     request.set(
         "query",

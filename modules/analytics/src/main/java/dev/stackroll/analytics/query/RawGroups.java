@@ -7,6 +7,7 @@ import dev.stackroll.rollup.analytics.Aggregated;
 import dev.stackroll.rollup.analytics.Measures;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.query.Row;
 import dev.stackroll.search.schema.Terms;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +16,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Has the engine group the documents of a pass, a page at a time, and adds each group to the tally.
+ * Has Elasticsearch group the documents of a scan, a page at a time, and adds each group to the
+ * cells.
  */
 final class RawGroups {
   private static final String SAMPLE = "sampled";
@@ -42,24 +44,24 @@ final class RawGroups {
   }
 
   /** Ends a statement whose rows are documents, so that it gives the groups after a key. */
-  Statement page(Statement statement, Timeline.Ruler ruler, String after) {
+  Statement page(Statement statement, Timeline.Ruler ruler, String afterKey) {
     List<String> groups = groupColumns(statement, ruler);
     totals.write(statement, groups);
     if (!groups.isEmpty()) {
-      String gap = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
+      String separator = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
       String parts =
           groups.stream()
               .map("COALESCE(CONCAT(\"=\", TO_STRING(%s)), \"-\")"::formatted)
-              .collect(Collectors.joining(", " + gap + ", "));
+              .collect(Collectors.joining(", " + separator + ", "));
       statement
-          .pipe("EVAL page_key = CONCAT(%s, %s)", parts, gap)
-          .pipe("WHERE page_key > %s", statement.bind(after))
+          .pipe("EVAL page_key = CONCAT(%s, %s)", parts, separator)
+          .pipe("WHERE page_key > %s", statement.bind(afterKey))
           .pipe("SORT page_key");
     }
     return statement.pipe("LIMIT %d", pageSize());
   }
 
-  static String keyOf(dev.stackroll.search.query.Row row) {
+  static String keyOf(Row row) {
     return row.text("page_key");
   }
 
@@ -77,7 +79,7 @@ final class RawGroups {
     }
     Sampled sampled = pass.sampled();
     if (sampled != null && !sampled.isId()) {
-      // The engine's sums of doubles are not exact, so it only counts each different number.
+      // Elasticsearch's sums of doubles are not exact, so it only counts each different number.
       if (sampled.kind() == Sampled.Kind.VALUE) {
         HitColumns.extract(statement, HitColumns.VALUES, sampled.name(), SAMPLE);
       } else {
@@ -93,27 +95,29 @@ final class RawGroups {
     return "dimension" + dimensions.indexOf(dimension);
   }
 
-  void add(dev.stackroll.search.query.Row row, Timeline.Ruler ruler) {
+  void add(Row row, Timeline.Ruler ruler) {
     Instant time = ruler.startOf(ruler.width() == 0 ? 0 : row.number("part"));
     Criterion.Lookup values =
-        tally.at(time, name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null);
+        query
+            .timeline()
+            .withTimeDimensions(
+                time, name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null);
     if (!isFilteredExactly && !query.filter().holds(values)) {
       return;
     }
-    totals
-        .read(row)
-        .ifPresent(
-            found -> {
-              if (query.sampled() != null) {
-                tally.gather(time, values, samplesOf(query.sampled(), row, found));
-              } else {
-                tally.add(time, values, measuresOf(row, found), found.number(GroupTotals.VISITORS));
-              }
-            });
+    GroupTotals.Totals found = totals.read(row).orElse(null);
+    if (found == null) {
+      return;
+    }
+    if (query.sampled() != null) {
+      tally.gather(time, values, samplesOf(query.sampled(), row, found));
+    } else {
+      tally.add(time, values, measuresOf(row, found), found.number(GroupTotals.VISITORS));
+    }
   }
 
   private static List<Statistic.Sample> samplesOf(
-      Sampled sampled, dev.stackroll.search.query.Row row, GroupTotals.Found found) {
+      Sampled sampled, Row row, GroupTotals.Totals found) {
     long[] keys =
         switch (sampled.kind()) {
           case VISITOR -> Arrays.stream(found.visitors().toArray()).filter(id -> id != 0).toArray();
@@ -132,7 +136,7 @@ final class RawGroups {
         .toList();
   }
 
-  private Measures measuresOf(dev.stackroll.search.query.Row row, GroupTotals.Found found) {
+  private Measures measuresOf(Row row, GroupTotals.Totals found) {
     if (pass.sampled() != null) {
       return Aggregated.value(
           pass.sampled().name(),

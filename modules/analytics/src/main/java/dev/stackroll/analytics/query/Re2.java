@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query;
 
+import com.google.re2j.Pattern;
 import dev.stackroll.filter.TextPattern;
 import java.util.List;
 import java.util.Objects;
@@ -9,9 +10,8 @@ import java.util.stream.Collectors;
 final class Re2 implements TextPattern.Visitor<String> {
   private Re2() {}
 
-  static com.google.re2j.Pattern compile(TextPattern pattern) {
-    return com.google.re2j.Pattern.compile(
-        pattern.accept(new Re2()), com.google.re2j.Pattern.DOTALL);
+  static Pattern compile(TextPattern pattern) {
+    return Pattern.compile(pattern.accept(new Re2()), Pattern.DOTALL);
   }
 
   @Override
@@ -41,13 +41,8 @@ final class Re2 implements TextPattern.Visitor<String> {
 
   @Override
   public String repeat(TextPattern.Repeat repeat) {
-    return "(?:"
-        + repeat.inner().accept(this)
-        + "){"
-        + repeat.min()
-        + ","
-        + Objects.toString(repeat.max(), "")
-        + "}";
+    String max = Objects.toString(repeat.max(), "");
+    return "(?:%s){%s,%s}".formatted(repeat.inner().accept(this), repeat.min(), max);
   }
 
   private String group(List<TextPattern> parts, String operator) {

@@ -11,59 +11,74 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sub-queries of one range, joined on group and bucket.
+ * The cells of all sub-queries of one range, joined on group and bucket. It works out the metrics
+ * of each row.
  *
- * @param cells for each subject, by group and then by position
+ * @param cells keyed by subject, then by group, then by position on the timeline
  */
 record Readings(
-    Question question,
+    Question query,
     Timeline timeline,
     Map<Subject, Map<Group, Map<Integer, Cell>>> cells,
     QueryPlan plan) {
-  private static final int ENTRY_BYTES = 56;
+  private static final int ROW_BYTES = 56;
   private static final double MILLIS_PER_SECOND = 1_000;
 
-  /** The rows that the question keeps, in its order. */
-  List<Entry> rows(Run run) {
+  /**
+   * Rows in the query's order.
+   *
+   * @param total the length of the whole list, of which the rows may be only a part
+   */
+  record Listing(List<Entry> rows, int total, Readings table) {
+    Listing withRows(List<Entry> others) {
+      return new Listing(others, total, table);
+    }
+  }
+
+  Listing list(Run run) {
     Set<Group> groups = groups();
-    if (question.query.has(AnalyticsQuery.Option.OMIT_MISSING)) {
+    if (query.request().has(AnalyticsQuery.Option.OMIT_MISSING)) {
       groups.removeIf(Group::hasMissing);
     }
     List<Entry> rows = new ArrayList<>();
     for (Group group : groups) {
-      List<Entry> series = series(group, isFilled());
-      run.hold(series.size() * (ENTRY_BYTES + (long) Double.BYTES * question.columns.size()));
+      List<Entry> series = series(group);
+      run.hold(series.size() * (ROW_BYTES + (long) Double.BYTES * query.columns().size()));
       series.stream().filter(this::isKept).forEach(rows::add);
     }
-    rows.sort(question.order);
-    Integer most = question.query.limitPerBucket();
-    if (most == null) {
+    rows.sort(query.order());
+    List<Entry> kept = limitPerBucket(rows);
+    return new Listing(kept, kept.size(), this);
+  }
+
+  private List<Entry> limitPerBucket(List<Entry> rows) {
+    Integer limit = query.request().limitPerBucket();
+    if (limit == null) {
       return rows;
     }
     int[] taken = new int[timeline.positions()];
-    return rows.stream().filter(row -> taken[row.position()]++ < most).toList();
+    return rows.stream().filter(row -> taken[row.position()]++ < limit).toList();
   }
 
   boolean isFilled() {
-    return timeline.hasBuckets() && question.query.fill() != AnalyticsQuery.Fill.NONE;
+    return timeline.hasBuckets() && query.request().fill() != AnalyticsQuery.Fill.NONE;
   }
 
   private Set<Group> groups() {
     Set<Group> groups = new HashSet<>();
     cells.forEach(
-        (subject, tally) -> {
-          if (subject.groupBy(question.groupBy).equals(question.groupBy)) {
-            groups.addAll(tally.keySet());
+        (subject, byGroup) -> {
+          if (subject.groupBy(query.groupBy()).equals(query.groupBy())) {
+            groups.addAll(byGroup.keySet());
           }
         });
     Limit.GROUPS.check(groups.size());
-    if (isFilled() && question.groupBy.isEmpty()) {
+    if (isFilled() && query.groupBy().isEmpty()) {
       groups.add(Group.ALL);
     }
     Limit.FILLED_ROWS.check(isFilled() ? (long) groups.size() * timeline.positions() : 0);
@@ -71,39 +86,40 @@ record Readings(
   }
 
   private boolean isKept(Entry row) {
-    if (question.required != null) {
-      Cell base = cellsOf(question.required, row.group()).get(row.position());
+    if (query.requiredSubject() != null) {
+      Cell base = cellsOf(query.requiredSubject(), row.group()).get(row.position());
       if (base == null || !base.has(Contribution.Kind.EVENT)) {
         return false;
       }
     }
-    return question.having.stream()
+    return query.having().stream()
         .allMatch(having -> having.test().test(row.values()[having.column()]));
   }
 
   /**
-   * Of readings with neither groups nor buckets.
+   * Works out the totals from this table, which must have neither groups nor buckets.
    *
-   * @param rows of the same range, with every group if the question {@linkplain Question#addsUpRows
-   *     adds them up}
+   * @param rows the same range, with every group if a total is the sum of the rows
    */
-  double[] totals(Supplier<Readings> rows) {
-    Metric.Frame frame = frame(Group.ALL, true, metric -> rows.get().sumOfRows(metric));
-    return question.columns.stream().mapToDouble(metric -> metric.over(frame)[0]).toArray();
+  double[] totals(Readings rows) {
+    Metric.Frame frame = frame(Group.ALL, true, rows::sumOfRows);
+    return query.columns().stream().mapToDouble(metric -> metric.over(frame)[0]).toArray();
   }
 
   private double sumOfRows(Metric metric) {
     var sum = new ExactSum();
-    groups()
-        .forEach(
-            group -> Arrays.stream(metric.over(frame(group, isFilled(), null))).forEach(sum::add));
+    for (Group group : groups()) {
+      Arrays.stream(metric.over(frame(group, isFilled(), null))).forEach(sum::add);
+    }
     return sum.dividedBy(1);
   }
 
-  /** A group's rows: at every position if filled, and else where it has data. */
-  List<Entry> series(Group group, boolean filled) {
-    Metric.Frame frame = frame(group, filled, null);
-    List<double[]> columns = question.columns.stream().map(metric -> metric.over(frame)).toList();
+  /**
+   * A group has a row at every position if the query fills gaps, and else only where it has data.
+   */
+  List<Entry> series(Group group) {
+    Metric.Frame frame = frame(group, isFilled(), null);
+    List<double[]> columns = query.columns().stream().map(metric -> metric.over(frame)).toList();
     List<Entry> rows = new ArrayList<>(frame.positions().length);
     for (int i = 0; i < frame.positions().length; i++) {
       double[] values = new double[columns.size()];
@@ -121,9 +137,9 @@ record Readings(
         filled ? IntStream.range(0, timeline.positions()).toArray() : positionsOf(group);
     return new Metric.Frame(
         positions,
-        leaf -> figures(leaf, group, positions),
+        aggregate -> figures(aggregate, group, positions),
         position ->
-            timeline.passedAt(position, question.query.now()).toMillis() / MILLIS_PER_SECOND,
+            timeline.passedAt(position, query.request().now()).toMillis() / MILLIS_PER_SECOND,
         sumOfRows);
   }
 
@@ -133,20 +149,20 @@ record Readings(
     return Ints.toArray(positions);
   }
 
-  private double[] figures(Metric.Aggregate leaf, Group group, int[] positions) {
-    Map<Integer, Cell> found = cellsOf(leaf.subject(), group);
+  private double[] figures(Metric.Aggregate aggregate, Group group, int[] positions) {
+    Map<Integer, Cell> found = cellsOf(aggregate.subject(), group);
     double[] figures = new double[positions.length];
     for (int i = 0; i < positions.length; i++) {
       Cell cell = found.get(positions[i]);
-      figures[i] = cell == null ? Double.NaN : leaf.reading().of(cell, leaf.valueName());
+      figures[i] = cell == null ? Double.NaN : aggregate.reading().of(cell, aggregate.valueName());
       if (Double.isNaN(figures[i])
-          && leaf.reading().isAmount()
-          && Fills.carriesOver(question.query.fill())
+          && aggregate.reading().isAmount()
+          && Fills.carriesOver(query.request().fill())
           && hasData(group, positions[i])) {
         figures[i] = 0;
       }
     }
-    Fills.apply(question.query.fill(), figures);
+    Fills.apply(query.request().fill(), figures);
     return figures;
   }
 
@@ -158,6 +174,6 @@ record Readings(
   private Map<Integer, Cell> cellsOf(Subject subject, Group group) {
     return cells
         .getOrDefault(subject, Map.of())
-        .getOrDefault(subject.groupOf(group, question.groupBy), Map.of());
+        .getOrDefault(subject.groupOf(group, query.groupBy()), Map.of());
   }
 }

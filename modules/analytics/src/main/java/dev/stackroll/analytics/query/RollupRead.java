@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query;
 
 import com.google.common.collect.Comparators;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.rollup.analytics.Measures;
@@ -11,13 +10,16 @@ import dev.stackroll.rollup.analytics.VisitorSketch;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Cursor;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a sub-query's rollup rows into its tally. */
+/** Streams a sub-query's rollup rows from PostgreSQL into its cells. */
 record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, Tally tally) {
   /**
    * A statement is planned for its own arguments, which leaves out the slices that it does not
@@ -27,23 +29,18 @@ record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, 
       "SELECT set_config('statement_timeout', $1, true), set_config('plan_cache_mode',"
           + " 'force_custom_plan', true)";
 
-  /** Lets the query's own limit strike first, since that can say what to do. */
-  private static final Duration GRACE = Duration.ofMillis(500);
+  /** This lets the query's own time limit strike first, since its message says what to do. */
+  private static final Duration TIMEOUT_MARGIN = Duration.ofMillis(500);
 
-  /** At most 8 MiB of sketches. */
+  /** So many rows hold at most 8 MiB of sketches. */
   private static final int PAGE_OF_ROWS = 512;
 
   private static final int PAGE_OF_SUMS = 4_096;
 
-  Future<Void> from(Database database) {
-    return database.transaction(this::read);
-  }
-
-  /** Only what needs an answer waits for one: a small read's time is mostly round trips. */
-  private Future<Void> read(SqlConnection transaction) {
-    String timeout = Long.toString(Math.max(1, run.timeLeft().plus(GRACE).toMillis()));
-    Future<?> settings =
-        transaction.preparedQuery(SETTINGS).execute(io.vertx.sqlclient.Tuple.of(timeout));
+  /** The first two requests go out together, since a small read's time is mostly round trips. */
+  Future<Void> read(SqlConnection transaction) {
+    String timeout = Long.toString(Math.max(1, run.timeLeft().plus(TIMEOUT_MARGIN).toMillis()));
+    Future<?> settings = transaction.preparedQuery(SETTINGS).execute(Tuple.of(timeout));
     return transaction
         .prepare(statement.sql)
         .compose(
@@ -53,14 +50,14 @@ record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, 
                     .andThen(outcome -> prepared.close()));
   }
 
-  private Future<Void> drain(io.vertx.sqlclient.Cursor cursor) {
+  private Future<Void> drain(Cursor cursor) {
     Promise<Void> drained = Promise.promise();
-    readOn(cursor, drained);
+    readNextPage(cursor, drained);
     return drained.future();
   }
 
-  /** A loop, where a chain of futures would grow with every page. */
-  private void readOn(io.vertx.sqlclient.Cursor cursor, Promise<Void> drained) {
+  /** This loops with a promise, since a chain of futures would grow with every page. */
+  private void readNextPage(Cursor cursor, Promise<Void> drained) {
     cursor
         .read(statement.isRowByRow ? PAGE_OF_ROWS : PAGE_OF_SUMS)
         .compose(page -> run.consume(page, this::add))
@@ -68,17 +65,19 @@ record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, 
         .onSuccess(
             added -> {
               if (cursor.hasMore()) {
-                readOn(cursor, drained);
+                readNextPage(cursor, drained);
               } else {
                 drained.complete();
               }
             });
   }
 
-  private void add(io.vertx.sqlclient.Row row) {
+  private void add(Row row) {
     Instant time = timeOf(row);
     Criterion.Lookup dimensions =
-        tally.at(time, name -> row.getString(statement.dimensions.indexOf(name)));
+        query
+            .timeline()
+            .withTimeDimensions(time, name -> row.getString(statement.dimensions.indexOf(name)));
     if (!statement.isFilteredExactly && !query.filter().holds(dimensions)) {
       return;
     }
@@ -93,7 +92,7 @@ record RollupRead(Run run, ZoneId zone, SubQuery query, RowStatement statement, 
     tally.add(time, dimensions, measures, row.getLong(column));
   }
 
-  private Instant timeOf(io.vertx.sqlclient.Row row) {
+  private Instant timeOf(Row row) {
     Instant start = query.timeline().range().start();
     return query.timeline().hasBreaks()
         ? Comparators.max(

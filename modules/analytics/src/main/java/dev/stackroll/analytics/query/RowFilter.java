@@ -8,11 +8,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Writes a criterion in SQL, as a condition that is never null.
+ * Writes a filter in SQL, as a condition that is never null.
  *
- * @param passes what a test that SQL is not trusted with stands for, so that no row is lost to it
+ * @param undecidedPasses the outcome of a test that is left to Java. It flips under a NOT, so that
+ *     such a test never loses a row.
  */
-record RowFilter(Definition definition, Function<Object, String> bind, boolean passes)
+record RowFilter(Definition definition, Function<Object, String> bind, boolean undecidedPasses)
     implements Criterion.Visitor<String> {
   static boolean expresses(Criterion.Test test) {
     return DimensionNames.isStored(test.dimension())
@@ -26,23 +27,23 @@ record RowFilter(Definition definition, Function<Object, String> bind, boolean p
 
   @Override
   public String all(Criterion.All all) {
-    return all.parts().isEmpty() ? "true" : chain(all.parts(), " AND ");
+    return all.parts().isEmpty() ? "true" : join(all.parts(), " AND ");
   }
 
   @Override
   public String any(Criterion.Any any) {
-    return chain(any.parts(), " OR ");
+    return join(any.parts(), " OR ");
   }
 
   @Override
   public String not(Criterion.Not not) {
-    return "NOT (" + not.inner().accept(new RowFilter(definition, bind, !passes)) + ")";
+    return "NOT (" + not.inner().accept(new RowFilter(definition, bind, !undecidedPasses)) + ")";
   }
 
   @Override
   public String oneOf(Criterion.OneOf oneOf) {
     if (!expresses(oneOf)) {
-      return Boolean.toString(passes);
+      return Boolean.toString(undecidedPasses);
     }
     String column = column(definition, oneOf.dimension());
     return "(%1$s IS %2$s %1$s = ANY(%3$s::text[]))"
@@ -58,24 +59,24 @@ record RowFilter(Definition definition, Function<Object, String> bind, boolean p
         ? "(%1$s IS NOT NULL AND %1$s LIKE %2$s::text)"
             .formatted(
                 column(definition, like.dimension()),
-                bind.apply(Text.storable(wildcard(like.pattern()))))
-        : Boolean.toString(passes);
+                bind.apply(Text.storable(likePattern(like.pattern()))))
+        : Boolean.toString(undecidedPasses);
   }
 
   @Override
   public String between(Criterion.Between between) {
-    return Boolean.toString(passes);
+    return Boolean.toString(undecidedPasses);
   }
 
-  private String chain(List<Criterion> parts, String operator) {
+  private String join(List<Criterion> parts, String operator) {
     return parts.stream()
         .map(part -> part.accept(this))
         .collect(Collectors.joining(operator, "(", ")"));
   }
 
-  private static String wildcard(TextPattern pattern) {
+  private static String likePattern(TextPattern pattern) {
     if (pattern instanceof TextPattern.Sequence sequence) {
-      return sequence.parts().stream().map(RowFilter::wildcard).collect(Collectors.joining());
+      return sequence.parts().stream().map(RowFilter::likePattern).collect(Collectors.joining());
     }
     if (pattern instanceof TextPattern.Literal literal) {
       return "\\" + Character.toString(literal.codePoint());

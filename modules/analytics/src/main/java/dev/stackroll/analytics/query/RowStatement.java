@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Tier;
 import dev.stackroll.rollup.SeriesKeys;
 import dev.stackroll.rollup.Slice;
 import dev.stackroll.rollup.analytics.Sum;
+import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -27,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL adds the sums, unless sketches or values must come out row by row.
  */
 final class RowStatement {
-  /** As in the expressions of the rollup indexes. */
-  private static final int INDEXED_PREFIX = 64;
+  /** This must match the expressions of the rollup indexes. */
+  private static final int INDEXED_PREFIX_LENGTH = 64;
 
   /** Past this many rows, looking each up by key is no faster than scanning. */
   private static final int MAX_LOOKUPS = 20_000;
 
   /**
-   * Some of the series. Keys are hashes, so the halves are even, and the index tells them apart.
+   * A share of the series. Keys are hashes, so the halves are even, and the index separates them.
    */
   enum Share {
     ALL("true"),
@@ -54,12 +56,12 @@ final class RowStatement {
   private final Cover cover;
   private final Definition definition;
   private final List<Object> arguments = new ArrayList<>();
-  private final List<UUID> keys;
+  private final List<UUID> seriesKeys;
 
   final boolean isFilteredExactly;
   final boolean isRowByRow;
 
-  /** The statement's first columns. Then come the sums, the visitors, and any others by name. */
+  /** These are the first columns. The sums and the visitors follow, and any others go by name. */
   final List<String> dimensions;
 
   final List<Sum> sums;
@@ -71,7 +73,7 @@ final class RowStatement {
     this.query = query;
     this.cover = cover;
     definition = requireNonNull(cover.definition());
-    keys = keys();
+    seriesKeys = seriesKeys();
     isFilteredExactly = query.filter().tests().allMatch(RowFilter::expresses);
     dimensions = query.dimensionsToRead(isFilteredExactly);
     sums = query.kinds().stream().flatMap(kind -> Cell.sumsOf(kind).stream()).sorted().toList();
@@ -86,8 +88,8 @@ final class RowStatement {
     sql = isRowByRow ? rows : summed(rows);
   }
 
-  io.vertx.sqlclient.Tuple arguments() {
-    return io.vertx.sqlclient.Tuple.from(arguments);
+  Tuple arguments() {
+    return Tuple.from(arguments);
   }
 
   private String summed(String rows) {
@@ -102,7 +104,7 @@ final class RowStatement {
             String.join(", ", columns), rows, groups.isEmpty() ? "()" : String.join(", ", groups));
   }
 
-  /** OFFSET 0 keeps the planner to one index scan for each span or bucket. */
+  /** {@code OFFSET 0} keeps PostgreSQL's planner to one index scan for each range or bucket. */
   private String rowsOf(Tier tier, String condition) {
     List<String> columns = new ArrayList<>(valueColumns());
     sums.forEach(sum -> columns.add(sum.column()));
@@ -112,19 +114,20 @@ final class RowStatement {
       columns.add(needsSketches(tier) ? "sketch" : "NULL::bytea AS sketch");
       columns.add(query.valueNames().isEmpty() ? "NULL::bytea AS aggregates" : "aggregates");
     }
-    List<Instant> firsts =
-        cover.rangesOf(tier).stream().map(range -> tier.bucketOf(range.start(), zone)).toList();
-    List<Instant> pasts =
-        cover.rangesOf(tier).stream().map(range -> tier.bucketFrom(range.end(), zone)).toList();
-    List<Instant> buckets = keys.isEmpty() ? List.of() : buckets(tier, MAX_LOOKUPS / keys.size());
+    List<TimeRange> ranges = cover.rangesOf(tier);
+    List<Instant> starts = Lists.transform(ranges, range -> tier.bucketOf(range.start(), zone));
+    List<Instant> ends = Lists.transform(ranges, range -> tier.bucketFrom(range.end(), zone));
+    List<Instant> buckets =
+        seriesKeys.isEmpty() ? List.of() : buckets(tier, MAX_LOOKUPS / seriesKeys.size());
     String wanted =
         buckets.isEmpty()
-            ? "unnest(%s, %s) AS wanted (first, past)".formatted(times(firsts), times(pasts))
-            : "unnest(%s) AS wanted (first)".formatted(times(buckets));
+            ? "unnest(%s, %s) AS wanted (first, past)".formatted(bindTimes(starts), bindTimes(ends))
+            : "unnest(%s) AS wanted (first)".formatted(bindTimes(buckets));
     String within =
         buckets.isEmpty()
             ? "bucket >= first AND bucket < past"
-            : "bucket = first AND key = ANY(%s::uuid[])".formatted(bind(keys.toArray(UUID[]::new)));
+            : "bucket = first AND key = ANY(%s::uuid[])"
+                .formatted(bind(seriesKeys.toArray(UUID[]::new)));
     // The outer bounds are constants, so that other slices are not even planned.
     return "SELECT found.* FROM %s, LATERAL (SELECT %s FROM %s WHERE %s AND bucket >= %s AND bucket < %s AND %s OFFSET 0) AS found"
         .formatted(
@@ -132,8 +135,8 @@ final class RowStatement {
             String.join(", ", columns),
             Slice.parent(projectId, tier),
             within,
-            bind(Sql.time(firsts.get(0))),
-            bind(Sql.time(pasts.get(pasts.size() - 1))),
+            bind(Sql.time(starts.get(0))),
+            bind(Sql.time(ends.get(ends.size() - 1))),
             condition);
   }
 
@@ -152,7 +155,7 @@ final class RowStatement {
         isOneEvent() ? "event = " + bind(query.event()) : "event LIKE " + bind(Hit.STACKED + "%"));
     parts.add(query.filter().accept(new RowFilter(definition, this::bind, true)));
     String index = cover.index();
-    if (index != null && keys.isEmpty()) {
+    if (index != null && seriesKeys.isEmpty()) {
       String prefixes =
           query.filter().choicesOf(index).orElseThrow().values().stream()
               .map(value -> prefixOf(bind(value) + "::text"))
@@ -169,11 +172,13 @@ final class RowStatement {
   }
 
   private static String prefixOf(String text) {
-    return "left(" + text + ", " + INDEXED_PREFIX + ")";
+    return "left(" + text + ", " + INDEXED_PREFIX_LENGTH + ")";
   }
 
-  /** Of every series that can pass the filter. None if it leaves a dimension open. */
-  private List<UUID> keys() {
+  /**
+   * Lists the key of every series that can pass the filter, or none if it leaves a dimension open.
+   */
+  private List<UUID> seriesKeys() {
     List<List<Optional<String>>> choices = new ArrayList<>();
     long combinations = 1;
     for (String dimension : definition.dimensions()) {
@@ -200,7 +205,7 @@ final class RowStatement {
     return SeriesKeys.of(values);
   }
 
-  /** None if there are more than so many. */
+  /** Lists the tier's buckets, or none if there are more than {@code max}. */
   private List<Instant> buckets(Tier tier, int max) {
     List<Instant> buckets =
         cover.rangesOf(tier).stream()
@@ -221,28 +226,25 @@ final class RowStatement {
       return false;
     }
     boolean oneSeries =
-        isOneEvent()
-            && definition.dimensions().stream()
-                .allMatch(
-                    name ->
-                        query.groupBy().contains(name)
-                            || query
-                                .filter()
-                                .choicesOf(name)
-                                .filter(choices -> choices.size() == 1)
-                                .isPresent());
+        isOneEvent() && definition.dimensions().stream().allMatch(this::hasOneValuePerGroup);
     boolean oneBucket =
         query.timeline().hasBucketsOf(tier)
             || (cover.pieces().size() == 1 && !buckets(tier, 1).isEmpty());
     return !(oneSeries && oneBucket);
   }
 
+  private boolean hasOneValuePerGroup(String dimension) {
+    return query.groupBy().contains(dimension)
+        || query.filter().choicesOf(dimension).filter(each -> each.size() == 1).isPresent();
+  }
+
   private boolean isOneEvent() {
     return !query.event().equals(Definition.ANY_STACKED);
   }
 
-  private String times(List<Instant> times) {
-    return bind(times.stream().map(Sql::time).toArray(OffsetDateTime[]::new)) + "::timestamptz[]";
+  private String bindTimes(List<Instant> bindTimes) {
+    return bind(bindTimes.stream().map(Sql::time).toArray(OffsetDateTime[]::new))
+        + "::timestamptz[]";
   }
 
   private String bind(Object value) {

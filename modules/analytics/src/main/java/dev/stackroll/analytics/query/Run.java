@@ -10,11 +10,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The time and memory of one query. Once it has ended, whatever is still under way fails. */
+/**
+ * The time and memory that one query may use. Once the query has ended, whatever it still has under
+ * way fails.
+ */
 public final class Run {
   private static final int BYTES_PER_MEBIBYTE = 1 << 20;
 
-  /** Of all queries together. */
+  /** All queries of a verticle share this much. */
   private static final long MAX_SHARED_BYTES = 160L * BYTES_PER_MEBIBYTE;
 
   private final WorkerExecutor workers;
@@ -30,7 +33,7 @@ public final class Run {
     this.sharedBytes = sharedBytes;
   }
 
-  /** Works off the event loop. */
+  /** Runs the work on a worker thread, since it may be too long for the event loop. */
   public <T> Future<T> compute(Supplier<T> work) {
     return workers.executeBlocking(
         () -> {
@@ -40,7 +43,11 @@ public final class Run {
         false);
   }
 
-  /** Takes each page off the event loop. */
+  /** Wraps a function as a step for {@link Future#compose} that runs on a worker thread. */
+  public <T, R> Function<T, Future<R>> onWorker(Function<T, R> step) {
+    return input -> compute(() -> step.apply(input));
+  }
+
   <T> Future<Void> consume(Iterable<T> page, Consumer<T> action) {
     return compute(
             () -> {
@@ -50,7 +57,6 @@ public final class Run {
         .mapEmpty();
   }
 
-  /** Starts each step when the one before has succeeded. */
   <T> Future<Void> inTurn(List<T> steps, Function<T, Future<Void>> action) {
     Future<Void> done = Future.succeededFuture();
     for (T step : steps) {
@@ -64,13 +70,13 @@ public final class Run {
     return done;
   }
 
-  /** Counts memory as taken until the query ends. */
-  public synchronized void hold(long more) {
+  /** Counts memory as taken until the query ends. A negative amount gives some back. */
+  public synchronized void hold(long addedBytes) {
     requireRunning();
-    bytes += more;
-    long shared = sharedBytes.addAndGet(more);
+    bytes += addedBytes;
+    long shared = sharedBytes.addAndGet(addedBytes);
     Limit.MEBIBYTES.check(bytes / BYTES_PER_MEBIBYTE);
-    if (more > 0 && shared > MAX_SHARED_BYTES) {
+    if (addedBytes > 0 && shared > MAX_SHARED_BYTES) {
       throw new Problem(
           Problem.Code.OVERLOADED,
           "Other analytics queries have taken the memory that this one needs. Try again shortly.");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A number that no rollup row holds, and that is gathered from raw events. */
 sealed interface Statistic extends Metric.Reading {
 
-  /** For one cell. */
+  /** Starts gathering for one cell. */
   Gatherer start();
 
   @Override
@@ -35,13 +35,13 @@ sealed interface Statistic extends Metric.Reading {
     }
   }
 
-  /** Gives the same in any order of samples. */
+  /** A gatherer gives the same result in any order of samples. */
   interface Gatherer {
     void add(Sample sample);
 
     double result();
 
-    /** Roughly its heap. */
+    /** Estimates the heap that it holds. */
     default long bytes() {
       return 0;
     }
@@ -54,7 +54,7 @@ sealed interface Statistic extends Metric.Reading {
     }
   }
 
-  /** Of the numbers from {@code low}, and below {@code high}. */
+  /** Counts the numbers from {@code low} up to, but not including, {@code high}. */
   record Between(double low, double high) implements Statistic {
     @Override
     public Gatherer start() {
@@ -106,7 +106,6 @@ sealed interface Statistic extends Metric.Reading {
     }
   }
 
-  /** Every different key. */
   final class Keys implements Gatherer {
     final LongHashSet all = new LongHashSet();
 

@@ -9,12 +9,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One read: all that a query needs of one subject, in one range.
+ * All that a query needs of one subject in one range. It is the unit that is planned and read.
  *
- * @param valueNames of the numeric values whose sums are needed
+ * @param valueNames the numeric values whose sums are needed
  * @param sampled what the statistics are gathered from; null if there are none
  * @param members null unless the query has segments
- * @param companions other events, without whose raw events a time must not count
+ * @param companions other events that this one is measured against. A time counts only where their
+ *     raw events are kept too.
  */
 record SubQuery(
     String event,
@@ -32,22 +33,22 @@ record SubQuery(
   /** How well the visitors must be known. */
   enum Visitors {
     UNWANTED,
-    /** A number that the truth does not pass, which costs no sketch. */
+    /** An upper bound is enough, which costs no sketch. */
     CEILING,
     MERGED
   }
 
-  /** The leaves share a subject. */
+  /** The aggregates must share a subject. */
   static SubQuery of(
-      List<Metric.Aggregate> leaves,
+      List<Metric.Aggregate> aggregates,
       Criterion filter,
       List<String> groupBy,
       Timeline timeline,
       Visitors visitors,
       @Nullable Members members) {
-    Subject subject = leaves.get(0).subject();
+    Subject subject = aggregates.get(0).subject();
     List<Metric.Reading> readings =
-        leaves.stream().map(Metric.Aggregate::reading).distinct().toList();
+        aggregates.stream().map(Metric.Aggregate::reading).distinct().toList();
     return new SubQuery(
         subject.event(),
         subject.heeded(filter.and(subject.where())),
@@ -58,7 +59,7 @@ record SubQuery(
             .map(figure -> ((Figure) figure).kind)
             .collect(Collectors.toSet()),
         readings.contains(Figure.VISITORS) ? visitors : Visitors.UNWANTED,
-        leaves.stream()
+        aggregates.stream()
             .map(Metric.Aggregate::valueName)
             .filter(name -> !name.isEmpty())
             .collect(Collectors.toSet()),
@@ -71,17 +72,16 @@ record SubQuery(
             .toList());
   }
 
-  /** Whether rollup rows cannot answer it. */
   boolean needsRawEvents() {
     return sampled != null || members != null || event.equals(Subject.SESSION);
   }
 
-  /** Those that a definition must have. */
+  /** Lists the dimensions that a rollup definition must have. */
   List<String> storedDimensions() {
     return DimensionNames.stored(Stream.concat(groupBy.stream(), filter.dimensions()));
   }
 
-  /** Those that a store must group by, if it passes more rows than the filter does or if not. */
+  /** A store that cannot filter exactly must also return the filter's dimensions, for a recheck. */
   List<String> dimensionsToRead(boolean filteredExactly) {
     return filteredExactly ? DimensionNames.stored(groupBy.stream()) : storedDimensions();
   }

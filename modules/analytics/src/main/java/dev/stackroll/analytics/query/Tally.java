@@ -9,11 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of one sub-query. Rollup rows and raw events are added from any thread. */
+/** Adds the rollup rows and raw events of one sub-query into its cells, from any thread. */
 final class Tally {
-  /**
-   * About the heap of a cell with nothing but sums, which is the unit of {@link Measures#weight}.
-   */
+  /** A cell with only sums takes about this much, which is the unit of {@link Measures#weight}. */
   private static final int CELL_BYTES = 256;
 
   private final SubQuery query;
@@ -23,12 +21,6 @@ final class Tally {
   Tally(SubQuery query, Run run) {
     this.query = query;
     this.run = run;
-  }
-
-  /** The dimensions of something that happened at the time. */
-  Criterion.Lookup at(Instant time, Criterion.Lookup stored) {
-    return name ->
-        DimensionNames.isStored(name) ? stored.valueOf(name) : query.timeline().valueOf(name, time);
   }
 
   synchronized void add(
@@ -67,14 +59,14 @@ final class Tally {
     return new Cell(query.visitors() == SubQuery.Visitors.CEILING);
   }
 
-  /** Cells by position. Call it once all is added. */
+  /** Gives each group's cells by their position. Call it once everything is added. */
   synchronized Map<Group, Map<Integer, Cell>> finish() {
     groups.values().forEach(cells -> cells.values().removeIf(Cell::isEmpty));
     groups.values().removeIf(Map::isEmpty);
     return groups;
   }
 
-  /** A value that some rollup row had no room for. */
+  /** Finds a value that some rollup row had no room for. */
   synchronized Optional<String> lostValue() {
     return query.valueNames().stream()
         .filter(

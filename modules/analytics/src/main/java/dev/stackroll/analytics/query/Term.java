@@ -31,7 +31,7 @@ record Term(Form form, String text, List<Term> arguments) {
     }
     var reader = new Reader(key);
     Term term = reader.term(1);
-    if (reader.place < key.length()) {
+    if (reader.offset < key.length()) {
       throw reader.expected("nothing more");
     }
     return term;
@@ -39,7 +39,7 @@ record Term(Form form, String text, List<Term> arguments) {
 
   private static final class Reader {
     private final String key;
-    private int place;
+    private int offset;
 
     Reader(String key) {
       this.key = key;
@@ -47,18 +47,19 @@ record Term(Form form, String text, List<Term> arguments) {
 
     Term term(int depth) {
       skipSpaces();
-      Matcher call = CALL_START.matcher(key).region(place, key.length());
-      Term term =
-          call.lookingAt()
-              ? call(call, depth)
-              : take('"') ? quoted('"') : take('\'') ? quoted('\'') : word();
+      Matcher call = CALL_START.matcher(key).region(offset, key.length());
+      Term term = call.lookingAt() ? call(call, depth) : quotedOrWord();
       skipSpaces();
       return term;
     }
 
+    private Term quotedOrWord() {
+      return take('"') ? quoted('"') : take('\'') ? quoted('\'') : word();
+    }
+
     private Term call(Matcher start, int depth) {
       Limit.NESTING.check(depth);
-      place = start.end();
+      offset = start.end();
       List<Term> arguments = new ArrayList<>();
       do {
         arguments.add(term(depth + 1));
@@ -76,44 +77,44 @@ record Term(Form form, String text, List<Term> arguments) {
     private Term quoted(char quote) {
       var text = new StringBuilder();
       while (!take(quote)) {
-        if (place == key.length()) {
+        if (offset == key.length()) {
           throw expected("a closing quote");
         }
-        if (key.startsWith("\\" + quote, place) || key.startsWith("\\\\", place)) {
-          place++;
+        if (key.startsWith("\\" + quote, offset) || key.startsWith("\\\\", offset)) {
+          offset++;
         }
-        text.append(key.charAt(place++));
+        text.append(key.charAt(offset++));
       }
       return new Term(Form.QUOTED, text.toString(), List.of());
     }
 
     private Term word() {
-      int found = WORD_END.indexIn(key, place);
+      int found = WORD_END.indexIn(key, offset);
       int end = found < 0 ? key.length() : found;
-      if (end == place) {
+      if (end == offset) {
         throw expected("an argument");
       }
-      String word = key.substring(place, end).strip();
-      place = end;
+      String word = key.substring(offset, end).strip();
+      offset = end;
       return new Term(Form.WORD, word, List.of());
     }
 
     private boolean take(char wanted) {
-      boolean found = place < key.length() && key.charAt(place) == wanted;
-      place += found ? 1 : 0;
+      boolean found = offset < key.length() && key.charAt(offset) == wanted;
+      offset += found ? 1 : 0;
       return found;
     }
 
     private void skipSpaces() {
-      while (place < key.length() && Character.isWhitespace(key.charAt(place))) {
-        place++;
+      while (offset < key.length() && Character.isWhitespace(key.charAt(offset))) {
+        offset++;
       }
     }
 
     Problem expected(String what) {
       return Problem.at(
           Problem.Code.INVALID_REQUEST,
-          place,
+          offset,
           "The metric %s needs %s".formatted(Text.quoted(key), what));
     }
   }

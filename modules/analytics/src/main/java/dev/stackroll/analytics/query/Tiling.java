@@ -9,15 +9,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Lays whole rollup rows over a range, the coarsest first, and finds what they leave. */
+/**
+ * Covers a range with tiles, which never overlap. Each {@code cover} method adds the tiles that it
+ * can, and returns the gaps that are left, in order of time.
+ */
 final class Tiling {
   /** Events may be dated an hour ahead, and more arrive while a query runs. */
-  private static final Duration LEAD = Duration.ofHours(1).plusMinutes(15);
+  private static final Duration MAX_LEAD = Duration.ofHours(1).plusMinutes(15);
 
   private static final List<Tier> COARSEST_FIRST =
       List.of(Tier.MONTH, Tier.DAY, Tier.HOUR, Tier.MINUTE);
@@ -27,7 +31,7 @@ final class Tiling {
   private final Instant now;
   private final Timeline timeline;
   private final Instant coveredFrom;
-  private final List<Cover.Piece> pieces = new ArrayList<>();
+  private final List<Cover.Piece> tiles = new ArrayList<>();
 
   /** Rows are complete from {@code coveredFrom} on. */
   Tiling(Rules rules, Instant now, Timeline timeline, Instant coveredFrom) {
@@ -38,46 +42,62 @@ final class Tiling {
     this.coveredFrom = coveredFrom;
   }
 
-  List<Cover.Piece> pieces() {
-    return pieces;
+  List<Cover.Piece> tiles() {
+    return tiles.stream().sorted(Comparator.comparing(tile -> tile.range().start())).toList();
   }
 
-  /** Gives the gaps, in order. Months in which no event can lie yet are not read at all. */
-  List<TimeRange> lay() {
+  /** Months in which no event can lie yet are neither covered nor returned as a gap. */
+  List<TimeRange> coverWithCompleteRows() {
     List<TimeRange> gaps = new ArrayList<>();
-    TimeRange range = timeline.range();
+    Instant emptyFrom = Interval.of(Tier.MONTH).next(now.plus(MAX_LEAD), zone);
     addUnlessEmpty(
-        gaps,
-        range.start(),
-        Comparators.min(range.end(), Interval.of(Tier.MONTH).next(now.plus(LEAD), zone)));
-    return lay(gaps, this::firstWhole);
+        gaps, timeline.range().start(), Comparators.min(timeline.range().end(), emptyFrom));
+    return coverWithRows(gaps, this::completeFrom);
   }
 
-  private List<TimeRange> lay(List<TimeRange> open, Function<Tier, Instant> firstUsable) {
-    List<TimeRange> gaps = open;
+  /** Such rows hold only what was posted after their retention was lengthened. */
+  List<TimeRange> coverWithIncompleteRows(List<TimeRange> gaps) {
+    return coverWithRows(gaps, tier -> coveredStart(tier, retention.firstBucket(tier, now, zone)));
+  }
+
+  List<TimeRange> coverWithRawEvents(List<TimeRange> gaps, Instant from) {
+    List<TimeRange> left = new ArrayList<>();
+    for (TimeRange gap : gaps) {
+      TimeRange raw = gap.from(from);
+      if (raw.start().isBefore(raw.end())) {
+        tiles.add(new Cover.Piece(null, raw));
+      }
+      addUnlessEmpty(left, gap.start(), raw.start());
+    }
+    return left;
+  }
+
+  private List<TimeRange> coverWithRows(
+      List<TimeRange> openGaps, Function<Tier, Instant> firstUsable) {
+    List<TimeRange> gaps = openGaps;
     for (Tier tier : COARSEST_FIRST) {
       if (!tier.isLocal() || timeline.fitsAll(tier, zone)) {
         Instant first = firstUsable.apply(tier);
-        gaps = gaps.stream().flatMap(gap -> lay(tier, first, gap).stream()).toList();
+        gaps = gaps.stream().flatMap(gap -> coverWithRows(tier, first, gap).stream()).toList();
       }
     }
     return gaps;
   }
 
-  private List<TimeRange> lay(Tier tier, Instant first, TimeRange gap) {
+  private List<TimeRange> coverWithRows(Tier tier, Instant first, TimeRange gap) {
     List<TimeRange> left = new ArrayList<>();
     Instant done = gap.start();
-    for (TimeRange rows : rowsIn(tier, first, gap)) {
+    for (TimeRange rows : runsOfRows(tier, first, gap)) {
       addUnlessEmpty(left, done, rows.start());
-      pieces.add(new Cover.Piece(tier, rows));
+      tiles.add(new Cover.Piece(tier, rows));
       done = rows.end();
     }
     addUnlessEmpty(left, done, gap.end());
     return left;
   }
 
-  /** The longest runs of rows that lie in the gap and have no break in them. */
-  private List<TimeRange> rowsIn(Tier tier, Instant first, TimeRange gap) {
+  /** Finds the longest runs of rows that lie in the gap, where no row has a break in it. */
+  private List<TimeRange> runsOfRows(Tier tier, Instant first, TimeRange gap) {
     List<TimeRange> runs = new ArrayList<>();
     boolean unbroken = tier.isLocal() || !timeline.hasBreaks();
     Instant from = Comparators.max(gap.start(), first);
@@ -88,7 +108,7 @@ final class Tiling {
       Instant start =
           from.equals(TimeRange.EARLIEST) ? from : tier.startOf(tier.bucketFrom(from, zone), zone);
       Instant end =
-          to.equals(timeline.range().end()) && to.isAfter(now.plus(LEAD))
+          to.equals(timeline.range().end()) && to.isAfter(now.plus(MAX_LEAD))
               ? to
               : rowAround(tier, to).start();
       if (start.isBefore(end) && !runs.isEmpty() && runs.get(runs.size() - 1).end().equals(start)) {
@@ -101,28 +121,31 @@ final class Tiling {
   }
 
   /**
-   * Answers an outer end of the range with the finest row that holds it, though that reaches
-   * beyond. Gives what is left of the gap, and tells of each row taken.
+   * Covers each end of the range with the finest row that holds it, although that row reaches
+   * beyond the range.
    */
-  List<TimeRange> widen(TimeRange gap, Consumer<TimeRange> taken) {
-    Instant start = gap.start();
-    Instant end = gap.end();
-    if (start.equals(timeline.range().start())) {
-      start = takeRowAround(start, gap, taken).map(TimeRange::end).orElse(start);
-    }
-    if (start.isBefore(end) && end.equals(timeline.range().end())) {
-      end =
-          takeRowAround(end.minusMillis(1), new TimeRange(start, end), taken)
-              .map(TimeRange::start)
-              .orElse(end);
-    }
+  List<TimeRange> coverEndsWithWiderRows(List<TimeRange> gaps, Consumer<TimeRange> onWiderRow) {
     List<TimeRange> left = new ArrayList<>();
-    addUnlessEmpty(left, start, end);
+    for (TimeRange gap : gaps) {
+      Instant start = gap.start();
+      Instant end = gap.end();
+      if (start.equals(timeline.range().start())) {
+        start = coverWithRowAround(start, gap, onWiderRow).map(TimeRange::end).orElse(start);
+      }
+      if (start.isBefore(end) && end.equals(timeline.range().end())) {
+        var rest = new TimeRange(start, end);
+        end =
+            coverWithRowAround(end.minusMillis(1), rest, onWiderRow)
+                .map(TimeRange::start)
+                .orElse(end);
+      }
+      addUnlessEmpty(left, start, end);
+    }
     return left;
   }
 
-  private Optional<TimeRange> takeRowAround(
-      Instant time, TimeRange gap, Consumer<TimeRange> taken) {
+  private Optional<TimeRange> coverWithRowAround(
+      Instant time, TimeRange gap, Consumer<TimeRange> onWiderRow) {
     for (Tier tier : List.of(Tier.MINUTE, Tier.HOUR, Tier.DAY)) {
       TimeRange row = rowAround(tier, time);
       var inside =
@@ -134,26 +157,18 @@ final class Tiling {
               ? timeline.fitsAll(tier, zone)
               : !timeline.nextBreak(inside.start()).isBefore(inside.end());
       if (fits
-          && !row.start().isBefore(firstWhole(tier))
+          && !row.start().isBefore(completeFrom(tier))
           && gap.contains(inside.start())
           && !inside.end().isAfter(gap.end())) {
-        pieces.add(new Cover.Piece(tier, inside));
-        taken.accept(row);
+        tiles.add(new Cover.Piece(tier, inside));
+        onWiderRow.accept(row);
         return Optional.of(inside);
       }
     }
     return Optional.empty();
   }
 
-  /**
-   * Lays rows that hold only what was posted after their retention was lengthened, and gives what
-   * is left of the gap.
-   */
-  List<TimeRange> layIncomplete(TimeRange gap) {
-    return lay(List.of(gap), tier -> coveredStart(tier, retention.firstBucket(tier, now, zone)));
-  }
-
-  private Instant firstWhole(Tier tier) {
+  private Instant completeFrom(Tier tier) {
     return coveredStart(tier, retention.firstWholeBucket(tier, now, zone));
   }
 
@@ -166,7 +181,7 @@ final class Tiling {
     return new TimeRange(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
   }
 
-  static void addUnlessEmpty(List<TimeRange> ranges, Instant start, Instant end) {
+  private static void addUnlessEmpty(List<TimeRange> ranges, Instant start, Instant end) {
     if (start.isBefore(end)) {
       ranges.add(new TimeRange(start, end));
     }

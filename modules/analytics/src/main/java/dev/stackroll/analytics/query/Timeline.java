@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,14 +17,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a query divides its range: into buckets, and into the hours and weekdays that it groups or
- * filters by. Time between two breaks is all the same to it.
+ * Divides a query's range into buckets, and into the hours and weekdays that it groups or filters
+ * by. A <em>break</em> is a boundary of any of these. The query cannot tell apart two times that
+ * have no break between them. A <em>position</em> is the index of a bucket.
  */
 final class Timeline {
   private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
-  /** The first Monday after the epoch. Hours, days and weeks all start then. */
+  /** Hours, days and weeks all start on this first Monday after the epoch. */
   private static final long MONDAY_MILLIS = 4 * DAY_MILLIS;
 
   /**
@@ -43,7 +45,7 @@ final class Timeline {
   private final @Nullable Interval interval;
   private final boolean byHour;
   private final boolean byWeekday;
-  private final List<Instant> starts = new ArrayList<>();
+  private final List<Instant> bucketStarts = new ArrayList<>();
 
   Timeline(
       TimeRange range, ZoneId zone, @Nullable Interval interval, Collection<String> dimensions) {
@@ -56,8 +58,8 @@ final class Timeline {
       for (Instant time = range.start();
           time.isBefore(range.end());
           time = interval.next(time, zone)) {
-        starts.add(interval.floor(time, zone));
-        Limit.TIME_BUCKETS.check(starts.size());
+        bucketStarts.add(interval.floor(time, zone));
+        Limit.TIME_BUCKETS.check(bucketStarts.size());
       }
     }
   }
@@ -76,52 +78,56 @@ final class Timeline {
 
   /** With no interval there is one position, for the whole range. */
   int positions() {
-    return interval == null ? 1 : starts.size();
+    return interval == null ? 1 : bucketStarts.size();
   }
 
   int positionOf(Instant time) {
-    int found = Collections.binarySearch(starts, time);
+    int found = Collections.binarySearch(bucketStarts, time);
     return Math.max(0, found < 0 ? -found - 2 : found);
   }
 
-  /** How much of a position is in the range, and not in the future. */
+  /** Gives how much of a bucket is in the range, and not in the future. */
   Duration passedAt(int position, Instant now) {
-    Instant start = position == 0 ? range.start() : starts.get(position);
+    Instant start = position == 0 ? range.start() : bucketStarts.get(position);
     Instant end =
-        Comparators.min(position + 1 < positions() ? starts.get(position + 1) : range.end(), now);
+        Comparators.min(
+            position + 1 < positions() ? bucketStarts.get(position + 1) : range.end(), now);
     return Duration.between(start, Comparators.max(start, end));
   }
 
   @Nullable Instant bucketAt(int position) {
-    return interval == null ? null : starts.get(position);
+    return interval == null ? null : bucketStarts.get(position);
   }
 
-  /** Of a dimension that is not stored. */
-  String valueOf(String dimension, Instant time) {
+  /** Adds the hour of the day and the day of the week to the stored dimensions of an event. */
+  Criterion.Lookup withTimeDimensions(Instant time, Criterion.Lookup stored) {
+    return name -> DimensionNames.isStored(name) ? stored.valueOf(name) : timeDimension(name, time);
+  }
+
+  private String timeDimension(String dimension, Instant time) {
     return dimension.equals(DimensionNames.HOUR_OF_DAY)
         ? Strings.padStart(Integer.toString(time.atZone(zone).getHour()), 2, '0')
         : Integer.toString(Interval.dateOf(time, zone).getDayOfWeek().getValue());
   }
 
-  /** Whether each row of the tier is a whole bucket. */
+  /** Says whether each row of the tier is exactly one bucket. */
   boolean hasBucketsOf(Tier tier) {
     return Interval.of(tier).equals(interval);
   }
 
-  /** Whether no row of a day or month tier has a break in it. */
-  boolean fitsAll(Tier local, ZoneId reportingZone) {
+  /** Says whether every row of the day or month tier is free of breaks. */
+  boolean fitsAll(Tier tier, ZoneId projectZone) {
     if (!hasBreaks()) {
       return true;
     }
-    if (byHour || !zone.getRules().equals(reportingZone.getRules())) {
+    if (byHour || !zone.getRules().equals(projectZone.getRules())) {
       return false;
     }
-    return local == Tier.DAY
+    return tier == Tier.DAY
         ? interval == null || interval.isLocal()
         : !byWeekday && interval != null && interval.isWholeMonths();
   }
 
-  /** The first break after the time. */
   Instant nextBreak(Instant time) {
     Instant next = interval == null ? TimeRange.LATEST : interval.next(time, zone);
     if (byWeekday) {
@@ -136,34 +142,36 @@ final class Timeline {
     return next;
   }
 
-  /** Covers the stretch. */
   List<Ruler> rulers(TimeRange stretch) {
     List<Ruler> rulers = new ArrayList<>();
     for (Instant time = stretch.start();
         time.isBefore(stretch.end());
         time = rulers.get(rulers.size() - 1).range().end()) {
-      rulers.add(rulerFrom(time, stretch.end()));
+      rulers.add(gridFrom(time, stretch.end()));
     }
     return rulers;
   }
 
-  private Ruler rulerFrom(Instant start, Instant end) {
-    long local = byHour ? HOUR_MILLIS : byWeekday ? DAY_MILLIS : 0;
-    long fixed = 0;
+  private Ruler gridFrom(Instant start, Instant end) {
+    long localWidth = byHour ? HOUR_MILLIS : byWeekday ? DAY_MILLIS : 0;
+    long utcWidth = 0;
     if (interval != null && interval.isWholeMonths()) {
       end = Comparators.min(end, interval.next(start, zone));
     } else if (interval != null && interval.isLocal()) {
-      local = LongMath.gcd(local, interval.millis());
+      localWidth = LongMath.gcd(localWidth, interval.millis());
     } else if (interval != null) {
-      fixed = interval.millis();
+      utcWidth = interval.millis();
     }
-    long width = fixed;
+    long width = utcWidth;
     long anchor = 0;
-    if (local != 0) {
+    if (localWidth != 0) {
       end = Comparators.min(end, nextClockChange(start));
       long offset =
           Duration.ofSeconds(zone.getRules().getOffset(start).getTotalSeconds()).toMillis();
-      width = fixed == 0 ? local : LongMath.gcd(LongMath.gcd(fixed, local), Math.abs(offset));
+      width =
+          utcWidth == 0
+              ? localWidth
+              : LongMath.gcd(LongMath.gcd(utcWidth, localWidth), Math.abs(offset));
       anchor = MONDAY_MILLIS - offset;
     }
     long first = start.toEpochMilli();
@@ -174,7 +182,7 @@ final class Timeline {
   }
 
   private Instant nextClockChange(Instant time) {
-    java.time.zone.ZoneOffsetTransition change = zone.getRules().nextTransition(time);
+    ZoneOffsetTransition change = zone.getRules().nextTransition(time);
     return change == null ? TimeRange.LATEST : change.getInstant();
   }
 }

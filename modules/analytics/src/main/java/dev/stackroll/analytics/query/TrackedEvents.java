@@ -22,9 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a project's raw tracked events, oldest first. Usable from any verticle. */
+/** Lists a project's raw tracked events, oldest first. It may be used from any verticle. */
 public final class TrackedEvents {
-  private static final int PAGE = 1_000;
+  private static final int PAGE_SIZE = 1_000;
 
   private final Elasticsearch elasticsearch;
   private final AnalyticsRules analyticsRules;
@@ -42,7 +42,7 @@ public final class TrackedEvents {
     this.queryLimits = queryLimits;
   }
 
-  /** A page may be empty and still have a next one. The cursor is null for the first. */
+  /** A page may be empty and still have a next one. The cursor is null for the first page. */
   public Future<Page<CountedHit>> after(
       long projectId, Selection selection, @Nullable String cursor) {
     Criterion filter = Criteria.parse(selection.filter(), queryLimits.filter());
@@ -65,16 +65,14 @@ public final class TrackedEvents {
       long projectId, TimeRange range, Criterion filter, @Nullable String cursor) {
     List<Condition> parts =
         new ArrayList<>(
-            filter.accept(new HitFilter(Pass.EVERY_EVENT, true)).conjuncts().stream()
+            HitFilter.of(filter, Pass.EVERY_EVENT).conjuncts().stream()
                 .filter(QueryDsl::isShallowEnough)
                 .toList());
     parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
-    parts.add(
-        Condition.between(
-            EventColumns.DATE, range.start().toEpochMilli(), range.end().toEpochMilli() - 1));
+    parts.add(HitFilter.during(EventColumns.DATE, range));
     ObjectNode search =
         Json.object()
-            .put("size", PAGE)
+            .put("size", PAGE_SIZE)
             .put("track_total_hits", false)
             .set("query", QueryDsl.of(Condition.all(parts)));
     search.putArray("sort").add(EventColumns.DATE.name()).add(EventColumns.ID.name());
@@ -89,15 +87,13 @@ public final class TrackedEvents {
             .filter(
                 each ->
                     filter.holds(
-                        name ->
-                            DimensionNames.isStored(name)
-                                ? each.hit().dimensions().get(name)
-                                : timeline.valueOf(name, each.hit().time())))
+                        timeline.withTimeDimensions(
+                            each.hit().time(), each.hit().dimensions()::get)))
             .toList();
     return new Page<>(
         hits,
         null,
-        found.size() < PAGE ? null : found.get(PAGE - 1).required("sort").toString(),
+        found.size() < PAGE_SIZE ? null : found.get(PAGE_SIZE - 1).required("sort").toString(),
         null);
   }
 }

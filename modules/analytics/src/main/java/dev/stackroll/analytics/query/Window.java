@@ -24,7 +24,7 @@ record Window(Kind kind, Metric inner, int span) implements Metric {
     return List.of(inner);
   }
 
-  /** Whether its total is the sum of its rows, and not the inner metric's total. */
+  /** Says whether its total is the sum of its rows, and not the inner metric's total. */
   boolean addsUpRows() {
     return kind == Kind.DIFF || kind == Kind.INCREASE;
   }
@@ -37,15 +37,15 @@ record Window(Kind kind, Metric inner, int span) implements Metric {
     }
     double[] values = inner.over(frame);
     return switch (kind) {
-      case CUMULATIVE -> sums(frame.positions(), values, Integer.MAX_VALUE);
-      case MOVING_AVG -> sums(frame.positions(), values, span);
+      case CUMULATIVE -> runningSums(frame.positions(), values, Integer.MAX_VALUE);
+      case MOVING_AVG -> runningSums(frame.positions(), values, span);
       case LAG -> shifted(frame, values, -span);
       case LEAD -> shifted(frame, values, span);
       case DIFF, INCREASE -> frame.each(row -> row == 0 ? 0 : change(values[row - 1], values[row]));
     };
   }
 
-  /** To an increase, a fall means that the counter started again from 0. */
+  /** For an increase, a fall means that the counter started again from 0. */
   private double change(double before, double now) {
     if (kind == Kind.INCREASE && now < before) {
       return now;
@@ -64,7 +64,7 @@ record Window(Kind kind, Metric inner, int span) implements Metric {
         });
   }
 
-  private double[] sums(int[] positions, double[] values, int width) {
+  private double[] runningSums(int[] positions, double[] values, int width) {
     double[] results = new double[values.length];
     var sum = new ExactSum();
     int oldest = 0;

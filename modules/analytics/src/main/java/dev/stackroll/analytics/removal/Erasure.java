@@ -28,7 +28,7 @@ import java.util.List;
 /** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
 final class Erasure {
 
-  private static final String THEIR_LETTERS =
+  private static final String THEIR_DEAD_LETTERS =
       """
       SELECT id, event_id, stacked, occurred_at, arrived_at FROM dead_letters
       WHERE project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4 LIMIT %d
@@ -51,17 +51,17 @@ final class Erasure {
     documents = new Documents(elasticsearch);
   }
 
-  /** Gives the number of events. Those that arrived after {@code asked} stay. */
-  long erase(Removal.Person person, Instant asked) {
+  /** Returns the number of events erased. Those that arrived after {@code requestedAt} stay. */
+  long erase(Removal.Person person, Instant requestedAt) {
     try {
-      // What waits for one of their events goes onto it, and then with it.
+      // Waiting amendments are applied first, so that they are erased with their events.
       Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
       tables.deleteAll(
           "amendments",
           "project_id = $1 AND target = $2",
           Tuple.of(person.projectId(), person.id()));
       long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
-      long events = erase(person, visitor, asked);
+      long events = eraseEvents(person, visitor, requestedAt);
       new Backfills(database).discardReads(person.projectId()).await();
       Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
       return events;
@@ -74,48 +74,46 @@ final class Erasure {
   }
 
   /** The stacks come first, since only the events say which they are. */
-  private long erase(Removal.Person person, long visitor, Instant asked) {
-    Condition sent =
+  private long eraseEvents(Removal.Person person, long visitor, Instant requestedAt) {
+    Condition arrivedEarlier =
         Condition.all(
-            Documents.ofProject(person.projectId()), Documents.upTo(EventColumns.ARRIVAL, asked));
+            Documents.ofProject(person.projectId()),
+            Documents.upTo(EventColumns.ARRIVAL, requestedAt));
     Condition byVisitor = Condition.is(HitColumns.VISITOR, visitor);
     // The first column finds them quickly, but ignores case and holds the parts of an address too.
     Condition byIdentity =
         Condition.all(
             Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
             Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
-    Condition stacked = Condition.all(sent, Condition.any(byVisitor, byIdentity));
+    Condition stacked = Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity));
     var cleaning = new StackCleaning(database, elasticsearch, person, stacked);
 
     long letters =
-        deadLetters(
-            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(asked)), cleaning, asked);
+        eraseDeadLetters(
+            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(requestedAt)),
+            cleaning,
+            requestedAt);
     IndexNames names = elasticsearch.names();
     documents.refresh(names.rawEvents());
-    cleaning.afterIndexedEvents();
+    cleaning.cleanStacksOfIndexedEvents();
     return letters
-        + documents.erase(names.hits(), Condition.all(sent, byVisitor), asked)
-        + documents.eraseStacked(stacked, new RollupGaps(database), asked);
+        + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
+        + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
   }
 
-  /** They get markers like indexed events, since a replay that timed out may yet index them. */
-  private long deadLetters(Tuple theirs, StackCleaning cleaning, Instant asked) {
+  /**
+   * Dead letters get markers like indexed events, since a replay that timed out may yet index them.
+   */
+  private long eraseDeadLetters(Tuple theirs, StackCleaning cleaning, Instant requestedAt) {
     DeadLetters letters = writePath.deadLetters();
-    IndexNames names = elasticsearch.names();
     long deleted = 0;
-    for (List<Row> page = nextLetters(theirs); !page.isEmpty(); page = nextLetters(theirs)) {
+    for (List<Row> page = nextDeadLetters(theirs);
+        !page.isEmpty();
+        page = nextDeadLetters(theirs)) {
       List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
-      letters.stackedEvents(ids).await().forEach(cleaning::after);
-      List<Deletions.Found> places =
-          Lists.transform(
-              page,
-              row ->
-                  Deletions.Found.ofEvent(
-                      row.getBoolean("stacked") ? names.events() : names.hits(),
-                      row.getString("event_id"),
-                      Sql.instant(row, "occurred_at"),
-                      Sql.instant(row, "arrived_at")));
-      new Deletions(elasticsearch).forestall(places, asked).await();
+      letters.stackedEvents(ids).await().forEach(cleaning::cleanStackOf);
+      List<Deletions.Found> places = Lists.transform(page, this::placeInIndex);
+      new Deletions(elasticsearch).forestall(places, requestedAt).await();
       deleted +=
           tables.deleteAll(
               "dead_letters", "id = ANY($1)", Columns.of(ids).bigint(id -> id).tuple());
@@ -124,7 +122,16 @@ final class Erasure {
     return deleted;
   }
 
-  private List<Row> nextLetters(Tuple theirs) {
-    return database.query(THEIR_LETTERS, theirs, row -> row).await();
+  private Deletions.Found placeInIndex(Row deadLetter) {
+    IndexNames names = elasticsearch.names();
+    return Deletions.Found.ofEvent(
+        deadLetter.getBoolean("stacked") ? names.events() : names.hits(),
+        deadLetter.getString("event_id"),
+        Sql.instant(deadLetter, "occurred_at"),
+        Sql.instant(deadLetter, "arrived_at"));
+  }
+
+  private List<Row> nextDeadLetters(Tuple theirs) {
+    return database.query(THEIR_DEAD_LETTERS, theirs, row -> row).await();
   }
 }

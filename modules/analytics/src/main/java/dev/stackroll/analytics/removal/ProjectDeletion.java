@@ -61,18 +61,14 @@ final class ProjectDeletion {
     documents = new Documents(elasticsearch);
   }
 
-  List<Long> pending() {
-    return projects.deleted().await();
-  }
-
   void finish(long id) {
-    // Empties the journal of the project, so that no writer needs its tables or its rules again.
+    // This empties the journal of the project, so that no writer needs its tables or rules again.
     writePath.flush().await();
     deleteRows(id);
     // Whoever has read those rows already may be about to index them.
     writePath.deadLetters().replaysUnderWay().await();
     writePath.flush().await();
-    // Likewise the copier.
+    // The copier may be about to index some too.
     Copier.COPY_ROLLUPS.ask(vertx, Endpoint.Nothing.NOTHING).await();
     deleteDocuments(id);
     dropRollups(id);

@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.removal;
 
+import com.google.common.collect.Comparators;
+import dev.stackroll.analytics.rules.Kept;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
@@ -13,7 +15,7 @@ import java.time.Instant;
 
 /** Expires raw events, wherever they are: in the indices, or among the dead letters. */
 final class RawExpiry {
-  private static final String EXPIRED_LETTERS =
+  private static final String EXPIRED_DEAD_LETTERS =
       "project_id = $1 AND stacked = $2 AND occurred_at < $3 AND arrived_at <= $4";
 
   /** The project's own rows say where the last sweep ended. */
@@ -32,33 +34,38 @@ final class RawExpiry {
     documents = new Documents(elasticsearch);
   }
 
+  /** An event that is dated ahead waits for its date, even if none are kept. */
+  static Instant cutoff(Kept kind, Rules rules, Instant now) {
+    return Comparators.min(kind.in(rules.retention()).cutoff(now), now.plusMillis(1));
+  }
+
   /** What has arrived since {@code now} stays, as it may have come under later rules. */
-  void expire(long projectId, Rules rules, RawKind kind, Instant now) {
-    Instant cutoff = kind.cutoff(rules, now);
+  void expire(long projectId, Rules rules, Kept kind, Instant now) {
+    Instant cutoff = cutoff(kind, rules, now);
     if (cutoff.equals(TimeRange.EARLIEST)) {
       return;
     }
     tables.deleteFree(
         "dead_letters",
-        EXPIRED_LETTERS,
-        Tuple.of(projectId, kind == RawKind.STACKED, Sql.time(cutoff), Sql.time(now)));
-    if (kind == RawKind.STACKED) {
+        EXPIRED_DEAD_LETTERS,
+        Tuple.of(projectId, kind == Kept.STACKED_EVENTS, Sql.time(cutoff), Sql.time(now)));
+    if (kind == Kept.STACKED_EVENTS) {
       tables.deleteFree(
           "release_sessions",
           "project_id = $1 AND started < $2",
           Tuple.of(projectId, Sql.time(cutoff)));
-      expireStandIns(projectId, cutoff);
+      expireDerivedData(projectId, cutoff);
     }
     documents.delete(
-        kind.alias(elasticsearch.names()),
+        kind.indexAlias(elasticsearch.names()),
         Condition.all(
             Documents.ofProject(projectId),
             Documents.upTo(EventColumns.DATE, cutoff.minusMillis(1)),
             Documents.upTo(EventColumns.ARRIVAL, now)));
   }
 
-  /** What only serves to read raw events faster goes with them. */
-  private void expireStandIns(long projectId, Instant cutoff) {
+  /** The data that only serves to read raw events faster expires with them. */
+  private void expireDerivedData(long projectId, Instant cutoff) {
     tables.deleteFree(
         "rollup_gaps", "project_id = $1 AND until <= $2", Tuple.of(projectId, Sql.time(cutoff)));
     // A day's bucket is written as UTC midnight, which can be half a day before it starts.

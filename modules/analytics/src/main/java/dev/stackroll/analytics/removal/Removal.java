@@ -1,12 +1,11 @@
 package dev.stackroll.analytics.removal;
 
-import dev.stackroll.analytics.rules.Kept;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.model.bus.Wire;
 import java.time.Duration;
-import java.util.List;
 
-/** What {@link RemovalVerticle} answers. */
+/** The requests that {@link RemovalVerticle} answers, beside {@link RuleChanges#EXPIRE}. */
 public final class Removal {
   /** The id is a tracked event's {@code visitor}, or the user identity of an event with a stack. */
   public record Person(long projectId, String id) {
@@ -17,19 +16,12 @@ public final class Removal {
     }
   }
 
-  /** What one project's present retention no longer keeps of some kinds of data. */
-  public record Expired(long projectId, List<Kept> kinds) {}
-
-  /** The work goes on past it. */
+  /** A caller stops waiting after this time, but the work goes on. */
   private static final Duration DEADLINE = Duration.ofHours(1);
 
   /** Gives the number of events that it removed, once all are gone. */
   public static final Endpoint<Person, Long> ERASE =
       new Endpoint<>("removal.erase", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
-
-  /** Answers once it is gone, with all of it that was accepted before the request. */
-  public static final Endpoint<Expired, Endpoint.Nothing> EXPIRE =
-      new Endpoint<>("removal.expire", DEADLINE, new Wire<>(Wire.Home.DUTIES) {});
 
   /** Answers once the project has vanished from every read. Its data goes in the background. */
   public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =

@@ -2,10 +2,12 @@ package dev.stackroll.analytics.removal;
 
 import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.bus.Endpoint;
 import dev.stackroll.search.Elasticsearch;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -14,30 +16,35 @@ import io.vertx.core.VerticleBase;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.List;
 
 /** Removes what has expired, or was erased or deleted. Deploy exactly one. */
 public final class RemovalVerticle extends VerticleBase {
-  private static final Logger LOG = LoggerFactory.getLogger(RemovalVerticle.class);
 
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
-  /** After the journal's replay, but soon enough for a server that never runs for an hour. */
-  private static final Duration FIRST_SWEEP = Duration.ofMinutes(10);
+  /**
+   * The first sweep follows the journal's replay, but comes soon enough for a server that never
+   * runs for an hour.
+   */
+  private static final Duration FIRST_SWEEP_DELAY = Duration.ofMinutes(10);
 
+  private final Projects projects;
+  private final Clock clock;
   private final Database database;
   private final Elasticsearch elasticsearch;
   private final WritePath writePath;
-  private final Projects projects;
   private final AnalyticsRules analyticsRules;
-  private final Clock clock;
   private final MeterRegistry meters;
 
-  /** Apart, so that no erasure or change of retention waits for a sweep. */
-  private final Chores erasures = new Chores("erasures");
+  /**
+   * Erasures have a thread of their own, so that none of them, and no change of retention, waits
+   * for a sweep.
+   */
+  private final Chores erasureThread = new Chores("erasures");
 
-  private final Chores sweeps = new Chores("sweeps");
+  private final Chores sweepThread = new Chores("sweeps");
+  private List<SerialJob> jobs = List.of();
 
   // SHIM: use the other constructor.
   public RemovalVerticle(Services services) {
@@ -70,62 +77,48 @@ public final class RemovalVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
+    var erasure = new Erasure(vertx, database, elasticsearch, writePath);
+    var deletion = new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock);
     var sweep =
         new Sweep(
-            database,
-            elasticsearch,
-            writePath,
-            projects,
-            analyticsRules,
-            clock,
-            meters,
-            new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock));
-    finishDeletions();
+            database, elasticsearch, writePath, projects, analyticsRules, clock, meters, deletion);
+    var sweepJob = new SerialJob("Removing expired data", () -> sweepThread.run(sweep::removeAll));
+    var deletionJob =
+        new SerialJob(
+            "Removing deleted projects",
+            () -> sweepThread.run(() -> projects.deleted().await().forEach(deletion::finish)));
+    jobs = List.of(sweepJob, deletionJob);
+    deletionJob.requestRun();
     vertx.setPeriodic(
-        FIRST_SWEEP.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> inBackground(sweep::run));
+        FIRST_SWEEP_DELAY.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> sweepJob.requestRun());
     return Future.all(
-        Removal.ERASE.serve(vertx, this::erase),
-        Removal.EXPIRE.serve(
-            vertx, expired -> erasures.run(() -> sweep.run(expired)).map(Endpoint.Nothing.NOTHING)),
-        Removal.DELETE_PROJECT.serve(vertx, this::deleteProject),
-        Removal.SWEEP.serve(vertx, nothing -> sweeps.run(sweep::run).map(nothing)));
+        Removal.ERASE.serve(vertx, person -> erase(erasure, person)),
+        RuleChanges.EXPIRE.serve(
+            vertx,
+            expiry ->
+                erasureThread.run(() -> sweep.removeOnly(expiry)).map(Endpoint.Nothing.NOTHING)),
+        Removal.DELETE_PROJECT.serve(vertx, id -> deleteProject(id, deletionJob)),
+        Removal.SWEEP.serve(vertx, nothing -> sweepJob.requestRun().map(nothing)));
   }
 
   @Override
   public Future<?> stop() {
-    erasures.stop();
-    sweeps.stop();
+    jobs.forEach(SerialJob::stop);
+    erasureThread.stop();
+    sweepThread.stop();
     return Future.succeededFuture();
   }
 
-  private Future<Long> erase(Removal.Person person) {
-    Instant asked = clock.instant();
-    return erasures.call(
-        () -> new Erasure(vertx, database, elasticsearch, writePath).erase(person, asked));
+  private Future<Long> erase(Erasure erasure, Removal.Person person) {
+    Instant requestedAt = clock.instant();
+    return erasureThread.call(() -> erasure.erase(person, requestedAt));
   }
 
-  private Future<Endpoint.Nothing> deleteProject(long id) {
+  private Future<Endpoint.Nothing> deleteProject(long id, SerialJob deletionJob) {
     // A failure may only have lost the reply to the commit.
     return projects
         .markDeleted(id)
-        .andThen(outcome -> finishDeletions())
+        .andThen(outcome -> deletionJob.requestRun())
         .map(Endpoint.Nothing.NOTHING);
-  }
-
-  private void finishDeletions() {
-    var deletion = new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock);
-    inBackground(() -> deletion.pending().forEach(deletion::finish));
-  }
-
-  private void inBackground(Runnable work) {
-    sweeps
-        .run(work)
-        .onFailure(
-            failure -> {
-              if (!sweeps.isStopped()) {
-                LOG.warn(
-                    "Some data that should go stays until the next sweep: {}", failure.toString());
-              }
-            });
   }
 }

@@ -25,7 +25,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Takes off the stacks what one person's events have left there, since stacks outlive events. */
+/**
+ * Removes the tags and names that one person's events have left on their stacks, since stacks
+ * outlive events.
+ */
 final class StackCleaning {
   private static final String ERASED = "[erased]";
 
@@ -44,35 +47,40 @@ final class StackCleaning {
   private final Stacks stacks;
   private final StackTexts texts;
   private final Removal.Person person;
-  private final Condition theirs;
+  private final Condition personsEvents;
 
   /** The condition picks the person's indexed events, which must still be there. */
   StackCleaning(
-      Database database, Elasticsearch elasticsearch, Removal.Person person, Condition theirs) {
+      Database database,
+      Elasticsearch elasticsearch,
+      Removal.Person person,
+      Condition personsEvents) {
     probes = new EventProbes(elasticsearch);
     stacks = new Stacks(database);
     texts = new StackTexts(database);
     this.person = person;
-    this.theirs = theirs;
+    this.personsEvents = personsEvents;
   }
 
-  void afterIndexedEvents() {
+  void cleanStacksOfIndexedEvents() {
     List<String> names = new ArrayList<>();
-    eachPage(EventColumns.USER_NAME, theirs, names::addAll);
+    eachPage(EventColumns.USER_NAME, personsEvents, names::addAll);
     eachPage(
         EventColumns.STACK,
-        theirs,
+        personsEvents,
         page -> {
           for (Stack stack : stacks.find(page).await()) {
-            Condition events = Condition.all(ofStack(stack), theirs);
+            Condition events = Condition.all(ofStack(stack), personsEvents);
             eachPage(EventColumns.TAGS, events, tags -> dropTags(stack, tags));
             eraseNames(stack, names);
           }
         });
   }
 
-  /** For an event that its stack has counted, though it never reached the index. */
-  void after(StoredEvent stored) {
+  /**
+   * Cleans up after a dead letter, which its stack has counted though it never reached the index.
+   */
+  void cleanStackOf(StoredEvent stored) {
     for (Stack stack : stacks.find(List.of(stored.stackId())).await()) {
       dropTags(stack, stored.event().tags());
       eraseNames(stack, List.of(stored.event().data().at("/@user/name").asText()));
@@ -87,25 +95,27 @@ final class StackCleaning {
     }
   }
 
-  /** Takes tags as their events have them. The stack has them with their addresses masked. */
+  /**
+   * The tags are as their events have them, while the stack has them with their addresses masked.
+   */
   private void dropTags(Stack stack, List<String> tags) {
     Set<String> ofStack =
-        stack.counters().tags().stream().map(StackCleaning::comparable).collect(Collectors.toSet());
-    List<String> onStack = tags.stream().filter(tag -> ofStack.contains(comparable(tag))).toList();
+        stack.counters().tags().stream().map(StackCleaning::normalised).collect(Collectors.toSet());
+    List<String> onStack = tags.stream().filter(tag -> ofStack.contains(normalised(tag))).toList();
     Set<String> dropped =
-        onlyTheirs(
+        uniqueToPerson(
                 stack,
                 onStack,
                 tag -> Condition.is(EventColumns.TAGS, EventColumns.TAGS.normalise(tag)))
             .stream()
-            .map(StackCleaning::comparable)
+            .map(StackCleaning::normalised)
             .collect(Collectors.toSet());
     if (!dropped.isEmpty()) {
-      texts.rewrite(stack.id(), tag -> dropped.contains(comparable(tag)), text -> text).await();
+      texts.rewrite(stack.id(), tag -> dropped.contains(normalised(tag)), text -> text).await();
     }
   }
 
-  private static String comparable(String tag) {
+  private static String normalised(String tag) {
     return EventColumns.TAGS.normalise(EmailAddresses.mask(tag));
   }
 
@@ -116,7 +126,7 @@ final class StackCleaning {
             .filter(
                 name -> name.length() >= MIN_NAME_LENGTH && wholeWord(name).matcher(text).find())
             .toList();
-    for (String name : onlyTheirs(stack, inText, StackCleaning::mentions)) {
+    for (String name : uniqueToPerson(stack, inText, StackCleaning::mentions)) {
       texts
           .rewrite(
               stack.id(), tag -> false, each -> wholeWord(name).matcher(each).replaceAll(ERASED))
@@ -137,12 +147,13 @@ final class StackCleaning {
   }
 
   /**
-   * The texts that no other stored event of the stack has. What others have too is not personal.
+   * Keeps the texts that no other stored event of the stack has. What others have too is not
+   * personal.
    */
-  private Set<String> onlyTheirs(
+  private Set<String> uniqueToPerson(
       Stack stack, List<String> candidates, Function<String, Condition> has) {
     Map<String, Condition> tests = Maps.toMap(candidates, has::apply);
-    Condition others = Condition.all(ofStack(stack), Condition.not(theirs));
+    Condition others = Condition.all(ofStack(stack), Condition.not(personsEvents));
     return Sets.difference(tests.keySet(), probes.passed(tests, others).await());
   }
 

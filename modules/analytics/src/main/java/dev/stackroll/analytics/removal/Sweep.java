@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.removal;
 
 import dev.stackroll.analytics.rules.Kept;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** One pass over everything that should no longer be stored. */
+/** Removes everything that should no longer be stored. */
 final class Sweep {
   /** No request stays on its way for this long, so an erased event then needs no marker. */
   private static final Duration MARKER_LIFE = Duration.ofDays(30);
@@ -34,30 +35,30 @@ final class Sweep {
   private final Clock clock;
   private final MeterRegistry meters;
   private final ProjectDeletion deletion;
-  private final RowExpiry rows;
-  private final RawExpiry raw;
-  private final MonthExpiry months;
+  private final RowExpiry rowExpiry;
+  private final RawExpiry rawExpiry;
+  private final MonthExpiry indexExpiry;
   private final IndexSpace space;
 
-  /** One part that fails, such as a table in use, holds up no other. */
-  private static final class Parts {
-    /** More mean that a store is down, and each further part would only wait for it. */
+  /** Lets the sweep go on when one step fails, for example on a table that is in use. */
+  private static final class IndependentSteps {
+    /** More failures mean that a store is down, and each further step would only wait for it. */
     private static final int MAX_FAILURES = 20;
 
     private final List<Problem> failures = new ArrayList<>();
 
-    void attempt(Runnable part) {
+    void attempt(Runnable step) {
       try {
-        part.run();
+        step.run();
       } catch (Problem failure) {
         failures.add(failure);
         if (failures.size() == MAX_FAILURES) {
-          requireAll();
+          throwFirstFailure();
         }
       }
     }
 
-    void requireAll() {
+    void throwFirstFailure() {
       if (!failures.isEmpty()) {
         throw failures.get(0);
       }
@@ -80,52 +81,46 @@ final class Sweep {
     this.clock = clock;
     this.meters = meters;
     this.deletion = deletion;
-    rows = new RowExpiry(database);
-    raw = new RawExpiry(database, elasticsearch);
-    months = new MonthExpiry(database, elasticsearch);
+    rowExpiry = new RowExpiry(database);
+    rawExpiry = new RawExpiry(database, elasticsearch);
+    indexExpiry = new MonthExpiry(database, elasticsearch);
     space = new IndexSpace(elasticsearch);
   }
 
-  void run() {
-    var parts = new Parts();
-    deletion.pending().forEach(id -> parts.attempt(() -> deletion.finish(id)));
+  void removeAll() {
+    var steps = new IndependentSteps();
+    projects.deleted().await().forEach(id -> steps.attempt(() -> deletion.finish(id)));
 
     Instant now = clock.instant();
     Map<Long, Rules> rules = rulesOfAll();
     for (Tier tier : Tier.values()) {
-      rules.forEach((id, own) -> parts.attempt(() -> rows.expire(id, own, tier, now)));
+      rules.forEach((id, own) -> steps.attempt(() -> rowExpiry.expire(id, own, tier, now)));
+    }
+    for (Kept kind : List.of(Kept.STACKED_EVENTS, Kept.TRACKED_EVENTS)) {
+      steps.attempt(() -> indexExpiry.expire(kind, rules, now));
+      rules.forEach((id, own) -> steps.attempt(() -> rawExpiry.expire(id, own, kind, now)));
     }
     IndexNames names = elasticsearch.names();
-    for (RawKind kind : RawKind.values()) {
-      parts.attempt(() -> months.expire(kind, rules, now));
-      rules.forEach((id, own) -> parts.attempt(() -> raw.expire(id, own, kind, now)));
-    }
     Condition oldMarkers = Deletions.markersUpTo(now.minus(MARKER_LIFE));
-    parts.attempt(() -> new Documents(elasticsearch).delete(names.rawEvents(), oldMarkers));
+    steps.attempt(() -> new Documents(elasticsearch).delete(names.rawEvents(), oldMarkers));
     for (String alias : List.of(names.events(), names.hits(), names.stacks(), names.rollups())) {
-      parts.attempt(() -> space.expunge(alias).await());
+      steps.attempt(() -> space.expunge(alias).await());
     }
-    parts.requireAll();
+    steps.throwFirstFailure();
     meters.counter("stackroll.sweeps").increment();
   }
 
-  /** Does only that part of the pass, and leaves the disk space to a later one. */
-  void run(Removal.Expired expired) {
-    long id = expired.projectId();
+  /** Removes only some of one project's data, and leaves freeing the disk space to a full sweep. */
+  void removeOnly(RuleChanges.Expiry expiry) {
+    long id = expiry.projectId();
     writePath.flush().await();
     Instant now = clock.instant();
     Rules rules = analyticsRules.current(id).await();
-    for (Kept kind : expired.kinds()) {
-      switch (kind) {
-        case STACKED_EVENTS -> raw.expire(id, rules, RawKind.STACKED, now);
-        case TRACKED_EVENTS -> raw.expire(id, rules, RawKind.TRACKED, now);
-        case MINUTE_ROWS -> rows.expire(id, rules, Tier.MINUTE, now);
-        case HOUR_ROWS -> rows.expire(id, rules, Tier.HOUR, now);
-        case DAY_ROWS -> {
-          rows.expire(id, rules, Tier.DAY, now);
-          rows.expire(id, rules, Tier.MONTH, now);
-        }
+    for (Kept kind : expiry.kinds()) {
+      if (kind.isRaw()) {
+        rawExpiry.expire(id, rules, kind, now);
       }
+      kind.tiers().forEach(tier -> rowExpiry.expire(id, rules, tier, now));
     }
   }
 

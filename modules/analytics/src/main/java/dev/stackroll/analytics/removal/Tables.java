@@ -9,9 +9,9 @@ import java.util.List;
 
 /** Deletes from PostgreSQL in steps whose locks are brief. Table names and conditions are SQL. */
 final class Tables {
-  private static final int BATCH = 10_000;
+  private static final int BATCH_SIZE = 10_000;
 
-  /** Each waits a fifth of a second for its lock, and lets those who queued behind it pass. */
+  /** Each attempt waits a fifth of a second for its lock, and then lets those behind it pass. */
   private static final int DROP_ATTEMPTS = 10;
 
   private static final String DELETE_BATCH =
@@ -39,7 +39,7 @@ final class Tables {
       "SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent ="
           + " to_regclass($1) ORDER BY 1";
 
-  /** Of {@code stack_rollups}: the rows of the project in the first parameter. */
+  /** This picks the rows of {@code stack_rollups} whose project is the first parameter. */
   static final String OF_PROJECTS_STACKS =
       "stack_id IN (SELECT id FROM stacks WHERE project_id = $1)";
 
@@ -49,14 +49,14 @@ final class Tables {
     this.database = database;
   }
 
-  /** Leaves the rows that a writer holds, and so never waits for one. */
+  /** Skips the rows that a writer holds, and so never waits for one. */
   long deleteFree(String table, String condition, Tuple arguments) {
-    return inBatches(DELETE_BATCH.formatted(table, condition, BATCH), arguments);
+    return inBatches(DELETE_BATCH.formatted(table, condition, BATCH_SIZE), arguments);
   }
 
-  /** Sets a column to null, likewise. */
+  /** Sets a column to null, and likewise skips the rows that a writer holds. */
   void clearFree(String table, String column, String condition, Tuple arguments) {
-    inBatches(CLEAR_BATCH.formatted(table, column, condition, BATCH), arguments);
+    inBatches(CLEAR_BATCH.formatted(table, column, condition, BATCH_SIZE), arguments);
   }
 
   long deleteAll(String table, String condition, Tuple arguments) {
@@ -64,7 +64,6 @@ final class Tables {
         + count(DELETE_REST.formatted(table, condition), arguments);
   }
 
-  /** Oldest first. */
   List<Slice> slices(long projectId, Tier tier) {
     return database
         .query(
@@ -74,7 +73,7 @@ final class Tables {
         .await();
   }
 
-  /** In a transaction of its own, since one can lock only so many tables. */
+  /** Each table is dropped in a transaction of its own, since one can lock only so many tables. */
   void drop(String table) {
     for (int attempt = 0; attempt < DROP_ATTEMPTS; attempt++) {
       if (database
@@ -95,7 +94,7 @@ final class Tables {
     do {
       batch = count(sql, arguments);
       rows += batch;
-    } while (batch == BATCH);
+    } while (batch == BATCH_SIZE);
     return rows;
   }
 

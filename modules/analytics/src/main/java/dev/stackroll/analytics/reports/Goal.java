@@ -21,7 +21,10 @@ public record Goal(String name, String event, @Nullable String page, @Nullable S
     return new EventChoice(event, null, narrow(""));
   }
 
-  /** The filter must be whole by itself, or its brackets could pair with these. */
+  /**
+   * Adds the goal's page to a filter. The filter must be valid by itself, or its brackets could
+   * pair with these.
+   */
   String narrow(String filter) {
     if (page == null) {
       return filter;

@@ -16,7 +16,7 @@ public final class Goals {
   /** The goals report makes a query for each. */
   public static final int MAX_PER_PROJECT = 100;
 
-  private static final String LIST =
+  private static final String LIST_OLDEST_FIRST =
       "SELECT id, name, event, page, value FROM goals WHERE project_id = $1 ORDER BY id";
   private static final String LOCK = "SELECT FROM projects WHERE id = $1 FOR NO KEY UPDATE";
   private static final String CREATE =
@@ -34,9 +34,8 @@ public final class Goals {
     this.database = database;
   }
 
-  /** Oldest first. */
   public Future<List<Goal.Stored>> list(long projectId) {
-    return database.query(LIST, Tuple.of(projectId), Goals::read);
+    return database.query(LIST_OLDEST_FIRST, Tuple.of(projectId), Goals::read);
   }
 
   public Future<Goal.Stored> create(long projectId, Goal goal) {
@@ -56,7 +55,7 @@ public final class Goals {
         });
   }
 
-  /** Whether there was such a goal to replace. */
+  /** Returns whether there was such a goal. */
   public Future<Boolean> replace(long projectId, long id, Goal goal) {
     return change(
         projectId,
@@ -72,14 +71,14 @@ public final class Goals {
         });
   }
 
-  /** Whether there was such a goal to delete. */
+  /** Returns whether there was such a goal. */
   public Future<Boolean> delete(long projectId, long id) {
     return database
         .query(DELETE, Tuple.of(projectId, id), row -> row)
         .map(deleted -> !deleted.isEmpty());
   }
 
-  /** Lends the project's goals to one change at a time. */
+  /** Locks the project, so that its goals see one change at a time. */
   private <T> Future<T> change(
       long projectId, BiFunction<SqlConnection, List<Goal.Stored>, Future<T>> change) {
     return database.transaction(
@@ -87,7 +86,9 @@ public final class Goals {
             transaction
                 .preparedQuery(LOCK)
                 .execute(Tuple.of(projectId))
-                .compose(locked -> transaction.preparedQuery(LIST).execute(Tuple.of(projectId)))
+                .compose(
+                    locked ->
+                        transaction.preparedQuery(LIST_OLDEST_FIRST).execute(Tuple.of(projectId)))
                 .compose(
                     rows -> change.apply(transaction, rows.stream().map(Goals::read).toList())));
   }

@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.reports;
 
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +12,7 @@ import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.bus.Analytics;
+import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.AnalyticsResult;
 import dev.stackroll.model.bus.AnalyticsResult.Line;
 import dev.stackroll.model.bus.QueryPlan;
@@ -24,10 +26,11 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How many of the visitors reached each of the project's goals. */
+/** Reports how many of the visitors reached each of the project's goals. */
 public final class GoalsReport {
   private static final String VISITORS = "visitors";
   private static final String EVENTS = "events";
@@ -35,10 +38,10 @@ public final class GoalsReport {
   private static final List<String> METRICS =
       List.of(VISITORS, "conversions", "conversion_rate", "value");
 
-  /** Leaves the engine room for other callers. */
+  /** This leaves room in Elasticsearch for other callers. */
   private static final int QUERIES_AT_ONCE = 4;
 
-  private record Counted(Line row, QueryPlan plan) {}
+  private record GoalRow(Line row, QueryPlan plan) {}
 
   private final Vertx vertx;
   private final Goals goals;
@@ -57,21 +60,21 @@ public final class GoalsReport {
     this.clock = clock;
   }
 
-  /** Its totals are all visitors, of whom the rates are shares. */
+  /** The report's totals are all visitors, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
     Comparator<Line> order = order(paging.sort());
     // A fault in the filter must be found before a goal's page is joined to it.
     FilterParser.parse(query.filter(), queryLimits.filter());
     Future<AnalyticsResult> everyone =
         Analytics.QUERY.ask(vertx, query.of(List.of(VISITORS)).build());
-    Future<List<Counted>> counted =
+    Future<List<GoalRow>> goalRows =
         goals.list(query.projectId()).compose(stored -> countAll(query, stored, everyone));
-    return everyone.compose(all -> counted.map(rows -> report(all, rows, order, paging)));
+    return everyone.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
   }
 
-  private Future<List<Counted>> countAll(
+  private Future<List<GoalRow>> countAll(
       ReportQuery query, List<Goal.Stored> goals, Future<AnalyticsResult> everyone) {
-    List<Counted> counted = new ArrayList<>();
+    List<GoalRow> goalRows = new ArrayList<>();
     Future<?> done = Future.succeededFuture();
     for (List<Goal.Stored> some : Lists.partition(goals, QUERIES_AT_ONCE)) {
       done =
@@ -81,9 +84,9 @@ public final class GoalsReport {
                     return Future.all(
                         some.stream().map(goal -> count(query, goal, everyone)).toList());
                   })
-              .map(answers -> counted.addAll(answers.list()));
+              .map(answers -> goalRows.addAll(answers.list()));
     }
-    return done.map(counted);
+    return done.map(goalRows);
   }
 
   private void requireTimeLeft(ReportQuery query) {
@@ -96,7 +99,7 @@ public final class GoalsReport {
     }
   }
 
-  private Future<Counted> count(
+  private Future<GoalRow> count(
       ReportQuery query, Goal.Stored stored, Future<AnalyticsResult> everyone) {
     Goal goal = stored.goal();
     String sum = "sum:" + goal.value();
@@ -105,18 +108,16 @@ public final class GoalsReport {
     Map<String, @Nullable String> names = new LinkedHashMap<>();
     names.put(DIMENSIONS.get(0), Long.toString(stored.id()));
     names.put(DIMENSIONS.get(1), goal.name());
+    AnalyticsQuery ofGoal =
+        query.of(metrics).event(goal.event()).filter(goal.narrow(query.filter())).build();
+    BinaryOperator<Map<String, Double>> values = (own, all) -> values(own, all, sum);
     return Analytics.QUERY
-        .ask(
-            vertx,
-            query.of(metrics).event(goal.event()).filter(goal.narrow(query.filter())).build())
+        .ask(vertx, ofGoal)
         .compose(
             reached ->
                 everyone.map(
-                    visited ->
-                        new Counted(
-                            Report.combine(
-                                names, reached, visited, (own, all) -> values(own, all, sum)),
-                            reached.plan())));
+                    all ->
+                        new GoalRow(Report.combine(names, reached, all, values), reached.plan())));
   }
 
   private static Map<String, Double> values(
@@ -139,27 +140,26 @@ public final class GoalsReport {
     int sign = key.startsWith("-") ? -1 : 1;
     String metric = sign < 0 ? key.substring(1) : key;
     if (!METRICS.contains(metric)) {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
-          "Goals cannot be sorted by %s. Use one of: %s."
-              .formatted(Text.quoted(metric), String.join(", ", METRICS)));
+      throw invalid(
+          "Goals cannot be sorted by %s. Use one of: %s.",
+          Text.quoted(metric), String.join(", ", METRICS));
     }
     // NaN sorts last, with either sign.
     return Comparator.comparingDouble(row -> sign * requireNonNull(row.values().get(metric)));
   }
 
   private static Report report(
-      AnalyticsResult everyone, List<Counted> counted, Comparator<Line> order, Paging paging) {
+      AnalyticsResult everyone, List<GoalRow> goalRows, Comparator<Line> order, Paging paging) {
     List<Line> rows =
-        counted.stream()
-            .map(Counted::row)
+        goalRows.stream()
+            .map(GoalRow::row)
             .sorted(order)
             .skip(paging.skip())
-            .limit(requireNonNullElse(paging.limit(), counted.size()))
+            .limit(requireNonNullElse(paging.limit(), goalRows.size()))
             .toList();
     QueryPlan plan =
         QueryPlan.of(
-            Stream.concat(Stream.of(everyone.plan()), counted.stream().map(Counted::plan))
+            Stream.concat(Stream.of(everyone.plan()), goalRows.stream().map(GoalRow::plan))
                 .toList());
     return new Report(
         "",
@@ -170,7 +170,7 @@ public final class GoalsReport {
             everyone.zone(),
             rows,
             everyone.totals(),
-            counted.size(),
+            goalRows.size(),
             everyone.previous(),
             plan));
   }

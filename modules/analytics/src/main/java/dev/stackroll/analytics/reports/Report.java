@@ -30,12 +30,12 @@ public record Report(
   /** A cell is null, a string or a finite double. */
   public record Table(List<String> columns, List<List<@Nullable Object>> rows) {}
 
-  /** Puts back the metrics that the engine left out. */
+  /** Puts back the metrics that the query left out because they do not apply. */
   static Report of(AnalyticsQuery query, AnalyticsResult result) {
-    UnaryOperator<Map<String, Double>> whole =
+    UnaryOperator<Map<String, Double>> withEveryMetric =
         values ->
             Maps.toMap(query.metrics(), metric -> values.getOrDefault(metric, DOES_NOT_APPLY));
-    List<Line> rows = result.rows().stream().map(row -> mapped(row, whole)).toList();
+    List<Line> rows = result.rows().stream().map(row -> mapValues(row, withEveryMetric)).toList();
     Comparison previous = result.previous();
     return new Report(
         query.interval(),
@@ -45,15 +45,15 @@ public record Report(
             result.range(),
             result.zone(),
             rows,
-            whole.apply(result.totals()),
+            withEveryMetric.apply(result.totals()),
             result.totalRows(),
             previous == null
                 ? null
-                : new Comparison(previous.range(), whole.apply(previous.totals())),
+                : new Comparison(previous.range(), withEveryMetric.apply(previous.totals())),
             result.plan()));
   }
 
-  private static Line mapped(Line row, UnaryOperator<Map<String, Double>> change) {
+  private static Line mapValues(Line row, UnaryOperator<Map<String, Double>> change) {
     Earlier previous = row.previous();
     return new Line(
         row.bucket(),
@@ -62,7 +62,7 @@ public record Report(
         previous == null ? null : new Earlier(previous.bucket(), change.apply(previous.values())));
   }
 
-  /** One row that is worked out from the totals of two answers, in each of their periods. */
+  /** Works out one row from the totals of two answers, in each of their periods. */
   static Line combine(
       Map<String, @Nullable String> dimensions,
       AnalyticsResult first,
@@ -79,7 +79,10 @@ public record Report(
             : new Earlier(null, values.apply(firstBefore.totals(), secondBefore.totals())));
   }
 
-  /** The rows alone. With a comparison, the earlier figures follow as {@code previous_} columns. */
+  /**
+   * Lays out the rows without the totals. With a comparison, the earlier figures follow as {@code
+   * previous_} columns.
+   */
   public Table table() {
     List<String> columns = new ArrayList<>(dimensions);
     columns.addAll(figureColumns());

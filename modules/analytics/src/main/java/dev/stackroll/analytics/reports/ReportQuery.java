@@ -43,7 +43,7 @@ public record ReportQuery(
         .with(AnalyticsQuery.Option.OMIT_INAPPLICABLE_METRICS);
   }
 
-  /** By the first metric, unless the caller has another order. */
+  /** The list is ordered by the first metric, unless the caller has another order. */
   AnalyticsQuery.Builder listOf(List<String> dimensions, List<String> metrics, Paging paging) {
     return of(metrics)
         .groupBy(dimensions)

@@ -17,7 +17,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** The reports that are one query each. Usable from any verticle. */
+/** Runs the reports that are one query each. It may be used from any verticle. */
 public final class Reports {
   static final List<String> TRAFFIC =
       List.of(
@@ -31,7 +31,7 @@ public final class Reports {
   private static final List<String> BY_PAGE = List.of(Dimensions.PAGE);
   private static final Duration LONGEST_BY_MINUTE = Duration.ofHours(2);
 
-  /** Two days, even if the clocks go back in them. */
+  /** This is two days, even if the clocks go back in them. */
   private static final Duration LONGEST_BY_HOUR = Duration.ofHours(50);
 
   private static final Duration LONGEST_BY_DAY = Duration.ofDays(100);
@@ -65,7 +65,7 @@ public final class Reports {
             .having(List.of("exits>0")));
   }
 
-  /** With a blank dimension, by bot and its category. */
+  /** With a blank dimension, the rows are by bot and its category. */
   public Future<Report> bots(ReportQuery query, String dimension, Paging paging) {
     List<String> dimensions =
         dimension.isBlank() ? List.of("bot", "bot_category") : List.of(dimension);

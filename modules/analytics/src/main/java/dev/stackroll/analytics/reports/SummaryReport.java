@@ -13,11 +13,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The headline figures of the traffic, and the errors that it met. */
+/** Reports the headline figures of the traffic, and the errors that it met. */
 public final class SummaryReport {
 
-  private static final String ALL = "events";
-  private static final String WITHOUT_SESSION = "events_without_session";
+  private static final String ALL_ERRORS = "events";
+  private static final String ERRORS_WITHOUT_SESSION = "events_without_session";
 
   private final Vertx vertx;
 
@@ -25,10 +25,13 @@ public final class SummaryReport {
     this.vertx = vertx;
   }
 
-  /** It has one row, equal to its totals, even with no data. */
+  /** The report has one row, equal to its totals, even with no data. */
   public Future<Report> run(ReportQuery query) {
-    // An error that found no visit has none of the dimensions that a filter picks visits by.
-    List<String> ofErrors = query.filter().isBlank() ? List.of(ALL, WITHOUT_SESSION) : List.of(ALL);
+    // An error that found no session has none of the dimensions that a filter picks sessions by.
+    List<String> ofErrors =
+        query.filter().isBlank()
+            ? List.of(ALL_ERRORS, ERRORS_WITHOUT_SESSION)
+            : List.of(ALL_ERRORS);
     Future<AnalyticsResult> traffic = Analytics.QUERY.ask(vertx, query.of(Reports.TRAFFIC).build());
     Future<AnalyticsResult> errors =
         Analytics.QUERY.ask(vertx, query.of(ofErrors).event(Hit.ERROR).build());
@@ -40,7 +43,7 @@ public final class SummaryReport {
     Comparison previous = traffic.previous();
     Earlier earlier = row.previous();
     QueryPlan plan =
-        picksVisits(traffic.totals())
+        filterPicksSessions(traffic.totals())
             ? QueryPlan.of(List.of(traffic.plan(), errors.plan()))
             : traffic.plan();
     return new Report(
@@ -64,15 +67,18 @@ public final class SummaryReport {
     Map<String, Double> values = new LinkedHashMap<>();
     Reports.TRAFFIC.forEach(
         metric -> values.put(metric, traffic.getOrDefault(metric, Report.DOES_NOT_APPLY)));
-    Map<String, Double> applying = picksVisits(traffic) ? errors : Map.of();
-    values.put("errors", applying.getOrDefault(ALL, Report.DOES_NOT_APPLY));
+    Map<String, Double> applying = filterPicksSessions(traffic) ? errors : Map.of();
+    values.put("errors", applying.getOrDefault(ALL_ERRORS, Report.DOES_NOT_APPLY));
     values.put(
-        "errors_without_session", applying.getOrDefault(WITHOUT_SESSION, Report.DOES_NOT_APPLY));
+        "errors_without_session",
+        applying.getOrDefault(ERRORS_WITHOUT_SESSION, Report.DOES_NOT_APPLY));
     return values;
   }
 
-  /** An error has its visit's dimensions and no page, so under any other filter 0 would mislead. */
-  private static boolean picksVisits(Map<String, Double> traffic) {
+  /**
+   * An error has its session's dimensions and no page, so under any other filter 0 would mislead.
+   */
+  private static boolean filterPicksSessions(Map<String, Double> traffic) {
     return traffic.containsKey("sessions");
   }
 }

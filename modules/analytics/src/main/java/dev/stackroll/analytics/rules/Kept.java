@@ -4,12 +4,16 @@ import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.search.IndexNames;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The kinds of data that each have a retention rule. */
+/**
+ * The kinds of data that each have a retention rule: two of raw events, and three of rollup rows.
+ */
 public enum Kept {
   TRACKED_EVENTS,
   STACKED_EVENTS,
@@ -17,34 +21,49 @@ public enum Kept {
   HOUR_ROWS,
   DAY_ROWS;
 
-  /** The spelling in the API. */
+  /** Gives the spelling in the API. */
   public String key() {
     return Text.lower(name());
   }
 
-  public Retention.Keep in(Retention retention) {
+  /** Lists the tiers of rollup rows that it stands for. Raw events have none. */
+  public List<Tier> tiers() {
     return switch (this) {
-      case TRACKED_EVENTS -> retention.tracked();
-      case STACKED_EVENTS -> retention.stacked();
-      case MINUTE_ROWS -> retention.minutes();
-      case HOUR_ROWS -> retention.hours();
-      case DAY_ROWS -> retention.days();
+      case TRACKED_EVENTS, STACKED_EVENTS -> List.of();
+      case MINUTE_ROWS -> List.of(Tier.MINUTE);
+      case HOUR_ROWS -> List.of(Tier.HOUR);
+      case DAY_ROWS -> List.of(Tier.DAY, Tier.MONTH);
     };
   }
 
-  /** The time from which all of it is kept, unless it is switched off. */
+  public boolean isRaw() {
+    return tiers().isEmpty();
+  }
+
+  /** Only a kind of raw event has indices. */
+  public String indexAlias(IndexNames names) {
+    return this == STACKED_EVENTS ? names.events() : names.hits();
+  }
+
+  public Retention.Keep in(Retention retention) {
+    if (isRaw()) {
+      return this == STACKED_EVENTS ? retention.stacked() : retention.tracked();
+    }
+    return retention.of(tiers().get(0));
+  }
+
+  /** Gives the time from which none of it is missing, or nothing if it is not kept at all. */
   public Optional<Instant> wholeFrom(Retention retention, Instant now, ZoneId zone) {
     Instant cutoff = in(retention).wholeFrom(now);
     if (cutoff.equals(TimeRange.LATEST)) {
       return Optional.empty();
     }
-    // The day that holds the cutoff is kept whole, wherever the zone lets it start.
+    // The day that holds the cutoff is kept complete, wherever the zone lets it start.
     boolean local = this == DAY_ROWS && cutoff.isAfter(TimeRange.EARLIEST);
     return Optional.of(
         local ? Tier.DAY.startOf(retention.firstWholeBucket(Tier.DAY, now, zone), zone) : cutoff);
   }
 
-  /** Whether the second retention keeps more of it than the first. */
   boolean isLengthened(Retention before, Retention after) {
     Integer old = in(before).days();
     Integer days = in(after).days();

@@ -22,17 +22,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
-/** Finds out what a change of rules removes, and changes nothing. Usable from any verticle. */
+/**
+ * Finds out what a shorter retention would remove, and changes nothing. It may be used from any
+ * verticle.
+ */
 public final class Losses {
   /** Numbers of raw events. One that stands for several occurrences counts once. */
   public record Events(long stacked, long tracked) {}
 
-  /** The most values that the engine takes in one condition. More last only until their purge. */
+  /** Elasticsearch takes no more values in one condition. Any further stacks are soon purged. */
   private static final int MAX_DELETED_STACKS = 65_536;
 
   private static final String DELETED_STACKS =
       "SELECT id FROM stacks WHERE purge_due AND project_id = $1 LIMIT " + MAX_DELETED_STACKS;
-  private static final String DEAD_LETTERS =
+  private static final String COUNT_DEAD_LETTERS =
       """
       SELECT count(*) FROM dead_letters
       WHERE project_id = $1 AND stacked = $2 AND occurred_at >= $3 AND occurred_at < $4
@@ -67,14 +70,14 @@ public final class Losses {
     this.clock = clock;
   }
 
-  /** The kinds of rollup row that the change keeps for a shorter time. */
+  /** Lists the kinds of rollup row that the change keeps for a shorter time. */
   public static List<Kept> rows(Change change) {
-    return Stream.of(Kept.MINUTE_ROWS, Kept.HOUR_ROWS, Kept.DAY_ROWS)
-        .filter(kind -> shortens(change, kind))
+    return Stream.of(Kept.values())
+        .filter(kind -> !kind.isRaw() && shortens(change, kind))
         .toList();
   }
 
-  /** Counts among all that were acknowledged before the call, dead letters included. */
+  /** Counts among all events that were acknowledged before the call, dead letters included. */
   public Future<Events> events(long projectId, Change change) {
     if (!shortens(change, Kept.STACKED_EVENTS) && !shortens(change, Kept.TRACKED_EVENTS)) {
       return Future.succeededFuture(new Events(0, 0));
@@ -119,29 +122,25 @@ public final class Losses {
             Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
             Condition.between(EventColumns.DATE, from.toEpochMilli(), until.toEpochMilli() - 1));
     Tuple letters = Tuple.of(projectId, stacked, Sql.time(from), Sql.time(until));
-    return (stacked
-            ? countStacked(projectId, expiring)
-            : countIndexed(elasticsearch.names().hits(), expiring))
+    return (stacked ? ofLiveStacks(projectId) : Future.succeededFuture(Condition.always()))
+        .compose(live -> countIndexed(kind, Condition.all(expiring, live)))
         .compose(
-            indexed ->
-                database
-                    .query(DEAD_LETTERS, letters, row -> row.getLong(0))
-                    .map(dead -> indexed + dead.get(0)));
+            indexed -> database.query(COUNT_DEAD_LETTERS, letters, row -> indexed + row.getLong(0)))
+        .map(total -> total.get(0));
   }
 
   /** The events of a deleted stack are gone from every read before they leave the index. */
-  private Future<Long> countStacked(long projectId, Condition expiring) {
+  private Future<Condition> ofLiveStacks(long projectId) {
     return database
         .query(DELETED_STACKS, Tuple.of(projectId), row -> row.getString(0))
-        .map(deleted -> Condition.not(Condition.oneOf(EventColumns.STACK, deleted)))
-        .compose(
-            live -> countIndexed(elasticsearch.names().events(), Condition.all(expiring, live)));
+        .map(deleted -> Condition.not(Condition.oneOf(EventColumns.STACK, deleted)));
   }
 
-  private Future<Long> countIndexed(String indices, Condition condition) {
+  private Future<Long> countIndexed(Kept kind, Condition condition) {
     var request = Json.object().put("size", 0).put("track_total_hits", true);
     return new Engine(elasticsearch, queryLimits.timeout())
-        .search(indices, request.set("query", QueryDsl.of(condition)))
+        .search(
+            kind.indexAlias(elasticsearch.names()), request.set("query", QueryDsl.of(condition)))
         .map(found -> found.requiredAt("/hits/total/value").asLong());
   }
 }

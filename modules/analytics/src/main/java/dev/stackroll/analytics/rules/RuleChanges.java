@@ -2,31 +2,40 @@ package dev.stackroll.analytics.rules;
 
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.backfill.Backfill;
-import dev.stackroll.analytics.backfill.BackfillVerticle;
 import dev.stackroll.analytics.backfill.Backfills;
-import dev.stackroll.analytics.backfill.DroppedRows;
-import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Projects;
-import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Wire;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;
 import java.time.Clock;
-import java.time.Instant;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
- * Stores a change of rules together with the background work that it leaves. Usable from any
- * verticle.
+ * Stores a change of rules, together with the work that it leaves for the maintenance jobs. It may
+ * be used from any verticle.
  */
 public final class RuleChanges {
   /** The rules on both sides of a change. They are equal if it changed nothing. */
-  public record Change(Rules before, Rules after, boolean hasEvents) {}
+  public record Change(Rules before, Rules after) {}
+
+  /** Asks to remove what a project's current retention no longer keeps of some kinds of data. */
+  public record Expiry(long projectId, List<Kept> kinds) {}
+
+  /** Answers once the expired data is gone, including all that was accepted before the request. */
+  public static final Endpoint<Expiry, Endpoint.Nothing> EXPIRE =
+      new Endpoint<>("removal.expire", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
+
+  /** Starts new backfills ahead of their timer, which makes up for a lost request. */
+  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> WAKE_BACKFILL =
+      new Endpoint<>("backfill.wake", Duration.ofSeconds(30), new Wire<>(Wire.Home.DUTIES) {});
 
   private final Vertx vertx;
   private final Database database;
@@ -46,86 +55,93 @@ public final class RuleChanges {
   }
 
   /**
-   * Holds for every post and query made after it. The edit runs twice. If it throws, nothing
-   * changes.
+   * The change holds for every post and query made after it. If the edit throws, nothing changes.
+   * An edit that lengthens a retention runs twice.
    */
   public Future<Change> apply(long projectId, Consumer<RulesDraft> edit) {
-    return preview(projectId, edit)
-        .compose(change -> expireBeforeLengthening(projectId, change))
+    return applyIf(draft -> draft.lengthenedKinds().isEmpty(), projectId, edit)
         .compose(
-            expired -> database.transaction(transaction -> apply(transaction, projectId, edit)))
-        // Also after a failure, since a commit can lose only its reply.
+            draft ->
+                draft.lengthenedKinds().isEmpty()
+                    ? Future.succeededFuture(draft)
+                    : expireAndApply(projectId, draft.lengthenedKinds(), edit))
+        .map(RuleChanges::changeOf)
+        // This also follows a failure, since a commit can lose only its reply.
         .eventually(() -> projects.changed(projectId))
-        .andThen(outcome -> BackfillVerticle.wake(vertx));
+        .andThen(outcome -> WAKE_BACKFILL.ask(vertx, Endpoint.Nothing.NOTHING));
   }
 
-  /** The change that the edit would make now. It fails as the edit itself would. */
+  /** Gives the change that the edit would make now, or fails as the edit itself would. */
   public Future<Change> preview(long projectId, Consumer<RulesDraft> edit) {
-    return database
-        .transaction(transaction -> AnalyticsRules.lock(transaction, projectId))
+    return applyIf(draft -> false, projectId, edit).map(RuleChanges::changeOf);
+  }
+
+  /** Lets queries use a definition's rebuilt history, and ends its backfill. */
+  public Future<Void> publish(Backfill backfill) {
+    long projectId = backfill.projectId();
+    Consumer<RulesDraft> edit =
+        draft -> draft.markBackfilled(backfill.definition(), backfill.from());
+    return database.transaction(
+        transaction ->
+            draft(transaction, projectId, edit)
+                .compose(draft -> store(transaction, projectId, draft))
+                .compose(
+                    stored ->
+                        Backfills.end(transaction, projectId, List.of(backfill.definition()))));
+  }
+
+  /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
+  private Future<RulesDraft> expireAndApply(
+      long projectId, List<Kept> lengthened, Consumer<RulesDraft> edit) {
+    return EXPIRE
+        .ask(vertx, new Expiry(projectId, lengthened))
+        .compose(expired -> applyIf(draft -> true, projectId, edit));
+  }
+
+  private Future<RulesDraft> applyIf(
+      Predicate<RulesDraft> mayStore, long projectId, Consumer<RulesDraft> edit) {
+    return database.transaction(
+        transaction ->
+            draft(transaction, projectId, edit)
+                .compose(
+                    draft ->
+                        mayStore.test(draft)
+                            ? store(transaction, projectId, draft)
+                            : Future.succeededFuture(draft)));
+  }
+
+  private static Change changeOf(RulesDraft draft) {
+    return new Change(draft.before(), draft.build());
+  }
+
+  /** Locks the project's rules until the transaction ends. */
+  private Future<RulesDraft> draft(
+      SqlConnection transaction, long projectId, Consumer<RulesDraft> edit) {
+    return AnalyticsRules.lock(transaction, projectId)
         .map(
             locked -> {
               var draft = new RulesDraft(locked.rules(), locked.hasEvents(), clock.instant());
               edit.accept(draft);
-              return new Change(locked.rules(), draft.build(), locked.hasEvents());
+              return draft;
             });
   }
 
-  /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
-  private Future<?> expireBeforeLengthening(long projectId, Change change) {
-    List<Kept> lengthened =
-        Arrays.stream(Kept.values())
-            .filter(
-                kind -> kind.isLengthened(change.before().retention(), change.after().retention()))
-            .toList();
-    return lengthened.isEmpty() || !change.hasEvents()
-        ? Future.succeededFuture()
-        : Removal.EXPIRE.ask(vertx, new Removal.Expired(projectId, lengthened));
-  }
+  private Future<RulesDraft> store(SqlConnection transaction, long projectId, RulesDraft draft) {
+    Rules rules = draft.build();
+    if (rules.equals(draft.before())) {
+      return Future.succeededFuture(draft);
+    }
 
-  /** Lets queries use a definition's rebuilt history, and ends its build. */
-  public Future<?> publish(Backfill built) {
-    return database.transaction(
-        transaction ->
-            apply(
-                    transaction,
-                    built.projectId(),
-                    draft -> draft.cover(built.definition(), built.from()))
-                .compose(
-                    published ->
-                        Backfills.end(
-                            transaction, built.projectId(), List.of(built.definition()))));
-  }
-
-  private Future<Change> apply(
-      SqlConnection transaction, long projectId, Consumer<RulesDraft> edit) {
-    return AnalyticsRules.lock(transaction, projectId)
+    return AnalyticsRules.store(transaction, projectId, rules)
         .compose(
-            locked -> {
-              Instant now = clock.instant();
-              var draft = new RulesDraft(locked.rules(), locked.hasEvents(), now);
-              edit.accept(draft);
-              var change = new Change(locked.rules(), draft.build(), locked.hasEvents());
-              if (change.after().equals(change.before())) {
-                return Future.succeededFuture(change);
-              }
-              List<Integer> unbuilt =
-                  locked.hasEvents() ? onlyIn(change.after(), change.before()) : List.of();
-              List<Integer> dropped = onlyIn(change.before(), change.after());
-              return AnalyticsRules.store(transaction, projectId, change.after())
-                  .compose(
-                      stored ->
-                          Backfills.begin(transaction, projectId, unbuilt, draft.rawEvents(), now))
-                  .compose(begun -> Backfills.end(transaction, projectId, dropped))
-                  .compose(ended -> DroppedRows.schedule(transaction, projectId, dropped))
-                  .map(change);
-            });
-  }
-
-  private static List<Integer> onlyIn(Rules these, Rules others) {
-    return these.definitions().stream()
-        .map(Definition::id)
-        .filter(id -> others.definition(id).isEmpty())
-        .toList();
+            stored ->
+                Backfills.begin(
+                    transaction,
+                    projectId,
+                    draft.definitionsToBackfill(),
+                    draft.rawEventsCompleteFrom(),
+                    clock.instant()))
+        .compose(begun -> Backfills.drop(transaction, projectId, draft.droppedDefinitions()))
+        .map(draft);
   }
 }

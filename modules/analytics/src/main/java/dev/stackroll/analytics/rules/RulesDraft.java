@@ -19,17 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The next version of a project's rules, while it is being changed. No change claims data that may
- * be incomplete.
+ * The next version of a project's rules, while it is being changed. It decides from when each kind
+ * of data may be called complete, and never claims a time that may lack events.
  */
 public final class RulesDraft {
-  /** Each adds up to four rows to the work of an event. A project starts with 25. */
+  /** Each definition adds up to four rows to the work of an event. A project starts with 25. */
   public static final int MAX_DEFINITIONS = 64;
 
   /** Every open session holds their values. */
   static final int MAX_SESSION_DIMENSIONS = 8;
 
-  /** A century. Null keeps data for ever. */
+  /** This is a century. To keep data for ever, a rule has no number of days at all. */
   public static final int MAX_RETENTION_DAYS = 36_500;
 
   /** Events are accepted under the old rules until the change commits, which takes far less. */
@@ -38,7 +38,7 @@ public final class RulesDraft {
   private final Rules before;
   private final boolean hasEvents;
   private final Instant now;
-  private final Instant lastOldArrival;
+  private final Instant lastArrivalUnderOldRules;
   private final Map<Integer, Definition> definitions = new TreeMap<>();
   private ZoneId zone;
   private Duration sessionTimeout;
@@ -50,7 +50,7 @@ public final class RulesDraft {
     this.before = before;
     this.hasEvents = hasEvents;
     this.now = now.truncatedTo(ChronoUnit.MILLIS);
-    lastOldArrival = now.plus(COMMIT_MARGIN).truncatedTo(ChronoUnit.SECONDS);
+    lastArrivalUnderOldRules = now.plus(COMMIT_MARGIN).truncatedTo(ChronoUnit.SECONDS);
     before.definitions().forEach(this::put);
     zone = before.zone();
     sessionTimeout = before.sessionTimeout();
@@ -59,7 +59,6 @@ public final class RulesDraft {
     nextDefinitionId = before.nextDefinitionId();
   }
 
-  /** The rules that it started from. */
   public Rules before() {
     return before;
   }
@@ -74,7 +73,7 @@ public final class RulesDraft {
     zone = other;
   }
 
-  /** At most {@link Rules#MAX_SESSION_TIMEOUT}. */
+  /** The timeout must not exceed {@link Rules#MAX_SESSION_TIMEOUT}. */
   public void setSessionTimeout(Duration timeout) {
     sessionTimeout = timeout;
   }
@@ -103,87 +102,110 @@ public final class RulesDraft {
     Retention old = retention;
     retention = kind.replace(old, new Retention.Keep(days, kind.in(old).since()));
     if (hasEvents && kind.isLengthened(old, retention)) {
-      Instant since = kind.wholeFrom(old, lastOldArrival, zone).orElse(wholeAfterNone(kind));
+      Instant since =
+          kind.wholeFrom(old, lastArrivalUnderOldRules, zone).orElse(completeFromAfterNone(kind));
       retention = kind.replace(old, new Retention.Keep(days, since));
     }
   }
 
   /**
-   * For a kind of which nothing was kept. No sweep removes a raw event before its date, but rows
-   * were never made for events that were dated ahead.
+   * Finds from when a kind of which nothing was kept will be complete. No sweep removes a raw event
+   * before its date, but rows were never made for events that were dated ahead.
    */
-  private Instant wholeAfterNone(Kept kind) {
-    boolean isRaw = kind == Kept.STACKED_EVENTS || kind == Kept.TRACKED_EVENTS;
-    return Comparators.max(kind.in(retention).since(), isRaw ? now : afterOldEvents());
+  private Instant completeFromAfterNone(Kept kind) {
+    return Comparators.max(kind.in(retention).since(), kind.isRaw() ? now : afterOldEvents());
   }
 
   public void addDefinition(Shape shape) {
-    put(define(shape).standing(true));
+    put(findOrCreate(shape).standing(true));
   }
 
-  /** Its indexes go with it. */
+  /** The definition's indexes go with it. */
   public void dropDefinition(int id) {
     definitions.remove(id);
   }
 
-  /** The dimension is one of the shape's. */
+  /** The dimension must be one of the shape's. */
   public void addIndex(Shape shape, String dimension) {
     if (shape.dimensions().size() < 2) {
       throw Shape.refusal(
           "An index needs another dimension in group_by. For one dimension alone, add a"
               + " definition.");
     }
-    Definition joint = define(shape);
-    put(joint.indexedBy(Stream.concat(joint.indexedBy().stream(), Stream.of(dimension)).toList()));
+    Definition definition = findOrCreate(shape);
+    put(
+        definition.indexedBy(
+            Stream.concat(definition.indexedBy().stream(), Stream.of(dimension)).toList()));
   }
 
   /** The definition stays if it was added by itself, or has another index. */
   public void dropIndex(int definitionId, String dimension) {
     definitions.computeIfPresent(
         definitionId,
-        (id, joint) -> {
+        (id, definition) -> {
           List<String> others =
-              joint.indexedBy().stream().filter(name -> !name.equals(dimension)).toList();
-          return others.isEmpty() && !joint.standalone() ? null : joint.indexedBy(others);
+              definition.indexedBy().stream().filter(name -> !name.equals(dimension)).toList();
+          return others.isEmpty() && !definition.standalone() ? null : definition.indexedBy(others);
         });
   }
 
   /**
-   * Publishes a definition's history, which is rebuilt from raw events since these times. Those
-   * that have expired meanwhile may have gone before they were read, so their time is left out.
+   * Marks a definition's history as complete, once it has been rebuilt from the raw events since
+   * these times. Events that have expired meanwhile may have gone unread, so their time is left
+   * out.
    */
-  void cover(int definitionId, Definition.Coverage readFrom) {
+  void markBackfilled(int definitionId, Definition.Coverage readFrom) {
     var raw =
         new Definition.Coverage(
-            Comparators.max(readFrom.tracked(), rawEvents().tracked()),
-            Comparators.max(readFrom.stacked(), rawEvents().stacked()));
+            Comparators.max(readFrom.tracked(), rawEventsCompleteFrom().tracked()),
+            Comparators.max(readFrom.stacked(), rawEventsCompleteFrom().stacked()));
     // A session's sums can depend on late events, dated up to a timeout before its start.
     Instant sessions =
         raw.tracked().equals(TimeRange.EARLIEST)
             ? raw.tracked()
             : raw.tracked().plus(Rules.MAX_SESSION_TIMEOUT);
-    definitions.computeIfPresent(
-        definitionId,
-        (id, built) ->
-            built.covering(
-                new Definition.Coverage(
-                    Comparators.min(sessions, built.coverage().tracked()),
-                    Comparators.min(raw.stacked(), built.coverage().stacked()))));
+    Definition built = definitions.get(definitionId);
+    if (built != null) {
+      Instant tracked = Comparators.min(sessions, built.coverage().tracked());
+      Instant stacked = Comparators.min(raw.stacked(), built.coverage().stacked());
+      put(built.covering(new Definition.Coverage(tracked, stacked)));
+    }
   }
 
-  /** From when the raw events that were accepted before this change are complete. */
-  Definition.Coverage rawEvents() {
+  /** Gives from when the raw events that were accepted before this change are complete. */
+  Definition.Coverage rawEventsCompleteFrom() {
     return new Definition.Coverage(
-        retention.tracked().wholeFrom(lastOldArrival),
-        retention.stacked().wholeFrom(lastOldArrival));
+        retention.tracked().wholeFrom(lastArrivalUnderOldRules),
+        retention.stacked().wholeFrom(lastArrivalUnderOldRules));
   }
 
-  /** The rules as they were, if nothing has changed. */
+  /** Lists the kinds of stored data that the draft keeps for longer than before. */
+  List<Kept> lengthenedKinds() {
+    return Stream.of(Kept.values())
+        .filter(kind -> hasEvents && kind.isLengthened(before.retention(), retention))
+        .toList();
+  }
+
+  /** Lists the new definitions that have missed events. */
+  List<Integer> definitionsToBackfill() {
+    return definitions.keySet().stream()
+        .filter(id -> hasEvents && before.definition(id).isEmpty())
+        .toList();
+  }
+
+  List<Integer> droppedDefinitions() {
+    return before.definitions().stream()
+        .map(Definition::id)
+        .filter(id -> !definitions.containsKey(id))
+        .toList();
+  }
+
+  /** Gives the very same rules if nothing has changed, and else their next version. */
   Rules build() {
-    return numbered(before.version()).equals(before) ? before : numbered(before.version() + 1);
+    return asVersion(before.version()).equals(before) ? before : asVersion(before.version() + 1);
   }
 
-  private Rules numbered(int version) {
+  private Rules asVersion(int version) {
     return new Rules(
         version,
         zone,
@@ -194,7 +216,7 @@ public final class RulesDraft {
         nextDefinitionId);
   }
 
-  private Definition define(Shape shape) {
+  private Definition findOrCreate(Shape shape) {
     return definitions.values().stream()
         .filter(shape::describes)
         .findAny()
@@ -223,7 +245,7 @@ public final class RulesDraft {
 
   /** No event that was accepted under the old rules is dated this late. */
   private Instant afterOldEvents() {
-    return lastOldArrival.plus(Hit.MAX_AHEAD);
+    return lastArrivalUnderOldRules.plus(Hit.MAX_AHEAD);
   }
 
   private void put(Definition definition) {

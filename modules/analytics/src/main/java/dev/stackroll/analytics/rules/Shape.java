@@ -9,8 +9,8 @@ import dev.stackroll.model.analytics.Rules;
 import java.util.List;
 
 /**
- * What tells one definition from another. Valid by construction, and sorted as a definition's lists
- * are.
+ * The dimensions and events that tell one rollup definition from another. It is valid by
+ * construction, and its lists are sorted as a definition's are.
  */
 public record Shape(List<String> dimensions, List<String> events) {
   /** Each version of the rules repeats the list. A definition with no list counts every event. */
@@ -33,7 +33,7 @@ public record Shape(List<String> dimensions, List<String> events) {
     events.forEach(Shape::requireEvent);
   }
 
-  /** The rules must have it. */
+  /** Finds the definition of this shape, which the rules must have. */
   public Definition in(Rules rules) {
     return rules.definitions().stream().filter(this::describes).findAny().orElseThrow();
   }

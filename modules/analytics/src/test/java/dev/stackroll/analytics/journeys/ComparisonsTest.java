@@ -3,7 +3,7 @@ package dev.stackroll.analytics.journeys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.stackroll.analytics.query.Journeys;
+import dev.stackroll.analytics.query.JourneyEvent;
 import dev.stackroll.analytics.query.Run;
 import dev.stackroll.model.bus.ImpactResult;
 import java.time.Duration;
@@ -20,16 +20,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Simulates a shop, whose visits go from the home page through products to the checkout. */
+/** Simulates a shop, whose sessions go from the home page through products to the checkout. */
 class ComparisonsTest {
   private static final int SHOPS = 100;
-  private static final int VISITS = 3_000;
+  private static final int SESSIONS = 3_000;
   private static final int STACKS = 8;
 
   /** Ways for a harmless error to fall, which each mislead a simpler comparison. */
-  enum Falls {
+  enum ErrorPlacement {
     ON_ANY_VIEW,
-    ON_ONE_VIEW_OF_A_VISIT,
+    ON_ONE_VIEW_OF_A_SESSION,
     AT_THE_CHECKOUT,
     MOSTLY_AT_HOME,
     ON_THE_SAME_VISITORS,
@@ -37,18 +37,19 @@ class ComparisonsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Falls.class)
-  void harmlessErrorsAreCalledHarmfulNoMoreOftenThanStated(Falls falls) {
+  @EnumSource(ErrorPlacement.class)
+  void harmlessErrorsAreCalledHarmfulNoMoreOftenThanStated(ErrorPlacement placement) {
     long alarms =
         IntStream.range(0, SHOPS)
-            .filter(seed -> verdicts(shop(seed, falls, 1)).contains(ImpactResult.Verdict.HARMFUL))
+            .filter(
+                seed -> verdicts(shop(seed, placement, 1)).contains(ImpactResult.Verdict.HARMFUL))
             .count();
     assertThat(alarms).isLessThanOrEqualTo(Math.round(SHOPS * (1 - ImpactResult.CONFIDENCE)));
   }
 
   @Test
   void errorsThatStopTheCheckoutAreFound() {
-    assertThat(verdicts(shop(1, Falls.AT_THE_CHECKOUT, 0)))
+    assertThat(verdicts(shop(1, ErrorPlacement.AT_THE_CHECKOUT, 0)))
         .hasSize(STACKS)
         .containsOnly(ImpactResult.Verdict.HARMFUL);
   }
@@ -76,39 +77,39 @@ class ComparisonsTest {
   }
 
   /** An error multiplies the chance of a purchase by the effect. */
-  private static SessionTable shop(int seed, Falls falls, double effect) {
+  private static SessionTable shop(int seed, ErrorPlacement placement, double effect) {
     var random = new SplittableRandom(seed);
     var table = new SessionTable(run());
-    int visitsEach = falls == Falls.ON_THE_SAME_VISITORS ? 10 : 1;
-    for (int visitor = 1; visitor <= VISITS / visitsEach; visitor++) {
+    int sessionsEach = placement == ErrorPlacement.ON_THE_SAME_VISITORS ? 10 : 1;
+    for (int visitor = 1; visitor <= SESSIONS / sessionsEach; visitor++) {
       boolean buys = random.nextBoolean();
       int ownStack = random.nextInt(STACKS);
-      for (int session = 1; session <= visitsEach; session++) {
+      for (int session = 1; session <= sessionsEach; session++) {
         List<String> pages =
-            falls == Falls.ON_ANY_VIEW_WHILE_BUYERS_HURRY
+            placement == ErrorPlacement.ON_ANY_VIEW_WHILE_BUYERS_HURRY
                 ? Collections.nCopies(random.nextInt(1, buys ? 3 : 9), "/checkout")
                 : pages(random);
         List<Integer> chosenViews = random.ints(STACKS, 0, pages.size()).boxed().toList();
         boolean met = false;
         for (int view = 0; view < pages.size(); view++) {
-          table.next(moment(visitor, session, 1 << SessionTable.PAGEVIEW, pages.get(view), null));
+          table.next(event(visitor, session, 1 << SessionTable.PAGEVIEW, pages.get(view), null));
           for (int stack = 0; stack < STACKS; stack++) {
             double chance =
-                switch (falls) {
+                switch (placement) {
                   case ON_ANY_VIEW, ON_ANY_VIEW_WHILE_BUYERS_HURRY -> 0.05;
-                  case ON_ONE_VIEW_OF_A_VISIT -> chosenViews.get(stack) == view ? 0.3 : 0;
+                  case ON_ONE_VIEW_OF_A_SESSION -> chosenViews.get(stack) == view ? 0.3 : 0;
                   case AT_THE_CHECKOUT -> pages.get(view).equals("/checkout") ? 0.1 : 0;
                   case MOSTLY_AT_HOME -> view == 0 ? 0.3 : 0.01;
                   case ON_THE_SAME_VISITORS -> stack == ownStack && view == 0 ? 1 : 0;
                 };
             if (random.nextDouble() < chance) {
               met = true;
-              table.next(moment(visitor, session, 0, null, "stack" + stack));
+              table.next(event(visitor, session, 0, null, "stack" + stack));
             }
           }
         }
         if (buys && pages.contains("/checkout") && (!met || random.nextDouble() < effect)) {
-          table.next(moment(visitor, session, 1 << SessionTable.GOAL, null, null));
+          table.next(event(visitor, session, 1 << SessionTable.GOAL, null, null));
         }
       }
       table.endOfVisitor();
@@ -127,9 +128,9 @@ class ComparisonsTest {
     return pages;
   }
 
-  private static Journeys.Moment moment(
+  private static JourneyEvent event(
       long visitor, long session, long choices, String page, String stack) {
-    return new Journeys.Moment(visitor, session, 0, 0, choices, Arrays.asList(page, stack));
+    return new JourneyEvent(visitor, session, 0, 0, choices, Arrays.asList(page, stack));
   }
 
   private static Run run() {
