@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
-import dev.stackroll.analytics.journeys.Funnel;
-import dev.stackroll.analytics.journeys.Impact;
-import dev.stackroll.analytics.query.Answer;
+import dev.stackroll.analytics.journeys.FunnelCounter;
+import dev.stackroll.analytics.journeys.ImpactRanker;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
-import dev.stackroll.analytics.query.Run;
+import dev.stackroll.analytics.query.execute.QueryExecutor;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
@@ -48,7 +48,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   private final QueryLimits queryLimits;
   private final MeterRegistry meters;
   private final AtomicLong heldBytes = new AtomicLong();
-  private final Multimap<String, Run> runningByTicket = ArrayListMultimap.create();
+  private final Multimap<String, QueryBudget> runningByTicket = ArrayListMultimap.create();
   private @Nullable Database database;
 
   // SHIM: use the other constructor.
@@ -82,15 +82,21 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
             "stackroll-analytics", Runtime.getRuntime().availableProcessors());
     Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
-        serve(Analytics.QUERY, workers, Answer::execute),
-        serve(Analytics.FUNNEL, workers, (context, query) -> new Funnel(context, query).find()),
-        serve(Analytics.IMPACT, workers, (context, query) -> new Impact(context, query).find()),
+        serve(Analytics.QUERY, workers, QueryExecutor::execute),
+        serve(
+            Analytics.FUNNEL,
+            workers,
+            (context, query) -> new FunnelCounter(context, query).execute()),
+        serve(
+            Analytics.IMPACT,
+            workers,
+            (context, query) -> new ImpactRanker(context, query).execute()),
         Analytics.onAbandoned(
             vertx,
             ticket -> {
-              List<Run> budgets = List.copyOf(runningByTicket.get(ticket));
+              List<QueryBudget> budgets = List.copyOf(runningByTicket.get(ticket));
               abandoned.increment(budgets.size());
-              budgets.forEach(Run::end);
+              budgets.forEach(QueryBudget::end);
             }));
   }
 
@@ -122,25 +128,25 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
               .formatted(MAX_RUNNING_QUERIES));
     }
     Duration limit = queryLimits.timeout();
-    var run = new Run(workers, limit, heldBytes);
+    var budget = new QueryBudget(workers, limit, heldBytes);
     var engine = new Engine(elasticsearch, limit);
-    runningByTicket.put(query.ticket(), run);
+    runningByTicket.put(query.ticket(), budget);
     Database pool = requireNonNull(database);
     long projectId = query.projectId();
     FilterLimits limits = queryLimits.filter();
     return analyticsRules
         .current(projectId)
-        .map(rules -> new QueryContext(run, pool, engine, projectId, rules, query.now(), limits))
+        .map(rules -> new QueryContext(budget, pool, engine, projectId, rules, query.now(), limits))
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(
             failure ->
                 Future.failedFuture(
-                    failure instanceof TimeoutException ? run.outOfTime() : failure))
+                    failure instanceof TimeoutException ? budget.outOfTime() : failure))
         .andThen(
             outcome -> {
-              runningByTicket.remove(query.ticket(), run);
-              run.end();
+              runningByTicket.remove(query.ticket(), budget);
+              budget.end();
             });
   }
 }

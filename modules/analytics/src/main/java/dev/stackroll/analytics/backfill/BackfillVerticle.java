@@ -62,7 +62,7 @@ public final class BackfillVerticle extends VerticleBase {
     Database ownPool = Database.keyed(vertx, postgres, "backfill", 1, CONNECTION_TIMEOUT);
     var changes = new RuleChanges(vertx, database, projects, clock);
     var backfiller =
-        new Rebuilder(
+        new Backfiller(
             new Backfills(database),
             new RebuiltRows(ownPool),
             changes,
@@ -70,9 +70,9 @@ public final class BackfillVerticle extends VerticleBase {
             writePath,
             analyticsRules,
             clock);
-    var droppedRows = new DroppedRows(database, ownPool, writePath);
+    var cleaner = new DroppedRowsCleaner(database, ownPool, writePath);
     return vertx.deployVerticle(
-        new ChoresVerticle(backfiller, droppedRows, writePath, ownPool),
+        new BackfillWorkerVerticle(backfiller, cleaner, writePath, ownPool),
         new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER));
   }
 }

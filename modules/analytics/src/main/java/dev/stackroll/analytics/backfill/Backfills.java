@@ -126,11 +126,11 @@ public final class Backfills {
     return database.query(ALL_OLDEST_FIRST, Tuple.tuple(), Backfills::read);
   }
 
-  Future<Void> counted(Backfill backfill, long events) {
+  Future<Void> recordTotal(Backfill backfill, long events) {
     return database.execute(RECORD_TOTAL, key(backfill).addLong(events));
   }
 
-  Future<Void> failed(Backfill backfill, String why) {
+  Future<Void> recordFailure(Backfill backfill, String why) {
     return database.execute(
         RECORD_FAILURE, key(backfill).addString(Text.storable(Text.cut(why, MAX_FAILURE_CHARS))));
   }

@@ -1,9 +1,7 @@
 package dev.stackroll.analytics.journeys;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.stackroll.analytics.query.JourneyEvent;
-import dev.stackroll.analytics.query.Journeys;
-import dev.stackroll.analytics.query.Run;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.model.analytics.Dimensions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Records which pages each session viewed, which stacks it met, and whether it converted. Sessions
  * and pages are numbered from 0.
  */
-final class SessionTable implements Journeys.Follower {
+final class SessionTable implements JourneyReader.Listener {
   /**
    * These are the indexes of the choices that it follows. The choices of stacks come after them.
    */
@@ -37,10 +35,10 @@ final class SessionTable implements Journeys.Follower {
   /** This includes the room that a list keeps for growing. */
   private static final int NUMBER_BYTES = 6;
 
-  final Map<String, Encounters> byStack = new HashMap<>();
+  final Map<String, StackEncounters> byStack = new HashMap<>();
   final BitSet converted = new BitSet();
 
-  private final Run run;
+  private final QueryBudget budget;
   private final Map<String, Integer> pageNumbers = new HashMap<>();
   private final List<@Nullable String> pages = new ArrayList<>(Collections.singletonList(null));
 
@@ -68,8 +66,8 @@ final class SessionTable implements Journeys.Follower {
   /** The page that a session was on when it first met a stack, and the time when it last met it. */
   private record Encounter(int page, long lastTime) {}
 
-  SessionTable(Run run) {
-    this.run = run;
+  SessionTable(QueryBudget budget) {
+    this.budget = budget;
   }
 
   int size() {
@@ -88,7 +86,7 @@ final class SessionTable implements Journeys.Follower {
   }
 
   @Override
-  public void next(JourneyEvent event) {
+  public void onEvent(JourneyEvent event) {
     Session session =
         sessionsOfVisitor.computeIfAbsent(
             event.session(), first -> new Session(size++, event.visitor()));
@@ -114,14 +112,14 @@ final class SessionTable implements Journeys.Follower {
   }
 
   @Override
-  public void endOfVisitor() {
+  public void onEndOfVisitor() {
     for (Session session : sessionsOfVisitor.values()) {
       if (session.firstPage == NO_PAGE) {
         addView(NO_PAGE, session);
       }
       session.encounters.forEach(
           (stack, encounter) -> {
-            run.hold(2 * NUMBER_BYTES);
+            budget.holdBytes(2 * NUMBER_BYTES);
             byStack
                 .computeIfAbsent(stack, this::newStack)
                 .add(
@@ -135,19 +133,19 @@ final class SessionTable implements Journeys.Follower {
   }
 
   private void addView(int page, Session session) {
-    run.hold(NUMBER_BYTES);
+    budget.holdBytes(NUMBER_BYTES);
     views.get(page).add(session.number);
   }
 
   private int newPage(String page) {
-    run.hold(ENTRY_BYTES + (long) page.length());
+    budget.holdBytes(ENTRY_BYTES + (long) page.length());
     pages.add(page);
     views.add(new IntArrayList());
     return pages.size() - 1;
   }
 
-  private Encounters newStack(String id) {
-    run.hold(ENTRY_BYTES);
-    return new Encounters(id);
+  private StackEncounters newStack(String id) {
+    budget.holdBytes(ENTRY_BYTES);
+    return new StackEncounters(id);
   }
 }

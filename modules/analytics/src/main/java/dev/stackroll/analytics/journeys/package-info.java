@@ -1,6 +1,6 @@
 /**
  * Answers what depends on the order of a visitor's events: funnels, and the impact of errors. Both
- * follow {@link dev.stackroll.analytics.query.Journeys}.
+ * follow {@link dev.stackroll.analytics.journeys.JourneyReader}.
  */
 @NullMarked
 package dev.stackroll.analytics.journeys;

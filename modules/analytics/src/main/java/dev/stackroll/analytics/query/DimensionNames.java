@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 
 /** The dimensions that a query may name: the stored ones, and two that follow from the time. */
 public final class DimensionNames {
-  static final String HOUR_OF_DAY = "$hour_of_day";
-  static final String DAY_OF_WEEK = "$day_of_week";
+  public static final String HOUR_OF_DAY = "$hour_of_day";
+  public static final String DAY_OF_WEEK = "$day_of_week";
 
   private DimensionNames() {}
 
@@ -29,7 +29,7 @@ public final class DimensionNames {
   }
 
   /** Letter case matters only in a custom dimension's own name. */
-  static Optional<String> find(String typed) {
+  public static Optional<String> find(String typed) {
     String lower = Text.lower(typed);
     if (Dimensions.isCustom(lower)) {
       return Optional.of(typed.substring(Dimensions.CUSTOM.length()))
@@ -39,28 +39,28 @@ public final class DimensionNames {
     return Optional.of(lower).filter(name -> Dimensions.STANDARD.contains(name) || !isStored(name));
   }
 
-  static String require(String typed) {
+  public static String require(String typed) {
     return find(typed).orElseThrow(() -> invalid("%s.", unknown(typed)));
   }
 
   /** Says whether a dimension, a value or an event can have this name. */
-  static boolean isName(String name) {
+  public static boolean isName(String name) {
     return !name.isEmpty()
         && name.length() <= Hit.MAX_NAME_LENGTH
         && name.chars().noneMatch(Character::isISOControl)
         && name.equals(Text.storable(name));
   }
 
-  static boolean isStored(String dimension) {
+  public static boolean isStored(String dimension) {
     return !dimension.equals(HOUR_OF_DAY) && !dimension.equals(DAY_OF_WEEK);
   }
 
   /** Keeps the stored dimensions, sorted as a rollup definition sorts them. */
-  static List<String> stored(Stream<String> dimensions) {
+  public static List<String> stored(Stream<String> dimensions) {
     return dimensions.filter(DimensionNames::isStored).distinct().sorted().toList();
   }
 
-  static String unknown(String typed) {
+  public static String unknown(String typed) {
     return "There is no dimension %s. Write a custom one as dimensions.NAME, or use one of %s, %s or %s"
         .formatted(
             Text.quoted(typed), String.join(", ", Dimensions.STANDARD), HOUR_OF_DAY, DAY_OF_WEEK);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The project, the stores and the budget of one running query. */
 public record QueryContext(
-    Run run,
+    QueryBudget run,
     Database database,
     Engine engine,
     long projectId,
@@ -24,7 +24,7 @@ public record QueryContext(
     return Objects.requireNonNullElse(asked, rules.zone());
   }
 
-  Condition inProject() {
+  public Condition inProject() {
     return Condition.is(EventColumns.PROJECT, Long.toString(projectId));
   }
 }

@@ -3,6 +3,11 @@ package dev.stackroll.analytics.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.analytics.Services;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.analytics.query.raw.RawEventFilter;
+import dev.stackroll.analytics.query.raw.RawScan;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.Json;
@@ -45,7 +50,7 @@ public final class TrackedEvents {
   /** A page may be empty and still have a next one. The cursor is null for the first page. */
   public Future<Page<CountedHit>> after(
       long projectId, Selection selection, @Nullable String cursor) {
-    Criterion filter = Criteria.parse(selection.filter(), queryLimits.filter());
+    DimensionFilter filter = DimensionFilterParser.parse(selection.filter(), queryLimits.filter());
     var engine = new Engine(elasticsearch, queryLimits.timeout());
     return analyticsRules
         .current(projectId)
@@ -62,14 +67,14 @@ public final class TrackedEvents {
   }
 
   private static ObjectNode search(
-      long projectId, TimeRange range, Criterion filter, @Nullable String cursor) {
+      long projectId, TimeRange range, DimensionFilter filter, @Nullable String cursor) {
     List<Condition> parts =
         new ArrayList<>(
-            HitFilter.of(filter, Pass.EVERY_EVENT).conjuncts().stream()
+            RawEventFilter.of(filter, RawScan.EVERY_EVENT).conjuncts().stream()
                 .filter(QueryDsl::isShallowEnough)
                 .toList());
     parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
-    parts.add(HitFilter.during(EventColumns.DATE, range));
+    parts.add(RawEventFilter.during(EventColumns.DATE, range));
     ObjectNode search =
         Json.object()
             .put("size", PAGE_SIZE)
@@ -79,7 +84,7 @@ public final class TrackedEvents {
     return cursor == null ? search : search.set("search_after", Json.read(cursor));
   }
 
-  private static Page<CountedHit> page(JsonNode found, Criterion filter, Timeline timeline) {
+  private static Page<CountedHit> page(JsonNode found, DimensionFilter filter, Timeline timeline) {
     List<CountedHit> hits =
         found
             .valueStream()

@@ -42,7 +42,7 @@ final class ProjectDeletion {
   private final WritePath writePath;
   private final Projects projects;
   private final Clock clock;
-  private final Tables tables;
+  private final RowDeleter deleter;
   private final Documents documents;
 
   ProjectDeletion(
@@ -57,7 +57,7 @@ final class ProjectDeletion {
     this.writePath = writePath;
     this.projects = projects;
     this.clock = clock;
-    tables = new Tables(database);
+    deleter = new RowDeleter(database);
     documents = new Documents(elasticsearch);
   }
 
@@ -77,8 +77,8 @@ final class ProjectDeletion {
   }
 
   private void deleteRows(long id) {
-    tables.deleteAll("stack_rollups", Tables.OF_PROJECTS_STACKS, Tuple.of(id));
-    LARGE_TABLES.forEach(table -> tables.deleteAll(table, "project_id = $1", Tuple.of(id)));
+    deleter.deleteAll("stack_rollups", RowDeleter.OF_PROJECTS_STACKS, Tuple.of(id));
+    LARGE_TABLES.forEach(table -> deleter.deleteAll(table, "project_id = $1", Tuple.of(id)));
   }
 
   private void deleteDocuments(long id) {
@@ -92,8 +92,8 @@ final class ProjectDeletion {
 
   private void dropRollups(long id) {
     for (Tier tier : Tier.values()) {
-      tables.slices(id, tier).forEach(slice -> tables.drop(slice.table()));
-      tables.drop(Slice.parent(id, tier));
+      deleter.slices(id, tier).forEach(slice -> deleter.drop(slice.table()));
+      deleter.drop(Slice.parent(id, tier));
     }
   }
 }

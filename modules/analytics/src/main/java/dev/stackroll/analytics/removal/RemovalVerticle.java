@@ -77,10 +77,10 @@ public final class RemovalVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    var erasure = new Erasure(vertx, database, elasticsearch, writePath);
+    var erasure = new PersonErasure(vertx, database, elasticsearch, writePath);
     var deletion = new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock);
     var sweep =
-        new Sweep(
+        new RetentionSweep(
             database, elasticsearch, writePath, projects, analyticsRules, clock, meters, deletion);
     var sweepJob = new SerialJob("Removing expired data", () -> sweepThread.run(sweep::removeAll));
     var deletionJob =
@@ -109,7 +109,7 @@ public final class RemovalVerticle extends VerticleBase {
     return Future.succeededFuture();
   }
 
-  private Future<Long> erase(Erasure erasure, Removal.Person person) {
+  private Future<Long> erase(PersonErasure erasure, Removal.Person person) {
     Instant requestedAt = clock.instant();
     return erasureThread.call(() -> erasure.erase(person, requestedAt));
   }

@@ -18,14 +18,14 @@ public record Goal(String name, String event, @Nullable String page, @Nullable S
   public record Stored(long id, Goal goal) {}
 
   public EventChoice events() {
-    return new EventChoice(event, null, narrow(""));
+    return new EventChoice(event, null, addPageTo(""));
   }
 
   /**
    * Adds the goal's page to a filter. The filter must be valid by itself, or its brackets could
    * pair with these.
    */
-  String narrow(String filter) {
+  String addPageTo(String filter) {
     if (page == null) {
       return filter;
     }

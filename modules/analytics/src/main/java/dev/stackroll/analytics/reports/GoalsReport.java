@@ -66,7 +66,7 @@ public final class GoalsReport {
     // A fault in the filter must be found before a goal's page is joined to it.
     FilterParser.parse(query.filter(), queryLimits.filter());
     Future<AnalyticsResult> everyone =
-        Analytics.QUERY.ask(vertx, query.of(List.of(VISITORS)).build());
+        Analytics.QUERY.ask(vertx, query.withMetrics(List.of(VISITORS)).build());
     Future<List<GoalRow>> goalRows =
         goals.list(query.projectId()).compose(stored -> countAll(query, stored, everyone));
     return everyone.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
@@ -109,7 +109,11 @@ public final class GoalsReport {
     names.put(DIMENSIONS.get(0), Long.toString(stored.id()));
     names.put(DIMENSIONS.get(1), goal.name());
     AnalyticsQuery ofGoal =
-        query.of(metrics).event(goal.event()).filter(goal.narrow(query.filter())).build();
+        query
+            .withMetrics(metrics)
+            .event(goal.event())
+            .filter(goal.addPageTo(query.filter()))
+            .build();
     BinaryOperator<Map<String, Double>> values = (own, all) -> values(own, all, sum);
     return Analytics.QUERY
         .ask(vertx, ofGoal)

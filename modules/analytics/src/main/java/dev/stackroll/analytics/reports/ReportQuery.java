@@ -31,7 +31,7 @@ public record ReportQuery(
    */
   public record Paging(String sort, @Nullable Integer limit, int skip) {}
 
-  AnalyticsQuery.Builder of(List<String> metrics) {
+  AnalyticsQuery.Builder withMetrics(List<String> metrics) {
     return AnalyticsQuery.of(projectId, now, ticket)
         .time(time)
         .zone(zone)
@@ -45,7 +45,7 @@ public record ReportQuery(
 
   /** The list is ordered by the first metric, unless the caller has another order. */
   AnalyticsQuery.Builder listOf(List<String> dimensions, List<String> metrics, Paging paging) {
-    return of(metrics)
+    return withMetrics(metrics)
         .groupBy(dimensions)
         .orderBy(paging.sort().isBlank() ? List.of() : List.of(paging.sort()))
         .limit(paging.limit())

@@ -44,7 +44,8 @@ public final class Reports {
 
   /** With a blank interval, the length of the range picks one. */
   public Future<Report> timeseries(ReportQuery query, String interval) {
-    return run(query.of(TRAFFIC).interval(interval.isBlank() ? intervalFor(query) : interval));
+    return run(
+        query.withMetrics(TRAFFIC).interval(interval.isBlank() ? intervalFor(query) : interval));
   }
 
   public Future<Report> breakdown(ReportQuery query, String dimension, Paging paging) {

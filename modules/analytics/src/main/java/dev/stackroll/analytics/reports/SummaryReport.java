@@ -32,9 +32,10 @@ public final class SummaryReport {
         query.filter().isBlank()
             ? List.of(ALL_ERRORS, ERRORS_WITHOUT_SESSION)
             : List.of(ALL_ERRORS);
-    Future<AnalyticsResult> traffic = Analytics.QUERY.ask(vertx, query.of(Reports.TRAFFIC).build());
+    Future<AnalyticsResult> traffic =
+        Analytics.QUERY.ask(vertx, query.withMetrics(Reports.TRAFFIC).build());
     Future<AnalyticsResult> errors =
-        Analytics.QUERY.ask(vertx, query.of(ofErrors).event(Hit.ERROR).build());
+        Analytics.QUERY.ask(vertx, query.withMetrics(ofErrors).event(Hit.ERROR).build());
     return Future.all(traffic, errors).map(both -> report(traffic.result(), errors.result()));
   }
 

@@ -1,0 +1,123 @@
+package dev.stackroll.analytics.journeys;
+
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.FunnelQuery;
+import dev.stackroll.model.bus.FunnelResult;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Answers a funnel query. It counts each visitor once, at the furthest step that they reached. */
+public final class FunnelCounter implements JourneyReader.Listener {
+  private static final int MIN_STEPS = 2;
+  private static final int MAX_STEPS = Long.SIZE;
+  private static final int ROW_BYTES = 160;
+
+  private final QueryContext context;
+  private final FunnelQuery query;
+  private final int steps;
+
+  /** These are the current visitor's attempts. Under a time window, all are at the key 0. */
+  private final Map<Long, FunnelAttempts> attemptsBySession = new HashMap<>();
+
+  private final Map<Optional<String>, long[]> visitorsByValue = new HashMap<>();
+
+  public FunnelCounter(QueryContext context, FunnelQuery query) {
+    this.context = context;
+    this.query = query;
+    steps = query.steps().size();
+    if (steps < MIN_STEPS || steps > MAX_STEPS) {
+      throw invalid(
+          "A funnel has %d to %d steps, and this one has %d.", MIN_STEPS, MAX_STEPS, steps);
+    }
+  }
+
+  public Future<FunnelResult> execute() {
+    ZoneId zone = context.zone(query.zone());
+    TimeRange range = TimeParser.range(query.time(), query.now(), zone);
+    List<String> dimensions = query.breakdown().isBlank() ? List.of() : List.of(query.breakdown());
+    return context
+        .run()
+        .compute(
+            () ->
+                new JourneyReader(context, range, zone, query.filter(), query.steps(), dimensions))
+        .compose(reader -> reader.read(JourneyReader.Extent.EVENTS, query.segments(), this))
+        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
+  }
+
+  @Override
+  public void onEvent(JourneyEvent event) {
+    Duration window = query.window();
+    if (window != null || event.session() != 0) {
+      attemptsBySession
+          .computeIfAbsent(
+              window == null ? event.session() : 0,
+              first ->
+                  new FunnelAttempts(steps, window == null ? Long.MAX_VALUE : window.toMillis()))
+          .add(event);
+    }
+  }
+
+  @Override
+  public void onEndOfVisitor() {
+    attemptsBySession.values().stream()
+        .map(FunnelAttempts::furthest)
+        .flatMap(Optional::stream)
+        .max(FunnelAttempts.Attempt.FURTHEST_THEN_LATEST)
+        .ifPresent(this::count);
+    attemptsBySession.clear();
+  }
+
+  private void count(FunnelAttempts.Attempt attempt) {
+    Optional<String> value =
+        Optional.ofNullable(Iterables.getFirst(attempt.start().values(), null));
+    long[] visitors = visitorsByValue.computeIfAbsent(value, this::newRow);
+    for (int step = 0; step < attempt.steps(); step++) {
+      visitors[step]++;
+    }
+  }
+
+  private long[] newRow(Optional<String> value) {
+    QueryCostLimit.GROUPS.check(visitorsByValue.size() + 1L);
+    context
+        .run()
+        .holdBytes(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
+    return new long[steps];
+  }
+
+  private FunnelResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
+    List<Long> all =
+        IntStream.range(0, steps)
+            .mapToObj(step -> visitorsByValue.values().stream().mapToLong(row -> row[step]).sum())
+            .toList();
+    if (query.breakdown().isBlank()) {
+      return new FunnelResult(range, zone, all, List.of(), 0, plan);
+    }
+    List<FunnelResult.Part> rows =
+        visitorsByValue.entrySet().stream()
+            .map(
+                row ->
+                    new FunnelResult.Part(row.getKey().orElse(null), Longs.asList(row.getValue())))
+            .sorted(
+                Comparator.comparingLong((FunnelResult.Part row) -> -row.visitors().get(0))
+                    .thenComparing(
+                        FunnelResult.Part::value, Comparator.nullsLast(Comparator.naturalOrder())))
+            .limit(query.limit())
+            .toList();
+    return new FunnelResult(range, zone, all, rows, visitorsByValue.size(), plan);
+  }
+}

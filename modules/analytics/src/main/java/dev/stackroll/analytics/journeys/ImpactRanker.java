@@ -1,0 +1,162 @@
+package dev.stackroll.analytics.journeys;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.carrotsearch.hppc.cursors.IntIntCursor;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.EventChoice;
+import dev.stackroll.model.bus.ImpactQuery;
+import dev.stackroll.model.bus.ImpactResult;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Answers an impact query, by ranking stacks by the conversions that their sessions lack. A query
+ * for one stack gives the figures of its row in that ranking.
+ */
+public final class ImpactRanker {
+  private static final int PAGES_SHOWN = 10;
+
+  private final QueryContext context;
+  private final ImpactQuery query;
+  private final SessionTable table;
+  private final Map<StackEncounters, ImpactResult.Conversion> conversions = new HashMap<>();
+
+  public ImpactRanker(QueryContext context, ImpactQuery query) {
+    this.context = context;
+    this.query = query;
+    table = new SessionTable(context.run());
+  }
+
+  public Future<ImpactResult> execute() {
+    ZoneId zone = context.zone(query.zone());
+    TimeRange range = TimeParser.range(query.time(), query.now(), zone);
+    return context
+        .run()
+        .compute(() -> newReader(range, zone))
+        .compose(
+            reader -> reader.read(JourneyReader.Extent.SESSION_STARTS, query.segments(), table))
+        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
+  }
+
+  private ImpactResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
+    return new ImpactResult(
+        range, zone, table.size(), rows(), table.byStack.size(), withNoticeOfUnreachedGoal(plan));
+  }
+
+  private JourneyReader newReader(TimeRange range, ZoneId zone) {
+    EventChoice pageviews = EventChoice.of(Hit.PAGEVIEW);
+    List<EventChoice> choices =
+        new ArrayList<>(
+            List.of(
+                JourneyReader.ANY_TRACKED,
+                pageviews,
+                requireNonNullElse(query.goal(), pageviews),
+                EventChoice.of(Hit.ERROR)));
+    if (query.stackId() != null) {
+      choices.add(EventChoice.ofStack(query.stackId()));
+    }
+    var reader =
+        new JourneyReader(context, range, zone, query.filter(), choices, SessionTable.DIMENSIONS);
+    reader.filteredDimensions().forEach(this::requireSessionDimension);
+    return reader;
+  }
+
+  private void requireSessionDimension(String name) {
+    if (!Dimensions.OF_SESSION.contains(name)
+        && !context.rules().sessionDimensions().contains(name)) {
+      throw new Problem(
+          Problem.Code.INVALID_FILTER,
+          "Impact compares whole sessions, and %s is not a session's dimension. Filter by one such as entry_release, source or country."
+              .formatted(Text.quoted(name)));
+    }
+  }
+
+  private QueryPlan withNoticeOfUnreachedGoal(QueryPlan plan) {
+    EventChoice goal = query.goal();
+    if (goal == null || !table.converted.isEmpty()) {
+      return plan;
+    }
+    String notice =
+        "No session reached the goal, whose event is %s. Check its spelling."
+            .formatted(Text.quoted(goal.event()));
+    return QueryPlan.of(
+        List.of(plan, new QueryPlan(List.of(), List.of(), List.of(), List.of(notice))));
+  }
+
+  private List<ImpactResult.OfStack> rows() {
+    var comparison = new ConversionComparison(table, context.run());
+    Function<StackEncounters, ImpactResult.Conversion> conversion =
+        stack -> {
+          context.run().requireRunning();
+          return conversions.computeIfAbsent(stack, comparison::of);
+        };
+    String id = query.stackId();
+    Stream<StackEncounters> shown =
+        id != null
+            ? Stream.of(table.byStack.getOrDefault(id, new StackEncounters(id)))
+            : table.byStack.values().stream()
+                .sorted(ranking(conversion))
+                .skip(query.skip())
+                .limit(query.limit());
+    return shown
+        .map(
+            stack ->
+                new ImpactResult.OfStack(
+                    stack.stackId,
+                    stack.sessions.size(),
+                    stack.visitors,
+                    stack.sessionsEndedSoon,
+                    pages(stack),
+                    query.goal() == null ? null : conversion.apply(stack)))
+        .toList();
+  }
+
+  /**
+   * The shortfall of a small sample is mostly chance, so such stacks go last, ordered by their
+   * sessions. With no goal, all stacks are ordered that way.
+   */
+  private Comparator<StackEncounters> ranking(
+      Function<StackEncounters, ImpactResult.Conversion> conversion) {
+    Function<StackEncounters, ImpactResult.Verdict> verdict =
+        stack ->
+            query.goal() != null && ConversionComparison.mayBeJudged(stack)
+                ? conversion.apply(stack).verdict()
+                : ImpactResult.Verdict.SAMPLE_TOO_SMALL;
+    return Comparator.comparing(verdict)
+        .thenComparingDouble(
+            stack ->
+                verdict.apply(stack) == ImpactResult.Verdict.SAMPLE_TOO_SMALL
+                    ? -stack.sessions.size()
+                    : -conversion.apply(stack).shortfall())
+        .thenComparing(stack -> stack.stackId);
+  }
+
+  private List<ImpactResult.OnPage> pages(StackEncounters stack) {
+    List<ImpactResult.OnPage> pages = new ArrayList<>();
+    for (IntIntCursor page : stack.sessionsByPage()) {
+      pages.add(new ImpactResult.OnPage(table.page(page.key), page.value));
+    }
+    return pages.stream()
+        .sorted(
+            Comparator.comparingInt((ImpactResult.OnPage each) -> -each.sessions())
+                .thenComparing(
+                    ImpactResult.OnPage::page, Comparator.nullsLast(Comparator.naturalOrder())))
+        .limit(PAGES_SHOWN)
+        .toList();
+  }
+}

@@ -1,0 +1,218 @@
+package dev.stackroll.analytics.journeys;
+
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.execute.SubQueryReader;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.analytics.query.parse.QueryResolver;
+import dev.stackroll.analytics.query.plan.SegmentMembers;
+import dev.stackroll.analytics.query.plan.SourcePlanner;
+import dev.stackroll.analytics.query.raw.PackedLine;
+import dev.stackroll.analytics.query.raw.RangeSplitter;
+import dev.stackroll.analytics.query.raw.RawEventFilter;
+import dev.stackroll.analytics.query.raw.RawScan;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Retention;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.EventChoice;
+import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.bus.Segment;
+import dev.stackroll.search.IndexNames;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.query.Row;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Streams the raw events that match any of some choices, visitor by visitor. Each visitor's events
+ * come in order of time and then of arrival. It holds only two portions at a time, however many
+ * events there are.
+ */
+public final class JourneyReader {
+  /** So many lines take a few MB, if they have no dimensions. */
+  private static final int EVENTS_PER_PORTION = 100_000;
+
+  private static final int EVENT_BYTES = 200;
+
+  /** This choice matches every tracked event. */
+  public static final EventChoice ANY_TRACKED = EventChoice.of("");
+
+  /** Receives the events. It is called by one thread at a time. */
+  public interface Listener {
+    void onEvent(JourneyEvent event);
+
+    /** Is called after the last event of each visitor. */
+    void onEndOfVisitor();
+  }
+
+  /** Says whether an event itself must lie in the range, or the start of its session. */
+  public enum Extent {
+    EVENTS,
+    SESSION_STARTS
+  }
+
+  private final QueryContext context;
+  private final QueryResolver resolver;
+  private final ZoneId zone;
+  private final TimeRange range;
+  private final DimensionFilter filter;
+  private final List<MetricSubject> subjects;
+  private final JourneyEventLines lines;
+  private long currentVisitor;
+
+  /**
+   * The filter applies to every choice, of which there are at most 64. Call this off the event
+   * loop, since it compiles patterns.
+   */
+  public JourneyReader(
+      QueryContext context,
+      TimeRange range,
+      ZoneId zone,
+      String filter,
+      List<EventChoice> choices,
+      List<String> dimensions) {
+    this.context = context;
+    resolver = new QueryResolver(context.rules(), context.limits());
+    this.zone = zone;
+    this.range = range;
+    this.filter = DimensionFilterParser.parse(filter, context.limits());
+    subjects =
+        choices.stream()
+            .map(
+                choice ->
+                    choice.equals(ANY_TRACKED)
+                        ? new MetricSubject(choice.event(), DimensionFilter.always())
+                        : resolver.subject(choice))
+            .toList();
+    lines =
+        new JourneyEventLines(
+            this.filter,
+            subjects,
+            dimensions.stream().map(DimensionNames::require).toList(),
+            new Timeline(range, zone, null, List.of()));
+  }
+
+  public Stream<String> filteredDimensions() {
+    return filter.dimensions();
+  }
+
+  /** Gives the listener the events of those who are in all of the segments. */
+  public Future<QueryPlan> read(Extent extent, List<Segment> segments, Listener listener) {
+    List<String> events =
+        Stream.concat(
+                subjects.stream().map(MetricSubject::event),
+                segments.stream().map(each -> each.events().event()))
+            .toList();
+    Retention retention = context.rules().retention();
+    TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
+    TimeRange complete = range.from(retention.rawWholeFrom(events.stream(), context.now()));
+    var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
+    return context
+        .run()
+        .compute(() -> resolver.segments(segments))
+        .compose(resolved -> subQueries.readMembers(resolved, range, zone))
+        .compose(members -> readEvents(documents(extent, kept), members, listener).map(members))
+        .compose(
+            context
+                .run()
+                .onWorker(
+                    members -> {
+                      switchVisitor(0, listener);
+                      return QueryPlan.of(List.of(plan(kept, complete), members.plan()));
+                    }));
+  }
+
+  private Condition documents(Extent extent, TimeRange within) {
+    Column time = extent == Extent.EVENTS ? EventColumns.DATE : HitColumns.SESSION_START;
+    return Condition.all(
+        context.inProject(),
+        RawEventFilter.during(time, within),
+        RawEventFilter.of(filter, RawScan.EVERY_EVENT),
+        Condition.any(subjects.stream().map(JourneyEventLines::conditionOf).toList()));
+  }
+
+  private Future<Void> readEvents(Condition documents, SegmentMembers members, Listener listener) {
+    QueryBudget budget = context.run();
+    IndexNames names = context.engine().names();
+    boolean readsStacked = subjects.stream().anyMatch(each -> Hit.isStacked(each.event()));
+    String index = readsStacked ? names.rawEvents() : names.hits();
+    return new RangeSplitter(
+            context, index, EVENTS_PER_PORTION / (1 + lines.storedDimensions.size() / 2))
+        .forEachPortion(
+            documents,
+            List.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION),
+            (portion, bounds, earlierPortions) ->
+                budget
+                    .compute(() -> lines.write(new Statement(index, portion)))
+                    .compose(context.engine()::run)
+                    .compose(earlierPortions::map)
+                    .compose(rows -> budget.consume(rows, row -> deliver(row, members, listener))));
+  }
+
+  private void deliver(Row row, SegmentMembers members, Listener listener) {
+    List<JourneyEvent> events =
+        PackedLine.allIn(row)
+            .map(lines::read)
+            .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
+            .sorted(JourneyReader::inOrder)
+            .toList();
+    context.run().holdBytes((long) events.size() * EVENT_BYTES);
+    for (JourneyEvent event : events) {
+      switchVisitor(event.visitor(), listener);
+      listener.onEvent(event);
+    }
+    context.run().holdBytes((long) -events.size() * EVENT_BYTES);
+  }
+
+  /** This is spelt out, since it runs for every event and a chain of comparators is slow. */
+  private static int inOrder(JourneyEvent one, JourneyEvent other) {
+    if (one.visitor() != other.visitor()) {
+      return Long.compare(one.visitor(), other.visitor());
+    }
+    return one.time() != other.time()
+        ? Long.compare(one.time(), other.time())
+        : Long.compare(one.position(), other.position());
+  }
+
+  private void switchVisitor(long next, Listener listener) {
+    if (currentVisitor != 0 && currentVisitor != next) {
+      listener.onEndOfVisitor();
+    }
+    currentVisitor = next;
+  }
+
+  private QueryPlan plan(TimeRange kept, TimeRange complete) {
+    List<String> warnings = new ArrayList<>();
+    if (!kept.equals(range)) {
+      warnings.add(
+          "The time between %s and %s is not counted: raw events are past retention there."
+              .formatted(range.start(), kept.start()));
+    }
+    if (!complete.equals(kept)) {
+      warnings.add(SourcePlanner.warningOfIncompleteTime(complete.start()));
+    }
+    return new QueryPlan(
+        subjects.stream()
+            .filter(each -> !each.event().isEmpty())
+            .map(
+                each ->
+                    new QueryPlan.Step(
+                        each.event(), lines.storedDimensions, QueryPlan.RAW, kept, null))
+            .toList(),
+        List.of(),
+        warnings,
+        List.of());
+  }
+}

@@ -1,0 +1,114 @@
+package dev.stackroll.analytics.query.execute;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.ResolvedQuery;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.plan.SegmentMembers;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.result.ResultTable;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads one range of a query into a table. It runs one sub-query for each subject, all at once. */
+final class ResultTableReader {
+  /** More groups than this are not worth naming to a store. */
+  static final int MAX_NAMED_GROUPS = 1_000;
+
+  private final ResolvedQuery query;
+  private final SubQueryReader subQueries;
+  private final Map<TimeRange, Future<SegmentMembers>> membersByRange = new ConcurrentHashMap<>();
+
+  ResultTableReader(QueryContext context, ResolvedQuery query) {
+    this.query = query;
+    subQueries = new SubQueryReader(context, query.request().source(), query.groupBy());
+  }
+
+  Future<ResultTable> readTotals(TimeRange range) {
+    return read(
+        query.timelineOfTotals(range),
+        List.of(),
+        DimensionFilter.always(),
+        SubQuery.VisitorAccuracy.MERGED);
+  }
+
+  Future<ResultTable> readAllGroups(Timeline timeline, SubQuery.VisitorAccuracy visitorAccuracy) {
+    return read(timeline, query.groupBy(), DimensionFilter.always(), visitorAccuracy);
+  }
+
+  /** The table may hold other groups too. */
+  Future<ResultTable> readGroups(Timeline timeline, Set<GroupKey> groups) {
+    DimensionFilter wanted =
+        groups.size() > MAX_NAMED_GROUPS ? DimensionFilter.always() : filterFor(groups);
+    return read(timeline, query.groupBy(), wanted, SubQuery.VisitorAccuracy.MERGED);
+  }
+
+  private DimensionFilter filterFor(Set<GroupKey> groups) {
+    DimensionFilter filter = DimensionFilter.always();
+    for (String dimension : DimensionNames.stored(query.groupBy().stream())) {
+      int index = query.groupBy().indexOf(dimension);
+      Set<String> values =
+          groups.stream()
+              .map(group -> group.get(index))
+              .filter(Objects::nonNull)
+              .collect(Collectors.toSet());
+      boolean orMissing = groups.stream().anyMatch(group -> group.get(index) == null);
+      filter = filter.and(new DimensionFilter.OneOf(dimension, values, orMissing));
+    }
+    return filter;
+  }
+
+  private Future<ResultTable> read(
+      Timeline timeline,
+      List<String> groupBy,
+      DimensionFilter wantedGroups,
+      SubQuery.VisitorAccuracy visitorAccuracy) {
+    return membersByRange
+        .computeIfAbsent(
+            timeline.range(),
+            range -> subQueries.readMembers(query.segments(), range, query.zone()))
+        .compose(
+            members -> {
+              Map<MetricSubject, Future<SubQueryReader.Read>> reads = new LinkedHashMap<>();
+              for (List<Metric.Aggregate> aggregates : query.aggregatesBySubject().values()) {
+                MetricSubject subject = aggregates.get(0).subject();
+                SubQuery subQuery =
+                    SubQuery.of(
+                        aggregates,
+                        query.filter(),
+                        groupBy,
+                        timeline,
+                        visitorAccuracy,
+                        members.areEveryone() ? null : members);
+                reads.put(
+                    subject, subQueries.read(subQuery, subject.withoutIgnoredTerms(wantedGroups)));
+              }
+              return Future.all(List.copyOf(reads.values()))
+                  .map(all -> join(timeline, Maps.transformValues(reads, Future::result), members));
+            });
+  }
+
+  private ResultTable join(
+      Timeline timeline, Map<MetricSubject, SubQueryReader.Read> reads, SegmentMembers members) {
+    Stream<QueryPlan> plans = reads.values().stream().map(SubQueryReader.Read::plan);
+    return new ResultTable(
+        query,
+        timeline,
+        Map.copyOf(Maps.transformValues(reads, SubQueryReader.Read::cells)),
+        QueryPlan.of(Stream.concat(plans, Stream.of(members.plan())).toList()));
+  }
+}

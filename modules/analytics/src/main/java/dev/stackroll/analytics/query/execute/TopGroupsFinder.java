@@ -1,0 +1,93 @@
+package dev.stackroll.analytics.query.execute;
+
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.ResolvedQuery;
+import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.RowOrder;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.result.ResultTable;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds the first rows of a long list without merging every group's visitors. The stores first give
+ * each group a ceiling, which is a plain sum. Only groups whose ceiling reaches the page are then
+ * read in full, so the page is the one that reading all would give.
+ */
+record TopGroupsFinder(ResultTableReader reader, QueryBudget run, RowOrder order, int wantedRows) {
+  /** A few more than the page are read at once, which usually saves a second round. */
+  private static final int SPARE_GROUPS = 3;
+
+  static boolean canServe(ResolvedQuery query, long wantedRows) {
+    return wantedRows <= ResultTableReader.MAX_NAMED_GROUPS
+        && query.interval() == null
+        && query.request().limitPerBucket() == null
+        && query.segments().isEmpty()
+        && query.aggregatesBySubject().keySet().stream()
+            .allMatch(each -> each.sampleSource() == null)
+        && query.groupBy().stream().anyMatch(DimensionNames::isStored)
+        && query.columns().stream().anyMatch(Metric::needsVisitors)
+        && query.having().stream()
+            .noneMatch(each -> query.columns().get(each.column()).needsVisitors())
+        && query.order().canRankByCeilings();
+  }
+
+  /** The consumer is told early which groups will probably fill the page. */
+  Future<ResultTable.Listing> find(Timeline timeline, Consumer<Set<GroupKey>> onLikelyGroups) {
+    return reader
+        .readAllGroups(timeline, SubQuery.VisitorAccuracy.CEILING)
+        .compose(run.onWorker(ceilings -> ceilings.list(run)))
+        .compose(ranked -> readTop(timeline, ranked.rows(), onLikelyGroups).map(ranked::withRows));
+  }
+
+  private Future<List<ResultRow>> readTop(
+      Timeline timeline, List<ResultRow> ceilings, Consumer<Set<GroupKey>> onLikelyGroups) {
+    List<ResultRow> likely =
+        ceilings.subList(0, Math.min(ceilings.size(), wantedRows + SPARE_GROUPS));
+    List<ResultRow> others = ceilings.subList(likely.size(), ceilings.size());
+    onLikelyGroups.accept(groupsOf(likely));
+    return readInFull(timeline, likely).compose(known -> addRivals(timeline, known, others));
+  }
+
+  /** A rival is a group whose ceiling could still displace one of the known rows from the page. */
+  private Future<List<ResultRow>> addRivals(
+      Timeline timeline, List<ResultRow> known, List<ResultRow> others) {
+    return run.compute(() -> others.stream().filter(row -> mayReachPage(row, known)).toList())
+        .compose(rivals -> readInFull(timeline, rivals))
+        .compose(
+            run.onWorker(
+                rivals -> Stream.concat(known.stream(), rivals.stream()).sorted(order).toList()));
+  }
+
+  private boolean mayReachPage(ResultRow ceiling, List<ResultRow> known) {
+    return known.size() < wantedRows || order.mayPrecede(ceiling, known.get(wantedRows - 1));
+  }
+
+  /** Sums are read again too, so that a row is of one moment while events arrive. */
+  private Future<List<ResultRow>> readInFull(Timeline timeline, List<ResultRow> rows) {
+    if (rows.isEmpty()) {
+      return Future.succeededFuture(rows);
+    }
+    Set<GroupKey> groups = groupsOf(rows);
+    return reader
+        .readGroups(timeline, groups)
+        .compose(
+            run.onWorker(
+                table ->
+                    table.list(run).rows().stream()
+                        .filter(row -> groups.contains(row.group()))
+                        .toList()));
+  }
+
+  static Set<GroupKey> groupsOf(List<ResultRow> rows) {
+    return rows.stream().map(ResultRow::group).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,149 @@
+package dev.stackroll.analytics.query.model;
+
+import com.google.common.primitives.Doubles;
+import dev.stackroll.rollup.analytics.Contribution;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tree of arithmetic whose leaves, the aggregates, are read from the stores. It is worked out for
+ * all buckets of a group at once.
+ */
+public sealed interface Metric
+    permits Metric.Aggregate, Metric.Constant, Metric.Formula, Metric.Rate, WindowMetric {
+  /** Gives one number for each position of the frame. The array must not be changed. */
+  double[] evaluate(Frame frame);
+
+  default List<Metric> operands() {
+    return List.of();
+  }
+
+  /** Lists this metric, and all that it is made of. */
+  default Stream<Metric> parts() {
+    return Stream.concat(Stream.of(this), operands().stream().flatMap(Metric::parts));
+  }
+
+  default Stream<Aggregate> aggregates() {
+    return parts().filter(Aggregate.class::isInstance).map(Aggregate.class::cast);
+  }
+
+  default boolean needsVisitors() {
+    return aggregates().anyMatch(aggregate -> aggregate.reading() == RollupFigure.VISITORS);
+  }
+
+  /** A formula that overflows, or has no value, gives 0. */
+  static double finite(double result) {
+    // Adding zero turns -0.0 into 0.0.
+    return Double.isFinite(result) ? result + 0.0 : 0;
+  }
+
+  /**
+   * The rows that a metric is worked out over: those of one group, or the totals.
+   *
+   * @param positions rising; they skip the buckets that have no row
+   * @param sumOfRows null unless these are the totals
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Frame(
+      int[] positions,
+      Function<Aggregate, double[]> aggregates,
+      IntToDoubleFunction secondsAt,
+      @Nullable ToDoubleFunction<Metric> sumOfRows) {
+    /** Works out each row from its index. */
+    double[] mapRows(IntToDoubleFunction row) {
+      double[] numbers = new double[positions.length];
+      Arrays.setAll(numbers, index -> finite(row.applyAsDouble(index)));
+      return numbers;
+    }
+  }
+
+  /** Takes an aggregate's number from a cell. */
+  sealed interface Reading permits RollupFigure, RawStatistic {
+    /** Returns NaN where there is no data, which a fill then replaces. */
+    double of(ResultCell cell, String valueName);
+
+    /**
+     * Says whether the absence of events means 0, as it does for a count but not for an average.
+     */
+    boolean isAmount();
+  }
+
+  /** A leaf of the tree. The value's name is empty unless the reading is a figure of a value. */
+  record Aggregate(MetricSubject subject, Reading reading, String valueName) implements Metric {
+    @Override
+    public double[] evaluate(Frame frame) {
+      return frame.aggregates().apply(this);
+    }
+
+    /** The kind limits the dimensions that the aggregate can be broken down by. */
+    public Contribution.Kind kind() {
+      if (subject.isOfSessions()) {
+        return Contribution.Kind.SESSION;
+      }
+      return reading instanceof RollupFigure figure ? figure.kind : Contribution.Kind.EVENT;
+    }
+  }
+
+  record Constant(double number) implements Metric {
+    @Override
+    public double[] evaluate(Frame frame) {
+      return frame.mapRows(row -> number);
+    }
+  }
+
+  enum Operator {
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    /** A quotient that is kept between 0 and 1. */
+    SHARE;
+
+    double apply(double left, double right) {
+      return switch (this) {
+        case ADD -> left + right;
+        case SUB -> left - right;
+        case MUL -> left * right;
+        case DIV -> left / right;
+        case SHARE -> Doubles.constrainToRange(finite(left / right), 0, 1);
+      };
+    }
+  }
+
+  record Formula(Operator operator, Metric left, Metric right) implements Metric {
+    @Override
+    public double[] evaluate(Frame frame) {
+      double[] lefts = left.evaluate(frame);
+      double[] rights = right.evaluate(frame);
+      return frame.mapRows(row -> operator.apply(lefts[row], rights[row]));
+    }
+
+    @Override
+    public List<Metric> operands() {
+      return List.of(left, right);
+    }
+  }
+
+  /**
+   * The inner metric per so many seconds. Only seconds that are in the range and have passed count.
+   */
+  record Rate(Metric inner, double seconds) implements Metric {
+    @Override
+    public double[] evaluate(Frame frame) {
+      double[] amounts = inner.evaluate(frame);
+      return frame.mapRows(
+          row ->
+              amounts[row] / (frame.secondsAt().applyAsDouble(frame.positions()[row]) / seconds));
+    }
+
+    @Override
+    public List<Metric> operands() {
+      return List.of(inner);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.stackroll.analytics.query.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** A number that no rollup row holds, and that is gathered from raw events. */
+public sealed interface RawStatistic extends Metric.Reading {
+
+  /** Starts gathering for one cell. */
+  Gatherer start();
+
+  @Override
+  default double of(ResultCell cell, String valueName) {
+    Gatherer gatherer = cell.gathererOf(this);
+    return gatherer == null ? Double.NaN : gatherer.result();
+  }
+
+  @Override
+  default boolean isAmount() {
+    return this instanceof CountBetween || this instanceof Distinct;
+  }
+
+  /**
+   * Something that occurred so many times, between two instants in milliseconds.
+   *
+   * @param key an id, the hash of a text, or the bits of a number
+   */
+  record Sample(long key, long times, long first, long last) {
+    double number() {
+      return Double.longBitsToDouble(key);
+    }
+  }
+
+  /** A gatherer gives the same result in any order of samples. */
+  interface Gatherer {
+    void add(Sample sample);
+
+    double result();
+
+    /** Estimates the heap that it holds. */
+    default long bytes() {
+      return 0;
+    }
+  }
+
+  record Percentile(BigDecimal percent) implements RawStatistic {
+    @Override
+    public Gatherer start() {
+      return new PercentileGatherer(percent);
+    }
+  }
+
+  /** Counts the numbers from {@code low} up to, but not including, {@code high}. */
+  record CountBetween(double low, double high) implements RawStatistic {
+    @Override
+    public Gatherer start() {
+      return new Gatherer() {
+        private long count;
+
+        @Override
+        public void add(Sample sample) {
+          count += sample.number() >= low && sample.number() < high ? sample.times() : 0;
+        }
+
+        @Override
+        public double result() {
+          return (double) count;
+        }
+      };
+    }
+  }
+
+  /** The first or last number in time. Of those at one instant, the smaller is first. */
+  record FirstOrLast(boolean last) implements RawStatistic {
+    @Override
+    public Gatherer start() {
+      Comparator<Sample> order =
+          Comparator.<Sample>comparingLong(last ? Sample::last : Sample::first)
+              .thenComparingDouble(Sample::number);
+      return new Gatherer() {
+        private @Nullable Sample best;
+
+        @Override
+        public void add(Sample sample) {
+          if (best == null || order.compare(sample, best) > 0 == last) {
+            best = sample;
+          }
+        }
+
+        @Override
+        public double result() {
+          return requireNonNull(best).number();
+        }
+      };
+    }
+  }
+
+  record Distinct() implements RawStatistic {
+    @Override
+    public Gatherer start() {
+      return new DistinctKeys();
+    }
+  }
+
+  final class DistinctKeys implements Gatherer {
+    public final LongHashSet all = new LongHashSet();
+
+    @Override
+    public void add(Sample sample) {
+      all.add(sample.key());
+    }
+
+    @Override
+    public double result() {
+      return all.size();
+    }
+
+    @Override
+    public long bytes() {
+      return (long) all.keys.length * Long.BYTES;
+    }
+  }
+}

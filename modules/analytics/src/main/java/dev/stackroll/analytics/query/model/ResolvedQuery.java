@@ -1,0 +1,76 @@
+package dev.stackroll.analytics.query.model;
+
+import com.google.common.collect.Streams;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.Segment;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoublePredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that has been checked, with every name in it looked up.
+ *
+ * @param request the query as its caller wrote it
+ * @param columns every metric that a row needs, in the order of the row's values
+ * @param shownColumns the index of each column that the reply shows, by its key
+ * @param requiredSubject if set, a row is shown only if it has such events
+ */
+public record ResolvedQuery(
+    AnalyticsQuery request,
+    ZoneId zone,
+    TimeRange range,
+    @Nullable TimeRange comparedRange,
+    @Nullable BucketInterval interval,
+    List<String> groupBy,
+    DimensionFilter filter,
+    List<ResolvedSegment> segments,
+    List<Metric> columns,
+    Map<String, Integer> shownColumns,
+    List<Having> having,
+    RowOrder order,
+    @Nullable MetricSubject requiredSubject) {
+
+  public record Having(int column, DoublePredicate test) {}
+
+  /** The aggregate gathers the ids of the visitors or sessions that have the segment's event. */
+  public record ResolvedSegment(Segment segment, Metric.Aggregate ids) {}
+
+  public Map<MetricSubject, List<Metric.Aggregate>> aggregatesBySubject() {
+    return aggregates()
+        .collect(
+            Collectors.groupingBy(
+                Metric.Aggregate::subject, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  public boolean hasTotalThatSumsRows() {
+    return columns.stream()
+        .flatMap(Metric::parts)
+        .anyMatch(part -> part instanceof WindowMetric window && window.addsUpRows());
+  }
+
+  public Timeline timelineOfRows(TimeRange within) {
+    return timeline(within, interval, groupBy);
+  }
+
+  public Timeline timelineOfTotals(TimeRange within) {
+    return timeline(within, null, List.of());
+  }
+
+  private Timeline timeline(
+      TimeRange within, @Nullable BucketInterval buckets, List<String> grouping) {
+    Stream<String> ofMetrics = aggregates().flatMap(each -> each.subject().where().dimensions());
+    List<String> dimensions =
+        Streams.concat(grouping.stream(), filter.dimensions(), ofMetrics).toList();
+    return new Timeline(within, zone, buckets, dimensions);
+  }
+
+  private Stream<Metric.Aggregate> aggregates() {
+    return columns.stream().flatMap(Metric::aggregates);
+  }
+}

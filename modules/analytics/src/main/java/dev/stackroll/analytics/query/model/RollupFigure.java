@@ -1,0 +1,64 @@
+package dev.stackroll.analytics.query.model;
+
+import dev.stackroll.rollup.analytics.Contribution.Kind;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.rollup.analytics.ValueSum;
+import java.math.MathContext;
+import java.util.EnumSet;
+import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
+
+/** A number that can be read straight from merged measures, so rollup rows can supply it. */
+public enum RollupFigure implements Metric.Reading {
+  EVENTS(Kind.EVENT, cell -> sum(cell, Sum.EVENTS)),
+  VISITORS(Kind.EVENT, ResultCell::visitors),
+  SESSIONS(Kind.SESSION, cell -> sum(cell, Sum.SESSIONS)),
+  BOUNCES(Kind.SESSION, cell -> sum(cell, Sum.BOUNCES)),
+  SESSION_SECONDS(Kind.SESSION, cell -> sum(cell, Sum.DURATION_MILLIS) / 1_000),
+  SESSION_PAGEVIEWS(Kind.SESSION, cell -> sum(cell, Sum.SESSION_PAGEVIEWS)),
+  ENTRANCES(Kind.FLOW, cell -> sum(cell, Sum.ENTRANCES)),
+  EXITS(Kind.FLOW, cell -> sum(cell, Sum.EXITS)),
+
+  // The figures below describe one of an event's numeric values, such as a price.
+  SUM(value -> value.sum().doubleValue()),
+  AVG(ValueSum::mean),
+  MIN(ValueSum::min),
+  MAX(ValueSum::max),
+  COUNT(ValueSum::count),
+  STDDEV(value -> value.variance().sqrt(MathContext.DECIMAL128).doubleValue()),
+  VARIANCE(value -> value.variance().doubleValue());
+
+  public final Kind kind;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+  private final ToDoubleBiFunction<ResultCell, String> reader;
+
+  RollupFigure(Kind kind, ToDoubleFunction<ResultCell> ofCell) {
+    this.kind = kind;
+    reader = (cell, valueName) -> ofCell.applyAsDouble(cell);
+  }
+
+  RollupFigure(ToDoubleFunction<ValueSum> ofValue) {
+    kind = Kind.EVENT;
+    reader =
+        (cell, valueName) -> {
+          ValueSum value = cell.measures().values().get(valueName);
+          return value == null ? Double.NaN : ofValue.applyAsDouble(value);
+        };
+  }
+
+  @Override
+  public double of(ResultCell cell, String valueName) {
+    return cell.has(kind) ? reader.applyAsDouble(cell, valueName) : Double.NaN;
+  }
+
+  @Override
+  public boolean isAmount() {
+    return !EnumSet.of(AVG, MIN, MAX, STDDEV, VARIANCE).contains(this);
+  }
+
+  /** A sum can be negative, if a correction outlives an event that has expired or been erased. */
+  private static double sum(ResultCell cell, Sum sum) {
+    return (double) Math.max(0, cell.measures().get(sum));
+  }
+}

@@ -1,0 +1,193 @@
+package dev.stackroll.analytics.query.model;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
+import com.google.common.math.LongMath;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides a query's range into buckets, and into the hours and weekdays that it groups or filters
+ * by. A <em>break</em> is a boundary of any of these. The query cannot tell apart two times that
+ * have no break between them. A <em>position</em> is the index of a bucket.
+ */
+public final class Timeline {
+  private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
+  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+
+  /** Hours, days and weeks all start on this first Monday after the epoch. */
+  private static final long MONDAY_MILLIS = 4 * DAY_MILLIS;
+
+  /**
+   * A stretch whose breaks all lie a whole number of widths after the origin, so that a store can
+   * group it by plain arithmetic.
+   *
+   * @param width 0 if there is no break
+   */
+  public record Grid(TimeRange range, long origin, long width) {
+    public Instant startOf(long part) {
+      return Comparators.max(range.start(), Instant.ofEpochMilli(origin + part * width));
+    }
+  }
+
+  private final TimeRange range;
+  private final ZoneId zone;
+  private final @Nullable BucketInterval interval;
+  private final boolean byHour;
+  private final boolean byWeekday;
+  private final List<Instant> bucketStarts = new ArrayList<>();
+
+  public Timeline(
+      TimeRange range,
+      ZoneId zone,
+      @Nullable BucketInterval interval,
+      Collection<String> dimensions) {
+    this.range = range;
+    this.zone = zone;
+    this.interval = interval;
+    byHour = dimensions.contains(DimensionNames.HOUR_OF_DAY);
+    byWeekday = dimensions.contains(DimensionNames.DAY_OF_WEEK);
+    if (interval != null) {
+      for (Instant time = range.start();
+          time.isBefore(range.end());
+          time = interval.nextBucketStart(time, zone)) {
+        bucketStarts.add(interval.bucketStart(time, zone));
+        QueryCostLimit.TIME_BUCKETS.check(bucketStarts.size());
+      }
+    }
+  }
+
+  public TimeRange range() {
+    return range;
+  }
+
+  public boolean hasBuckets() {
+    return interval != null;
+  }
+
+  public boolean hasBreaks() {
+    return interval != null || byHour || byWeekday;
+  }
+
+  /** With no interval there is one position, for the whole range. */
+  public int positions() {
+    return interval == null ? 1 : bucketStarts.size();
+  }
+
+  public int positionOf(Instant time) {
+    int found = Collections.binarySearch(bucketStarts, time);
+    return Math.max(0, found < 0 ? -found - 2 : found);
+  }
+
+  /** Gives how much of a bucket is in the range, and not in the future. */
+  public Duration elapsedAt(int position, Instant now) {
+    Instant start = position == 0 ? range.start() : bucketStarts.get(position);
+    Instant end =
+        Comparators.min(
+            position + 1 < positions() ? bucketStarts.get(position + 1) : range.end(), now);
+    return Duration.between(start, Comparators.max(start, end));
+  }
+
+  public @Nullable Instant bucketAt(int position) {
+    return interval == null ? null : bucketStarts.get(position);
+  }
+
+  /** Adds the hour of the day and the day of the week to the stored dimensions of an event. */
+  public DimensionFilter.Lookup withTimeDimensions(Instant time, DimensionFilter.Lookup stored) {
+    return name -> DimensionNames.isStored(name) ? stored.valueOf(name) : timeDimension(name, time);
+  }
+
+  private String timeDimension(String dimension, Instant time) {
+    return dimension.equals(DimensionNames.HOUR_OF_DAY)
+        ? Strings.padStart(Integer.toString(time.atZone(zone).getHour()), 2, '0')
+        : Integer.toString(BucketInterval.dateOf(time, zone).getDayOfWeek().getValue());
+  }
+
+  /** Says whether each row of the tier is exactly one bucket. */
+  public boolean hasBucketsOf(Tier tier) {
+    return BucketInterval.of(tier).equals(interval);
+  }
+
+  /** Says whether every row of the day or month tier is free of breaks. */
+  public boolean hasNoBreakInRowsOf(Tier tier, ZoneId projectZone) {
+    if (!hasBreaks()) {
+      return true;
+    }
+    if (byHour || !zone.getRules().equals(projectZone.getRules())) {
+      return false;
+    }
+    return tier == Tier.DAY
+        ? interval == null || interval.isLocal()
+        : !byWeekday && interval != null && interval.isWholeMonths();
+  }
+
+  public Instant nextBreak(Instant time) {
+    Instant next = interval == null ? TimeRange.LATEST : interval.nextBucketStart(time, zone);
+    if (byWeekday) {
+      next = Comparators.min(next, BucketInterval.of(Tier.DAY).nextBucketStart(time, zone));
+    }
+    if (byHour) {
+      Instant hour = time.atZone(zone).toOffsetDateTime().truncatedTo(ChronoUnit.HOURS).toInstant();
+      next =
+          Comparators.min(
+              next, Comparators.min(hour.plusMillis(HOUR_MILLIS), nextClockChange(time)));
+    }
+    return next;
+  }
+
+  public List<Grid> gridsOver(TimeRange stretch) {
+    List<Grid> rulers = new ArrayList<>();
+    for (Instant time = stretch.start();
+        time.isBefore(stretch.end());
+        time = rulers.get(rulers.size() - 1).range().end()) {
+      rulers.add(gridFrom(time, stretch.end()));
+    }
+    return rulers;
+  }
+
+  private Grid gridFrom(Instant start, Instant end) {
+    long localWidth = byHour ? HOUR_MILLIS : byWeekday ? DAY_MILLIS : 0;
+    long utcWidth = 0;
+    if (interval != null && interval.isWholeMonths()) {
+      end = Comparators.min(end, interval.nextBucketStart(start, zone));
+    } else if (interval != null && interval.isLocal()) {
+      localWidth = LongMath.gcd(localWidth, interval.millis());
+    } else if (interval != null) {
+      utcWidth = interval.millis();
+    }
+    long width = utcWidth;
+    long anchor = 0;
+    if (localWidth != 0) {
+      end = Comparators.min(end, nextClockChange(start));
+      long offset =
+          Duration.ofSeconds(zone.getRules().getOffset(start).getTotalSeconds()).toMillis();
+      width =
+          utcWidth == 0
+              ? localWidth
+              : LongMath.gcd(LongMath.gcd(utcWidth, localWidth), Math.abs(offset));
+      anchor = MONDAY_MILLIS - offset;
+    }
+    long first = start.toEpochMilli();
+    return new Grid(
+        new TimeRange(start, end),
+        width == 0 ? first : first - Math.floorMod(first - anchor, width),
+        width);
+  }
+
+  private Instant nextClockChange(Instant time) {
+    ZoneOffsetTransition change = zone.getRules().nextTransition(time);
+    return change == null ? TimeRange.LATEST : change.getInstant();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.stackroll.analytics.query.parse;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.analytics.query.model.BucketInterval;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the range that a query is compared with. */
+final class ComparedRange {
+  /** A time such as {@code 30d} is compared by days, even when they happen to make a month. */
+  private static final Pattern DAY_COUNT = Pattern.compile("\\d+[dD]");
+
+  private ComparedRange() {}
+
+  static TimeRange of(AnalyticsQuery query, TimeRange range, ZoneId zone) {
+    ChronoUnit unit = unitOf(range, zone, DAY_COUNT.matcher(query.time().strip()).matches());
+    LocalDate first = BucketInterval.dateOf(range.start(), zone);
+    LocalDate dayAfter = BucketInterval.dateOf(range.end(), zone);
+    TimeRange compared =
+        switch (Text.lower(query.compare()).replaceAll("[ _]", "-")) {
+          case "previous-period" ->
+              unit.isDateBased()
+                  ? days(first.minus(unit.between(first, dayAfter), unit), first, zone)
+                  : new TimeRange(
+                      range.start().minus(Duration.between(range.start(), range.end())),
+                      range.start());
+          case "previous-year" ->
+              switch (unit) {
+                case MONTHS -> days(first.minusYears(1), dayAfter.minusYears(1), zone);
+                // The last day is shifted, since shifting the end would lose 28 February in a leap
+                // year.
+                case DAYS ->
+                    days(
+                        first.minusYears(1), dayAfter.minusDays(1).minusYears(1).plusDays(1), zone);
+                default -> yearBefore(range, zone);
+              };
+          default -> explicitRange(query, zone);
+        };
+    return new TimeRange(
+        Comparators.max(compared.start(), TimeRange.EARLIEST),
+        Comparators.max(compared.end(), TimeRange.EARLIEST));
+  }
+
+  /** Finds the longest unit that the range is a whole number of. */
+  private static ChronoUnit unitOf(TimeRange range, ZoneId zone, boolean countedInDays) {
+    if (!isAlignedTo(range, Tier.DAY, zone)) {
+      return ChronoUnit.MILLIS;
+    }
+    return !countedInDays && isAlignedTo(range, Tier.MONTH, zone)
+        ? ChronoUnit.MONTHS
+        : ChronoUnit.DAYS;
+  }
+
+  private static boolean isAlignedTo(TimeRange range, Tier tier, ZoneId zone) {
+    return range.start().isBefore(range.end())
+        && Stream.of(range.start(), range.end())
+            .allMatch(end -> BucketInterval.of(tier).bucketStart(end, zone).equals(end));
+  }
+
+  private static TimeRange days(LocalDate first, LocalDate dayAfter, ZoneId zone) {
+    return new TimeRange(
+        first.atStartOfDay(zone).toInstant(), dayAfter.atStartOfDay(zone).toInstant());
+  }
+
+  private static TimeRange yearBefore(TimeRange range, ZoneId zone) {
+    Instant start = range.start().atZone(zone).minusYears(1).toInstant();
+    Instant end = range.end().atZone(zone).minusYears(1).toInstant();
+    Duration length = Duration.between(range.start(), range.end());
+    return new TimeRange(start, end.isAfter(start) ? end : start.plus(length));
+  }
+
+  private static TimeRange explicitRange(AnalyticsQuery query, ZoneId zone) {
+    try {
+      return TimeParser.range(query.compare(), query.now(), zone);
+    } catch (Problem unreadable) {
+      throw new Problem(
+          Problem.Code.INVALID_TIME,
+          "compare takes previous-period, previous-year or a time. " + unreadable.getMessage(),
+          unreadable);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.stackroll.analytics.query.plan;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.model.BucketInterval;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Retention;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Tier;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Covers a range with tiles, which never overlap. Each {@code cover} method adds the tiles that it
+ * can, and returns the gaps that are left, in order of time.
+ */
+final class RollupTiling {
+  /** Events may be dated an hour ahead, and more arrive while a query runs. */
+  private static final Duration MAX_LEAD = Duration.ofHours(1).plusMinutes(15);
+
+  private static final List<Tier> COARSEST_FIRST =
+      List.of(Tier.MONTH, Tier.DAY, Tier.HOUR, Tier.MINUTE);
+
+  private final Retention retention;
+  private final ZoneId zone;
+  private final Instant now;
+  private final Timeline timeline;
+  private final Instant coveredFrom;
+  private final List<SourcePlan.Tile> tiles = new ArrayList<>();
+
+  /** Rows are complete from {@code coveredFrom} on. */
+  RollupTiling(Rules rules, Instant now, Timeline timeline, Instant coveredFrom) {
+    retention = rules.retention();
+    zone = rules.zone();
+    this.now = now;
+    this.timeline = timeline;
+    this.coveredFrom = coveredFrom;
+  }
+
+  List<SourcePlan.Tile> tiles() {
+    return tiles.stream().sorted(Comparator.comparing(tile -> tile.range().start())).toList();
+  }
+
+  /** Months in which no event can lie yet are neither covered nor returned as a gap. */
+  List<TimeRange> coverWithCompleteRows() {
+    List<TimeRange> gaps = new ArrayList<>();
+    Instant emptyFrom = BucketInterval.of(Tier.MONTH).nextBucketStart(now.plus(MAX_LEAD), zone);
+    addUnlessEmpty(
+        gaps, timeline.range().start(), Comparators.min(timeline.range().end(), emptyFrom));
+    return coverWithRows(gaps, this::completeFrom);
+  }
+
+  /** Such rows hold only what was posted after their retention was lengthened. */
+  List<TimeRange> coverWithIncompleteRows(List<TimeRange> gaps) {
+    return coverWithRows(gaps, tier -> coveredStart(tier, retention.firstBucket(tier, now, zone)));
+  }
+
+  List<TimeRange> coverWithRawEvents(List<TimeRange> gaps, Instant from) {
+    List<TimeRange> left = new ArrayList<>();
+    for (TimeRange gap : gaps) {
+      TimeRange raw = gap.from(from);
+      if (raw.start().isBefore(raw.end())) {
+        tiles.add(new SourcePlan.Tile(null, raw));
+      }
+      addUnlessEmpty(left, gap.start(), raw.start());
+    }
+    return left;
+  }
+
+  private List<TimeRange> coverWithRows(
+      List<TimeRange> openGaps, Function<Tier, Instant> firstUsable) {
+    List<TimeRange> gaps = openGaps;
+    for (Tier tier : COARSEST_FIRST) {
+      if (!tier.isLocal() || timeline.hasNoBreakInRowsOf(tier, zone)) {
+        Instant first = firstUsable.apply(tier);
+        gaps = gaps.stream().flatMap(gap -> coverWithRows(tier, first, gap).stream()).toList();
+      }
+    }
+    return gaps;
+  }
+
+  private List<TimeRange> coverWithRows(Tier tier, Instant first, TimeRange gap) {
+    List<TimeRange> left = new ArrayList<>();
+    Instant done = gap.start();
+    for (TimeRange rows : runsOfRows(tier, first, gap)) {
+      addUnlessEmpty(left, done, rows.start());
+      tiles.add(new SourcePlan.Tile(tier, rows));
+      done = rows.end();
+    }
+    addUnlessEmpty(left, done, gap.end());
+    return left;
+  }
+
+  /** Finds the longest runs of rows that lie in the gap, where no row has a break in it. */
+  private List<TimeRange> runsOfRows(Tier tier, Instant first, TimeRange gap) {
+    List<TimeRange> runs = new ArrayList<>();
+    boolean unbroken = tier.isLocal() || !timeline.hasBreaks();
+    Instant from = Comparators.max(gap.start(), first);
+    for (int parts = 1; from.isBefore(gap.end()); parts++) {
+      QueryCostLimit.TIME_BUCKETS.check(parts);
+      Instant to = unbroken ? gap.end() : Comparators.min(gap.end(), timeline.nextBreak(from));
+      // Nothing lies before the earliest time, or far ahead, so a row may reach out there.
+      Instant start =
+          from.equals(TimeRange.EARLIEST) ? from : tier.startOf(tier.bucketFrom(from, zone), zone);
+      Instant end =
+          to.equals(timeline.range().end()) && to.isAfter(now.plus(MAX_LEAD))
+              ? to
+              : rowAround(tier, to).start();
+      if (start.isBefore(end) && !runs.isEmpty() && runs.get(runs.size() - 1).end().equals(start)) {
+        start = runs.remove(runs.size() - 1).start();
+      }
+      addUnlessEmpty(runs, start, end);
+      from = to;
+    }
+    return runs;
+  }
+
+  /**
+   * Covers each end of the range with the finest row that holds it, although that row reaches
+   * beyond the range.
+   */
+  List<TimeRange> coverEndsWithWiderRows(List<TimeRange> gaps, Consumer<TimeRange> onWiderRow) {
+    List<TimeRange> left = new ArrayList<>();
+    for (TimeRange gap : gaps) {
+      Instant start = gap.start();
+      Instant end = gap.end();
+      if (start.equals(timeline.range().start())) {
+        start = coverWithRowAround(start, gap, onWiderRow).map(TimeRange::end).orElse(start);
+      }
+      if (start.isBefore(end) && end.equals(timeline.range().end())) {
+        var rest = new TimeRange(start, end);
+        end =
+            coverWithRowAround(end.minusMillis(1), rest, onWiderRow)
+                .map(TimeRange::start)
+                .orElse(end);
+      }
+      addUnlessEmpty(left, start, end);
+    }
+    return left;
+  }
+
+  private Optional<TimeRange> coverWithRowAround(
+      Instant time, TimeRange gap, Consumer<TimeRange> onWiderRow) {
+    for (Tier tier : List.of(Tier.MINUTE, Tier.HOUR, Tier.DAY)) {
+      TimeRange row = rowAround(tier, time);
+      var inside =
+          new TimeRange(
+              Comparators.max(row.start(), timeline.range().start()),
+              Comparators.min(row.end(), timeline.range().end()));
+      boolean fits =
+          tier.isLocal()
+              ? timeline.hasNoBreakInRowsOf(tier, zone)
+              : !timeline.nextBreak(inside.start()).isBefore(inside.end());
+      if (fits
+          && !row.start().isBefore(completeFrom(tier))
+          && gap.contains(inside.start())
+          && !inside.end().isAfter(gap.end())) {
+        tiles.add(new SourcePlan.Tile(tier, inside));
+        onWiderRow.accept(row);
+        return Optional.of(inside);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Instant completeFrom(Tier tier) {
+    return coveredStart(tier, retention.firstWholeBucket(tier, now, zone));
+  }
+
+  private Instant coveredStart(Tier tier, Instant firstBucket) {
+    return Comparators.max(coveredFrom, tier.startOf(firstBucket, zone));
+  }
+
+  private TimeRange rowAround(Tier tier, Instant time) {
+    Instant bucket = tier.bucketOf(time, zone);
+    return new TimeRange(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
+  }
+
+  private static void addUnlessEmpty(List<TimeRange> ranges, Instant start, Instant end) {
+    if (start.isBefore(end)) {
+      ranges.add(new TimeRange(start, end));
+    }
+  }
+}

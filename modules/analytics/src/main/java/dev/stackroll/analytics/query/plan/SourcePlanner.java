@@ -1,0 +1,211 @@
+package dev.stackroll.analytics.query.plan;
+
+import static dev.stackroll.analytics.query.InvalidQuery.invalid;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Retention;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.QueryPlan;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the sources of one sub-query: rollup rows where they fit, and raw events for the rest. It
+ * reads no store, and warns of any time that neither source can answer.
+ */
+public final class SourcePlanner {
+  private final Rules rules;
+  private final Instant now;
+  private final AnalyticsQuery.Source source;
+  private final SubQuery query;
+  private final List<String> dimensions;
+  private final List<String> suggestions = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  public SourcePlanner(Rules rules, Instant now, AnalyticsQuery.Source source, SubQuery query) {
+    this.rules = rules;
+    this.now = now;
+    this.source = source;
+    this.query = query;
+    dimensions = query.storedDimensions();
+  }
+
+  /** A definition may also have the spare dimensions, so that totals can use that of their rows. */
+  public SourcePlan plan(List<String> spareDimensions) {
+    Definition definition =
+        source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(spareDimensions);
+    Retention retention = rules.retention();
+    List<String> events =
+        Stream.concat(Stream.of(query.event()), query.companions().stream()).toList();
+    boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
+    Instant rawKeptFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
+    Instant rawCompleteFrom =
+        Comparators.max(rawKeptFrom, retention.rawWholeFrom(events.stream(), now));
+    if (definition == null && rawKeptFrom.equals(TimeRange.LATEST)) {
+      throw noSource();
+    }
+    var tiling = new RollupTiling(rules, now, query.timeline(), rowsUsableFrom(definition));
+
+    // Each step covers what it can, and leaves its gaps to the next, less exact one.
+    List<TimeRange> withoutRows = tiling.coverWithCompleteRows();
+    List<TimeRange> withoutRaw = tiling.coverWithRawEvents(withoutRows, rawCompleteFrom);
+    List<TimeRange> incomplete = tiling.coverEndsWithWiderRows(withoutRaw, this::warnOfWidening);
+    // Where no source is complete, there may still be what was posted under a longer retention.
+    List<TimeRange> unanswered =
+        tiling.coverWithIncompleteRows(tiling.coverWithRawEvents(incomplete, rawKeptFrom));
+
+    warnOfUnanswered(unanswered);
+    if (!incomplete.equals(unanswered)) {
+      warnings.add(warningOfIncompleteTime(Iterables.getLast(incomplete).end()));
+    }
+    advise(definition, withoutRows);
+    String index = definition == null ? null : usableIndex(definition);
+    List<SourcePlan.Tile> tiles = tiling.tiles();
+    List<QueryPlan.Step> steps = tiles.stream().map(tile -> step(tile, index)).toList();
+    return new SourcePlan(
+        definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices));
+  }
+
+  private Instant rowsUsableFrom(@Nullable Definition definition) {
+    Instant ofCompanions = rules.retention().rawWholeFrom(query.companions().stream(), now);
+    return definition == null
+        ? TimeRange.LATEST
+        : Comparators.max(ofCompanions, coveredFrom(definition));
+  }
+
+  public static String warningOfIncompleteTime(Instant completeFrom) {
+    return "The time before %s was once past retention, so only the events that were posted after the retention was lengthened are counted there."
+        .formatted(completeFrom);
+  }
+
+  /** Prefers the longest history, then the fewest dimensions, and then a usable index. */
+  private @Nullable Definition chooseDefinition(List<String> spareDimensions) {
+    List<String> wider =
+        DimensionNames.stored(Stream.concat(dimensions.stream(), spareDimensions.stream()));
+    Instant start = query.timeline().range().start();
+    return rules.definitions().stream()
+        .filter(each -> each.admits(query.event()))
+        .filter(each -> each.dimensions().equals(dimensions) || each.dimensions().equals(wider))
+        .min(
+            Comparator.comparing((Definition each) -> Comparators.max(coveredFrom(each), start))
+                .thenComparingInt(each -> each.dimensions().size())
+                .thenComparing(each -> usableIndex(each) == null))
+        .orElse(null);
+  }
+
+  private Instant coveredFrom(Definition definition) {
+    return definition.coverage().of(query.event());
+  }
+
+  private @Nullable String usableIndex(Definition definition) {
+    return definition.dimensions().size() < 2
+        ? null
+        : enumeratedDimensions().filter(definition.indexedBy()::contains).findFirst().orElse(null);
+  }
+
+  /** Lists the dimensions whose values the filter enumerates, so that an index can look them up. */
+  private Stream<String> enumeratedDimensions() {
+    return dimensions.stream()
+        .filter(
+            name ->
+                query.filter().choicesOf(name).filter(choices -> !choices.orMissing()).isPresent());
+  }
+
+  private QueryPlan.Step step(SourcePlan.Tile tile, @Nullable String index) {
+    Tier tier = tile.tier();
+    return new QueryPlan.Step(
+        query.event(),
+        dimensions,
+        tier == null ? QueryPlan.RAW : tier.key(),
+        tile.range(),
+        tier == null ? null : index);
+  }
+
+  private void advise(@Nullable Definition definition, List<TimeRange> gaps) {
+    if (definition == null) {
+      if (source == AnalyticsQuery.Source.AUTO && dimensions.size() <= Definition.MAX_DIMENSIONS) {
+        suggestions.add(
+            "Add a rollup definition of %s, so that raw events need not be read."
+                .formatted(describeDefinition()));
+      }
+      return;
+    }
+    if (coveredFrom(definition).isAfter(now) && !gaps.isEmpty()) {
+      notices.add(
+          "The rollup definition of %s is still being built, and raw events stand in where they may."
+              .formatted(describeDefinition()));
+    }
+    List<String> enumerated = enumeratedDimensions().toList();
+    if (usableIndex(definition) == null
+        && !enumerated.isEmpty()
+        && enumerated.size() < dimensions.size()) {
+      suggestions.add(
+          "Add a rollup index on %s to the definition of %s, so that only matching rows are read."
+              .formatted(enumerated.get(0), describeDefinition()));
+    }
+  }
+
+  private void warnOfWidening(TimeRange row) {
+    warnings.add(
+        "The range was widened to a whole rollup row, from %s to %s, since nothing finer can answer there."
+            .formatted(row.start(), row.end()));
+  }
+
+  private void warnOfUnanswered(List<TimeRange> unanswered) {
+    if (unanswered.isEmpty()) {
+      return;
+    }
+    String span =
+        "%s and %s"
+            .formatted(unanswered.get(0).start(), unanswered.get(unanswered.size() - 1).end());
+    String why =
+        switch (source) {
+          case AUTO -> "raw events are past retention there, and no rollup rows fit";
+          case ROLLUPS ->
+              "no rollup rows fit there, or they are past retention, and the query excludes raw"
+                  + " events";
+          case RAW -> "raw events are past retention there";
+        };
+    warnings.add(
+        "%s between %s is not counted for %s: %s."
+            .formatted(
+                unanswered.size() == 1 ? "The time" : "Some of the time",
+                span,
+                Text.quoted(query.event()),
+                why));
+  }
+
+  private Problem noSource() {
+    return switch (source) {
+      case AUTO ->
+          invalid(
+              "The project keeps no raw events, and has no rollup definition of %s. Add one, or lengthen the retention of raw events.",
+              describeDefinition());
+      case ROLLUPS ->
+          invalid(
+              "There is no rollup definition of %s. Add one, or set source to auto.",
+              describeDefinition());
+      case RAW ->
+          invalid(
+              "The project keeps no raw events for %s, and this query needs them. Lengthen their retention.",
+              Text.quoted(query.event()));
+    };
+  }
+
+  private String describeDefinition() {
+    return "%s for %s".formatted(dimensions, Text.quoted(query.event()));
+  }
+}

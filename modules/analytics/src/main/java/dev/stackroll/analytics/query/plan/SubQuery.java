@@ -1,0 +1,114 @@
+package dev.stackroll.analytics.query.plan;
+
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.RawStatistic;
+import dev.stackroll.analytics.query.model.RollupFigure;
+import dev.stackroll.analytics.query.model.SampleSource;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.rollup.analytics.Contribution;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a query needs of one subject in one range. It is the unit that is planned and read.
+ *
+ * @param valueNames the numeric values whose sums are needed
+ * @param sampled what the statistics are gathered from; null if there are none
+ * @param members null unless the query has segments
+ * @param companions other events that this one is measured against. A time counts only where their
+ *     raw events are kept too.
+ */
+public record SubQuery(
+    String event,
+    DimensionFilter filter,
+    List<String> groupBy,
+    Timeline timeline,
+    Set<Contribution.Kind> kinds,
+    VisitorAccuracy visitors,
+    Set<String> valueNames,
+    @Nullable SampleSource sampleSource,
+    List<RawStatistic> statistics,
+    @Nullable SegmentMembers members,
+    List<String> companions) {
+
+  /** How well the visitors must be known. */
+  public enum VisitorAccuracy {
+    UNWANTED,
+    /** An upper bound is enough, which costs no sketch. */
+    CEILING,
+    MERGED
+  }
+
+  /** The aggregates must share a subject. */
+  public static SubQuery of(
+      List<Metric.Aggregate> aggregates,
+      DimensionFilter filter,
+      List<String> groupBy,
+      Timeline timeline,
+      VisitorAccuracy visitorAccuracy,
+      @Nullable SegmentMembers members) {
+    MetricSubject subject = aggregates.get(0).subject();
+    List<Metric.Reading> readings =
+        aggregates.stream().map(Metric.Aggregate::reading).distinct().toList();
+    return new SubQuery(
+        subject.event(),
+        subject.withoutIgnoredTerms(filter.and(subject.where())),
+        subject.groupBy(groupBy),
+        timeline,
+        readings.stream()
+            .filter(RollupFigure.class::isInstance)
+            .map(figure -> ((RollupFigure) figure).kind)
+            .collect(Collectors.toSet()),
+        readings.contains(RollupFigure.VISITORS) ? visitorAccuracy : VisitorAccuracy.UNWANTED,
+        aggregates.stream()
+            .map(Metric.Aggregate::valueName)
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toSet()),
+        subject.sampleSource(),
+        readings.stream()
+            .filter(RawStatistic.class::isInstance)
+            .map(RawStatistic.class::cast)
+            .toList(),
+        members,
+        Stream.concat(
+                subject.isBaseOfErrors() ? Stream.of(Hit.ERROR) : Stream.empty(),
+                members == null ? Stream.empty() : members.events())
+            .toList());
+  }
+
+  public boolean needsRawEvents() {
+    return sampleSource != null || members != null || event.equals(MetricSubject.SESSION);
+  }
+
+  /** Lists the dimensions that a rollup definition must have. */
+  List<String> storedDimensions() {
+    return DimensionNames.stored(Stream.concat(groupBy.stream(), filter.dimensions()));
+  }
+
+  /** A store that cannot filter exactly must also return the filter's dimensions, for a recheck. */
+  public List<String> dimensionsToRead(boolean filteredExactly) {
+    return filteredExactly ? DimensionNames.stored(groupBy.stream()) : storedDimensions();
+  }
+
+  public SubQuery narrowed(DimensionFilter further) {
+    return new SubQuery(
+        event,
+        filter.and(further),
+        groupBy,
+        timeline,
+        kinds,
+        visitors,
+        valueNames,
+        sampleSource,
+        statistics,
+        members,
+        companions);
+  }
+}

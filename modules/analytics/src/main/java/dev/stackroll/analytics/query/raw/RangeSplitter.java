@@ -1,0 +1,143 @@
+package dev.stackroll.analytics.query.raw;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.math.LongMath;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.schema.Column;
+import io.vertx.core.Future;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Splits the documents that meet a condition into portions of bounded size, by ranges of their
+ * columns, and works through the portions in order.
+ */
+public record RangeSplitter(QueryContext context, String index, int maxDocuments) {
+  /** A column that every document has, and bounds on it. Both ends are included. */
+  public record Axis(Column column, long first, long last) {
+    static Axis of(Column column) {
+      return column.kind() == Column.Kind.DATE
+          ? new Axis(column, TimeRange.EARLIEST.toEpochMilli(), TimeRange.LATEST.toEpochMilli() - 1)
+          : new Axis(column, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    Condition condition() {
+      return Condition.between(column, first, last);
+    }
+
+    /** The span may need all 64 bits, so it is taken as unsigned. */
+    List<Axis> split(long parts) {
+      long step = Long.divideUnsigned(last - first, parts);
+      List<Axis> all = new ArrayList<>();
+      long from = first;
+      for (; Long.compareUnsigned(last - from, step) > 0; from += step + 1) {
+        all.add(new Axis(column, from, from + step));
+      }
+      all.add(new Axis(column, from, last));
+      return all;
+    }
+
+    /** Elasticsearch gives the extremes as doubles, which round what has more than 53 bits. */
+    Axis within(double least, double most) {
+      return new Axis(
+          column,
+          Math.max(first, (long) Math.ceil(Math.nextDown(least))),
+          Math.min(last, (long) Math.floor(Math.nextUp(most))));
+    }
+  }
+
+  public interface Action {
+    /**
+     * Works on one portion.
+     *
+     * @param bounds the portion's range of the first column
+     * @param earlierPortions completes when the earlier portions have been dealt with
+     */
+    Future<Void> on(Condition portion, Axis bounds, Future<Void> earlierPortions);
+  }
+
+  /**
+   * A later column splits the documents that agree on all columns before it. Two portions are under
+   * way at a time, so that Elasticsearch works on one while the other is read.
+   */
+  public Future<Void> forEachPortion(Condition condition, List<Column> columns, Action action) {
+    List<Axis> axes = columns.stream().map(Axis::of).toList();
+    var pipeline = new Pipeline(action);
+    return walk(condition, axes.get(0), axes.subList(1, axes.size()), pipeline::start)
+        .compose(allStarted -> pipeline.latest);
+  }
+
+  private static final class Pipeline {
+    private final Action action;
+    private volatile Future<Void> latest = Future.succeededFuture();
+
+    Pipeline(Action action) {
+      this.action = action;
+    }
+
+    /** Completes with the portion before this one, so that the walk stays one ahead. */
+    Future<Void> start(Condition portion, Axis bounds) {
+      Future<Void> before = latest;
+      latest = action.on(portion, bounds, before);
+      return before;
+    }
+  }
+
+  private Future<Void> walk(
+      Condition condition,
+      Axis axis,
+      List<Axis> laterAxes,
+      BiFunction<Condition, Axis, Future<Void>> action) {
+    return context
+        .engine()
+        .search(index, countAndExtremes(Condition.all(condition, axis.condition()), axis.column()))
+        .compose(
+            found -> {
+              context.run().requireRunning();
+              long count = found.at("/hits/total/value").asLong();
+              if (count == 0) {
+                return Future.succeededFuture();
+              }
+              Axis occupied =
+                  axis.within(
+                      found.at("/aggregations/first/value").asDouble(),
+                      found.at("/aggregations/last/value").asDouble());
+              long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
+              if (portions > 1 && occupied.first() < occupied.last()) {
+                // Events are seldom spread evenly, so each part is counted again.
+                return context
+                    .run()
+                    .inSequence(
+                        occupied.split(portions + portions / 4),
+                        part -> walk(condition, part, laterAxes, action));
+              }
+              Condition portion = Condition.all(condition, occupied.condition());
+              return portions == 1 || laterAxes.isEmpty()
+                  ? action.apply(portion, occupied)
+                  : walk(
+                      portion,
+                      laterAxes.get(0),
+                      laterAxes.subList(1, laterAxes.size()),
+                      (part, bounds) -> action.apply(part, occupied));
+            });
+  }
+
+  /** Counts the documents, and finds the column's extremes. The count may be too high. */
+  private static ObjectNode countAndExtremes(Condition condition, Column column) {
+    ObjectNode request = Json.object().put("size", 0).put("track_total_hits", true);
+    request.set(
+        "query",
+        QueryDsl.of(
+            Condition.all(
+                condition.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList())));
+    request.withObject("/aggs/first/min").put("field", column.name());
+    request.withObject("/aggs/last/max").put("field", column.name());
+    return request;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.stackroll.analytics.query.raw;
+
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.LuceneRegex;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.hits.HitDocument;
+import dev.stackroll.search.schema.Column;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Turns a filter into a condition on the documents that a scan reads.
+ *
+ * @param undecidedPasses the outcome of a test that Elasticsearch cannot make. It flips under a
+ *     NOT, so that such a test never loses a document.
+ */
+public record RawEventFilter(RawScan pass, boolean undecidedPasses)
+    implements DimensionFilter.Visitor<Condition> {
+  public static Condition of(DimensionFilter filter, RawScan scan) {
+    return filter.accept(new RawEventFilter(scan, true));
+  }
+
+  public static Condition during(Column time, TimeRange range) {
+    return Condition.between(time, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
+  }
+
+  public static boolean canExpress(DimensionFilter.Test test) {
+    return DimensionNames.isStored(test.dimension()) && !(test instanceof DimensionFilter.Between);
+  }
+
+  @Override
+  public Condition all(DimensionFilter.All all) {
+    return Condition.all(each(all.parts()));
+  }
+
+  @Override
+  public Condition any(DimensionFilter.Any any) {
+    return Condition.any(each(any.parts()));
+  }
+
+  @Override
+  public Condition not(DimensionFilter.Not not) {
+    return Condition.not(not.inner().accept(new RawEventFilter(pass, !undecidedPasses)));
+  }
+
+  @Override
+  public Condition oneOf(DimensionFilter.OneOf oneOf) {
+    if (!canExpress(oneOf)) {
+      return undecided();
+    }
+    Condition listed =
+        onColumn(
+            oneOf,
+            (column, prefix) ->
+                Condition.oneOf(
+                    column, oneOf.values().stream().map(value -> prefix + value).toList()));
+    Condition present =
+        onColumn(
+            oneOf,
+            (column, prefix) ->
+                prefix.isEmpty() ? Condition.exists(column) : Condition.startsWith(column, prefix));
+    return oneOf.orMissing() ? Condition.any(listed, Condition.not(present)) : listed;
+  }
+
+  @Override
+  public Condition like(DimensionFilter.Like like) {
+    return canExpress(like)
+        ? onColumn(
+            like,
+            (column, prefix) ->
+                Condition.like(
+                    column, LuceneRegex.quote(prefix) + LuceneRegex.of(like.pattern(), column)))
+        : undecided();
+  }
+
+  @Override
+  public Condition between(DimensionFilter.Between between) {
+    return undecided();
+  }
+
+  /** The check is given the dimension's column, and the prefix that its values have there. */
+  private Condition onColumn(
+      DimensionFilter.Test test, BiFunction<Column, String, Condition> check) {
+    String dimension = test.dimension();
+    if (!Dimensions.isCustom(dimension)) {
+      return check.apply(pass.columnOf(dimension), "");
+    }
+    Condition entry = check.apply(HitColumns.CUSTOM, dimension + HitDocument.SEPARATOR);
+    return pass.readsSessionStamp()
+        ? Condition.all(Condition.is(HitColumns.SESSION_CUSTOM, dimension), entry)
+        : entry;
+  }
+
+  private Condition undecided() {
+    return undecidedPasses ? Condition.always() : Condition.never();
+  }
+
+  private List<Condition> each(List<DimensionFilter> parts) {
+    return parts.stream().map(part -> part.accept(this)).toList();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.stackroll.analytics.query.raw;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.google.common.base.Splitter;
+import dev.stackroll.analytics.query.model.SampleSource;
+import dev.stackroll.analytics.query.plan.SegmentMembers;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.query.Row;
+import dev.stackroll.search.schema.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongBinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the ES|QL that adds up the documents of each group, and reads the totals from its reply.
+ */
+final class RawGroupTotals {
+  static final String TIMES = "times";
+  static final String FIRST = "earliest";
+  static final String LAST = "latest";
+  static final String VISITORS = "visitors";
+
+  private static final String SESSIONS = "session_ids";
+  private static final Splitter ID_LIST = Splitter.on(',');
+
+  private record Aggregate(String column, String expression, LongBinaryOperator merge) {}
+
+  /**
+   * The numbers are keyed by column. Ids are listed only if the scan needs them, and may repeat.
+   */
+  record Totals(Map<String, Long> numbers, LongArrayList visitors, LongArrayList sessions) {
+    long number(String column) {
+      return numbers.getOrDefault(column, 0L);
+    }
+  }
+
+  private final List<Aggregate> aggregates = new ArrayList<>();
+  private final Map<String, Column> idLists = new LinkedHashMap<>();
+  private final @Nullable SegmentMembers members;
+
+  RawGroupTotals(RawScan scan, @Nullable SegmentMembers members) {
+    this.members = members;
+    scan.sums()
+        .forEach((sum, esql) -> aggregates.add(new Aggregate(sum.column(), esql, Long::sum)));
+    if (scan.visitors() == SubQuery.VisitorAccuracy.CEILING) {
+      aggregates.add(
+          new Aggregate(VISITORS, "COUNT(%s)".formatted(HitColumns.VISITOR.name()), Long::sum));
+    }
+    SampleSource source = scan.sampleSource();
+    if (scan.visitors() == SubQuery.VisitorAccuracy.MERGED
+        || SampleSource.VISITORS.equals(source)) {
+      idLists.put(VISITORS, HitColumns.VISITOR);
+    }
+    if (source != null && source.kind() == SampleSource.Kind.SESSION) {
+      idLists.put(SESSIONS, HitColumns.SESSION);
+    }
+    if (source != null && !source.isId()) {
+      aggregates.add(new Aggregate(TIMES, "COUNT(*)", Long::sum));
+      aggregates.add(
+          new Aggregate(FIRST, "MIN(TO_LONG(%s))".formatted(scan.time().name()), Math::min));
+      aggregates.add(
+          new Aggregate(LAST, "MAX(TO_LONG(%s))".formatted(scan.time().name()), Math::max));
+    }
+  }
+
+  /** Turns a statement's documents into one row for each group. */
+  void write(Statement statement, List<String> groups) {
+    List<String> stats =
+        new ArrayList<>(
+            aggregates.stream().map(each -> each.column() + " = " + each.expression()).toList());
+    if (members == null) {
+      idLists.forEach((column, ids) -> stats.add("%s = VALUES(%s)".formatted(column, ids.name())));
+      statement.pipe("STATS %s%s", String.join(", ", stats), PackedLine.byClause(groups));
+      // The ids come as one text, which is then parsed off the event loop.
+      for (String column : idLists.keySet()) {
+        statement.pipe("EVAL %1$s = MV_CONCAT(TO_STRING(%1$s), \",\")", column);
+      }
+      return;
+    }
+    // Elasticsearch does not know who is in the segments, so it gives everyone's share of the
+    // group.
+    List<String> owner =
+        bySession()
+            ? List.of(HitColumns.VISITOR.name(), HitColumns.SESSION.name())
+            : List.of(HitColumns.VISITOR.name());
+    statement.pipe(
+        "STATS %s%s",
+        String.join(", ", stats),
+        PackedLine.byClause(Stream.concat(owner.stream(), groups.stream()).toList()));
+    PackedLine.write(
+        statement,
+        Stream.concat(owner.stream(), aggregates.stream().map(Aggregate::column)).toList(),
+        groups);
+  }
+
+  /** The result is empty if no member of the segments has a share in the group. */
+  Optional<Totals> read(Row row) {
+    if (members != null) {
+      return sumMembersShares(members, row);
+    }
+    return Optional.of(
+        new Totals(
+            aggregates.stream()
+                .collect(Collectors.toMap(Aggregate::column, each -> row.number(each.column()))),
+            ids(row, VISITORS),
+            ids(row, SESSIONS)));
+  }
+
+  private LongArrayList ids(Row row, String column) {
+    return idLists.containsKey(column) && row.has(column)
+        ? LongArrayList.from(
+            ID_LIST.splitToStream(row.text(column)).mapToLong(Long::parseLong).toArray())
+        : new LongArrayList();
+  }
+
+  private Optional<Totals> sumMembersShares(SegmentMembers admitted, Row row) {
+    var totals = new Totals(new HashMap<>(), new LongArrayList(), new LongArrayList());
+    boolean bySession = bySession();
+    PackedLine.allIn(row)
+        .forEach(
+            line -> {
+              long visitor = line.nextNumber();
+              long session = bySession ? line.nextNumber() : 0;
+              if (admitted.admit(visitor, session)) {
+                for (Aggregate each : aggregates) {
+                  totals
+                      .numbers()
+                      .merge(each.column(), line.nextNumber(), each.merge()::applyAsLong);
+                }
+                totals.visitors().add(visitor);
+                totals.sessions().add(session);
+              }
+            });
+    return totals.visitors().isEmpty() ? Optional.empty() : Optional.of(totals);
+  }
+
+  private boolean bySession() {
+    return idLists.containsKey(SESSIONS) || (members != null && members.needSessions());
+  }
+}

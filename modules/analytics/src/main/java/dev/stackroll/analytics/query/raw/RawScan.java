@@ -1,0 +1,166 @@
+package dev.stackroll.analytics.query.raw;
+
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.SampleSource;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.schema.Column;
+import dev.stackroll.search.schema.EventColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One scan of raw events, which expresses a kind of {@link Contribution} in ES|QL. Each document
+ * holds what it did to its session, so every kind is a sum over documents.
+ *
+ * @param time the column that says when the contribution counts
+ * @param sums the ES|QL aggregate for each sum
+ * @param sampled null unless the scan takes something from each document
+ */
+public record RawScan(
+    Contribution.Kind kind,
+    Column time,
+    Condition documents,
+    Map<Sum, String> sums,
+    SubQuery.VisitorAccuracy visitors,
+    @Nullable SampleSource sampleSource) {
+  private static final String COUNT_ALL = "COUNT(*)";
+
+  /** This scan sums nothing. It serves to filter documents and to extract their dimensions. */
+  public static final RawScan EVERY_EVENT =
+      new RawScan(
+          Contribution.Kind.EVENT,
+          EventColumns.DATE,
+          Condition.always(),
+          Map.of(),
+          SubQuery.VisitorAccuracy.UNWANTED,
+          null);
+
+  private static final RawScan SESSIONS =
+      ofSession(
+          Contribution.Kind.SESSION,
+          HitColumns.SESSION_START,
+          Condition.always(),
+          Map.of(
+              Sum.SESSIONS,
+              total(HitColumns.OPENED),
+              Sum.BOUNCES,
+              total(HitColumns.BOUNCES),
+              Sum.DURATION_MILLIS,
+              total(HitColumns.GREW_MILLIS),
+              Sum.SESSION_PAGEVIEWS,
+              "%s WHERE %s == \"%s\"".formatted(COUNT_ALL, HitColumns.NAME.name(), Hit.PAGEVIEW)));
+
+  private static final RawScan EXITS =
+      ofSession(
+          Contribution.Kind.FLOW,
+          EventColumns.DATE,
+          Condition.exists(HitColumns.EXIT),
+          Map.of(Sum.ENTRANCES, total(HitColumns.OPENED), Sum.EXITS, COUNT_ALL));
+
+  private static final RawScan FORMER_EXITS =
+      ofSession(
+          Contribution.Kind.FLOW,
+          HitColumns.FORMER_EXIT_DATE,
+          Condition.always(),
+          Map.of(Sum.EXITS, "0 - " + COUNT_ALL));
+
+  public static List<RawScan> of(SubQuery query) {
+    List<RawScan> scans = new ArrayList<>();
+    Condition ofEvent = documentsOf(query.event());
+    if (query.sampleSource() != null) {
+      return List.of(sampling(ofEvent, query.sampleSource()));
+    }
+    if (query.kinds().contains(Contribution.Kind.EVENT)) {
+      scans.add(
+          new RawScan(
+              Contribution.Kind.EVENT,
+              EventColumns.DATE,
+              ofEvent,
+              Map.of(Sum.EVENTS, total(HitColumns.WEIGHT)),
+              query.visitors(),
+              null));
+    }
+    for (String name : query.valueNames()) {
+      scans.add(sampling(ofEvent, new SampleSource(SampleSource.Kind.VALUE, name)));
+    }
+    if (query.kinds().contains(Contribution.Kind.SESSION)) {
+      scans.add(SESSIONS);
+    }
+    if (query.kinds().contains(Contribution.Kind.FLOW)) {
+      scans.addAll(List.of(EXITS, FORMER_EXITS));
+    }
+    return scans;
+  }
+
+  public static Condition documentsOf(String event) {
+    return switch (event) {
+      case Definition.ANY_STACKED -> Condition.exists(HitColumns.dimension(Dimensions.STACK));
+      case MetricSubject.SESSION -> Condition.exists(HitColumns.OPENED);
+      default -> Condition.is(HitColumns.NAME, event);
+    };
+  }
+
+  private static RawScan sampling(Condition ofEvent, SampleSource source) {
+    return new RawScan(
+        Contribution.Kind.EVENT,
+        source.equals(SampleSource.SESSIONS_BY_START)
+            ? HitColumns.SESSION_START
+            : EventColumns.DATE,
+        source.kind() == SampleSource.Kind.VALUE
+            ? Condition.all(ofEvent, Condition.exists(HitColumns.VALUES))
+            : ofEvent,
+        Map.of(),
+        SubQuery.VisitorAccuracy.UNWANTED,
+        source);
+  }
+
+  private static RawScan ofSession(
+      Contribution.Kind kind, Column time, Condition documents, Map<Sum, String> sums) {
+    return new RawScan(kind, time, documents, sums, SubQuery.VisitorAccuracy.UNWANTED, null);
+  }
+
+  private static String total(Column column) {
+    return "SUM(" + column.name() + ")";
+  }
+
+  Column columnOf(String dimension) {
+    if (SampleSource.SESSIONS_BY_START.equals(sampleSource)
+        && dimension.equals(Dimensions.RELEASE)) {
+      return HitColumns.SESSION_RELEASE;
+    }
+    return time.equals(HitColumns.FORMER_EXIT_DATE) && Dimensions.OF_PAGE.contains(dimension)
+        ? HitColumns.ofFormerExit(dimension)
+        : HitColumns.dimension(dimension);
+  }
+
+  /** Computes a stored dimension into a new column. */
+  public void extract(Statement statement, String dimension, String into) {
+    if (!Dimensions.isCustom(dimension)) {
+      statement.pipe("EVAL %s = %s", into, columnOf(dimension).name());
+    } else if (readsSessionStamp()) {
+      HitColumns.extractStamped(statement, dimension, into);
+    } else {
+      HitColumns.extract(statement, HitColumns.CUSTOM, dimension, into);
+    }
+  }
+
+  /** Says whether a custom dimension counts as missing unless the session stamped it. */
+  boolean readsSessionStamp() {
+    return kind != Contribution.Kind.EVENT;
+  }
+
+  /** Says whether the reply grows with the documents, and not only with the groups. */
+  boolean listsDocuments() {
+    return visitors == SubQuery.VisitorAccuracy.MERGED || sampleSource != null;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.stackroll.analytics.query.result;
+
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.RawStatistic;
+import dev.stackroll.analytics.query.model.ResultCell;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.rollup.analytics.Measures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the rollup rows and raw events of one sub-query into its cells, from any thread. */
+public final class CellCollector {
+  /** A cell with only sums takes about this much, which is the unit of {@link Measures#weight}. */
+  private static final int CELL_BYTES = 256;
+
+  private final SubQuery query;
+  private final QueryBudget budget;
+  private final Map<GroupKey, Map<Integer, ResultCell>> groups = new HashMap<>();
+
+  public CellCollector(SubQuery query, QueryBudget budget) {
+    this.query = query;
+    this.budget = budget;
+  }
+
+  public synchronized void add(
+      Instant time, DimensionFilter.Lookup dimensions, Measures measures, long countedVisitors) {
+    ResultCell cell = cellAt(time, dimensions);
+    int before = cell.measures().weight();
+    cell.add(measures, countedVisitors);
+    budget.holdBytes((long) (cell.measures().weight() - before) * CELL_BYTES);
+  }
+
+  public synchronized void gather(
+      Instant time, DimensionFilter.Lookup dimensions, List<RawStatistic.Sample> samples) {
+    if (!samples.isEmpty()) {
+      budget.holdBytes(cellAt(time, dimensions).gather(query.statistics(), samples));
+    }
+  }
+
+  private ResultCell cellAt(Instant time, DimensionFilter.Lookup dimensions) {
+    List<@Nullable String> values = new ArrayList<>(query.groupBy().size());
+    query.groupBy().forEach(name -> values.add(dimensions.valueOf(name)));
+    return groups
+        .computeIfAbsent(new GroupKey(values), this::newGroup)
+        .computeIfAbsent(query.timeline().positionOf(time), position -> newCell());
+  }
+
+  private Map<Integer, ResultCell> newGroup(GroupKey group) {
+    QueryCostLimit.GROUPS.check(groups.size() + 1L);
+    budget.holdBytes(
+        CELL_BYTES
+            + group.values().stream().mapToLong(value -> value == null ? 0 : value.length()).sum());
+    return new HashMap<>(2);
+  }
+
+  private ResultCell newCell() {
+    budget.holdBytes(CELL_BYTES * (1L + query.statistics().size()));
+    return new ResultCell(query.visitors() == SubQuery.VisitorAccuracy.CEILING);
+  }
+
+  /** Gives each group's cells by their position. Call it once everything is added. */
+  public synchronized Map<GroupKey, Map<Integer, ResultCell>> finish() {
+    groups.values().forEach(cells -> cells.values().removeIf(ResultCell::isEmpty));
+    groups.values().removeIf(Map::isEmpty);
+    return groups;
+  }
+
+  /** Finds a value that some rollup row had no room for. */
+  public synchronized Optional<String> lostValue() {
+    return query.valueNames().stream()
+        .filter(
+            name ->
+                groups.values().stream()
+                    .flatMap(cells -> cells.values().stream())
+                    .anyMatch(cell -> cell.measures().values().mayHaveLost(name)))
+        .findFirst();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.stackroll.analytics.query.result;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.ResolvedQuery;
+import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.bus.QueryPlan;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the tables that were read for one query into its reply. */
+public final class ResultAssembler {
+  private static final int LINE_BYTES = 192;
+  private static final int VALUE_BYTES = 48;
+  private static final String OVERFLOW =
+      "A figure is too large for a number, and is shown as null.";
+
+  /** What was read of the range that the query is compared with. */
+  public record Compared(ResultTable rows, ResultTable totals) {}
+
+  private final ResolvedQuery query;
+  private final QueryBudget budget;
+  private boolean overflowed;
+
+  public ResultAssembler(ResolvedQuery query, QueryBudget budget) {
+    this.query = query;
+    this.budget = budget;
+  }
+
+  public AnalyticsResult assemble(
+      ResultTable.Listing page, ResultTable totals, @Nullable Compared compared) {
+    long lineBytes =
+        LINE_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
+    budget.holdBytes(page.rows().size() * lineBytes * (compared == null ? 1 : 2));
+    List<QueryPlan> plans = new ArrayList<>(List.of(page.table().plan(), totals.plan()));
+    Map<ResultRow, AnalyticsResult.Earlier> earlier = Map.of();
+    AnalyticsResult.Comparison comparison = null;
+    if (compared != null) {
+      plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
+      earlier = earlierRows(page.rows(), compared.rows());
+      comparison =
+          new AnalyticsResult.Comparison(
+              compared.totals().timeline().range(),
+              shown(compared.totals().totals(compared.rows())));
+    }
+    List<AnalyticsResult.Line> lines = new ArrayList<>();
+    for (ResultRow row : page.rows()) {
+      Instant bucket = page.table().timeline().bucketAt(row.position());
+      lines.add(
+          new AnalyticsResult.Line(
+              bucket, dimensions(row.group()), shown(row.values()), earlier.get(row)));
+    }
+    Map<String, Double> shownTotals = shown(totals.totals(page.table()));
+    if (overflowed) {
+      plans.add(new QueryPlan(List.of(), List.of(), List.of(OVERFLOW), List.of()));
+    }
+    return new AnalyticsResult(
+        query.range(),
+        query.zone(),
+        List.copyOf(lines),
+        shownTotals,
+        page.total(),
+        comparison,
+        QueryPlan.of(plans));
+  }
+
+  /** Rows pair by group and position, whether or not the query would keep the earlier one. */
+  private Map<ResultRow, AnalyticsResult.Earlier> earlierRows(
+      List<ResultRow> rows, ResultTable compared) {
+    Timeline timeline = compared.timeline();
+    Map<GroupKey, List<ResultRow>> byGroup =
+        rows.stream()
+            .filter(row -> row.position() < timeline.positions())
+            .collect(Collectors.groupingBy(ResultRow::group));
+    QueryCostLimit.FILLED_ROWS.check(
+        compared.isFilled() ? (long) byGroup.size() * timeline.positions() : 0);
+    Map<ResultRow, AnalyticsResult.Earlier> earlier = new HashMap<>();
+    byGroup.forEach(
+        (group, groupRows) -> {
+          Map<Integer, ResultRow> series =
+              Maps.uniqueIndex(compared.series(group), ResultRow::position);
+          for (ResultRow row : groupRows) {
+            ResultRow found = series.get(row.position());
+            double[] values = found == null ? new double[query.columns().size()] : found.values();
+            earlier.put(
+                row, new AnalyticsResult.Earlier(timeline.bucketAt(row.position()), shown(values)));
+          }
+        });
+    return earlier;
+  }
+
+  private Map<String, @Nullable String> dimensions(GroupKey group) {
+    Map<String, @Nullable String> dimensions = new LinkedHashMap<>();
+    query.groupBy().forEach(name -> dimensions.put(name, group.get(dimensions.size())));
+    return Collections.unmodifiableMap(dimensions);
+  }
+
+  private Map<String, Double> shown(double[] values) {
+    Map<String, Double> shown =
+        ImmutableMap.copyOf(Maps.transformValues(query.shownColumns(), column -> values[column]));
+    overflowed |= !shown.values().stream().allMatch(Double::isFinite);
+    return shown;
+  }
+}

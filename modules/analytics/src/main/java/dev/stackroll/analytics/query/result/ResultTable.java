@@ -1,0 +1,190 @@
+package dev.stackroll.analytics.query.result;
+
+import com.google.common.primitives.Ints;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.model.ExactSum;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.ResolvedQuery;
+import dev.stackroll.analytics.query.model.ResultCell;
+import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.rollup.analytics.Contribution;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of all sub-queries of one range, joined on group and bucket. It works out the metrics
+ * of each row.
+ *
+ * @param cells keyed by subject, then by group, then by position on the timeline
+ */
+public record ResultTable(
+    ResolvedQuery query,
+    Timeline timeline,
+    Map<MetricSubject, Map<GroupKey, Map<Integer, ResultCell>>> cells,
+    QueryPlan plan) {
+  private static final int ROW_BYTES = 56;
+  private static final double MILLIS_PER_SECOND = 1_000;
+
+  /**
+   * Rows in the query's order.
+   *
+   * @param total the length of the whole list, of which the rows may be only a part
+   */
+  public record Listing(List<ResultRow> rows, int total, ResultTable table) {
+    public Listing withRows(List<ResultRow> others) {
+      return new Listing(others, total, table);
+    }
+  }
+
+  public Listing list(QueryBudget budget) {
+    Set<GroupKey> groups = groups();
+    if (query.request().has(AnalyticsQuery.Option.OMIT_MISSING)) {
+      groups.removeIf(GroupKey::hasMissing);
+    }
+    List<ResultRow> rows = new ArrayList<>();
+    for (GroupKey group : groups) {
+      List<ResultRow> series = series(group);
+      budget.holdBytes(series.size() * (ROW_BYTES + (long) Double.BYTES * query.columns().size()));
+      series.stream().filter(this::isKept).forEach(rows::add);
+    }
+    rows.sort(query.order());
+    List<ResultRow> kept = limitPerBucket(rows);
+    return new Listing(kept, kept.size(), this);
+  }
+
+  private List<ResultRow> limitPerBucket(List<ResultRow> rows) {
+    Integer limit = query.request().limitPerBucket();
+    if (limit == null) {
+      return rows;
+    }
+    int[] taken = new int[timeline.positions()];
+    return rows.stream().filter(row -> taken[row.position()]++ < limit).toList();
+  }
+
+  boolean isFilled() {
+    return timeline.hasBuckets() && query.request().fill() != AnalyticsQuery.Fill.NONE;
+  }
+
+  private Set<GroupKey> groups() {
+    Set<GroupKey> groups = new HashSet<>();
+    cells.forEach(
+        (subject, byGroup) -> {
+          if (subject.groupBy(query.groupBy()).equals(query.groupBy())) {
+            groups.addAll(byGroup.keySet());
+          }
+        });
+    QueryCostLimit.GROUPS.check(groups.size());
+    if (isFilled() && query.groupBy().isEmpty()) {
+      groups.add(GroupKey.ALL);
+    }
+    QueryCostLimit.FILLED_ROWS.check(isFilled() ? (long) groups.size() * timeline.positions() : 0);
+    return groups;
+  }
+
+  private boolean isKept(ResultRow row) {
+    if (query.requiredSubject() != null) {
+      ResultCell base = cellsOf(query.requiredSubject(), row.group()).get(row.position());
+      if (base == null || !base.has(Contribution.Kind.EVENT)) {
+        return false;
+      }
+    }
+    return query.having().stream()
+        .allMatch(having -> having.test().test(row.values()[having.column()]));
+  }
+
+  /**
+   * Works out the totals from this table, which must have neither groups nor buckets.
+   *
+   * @param rows the same range, with every group if a total is the sum of the rows
+   */
+  double[] totals(ResultTable rows) {
+    Metric.Frame frame = frame(GroupKey.ALL, true, rows::sumOfRows);
+    return query.columns().stream().mapToDouble(metric -> metric.evaluate(frame)[0]).toArray();
+  }
+
+  private double sumOfRows(Metric metric) {
+    var sum = new ExactSum();
+    for (GroupKey group : groups()) {
+      Arrays.stream(metric.evaluate(frame(group, isFilled(), null))).forEach(sum::add);
+    }
+    return sum.dividedBy(1);
+  }
+
+  /**
+   * A group has a row at every position if the query fills gaps, and else only where it has data.
+   */
+  List<ResultRow> series(GroupKey group) {
+    Metric.Frame frame = frame(group, isFilled(), null);
+    List<double[]> columns =
+        query.columns().stream().map(metric -> metric.evaluate(frame)).toList();
+    List<ResultRow> rows = new ArrayList<>(frame.positions().length);
+    for (int i = 0; i < frame.positions().length; i++) {
+      double[] values = new double[columns.size()];
+      for (int column = 0; column < values.length; column++) {
+        values[column] = columns.get(column)[i];
+      }
+      rows.add(new ResultRow(group, frame.positions()[i], values));
+    }
+    return rows;
+  }
+
+  private Metric.Frame frame(
+      GroupKey group, boolean filled, @Nullable ToDoubleFunction<Metric> sumOfRows) {
+    int[] positions =
+        filled ? IntStream.range(0, timeline.positions()).toArray() : positionsOf(group);
+    return new Metric.Frame(
+        positions,
+        aggregate -> figures(aggregate, group, positions),
+        position ->
+            timeline.elapsedAt(position, query.request().now()).toMillis() / MILLIS_PER_SECOND,
+        sumOfRows);
+  }
+
+  private int[] positionsOf(GroupKey group) {
+    Set<Integer> positions = new TreeSet<>();
+    cells.keySet().forEach(subject -> positions.addAll(cellsOf(subject, group).keySet()));
+    return Ints.toArray(positions);
+  }
+
+  private double[] figures(Metric.Aggregate aggregate, GroupKey group, int[] positions) {
+    Map<Integer, ResultCell> found = cellsOf(aggregate.subject(), group);
+    double[] figures = new double[positions.length];
+    for (int i = 0; i < positions.length; i++) {
+      ResultCell cell = found.get(positions[i]);
+      figures[i] = cell == null ? Double.NaN : aggregate.reading().of(cell, aggregate.valueName());
+      if (Double.isNaN(figures[i])
+          && aggregate.reading().isAmount()
+          && GapFills.carriesOver(query.request().fill())
+          && hasData(group, positions[i])) {
+        figures[i] = 0;
+      }
+    }
+    GapFills.apply(query.request().fill(), figures);
+    return figures;
+  }
+
+  private boolean hasData(GroupKey group, int position) {
+    return cells.keySet().stream()
+        .anyMatch(subject -> cellsOf(subject, group).containsKey(position));
+  }
+
+  private Map<Integer, ResultCell> cellsOf(MetricSubject subject, GroupKey group) {
+    return cells
+        .getOrDefault(subject, Map.of())
+        .getOrDefault(subject.groupOf(group, query.groupBy()), Map.of());
+  }
+}

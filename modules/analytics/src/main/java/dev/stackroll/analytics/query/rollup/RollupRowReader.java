@@ -1,0 +1,113 @@
+package dev.stackroll.analytics.query.rollup;
+
+import com.google.common.collect.Comparators;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.result.CellCollector;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.rollup.analytics.Measures;
+import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.rollup.analytics.ValueSums;
+import dev.stackroll.rollup.analytics.VisitorSketch;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Cursor;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a sub-query's rollup rows from PostgreSQL into its cells. */
+public record RollupRowReader(
+    QueryBudget run, ZoneId zone, SubQuery query, RollupStatement statement, CellCollector tally) {
+  /**
+   * A statement is planned for its own arguments, which leaves out the slices that it does not
+   * need.
+   */
+  private static final String SETTINGS =
+      "SELECT set_config('statement_timeout', $1, true), set_config('plan_cache_mode',"
+          + " 'force_custom_plan', true)";
+
+  /** This lets the query's own time limit strike first, since its message says what to do. */
+  private static final Duration TIMEOUT_MARGIN = Duration.ofMillis(500);
+
+  /** So many rows hold at most 8 MiB of sketches. */
+  private static final int PAGE_OF_ROWS = 512;
+
+  private static final int PAGE_OF_SUMS = 4_096;
+
+  /** The first two requests go out together, since a small read's time is mostly round trips. */
+  public Future<Void> read(SqlConnection transaction) {
+    String timeout = Long.toString(Math.max(1, run.timeLeft().plus(TIMEOUT_MARGIN).toMillis()));
+    Future<?> settings = transaction.preparedQuery(SETTINGS).execute(Tuple.of(timeout));
+    return transaction
+        .prepare(statement.sql)
+        .compose(
+            prepared ->
+                settings
+                    .compose(set -> drain(prepared.cursor(statement.arguments())))
+                    .andThen(outcome -> prepared.close()));
+  }
+
+  private Future<Void> drain(Cursor cursor) {
+    Promise<Void> drained = Promise.promise();
+    readNextPage(cursor, drained);
+    return drained.future();
+  }
+
+  /** This loops with a promise, since a chain of futures would grow with every page. */
+  private void readNextPage(Cursor cursor, Promise<Void> drained) {
+    cursor
+        .read(statement.isRowByRow ? PAGE_OF_ROWS : PAGE_OF_SUMS)
+        .compose(page -> run.consume(page, this::add))
+        .onFailure(drained::fail)
+        .onSuccess(
+            added -> {
+              if (cursor.hasMore()) {
+                readNextPage(cursor, drained);
+              } else {
+                drained.complete();
+              }
+            });
+  }
+
+  private void add(Row row) {
+    Instant time = timeOf(row);
+    DimensionFilter.Lookup dimensions =
+        query
+            .timeline()
+            .withTimeDimensions(time, name -> row.getString(statement.dimensions.indexOf(name)));
+    if (!statement.isFilteredExactly && !query.filter().holds(dimensions)) {
+      return;
+    }
+    Measures measures =
+        statement.isRowByRow
+            ? decode(row.getBuffer("sketch"), row.getBuffer("aggregates"))
+            : new Measures();
+    int column = statement.dimensions.size();
+    for (Sum sum : statement.sums) {
+      measures.add(sum, row.getLong(column++));
+    }
+    tally.add(time, dimensions, measures, row.getLong(column));
+  }
+
+  private Instant timeOf(Row row) {
+    Instant start = query.timeline().range().start();
+    return query.timeline().hasBreaks()
+        ? Comparators.max(
+            start, Tier.valueOf(row.getString("tier")).startOf(Sql.instant(row, "bucket"), zone))
+        : start;
+  }
+
+  private static Measures decode(@Nullable Buffer sketch, @Nullable Buffer values) {
+    return new Measures(
+        sketch == null ? new VisitorSketch() : VisitorSketch.decode(sketch.getBytes()),
+        values == null ? new ValueSums() : ValueSums.decode(values.getBytes()));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.stackroll.analytics.removal;
+
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.amendments.Amendments;
+import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.catalog.Columns;
+import dev.stackroll.catalog.Database;
+import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.DeadLetters;
+import dev.stackroll.ingest.WritePath;
+import dev.stackroll.model.Event;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.rollup.RollupGaps;
+import dev.stackroll.search.Deletions;
+import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.IndexNames;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+
+/** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
+final class PersonErasure {
+
+  private static final String THEIR_DEAD_LETTERS =
+      """
+      SELECT id, event_id, stacked, occurred_at, arrived_at FROM dead_letters
+      WHERE project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4 LIMIT %d
+      """
+          .formatted(DeadLetters.MAX_LIMIT);
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final RowDeleter deleter;
+  private final Documents documents;
+
+  PersonErasure(Vertx vertx, Database database, Elasticsearch elasticsearch, WritePath writePath) {
+    this.vertx = vertx;
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    deleter = new RowDeleter(database);
+    documents = new Documents(elasticsearch);
+  }
+
+  /** Returns the number of events erased. Those that arrived after {@code requestedAt} stay. */
+  long erase(Removal.Person person, Instant requestedAt) {
+    try {
+      // Waiting amendments are applied first, so that they are erased with their events.
+      Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      deleter.deleteAll(
+          "amendments",
+          "project_id = $1 AND target = $2",
+          Tuple.of(person.projectId(), person.id()));
+      long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
+      long events = eraseEvents(person, visitor, requestedAt);
+      new Backfills(database).discardReads(person.projectId()).await();
+      Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      return events;
+    } catch (Problem failure) {
+      throw new Problem(
+          failure.code(),
+          "The erasure is not complete, so repeat it. " + failure.getMessage(),
+          failure);
+    }
+  }
+
+  /** The stacks come first, since only the events say which they are. */
+  private long eraseEvents(Removal.Person person, long visitor, Instant requestedAt) {
+    Condition arrivedEarlier =
+        Condition.all(
+            Documents.ofProject(person.projectId()),
+            Documents.upTo(EventColumns.ARRIVAL, requestedAt));
+    Condition byVisitor = Condition.is(HitColumns.VISITOR, visitor);
+    // The first column finds them quickly, but ignores case and holds the parts of an address too.
+    Condition byIdentity =
+        Condition.all(
+            Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
+            Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
+    Condition stacked = Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity));
+    var cleaning = new StackTextErasure(database, elasticsearch, person, stacked);
+
+    long letters =
+        eraseDeadLetters(
+            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(requestedAt)),
+            cleaning,
+            requestedAt);
+    IndexNames names = elasticsearch.names();
+    documents.refresh(names.rawEvents());
+    cleaning.cleanStacksOfIndexedEvents();
+    return letters
+        + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
+        + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
+  }
+
+  /**
+   * Dead letters get markers like indexed events, since a replay that timed out may yet index them.
+   */
+  private long eraseDeadLetters(Tuple theirs, StackTextErasure cleaning, Instant requestedAt) {
+    DeadLetters letters = writePath.deadLetters();
+    long deleted = 0;
+    for (List<Row> page = nextDeadLetters(theirs);
+        !page.isEmpty();
+        page = nextDeadLetters(theirs)) {
+      List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
+      letters.stackedEvents(ids).await().forEach(cleaning::cleanStackOf);
+      List<Deletions.Found> places = Lists.transform(page, this::placeInIndex);
+      new Deletions(elasticsearch).forestall(places, requestedAt).await();
+      deleted +=
+          deleter.deleteAll(
+              "dead_letters", "id = ANY($1)", Columns.of(ids).bigint(id -> id).tuple());
+    }
+    letters.replaysUnderWay().await();
+    return deleted;
+  }
+
+  private Deletions.Found placeInIndex(Row deadLetter) {
+    IndexNames names = elasticsearch.names();
+    return Deletions.Found.ofEvent(
+        deadLetter.getBoolean("stacked") ? names.events() : names.hits(),
+        deadLetter.getString("event_id"),
+        Sql.instant(deadLetter, "occurred_at"),
+        Sql.instant(deadLetter, "arrived_at"));
+  }
+
+  private List<Row> nextDeadLetters(Tuple theirs) {
+    return database.query(THEIR_DEAD_LETTERS, theirs, row -> row).await();
+  }
+}
