@@ -1,9 +1,11 @@
 /**
- * Owns analytics answers, and the upkeep of the rollups and raw events that they come from.
+ * Answers analytics queries, and changes the rules by which a project is counted.
  *
- * <p>{@code query} plans and runs a query, on which {@code reports} and {@code journeys} (funnels
- * and impact) build. {@code rules} changes how a project counts, and {@code backfill} rebuilds
- * rollups to match. {@code amendments} edits indexed events, and {@code removal} does retention,
- * erasure and the deletion of projects.
+ * <p>{@link dev.stackroll.analytics.AnalyticsQueryVerticle} takes every query. {@code query} runs
+ * it, and {@code reports} and {@code journeys} (funnels and impact) build on that. {@code rules}
+ * changes a project's rules, and leaves the resulting work to the {@code maintenance} module.
  */
+@NullMarked
 package dev.stackroll.analytics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-/** Adds to stored events what their senders say of them afterwards. */
+/** Adds later details, such as a description, to stored events. Start at {@code Amendment}. */
 @NullMarked
 package dev.stackroll.analytics.amendments;
 

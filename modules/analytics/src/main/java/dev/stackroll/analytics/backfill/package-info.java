@@ -1,6 +1,9 @@
 /**
- * Rebuilds the history of new definitions from raw events, and deletes the rows of dropped ones.
- * The fence is a version of the rules: live ingestion counts the events accepted under a version
- * that has the definition, and backfill counts all others.
+ * Rebuilds the history of new rollup definitions from raw events, and deletes the rows of dropped
+ * ones. Start at {@code Backfiller}. Live ingestion counts the events that were accepted under a
+ * version of the rules that has the definition, and the backfill counts all others.
  */
+@NullMarked
 package dev.stackroll.analytics.backfill;
+
+import org.jspecify.annotations.NullMarked;

@@ -33,9 +33,7 @@ final class ConversionComparison {
 
   private final double[] weights;
 
-  /**
-   * This is 1 or 0 for each session, since a branch would slow the loops that run for every stack.
-   */
+  /** This is 1 or 0 for each session, since a branch would slow the loops over it. */
   private final byte[] converted;
 
   ConversionComparison(SessionTable table, QueryBudget budget) {

@@ -51,12 +51,12 @@ public final class FunnelCounter implements JourneyReader.Listener {
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
     List<String> dimensions = query.breakdown().isBlank() ? List.of() : List.of(query.breakdown());
     return context
-        .run()
+        .budget()
         .compute(
             () ->
                 new JourneyReader(context, range, zone, query.filter(), query.steps(), dimensions))
         .compose(reader -> reader.read(JourneyReader.Extent.EVENTS, query.segments(), this))
-        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
+        .compose(context.budget().onWorker(plan -> result(range, zone, plan)));
   }
 
   @Override
@@ -94,7 +94,7 @@ public final class FunnelCounter implements JourneyReader.Listener {
   private long[] newRow(Optional<String> value) {
     QueryCostLimit.GROUPS.check(visitorsByValue.size() + 1L);
     context
-        .run()
+        .budget()
         .holdBytes(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
     return new long[steps];
   }

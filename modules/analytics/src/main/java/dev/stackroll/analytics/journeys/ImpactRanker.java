@@ -39,18 +39,18 @@ public final class ImpactRanker {
   public ImpactRanker(QueryContext context, ImpactQuery query) {
     this.context = context;
     this.query = query;
-    table = new SessionTable(context.run());
+    table = new SessionTable(context.budget());
   }
 
   public Future<ImpactResult> execute() {
     ZoneId zone = context.zone(query.zone());
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
     return context
-        .run()
+        .budget()
         .compute(() -> newReader(range, zone))
         .compose(
             reader -> reader.read(JourneyReader.Extent.SESSION_STARTS, query.segments(), table))
-        .compose(context.run().onWorker(plan -> result(range, zone, plan)));
+        .compose(context.budget().onWorker(plan -> result(range, zone, plan)));
   }
 
   private ImpactResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
@@ -99,10 +99,10 @@ public final class ImpactRanker {
   }
 
   private List<ImpactResult.OfStack> rows() {
-    var comparison = new ConversionComparison(table, context.run());
+    var comparison = new ConversionComparison(table, context.budget());
     Function<StackEncounters, ImpactResult.Conversion> conversion =
         stack -> {
-          context.run().requireRunning();
+          context.budget().requireRunning();
           return conversions.computeIfAbsent(stack, comparison::of);
         };
     String id = query.stackId();

@@ -120,13 +120,13 @@ public final class JourneyReader {
     TimeRange complete = range.from(retention.rawWholeFrom(events.stream(), context.now()));
     var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
     return context
-        .run()
+        .budget()
         .compute(() -> resolver.segments(segments))
         .compose(resolved -> subQueries.readMembers(resolved, range, zone))
         .compose(members -> readEvents(documents(extent, kept), members, listener).map(members))
         .compose(
             context
-                .run()
+                .budget()
                 .onWorker(
                     members -> {
                       switchVisitor(0, listener);
@@ -144,7 +144,7 @@ public final class JourneyReader {
   }
 
   private Future<Void> readEvents(Condition documents, SegmentMembers members, Listener listener) {
-    QueryBudget budget = context.run();
+    QueryBudget budget = context.budget();
     IndexNames names = context.engine().names();
     boolean readsStacked = subjects.stream().anyMatch(each -> Hit.isStacked(each.event()));
     String index = readsStacked ? names.rawEvents() : names.hits();
@@ -168,12 +168,12 @@ public final class JourneyReader {
             .filter(each -> each.choices() != 0 && members.admit(each.visitor(), each.session()))
             .sorted(JourneyReader::inOrder)
             .toList();
-    context.run().holdBytes((long) events.size() * EVENT_BYTES);
+    context.budget().holdBytes((long) events.size() * EVENT_BYTES);
     for (JourneyEvent event : events) {
       switchVisitor(event.visitor(), listener);
       listener.onEvent(event);
     }
-    context.run().holdBytes((long) -events.size() * EVENT_BYTES);
+    context.budget().holdBytes((long) -events.size() * EVENT_BYTES);
   }
 
   /** This is spelt out, since it runs for every event and a chain of comparators is slow. */

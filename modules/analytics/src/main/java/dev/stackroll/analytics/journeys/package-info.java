@@ -1,6 +1,6 @@
 /**
- * Answers what depends on the order of a visitor's events: funnels, and the impact of errors. Both
- * follow {@link dev.stackroll.analytics.journeys.JourneyReader}.
+ * Answers what depends on the order of a visitor's events. {@code FunnelCounter} and {@code
+ * ImpactRanker} both listen to a {@code JourneyReader}.
  */
 @NullMarked
 package dev.stackroll.analytics.journeys;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The project, the stores and the budget of one running query. */
 public record QueryContext(
-    QueryBudget run,
+    QueryBudget budget,
     Database database,
     Engine engine,
     long projectId,

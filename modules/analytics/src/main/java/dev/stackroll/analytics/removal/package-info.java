@@ -1,6 +1,8 @@
 /**
- * Retention, erasure and the deletion of projects. Reads hide such data by themselves; this package
- * takes it off the disk. Its jobs are long runs of steps, so they block, on {@code Chores}'
- * threads.
+ * Takes expired data, erased people and deleted projects off the disk. Start at {@code
+ * RemovalVerticle}. Its jobs are long runs of steps, so they block, on a {@code BlockingJobQueue}.
  */
+@NullMarked
 package dev.stackroll.analytics.removal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-/** The ready-made reports, and the goals that one of them counts. */
+/** Holds the ready-made reports, and the goals. Start at {@code TrafficReports}. */
 @NullMarked
 package dev.stackroll.analytics.reports;
 

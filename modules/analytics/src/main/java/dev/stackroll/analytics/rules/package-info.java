@@ -1,7 +1,8 @@
 /**
- * Changes a project's rules while events flow. {@link dev.stackroll.analytics.rules.RulesDraft}
- * decides, in plain Java, what a change may claim, and {@link
- * dev.stackroll.analytics.rules.RuleChanges} stores it with the background work that follows from
- * it.
+ * Changes a project's rules while events flow. {@code RulesDraft} decides what a change may claim,
+ * and {@code RuleChanges} stores it together with the background work that follows from it.
  */
+@NullMarked
 package dev.stackroll.analytics.rules;
+
+import org.jspecify.annotations.NullMarked;

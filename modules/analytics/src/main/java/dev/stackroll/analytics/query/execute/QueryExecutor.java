@@ -7,10 +7,10 @@ import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
-import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.QueryResolver;
-import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.ResultAssembler;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.model.bus.AnalyticsQuery;
@@ -39,14 +39,14 @@ public final class QueryExecutor {
   public static Future<AnalyticsResult> execute(QueryContext context, AnalyticsQuery request) {
     var resolver = new QueryResolver(context.rules(), context.limits());
     return context
-        .run()
+        .budget()
         .compute(() -> new QueryExecutor(context, resolver.resolve(request)))
         .compose(QueryExecutor::readAndAssemble);
   }
 
   private QueryExecutor(QueryContext context, ResolvedQuery query) {
     this.query = query;
-    budget = context.run();
+    budget = context.budget();
     reader = new ResultTableReader(context, query);
     timeline = query.timelineOfRows(query.range());
     comparedTimeline =
@@ -70,9 +70,7 @@ public final class QueryExecutor {
       return new TopGroupsFinder(reader, budget, query.order(), (int) pageEnd())
           .find(timeline, this::prefetchCompared);
     }
-    return (isOnlyTotals()
-            ? totals
-            : reader.readAllGroups(timeline, SubQuery.VisitorAccuracy.MERGED))
+    return (isOnlyTotals() ? totals : reader.readAllGroups(timeline, VisitorAccuracy.MERGED))
         .compose(budget.onWorker(table -> table.list(budget)));
   }
 
@@ -88,7 +86,7 @@ public final class QueryExecutor {
   private ResultTable.Listing pageOf(ResultTable.Listing listing) {
     int size = listing.rows().size();
     int first = Math.min(query.request().skip(), size);
-    List<ResultRow> page = listing.rows().subList(first, (int) Math.min(pageEnd(), size));
+    List<TableRow> page = listing.rows().subList(first, (int) Math.min(pageEnd(), size));
     QueryCostLimit.RETURNED_ROWS.check(page.size());
     return listing.withRows(page);
   }
@@ -101,7 +99,7 @@ public final class QueryExecutor {
     if (isOnlyTotals()) {
       rows = totals;
     } else if (query.groupBy().isEmpty() || query.hasTotalThatSumsRows()) {
-      rows = reader.readAllGroups(compared, SubQuery.VisitorAccuracy.MERGED);
+      rows = reader.readAllGroups(compared, VisitorAccuracy.MERGED);
     } else {
       rows =
           page.compose(budget.onWorker(found -> TopGroupsFinder.groupsOf(found.rows())))

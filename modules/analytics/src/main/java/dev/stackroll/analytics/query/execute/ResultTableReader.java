@@ -11,6 +11,7 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.QueryPlan;
@@ -40,13 +41,10 @@ final class ResultTableReader {
 
   Future<ResultTable> readTotals(TimeRange range) {
     return read(
-        query.timelineOfTotals(range),
-        List.of(),
-        DimensionFilter.always(),
-        SubQuery.VisitorAccuracy.MERGED);
+        query.timelineOfTotals(range), List.of(), DimensionFilter.always(), VisitorAccuracy.MERGED);
   }
 
-  Future<ResultTable> readAllGroups(Timeline timeline, SubQuery.VisitorAccuracy visitorAccuracy) {
+  Future<ResultTable> readAllGroups(Timeline timeline, VisitorAccuracy visitorAccuracy) {
     return read(timeline, query.groupBy(), DimensionFilter.always(), visitorAccuracy);
   }
 
@@ -54,7 +52,7 @@ final class ResultTableReader {
   Future<ResultTable> readGroups(Timeline timeline, Set<GroupKey> groups) {
     DimensionFilter wanted =
         groups.size() > MAX_NAMED_GROUPS ? DimensionFilter.always() : filterFor(groups);
-    return read(timeline, query.groupBy(), wanted, SubQuery.VisitorAccuracy.MERGED);
+    return read(timeline, query.groupBy(), wanted, VisitorAccuracy.MERGED);
   }
 
   private DimensionFilter filterFor(Set<GroupKey> groups) {
@@ -76,7 +74,7 @@ final class ResultTableReader {
       Timeline timeline,
       List<String> groupBy,
       DimensionFilter wantedGroups,
-      SubQuery.VisitorAccuracy visitorAccuracy) {
+      VisitorAccuracy visitorAccuracy) {
     return membersByRange
         .computeIfAbsent(
             timeline.range(),

@@ -15,6 +15,7 @@ import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.raw.RawScan;
 import dev.stackroll.analytics.query.raw.RawScanReader;
 import dev.stackroll.analytics.query.result.CellCollector;
@@ -74,7 +75,7 @@ public record SubQueryReader(
             DimensionFilter.always(),
             List.of(),
             timeline,
-            SubQuery.VisitorAccuracy.UNWANTED,
+            VisitorAccuracy.UNWANTED,
             null);
     return read(query, DimensionFilter.always())
         .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read), read.plan()));
@@ -91,7 +92,7 @@ public record SubQueryReader(
 
   private Future<Read> read(
       SubQuery query, DimensionFilter wantedGroups, AnalyticsQuery.Source source) {
-    QueryBudget budget = context.run();
+    QueryBudget budget = context.budget();
     SubQuery narrowed = query.narrowed(wantedGroups);
     var collector = new CellCollector(narrowed, budget);
     Future<Read> firstRead =
@@ -129,7 +130,7 @@ public record SubQueryReader(
   private Future<Read> readSources(SubQuery query, SourcePlan sources, CellCollector collector) {
     return Future.all(
             readRollupRows(query, sources, collector), readRawEvents(query, sources, collector))
-        .compose(context.run().onWorker(both -> new Read(collector.finish(), sources.plan())));
+        .compose(context.budget().onWorker(both -> new Read(collector.finish(), sources.plan())));
   }
 
   private Future<?> readRollupRows(SubQuery query, SourcePlan sources, CellCollector collector) {
@@ -137,20 +138,20 @@ public record SubQueryReader(
       return Future.succeededFuture();
     }
     // Ceilings are the one long sum, and the rows shown are read again, so halves can run at once.
-    Stream<RollupStatement.KeyRange> shares =
-        query.visitors() == SubQuery.VisitorAccuracy.CEILING && sources.index() == null
+    Stream<RollupStatement.KeyRange> keyRanges =
+        query.visitors() == VisitorAccuracy.CEILING && sources.index() == null
             ? Stream.of(RollupStatement.KeyRange.LOWER_KEYS, RollupStatement.KeyRange.UPPER_KEYS)
             : Stream.of(RollupStatement.KeyRange.ALL);
     return Future.all(
-        shares.map(keyRange -> readShare(query, sources, keyRange, collector)).toList());
+        keyRanges.map(keyRange -> readKeyRange(query, sources, keyRange, collector)).toList());
   }
 
-  private Future<Void> readShare(
+  private Future<Void> readKeyRange(
       SubQuery query,
       SourcePlan sources,
       RollupStatement.KeyRange keyRange,
       CellCollector collector) {
-    QueryBudget budget = context.run();
+    QueryBudget budget = context.budget();
     ZoneId zone = context.rules().zone();
     return budget
         .compute(() -> new RollupStatement(context.projectId(), zone, query, sources, keyRange))

@@ -5,10 +5,10 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
-import dev.stackroll.analytics.query.model.ResultRow;
 import dev.stackroll.analytics.query.model.RowOrder;
+import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.ResultTable;
 import io.vertx.core.Future;
 import java.util.List;
@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * each group a ceiling, which is a plain sum. Only groups whose ceiling reaches the page are then
  * read in full, so the page is the one that reading all would give.
  */
-record TopGroupsFinder(ResultTableReader reader, QueryBudget run, RowOrder order, int wantedRows) {
+record TopGroupsFinder(
+    ResultTableReader reader, QueryBudget budget, RowOrder order, int wantedRows) {
   /** A few more than the page are read at once, which usually saves a second round. */
   private static final int SPARE_GROUPS = 3;
 
@@ -43,36 +44,37 @@ record TopGroupsFinder(ResultTableReader reader, QueryBudget run, RowOrder order
   /** The consumer is told early which groups will probably fill the page. */
   Future<ResultTable.Listing> find(Timeline timeline, Consumer<Set<GroupKey>> onLikelyGroups) {
     return reader
-        .readAllGroups(timeline, SubQuery.VisitorAccuracy.CEILING)
-        .compose(run.onWorker(ceilings -> ceilings.list(run)))
+        .readAllGroups(timeline, VisitorAccuracy.CEILING)
+        .compose(budget.onWorker(ceilings -> ceilings.list(budget)))
         .compose(ranked -> readTop(timeline, ranked.rows(), onLikelyGroups).map(ranked::withRows));
   }
 
-  private Future<List<ResultRow>> readTop(
-      Timeline timeline, List<ResultRow> ceilings, Consumer<Set<GroupKey>> onLikelyGroups) {
-    List<ResultRow> likely =
+  private Future<List<TableRow>> readTop(
+      Timeline timeline, List<TableRow> ceilings, Consumer<Set<GroupKey>> onLikelyGroups) {
+    List<TableRow> likely =
         ceilings.subList(0, Math.min(ceilings.size(), wantedRows + SPARE_GROUPS));
-    List<ResultRow> others = ceilings.subList(likely.size(), ceilings.size());
+    List<TableRow> others = ceilings.subList(likely.size(), ceilings.size());
     onLikelyGroups.accept(groupsOf(likely));
     return readInFull(timeline, likely).compose(known -> addRivals(timeline, known, others));
   }
 
   /** A rival is a group whose ceiling could still displace one of the known rows from the page. */
-  private Future<List<ResultRow>> addRivals(
-      Timeline timeline, List<ResultRow> known, List<ResultRow> others) {
-    return run.compute(() -> others.stream().filter(row -> mayReachPage(row, known)).toList())
+  private Future<List<TableRow>> addRivals(
+      Timeline timeline, List<TableRow> known, List<TableRow> others) {
+    return budget
+        .compute(() -> others.stream().filter(row -> mayReachPage(row, known)).toList())
         .compose(rivals -> readInFull(timeline, rivals))
         .compose(
-            run.onWorker(
+            budget.onWorker(
                 rivals -> Stream.concat(known.stream(), rivals.stream()).sorted(order).toList()));
   }
 
-  private boolean mayReachPage(ResultRow ceiling, List<ResultRow> known) {
+  private boolean mayReachPage(TableRow ceiling, List<TableRow> known) {
     return known.size() < wantedRows || order.mayPrecede(ceiling, known.get(wantedRows - 1));
   }
 
   /** Sums are read again too, so that a row is of one moment while events arrive. */
-  private Future<List<ResultRow>> readInFull(Timeline timeline, List<ResultRow> rows) {
+  private Future<List<TableRow>> readInFull(Timeline timeline, List<TableRow> rows) {
     if (rows.isEmpty()) {
       return Future.succeededFuture(rows);
     }
@@ -80,14 +82,14 @@ record TopGroupsFinder(ResultTableReader reader, QueryBudget run, RowOrder order
     return reader
         .readGroups(timeline, groups)
         .compose(
-            run.onWorker(
+            budget.onWorker(
                 table ->
-                    table.list(run).rows().stream()
+                    table.list(budget).rows().stream()
                         .filter(row -> groups.contains(row.group()))
                         .toList()));
   }
 
-  static Set<GroupKey> groupsOf(List<ResultRow> rows) {
-    return rows.stream().map(ResultRow::group).collect(Collectors.toSet());
+  static Set<GroupKey> groupsOf(List<TableRow> rows) {
+    return rows.stream().map(TableRow::group).collect(Collectors.toSet());
   }
 }

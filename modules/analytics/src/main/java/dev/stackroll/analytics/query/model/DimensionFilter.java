@@ -26,7 +26,15 @@ public sealed interface DimensionFilter {
 
   <T> T accept(Visitor<T> visitor);
 
-  Stream<Test> tests();
+  default List<DimensionFilter> parts() {
+    return List.of();
+  }
+
+  default Stream<Test> tests() {
+    return this instanceof Test test
+        ? Stream.of(test)
+        : parts().stream().flatMap(DimensionFilter::tests);
+  }
 
   /** Gives the value of a dimension, or null if it is missing. */
   interface Lookup {
@@ -50,11 +58,6 @@ public sealed interface DimensionFilter {
   /** A test of one dimension. */
   sealed interface Test extends DimensionFilter {
     String dimension();
-
-    @Override
-    default Stream<Test> tests() {
-      return Stream.of(this);
-    }
   }
 
   record All(List<DimensionFilter> parts) implements DimensionFilter {
@@ -67,11 +70,6 @@ public sealed interface DimensionFilter {
     public <T> T accept(Visitor<T> visitor) {
       return visitor.all(this);
     }
-
-    @Override
-    public Stream<Test> tests() {
-      return parts.stream().flatMap(DimensionFilter::tests);
-    }
   }
 
   record Any(List<DimensionFilter> parts) implements DimensionFilter {
@@ -83,11 +81,6 @@ public sealed interface DimensionFilter {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.any(this);
-    }
-
-    @Override
-    public Stream<Test> tests() {
-      return parts.stream().flatMap(DimensionFilter::tests);
     }
   }
 
@@ -103,8 +96,8 @@ public sealed interface DimensionFilter {
     }
 
     @Override
-    public Stream<Test> tests() {
-      return inner.tests();
+    public List<DimensionFilter> parts() {
+      return List.of(inner);
     }
   }
 

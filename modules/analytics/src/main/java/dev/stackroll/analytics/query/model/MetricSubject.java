@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param event may be {@link Definition#ANY_STACKED} or {@link #SESSION}
  * @param where a filter that applies beside the query's own
- * @param ignored dimensions that neither filter nor group it, so that it has one number for all of
- *     their values
- * @param sampled what each raw event gives to {@link RawStatistic}s; null for {@link RollupFigure}s
+ * @param ignoredDimensions dimensions that neither filter nor group it, so that it has one number
+ *     for all of their values
+ * @param sampleSource what each raw event gives to {@link RawStatistic}s; null for {@link
+ *     RollupFigure}s
  */
 public record MetricSubject(
     String event,

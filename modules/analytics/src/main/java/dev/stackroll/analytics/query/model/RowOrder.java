@@ -7,14 +7,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The order of rows. Ties go by bucket and then by dimensions, so pages never overlap. */
-public final class RowOrder implements Comparator<ResultRow> {
+public final class RowOrder implements Comparator<TableRow> {
   /**
    * One of the things to order by.
    *
-   * @param bearsCeilings true if a row can only move down when its visitors turn out to be fewer
+   * @param canRankByCeilings true if a row can only move down when its visitors turn out to be
+   *     fewer
    */
   public record Key(
-      Comparator<ResultRow> comparator, boolean needsVisitors, boolean canRankByCeilings) {}
+      Comparator<TableRow> comparator, boolean needsVisitors, boolean canRankByCeilings) {}
 
   private final List<Key> keys;
 
@@ -25,7 +26,7 @@ public final class RowOrder implements Comparator<ResultRow> {
   }
 
   public static Key byBucket(boolean descending) {
-    return new Key(directed(Comparator.comparingInt(ResultRow::position), descending), false, true);
+    return new Key(directed(Comparator.comparingInt(TableRow::position), descending), false, true);
   }
 
   /** A missing value comes last either way. */
@@ -41,7 +42,7 @@ public final class RowOrder implements Comparator<ResultRow> {
   public static Key byMetric(int column, Metric metric, boolean descending) {
     boolean visitors = metric.needsVisitors();
     return new Key(
-        directed(Comparator.<ResultRow>comparingDouble(row -> row.values()[column]), descending),
+        directed(Comparator.<TableRow>comparingDouble(row -> row.values()[column]), descending),
         visitors,
         !visitors || (descending && metric instanceof Metric.Aggregate));
   }
@@ -51,7 +52,7 @@ public final class RowOrder implements Comparator<ResultRow> {
   }
 
   @Override
-  public int compare(ResultRow one, ResultRow other) {
+  public int compare(TableRow one, TableRow other) {
     for (Key key : keys) {
       int sign = key.comparator().compare(one, other);
       if (sign != 0) {
@@ -67,7 +68,7 @@ public final class RowOrder implements Comparator<ResultRow> {
   }
 
   /** Says whether a row whose visitors are a ceiling might come before a row that is known. */
-  public boolean mayPrecede(ResultRow ceiling, ResultRow known) {
+  public boolean mayPrecede(TableRow ceiling, TableRow known) {
     return keys.stream().anyMatch(Key::needsVisitors)
         ? keys.get(0).comparator().compare(ceiling, known) <= 0
         : compare(ceiling, known) < 0;

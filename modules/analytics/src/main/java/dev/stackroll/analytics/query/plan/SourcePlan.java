@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param definition null if no rollup definition serves the sub-query
  * @param index the dimension whose rollup index finds the rows
- * @param pieces in order of time
+ * @param tiles in order of time
  * @param plan what the caller is told about these sources
  */
 public record SourcePlan(

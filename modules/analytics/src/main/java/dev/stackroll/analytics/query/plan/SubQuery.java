@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * All that a query needs of one subject in one range. It is the unit that is planned and read.
  *
  * @param valueNames the numeric values whose sums are needed
- * @param sampled what the statistics are gathered from; null if there are none
+ * @param sampleSource what the statistics are gathered from; null if there are none
  * @param members null unless the query has segments
  * @param companions other events that this one is measured against. A time counts only where their
  *     raw events are kept too.

@@ -1,7 +1,10 @@
 package dev.stackroll.analytics.query.raw;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.TimeRange;
@@ -69,8 +72,7 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
   public Future<Void> forEachPortion(Condition condition, List<Column> columns, Action action) {
     List<Axis> axes = columns.stream().map(Axis::of).toList();
     var pipeline = new Pipeline(action);
-    return walk(condition, axes.get(0), axes.subList(1, axes.size()), pipeline::start)
-        .compose(allStarted -> pipeline.latest);
+    return walk(condition, axes, pipeline::start).compose(allStarted -> pipeline.latest);
   }
 
   private static final class Pipeline {
@@ -90,42 +92,42 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
   }
 
   private Future<Void> walk(
-      Condition condition,
-      Axis axis,
-      List<Axis> laterAxes,
-      BiFunction<Condition, Axis, Future<Void>> action) {
+      Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
+    Axis axis = axes.get(0);
     return context
         .engine()
         .search(index, countAndExtremes(Condition.all(condition, axis.condition()), axis.column()))
-        .compose(
-            found -> {
-              context.run().requireRunning();
-              long count = found.at("/hits/total/value").asLong();
-              if (count == 0) {
-                return Future.succeededFuture();
-              }
-              Axis occupied =
-                  axis.within(
-                      found.at("/aggregations/first/value").asDouble(),
-                      found.at("/aggregations/last/value").asDouble());
-              long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
-              if (portions > 1 && occupied.first() < occupied.last()) {
-                // Events are seldom spread evenly, so each part is counted again.
-                return context
-                    .run()
-                    .inSequence(
-                        occupied.split(portions + portions / 4),
-                        part -> walk(condition, part, laterAxes, action));
-              }
-              Condition portion = Condition.all(condition, occupied.condition());
-              return portions == 1 || laterAxes.isEmpty()
-                  ? action.apply(portion, occupied)
-                  : walk(
-                      portion,
-                      laterAxes.get(0),
-                      laterAxes.subList(1, laterAxes.size()),
-                      (part, bounds) -> action.apply(part, occupied));
-            });
+        .compose(found -> splitOrRun(condition, axes, action, found));
+  }
+
+  private Future<Void> splitOrRun(
+      Condition condition,
+      List<Axis> axes,
+      BiFunction<Condition, Axis, Future<Void>> action,
+      JsonNode found) {
+    QueryBudget budget = context.budget();
+    budget.requireRunning();
+    long count = found.at("/hits/total/value").asLong();
+    if (count == 0) {
+      return Future.succeededFuture();
+    }
+    List<Axis> laterAxes = axes.subList(1, axes.size());
+    Axis occupied =
+        axes.get(0)
+            .within(
+                found.at("/aggregations/first/value").asDouble(),
+                found.at("/aggregations/last/value").asDouble());
+    long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
+    if (portions > 1 && occupied.first() < occupied.last()) {
+      // Events are seldom spread evenly, so each part is counted again.
+      return budget.inSequence(
+          occupied.split(portions + portions / 4),
+          part -> walk(condition, Lists.asList(part, laterAxes.toArray(Axis[]::new)), action));
+    }
+    Condition portion = Condition.all(condition, occupied.condition());
+    return portions == 1 || laterAxes.isEmpty()
+        ? action.apply(portion, occupied)
+        : walk(portion, laterAxes, (part, bounds) -> action.apply(part, occupied));
   }
 
   /** Counts the documents, and finds the column's extremes. The count may be too high. */

@@ -18,7 +18,7 @@ import java.util.function.BiFunction;
  * @param undecidedPasses the outcome of a test that Elasticsearch cannot make. It flips under a
  *     NOT, so that such a test never loses a document.
  */
-public record RawEventFilter(RawScan pass, boolean undecidedPasses)
+public record RawEventFilter(RawScan scan, boolean undecidedPasses)
     implements DimensionFilter.Visitor<Condition> {
   public static Condition of(DimensionFilter filter, RawScan scan) {
     return filter.accept(new RawEventFilter(scan, true));
@@ -44,7 +44,7 @@ public record RawEventFilter(RawScan pass, boolean undecidedPasses)
 
   @Override
   public Condition not(DimensionFilter.Not not) {
-    return Condition.not(not.inner().accept(new RawEventFilter(pass, !undecidedPasses)));
+    return Condition.not(not.inner().accept(new RawEventFilter(scan, !undecidedPasses)));
   }
 
   @Override
@@ -56,25 +56,21 @@ public record RawEventFilter(RawScan pass, boolean undecidedPasses)
         onColumn(
             oneOf,
             (column, prefix) ->
-                Condition.oneOf(
-                    column, oneOf.values().stream().map(value -> prefix + value).toList()));
-    Condition present =
-        onColumn(
-            oneOf,
-            (column, prefix) ->
-                prefix.isEmpty() ? Condition.exists(column) : Condition.startsWith(column, prefix));
+                Condition.oneOf(column, oneOf.values().stream().map(prefix::concat).toList()));
+    Condition present = onColumn(oneOf, RawEventFilter::isPresent);
     return oneOf.orMissing() ? Condition.any(listed, Condition.not(present)) : listed;
   }
 
   @Override
   public Condition like(DimensionFilter.Like like) {
-    return canExpress(like)
-        ? onColumn(
-            like,
-            (column, prefix) ->
-                Condition.like(
-                    column, LuceneRegex.quote(prefix) + LuceneRegex.of(like.pattern(), column)))
-        : undecided();
+    if (!canExpress(like)) {
+      return undecided();
+    }
+    return onColumn(
+        like,
+        (column, prefix) ->
+            Condition.like(
+                column, LuceneRegex.quote(prefix) + LuceneRegex.of(like.pattern(), column)));
   }
 
   @Override
@@ -87,12 +83,16 @@ public record RawEventFilter(RawScan pass, boolean undecidedPasses)
       DimensionFilter.Test test, BiFunction<Column, String, Condition> check) {
     String dimension = test.dimension();
     if (!Dimensions.isCustom(dimension)) {
-      return check.apply(pass.columnOf(dimension), "");
+      return check.apply(scan.columnOf(dimension), "");
     }
     Condition entry = check.apply(HitColumns.CUSTOM, dimension + HitDocument.SEPARATOR);
-    return pass.readsSessionStamp()
+    return scan.readsSessionStamp()
         ? Condition.all(Condition.is(HitColumns.SESSION_CUSTOM, dimension), entry)
         : entry;
+  }
+
+  private static Condition isPresent(Column column, String prefix) {
+    return prefix.isEmpty() ? Condition.exists(column) : Condition.startsWith(column, prefix);
   }
 
   private Condition undecided() {

@@ -8,6 +8,7 @@ import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.rollup.analytics.Aggregated;
 import dev.stackroll.rollup.analytics.Measures;
@@ -150,7 +151,7 @@ final class RawGroupPages {
           found.number(RawGroupTotals.TIMES));
     }
     Measures measures =
-        scan.visitors() == SubQuery.VisitorAccuracy.MERGED
+        scan.visitors() == VisitorAccuracy.MERGED
             ? Aggregated.visitors(found.visitors().toArray())
             : new Measures();
     scan.sums().keySet().forEach(sum -> measures.add(sum, found.number(sum.column())));

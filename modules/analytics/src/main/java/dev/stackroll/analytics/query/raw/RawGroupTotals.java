@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.google.common.base.Splitter;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
-import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.query.Row;
@@ -51,13 +51,12 @@ final class RawGroupTotals {
     this.members = members;
     scan.sums()
         .forEach((sum, esql) -> aggregates.add(new Aggregate(sum.column(), esql, Long::sum)));
-    if (scan.visitors() == SubQuery.VisitorAccuracy.CEILING) {
+    if (scan.visitors() == VisitorAccuracy.CEILING) {
       aggregates.add(
           new Aggregate(VISITORS, "COUNT(%s)".formatted(HitColumns.VISITOR.name()), Long::sum));
     }
     SampleSource source = scan.sampleSource();
-    if (scan.visitors() == SubQuery.VisitorAccuracy.MERGED
-        || SampleSource.VISITORS.equals(source)) {
+    if (scan.visitors() == VisitorAccuracy.MERGED || SampleSource.VISITORS.equals(source)) {
       idLists.put(VISITORS, HitColumns.VISITOR);
     }
     if (source != null && source.kind() == SampleSource.Kind.SESSION) {
@@ -86,8 +85,7 @@ final class RawGroupTotals {
       }
       return;
     }
-    // Elasticsearch does not know who is in the segments, so it gives everyone's share of the
-    // group.
+    // Elasticsearch does not know the members, so it gives everyone's share of the group.
     List<String> owner =
         bySession()
             ? List.of(HitColumns.VISITOR.name(), HitColumns.SESSION.name())

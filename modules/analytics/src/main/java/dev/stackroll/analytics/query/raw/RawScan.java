@@ -3,6 +3,7 @@ package dev.stackroll.analytics.query.raw;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -24,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time the column that says when the contribution counts
  * @param sums the ES|QL aggregate for each sum
- * @param sampled null unless the scan takes something from each document
+ * @param sampleSource null unless the scan takes something from each document
  */
 public record RawScan(
     Contribution.Kind kind,
     Column time,
     Condition documents,
     Map<Sum, String> sums,
-    SubQuery.VisitorAccuracy visitors,
+    VisitorAccuracy visitors,
     @Nullable SampleSource sampleSource) {
   private static final String COUNT_ALL = "COUNT(*)";
 
@@ -42,7 +43,7 @@ public record RawScan(
           EventColumns.DATE,
           Condition.always(),
           Map.of(),
-          SubQuery.VisitorAccuracy.UNWANTED,
+          VisitorAccuracy.UNWANTED,
           null);
 
   private static final RawScan SESSIONS =
@@ -120,13 +121,13 @@ public record RawScan(
             ? Condition.all(ofEvent, Condition.exists(HitColumns.VALUES))
             : ofEvent,
         Map.of(),
-        SubQuery.VisitorAccuracy.UNWANTED,
+        VisitorAccuracy.UNWANTED,
         source);
   }
 
   private static RawScan ofSession(
       Contribution.Kind kind, Column time, Condition documents, Map<Sum, String> sums) {
-    return new RawScan(kind, time, documents, sums, SubQuery.VisitorAccuracy.UNWANTED, null);
+    return new RawScan(kind, time, documents, sums, VisitorAccuracy.UNWANTED, null);
   }
 
   private static String total(Column column) {
@@ -161,6 +162,6 @@ public record RawScan(
 
   /** Says whether the reply grows with the documents, and not only with the groups. */
   boolean listsDocuments() {
-    return visitors == SubQuery.VisitorAccuracy.MERGED || sampleSource != null;
+    return visitors == VisitorAccuracy.MERGED || sampleSource != null;
   }
 }

@@ -41,7 +41,7 @@ public final class RawScanReader {
 
   public RawScanReader(
       QueryContext context, SubQuery query, RawScan scan, CellCollector collector) {
-    budget = context.run();
+    budget = context.budget();
     engine = context.engine();
     timeline = query.timeline();
     this.scan = scan;

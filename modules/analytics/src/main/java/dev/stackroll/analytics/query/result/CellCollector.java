@@ -7,6 +7,7 @@ import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.rollup.analytics.Measures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class CellCollector {
 
   private ResultCell newCell() {
     budget.holdBytes(CELL_BYTES * (1L + query.statistics().size()));
-    return new ResultCell(query.visitors() == SubQuery.VisitorAccuracy.CEILING);
+    return new ResultCell(query.visitors() == VisitorAccuracy.CEILING);
   }
 
   /** Gives each group's cells by their position. Call it once everything is added. */

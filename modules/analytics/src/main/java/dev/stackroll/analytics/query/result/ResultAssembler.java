@@ -6,7 +6,7 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
-import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.bus.AnalyticsResult;
 import dev.stackroll.model.bus.QueryPlan;
@@ -45,7 +45,7 @@ public final class ResultAssembler {
         LINE_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
     budget.holdBytes(page.rows().size() * lineBytes * (compared == null ? 1 : 2));
     List<QueryPlan> plans = new ArrayList<>(List.of(page.table().plan(), totals.plan()));
-    Map<ResultRow, AnalyticsResult.Earlier> earlier = Map.of();
+    Map<TableRow, AnalyticsResult.Earlier> earlier = Map.of();
     AnalyticsResult.Comparison comparison = null;
     if (compared != null) {
       plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
@@ -56,7 +56,7 @@ public final class ResultAssembler {
               shown(compared.totals().totals(compared.rows())));
     }
     List<AnalyticsResult.Line> lines = new ArrayList<>();
-    for (ResultRow row : page.rows()) {
+    for (TableRow row : page.rows()) {
       Instant bucket = page.table().timeline().bucketAt(row.position());
       lines.add(
           new AnalyticsResult.Line(
@@ -77,22 +77,22 @@ public final class ResultAssembler {
   }
 
   /** Rows pair by group and position, whether or not the query would keep the earlier one. */
-  private Map<ResultRow, AnalyticsResult.Earlier> earlierRows(
-      List<ResultRow> rows, ResultTable compared) {
+  private Map<TableRow, AnalyticsResult.Earlier> earlierRows(
+      List<TableRow> rows, ResultTable compared) {
     Timeline timeline = compared.timeline();
-    Map<GroupKey, List<ResultRow>> byGroup =
+    Map<GroupKey, List<TableRow>> byGroup =
         rows.stream()
             .filter(row -> row.position() < timeline.positions())
-            .collect(Collectors.groupingBy(ResultRow::group));
+            .collect(Collectors.groupingBy(TableRow::group));
     QueryCostLimit.FILLED_ROWS.check(
         compared.isFilled() ? (long) byGroup.size() * timeline.positions() : 0);
-    Map<ResultRow, AnalyticsResult.Earlier> earlier = new HashMap<>();
+    Map<TableRow, AnalyticsResult.Earlier> earlier = new HashMap<>();
     byGroup.forEach(
         (group, groupRows) -> {
-          Map<Integer, ResultRow> series =
-              Maps.uniqueIndex(compared.series(group), ResultRow::position);
-          for (ResultRow row : groupRows) {
-            ResultRow found = series.get(row.position());
+          Map<Integer, TableRow> series =
+              Maps.uniqueIndex(compared.series(group), TableRow::position);
+          for (TableRow row : groupRows) {
+            TableRow found = series.get(row.position());
             double[] values = found == null ? new double[query.columns().size()] : found.values();
             earlier.put(
                 row, new AnalyticsResult.Earlier(timeline.bucketAt(row.position()), shown(values)));

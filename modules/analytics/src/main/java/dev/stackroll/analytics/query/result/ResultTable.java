@@ -9,7 +9,7 @@ import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
-import dev.stackroll.analytics.query.model.ResultRow;
+import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.bus.AnalyticsQuery;
 import dev.stackroll.model.bus.QueryPlan;
@@ -44,8 +44,8 @@ public record ResultTable(
    *
    * @param total the length of the whole list, of which the rows may be only a part
    */
-  public record Listing(List<ResultRow> rows, int total, ResultTable table) {
-    public Listing withRows(List<ResultRow> others) {
+  public record Listing(List<TableRow> rows, int total, ResultTable table) {
+    public Listing withRows(List<TableRow> others) {
       return new Listing(others, total, table);
     }
   }
@@ -55,18 +55,18 @@ public record ResultTable(
     if (query.request().has(AnalyticsQuery.Option.OMIT_MISSING)) {
       groups.removeIf(GroupKey::hasMissing);
     }
-    List<ResultRow> rows = new ArrayList<>();
+    List<TableRow> rows = new ArrayList<>();
     for (GroupKey group : groups) {
-      List<ResultRow> series = series(group);
+      List<TableRow> series = series(group);
       budget.holdBytes(series.size() * (ROW_BYTES + (long) Double.BYTES * query.columns().size()));
       series.stream().filter(this::isKept).forEach(rows::add);
     }
     rows.sort(query.order());
-    List<ResultRow> kept = limitPerBucket(rows);
+    List<TableRow> kept = limitPerBucket(rows);
     return new Listing(kept, kept.size(), this);
   }
 
-  private List<ResultRow> limitPerBucket(List<ResultRow> rows) {
+  private List<TableRow> limitPerBucket(List<TableRow> rows) {
     Integer limit = query.request().limitPerBucket();
     if (limit == null) {
       return rows;
@@ -95,7 +95,7 @@ public record ResultTable(
     return groups;
   }
 
-  private boolean isKept(ResultRow row) {
+  private boolean isKept(TableRow row) {
     if (query.requiredSubject() != null) {
       ResultCell base = cellsOf(query.requiredSubject(), row.group()).get(row.position());
       if (base == null || !base.has(Contribution.Kind.EVENT)) {
@@ -127,17 +127,17 @@ public record ResultTable(
   /**
    * A group has a row at every position if the query fills gaps, and else only where it has data.
    */
-  List<ResultRow> series(GroupKey group) {
+  List<TableRow> series(GroupKey group) {
     Metric.Frame frame = frame(group, isFilled(), null);
     List<double[]> columns =
         query.columns().stream().map(metric -> metric.evaluate(frame)).toList();
-    List<ResultRow> rows = new ArrayList<>(frame.positions().length);
+    List<TableRow> rows = new ArrayList<>(frame.positions().length);
     for (int i = 0; i < frame.positions().length; i++) {
       double[] values = new double[columns.size()];
       for (int column = 0; column < values.length; column++) {
         values[column] = columns.get(column)[i];
       }
-      rows.add(new ResultRow(group, frame.positions()[i], values));
+      rows.add(new TableRow(group, frame.positions()[i], values));
     }
     return rows;
   }

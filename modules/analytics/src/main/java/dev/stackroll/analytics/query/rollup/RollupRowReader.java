@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams a sub-query's rollup rows from PostgreSQL into its cells. */
 public record RollupRowReader(
-    QueryBudget run, ZoneId zone, SubQuery query, RollupStatement statement, CellCollector tally) {
+    QueryBudget budget,
+    ZoneId zone,
+    SubQuery query,
+    RollupStatement statement,
+    CellCollector collector) {
   /**
    * A statement is planned for its own arguments, which leaves out the slices that it does not
    * need.
@@ -44,7 +48,7 @@ public record RollupRowReader(
 
   /** The first two requests go out together, since a small read's time is mostly round trips. */
   public Future<Void> read(SqlConnection transaction) {
-    String timeout = Long.toString(Math.max(1, run.timeLeft().plus(TIMEOUT_MARGIN).toMillis()));
+    String timeout = Long.toString(Math.max(1, budget.timeLeft().plus(TIMEOUT_MARGIN).toMillis()));
     Future<?> settings = transaction.preparedQuery(SETTINGS).execute(Tuple.of(timeout));
     return transaction
         .prepare(statement.sql)
@@ -65,7 +69,7 @@ public record RollupRowReader(
   private void readNextPage(Cursor cursor, Promise<Void> drained) {
     cursor
         .read(statement.isRowByRow ? PAGE_OF_ROWS : PAGE_OF_SUMS)
-        .compose(page -> run.consume(page, this::add))
+        .compose(page -> budget.consume(page, this::add))
         .onFailure(drained::fail)
         .onSuccess(
             added -> {
@@ -94,7 +98,7 @@ public record RollupRowReader(
     for (Sum sum : statement.sums) {
       measures.add(sum, row.getLong(column++));
     }
-    tally.add(time, dimensions, measures, row.getLong(column));
+    collector.add(time, dimensions, measures, row.getLong(column));
   }
 
   private Instant timeOf(Row row) {

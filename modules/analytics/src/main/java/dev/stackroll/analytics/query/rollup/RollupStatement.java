@@ -7,6 +7,7 @@ import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Definition;
@@ -40,7 +41,7 @@ public final class RollupStatement {
   private static final int MAX_LOOKUPS = 20_000;
 
   /**
-   * A share of the series. Keys are hashes, so the halves are even, and the index separates them.
+   * A part of the series. Keys are hashes, so the halves are even, and the index separates them.
    */
   public enum KeyRange {
     ALL("true"),
@@ -228,7 +229,7 @@ public final class RollupStatement {
 
   /** A row that has a cell to itself needs no merging, and knows the count of its sketch. */
   private boolean needsSketches(Tier tier) {
-    if (query.visitors() != SubQuery.VisitorAccuracy.MERGED) {
+    if (query.visitors() != VisitorAccuracy.MERGED) {
       return false;
     }
     boolean oneSeries =

@@ -8,4 +8,4 @@ package dev.stackroll.analytics.query.model;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public // There may be a million, and each equals only itself.
-record ResultRow(GroupKey group, int position, double[] values) {}
+record TableRow(GroupKey group, int position, double[] values) {}

@@ -1,0 +1,5 @@
+/** Has Elasticsearch group raw events. Start at {@code RawScanReader}. */
+@NullMarked
+package dev.stackroll.analytics.query.raw;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,259 @@
+package dev.stackroll.analytics.query.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.RollupFigure;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Retention;
+import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.bus.AnalyticsQuery;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SourcePlannerTest {
+  private static final Instant NOW = Instant.parse("2026-06-15T12:00:00Z");
+  private static final Retention.Keep NOTHING = Retention.Keep.days(0);
+  private static final Retention.Keep FOR_EVER = Retention.Keep.FOR_EVER;
+
+  private final List<Definition> definitions = new ArrayList<>();
+  private Retention.Keep rawEvents = FOR_EVER;
+  private Retention.Keep hourRows = FOR_EVER;
+  private Retention.Keep dayRows = FOR_EVER;
+  private AnalyticsQuery.Source source = AnalyticsQuery.Source.AUTO;
+  private TimeRange range = range("2026-03-01T00:00:00Z", "2026-03-08T00:00:00Z");
+  private List<String> spareDimensions = List.of();
+  private String filter = "";
+
+  @Test
+  void aDefinitionServesIfItHasExactlyTheDimensionsOfTheGroupingAndTheFilter() {
+    define("country");
+    Definition both = define("country", "page");
+    define("browser", "country", "page");
+    filter = "country:DE";
+
+    assertThat(plan("page").definition()).isEqualTo(both);
+  }
+
+  @Test
+  void withNoDefinitionRawEventsAnswerAndOneIsSuggested() {
+    define("country", "page");
+
+    SourcePlan plan = plan("page");
+    assertThat(plan.tiles()).containsExactly(new SourcePlan.Tile(null, range));
+    assertThat(plan.plan().suggestions())
+        .singleElement()
+        .asString()
+        .contains("definition of [page]");
+    assertThat(plan.plan().warnings()).isEmpty();
+  }
+
+  @Test
+  void totalsMayUseTheDefinitionOfTheirRowsButPreferANarrowerOne() {
+    Definition ofRows = define("page");
+    spareDimensions = List.of("page");
+    assertThat(plan().definition()).isEqualTo(ofRows);
+
+    Definition ofTotals = define();
+    assertThat(plan().definition()).isEqualTo(ofTotals);
+  }
+
+  @Test
+  void aDefinitionOfOtherEventsDoesNotServe() {
+    definitions.add(
+        new Definition(
+            1, List.of(), List.of("signup"), List.of(), 1, Definition.Coverage.ALL, true));
+
+    assertThat(plan().definition()).isNull();
+  }
+
+  @Test
+  void rawEventsStandInWhileADefinitionIsBeingBuilt() {
+    defineFrom(NOW.plus(Duration.ofHours(1)));
+
+    SourcePlan plan = plan();
+    assertThat(plan.tiles()).containsExactly(new SourcePlan.Tile(null, range));
+    assertThat(plan.plan().notices()).singleElement().asString().contains("still being built");
+    assertThat(plan.plan().warnings()).isEmpty();
+  }
+
+  @Test
+  void anIndexIsSuggestedForAFilteredDimensionAndThenUsed() {
+    Definition both = define("country", "page");
+    filter = "country:DE OR country:FR";
+    assertThat(plan("page").plan().suggestions())
+        .singleElement()
+        .asString()
+        .contains("index on country");
+
+    definitions.set(0, both.indexedBy(List.of("country")));
+    assertThat(plan("page").index()).isEqualTo("country");
+    assertThat(plan("page").plan().suggestions()).isEmpty();
+  }
+
+  @Test
+  void aQueryForRawEventsReadsNoRows() {
+    define();
+    source = AnalyticsQuery.Source.RAW;
+
+    assertThat(plan().tiles()).containsExactly(new SourcePlan.Tile(null, range));
+  }
+
+  @Test
+  void aQueryWithNoSourceAtAllIsRefused() {
+    source = AnalyticsQuery.Source.ROLLUPS;
+    assertThatThrownBy(this::plan)
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining("no rollup definition");
+
+    source = AnalyticsQuery.Source.AUTO;
+    rawEvents = NOTHING;
+    assertThatThrownBy(this::plan)
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining("keeps no raw events");
+  }
+
+  @Test
+  void anEndThatNothingFinerCanAnswerIsWidenedToARowWithAWarning() {
+    define();
+    rawEvents = NOTHING;
+    range = range("2026-03-01T10:30:00Z", "2026-03-01T12:00:00Z");
+
+    SourcePlan plan = plan();
+    assertThat(plan.tiles()).extracting(SourcePlan.Tile::tier).containsOnly(Tier.HOUR);
+    assertThat(plan.plan().warnings())
+        .singleElement()
+        .asString()
+        .contains("from 2026-03-01T10:00:00Z to 2026-03-01T11:00:00Z");
+  }
+
+  @Test
+  void timePastRetentionIsLeftOutWithAWarning() {
+    rawEvents = Retention.Keep.days(10);
+    range = range("2026-06-01T00:00:00Z", "2026-06-10T00:00:00Z");
+
+    SourcePlan plan = plan();
+    assertThat(plan.rangesOf(null))
+        .containsExactly(range("2026-06-05T00:00:00Z", "2026-06-10T00:00:00Z"));
+    assertThat(plan.plan().warnings()).singleElement().asString().contains("is not counted");
+  }
+
+  @Test
+  void timeThatWasOncePastRetentionIsReadWithAWarning() {
+    rawEvents = new Retention.Keep(null, Instant.parse("2026-03-04T00:00:00Z"));
+
+    SourcePlan plan = plan();
+    assertThat(plan.tiles().get(0).range().start()).isEqualTo(range.start());
+    assertThat(plan.plan().warnings())
+        .singleElement()
+        .asString()
+        .contains("before 2026-03-04T00:00:00Z was once past retention");
+  }
+
+  /** The oracle knows only from when each source has every event. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aPlanWithNoWarningCoversTheRangeOnceFromSourcesThatLackNothing(int seed) {
+    var random = new SplittableRandom(seed);
+    int warned = 0;
+    for (int round = 0; round < 1_000; round++) {
+      rawEvents = new Retention.Keep(random.nextInt(1, 400), randomTime(random, 800));
+      hourRows = new Retention.Keep(random.nextInt(400), randomTime(random, 800));
+      dayRows = new Retention.Keep(random.nextInt(800), randomTime(random, 800));
+      definitions.clear();
+      Instant builtFrom = randomTime(random, 800);
+      defineFrom(builtFrom);
+      Instant end = randomTime(random, 200);
+      range = new TimeRange(end.minus(Duration.ofMinutes(random.nextInt(1, 150_000))), end);
+      String trial = "round %d of seed %d".formatted(round, seed);
+
+      SourcePlan plan = plan();
+      boolean exact = plan.plan().warnings().isEmpty();
+      warned += exact ? 0 : 1;
+      Instant covered = range.start();
+      for (SourcePlan.Tile tile : plan.tiles()) {
+        Instant start = tile.range().start();
+        assertThat(start).as(trial).isAfterOrEqualTo(covered);
+        if (exact) {
+          assertThat(start)
+              .as(trial)
+              .isEqualTo(covered)
+              .isAfterOrEqualTo(completeFrom(tile.tier(), builtFrom));
+        }
+        covered = tile.range().end();
+      }
+      assertThat(covered).as(trial).isBeforeOrEqualTo(range.end());
+      assertThat(covered.equals(range.end()) || !exact).as(trial).isTrue();
+      assertThat(exact || range.start().isBefore(completeFrom(null, builtFrom)))
+          .as("%s warns although raw events could answer", trial)
+          .isTrue();
+    }
+    assertThat(warned).isBetween(200, 800);
+  }
+
+  private Instant completeFrom(Tier tier, Instant builtFrom) {
+    Retention.Keep keep = tier == null ? rawEvents : tier == Tier.HOUR ? hourRows : dayRows;
+    Instant expiredBefore = NOW.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(keep.days()));
+    return Collections.max(
+        List.of(keep.since(), expiredBefore, tier == null ? TimeRange.EARLIEST : builtFrom));
+  }
+
+  private static Instant randomTime(SplittableRandom random, int maxDaysAgo) {
+    return NOW.minus(Duration.ofMinutes(random.nextInt(maxDaysAgo * 24 * 60)));
+  }
+
+  private Definition define(String... dimensions) {
+    return defineFrom(TimeRange.EARLIEST, dimensions);
+  }
+
+  private Definition defineFrom(Instant builtFrom, String... dimensions) {
+    var coverage = new Definition.Coverage(builtFrom, builtFrom);
+    definitions.add(
+        new Definition(
+            definitions.size() + 1, List.of(dimensions), List.of(), List.of(), 1, coverage, true));
+    return Iterables.getLast(definitions);
+  }
+
+  private SourcePlan plan(String... groupBy) {
+    var retention = new Retention(rawEvents, rawEvents, NOTHING, hourRows, dayRows);
+    var rules =
+        new Rules(
+            1, ZoneOffset.UTC, Duration.ofMinutes(30), List.of(), retention, definitions, 100);
+    var events =
+        new Metric.Aggregate(
+            new MetricSubject(Hit.PAGEVIEW, DimensionFilter.always()), RollupFigure.EVENTS, "");
+    SubQuery query =
+        SubQuery.of(
+            List.of(events),
+            DimensionFilterParser.parse(filter, FilterLimits.DEFAULT),
+            List.of(groupBy),
+            new Timeline(range, ZoneOffset.UTC, null, List.of()),
+            SubQuery.VisitorAccuracy.UNWANTED,
+            null);
+    return new SourcePlanner(rules, NOW, source, query).plan(spareDimensions);
+  }
+
+  private static TimeRange range(String start, String end) {
+    return new TimeRange(Instant.parse(start), Instant.parse(end));
+  }
+}
