@@ -3,6 +3,6 @@
  * RemovalVerticle}. Its jobs are long runs of steps, so they block, on a {@code BlockingJobQueue}.
  */
 @NullMarked
-package dev.stackroll.analytics.removal;
+package dev.stackroll.maintenance.removal;
 
 import org.jspecify.annotations.NullMarked;

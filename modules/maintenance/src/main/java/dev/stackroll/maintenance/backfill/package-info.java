@@ -4,6 +4,6 @@
  * version of the rules that has the definition, and the backfill counts all others.
  */
 @NullMarked
-package dev.stackroll.analytics.backfill;
+package dev.stackroll.maintenance.backfill;
 
 import org.jspecify.annotations.NullMarked;
