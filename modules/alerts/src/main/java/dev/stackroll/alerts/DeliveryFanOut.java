@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Gives each transition a delivery at every webhook that wants it: pending, or else throttled. */
 final class DeliveryFanOut {
   private static final int MAX_PENDING_PER_WEBHOOK = 1_000;
-
   private static final Duration THROTTLE_WINDOW = Duration.ofHours(1);
 
   private static final String LOCK_WEBHOOKS =

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 
 /**
@@ -111,13 +110,11 @@ final class DeliveryOutbox {
 
   /** Claims up to {@code limit} webhooks, each with its oldest due delivery. */
   Future<List<Claim>> claim(int limit, Instant now) {
+    Tuple arguments = Tuple.of(Sql.time(now), limit);
     return database.transaction(
         transaction ->
             Sql.query(
-                    transaction,
-                    LOCK_UNCLAIMED_WEBHOOKS,
-                    Tuple.of(Sql.time(now), limit),
-                    DeliveryOutbox::readRecipient)
+                    transaction, LOCK_UNCLAIMED_WEBHOOKS, arguments, DeliveryOutbox::readRecipient)
                 .compose(unclaimed -> claimFor(transaction, unclaimed, now)));
   }
 
@@ -125,11 +122,9 @@ final class DeliveryOutbox {
   Future<State> recordAttempt(Claim claim, AttemptOutcome outcome, Instant now) {
     Delivery delivery = claim.delivery();
     Webhook webhook = claim.recipient().webhook();
-    boolean isLastAttempt = outcome.isGone() || delivery.attempts() >= RetrySchedule.MAX_ATTEMPTS;
-    State state =
-        outcome.isDelivered() ? State.DELIVERED : isLastAttempt ? State.FAILED : State.PENDING;
-    Duration wait =
-        RetrySchedule.delayAfter(delivery.attempts(), ThreadLocalRandom.current().nextDouble());
+    boolean isLast = outcome.isGone() || delivery.attempts() >= RetrySchedule.MAX_ATTEMPTS;
+    State state = outcome.isDelivered() ? State.DELIVERED : isLast ? State.FAILED : State.PENDING;
+    Duration wait = RetrySchedule.delayAfter(delivery.attempts(), Math.random());
     Tuple release =
         Tuple.of(
             webhook.id(),
@@ -154,11 +149,9 @@ final class DeliveryOutbox {
                 .compose(
                     released ->
                         released.isEmpty()
-                            ? Future.succeededFuture(state)
-                            : transaction
-                                .preparedQuery(RECORD_ATTEMPT)
-                                .execute(attempt)
-                                .map(state)));
+                            ? Future.succeededFuture()
+                            : transaction.preparedQuery(RECORD_ATTEMPT).execute(attempt))
+                .map(state));
   }
 
   /** Fails the deliveries that have waited too long, and gives their number. */

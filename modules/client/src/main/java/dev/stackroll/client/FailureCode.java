@@ -46,9 +46,7 @@ public enum FailureCode {
     return number;
   }
 
-  /**
-   * This is the {@code code} of an HTTP problem. A failure's message starts with it and a colon.
-   */
+  /** This is HTTP's {@code code}. A failure's message starts with it and a colon. */
   public String key() {
     return name().toLowerCase(Locale.ROOT);
   }

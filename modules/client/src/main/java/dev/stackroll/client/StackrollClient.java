@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
  * reads.
  */
 public final class StackrollClient {
-  /**
-   * This exceeds the server's default limit for a query, so the caller gets the server's reason.
-   */
+  /** This exceeds the server's default limit for a query, so that the caller hears the reason. */
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
   private final EventBus bus;
@@ -102,9 +100,7 @@ public final class StackrollClient {
         .map(AnalyticsReply::of);
   }
 
-  /**
-   * This and the other listeners run until they are unregistered or their verticle is undeployed.
-   */
+  /** Every listener runs until its consumer is unregistered or its verticle is undeployed. */
   public MessageConsumer<JsonObject> onStackCreated(Handler<StackTransition> listener) {
     return listen(Addresses.STACK_CREATED, StackTransition::of, listener);
   }

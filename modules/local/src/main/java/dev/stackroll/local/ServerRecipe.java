@@ -5,9 +5,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * How to configure, start, check and stop one kind of server, for the {@link ServiceSupervisor}.
- */
+/** Tells the {@link ServiceSupervisor} how to start, check and stop one kind of server. */
 interface ServerRecipe {
   Path installFolder();
 

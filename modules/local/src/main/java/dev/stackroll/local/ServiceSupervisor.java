@@ -25,9 +25,7 @@ final class ServiceSupervisor {
   /** After this the server is killed, and recovers from its own log at the next start. */
   private static final Duration STOP_TIMEOUT = Duration.ofMinutes(1);
 
-  /**
-   * Other variables, such as PGDATA, JAVA_TOOL_OPTIONS or our secrets, must not reach a service.
-   */
+  /** Others, such as PGDATA, JAVA_TOOL_OPTIONS or our secrets, must not reach a service. */
   private static final Set<String> INHERITED_VARIABLES = Set.of("PATH", "LD_LIBRARY_PATH");
 
   private final String name;

@@ -1,5 +1,2 @@
-/**
- * Posts to a URL that a user chose, without reaching a private network. Start at {@code
- * WebhookClient}.
- */
+/** Posts to a user's URL, but never into a private network. Start at {@code WebhookClient}. */
 package dev.stackroll.alerts.outbound;

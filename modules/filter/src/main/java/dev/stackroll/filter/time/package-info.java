@@ -1,4 +1,2 @@
-/**
- * The time language, such as {@code last 24 hours}, and time zones. Start at {@code TimeParser}.
- */
+/** The time language, as in {@code last 24 hours}, and time zones. Start at {@code TimeParser}. */
 package dev.stackroll.filter.time;

@@ -1,7 +1,5 @@
 package dev.stackroll.search.field;
 
-import static dev.stackroll.search.field.FieldTypes.flag;
-
 import dev.stackroll.filter.Filter;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
@@ -199,7 +197,7 @@ public final class Fields {
   }
 
   private void addFlag(Condition holds, String... names) {
-    add(flag(holds), Kind.FLAG, names);
+    add(FieldTypes.flag(holds), Kind.FLAG, names);
   }
 
   private void addPrefix(String prefix, Function<String, SearchField> ofKey) {

@@ -3,7 +3,10 @@ package dev.stackroll.search.query;
 import static dev.stackroll.search.query.Metric.FIRST_OCCURRENCE;
 import static dev.stackroll.search.query.Metric.LAST_OCCURRENCE;
 
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.Selection;
 import dev.stackroll.rollup.Coverage;
 import dev.stackroll.rollup.Coverages;
 import dev.stackroll.search.condition.Statement;
@@ -13,19 +16,24 @@ import java.time.ZoneId;
 /**
  * The time that a chart of some events covers, and its buckets.
  *
- * @param range empty if the request's range was open and holds no event
+ * @param range the requested range with its open ends closed; empty if it has one and no event
  * @param events narrowed to that range, so that an event that arrives after an open end was closed
  *     does not land in an outer bucket
  */
-record ChartFrame(TimeRange range, ChartBuckets buckets, EventSelection events) {
-  static Future<ChartFrame> find(Engine esql, EventSelection events, TimeRange asked, ZoneId zone) {
+record ChartFrame(
+    TimeRange requested, TimeRange range, ChartBuckets buckets, EventSelection events) {
+  static Future<ChartFrame> find(
+      Engine esql, Visible readScope, FilterLimits limits, Selection request) {
+    TimeRange requested = TimeParser.range(request.time(), request.now(), request.zone());
+    EventSelection events =
+        EventSelection.parse(esql.names(), readScope, request, requested, request.now(), limits);
     return events
         .findRowCoverage()
         .map(Coverages::copies)
         .compose(
             coverage ->
-                closeOpenEnds(esql, events.tiledWith(coverage), asked)
-                    .map(range -> covering(range, zone, events, coverage)));
+                closeOpenEnds(esql, events.tiledWith(coverage), requested)
+                    .map(range -> of(requested, range, request.zone(), events, coverage)));
   }
 
   boolean isEmpty() {
@@ -37,11 +45,11 @@ record ChartFrame(TimeRange range, ChartBuckets buckets, EventSelection events) 
     return from.pipe("EVAL slot = %s", buckets.numberOf("date", from));
   }
 
-  private static ChartFrame covering(
-      TimeRange range, ZoneId zone, EventSelection events, Coverage coverage) {
+  private static ChartFrame of(
+      TimeRange requested, TimeRange range, ZoneId zone, EventSelection events, Coverage coverage) {
     ChartBuckets buckets = ChartBuckets.covering(range, zone);
     EventSelection inRange = events.untiledWithin(range).tiledWith(coverage, buckets.starts());
-    return new ChartFrame(range, buckets, inRange);
+    return new ChartFrame(requested, range, buckets, inRange);
   }
 
   /** Moves each open end of the range to the outermost event. */

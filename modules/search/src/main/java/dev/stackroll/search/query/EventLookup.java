@@ -34,21 +34,18 @@ public record EventLookup(Engine esql, Visible readScope) {
 
   /** Fails with {@code NOT_FOUND} if the event is out of scope or its stack is deleted. */
   public Future<EventDetail> detail(Stacks stacks, EventDetail.Query query) {
-    return find(List.of(query.eventId()))
-        .map(found -> found.events().stream().findFirst().orElseThrow(() -> notFound(query)))
-        .compose(event -> requireLiveStack(stacks, event, query))
-        .compose(this::addNeighbours);
+    String id = query.eventId();
+    return find(List.of(id))
+        .map(found -> found.events().stream().findFirst().orElseThrow(() -> notFound(id)))
+        .compose(event -> detailIfStackLives(stacks, event));
   }
 
-  private static Future<StoredEvent> requireLiveStack(
-      Stacks stacks, StoredEvent event, EventDetail.Query query) {
+  private Future<EventDetail> detailIfStackLives(Stacks stacks, StoredEvent event) {
     return stacks
         .find(List.of(event.stackId()))
         .compose(
             live ->
-                live.isEmpty()
-                    ? Future.failedFuture(notFound(query))
-                    : Future.succeededFuture(event));
+                live.isEmpty() ? Future.failedFuture(notFound(event.id())) : addNeighbours(event));
   }
 
   Future<FoundEvents> find(List<String> ids) {
@@ -85,8 +82,7 @@ public record EventLookup(Engine esql, Visible readScope) {
         .map(rows -> rows.stream().map(row -> row.text(keyset.idColumn())).findFirst());
   }
 
-  private static Problem notFound(EventDetail.Query query) {
-    return new Problem(
-        Problem.Code.NOT_FOUND, "There is no event %s.".formatted(Text.quoted(query.eventId())));
+  private static Problem notFound(String id) {
+    return new Problem(Problem.Code.NOT_FOUND, "There is no event %s.".formatted(Text.quoted(id)));
   }
 }

@@ -34,16 +34,12 @@ public enum Metric {
     return column + " = " + aggregate;
   }
 
-  /**
-   * The {@code date} of a rollup row is that of its first event, so its last has another column.
-   */
+  /** A rollup row's {@code date} is that of its first event, so its last has another column. */
   String ofEventsAndRows() {
     return this == LAST_OCCURRENCE ? column + " = MAX(COALESCE(last_date, date))" : ofEvents();
   }
 
-  /**
-   * Gives the item that merges a stack's groups. Distinct users cannot be merged, and have none.
-   */
+  /** Gives the item that merges a stack's groups, or nothing for users, which do not add up. */
   Optional<String> ofGroups() {
     return Optional.ofNullable(mergeFunction)
         .map(function -> "%1$s = %2$s(%1$s)".formatted(column, function));

@@ -75,7 +75,7 @@ final class Pager {
     return new Keyset(sortColumn, descending, idColumn, idDescending, after);
   }
 
-  /** Makes the page from up to {@link #rowsToRead} positions, in the order of reading. */
+  /** Makes the page from up to {@link #rowsToRead} positions, in the order that they were read. */
   Page<ListPosition> toPage(List<ListPosition> read) {
     return toPage(read, limit);
   }

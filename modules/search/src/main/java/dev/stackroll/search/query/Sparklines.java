@@ -6,50 +6,34 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.filter.TimeParser;
-import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackSparklines;
 import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.query.EventSelection.Grouping;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Counts the matching events of some stacks in each bucket of a chart, with one statement. */
-public final class Sparklines {
-  private final Engine esql;
-  private final StackSparklines.Query query;
-  private final TimeRange range;
-  private final EventSelection selected;
-
-  public Sparklines(
-      Engine esql, Visible readScope, FilterLimits limits, StackSparklines.Query query) {
-    this.esql = esql;
-    this.query = query;
-    Selection request = query.selection();
-    range = TimeParser.range(request.time(), request.now(), request.zone());
-    selected = EventSelection.parse(esql.names(), readScope, request, range, request.now(), limits);
-  }
+public record Sparklines(
+    Engine esql, Visible readScope, FilterLimits limits, StackSparklines.Query query) {
 
   /** The buckets depend on all matching events, so every page of a ranking gets the same ones. */
   public Future<StackSparklines> run() {
-    return ChartFrame.find(esql, selected, range, query.selection().zone())
-        .compose(this::readSparklines);
+    return ChartFrame.find(esql, readScope, limits, query.selection()).compose(this::readCounts);
   }
 
-  private Future<StackSparklines> readSparklines(ChartFrame frame) {
+  private Future<StackSparklines> readCounts(ChartFrame frame) {
     ChartBuckets buckets = frame.buckets();
     if (frame.isEmpty()) {
       return Future.succeededFuture(new StackSparklines(buckets.interval(), List.of(), Map.of()));
     }
+    EventSelection events = frame.events().narrowedToStacks(query.stackIds());
+    Grouping bySlot =
+        (from, keys) -> frame.addSlots(from).pipe("STATS events = SUM(count) BY %s, slot", keys);
     Statement statement =
-        frame
-            .events()
-            .narrowedToStacks(query.stackIds())
-            .fromJoinedGroups(
-                (events, keys) ->
-                    frame.addSlots(events).pipe("STATS events = SUM(count) BY %s, slot", keys))
+        events
+            .fromJoinedGroups(bySlot)
             .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
             .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX_BUCKETS);
     return esql.run(statement).map(rows -> toSparklines(rows, buckets));

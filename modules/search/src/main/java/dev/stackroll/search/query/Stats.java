@@ -4,8 +4,6 @@ import static dev.stackroll.search.query.EventSelection.STACK_ID;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.filter.TimeParser;
-import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.model.bus.StackStats;
 import dev.stackroll.search.condition.Condition;
@@ -13,7 +11,6 @@ import dev.stackroll.search.condition.Statement;
 import dev.stackroll.search.query.EventSelection.Grouping;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,21 +21,10 @@ import java.util.stream.IntStream;
  * <p>Each stack has a column for each bucket, so it is joined once and not once a bucket. That is
  * also twice as quick as grouping by stack and bucket.
  */
-public final class Stats {
-  private final Engine esql;
-  private final ZoneId zone;
-  private final TimeRange range;
-  private final EventSelection selected;
-
-  public Stats(Engine esql, Visible readScope, FilterLimits limits, Selection request) {
-    this.esql = esql;
-    zone = request.zone();
-    range = TimeParser.range(request.time(), request.now(), zone);
-    selected = EventSelection.parse(esql.names(), readScope, request, range, request.now(), limits);
-  }
+public record Stats(Engine esql, Visible readScope, FilterLimits limits, Selection request) {
 
   public Future<StackStats> run() {
-    return ChartFrame.find(esql, selected, range, zone).compose(this::readStats);
+    return ChartFrame.find(esql, readScope, limits, request).compose(this::readStats);
   }
 
   private Future<StackStats> readStats(ChartFrame frame) {
@@ -49,13 +35,13 @@ public final class Stats {
     return esql.run(sumByBucket(frame)).map(rows -> toStats(rows.get(0), buckets));
   }
 
-  private Statement sumByBucket(ChartFrame frame) {
+  private static Statement sumByBucket(ChartFrame frame) {
     String sums = perBucket(frame, "events_# = SUM(count) WHERE slot == #");
     Grouping sumGroups = (from, keys) -> frame.addSlots(from).pipe("STATS %s BY %s", sums, keys);
     Statement groups = frame.events().fromJoinedGroups(sumGroups);
-    Condition isNew = Condition.within(StackColumns.FIRST_OCCURRENCE, range);
+    Condition isNew = Condition.within(StackColumns.FIRST_OCCURRENCE, frame.requested());
     groups.pipe("EVAL is_new = %s", groups.expression(isNew));
-    if (selected.hasMixedFilter()) {
+    if (frame.events().hasMixedFilter()) {
       groups.pipe("STATS %s BY %s, is_new", perBucket(frame, "events_# = SUM(events_#)"), STACK_ID);
     }
     return groups

@@ -1,5 +1,2 @@
-/**
- * Decides which events a read is about, and starts its ES|QL statements. Start at {@code
- * EventSelection}.
- */
+/** Decides which events a read is about. Start at {@code EventSelection}. */
 package dev.stackroll.search.query.selection;

@@ -1,5 +1,2 @@
-/**
- * Reads the totals, charts and breakdowns that are shown beside a list. Start at {@code
- * StackStatsReader}.
- */
+/** Reads the totals, charts and breakdowns beside a list. Start at {@code StackStatsReader}. */
 package dev.stackroll.search.query.stats;
