@@ -1,5 +1,6 @@
 package dev.stackroll.alerts;
 
+import dev.stackroll.model.Keyed;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ public record Alert(
     long total,
     Instant time) {
 
-  public enum Event {
+  public enum Event implements Keyed {
     STACK_CREATED,
     STACK_REGRESSED,
     TEST

@@ -1,6 +1,7 @@
 package dev.stackroll.alerts;
 
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Keyed;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import java.util.UUID;
@@ -23,7 +24,7 @@ public record Delivery(
     Instant created,
     @Nullable Instant nextAttempt) {
 
-  public enum State {
+  public enum State implements Keyed {
     PENDING,
     DELIVERED,
     FAILED,
@@ -35,7 +36,7 @@ public record Delivery(
         row.getLong("id"),
         row.getUUID("message_id"),
         new Alert(
-            Keys.read(Alert.Event.class, row.getString("event")),
+            Keyed.find(Alert.Event.values(), row.getString("event")).orElseThrow(),
             row.getString("stack_id"),
             row.getString("title"),
             row.getString("type"),
@@ -43,7 +44,7 @@ public record Delivery(
             row.getLong("total"),
             Sql.instant(row, "happened_at")),
         row.getLong("held_back"),
-        Keys.read(State.class, row.getString("state")),
+        Keyed.find(State.values(), row.getString("state")).orElseThrow(),
         row.getInteger("attempts"),
         row.getInteger("response_status"),
         row.getString("error"),

@@ -126,7 +126,7 @@ final class DeliveryFanOut {
     Columns<NewDelivery> columns =
         Columns.of(deliveries)
             .bigint(NewDelivery::webhookId)
-            .text(delivery -> Keys.of(delivery.alert().event()))
+            .text(delivery -> delivery.alert().event().key())
             .text(delivery -> delivery.alert().stackId())
             .text(delivery -> delivery.alert().title())
             .text(delivery -> delivery.alert().type())

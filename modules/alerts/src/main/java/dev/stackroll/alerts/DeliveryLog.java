@@ -85,7 +85,7 @@ public final class DeliveryLog {
             messageId,
             alert.title(),
             Sql.time(alert.time()),
-            Keys.of(outcome.isDelivered() ? Delivery.State.DELIVERED : Delivery.State.FAILED),
+            (outcome.isDelivered() ? Delivery.State.DELIVERED : Delivery.State.FAILED).key(),
             outcome.status(),
             outcome.error());
     return database

@@ -12,7 +12,7 @@ final class DeliveryMetrics {
 
   DeliveryMetrics(MeterRegistry meters) {
     for (Delivery.State state : Delivery.State.values()) {
-      String outcome = state == Delivery.State.PENDING ? "retried" : Keys.of(state);
+      String outcome = state == Delivery.State.PENDING ? "retried" : state.key();
       counters.put(state, meters.counter("stackroll.alerts.deliveries", "outcome", outcome));
     }
   }

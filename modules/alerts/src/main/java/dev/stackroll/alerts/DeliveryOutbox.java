@@ -137,7 +137,7 @@ final class DeliveryOutbox {
     Tuple attempt =
         Tuple.of(
             delivery.id(),
-            Keys.of(state),
+            state.key(),
             outcome.status(),
             outcome.isGone()
                 ? "The target answered with status 410, so the webhook has been disabled."

@@ -1,17 +1,12 @@
 package dev.stackroll.alerts;
 
-import dev.stackroll.model.Text;
-import java.util.Locale;
+import dev.stackroll.model.Keyed;
 
-/** Spells this module's enum constants as the API and the tables do: in lower case. */
+// SHIM: call key() on the constant, and delete this file.
 public final class Keys {
   private Keys() {}
 
-  public static String of(Enum<?> constant) {
-    return Text.lower(constant.name());
-  }
-
-  static <E extends Enum<E>> E read(Class<E> type, String key) {
-    return Enum.valueOf(type, key.toUpperCase(Locale.ROOT));
+  public static String of(Keyed constant) {
+    return constant.key();
   }
 }

@@ -4,6 +4,7 @@ import dev.stackroll.alerts.Transitions.Transition;
 import dev.stackroll.catalog.Columns;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Keyed;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonObject;
 import io.vertx.sqlclient.Row;
@@ -53,7 +54,7 @@ final class TransitionStore {
 
   private static Transition read(Row row) {
     return new Transition(
-        Keys.read(Transitions.Kind.class, row.getString("kind")),
+        Keyed.find(Transitions.Kind.values(), row.getString("kind")).orElseThrow(),
         row.getLong("project_id"),
         row.getString("stack_id"),
         row.getString("title"),

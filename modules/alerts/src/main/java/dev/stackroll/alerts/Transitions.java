@@ -1,5 +1,6 @@
 package dev.stackroll.alerts;
 
+import dev.stackroll.model.Keyed;
 import dev.stackroll.model.bus.Topic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ public record Transitions(List<Transition> transitions) {
 
   public static final int MAX_TRANSITIONS = 500;
 
-  public enum Kind {
+  public enum Kind implements Keyed {
     /** The stack's first event has been counted. */
     CREATED,
     REGRESSED

@@ -1,5 +1,6 @@
 package dev.stackroll.alerts;
 
+import dev.stackroll.model.Keyed;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,7 +18,7 @@ public record Webhook(
     Instant created) {
   public static final int MAX_PER_HOUR = 1_000;
 
-  public enum Format {
+  public enum Format implements Keyed {
     JSON,
     SLACK
   }

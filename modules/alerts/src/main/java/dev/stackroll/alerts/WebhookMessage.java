@@ -27,7 +27,7 @@ record WebhookMessage(
 
   private ObjectNode json() {
     ObjectNode json =
-        Json.object().put("type", Keys.of(alert.event())).put("timestamp", alert.time().toString());
+        Json.object().put("type", alert.event().key()).put("timestamp", alert.time().toString());
     ObjectNode data = json.putObject("data");
     data.putObject("project").put("id", Long.toString(projectId)).put("name", projectName);
     if (alert.stackId() != null) {

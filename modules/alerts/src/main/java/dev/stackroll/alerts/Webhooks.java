@@ -3,6 +3,7 @@ package dev.stackroll.alerts;
 import dev.stackroll.alerts.Webhook.Definition;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
+import dev.stackroll.model.Keyed;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -116,8 +117,8 @@ public final class Webhooks {
         .addLong(projectId)
         .addString(definition.name())
         .addString(definition.target().url().toString())
-        .addString(Keys.of(definition.format()))
-        .addArrayOfString(definition.events().stream().map(Keys::of).toArray(String[]::new))
+        .addString(definition.format().key())
+        .addArrayOfString(definition.events().stream().map(Keyed::key).toArray(String[]::new))
         .addBoolean(definition.enabled())
         .addInteger(definition.maxPerHour())
         .addString(baseUrl);
@@ -130,9 +131,9 @@ public final class Webhooks {
         new Definition(
             row.getString("name"),
             Target.parse(row.getString("url")).orElseThrow(),
-            Keys.read(Webhook.Format.class, row.getString("format")),
+            Keyed.find(Webhook.Format.values(), row.getString("format")).orElseThrow(),
             Stream.of(row.getArrayOfStrings("events"))
-                .map(key -> Keys.read(Alert.Event.class, key))
+                .map(key -> Keyed.find(Alert.Event.values(), key).orElseThrow())
                 .toList(),
             row.getBoolean("enabled"),
             row.getInteger("max_per_hour")),
