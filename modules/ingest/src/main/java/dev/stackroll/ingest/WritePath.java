@@ -51,8 +51,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The way in for events. It builds the stages between a post and the stores, and deploys this
- * node's workers and writers. A Vert.x instance has one at a time, started after {@link
- * Endpoint#registerCodec} and the migrations. Its methods may be called from any verticle.
+ * node's workers and writers. A Vert.x instance has one at a time, started after {@code
+ * Endpoint.registerCodec} and the migrations. Its methods may be called from any verticle.
  */
 public final class WritePath {
   /** Service managers commonly kill a process 30 s after asking it to stop. */

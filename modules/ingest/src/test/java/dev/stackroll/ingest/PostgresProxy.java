@@ -52,7 +52,9 @@ final class PostgresProxy {
         target.password(),
         SslMode.DISABLE,
         null,
-        target.schema());
+        target.schema(),
+        null,
+        null);
   }
 
   void goDown() {

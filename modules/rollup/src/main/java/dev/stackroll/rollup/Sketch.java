@@ -82,10 +82,6 @@ public abstract class Sketch<S extends Sketch<S>> {
     return registers == null && prefixes.length == 0;
   }
 
-  public boolean isExact() {
-    return registers == null;
-  }
-
   public long count() {
     if (registers == null) {
       return prefixes.length;

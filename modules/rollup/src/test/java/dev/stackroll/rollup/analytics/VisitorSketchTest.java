@@ -17,11 +17,12 @@ class VisitorSketchTest {
   void itIsExactWhileSmallAndWithinTwoPercentBeyond() {
     for (int visitors : new int[] {0, 1, 100, 4_096, 4_097, 20_000, 300_000}) {
       VisitorSketch sketch = of(new Random(visitors).longs(visitors).toArray());
-      assertThat(sketch.isExact()).isEqualTo(visitors <= 4_096);
+      boolean exact = visitors <= 4_096;
+      assertThat(sketch.encode()[0])
+          .as("1 is a list, and 2 is registers")
+          .isEqualTo((byte) (exact ? 1 : 2));
       assertThat(sketch.count())
-          .isCloseTo(
-              visitors,
-              org.assertj.core.api.Assertions.within(sketch.isExact() ? 0L : visitors / 50));
+          .isCloseTo(visitors, org.assertj.core.api.Assertions.within(exact ? 0L : visitors / 50));
     }
   }
 
