@@ -24,6 +24,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Objects;
@@ -65,7 +66,7 @@ public final class Stackroll implements AutoCloseable {
       throws InterruptedException {
     var teardown = new Teardown();
     try {
-      return wire(launch, clock, hostIsListening, teardown);
+      return startParts(launch, clock, hostIsListening, teardown);
     } catch (Throwable failure) {
       try (teardown) {
         throw failure;
@@ -73,7 +74,7 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Stackroll wire(
+  private static Stackroll startParts(
       Launch launch, Clock clock, CompletionStage<?> hostIsListening, Teardown teardown)
       throws InterruptedException {
     Settings settings = launch.settings();
@@ -95,18 +96,12 @@ public final class Stackroll implements AutoCloseable {
     teardown.addAsync(vertx::close);
     Backend backend =
         Parts.deploy(vertx, settings, stores, adminToken, placeLocator, clock, meters, teardown);
-    String alerts =
-        vertx
-            .deployVerticle(
-                new AlertsVerticle(
-                    backend.database(),
-                    new Guard(settings.alertNetworks()),
-                    settings.http().publicUrl(),
-                    clock,
-                    meters,
-                    hostIsListening))
-            .await();
-    teardown.addAsync(() -> vertx.undeploy(alerts));
+    var policy = new Guard(settings.alertNetworks());
+    URI publicUrl = settings.http().publicUrl();
+    var alerts =
+        new AlertsVerticle(backend.database(), policy, publicUrl, clock, meters, hostIsListening);
+    String alertsId = vertx.deployVerticle(alerts).await();
+    teardown.addAsync(() -> vertx.undeploy(alertsId));
     Entrances entrances = Entrances.open(vertx, settings, launch.withHttp(), backend, teardown);
     String url = settings.publicUrl(launch.withHttp() ? entrances.port() : settings.http().port());
     return new Stackroll(vertx, backend, entrances, url, teardown);

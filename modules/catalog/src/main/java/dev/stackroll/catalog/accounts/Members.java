@@ -52,7 +52,7 @@ public final class Members {
    */
   public Future<Optional<Member>> put(
       long projectId, String email, ProjectRole role, Consumer<Optional<ProjectRole>> check) {
-    // The whole table is locked, because a person with no role has no row to lock.
+    // Changes take turns, because a person with no role has no row to lock.
     return database.exclusively(
         "members",
         transaction ->

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class SignIns {
   public static final Duration LIFE = Duration.ofDays(30);
 
-  /** Past this, the account's oldest sign-in ends. */
+  /** Past this number, the account's oldest sign-in ends. */
   private static final int MAX_PER_ACCOUNT = 20;
 
   private static final String START =

@@ -37,7 +37,7 @@ public record Hit(
   public static final int MAX_NAME_LENGTH = 128;
   public static final int MAX_DIMENSION_LENGTH = 512;
 
-  /** No event is dated further past its arrival. */
+  /** No event is dated later than this after its arrival. */
   public static final Duration MAX_AHEAD = Duration.ofHours(1);
 
   public Hit {

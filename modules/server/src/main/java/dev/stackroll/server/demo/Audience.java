@@ -18,25 +18,25 @@ final class Audience {
   record Shopper(@Nullable String customer, String address, String agent, Shop.Place place) {}
 
   private final Shop shop;
-  private final Dice dice;
+  private final Dice random;
   private final int customers;
   private final Set<Integer> seen = new HashSet<>();
 
-  Audience(Shop shop, Dice dice, int sessionsPerDay) {
+  Audience(Shop shop, Dice random, int sessionsPerDay) {
     this.shop = shop;
-    this.dice = dice;
+    this.random = random;
     customers = sessionsPerDay * CUSTOMERS_PER_DAILY_SESSION;
   }
 
   Shopper next() {
     // Squaring makes some customers come back far more often than others.
-    int number = FIRST_CUSTOMER + (int) (Math.pow(dice.between(0, 1), 2) * customers);
-    return dice.chance(SIGNED_IN_SHARE) && seen.add(number)
+    int number = FIRST_CUSTOMER + (int) (Math.pow(random.between(0, 1), 2) * customers);
+    return random.chance(SIGNED_IN_SHARE) && seen.add(number)
         ? shopper("customer-" + number, new Dice(number))
-        : shopper(null, dice);
+        : shopper(null, random);
   }
 
-  /** A customer's own dice give them the same browser and place each time. */
+  /** A customer's own seed gives them the same browser and place each time. */
   private Shopper shopper(@Nullable String customer, Dice own) {
     String address = "2001:db8:%x:%x::1".formatted(own.below(1 << 16), own.below(1 << 16));
     return new Shopper(

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the event for one occurrence of a fault. */
-record FaultEvent(Service service, Fault fault, Dice dice) {
+record FaultEvent(Service service, Fault fault, Dice random) {
   private static final double STAGING_SHARE = 0.1;
   private static final Pattern SCRIPT_FRAME = Pattern.compile("(\\S+) (\\S+):(\\d+)");
   private static final Pattern JAVA_FRAME =
@@ -25,12 +25,12 @@ record FaultEvent(Service service, Fault fault, Dice dice) {
             .put("type", requireNonNullElse(fault.type(), "error"))
             .put("source", fault.source())
             .put("message", fault.message() == null ? null : withNumbers(fault.message()))
-            .put("environment", dice.chance(STAGING_SHARE) ? "staging" : "production");
+            .put("environment", random.chance(STAGING_SHARE) ? "staging" : "production");
     event.putObject("tags").put("service", service.name());
     ObjectNode data = event.putObject("data").put("@level", fault.level());
     if (!service.isBrowser()) {
       data.putObject("@environment")
-          .put("machine_name", service.name() + "-" + (1 + dice.below(3)));
+          .put("machine_name", service.name() + "-" + (1 + random.below(3)));
     }
     if (fault.error() != null) {
       event.put("handled", !service.isBrowser() && fault.drivesAway() == 0);
@@ -77,7 +77,7 @@ record FaultEvent(Service service, Fault fault, Dice dice) {
   }
 
   private String withNumbers(String text) {
-    return text.replace("#", Integer.toString(1_000 + dice.below(9_000)));
+    return text.replace("#", Integer.toString(1_000 + random.below(9_000)));
   }
 
   private static ObjectNode frame(String text) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Holds what all sessions of one day share, and collects their events up to {@code now}. */
-record Scene(Shop shop, List<Service> services, String release, Instant now, Dice dice, Day day) {
+record Scene(Shop shop, List<Service> services, String release, Instant now, Dice random, Day day) {
   void track(Instant time, ObjectNode event) {
     if (!time.isAfter(now)) {
       day.tracked().add(event.put("date", time.toString()));
@@ -14,7 +14,7 @@ record Scene(Shop shop, List<Service> services, String release, Instant now, Dic
   }
 
   void fail(Service service, Fault fault, Instant time, Consumer<ObjectNode> circumstances) {
-    ObjectNode event = new FaultEvent(service, fault, dice).write();
+    ObjectNode event = new FaultEvent(service, fault, random).write();
     circumstances.accept(event.put("date", time.toString()).put("release", release));
     if (!time.isAfter(now)) {
       day.occurrences().add(new Day.Occurrence(fault, event));

@@ -24,54 +24,55 @@ record Timeline(Shop shop, List<Service> services, int sessionsPerDay, Instant n
   private static final int LIVE_SESSION_SECONDS = 150;
 
   Day day(int daysAgo) {
-    var dice = new Dice(SEED + daysAgo);
+    var random = new Dice(SEED + daysAgo);
     LocalDate date = LocalDate.ofInstant(now, ZoneOffset.UTC).minusDays(daysAgo);
     var day = new Day(new ArrayList<>(), new ArrayList<>());
     String release = shop.releaseAt(daysAgo);
-    var scene = new Scene(shop, services, release, now, dice, day);
-    var audience = new Audience(shop, dice, sessionsPerDay);
+    var scene = new Scene(shop, services, release, now, random, day);
+    var audience = new Audience(shop, random, sessionsPerDay);
     double usual =
         sessionsPerDay
             * Math.pow(DAILY_GROWTH, -daysAgo)
             * shop.weekdays().get(date.getDayOfWeek().getValue() - 1)
-            * dice.between(0.94, 1.06);
+            * random.between(0.94, 1.06);
 
-    for (int n = dice.about(usual); n > 0; n--) {
-      new Visit(scene, audience.next(), dice.weighted(shop.sources()), timeOn(date, dice)).play();
+    for (int n = random.about(usual); n > 0; n--) {
+      new Visit(scene, audience.next(), random.weighted(shop.sources()), timeOn(date, random))
+          .play();
     }
-    for (int n = dice.about(usual * shop.campaign().liftAt(daysAgo)); n > 0; n--) {
+    for (int n = random.about(usual * shop.campaign().liftAt(daysAgo)); n > 0; n--) {
       List<Shop.Source> sources = shop.campaign().sources();
-      new Visit(scene, audience.next(), dice.weighted(sources), timeOn(date, dice)).play();
+      new Visit(scene, audience.next(), random.weighted(sources), timeOn(date, random)).play();
     }
     for (int n = daysAgo == 0 ? LIVE_SESSIONS : 0; n > 0; n--) {
-      new Visit(scene, audience.next(), dice.weighted(shop.sources()), justNow(dice)).play();
+      new Visit(scene, audience.next(), random.weighted(shop.sources()), justNow(random)).play();
     }
-    // Background faults have their own dice, so the weekday and the traffic cannot change them.
+    // Background faults have their own seed, so the weekday and the traffic cannot change them.
     addBackgroundFaults(
         new Scene(shop, services, release, now, new Dice(-SEED - daysAgo), day), date);
     return day;
   }
 
   private void addBackgroundFaults(Scene scene, LocalDate date) {
-    Dice dice = scene.dice();
+    Dice random = scene.random();
     for (Service service : services) {
       for (Fault fault : service.faults()) {
         // Failures come in bursts, on a third of the days.
-        boolean strikes = fault.isIn(scene.release()) && dice.chance(1.0 / 3);
-        for (int n = strikes ? dice.about(fault.daily() * dice.between(0, 6)) : 0; n > 0; n--) {
-          scene.fail(service, fault, timeOn(date, dice), event -> {});
+        boolean strikes = fault.isIn(scene.release()) && random.chance(1.0 / 3);
+        for (int n = strikes ? random.about(fault.daily() * random.between(0, 6)) : 0; n > 0; n--) {
+          scene.fail(service, fault, timeOn(date, random), event -> {});
         }
       }
     }
   }
 
-  private Instant justNow(Dice dice) {
-    return now.minusSeconds(dice.below(LIVE_SESSION_SECONDS));
+  private Instant justNow(Dice random) {
+    return now.minusSeconds(random.below(LIVE_SESSION_SECONDS));
   }
 
-  private Instant timeOn(LocalDate date, Dice dice) {
-    return date.atTime(dice.index(shop.hours()), 0)
+  private Instant timeOn(LocalDate date, Dice random) {
+    return date.atTime(random.index(shop.hours()), 0)
         .toInstant(ZoneOffset.UTC)
-        .plusMillis(dice.below(3_600_000));
+        .plusMillis(random.below(3_600_000));
   }
 }

@@ -19,7 +19,7 @@ final class Visit {
   private static final int MAX_BROWSED_PAGES = 12;
 
   private final Scene scene;
-  private final Dice dice;
+  private final Dice random;
   private final Audience.Shopper shopper;
   private final Shop.Source source;
   private final Breadcrumbs breadcrumbs = new Breadcrumbs();
@@ -32,12 +32,12 @@ final class Visit {
     this.scene = scene;
     this.shopper = shopper;
     this.source = source;
-    dice = scene.dice();
+    random = scene.random();
     time = start;
   }
 
   void play() {
-    String page = dice.oneOf(source.landings());
+    String page = random.oneOf(source.landings());
     for (int viewed = 1; ; viewed++) {
       browse(page);
       if (basket > 0 && continues(0.62)) {
@@ -54,7 +54,7 @@ final class Visit {
   }
 
   private String nextPage(String page) {
-    return dice.oneOf(
+    return random.oneOf(
         switch (page) {
           case "/" -> List.of("/products", "/products", "/products", PRODUCT, ARTICLE);
           case "/products" -> List.of(PRODUCT);
@@ -65,9 +65,9 @@ final class Visit {
 
   private void browse(String page) {
     if (page.equals(PRODUCT)) {
-      viewProduct(dice.weighted(scene.shop().products()));
+      viewProduct(random.weighted(scene.shop().products()));
     } else {
-      view(page, page.equals(ARTICLE) ? "/blog/" + dice.oneOf(scene.shop().articles()) : page);
+      view(page, page.equals(ARTICLE) ? "/blog/" + random.oneOf(scene.shop().articles()) : page);
     }
   }
 
@@ -93,7 +93,7 @@ final class Visit {
     offerSignup(0.2);
     if (continues(0.64)) {
       ObjectNode event = event(PURCHASE);
-      event.withObjectProperty("dimensions").put("payment", dice.oneOf(scene.shop().payments()));
+      event.withObjectProperty("dimensions").put("payment", random.oneOf(scene.shop().payments()));
       event.putObject("values").put(AMOUNT, basket);
       track(event);
       view("/thanks", "/thanks");
@@ -103,13 +103,13 @@ final class Visit {
   private void offerSignup(double chance) {
     if (shopper.customer() == null && continues(chance)) {
       ObjectNode event = event(SIGNUP);
-      event.withObjectProperty("dimensions").put("plan", dice.oneOf(scene.shop().plans()));
+      event.withObjectProperty("dimensions").put("plan", random.oneOf(scene.shop().plans()));
       track(event);
     }
   }
 
   private boolean continues(double chance) {
-    return !hasLeft && dice.chance(chance);
+    return !hasLeft && random.chance(chance);
   }
 
   private void view(String page, String nextPath) {
@@ -130,20 +130,20 @@ final class Visit {
     track(event);
     meetFaults(page);
     // Most pages are left soon, and a few are read for minutes.
-    time = time.plusMillis((long) (8_000 * Math.pow(20, dice.between(0, 1))));
+    time = time.plusMillis((long) (8_000 * Math.pow(20, random.between(0, 1))));
   }
 
   private void meetFaults(String page) {
     for (Service service : scene.services()) {
       for (Fault fault : service.faults()) {
         if (fault.canStrike(page, shopper.agent(), scene.release())
-            && dice.chance(fault.perMille() / 1_000)) {
+            && random.chance(fault.perMille() / 1_000)) {
           // Some people try again, and fail again.
           do {
-            time = time.plusMillis(200 + dice.below(5_000));
+            time = time.plusMillis(200 + random.below(5_000));
             scene.fail(service, fault, time, this::addCircumstances);
-          } while (dice.chance(0.35));
-          hasLeft |= dice.chance(fault.drivesAway());
+          } while (random.chance(0.35));
+          hasLeft |= random.chance(fault.drivesAway());
         }
       }
     }
@@ -187,6 +187,6 @@ final class Visit {
 
   private void track(ObjectNode event) {
     scene.track(time, event);
-    time = time.plusMillis(300 + dice.below(900));
+    time = time.plusMillis(300 + random.below(900));
   }
 }
