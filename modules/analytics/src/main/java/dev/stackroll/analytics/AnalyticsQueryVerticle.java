@@ -83,14 +83,8 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
         serve(Analytics.QUERY, workers, QueryExecutor::execute),
-        serve(
-            Analytics.FUNNEL,
-            workers,
-            (context, query) -> new FunnelCounter(context, query).execute()),
-        serve(
-            Analytics.IMPACT,
-            workers,
-            (context, query) -> new ImpactRanker(context, query).execute()),
+        serve(Analytics.FUNNEL, workers, FunnelCounter::execute),
+        serve(Analytics.IMPACT, workers, ImpactRanker::execute),
         Analytics.onAbandoned(
             vertx,
             ticket -> {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Event;
-import dev.stackroll.model.Text;
+import dev.stackroll.model.Keyed;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -19,7 +19,7 @@ public record Amendment(
   public static final String DESCRIPTION_KEY = "@user_description";
 
   /** The kind decides how long an amendment waits for its event. */
-  public enum Kind {
+  public enum Kind implements Keyed {
     /** A client may hold the event until its next start. */
     DESCRIPTION(Duration.ofDays(7)),
     /** Another heartbeat soon follows. */
@@ -29,10 +29,6 @@ public record Amendment(
 
     Kind(Duration maxWait) {
       this.maxWait = maxWait;
-    }
-
-    String key() {
-      return Text.lower(name());
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.amendments;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Chores;
 import dev.stackroll.analytics.Services;
@@ -80,7 +79,7 @@ public final class AmendmentsVerticle extends VerticleBase {
     writePath.flush().await();
     for (List<Amendment> page = waiting.page(0, last).await();
         !page.isEmpty();
-        page = waiting.page(Iterables.getLast(page).revision(), last).await()) {
+        page = waiting.page(page.get(page.size() - 1).revision(), last).await()) {
       List<Amendment> done = new ArrayList<>();
       page.stream()
           .collect(Collectors.groupingBy(each -> List.of(each.projectId(), each.kind())))

@@ -153,7 +153,7 @@ public final class Backfills {
         .map(
             moved -> {
               if (moved.rowCount() != 1) {
-                throw new Problem(Problem.Code.CONFLICT, "The build has moved on, or ended.");
+                throw new Problem(Problem.Code.CONFLICT, "The backfill has moved on, or ended.");
               }
               return moved;
             });

@@ -125,9 +125,7 @@ final class ConversionComparison {
     return ofView;
   }
 
-  /**
-   * Gives the other sessions' rate of conversion, under the first or the second of their weights.
-   */
+  /** Gives the other sessions' rate of conversion under weighting 0 or 1. */
   private Proportion rate(int[] others, int weighting) {
     double all = 0;
     double ofConverted = 0;

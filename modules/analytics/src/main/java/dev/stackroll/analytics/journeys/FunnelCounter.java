@@ -4,6 +4,7 @@ import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.filter.TimeParser;
@@ -27,7 +28,7 @@ public final class FunnelCounter implements JourneyReader.Listener {
   private static final int MAX_STEPS = Long.SIZE;
   private static final int ROW_BYTES = 160;
 
-  private final QueryContext context;
+  private final QueryBudget budget;
   private final FunnelQuery query;
   private final int steps;
 
@@ -36,8 +37,8 @@ public final class FunnelCounter implements JourneyReader.Listener {
 
   private final Map<Optional<String>, long[]> visitorsByValue = new HashMap<>();
 
-  public FunnelCounter(QueryContext context, FunnelQuery query) {
-    this.context = context;
+  private FunnelCounter(QueryBudget budget, FunnelQuery query) {
+    this.budget = budget;
     this.query = query;
     steps = query.steps().size();
     if (steps < MIN_STEPS || steps > MAX_STEPS) {
@@ -46,17 +47,18 @@ public final class FunnelCounter implements JourneyReader.Listener {
     }
   }
 
-  public Future<FunnelResult> execute() {
+  public static Future<FunnelResult> execute(QueryContext context, FunnelQuery query) {
+    QueryBudget budget = context.budget();
+    var counter = new FunnelCounter(budget, query);
     ZoneId zone = context.zone(query.zone());
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
     List<String> dimensions = query.breakdown().isBlank() ? List.of() : List.of(query.breakdown());
-    return context
-        .budget()
+    return budget
         .compute(
             () ->
                 new JourneyReader(context, range, zone, query.filter(), query.steps(), dimensions))
-        .compose(reader -> reader.read(JourneyReader.Extent.EVENTS, query.segments(), this))
-        .compose(context.budget().onWorker(plan -> result(range, zone, plan)));
+        .compose(reader -> reader.read(JourneyReader.Extent.EVENTS, query.segments(), counter))
+        .compose(budget.onWorker(plan -> counter.result(range, zone, plan)));
   }
 
   @Override
@@ -93,9 +95,7 @@ public final class FunnelCounter implements JourneyReader.Listener {
 
   private long[] newRow(Optional<String> value) {
     QueryCostLimit.GROUPS.check(visitorsByValue.size() + 1L);
-    context
-        .budget()
-        .holdBytes(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
+    budget.holdBytes(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
     return new long[steps];
   }
 

@@ -3,6 +3,7 @@ package dev.stackroll.analytics.journeys;
 import static java.util.Objects.requireNonNullElse;
 
 import com.carrotsearch.hppc.cursors.IntIntCursor;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.filter.TimeParser;
 import dev.stackroll.model.Problem;
@@ -36,21 +37,23 @@ public final class ImpactRanker {
   private final SessionTable table;
   private final Map<StackEncounters, ImpactResult.Conversion> conversions = new HashMap<>();
 
-  public ImpactRanker(QueryContext context, ImpactQuery query) {
+  private ImpactRanker(QueryContext context, ImpactQuery query) {
     this.context = context;
     this.query = query;
     table = new SessionTable(context.budget());
   }
 
-  public Future<ImpactResult> execute() {
+  public static Future<ImpactResult> execute(QueryContext context, ImpactQuery query) {
+    var ranker = new ImpactRanker(context, query);
     ZoneId zone = context.zone(query.zone());
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
-    return context
-        .budget()
-        .compute(() -> newReader(range, zone))
+    QueryBudget budget = context.budget();
+    return budget
+        .compute(() -> ranker.newReader(range, zone))
         .compose(
-            reader -> reader.read(JourneyReader.Extent.SESSION_STARTS, query.segments(), table))
-        .compose(context.budget().onWorker(plan -> result(range, zone, plan)));
+            reader ->
+                reader.read(JourneyReader.Extent.SESSION_STARTS, query.segments(), ranker.table))
+        .compose(budget.onWorker(plan -> ranker.result(range, zone, plan)));
   }
 
   private ImpactResult result(TimeRange range, ZoneId zone, QueryPlan plan) {

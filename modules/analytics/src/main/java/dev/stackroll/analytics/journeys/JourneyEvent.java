@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param choices has one bit set for each choice that it matches
  * @param values those of the dimensions that were asked for
  */
-public record JourneyEvent(
+record JourneyEvent(
     long visitor,
     long session,
     long time,
     long position,
     long choices,
     List<@Nullable String> values) {
-  public boolean matches(int choice) {
+  boolean matches(int choice) {
     return (choices >>> choice & 1) == 1;
   }
 }

@@ -40,25 +40,24 @@ import java.util.stream.Stream;
  * come in order of time and then of arrival. It holds only two portions at a time, however many
  * events there are.
  */
-public final class JourneyReader {
+final class JourneyReader {
   /** So many lines take a few MB, if they have no dimensions. */
   private static final int EVENTS_PER_PORTION = 100_000;
 
   private static final int EVENT_BYTES = 200;
 
   /** This choice matches every tracked event. */
-  public static final EventChoice ANY_TRACKED = EventChoice.of("");
+  static final EventChoice ANY_TRACKED = EventChoice.of("");
 
   /** Receives the events. It is called by one thread at a time. */
-  public interface Listener {
+  interface Listener {
     void onEvent(JourneyEvent event);
 
-    /** Is called after the last event of each visitor. */
     void onEndOfVisitor();
   }
 
   /** Says whether an event itself must lie in the range, or the start of its session. */
-  public enum Extent {
+  enum Extent {
     EVENTS,
     SESSION_STARTS
   }
@@ -76,7 +75,7 @@ public final class JourneyReader {
    * The filter applies to every choice, of which there are at most 64. Call this off the event
    * loop, since it compiles patterns.
    */
-  public JourneyReader(
+  JourneyReader(
       QueryContext context,
       TimeRange range,
       ZoneId zone,
@@ -88,14 +87,7 @@ public final class JourneyReader {
     this.zone = zone;
     this.range = range;
     this.filter = DimensionFilterParser.parse(filter, context.limits());
-    subjects =
-        choices.stream()
-            .map(
-                choice ->
-                    choice.equals(ANY_TRACKED)
-                        ? new MetricSubject(choice.event(), DimensionFilter.always())
-                        : resolver.subject(choice))
-            .toList();
+    subjects = choices.stream().map(this::subjectOf).toList();
     lines =
         new JourneyEventLines(
             this.filter,
@@ -104,12 +96,18 @@ public final class JourneyReader {
             new Timeline(range, zone, null, List.of()));
   }
 
-  public Stream<String> filteredDimensions() {
+  private MetricSubject subjectOf(EventChoice choice) {
+    return choice.equals(ANY_TRACKED)
+        ? new MetricSubject(choice.event(), DimensionFilter.always())
+        : resolver.subject(choice);
+  }
+
+  Stream<String> filteredDimensions() {
     return filter.dimensions();
   }
 
   /** Gives the listener the events of those who are in all of the segments. */
-  public Future<QueryPlan> read(Extent extent, List<Segment> segments, Listener listener) {
+  Future<QueryPlan> read(Extent extent, List<Segment> segments, Listener listener) {
     List<String> events =
         Stream.concat(
                 subjects.stream().map(MetricSubject::event),
@@ -119,19 +117,17 @@ public final class JourneyReader {
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
     TimeRange complete = range.from(retention.rawWholeFrom(events.stream(), context.now()));
     var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
-    return context
-        .budget()
+    QueryBudget budget = context.budget();
+    return budget
         .compute(() -> resolver.segments(segments))
         .compose(resolved -> subQueries.readMembers(resolved, range, zone))
         .compose(members -> readEvents(documents(extent, kept), members, listener).map(members))
         .compose(
-            context
-                .budget()
-                .onWorker(
-                    members -> {
-                      switchVisitor(0, listener);
-                      return QueryPlan.of(List.of(plan(kept, complete), members.plan()));
-                    }));
+            budget.onWorker(
+                members -> {
+                  switchVisitor(0, listener);
+                  return QueryPlan.of(List.of(plan(kept, complete), members.plan()));
+                }));
   }
 
   private Condition documents(Extent extent, TimeRange within) {
@@ -203,16 +199,14 @@ public final class JourneyReader {
     if (!complete.equals(kept)) {
       warnings.add(SourcePlanner.warningOfIncompleteTime(complete.start()));
     }
-    return new QueryPlan(
+    List<QueryPlan.Step> steps =
         subjects.stream()
-            .filter(each -> !each.event().isEmpty())
+            .map(MetricSubject::event)
+            .filter(event -> !event.isEmpty())
             .map(
-                each ->
-                    new QueryPlan.Step(
-                        each.event(), lines.storedDimensions, QueryPlan.RAW, kept, null))
-            .toList(),
-        List.of(),
-        warnings,
-        List.of());
+                event ->
+                    new QueryPlan.Step(event, lines.storedDimensions, QueryPlan.RAW, kept, null))
+            .toList();
+    return new QueryPlan(steps, List.of(), warnings, List.of());
   }
 }

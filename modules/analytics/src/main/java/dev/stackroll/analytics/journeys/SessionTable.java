@@ -17,9 +17,7 @@ import org.jspecify.annotations.Nullable;
  * and pages are numbered from 0.
  */
 final class SessionTable implements JourneyReader.Listener {
-  /**
-   * These are the indexes of the choices that it follows. The choices of stacks come after them.
-   */
+  /** These number the choices that it listens to. The choices of stacks come after them. */
   static final int TRACKED = 0;
 
   static final int PAGEVIEW = 1;

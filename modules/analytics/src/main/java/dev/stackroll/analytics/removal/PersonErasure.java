@@ -101,9 +101,7 @@ final class PersonErasure {
         + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
   }
 
-  /**
-   * Dead letters get markers like indexed events, since a replay that timed out may yet index them.
-   */
+  /** Dead letters get markers too, since a replay that timed out may yet index them. */
   private long eraseDeadLetters(Tuple theirs, StackTextErasure cleaning, Instant requestedAt) {
     DeadLetters letters = writePath.deadLetters();
     long deleted = 0;

@@ -20,13 +20,9 @@ import java.util.List;
 
 /** Removes what has expired, or was erased or deleted. Deploy exactly one. */
 public final class RemovalVerticle extends VerticleBase {
-
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
-  /**
-   * The first sweep follows the journal's replay, but comes soon enough for a server that never
-   * runs for an hour.
-   */
+  /** This is after the journal's replay, but soon enough for a server that runs only briefly. */
   private static final Duration FIRST_SWEEP_DELAY = Duration.ofMinutes(10);
 
   private final Projects projects;
@@ -37,10 +33,7 @@ public final class RemovalVerticle extends VerticleBase {
   private final AnalyticsRules analyticsRules;
   private final MeterRegistry meters;
 
-  /**
-   * Erasures have a thread of their own, so that none of them, and no change of retention, waits
-   * for a sweep.
-   */
+  /** Erasures and changes of retention have their own thread, so that they wait for no sweep. */
   private final Chores erasureThread = new Chores("erasures");
 
   private final Chores sweepThread = new Chores("sweeps");

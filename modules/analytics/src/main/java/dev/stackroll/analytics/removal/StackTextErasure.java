@@ -77,9 +77,7 @@ final class StackTextErasure {
         });
   }
 
-  /**
-   * Cleans up after a dead letter, which its stack has counted though it never reached the index.
-   */
+  /** A dead letter never reached the index, but its stack has counted it all the same. */
   void cleanStackOf(StoredEvent stored) {
     for (Stack stack : stacks.find(List.of(stored.stackId())).await()) {
       dropTags(stack, stored.event().tags());
@@ -95,9 +93,7 @@ final class StackTextErasure {
     }
   }
 
-  /**
-   * The tags are as their events have them, while the stack has them with their addresses masked.
-   */
+  /** The events have these tags as they were sent, while the stack has addresses masked. */
   private void dropTags(Stack stack, List<String> tags) {
     Set<String> ofStack =
         stack.counters().tags().stream()

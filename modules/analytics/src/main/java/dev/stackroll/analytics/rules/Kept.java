@@ -1,6 +1,6 @@
 package dev.stackroll.analytics.rules;
 
-import dev.stackroll.model.Text;
+import dev.stackroll.model.Keyed;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.Tier;
@@ -11,20 +11,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * The kinds of data that each have a retention rule: two of raw events, and three of rollup rows.
- */
-public enum Kept {
+/** The kinds of raw event and of rollup row that each have a retention rule. */
+public enum Kept implements Keyed {
   TRACKED_EVENTS,
   STACKED_EVENTS,
   MINUTE_ROWS,
   HOUR_ROWS,
   DAY_ROWS;
-
-  /** Gives the spelling in the API. */
-  public String key() {
-    return Text.lower(name());
-  }
 
   /** Lists the tiers of rollup rows that it stands for. Raw events have none. */
   public List<Tier> tiers() {

@@ -131,7 +131,6 @@ public final class RuleChanges {
     if (rules.equals(draft.before())) {
       return Future.succeededFuture(draft);
     }
-
     return AnalyticsRules.store(transaction, projectId, rules)
         .compose(
             stored ->

@@ -3,9 +3,7 @@ package dev.stackroll.analytics.query.model;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
-/**
- * Adds numbers as the decimals that they are shown as, so one that leaves a window leaves no trace.
- */
+/** Adds numbers as decimals, so that subtracting one again leaves no rounding error behind. */
 public final class ExactSum {
   private BigDecimal sum = BigDecimal.ZERO;
 

@@ -67,9 +67,7 @@ public sealed interface Metric
     /** Returns NaN where there is no data, which a fill then replaces. */
     double of(ResultCell cell, String valueName);
 
-    /**
-     * Says whether the absence of events means 0, as it does for a count but not for an average.
-     */
+    /** Says whether no events mean 0, as they do for a count but not for an average. */
     boolean isAmount();
   }
 

@@ -3,7 +3,6 @@ package dev.stackroll.analytics.query.plan;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -69,7 +68,7 @@ public final class SourcePlanner {
 
     warnOfUnanswered(unanswered);
     if (!incomplete.equals(unanswered)) {
-      warnings.add(warningOfIncompleteTime(Iterables.getLast(incomplete).end()));
+      warnings.add(warningOfIncompleteTime(incomplete.get(incomplete.size() - 1).end()));
     }
     advise(definition, withoutRows);
     String index = definition == null ? null : usableIndex(definition);

@@ -24,6 +24,7 @@ public record RawEventFilter(RawScan scan, boolean undecidedPasses)
     return filter.accept(new RawEventFilter(scan, true));
   }
 
+  /** Unlike {@link Condition#within}, it always leaves out the documents that lack the column. */
   public static Condition during(Column time, TimeRange range) {
     return Condition.between(time, range.start().toEpochMilli(), range.end().toEpochMilli() - 1);
   }

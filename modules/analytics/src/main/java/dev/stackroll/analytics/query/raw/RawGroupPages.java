@@ -22,10 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * Has Elasticsearch group the documents of a scan, a page at a time, and adds each group to the
- * cells.
- */
+/** Has Elasticsearch group a scan's documents, a page at a time, and collects each group. */
 final class RawGroupPages {
   private static final String SAMPLE = "sampled";
 
@@ -104,11 +101,9 @@ final class RawGroupPages {
 
   void add(Row row, Timeline.Grid grid) {
     Instant time = grid.startOf(grid.width() == 0 ? 0 : row.number("part"));
-    DimensionFilter.Lookup values =
-        query
-            .timeline()
-            .withTimeDimensions(
-                time, name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null);
+    DimensionFilter.Lookup stored =
+        name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null;
+    DimensionFilter.Lookup values = query.timeline().withTimeDimensions(time, stored);
     if (!isFilteredExactly && !query.filter().holds(values)) {
       return;
     }

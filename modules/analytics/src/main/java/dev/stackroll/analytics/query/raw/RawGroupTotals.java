@@ -20,9 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes the ES|QL that adds up the documents of each group, and reads the totals from its reply.
- */
+/** Writes the ES|QL that adds up each group's documents, and reads the totals from its reply. */
 final class RawGroupTotals {
   static final String TIMES = "times";
   static final String FIRST = "earliest";
@@ -34,9 +32,7 @@ final class RawGroupTotals {
 
   private record Aggregate(String column, String expression, LongBinaryOperator merge) {}
 
-  /**
-   * The numbers are keyed by column. Ids are listed only if the scan needs them, and may repeat.
-   */
+  /** Numbers are keyed by column. Ids are listed only if the scan needs them, and may repeat. */
   record Totals(Map<String, Long> numbers, LongArrayList visitors, LongArrayList sessions) {
     long number(String column) {
       return numbers.getOrDefault(column, 0L);

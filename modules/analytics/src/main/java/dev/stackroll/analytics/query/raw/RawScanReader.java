@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query.raw;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
@@ -89,7 +88,7 @@ public final class RawScanReader {
                 rows.size() < groups.pageSize()
                     ? Future.succeededFuture()
                     : readPagesAfter(
-                        RawGroupPages.keyOf(Iterables.getLast(rows)), condition, grid));
+                        RawGroupPages.keyOf(rows.get(rows.size() - 1)), condition, grid));
   }
 
   private Condition during(TimeRange range) {

@@ -124,9 +124,7 @@ public record ResultTable(
     return sum.dividedBy(1);
   }
 
-  /**
-   * A group has a row at every position if the query fills gaps, and else only where it has data.
-   */
+  /** A group has a row at every position if gaps are filled, and else only where it has data. */
   List<TableRow> series(GroupKey group) {
     Metric.Frame frame = frame(group, isFilled(), null);
     List<double[]> columns =

@@ -30,10 +30,7 @@ public record RollupRowReader(
     SubQuery query,
     RollupStatement statement,
     CellCollector collector) {
-  /**
-   * A statement is planned for its own arguments, which leaves out the slices that it does not
-   * need.
-   */
+  /** A plan made for the statement's own arguments leaves out the slices that it does not need. */
   private static final String SETTINGS =
       "SELECT set_config('statement_timeout', $1, true), set_config('plan_cache_mode',"
           + " 'force_custom_plan', true)";
@@ -83,10 +80,8 @@ public record RollupRowReader(
 
   private void add(Row row) {
     Instant time = timeOf(row);
-    DimensionFilter.Lookup dimensions =
-        query
-            .timeline()
-            .withTimeDimensions(time, name -> row.getString(statement.dimensions.indexOf(name)));
+    DimensionFilter.Lookup stored = name -> row.getString(statement.dimensions.indexOf(name));
+    DimensionFilter.Lookup dimensions = query.timeline().withTimeDimensions(time, stored);
     if (!statement.isFilteredExactly && !query.filter().holds(dimensions)) {
       return;
     }

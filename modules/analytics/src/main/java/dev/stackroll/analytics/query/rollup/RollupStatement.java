@@ -40,9 +40,7 @@ public final class RollupStatement {
   /** Past this many rows, looking each up by key is no faster than scanning. */
   private static final int MAX_LOOKUPS = 20_000;
 
-  /**
-   * A part of the series. Keys are hashes, so the halves are even, and the index separates them.
-   */
+  /** Series keys are hashes, so the two halves are even, and the index separates them. */
   public enum KeyRange {
     ALL("true"),
     LOWER_KEYS("key < '80000000-0000-0000-0000-000000000000'"),
@@ -182,9 +180,7 @@ public final class RollupStatement {
     return "left(" + text + ", " + INDEXED_PREFIX_LENGTH + ")";
   }
 
-  /**
-   * Lists the key of every series that can pass the filter, or none if it leaves a dimension open.
-   */
+  /** Lists the keys of the series that can pass, or none if the filter leaves a dimension open. */
   private List<UUID> seriesKeys() {
     List<List<Optional<String>>> choices = new ArrayList<>();
     long combinations = 1;
@@ -249,9 +245,8 @@ public final class RollupStatement {
     return !query.event().equals(Definition.ANY_STACKED);
   }
 
-  private String bindTimes(List<Instant> bindTimes) {
-    return bind(bindTimes.stream().map(Sql::time).toArray(OffsetDateTime[]::new))
-        + "::timestamptz[]";
+  private String bindTimes(List<Instant> times) {
+    return bind(times.stream().map(Sql::time).toArray(OffsetDateTime[]::new)) + "::timestamptz[]";
   }
 
   private String bind(Object value) {

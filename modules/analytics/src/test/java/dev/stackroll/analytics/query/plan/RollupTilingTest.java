@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +134,8 @@ class RollupTilingTest {
 
   @Test
   void noTileHoldsARowOfACoarserTier() {
+    Map<Tier, Tier> coarserTiers =
+        Map.of(Tier.MINUTE, Tier.HOUR, Tier.HOUR, Tier.DAY, Tier.DAY, Tier.MONTH);
     var random = new SplittableRandom(4);
     for (int round = 0; round < 300; round++) {
       String zone = ZONES.get(random.nextInt(ZONES.size()));
@@ -140,8 +143,8 @@ class RollupTilingTest {
       tiling.coverWithCompleteRows();
 
       for (SourcePlan.Tile tile : tiling.tiles()) {
-        if (tile.tier() != Tier.MONTH) {
-          Tier coarser = Tier.values()[tile.tier().ordinal() + 1];
+        Tier coarser = coarserTiers.get(tile.tier());
+        if (coarser != null) {
           Instant first =
               nextBoundary(tile.range().start().minusMillis(1), coarser, ZoneId.of(zone));
           assertThat(nextBoundary(first, coarser, ZoneId.of(zone)))
