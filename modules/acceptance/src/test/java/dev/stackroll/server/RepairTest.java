@@ -3,11 +3,7 @@ package dev.stackroll.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.stackroll.model.Json;
-import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.server.ApiClient.TestProject;
-import dev.stackroll.testkit.TestStores;
 import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -107,17 +103,8 @@ class RepairTest {
   }
 
   private void changeIndex(HttpMethod method, String afterPrefix, String body) {
-    TestStores stores = TestStores.shared();
-    var settings =
-        new ElasticsearchSettings(
-            stores.elasticsearchUrl(),
-            stores.elasticsearchApiKey().orElse(null),
-            null,
-            server.name());
-    var elasticsearch = new Elasticsearch(server.stackroll().vertx(), settings);
-    elasticsearch
-        .call(method, "/" + server.name() + afterPrefix, body == null ? null : Json.read(body))
-        .eventually(elasticsearch::close)
-        .await();
+    try (var stores = new StoreLines(server)) {
+      stores.call(method, "/$" + afterPrefix, body);
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.stackroll.server;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import co.elastic.clients.json.JsonpDeserializer;
+import co.elastic.clients.transport.endpoints.SimpleEndpoint;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.catalog.Database;
@@ -10,6 +12,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.ElasticsearchSettings;
 import dev.stackroll.testkit.TestStores;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.sqlclient.Tuple;
@@ -19,20 +22,28 @@ import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Direct lines to a test server's stores. {@code $} in a path stands for its index prefix. */
+/**
+ * Direct connections to a test server's stores. {@code $} in a path stands for its index prefix.
+ */
 public final class StoreLines implements AutoCloseable {
-  private final Vertx vertx = Vertx.vertx();
+  public final Vertx vertx = Vertx.vertx();
   private final String name;
   public final Database database;
   public final Elasticsearch elasticsearch;
 
   public StoreLines(TestServer server) {
+    this(server.name());
+  }
+
+  /** The name is both the schema and the index prefix. */
+  public StoreLines(String name) {
+    this.name = name;
     TestStores shared = TestStores.shared();
-    name = server.name();
     database = new Database(vertx, PostgresSettings.of(shared.postgresUrl(), name), "test", 2);
     elasticsearch =
         new Elasticsearch(
@@ -41,7 +52,7 @@ public final class StoreLines implements AutoCloseable {
                 shared.elasticsearchUrl(), shared.elasticsearchApiKey().orElse(null), null, name));
   }
 
-  /** The first column of each row. */
+  /** Gives the first column of each row. */
   @FormatMethod
   public List<String> sql(String statement, Object... values) {
     return database
@@ -70,15 +81,30 @@ public final class StoreLines implements AutoCloseable {
 
   /** The body is JSON, with ' for each quote. */
   public JsonNode call(HttpMethod method, String path, String body) {
-    return elasticsearch
-        .call(
+    return send(
             method,
             path.replace("$", name),
             body == null ? null : Json.read(body.replace('\'', '"')))
         .await();
   }
 
-  /** Without the prefix. */
+  /** Sends a request as it is written, so that a test need not trust the client's types. */
+  public Future<JsonNode> send(HttpMethod method, String path, JsonNode body) {
+    var endpoint =
+        new SimpleEndpoint<JsonNode, JsonNode>(
+            "raw",
+            json -> method.name(),
+            json -> path,
+            json -> Map.of(),
+            json -> Map.of(),
+            json -> Map.of(),
+            true,
+            JsonpDeserializer.of(JsonNode.class));
+    return elasticsearch.call(
+        client -> client._transport().performRequestAsync(body, endpoint, null));
+  }
+
+  /** Lists the names of all indices, without the prefix. */
   public List<String> indices() {
     return call(HttpMethod.GET, "/$-*/_alias", null)
         .propertyStream()

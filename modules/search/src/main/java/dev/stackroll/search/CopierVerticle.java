@@ -2,9 +2,13 @@ package dev.stackroll.search;
 
 import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import co.elastic.clients.elasticsearch._types.DocStats;
+import co.elastic.clients.elasticsearch._types.StoreStats;
+import co.elastic.clients.elasticsearch.indices.IndicesStatsRequest;
+import co.elastic.clients.elasticsearch.indices.stats.IndexStats;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.StackChanges;
+import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Copier;
 import dev.stackroll.model.bus.Notices;
@@ -13,24 +17,23 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.http.HttpMethod;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the engine in step with the stored stacks, on a timer and on request. A pass wakes snoozed
- * stacks, copies changed ones, and purges some events of deleted ones. Slower passes copy the
- * stacks' rollup rows. Deploy exactly one.
+ * Keeps Elasticsearch in step with the stored stacks, on a timer and on request. One job wakes
+ * snoozed stacks, copies changed ones, and purges some events of deleted ones. A slower job copies
+ * the stacks' rollup rows. Deploy exactly one.
  */
 public final class CopierVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(CopierVerticle.class);
-  private static final Duration PASS_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration STACK_INTERVAL = Duration.ofSeconds(1);
 
   /** Late events change an ended bucket again, and each copy then serves for several. */
   private static final Duration ROLLUP_INTERVAL = Duration.ofSeconds(10);
@@ -39,7 +42,7 @@ public final class CopierVerticle extends VerticleBase {
   private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
 
   /** A replaced lookup index stays this long, for the queries that were already joining it. */
-  private static final Duration RETIREMENT = Duration.ofMinutes(1);
+  private static final Duration REPLACED_INDEX_LIFE = Duration.ofMinutes(1);
 
   private final Elasticsearch elasticsearch;
   private final Clock clock;
@@ -53,8 +56,8 @@ public final class CopierVerticle extends VerticleBase {
   private final AtomicLong bytes = new AtomicLong();
 
   private final RollupIndex rollups;
-  private final Passes passes = new Passes("Stack changes", this::pass);
-  private final Passes rollupPasses;
+  private final SerialJob stackJob = new SerialJob("Copying stack changes", this::copyStacks);
+  private final SerialJob rollupJob;
   private final List<Long> timers = new ArrayList<>();
 
   public CopierVerticle(
@@ -65,7 +68,7 @@ public final class CopierVerticle extends VerticleBase {
     index = new StackIndex(elasticsearch, changes);
     purge = new EventPurge(elasticsearch, database, clock);
     rollups = new RollupIndex(elasticsearch, database);
-    rollupPasses = new Passes("Stack rollups", () -> rollups.copyChanges(clock.instant()));
+    rollupJob = new SerialJob("Copying stack rollups", () -> rollups.copyChanges(clock.instant()));
     writes = meters.counter("stackroll.lookup.writes");
     this.meters = meters;
     gauges =
@@ -76,40 +79,39 @@ public final class CopierVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    timers.add(vertx.setPeriodic(PASS_INTERVAL.toMillis(), tick -> passes.next()));
+    timers.add(vertx.setPeriodic(STACK_INTERVAL.toMillis(), tick -> stackJob.requestRun()));
     timers.add(
         vertx.setPeriodic(
             ROLLUP_INTERVAL.toMillis(),
             tick -> {
-              if (rollupPasses.last().isComplete()) {
-                rollupPasses.next();
+              if (!rollupJob.isRunning()) {
+                rollupJob.requestRun();
               }
             }));
-    vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measure());
+    vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measureLookupIndex());
     dropUnusedLater();
     return Future.all(
         Copier.SYNC.serve(
-            vertx, nothing -> Future.all(passes.next(), refreshEvents()).map(NOTHING)),
+            vertx, nothing -> Future.all(stackJob.requestRun(), refreshEvents()).map(NOTHING)),
         Copier.REFRESH.serve(vertx, nothing -> refreshEvents().map(NOTHING)),
-        Copier.COPY_ROLLUPS.serve(vertx, nothing -> rollupPasses.next().map(NOTHING)),
+        Copier.COPY_ROLLUPS.serve(vertx, nothing -> rollupJob.requestRun().map(NOTHING)),
         Copier.REBUILD.serve(
             vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
   }
 
-  /** Lets a pass finish, so that a clean stop logs no failure. */
+  /** Lets the running jobs finish, so that a clean stop logs no failure. */
   @Override
   public Future<?> stop() {
     timers.forEach(vertx::cancelTimer);
     rollups.stop();
     gauges.forEach(meters::remove);
-    return Future.join(passes.last(), rollupPasses.last())
-        .timeout(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+    return Future.join(stackJob.whenIdle(), rollupJob.whenIdle())
+        .timeout(STOP_WAIT)
         .otherwiseEmpty();
   }
 
   private Future<Void> refreshEvents() {
-    IndexNames names = elasticsearch.names();
-    return elasticsearch.refresh(names.events() + "," + names.hits());
+    return elasticsearch.refresh(elasticsearch.names().rawEvents());
   }
 
   private void announce(List<Stack> copied) {
@@ -119,32 +121,35 @@ public final class CopierVerticle extends VerticleBase {
     }
   }
 
-  private Future<Void> pass() {
+  private Future<Void> copyStacks() {
     return changes
         .wakeSnoozed(clock.instant())
         .compose(woken -> index.copyChanges(this::announce))
         .onSuccess(copied -> writes.increment(copied.doubleValue()))
-        .compose(copied -> purge.step());
+        .compose(copied -> purge.purgeSome());
   }
 
   private void dropUnusedLater() {
     vertx.setTimer(
-        RETIREMENT.toMillis(),
+        REPLACED_INDEX_LIFE.toMillis(),
         due ->
             index
                 .dropUnused()
                 .onFailure(failure -> LOG.warn("A former stack index was not dropped", failure)));
   }
 
-  private void measure() {
+  private void measureLookupIndex() {
+    IndicesStatsRequest request =
+        IndicesStatsRequest.of(
+            stats -> stats.index(elasticsearch.names().stacks()).metric("docs", "store"));
     elasticsearch
-        .call(HttpMethod.GET, "/" + elasticsearch.names().stacks() + "/_stats/docs,store", null)
+        .call(client -> client.indices().stats(request))
         .onSuccess(
             stats -> {
-              JsonNode primaries = stats.at("/_all/primaries");
               // A node that is still opening the shard answers with no figures.
-              documents.set(primaries.at("/docs/count").asLong(documents.get()));
-              bytes.set(primaries.at("/store/size_in_bytes").asLong(bytes.get()));
+              Optional<IndexStats> primaries = Optional.ofNullable(stats.all().primaries());
+              primaries.map(IndexStats::docs).map(DocStats::count).ifPresent(documents::set);
+              primaries.map(IndexStats::store).map(StoreStats::sizeInBytes).ifPresent(bytes::set);
             })
         .onFailure(failure -> LOG.debug("The lookup index could not be measured", failure));
   }

@@ -1,128 +1,133 @@
 package dev.stackroll.search;
 
+import static dev.stackroll.search.Elasticsearch.refreshingBulk;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.query_dsl.FieldAndFormat;
+import co.elastic.clients.elasticsearch.core.search.Hit;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import dev.stackroll.model.Json;
 import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 
 /** Deletes by search and bulk, since the private node has no {@code _delete_by_query}. */
-public final class Deletions {
-  /** A document that is to go. */
+public record Deletions(Elasticsearch elasticsearch) {
+  /** Where a document is stored. */
   public record Found(String index, String id) {
-    /** Where a raw event belongs under its alias, whether or not it has got there. */
+    /** Gives the place of a raw event under its alias, whether or not the event has got there. */
     public static Found ofEvent(String alias, String id, Instant date, Instant arrival) {
       return new Found(IndexNames.indexOf(alias, date, arrival), id);
     }
   }
 
-  /** Small enough that a status change, which waits for a step of the copier, stays quick. */
+  /** A status change waits for the copier's purge of one batch, so a batch must be quick. */
   public static final int BATCH = 5_000;
 
-  private final Elasticsearch elasticsearch;
-
-  public Deletions(Elasticsearch elasticsearch) {
-    this.elasticsearch = elasticsearch;
-  }
-
-  /** Up to a batch of the documents that met the condition at the last refresh. */
+  /** Finds up to a batch of the documents that met the condition at the last refresh. */
   public Future<List<Found>> find(String indices, Condition condition) {
-    return search(indices, condition).map(Deletions::found);
+    return search(indices, condition).map(Deletions::addressesOf);
   }
 
   /**
-   * {@linkplain #erase Erases} up to a batch of events with a stack, which their rollups go on
-   * counting, and gives their number.
+   * {@linkplain #erase Erases} up to a batch of events with a stack, and gives their number. Their
+   * rollups go on counting them, so their buckets are first recorded as gaps.
    */
   public Future<Integer> eraseEvents(
       Condition condition, RollupGaps gaps, RollupGaps.Of spoiled, Instant now) {
     return search(
             elasticsearch.names().events(), condition, EventColumns.PROJECT, EventColumns.DATE)
         .compose(
-            hits -> {
-              Multimap<Long, Instant> dates = ArrayListMultimap.create();
-              hits.forEach(
-                  hit ->
-                      dates.put(
-                          number(hit, EventColumns.PROJECT),
-                          Instant.ofEpochMilli(number(hit, EventColumns.DATE))));
-              return gaps.add(spoiled, dates)
-                  .compose(noted -> erase(found(hits), now))
-                  .map(hits.size());
-            });
+            hits ->
+                gaps.add(spoiled, datesByProject(hits))
+                    .compose(recorded -> erase(addressesOf(hits), now))
+                    .map(hits.size()));
   }
 
-  private Future<JsonNode> search(String indices, Condition condition, Column... columns) {
-    ObjectNode search = Json.object().put("size", BATCH).put("_source", false).put("sort", "_doc");
-    search.put("track_total_hits", false).set("query", QueryDsl.of(condition));
-    Arrays.stream(columns).map(Column::name).forEach(search.putArray("docvalue_fields")::add);
-    return elasticsearch
-        .call(
-            HttpMethod.POST, "/" + indices + "/_search?allow_partial_search_results=false", search)
-        .map(result -> Reply.fromAllShards(result).at("/hits/hits"));
-  }
-
-  private static long number(JsonNode hit, Column column) {
-    return Long.parseLong(hit.required("fields").required(column.name()).required(0).asText());
-  }
-
-  /** No search finds them afterwards. */
   public Future<Void> delete(List<Found> documents) {
     List<BulkItem> items =
         documents.stream().map(each -> BulkItem.delete(each.index(), each.id())).toList();
-    return elasticsearch.bulkOrFail(items, "&refresh=true");
+    return elasticsearch.bulkOrFail(refreshingBulk(), items);
   }
 
   /**
    * Replaces raw events with blank markers, which hold only their own date of arrival. A write that
-   * timed out may still reach the engine much later, and the engine remembers a plain deletion for
-   * only a minute.
+   * timed out may still reach Elasticsearch much later, and Elasticsearch remembers a plain
+   * deletion for only a minute.
    */
   public Future<Void> erase(List<Found> events, Instant now) {
-    return elasticsearch.bulkOrFail(markers(events, now), "&refresh=true");
+    return elasticsearch.bulkOrFail(refreshingBulk(), markers(events, now));
   }
 
   /**
-   * The same for events that their index has refused. An index that refuses even the marker cannot
-   * take the event either.
+   * Puts markers in the places of events that their index has refused, so that no replay can index
+   * them. An index may refuse even the marker, since it then cannot take the event either.
    */
   public Future<Void> forestall(List<Found> events, Instant now) {
     return elasticsearch
-        .bulk(markers(events, now), "&refresh=true")
+        .bulk(refreshingBulk(), markers(events, now))
         .compose(
             failures ->
                 failures.stream().allMatch(BulkFailure::permanent)
                     ? Future.succeededFuture()
-                    : Future.failedFuture(BulkFailure.asProblem(failures)));
+                    : BulkFailure.requireNone(failures));
   }
 
-  private static List<BulkItem> markers(List<Found> events, Instant now) {
-    byte[] marker = Json.bytes(Json.object().put(EventColumns.ARRIVAL.name(), now.toEpochMilli()));
-    return events.stream()
-        .map(each -> BulkItem.indexForGood(each.index(), each.id(), marker))
-        .toList();
-  }
-
-  /** The markers that {@link #erase} had left by then. */
+  /** Matches the markers that {@link #erase} had left by that time. */
   public static Condition markersUpTo(Instant last) {
     return Condition.all(
         Condition.not(Condition.exists(EventColumns.PROJECT)),
         Condition.between(EventColumns.ARRIVAL, 0L, last.toEpochMilli()));
   }
 
-  private static List<Found> found(JsonNode hits) {
-    return hits.valueStream()
-        .map(hit -> new Found(hit.required("_index").asText(), hit.required("_id").asText()))
+  private Future<List<Hit<JsonNode>>> search(
+      String indices, Condition condition, Column... columns) {
+    List<FieldAndFormat> fields =
+        Arrays.stream(columns)
+            .map(column -> FieldAndFormat.of(of -> of.field(column.name())))
+            .toList();
+    return elasticsearch
+        .search(
+            search ->
+                search
+                    .index(indices)
+                    .query(QueryShim.of(condition))
+                    .source(source -> source.fetch(false))
+                    .docvalueFields(fields)
+                    .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))
+                    .trackTotalHits(total -> total.enabled(false))
+                    .size(BATCH))
+        .map(found -> found.hits().hits());
+  }
+
+  private static List<BulkItem> markers(List<Found> events, Instant now) {
+    byte[] marker = Json.bytes(Json.object().put(EventColumns.ARRIVAL.name(), now.toEpochMilli()));
+    return events.stream()
+        .map(each -> BulkItem.indexFinalVersion(each.index(), each.id(), marker))
         .toList();
+  }
+
+  private static List<Found> addressesOf(List<Hit<JsonNode>> hits) {
+    return hits.stream().map(hit -> new Found(hit.index(), requireNonNull(hit.id()))).toList();
+  }
+
+  private static Multimap<Long, Instant> datesByProject(List<Hit<JsonNode>> hits) {
+    Multimap<Long, Instant> dates = ArrayListMultimap.create();
+    for (Hit<JsonNode> hit : hits) {
+      dates.put(
+          number(hit, EventColumns.PROJECT), Instant.ofEpochMilli(number(hit, EventColumns.DATE)));
+    }
+    return dates;
+  }
+
+  private static long number(Hit<JsonNode> hit, Column column) {
+    return requireNonNull(hit.fields().get(column.name())).to(long[].class)[0];
   }
 }

@@ -1,71 +1,76 @@
 package dev.stackroll.search;
 
+import static java.net.HttpURLConnection.HTTP_CLIENT_TIMEOUT;
+
+import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
+import co.elastic.clients.elasticsearch._types.ErrorCause;
+import co.elastic.clients.elasticsearch._types.HealthStatus;
+import co.elastic.clients.elasticsearch._types.Refresh;
+import co.elastic.clients.elasticsearch._types.ShardFailure;
+import co.elastic.clients.elasticsearch._types.ShardStatistics;
+import co.elastic.clients.elasticsearch.cluster.HealthRequest;
+import co.elastic.clients.elasticsearch.core.BulkRequest;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
+import co.elastic.clients.elasticsearch.esql.QueryRequest;
+import co.elastic.clients.json.JsonpMapper;
+import co.elastic.clients.json.JsonpUtils;
+import co.elastic.clients.json.jackson.JacksonJsonpMapper;
+import co.elastic.clients.transport.ElasticsearchTransport;
+import co.elastic.clients.transport.ElasticsearchTransportBase;
+import co.elastic.clients.transport.TransportException;
+import co.elastic.clients.transport.endpoints.BinaryResponse;
+import co.elastic.clients.transport.instrumentation.NoopInstrumentation;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpClientRequest;
-import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.PoolOptions;
-import io.vertx.core.http.RequestOptions;
-import io.vertx.core.net.PemTrustOptions;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON over HTTP to the engine, usable from any verticle. A request that gets no answer fails as a
- * storage failure; one that times out also closes its connection, which cancels it in the engine.
+ * The official Elasticsearch client, for use from any verticle. A result arrives on the caller's
+ * context. A call that gets no reply, an error or a partial answer fails as a storage failure.
  */
 public final class Elasticsearch {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
-  private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(3);
-  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(60);
-  private static final int CONNECTIONS = 16;
-  private static final int MAX_WAITERS = 512;
+  // The client changes the settings of a mapper that it is given, so it cannot share Json.MAPPER.
+  private static final JsonpMapper MAPPER = new JacksonJsonpMapper();
 
-  /** Fields of mixed conditions and of long filters can raise many warning headers. */
-  private static final int MAX_HEADER_BYTES = 1 << 20;
+  private static final CallOptions HEALTH_OPTIONS = CallOptions.within(Duration.ofSeconds(3));
+  private static final CallOptions BULK_OPTIONS =
+      CallOptions.replyingOnly(
+          "took", "errors", "items.*._index", "items.*.status", "items.*.error");
 
   private final Vertx vertx;
   private final ElasticsearchSettings settings;
   private final IndexNames names;
-  private final HttpClient requests;
-
-  /** Apart, so that no read queues behind a backlog. */
-  private final HttpClient bulks;
-
-  private final Runnable guard;
+  private final VertxTransportHttpClient http;
+  private final ElasticsearchTransport transport;
 
   public Elasticsearch(Vertx vertx, ElasticsearchSettings settings) {
     this(vertx, settings, () -> {});
   }
 
-  /** The guard runs at the last moment before each request is sent, and stops it by throwing. */
-  public Elasticsearch(Vertx vertx, ElasticsearchSettings settings, Runnable guard) {
-    this.guard = guard;
+  /**
+   * @param fence runs at the last moment before each request is sent, and stops it by throwing a
+   *     {@link Problem}
+   */
+  public Elasticsearch(Vertx vertx, ElasticsearchSettings settings, Runnable fence) {
     this.vertx = vertx;
     this.settings = settings;
     names = new IndexNames(settings.indexPrefix());
-    var options =
-        new HttpClientOptions()
-            .setDefaultHost(settings.authority().host())
-            .setDefaultPort(settings.port())
-            .setSsl(settings.secure())
-            .setMaxHeaderSize(MAX_HEADER_BYTES)
-            .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-    if (settings.caCertificate() != null) {
-      options.setTrustOptions(new PemTrustOptions().addCertPath(settings.caCertificate()));
-    }
-    var pool = new PoolOptions().setHttp1MaxSize(CONNECTIONS).setMaxWaitQueueSize(MAX_WAITERS);
-    requests = vertx.createHttpClient(options, pool);
-    bulks = vertx.createHttpClient(options, pool);
+    http = new VertxTransportHttpClient(vertx, settings, fence);
+    transport =
+        new ElasticsearchTransportBase(
+            http, CallOptions.USUAL, MAPPER, NoopInstrumentation.INSTANCE) {};
   }
 
   ElasticsearchSettings settings() {
@@ -76,73 +81,99 @@ public final class Elasticsearch {
     return names;
   }
 
-  /** Succeeds while the cluster answers and every primary shard of Stackroll's is assigned. */
-  public Future<Void> health() {
-    String path =
-        "/_cluster/health/%s,%s,%s?timeout=1s"
-            .formatted(names.stacks(), names.events(), names.rollups());
-    return send(HttpMethod.GET, path, null, HEALTH_TIMEOUT)
-        .map(
-            reply -> {
-              if (reply.body().path("status").asText().equals("red")) {
-                throw new Problem(
-                    Problem.Code.STORAGE_FAILURE,
-                    "Elasticsearch is red: an index of Stackroll's is missing or has lost a"
-                        + " shard.");
-              }
-              return reply.successBody();
-            })
-        .mapEmpty();
+  public <T> Future<T> call(Function<ElasticsearchAsyncClient, CompletableFuture<T>> request) {
+    return call(CallOptions.USUAL, request);
   }
 
-  /** The body of a successful reply; any other status is a storage failure. */
-  public Future<JsonNode> call(HttpMethod method, String path, @Nullable JsonNode body) {
-    return send(method, path, body).map(Reply::successBody);
+  public <T> Future<T> call(
+      CallOptions options, Function<ElasticsearchAsyncClient, CompletableFuture<T>> request) {
+    CompletableFuture<T> reply = request.apply(new ElasticsearchAsyncClient(transport, options));
+    return Future.fromCompletionStage(reply, vertx.getOrCreateContext())
+        .recover(
+            failure ->
+                Future.failedFuture(
+                    failure instanceof TransportException ? unreadableReply(failure) : failure));
   }
 
-  public Future<Reply> send(HttpMethod method, String path, @Nullable JsonNode body) {
-    return send(method, path, body, USUAL_TIMEOUT);
+  public Future<SearchResponse<JsonNode>> search(UnaryOperator<SearchRequest.Builder> search) {
+    return search(CallOptions.USUAL, search);
   }
 
-  public Future<Reply> send(
-      HttpMethod method, String path, @Nullable JsonNode body, Duration timeout) {
-    Buffer bytes = body == null ? Buffer.buffer() : Buffer.buffer(Json.bytes(body));
-    return exchange(requests, options(method, path, "application/json", timeout), bytes);
+  public Future<SearchResponse<JsonNode>> search(
+      CallOptions options, UnaryOperator<SearchRequest.Builder> search) {
+    SearchRequest request =
+        search.apply(new SearchRequest.Builder()).allowPartialSearchResults(false).build();
+    return call(options, client -> client.search(request, JsonNode.class))
+        .compose(
+            found ->
+                found.timedOut()
+                    ? shardFailure("it ran out of time")
+                    : requireAllShards(found.shards()).map(found));
   }
 
-  /** The same for all who use the same indices, by whichever URL. */
-  public Future<String> identity() {
-    return call(HttpMethod.GET, "/_cluster/state/version", null)
-        .map(about -> about.required("cluster_uuid").asText() + "/" + names.prefix());
+  /** Gives the reply's JSON, since the client has no type for the result of a statement. */
+  public Future<JsonNode> esql(CallOptions options, QueryRequest request) {
+    return call(options, client -> client.esql().query(request)).map(Elasticsearch::readJson);
   }
 
-  /** Gives the items that failed. The future fails if the request as a whole did. */
-  Future<List<BulkFailure>> bulk(List<BulkItem> items, String parameters) {
+  /**
+   * Gives the items that failed. The future fails if the request as a whole did.
+   *
+   * @param request has any options, and no operations yet
+   */
+  Future<List<BulkFailure>> bulk(BulkRequest.Builder request, List<BulkItem> items) {
     if (items.isEmpty()) {
       return Future.succeededFuture(List.of());
     }
-    Buffer body = Buffer.buffer(items.stream().mapToInt(BulkItem::size).sum());
-    items.forEach(item -> item.appendTo(body));
-    String path = "/_bulk?filter_path=error,errors,items.*.status,items.*.error" + parameters;
-    return exchange(
-            bulks, options(HttpMethod.POST, path, "application/x-ndjson", USUAL_TIMEOUT), body)
-        .map(reply -> BulkFailure.allIn(reply.successBody(), items.size()));
+    request.operations(Lists.transform(items, BulkItem::operation));
+    return call(BULK_OPTIONS, client -> client.bulk(request.build()))
+        .map(reply -> BulkFailure.allIn(reply.items(), items.size()));
   }
 
-  Future<Void> bulkOrFail(List<BulkItem> items, String parameters) {
-    return bulk(items, parameters)
-        .compose(
-            failures ->
-                failures.isEmpty()
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(BulkFailure.asProblem(failures)));
+  Future<Void> bulkOrFail(BulkRequest.Builder request, List<BulkItem> items) {
+    return bulk(request, items).compose(BulkFailure::requireNone);
+  }
+
+  /** Starts a bulk request that is answered once its writes are searchable. */
+  static BulkRequest.Builder refreshingBulk() {
+    return new BulkRequest.Builder().refresh(Refresh.True);
   }
 
   /** Makes all that was written searchable. */
-  public Future<Void> refresh(String index) {
-    return call(HttpMethod.POST, "/" + index + "/_refresh", null)
-        .map(Reply::fromAllShards)
-        .mapEmpty();
+  public Future<Void> refresh(String indices) {
+    return call(client -> client.indices().refresh(refresh -> refresh.index(indices)))
+        .compose(reply -> requireAllShards(reply.shards()));
+  }
+
+  /** Succeeds while the cluster answers and every primary shard of Stackroll's is assigned. */
+  public Future<Void> health() {
+    HealthRequest request =
+        HealthRequest.of(
+            health ->
+                health
+                    .index(names.stacks(), names.events(), names.rollups())
+                    .timeout(wait -> wait.time("1s")));
+    var red =
+        new Problem(
+            Problem.Code.STORAGE_FAILURE,
+            "Elasticsearch is red: an index of Stackroll's is missing or has lost a shard.");
+    // Elasticsearch waits for an index that is missing, and then answers that it timed out.
+    return call(HEALTH_OPTIONS, client -> client.cluster().health(request))
+        .compose(
+            reply ->
+                reply.status() == HealthStatus.Red
+                    ? Future.failedFuture(red)
+                    : Future.succeededFuture(),
+            failure ->
+                Future.failedFuture(
+                    ErrorReply.hasStatus(failure, HTTP_CLIENT_TIMEOUT) ? red : failure));
+  }
+
+  /** Gives a text that is equal for all servers that use the same indices, by whichever URL. */
+  public Future<String> identity() {
+    return call(client -> client.cluster().state(state -> state.metric("version")))
+        .map(reply -> reply.valueBody().to(JsonNode.class).required("cluster_uuid").asText())
+        .map(cluster -> cluster + "/" + names.prefix());
   }
 
   /** Waits before a request is sent again. */
@@ -151,67 +182,41 @@ public final class Elasticsearch {
   }
 
   public Future<Void> close() {
-    return Future.join(requests.close(), bulks.close()).mapEmpty();
+    return http.closePools();
   }
 
-  private RequestOptions options(
-      HttpMethod method, String path, String contentType, Duration timeout) {
-    var options =
-        new RequestOptions()
-            .setMethod(method)
-            .setURI(settings.pathPrefix() + path)
-            .setConnectTimeout(timeout.toMillis())
-            .setIdleTimeout(timeout.toMillis())
-            .putHeader(HttpHeaders.CONTENT_TYPE, contentType);
-    settings.authorization().ifPresent(value -> options.putHeader("Authorization", value));
-    return options;
-  }
-
-  private Future<Reply> exchange(HttpClient client, RequestOptions options, Buffer body) {
-    return client
-        .request(options)
-        .compose(request -> sendIfAllowed(request, body))
-        .recover(
-            failure ->
-                Future.failedFuture(
-                    failure instanceof Problem
-                        ? failure
-                        : new Problem(
-                            Problem.Code.STORAGE_FAILURE,
-                            "Elasticsearch did not answer: %s. Try again shortly."
-                                .formatted(failure.getMessage()),
-                            failure)));
-  }
-
-  private Future<Reply> sendIfAllowed(HttpClientRequest request, Buffer body) {
-    try {
-      guard.run();
-    } catch (Problem refused) {
-      request.exceptionHandler(expected -> {}).reset();
-      return Future.failedFuture(refused);
+  /** Elasticsearch answers 200 even if some shards took no part in a request. */
+  static Future<Void> requireAllShards(@Nullable ShardStatistics shards) {
+    if (shards == null || shards.failed().intValue() == 0) {
+      return Future.succeededFuture();
     }
-    return request.send(body).compose(Elasticsearch::read);
+    List<ShardFailure> failures = shards.failures();
+    return shardFailure(
+        failures.isEmpty() ? "" : ErrorReply.describe(toJson(failures.get(0).reason())));
   }
 
-  private static Future<Reply> read(HttpClientResponse response) {
-    return response
-        .body()
-        .map(
-            body ->
-                new Reply(
-                    response.statusCode(),
-                    bodyOf(response, body),
-                    response.headers().getAll("Warning")));
+  static JsonNode toJson(ErrorCause error) {
+    return Json.read(JsonpUtils.toJsonString(error, MAPPER));
   }
 
-  /**
-   * The engine's own 413 has no body, and a proxy refuses in HTML. The status then tells the cause.
-   */
-  private static JsonNode bodyOf(HttpClientResponse response, Buffer body) {
-    boolean json = body.length() > 0 && body.getByte(0) == '{';
-    return json || response.statusCode() / 100 == 2
-        ? Json.read(body.getBytes())
-        : Json.object().put("error", response.statusMessage());
+  private static JsonNode readJson(BinaryResponse reply) {
+    try (reply) {
+      return Json.MAPPER.readTree(reply.content());
+    } catch (IOException e) {
+      throw unreadableReply(e);
+    }
+  }
+
+  private static <T> Future<T> shardFailure(String reason) {
+    return Future.failedFuture(
+        new Problem(Problem.Code.STORAGE_FAILURE, "A shard of Elasticsearch failed: " + reason));
+  }
+
+  private static Problem unreadableReply(Throwable cause) {
+    return new Problem(
+        Problem.Code.STORAGE_FAILURE,
+        "The reply of Elasticsearch cannot be read: " + Throwables.getRootCause(cause).getMessage(),
+        cause);
   }
 
   @Override

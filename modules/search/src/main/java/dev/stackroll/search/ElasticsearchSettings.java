@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param caCertificate a PEM file to trust in place of the JVM's certificates
  * @param indexPrefix starts the name of every index, so that servers can share a cluster
  * @param shards of each index of raw events that is made from now on
- * @param replicas of the same; without a number, one if the cluster has a node for it
+ * @param replicas of each such index; without a number, it has one if the cluster has a node for it
  */
 public record ElasticsearchSettings(
     URI url,
@@ -80,7 +80,7 @@ public record ElasticsearchSettings(
     return "https".equals(url.getScheme());
   }
 
-  /** Safe to log: it leaves out the credentials. */
+  /** This leaves out the credentials, so it is safe to log. */
   @Override
   public String toString() {
     return "%s://%s:%d%s".formatted(url.getScheme(), authority().host(), port(), pathPrefix());

@@ -1,22 +1,28 @@
 package dev.stackroll.search;
 
+import co.elastic.clients.elasticsearch.core.BulkRequest;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.CountedHit;
-import dev.stackroll.search.hits.HitDocument;
-import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where raw events are indexed. Writing an event again changes nothing. */
 public interface EventIndex {
-  /** Pure, but heavy: call it off the event loop. The event is null for a tracked hit. */
+  /**
+   * Makes the event's document. That takes time, so call it off the event loop. A tracked event has
+   * only a hit, so its {@code event} is null.
+   */
   BulkItem prepare(CountedHit hit, @Nullable StoredEvent event);
 
   /** Gives the items that failed. A failure of the whole request is always worth a retry. */
   Future<List<BulkFailure>> write(List<BulkItem> items);
 
   static EventIndex of(Elasticsearch elasticsearch) {
+    return of(elasticsearch, IndexFormat.CURRENT);
+  }
+
+  static EventIndex of(Elasticsearch elasticsearch, IndexFormat format) {
     return new EventIndex() {
       @Override
       public BulkItem prepare(CountedHit hit, @Nullable StoredEvent event) {
@@ -25,14 +31,12 @@ public interface EventIndex {
         return BulkItem.create(
             IndexNames.indexOf(alias, hit.hit().time(), hit.arrival()),
             hit.id(),
-            event == null
-                ? HitDocument.of(hit)
-                : EventColumns.TABLE.document(event, json -> HitDocument.writeHit(hit, json)));
+            format.document(hit, event));
       }
 
       @Override
       public Future<List<BulkFailure>> write(List<BulkItem> items) {
-        return elasticsearch.bulk(items, "");
+        return elasticsearch.bulk(new BulkRequest.Builder(), items);
       }
     };
   }

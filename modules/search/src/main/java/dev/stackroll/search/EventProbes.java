@@ -1,68 +1,64 @@
 package dev.stackroll.search;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.model.Json;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
+import co.elastic.clients.elasticsearch._types.aggregations.CompositeAggregation;
+import co.elastic.clients.elasticsearch._types.aggregations.CompositeAggregationSource;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.google.common.collect.Maps;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Asks what some events with a stack hold, without reading any of them. */
+/** Asks what a set of events with a stack holds, without fetching any of them. */
 public record EventProbes(Elasticsearch elasticsearch) {
-  private static final String AGGREGATION = "probe";
-  private static final int PAGE = 1_000;
+  private static final String NAME = "answer";
+  private static final int PAGE_SIZE = 1_000;
 
-  /** The column's next values in order, as it holds them. An empty page is the last. */
+  /** Gives a text column's next values in order, as it holds them. An empty page is the last. */
   public Future<List<String>> values(Column column, Condition events, @Nullable String after) {
-    ObjectNode aggregation = Json.object();
-    ObjectNode composite = aggregation.putObject("composite").put("size", PAGE);
-    composite
-        .putArray("sources")
-        .addObject()
-        .withObject("/value/terms")
-        .put("field", column.name());
+    var source = CompositeAggregationSource.of(by -> by.terms(of -> of.field(column.name())));
+    var page = new CompositeAggregation.Builder().size(PAGE_SIZE);
+    page.sources(List.of(Map.of(NAME, source)));
     if (after != null) {
-      composite.putObject("after").put("value", after);
+      page.after(NAME, after);
     }
-    return buckets(events, aggregation)
-        .map(all -> all.valueStream().map(each -> each.requiredAt("/key/value").asText()).toList());
+    return aggregate(events, Aggregation.of(kind -> kind.composite(page.build())))
+        .map(
+            answer ->
+                answer.composite().buckets().array().stream()
+                    .map(bucket -> requireNonNull(bucket.key().get(NAME)).stringValue())
+                    .toList());
   }
 
-  /** The names of the tests that at least one of the events passes. */
-  public Future<Set<String>> passed(Map<String, Condition> tests, Condition events) {
-    if (tests.isEmpty()) {
+  /** Gives the names of the conditions that at least one of the events meets. */
+  public Future<Set<String>> passed(Map<String, Condition> conditions, Condition events) {
+    if (conditions.isEmpty()) {
       return Future.succeededFuture(Set.of());
     }
-    ObjectNode aggregation = Json.object();
-    ObjectNode filters = aggregation.withObject("/filters/filters");
-    tests.forEach((name, test) -> filters.set(name, QueryDsl.of(test)));
-    return buckets(events, aggregation)
-        .map(
-            all ->
-                all.propertyStream()
-                    .filter(each -> each.getValue().required("doc_count").asLong() > 0)
-                    .map(Map.Entry::getKey)
-                    .collect(Collectors.toSet()));
+    Map<String, Query> queries = Maps.transformValues(conditions, QueryShim::of);
+    return aggregate(
+            events, Aggregation.of(kind -> kind.filters(of -> of.filters(by -> by.keyed(queries)))))
+        .map(answer -> answer.filters().buckets().keyed())
+        .map(buckets -> Maps.filterValues(buckets, bucket -> bucket.docCount() > 0).keySet());
   }
 
-  private Future<JsonNode> buckets(Condition events, ObjectNode aggregation) {
-    ObjectNode search = Json.object().put("size", 0).put("track_total_hits", false);
-    search.set("query", QueryDsl.of(events));
-    search.putObject("aggs").set(AGGREGATION, aggregation);
-    String path =
-        "/" + elasticsearch.names().events() + "/_search?allow_partial_search_results=false";
+  private Future<Aggregate> aggregate(Condition events, Aggregation aggregation) {
     return elasticsearch
-        .call(HttpMethod.POST, path, search)
-        .map(
-            result ->
-                Reply.fromAllShards(result)
-                    .requiredAt("/aggregations/" + AGGREGATION + "/buckets"));
+        .search(
+            search ->
+                search
+                    .index(elasticsearch.names().events())
+                    .query(QueryShim.of(events))
+                    .aggregations(NAME, aggregation)
+                    .trackTotalHits(total -> total.enabled(false))
+                    .size(0))
+        .map(found -> requireNonNull(found.aggregations().get(NAME)));
   }
 }

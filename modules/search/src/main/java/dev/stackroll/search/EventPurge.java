@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Removes the events and copied rows of deleted stacks, which the join hides until then. */
 final class EventPurge {
-  private static final int STACKS_A_STEP = 1_000;
+  private static final int STACKS_PER_RUN = 1_000;
 
   private final Elasticsearch elasticsearch;
   private final StackChanges changes;
@@ -29,10 +29,10 @@ final class EventPurge {
     gaps = new RollupGaps(database);
   }
 
-  /** Does a bounded part of what is due. */
-  Future<Void> step() {
+  /** Does a bounded part of what is due, and leaves the rest to the next call. */
+  Future<Void> purgeSome() {
     return changes
-        .purgeDue(STACKS_A_STEP)
+        .purgeDue(STACKS_PER_RUN)
         .compose(stacks -> stacks.isEmpty() ? Future.succeededFuture() : purge(stacks));
   }
 
@@ -50,6 +50,8 @@ final class EventPurge {
                 deletions
                     .find(names.rollups(), theirs)
                     .compose(rows -> deletions.delete(rows).map(Math.max(events, rows.size()))))
-        .compose(most -> changes.markPurged(most < Deletions.BATCH ? stacks : List.of()));
+        .compose(
+            largestBatch ->
+                changes.markPurged(largestBatch < Deletions.BATCH ? stacks : List.of()));
   }
 }

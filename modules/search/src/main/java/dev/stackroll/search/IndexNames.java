@@ -3,6 +3,7 @@ package dev.stackroll.search;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
@@ -18,7 +19,7 @@ public record IndexNames(String prefix) {
     return prefix + "-events";
   }
 
-  /** The same for tracked events. */
+  /** The alias over every index of tracked events, and the name of their template. */
   public String hits() {
     return prefix + "-hits";
   }
@@ -33,16 +34,20 @@ public record IndexNames(String prefix) {
     return prefix + "-stack-rollups";
   }
 
-  String rollupsVersion() {
+  String rollupsIndex() {
     return rollups() + "-v1";
   }
 
-  /** Both kinds of raw event. */
+  /** The aliases of both kinds of raw event, as one target of a request. */
   public String rawEvents() {
     return events() + "," + hits();
   }
 
-  /** Also one that is being rebuilt. */
+  List<String> all() {
+    return List.of(events(), hits(), stacks(), rollups());
+  }
+
+  /** The pattern also matches a lookup index that a rebuild is filling or has replaced. */
   public String everyStacksVersion() {
     return stacks() + "-v*";
   }
@@ -51,7 +56,7 @@ public record IndexNames(String prefix) {
     return stemOf(alias) + "*";
   }
 
-  /** Depends on the event alone, so that a replay overwrites what was indexed before. */
+  /** The index depends on the event alone, so that a replay meets what was indexed before. */
   static String indexOf(String alias, Instant date, Instant arrival) {
     YearMonth month = monthOf(date);
     boolean old = month.isBefore(monthOf(arrival).minusMonths(MONTHS_WITH_OWN_INDEX));
@@ -62,7 +67,7 @@ public record IndexNames(String prefix) {
     return stemOf(alias) + month;
   }
 
-  /** Empty for the index of old dates. */
+  /** The index of old dates has no month. */
   static Optional<YearMonth> monthOf(String alias, String index) {
     Matcher name = Pattern.compile(Pattern.quote(stemOf(alias)) + "(\\d{4}-\\d\\d)").matcher(index);
     return name.matches() ? Optional.of(YearMonth.parse(name.group(1))) : Optional.empty();

@@ -1,54 +1,56 @@
 package dev.stackroll.search;
 
+import co.elastic.clients.elasticsearch.indices.DeleteIndexRequest;
+import co.elastic.clients.elasticsearch.indices.ForcemergeRequest;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
 import java.time.YearMonth;
 import java.util.List;
 
 /** Gives the indices' disk space back. */
-public final class IndexSpace {
-  /** The engine answers when it has rewritten every segment that holds a deleted document. */
-  private static final Duration MERGE_TIMEOUT = Duration.ofHours(2);
+public record IndexSpace(Elasticsearch elasticsearch) {
+  /** Elasticsearch answers when it has rewritten every segment that holds a deleted document. */
+  private static final CallOptions MERGE_OPTIONS = CallOptions.within(Duration.ofHours(2));
 
-  private final Elasticsearch elasticsearch;
-
-  public IndexSpace(Elasticsearch elasticsearch) {
-    this.elasticsearch = elasticsearch;
-  }
-
-  /** The month of each of the alias's indices that has one. */
+  /** Lists the months that have an index under the alias, oldest first. */
   public Future<List<YearMonth>> months(String alias) {
     return elasticsearch
-        .call(HttpMethod.GET, "/" + alias + "/_alias", null)
+        .call(client -> client.indices().getAlias(get -> get.index(alias)))
         .map(
             indices ->
-                indices
-                    .propertyStream()
-                    .flatMap(index -> IndexNames.monthOf(alias, index.getKey()).stream())
+                indices.result().keySet().stream()
+                    .flatMap(index -> IndexNames.monthOf(alias, index).stream())
                     .sorted()
                     .toList());
   }
 
-  /** The engine gives up too if it cannot start within the time. A later write makes it anew. */
+  /**
+   * Drops a month's index, which a later write would create again. Elasticsearch gives up if it
+   * cannot start within the time.
+   */
   public Future<Void> drop(String alias, YearMonth month, Duration within) {
-    String path =
-        "/%s?ignore_unavailable=true&master_timeout=%dms"
-            .formatted(IndexNames.indexOf(alias, month), within.toMillis());
-    return elasticsearch.call(HttpMethod.DELETE, path, null).mapEmpty();
+    DeleteIndexRequest request =
+        new DeleteIndexRequest.Builder()
+            .index(IndexNames.indexOf(alias, month))
+            .ignoreUnavailable(true)
+            .masterTimeout(wait -> wait.time(within.toMillis() + "ms"))
+            .build();
+    return elasticsearch.call(client -> client.indices().delete(request)).mapEmpty();
   }
 
   /**
-   * Removes deleted documents from the files. The engine holds back what was written after its last
-   * commit, hence the flush, and for up to 30 s in any case, which leaves it to the next call.
+   * Removes deleted documents from the files. Elasticsearch keeps what was written after its last
+   * commit, hence the flush. It also keeps any deletion for up to 30 s, until the next call.
    */
   public Future<Void> expunge(String alias) {
-    String merge = "/" + alias + "/_forcemerge?only_expunge_deletes=true";
+    var merge = ForcemergeRequest.of(request -> request.index(alias).onlyExpungeDeletes(true));
     return elasticsearch
-        .call(HttpMethod.POST, "/" + alias + "/_flush", null)
-        .map(dev.stackroll.search.Reply::fromAllShards)
-        .compose(flushed -> elasticsearch.send(HttpMethod.POST, merge, null, MERGE_TIMEOUT))
-        .map(reply -> dev.stackroll.search.Reply.fromAllShards(reply.successBody()))
+        .call(client -> client.indices().flush(flush -> flush.index(alias)))
+        .compose(flushed -> Elasticsearch.requireAllShards(flushed.shards()))
+        .compose(
+            flushed ->
+                elasticsearch.call(MERGE_OPTIONS, client -> client.indices().forcemerge(merge)))
+        .compose(merged -> Elasticsearch.requireAllShards(merged.shards()))
         .compose(merged -> elasticsearch.refresh(alias));
   }
 }

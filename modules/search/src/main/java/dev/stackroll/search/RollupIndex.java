@@ -1,9 +1,6 @@
 package dev.stackroll.search;
 
-import static io.vertx.core.http.HttpMethod.GET;
-import static io.vertx.core.http.HttpMethod.PUT;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import co.elastic.clients.elasticsearch.indices.CreateIndexRequest;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.rollup.UncopiedRollups;
@@ -12,6 +9,7 @@ import dev.stackroll.search.schema.RollupColumns;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * has ended, and is mostly written once.
  */
 final class RollupIndex {
-  private static final int BATCH = 5_000;
+  private static final int BATCH_SIZE = 5_000;
 
   private final Elasticsearch elasticsearch;
   private final IndexNames names;
@@ -35,59 +33,66 @@ final class RollupIndex {
     gaps = new RollupGaps(database);
   }
 
+  /** A new index lacks all earlier rows, so reads must take those times from raw events. */
   Future<Void> createIfMissing() {
-    return elasticsearch
-        .send(GET, "/" + names.rollups() + "/_alias", null)
+    return StoredIndex.list(elasticsearch, List.of(names.rollups()))
         .compose(
-            reply ->
-                reply.status() == 404
+            indices ->
+                indices.isEmpty()
                     ? gaps.addHistory().compose(added -> create())
                     : Future.succeededFuture());
   }
 
   /** Copies the changed rows of the buckets that have ended. */
   Future<Void> copyChanges(Instant now) {
-    return uncopied.backlogs(now).compose(backlogs -> copy(backlogs.iterator()));
+    return uncopied.backlogs(now).compose(backlogs -> copyBacklogs(backlogs.iterator()));
   }
 
-  /** Ends a long pass after its present batch. */
+  /** Ends a long copy after its present batch. */
   void stop() {
     stopped = true;
   }
 
   private Future<Void> create() {
-    ObjectNode definition =
-        Indices.sharded(RollupColumns.TABLE.mapping(), elasticsearch.settings(), names.rollups());
-    return elasticsearch.call(PUT, "/" + names.rollupsVersion(), definition).mapEmpty();
+    CreateIndexRequest request =
+        new CreateIndexRequest.Builder()
+            .index(names.rollupsIndex())
+            .settings(IndexLayouts.sharded(elasticsearch.settings()))
+            .mappings(IndexFormat.CURRENT.rollupMapping())
+            .aliases(names.rollups(), plain -> plain)
+            .build();
+    return elasticsearch.call(client -> client.indices().create(request)).mapEmpty();
   }
 
-  private Future<Void> copy(Iterator<UncopiedRollups.Backlog> backlogs) {
+  private Future<Void> copyBacklogs(Iterator<UncopiedRollups.Backlog> backlogs) {
     return backlogs.hasNext() && !stopped
-        ? copy(backlogs.next(), null).compose(copied -> copy(backlogs))
+        ? copyBacklog(backlogs.next(), null).compose(copied -> copyBacklogs(backlogs))
         : Future.succeededFuture();
   }
 
-  private Future<Void> copy(UncopiedRollups.Backlog backlog, @Nullable Change after) {
+  private Future<Void> copyBacklog(UncopiedRollups.Backlog backlog, @Nullable Change after) {
     if (stopped) {
       return Future.succeededFuture();
     }
-    // The notes are cleared after the refresh, so that a bucket without one is wholly visible.
     return uncopied
-        .page(backlog, after, BATCH)
+        .page(backlog, after, BATCH_SIZE)
+        .compose(batch -> copyBatch(batch).map(batch))
         .compose(
             batch ->
-                batch.isEmpty()
+                batch.size() < BATCH_SIZE
                     ? Future.succeededFuture()
-                    : elasticsearch
-                        .bulkOrFail(
-                            batch.stream().filter(row -> row.total() > 0).map(this::item).toList(),
-                            "&require_alias=true&refresh=true")
-                        .compose(written -> uncopied.markCopied(batch))
-                        .compose(
-                            marked ->
-                                batch.size() < BATCH
-                                    ? Future.succeededFuture()
-                                    : copy(backlog, batch.get(BATCH - 1))));
+                    : copyBacklog(backlog, batch.get(BATCH_SIZE - 1)));
+  }
+
+  /** Rows are marked after the refresh, so that a bucket with no uncopied row is wholly visible. */
+  private Future<Void> copyBatch(List<Change> batch) {
+    if (batch.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    List<BulkItem> items = batch.stream().filter(row -> row.total() > 0).map(this::item).toList();
+    return elasticsearch
+        .bulkOrFail(Elasticsearch.refreshingBulk().requireAlias(true), items)
+        .compose(written -> uncopied.markCopied(batch));
   }
 
   private BulkItem item(Change row) {

@@ -1,15 +1,11 @@
 package dev.stackroll.search;
 
-import static io.vertx.core.http.HttpMethod.DELETE;
-import static io.vertx.core.http.HttpMethod.GET;
-import static io.vertx.core.http.HttpMethod.POST;
-import static io.vertx.core.http.HttpMethod.PUT;
-import static java.util.stream.Collectors.joining;
+import static dev.stackroll.search.Elasticsearch.refreshingBulk;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import co.elastic.clients.elasticsearch.core.BulkRequest;
+import co.elastic.clients.elasticsearch.indices.CreateIndexRequest;
+import co.elastic.clients.elasticsearch.indices.UpdateAliasesRequest;
 import dev.stackroll.catalog.StackChanges;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.bus.Copier.Rebuilt;
@@ -19,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +23,7 @@ import org.jspecify.annotations.Nullable;
  * may repeat, overlap and arrive in any order.
  */
 final class StackIndex {
-  private record Version(String index, int number, boolean inUse) {}
-
-  private static final int BATCH = 1_000;
+  private static final int BATCH_SIZE = 1_000;
 
   private final Elasticsearch elasticsearch;
   private final IndexNames names;
@@ -45,9 +40,8 @@ final class StackIndex {
   }
 
   Future<Void> createIfMissing() {
-    return elasticsearch
-        .send(GET, "/" + names.stacks() + "/_alias", null)
-        .compose(reply -> reply.status() == 404 ? rebuild().mapEmpty() : Future.succeededFuture());
+    return StoredIndex.list(elasticsearch, List.of(names.stacks()))
+        .compose(indices -> indices.isEmpty() ? rebuild().mapEmpty() : Future.succeededFuture());
   }
 
   /**
@@ -58,13 +52,13 @@ final class StackIndex {
    */
   Future<Long> copyChanges(Consumer<List<Stack>> listener) {
     return inBatches(
-        after -> changes.dirty(after, BATCH),
+        after -> changes.dirty(after, BATCH_SIZE),
         // The successor goes first, as the alias may move to it between the two writes. The flag is
         // cleared after the refresh, so that a clean row is always a visible one.
         batch ->
             writeToSuccessor(batch)
                 .compose(
-                    written -> write(names.stacks(), batch, "&require_alias=true&refresh=true"))
+                    written -> write(refreshingBulk().requireAlias(true), names.stacks(), batch))
                 .onSuccess(written -> listener.accept(batch))
                 .compose(written -> changes.markCopied(batch)));
   }
@@ -92,85 +86,88 @@ final class StackIndex {
       return Future.succeededFuture();
     }
     return versions()
+        .map(versions -> namesOf(versions, version -> !isInUse(version)))
         .compose(
-            versions -> {
-              String unused =
-                  versions.stream()
-                      .filter(each -> !each.inUse())
-                      .map(Version::index)
-                      .collect(joining(","));
-              return unused.isEmpty() || rebuilding
-                  ? Future.succeededFuture()
-                  : elasticsearch.call(DELETE, "/" + unused, null).mapEmpty();
-            });
+            unused ->
+                unused.isEmpty() || rebuilding
+                    ? Future.succeededFuture()
+                    : elasticsearch
+                        .call(client -> client.indices().delete(delete -> delete.index(unused)))
+                        .mapEmpty());
   }
 
-  private Future<Rebuilt> replace(List<Version> versions) {
-    String index =
-        names.stacksVersion(versions.stream().mapToInt(Version::number).max().orElse(0) + 1);
-    ObjectNode definition = Indices.definition(StackColumns.TABLE.mapping(), "0-all");
-    definition
-        .withObjectProperty("settings")
-        .put("mode", "lookup")
-        // A join searches every segment for every row, so nine segments take 3.5 times as long as
-        // one.
-        .put("merge.policy.segments_per_tier", 2)
-        .put("merge.policy.floor_segment", "8mb");
-    return elasticsearch
-        .call(PUT, "/" + index, definition)
+  private Future<Rebuilt> replace(List<StoredIndex> versions) {
+    // A later release may have upgraded the index since this server started.
+    versions.forEach(version -> version.requireNoLaterThan(IndexFormat.CURRENT));
+    int latest =
+        versions.stream()
+            .mapToInt(each -> names.versionOfStacks(each.name()).orElseThrow())
+            .max()
+            .orElse(0);
+    String index = names.stacksVersion(latest + 1);
+    return create(index)
         .compose(created -> fill(index))
-        .compose(stacks -> swapTo(index, versions).map(new Rebuilt(index, stacks)));
+        .compose(
+            stacks ->
+                moveAlias(namesOf(versions, this::isInUse), index).map(new Rebuilt(index, stacks)));
+  }
+
+  private Future<?> create(String index) {
+    CreateIndexRequest request =
+        new CreateIndexRequest.Builder()
+            .index(index)
+            .settings(IndexLayouts.lookup())
+            .mappings(IndexFormat.CURRENT.stackMapping())
+            .build();
+    return elasticsearch.call(client -> client.indices().create(request));
   }
 
   private Future<Long> fill(String index) {
     successor = index;
-    return inBatches(after -> changes.live(after, BATCH), batch -> write(index, batch, ""))
+    return inBatches(
+            after -> changes.live(after, BATCH_SIZE),
+            batch -> write(new BulkRequest.Builder(), index, batch))
         .compose(stacks -> elasticsearch.refresh(index).map(stacks));
   }
 
-  private Future<Void> swapTo(String index, List<Version> former) {
-    ObjectNode request = Json.object();
-    ArrayNode actions = request.putArray("actions");
-    actions.addObject().putObject("add").put("index", index).put("alias", names.stacks());
-    for (Version version : former) {
-      if (version.inUse()) {
-        actions
-            .addObject()
-            .putObject("remove")
-            .put("index", version.index())
-            .put("alias", names.stacks());
-      }
+  private Future<?> moveAlias(List<String> from, String to) {
+    var request = new UpdateAliasesRequest.Builder();
+    request.actions(action -> action.add(add -> add.index(to).alias(names.stacks())));
+    for (String former : from) {
+      request.actions(
+          action -> action.remove(remove -> remove.index(former).alias(names.stacks())));
     }
-    return elasticsearch.call(POST, "/_aliases", request).mapEmpty();
+    return elasticsearch.call(client -> client.indices().updateAliases(request.build()));
   }
 
-  private Future<List<Version>> versions() {
-    return elasticsearch
-        .call(GET, "/" + names.stacks() + "-v*/_alias?expand_wildcards=all", null)
+  private Future<List<StoredIndex>> versions() {
+    return StoredIndex.list(elasticsearch, List.of(names.everyStacksVersion()))
         .map(
-            indices -> {
-              List<Version> versions = new ArrayList<>();
-              for (var index : indices.properties()) {
-                boolean inUse = index.getValue().path("aliases").has(names.stacks());
-                names
-                    .versionOfStacks(index.getKey())
-                    .ifPresent(number -> versions.add(new Version(index.getKey(), number, inUse)));
-              }
-              return versions;
-            });
+            indices ->
+                indices.stream()
+                    .filter(index -> names.versionOfStacks(index.name()).isPresent())
+                    .toList());
+  }
+
+  private boolean isInUse(StoredIndex version) {
+    return version.aliases().contains(names.stacks());
+  }
+
+  private static List<String> namesOf(List<StoredIndex> versions, Predicate<StoredIndex> wanted) {
+    return versions.stream().filter(wanted).map(StoredIndex::name).toList();
   }
 
   private Future<Void> writeToSuccessor(List<Stack> batch) {
-    return successor == null ? Future.succeededFuture() : write(successor, batch, "&refresh=true");
+    return successor == null ? Future.succeededFuture() : write(refreshingBulk(), successor, batch);
   }
 
-  private Future<Void> write(String index, List<Stack> stacks, String parameters) {
+  private Future<Void> write(BulkRequest.Builder request, String index, List<Stack> stacks) {
     List<BulkItem> items = new ArrayList<>();
     for (Stack stack : stacks) {
       byte[] document = StackColumns.TABLE.document(stack);
       items.add(BulkItem.indexVersion(index, stack.id(), stack.version(), document));
     }
-    return elasticsearch.bulkOrFail(items, parameters);
+    return elasticsearch.bulkOrFail(request, items);
   }
 
   private static Future<Long> inBatches(
@@ -191,9 +188,9 @@ final class StackIndex {
                   .apply(batch)
                   .compose(
                       acted ->
-                          batch.size() < BATCH
+                          batch.size() < BATCH_SIZE
                               ? Future.succeededFuture(total)
-                              : inBatches(batch.get(BATCH - 1).id(), total, read, action));
+                              : inBatches(batch.get(BATCH_SIZE - 1).id(), total, read, action));
             });
   }
 }

@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stores")
 class CopierTest {
   private static final String DATE = "2026-03-15T10:00:00Z";
   private static final String CHANGE = "UPDATE stacks SET version = version + 1, dirty = true, ";
@@ -102,6 +104,16 @@ class CopierTest {
     assertThat(EventIndex.of(stores.elasticsearch).write(List.of(item)).await())
         .singleElement()
         .matches(BulkFailure::permanent);
+  }
+
+  @Test
+  void aRebuildDoesNotUndoTheUpgradeOfALaterRelease() {
+    stores.call(PUT, "/$-stacks/_mapping", "{'_meta':{'format':999}}");
+
+    assertThatThrownBy(() -> Copier.REBUILD.ask(stores.vertx, NOTHING).await())
+        .hasMessageContaining("has format 999");
+
+    assertThat(stores.call(GET, "/$-stacks-v*/_alias", null)).hasSize(1);
   }
 
   private long stacksWhere(String filter) {

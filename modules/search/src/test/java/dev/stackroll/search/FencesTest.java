@@ -3,14 +3,17 @@ package dev.stackroll.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import co.elastic.clients.elasticsearch.core.BulkRequest;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stores")
 class FencesTest {
   private final Stores stores = new Stores();
 
@@ -30,10 +33,10 @@ class FencesTest {
   }
 
   @Test
-  void aRequestThatTheGuardRefusesIsNeverSent() {
+  void aRequestThatTheFenceRefusesIsNeverSent() {
     write(1, "owner");
     var lapsed = new Problem(Problem.Code.STORAGE_FAILURE, "No lease");
-    var guarded =
+    var fenced =
         new Elasticsearch(
             stores.vertx,
             stores.elasticsearch.settings(),
@@ -41,7 +44,8 @@ class FencesTest {
               throw lapsed;
             });
 
-    assertThatThrownBy(() -> guarded.bulkOrFail(List.of(item("stale")), "").await())
+    assertThatThrownBy(
+            () -> fenced.bulkOrFail(new BulkRequest.Builder(), List.of(item("stale"))).await())
         .isSameAs(lapsed);
 
     assertThat(stores.call(HttpMethod.GET, "/$-fenced/_doc/1", null).at("/_source/by").asText())
@@ -49,7 +53,10 @@ class FencesTest {
   }
 
   private void write(long epoch, String by) {
-    stores.elasticsearch.bulkOrFail(List.of(item(by).underEpoch(epoch)), "").await();
+    stores
+        .elasticsearch
+        .bulkOrFail(new BulkRequest.Builder(), List.of(item(by).underEpoch(epoch)))
+        .await();
   }
 
   private BulkItem item(String by) {

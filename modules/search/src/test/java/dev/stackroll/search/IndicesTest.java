@@ -12,10 +12,12 @@ import io.vertx.core.http.HttpServer;
 import java.net.URI;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("stores")
 class IndicesTest {
   @AutoClose private final Stores stores = new Stores();
 
@@ -58,36 +60,35 @@ class IndicesTest {
   }
 
   @Test
-  void anEngineWithoutEsqlIsRefused() {
-    HttpServer engine = fakeEngine(200, 400);
-    assertMisconfigured(
-        () -> prepareAt(engine.actualPort()), "does not run ES|QL", "8.19 or later");
+  void anElasticsearchWithoutEsqlIsRefused() {
+    HttpServer fake = fakeElasticsearch(200, 400);
+    assertMisconfigured(() -> prepareAt(fake.actualPort()), "does not run ES|QL", "8.19 or later");
   }
 
   @Test
   void refusedCredentialsAreNamedButNotShown() {
-    HttpServer engine = fakeEngine(401, 401);
+    HttpServer fake = fakeElasticsearch(401, 401);
     assertMisconfigured(
-        () -> prepareAt(engine.actualPort()), "401", "STACKROLL_ELASTICSEARCH_API_KEY");
+        () -> prepareAt(fake.actualPort()), "401", "STACKROLL_ELASTICSEARCH_API_KEY");
   }
 
   @Test
-  void anEngineThatCutsResultsEarlyIsRefused() {
-    HttpServer engine = fakeEngine(200, 200, "{\"values\":[[0],[0],[0]]}");
+  void anElasticsearchThatCutsResultsEarlyIsRefused() {
+    HttpServer fake = fakeElasticsearch(200, 200, "{\"values\":[[0],[0],[0]]}");
     assertMisconfigured(
-        () -> prepareAt(engine.actualPort()), "at 3 rows", "result_truncation_max_size to 10000");
+        () -> prepareAt(fake.actualPort()), "at 3 rows", "result_truncation_max_size to 10000");
   }
 
   @Test
   void aProxysRefusalInHtmlIsToldByItsStatus() {
-    HttpServer proxy = fakeEngine(200, 413, "<html>nginx</html>");
+    HttpServer proxy = fakeElasticsearch(200, 413, "<html>nginx</html>");
     assertMisconfigured(
         () -> prepareAt(proxy.actualPort()), "Request Entity Too Large", "Elasticsearch");
   }
 
   @Test
-  void anEngineThatHangsUpIsRefused() {
-    HttpServer engine =
+  void anElasticsearchThatHangsUpIsRefused() {
+    HttpServer fake =
         stores
             .vertx
             .createHttpServer()
@@ -95,14 +96,14 @@ class IndicesTest {
             .listen(0, "127.0.0.1")
             .await();
     assertMisconfigured(
-        () -> prepareAt(engine.actualPort()), "cannot be reached", "STACKROLL_ELASTICSEARCH_URL");
+        () -> prepareAt(fake.actualPort()), "cannot be reached", "STACKROLL_ELASTICSEARCH_URL");
   }
 
-  private HttpServer fakeEngine(int healthStatus, int otherStatus) {
-    return fakeEngine(healthStatus, otherStatus, "{\"error\":\"no handler found\"}");
+  private HttpServer fakeElasticsearch(int healthStatus, int otherStatus) {
+    return fakeElasticsearch(healthStatus, otherStatus, "{\"error\":\"no handler found\"}");
   }
 
-  private HttpServer fakeEngine(int healthStatus, int otherStatus, String otherBody) {
+  private HttpServer fakeElasticsearch(int healthStatus, int otherStatus, String otherBody) {
     return stores
         .vertx
         .createHttpServer()
@@ -110,6 +111,8 @@ class IndicesTest {
             request ->
                 request
                     .response()
+                    .putHeader("X-Elastic-Product", "Elasticsearch")
+                    .putHeader("Content-Type", "application/json")
                     .setStatusCode(
                         request.path().equals("/_cluster/health") ? healthStatus : otherStatus)
                     .end(request.path().equals("/_cluster/health") ? "{}" : otherBody))

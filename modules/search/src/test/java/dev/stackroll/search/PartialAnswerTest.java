@@ -1,26 +1,30 @@
 package dev.stackroll.search;
 
 import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.bus.Queries;
 import dev.stackroll.rollup.RollupGaps;
-import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** When part of the data cannot be read, every read that needs it fails. */
+@Tag("stores")
 class PartialAnswerTest {
   private static final String NOWHERE = "'routing.allocation.require._name':'no-such-node'";
 
@@ -53,10 +57,12 @@ class PartialAnswerTest {
   @Test
   void anUnassignedLookupShardFailsEveryRead() {
     startWithTwoMonths();
-    var definition = Indices.definition(StackColumns.TABLE.mapping(), "false");
+    ObjectNode definition = Json.object();
+    definition.set("mappings", stores.call(GET, "/$-stacks/_mapping", null).findValue("mappings"));
     definition
-        .withObjectProperty("settings")
+        .putObject("settings")
         .put("mode", "lookup")
+        .put("number_of_shards", 1)
         .put("routing.allocation.require._name", "no-such-node");
     definition.putObject("aliases").putObject("$-stacks");
     stores.call(DELETE, "/$-stacks-v1", null);

@@ -13,9 +13,11 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A snapshot that is newer than its dump holds events that no row has counted. */
+@Tag("stores")
 class RestoredRowsTest {
   @AutoClose private final Stores stores = new Stores();
 

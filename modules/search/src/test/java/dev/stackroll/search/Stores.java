@@ -1,5 +1,7 @@
 package dev.stackroll.search;
 
+import co.elastic.clients.json.JsonpDeserializer;
+import co.elastic.clients.transport.endpoints.SimpleEndpoint;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Migrations;
@@ -25,6 +27,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A schema and an index prefix of one test's own, on the real stores. */
@@ -130,11 +133,19 @@ final class Stores implements AutoCloseable {
 
   /** {@code $} in the path and the body stands for the index prefix. */
   JsonNode call(HttpMethod method, String path, String body) {
+    var endpoint =
+        new SimpleEndpoint<JsonNode, JsonNode>(
+            "raw",
+            json -> method.name(),
+            json -> path.replace("$", name),
+            json -> Map.of(),
+            json -> Map.of(),
+            json -> Map.of(),
+            true,
+            JsonpDeserializer.of(JsonNode.class));
+    JsonNode request = body == null ? null : Json.read(body.replace("$", name).replace('\'', '"'));
     return elasticsearch
-        .call(
-            method,
-            path.replace("$", name),
-            body == null ? null : Json.read(body.replace("$", name).replace('\'', '"')))
+        .call(client -> client._transport().performRequestAsync(request, endpoint, null))
         .await();
   }
 

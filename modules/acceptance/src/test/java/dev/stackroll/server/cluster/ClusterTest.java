@@ -12,6 +12,7 @@ import dev.stackroll.server.Answer;
 import dev.stackroll.server.ApiClient;
 import dev.stackroll.server.ApiClient.TestProject;
 import dev.stackroll.server.Stackroll;
+import dev.stackroll.server.StoreLines;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.http.WebSocketConnectOptions;
@@ -343,12 +344,10 @@ class ClusterTest {
 
   @Test
   void rawEventsHaveTheShardsAndReplicasThatWereSet() {
-    JsonNode settings =
-        httpNode
-            .services()
-            .elasticsearch()
-            .call(HttpMethod.GET, "/" + cluster.name + "-events-v1-old/_settings", null)
-            .await();
+    JsonNode settings;
+    try (var stores = new StoreLines(cluster.name)) {
+      settings = stores.call(HttpMethod.GET, "/$-events-v1-old/_settings", null);
+    }
 
     assertThat(settings.findValuesAsText("number_of_shards")).containsExactly("2");
     assertThat(settings.findValuesAsText("number_of_replicas")).containsExactly("0");

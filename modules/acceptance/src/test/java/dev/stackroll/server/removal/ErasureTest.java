@@ -198,7 +198,7 @@ class ErasureTest {
                         HitDocument.read(each),
                         each.has("payload") ? EventColumns.read(each) : null))
             .toList();
-    // The engine then forgets a deletion at once, as it otherwise does after a minute.
+    // Elasticsearch then forgets a deletion at once, as it otherwise does after a minute.
     stores.call(HttpMethod.PUT, "/$-events,$-hits/_settings", "{'gc_deletes':'0s'}");
 
     assertThat(site.erase("ann")).isEqualTo(2).isEqualTo(stalled.size());

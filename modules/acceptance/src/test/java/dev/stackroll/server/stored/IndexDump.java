@@ -9,11 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Json;
-import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.ElasticsearchSettings;
-import dev.stackroll.testkit.TestStores;
+import dev.stackroll.server.StoreLines;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -29,25 +26,16 @@ import java.util.regex.Pattern;
 final class IndexDump implements AutoCloseable {
   private static final int MAX_DOCUMENTS = 10_000;
 
-  /** The engine's notes on one index, which no request may set or no copy should have. */
+  /** Elasticsearch keeps these for one index, so no request may set them or no copy should. */
   private static final Pattern PRIVATE_SETTING =
       Pattern.compile("index\\.(uuid|creation_date|provided_name|(version|routing|blocks)\\..*)");
 
-  private final Vertx vertx = Vertx.vertx();
   private final String prefix;
-  private final Elasticsearch elasticsearch;
+  private final StoreLines stores;
 
   IndexDump(String prefix) {
     this.prefix = prefix;
-    TestStores stores = TestStores.shared();
-    elasticsearch =
-        new Elasticsearch(
-            vertx,
-            new ElasticsearchSettings(
-                stores.elasticsearchUrl(),
-                stores.elasticsearchApiKey().orElse(null),
-                null,
-                prefix));
+    stores = new StoreLines(prefix);
   }
 
   String take() {
@@ -88,7 +76,7 @@ final class IndexDump implements AutoCloseable {
     List<Future<?>> documents = new ArrayList<>();
     for (String line : dump.lines().toList()) {
       List<String> parts = Splitter.on(' ').limit(2).splitToList(line);
-      Future<?> put = elasticsearch.call(PUT, parts.get(0), Json.read(parts.get(1)));
+      Future<?> put = stores.send(PUT, parts.get(0), Json.read(parts.get(1)));
       if (parts.get(0).contains("/_doc/")) {
         documents.add(put);
       } else {
@@ -100,7 +88,7 @@ final class IndexDump implements AutoCloseable {
   }
 
   private JsonNode call(HttpMethod method, String path) {
-    return elasticsearch.call(method, path, null).await();
+    return stores.send(method, path, null).await();
   }
 
   private static void add(StringBuilder dump, String path, JsonNode body) {
@@ -109,6 +97,6 @@ final class IndexDump implements AutoCloseable {
 
   @Override
   public void close() {
-    vertx.close().await();
+    stores.close();
   }
 }

@@ -21,7 +21,7 @@ final class Documents {
     deletions = new Deletions(elasticsearch);
   }
 
-  /** Both kinds of raw event have this column, and the two dates. */
+  /** This condition and the next hold for both kinds of raw event, which share their columns. */
   static Condition ofProject(long id) {
     return Condition.is(EventColumns.PROJECT, Long.toString(id));
   }
@@ -34,9 +34,8 @@ final class Documents {
     elasticsearch.refresh(indices).await();
   }
 
-  /** Those that met the condition at the last refresh. Gives their number. */
+  /** Deletes the documents that met the condition at the last refresh, and gives their number. */
   long delete(String indices, Condition condition) {
-
     return inBatches(
         () ->
             deletions
@@ -44,7 +43,7 @@ final class Documents {
                 .compose(batch -> deletions.delete(batch).map(batch.size())));
   }
 
-  /** The same for raw events that have not expired, which no late write may bring back. */
+  /** Erases raw events that have not expired, so that no late write can bring them back. */
   long erase(String indices, Condition condition, Instant now) {
     return inBatches(
         () ->
@@ -53,7 +52,7 @@ final class Documents {
                 .compose(batch -> deletions.erase(batch, now).map(batch.size())));
   }
 
-  /** The same for events with a stack whose project stays, so that rankings stop counting them. */
+  /** Erases events with a stack whose project stays, so that rankings stop counting them. */
   long eraseStacked(Condition condition, RollupGaps gaps, Instant now) {
     return inBatches(() -> deletions.eraseEvents(condition, gaps, RollupGaps.Of.EVERY_FIGURE, now));
   }

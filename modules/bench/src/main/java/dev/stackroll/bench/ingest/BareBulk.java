@@ -1,11 +1,13 @@
 package dev.stackroll.bench.ingest;
 
 import static com.google.common.base.Preconditions.checkState;
-import static io.vertx.core.http.HttpMethod.DELETE;
-import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import co.elastic.clients.elasticsearch.cat.indices.IndicesRecord;
+import co.elastic.clients.json.JsonpMapper;
+import co.elastic.clients.json.jackson.JacksonJsonpMapper;
+import co.elastic.clients.util.BinaryData;
 import dev.stackroll.bench.Report;
 import dev.stackroll.bench.ingest.Line.Shape;
 import dev.stackroll.model.Ids;
@@ -16,8 +18,9 @@ import dev.stackroll.search.BulkItem;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventIndex;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -27,6 +30,7 @@ import java.util.List;
 
 /** The baseline: the product's own documents, made ahead, sent straight to its own indices. */
 final class BareBulk implements AutoCloseable {
+  private static final JsonpMapper MAPPER = new JacksonJsonpMapper();
   private static final int SWEEP_SAMPLE = 24_000;
   private static final List<Integer> BATCHES = List.of(500, 1_500, 4_000);
   private static final List<Integer> CONNECTIONS = List.of(2, 4);
@@ -87,14 +91,23 @@ final class BareBulk implements AutoCloseable {
   private static byte[] document(int number, byte[] event, Documents maker, EventIndex index) {
     Instant arrival = Instant.now();
     String id = Ids.event(arrival, number % Routing.LANES, 1 + number / Routing.LANES);
-    Buffer lines = Buffer.buffer();
+    var submission = new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null);
+    var lines = new ByteArrayOutputStream();
     maker
-        .of(
-            id,
-            new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null),
-            index)
-        .appendTo(lines);
-    return lines.getBytes();
+        .of(id, submission, index)
+        .operation()
+        ._serializables()
+        .forEachRemaining(line -> writeLine(BinaryData.of(line, MAPPER), lines));
+    return lines.toByteArray();
+  }
+
+  private static void writeLine(BinaryData line, ByteArrayOutputStream lines) {
+    try {
+      line.writeTo(lines);
+      lines.write('\n');
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Warms the node, then tries each shape on a sample. */
@@ -123,12 +136,17 @@ final class BareBulk implements AutoCloseable {
     elasticsearch.refresh(alias).await();
     double rate = count / Line.secondsSince(start);
     long found =
-        elasticsearch.call(GET, "/" + alias + "/_count", null).await().required("count").asLong();
+        elasticsearch.call(client -> client.count(all -> all.index(alias))).await().count();
     checkState(found == count, "Bare bulk indexed %s of %s documents", found, count);
-    String listing = "/_cat/indices/" + alias + "?format=json";
-    for (var each : elasticsearch.call(GET, listing, null).await()) {
-      if (each.required("docs.count").asLong() > 0) {
-        elasticsearch.call(DELETE, "/" + each.required("index").asText(), null).await();
+    for (IndicesRecord each :
+        elasticsearch
+            .call(client -> client.cat().indices(all -> all.index(alias)))
+            .await()
+            .valueBody()) {
+      if (!"0".equals(each.docsCount())) {
+        elasticsearch
+            .call(client -> client.indices().delete(delete -> delete.index(each.index())))
+            .await();
       }
     }
     return rate;

@@ -1,11 +1,14 @@
 package dev.stackroll.bench.ingest;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.DocStats;
+import dev.stackroll.bench.IndexFigures;
 import dev.stackroll.bench.Report;
+import dev.stackroll.search.CallOptions;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.IndexNames;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
 import java.time.Duration;
@@ -133,21 +136,15 @@ record Costs(Rig rig, Report report) {
 
   /** Merged first, since until then the size depends on which segments happen to be left. */
   private static double bytesADocument(ServerProcess server, String index) {
-    Elasticsearch engine = server.elasticsearch();
-    engine
-        .send(
-            HttpMethod.POST,
-            "/" + index + "/_forcemerge?max_num_segments=1",
-            null,
-            Duration.ofMinutes(10))
+    Elasticsearch elasticsearch = server.elasticsearch();
+    elasticsearch
+        .call(
+            CallOptions.within(Duration.ofMinutes(10)),
+            client -> client.indices().forcemerge(merge -> merge.index(index).maxNumSegments(1L)))
         .await();
-    engine.refresh(index).await();
-    JsonNode documents =
-        engine
-            .call(HttpMethod.GET, "/" + index + "/_stats/docs", null)
-            .await()
-            .at("/_all/primaries/docs");
-    return documents.required("total_size_in_bytes").asDouble()
-        / documents.required("count").asLong();
+    elasticsearch.refresh(index).await();
+    DocStats documents =
+        requireNonNull(IndexFigures.ofPrimaries(elasticsearch, index, "docs").docs());
+    return (double) documents.totalSizeInBytes() / documents.count();
   }
 }

@@ -1,13 +1,16 @@
 package dev.stackroll.bench.ingest;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import co.elastic.clients.elasticsearch._types.aggregations.StringTermsBucket;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Database;
-import dev.stackroll.model.Json;
 import dev.stackroll.search.Elasticsearch;
-import io.vertx.core.http.HttpMethod;
+import dev.stackroll.search.QueryShim;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.Arrays;
@@ -59,17 +62,24 @@ final class Totals {
   }
 
   private void checkIndex(Elasticsearch elasticsearch) {
-    ObjectNode search = Json.object().put("size", 0);
-    search.withObject("/query/term").put("project_id", Long.toString(projectId));
-    search.withObject("/aggs/stacks/terms").put("field", "stack_id").put("size", 2 * sent.length);
-    String path = "/" + elasticsearch.names().events() + "/_search";
-    Map<String, Long> indexed = new HashMap<>();
-    for (JsonNode stack :
+    SearchResponse<JsonNode> found =
         elasticsearch
-            .call(HttpMethod.POST, path, search)
-            .await()
-            .at("/aggregations/stacks/buckets")) {
-      indexed.put(stack.required("key").asText(), stack.required("doc_count").asLong());
+            .search(
+                search ->
+                    search
+                        .index(elasticsearch.names().events())
+                        .query(
+                            QueryShim.of(
+                                Condition.is(EventColumns.PROJECT, Long.toString(projectId))))
+                        .aggregations(
+                            "stacks",
+                            by -> by.terms(terms -> terms.field("stack_id").size(2 * sent.length)))
+                        .size(0))
+            .await();
+    Map<String, Long> indexed = new HashMap<>();
+    for (StringTermsBucket stack :
+        requireNonNull(found.aggregations().get("stacks")).sterms().buckets().array()) {
+      indexed.put(stack.key().stringValue(), stack.docCount());
     }
     checkState(indexed.size() == stacks.size(), "%s stacks have indexed events", indexed.size());
     check("indexed events", stack -> indexed.getOrDefault(stack.getString("id"), 0L));

@@ -1,14 +1,15 @@
 package dev.stackroll.bench.ranking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.bench.BenchServer;
+import dev.stackroll.bench.IndexFigures;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Project;
 import dev.stackroll.protocol.Submission;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.server.Stackroll;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -62,12 +63,9 @@ public final class Loading {
   }
 
   private static boolean isMerging(Elasticsearch elasticsearch) {
-    String path = "/" + elasticsearch.names().prefix() + "-*/_stats/merge";
-    return elasticsearch
-            .call(HttpMethod.GET, path, null)
-            .await()
-            .at("/_all/total/merges/current")
-            .asInt()
+    String indices = elasticsearch.names().prefix() + "-*";
+    return requireNonNull(IndexFigures.ofPrimaries(elasticsearch, indices, "merge").merges())
+            .current()
         > 0;
   }
 

@@ -1,17 +1,20 @@
 package dev.stackroll.bench.ranking;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.SortOrder;
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
+import co.elastic.clients.elasticsearch._types.aggregations.TermsAggregationCollectMode;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.util.NamedValue;
 import dev.stackroll.catalog.Stacks;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Stack;
 import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.QueryShim;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.util.List;
 
 /**
@@ -21,20 +24,7 @@ import java.util.List;
 record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId) {
   static final int MAX_STACKS = 10_000;
 
-  // Doc values spare it the stored fields, and breadth first computes the other figures only for
-  // the buckets that are kept.
-  private static final String IDS =
-      """
-      {"size":%d,"sort":["_doc"],"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["stack_id"]}
-      """;
-  private static final String RANKING =
-      """
-      {"size":0,"track_total_hits":false,"aggs":{"stacks":{
-        "terms":{"field":"stack_id","size":%1$d,"shard_size":%1$d,"collect_mode":"breadth_first",
-                 "order":[{"total":"desc"},{"_key":"asc"}]},
-        "aggs":{"total":{"sum":{"field":"count"}},"users":{"cardinality":{"field":"user_hash"}},
-                "first":{"min":{"field":"date"}},"last":{"max":{"field":"date"}}}}}}
-      """;
+  private static final String STACK_ID = "stack_id";
 
   Future<List<Stack>> page(int skip, int limit) {
     return matchingIds()
@@ -47,13 +37,19 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
         Condition.all(
             Condition.is(StackColumns.PROJECT, Long.toString(projectId)),
             Condition.is(StackColumns.LIVE, true));
-    return search(elasticsearch.names().stacks(), IDS.formatted(MAX_STACKS), live)
+    // Doc values spare it the stored fields.
+    return elasticsearch
+        .search(
+            search ->
+                uncached(search, elasticsearch.names().stacks(), live)
+                    .size(MAX_STACKS)
+                    .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))
+                    .storedFields("_none_")
+                    .docvalueFields(field -> field.field(STACK_ID)))
         .map(
             found ->
-                found
-                    .at("/hits/hits")
-                    .valueStream()
-                    .map(hit -> hit.path("fields").path("stack_id").path(0).asText())
+                found.hits().hits().stream()
+                    .map(hit -> requireNonNull(hit.fields().get(STACK_ID)).to(String[].class)[0])
                     .toList());
   }
 
@@ -61,18 +57,43 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
     Condition events =
         Condition.all(
             JoinFirstBaseline.inRange(projectId), Condition.oneOf(EventColumns.STACK, ids));
-    return search(elasticsearch.names().events(), RANKING.formatted(size), events)
-        .map(
-            found ->
-                found
-                    .at("/aggregations/stacks/buckets")
-                    .valueStream()
-                    .map(bucket -> bucket.path("key").asText())
-                    .toList());
+    return elasticsearch
+        .search(
+            search ->
+                uncached(search, elasticsearch.names().events(), events)
+                    .size(0)
+                    .aggregations("stacks", ranking(size)))
+        .map(found -> requireNonNull(found.aggregations().get("stacks")).sterms().buckets().array())
+        .map(buckets -> buckets.stream().map(bucket -> bucket.key().stringValue()).toList());
   }
 
-  private Future<JsonNode> search(String index, String request, Condition condition) {
-    ObjectNode body = ((ObjectNode) Json.read(request)).set("query", QueryDsl.of(condition));
-    return elasticsearch.call(HttpMethod.POST, "/" + index + "/_search?request_cache=false", body);
+  /** Breadth first computes the other figures only for the buckets that are kept. */
+  private static Aggregation ranking(int size) {
+    return new Aggregation.Builder()
+        .terms(
+            terms ->
+                terms
+                    .field(STACK_ID)
+                    .size(size)
+                    .shardSize(size)
+                    .collectMode(TermsAggregationCollectMode.BreadthFirst)
+                    .order(
+                        List.of(
+                            NamedValue.of("total", SortOrder.Desc),
+                            NamedValue.of("_key", SortOrder.Asc))))
+        .aggregations("total", figure -> figure.sum(of -> of.field("count")))
+        .aggregations("users", figure -> figure.cardinality(of -> of.field("user_hash")))
+        .aggregations("first", figure -> figure.min(of -> of.field("date")))
+        .aggregations("last", figure -> figure.max(of -> of.field("date")))
+        .build();
+  }
+
+  private static SearchRequest.Builder uncached(
+      SearchRequest.Builder search, String index, Condition condition) {
+    return search
+        .index(index)
+        .query(QueryShim.of(condition))
+        .requestCache(false)
+        .trackTotalHits(total -> total.enabled(false));
   }
 }

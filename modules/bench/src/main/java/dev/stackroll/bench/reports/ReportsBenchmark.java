@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import dev.stackroll.bench.BenchServer;
 import dev.stackroll.bench.Benchmark;
+import dev.stackroll.bench.IndexFigures;
 import dev.stackroll.bench.Race;
 import dev.stackroll.bench.Report;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.QueryPlan;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
 import java.time.Duration;
@@ -81,15 +81,14 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void reportSizes(BenchServer server, DataSet data, Report report) {
-    String hits = "/" + server.elasticsearch().names().hits();
-    server.elasticsearch().call(HttpMethod.POST, hits + "/_flush", null).await();
+    String hits = server.elasticsearch().names().hits();
+    server
+        .elasticsearch()
+        .call(client -> client.indices().flush(flush -> flush.index(hits)))
+        .await();
     long indexed =
-        server
-            .elasticsearch()
-            .call(HttpMethod.GET, hits + "/_stats/store", null)
-            .await()
-            .requiredAt("/_all/primaries/store/size_in_bytes")
-            .asLong();
+        requireNonNull(IndexFigures.ofPrimaries(server.elasticsearch(), hits, "store").store())
+            .sizeInBytes();
     long rows =
         server.database().query(ROLLUP_BYTES, Tuple.tuple(), row -> row.getLong(0)).await().get(0);
     report.line(

@@ -12,16 +12,19 @@ public final class HitColumns {
   public static final Column POSITION = one("hit.position", Column.Kind.LONG);
   public static final Column WEIGHT = one("hit.weight", Column.Kind.LONG);
 
+  /** The version of the project's rules that accepted the event. */
+  public static final Column RULES = one("hit.rules", Column.Kind.LONG);
+
   /** Each entry is a name, the {@linkplain HitDocument#SEPARATOR separator} and a value. */
   public static final Column CUSTOM = many("hit.custom");
 
-  /** Entries like those of {@link #CUSTOM}. */
+  /** The entries have the same form as those of {@link #CUSTOM}. */
   public static final Column VALUES = many("hit.values");
 
   public static final Column SESSION = one("hit.session.id", Column.Kind.LONG);
   public static final Column SESSION_START = one("hit.session.start", Column.Kind.DATE);
 
-  /** Of an event with a stack: the release that its session opened under, or else its own. */
+  /** An event with a stack has the release that its session opened under, or else its own. */
   public static final Column SESSION_RELEASE = one("hit.session.release", Column.Kind.EXACT);
 
   /** The names of the custom dimensions that the session stamps. */
@@ -36,12 +39,12 @@ public final class HitColumns {
 
   private HitColumns() {}
 
-  /** Of a standard dimension. */
+  /** Gives the column of a standard dimension. Custom ones share {@link #CUSTOM}. */
   public static Column dimension(String name) {
     return one("hit.dimensions." + name, Column.Kind.EXACT);
   }
 
-  /** Of the page or the hostname of the exit that a hit replaced. */
+  /** Gives the column for the page or the hostname of the exit that a hit replaced. */
   public static Column ofFormerExit(String dimension) {
     return one("hit.session.former_exit_" + dimension, Column.Kind.EXACT);
   }
@@ -50,17 +53,17 @@ public final class HitColumns {
    * Computes the value of the entry with this name into a new column, which is null without one.
    */
   public static void extract(Statement statement, Column entries, String name, String into) {
-    String gap = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
+    String separator = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
     String start = Terms.VALUE_SEPARATOR + name + HitDocument.SEPARATOR;
     statement
-        .pipe("EVAL joined = CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)", gap, entries.name())
+        .pipe("EVAL joined = CONCAT(%1$s, MV_CONCAT(%2$s, %1$s), %1$s)", separator, entries.name())
         .pipe("EVAL place = LOCATE(joined, %s)", statement.bind(start))
         .pipe("EVAL rest = SUBSTRING(joined, place + %d)", start.codePointCount(0, start.length()))
-        .pipe("EVAL entry = LEFT(rest, LOCATE(rest, %s) - 1)", gap)
+        .pipe("EVAL entry = LEFT(rest, LOCATE(rest, %s) - 1)", separator)
         .pipe("EVAL %s = CASE(place > 0, entry)", into);
   }
 
-  /** The same for a custom dimension, where only a session's own counts. */
+  /** Extracts a custom dimension, but only where the session has stamped it on the event. */
   public static void extractStamped(Statement statement, String name, String into) {
     extract(statement, CUSTOM, name, into);
     statement.pipe(

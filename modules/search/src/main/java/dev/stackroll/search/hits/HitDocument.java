@@ -1,14 +1,16 @@
 package dev.stackroll.search.hits;
 
+import co.elastic.clients.elasticsearch._types.mapping.Property;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionStep;
+import dev.stackroll.search.schema.Column.Kind;
+import dev.stackroll.search.schema.Table;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
@@ -26,55 +29,67 @@ import java.util.function.BiConsumer;
  */
 public final class HitDocument {
   /**
-   * Parts the name of a custom dimension or a number from its value. Neither can hold a control
+   * Separates the name of a custom dimension or a number from its value. Neither can hold a control
    * character.
    */
   public static final char SEPARATOR = '\u001f';
+
+  /** The object that both kinds of raw event have. */
+  public static final String HIT_FIELD = "hit";
 
   private static final int USUAL_BYTES = 1_024;
 
   private HitDocument() {}
 
-  /** Of an index of tracked events. */
-  public static ObjectNode mapping() {
-    ObjectNode mapping = Json.object().put("dynamic", "strict");
-    ObjectNode fields = mapping.putObject("properties");
-    typed(fields, "keyword", "id").forEach(field -> field.put("index", false));
-    typed(fields, "keyword", "project_id");
-    dates(fields, "date", "arrival");
-    return withHit(mapping);
+  /** Gives the mapping of each top-level field of a tracked event, by its name. */
+  public static Map<String, Property> properties() {
+    Map<String, Property> fields = new TreeMap<>();
+    put(fields, unindexedKeyword(), "id");
+    put(fields, Table.propertyOf(Kind.EXACT), "project_id");
+    put(fields, Table.propertyOf(Kind.DATE), "date", "arrival");
+    put(fields, hitProperty(), HIT_FIELD);
+    return fields;
   }
 
-  /** Adds the object {@code hit} to a mapping. */
-  public static ObjectNode withHit(ObjectNode mapping) {
-    ObjectNode hit = mapping.withObject("/properties/hit/properties");
-    typed(hit, "keyword", "name", "custom");
-    typed(hit, "long", "visitor");
-    typed(hit, "long", "position").forEach(field -> field.put("index", false));
-    typed(hit, "integer", "rules", "weight").forEach(field -> field.put("index", false));
-    typed(hit, "boolean", "interactive").forEach(field -> field.put("index", false));
-    typed(hit, "keyword", "values").forEach(field -> field.put("index", false));
-    typed(
-        hit.withObject("/dimensions/properties"),
-        "keyword",
-        Dimensions.STANDARD.toArray(String[]::new));
+  public static Property hitProperty() {
+    Map<String, Property> dimensions = new TreeMap<>();
+    Dimensions.STANDARD.forEach(name -> dimensions.put(name, Table.propertyOf(Kind.EXACT)));
 
-    ObjectNode session = hit.withObject("/session/properties");
-    dates(session, "start", "former_exit_date");
-    typed(session, "long", "id", "opened", "bounces", "grew_millis", "exit")
-        .forEach(field -> field.put("index", false));
-    typed(session, "keyword", "release");
-    typed(session, "keyword", "custom", "former_exit_page", "former_exit_hostname")
-        .forEach(field -> field.put("index", false));
-    return mapping;
+    Map<String, Property> hit = new TreeMap<>();
+    put(hit, Table.propertyOf(Kind.EXACT), "name", "custom");
+    put(hit, Table.propertyOf(Kind.LONG), "visitor");
+    put(hit, unindexedLong(), "position");
+    put(hit, Property.of(type -> type.integer(field -> field.index(false))), "rules", "weight");
+    put(hit, Property.of(type -> type.boolean_(field -> field.index(false))), "interactive");
+    put(hit, unindexedKeyword(), "values");
+    put(hit, objectOf(dimensions), "dimensions");
+    put(hit, sessionProperty(), "session");
+    return objectOf(hit);
   }
 
-  private static List<ObjectNode> typed(ObjectNode fields, String type, String... names) {
-    return Arrays.stream(names).map(name -> fields.putObject(name).put("type", type)).toList();
+  private static Property sessionProperty() {
+    Map<String, Property> session = new TreeMap<>();
+    put(session, Table.propertyOf(Kind.DATE), "start", "former_exit_date");
+    put(session, unindexedLong(), "id", "opened", "bounces", "grew_millis", "exit");
+    put(session, Table.propertyOf(Kind.EXACT), "release");
+    put(session, unindexedKeyword(), "custom", "former_exit_page", "former_exit_hostname");
+    return objectOf(session);
   }
 
-  private static void dates(ObjectNode fields, String... names) {
-    typed(fields, "date", names).forEach(field -> field.put("format", "epoch_millis"));
+  private static void put(Map<String, Property> fields, Property mapping, String... names) {
+    Arrays.stream(names).forEach(name -> fields.put(name, mapping));
+  }
+
+  private static Property objectOf(Map<String, Property> fields) {
+    return Property.of(type -> type.object(object -> object.properties(fields)));
+  }
+
+  private static Property unindexedKeyword() {
+    return Property.of(type -> type.keyword(field -> field.index(false)));
+  }
+
+  private static Property unindexedLong() {
+    return Property.of(type -> type.long_(field -> field.index(false)));
   }
 
   public static byte[] of(CountedHit counted) {
@@ -96,7 +111,7 @@ public final class HitDocument {
   /** Writes the field {@code hit}. */
   public static void writeHit(CountedHit counted, JsonGenerator json) throws IOException {
     Hit hit = counted.hit();
-    json.writeObjectFieldStart("hit");
+    json.writeObjectFieldStart(HIT_FIELD);
     json.writeStringField("name", hit.name());
     json.writeNumberField("position", Ids.position(counted.id()));
     json.writeNumberField("rules", counted.rulesVersion());
@@ -117,7 +132,7 @@ public final class HitDocument {
     json.writeEndObject();
   }
 
-  /** Custom ones share a field, so that no sender can grow the mapping. */
+  /** Custom dimensions share a field, so that no sender can grow the mapping. */
   private static void writeDimensions(Map<String, String> dimensions, JsonGenerator json)
       throws IOException {
     List<String> custom = new ArrayList<>();
@@ -170,11 +185,11 @@ public final class HitDocument {
 
   /** The fields that {@link #read} needs of a document. */
   public static List<String> sourceFields() {
-    return List.of("id", "project_id", "date", "arrival", "hit");
+    return List.of("id", "project_id", "date", "arrival", HIT_FIELD);
   }
 
   public static CountedHit read(JsonNode document) {
-    JsonNode hit = document.required("hit");
+    JsonNode hit = document.required(HIT_FIELD);
     Map<String, String> dimensions = new HashMap<>();
     hit.path("dimensions").forEachEntry((name, value) -> dimensions.put(name, value.asText()));
     forEachEntry(hit.path("custom"), dimensions::put);

@@ -1,17 +1,22 @@
 package dev.stackroll.search.query;
 
-import static io.vertx.core.http.HttpMethod.GET;
-import static io.vertx.core.http.HttpMethod.POST;
-
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
+import co.elastic.clients.elasticsearch.esql.QueryRequest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Problem;
+import dev.stackroll.search.CallOptions;
 import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.ErrorReply;
 import dev.stackroll.search.IndexNames;
-import dev.stackroll.search.Reply;
+import dev.stackroll.search.QueryShim;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-  /** How the engine words its refusal of a pattern or a condition that is too large for it. */
+  /** Elasticsearch refuses a pattern or a condition that is too large with one of these. */
   private static final List<String> SIGNS_OF_COMPLEXITY =
       List.of(
           "too_complex_to_determinize",
@@ -28,7 +33,7 @@ public final class Engine {
           "too_many_nested_clauses",
           "statement is too large");
 
-  /** How it words a shard that is not ready, as that of a month's new index is for a moment. */
+  /** These mean that a shard is not ready, which a month's new index is for a moment. */
   private static final List<String> SIGNS_OF_A_NEW_SHARD =
       List.of(
           "no_shard_available",
@@ -38,7 +43,7 @@ public final class Engine {
           "Partial shards failure",
           "missing shards");
 
-  private static final Duration SHARD_PAUSE = Duration.ofMillis(100);
+  private static final Duration SHARD_RETRY_DELAY = Duration.ofMillis(100);
   private static final int SHARD_ATTEMPTS = 30;
 
   private final Elasticsearch elasticsearch;
@@ -56,59 +61,93 @@ public final class Engine {
 
   public Future<List<Row>> run(Statement statement) {
     LOG.debug("{}", statement);
-    return post("/_query?allow_partial_results=false", statement.toRequest())
-        .map(Engine::whole)
-        .map(Row::allIn);
+    QueryRequest request = QueryShim.requestOf(statement);
+    List<String> warnings = new ArrayList<>();
+    return send(timeout ->
+            elasticsearch.esql(CallOptions.within(timeout, warnings::addAll), request))
+        .map(result -> Row.allIn(requireWhole(result, warnings)));
   }
 
   /**
-   * The lookup index behind its alias. ES|QL resolves the name after {@code FROM} twice, and
-   * silently reads no shard if the alias has moved in between.
+   * Gives the name of the lookup index behind its alias. ES|QL resolves the name after {@code FROM}
+   * twice, and silently reads no shard if the alias has moved in between.
    */
   Future<String> stacksInUse() {
     return elasticsearch
-        .call(GET, "/" + names().stacks() + "/_alias", null)
-        .map(indices -> indices.fieldNames().next());
+        .call(client -> client.indices().getAlias(get -> get.index(names().stacks())))
+        .map(indices -> indices.result().keySet().iterator().next());
   }
 
+  public Future<SearchResponse<JsonNode>> search(UnaryOperator<SearchRequest.Builder> search) {
+    return send(
+        timeout ->
+            elasticsearch.search(
+                CallOptions.within(timeout), request -> search.apply(request).requestCache(false)));
+  }
+
+  // SHIM: search(UnaryOperator), with the client's typed request and reply.
   public Future<JsonNode> search(String index, JsonNode request) {
-    String options = "allow_partial_search_results=false&request_cache=false";
-    return post("/%s/_search?%s".formatted(index, options), request)
-        .map(reply -> Reply.fromAllShards(successBody(reply)));
-  }
-
-  private Future<Reply> post(String path, JsonNode request) {
-    return post(path, request, SHARD_ATTEMPTS);
-  }
-
-  private Future<Reply> post(String path, JsonNode request, int attempts) {
-    return postOnce(path, request)
+    var raw =
+        new co.elastic.clients.transport.endpoints.SimpleEndpoint<JsonNode, JsonNode>(
+            "search",
+            body -> "POST",
+            body -> "/" + index + "/_search",
+            body -> java.util.Map.of(),
+            body ->
+                java.util.Map.of("allow_partial_search_results", "false", "request_cache", "false"),
+            body -> java.util.Map.of(),
+            true,
+            co.elastic.clients.json.JsonpDeserializer.of(JsonNode.class));
+    return send(timeout ->
+            elasticsearch.call(
+                client ->
+                    client
+                        ._transport()
+                        .performRequestAsync(request, raw, CallOptions.within(timeout))))
         .compose(
-            reply ->
-                attempts > 1
-                        && SIGNS_OF_A_NEW_SHARD.stream()
-                            .anyMatch(reply.body().path("error").toString()::contains)
-                    ? elasticsearch
-                        .pause(SHARD_PAUSE)
-                        .compose(paused -> post(path, request, attempts - 1))
-                    : Future.succeededFuture(reply));
+            found ->
+                found.at("/_shards/failed").asInt() > 0 || found.path("timed_out").asBoolean()
+                    ? Future.failedFuture(
+                        new Problem(
+                            Problem.Code.STORAGE_FAILURE, "A shard of Elasticsearch failed."))
+                    : Future.succeededFuture(found));
   }
 
-  private Future<Reply> postOnce(String path, JsonNode request) {
-    Duration left = timeLeft();
-    if (left.toMillis() <= 0) {
-      return Future.failedFuture(outOfTime());
-    }
-    return elasticsearch
-        .send(POST, path, request, left.plusMillis(1))
-        .recover(failure -> Future.failedFuture(timeLeft().isNegative() ? outOfTime() : failure));
-  }
-
-  /** For the read's other work, which has no limit of its own. */
+  /** The read's work outside Elasticsearch calls this, since it has no limit of its own. */
   void requireTimeLeft() {
     if (timeLeft().isNegative()) {
       throw outOfTime();
     }
+  }
+
+  /** The call is given the time that is left, and is repeated while a shard is not ready. */
+  private <T> Future<T> send(Function<Duration, Future<T>> call) {
+    return send(call, SHARD_ATTEMPTS);
+  }
+
+  private <T> Future<T> send(Function<Duration, Future<T>> call, int attemptsLeft) {
+    Duration left = timeLeft();
+    if (left.toMillis() <= 0) {
+      return Future.failedFuture(outOfTime());
+    }
+    return call.apply(left.plusMillis(1))
+        .recover(
+            failure ->
+                attemptsLeft > 1 && mentionsAny(failure, SIGNS_OF_A_NEW_SHARD)
+                    ? elasticsearch
+                        .pause(SHARD_RETRY_DELAY)
+                        .compose(paused -> send(call, attemptsLeft - 1))
+                    : Future.failedFuture(explain(failure)));
+  }
+
+  private Throwable explain(Throwable failure) {
+    if (mentionsAny(failure, SIGNS_OF_COMPLEXITY)) {
+      return new Problem(
+          Problem.Code.INVALID_FILTER,
+          "The filter is too complex for Elasticsearch, whose limits depend on its heap. Simplify"
+              + " the patterns, name a field in each term, or use fewer terms.");
+    }
+    return timeLeft().isNegative() ? outOfTime() : failure;
   }
 
   private Duration timeLeft() {
@@ -122,11 +161,10 @@ public final class Engine {
             .formatted(timeLimit.toSeconds()));
   }
 
-  private static JsonNode whole(Reply reply) {
-    JsonNode result = successBody(reply);
+  private static JsonNode requireWhole(JsonNode result, List<String> warnings) {
     // An overflow, or an operator on several values, gives null and says so only in a header.
     List<String> nulled =
-        reply.warnings().stream().filter(each -> each.contains("result as null")).toList();
+        warnings.stream().filter(each -> each.contains("result as null")).toList();
     if (result.path("is_partial").asBoolean() || !nulled.isEmpty()) {
       throw new Problem(
           Problem.Code.STORAGE_FAILURE,
@@ -135,14 +173,7 @@ public final class Engine {
     return result;
   }
 
-  private static JsonNode successBody(Reply reply) {
-    String error = reply.body().path("error").toString();
-    if (SIGNS_OF_COMPLEXITY.stream().anyMatch(error::contains)) {
-      throw new Problem(
-          Problem.Code.INVALID_FILTER,
-          "The filter is too complex for Elasticsearch, whose limits depend on its heap. Simplify"
-              + " the patterns, name a field in each term, or use fewer terms.");
-    }
-    return reply.successBody();
+  private static boolean mentionsAny(Throwable failure, List<String> signs) {
+    return signs.stream().anyMatch(sign -> ErrorReply.mentions(failure, sign));
   }
 }

@@ -40,13 +40,13 @@ public final class Row {
     return value.isTextual() ? Instant.parse(value.textValue()).toEpochMilli() : value.asLong();
   }
 
-  /** Of a column with any number of values. */
+  /** The column may hold no value, one or several. */
   public Stream<String> texts(String column) {
     JsonNode value = value(column);
     return (value.isTextual() ? Stream.of(value) : value.valueStream()).map(JsonNode::asText);
   }
 
-  /** Of a column with any number of values. */
+  /** The column may hold no value, one or several. */
   LongStream numbers(String column) {
     JsonNode value = value(column);
     return (value.isNumber() ? Stream.of(value) : value.valueStream()).mapToLong(JsonNode::asLong);

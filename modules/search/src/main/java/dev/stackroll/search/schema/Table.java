@@ -2,8 +2,8 @@ package dev.stackroll.search.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import co.elastic.clients.elasticsearch._types.mapping.Property;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of one index, from which both its mapping and its documents follow. */
 public final class Table<T> {
-  /** A column's value in a record, if it has one. */
-  interface One<T> {
+  /** Reads a column's value from a record, or null if it has none. */
+  public interface One<T> {
     @Nullable Object of(T record);
   }
 
-  /** A column's values in a record. Nulls are passed over. */
+  /** Reads a column's values from a record. Nulls are passed over. */
   interface Many<T> {
     void each(T record, Consumer<@Nullable Object> values);
   }
 
-  /** Writes fields that are no columns. */
+  /** Writes the fields of a document that are not columns of the table. */
   public interface Extra {
     void write(JsonGenerator json) throws IOException;
   }
@@ -55,34 +55,42 @@ public final class Table<T> {
     return column;
   }
 
-  public ObjectNode mapping() {
-    ObjectNode mapping = Json.object().put("dynamic", "strict");
-    ObjectNode properties = mapping.putObject("properties");
-    columns.keySet().forEach(column -> map(column.kind(), properties.putObject(column.name())));
-    return mapping;
+  /** Gives a copy that has one more column, with which a later format can be tried out. */
+  public Table<T> plus(String name, Column.Kind kind, One<T> source) {
+    var wider = new Table<T>(side);
+    wider.columns.putAll(columns);
+    wider.one(name, kind, source);
+    return wider;
   }
 
-  private static void map(Column.Kind kind, ObjectNode field) {
-    switch (kind) {
-      case EXACT, WHOLE, DATA -> field.put("type", "keyword");
-      case WORDS ->
-          field
-              .put("type", "keyword")
-              .put("index", false)
-              .withObject("/fields/words")
-              .put("type", "text")
-              .put("analyzer", "whitespace")
-              .put("norms", false);
-      case PAYLOAD -> field.put("type", "text").put("index", false);
-      case HASH -> field.put("type", "long").put("index", false);
-      case LONG -> field.put("type", "long");
-      case DOUBLE -> field.put("type", "double");
-      case DATE -> field.put("type", "date").put("format", "epoch_millis");
-      case BOOLEAN -> field.put("type", "boolean");
-    }
+  /** Gives the mapping of each column, by its name. */
+  public Map<String, Property> properties() {
+    Map<String, Property> properties = new LinkedHashMap<>();
+    columns.keySet().forEach(column -> properties.put(column.name(), propertyOf(column.kind())));
+    return properties;
   }
 
-  /** As the record has them, before they are normalised. */
+  public static Property propertyOf(Column.Kind kind) {
+    return Property.of(
+        type ->
+            switch (kind) {
+              case EXACT, WHOLE, DATA -> type.keyword(field -> field);
+              case WORDS ->
+                  type.keyword(field -> field.index(false).fields("words", wordsProperty()));
+              case PAYLOAD -> type.text(field -> field.index(false));
+              case HASH -> type.long_(field -> field.index(false));
+              case LONG -> type.long_(field -> field);
+              case DOUBLE -> type.double_(field -> field);
+              case DATE -> type.date(field -> field.format("epoch_millis"));
+              case BOOLEAN -> type.boolean_(field -> field);
+            });
+  }
+
+  private static Property wordsProperty() {
+    return Property.of(type -> type.text(field -> field.analyzer("whitespace").norms(false)));
+  }
+
+  /** Gives the values as the record has them, before they are normalised. */
   public List<Object> valuesOf(Column column, T record) {
     List<Object> values = new ArrayList<>();
     requireNonNull(columns.get(column))
@@ -141,8 +149,8 @@ public final class Table<T> {
     } else if (value instanceof Boolean flag) {
       json.writeBoolean(flag);
     } else if (value instanceof Double number) {
-      json.writeNumber(
-          number + 0.0); // Adding zero turns -0.0, which the engine sets apart, into 0.0.
+      // Adding zero turns -0.0, which Elasticsearch sets apart, into 0.0.
+      json.writeNumber(number + 0.0);
     } else {
       json.writeNumber(
           value instanceof Instant date ? date.toEpochMilli() : ((Number) value).longValue());
