@@ -31,7 +31,7 @@ public sealed interface TextPattern {
 
   /** One character inside the spans, or outside all of them when negated. */
   record AnyOf(List<Span> spans, boolean negated) implements TextPattern {
-    /** Any one character, line breaks included. */
+    /** This matches any one character, line breaks included. */
     public static final AnyOf ANY = new AnyOf(List.of(), true);
 
     public AnyOf {
@@ -67,7 +67,7 @@ public sealed interface TextPattern {
     }
   }
 
-  /** A null {@code max} is no upper limit. */
+  /** A null {@code max} means that there is no upper limit. */
   record Repeat(TextPattern inner, int min, @Nullable Integer max) implements TextPattern {
     @Override
     public <T> T accept(Visitor<T> visitor) {

@@ -26,7 +26,7 @@ public final class TestStores {
     return SHARED;
   }
 
-  /** {@code postgresql://USER:PASSWORD@HOST:PORT/DATABASE} */
+  /** The URL has the form {@code postgresql://USER:PASSWORD@HOST:PORT/DATABASE}. */
   public URI postgresUrl() {
     return postgres.url();
   }

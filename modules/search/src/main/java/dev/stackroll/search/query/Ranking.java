@@ -61,6 +61,7 @@ public final class Ranking {
   }
 
   private Future<Page<StackRollup>> readPage(Coverages coverage) {
+    // Elasticsearch ranks its copies of the rollup rows. The other figures use PostgreSQL's rows.
     EventSelection inElasticsearch = selected.tiledWith(coverage.copies());
     Future<Page<StackRollup>> page =
         rankStackIds(inElasticsearch)
