@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Elasticsearch {
   // The client changes the settings of a mapper that it is given, so it cannot share Json.MAPPER.
-  private static final JsonpMapper MAPPER = new JacksonJsonpMapper();
+  static final JsonpMapper MAPPER = new JacksonJsonpMapper();
 
   private static final CallOptions HEALTH_OPTIONS = CallOptions.within(Duration.ofSeconds(3));
   private static final CallOptions BULK_OPTIONS =

@@ -32,13 +32,17 @@ public final class Indices {
     names = elasticsearch.names();
   }
 
-  /** Fails with a {@code MISCONFIGURED} problem that says what to do. */
+  /**
+   * Fails with a {@code MISCONFIGURED} problem that says what to do. It first loads the client's
+   * classes, so call it from a thread that may block.
+   */
   public static Future<Void> prepare(Elasticsearch elasticsearch, Database database) {
     return prepare(elasticsearch, database, IndexFormat.CURRENT);
   }
 
   public static Future<Void> prepare(
       Elasticsearch elasticsearch, Database database, IndexFormat format) {
+    ClientWarmUp.run();
     return new Indices(elasticsearch, database, format).prepare();
   }
 

@@ -50,69 +50,72 @@ public final class QueryVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    FilterLimits filter = limits.filter();
+    FilterLimits filterLimits = limits.filter();
     return Future.all(
         serveList(
             Queries.RANK_STACKS,
-            (engine, visible, query) -> new Ranking(engine, visible, stacks, filter, query).run()),
+            (esql, readScope, query) ->
+                new Ranking(esql, readScope, stacks, filterLimits, query).run()),
         serve(
             Queries.STACK_STATS,
-            this::visibleTo,
-            (engine, visible, query) -> new Stats(engine, visible, filter, query).run()),
+            this::readScopeOf,
+            (esql, readScope, query) -> new Stats(esql, readScope, filterLimits, query).run()),
         serve(
             Queries.SPARKLINES,
-            query -> visibleTo(query.selection()),
-            (engine, visible, query) -> new Sparklines(engine, visible, filter, query).run()),
+            query -> readScopeOf(query.selection()),
+            (esql, readScope, query) -> new Sparklines(esql, readScope, filterLimits, query).run()),
         serve(
             Queries.BREAKDOWN,
-            query -> visibleTo(query.selection()),
-            (engine, visible, query) -> new Breakdown(engine, visible, filter, query).run()),
+            query -> readScopeOf(query.selection()),
+            (esql, readScope, query) -> new Breakdown(esql, readScope, filterLimits, query).run()),
         Queries.FIELDS.serve(vertx, nothing -> Future.succeededFuture(Fields.described())),
         serveList(
             Queries.LIST_STACKS,
-            (engine, visible, query) ->
-                new StackList(engine, visible, stacks, filter, query).run()),
+            (esql, readScope, query) ->
+                new StackList(esql, readScope, stacks, filterLimits, query).run()),
         serveList(
             Queries.SUMMARISE_STACKS,
-            (engine, visible, query) ->
-                new StackList(engine, visible, stacks, filter, query).summarise()),
+            (esql, readScope, query) ->
+                new StackList(esql, readScope, stacks, filterLimits, query).summarise()),
         serveList(
             Queries.LIST_EVENTS,
-            (engine, visible, query) -> new EventList(engine, visible, filter, query).run()),
+            (esql, readScope, query) -> new EventList(esql, readScope, filterLimits, query).run()),
         serve(
             Queries.GET_EVENT,
-            query -> visibleTo(query.scope(), query.now()),
-            (engine, visible, query) -> new EventLookup(engine, visible).detail(stacks, query)));
+            query -> readScopeOf(query.scope(), query.now()),
+            (esql, readScope, query) -> new EventLookup(esql, readScope).detail(stacks, query)));
   }
 
+  /** Plans and runs one kind of read. */
   private interface Read<Q, R> {
-    Future<R> run(Engine engine, Visible visible, Q query);
+    Future<R> run(Engine esql, Visible readScope, Q query);
   }
 
   private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, Read<ListQuery, R> read) {
-    return serve(endpoint, query -> visibleTo(query.selection()), read);
+    return serve(endpoint, query -> readScopeOf(query.selection()), read);
   }
 
   private <Q, R> Future<Void> serve(
-      Endpoint<Q, R> endpoint, Function<Q, Future<Visible>> visibility, Read<Q, R> read) {
+      Endpoint<Q, R> endpoint, Function<Q, Future<Visible>> scopeOfQuery, Read<Q, R> read) {
     Timer timer = meters.timer("stackroll.query", "endpoint", endpoint.name());
     return endpoint.serve(
         vertx,
         query -> {
           Timer.Sample sample = Timer.start(meters);
-          return visibility
+          return scopeOfQuery
               .apply(query)
               .compose(
-                  visible -> read.run(new Engine(elasticsearch, limits.timeout()), visible, query))
+                  readScope ->
+                      read.run(new Engine(elasticsearch, limits.timeout()), readScope, query))
               .onComplete(outcome -> sample.stop(timer));
         });
   }
 
-  private Future<Visible> visibleTo(Selection selection) {
-    return visibleTo(selection.scope(), selection.now());
+  private Future<Visible> readScopeOf(Selection selection) {
+    return readScopeOf(selection.scope(), selection.now());
   }
 
-  private Future<Visible> visibleTo(Scope scope, Instant now) {
+  private Future<Visible> readScopeOf(Scope scope, Instant now) {
     return cutoffs
         .of(scope, now)
         .map(

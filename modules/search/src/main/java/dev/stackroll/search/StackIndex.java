@@ -71,7 +71,7 @@ final class StackIndex {
     }
     rebuilding = true;
     return versions()
-        .compose(this::replace)
+        .compose(this::buildSuccessor)
         .andThen(
             outcome -> {
               rebuilding = false;
@@ -81,7 +81,7 @@ final class StackIndex {
 
   /** Drops the versions that a rebuild has replaced, or left unfinished. */
   Future<Void> dropUnused() {
-    // A list made during a rebuild shows the new index as unused, and may arrive after the swap.
+    // A listing made during a rebuild shows the new index as unused, and may arrive after the swap.
     if (rebuilding) {
       return Future.succeededFuture();
     }
@@ -96,7 +96,7 @@ final class StackIndex {
                         .mapEmpty());
   }
 
-  private Future<Rebuilt> replace(List<StoredIndex> versions) {
+  private Future<Rebuilt> buildSuccessor(List<StoredIndex> versions) {
     // A later release may have upgraded the index since this server started.
     versions.forEach(version -> version.requireNoLaterThan(IndexFormat.CURRENT));
     int latest =

@@ -1,7 +1,8 @@
 /**
- * Owns Elasticsearch. This package is the module's face: the connection, the indices, the copier
- * that keeps the stack lookup index in step with PostgreSQL, and the query verticle. Below it,
- * {@code schema} says what is indexed, {@code condition} gives filters their meaning, and {@code
- * query} plans each read in ES|QL.
+ * Owns Elasticsearch. Reads start at {@code QueryVerticle}, and {@code query} plans them in ES|QL,
+ * with the filters that {@code field} and {@code condition} give meaning to. {@code client} is the
+ * connection, {@code schema} and {@code hits} declare what is indexed, {@code format} versions it,
+ * and {@code setup} creates the indices. {@code documents} writes and removes raw events, and
+ * {@code copier} copies stacks and their rollups from PostgreSQL.
  */
 package dev.stackroll.search;

@@ -10,7 +10,7 @@ import dev.stackroll.model.Text;
  *     compare
  */
 public record Column(Side side, String name, Kind kind, boolean repeated) {
-  /** Which index a column lives in. */
+  /** The side of the join that a column is on: an event index, or the stack lookup index. */
   public enum Side {
     EVENT,
     STACK
@@ -40,7 +40,7 @@ public record Column(Side side, String name, Kind kind, boolean repeated) {
     return name + ".words";
   }
 
-  /** Text as this column holds it. Queries normalise their values the same way. */
+  /** Gives the text as this column holds it. Queries normalise their values the same way. */
   public String normalise(String text) {
     return switch (kind) {
       case EXACT -> Text.cut(text, Terms.MAX_LENGTH);

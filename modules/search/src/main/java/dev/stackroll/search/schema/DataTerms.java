@@ -45,18 +45,18 @@ public final class DataTerms {
 
   private DataTerms() {}
 
-  static void each(JsonNode data, Consumer<Object> terms) {
+  static void forEachTerm(JsonNode data, Consumer<Object> terms) {
     for (var entry : data.properties()) {
       String key = entry.getKey();
       JsonNode value = entry.getValue();
       boolean searchable = !key.startsWith("@") || key.startsWith(REFERENCE_PREFIX);
       if (searchable && key.length() <= MAX_KEY_LENGTH && value.isValueNode() && !value.isNull()) {
-        each(key, value.asText(), terms);
+        forEachTerm(key, value.asText(), terms);
       }
     }
   }
 
-  private static void each(String key, String text, Consumer<Object> terms) {
+  private static void forEachTerm(String key, String text, Consumer<Object> terms) {
     if (text.length() > MAX_TEXT_LENGTH) {
       terms.accept(keyPrefix(key));
       return;
@@ -70,17 +70,17 @@ public final class DataTerms {
     date(text).ifPresent(date -> terms.accept(dateTerm(key, date.toEpochMilli())));
   }
 
-  /** What every term of the key starts with. */
+  /** Every term of the key starts with this. */
   public static String keyPrefix(String key) {
     return Terms.fold(key).replace(KEY_END, Text.REPLACEMENT) + KEY_END;
   }
 
-  /** What stands before a value's text, as it was sent. */
+  /** This stands before a value's text, in the term that holds the text as it was sent. */
   public static String textPrefix(String key) {
     return keyPrefix(key) + 't';
   }
 
-  /** The terms of which one is present when the key's value equals {@code text}. */
+  /** A document has one of these terms if the key's value equals {@code text}. */
   public static List<String> equalTo(String key, String text) {
     String canonical = canonical(text);
     return List.of(textPrefix(key) + canonical, canonicalTerm(key, canonical));
@@ -95,7 +95,7 @@ public final class DataTerms {
     return keyPrefix(key) + 'd' + sortable(epochMillis);
   }
 
-  /** The key and type of a number's or a date's term. */
+  /** Gives the key and the type's letter from the term of a number or a date. */
   public static String prefixOfSortable(String term) {
     return term.substring(0, term.indexOf(KEY_END) + 2);
   }
@@ -104,7 +104,7 @@ public final class DataTerms {
     return NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
   }
 
-  /** One spelling for equal values. It is decimal, since doubles would confuse long ids. */
+  /** Gives equal values one spelling. It is decimal, since doubles would confuse long ids. */
   private static String canonical(String text) {
     if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
       return Terms.fold(text);

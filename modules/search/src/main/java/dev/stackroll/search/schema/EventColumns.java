@@ -23,14 +23,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of the event indices. */
+/** The columns of the event indices. A new one also needs a step in {@code IndexFormat}. */
 public final class EventColumns {
   public static final Table<StoredEvent> TABLE = new Table<>(Column.Side.EVENT);
 
   private static final List<String> ERROR_KEYS = List.of("@error", "@simple_error");
   private static final String IDENTITY = "/@user/identity";
   private static final String EMAIL = "/@user_description/email_address";
-  private static final String AGENT = "/@request/data/@";
+  private static final String AGENT_DETAILS = "/@request/data/@";
   private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
 
   public static final Column ID = TABLE.one("id", EXACT, StoredEvent::id);
@@ -57,7 +57,7 @@ public final class EventColumns {
   public static final Column LEVEL = text("level", WHOLE, "/@level");
   public static final Column SUBMISSION = text("submission", EXACT, "/@submission_method");
   public static final Column DATA =
-      TABLE.many("data", Kind.DATA, (e, to) -> DataTerms.each(e.event().data(), to));
+      TABLE.many("data", Kind.DATA, (e, to) -> DataTerms.forEachTerm(e.event().data(), to));
 
   public static final Column ERROR_TYPE = errorChain("error_type", WORDS, "type");
   public static final Column ERROR_MESSAGE = errorChain("error_message", WORDS, "message");
@@ -68,7 +68,8 @@ public final class EventColumns {
   /** A number is counted several times faster than text, and 64 bits all but never collide. */
   public static final Column USER_HASH = TABLE.one("user_hash", HASH, e -> e.event().userHash());
 
-  public static final Column USER = parts("user", WHOLE, EventColumns::address, IDENTITY, EMAIL);
+  public static final Column USER =
+      parts("user", WHOLE, EventColumns::withAddressParts, IDENTITY, EMAIL);
   public static final Column USER_WORDS = text("user_words", WORDS, IDENTITY, EMAIL, "/@user/name");
   public static final Column USER_NAME = text("user_name", WHOLE, "/@user/name");
   public static final Column USER_DESCRIPTION =
@@ -76,16 +77,16 @@ public final class EventColumns {
 
   public static final Column PATH = text("path", WORDS, "/@request/path");
   public static final Column USER_AGENT = text("user_agent", WORDS, "/@request/user_agent");
-  public static final Column BROWSER = text("browser", WORDS, AGENT + "browser");
+  public static final Column BROWSER = text("browser", WORDS, AGENT_DETAILS + "browser");
   public static final Column BROWSER_VERSION =
-      text("browser_version", EXACT, AGENT + "browser_version");
+      text("browser_version", EXACT, AGENT_DETAILS + "browser_version");
   public static final Column BROWSER_MAJOR =
-      text("browser_major", EXACT, AGENT + "browser_major_version");
-  public static final Column DEVICE = text("device", WORDS, AGENT + "device");
-  public static final Column OS = text("os", WORDS, AGENT + "os", "/@environment/o_s_name");
+      text("browser_major", EXACT, AGENT_DETAILS + "browser_major_version");
+  public static final Column DEVICE = text("device", WORDS, AGENT_DETAILS + "device");
+  public static final Column OS = text("os", WORDS, AGENT_DETAILS + "os", "/@environment/o_s_name");
   public static final Column OS_VERSION =
-      text("os_version", EXACT, AGENT + "os_version", "/@environment/o_s_version");
-  public static final Column OS_MAJOR = text("os_major", EXACT, AGENT + "os_major_version");
+      text("os_version", EXACT, AGENT_DETAILS + "os_version", "/@environment/o_s_version");
+  public static final Column OS_MAJOR = text("os_major", EXACT, AGENT_DETAILS + "os_major_version");
   public static final Column BOT = TABLE.one("bot", BOOLEAN, EventColumns::bot);
   public static final Column IP =
       parts(
@@ -112,11 +113,11 @@ public final class EventColumns {
   public static final Column LATITUDE = degrees("latitude", Point::latitude);
   public static final Column LONGITUDE = degrees("longitude", Point::longitude);
 
-  /** The event itself, as text, so that the engine never interprets a user's keys. */
+  /** The event itself is stored as text, so that Elasticsearch never interprets a user's keys. */
   public static final Column PAYLOAD =
       TABLE.one("payload", Kind.PAYLOAD, e -> EventJson.write(e.event()).toString());
 
-  /** What {@link #read} needs of a document. */
+  /** The columns that {@link #read} needs of a document. */
   public static final List<Column> STORED =
       List.of(ID, PROJECT, STACK, ARRIVAL, OPENED_STACK, PAYLOAD);
 
@@ -190,8 +191,8 @@ public final class EventColumns {
     return node.isValueNode() && !node.isNull() ? node.asText() : null;
   }
 
-  /** An identity, and the name and domain of one that is a mail address. */
-  private static List<String> address(String identity) {
+  /** A mail address can also be found by its name or its domain. */
+  private static List<String> withAddressParts(String identity) {
     int at = identity.lastIndexOf('@');
     return at <= 0
         ? List.of(identity)

@@ -9,22 +9,22 @@ import dev.stackroll.rollup.UncopiedRollups.Change;
 public final class RollupColumns {
   public static final Table<Change> TABLE = new Table<>(Column.Side.EVENT);
 
-  /** Missing from a raw event. */
+  /** A raw event lacks this column, which tells a row from an event. */
   public static final Column GRANULARITY =
       TABLE.one("granularity", Column.Kind.EXACT, row -> row.bucket().granularity());
 
   public static final Column LAST_DATE = TABLE.one("last_date", Column.Kind.DATE, Change::last);
 
   static {
-    like(EventColumns.PROJECT, row -> Long.toString(row.projectId()));
-    like(EventColumns.STACK, Change::stackId);
-    like(EventColumns.DATE, Change::first);
-    like(EventColumns.COUNT, Change::total);
+    sameAsEvents(EventColumns.PROJECT, row -> Long.toString(row.projectId()));
+    sameAsEvents(EventColumns.STACK, Change::stackId);
+    sameAsEvents(EventColumns.DATE, Change::first);
+    sameAsEvents(EventColumns.COUNT, Change::total);
   }
 
   private RollupColumns() {}
 
-  private static void like(Column ofEvents, Table.One<Change> source) {
+  private static void sameAsEvents(Column ofEvents, Table.SingleValue<Change> source) {
     TABLE.one(ofEvents.name(), ofEvents.kind(), source);
   }
 }

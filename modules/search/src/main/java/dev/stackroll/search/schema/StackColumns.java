@@ -20,7 +20,7 @@ public final class StackColumns {
   public static final Column PROJECT =
       TABLE.one("stack_project_id", EXACT, stack -> Long.toString(stack.projectId()));
 
-  /** False on a tombstone, and missing after a join for a stack that is not copied yet. */
+  /** This is false for a deleted stack, and missing after a join for one that is not copied yet. */
   public static final Column LIVE = TABLE.one("stack_live", BOOLEAN, stack -> !stack.deleted());
 
   public static final Column TYPE = TABLE.one("stack_type", WHOLE, Stack::type);

@@ -20,43 +20,43 @@ import org.jspecify.annotations.Nullable;
 /** The columns of one index, from which both its mapping and its documents follow. */
 public final class Table<T> {
   /** Reads a column's value from a record, or null if it has none. */
-  public interface One<T> {
+  public interface SingleValue<T> {
     @Nullable Object of(T record);
   }
 
   /** Reads a column's values from a record. Nulls are passed over. */
-  interface Many<T> {
+  interface MultiValue<T> {
     void each(T record, Consumer<@Nullable Object> values);
   }
 
   /** Writes the fields of a document that are not columns of the table. */
-  public interface Extra {
+  public interface ExtraFields {
     void write(JsonGenerator json) throws IOException;
   }
 
   private static final int USUAL_DOCUMENT_BYTES = 4_096;
 
   private final Column.Side side;
-  private final Map<Column, Many<T>> columns = new LinkedHashMap<>();
+  private final Map<Column, MultiValue<T>> columns = new LinkedHashMap<>();
 
   Table(Column.Side side) {
     this.side = side;
   }
 
-  Column one(String name, Column.Kind kind, One<T> source) {
+  Column one(String name, Column.Kind kind, SingleValue<T> source) {
     Column column = new Column(side, name, kind, false);
     columns.put(column, (record, values) -> values.accept(source.of(record)));
     return column;
   }
 
-  Column many(String name, Column.Kind kind, Many<T> source) {
+  Column many(String name, Column.Kind kind, MultiValue<T> source) {
     Column column = new Column(side, name, kind, true);
     columns.put(column, source);
     return column;
   }
 
   /** Gives a copy that has one more column, with which a later format can be tried out. */
-  public Table<T> plus(String name, Column.Kind kind, One<T> source) {
+  public Table<T> plus(String name, Column.Kind kind, SingleValue<T> source) {
     var wider = new Table<T>(side);
     wider.columns.putAll(columns);
     wider.one(name, kind, source);
@@ -102,7 +102,7 @@ public final class Table<T> {
     return document(record, json -> {});
   }
 
-  public byte[] document(T record, Extra extra) {
+  public byte[] document(T record, ExtraFields extra) {
     var bytes = new ByteArrayOutputStream(USUAL_DOCUMENT_BYTES);
     List<Object> values = new ArrayList<>();
     try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {

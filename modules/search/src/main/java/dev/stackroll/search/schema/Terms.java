@@ -13,12 +13,15 @@ public final class Terms {
   /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */
   static final int MAX_LENGTH = 8_192;
 
-  /** The zeros in front of a release's numbers. */
+  /** Matches the zeros in front of a release's numbers. */
   public static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
 
   private Terms() {}
 
-  /** Lower case, character by character, so that part of a text folds as it does in the whole. */
+  /**
+   * Folds to lower case one character at a time, so that part of a text folds as it does in the
+   * whole.
+   */
   public static String fold(String text) {
     StringBuilder folded = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); ) {
@@ -30,7 +33,7 @@ public final class Terms {
   }
 
   public static int fold(int codePoint) {
-    // Through upper case, so that both Greek sigmas become one.
+    // It goes through upper case, so that both Greek sigmas become one.
     return Character.toLowerCase(codePoint < 0x80 ? codePoint : Character.toUpperCase(codePoint));
   }
 

@@ -4,12 +4,12 @@ import dev.stackroll.model.Text;
 
 /** Splits text into words: runs of letters and digits, in lower case. */
 public final class Words {
-  /** The engine's tokenizer would split a word past 255 characters. */
+  /** Elasticsearch's tokenizer would split a word past 255 characters. */
   private static final int MAX_WORD_LENGTH = 250;
 
   private Words() {}
 
-  /** The words of the text, joined by single spaces. */
+  /** Gives the words of the text, joined by single spaces. */
   public static String of(String text) {
     StringBuilder words = new StringBuilder(text.length());
     int wordLength = 0;

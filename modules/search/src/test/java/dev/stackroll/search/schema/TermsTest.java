@@ -35,7 +35,7 @@ class TermsTest {
   @Test
   void dataTermsArePinned() {
     List<Object> terms = new ArrayList<>();
-    DataTerms.each(
+    DataTerms.forEachTerm(
         Json.read(
             """
             {"N":"01.0","On":"True","due":"1970-01-01 00:00:01Z","@ref:a":"b","@level":"x","o":{},"z":null}
