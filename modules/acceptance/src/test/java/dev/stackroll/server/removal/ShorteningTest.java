@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,6 +30,12 @@ class ShorteningTest {
   ShorteningTest(RemovalServer rig) {
     this.rig = rig;
     site = new Site(rig.server());
+  }
+
+  /** A project that keeps events for ever would stop the shared server from dropping any month. */
+  @AfterEach
+  void limitTheRetentionAgain() {
+    site.retain("stacked_events", 90);
   }
 
   @Test
