@@ -1,7 +1,6 @@
 package dev.stackroll.bus;
 
 import dev.stackroll.client.FailureCode;
-import dev.stackroll.http.Operations;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -20,20 +19,20 @@ public final class BridgeVerticle extends VerticleBase {
   private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(15);
 
   private final BridgeSettings settings;
-  private final Operations operations;
+  private final BusOperations operations;
   private final MeterRegistry meters;
-  private final Connections connections;
-  private final Underway underway = new Underway();
+  private final BridgeConnections connections;
+  private final PendingRequests pending = new PendingRequests();
   private volatile int port;
 
-  public BridgeVerticle(BridgeSettings settings, Operations operations, MeterRegistry meters) {
+  public BridgeVerticle(BridgeSettings settings, BusOperations operations, MeterRegistry meters) {
     this.settings = settings;
     this.operations = operations;
     this.meters = meters;
-    this.connections = new Connections(settings);
+    this.connections = new BridgeConnections(settings);
   }
 
-  /** The one that is bound, once it is deployed. */
+  /** Gives the port that was bound, once the verticle is deployed. */
   public int port() {
     return port;
   }
@@ -43,7 +42,7 @@ public final class BridgeVerticle extends VerticleBase {
     Gauge.builder("stackroll.bridge.connections", connections::count)
         .description("Open connections of the TCP event-bus bridge")
         .register(meters);
-    var subscriptions = new Subscriptions(vertx, operations, meters);
+    var subscriptions = new BridgeSubscriptions(vertx, operations, meters);
     return vertx
         .createNetServer(new NetServerOptions().setIdleTimeout((int) IDLE_TIMEOUT.toSeconds()))
         .connectHandler(socket -> accept(socket, subscriptions))
@@ -51,21 +50,21 @@ public final class BridgeVerticle extends VerticleBase {
         .onSuccess(listening -> port = listening.actualPort());
   }
 
-  /** Vert.x then closes the listener. */
+  /** Vert.x closes the listener after this. */
   @Override
   public Future<?> stop() {
-    return underway.finish().andThen(finished -> connections.cutAll());
+    return pending.finish().andThen(finished -> connections.closeAll());
   }
 
-  private void accept(NetSocket socket, Subscriptions subscriptions) {
-    var connection = new Connection(vertx, socket, settings, connections);
+  private void accept(NetSocket socket, BridgeSubscriptions subscriptions) {
+    var connection = new BridgeConnection(vertx, socket, settings, connections);
     if (connections.add(connection)) {
-      new Conversation(vertx, connection, settings, operations, subscriptions, underway).start();
+      new FrameHandler(vertx, connection, settings, operations, subscriptions, pending).start();
     } else {
       connection.refuse(
           FailureCode.OVERLOADED,
           "The bridge has its limit of %d connections. Share one, or try again shortly."
-              .formatted(Connections.MAX_CONNECTIONS));
+              .formatted(BridgeConnections.MAX_CONNECTIONS));
     }
   }
 }

@@ -1,19 +1,19 @@
 package dev.stackroll.bus;
 
+import dev.stackroll.api.FailureCodes;
 import dev.stackroll.client.FailureCode;
-import dev.stackroll.http.Operations;
 import dev.stackroll.model.Text;
 import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one place where a failure becomes a number and a message. */
+/** A failure as the bus reports it, with a number and a message. */
 record CodedFailure(FailureCode code, String reason) {
   private static final Logger LOG = LoggerFactory.getLogger(CodedFailure.class);
 
   static CodedFailure of(Throwable failure) {
-    Optional<String> key = Operations.codeOf(failure);
+    Optional<String> key = FailureCodes.of(failure);
     if (key.isEmpty()) {
       LOG.error("A message on the event bus failed", failure);
       return new CodedFailure(

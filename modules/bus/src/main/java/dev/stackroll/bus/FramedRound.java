@@ -11,7 +11,7 @@ import java.util.Map;
 final class FramedRound {
   private final Table<String, Long, Buffer> byAddressAndProject = HashBasedTable.create();
 
-  /** A large round takes too long for an event loop. */
+  /** Call this on a worker, since a large round takes too long for an event loop. */
   FramedRound(List<PublicNotice> notices) {
     for (PublicNotice notice : notices) {
       byAddressAndProject
@@ -21,7 +21,7 @@ final class FramedRound {
     }
   }
 
-  /** Only copies bytes. */
+  /** This only copies bytes, so an event loop may call it. */
   Buffer framesFor(String address, Scope scope) {
     List<Buffer> covered =
         byAddressAndProject.row(address).entrySet().stream()

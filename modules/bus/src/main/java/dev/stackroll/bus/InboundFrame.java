@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.client.BusHeaders;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
@@ -15,9 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client of the bridge sent. A field that it left out is null.
+ * A frame that a client of the bridge sent. A field that it left out is null.
  *
- * @param body as it was sent, or the content of a string
+ * @param body the JSON as it was sent, or the content of a string
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, read once and never compared.
 record InboundFrame(
@@ -36,8 +37,8 @@ record InboundFrame(
       Set.of(BusHeaders.TOKEN, BusHeaders.PROJECT_ID, BusHeaders.IDEMPOTENCY_KEY);
 
   /**
-   * Builds no tree, since the sender is not yet known. A large frame takes too long for an event
-   * loop.
+   * This builds no tree, since the sender is not yet known. Call it on a worker, since a large
+   * frame takes too long for an event loop.
    */
   static InboundFrame read(byte[] json) {
     Map<String, String> texts = new HashMap<>();
@@ -85,7 +86,7 @@ record InboundFrame(
     return token;
   }
 
-  /** Leaves out the token. */
+  /** The token must not reach a log. */
   @Override
   public String toString() {
     return type + " " + address;
@@ -93,7 +94,7 @@ record InboundFrame(
 
   private static void readHeaders(JsonParser parser, Map<String, String> texts) throws IOException {
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      if (Requests.isMisspelt(parser.currentName())) {
+      if (BusRequest.isMisspelt(parser.currentName())) {
         texts.put(MISSPELT, parser.currentName());
       }
       parser.nextToken();
@@ -110,8 +111,7 @@ record InboundFrame(
     } else if (value.isScalarValue() && parser.getTextLength() <= MAX_TEXT_LENGTH) {
       texts.put(name, parser.getText());
     } else {
-      throw new Problem(
-          Problem.Code.INVALID_REQUEST,
+      throw Refusal.invalidRequest(
           "A frame's %s must be a string of at most %d characters."
               .formatted(name, MAX_TEXT_LENGTH));
     }

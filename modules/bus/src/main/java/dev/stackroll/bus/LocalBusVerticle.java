@@ -2,10 +2,8 @@ package dev.stackroll.bus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.client.BusHeaders;
-import dev.stackroll.http.Operation;
-import dev.stackroll.http.OperationRequest;
-import dev.stackroll.http.Operations;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,15 +28,15 @@ import org.jspecify.annotations.Nullable;
  * Nothing that it consumes or publishes reaches another node of that bus.
  */
 public final class LocalBusVerticle extends VerticleBase {
-  private final Context server;
-  private final Operations operations;
+  private final Context serverContext;
+  private final BusOperations operations;
   private final MeterRegistry meters;
-  private final Underway underway = new Underway();
+  private final PendingRequests pending = new PendingRequests();
   private Future<NoticeFeed> feed = Future.failedFuture("Not started");
 
   /** The context is one of the server's own Vert.x, and all work is done on it. */
-  public LocalBusVerticle(Context server, Operations operations, MeterRegistry meters) {
-    this.server = server;
+  public LocalBusVerticle(Context serverContext, BusOperations operations, MeterRegistry meters) {
+    this.serverContext = serverContext;
     this.operations = operations;
     this.meters = meters;
   }
@@ -46,7 +44,7 @@ public final class LocalBusVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     List<Future<?>> started = new ArrayList<>();
-    Requests.BY_ADDRESS.forEach(
+    BusOperation.BY_ADDRESS.forEach(
         (address, operation) ->
             started.add(
                 vertx
@@ -55,19 +53,21 @@ public final class LocalBusVerticle extends VerticleBase {
                     .completion()));
     feed =
         onServer(
-            () -> Future.succeededFuture(new NoticeFeed(server.owner(), meters, this::publish)));
+            () ->
+                Future.succeededFuture(
+                    new NoticeFeed(serverContext.owner(), meters, this::publish)));
     started.add(feed);
     return Future.all(started);
   }
 
   @Override
   public Future<?> stop() {
-    feed.onSuccess(open -> server.runOnContext(entered -> open.close()));
-    return underway.finish();
+    feed.onSuccess(open -> serverContext.runOnContext(entered -> open.close()));
+    return pending.finish();
   }
 
-  private void answer(Operation operation, Message<Object> message) {
-    underway
+  private void answer(BusOperation operation, Message<Object> message) {
+    pending
         .run(() -> onServer(() -> perform(operation, message)))
         .onSuccess(message::reply)
         .onFailure(
@@ -77,24 +77,25 @@ public final class LocalBusVerticle extends VerticleBase {
             });
   }
 
-  private Future<JsonObject> perform(Operation operation, Message<Object> message) {
+  private Future<JsonObject> perform(BusOperation operation, Message<Object> message) {
     for (String header : message.headers().names()) {
       // Vert.x's headers ignore case.
-      if (Requests.isMisspelt(Text.lower(header))) {
-        throw Requests.misspelt(header);
+      if (BusRequest.isMisspelt(Text.lower(header))) {
+        throw BusRequest.misspelt(header);
       }
     }
     String projectId = message.headers().get(BusHeaders.PROJECT_ID);
     String idempotencyKey = message.headers().get(BusHeaders.IDEMPOTENCY_KEY);
-    return server
+    return serverContext
         .executeBlocking(() -> bytesOf(message.body()), false)
         .map(
             body ->
-                new OperationRequest(
+                new BusRequest(
                     operation, projectId, idempotencyKey, body, null, UUID.randomUUID().toString()))
         .compose(operations::performTrusted)
         .compose(
-            reply -> server.executeBlocking(() -> new JsonObject(Buffer.buffer(reply)), false));
+            reply ->
+                serverContext.executeBlocking(() -> new JsonObject(Buffer.buffer(reply)), false));
   }
 
   private static byte[] bytesOf(@Nullable Object body) {
@@ -122,13 +123,14 @@ public final class LocalBusVerticle extends VerticleBase {
 
   private Future<?> publish(List<PublicNotice> round) {
     var here = new DeliveryOptions().setLocalOnly(true);
-    return server
+    return serverContext
         .executeBlocking(
             () ->
                 round.stream()
                     .map(
                         notice ->
-                            Map.entry(notice.address(), new JsonObject(notice.body().toString())))
+                            Map.entry(
+                                notice.address(), new JsonObject(ApiJson.text(notice.body()))))
                     .toList(),
             false)
         .onSuccess(
@@ -145,7 +147,7 @@ public final class LocalBusVerticle extends VerticleBase {
   /** Crosses to the server's Vert.x for the work, and back with its outcome. */
   private <T> Future<T> onServer(Supplier<Future<T>> work) {
     var outcome = new CompletableFuture<T>();
-    server.runOnContext(
+    serverContext.runOnContext(
         entered ->
             Future.succeededFuture()
                 .compose(start -> work.get())

@@ -26,18 +26,18 @@ final class NoticeFeed {
   private static final Logger LOG = LoggerFactory.getLogger(NoticeFeed.class);
 
   /** Each round has Elasticsearch refresh, which slows indexing if it is done often. */
-  private static final Duration REST = Duration.ofSeconds(1);
+  private static final Duration PAUSE_BETWEEN_ROUNDS = Duration.ofSeconds(1);
 
-  /** For one round. Past it, a notice is dropped and counted. */
-  private static final int MAX_GATHERED = 100_000;
+  /** Past this many in one round, a notice is dropped and counted. */
+  private static final int MAX_PENDING = 100_000;
 
   private final Vertx vertx;
   private final Counter dropped;
   private final Function<List<PublicNotice>, Future<?>> deliver;
   private final List<MessageConsumer<?>> subscriptions;
 
-  /** By subject, so that a later state replaces an earlier one. */
-  private final Map<Object, PublicNotice> gathered = new LinkedHashMap<>();
+  /** The key is the subject, so that a later state replaces an earlier one. */
+  private final Map<Object, PublicNotice> pending = new LinkedHashMap<>();
 
   private boolean inRound;
   private boolean closed;
@@ -67,8 +67,8 @@ final class NoticeFeed {
       Collection<T> items, Function<T, Object> subjectOf, Function<T, PublicNotice> view) {
     for (T item : items) {
       Object subject = subjectOf.apply(item);
-      if (gathered.size() < MAX_GATHERED || gathered.containsKey(subject)) {
-        gathered.put(subject, view.apply(item));
+      if (pending.size() < MAX_PENDING || pending.containsKey(subject)) {
+        pending.put(subject, view.apply(item));
       } else {
         dropped.increment();
       }
@@ -78,10 +78,10 @@ final class NoticeFeed {
 
   /** What arrives from here on waits for the next round, since this one's refresh may miss it. */
   private void startRound() {
-    if (!inRound && !gathered.isEmpty()) {
+    if (!inRound && !pending.isEmpty()) {
       inRound = true;
-      List<PublicNotice> round = List.copyOf(gathered.values());
-      gathered.clear();
+      List<PublicNotice> round = List.copyOf(pending.values());
+      pending.clear();
       announce(round);
     }
   }
@@ -90,15 +90,15 @@ final class NoticeFeed {
     if (closed) {
       return;
     }
-    // A refresh is not enough: a flush is told of before its stacks have been copied.
+    // A refresh is not enough: a flush is announced before its stacks have been copied.
     Copier.SYNC
         .ask(vertx, Endpoint.Nothing.NOTHING)
         .compose(readable -> closed ? Future.succeededFuture() : deliver.apply(round))
-        .onSuccess(delivered -> afterRest(this::endRound))
+        .onSuccess(delivered -> afterPause(this::endRound))
         .onFailure(
             failure -> {
               LOG.debug("Changes cannot be read yet, and are held back", failure);
-              afterRest(() -> announce(round));
+              afterPause(() -> announce(round));
             });
   }
 
@@ -107,9 +107,9 @@ final class NoticeFeed {
     startRound();
   }
 
-  private void afterRest(Runnable next) {
+  private void afterPause(Runnable next) {
     if (!closed) {
-      vertx.setTimer(REST.toMillis(), rested -> next.run());
+      vertx.setTimer(PAUSE_BETWEEN_ROUNDS.toMillis(), fired -> next.run());
     }
   }
 }

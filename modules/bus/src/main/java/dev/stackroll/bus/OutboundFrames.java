@@ -3,6 +3,7 @@ package dev.stackroll.bus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.model.Json;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.ReplyFailure;
@@ -23,7 +24,7 @@ final class OutboundFrames {
   }
 
   static Buffer notice(PublicNotice notice) {
-    return message(notice.address(), false, Json.bytes(notice.body()));
+    return message(notice.address(), false, ApiJson.bytes(notice.body()));
   }
 
   /**

@@ -1,16 +1,17 @@
 package dev.stackroll.bus;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.ImmutableList;
 import dev.stackroll.alerts.Transitions;
+import dev.stackroll.api.json.NumericId;
+import dev.stackroll.api.stacks.LiveStack;
 import dev.stackroll.client.Addresses;
-import dev.stackroll.http.Operations;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.bus.Notices;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** What is published on one address about one project. Nobody changes the body. */
-record PublicNotice(String address, long projectId, ObjectNode body) {
+/** What is published on one address about one project. The body is a record of its JSON. */
+record PublicNotice(String address, long projectId, Object body) {
   static final ImmutableList<String> ADDRESSES =
       ImmutableList.of(
           Addresses.STACK_CREATED,
@@ -18,37 +19,43 @@ record PublicNotice(String address, long projectId, ObjectNode body) {
           Addresses.STACK_CHANGED,
           Addresses.FLUSHED);
 
+  record Changed(@NumericId long projectId, @JsonUnwrapped LiveStack stack) {}
+
+  record CreatedOrRegressed(
+      @NumericId long projectId,
+      String id,
+      String title,
+      String type,
+      long totalOccurrences,
+      Instant date,
+      @Nullable String release) {}
+
+  record Flushed(@NumericId long projectId) {}
+
   static PublicNotice of(Notices.ChangedStack stack) {
-    return new PublicNotice(
-        Addresses.STACK_CHANGED,
-        stack.projectId(),
-        about(stack.projectId()).setAll(Operations.view(stack)));
+    var body = new Changed(stack.projectId(), LiveStack.of(stack));
+    return new PublicNotice(Addresses.STACK_CHANGED, stack.projectId(), body);
   }
 
   static PublicNotice of(Transitions.Transition stack) {
-    ObjectNode body =
-        about(stack.projectId())
-            .put("id", stack.stackId())
-            .put("title", stack.title())
-            .put("type", stack.type())
-            .put("total_occurrences", stack.total())
-            .put("date", Instant.ofEpochMilli(stack.timeMillis()).toString());
+    var body =
+        new CreatedOrRegressed(
+            stack.projectId(),
+            stack.stackId(),
+            stack.title(),
+            stack.type(),
+            stack.total(),
+            Instant.ofEpochMilli(stack.timeMillis()),
+            stack.release());
     String address =
         switch (stack.kind()) {
           case CREATED -> Addresses.STACK_CREATED;
           case REGRESSED -> Addresses.STACK_REGRESSED;
         };
-    return new PublicNotice(
-        address,
-        stack.projectId(),
-        stack.release() == null ? body : body.put("release", stack.release()));
+    return new PublicNotice(address, stack.projectId(), body);
   }
 
   static PublicNotice flushed(long projectId) {
-    return new PublicNotice(Addresses.FLUSHED, projectId, about(projectId));
-  }
-
-  private static ObjectNode about(long projectId) {
-    return Json.object().put("project_id", Long.toString(projectId));
+    return new PublicNotice(Addresses.FLUSHED, projectId, new Flushed(projectId));
   }
 }

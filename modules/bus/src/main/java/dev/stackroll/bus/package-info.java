@@ -1,8 +1,8 @@
 /**
  * Owns the public event-bus addresses. {@code LocalBusVerticle} serves them on an application's own
- * bus, which it trusts, and {@code BridgeVerticle} over TCP, to holders of a token. Both hand each
- * request to {@link dev.stackroll.http.Operations}, so that it runs its route's own code, and
- * publish what the {@code NoticeFeed} gathers.
+ * bus, which it trusts, and {@code BridgeVerticle} serves them over TCP, to holders of a token.
+ * Both hand each request to {@code BusOperations}, which calls the same operations as HTTP does,
+ * and both publish what the {@code NoticeFeed} gathers.
  */
 @NullMarked
 package dev.stackroll.bus;

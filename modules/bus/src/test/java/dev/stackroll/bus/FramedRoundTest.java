@@ -2,6 +2,7 @@ package dev.stackroll.bus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.client.Addresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Scope;
@@ -31,7 +32,7 @@ class FramedRoundTest {
   void aNoticeIsNotWrittenAgainForEachSubscriber() {
     Buffer asFirstWritten = frames(other);
 
-    other.body().removeAll();
+    ((ObjectNode) other.body()).removeAll();
 
     assertThat(round.framesFor(Addresses.STACK_CHANGED, Scope.of(2))).isEqualTo(asFirstWritten);
   }

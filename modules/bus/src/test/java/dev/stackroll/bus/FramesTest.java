@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.client.Addresses;
 import dev.stackroll.client.FailureCode;
 import dev.stackroll.model.Json;
@@ -36,7 +37,7 @@ class FramesTest {
       send(socket, "{'type':'register','address':'" + Addresses.FLUSHED + "'}");
       send(socket, "{'type':'ping'}");
       assertNextIs(socket, OutboundFrames.pong());
-      vertx.eventBus().publish(Addresses.FLUSHED, new JsonObject(notice.body().toString()));
+      vertx.eventBus().publish(Addresses.FLUSHED, new JsonObject(ApiJson.text(notice.body())));
       assertNextIs(socket, OutboundFrames.notice(notice));
       send(socket, "{'type':'send','address':'echo','replyAddress':'r','body':{'a':'é'}}");
       assertNextIs(socket, OutboundFrames.reply("r", "{\"a\":\"é\"}".getBytes(UTF_8)));

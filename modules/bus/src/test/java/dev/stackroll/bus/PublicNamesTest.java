@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import dev.stackroll.client.FailureCode;
-import dev.stackroll.http.Operation;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.util.Map;
@@ -18,7 +17,7 @@ class PublicNamesTest {
 
   @Test
   void theAddressesArePinned() {
-    assertThat(Maps.transformValues(Requests.BY_ADDRESS, Operation::name))
+    assertThat(Maps.transformValues(BusOperation.BY_ADDRESS, BusOperation::name))
         .as(PROMISE)
         .isEqualTo(
             Map.of(

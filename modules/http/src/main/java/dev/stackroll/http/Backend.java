@@ -9,20 +9,13 @@ import dev.stackroll.catalog.StackTriage;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.catalog.Tokens;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.Project;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/**
- * What the routes stand on, beside the event bus. All HTTP verticles share one.
- *
- * @param adminToken the operator's token, which is in no store and cannot be revoked
- * @param storeChecks for each store's name, a question that succeeds while the store answers
- * @param prometheusText the present values of the meters; it may block
- */
+// SHIM: give Listeners an ApiWiring, built from these parts.
 public record Backend(
     String version,
     String adminToken,
@@ -42,13 +35,6 @@ public record Backend(
 
   public Database database() {
     return analytics.database();
-  }
-
-  /** Fails as not found if it has been deleted. */
-  Future<Project> project(long id) {
-    return projects
-        .find(id)
-        .map(found -> found.orElseThrow(() -> Missing.project(Long.toString(id))));
   }
 
   /** Leaves out the token. */

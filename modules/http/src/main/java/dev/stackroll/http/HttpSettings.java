@@ -8,13 +8,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the API is served.
+ * Says how the API is served.
  *
  * @param port 0 takes any free port
  * @param publicUrl the base of links and DSNs; without it, they follow the request's host
- * @param maxBodyBytes of a post of events, as sent
- * @param envelopeLimits of a Sentry envelope, in place of the limits of other posts
- * @param maxBytesInFlight of all the bodies that are being read or worked on
+ * @param maxBodyBytes the limit of a post of events, as it is sent
+ * @param envelopeLimits the limits of a Sentry envelope, which replace those of other posts
+ * @param maxBytesInFlight the limit of all the bodies that are being read or worked on
  * @param uploadTimeout how long a body may take to arrive
  * @param maxFilterLength the filter language's limit, which a request line must have room for
  * @param placeDatabase an MMDB file
@@ -31,14 +31,14 @@ public record HttpSettings(
     Proxies proxies,
     @Nullable Path placeDatabase) {
 
-  /** What a proxy takes off the front of each path: nothing, or a path with no slash at its end. */
-  String publicPath() {
+  /** Gives what a proxy takes off the front of each path. It has no slash at its end. */
+  public String publicPath() {
     return publicUrl == null
         ? ""
         : CharMatcher.is('/').trimTrailingFrom(URI.create(publicUrl.toASCIIString()).getRawPath());
   }
 
-  /** The public URL, with no slash at its end. */
+  /** Gives the public URL, with no slash at its end. */
   public @Nullable String publicBase() {
     return publicUrl == null
         ? null

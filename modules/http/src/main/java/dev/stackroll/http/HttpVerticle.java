@@ -1,5 +1,7 @@
 package dev.stackroll.http;
 
+import dev.stackroll.http.live.LiveFeed;
+import dev.stackroll.http.live.LiveSocket;
 import dev.stackroll.model.bus.Copier;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -9,6 +11,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +23,7 @@ public final class HttpVerticle extends VerticleBase {
   /** A character of three UTF-8 bytes takes nine once it is percent-encoded. */
   private static final int ENCODED_BYTES_PER_CHARACTER = 9;
 
-  /** Room for the rest of a request line, of which the longest is a full list of stack ids. */
+  /** This leaves room for the rest of a request line, which at most is a full list of stack ids. */
   private static final int LINE_BYTES_BESIDE_FILTER = 32 * 1024;
 
   /** Browsers send this host's cookies along, whoever set them. */
@@ -29,43 +32,52 @@ public final class HttpVerticle extends VerticleBase {
   /** A connection is also silent while it waits, so this outlasts the slowest request. */
   private static final Duration IDLE_TIMEOUT = Copier.REBUILD.timeout().plusMinutes(1);
 
-  /** How long requests in progress may take to finish at shutdown. */
-  private static final Duration GRACE = Duration.ofSeconds(10);
+  /** Requests in progress may take this long to finish at shutdown. */
+  private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(10);
 
   /** Verticles that name the same negative port share one free port. */
   private static final int SHARED_FREE_PORT = -1;
 
-  /** Running verticles, and the port that they listen on. */
-  public record Deployment(String id, int port) {}
+  /** The id of the running verticles, and the port that they listen on. */
+  public record Listening(String id, int port) {}
 
   private final HttpSettings settings;
-  private final Backend backend;
-  private final Allowances allowances;
+  private final SharedLimits limits;
+  private final Function<LiveFeed, ApiRouter> routerWith;
   private final AtomicInteger boundPort;
-  private @Nullable Api api;
+  private @Nullable LiveFeed liveFeed;
   private @Nullable HttpServer server;
 
   private HttpVerticle(
-      HttpSettings settings, Backend backend, Allowances allowances, AtomicInteger boundPort) {
+      HttpSettings settings,
+      SharedLimits limits,
+      Function<LiveFeed, ApiRouter> routerWith,
+      AtomicInteger boundPort) {
     this.settings = settings;
-    this.backend = backend;
-    this.allowances = allowances;
+    this.limits = limits;
+    this.routerWith = routerWith;
     this.boundPort = boundPort;
   }
 
-  public static Future<Deployment> deploy(
-      Vertx vertx, HttpSettings settings, Backend backend, Allowances allowances, int instances) {
+  /** Each verticle has a live feed of its own, and asks for a router that uses it. */
+  public static Future<Listening> deploy(
+      Vertx vertx,
+      HttpSettings settings,
+      SharedLimits limits,
+      Function<LiveFeed, ApiRouter> routerWith,
+      int instances) {
     var boundPort = new AtomicInteger();
     return vertx
         .deployVerticle(
-            () -> new HttpVerticle(settings, backend, allowances, boundPort),
+            () -> new HttpVerticle(settings, limits, routerWith, boundPort),
             new DeploymentOptions().setInstances(instances))
-        .map(id -> new Deployment(id, boundPort.get()));
+        .map(id -> new Listening(id, boundPort.get()));
   }
 
   @Override
   public Future<?> start() {
-    api = new Api(vertx, settings, backend, allowances);
+    liveFeed = new LiveFeed(vertx);
+    ApiRouter api = routerWith.apply(liveFeed);
     var options =
         new HttpServerOptions()
             .setMaxInitialLineLength(
@@ -83,9 +95,9 @@ public final class HttpVerticle extends VerticleBase {
             .createHttpServer(options)
             .connectionHandler(
                 connection ->
-                    allowances
+                    limits
                         .connections()
-                        .opened(connection.exceptionHandler(HttpVerticle::noteBroken)))
+                        .opened(connection.exceptionHandler(HttpVerticle::logBrokenConnection)))
             .requestHandler(api.router())
             .invalidRequestHandler(api::refuseInvalid);
     return server
@@ -94,15 +106,15 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   /** Clients hang up all the time, and Vert.x would log each as an error. */
-  static void noteBroken(Throwable cause) {
+  static void logBrokenConnection(Throwable cause) {
     LOG.debug("A client's connection broke", cause);
   }
 
   @Override
   public Future<?> stop() {
-    if (api != null) {
-      api.closeSockets();
+    if (liveFeed != null) {
+      liveFeed.stop();
     }
-    return server == null ? Future.succeededFuture() : server.shutdown(GRACE);
+    return server == null ? Future.succeededFuture() : server.shutdown(SHUTDOWN_GRACE);
   }
 }

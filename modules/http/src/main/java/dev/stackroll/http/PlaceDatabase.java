@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds places in an MMDB file with the layout of GeoIP2 and DB-IP, and follows its updates.
- * Thread-safe.
+ * Finds places in an MMDB file with the layout of GeoIP2 and DB-IP, and follows its updates. It is
+ * thread-safe.
  */
 public final class PlaceDatabase implements Place.Locator {
   private static final Logger LOG = LoggerFactory.getLogger(PlaceDatabase.class);
@@ -38,7 +38,7 @@ public final class PlaceDatabase implements Place.Locator {
   public record Area(
       @MaxMindDbParameter(name = "iso_code") @Nullable String code, @Nullable Names names) {}
 
-  /** Only the English one is read. */
+  /** Only the English name is read. */
   public record Names(@Nullable String en) {}
 
   private record Opened(Reader reader, FileTime modified) {}

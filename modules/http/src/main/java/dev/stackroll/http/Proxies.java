@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The proxies in front of the server. Only what they say of a request's sender is believed.
  *
- * @param countryHeader like the other two, the header in which they say where the sender is
+ * @param countryHeader the header in which they name the sender's country, as the other two name
+ *     its region and city
  */
 public record Proxies(
     List<IpSubnetFilterRule> networks,
@@ -30,7 +31,7 @@ public record Proxies(
     @Nullable String cityHeader) {
   public static final Proxies NONE = new Proxies(List.of(), null, null, null);
 
-  /** From an address or a CIDR block. */
+  /** Reads an address or a CIDR block. */
   public static Optional<IpSubnetFilterRule> network(String text) {
     List<String> parts = Splitter.on('/').limit(2).splitToList(text);
     if (!InetAddresses.isInetAddress(parts.get(0))) {
@@ -45,9 +46,10 @@ public record Proxies(
   }
 
   /**
-   * Each proxy adds its peer on the right, so whatever is left of the first stranger may be forged.
+   * Each proxy adds its peer on the right, so whatever stands to the left of the first untrusted
+   * hop may be forged.
    */
-  String sender(String peer, List<String> forwardedFor) {
+  public String sender(String peer, List<String> forwardedFor) {
     String sender = peer;
     if (!networks.isEmpty()) {
       for (String hop :
@@ -65,8 +67,8 @@ public record Proxies(
     return sender;
   }
 
-  /** Null unless the peer is a proxy that names a country. */
-  @Nullable Place place(String peer, MultiMap headers) {
+  /** The result is null unless the peer is a proxy that names a country. */
+  public @Nullable Place place(String peer, MultiMap headers) {
     if (countryHeader == null || !headers.contains(countryHeader) || !trusts(peer)) {
       return null;
     }

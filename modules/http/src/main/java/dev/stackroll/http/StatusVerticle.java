@@ -1,58 +1,73 @@
 package dev.stackroll.http;
 
+import static dev.stackroll.model.Problem.Code.NOT_FOUND;
+
 import com.google.common.base.Strings;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.http.core.ProblemReplies;
+import dev.stackroll.http.core.ReplyWriter;
 import dev.stackroll.model.Problem;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
-import java.util.Map;
-import java.util.function.Supplier;
 
 /** Answers for the health and metrics of a node that serves no API. */
 public final class StatusVerticle extends VerticleBase {
   private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
 
-  private final HttpSettings settings;
-  private final Backend backend;
+  private final String host;
+  private final StatusRoutes status;
+  private final ProblemReplies problems;
   private volatile int port;
 
-  public StatusVerticle(HttpSettings settings, Backend backend) {
-    this.settings = settings;
-    this.backend = backend;
+  public StatusVerticle(String host, int port, StatusRoutes status, MeterRegistry meters) {
+    this.host = host;
+    this.port = port;
+    this.status = status;
+    this.problems = new ProblemReplies(meters);
   }
 
-  /** The one that is bound, once it is deployed. */
+  /** Gives the port that was bound, once the verticle is deployed. */
   public int port() {
     return port;
   }
 
   @Override
   public Future<?> start() {
-    Map<String, Supplier<Future<Reply>>> probes = new StatusRoutes(vertx, backend).probes();
-    var problems = new ProblemReplies(backend.meters());
+    var options =
+        new HttpServerOptions()
+            .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds())
+            .setHttp2ClearTextEnabled(false);
     return vertx
-        .createHttpServer(
-            new HttpServerOptions()
-                .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds())
-                .setHttp2ClearTextEnabled(false))
-        .connectionHandler(connection -> connection.exceptionHandler(HttpVerticle::noteBroken))
-        .requestHandler(
-            request ->
-                probes
-                    .getOrDefault(Strings.nullToEmpty(request.path()), StatusVerticle::noApi)
-                    .get()
-                    .otherwise(failure -> problems.of(request, failure, null))
-                    .onSuccess(reply -> reply.send(request.response())))
-        .listen(settings.port(), settings.host())
+        .createHttpServer(options)
+        .connectionHandler(
+            connection -> connection.exceptionHandler(HttpVerticle::logBrokenConnection))
+        .requestHandler(this::serve)
+        .listen(port, host)
         .onSuccess(listening -> port = listening.actualPort());
   }
 
-  private static Future<Reply> noApi() {
-    return Future.failedFuture(
-        new Problem(
-            Problem.Code.NOT_FOUND,
-            "This node answers only /health/live, /health/ready and /metrics. Ask one that has the"
-                + " role http."));
+  private void serve(HttpServerRequest request) {
+    probe(Strings.nullToEmpty(request.path()))
+        .<Reply<?>>map(reply -> reply.withStatus(200))
+        .otherwise(failure -> problems.of(request, failure, null))
+        .onSuccess(reply -> ReplyWriter.send(reply, request));
+  }
+
+  private Future<Reply<String>> probe(String path) {
+    return switch (path) {
+      case StatusRoutes.LIVE -> status.checkLive().map(Reply::ofJson);
+      case "/health/ready" -> status.checkReady().map(Reply::ofJson);
+      case "/metrics" -> status.getMetrics();
+      default ->
+          Future.failedFuture(
+              new Problem(
+                  NOT_FOUND,
+                  "This node answers only /health/live, /health/ready and /metrics. Ask one that"
+                      + " has the role http."));
+    };
   }
 }

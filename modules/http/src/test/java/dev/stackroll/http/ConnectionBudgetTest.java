@@ -3,12 +3,18 @@ package dev.stackroll.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stackroll.analytics.Services;
+import dev.stackroll.api.access.AccessControl;
+import dev.stackroll.http.auth.RequestAdmission;
+import dev.stackroll.http.core.ConnectionBudget;
+import dev.stackroll.http.core.UploadBudget;
+import dev.stackroll.http.live.SocketBudget;
+import dev.stackroll.http.openapi.AboutRoutes;
 import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,17 +28,19 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A real listener with room for two idle connections and two busy ones. */
+@ExtendWith(VertxExtension.class)
 class ConnectionBudgetTest {
-  private final Vertx vertx = Vertx.vertx();
+
   private final Promise<Void> storeAnswers = Promise.promise();
   private final Semaphore waitingForStore = new Semaphore(0);
   private final List<Socket> sockets = new ArrayList<>();
   private int port;
 
   @BeforeEach
-  void listen() {
+  void listen(Vertx vertx) {
     var settings =
         new HttpSettings(
             "127.0.0.1",
@@ -50,26 +58,16 @@ class ConnectionBudgetTest {
           waitingForStore.release();
           return storeAnswers.future();
         };
-    var services = new Services(null, null, null, null, null, null, null, null, null);
-    var backend =
-        new Backend(
-            "0",
-            "-",
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            services,
-            null,
-            Map.of("PostgreSQL", check),
-            new SimpleMeterRegistry(),
-            null);
-    var allowances = new Allowances(new UploadBudget(1), null, new ConnectionBudget(2));
-    port = HttpVerticle.deploy(vertx, settings, backend, allowances, 1).await().port();
+    List<Object> routes =
+        List.of(
+            new StatusRoutes(vertx, Map.of("PostgreSQL", check), () -> ""),
+            new AboutRoutes(vertx, "0", List.of()));
+    var limits = new SharedLimits(new UploadBudget(1), new ConnectionBudget(2), new SocketBudget());
+    // The probes need no credential, so no store is asked for one.
+    var admission = new RequestAdmission(new AccessControl("-", null, null, null), null);
+    var router =
+        new ApiRouter(vertx, settings, routes, admission, limits, new SimpleMeterRegistry());
+    port = HttpVerticle.deploy(vertx, settings, limits, feed -> router, 1).await().port();
   }
 
   @AfterEach
@@ -77,7 +75,6 @@ class ConnectionBudgetTest {
     for (Socket socket : sockets) {
       socket.close();
     }
-    vertx.close().await();
   }
 
   @Test

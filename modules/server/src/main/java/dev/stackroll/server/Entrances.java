@@ -2,13 +2,14 @@ package dev.stackroll.server;
 
 import dev.stackroll.bus.BridgeSettings;
 import dev.stackroll.bus.BridgeVerticle;
-import dev.stackroll.http.Allowances;
+import dev.stackroll.bus.BusOperations;
 import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
-import dev.stackroll.http.Operations;
+import dev.stackroll.http.StatusRoutes;
 import dev.stackroll.http.StatusVerticle;
 import dev.stackroll.model.Problem;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -17,11 +18,11 @@ import java.net.ServerSocket;
 import java.util.OptionalInt;
 
 /**
- * The ways in to a running server.
+ * The ports on which a running server listens, and the operations that its event bus offers.
  *
- * @param port HTTP's, or -1 if none is bound
+ * @param port the port of HTTP, or -1 if none is bound
  */
-record Entrances(Operations operations, int port, OptionalInt bridgePort) {
+record Entrances(BusOperations operations, int port, OptionalInt bridgePort) {
   /** A taken port is the commonest failure, and is best reported before the stores start. */
   static void requireFreePorts(Settings settings, boolean withHttp) {
     if (withHttp) {
@@ -32,38 +33,49 @@ record Entrances(Operations operations, int port, OptionalInt bridgePort) {
     }
   }
 
-  /** Blocks. Whatever it has started is in the teardown. */
+  // SHIM: build the ApiWiring and the StatusRoutes where the parts are built.
   static Entrances open(
       Vertx vertx, Settings settings, boolean withHttp, Backend backend, Teardown teardown) {
-    Allowances allowances = Allowances.of(vertx, settings.http(), backend.meters());
-    var operations = new Operations(vertx, settings.http(), backend, allowances);
+    var status = new StatusRoutes(vertx, backend.storeChecks(), backend.prometheusText());
+    ApiWiring api = ApiWiring.of(vertx, settings.http(), backend);
+    return open(vertx, settings, withHttp, api, status, backend.meters(), teardown);
+  }
+
+  /** This blocks until the ports are bound. Whatever it has started is in the teardown. */
+  static Entrances open(
+      Vertx vertx,
+      Settings settings,
+      boolean withHttp,
+      ApiWiring api,
+      StatusRoutes status,
+      MeterRegistry meters,
+      Teardown teardown) {
     int port = -1;
     if (withHttp) {
-      HttpVerticle.Deployment http =
-          awaitListening(
-              deployHttp(vertx, settings, backend, allowances), httpAddress(settings), "HTTP");
+      Future<HttpVerticle.Listening> deployed =
+          settings.servesHttp()
+              ? api.deployHttp(status, settings.httpInstances())
+              : deployStatusOnly(vertx, settings.http(), status, meters);
+      HttpVerticle.Listening http = awaitListening(deployed, httpAddress(settings), "HTTP");
       teardown.addAsync(() -> vertx.undeploy(http.id()));
       port = http.port();
     }
     InetSocketAddress address = settings.bridge();
     if (address == null || !settings.servesHttp()) {
-      return new Entrances(operations, port, OptionalInt.empty());
+      return new Entrances(api.bus(), port, OptionalInt.empty());
     }
-    var bridge =
-        new BridgeVerticle(bridgeSettings(address, settings.http()), operations, backend.meters());
+    var bridge = new BridgeVerticle(bridgeSettings(address, settings.http()), api.bus(), meters);
     String id = awaitListening(vertx.deployVerticle(bridge), address, "BRIDGE");
     teardown.addAsync(() -> vertx.undeploy(id));
-    return new Entrances(operations, port, OptionalInt.of(bridge.port()));
+    return new Entrances(api.bus(), port, OptionalInt.of(bridge.port()));
   }
 
-  private static Future<HttpVerticle.Deployment> deployHttp(
-      Vertx vertx, Settings settings, Backend backend, Allowances allowances) {
-    if (settings.servesHttp()) {
-      return HttpVerticle.deploy(
-          vertx, settings.http(), backend, allowances, settings.httpInstances());
-    }
-    var status = new StatusVerticle(settings.http(), backend);
-    return vertx.deployVerticle(status).map(id -> new HttpVerticle.Deployment(id, status.port()));
+  private static Future<HttpVerticle.Listening> deployStatusOnly(
+      Vertx vertx, HttpSettings http, StatusRoutes status, MeterRegistry meters) {
+    var verticle = new StatusVerticle(http.host(), http.port(), status, meters);
+    return vertx
+        .deployVerticle(verticle)
+        .map(id -> new HttpVerticle.Listening(id, verticle.port()));
   }
 
   private static BridgeSettings bridgeSettings(InetSocketAddress address, HttpSettings http) {

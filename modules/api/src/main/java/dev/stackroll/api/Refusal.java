@@ -1,0 +1,52 @@
+package dev.stackroll.api;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure that a {@link Problem} cannot express, because it names a field of the request or has a
+ * status of its own.
+ */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+  private final String code;
+  private final @Nullable String field;
+
+  public Refusal(int status, String code, String message) {
+    this(status, code, message, null);
+  }
+
+  private Refusal(int status, String code, String message, @Nullable String field) {
+    super(message, null, false, false);
+    this.status = status;
+    this.code = code;
+    this.field = field;
+  }
+
+  /** Refuses the value of a parameter, or of a field of the body. */
+  public static Refusal ofField(String field, String message) {
+    return new Refusal(422, Text.lower(Problem.Code.UNPROCESSABLE.name()), message, field);
+  }
+
+  /**
+   * Refuses a request whose URL or headers are wrong. That names no field, so a problem will do.
+   */
+  public static Problem invalidRequest(String message) {
+    return new Problem(Problem.Code.INVALID_REQUEST, message);
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public String code() {
+    return code;
+  }
+
+  public @Nullable String field() {
+    return field;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.stackroll.api.accounts;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.api.NotFound;
+import dev.stackroll.api.Refusal;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.Edit;
+import dev.stackroll.api.json.NumericId;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.catalog.accounts.Account;
+import dev.stackroll.catalog.accounts.Members;
+import dev.stackroll.catalog.accounts.ProjectRole;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives existing accounts their roles in a project. */
+@Doc(tag = "accounts", pathId = Doc.PathId.NUMERIC)
+public record MemberOperations(Members members) {
+  public record MemberRequest(
+      Email email, @Property(schema = "ProjectRole", anyCase = true) ProjectRole role) {}
+
+  /** This is all of a member that an edit can expect. */
+  record HeldRole(@JsonInclude(ALWAYS) @Nullable ProjectRole role) {}
+
+  @Schema(name = "Member")
+  public record MemberReply(
+      @NumericId long accountId,
+      String email,
+      String name,
+      @Property(schema = "ProjectRole") ProjectRole role) {
+    static MemberReply of(Members.Member member) {
+      Account account = member.account();
+      return new MemberReply(account.id(), account.email(), account.name(), member.role());
+    }
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/members", needs = Need.GRANT)
+  @Doc(
+      summary = "List a project's members (its admins, but no manage token)",
+      reply = "By email. A server admin is listed only if given a role.")
+  public Future<List<MemberReply>> listMembers(Call call) {
+    return members.list(call.projectId()).map(all -> Lists.transform(all, MemberReply::of));
+  }
+
+  @Route(at = "PUT /api/v2/projects/{project}/members", needs = Need.GRANT)
+  @Doc(
+      summary = "Give an existing account a role, or change it",
+      details = "Only the role can be expected. It is null for an account that has none.",
+      reply = "The member.")
+  public Future<MemberReply> putMember(Call call, Edit<MemberRequest> edit) {
+    MemberRequest request = edit.read();
+    Consumer<Optional<ProjectRole>> check =
+        former -> edit.requireUnchanged(new HeldRole(former.orElse(null)));
+    String noAccount = "No account has this email. A server admin must create one first.";
+    return members
+        .put(call.projectId(), request.email().address(), request.role(), check)
+        .map(put -> MemberReply.of(put.orElseThrow(() -> Refusal.ofField("email", noAccount))));
+  }
+
+  @Route(at = "DELETE /api/v2/projects/{project}/members/{account}", needs = Need.GRANT)
+  @Doc(summary = "Take an account's role away", reply = "It holds from the next request.")
+  public Future<Void> removeMember(Call call) {
+    long id = call.numericId("account", "member");
+    return members.remove(call.projectId(), id).map(NotFound.ifEmpty("member", id)).mapEmpty();
+  }
+}

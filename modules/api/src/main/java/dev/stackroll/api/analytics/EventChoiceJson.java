@@ -1,0 +1,48 @@
+package dev.stackroll.api.analytics;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Strings;
+import dev.stackroll.api.Refusal;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.EventChoice;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses events by name or by stack, for a step of a funnel or for a segment. */
+@Schema(name = "EventChoice", optional = true)
+public record EventChoiceJson(
+    @Property("By default pageview, or with a stack any event of it.") @JsonInclude(ALWAYS)
+        @Nullable String event,
+    @Property("The id of a stack.") @JsonInclude(ALWAYS) @Nullable String stack,
+    @Property(exact = true) @JsonInclude(ALWAYS) @Nullable String filter) {
+  static EventChoiceJson of(EventChoice choice) {
+    return new EventChoiceJson(
+        choice.event(), choice.stackId(), Strings.emptyToNull(choice.filter()));
+  }
+
+  EventChoice choice() {
+    String stackId = stack == null ? null : Text.lower(stack);
+    String name = requireNonNullElse(event, stack == null ? Hit.PAGEVIEW : Definition.ANY_STACKED);
+    if (stackId != null && !Ids.isWellFormed(stackId)) {
+      throw Refusal.ofField(
+          "stack",
+          "%s is not the id of a stack, which has 24 hex digits."
+              .formatted(Text.quoted(requireNonNull(stack))));
+    }
+    if (stackId != null && !Hit.isStacked(name)) {
+      throw Refusal.ofField(
+          "stack",
+          "The event %s has no stack. Name either the event or the stack."
+              .formatted(Text.quoted(name)));
+    }
+    return new EventChoice(name, stackId, Strings.nullToEmpty(filter));
+  }
+}

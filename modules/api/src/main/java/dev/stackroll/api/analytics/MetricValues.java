@@ -1,0 +1,42 @@
+package dev.stackroll.api.analytics;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Figures by the keys of their metrics. */
+@Schema(
+    name = "MetricValues",
+    description =
+        "By metric key. Null stands for a number that is not finite, as a change from 0 is.")
+public record MetricValues(
+    @JsonValue @Property(types = {"number", "null"}) Map<String, @Nullable Number> values) {
+  /** Every whole number up to this one is exact as a double. */
+  private static final double MAX_EXACT_WHOLE = 0x1p53;
+
+  static MetricValues of(Map<String, Double> figures) {
+    Map<String, @Nullable Number> values = new LinkedHashMap<>();
+    figures.forEach((key, value) -> values.put(key, Double.isFinite(value) ? plain(value) : null));
+    return new MetricValues(values);
+  }
+
+  /** A change is relative to the earlier value. */
+  static MetricValues change(Map<String, Double> figures, Map<String, Double> earlier) {
+    Map<String, Double> changes = new LinkedHashMap<>();
+    earlier.forEach(
+        (key, before) ->
+            changes.put(key, (figures.getOrDefault(key, 0.0) - before) / Math.abs(before)));
+    return of(changes);
+  }
+
+  /** Turns a whole number into a long, so that it is written without a fraction. */
+  static Number plain(double value) {
+    if (value == Math.rint(value) && Math.abs(value) <= MAX_EXACT_WHOLE) {
+      return (long) value;
+    }
+    return value;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.stackroll.api.analytics;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.reports.Report;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.api.operation.FileDownload;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.bus.QueryPlan;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says where the figures of an answer came from. */
+@Schema(name = "QueryPlan", optional = true)
+public record PlanReply(
+    @Property("False if there is a warning.") boolean complete,
+    List<Step> steps,
+    @Property("What would make the query faster.") List<String> suggestions,
+    @Property("Why the answer is incomplete.") List<String> warnings,
+    @Property("What is unusual, and leaves the answer complete.") List<String> notices) {
+  static final String WARNING_HEADER_DOC =
+      "X-Stackroll-Warning: On a CSV file, the warnings of its plan.";
+
+  @Schema(optional = true)
+  public record Step(
+      String event,
+      List<String> dimensions,
+      @Property(choices = {"month", "day", "hour", "minute", "raw"}) String source,
+      Instant from,
+      Instant to,
+      @Property("The dimension whose rollup index was used.") @JsonInclude(ALWAYS)
+          @Nullable String index) {
+    static Step of(QueryPlan.Step step) {
+      TimeRange range = step.range();
+      return new Step(
+          step.event(), step.dimensions(), step.source(), range.start(), range.end(), step.index());
+    }
+  }
+
+  static PlanReply of(QueryPlan plan) {
+    List<Step> steps = Lists.transform(plan.steps(), Step::of);
+    return new PlanReply(
+        plan.isComplete(), steps, plan.suggestions(), plan.warnings(), plan.notices());
+  }
+
+  /** Starts a CSV file. A file has no room for the plan, so its warnings go in a header. */
+  static <T> Future<Reply<T>> download(String name, Report.Table table, QueryPlan plan) {
+    String warnings = String.join(" ", plan.warnings());
+    return FileDownload.<T>ofTable(name, table.columns(), table.rows())
+        .map(
+            file ->
+                plan.isComplete()
+                    ? file
+                    : file.withMessageInHeader("X-Stackroll-Warning", warnings));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.stackroll.api.analytics;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.model.bus.AnalyticsResult;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The answer to an analytics query. A row is converted only when it is written. */
+@Schema(name = "AnalyticsResult")
+public record QueryReply(
+    RangeReply range,
+    String timeZone,
+    MetricValues totals,
+    @Property("Counted before paging.") long totalRows,
+    @Property("Only with compare.") @Nullable EarlierTotals previous,
+    PlanReply plan,
+    List<Row> rows) {
+  @Schema(optional = true)
+  public record EarlierTotals(RangeReply range, MetricValues totals, MetricValues change) {}
+
+  @Schema(name = "AnalyticsRow")
+  public record Row(
+      @Property("Its start, with the zone's offset.") @JsonInclude(ALWAYS)
+          @Nullable OffsetDateTime bucket,
+      @Property(types = {"string", "null"}) Map<String, @Nullable String> dimensions,
+      MetricValues values,
+      @Property("The row of the same group and bucket position in the compared range.")
+          @Nullable EarlierRow previous) {}
+
+  @Schema(optional = true)
+  public record EarlierRow(
+      @JsonInclude(ALWAYS) @Nullable OffsetDateTime bucket,
+      MetricValues values,
+      MetricValues change) {}
+
+  static QueryReply of(AnalyticsResult result) {
+    AnalyticsResult.Comparison earlier = result.previous();
+    return new QueryReply(
+        RangeReply.of(result.range()),
+        result.zone().getId(),
+        MetricValues.of(result.totals()),
+        result.totalRows(),
+        earlier == null
+            ? null
+            : new EarlierTotals(
+                RangeReply.of(earlier.range()),
+                MetricValues.of(earlier.totals()),
+                MetricValues.change(result.totals(), earlier.totals())),
+        PlanReply.of(result.plan()),
+        Lists.transform(result.rows(), row -> row(row, result.zone())));
+  }
+
+  private static Row row(AnalyticsResult.Line row, ZoneId zone) {
+    AnalyticsResult.Earlier earlier = row.previous();
+    return new Row(
+        inZone(row.bucket(), zone),
+        row.dimensions(),
+        MetricValues.of(row.values()),
+        earlier == null
+            ? null
+            : new EarlierRow(
+                inZone(earlier.bucket(), zone),
+                MetricValues.of(earlier.values()),
+                MetricValues.change(row.values(), earlier.values())));
+  }
+
+  /** With the zone's offset, the bucket of a day shows that day's date. */
+  private static @Nullable OffsetDateTime inZone(@Nullable Instant start, ZoneId zone) {
+    return start == null ? null : OffsetDateTime.ofInstant(start, zone);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.stackroll.api.events;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.api.NotFound;
+import dev.stackroll.api.Refusal;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.InQuery;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.ListParameters;
+import dev.stackroll.api.stacks.SelectionParameters;
+import dev.stackroll.api.stacks.Selections;
+import dev.stackroll.api.stacks.TimeParameters;
+import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.model.Ids;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.EventDetail;
+import dev.stackroll.model.bus.FilterField;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.protocol.stacking.GroupingRules;
+import dev.stackroll.protocol.stacking.Trace;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists and shows events, and the fields that filter them. */
+@Doc(tag = "events", pathId = Doc.PathId.HEX)
+public record EventOperations(
+    Vertx vertx, Selections selections, ProjectSettings settings, Clock clock) {
+  private static final String LIST =
+      "Events, or with mode=summary their summaries. The newest come first by default.";
+
+  @InQuery
+  public record ReferenceParameters(TimeParameters time, @Property(hidden = true) String filter) {}
+
+  @Schema(name = "Fields")
+  public record FieldsReply(
+      @Property("For events and stack rollups.") List<FieldReply> events,
+      @Property("For stored stacks.") List<FieldReply> stacks,
+      List<FieldReply> analytics) {}
+
+  @Schema(name = "Field")
+  public record FieldReply(
+      @Property("That of a prefix ends in a dot, which a key follows.") String name,
+      FilterField.Kind kind,
+      @Property("Where they are a fixed set.") @JsonInclude(NON_EMPTY) List<String> values) {
+    static List<FieldReply> of(List<FilterField> fields) {
+      return Lists.transform(
+          fields, each -> new FieldReply(each.name(), each.kind(), each.values()));
+    }
+  }
+
+  @Route(at = "GET /api/v2/events", inProject = "listProjectEvents", needs = Need.READ)
+  @Doc(summary = "List events", reply = LIST)
+  public Future<Page<EventRow>> listEvents(
+      Call call, SelectionParameters asked, ListParameters list) {
+    return selections.of(call.caller(), asked).compose(selection -> page(selection, list));
+  }
+
+  @Route(at = "GET /api/v2/stacks/{id}/events", needs = Need.READ)
+  @Doc(summary = "List a stack's events", reply = LIST)
+  public Future<Page<EventRow>> listStackEvents(
+      Call call, SelectionParameters asked, ListParameters list) {
+    return selections
+        .stackInPath(call)
+        .compose(stack -> selections.within(stack, asked))
+        .compose(selection -> page(selection, list));
+  }
+
+  @Route(
+      at = "GET /api/v2/events/by-ref/{reference}",
+      inProject = "listProjectEventsByReference",
+      needs = Need.READ)
+  @Doc(summary = "List the events that have a reference id", reply = LIST, pathId = Doc.PathId.TEXT)
+  public Future<Page<EventRow>> listEventsByReference(
+      Call call, ReferenceParameters asked, ListParameters list) {
+    if (!asked.filter().isEmpty()) {
+      throw Refusal.invalidRequest(
+          "This route takes no filter. Use /api/v2/events, with reference:ID in the filter.");
+    }
+    String filter = "reference:" + Text.phrase(call.pathParameter("reference"));
+    return listEvents(call, new SelectionParameters(asked.time(), filter), list);
+  }
+
+  @Route(
+      at = "GET /api/v2/events/{id}",
+      needs = Need.READ,
+      ignores = {"time", "offset"})
+  @Doc(
+      summary = "Get an event",
+      reply = "The event.",
+      replyHeader =
+          "Link: The `previous` and `next` event of its stack, and the stack as `parent`.")
+  public Future<Reply<EventRow.Whole>> getEvent(Call call) {
+    return eventInPath(call)
+        .map(
+            detail ->
+                Reply.of(EventRow.Whole.of(detail.event()))
+                    .withHeader("Link", neighbours(call.baseUrl() + "/api/v2", detail)));
+  }
+
+  @Route(at = "GET /api/v2/events/{id}/trace", needs = Need.READ)
+  @Doc(
+      summary = "Get an event's errors and their frames, however they were sent",
+      reply = "It has no errors unless the event has an @error or a @simple_error.")
+  public Future<TraceReply> getEventTrace(Call call) {
+    return eventInPath(call).compose(detail -> traceOf(detail.event())).map(TraceReply::of);
+  }
+
+  @Route(at = "GET /api/v2/fields", needs = Need.READ)
+  @Doc(summary = "List the fields that filters take", reply = "Their main names, without synonyms.")
+  public Future<FieldsReply> listFields() {
+    return Queries.FIELDS
+        .ask(vertx, Endpoint.Nothing.NOTHING)
+        .map(
+            lists ->
+                new FieldsReply(
+                    FieldReply.of(lists.events()),
+                    FieldReply.of(lists.stacks()),
+                    FieldReply.of(DimensionNames.described())));
+  }
+
+  private Future<Page<EventRow>> page(Selection selection, ListParameters list) {
+    boolean summaries = list.wantsSummaries();
+    Future<Page<StoredEvent>> found = Queries.LIST_EVENTS.ask(vertx, list.query(selection));
+    return summaries
+        ? found.compose(
+            page -> selections.withProjects(page, StoredEvent::projectId, EventRow.Summarised::of))
+        : found.map(page -> page.withRows(Lists.transform(page.rows(), EventRow.Whole::of)));
+  }
+
+  private Future<EventDetail> eventInPath(Call call) {
+    String id = call.pathParameter("id");
+    if (!Ids.isWellFormed(id)) {
+      throw NotFound.of("event", id);
+    }
+    var query = new EventDetail.Query(call.caller().scope(), id, clock.instant());
+    return Queries.GET_EVENT.ask(vertx, query);
+  }
+
+  /** Reading a trace that was sent as text is too slow for an event loop. */
+  private Future<Trace> traceOf(StoredEvent stored) {
+    return settings
+        .read(stored.projectId(), GroupingRules.SECTION)
+        .compose(rules -> vertx.executeBlocking(() -> Trace.of(stored.event(), rules), false));
+  }
+
+  private static String neighbours(String api, EventDetail detail) {
+    List<String> links = new ArrayList<>();
+    if (detail.previousId() != null) {
+      links.add(Reply.link("previous", api + "/events/" + detail.previousId()));
+    }
+    if (detail.nextId() != null) {
+      links.add(Reply.link("next", api + "/events/" + detail.nextId()));
+    }
+    links.add(Reply.link("parent", api + "/stacks/" + detail.event().stackId()));
+    return String.join(", ", links);
+  }
+}

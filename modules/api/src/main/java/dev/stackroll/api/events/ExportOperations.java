@@ -1,0 +1,119 @@
+package dev.stackroll.api.events;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.query.TrackedEvents;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.ApiJson;
+import dev.stackroll.api.json.InQuery;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.FileDownload;
+import dev.stackroll.api.operation.FormatParameter;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.SelectionParameters;
+import dev.stackroll.api.stacks.Selections;
+import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a project's raw events, in a form that an import reads. */
+@Doc(tag = "files")
+public record ExportOperations(Vertx vertx, Selections selections, TrackedEvents tracked) {
+  public enum Kind {
+    STACKED(
+        "id,stack_id,type,date,source,message,tags,count,value,geo,reference_id,release,environment,handled,data"),
+    TRACKED("id,name,date,visitor,interactive,dimensions,values");
+
+    private final String csvColumns;
+
+    Kind(String csvColumns) {
+      this.csvColumns = csvColumns;
+    }
+  }
+
+  @InQuery
+  public record ExportParameters(
+      @Property("By default stacked.") @Nullable Kind kind, FormatParameter format) {}
+
+  /** The visitor is its keyed hash, which is all that is stored of it. */
+  record TrackedRow(
+      String id,
+      String name,
+      Instant date,
+      @JsonInclude(ALWAYS) @Nullable String visitor,
+      boolean interactive,
+      Map<String, String> dimensions,
+      Map<String, Double> values) {
+    static TrackedRow of(CountedHit counted) {
+      Hit hit = counted.hit();
+      Map<String, String> dimensions = new LinkedHashMap<>();
+      new TreeMap<>(hit.dimensions()).forEach((name, value) -> dimensions.put(asSent(name), value));
+      return new TrackedRow(
+          counted.id(),
+          hit.name(),
+          hit.time(),
+          counted.visitor() == 0 ? null : HexFormat.of().toHexDigits(counted.visitor()),
+          hit.interactive(),
+          dimensions,
+          new TreeMap<>(hit.values()));
+    }
+
+    private static String asSent(String name) {
+      return Dimensions.isCustom(name) ? name.substring(Dimensions.CUSTOM.length()) : name;
+    }
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/export", needs = Need.READ)
+  @Doc(
+      summary = "Stream raw events, oldest first",
+      reply = "JSON Lines or CSV.",
+      replyType = "application/x-ndjson")
+  public Future<Reply<String>> exportEvents(
+      Call call, SelectionParameters asked, ExportParameters export) {
+    Kind kind = requireNonNullElse(export.kind(), Kind.STACKED);
+    FileDownload.Layout layout =
+        export.format().wantsCsv()
+            ? FileDownload.Layout.csvOfFields(kind.csvColumns)
+            : FileDownload.Layout.JSON_LINES;
+    return selections
+        .of(call.caller(), asked)
+        .map(
+            selection ->
+                kind == Kind.STACKED ? stackedPages(selection) : trackedPages(call, selection))
+        .compose(pages -> FileDownload.start(ApiJson.key(kind) + "-events", layout, pages));
+  }
+
+  private FileDownload.Pages stackedPages(Selection selection) {
+    return cursor ->
+        Queries.LIST_EVENTS
+            .ask(
+                vertx,
+                new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of()))
+            .map(page -> page.withRows(Lists.transform(page.rows(), EventRow.Whole::of)));
+  }
+
+  private FileDownload.Pages trackedPages(Call call, Selection selection) {
+    return cursor ->
+        tracked
+            .after(call.projectId(), selection, cursor)
+            .map(page -> page.withRows(Lists.transform(page.rows(), TrackedRow::of)));
+  }
+}

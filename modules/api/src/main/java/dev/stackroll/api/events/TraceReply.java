@@ -1,0 +1,54 @@
+package dev.stackroll.api.events;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.protocol.stacking.Trace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The errors of an event and their frames, in one form however they were sent. */
+@Schema(name = "Trace")
+public record TraceReply(
+    @Property("The outermost first, and then each cause.") List<ThrownError> errors) {
+  public record ThrownError(
+      @Nullable String type,
+      @Nullable String message,
+      @Property("The throwing one first.") List<Frame> frames,
+      @Property("A trace in which no frame could be read.") @Nullable String text) {
+    static ThrownError of(Trace.Thrown thrown) {
+      List<Frame> frames = Lists.transform(thrown.frames(), Frame::of);
+      return new ThrownError(thrown.type(), thrown.message(), frames, thrown.text());
+    }
+  }
+
+  @Schema(name = "TraceFrame")
+  public record Frame(
+      @Property("With its namespace and type.") @Nullable String function,
+      @Nullable String file,
+      @Nullable Integer line,
+      @Nullable Integer column,
+      @Property("By the project's present grouping rules.") boolean inApp,
+      @Nullable String sourceLine,
+      @JsonInclude(NON_EMPTY) List<String> linesBefore,
+      @JsonInclude(NON_EMPTY) List<String> linesAfter) {
+    static Frame of(Trace.Step frame) {
+      return new Frame(
+          frame.function(),
+          frame.file(),
+          frame.line(),
+          frame.column(),
+          frame.inApp(),
+          frame.sourceLine(),
+          frame.linesBefore(),
+          frame.linesAfter());
+    }
+  }
+
+  static TraceReply of(Trace trace) {
+    return new TraceReply(Lists.transform(trace.errors(), ThrownError::of));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.stackroll.api.operation;
+
+import com.google.common.base.Splitter;
+import dev.stackroll.api.json.ApiJson;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.protocol.files.CsvTable;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file that is read one page at a time, as fast as its receiver takes it. */
+public final class FileDownload {
+  /** Reads the page after a cursor, or the first page if the cursor is null. */
+  public interface Pages {
+    Future<? extends Page<?>> after(@Nullable String cursor);
+  }
+
+  /** Says how the file spells its rows, which are reply records or lists of cells. */
+  public record Layout(
+      String contentType, String extension, String header, Function<Object, String> line) {
+    public static final Layout JSON_LINES =
+        new Layout("application/x-ndjson", "jsonl", "", row -> ApiJson.text(row) + "\n");
+
+    /** Takes the names of the rows' fields, joined by commas. Each field becomes a column. */
+    public static Layout csvOfFields(String fields) {
+      return csv(Splitter.on(',').splitToStream(fields).map(CsvTable.Column::of).toList());
+    }
+
+    private static Layout csv(List<CsvTable.Column> columns) {
+      var table = new CsvTable(columns);
+      Function<Object, String> line = row -> table.line(ApiJson.MAPPER.valueToTree(row));
+      return new Layout("text/csv; charset=utf-8", "csv", table.header(), line);
+    }
+  }
+
+  private final Layout layout;
+  private final Pages pages;
+  private Buffer chunk;
+  private @Nullable String cursor;
+
+  private FileDownload(Layout layout, Pages pages) {
+    this.layout = layout;
+    this.pages = pages;
+    this.chunk = Buffer.buffer();
+  }
+
+  /** The first page is read before the status is chosen, so a bad query gets its usual answer. */
+  public static <T> Future<Reply<T>> start(String name, Layout layout, Pages pages) {
+    var download = new FileDownload(layout, pages);
+    String file = name.replaceAll("[^\\w-]", "_") + "." + layout.extension();
+    var reply = new Reply<T>(0, List.of(), download);
+    return download
+        .readPage(layout.header())
+        .map(reply.withHeader("Content-Disposition", "attachment; filename=\"" + file + "\""));
+  }
+
+  /** Starts a CSV file whose rows are all at hand. Each cell is null, text or a finite number. */
+  public static <T> Future<Reply<T>> ofTable(
+      String name, List<String> titles, List<? extends List<?>> rows) {
+    List<CsvTable.Column> columns =
+        IntStream.range(0, titles.size())
+            .mapToObj(i -> new CsvTable.Column(titles.get(i), row -> row.path(i)))
+            .toList();
+    return start(name, Layout.csv(columns), cursor -> Future.succeededFuture(slice(rows, cursor)));
+  }
+
+  private static Page<?> slice(List<?> rows, @Nullable String cursor) {
+    int start = cursor == null ? 0 : Integer.parseInt(cursor);
+    int end = Math.min(start + ListQuery.MAX_LIMIT, rows.size());
+    String next = end < rows.size() ? Integer.toString(end) : null;
+    return new Page<>(rows.subList(start, end), null, next, null);
+  }
+
+  public String contentType() {
+    return layout.contentType();
+  }
+
+  /** Gives the text of the page that was read last. */
+  public Buffer chunk() {
+    return chunk;
+  }
+
+  public boolean hasNextPage() {
+    return cursor != null;
+  }
+
+  public Future<?> readNextPage() {
+    return readPage("");
+  }
+
+  private Future<?> readPage(String prefix) {
+    return Future.succeededFuture()
+        .compose(begun -> pages.after(cursor))
+        .map(
+            page -> {
+              cursor = page.next();
+              chunk = Buffer.buffer(prefix);
+              page.rows().forEach(row -> chunk.appendString(layout.line().apply(row)));
+              return chunk;
+            });
+  }
+}

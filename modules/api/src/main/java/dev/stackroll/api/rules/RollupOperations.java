@@ -1,0 +1,211 @@
+package dev.stackroll.api.rules;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.analytics.rules.RulesDraft;
+import dev.stackroll.analytics.rules.Shape;
+import dev.stackroll.api.NotFound;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.NumericId;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.Rules;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Adds, shows and drops a project's rollup definitions, and the rollup indexes on them. */
+@Doc(tag = "rules")
+public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfills backfills) {
+  private static final String WAS_THERE = "It was there already.";
+
+  public record NewDefinition(
+      @Property(exact = true, maxItems = Definition.MAX_DIMENSIONS) List<String> dimensions,
+      @Property(value = "None means all.", exact = true, optional = true, maxItems = 20)
+          List<String> events) {}
+
+  public record NewIndex(
+      @Property(value = "The one that filters compare with a value.", max = MAX_DIMENSION_NAME)
+          String dimension,
+      @Property(exact = true, minItems = 1, maxItems = Definition.MAX_DIMENSIONS - 1)
+          List<String> groupBy,
+      @Property(value = "None means all.", exact = true, optional = true, maxItems = 20)
+          List<String> events) {
+    /** A custom dimension's name follows the 11 characters of {@link Dimensions#CUSTOM}. */
+    private static final int MAX_DIMENSION_NAME = 11 + Hit.MAX_NAME_LENGTH;
+  }
+
+  @Schema(name = "Definition", optional = true)
+  public record DefinitionReply(
+      @JsonUnwrapped RollupState state,
+      List<String> dimensions,
+      List<String> indexedBy,
+      @Property("False if it is there only for its indexes.") boolean standalone) {
+    static DefinitionReply of(Definition of, Backfills.Standing standing) {
+      RollupState state = RollupState.of(Integer.toString(of.id()), of, standing);
+      return new DefinitionReply(state, of.dimensions(), of.indexedBy(), of.standalone());
+    }
+  }
+
+  @Schema(name = "RollupIndex", optional = true)
+  public record IndexReply(
+      @JsonUnwrapped RollupState state,
+      @NumericId int definition,
+      String dimension,
+      List<String> groupBy) {}
+
+  /** A rollup index is a definition that is read by one of its dimensions. */
+  private record Index(Definition definition, String dimension) {
+    static Stream<Index> allIn(Rules rules) {
+      return rules.definitions().stream()
+          .flatMap(joint -> joint.indexedBy().stream().map(name -> new Index(joint, name)));
+    }
+
+    /** The id has the dimension's position, since its name may hold what a path cannot. */
+    String id() {
+      return definition.id() + "-" + (definition.dimensions().indexOf(dimension) + 1);
+    }
+
+    IndexReply reply(Backfills.Standing standing) {
+      List<String> groupBy = new ArrayList<>(definition.dimensions());
+      groupBy.remove(dimension);
+      RollupState state = RollupState.of(id(), definition, standing);
+      return new IndexReply(state, definition.id(), dimension, groupBy);
+    }
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/analytics/definitions", needs = Need.READ)
+  @Doc(summary = "List the rollup definitions", reply = "Oldest first.")
+  public Future<List<DefinitionReply>> listDefinitions(Call call) {
+    return standing(call)
+        .map(
+            now ->
+                Lists.transform(now.rules().definitions(), each -> DefinitionReply.of(each, now)));
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/analytics/definitions/{id}", needs = Need.READ)
+  @Doc(summary = "Get a definition", reply = "The definition, with the progress of its backfill.")
+  public Future<DefinitionReply> getDefinition(Call call) {
+    return showDefinition(call, call.pathParameter("id"));
+  }
+
+  @Route(
+      at = "POST /api/v2/projects/{project}/analytics/definitions",
+      needs = Need.MANAGE,
+      status = 201)
+  @Doc(
+      summary = "Add a definition, and rebuild its history in the background",
+      reply = "It is added.",
+      replyIfUnchanged = WAS_THERE)
+  public Future<Reply<DefinitionReply>> addDefinition(Call call, NewDefinition request) {
+    var shape = new Shape(request.dimensions(), request.events());
+    return add(
+        call,
+        draft -> draft.addDefinition(shape),
+        after -> showDefinition(call, Integer.toString(shape.in(after).id())));
+  }
+
+  @Route(at = "DELETE /api/v2/projects/{project}/analytics/definitions/{id}", needs = Need.MANAGE)
+  @Doc(summary = "Drop a definition, with its indexes and rows", reply = "It is dropped.")
+  public Future<Void> dropDefinition(Call call) {
+    String id = call.pathParameter("id");
+    return changes
+        .apply(call.projectId(), draft -> draft.dropDefinition(definition(draft.before(), id).id()))
+        .mapEmpty();
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/analytics/indexes", needs = Need.READ)
+  @Doc(summary = "List the rollup indexes", reply = "In the order of their definitions.")
+  public Future<List<IndexReply>> listRollupIndexes(Call call) {
+    return standing(call)
+        .map(now -> Index.allIn(now.rules()).map(each -> each.reply(now)).toList());
+  }
+
+  @Route(at = "GET /api/v2/projects/{project}/analytics/indexes/{id}", needs = Need.READ)
+  @Doc(summary = "Get a rollup index", reply = "The index, with the progress of its backfill.")
+  public Future<IndexReply> getRollupIndex(Call call) {
+    return showIndex(call, call.pathParameter("id"));
+  }
+
+  @Route(
+      at = "POST /api/v2/projects/{project}/analytics/indexes",
+      needs = Need.MANAGE,
+      status = 201)
+  @Doc(
+      summary = "Add a rollup index, and its definition if that is missing",
+      reply = "It is added.",
+      replyIfUnchanged = WAS_THERE)
+  public Future<Reply<IndexReply>> addRollupIndex(Call call, NewIndex request) {
+    String dimension = request.dimension();
+    List<String> joint = Stream.concat(Stream.of(dimension), request.groupBy().stream()).toList();
+    var shape = new Shape(joint, request.events());
+    return add(
+        call,
+        draft -> draft.addIndex(shape, dimension),
+        after -> showIndex(call, new Index(shape.in(after), dimension).id()));
+  }
+
+  @Route(at = "DELETE /api/v2/projects/{project}/analytics/indexes/{id}", needs = Need.MANAGE)
+  @Doc(
+      summary = "Drop a rollup index",
+      reply = "Its definition goes too, if nothing else needs it.")
+  public Future<Void> dropRollupIndex(Call call) {
+    Consumer<RulesDraft> drop =
+        draft -> {
+          Index index = index(draft.before(), call.pathParameter("id"));
+          draft.dropIndex(index.definition().id(), index.dimension());
+        };
+    return changes.apply(call.projectId(), drop).mapEmpty();
+  }
+
+  /** Adding what is there changes nothing, so a request can be sent again. */
+  private <T> Future<Reply<T>> add(
+      Call call, Consumer<RulesDraft> addition, Function<Rules, Future<T>> show) {
+    return changes
+        .apply(call.projectId(), addition)
+        .compose(
+            change -> {
+              int status = change.after().equals(change.before()) ? 200 : 201;
+              return show.apply(change.after()).map(added -> Reply.of(added).withStatus(status));
+            });
+  }
+
+  private Future<DefinitionReply> showDefinition(Call call, String id) {
+    return standing(call).map(now -> DefinitionReply.of(definition(now.rules(), id), now));
+  }
+
+  private Future<IndexReply> showIndex(Call call, String id) {
+    return standing(call).map(now -> index(now.rules(), id).reply(now));
+  }
+
+  private Future<Backfills.Standing> standing(Call call) {
+    return backfills.standing(call.projectId(), rules);
+  }
+
+  private static Definition definition(Rules rules, String id) {
+    return rules.definitions().stream()
+        .filter(each -> Integer.toString(each.id()).equals(id))
+        .findAny()
+        .orElseThrow(() -> NotFound.of("definition", id));
+  }
+
+  private static Index index(Rules rules, String id) {
+    return Index.allIn(rules)
+        .filter(each -> each.id().equals(id))
+        .findAny()
+        .orElseThrow(() -> NotFound.of("index", id));
+  }
+}

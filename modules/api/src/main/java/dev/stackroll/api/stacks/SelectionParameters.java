@@ -1,0 +1,9 @@
+package dev.stackroll.api.stacks;
+
+import dev.stackroll.api.json.InQuery;
+import dev.stackroll.api.json.Property;
+
+/** Says which events a read covers. */
+@InQuery
+public record SelectionParameters(
+    TimeParameters time, @Property(example = "status:open environment:production") String filter) {}

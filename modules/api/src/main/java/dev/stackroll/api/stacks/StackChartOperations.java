@@ -1,0 +1,194 @@
+package dev.stackroll.api.stacks;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.stackroll.api.Refusal;
+import dev.stackroll.api.access.Caller;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.InQuery;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.json.Schema;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.LimitParameter;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.StackOccurrences;
+import dev.stackroll.filter.TimeParser;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.bus.StackBreakdown;
+import dev.stackroll.model.bus.StackSparklines;
+import dev.stackroll.model.bus.StackStats;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Totals the events of stacks, and charts them over time or by one field. */
+@Doc(tag = "stacks", pathId = Doc.PathId.HEX)
+public record StackChartOperations(
+    Vertx vertx, Selections selections, StackOccurrences occurrences, AnalyticsRules rules) {
+  @InQuery
+  public record SparklineParameters(
+      @Property(value = "Up to 100 stack ids, joined by commas.", required = true) String ids) {}
+
+  @InQuery
+  public record BreakdownParameters(
+      @Property(required = true) StackBreakdown.By by, LimitParameter limit) {}
+
+  @InQuery
+  public record OccurrenceParameters(
+      @Property(byDefault = "day") StackOccurrences.Interval interval,
+      @Property(hidden = true) String filter) {}
+
+  @Schema(name = "StackStats")
+  public record StatsReply(
+      long totalEvents,
+      long totalStacks,
+      @Property("The matching stacks first seen in the range.") long newStacks,
+      @Property(value = "The width of a bucket.", format = "duration") String interval,
+      @Property("Ascending, the empty ones included.") List<StackStats.Bucket> buckets) {
+    static StatsReply of(StackStats of) {
+      return new StatsReply(
+          of.totalEvents(), of.totalStacks(), of.newStacks(), of.interval(), of.buckets());
+    }
+  }
+
+  @Schema(name = "StackSparklines")
+  public record SparklinesReply(
+      @Property(value = "The width of a bucket.", format = "duration") String interval,
+      @Property("The starts of the buckets.") List<Instant> dates,
+      @Property("By stack id, the events in each bucket. A stack with no such event is left out.")
+          Map<String, List<Long>> stacks) {}
+
+  @Schema(name = "StackBreakdown")
+  public record BreakdownReply(
+      @Property("Of all rows, also those past the limit.") long total,
+      long totalRows,
+      @Property("The largest first.") List<BreakdownRow> rows) {
+    static BreakdownReply of(StackBreakdown breakdown) {
+      return new BreakdownReply(
+          breakdown.total(),
+          breakdown.totalRows(),
+          Lists.transform(
+              breakdown.rows(), row -> new BreakdownRow(row.value(), row.total(), row.filter())));
+    }
+  }
+
+  public record BreakdownRow(
+      @Property("Null for the events that have none.") @JsonInclude(ALWAYS) @Nullable String value,
+      long total,
+      @Property("A term that finds these events among the matching ones.") String filter) {}
+
+  @Schema(name = "Occurrences")
+  public record OccurrencesReply(
+      @Property("The start of the hour or day.") Instant date,
+      long total,
+      Instant firstOccurrence,
+      Instant lastOccurrence) {
+    static OccurrencesReply of(StackOccurrences.Bucket bucket) {
+      return new OccurrencesReply(
+          bucket.start(), bucket.total(), bucket.firstOccurrence(), bucket.lastOccurrence());
+    }
+  }
+
+  /** It ignores paging, so that a ranking's own parameters can be sent on to it. */
+  @Route(
+      at = "GET /api/v2/stack-rollups/stats",
+      inProject = "getProjectStackStats",
+      needs = Need.READ,
+      ignores = {"sort", "limit", "before", "after", "include"})
+  @Doc(summary = "Total and chart the matching events", reply = "The totals and the chart.")
+  public Future<StatsReply> getStackStats(Call call, SelectionParameters asked) {
+    return stats(call.caller(), asked);
+  }
+
+  public Future<StatsReply> stats(Caller caller, SelectionParameters asked) {
+    return selections
+        .of(caller, asked)
+        .compose(selection -> Queries.STACK_STATS.ask(vertx, selection))
+        .map(StatsReply::of);
+  }
+
+  @Route(
+      at = "GET /api/v2/stack-rollups/sparklines",
+      inProject = "getProjectStackSparklines",
+      needs = Need.READ)
+  @Doc(
+      summary = "Chart the matching events of each of some stacks",
+      reply = "The buckets are those of the stats route.")
+  public Future<SparklinesReply> getStackSparklines(
+      Call call, SelectionParameters asked, SparklineParameters stacks) {
+    List<String> ids = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(stacks.ids());
+    if (ids.isEmpty() || ids.size() > StackSparklines.MAX_STACKS) {
+      throw Refusal.invalidRequest(
+          "The parameter ids takes 1 to %d stack ids, joined by commas."
+              .formatted(StackSparklines.MAX_STACKS));
+    }
+    return selections
+        .of(call.caller(), asked)
+        .map(selection -> new StackSparklines.Query(selection, ids))
+        .compose(query -> Queries.SPARKLINES.ask(vertx, query))
+        .map(lines -> new SparklinesReply(lines.interval(), lines.dates(), lines.stacks()));
+  }
+
+  @Route(at = "GET /api/v2/stacks/{id}/breakdown", needs = Need.READ)
+  @Doc(summary = "Divide a stack's matching events by one field", reply = "Each is in one row.")
+  public Future<BreakdownReply> getStackBreakdown(
+      Call call, SelectionParameters asked, BreakdownParameters breakdown) {
+    int limit = breakdown.limit().upTo(StackBreakdown.MAX_LIMIT);
+    return selections
+        .stackInPath(call)
+        .compose(stack -> selections.within(stack, asked))
+        .map(selection -> new StackBreakdown.Query(selection, breakdown.by(), limit))
+        .compose(query -> Queries.BREAKDOWN.ask(vertx, query))
+        .map(BreakdownReply::of);
+  }
+
+  @Route(at = "GET /api/v2/stacks/{id}/occurrences", needs = Need.READ)
+  @Doc(
+      summary = "Count a stack's events by UTC hour, or by day in the project's zone",
+      reply =
+          "The whole buckets that overlap the range and hold an event, ascending; up to 10,000.")
+  public Future<List<OccurrencesReply>> getStackOccurrences(
+      Call call, TimeParameters time, OccurrenceParameters asked) {
+    if (!asked.filter().isEmpty()) {
+      throw Refusal.invalidRequest(
+          "Occurrences count all of a stack's events. To filter, use /api/v2/stack-rollups/stats.");
+    }
+    return selections
+        .stackInPath(call)
+        .compose(
+            stack ->
+                selections
+                    .within(stack, new SelectionParameters(time, ""))
+                    .compose(selection -> keptBuckets(stack, selection, asked.interval())))
+        .map(buckets -> Lists.transform(buckets, OccurrencesReply::of));
+  }
+
+  /** Buckets past their retention are left out, even if no sweep has removed them yet. */
+  private Future<List<StackOccurrences.Bucket>> keptBuckets(
+      Stack stack, Selection selection, StackOccurrences.Interval interval) {
+    TimeRange asked = TimeParser.range(selection.time(), selection.now(), selection.zone());
+    Tier tier = interval == StackOccurrences.Interval.DAY ? Tier.DAY : Tier.HOUR;
+    return rules
+        .current(stack.projectId())
+        .compose(
+            current -> {
+              ZoneId zone = current.zone();
+              Instant first = current.retention().firstBucket(tier, selection.now(), zone);
+              TimeRange kept = asked.from(tier.startOf(first, zone));
+              return occurrences.read(stack.id(), interval, kept, zone);
+            });
+  }
+}

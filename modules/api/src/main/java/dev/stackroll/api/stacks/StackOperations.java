@@ -1,0 +1,130 @@
+package dev.stackroll.api.stacks;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.stackroll.api.Refusal;
+import dev.stackroll.api.access.Caller;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.json.InQuery;
+import dev.stackroll.api.json.Property;
+import dev.stackroll.api.operation.Call;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.FileDownload;
+import dev.stackroll.api.operation.FormatParameter;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.bus.Queries;
+import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.bus.StackRollup;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Ranks, lists and shows stacks. The query verticles do the work. */
+@Doc(tag = "stacks", pathId = Doc.PathId.HEX)
+public record StackOperations(Vertx vertx, Selections selections) {
+  private static final FileDownload.Layout RANKING_CSV =
+      FileDownload.Layout.csvOfFields(
+          "id,project_id,project_name,title,status,tags,total,users,total_users,first_occurrence,last_occurrence");
+
+  @InQuery
+  public record RankingParameters(
+      SelectionParameters selection,
+      @Property(
+              value = "Ties go by stack id, ascending.",
+              byDefault = "-total",
+              choices = {
+                "total",
+                "-total",
+                "users",
+                "-users",
+                "first_occurrence",
+                "-first_occurrence",
+                "last_occurrence",
+                "-last_occurrence"
+              })
+          @Nullable String sort,
+      CursorPaging paging,
+      FormatParameter format,
+      @Property(hidden = true) String mode) {}
+
+  @Route(at = "GET /api/v2/stack-rollups", inProject = "rankProjectStacks", needs = Need.READ)
+  @Doc(
+      summary = "Rank stacks by their matching events",
+      reply = "One row for each stack that has a matching event.")
+  public Future<Reply<Page<StackRow.Ranked>>> rankStacks(Call call, RankingParameters asked) {
+    // The rows are summaries in any mode, but a retired mode must not pass for a sort.
+    ListParameters.requireKnownMode(asked.mode());
+    return asked.format().wantsCsv()
+        ? downloadRanking(call.caller(), asked)
+        : rank(call.caller(), asked).map(Reply::of);
+  }
+
+  public Future<Page<StackRow.Ranked>> rank(Caller caller, RankingParameters asked) {
+    String sort = Strings.nullToEmpty(asked.sort());
+    return selections
+        .of(caller, asked.selection())
+        .map(selection -> asked.paging().query(selection, sort, ListQuery.Extra.PROJECT_USERS))
+        .compose(query -> Queries.RANK_STACKS.ask(vertx, query))
+        .compose(this::withProjects);
+  }
+
+  @Route(at = "GET /api/v2/stacks", inProject = "listProjectStacks", needs = Need.READ)
+  @Doc(
+      summary = "List stored stacks by their own fields",
+      details = "The time applies to last_occurrence, or to first_occurrence after `first|`.",
+      reply = "Stacks, or with mode=summary their rollup rows.")
+  public Future<Page<StackRow>> listStacks(
+      Call call, SelectionParameters asked, ListParameters list) {
+    boolean summaries = list.wantsSummaries();
+    return selections
+        .of(call.caller(), asked)
+        .compose(selection -> summaries ? summarise(selection, list) : listStored(selection, list));
+  }
+
+  @Route(at = "GET /api/v2/stacks/{id}", needs = Need.READ, ignores = "offset")
+  @Doc(summary = "Get a stack", reply = "The stack.")
+  public Future<StackRow.Stored> getStack(Call call) {
+    return selections.stackInPath(call).map(StackRow.Stored::of);
+  }
+
+  private Future<Page<StackRow>> listStored(Selection selection, ListParameters list) {
+    return Queries.LIST_STACKS
+        .ask(vertx, list.query(selection))
+        .map(page -> page.withRows(Lists.transform(page.rows(), StackRow.Stored::of)));
+  }
+
+  private Future<Page<StackRow>> summarise(Selection selection, ListParameters list) {
+    return Queries.SUMMARISE_STACKS
+        .ask(vertx, list.paging().query(selection, list.sort(), ListQuery.Extra.PROJECT_USERS))
+        .compose(this::withProjects)
+        .map(page -> page.withRows(List.<StackRow>copyOf(page.rows())));
+  }
+
+  private <T> Future<Reply<T>> downloadRanking(Caller caller, RankingParameters asked) {
+    if (asked.paging().before() != null || asked.paging().after() != null) {
+      throw Refusal.invalidRequest("A CSV file holds every page. Leave out before and after.");
+    }
+    String sort = Strings.nullToEmpty(asked.sort());
+    return selections
+        .of(caller, asked.selection())
+        .compose(
+            selection -> FileDownload.start("stack-rollups", RANKING_CSV, pages(selection, sort)));
+  }
+
+  private FileDownload.Pages pages(Selection selection, String sort) {
+    Set<ListQuery.Extra> extras = Set.of(ListQuery.Extra.PROJECT_USERS);
+    return cursor ->
+        Queries.RANK_STACKS
+            .ask(vertx, new ListQuery(selection, sort, ListQuery.MAX_LIMIT, null, cursor, extras))
+            .compose(this::withProjects);
+  }
+
+  private Future<Page<StackRow.Ranked>> withProjects(Page<StackRollup> page) {
+    return selections.withProjects(page, row -> row.stack().projectId(), StackRow.Ranked::of);
+  }
+}

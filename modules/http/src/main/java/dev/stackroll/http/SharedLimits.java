@@ -1,0 +1,24 @@
+package dev.stackroll.http;
+
+import dev.stackroll.http.core.ConnectionBudget;
+import dev.stackroll.http.core.UploadBudget;
+import dev.stackroll.http.live.SocketBudget;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+
+/** The limits that all HTTP verticles draw on together. */
+public record SharedLimits(
+    UploadBudget uploads, ConnectionBudget connections, SocketBudget sockets) {
+  public static SharedLimits of(HttpSettings settings, MeterRegistry meters) {
+    var uploads = new UploadBudget(settings.maxBytesInFlight());
+    var sockets = new SocketBudget();
+    Gauge.builder("stackroll.http.bodies.in.flight", uploads::heldBytes)
+        .baseUnit("bytes")
+        .description("Request bodies that are being read or worked on")
+        .register(meters);
+    Gauge.builder("stackroll.live.sockets", sockets::open)
+        .description("Open WebSockets")
+        .register(meters);
+    return new SharedLimits(uploads, new ConnectionBudget(), sockets);
+  }
+}

@@ -1,0 +1,2 @@
+/** Serves the dashboard and the tracker, which {@code modules/web} builds. */
+package dev.stackroll.http.files;

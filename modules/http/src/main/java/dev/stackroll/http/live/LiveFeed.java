@@ -1,0 +1,135 @@
+package dev.stackroll.http.live;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.stackroll.model.bus.Copier;
+import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.model.bus.Notices;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.MessageConsumer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns the notices on the bus into messages for the sockets of one HTTP verticle, on whose event
+ * loop it is used. With no socket it does not listen, and so costs ingestion nothing.
+ */
+public final class LiveFeed {
+  private static final Logger LOG = LoggerFactory.getLogger(LiveFeed.class);
+
+  private static final Duration PAUSE_BETWEEN_ROUNDS = Duration.ofSeconds(1);
+
+  private final Vertx vertx;
+  private final Set<LiveSocket> sockets = new HashSet<>();
+  private List<MessageConsumer<String>> subscriptions = List.of();
+  private Map<Long, ProjectChanges> pending = new HashMap<>();
+  private boolean inRound;
+  private boolean stopped;
+
+  public LiveFeed(Vertx vertx) {
+    this.vertx = vertx;
+  }
+
+  void add(LiveSocket socket) {
+    if (sockets.isEmpty()) {
+      subscribe();
+    }
+    sockets.add(socket);
+    socket.closed().onComplete(closed -> remove(socket));
+    if (stopped) {
+      socket.closeForShutdown();
+    } else {
+      // The page reads when it is greeted, and must then see all that it was too late to hear of.
+      refresh().onComplete(outcome -> socket.greet());
+    }
+  }
+
+  public void stop() {
+    stopped = true;
+    List.copyOf(sockets).forEach(LiveSocket::closeForShutdown);
+  }
+
+  private void remove(LiveSocket socket) {
+    sockets.remove(socket);
+    if (sockets.isEmpty()) {
+      subscriptions.forEach(MessageConsumer::unregister);
+      pending.clear();
+    }
+  }
+
+  private void subscribe() {
+    subscriptions =
+        List.of(
+            Notices.INTERRUPTED.subscribe(
+                vertx, notice -> List.copyOf(sockets).forEach(LiveSocket::closeForMissedChanges)),
+            Notices.STACKS_CHANGED.subscribe(
+                vertx,
+                notice -> {
+                  notice.stacks().forEach(stack -> changesOf(stack.projectId()).add(stack));
+                  startRound();
+                }),
+            Notices.FLUSHED.subscribe(
+                vertx,
+                notice -> {
+                  notice.projectIds().forEach(id -> changesOf(id).eventsCounted());
+                  startRound();
+                }));
+  }
+
+  private ProjectChanges changesOf(long projectId) {
+    return pending.computeIfAbsent(projectId, ProjectChanges::new);
+  }
+
+  /**
+   * What arrives from here on waits for the next round, since this one's refresh may miss its
+   * events.
+   */
+  private void startRound() {
+    if (inRound) {
+      return;
+    }
+    pending.keySet().removeIf(id -> sockets.stream().noneMatch(socket -> socket.watches(id)));
+    if (!pending.isEmpty()) {
+      inRound = true;
+      announce(ImmutableMap.copyOf(Maps.transformValues(pending, ProjectChanges::message)));
+      pending = new HashMap<>();
+    }
+  }
+
+  private void announce(Map<Long, String> messages) {
+    refresh()
+        .compose(
+            refreshed ->
+                Future.join(
+                    List.copyOf(sockets).stream().map(socket -> socket.deliver(messages)).toList()))
+        .onFailure(failure -> LOG.debug("Changes cannot be read yet, and are held back", failure))
+        .onComplete(
+            outcome -> {
+              if (!stopped) {
+                vertx.setTimer(
+                    PAUSE_BETWEEN_ROUNDS.toMillis(),
+                    fired -> endRound(outcome.succeeded() ? Map.of() : messages));
+              }
+            });
+  }
+
+  private void endRound(Map<Long, String> unsent) {
+    if (unsent.isEmpty() || sockets.isEmpty()) {
+      inRound = false;
+      startRound();
+    } else {
+      announce(unsent);
+    }
+  }
+
+  private Future<?> refresh() {
+    return Copier.REFRESH.ask(vertx, Endpoint.Nothing.NOTHING);
+  }
+}

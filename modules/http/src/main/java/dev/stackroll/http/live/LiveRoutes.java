@@ -1,0 +1,61 @@
+package dev.stackroll.http.live;
+
+import dev.stackroll.api.access.AccessControl;
+import dev.stackroll.api.access.Caller;
+import dev.stackroll.api.access.Credential;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.http.auth.BrowserCookie;
+import dev.stackroll.http.auth.RequestAdmission;
+import dev.stackroll.http.core.HttpCall;
+import dev.stackroll.model.Scope;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Opens the WebSockets that push changes. */
+@Doc(tag = "live")
+public record LiveRoutes(Vertx vertx, AccessControl access, SocketBudget budget, LiveFeed feed) {
+  /** A reply with this status is not sent, since its connection has become a WebSocket. */
+  public static final int SWITCHING_PROTOCOLS = 101;
+
+  @Route(
+      at = "GET /api/v2/live",
+      inProject = "watchProjectChanges",
+      needs = Need.READ,
+      status = SWITCHING_PROTOCOLS)
+  @Doc(
+      summary = "Open a WebSocket that pushes the changes in the caller's projects, or in one",
+      details =
+          "The server sends LiveMessage as JSON text, and the client sends nothing. The close code"
+              + " 4403 says that the caller's access has ended; after any other, connect again.",
+      reply = "The socket is open.")
+  public Future<Reply<LiveMessage>> watchChanges(HttpCall call) {
+    Optional<Credential> credential = RequestAdmission.credentialOf(Need.READ, call);
+    SignIn signIn = call.caller().signIn();
+    if (signIn != null) {
+      // Any page can open a socket and read from it, so the cookie alone proves nothing.
+      new BrowserCookie(call).requireOwnPage();
+    }
+    String projectId = call.context().pathParam("project");
+    Supplier<Future<Scope>> readableProjects =
+        () -> access.admit(Need.READ, credential, projectId).map(Caller::scope);
+    String holder =
+        signIn == null ? credential.orElseThrow().secret() : "account " + signIn.account().id();
+    budget.take(holder);
+    return WebSocketHandshake.complete(call.request())
+        .onFailure(failure -> budget.giveBack(holder))
+        .map(
+            upgraded -> {
+              var socket = new LiveSocket(vertx, upgraded, call.caller().scope(), readableProjects);
+              socket.closed().onComplete(closed -> budget.giveBack(holder));
+              socket.start();
+              feed.add(socket);
+              return Reply.empty();
+            });
+  }
+}

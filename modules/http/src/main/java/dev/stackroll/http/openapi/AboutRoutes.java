@@ -1,0 +1,42 @@
+package dev.stackroll.http.openapi;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.api.access.Need;
+import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Reply;
+import dev.stackroll.api.operation.Route;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells anyone which server this is, and what its API looks like. */
+@Doc(tag = "status")
+public final class AboutRoutes {
+  public record AboutReply(String name, String version) {}
+
+  private final Vertx vertx;
+  private final String version;
+  private final List<Object> owners;
+
+  /** The document describes the routes of the owners, and of this class. */
+  public AboutRoutes(Vertx vertx, String version, List<Object> owners) {
+    this.vertx = vertx;
+    this.version = version;
+    this.owners = List.copyOf(owners);
+  }
+
+  @Route(at = "GET /api/v2/about", needs = Need.NOTHING)
+  @Doc(summary = "Get the server's version", reply = "The name and version.")
+  public Future<AboutReply> getAbout() {
+    return Future.succeededFuture(new AboutReply("Stackroll", version));
+  }
+
+  @Route(at = "GET /api/v2/openapi.json", needs = Need.NOTHING)
+  @Doc(summary = "Get this document", reply = "An OpenAPI 3.1 document.")
+  public Future<Reply<ObjectNode>> getOpenApi() {
+    List<Class<?>> classes = new ArrayList<>(List.of(AboutRoutes.class));
+    owners.forEach(owner -> classes.add(owner.getClass()));
+    return vertx.executeBlocking(() -> Reply.ofJson(OpenApiDocument.of(classes, version)));
+  }
+}
