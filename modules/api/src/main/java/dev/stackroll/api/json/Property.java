@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
  * {@link #optional} or has a default.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+// Without FIELD, Error Prone takes a constant that only this annotation uses for unused.
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface Property {
   int UNBOUNDED = -1;
 

@@ -97,7 +97,10 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/definitions/{id}", needs = Need.READ)
-  @Doc(summary = "Get a definition", reply = "The definition, with the progress of its backfill.")
+  @Doc(
+      pathId = Doc.PathId.NUMERIC,
+      summary = "Get a definition",
+      reply = "The definition, with the progress of its backfill.")
   public Future<DefinitionReply> getDefinition(Call call) {
     return showDefinition(call, call.pathParameter("id"));
   }
@@ -119,7 +122,10 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
   }
 
   @Route(at = "DELETE /api/v2/projects/{project}/analytics/definitions/{id}", needs = Need.MANAGE)
-  @Doc(summary = "Drop a definition, with its indexes and rows", reply = "It is dropped.")
+  @Doc(
+      pathId = Doc.PathId.NUMERIC,
+      summary = "Drop a definition, with its indexes and rows",
+      reply = "It is dropped.")
   public Future<Void> dropDefinition(Call call) {
     String id = call.pathParameter("id");
     return changes
