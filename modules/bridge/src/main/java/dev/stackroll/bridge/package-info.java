@@ -5,6 +5,6 @@
  * and both publish what the {@code NoticeFeed} gathers.
  */
 @NullMarked
-package dev.stackroll.bus;
+package dev.stackroll.bridge;
 
 import org.jspecify.annotations.NullMarked;
