@@ -15,6 +15,7 @@ import co.elastic.clients.json.JsonpDeserializer;
 import co.elastic.clients.json.JsonpUtils;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.EventColumns;
 import java.io.StringReader;
 import java.util.List;
@@ -36,7 +37,7 @@ public final class ClientWarmUp {
   public static void run() {
     JsonpUtils.toJsonString(IndexFormat.CURRENT.eventMapping(), MAPPER);
     JsonpUtils.toJsonString(
-        SearchRequest.of(search -> search.query(QueryShim.of(Condition.is(EventColumns.ID, "")))),
+        SearchRequest.of(search -> search.query(QueryDsl.of(Condition.is(EventColumns.ID, "")))),
         MAPPER);
     SearchResponse.createSearchResponseDeserializer(JsonpDeserializer.of(JsonNode.class))
         .deserialize(MAPPER.jsonProvider().createParser(new StringReader(SEARCH_REPLY)), MAPPER);

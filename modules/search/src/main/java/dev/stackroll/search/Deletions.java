@@ -11,6 +11,7 @@ import com.google.common.collect.Multimap;
 import dev.stackroll.model.Json;
 import dev.stackroll.rollup.RollupGaps;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -98,7 +99,7 @@ public record Deletions(Elasticsearch elasticsearch) {
             search ->
                 search
                     .index(indices)
-                    .query(QueryShim.of(condition))
+                    .query(QueryDsl.of(condition))
                     .source(source -> source.fetch(false))
                     .docvalueFields(fields)
                     .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))

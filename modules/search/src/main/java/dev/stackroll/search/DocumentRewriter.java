@@ -12,6 +12,7 @@ import dev.stackroll.search.IndexFormat.Rewrite;
 import dev.stackroll.search.IndexFormat.Step;
 import dev.stackroll.search.RewriteProgress.LastEvent;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -84,7 +85,7 @@ public record DocumentRewriter(
             search ->
                 Searches.byDateAndId(search, after)
                     .index(indices)
-                    .query(QueryShim.of(NOT_A_MARKER))
+                    .query(QueryDsl.of(NOT_A_MARKER))
                     .seqNoPrimaryTerm(true)
                     .size(batchSize))
         .map(found -> found.hits().hits());

@@ -11,6 +11,7 @@ import dev.stackroll.model.Event;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
@@ -34,7 +35,7 @@ public record EventEdits(Elasticsearch elasticsearch) {
             search ->
                 search
                     .index(elasticsearch.names().events())
-                    .query(QueryShim.of(Condition.all(condition, Condition.oneOf(column, values))))
+                    .query(QueryDsl.of(Condition.all(condition, Condition.oneOf(column, values))))
                     .collapse(by -> by.field(column.name()))
                     .sort(sort -> sort.field(by -> by.field(date).order(SortOrder.Desc)))
                     .seqNoPrimaryTerm(true)

@@ -9,6 +9,7 @@ import co.elastic.clients.elasticsearch._types.aggregations.CompositeAggregation
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.google.common.collect.Maps;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;
 import io.vertx.core.Future;
 import java.util.List;
@@ -42,7 +43,7 @@ public record EventProbes(Elasticsearch elasticsearch) {
     if (conditions.isEmpty()) {
       return Future.succeededFuture(Set.of());
     }
-    Map<String, Query> queries = Maps.transformValues(conditions, QueryShim::of);
+    Map<String, Query> queries = Maps.transformValues(conditions, QueryDsl::of);
     return aggregate(
             events, Aggregation.of(kind -> kind.filters(of -> of.filters(by -> by.keyed(queries)))))
         .map(answer -> answer.filters().buckets().keyed())
@@ -55,10 +56,10 @@ public record EventProbes(Elasticsearch elasticsearch) {
             search ->
                 search
                     .index(elasticsearch.names().events())
-                    .query(QueryShim.of(events))
+                    .query(QueryDsl.of(events))
                     .aggregations(NAME, aggregation)
                     .trackTotalHits(total -> total.enabled(false))
                     .size(0))
-        .map(found -> requireNonNull(found.aggregations().get(NAME)));
+        .map(found -> Searches.aggregateOf(found, NAME));
   }
 }

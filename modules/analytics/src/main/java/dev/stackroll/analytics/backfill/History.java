@@ -1,16 +1,14 @@
 package dev.stackroll.analytics.backfill;
 
 import co.elastic.clients.elasticsearch._types.FieldValue;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import co.elastic.clients.elasticsearch.core.SearchRequest;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.QueryShim;
 import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.EventColumns;
@@ -30,7 +28,7 @@ final class History {
   static final int PAGE_EVENTS = 1_000;
 
   private final Elasticsearch elasticsearch;
-  private final Query missed;
+  private final Condition missed;
 
   History(Elasticsearch elasticsearch, Backfill build, Definition definition) {
     this.elasticsearch = elasticsearch;
@@ -48,16 +46,15 @@ final class History {
             since(build.from().stacked()),
             definition.admits(Definition.ANY_STACKED) ? Condition.always() : named);
     missed =
-        QueryShim.of(
-            Condition.all(
-                Condition.is(EventColumns.PROJECT, Long.toString(build.projectId())),
-                Condition.between(HitColumns.RULES, 0, definition.sinceVersion() - 1),
-                Condition.any(tracked, stacked)));
+        Condition.all(
+            Condition.is(EventColumns.PROJECT, Long.toString(build.projectId())),
+            Condition.between(HitColumns.RULES, 0, definition.sinceVersion() - 1),
+            Condition.any(tracked, stacked));
   }
 
   Future<Long> count() {
     return elasticsearch
-        .search(search -> ofMissed(search).size(0).trackTotalHits(total -> total.enabled(true)))
+        .search(search -> Searches.counting(search, elasticsearch.names().rawEvents(), missed))
         .map(Searches::totalOf);
   }
 
@@ -70,15 +67,13 @@ final class History {
     return elasticsearch
         .search(
             search ->
-                Searches.byDateAndId(ofMissed(search), last)
+                Searches.byDateAndId(search, last)
+                    .index(elasticsearch.names().rawEvents())
+                    .query(QueryDsl.of(missed))
                     .source(
                         source -> source.filter(only -> only.includes(HitDocument.sourceFields())))
                     .size(PAGE_EVENTS))
         .map(found -> Searches.documentsIn(found).stream().map(HitDocument::read).toList());
-  }
-
-  private SearchRequest.Builder ofMissed(SearchRequest.Builder search) {
-    return search.index(elasticsearch.names().rawEvents()).query(missed);
   }
 
   private static Condition since(Instant first) {

@@ -1,7 +1,8 @@
 package dev.stackroll.analytics.query;
 
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Timeline;
@@ -17,6 +18,7 @@ import dev.stackroll.model.bus.Page;
 import dev.stackroll.model.bus.Selection;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.QueryLimits;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitDocument;
@@ -61,13 +63,17 @@ public final class TrackedEvents {
                       .from(rules.retention().tracked().cutoff(selection.now()));
               var timeline = new Timeline(range, selection.zone(), null, List.of());
               return engine
-                  .search(engine.names().hits(), search(projectId, range, filter, cursor))
-                  .map(found -> page(found.at("/hits/hits"), filter, timeline));
+                  .search(
+                      search ->
+                          Searches.byDateAndId(search, lastEventOf(cursor))
+                              .index(engine.names().hits())
+                              .query(query(projectId, range, filter))
+                              .size(PAGE_SIZE))
+                  .map(found -> page(Searches.documentsIn(found), filter, timeline));
             });
   }
 
-  private static ObjectNode search(
-      long projectId, TimeRange range, DimensionFilter filter, @Nullable String cursor) {
+  private static Query query(long projectId, TimeRange range, DimensionFilter filter) {
     List<Condition> parts =
         new ArrayList<>(
             RawEventFilter.of(filter, RawScan.EVERY_EVENT).conjuncts().stream()
@@ -75,20 +81,14 @@ public final class TrackedEvents {
                 .toList());
     parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
     parts.add(RawEventFilter.during(EventColumns.DATE, range));
-    ObjectNode search =
-        Json.object()
-            .put("size", PAGE_SIZE)
-            .put("track_total_hits", false)
-            .set("query", QueryDsl.of(Condition.all(parts)));
-    search.putArray("sort").add(EventColumns.DATE.name()).add(EventColumns.ID.name());
-    return cursor == null ? search : search.set("search_after", Json.read(cursor));
+    return QueryDsl.of(Condition.all(parts));
   }
 
-  private static Page<CountedHit> page(JsonNode found, DimensionFilter filter, Timeline timeline) {
+  private static Page<CountedHit> page(
+      List<JsonNode> documents, DimensionFilter filter, Timeline timeline) {
+    List<CountedHit> found = documents.stream().map(HitDocument::read).toList();
     List<CountedHit> hits =
-        found
-            .valueStream()
-            .map(each -> HitDocument.read(each.required("_source")))
+        found.stream()
             .filter(
                 each ->
                     filter.holds(
@@ -96,9 +96,16 @@ public final class TrackedEvents {
                             each.hit().time(), each.hit().dimensions()::get)))
             .toList();
     return new Page<>(
-        hits,
-        null,
-        found.size() < PAGE_SIZE ? null : found.get(PAGE_SIZE - 1).required("sort").toString(),
-        null);
+        hits, null, found.size() < PAGE_SIZE ? null : cursorAfter(found.get(PAGE_SIZE - 1)), null);
+  }
+
+  private static String cursorAfter(CountedHit last) {
+    return Json.array().add(last.hit().time().toEpochMilli()).add(last.id()).toString();
+  }
+
+  private static List<FieldValue> lastEventOf(@Nullable String cursor) {
+    return cursor == null
+        ? List.of()
+        : Json.read(cursor).valueStream().map(FieldValue::of).toList();
   }
 }

@@ -5,12 +5,11 @@ import dev.stackroll.analytics.rules.RuleChanges.Change;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.QueryLimits;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.query.Engine;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -137,10 +136,9 @@ public final class Losses {
   }
 
   private Future<Long> countIndexed(Kept kind, Condition condition) {
-    var request = Json.object().put("size", 0).put("track_total_hits", true);
+    String alias = kind.indexAlias(elasticsearch.names());
     return new Engine(elasticsearch, queryLimits.timeout())
-        .search(
-            kind.indexAlias(elasticsearch.names()), request.set("query", QueryDsl.of(condition)))
-        .map(found -> found.requiredAt("/hits/total/value").asLong());
+        .search(search -> Searches.counting(search, alias, condition))
+        .map(Searches::totalOf);
   }
 }

@@ -1,15 +1,15 @@
 package dev.stackroll.bench.ingest;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch._types.aggregations.StringTermsBucket;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.QueryShim;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -69,7 +69,7 @@ final class Totals {
                     search
                         .index(elasticsearch.names().events())
                         .query(
-                            QueryShim.of(
+                            QueryDsl.of(
                                 Condition.is(EventColumns.PROJECT, Long.toString(projectId))))
                         .aggregations(
                             "stacks",
@@ -78,7 +78,7 @@ final class Totals {
             .await();
     Map<String, Long> indexed = new HashMap<>();
     for (StringTermsBucket stack :
-        requireNonNull(found.aggregations().get("stacks")).sterms().buckets().array()) {
+        Searches.aggregateOf(found, "stacks").sterms().buckets().array()) {
       indexed.put(stack.key().stringValue(), stack.docCount());
     }
     checkState(indexed.size() == stacks.size(), "%s stacks have indexed events", indexed.size());

@@ -10,8 +10,9 @@ import co.elastic.clients.util.NamedValue;
 import dev.stackroll.catalog.Stacks;
 import dev.stackroll.model.Stack;
 import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.QueryShim;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
@@ -63,7 +64,7 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
                 uncached(search, elasticsearch.names().events(), events)
                     .size(0)
                     .aggregations("stacks", ranking(size)))
-        .map(found -> requireNonNull(found.aggregations().get("stacks")).sterms().buckets().array())
+        .map(found -> Searches.aggregateOf(found, "stacks").sterms().buckets().array())
         .map(buckets -> buckets.stream().map(bucket -> bucket.key().stringValue()).toList());
   }
 
@@ -92,7 +93,7 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
       SearchRequest.Builder search, String index, Condition condition) {
     return search
         .index(index)
-        .query(QueryShim.of(condition))
+        .query(QueryDsl.of(condition))
         .requestCache(false)
         .trackTotalHits(total -> total.enabled(false));
   }

@@ -1,13 +1,15 @@
 package dev.stackroll.search.condition;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.model.Json;
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch._types.query_dsl.BoolQuery;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch._types.query_dsl.QueryBuilders;
+import co.elastic.clients.json.JsonData;
 import dev.stackroll.search.schema.Column;
 import java.util.List;
 
 /** Renders a condition in Query DSL, so that Lucene never hands ES|QL the rows that fail it. */
-public final class QueryDsl implements Condition.Visitor<ObjectNode> {
+public final class QueryDsl implements Condition.Visitor<Query> {
   private static final QueryDsl INSTANCE = new QueryDsl();
 
   /** Elasticsearch refuses a query nested past 30 levels, and a plan adds some of its own. */
@@ -15,7 +17,7 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
 
   private QueryDsl() {}
 
-  public static ObjectNode of(Condition condition) {
+  public static Query of(Condition condition) {
     return condition.accept(INSTANCE);
   }
 
@@ -29,87 +31,85 @@ public final class QueryDsl implements Condition.Visitor<ObjectNode> {
 
   // A negation in a query of its own would count as two clauses against Elasticsearch's limit.
   @Override
-  public ObjectNode all(Condition.All all) {
-    ObjectNode bool = Json.object();
+  public Query all(Condition.All all) {
+    var bool = new BoolQuery.Builder();
     for (Condition part : all.parts()) {
       if (part instanceof Condition.Not not) {
-        bool.withArrayProperty("must_not").add(of(not.inner()));
+        bool.mustNot(of(not.inner()));
       } else {
-        bool.withArrayProperty("filter").add(of(part));
+        bool.filter(of(part));
       }
     }
-    return query("bool", bool);
+    return new Query(bool.build());
   }
 
   @Override
-  public ObjectNode any(Condition.Any any) {
-    return any.parts().isEmpty() ? query("match_none", Json.object()) : bool("should", any.parts());
+  public Query any(Condition.Any any) {
+    List<Query> options = any.parts().stream().map(QueryDsl::of).toList();
+    return options.isEmpty()
+        ? QueryBuilders.matchNone(none -> none)
+        : QueryBuilders.bool(bool -> bool.should(options));
   }
 
   @Override
-  public ObjectNode not(Condition.Not not) {
-    return bool("must_not", List.of(not.inner()));
+  public Query not(Condition.Not not) {
+    return QueryBuilders.bool(bool -> bool.mustNot(of(not.inner())));
   }
 
   @Override
-  public ObjectNode test(Condition.Test test) {
+  public Query test(Condition.Test test) {
     return test.check().accept(new CheckRenderer(test.column()));
   }
 
-  private static ObjectNode bool(String occurrence, List<Condition> parts) {
-    ObjectNode bool = Json.object();
-    ArrayNode clauses = bool.putArray(occurrence);
-    parts.forEach(part -> clauses.add(of(part)));
-    return query("bool", bool);
-  }
-
-  private static ObjectNode query(String type, ObjectNode body) {
-    return Json.object().set(type, body);
-  }
-
-  private record CheckRenderer(Column column) implements Check.Visitor<ObjectNode> {
+  private record CheckRenderer(Column column) implements Check.Visitor<Query> {
     @Override
-    public ObjectNode exists(Check.Exists exists) {
-      return query("exists", Json.object().put("field", column.name()));
+    public Query exists(Check.Exists exists) {
+      return QueryBuilders.exists(query -> query.field(column.name()));
     }
 
     @Override
-    public ObjectNode oneOf(Check.OneOf oneOf) {
-      List<Object> values = oneOf.values();
+    public Query oneOf(Check.OneOf oneOf) {
+      List<FieldValue> values = oneOf.values().stream().map(FieldValue::of).toList();
       return values.size() == 1
-          ? query("term", Json.object().putPOJO(column.name(), values.get(0)))
-          : query("terms", Json.object().putPOJO(column.name(), values));
+          ? QueryBuilders.term(query -> query.field(column.name()).value(values.get(0)))
+          : QueryBuilders.terms(
+              query -> query.field(column.name()).terms(terms -> terms.value(values)));
     }
 
     @Override
-    public ObjectNode between(Check.Between between) {
-      ObjectNode ends = Json.object().putPOJO("gte", between.low()).putPOJO("lte", between.high());
-      return query("range", Json.object().set(column.name(), ends));
+    public Query between(Check.Between between) {
+      JsonData low = JsonData.of(between.low());
+      JsonData high = JsonData.of(between.high());
+      return QueryBuilders.range(
+          query -> query.untyped(range -> range.field(column.name()).gte(low).lte(high)));
     }
 
     @Override
-    public ObjectNode prefix(Check.Prefix prefix) {
-      return query("prefix", Json.object().put(column.name(), prefix.text()));
+    public Query prefix(Check.Prefix prefix) {
+      return QueryBuilders.prefix(query -> query.field(column.name()).value(prefix.text()));
     }
 
     @Override
-    public ObjectNode like(Check.Like like) {
-      return query("regexp", Json.object().put(column.name(), like.regex()));
+    public Query like(Check.Like like) {
+      return QueryBuilders.regexp(query -> query.field(column.name()).value(like.regex()));
     }
 
     @Override
-    public ObjectNode phrase(Check.Phrase phrase) {
-      return query("match_phrase", Json.object().put(column.wordsField(), phrase.words()));
+    public Query phrase(Check.Phrase phrase) {
+      return QueryBuilders.matchPhrase(
+          query -> query.field(column.wordsField()).query(phrase.words()));
     }
 
     @Override
-    public ObjectNode wordPrefix(Check.WordPrefix wordPrefix) {
-      return query("prefix", Json.object().put(column.wordsField(), wordPrefix.text()));
+    public Query wordPrefix(Check.WordPrefix wordPrefix) {
+      return QueryBuilders.prefix(
+          query -> query.field(column.wordsField()).value(wordPrefix.text()));
     }
 
     @Override
-    public ObjectNode wordLike(Check.WordLike wordLike) {
-      return query("regexp", Json.object().put(column.wordsField(), wordLike.regex()));
+    public Query wordLike(Check.WordLike wordLike) {
+      return QueryBuilders.regexp(
+          query -> query.field(column.wordsField()).value(wordLike.regex()));
     }
   }
 }

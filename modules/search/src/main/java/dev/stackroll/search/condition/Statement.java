@@ -1,10 +1,9 @@
 package dev.stackroll.search.condition;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch.esql.QueryRequest;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
-import dev.stackroll.model.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -61,11 +60,11 @@ public final class Statement {
     return "x" + scratchColumns++;
   }
 
-  public ObjectNode toRequest() {
-    ObjectNode request = Json.object().put("query", text.toString());
-    ArrayNode values = request.putArray("params");
-    parameters.forEach((value, name) -> values.addObject().putPOJO(name, value));
-    return request.set("filter", QueryDsl.of(luceneFilter));
+  public QueryRequest toRequest() {
+    var request = new QueryRequest.Builder().query(text.toString()).allowPartialResults(false);
+    // The client has no type for a named parameter, which is an object with one field.
+    parameters.forEach((value, name) -> request.params(FieldValue.of(Map.of(name, value))));
+    return request.filter(QueryDsl.of(luceneFilter)).build();
   }
 
   @Override

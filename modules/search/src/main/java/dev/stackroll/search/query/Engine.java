@@ -9,7 +9,6 @@ import dev.stackroll.search.CallOptions;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.ErrorReply;
 import dev.stackroll.search.IndexNames;
-import dev.stackroll.search.QueryShim;
 import dev.stackroll.search.condition.Statement;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -61,7 +60,7 @@ public final class Engine {
 
   public Future<List<Row>> run(Statement statement) {
     LOG.debug("{}", statement);
-    QueryRequest request = QueryShim.requestOf(statement);
+    QueryRequest request = statement.toRequest();
     List<String> warnings = new ArrayList<>();
     return send(timeout ->
             elasticsearch.esql(CallOptions.within(timeout, warnings::addAll), request))
@@ -83,34 +82,6 @@ public final class Engine {
         timeout ->
             elasticsearch.search(
                 CallOptions.within(timeout), request -> search.apply(request).requestCache(false)));
-  }
-
-  // SHIM: search(UnaryOperator), with the client's typed request and reply.
-  public Future<JsonNode> search(String index, JsonNode request) {
-    var raw =
-        new co.elastic.clients.transport.endpoints.SimpleEndpoint<JsonNode, JsonNode>(
-            "search",
-            body -> "POST",
-            body -> "/" + index + "/_search",
-            body -> java.util.Map.of(),
-            body ->
-                java.util.Map.of("allow_partial_search_results", "false", "request_cache", "false"),
-            body -> java.util.Map.of(),
-            true,
-            co.elastic.clients.json.JsonpDeserializer.of(JsonNode.class));
-    return send(timeout ->
-            elasticsearch.call(
-                client ->
-                    client
-                        ._transport()
-                        .performRequestAsync(request, raw, CallOptions.within(timeout))))
-        .compose(
-            found ->
-                found.at("/_shards/failed").asInt() > 0 || found.path("timed_out").asBoolean()
-                    ? Future.failedFuture(
-                        new Problem(
-                            Problem.Code.STORAGE_FAILURE, "A shard of Elasticsearch failed."))
-                    : Future.succeededFuture(found));
   }
 
   /** The read's work outside Elasticsearch calls this, since it has no limit of its own. */

@@ -1,18 +1,17 @@
 package dev.stackroll.search.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.catalog.Stacks;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.bus.EventDetail;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
@@ -22,8 +21,7 @@ import java.util.Optional;
 public record EventLookup(Engine esql, Visible readScope) {
   /** The events that exist, in no order, and the length of their stored JSON. */
   record FoundEvents(List<StoredEvent> events, long payloadChars) {
-    static FoundEvents in(JsonNode hits) {
-      List<JsonNode> documents = hits.valueStream().map(hit -> hit.required("_source")).toList();
+    static FoundEvents in(List<JsonNode> documents) {
       return new FoundEvents(
           documents.stream().map(EventColumns::read).toList(),
           documents.stream()
@@ -52,11 +50,15 @@ public record EventLookup(Engine esql, Visible readScope) {
     Condition wanted =
         Condition.all(
             readScope.visibleEvents(TimeRange.ALL), Condition.oneOf(EventColumns.ID, ids));
-    ObjectNode search = Json.object().put("size", ids.size()).set("query", QueryDsl.of(wanted));
-    ArrayNode fields = search.putArray("_source");
-    EventColumns.STORED.forEach(column -> fields.add(column.name()));
-    return esql.search(esql.names().events(), search)
-        .map(result -> FoundEvents.in(result.at("/hits/hits")));
+    List<String> fields = EventColumns.STORED.stream().map(Column::name).toList();
+    return esql.search(
+            search ->
+                search
+                    .index(esql.names().events())
+                    .query(QueryDsl.of(wanted))
+                    .source(source -> source.filter(only -> only.includes(fields)))
+                    .size(ids.size()))
+        .map(found -> FoundEvents.in(Searches.documentsIn(found)));
   }
 
   private Future<EventDetail> addNeighbours(StoredEvent event) {

@@ -1,7 +1,6 @@
 package dev.stackroll.search.query;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.model.Json;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.condition.Statement;
@@ -19,6 +18,8 @@ final class RankingWindowSizer {
   /** A window of more than one in this many stacks saves too little to risk falling short. */
   private static final int MIN_STACKS_PER_WINDOW_ROW = 16;
 
+  private static final String PASSING = "passing";
+
   private RankingWindowSizer() {}
 
   /** Gives the size of one window, or an empty list if the join should use none. */
@@ -30,16 +31,16 @@ final class RankingWindowSizer {
     if (!QueryDsl.isShallowEnough(filter)) {
       return Future.succeededFuture(List.of());
     }
-    ObjectNode counting = Json.object().put("size", 0).put("track_total_hits", true);
-    counting.set("query", QueryDsl.of(events.readScope().visibleStacks()));
-    counting.withObject("/aggs/passing").set("filter", QueryDsl.of(filter));
-    return esql.search(esql.names().stacks(), counting)
+    return esql.search(
+            search ->
+                Searches.counting(search, esql.names().stacks(), events.readScope().visibleStacks())
+                    .aggregations(PASSING, stacks -> stacks.filter(QueryDsl.of(filter))))
         .map(
             counts ->
                 windowsFor(
                     rows,
-                    counts.at("/hits/total/value").asLong(),
-                    counts.at("/aggregations/passing/doc_count").asLong()));
+                    Searches.totalOf(counts),
+                    Searches.aggregateOf(counts, PASSING).filter().docCount()));
   }
 
   private static List<Integer> windowsFor(long rows, long stacks, long passing) {

@@ -1,13 +1,16 @@
 package dev.stackroll.analytics.query.raw;
 
+import static java.util.Objects.requireNonNullElse;
+
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;
@@ -94,9 +97,10 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
   private Future<Void> walk(
       Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
     Axis axis = axes.get(0);
+    Condition onAxis = Condition.all(condition, axis.condition());
     return context
         .engine()
-        .search(index, countAndExtremes(Condition.all(condition, axis.condition()), axis.column()))
+        .search(search -> countAndExtremes(search, onAxis, axis.column()))
         .compose(found -> splitOrRun(condition, axes, action, found));
   }
 
@@ -104,10 +108,10 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
       Condition condition,
       List<Axis> axes,
       BiFunction<Condition, Axis, Future<Void>> action,
-      JsonNode found) {
+      SearchResponse<JsonNode> found) {
     QueryBudget budget = context.budget();
     budget.requireRunning();
-    long count = found.at("/hits/total/value").asLong();
+    long count = Searches.totalOf(found);
     if (count == 0) {
       return Future.succeededFuture();
     }
@@ -115,8 +119,8 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
     Axis occupied =
         axes.get(0)
             .within(
-                found.at("/aggregations/first/value").asDouble(),
-                found.at("/aggregations/last/value").asDouble());
+                requireNonNullElse(Searches.aggregateOf(found, "first").min().value(), 0.0),
+                requireNonNullElse(Searches.aggregateOf(found, "last").max().value(), 0.0));
     long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
     if (portions > 1 && occupied.first() < occupied.last()) {
       // Events are seldom spread evenly, so each part is counted again.
@@ -131,15 +135,12 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
   }
 
   /** Counts the documents, and finds the column's extremes. The count may be too high. */
-  private static ObjectNode countAndExtremes(Condition condition, Column column) {
-    ObjectNode request = Json.object().put("size", 0).put("track_total_hits", true);
-    request.set(
-        "query",
-        QueryDsl.of(
-            Condition.all(
-                condition.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList())));
-    request.withObject("/aggs/first/min").put("field", column.name());
-    request.withObject("/aggs/last/max").put("field", column.name());
-    return request;
+  private SearchRequest.Builder countAndExtremes(
+      SearchRequest.Builder search, Condition condition, Column column) {
+    Condition forLucene =
+        Condition.all(condition.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList());
+    return Searches.counting(search, index, forLucene)
+        .aggregations("first", first -> first.min(of -> of.field(column.name())))
+        .aggregations("last", last -> last.max(of -> of.field(column.name())));
   }
 }
