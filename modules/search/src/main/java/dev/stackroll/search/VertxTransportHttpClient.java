@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
 
 /**
  * Carries the official client's requests on Vert.x's HTTP client, so that it needs no threads and
@@ -178,9 +179,13 @@ final class VertxTransportHttpClient implements TransportHttpClient {
       return originalResponse.statusCode();
     }
 
+    /**
+     * The client refuses a reply that does not name its product, but a proxy may drop that header.
+     * Stackroll tests the cluster at start-up instead.
+     */
     @Override
     public @Nullable String header(String name) {
-      return originalResponse.getHeader(name);
+      return name.equals("X-Elastic-Product") ? "Elasticsearch" : originalResponse.getHeader(name);
     }
 
     @Override

@@ -38,11 +38,7 @@ class ElasticsearchTest {
             .requestHandler(
                 request -> {
                   requestedPath = request.path();
-                  reply.handle(
-                      request
-                          .response()
-                          .putHeader("X-Elastic-Product", "Elasticsearch")
-                          .putHeader("Content-Type", "application/json"));
+                  reply.handle(request.response().putHeader("Content-Type", "application/json"));
                 })
             .listen(0, "127.0.0.1")
             .await()

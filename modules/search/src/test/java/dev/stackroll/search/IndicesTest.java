@@ -111,7 +111,6 @@ class IndicesTest {
             request ->
                 request
                     .response()
-                    .putHeader("X-Elastic-Product", "Elasticsearch")
                     .putHeader("Content-Type", "application/json")
                     .setStatusCode(
                         request.path().equals("/_cluster/health") ? healthStatus : otherStatus)
