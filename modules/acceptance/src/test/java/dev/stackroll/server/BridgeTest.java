@@ -375,13 +375,7 @@ class BridgeTest {
   }
 
   private static double connections() {
-    return server
-        .stackroll()
-        .services()
-        .meters()
-        .get("stackroll.bridge.connections")
-        .gauge()
-        .value();
+    return server.stackroll().meters().get("stackroll.bridge.connections").gauge().value();
   }
 
   private static int code(JsonNode frame) {

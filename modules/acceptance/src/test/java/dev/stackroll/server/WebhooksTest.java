@@ -309,7 +309,7 @@ class WebhooksTest {
             .deployVerticle(
                 () ->
                     new AlertsVerticle(
-                        server.stackroll().services().database(),
+                        server.stackroll().database(),
                         guard,
                         null,
                         server.clock(),

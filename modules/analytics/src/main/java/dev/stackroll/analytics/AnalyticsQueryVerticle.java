@@ -51,16 +51,6 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   private final Multimap<String, QueryBudget> runningByTicket = ArrayListMultimap.create();
   private @Nullable Database database;
 
-  // SHIM: use the other constructor.
-  public AnalyticsQueryVerticle(Services services) {
-    this(
-        services.postgres(),
-        services.elasticsearch(),
-        services.rules(),
-        services.queryLimits(),
-        services.meters());
-  }
-
   public AnalyticsQueryVerticle(
       PostgresSettings postgres,
       Elasticsearch elasticsearch,

@@ -50,19 +50,6 @@ public record PostgresSettings(
   private static final String SYSTEM_ROOTS = "system";
   private static final Pattern SCHEMA_NAME = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
 
-  // SHIM: pass two more nulls, in the test class PostgresProxy.
-  public PostgresSettings(
-      String host,
-      int port,
-      String database,
-      String user,
-      String password,
-      SslMode sslMode,
-      @Nullable String rootCertificate,
-      String schema) {
-    this(host, port, database, user, password, sslMode, rootCertificate, schema, null, null);
-  }
-
   public PostgresSettings ofNode(String id) {
     return new PostgresSettings(
         host, port, database, user, password, sslMode, rootCertificate, schema, id, seat);

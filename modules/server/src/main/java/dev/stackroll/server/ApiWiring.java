@@ -43,7 +43,6 @@ import dev.stackroll.bus.BusOperations;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Domains;
-import dev.stackroll.catalog.NamedProjects;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.ReleaseHealth;
@@ -59,7 +58,6 @@ import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.catalog.accounts.SignInAttempts;
 import dev.stackroll.catalog.accounts.SignIns;
 import dev.stackroll.http.ApiRouter;
-import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
 import dev.stackroll.http.SharedLimits;
@@ -129,7 +127,7 @@ final class ApiWiring {
     var rankings = new StackOperations(vertx, selections);
     var charts = new StackChartOperations(vertx, selections, new StackOccurrences(database), rules);
     var queries = new QueryOperations(vertx, clock);
-    var management = new ProjectOperations(vertx, projects, new NamedProjects(database, projects));
+    var management = new ProjectOperations(vertx, projects);
     bus =
         new BusOperations(
             access,
@@ -188,25 +186,6 @@ final class ApiWiring {
             new SignInRoutes(passwords, accounts, signIns),
             new AdminOperations(vertx, writePath),
             new TrackerRoutes());
-  }
-
-  // SHIM: call the constructor from where the parts are built.
-  static ApiWiring of(Vertx vertx, HttpSettings http, Backend backend) {
-    return new ApiWiring(
-        vertx,
-        http,
-        backend.adminToken(),
-        backend.database(),
-        backend.analytics().elasticsearch(),
-        backend.writePath(),
-        backend.projects(),
-        backend.projectSettings(),
-        backend.analytics().rules(),
-        backend.tracking().domains(),
-        backend.tracking().places(),
-        backend.analytics().queryLimits(),
-        backend.clock(),
-        backend.meters());
   }
 
   BusOperations bus() {

@@ -3,7 +3,6 @@ package dev.stackroll.server;
 import dev.stackroll.bus.BridgeSettings;
 import dev.stackroll.bus.BridgeVerticle;
 import dev.stackroll.bus.BusOperations;
-import dev.stackroll.http.Backend;
 import dev.stackroll.http.HttpSettings;
 import dev.stackroll.http.HttpVerticle;
 import dev.stackroll.http.StatusRoutes;
@@ -31,14 +30,6 @@ record Entrances(BusOperations operations, int port, OptionalInt bridgePort) {
     if (settings.bridge() != null && settings.servesHttp()) {
       requireFree(settings.bridge(), "BRIDGE");
     }
-  }
-
-  // SHIM: build the ApiWiring and the StatusRoutes where the parts are built.
-  static Entrances open(
-      Vertx vertx, Settings settings, boolean withHttp, Backend backend, Teardown teardown) {
-    var status = new StatusRoutes(vertx, backend.storeChecks(), backend.prometheusText());
-    ApiWiring api = ApiWiring.of(vertx, settings.http(), backend);
-    return open(vertx, settings, withHttp, api, status, backend.meters(), teardown);
   }
 
   /** This blocks until the ports are bound. Whatever it has started is in the teardown. */

@@ -1,7 +1,8 @@
 package dev.stackroll.server;
 
+import dev.stackroll.alerts.AlertsVerticle;
+import dev.stackroll.alerts.Guard;
 import dev.stackroll.analytics.AnalyticsQueryVerticle;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.amendments.AmendmentsVerticle;
 import dev.stackroll.analytics.backfill.BackfillVerticle;
 import dev.stackroll.analytics.removal.RemovalVerticle;
@@ -15,12 +16,7 @@ import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.ProjectSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.SchemaClaim;
-import dev.stackroll.catalog.StackOccurrences;
-import dev.stackroll.catalog.StackTriage;
-import dev.stackroll.catalog.Stacks;
-import dev.stackroll.catalog.Tokens;
-import dev.stackroll.http.Backend;
-import dev.stackroll.http.Tracking;
+import dev.stackroll.http.StatusRoutes;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Role;
 import dev.stackroll.protocol.EventReader;
@@ -28,38 +24,43 @@ import dev.stackroll.protocol.tracking.Place;
 import dev.stackroll.search.CopierVerticle;
 import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.EventIndex;
+import dev.stackroll.search.IndexFormat;
 import dev.stackroll.search.Indices;
+import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.QueryVerticle;
+import dev.stackroll.search.RewriterVerticle;
 import dev.stackroll.server.cluster.ClusterNode;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deploys the verticles that stand behind every way in. */
+/**
+ * Opens the clients of both stores, and deploys the verticles that do the work behind the API: the
+ * write path, the query verticles and the singleton jobs. Whatever it starts is in the teardown.
+ */
 final class Parts {
   private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
 
-  /** For routes, queries and the copier. The write path has connections of its own. */
+  /** Routes, queries and the copier share these. The write path has connections of its own. */
   private static final int SHARED_CONNECTIONS = 8;
 
-  /**
-   * In a cluster the duties have their own: one each for the copier, amendments, erasures and
-   * sweeps.
-   */
-  private static final int DUTY_CONNECTIONS = 4;
+  /** In a cluster, the copier, amendments, erasures and sweeps each get a connection. */
+  private static final int SINGLETON_JOB_CONNECTIONS = 4;
 
   /** A node that is leaving holds its lanes no longer than this for a last flush. */
-  private static final Duration HANDOVER_FLUSH = Duration.ofSeconds(3);
+  private static final Duration HANDOVER_FLUSH_TIMEOUT = Duration.ofSeconds(3);
 
   private final Vertx vertx;
   private final Settings settings;
@@ -68,16 +69,18 @@ final class Parts {
   private final PrometheusMeterRegistry meters;
   private final Teardown teardown;
 
-  /** Null for a server on its own. */
+  /** A server that runs on its own has no node. */
   private final @Nullable ClusterNode node;
 
   private final PostgresSettings postgres;
   private final Caches caches;
   private final Database database;
   private final Elasticsearch elasticsearch;
+  private final Projects projects;
   private final ProjectSettings projectSettings;
+  private final AnalyticsRules rules;
 
-  private Parts(
+  Parts(
       Vertx vertx,
       Settings settings,
       Stores stores,
@@ -90,56 +93,77 @@ final class Parts {
     this.clock = clock;
     this.meters = meters;
     this.teardown = teardown;
-    node = settings.cluster() == null ? null : new ClusterNode(vertx, settings, stores.postgres());
+    ClusterSettings cluster = settings.cluster();
+    node =
+        cluster == null
+            ? null
+            : new ClusterNode(
+                vertx,
+                stores.postgres(),
+                cluster.roles(),
+                settings.ingestion().workers(),
+                settings.ingestion().rollupWriters());
     postgres = node == null ? stores.postgres() : node.postgres();
     caches = node == null ? Caches.alone() : node.caches();
     database = new Database(vertx, postgres, "api", SHARED_CONNECTIONS);
     teardown.addAsync(database::close);
     elasticsearch = new Elasticsearch(vertx, stores.elasticsearch());
     teardown.addAsync(elasticsearch::close);
+    projects = new Projects(database, caches);
     projectSettings = new ProjectSettings(database, caches);
+    rules = new AnalyticsRules(database);
   }
 
-  /** Blocks. Whatever it has started is in the teardown. */
-  static Backend deploy(
-      Vertx vertx,
-      Settings settings,
-      Stores stores,
-      String adminToken,
-      Place.Locator places,
-      Clock clock,
-      PrometheusMeterRegistry meters,
-      Teardown teardown) {
-    return new Parts(vertx, settings, stores, clock, meters, teardown).backend(adminToken, places);
+  /** This blocks until the server can accept events and answer queries. */
+  WritePath start(String adminToken) {
+    return node == null ? startAlone() : startAsNode(node, adminToken);
   }
 
-  private Backend backend(String adminToken, Place.Locator places) {
+  /** No new or regressed stack is announced until {@code hostIsListening} completes. */
+  void deployAlerts(CompletionStage<?> hostIsListening) {
+    var policy = new Guard(settings.alertNetworks());
+    URI publicUrl = settings.http().publicUrl();
+    deploy(
+        new AlertsVerticle(database, policy, publicUrl, clock, meters, hostIsListening), teardown);
+  }
+
+  ApiWiring wireApi(String adminToken, WritePath writePath, Place.Locator placeLocator) {
+    return new ApiWiring(
+        vertx,
+        settings.http(),
+        adminToken,
+        database,
+        elasticsearch,
+        writePath,
+        projects,
+        projectSettings,
+        rules,
+        new Domains(database, caches),
+        placeLocator,
+        settings.queryLimits(),
+        clock,
+        meters);
+  }
+
+  StatusRoutes statusRoutes() {
     Map<String, Supplier<Future<Void>>> checks = new HashMap<>();
     checks.put("PostgreSQL", database::ping);
     checks.put("Elasticsearch", elasticsearch::health);
     if (node != null) {
       checks.putAll(node.checks());
     }
-    Services services = node == null ? startAlone() : startAsNode(node, adminToken);
-    return new Backend(
-        Installation.version(),
-        adminToken,
-        clock,
-        services.projects(),
-        new Tokens(database, clock),
-        new Stacks(database),
-        new StackTriage(database, clock),
-        new StackOccurrences(database),
-        services.writePath(),
-        projectSettings,
-        services,
-        new Tracking(places, new Domains(database, caches)),
-        Map.copyOf(checks),
-        meters,
-        meters::scrape);
+    return new StatusRoutes(vertx, Map.copyOf(checks), meters::scrape);
   }
 
-  private Services startAlone() {
+  Database database() {
+    return database;
+  }
+
+  Projects projects() {
+    return projects;
+  }
+
+  private WritePath startAlone() {
     SchemaClaim claim = SchemaClaim.take(vertx, postgres).await();
     teardown.addAsync(claim::release);
     requireNoCluster();
@@ -157,28 +181,25 @@ final class Parts {
                 meters)
             .await();
     teardown.addAsync(writePath::stop);
-    Services services =
-        services(database, postgres, elasticsearch, writePath, new Projects(database, caches));
-    deployQueries(services);
-    deployChores(services, teardown);
-    return services;
+    deployQueryVerticles();
+    deployMaintenanceJobs(database, postgres, elasticsearch, writePath, teardown);
+    return writePath;
   }
 
   /** A server on its own would take every lane, and the cluster would not take them back. */
   private void requireNoCluster() {
     var nodes = new Nodes(database);
-    // A node that was only paused must then join anew, which takes its lanes back.
+    // An evicted node that was only paused must join again, and so takes its lanes back.
     nodes.evictExpired().await();
     if (nodes.roster().await().seats().stream().anyMatch(seat -> !seat.expired())) {
-      throw SettingValues.wrong(
-          Setting.CLUSTER_MEMBERS,
+      throw Setting.CLUSTER_MEMBERS.mustBe(
           "set, since a cluster uses this schema. Or stop its nodes, and wait %d s"
               .formatted(Nodes.LEASE.toSeconds()));
     }
   }
 
-  private Services startAsNode(ClusterNode self, String adminToken) {
-    // Two nodes that found no lookup index would each build one.
+  private WritePath startAsNode(ClusterNode self, String adminToken) {
+    // Nodes take turns, because two that found no lookup index would each build one.
     ClusterStart.inTurn(postgres, () -> Indices.prepare(elasticsearch, database).await());
     teardown.addAsync(self::leave);
     var leased = new Elasticsearch(vertx, stores.elasticsearch(), self.membership()::requireLease);
@@ -196,90 +217,82 @@ final class Parts {
                 self.membership())
             .await();
     teardown.addAsync(writePath::halt);
-    Services services =
-        services(database, postgres, elasticsearch, writePath, new Projects(database, caches));
     if (settings.has(Role.QUERY)) {
-      deployQueries(services);
+      deployQueryVerticles();
     }
     teardown.addAsync(self::stopFollowing);
     self.join(
         Installation.version(),
         elasticsearch.identity().await(),
         adminToken,
-        writePath,
-        seat -> startDuties(self, seat, services));
-    // What is not flushed is replayed by the next owner, so it is no failure of this node's.
-    teardown.addAsync(
-        () ->
-            writePath
-                .drain()
-                .timeout(HANDOVER_FLUSH)
-                .onFailure(
-                    failure ->
-                        LOG.info(
-                            "Events may stay in the journal for the next owner: {}",
-                            failure.getMessage()))
-                .otherwiseEmpty());
-    return services;
+        writePath::assign,
+        seat -> startSingletonJobs(self, seat, writePath));
+    teardown.addAsync(() -> flushBeforeHandover(writePath));
+    return writePath;
+  }
+
+  /** The next owner replays what is not flushed, so a failure here does not fail the stop. */
+  private static Future<?> flushBeforeHandover(WritePath writePath) {
+    return writePath
+        .drain()
+        .timeout(HANDOVER_FLUSH_TIMEOUT)
+        .onFailure(
+            failure ->
+                LOG.info(
+                    "Events may stay in the journal for the next owner: {}", failure.getMessage()))
+        .otherwiseEmpty();
   }
 
   /**
-   * They reach both stores through clients of their own, which work only while the seat is held.
+   * The jobs get store clients of their own, which work only while this node holds the seat. So a
+   * node that was evicted cannot write beside its successor. The result stops the jobs.
    */
-  private Runnable startDuties(ClusterNode self, long seat, Services shared) {
-    var duties = new Teardown();
+  private Runnable startSingletonJobs(ClusterNode self, long seat, WritePath writePath) {
+    var jobs = new Teardown();
     try {
       PostgresSettings fenced = postgres.fencedBy(seat);
-      var pool = new Database(vertx, fenced, "duties", DUTY_CONNECTIONS);
-      duties.addAsync(pool::close);
-      var engine = new Elasticsearch(vertx, stores.elasticsearch(), () -> self.requireSeat(seat));
-      duties.addAsync(engine::close);
-      deploy(new CopierVerticle(engine, pool, clock, meters), duties);
-      deployChores(services(pool, fenced, engine, shared.writePath(), shared.projects()), duties);
-      return duties::close;
+      var pool = new Database(vertx, fenced, "duties", SINGLETON_JOB_CONNECTIONS);
+      jobs.addAsync(pool::close);
+      var client = new Elasticsearch(vertx, stores.elasticsearch(), () -> self.requireSeat(seat));
+      jobs.addAsync(client::close);
+      deploy(new CopierVerticle(client, pool, clock, meters), jobs);
+      deployMaintenanceJobs(pool, fenced, client, writePath, jobs);
+      return jobs::close;
     } catch (RuntimeException failure) {
-      try (duties) {
+      try (jobs) {
         throw failure;
       }
     }
   }
 
-  private Services services(
-      Database pool,
-      PostgresSettings connections,
-      Elasticsearch engine,
-      WritePath writePath,
-      Projects projects) {
-    return new Services(
-        pool,
-        connections,
-        engine,
-        writePath,
-        projects,
-        new AnalyticsRules(pool),
-        settings.queryLimits(),
-        clock,
-        meters);
-  }
-
-  /** They serve until Vert.x closes, so that no read fails while the rest is stopping. */
-  private void deployQueries(Services services) {
+  /** They are not in the teardown, so that no read fails while the rest of the server stops. */
+  private void deployQueryVerticles() {
+    QueryLimits limits = settings.queryLimits();
     vertx
         .deployVerticle(
-            () -> new QueryVerticle(elasticsearch, database, settings.queryLimits(), meters),
+            () -> new QueryVerticle(elasticsearch, database, limits, meters),
             new DeploymentOptions().setInstances(settings.queryInstances()))
         .await();
     vertx
         .deployVerticle(
-            () -> new AnalyticsQueryVerticle(services),
+            () -> new AnalyticsQueryVerticle(postgres, elasticsearch, rules, limits, meters),
             new DeploymentOptions().setInstances(settings.analyticsInstances()))
         .await();
   }
 
-  private void deployChores(Services services, Teardown owner) {
-    deploy(new AmendmentsVerticle(services), owner);
-    deploy(new BackfillVerticle(services), owner);
-    deploy(new RemovalVerticle(services), owner);
+  private void deployMaintenanceJobs(
+      Database pool,
+      PostgresSettings connections,
+      Elasticsearch client,
+      WritePath writePath,
+      Teardown owner) {
+    var jobRules = node == null ? rules : new AnalyticsRules(pool);
+    deploy(new AmendmentsVerticle(pool, client, writePath, clock), owner);
+    deploy(
+        new BackfillVerticle(pool, connections, client, writePath, projects, jobRules, clock),
+        owner);
+    deploy(new RemovalVerticle(pool, client, writePath, projects, jobRules, clock, meters), owner);
+    deploy(new RewriterVerticle(client, pool, IndexFormat.CURRENT), owner);
   }
 
   private void deploy(VerticleBase verticle, Teardown owner) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
-import dev.stackroll.model.Problem;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -112,10 +111,5 @@ final class SettingValues {
     } catch (URISyntaxException e) {
       throw setting.mustBe(ENCODED_URL);
     }
-  }
-
-  // SHIM: use Setting.mustBe.
-  static Problem wrong(Setting setting, String expected) {
-    return setting.mustBe(expected);
   }
 }

@@ -1,20 +1,18 @@
 package dev.stackroll.server;
 
-import dev.stackroll.alerts.AlertsVerticle;
-import dev.stackroll.alerts.Guard;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.bus.LocalBusVerticle;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.PostgresSettings;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
-import dev.stackroll.http.Backend;
 import dev.stackroll.http.PlaceDatabase;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.tracking.Place;
+import dev.stackroll.search.ClientWarmUp;
 import dev.stackroll.server.demo.Demo;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
@@ -24,7 +22,6 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Objects;
@@ -36,21 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A running server. Starting and closing block, so neither belongs on an event loop. */
 public final class Stackroll implements AutoCloseable {
-
+  private final Teardown teardown;
+  private final Clock clock;
+  private final String adminToken;
+  private final PrometheusMeterRegistry meters;
   private final Vertx vertx;
-  private final Backend backend;
+  private final Parts parts;
+  private final WritePath writePath;
   private final Entrances entrances;
   private final String url;
-  private final Teardown teardown;
-
-  private Stackroll(
-      Vertx vertx, Backend backend, Entrances entrances, String url, Teardown teardown) {
-    this.vertx = vertx;
-    this.backend = backend;
-    this.entrances = entrances;
-    this.url = url;
-    this.teardown = teardown;
-  }
 
   /**
    * Returns once the API answers. If it throws, nothing is left running.
@@ -66,7 +57,7 @@ public final class Stackroll implements AutoCloseable {
       throws InterruptedException {
     var teardown = new Teardown();
     try {
-      return startParts(launch, clock, hostIsListening, teardown);
+      return new Stackroll(launch, clock, hostIsListening, teardown);
     } catch (Throwable failure) {
       try (teardown) {
         throw failure;
@@ -74,14 +65,16 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Stackroll startParts(
+  private Stackroll(
       Launch launch, Clock clock, CompletionStage<?> hostIsListening, Teardown teardown)
       throws InterruptedException {
+    this.teardown = teardown;
+    this.clock = clock;
     Settings settings = launch.settings();
     DataFolder folder =
         launch.withDataFolder() ? teardown.add(DataFolder.claim(settings.dataDir())) : null;
     // With no folder to keep it in, nobody learns the token.
-    String adminToken =
+    adminToken =
         Objects.requireNonNullElseGet(
             settings.adminToken(), folder == null ? Secrets::newToken : folder::adminToken);
     Entrances.requireFreePorts(settings, launch.withHttp());
@@ -91,20 +84,17 @@ public final class Stackroll implements AutoCloseable {
             ? Stores.openExternal(settings)
             : Stores.open(settings, folder, teardown, postgres -> warmUp(settings, postgres));
 
-    PrometheusMeterRegistry meters = newMeters();
-    Vertx vertx = OwnVertx.start(settings);
+    meters = newMeters();
+    vertx = OwnVertx.start(settings);
     teardown.addAsync(vertx::close);
-    Backend backend =
-        Parts.deploy(vertx, settings, stores, adminToken, placeLocator, clock, meters, teardown);
-    var policy = new Guard(settings.alertNetworks());
-    URI publicUrl = settings.http().publicUrl();
-    var alerts =
-        new AlertsVerticle(backend.database(), policy, publicUrl, clock, meters, hostIsListening);
-    String alertsId = vertx.deployVerticle(alerts).await();
-    teardown.addAsync(() -> vertx.undeploy(alertsId));
-    Entrances entrances = Entrances.open(vertx, settings, launch.withHttp(), backend, teardown);
-    String url = settings.publicUrl(launch.withHttp() ? entrances.port() : settings.http().port());
-    return new Stackroll(vertx, backend, entrances, url, teardown);
+    parts = new Parts(vertx, settings, stores, clock, meters, teardown);
+    writePath = parts.start(adminToken);
+    parts.deployAlerts(hostIsListening);
+    ApiWiring api = parts.wireApi(adminToken, writePath, placeLocator);
+    entrances =
+        Entrances.open(
+            vertx, settings, launch.withHttp(), api, parts.statusRoutes(), meters, teardown);
+    url = settings.publicUrl(launch.withHttp() ? entrances.port() : settings.http().port());
   }
 
   /**
@@ -112,6 +102,7 @@ public final class Stackroll implements AutoCloseable {
    * starts.
    */
   private static void warmUp(Settings settings, PostgresSettings postgres) {
+    ClientWarmUp.run();
     try (var trial = new Teardown()) {
       trial.add((AutoCloseable) newMeters()::close);
       Vertx vertx = OwnVertx.start(settings);
@@ -150,8 +141,7 @@ public final class Stackroll implements AutoCloseable {
 
   /** Serves the public addresses in whichever Vert.x deploys it. Undeploy it before closing. */
   VerticleBase localBus() {
-    return new LocalBusVerticle(
-        vertx.getOrCreateContext(), entrances.operations(), backend.meters());
+    return new LocalBusVerticle(vertx.getOrCreateContext(), entrances.operations(), meters);
   }
 
   public Vertx vertx() {
@@ -159,30 +149,34 @@ public final class Stackroll implements AutoCloseable {
   }
 
   public String adminToken() {
-    return backend.adminToken();
+    return adminToken;
   }
 
   /** Issues a one-time link that creates the first account, unless there is an account. */
   public Future<Optional<String>> issueSetupLink() {
-    return new OneTimeLinks(backend.database(), backend.clock())
+    return new OneTimeLinks(parts.database(), clock)
         .issueForSetup()
         .map(issued -> issued.map(link -> link.url(url)));
   }
 
   public Projects projects() {
-    return backend.projects();
+    return parts.projects();
   }
 
   public Demo demo() {
-    return new Demo(backend.projects(), backend.database(), backend.writePath(), backend.clock());
+    return new Demo(parts.projects(), parts.database(), writePath, clock);
   }
 
-  public Services services() {
-    return backend.analytics();
+  public MeterRegistry meters() {
+    return meters;
+  }
+
+  public Database database() {
+    return parts.database();
   }
 
   public WritePath writePath() {
-    return backend.writePath();
+    return writePath;
   }
 
   /**

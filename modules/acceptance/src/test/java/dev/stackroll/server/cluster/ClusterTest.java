@@ -237,7 +237,7 @@ class ClusterTest {
   @ParameterizedTest(name = "frozen: {0}")
   @ValueSource(booleans = {false, true})
   void aReadGoesOnToAnotherQueryNodeIfOneIsDeadOrFrozen(boolean frozen) throws IOException {
-    Database database = httpNode.services().database();
+    Database database = httpNode.database();
     var nodes = new Nodes(database);
     String id = UUID.randomUUID().toString();
     // The first takes connections and never reads them. The second holds a port that refuses them.
@@ -323,7 +323,7 @@ class ClusterTest {
 
   @Test
   void aLaterReleaseDoesNotMigrateUnderRunningNodes() {
-    Database database = httpNode.services().database();
+    Database database = httpNode.database();
     String renumber = "UPDATE schema_history SET version = $2 WHERE version = $1";
     String last =
         database

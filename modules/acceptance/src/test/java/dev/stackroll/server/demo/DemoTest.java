@@ -49,7 +49,7 @@ class DemoTest {
   }
 
   private Project ensure() {
-    return Demo.ensure(server.stackroll().services(), FEW_VISITS_A_DAY);
+    return server.stackroll().demo().ensure(FEW_VISITS_A_DAY);
   }
 
   private Answer get(Project project, String route, String... query) {

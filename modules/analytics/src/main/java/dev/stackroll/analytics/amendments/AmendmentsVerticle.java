@@ -2,7 +2,6 @@ package dev.stackroll.analytics.amendments;
 
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.Chores;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.SerialJob;
@@ -35,11 +34,6 @@ public final class AmendmentsVerticle extends VerticleBase {
   private final Chores thread = new Chores("amendments");
   private final SerialJob job =
       new SerialJob("Applying amendments", () -> thread.run(this::applyAll));
-
-  // SHIM: use the other constructor.
-  public AmendmentsVerticle(Services services) {
-    this(services.database(), services.elasticsearch(), services.writePath(), services.clock());
-  }
 
   public AmendmentsVerticle(
       Database database, Elasticsearch elasticsearch, WritePath writePath, Clock clock) {

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.backfill;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
@@ -27,18 +26,6 @@ public final class BackfillVerticle extends VerticleBase {
   private final Projects projects;
   private final AnalyticsRules analyticsRules;
   private final Clock clock;
-
-  // SHIM: use the other constructor.
-  public BackfillVerticle(Services services) {
-    this(
-        services.database(),
-        services.postgres(),
-        services.elasticsearch(),
-        services.writePath(),
-        services.projects(),
-        services.rules(),
-        services.clock());
-  }
 
   public BackfillVerticle(
       Database database,

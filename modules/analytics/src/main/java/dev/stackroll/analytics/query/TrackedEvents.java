@@ -3,7 +3,6 @@ package dev.stackroll.analytics.query;
 import co.elastic.clients.elasticsearch._types.FieldValue;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
@@ -36,11 +35,6 @@ public final class TrackedEvents {
   private final Elasticsearch elasticsearch;
   private final AnalyticsRules analyticsRules;
   private final QueryLimits queryLimits;
-
-  // SHIM: use the other constructor.
-  public TrackedEvents(Services services) {
-    this(services.elasticsearch(), services.rules(), services.queryLimits());
-  }
 
   public TrackedEvents(
       Elasticsearch elasticsearch, AnalyticsRules analyticsRules, QueryLimits queryLimits) {

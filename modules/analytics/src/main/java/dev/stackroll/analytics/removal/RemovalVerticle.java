@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.removal;
 
 import dev.stackroll.analytics.Chores;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.AnalyticsRules;
 import dev.stackroll.catalog.Database;
@@ -38,18 +37,6 @@ public final class RemovalVerticle extends VerticleBase {
 
   private final Chores sweepThread = new Chores("sweeps");
   private List<SerialJob> jobs = List.of();
-
-  // SHIM: use the other constructor.
-  public RemovalVerticle(Services services) {
-    this(
-        services.database(),
-        services.elasticsearch(),
-        services.writePath(),
-        services.projects(),
-        services.rules(),
-        services.clock(),
-        services.meters());
-  }
 
   public RemovalVerticle(
       Database database,

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.reports.ReportQuery.Paging;
 import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.Problem;
@@ -47,11 +46,6 @@ public final class GoalsReport {
   private final Goals goals;
   private final QueryLimits queryLimits;
   private final Clock clock;
-
-  // SHIM: use the other constructor.
-  public GoalsReport(Vertx vertx, Services services) {
-    this(vertx, new Goals(services.database()), services.queryLimits(), services.clock());
-  }
 
   public GoalsReport(Vertx vertx, Goals goals, QueryLimits queryLimits, Clock clock) {
     this.vertx = vertx;

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.rules;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.rules.RuleChanges.Change;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Sql;
@@ -45,16 +44,6 @@ public final class Losses {
   private final WritePath writePath;
   private final QueryLimits queryLimits;
   private final Clock clock;
-
-  // SHIM: use the other constructor.
-  public Losses(Services services) {
-    this(
-        services.database(),
-        services.elasticsearch(),
-        services.writePath(),
-        services.queryLimits(),
-        services.clock());
-  }
 
   public Losses(
       Database database,

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.rules;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.backfill.Backfill;
 import dev.stackroll.analytics.backfill.Backfills;
 import dev.stackroll.catalog.AnalyticsRules;
@@ -41,11 +40,6 @@ public final class RuleChanges {
   private final Database database;
   private final Projects projects;
   private final Clock clock;
-
-  // SHIM: use the other constructor.
-  public RuleChanges(Vertx vertx, Services services) {
-    this(vertx, services.database(), services.projects(), services.clock());
-  }
 
   public RuleChanges(Vertx vertx, Database database, Projects projects, Clock clock) {
     this.vertx = vertx;

@@ -15,7 +15,6 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.NamedProjects;
 import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.filter.Zones;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, shows, renames and deletes projects, replaces their keys, and erases their visitors. */
 @Doc(tag = "projects")
-public record ProjectOperations(Vertx vertx, Projects projects, NamedProjects namedProjects) {
+public record ProjectOperations(Vertx vertx, Projects projects) {
   private static final String THE_PROJECT = "The project.";
 
   public record NewProject(
@@ -103,7 +102,7 @@ public record ProjectOperations(Vertx vertx, Projects projects, NamedProjects na
 
   /** Creates the project only if none has its name. Only the event bus offers this. */
   public Future<Project> ensure(NewProject request) {
-    return namedProjects.ensure(request.name(), timeZone(request.timeZone()));
+    return projects.findOrCreate(request.name(), timeZone(request.timeZone()));
   }
 
   @Route(at = "GET /api/v2/projects", needs = Need.READ)

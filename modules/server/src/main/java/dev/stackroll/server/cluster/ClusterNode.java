@@ -1,7 +1,6 @@
 package dev.stackroll.server.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import dev.stackroll.catalog.Caches;
@@ -9,13 +8,11 @@ import dev.stackroll.catalog.ClusterStart;
 import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Nodes;
 import dev.stackroll.catalog.PostgresSettings;
-import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Role;
 import dev.stackroll.model.bus.Courier;
 import dev.stackroll.model.bus.Layout;
 import dev.stackroll.model.bus.Mailbox;
 import dev.stackroll.model.bus.Membership;
-import dev.stackroll.server.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.spi.cluster.NodeInfo;
@@ -45,16 +42,6 @@ public final class ClusterNode {
   private final Nodes nodes;
   private final Heartbeat heartbeat;
   private @Nullable Assignment layoutFollower;
-
-  // SHIM: call the constructor below, as this one does.
-  public ClusterNode(Vertx vertx, Settings settings, PostgresSettings shared) {
-    this(
-        vertx,
-        shared,
-        requireNonNull(settings.cluster()).roles(),
-        settings.ingestion().workers(),
-        settings.ingestion().rollupWriters());
-  }
 
   /** Other nodes can reach this one from here on, but they ask nothing of it until it joins. */
   public ClusterNode(
@@ -139,12 +126,6 @@ public final class ClusterNode {
         .onEventLoop(
             () -> heartbeat.join(setup, follower::follow).compose(joined -> follower.follow()))
         .await();
-  }
-
-  // SHIM: pass writePath::assign.
-  public void join(
-      String version, String indices, String adminToken, WritePath writePath, Duties duties) {
-    join(version, indices, adminToken, writePath::assign, duties);
   }
 
   /** Call this before stopping the write path, which would otherwise be given new work. */

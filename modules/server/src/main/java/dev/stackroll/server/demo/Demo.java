@@ -1,6 +1,5 @@
 package dev.stackroll.server.demo;
 
-import dev.stackroll.analytics.Services;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.Goals;
 import dev.stackroll.catalog.Database;
@@ -49,13 +48,6 @@ public final class Demo {
   /** Blocks until the events show in reads. A project that already has the name is left alone. */
   public Project ensure() {
     return ensure(SESSIONS_PER_DAY);
-  }
-
-  // SHIM: use server.demo().ensure(sessionsPerDay).
-  static Project ensure(Services services, int sessionsPerDay) {
-    return new Demo(
-            services.projects(), services.database(), services.writePath(), services.clock())
-        .ensure(sessionsPerDay);
   }
 
   Project ensure(int sessionsPerDay) {
