@@ -19,17 +19,23 @@
     <module>modules/client</module>
     <module>modules/filter</module>
     <module>modules/protocol</module>
+    <module>modules/messaging</module>
+    <module>modules/postgres</module>
+    <module>modules/cluster</module>
     <module>modules/catalog</module>
     <module>modules/rollup</module>
     <module>modules/search</module>
     <module>modules/ingest</module>
     <module>modules/analytics</module>
+    <module>modules/maintenance</module>
     <module>modules/alerts</module>
+    <module>modules/api</module>
     <module>modules/web</module>
     <module>modules/http</module>
-    <module>modules/bus</module>
+    <module>modules/bridge</module>
     <module>modules/server</module>
     <module>modules/example</module>
+    <module>modules/acceptance</module>
     <module>modules/bench</module>
   </modules>
 
@@ -40,6 +46,9 @@
     <micrometer.version>1.16.9</micrometer.version>
     <!-- The folder of public sample files. Tests that need it are skipped while it is empty. -->
     <stackroll.samples/>
+    <coverage.agent/>
+    <!-- Tests run in two JVMs, because much of their time is spent waiting for a store. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -82,12 +91,32 @@
       </dependency>
       <dependency>
         <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
         <artifactId>stackroll-filter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.stackroll</groupId>
         <artifactId>stackroll-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-messaging</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -117,12 +146,7 @@
       </dependency>
       <dependency>
         <groupId>dev.stackroll</groupId>
-        <artifactId>stackroll-http</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.stackroll</groupId>
-        <artifactId>stackroll-client</artifactId>
+        <artifactId>stackroll-maintenance</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -132,7 +156,22 @@
       </dependency>
       <dependency>
         <groupId>dev.stackroll</groupId>
-        <artifactId>stackroll-bus</artifactId>
+        <artifactId>stackroll-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-web</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackroll</groupId>
+        <artifactId>stackroll-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -230,6 +269,11 @@
         <artifactId>slf4j-api</artifactId>
         <version>2.0.17</version>
       </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -284,9 +328,7 @@
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- Short runs that share their cores with the stores gain nothing from the second compiler. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <!-- Much of a test's time is spent waiting for a store. -->
-            <forkCount>2</forkCount>
+            <argLine>@{coverage.agent} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- The same on every machine, and it leaves no long class to run alone at the end. -->
             <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
@@ -351,6 +393,37 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- scripts/test turns this on for a quick run. A test that needs a store has the tag "stores". -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <excludedGroups>stores</excludedGroups>
+        <forkCount>1</forkCount>
+      </properties>
+    </profile>
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <propertyName>coverage.agent</propertyName>
+                  <includes>dev.stackroll.*</includes>
                 </configuration>
               </execution>
             </executions>

@@ -18,7 +18,6 @@
     <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-server</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
@@ -38,6 +37,12 @@
     <dependency>
       <groupId>io.sentry</groupId>
       <artifactId>sentry</artifactId>
+      <version>8.64.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -46,4 +51,107 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The report is written here, because this module's tests run last and reach every other. -->
+    <profile>
+      <id>coverage</id>
+      <!-- JaCoCo reports only on the modules that are named directly. -->
+      <dependencies>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-local</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-model</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-client</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-filter</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-protocol</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-messaging</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-postgres</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-cluster</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-catalog</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-rollup</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-search</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-ingest</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-analytics</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-maintenance</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-alerts</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-api</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-http</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.stackroll</groupId>
+          <artifactId>stackroll-bridge</artifactId>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>report</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>report-aggregate</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${maven.multiModuleProjectDirectory}/target/coverage</outputDirectory>
+                  <includeCurrentProject>true</includeCurrentProject>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>stackroll-analytics</artifactId>
-  <description>Analytics queries, backfill, retention and erasure.</description>
+  <description>Analytics queries, reports, funnels, error impact and rules.</description>
 
   <dependencies>
     <dependency>

@@ -12,52 +12,16 @@
   </parent>
 
   <artifactId>stackroll-catalog</artifactId>
-  <description>The PostgreSQL schema; projects, tokens and stored stacks.</description>
+  <description>Projects, stacks, releases, accounts and saved views in PostgreSQL.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-protocol</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-pg-client</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.ongres.scram</groupId>
-      <artifactId>scram-client</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <!-- The JDBC driver's classes carry these annotations, and javac warns if it cannot read them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.49.5</version>
-      <scope>provided</scope>
+      <artifactId>stackroll-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-testkit</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

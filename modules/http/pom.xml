@@ -12,30 +12,20 @@
   </parent>
 
   <artifactId>stackroll-http</artifactId>
-  <description>Routes and access.</description>
+  <description>The HTTP server: routing, credentials, SDK protocols, live changes and OpenAPI.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-alerts</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-analytics</artifactId>
+      <artifactId>stackroll-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-web</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
     </dependency>
     <dependency>
       <groupId>com.maxmind.db</groupId>
@@ -43,9 +33,9 @@
       <version>4.2.0</version>
     </dependency>
     <dependency>
-      <groupId>at.favre.lib</groupId>
-      <artifactId>bcrypt</artifactId>
-      <version>0.10.2</version>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-junit5</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -12,17 +12,9 @@
   </parent>
 
   <artifactId>stackroll-ingest</artifactId>
-  <description>The edge, the journal and the ingestion workers.</description>
+  <description>The way of an event: intake, journal, indexing and flush.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-protocol</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-rollup</artifactId>
-    </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-search</artifactId>
@@ -44,6 +36,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-junit5</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

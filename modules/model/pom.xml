@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>stackroll-model</artifactId>
-  <description>Events, stacks, ids, failures and the event-bus contracts. No I/O.</description>
+  <description>Events, stacks, queries, results, ids and failures, as plain values.</description>
 
   <dependencies>
     <dependency>
@@ -22,14 +22,6 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>stackroll-search</artifactId>
-  <description>The indices, the stack copier, and the ES|QL plans behind every list.</description>
+  <description>The indices, their upgrades and copies, and the ES|QL plans behind every list.</description>
 
   <dependencies>
     <dependency>
@@ -24,12 +24,33 @@
       <artifactId>stackroll-rollup</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
+      <groupId>co.elastic.clients</groupId>
+      <artifactId>elasticsearch-java</artifactId>
+      <version>8.19.25</version>
+      <!-- Vert.x carries the requests, Jackson 2 reads the replies, and nothing is traced. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.elasticsearch.client</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-junit5</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -17,7 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-bus</artifactId>
+      <artifactId>stackroll-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-bridge</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.stackroll</groupId>
@@ -43,24 +47,12 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.stackroll</groupId>
-      <artifactId>stackroll-testkit</artifactId>
-      <scope>test</scope>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.sentry</groupId>
-      <artifactId>sentry</artifactId>
-      <version>8.64.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,4 +1,4 @@
-// The script behind /script.js. docs/tracker.md describes its attributes.
+// The script behind /script.js. docs/guides/web-tracker.md describes its attributes.
 
 type Dimensions = Record<string, string | number | boolean>;
 type Values = Record<string, number>;

@@ -1,11 +1,21 @@
 package dev.stackroll.alerts;
 
-import static dev.stackroll.model.bus.Endpoint.Nothing.NOTHING;
+import static dev.stackroll.messaging.Endpoint.Nothing.NOTHING;
 
-import dev.stackroll.catalog.Database;
+import dev.stackroll.alerts.delivery.Delivery;
+import dev.stackroll.alerts.delivery.DeliveryLog;
+import dev.stackroll.alerts.delivery.DeliveryMetrics;
+import dev.stackroll.alerts.delivery.DeliveryOutbox;
+import dev.stackroll.alerts.delivery.DeliverySender;
+import dev.stackroll.alerts.outbound.HostResolver;
+import dev.stackroll.alerts.outbound.WebhookAddressPolicy;
+import dev.stackroll.alerts.outbound.WebhookClient;
+import dev.stackroll.alerts.outbound.WebhookTarget;
+import dev.stackroll.alerts.transitions.TransitionAnnouncer;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Notices;
 import dev.stackroll.messaging.SerialJob;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Notices;
+import dev.stackroll.postgres.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -33,7 +43,7 @@ public final class AlertsVerticle extends VerticleBase {
   private final Database database;
   private final DeliveryOutbox outbox;
   private final DeliveryLog log;
-  private final Guard addressPolicy;
+  private final WebhookAddressPolicy addressPolicy;
   private final @Nullable URI publicUrl;
   private final Clock clock;
   private final CompletionStage<?> listenersReady;
@@ -53,7 +63,7 @@ public final class AlertsVerticle extends VerticleBase {
    */
   public AlertsVerticle(
       Database database,
-      Guard addressPolicy,
+      WebhookAddressPolicy addressPolicy,
       @Nullable URI publicUrl,
       Clock clock,
       MeterRegistry meters,
@@ -79,8 +89,9 @@ public final class AlertsVerticle extends VerticleBase {
     vertx.setPeriodic(1, TICK_INTERVAL.toMillis(), timer -> tick());
     return Future.all(
         Notices.STACKS_CHANGED.subscribe(vertx, announcer::onStacksCopied).completion(),
-        Alerts.CHECK.serve(vertx, this::checkTarget),
-        Alerts.TEST.serve(vertx, test -> sender.sendTest(test.webhook(), test.projectName())));
+        AlertEndpoints.CHECK_TARGET.serve(vertx, this::checkTarget),
+        AlertEndpoints.SEND_TEST.serve(
+            vertx, test -> sender.sendTest(test.webhook(), test.projectName())));
   }
 
   @Override
@@ -108,7 +119,7 @@ public final class AlertsVerticle extends VerticleBase {
         .compose(expired -> log.expire(now));
   }
 
-  private Future<Endpoint.Nothing> checkTarget(Target target) {
+  private Future<Endpoint.Nothing> checkTarget(WebhookTarget target) {
     addressPolicy.requireAllowed("The URL", target.address().stream().toList());
     return Future.succeededFuture(NOTHING);
   }

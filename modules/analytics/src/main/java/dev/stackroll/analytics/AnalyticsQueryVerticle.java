@@ -9,16 +9,16 @@ import dev.stackroll.analytics.journeys.ImpactRanker;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.execute.QueryExecutor;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.model.query.ProjectQuery;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.search.QueryLimits;
-import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.query.EsqlRunner;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -34,7 +34,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers {@link Analytics}. It keeps nothing between queries, and caches no result. */
+/** Answers {@link AnalyticsEndpoints}. It keeps nothing between queries, and caches no result. */
 public final class AnalyticsQueryVerticle extends VerticleBase {
   /** The verticle has a pool of its own, so that slow reports hold up no other call. */
   private static final int CONNECTIONS = 8;
@@ -44,7 +44,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
 
   private final PostgresSettings postgres;
   private final Elasticsearch elasticsearch;
-  private final AnalyticsRules analyticsRules;
+  private final AnalyticsRulesStore rulesStore;
   private final QueryLimits queryLimits;
   private final MeterRegistry meters;
   private final AtomicLong heldBytes = new AtomicLong();
@@ -54,28 +54,29 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   public AnalyticsQueryVerticle(
       PostgresSettings postgres,
       Elasticsearch elasticsearch,
-      AnalyticsRules analyticsRules,
+      AnalyticsRulesStore rulesStore,
       QueryLimits queryLimits,
       MeterRegistry meters) {
     this.postgres = postgres;
     this.elasticsearch = elasticsearch;
-    this.analyticsRules = analyticsRules;
+    this.rulesStore = rulesStore;
     this.queryLimits = queryLimits;
     this.meters = meters;
   }
 
   @Override
   public Future<?> start() {
-    database = Database.keyed(vertx, postgres, "analytics", CONNECTIONS, queryLimits.timeout());
+    database =
+        Database.forKeyLookups(vertx, postgres, "analytics", CONNECTIONS, queryLimits.timeout());
     WorkerExecutor workers =
         vertx.createSharedWorkerExecutor(
             "stackroll-analytics", Runtime.getRuntime().availableProcessors());
     Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
-        serve(Analytics.QUERY, workers, QueryExecutor::execute),
-        serve(Analytics.FUNNEL, workers, FunnelCounter::execute),
-        serve(Analytics.IMPACT, workers, ImpactRanker::execute),
-        Analytics.onAbandoned(
+        serve(AnalyticsEndpoints.QUERY, workers, QueryExecutor::execute),
+        serve(AnalyticsEndpoints.FUNNEL, workers, FunnelCounter::execute),
+        serve(AnalyticsEndpoints.IMPACT, workers, ImpactRanker::execute),
+        AnalyticsEndpoints.onAbandoned(
             vertx,
             ticket -> {
               List<QueryBudget> budgets = List.copyOf(runningByTicket.get(ticket));
@@ -89,7 +90,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     return database == null ? Future.succeededFuture() : database.close();
   }
 
-  private <Q extends Analytics.Request, R> Future<Void> serve(
+  private <Q extends ProjectQuery, R> Future<Void> serve(
       Endpoint<Q, R> endpoint,
       WorkerExecutor workers,
       BiFunction<QueryContext, Q, Future<R>> answer) {
@@ -104,7 +105,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   }
 
   private <R> Future<R> runWithinLimits(
-      Analytics.Request query, WorkerExecutor workers, Function<QueryContext, Future<R>> answer) {
+      ProjectQuery query, WorkerExecutor workers, Function<QueryContext, Future<R>> answer) {
     if (runningByTicket.size() == MAX_RUNNING_QUERIES) {
       throw new Problem(
           Problem.Code.OVERLOADED,
@@ -113,14 +114,14 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     }
     Duration limit = queryLimits.timeout();
     var budget = new QueryBudget(workers, limit, heldBytes);
-    var engine = new Engine(elasticsearch, limit);
+    var esql = new EsqlRunner(elasticsearch, limit);
     runningByTicket.put(query.ticket(), budget);
     Database pool = requireNonNull(database);
     long projectId = query.projectId();
     FilterLimits limits = queryLimits.filter();
-    return analyticsRules
+    return rulesStore
         .current(projectId)
-        .map(rules -> new QueryContext(budget, pool, engine, projectId, rules, query.now(), limits))
+        .map(rules -> new QueryContext(budget, pool, esql, projectId, rules, query.now(), limits))
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(

@@ -18,7 +18,7 @@ public final class FailureCodes {
     if (failure instanceof Refusal refusal) {
       return Optional.of(refusal.code());
     }
-    return failure instanceof RateLimitExceeded || failure instanceof SignInAttempts.Throttled
+    return failure instanceof RateLimitExceeded || failure instanceof SignInAttempts.TooManyAttempts
         ? Optional.of("rate_limited")
         : Optional.empty();
   }

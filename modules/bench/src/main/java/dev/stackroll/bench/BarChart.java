@@ -15,8 +15,9 @@ final class BarChart {
   private final StringBuilder panels = new StringBuilder();
   private int height = 0;
 
-  void add(String title, Map<String, Race.Timing> timings) {
-    double longest = timings.values().stream().mapToDouble(Race.Timing::median).max().orElseThrow();
+  void add(String title, Map<String, InterleavedTiming.Timing> timings) {
+    double longest =
+        timings.values().stream().mapToDouble(InterleavedTiming.Timing::median).max().orElseThrow();
     height += LINE * 3 / 2;
     draw("<text x='10' y='%d' font-weight='bold'>%s</text>", height, escaped(title));
     timings.forEach(

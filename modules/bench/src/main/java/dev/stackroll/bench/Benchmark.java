@@ -9,5 +9,5 @@ public interface Benchmark {
   /** The names of the parts, each of which can run alone. */
   List<String> parts();
 
-  void run(String part, Report report) throws Exception;
+  void run(String part, BenchmarkReport report) throws Exception;
 }

@@ -3,7 +3,7 @@ package dev.stackroll.bench;
 import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch.indices.stats.IndexStats;
-import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.client.Elasticsearch;
 
 /** Reads Elasticsearch's statistics of indices. */
 public final class IndexFigures {

@@ -2,9 +2,8 @@ package dev.stackroll.ingest;
 
 import com.google.common.collect.Maps;
 import dev.stackroll.bench.ingest.RollupPath;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.ingest.flush.CutReplay;
 import dev.stackroll.ingest.flush.CutStore;
 import dev.stackroll.ingest.flush.FlushCoordinator;
@@ -16,12 +15,13 @@ import dev.stackroll.ingest.journal.JournalReader;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Layout;
-import dev.stackroll.rollup.Occurrence;
-import dev.stackroll.rollup.RollupWriters;
-import dev.stackroll.rollup.Routing;
-import dev.stackroll.rollup.RowBuffer;
+import dev.stackroll.messaging.Endpoint.Nothing;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.rollup.rows.RowBuffer;
+import dev.stackroll.rollup.rows.StackOccurrence;
+import dev.stackroll.rollup.rows.WriteRouting;
+import dev.stackroll.rollup.writer.RollupWriters;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
@@ -47,7 +47,7 @@ public final class PooledRollups implements RollupPath {
   private final int workers;
   private final WritePathPools pools;
   private final RollupWriters writers;
-  private volatile List<Occurrence> arrived = List.of();
+  private volatile List<StackOccurrence> arrived = List.of();
 
   public PooledRollups(Vertx vertx, PostgresSettings postgres, int workers, int writerCount) {
     this.vertx = vertx;
@@ -55,13 +55,13 @@ public final class PooledRollups implements RollupPath {
     // Neither the timer nor a full buffer starts a round, so that all runs flush the same events.
     var settings =
         new IngestionSettings(workers, writerCount, Duration.ofDays(1), 1, Integer.MAX_VALUE);
-    Layout layout = Layout.alone(workers, writerCount);
+    ClusterLayout layout = ClusterLayout.alone(workers, writerCount);
     pools = WritePathPools.open(vertx, settings, postgres);
     writers =
         RollupWriters.deploy(vertx, layout, pools.writing(), Clock.systemUTC(), meters).await();
     for (int index = 0; index < workers; index++) {
       LaneLease lease =
-          LaneLease.take(pools.indexing(), Routing.lanesOf(index, workers), 0).await();
+          LaneLease.take(pools.indexing(), WriteRouting.lanesOf(index, workers), 0).await();
       deployments.add(vertx.deployVerticle(new Worker(index, lease)).await());
     }
     var coordinator = new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics);
@@ -69,8 +69,8 @@ public final class PooledRollups implements RollupPath {
   }
 
   @Override
-  public long write(List<List<Occurrence>> flushes) {
-    for (List<Occurrence> flush : flushes) {
+  public long write(List<List<StackOccurrence>> flushes) {
+    for (List<StackOccurrence> flush : flushes) {
       arrived = flush;
       FlushCoordinator.FLUSH.ask(vertx, Nothing.NOTHING).await();
     }
@@ -94,7 +94,7 @@ public final class PooledRollups implements RollupPath {
       this.index = index;
       this.lease = lease;
       Database database = pools.indexing();
-      var sessions = new SessionStore(database, new AnalyticsRules(database), workers);
+      var sessions = new SessionStore(database, new AnalyticsRulesStore(database), workers);
       var replay =
           new CutReplay(
               new JournalReader(database, JournalIndexer.batchBytes(workers)),
@@ -124,7 +124,7 @@ public final class PooledRollups implements RollupPath {
     }
 
     private Future<Nothing> sumShare() {
-      List<Occurrence> share = RollupPath.shareOf(arrived, index, workers);
+      List<StackOccurrence> share = RollupPath.shareOf(arrived, index, workers);
       position += share.size();
       var rows = new RowBuffer();
       share.forEach(rows::add);

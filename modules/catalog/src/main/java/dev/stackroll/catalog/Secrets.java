@@ -30,7 +30,7 @@ public final class Secrets {
     return randomHex(TOKEN_BYTES);
   }
 
-  static String newKey() {
+  public static String newKey() {
     return randomHex(KEY_BYTES);
   }
 
@@ -39,7 +39,7 @@ public final class Secrets {
     return Hashing.sha256().hashString(secret, UTF_8).asBytes();
   }
 
-  public static Buffer stored(String secret) {
+  public static Buffer hashParameter(String secret) {
     return Buffer.buffer(hash(secret));
   }
 

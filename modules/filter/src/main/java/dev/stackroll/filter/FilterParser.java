@@ -1,7 +1,8 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.FilterScanner.error;
+import static dev.stackroll.filter.scanner.FilterScanner.error;
 
+import dev.stackroll.filter.scanner.FilterScanner;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.stackroll.filter;
 
+import dev.stackroll.filter.regex.TextPattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a term asks of its field. Text is still text: the field's type gives it a meaning. */

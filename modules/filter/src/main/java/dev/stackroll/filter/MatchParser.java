@@ -1,8 +1,12 @@
 package dev.stackroll.filter;
 
-import static dev.stackroll.filter.FilterScanner.error;
+import static dev.stackroll.filter.scanner.FilterScanner.error;
 
-import dev.stackroll.filter.TextPattern.AnyOf;
+import dev.stackroll.filter.regex.PatternLimits;
+import dev.stackroll.filter.regex.RegexParser;
+import dev.stackroll.filter.regex.TextPattern;
+import dev.stackroll.filter.regex.TextPattern.AnyOf;
+import dev.stackroll.filter.scanner.FilterScanner;
 import dev.stackroll.model.Problem;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.stackroll.filter;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stackroll.filter.regex.JavaRegex;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Problem;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,6 +2,7 @@ package dev.stackroll.filter;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.stackroll.filter.regex.JavaRegex;
 import java.util.List;
 
 /** A filter's tree on one line, without positions: {@code and(level=error, not(<any>="a b"))}. */

@@ -4,30 +4,30 @@ import java.util.List;
 import java.util.Random;
 
 /** Random choices that one seed repeats. */
-final class Seeded {
+public final class Seeded {
   private final Random random;
 
-  Seeded(long seed) {
+  public Seeded(long seed) {
     random = new Random(seed);
   }
 
-  int below(int bound) {
+  public int below(int bound) {
     return random.nextInt(bound);
   }
 
-  boolean coin() {
+  public boolean coin() {
     return random.nextBoolean();
   }
 
-  <T> T pick(List<T> options) {
+  public <T> T pick(List<T> options) {
     return options.get(below(options.size()));
   }
 
-  String oneOf(String... options) {
+  public String oneOf(String... options) {
     return pick(List.of(options));
   }
 
-  String text(String alphabet, int minLength, int maxLength) {
+  public String text(String alphabet, int minLength, int maxLength) {
     int[] codePoints = alphabet.codePoints().toArray();
     StringBuilder text = new StringBuilder();
     for (int left = minLength + below(maxLength - minLength + 1); left > 0; left--) {
@@ -37,7 +37,7 @@ final class Seeded {
   }
 
   /** A sample with a few parts removed, or replaced by noise or a part of another sample. */
-  String mutant(List<String> samples, String noise) {
+  public String mutant(List<String> samples, String noise) {
     StringBuilder text = new StringBuilder(pick(samples));
     for (int edits = 1 + below(3); edits > 0; edits--) {
       int start = below(text.length() + 1);

@@ -15,6 +15,7 @@ import dev.stackroll.http.auth.RequestAdmission;
 import dev.stackroll.http.auth.SentKeys;
 import dev.stackroll.http.core.Cors;
 import dev.stackroll.http.core.HttpCall;
+import dev.stackroll.http.core.HttpSettings;
 import dev.stackroll.http.core.ProblemReplies;
 import dev.stackroll.http.core.ReplyWriter;
 import dev.stackroll.http.core.Upload;

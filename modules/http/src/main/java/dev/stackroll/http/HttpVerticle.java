@@ -1,8 +1,9 @@
 package dev.stackroll.http;
 
+import dev.stackroll.http.core.HttpSettings;
 import dev.stackroll.http.live.LiveFeed;
 import dev.stackroll.http.live.LiveSocket;
-import dev.stackroll.model.bus.Copier;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -30,7 +31,7 @@ public final class HttpVerticle extends VerticleBase {
   private static final int MAX_HEADER_BYTES = 32 * 1024;
 
   /** A connection is also silent while it waits, so this outlasts the slowest request. */
-  private static final Duration IDLE_TIMEOUT = Copier.REBUILD.timeout().plusMinutes(1);
+  private static final Duration IDLE_TIMEOUT = CopierEndpoints.REBUILD.timeout().plusMinutes(1);
 
   /** Requests in progress may take this long to finish at shutdown. */
   private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(10);

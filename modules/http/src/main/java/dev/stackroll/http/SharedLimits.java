@@ -1,6 +1,7 @@
 package dev.stackroll.http;
 
 import dev.stackroll.http.core.ConnectionBudget;
+import dev.stackroll.http.core.HttpSettings;
 import dev.stackroll.http.core.UploadBudget;
 import dev.stackroll.http.live.SocketBudget;
 import io.micrometer.core.instrument.Gauge;

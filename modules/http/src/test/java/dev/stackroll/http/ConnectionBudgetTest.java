@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stackroll.api.access.AccessControl;
 import dev.stackroll.http.auth.RequestAdmission;
 import dev.stackroll.http.core.ConnectionBudget;
+import dev.stackroll.http.core.HttpSettings;
+import dev.stackroll.http.core.Proxies;
 import dev.stackroll.http.core.UploadBudget;
 import dev.stackroll.http.live.SocketBudget;
 import dev.stackroll.http.openapi.AboutRoutes;

@@ -1,10 +1,10 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.support.AsyncLoops;
 import dev.stackroll.messaging.SerialJob;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.sqlclient.Tuple;

@@ -1,12 +1,13 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.Database;
+import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.ingest.support.IngestMetrics.Counts;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Wire;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
+import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
@@ -20,7 +21,10 @@ import org.slf4j.LoggerFactory;
 final class IngestNodeVerticle extends VerticleBase {
 
   static final Endpoint<Nothing, Counts> COUNTS =
-      new Endpoint<>("node.counts", Duration.ofSeconds(15), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "node.counts",
+          Duration.ofSeconds(15),
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   private static final Logger LOG = LoggerFactory.getLogger(IngestNodeVerticle.class);
 

@@ -1,13 +1,13 @@
 package dev.stackroll.ingest;
 
+import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.ingest.accept.AcceptTransaction;
 import dev.stackroll.ingest.accept.GroupCommit;
 import dev.stackroll.ingest.flush.Flusher;
 import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.journal.JournalHeads;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Layout;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.List;
  */
 final class IngestWorkerVerticle extends VerticleBase {
 
-  private final Layout layout;
+  private final ClusterLayout layout;
   private final int number;
   private final Duration flushInterval;
   private final JournalHeads heads;
@@ -29,7 +29,7 @@ final class IngestWorkerVerticle extends VerticleBase {
   private final JournalIndexer indexer;
 
   IngestWorkerVerticle(
-      Layout layout,
+      ClusterLayout layout,
       int number,
       Duration flushInterval,
       JournalHeads heads,

@@ -1,7 +1,7 @@
 package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.rollup.rows.WriteRouting;
 import java.time.Duration;
 
 /**
@@ -22,11 +22,14 @@ public record IngestionSettings(
       new IngestionSettings(1, 1, Duration.ofSeconds(2), 4L << 30, 100_000);
 
   public IngestionSettings {
-    require(workers >= 1 && workers <= Routing.LANES, "workers", "from 1 to " + Routing.LANES);
     require(
-        rollupWriters >= 1 && rollupWriters <= Routing.PARTITIONS,
+        workers >= 1 && workers <= WriteRouting.LANES,
+        "workers",
+        "from 1 to " + WriteRouting.LANES);
+    require(
+        rollupWriters >= 1 && rollupWriters <= WriteRouting.PARTITIONS,
         "rollup-writers",
-        "from 1 to " + Routing.PARTITIONS);
+        "from 1 to " + WriteRouting.PARTITIONS);
     require(flushInterval.toMillis() >= 1, "flush-interval", "at least a millisecond");
     require(maxJournalBytes >= 1, "max-journal-size", "at least a byte");
     require(maxBufferedRows >= 1, "max-buffered-rows", "at least 1");

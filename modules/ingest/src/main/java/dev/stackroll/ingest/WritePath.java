@@ -1,14 +1,16 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Nodes;
-import dev.stackroll.catalog.PostgresSettings;
-import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.cluster.ClusterLayout;
+import dev.stackroll.cluster.ClusterMembership;
+import dev.stackroll.cluster.NodeLeases;
 import dev.stackroll.ingest.accept.AcceptTransaction;
 import dev.stackroll.ingest.accept.EventIntake;
 import dev.stackroll.ingest.accept.PostMemoryBudget;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.ingest.accept.ProjectEventReaders;
+import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.ingest.flush.CutReplay;
 import dev.stackroll.ingest.flush.CutStore;
 import dev.stackroll.ingest.flush.FlushCoordinator;
@@ -23,18 +25,18 @@ import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.ingest.support.IngestMetrics.Counts;
 import dev.stackroll.ingest.visitor.VisitorResolver;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.bus.Copier;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Layout;
-import dev.stackroll.model.bus.Membership;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
-import dev.stackroll.rollup.RollupWriters;
-import dev.stackroll.rollup.Routing;
-import dev.stackroll.search.EventIndex;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.rollup.rows.WriteRouting;
+import dev.stackroll.rollup.writer.RollupWriters;
+import dev.stackroll.search.documents.EventIndex;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -63,12 +65,12 @@ public final class WritePath {
 
   private final Vertx vertx;
   private final IngestionSettings settings;
-  private final Membership membership;
+  private final ClusterMembership membership;
   private final EventIndex index;
   private final Clock clock;
   private final MeterRegistry meters;
   private final WritePathPools pools;
-  private final AnalyticsRules rules;
+  private final AnalyticsRulesStore rules;
   private final PostMemoryBudget memoryBudget = new PostMemoryBudget(PostMemoryBudget.MAX_BYTES);
   private final JournalBacklog backlog;
   private final IngestMetrics metrics;
@@ -90,7 +92,7 @@ public final class WritePath {
       EventIndex index,
       Clock clock,
       MeterRegistry meters,
-      Membership membership) {
+      ClusterMembership membership) {
     this.vertx = vertx;
     this.settings = settings;
     this.membership = membership;
@@ -98,7 +100,7 @@ public final class WritePath {
     this.clock = clock;
     this.meters = meters;
     pools = WritePathPools.open(vertx, settings, postgres);
-    rules = new AnalyticsRules(pools.indexing());
+    rules = new AnalyticsRulesStore(pools.indexing());
     backlog = new JournalBacklog(settings.maxJournalBytes(), clock);
     metrics = new IngestMetrics(meters, backlog);
     deadLetters =
@@ -133,7 +135,7 @@ public final class WritePath {
       EventIndex index,
       Clock clock,
       MeterRegistry meters) {
-    Membership alone = Membership.alone(settings.workers(), settings.rollupWriters());
+    ClusterMembership alone = ClusterMembership.alone(settings.workers(), settings.rollupWriters());
     var path =
         new WritePath(
             vertx, settings, postgres, projectSettings, reader, index, clock, meters, alone);
@@ -153,7 +155,7 @@ public final class WritePath {
       EventIndex index,
       Clock clock,
       MeterRegistry meters,
-      Membership membership) {
+      ClusterMembership membership) {
     var path =
         new WritePath(
             vertx, settings, postgres, projectSettings, reader, index, clock, meters, membership);
@@ -164,7 +166,7 @@ public final class WritePath {
    * Drops what this node did in an earlier term, as a crash would, and takes over its share of this
    * one. Calls must not overlap. After a failure, call it again.
    */
-  public Future<?> assign(Layout layout) {
+  public Future<?> assign(ClusterLayout layout) {
     return undeployTerm()
         .compose(dropped -> RollupWriters.deploy(vertx, layout, pools.writing(), clock, meters))
         .onSuccess(writers -> undeployActions.push(writers::undeploy))
@@ -177,15 +179,15 @@ public final class WritePath {
    * stored, and a retry counts once if it has event ids or the same key. After any other failure,
    * none is.
    */
-  public Future<Receipt> submit(
-      Project project, Submission submission, @Nullable String idempotencyKey, Format format) {
+  public Future<PostReceipt> submit(
+      Project project, Submission submission, @Nullable String idempotencyKey, PostFormat format) {
     return intake.submit(project, submission, idempotencyKey, format);
   }
 
   /** Submits a post in Stackroll's own format. */
-  public Future<Receipt> submit(
+  public Future<PostReceipt> submit(
       Project project, Submission submission, @Nullable String idempotencyKey) {
-    return submit(project, submission, idempotencyKey, Format.EVENTS);
+    return submit(project, submission, idempotencyKey, PostFormat.EXCEPTIONLESS);
   }
 
   /**
@@ -202,7 +204,9 @@ public final class WritePath {
 
   /** Succeeds once everything accepted before shows in every read. */
   public Future<Void> flush() {
-    return flushToStores().compose(flushed -> Copier.SYNC.ask(vertx, Nothing.NOTHING)).mapEmpty();
+    return flushToStores()
+        .compose(flushed -> CopierEndpoints.SYNC.ask(vertx, Nothing.NOTHING))
+        .mapEmpty();
   }
 
   /**
@@ -265,7 +269,7 @@ public final class WritePath {
 
   /** Refuses new posts, answers those under way, and flushes, but frees nothing. */
   public Future<Void> drain() {
-    Layout layout = membership.layout();
+    ClusterLayout layout = membership.layout();
     boolean idle = layout.ownWorkers().isEmpty() && layout.ownWriters().isEmpty();
     return memoryBudget
         .close()
@@ -301,27 +305,27 @@ public final class WritePath {
         .onSuccess(id -> undeployNode = () -> vertx.undeploy(id));
   }
 
-  private Future<?> deploySingletonJobs(Layout layout) {
-    if (!layout.hasDuties()) {
+  private Future<?> deploySingletonJobs(ClusterLayout layout) {
+    if (!layout.runsSingletonJobs()) {
       return Future.succeededFuture();
     }
     return deploy(new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics))
         .compose(coordinator -> deploy(new ExpirySweeper(pools.indexing(), backlog, clock)));
   }
 
-  private Future<?> deployWorkers(Layout layout, RollupWriters writers) {
+  private Future<?> deployWorkers(ClusterLayout layout, RollupWriters writers) {
     return Future.join(
         layout.ownWorkers().stream().map(worker -> deployWorker(layout, worker, writers)).toList());
   }
 
-  private Future<String> deployWorker(Layout layout, int worker, RollupWriters writers) {
-    List<Integer> lanes = Routing.lanesOf(worker, layout.workers().size());
+  private Future<String> deployWorker(ClusterLayout layout, int worker, RollupWriters writers) {
+    List<Integer> lanes = WriteRouting.lanesOf(worker, layout.workers().size());
     return LaneLease.take(pools.indexing(), lanes, layout.term())
         .compose(lease -> deploy(newWorker(layout, worker, lease, writers)));
   }
 
   private IngestWorkerVerticle newWorker(
-      Layout layout, int worker, LaneLease lease, RollupWriters writers) {
+      ClusterLayout layout, int worker, LaneLease lease, RollupWriters writers) {
     Database database = pools.indexing();
     int workers = settings.workers();
     var heads = new JournalHeads(pools.accepting(), lease, backlog, clock);
@@ -363,7 +367,7 @@ public final class WritePath {
   }
 
   private Future<Nothing> flushToStores() {
-    Layout layout = membership.layout();
+    ClusterLayout layout = membership.layout();
     return isCurrent(layout)
         .compose(
             current ->
@@ -378,10 +382,10 @@ public final class WritePath {
   }
 
   /** The workers of a past term would flush without what their successors have accepted. */
-  private Future<Boolean> isCurrent(Layout layout) {
+  private Future<Boolean> isCurrent(ClusterLayout layout) {
     return layout.isAlone()
         ? Future.succeededFuture(true)
-        : new Nodes(pools.intake())
+        : new NodeLeases(pools.intake())
             .roster()
             .map(
                 roster -> {

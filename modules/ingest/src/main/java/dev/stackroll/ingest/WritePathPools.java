@@ -1,7 +1,7 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.PostgresSettings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -40,10 +40,10 @@ record WritePathPools(
     int writing = Math.min(settings.rollupWriters(), MAX_CONNECTIONS_PER_POOL);
     int cores = Runtime.getRuntime().availableProcessors();
     return new WritePathPools(
-        Database.keyed(vertx, postgres, "intake", INTAKE_CONNECTIONS, POST_CONNECTION_WAIT),
-        Database.keyed(vertx, postgres, "accept", accepting, POST_CONNECTION_WAIT),
-        Database.keyed(vertx, postgres, "follow", following, BACKGROUND_CONNECTION_WAIT),
-        Database.keyed(vertx, postgres, "write", writing, BACKGROUND_CONNECTION_WAIT),
+        Database.forKeyLookups(vertx, postgres, "intake", INTAKE_CONNECTIONS, POST_CONNECTION_WAIT),
+        Database.forKeyLookups(vertx, postgres, "accept", accepting, POST_CONNECTION_WAIT),
+        Database.forKeyLookups(vertx, postgres, "follow", following, BACKGROUND_CONNECTION_WAIT),
+        Database.forKeyLookups(vertx, postgres, "write", writing, BACKGROUND_CONNECTION_WAIT),
         vertx.createSharedWorkerExecutor("stackroll-parse", cores),
         vertx.createSharedWorkerExecutor("stackroll-decode", cores));
   }

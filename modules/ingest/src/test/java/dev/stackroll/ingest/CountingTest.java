@@ -11,13 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.catalog.Sql;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.ingest.journal.JournalReader;
 import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.protocol.Rejection;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Arrays;
@@ -101,12 +102,12 @@ class CountingTest extends WritePathTestBase {
     for (int post = 0; post < posts; post++) {
       rig.post(spread("checkout", JournalReader.BATCH_RECORDS / 2));
     }
-    long[] heads = new long[Routing.LANES];
+    long[] heads = new long[WriteRouting.LANES];
     Arrays.setAll(heads, lane -> rig.number("SELECT head FROM lanes WHERE lane = " + lane));
 
     List<JournalRow> batch =
         new JournalReader(rig.database, Long.MAX_VALUE)
-            .read(new long[Routing.LANES], heads)
+            .read(new long[WriteRouting.LANES], heads)
             .await();
 
     assertThat(batch).allMatch(row -> row.firstPosition() <= heads[row.lane()] / 4 + 1);
@@ -132,11 +133,11 @@ class CountingTest extends WritePathTestBase {
 
     assertThat(rig.number("SELECT max(record_count) FROM journal")).isEqualTo(1);
     long roomForTwoAndABit = 2 * rig.number("SELECT max(raw_bytes) FROM journal") + 1;
-    long[] heads = new long[Routing.LANES];
+    long[] heads = new long[WriteRouting.LANES];
     heads[(int) rig.number("SELECT max(lane) FROM journal")] = 40;
     assertThat(
             new JournalReader(rig.database, roomForTwoAndABit)
-                .read(new long[Routing.LANES], heads)
+                .read(new long[WriteRouting.LANES], heads)
                 .await())
         .extracting(JournalRow::firstPosition)
         .containsExactly(1L, 2L, 3L);
@@ -173,7 +174,7 @@ class CountingTest extends WritePathTestBase {
     rig.start(2, 1);
     String good = event("checkout").toString();
 
-    Receipt receipt =
+    PostReceipt receipt =
         rig.path
             .submit(PROJECT, rig.submission(("[" + good + ",7]").getBytes(UTF_8)), null)
             .await();
@@ -183,7 +184,7 @@ class CountingTest extends WritePathTestBase {
         "JSON");
 
     assertThat(receipt.accepted()).isEqualTo(1);
-    assertThat(receipt.rejected()).extracting(Rejection::index).containsExactly(1);
+    assertThat(receipt.rejected()).extracting(RejectedEntry::index).containsExactly(1);
     rig.assertCounted("checkout", 1);
     assertThat(rig.meter("events.rejected", "reason", "invalid")).isEqualTo(1);
     assertThat(rig.meter("posts.refused", "reason", "invalid_body")).isEqualTo(1);

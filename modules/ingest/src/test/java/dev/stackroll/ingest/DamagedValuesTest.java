@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.journal.JournalRecordCodec;
-import dev.stackroll.ingest.session.Snapshot;
-import dev.stackroll.ingest.session.Visits;
+import dev.stackroll.ingest.session.SessionSnapshot;
+import dev.stackroll.ingest.session.Sessionizer;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Visitor;
-import dev.stackroll.rollup.analytics.Aggregated;
-import dev.stackroll.rollup.analytics.ValueSums;
-import dev.stackroll.rollup.analytics.VisitorSketch;
+import dev.stackroll.model.analytics.VisitorHashes;
+import dev.stackroll.rollup.measures.GroupedMeasures;
+import dev.stackroll.rollup.measures.ValueSums;
+import dev.stackroll.rollup.sketch.VisitorSketch;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -35,37 +35,38 @@ class DamagedValuesTest {
   void aJournalRecord() {
     check(
         JournalRecordCodec.encode(
-            new JournalRecord(1, NOW, 1, new Visitor(5, 6), new JournalRecord.Tracked(HIT))),
+            new JournalRecord(1, NOW, 1, new VisitorHashes(5, 6), new JournalRecord.Tracked(HIT))),
         bytes -> JournalRecordCodec.decode(JournalRecordCodec.FORMAT, bytes));
     var stacked =
         new JournalRecord.Stacked(
             "0".repeat(24), true, false, NOW, LocalDate.EPOCH, new byte[] {'{', '}'});
     check(
-        JournalRecordCodec.encode(new JournalRecord(1, NOW, 1, Visitor.NOBODY, stacked)),
+        JournalRecordCodec.encode(new JournalRecord(1, NOW, 1, VisitorHashes.NOBODY, stacked)),
         bytes -> JournalRecordCodec.decode(JournalRecordCodec.FORMAT, bytes));
   }
 
   @Test
   void aSessionSnapshot() {
-    var key = new Snapshot.Key(0, 1, 5);
-    var sessionizer = new Visits(Map.of(key, Snapshot.empty()));
-    sessionizer.track(new Visits.Arrival(key, 0, NOW, Rules.initial(ZoneOffset.UTC)), HIT, 1);
-    check(sessionizer.changed().get(key).encode(), bytes -> Snapshot.decode(bytes, NOW));
+    var key = new SessionSnapshot.Key(0, 1, 5);
+    var sessionizer = new Sessionizer(Map.of(key, SessionSnapshot.empty()));
+    sessionizer.placeTracked(
+        new Sessionizer.Arrival(key, 0, NOW, AnalyticsRules.initial(ZoneOffset.UTC)), HIT, 1);
+    check(sessionizer.changed().get(key).encode(), bytes -> SessionSnapshot.decode(bytes, NOW));
   }
 
   @Test
   void aSketch() {
     check(
-        Aggregated.visitors(new Random(1).longs(9).toArray()).visitors().encode(),
+        GroupedMeasures.visitors(new Random(1).longs(9).toArray()).visitors().encode(),
         bytes -> VisitorSketch.decode(bytes).count());
     check(
-        Aggregated.visitors(new Random(1).longs(5_000).toArray()).visitors().encode(),
+        GroupedMeasures.visitors(new Random(1).longs(5_000).toArray()).visitors().encode(),
         bytes -> VisitorSketch.decode(bytes).count());
   }
 
   @Test
   void aRowsValues() {
-    check(Aggregated.value("price", 0.1, 7).values().encode(), ValueSums::decode);
+    check(GroupedMeasures.value("price", 0.1, 7).values().encode(), ValueSums::decode);
   }
 
   private static void check(byte[] whole, Consumer<byte[]> read) {

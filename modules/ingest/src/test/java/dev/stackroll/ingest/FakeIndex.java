@@ -2,10 +2,10 @@ package dev.stackroll.ingest;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.analytics.CountedHit;
-import dev.stackroll.search.BulkFailure;
-import dev.stackroll.search.BulkItem;
-import dev.stackroll.search.EventIndex;
+import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.search.client.BulkFailure;
+import dev.stackroll.search.client.BulkItem;
+import dev.stackroll.search.documents.EventIndex;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,19 +17,19 @@ import java.util.function.Predicate;
 /** An index in memory that can be made to fail in each way that the real one does. */
 final class FakeIndex implements EventIndex {
   final Map<String, StoredEvent> events = new ConcurrentHashMap<>();
-  final Map<String, CountedHit> hits = new ConcurrentHashMap<>();
+  final Map<String, SessionizedHit> hits = new ConcurrentHashMap<>();
   final AtomicInteger writes = new AtomicInteger();
   volatile boolean down;
   volatile Predicate<StoredEvent> refusesForNow = event -> false;
   volatile Predicate<StoredEvent> refusesForGood = event -> false;
   volatile Predicate<StoredEvent> cannotPrepare = event -> false;
 
-  private record Prepared(CountedHit hit, StoredEvent event) {}
+  private record Prepared(SessionizedHit hit, StoredEvent event) {}
 
   private final Map<BulkItem, Prepared> prepared = new ConcurrentHashMap<>();
 
   @Override
-  public BulkItem prepare(CountedHit hit, StoredEvent event) {
+  public BulkItem prepare(SessionizedHit hit, StoredEvent event) {
     if (event != null && cannotPrepare.test(event)) {
       throw new IllegalArgumentException("no such column");
     }
@@ -45,7 +45,7 @@ final class FakeIndex implements EventIndex {
     }
     List<BulkFailure> failures = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
-      CountedHit hit = prepared.get(items.get(i)).hit();
+      SessionizedHit hit = prepared.get(items.get(i)).hit();
       StoredEvent event = prepared.get(items.get(i)).event();
       if (event == null) {
         hits.put(hit.id(), hit);

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.ingest.deadletter.DeadLetter;
+import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.model.Problem;
 import java.time.Duration;
 import java.util.List;

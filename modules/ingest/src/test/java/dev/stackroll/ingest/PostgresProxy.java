@@ -1,6 +1,6 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.PostgresSettings;
+import dev.stackroll.postgres.PostgresSettings;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetClient;

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.ingest.PostgresProxy.Commit;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.ingest.journal.LaneLease;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.ReplyException;
@@ -27,7 +28,7 @@ class RecoveryTest extends WritePathTestBase {
   @Test
   void stoppingAnswersThePostsUnderWayFlushesThemAndRefusesMore() {
     rig.start(4, 2);
-    Future<Receipt> underWay = rig.submit(spread("checkout", 500), null);
+    Future<PostReceipt> underWay = rig.submit(spread("checkout", 500), null);
 
     Future<Void> stopped = rig.path.stop();
 

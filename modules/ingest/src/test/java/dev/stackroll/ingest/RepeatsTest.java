@@ -7,7 +7,8 @@ import static dev.stackroll.ingest.WritePathRig.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
@@ -32,7 +33,7 @@ class RepeatsTest extends WritePathTestBase {
             .toList();
     rig.start(8, 2);
 
-    assertThat(rig.post(sameId)).isEqualTo(new Receipt(40, 39, List.of()));
+    assertThat(rig.post(sameId)).isEqualTo(new PostReceipt(40, 39, List.of()));
     assertThat(rig.meter("events.dropped", "reason", "repeat")).isEqualTo(39);
     rig.crash();
     rig.start(3, 1);
@@ -44,7 +45,7 @@ class RepeatsTest extends WritePathTestBase {
   @Test
   void workersThatRaceForTheSameIdsAndStacksInOppositeOrdersNeverDeadlock() {
     rig.start(8, 2);
-    List<Future<Receipt>> posts = new ArrayList<>();
+    List<Future<PostReceipt>> posts = new ArrayList<>();
 
     for (int user = 0; user < 32; user++) {
       List<ObjectNode> events = new ArrayList<>();

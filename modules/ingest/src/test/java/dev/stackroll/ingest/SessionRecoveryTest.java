@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.protocol.Format;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
-import dev.stackroll.protocol.Who;
-import dev.stackroll.rollup.Slice;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
+import dev.stackroll.rollup.rows.RollupSlice;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -72,7 +72,7 @@ class SessionRecoveryTest extends WritePathTestBase {
         .doesNotContain(visitor);
     view("/after", 60);
     rig.flush();
-    assertThat(sum(Tier.DAY, "sessions", "width = 0")).isEqualTo(VISITORS + 1);
+    assertThat(sum(RollupTier.DAY, "sessions", "width = 0")).isEqualTo(VISITORS + 1);
   }
 
   private void view(String page, int second) {
@@ -84,10 +84,11 @@ class SessionRecoveryTest extends WritePathTestBase {
             1,
             Map.of(Dimensions.PAGE, page),
             Map.of());
-    Format views =
+    PostFormat views =
         (submission, events, sink) -> {
           for (int i = 0; i < VISITORS; i++) {
-            sink.tracked(new TrackedEvent(hit, new Who("visitor" + i, null, null), null), i);
+            sink.acceptTracked(
+                new TrackedEvent(hit, new VisitorIdentity("visitor" + i, null, null), null), i);
           }
           return List.of();
         };
@@ -102,7 +103,7 @@ class SessionRecoveryTest extends WritePathTestBase {
 
   private void assertOneSessionEach(int seconds) {
     rig.flush();
-    for (Tier tier : List.of(Tier.HOUR, Tier.DAY, Tier.MONTH)) {
+    for (RollupTier tier : List.of(RollupTier.HOUR, RollupTier.DAY, RollupTier.MONTH)) {
       assertThat(
               Stream.of("visitors", "sessions", "bounces", "duration_millis", "entrances", "exits")
                   .map(column -> sum(tier, column, "width = 0") / (double) VISITORS))
@@ -112,9 +113,9 @@ class SessionRecoveryTest extends WritePathTestBase {
     }
   }
 
-  private long sum(Tier tier, String column, String condition) {
+  private long sum(RollupTier tier, String column, String condition) {
     return rig.number(
         "SELECT sum(%s)::bigint FROM %s WHERE %s"
-            .formatted(column, Slice.parent(WritePathRig.PROJECT.id(), tier), condition));
+            .formatted(column, RollupSlice.parent(WritePathRig.PROJECT.id(), tier), condition));
   }
 }

@@ -29,7 +29,7 @@ class StackLifeTest extends WritePathTestBase {
     rig.post(event("checkout"), Json.object().put("type", "session").put("message", "visit"));
 
     Stack opened = rig.stack("checkout");
-    assertThat(opened.id()).isEqualTo(Ids.stack(PROJECT.id(), opened.signature().hash(), 0));
+    assertThat(opened.id()).isEqualTo(Ids.stackId(PROJECT.id(), opened.signature().hash(), 0));
     assertThat(opened.counters().total()).isZero();
     assertThat(
             rig.query(
@@ -63,7 +63,7 @@ class StackLifeTest extends WritePathTestBase {
 
     rig.assertCounted("checkout", 7);
     assertThat(rig.stack("checkout").id())
-        .isEqualTo(Ids.stack(PROJECT.id(), deleted.signature().hash(), 1));
+        .isEqualTo(Ids.stackId(PROJECT.id(), deleted.signature().hash(), 1));
     assertThat(rig.number("SELECT count(DISTINCT stack_id) FROM stack_rollups")).isEqualTo(1);
   }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.reflect.ClassPath;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Json;
+import dev.stackroll.postgres.Database;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -29,7 +29,8 @@ class StatementPlansTest extends WritePathTestBase {
     rig.execute(
         "VACUUM ANALYZE journal, claims, stacks, stack_rollups, releases, dead_letters, sessions");
     Database database =
-        Database.keyed(rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
+        Database.forKeyLookups(
+            rig.outside, rig.proxy.settings(), "plans", 1, Duration.ofSeconds(30));
     List<String> statements = statementsOfTheWritePath();
 
     assertThat(statements).hasSizeGreaterThan(40);

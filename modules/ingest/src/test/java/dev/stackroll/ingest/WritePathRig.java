@@ -6,23 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Migrations;
-import dev.stackroll.catalog.PostgresSettings;
-import dev.stackroll.catalog.ProjectSettings;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.StackRows;
-import dev.stackroll.catalog.StackTriage;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.catalog.stacks.StackRowReader;
+import dev.stackroll.catalog.stacks.StackTriage;
+import dev.stackroll.ingest.accept.PostReceipt;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.Stack;
-import dev.stackroll.model.bus.Copier;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.protocol.BodyLimits;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Migrations;
+import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.protocol.body.BodyLimits;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import dev.stackroll.testkit.TestStores;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -98,7 +99,7 @@ final class WritePathRig {
     vertx = Vertx.vertx();
     servers.add(vertx);
     Endpoint.registerCodec(vertx);
-    Copier.SYNC.serve(vertx, Future::succeededFuture).await();
+    CopierEndpoints.SYNC.serve(vertx, Future::succeededFuture).await();
     meters = new SimpleMeterRegistry();
     path =
         WritePath.start(
@@ -150,15 +151,15 @@ final class WritePathRig {
     return new Submission(body, null, UTF_8, clock.instant(), PROJECT.timeZone(), null, null);
   }
 
-  Future<Receipt> submit(List<ObjectNode> events, String idempotencyKey) {
+  Future<PostReceipt> submit(List<ObjectNode> events, String idempotencyKey) {
     return path.submit(PROJECT, submission(events), idempotencyKey);
   }
 
-  Receipt post(List<ObjectNode> events) {
+  PostReceipt post(List<ObjectNode> events) {
     return submit(events, null).await();
   }
 
-  Receipt post(ObjectNode... events) {
+  PostReceipt post(ObjectNode... events) {
     return post(List.of(events));
   }
 
@@ -168,12 +169,14 @@ final class WritePathRig {
 
   /** The live stack with this title. */
   Stack stack(String title) {
-    String sql = "SELECT " + StackRows.COLUMNS + " FROM stacks WHERE title = $1 AND NOT deleted";
-    return Iterables.getOnlyElement(database.query(sql, Tuple.of(title), StackRows::read).await());
+    String sql =
+        "SELECT " + StackRowReader.COLUMNS + " FROM stacks WHERE title = $1 AND NOT deleted";
+    return Iterables.getOnlyElement(
+        database.query(sql, Tuple.of(title), StackRowReader::read).await());
   }
 
   StackTriage.Target target(String title) {
-    return new StackTriage.Target(Scope.ALL, List.of(stack(title).id()));
+    return new StackTriage.Target(ProjectScope.ALL, List.of(stack(title).id()));
   }
 
   /** Flushes, and checks that the stack, its hours, its days and the index all say this total. */

@@ -58,11 +58,11 @@ public final class Binary {
     out.write(bytes);
   }
 
-  public static byte[] bytes(ByteBuffer in) {
-    return take(in, in.getInt());
+  public static byte[] readBytes(ByteBuffer in) {
+    return readExactly(in, in.getInt());
   }
 
-  public static byte[] take(ByteBuffer in, int length) {
+  public static byte[] readExactly(ByteBuffer in, int length) {
     if (length < 0 || length > in.remaining()) {
       throw new BufferUnderflowException();
     }
@@ -82,13 +82,13 @@ public final class Binary {
     }
   }
 
-  public static @Nullable String optionalText(ByteBuffer in) {
+  public static @Nullable String readOptionalText(ByteBuffer in) {
     int length = in.getShort();
-    return length == NULL_LENGTH ? null : new String(take(in, length), UTF_8);
+    return length == NULL_LENGTH ? null : new String(readExactly(in, length), UTF_8);
   }
 
-  public static String text(ByteBuffer in) {
-    return new String(take(in, in.getShort()), UTF_8);
+  public static String readText(ByteBuffer in) {
+    return new String(readExactly(in, in.getShort()), UTF_8);
   }
 
   /** Writes a count in two bytes, then each name and value, in order of name. */
@@ -103,16 +103,16 @@ public final class Binary {
   }
 
   /** Reads an immutable map. */
-  public static <V> Map<String, V> map(ByteBuffer in, Function<ByteBuffer, V> value) {
-    return map(in, name -> name, value);
+  public static <V> Map<String, V> readMap(ByteBuffer in, Function<ByteBuffer, V> value) {
+    return readMap(in, name -> name, value);
   }
 
   /** Reads an immutable map, and lets the caller replace each name with a shared, equal string. */
-  public static <V> Map<String, V> map(
+  public static <V> Map<String, V> readMap(
       ByteBuffer in, UnaryOperator<String> intern, Function<ByteBuffer, V> value) {
     @SuppressWarnings({"unchecked", "rawtypes"}) // Only an array avoids a copy of the map.
     Map.Entry<String, V>[] entries = new Map.Entry[Math.max(0, in.getShort())];
-    Arrays.setAll(entries, each -> Map.entry(intern.apply(text(in)), value.apply(in)));
+    Arrays.setAll(entries, each -> Map.entry(intern.apply(readText(in)), value.apply(in)));
     return Map.ofEntries(entries);
   }
 }

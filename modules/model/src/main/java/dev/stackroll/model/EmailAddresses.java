@@ -35,15 +35,15 @@ public final class EmailAddresses {
   private EmailAddresses() {}
 
   public static String mask(String text) {
-    return mayHoldOne(text) ? ADDRESS.matcher(text).replaceAll(MASK) : text;
+    return mayContainAddress(text) ? ADDRESS.matcher(text).replaceAll(MASK) : text;
   }
 
   /** Masks a text that was truncated, perhaps in the middle of an address. */
-  public static String maskInCut(String text) {
-    return mayHoldOne(text) ? TRUNCATED_ADDRESS.matcher(mask(text)).replaceAll(MASK) : text;
+  public static String maskInTruncated(String text) {
+    return mayContainAddress(text) ? TRUNCATED_ADDRESS.matcher(mask(text)).replaceAll(MASK) : text;
   }
 
-  public static boolean mayHoldOne(String text) {
+  public static boolean mayContainAddress(String text) {
     return text.indexOf('@') >= 0 || text.contains("%40");
   }
 }

@@ -19,30 +19,30 @@ public final class Ids {
   private Ids() {}
 
   /** The generation counts how often the project has deleted a stack with this signature. */
-  public static String stack(long projectId, String signatureHash, int generation) {
+  public static String stackId(long projectId, String signatureHash, int generation) {
     String name = projectId + ":" + signatureHash + ":" + generation;
     return HexFormat.of().formatHex(Hashing.sha256().hashString(name, UTF_8).asBytes(), 0, BYTES);
   }
 
   /** The arrival second keeps ids apart even if a restored journal hands out a position again. */
-  public static String event(Instant arrival, int lane, long position) {
+  public static String eventId(Instant arrival, int lane, long position) {
     ByteBuffer id = ByteBuffer.allocate(BYTES);
-    id.putInt((int) arrival.getEpochSecond()).putLong(place(lane, position));
+    id.putInt((int) arrival.getEpochSecond()).putLong(journalPlace(lane, position));
     return HexFormat.of().formatHex(id.array());
   }
 
   /** Packs a place in the journal into one number. */
-  public static long place(int lane, long position) {
+  public static long journalPlace(int lane, long position) {
     return (long) lane << 56 | position;
   }
 
   /** One visitor's events share a lane, so their positions give their order of arrival. */
-  public static long position(String eventId) {
+  public static long positionOf(String eventId) {
     return HexFormat.fromHexDigitsToLong(
         eventId, eventId.length() - POSITION_DIGITS, eventId.length());
   }
 
-  public static int lane(String eventId) {
+  public static int laneOf(String eventId) {
     int end = eventId.length() - POSITION_DIGITS;
     return HexFormat.fromHexDigits(eventId, end - 2, end);
   }

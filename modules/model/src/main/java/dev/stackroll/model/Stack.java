@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored stack: the events of one project that share a signature.
  *
- * @param id see {@link Ids#stack}
+ * @param id see {@link Ids#stackId}
  * @param signatureHash the hash of the signature that opened the stack, before anything in it was
  *     masked
  * @param version rises with every change, so that a copy can tell newer from older

@@ -28,7 +28,7 @@ public final class Text {
   }
 
   /** Keeps at most {@code maxLength} UTF-16 units, and never ends inside a surrogate pair. */
-  public static String cut(String text, int maxLength) {
+  public static String truncate(String text, int maxLength) {
     if (text.length() <= maxLength) {
       return text;
     }
@@ -42,12 +42,12 @@ public final class Text {
 
   /** Shortens and quotes a user's text for an error message. */
   public static String quoted(String text) {
-    String shown = cut(text, QUOTED_LENGTH);
+    String shown = truncate(text, QUOTED_LENGTH);
     return "'" + storable(shown) + (shown.length() < text.length() ? "…'" : "'");
   }
 
   /** Quotes a text as the filter language does. */
-  public static String phrase(String text) {
+  public static String filterPhrase(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

@@ -56,7 +56,7 @@ class EmailAddressesTest {
       String cut = address.substring(0, random.nextInt(name.length() + 1, address.length() + 1));
 
       assertThat(EmailAddresses.mask("For (" + address + ") at 9")).isEqualTo("For ([email]) at 9");
-      assertThat(EmailAddresses.maskInCut("For " + cut)).isEqualTo("For [email]");
+      assertThat(EmailAddresses.maskInTruncated("For " + cut)).isEqualTo("For [email]");
     }
   }
 }

@@ -29,14 +29,14 @@ class IdsTest {
 
   @Test
   void aStackIdIsPinnedAndChangesWithProjectAndGeneration() {
-    assertThat(Ids.stack(7, HASH, 0))
+    assertThat(Ids.stackId(7, HASH, 0))
         .isEqualTo("a5407807b08841d8044f232d")
-        .isNotIn(Ids.stack(8, HASH, 0), Ids.stack(7, HASH, 1));
+        .isNotIn(Ids.stackId(8, HASH, 0), Ids.stackId(7, HASH, 1));
   }
 
   @Test
   void anEventIdIsItsArrivalSecondLaneAndPosition() {
-    assertThat(Ids.event(Instant.ofEpochSecond(0x6b000001L, 5), 63, 0x102))
+    assertThat(Ids.eventId(Instant.ofEpochSecond(0x6b000001L, 5), 63, 0x102))
         .isEqualTo("6b0000013f00000000000102");
   }
 }

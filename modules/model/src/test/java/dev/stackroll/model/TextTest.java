@@ -21,7 +21,7 @@ class TextTest {
       StringBuilder text = new StringBuilder();
       random.ints(8, 0, alphabet.length).forEach(pick -> text.append(alphabet[pick]));
       int limit = random.nextInt(9);
-      String cut = Text.cut(Text.storable(text.toString()), limit);
+      String cut = Text.truncate(Text.storable(text.toString()), limit);
       assertThat(new String(cut.getBytes(UTF_8), UTF_8)).isEqualTo(cut).doesNotContain("\0");
       assertThat(cut.length()).isBetween(limit - 1, limit);
     }

@@ -11,6 +11,10 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.body.BodyLimits;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -18,23 +22,24 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Posts bodies to one shared reader. JSON in tests uses ' for ". */
-final class TestPosts {
-  static final Instant ARRIVAL = Instant.parse("2026-03-15T12:00:00Z");
-  static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
-  static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
+public final class TestPosts {
+  public static final Instant ARRIVAL = Instant.parse("2026-03-15T12:00:00Z");
+  public static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+  public static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
 
-  record Result(List<StackedEvent> events, List<Integer> indexes, List<Rejection> rejections) {
-    List<String> messages() {
+  public record Result(
+      List<StackedEvent> events, List<Integer> indexes, List<RejectedEntry> rejections) {
+    public List<String> messages() {
       return events.stream().map(each -> each.event().message()).toList();
     }
   }
 
   private TestPosts() {}
 
-  static Result post(EventReader reader, Submission submission) {
+  public static Result post(EventReader reader, Submission submission) {
     List<StackedEvent> events = new ArrayList<>();
     List<Integer> indexes = new ArrayList<>();
-    List<Rejection> rejections =
+    List<RejectedEntry> rejections =
         reader.read(
             submission,
             (event, index) -> {
@@ -44,43 +49,43 @@ final class TestPosts {
     return new Result(events, indexes, rejections);
   }
 
-  static Submission submission(byte[] body, String encoding) {
+  public static Submission submission(byte[] body, String encoding) {
     return new Submission(body, encoding, UTF_8, ARRIVAL, ZONE, null, null);
   }
 
-  static Result post(byte[] body, String encoding) {
+  public static Result post(byte[] body, String encoding) {
     return post(READER, submission(body, encoding));
   }
 
-  static Result post(String body) {
+  public static Result post(String body) {
     return post(bytes(body), null);
   }
 
-  static StackedEvent stacked(String body) {
+  public static StackedEvent stacked(String body) {
     Result result = post(body);
     assertThat(result.events()).hasSize(1);
     return result.events().get(0);
   }
 
-  static Event event(String body) {
+  public static Event event(String body) {
     return stacked(body).event();
   }
 
-  static Problem refusal(Supplier<Result> post) {
+  public static Problem refusal(Supplier<Result> post) {
     Problem problem = catchThrowableOfType(Problem.class, post::get);
     assertThat(problem).isNotNull();
     return problem;
   }
 
-  static byte[] bytes(String body) {
+  public static byte[] bytes(String body) {
     return body.replace('\'', '"').getBytes(UTF_8);
   }
 
-  static JsonNode json(String text) {
+  public static JsonNode json(String text) {
     return Json.read(bytes(text));
   }
 
-  static void assertStorable(Event event) {
+  public static void assertStorable(Event event) {
     byte[] stored = Json.bytes(EventJson.write(event));
     assertThat(stored.length).isLessThanOrEqualTo(256 * 1024);
     assertThat(EventJson.read(Json.read(stored))).isEqualTo(event);

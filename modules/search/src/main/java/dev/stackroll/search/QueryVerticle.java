@@ -1,27 +1,28 @@
 package dev.stackroll.search;
 
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.ProjectCutoffs;
-import dev.stackroll.catalog.Stacks;
+import dev.stackroll.catalog.projects.ProjectRetentions;
+import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.model.Scope;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Queries;
-import dev.stackroll.model.bus.Selection;
-import dev.stackroll.rollup.RollupGaps;
-import dev.stackroll.rollup.RowSums;
-import dev.stackroll.search.field.Fields;
-import dev.stackroll.search.query.Breakdown;
-import dev.stackroll.search.query.Engine;
-import dev.stackroll.search.query.EventList;
-import dev.stackroll.search.query.EventLookup;
-import dev.stackroll.search.query.Ranking;
-import dev.stackroll.search.query.Rollups;
-import dev.stackroll.search.query.Sparklines;
-import dev.stackroll.search.query.StackList;
-import dev.stackroll.search.query.Stats;
-import dev.stackroll.search.query.Visible;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.model.ProjectScope;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.coverage.RollupGaps;
+import dev.stackroll.rollup.coverage.TileSums;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.endpoints.QueryEndpoints;
+import dev.stackroll.search.field.SearchFields;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.events.EventList;
+import dev.stackroll.search.query.events.EventLookup;
+import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.query.selection.RollupRowSource;
+import dev.stackroll.search.query.stacks.StackList;
+import dev.stackroll.search.query.stacks.StackRanking;
+import dev.stackroll.search.query.stats.BreakdownReader;
+import dev.stackroll.search.query.stats.SparklineReader;
+import dev.stackroll.search.query.stats.StackStatsReader;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
@@ -29,11 +30,13 @@ import io.vertx.core.VerticleBase;
 import java.time.Instant;
 import java.util.function.Function;
 
-/** Answers {@link Queries}. It keeps nothing between reads, so any number can be deployed. */
+/**
+ * Answers {@link QueryEndpoints}. It keeps nothing between reads, so any number can be deployed.
+ */
 public final class QueryVerticle extends VerticleBase {
   private final Elasticsearch elasticsearch;
   private final Stacks stacks;
-  private final ProjectCutoffs cutoffs;
+  private final ProjectRetentions cutoffs;
   private final Database database;
   private final QueryLimits limits;
   private final MeterRegistry meters;
@@ -45,7 +48,7 @@ public final class QueryVerticle extends VerticleBase {
     this.limits = limits;
     this.meters = meters;
     stacks = new Stacks(database);
-    cutoffs = new ProjectCutoffs(database);
+    cutoffs = new ProjectRetentions(database);
   }
 
   @Override
@@ -53,42 +56,47 @@ public final class QueryVerticle extends VerticleBase {
     FilterLimits filterLimits = limits.filter();
     return Future.all(
         serveList(
-            Queries.RANK_STACKS,
+            QueryEndpoints.RANK_STACKS,
             (esql, readScope, query) ->
-                new Ranking(esql, readScope, stacks, filterLimits, query).run()),
+                new StackRanking(esql, readScope, stacks, filterLimits, query).run()),
         serve(
-            Queries.STACK_STATS,
+            QueryEndpoints.STACK_STATS,
             this::readScopeOf,
-            (esql, readScope, query) -> new Stats(esql, readScope, filterLimits, query).run()),
+            (esql, readScope, query) ->
+                new StackStatsReader(esql, readScope, filterLimits, query).run()),
         serve(
-            Queries.SPARKLINES,
+            QueryEndpoints.SPARKLINES,
             query -> readScopeOf(query.selection()),
-            (esql, readScope, query) -> new Sparklines(esql, readScope, filterLimits, query).run()),
+            (esql, readScope, query) ->
+                new SparklineReader(esql, readScope, filterLimits, query).run()),
         serve(
-            Queries.BREAKDOWN,
+            QueryEndpoints.BREAKDOWN,
             query -> readScopeOf(query.selection()),
-            (esql, readScope, query) -> new Breakdown(esql, readScope, filterLimits, query).run()),
-        Queries.FIELDS.serve(vertx, nothing -> Future.succeededFuture(Fields.described())),
+            (esql, readScope, query) ->
+                new BreakdownReader(esql, readScope, filterLimits, query).run()),
+        QueryEndpoints.FIELDS.serve(
+            vertx, nothing -> Future.succeededFuture(SearchFields.describeAll())),
         serveList(
-            Queries.LIST_STACKS,
+            QueryEndpoints.LIST_STACKS,
             (esql, readScope, query) ->
                 new StackList(esql, readScope, stacks, filterLimits, query).run()),
         serveList(
-            Queries.SUMMARISE_STACKS,
+            QueryEndpoints.SUMMARISE_STACKS,
             (esql, readScope, query) ->
-                new StackList(esql, readScope, stacks, filterLimits, query).summarise()),
+                new StackList(esql, readScope, stacks, filterLimits, query).runWithFigures()),
         serveList(
-            Queries.LIST_EVENTS,
+            QueryEndpoints.LIST_EVENTS,
             (esql, readScope, query) -> new EventList(esql, readScope, filterLimits, query).run()),
         serve(
-            Queries.GET_EVENT,
+            QueryEndpoints.GET_EVENT,
             query -> readScopeOf(query.scope(), query.now()),
-            (esql, readScope, query) -> new EventLookup(esql, readScope).detail(stacks, query)));
+            (esql, readScope, query) ->
+                new EventLookup(esql, readScope).findDetail(stacks, query)));
   }
 
   /** Plans and runs one kind of read. */
   private interface Read<Q, R> {
-    Future<R> run(Engine esql, Visible readScope, Q query);
+    Future<R> run(EsqlRunner esql, ReadScope readScope, Q query);
   }
 
   private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, Read<ListQuery, R> read) {
@@ -96,7 +104,7 @@ public final class QueryVerticle extends VerticleBase {
   }
 
   private <Q, R> Future<Void> serve(
-      Endpoint<Q, R> endpoint, Function<Q, Future<Visible>> scopeOfQuery, Read<Q, R> read) {
+      Endpoint<Q, R> endpoint, Function<Q, Future<ReadScope>> scopeOfQuery, Read<Q, R> read) {
     Timer timer = meters.timer("stackroll.query", "endpoint", endpoint.name());
     return endpoint.serve(
         vertx,
@@ -106,24 +114,24 @@ public final class QueryVerticle extends VerticleBase {
               .apply(query)
               .compose(
                   readScope ->
-                      read.run(new Engine(elasticsearch, limits.timeout()), readScope, query))
+                      read.run(new EsqlRunner(elasticsearch, limits.timeout()), readScope, query))
               .onComplete(outcome -> sample.stop(timer));
         });
   }
 
-  private Future<Visible> readScopeOf(Selection selection) {
+  private Future<ReadScope> readScopeOf(ReadSelection selection) {
     return readScopeOf(selection.scope(), selection.now());
   }
 
-  private Future<Visible> readScopeOf(Scope scope, Instant now) {
+  private Future<ReadScope> readScopeOf(ProjectScope scope, Instant now) {
     return cutoffs
         .of(scope, now)
         .map(
             kept ->
-                new Visible(
+                new ReadScope(
                     scope,
                     kept.events(),
-                    new Rollups(
-                        new RollupGaps(database), new RowSums(vertx, database), kept.rows())));
+                    new RollupRowSource(
+                        new RollupGaps(database), new TileSums(vertx, database), kept.rows())));
   }
 }

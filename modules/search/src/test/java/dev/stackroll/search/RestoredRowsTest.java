@@ -2,12 +2,12 @@ package dev.stackroll.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.RowsKept;
-import dev.stackroll.model.Scope;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.catalog.projects.StackRowRetention;
+import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.rollup.Coverages;
-import dev.stackroll.rollup.RollupGaps;
+import dev.stackroll.rollup.coverage.CoverageByRowKind;
+import dev.stackroll.rollup.coverage.RollupGaps;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -19,19 +19,19 @@ import org.junit.jupiter.api.Test;
 /** A snapshot that is newer than its dump holds events that no row has counted. */
 @Tag("stores")
 class RestoredRowsTest {
-  @AutoClose private final Stores stores = new Stores();
+  @AutoClose private final SearchTestStores stores = new SearchTestStores();
 
   @Test
   void theHistoryOfAProjectThatHadNoStackYetIsReadRaw() {
     stores.start(QueryLimits.DEFAULT);
     long project = new Projects(stores.database).create("Shop", ZoneOffset.UTC).await().id();
     var gaps = new RollupGaps(stores.database);
-    var kept = new RowsKept(ZoneOffset.UTC, TimeRange.EARLIEST, TimeRange.EARLIEST);
+    var kept = new StackRowRetention(ZoneOffset.UTC, TimeRange.EARLIEST, TimeRange.EARLIEST);
     var week = new TimeRange(Instant.now().minus(Duration.ofDays(7)), Instant.now());
 
-    gaps.addHistory().await();
+    gaps.addAllHistory().await();
 
-    Coverages coverage = gaps.coverage(Scope.of(project), kept, week).await();
+    CoverageByRowKind coverage = gaps.coverage(ProjectScope.of(project), kept, week).await();
     assertThat(List.of(coverage.copies(), coverage.stacks(), coverage.projects()))
         .allSatisfy(each -> assertThat(each.tile(week, List.of()).raw()).containsExactly(week));
   }

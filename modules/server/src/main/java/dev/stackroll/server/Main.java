@@ -1,5 +1,12 @@
 package dev.stackroll.server;
 
+import dev.stackroll.server.cli.ExportCommand;
+import dev.stackroll.server.cli.FailureReport;
+import dev.stackroll.server.cli.ImportCommand;
+import dev.stackroll.server.cli.ResetPasswordCommand;
+import dev.stackroll.server.cli.ServeCommand;
+import dev.stackroll.server.cli.SourceMapsCommand;
+import dev.stackroll.server.settings.Installation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -17,9 +24,9 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ServeCommand.class,
       ImportCommand.class,
-      Export.class,
-      UploadSourceMaps.class,
-      ResetPassword.class
+      ExportCommand.class,
+      SourceMapsCommand.class,
+      ResetPasswordCommand.class
     })
 public final class Main {
   private static final String BUILT_IN_LOGBACK_FILE = "dev/stackroll/server/logback.xml";
@@ -41,7 +48,7 @@ public final class Main {
     System.getProperties().putIfAbsent("logback.configurationFile", file);
   }
 
-  static CommandLine commandLine() {
+  public static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(

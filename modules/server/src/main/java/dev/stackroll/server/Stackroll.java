@@ -1,17 +1,27 @@
 package dev.stackroll.server;
 
-import dev.stackroll.bus.LocalBusVerticle;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.PostgresSettings;
-import dev.stackroll.catalog.Projects;
+import dev.stackroll.bridge.LocalBusVerticle;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
-import dev.stackroll.http.PlaceDatabase;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.http.ingest.PlaceDatabase;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
-import dev.stackroll.protocol.tracking.Place;
-import dev.stackroll.search.ClientWarmUp;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.protocol.tracking.VisitorPlace;
+import dev.stackroll.search.setup.ClientWarmUp;
 import dev.stackroll.server.demo.Demo;
+import dev.stackroll.server.settings.LaunchOptions;
+import dev.stackroll.server.settings.Setting;
+import dev.stackroll.server.settings.Settings;
+import dev.stackroll.server.wiring.ApiWiring;
+import dev.stackroll.server.wiring.DataFolder;
+import dev.stackroll.server.wiring.Deployment;
+import dev.stackroll.server.wiring.Listeners;
+import dev.stackroll.server.wiring.StoreLocations;
+import dev.stackroll.server.wiring.Teardown;
+import dev.stackroll.server.wiring.VertxFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -38,9 +48,9 @@ public final class Stackroll implements AutoCloseable {
   private final String adminToken;
   private final PrometheusMeterRegistry meters;
   private final Vertx vertx;
-  private final Parts parts;
+  private final Deployment deployment;
   private final WritePath writePath;
-  private final Entrances entrances;
+  private final Listeners listeners;
   private final String url;
 
   /**
@@ -49,11 +59,13 @@ public final class Stackroll implements AutoCloseable {
    * @throws Problem if a start-up check fails
    */
   public static Stackroll start(Settings settings, Clock clock) throws InterruptedException {
-    return start(new Launch(settings, true, true), clock, CompletableFuture.completedStage(null));
+    return start(
+        new LaunchOptions(settings, true, true), clock, CompletableFuture.completedStage(null));
   }
 
   /** No new or regressed stack is announced until {@code hostIsListening} completes. */
-  static Stackroll start(Launch launch, Clock clock, CompletionStage<?> hostIsListening)
+  public static Stackroll start(
+      LaunchOptions launch, Clock clock, CompletionStage<?> hostIsListening)
       throws InterruptedException {
     var teardown = new Teardown();
     try {
@@ -66,7 +78,7 @@ public final class Stackroll implements AutoCloseable {
   }
 
   private Stackroll(
-      Launch launch, Clock clock, CompletionStage<?> hostIsListening, Teardown teardown)
+      LaunchOptions launch, Clock clock, CompletionStage<?> hostIsListening, Teardown teardown)
       throws InterruptedException {
     this.teardown = teardown;
     this.clock = clock;
@@ -77,24 +89,25 @@ public final class Stackroll implements AutoCloseable {
     adminToken =
         Objects.requireNonNullElseGet(
             settings.adminToken(), folder == null ? Secrets::newToken : folder::adminToken);
-    Entrances.requireFreePorts(settings, launch.withHttp());
-    Place.Locator placeLocator = placeLocator(settings.http().placeDatabase(), clock);
-    Stores stores =
+    Listeners.requireFreePorts(settings, launch.withHttp());
+    VisitorPlace.Locator placeLocator = placeLocator(settings.http().placeDatabase(), clock);
+    StoreLocations stores =
         folder == null
-            ? Stores.openExternal(settings)
-            : Stores.open(settings, folder, teardown, postgres -> warmUp(settings, postgres));
+            ? StoreLocations.openExternal(settings)
+            : StoreLocations.open(
+                settings, folder, teardown, postgres -> warmUp(settings, postgres));
 
     meters = newMeters();
-    vertx = OwnVertx.start(settings);
+    vertx = VertxFactory.start(settings);
     teardown.addAsync(vertx::close);
-    parts = new Parts(vertx, settings, stores, clock, meters, teardown);
-    writePath = parts.start(adminToken);
-    parts.deployAlerts(hostIsListening);
-    ApiWiring api = parts.wireApi(adminToken, writePath, placeLocator);
-    entrances =
-        Entrances.open(
-            vertx, settings, launch.withHttp(), api, parts.statusRoutes(), meters, teardown);
-    url = settings.publicUrl(launch.withHttp() ? entrances.port() : settings.http().port());
+    deployment = new Deployment(vertx, settings, stores, clock, meters, teardown);
+    writePath = deployment.start(adminToken);
+    deployment.deployAlerts(hostIsListening);
+    ApiWiring api = deployment.wireApi(adminToken, writePath, placeLocator);
+    listeners =
+        Listeners.open(
+            vertx, settings, launch.withHttp(), api, deployment.statusRoutes(), meters, teardown);
+    url = settings.publicUrl(launch.withHttp() ? listeners.port() : settings.http().port());
   }
 
   /**
@@ -105,7 +118,7 @@ public final class Stackroll implements AutoCloseable {
     ClientWarmUp.run();
     try (var trial = new Teardown()) {
       trial.add((AutoCloseable) newMeters()::close);
-      Vertx vertx = OwnVertx.start(settings);
+      Vertx vertx = VertxFactory.start(settings);
       trial.addAsync(vertx::close);
       var database = new Database(vertx, postgres, "warm-up", 1);
       trial.addAsync(database::close);
@@ -113,9 +126,9 @@ public final class Stackroll implements AutoCloseable {
     }
   }
 
-  private static Place.Locator placeLocator(@Nullable Path file, Clock clock) {
+  private static VisitorPlace.Locator placeLocator(@Nullable Path file, Clock clock) {
     try {
-      return file == null ? Place.Locator.NONE : new PlaceDatabase(file, clock);
+      return file == null ? VisitorPlace.Locator.NONE : new PlaceDatabase(file, clock);
     } catch (IOException e) {
       throw Setting.PLACES_DATABASE.mustBe("a readable MMDB file (" + e + ")");
     }
@@ -131,17 +144,17 @@ public final class Stackroll implements AutoCloseable {
 
   /** Gives the port that is bound, also when the settings asked for any free one. */
   public int port() {
-    return entrances.port();
+    return listeners.port();
   }
 
   /** Gives the port of the TCP event-bus bridge, if it is on. */
   public OptionalInt bridgePort() {
-    return entrances.bridgePort();
+    return listeners.bridgePort();
   }
 
   /** Serves the public addresses in whichever Vert.x deploys it. Undeploy it before closing. */
-  VerticleBase localBus() {
-    return new LocalBusVerticle(vertx.getOrCreateContext(), entrances.operations(), meters);
+  public VerticleBase localBus() {
+    return new LocalBusVerticle(vertx.getOrCreateContext(), listeners.operations(), meters);
   }
 
   public Vertx vertx() {
@@ -154,17 +167,17 @@ public final class Stackroll implements AutoCloseable {
 
   /** Issues a one-time link that creates the first account, unless there is an account. */
   public Future<Optional<String>> issueSetupLink() {
-    return new OneTimeLinks(parts.database(), clock)
+    return new OneTimeLinks(deployment.database(), clock)
         .issueForSetup()
         .map(issued -> issued.map(link -> link.url(url)));
   }
 
   public Projects projects() {
-    return parts.projects();
+    return deployment.projects();
   }
 
   public Demo demo() {
-    return new Demo(parts.projects(), parts.database(), writePath, clock);
+    return new Demo(deployment.projects(), deployment.database(), writePath, clock);
   }
 
   public MeterRegistry meters() {
@@ -172,7 +185,7 @@ public final class Stackroll implements AutoCloseable {
   }
 
   public Database database() {
-    return parts.database();
+    return deployment.database();
   }
 
   public WritePath writePath() {

@@ -3,6 +3,7 @@ package dev.stackroll.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.model.Problem;
+import dev.stackroll.server.settings.EmbeddedSettingsReader;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -71,7 +72,7 @@ public final class StackrollVerticle extends VerticleBase {
   private void launch(JsonObject config) throws Exception {
     var listening = new CompletableFuture<Void>();
     Stackroll started =
-        Stackroll.start(DeploymentConfig.read(config), Clock.systemUTC(), listening);
+        Stackroll.start(EmbeddedSettingsReader.read(config), Clock.systemUTC(), listening);
     try {
       VerticleBase bus = started.localBus();
       Promise<String> deployed = Promise.promise();

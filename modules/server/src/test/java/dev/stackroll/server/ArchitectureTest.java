@@ -1,9 +1,12 @@
 package dev.stackroll.server;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -18,14 +21,19 @@ class ArchitectureTest {
           "client",
           "filter",
           "protocol",
+          "messaging",
+          "postgres",
+          "cluster",
           "catalog",
           "rollup",
           "search",
           "ingest",
           "analytics",
+          "maintenance",
           "alerts",
+          "api",
           "http",
-          "bus",
+          "bridge",
           "server");
 
   private static final JavaClasses PRODUCT =
@@ -54,13 +62,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void theLanguagesAndFormatsArePlainJava() {
+  void theValuesLanguagesAndFormatsArePlainJava() {
     noClasses()
         .that()
-        .resideInAnyPackage(packagesOf(List.of("filter", "protocol")))
+        .resideInAnyPackage(packagesOf(List.of("model", "filter", "protocol")))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.vertx..", "io.netty..", "dev.stackroll.model.bus..")
+        .resideInAnyPackage("io.vertx..", "io.netty..", "dev.stackroll.messaging..")
         .check(PRODUCT);
   }
 
@@ -68,11 +76,30 @@ class ArchitectureTest {
   void routesSpeakToNoStoreThemselves() {
     noClasses()
         .that()
-        .resideInAnyPackage(packagesOf(List.of("http", "bus")))
+        .resideInAnyPackage(packagesOf(List.of("api", "http", "bridge")))
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("io.vertx.sqlclient..", "co.elastic..", "dev.stackroll.search..")
+                .and(resideOutsideOfPackage("dev.stackroll.search.endpoints")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theOperationsAndTheBridgeKnowNothingOfHttp() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packagesOf(List.of("api", "bridge")))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.vertx.sqlclient..", "dev.stackroll.search..")
+        .resideInAnyPackage("io.vertx.core.http..", "io.vertx.ext.web..", "dev.stackroll.http..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   private static String[] packagesOf(List<String> modules) {

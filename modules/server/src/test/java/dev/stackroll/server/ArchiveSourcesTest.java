@@ -20,7 +20,7 @@ class ArchiveSourcesTest {
           ".mvn/jvm.config",
           "README.md",
           "CHANGELOG.md",
-          "docs/settings.md",
+          "docs/reference/settings.md",
           "scripts/archive/stackroll",
           "modules/server/src/assembly/config/stackroll.yaml");
   private static final List<String> OPERATORS_FILES =
@@ -30,7 +30,7 @@ class ArchiveSourcesTest {
           "config/compose.yaml",
           "config/.env",
           "data/admin-token",
-          "docs/settings.md~",
+          "docs/reference/settings.md~",
           "docs/.#settings.md",
           "scripts/archive/stackroll.bak",
           "modules/web/.env",

@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.cursors.IntCursor;
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import dev.stackroll.analytics.query.QueryBudget;
-import dev.stackroll.model.bus.ImpactResult;
+import dev.stackroll.model.query.ImpactResult;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
@@ -13,7 +13,7 @@ import org.apache.commons.math3.distribution.NormalDistribution;
 
 /**
  * Compares the sessions that met a stack with the others that reached the same pages. {@code
- * docs/error-impact.md} gives the reasons.
+ * docs/guides/error-impact.md} gives the reasons.
  */
 final class ConversionComparison {
   static final int MIN_SAMPLE = 30;
@@ -76,7 +76,7 @@ final class ConversionComparison {
       mostViews = Math.max(mostViews, views[other]);
       conversions += converted[other];
     }
-    ImpactResult.Side affected = side(stack, compared);
+    ImpactResult.Cohort affected = side(stack, compared);
     double chancePerView =
         affected.sessions() / (double) Math.max(1, allViews + affected.sessions());
     double[] bySessions = viewWeights(mostViews, count -> 1);
@@ -104,7 +104,7 @@ final class ConversionComparison {
             affectedRate.endOfDifference(byView, zScore));
     return new ImpactResult.Conversion(
         affected,
-        new ImpactResult.Side(others.length, conversions, bySession.rate()),
+        new ImpactResult.Cohort(others.length, conversions, bySession.rate()),
         low,
         high,
         verdict(affectedRate, bySession, high));
@@ -173,7 +173,7 @@ final class ConversionComparison {
     }
   }
 
-  private ImpactResult.Side side(StackEncounters stack, IntIntHashMap pages) {
+  private ImpactResult.Cohort side(StackEncounters stack, IntIntHashMap pages) {
     int sessions = 0;
     int conversions = 0;
     for (int i = 0; i < stack.sessions.size(); i++) {
@@ -182,7 +182,7 @@ final class ConversionComparison {
         conversions += converted[stack.sessions.get(i)];
       }
     }
-    return new ImpactResult.Side(
+    return new ImpactResult.Cohort(
         sessions, conversions, conversions / (double) Math.max(1, sessions));
   }
 

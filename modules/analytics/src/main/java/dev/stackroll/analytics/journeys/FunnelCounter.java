@@ -7,11 +7,11 @@ import com.google.common.primitives.Longs;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.FunnelQuery;
-import dev.stackroll.model.bus.FunnelResult;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.FunnelQuery;
+import dev.stackroll.model.query.FunnelResult;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -107,15 +107,17 @@ public final class FunnelCounter implements JourneyReader.Listener {
     if (query.breakdown().isBlank()) {
       return new FunnelResult(range, zone, all, List.of(), 0, plan);
     }
-    List<FunnelResult.Part> rows =
+    List<FunnelResult.BreakdownRow> rows =
         visitorsByValue.entrySet().stream()
             .map(
                 row ->
-                    new FunnelResult.Part(row.getKey().orElse(null), Longs.asList(row.getValue())))
+                    new FunnelResult.BreakdownRow(
+                        row.getKey().orElse(null), Longs.asList(row.getValue())))
             .sorted(
-                Comparator.comparingLong((FunnelResult.Part row) -> -row.visitors().get(0))
+                Comparator.comparingLong((FunnelResult.BreakdownRow row) -> -row.visitors().get(0))
                     .thenComparing(
-                        FunnelResult.Part::value, Comparator.nullsLast(Comparator.naturalOrder())))
+                        FunnelResult.BreakdownRow::value,
+                        Comparator.nullsLast(Comparator.naturalOrder())))
             .limit(query.limit())
             .toList();
     return new FunnelResult(range, zone, all, rows, visitorsByValue.size(), plan);

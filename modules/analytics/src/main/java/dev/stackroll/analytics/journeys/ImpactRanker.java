@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.EventChoice;
-import dev.stackroll.model.bus.ImpactQuery;
-import dev.stackroll.model.bus.ImpactResult;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.EventChoice;
+import dev.stackroll.model.query.ImpactQuery;
+import dev.stackroll.model.query.ImpactResult;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ public final class ImpactRanker {
         List.of(plan, new QueryPlan(List.of(), List.of(), List.of(), List.of(notice))));
   }
 
-  private List<ImpactResult.OfStack> rows() {
+  private List<ImpactResult.StackImpact> rows() {
     var comparison = new ConversionComparison(table, context.budget());
     Function<StackEncounters, ImpactResult.Conversion> conversion =
         stack -> {
@@ -119,7 +119,7 @@ public final class ImpactRanker {
     return shown
         .map(
             stack ->
-                new ImpactResult.OfStack(
+                new ImpactResult.StackImpact(
                     stack.stackId,
                     stack.sessions.size(),
                     stack.visitors,
@@ -149,16 +149,17 @@ public final class ImpactRanker {
         .thenComparing(stack -> stack.stackId);
   }
 
-  private List<ImpactResult.OnPage> pages(StackEncounters stack) {
-    List<ImpactResult.OnPage> pages = new ArrayList<>();
+  private List<ImpactResult.PageSessions> pages(StackEncounters stack) {
+    List<ImpactResult.PageSessions> pages = new ArrayList<>();
     for (IntIntCursor page : stack.sessionsByPage()) {
-      pages.add(new ImpactResult.OnPage(table.page(page.key), page.value));
+      pages.add(new ImpactResult.PageSessions(table.page(page.key), page.value));
     }
     return pages.stream()
         .sorted(
-            Comparator.comparingInt((ImpactResult.OnPage each) -> -each.sessions())
+            Comparator.comparingInt((ImpactResult.PageSessions each) -> -each.sessions())
                 .thenComparing(
-                    ImpactResult.OnPage::page, Comparator.nullsLast(Comparator.naturalOrder())))
+                    ImpactResult.PageSessions::page,
+                    Comparator.nullsLast(Comparator.naturalOrder())))
         .limit(PAGES_SHOWN)
         .toList();
   }

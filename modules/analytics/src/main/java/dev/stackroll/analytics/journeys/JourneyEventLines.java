@@ -7,9 +7,9 @@ import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.raw.PackedLine;
 import dev.stackroll.analytics.query.raw.RawEventFilter;
 import dev.stackroll.analytics.query.raw.RawScan;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.EventColumns;
 import java.time.Instant;
@@ -55,12 +55,12 @@ final class JourneyEventLines {
   static Condition conditionOf(MetricSubject subject) {
     Condition named =
         subject.event().equals(JourneyReader.ANY_TRACKED.event())
-            ? Condition.not(RawScan.documentsOf(Definition.ANY_STACKED))
+            ? Condition.not(RawScan.documentsOf(RollupDefinition.ANY_STACKED))
             : RawScan.documentsOf(subject.event());
     return Condition.all(named, RawEventFilter.of(subject.where(), RawScan.EVERY_EVENT));
   }
 
-  Statement write(Statement statement) {
+  EsqlStatement write(EsqlStatement statement) {
     statement.pipe("EVAL choices = TO_LONG(0)");
     for (int i = 0; i < subjects.size(); i++) {
       String matches = statement.expression(conditionOf(subjects.get(i)));

@@ -18,15 +18,15 @@ import dev.stackroll.analytics.query.raw.RawScan;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.EventChoice;
-import dev.stackroll.model.bus.QueryPlan;
-import dev.stackroll.model.bus.Segment;
-import dev.stackroll.search.IndexNames;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.EventChoice;
+import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.model.query.Segment;
+import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
-import dev.stackroll.search.query.Row;
+import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
@@ -115,7 +115,7 @@ final class JourneyReader {
             .toList();
     Retention retention = context.rules().retention();
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
-    TimeRange complete = range.from(retention.rawWholeFrom(events.stream(), context.now()));
+    TimeRange complete = range.from(retention.rawCompleteFrom(events.stream(), context.now()));
     var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
     QueryBudget budget = context.budget();
     return budget
@@ -151,13 +151,13 @@ final class JourneyReader {
             List.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION),
             (portion, bounds, earlierPortions) ->
                 budget
-                    .compute(() -> lines.write(new Statement(index, portion)))
+                    .compute(() -> lines.write(new EsqlStatement(index, portion)))
                     .compose(context.engine()::run)
                     .compose(earlierPortions::map)
                     .compose(rows -> budget.consume(rows, row -> deliver(row, members, listener))));
   }
 
-  private void deliver(Row row, SegmentMembers members, Listener listener) {
+  private void deliver(EsqlRow row, SegmentMembers members, Listener listener) {
     List<JourneyEvent> events =
         PackedLine.allIn(row)
             .map(lines::read)

@@ -6,7 +6,7 @@ import com.google.common.collect.Streams;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.FilterField;
+import dev.stackroll.model.query.FilterField;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,12 +19,12 @@ public final class DimensionNames {
   private DimensionNames() {}
 
   /** Lists the fields that the filter box offers for completion. */
-  public static List<FilterField> described() {
+  public static List<FilterField> filterFields() {
     return Streams.concat(
             Dimensions.STANDARD.stream().map(name -> new FilterField(name, FilterField.Kind.EXACT)),
             Stream.of(HOUR_OF_DAY, DAY_OF_WEEK)
                 .map(name -> new FilterField(name, FilterField.Kind.NUMBER)),
-            Stream.of(new FilterField(Dimensions.CUSTOM, FilterField.Kind.PREFIX)))
+            Stream.of(new FilterField(Dimensions.CUSTOM_PREFIX, FilterField.Kind.PREFIX)))
         .toList();
   }
 
@@ -32,9 +32,9 @@ public final class DimensionNames {
   public static Optional<String> find(String typed) {
     String lower = Text.lower(typed);
     if (Dimensions.isCustom(lower)) {
-      return Optional.of(typed.substring(Dimensions.CUSTOM.length()))
+      return Optional.of(typed.substring(Dimensions.CUSTOM_PREFIX.length()))
           .filter(DimensionNames::isName)
-          .map(name -> Dimensions.CUSTOM + name);
+          .map(name -> Dimensions.CUSTOM_PREFIX + name);
     }
     return Optional.of(lower).filter(name -> Dimensions.STANDARD.contains(name) || !isStored(name));
   }

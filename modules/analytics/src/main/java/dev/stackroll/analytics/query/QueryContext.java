@@ -1,10 +1,10 @@
 package dev.stackroll.analytics.query;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.postgres.Database;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.schema.EventColumns;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record QueryContext(
     QueryBudget budget,
     Database database,
-    Engine engine,
+    EsqlRunner engine,
     long projectId,
-    Rules rules,
+    AnalyticsRules rules,
     Instant now,
     FilterLimits limits) {
   public ZoneId zone(@Nullable ZoneId asked) {

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.reports;
 
 import dev.stackroll.model.analytics.Dimensions;
-import dev.stackroll.model.bus.EventChoice;
+import dev.stackroll.model.query.EventChoice;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

@@ -6,15 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.analytics.reports.ReportQuery.Paging;
 import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.AnalyticsResult;
-import dev.stackroll.model.bus.AnalyticsResult.Line;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult.ResultRow;
+import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.search.QueryLimits;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -40,14 +40,14 @@ public final class GoalsReport {
   /** This leaves room in Elasticsearch for other callers. */
   private static final int QUERIES_AT_ONCE = 4;
 
-  private record GoalRow(Line row, QueryPlan plan) {}
+  private record GoalRow(ResultRow row, QueryPlan plan) {}
 
   private final Vertx vertx;
-  private final Goals goals;
+  private final GoalStore goals;
   private final QueryLimits queryLimits;
   private final Clock clock;
 
-  public GoalsReport(Vertx vertx, Goals goals, QueryLimits queryLimits, Clock clock) {
+  public GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits, Clock clock) {
     this.vertx = vertx;
     this.goals = goals;
     this.queryLimits = queryLimits;
@@ -56,11 +56,11 @@ public final class GoalsReport {
 
   /** The report's totals are all visitors, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
-    Comparator<Line> order = order(paging.sort());
+    Comparator<ResultRow> order = order(paging.sort());
     // A fault in the filter must be found before a goal's page is joined to it.
     FilterParser.parse(query.filter(), queryLimits.filter());
     Future<AnalyticsResult> everyone =
-        Analytics.QUERY.ask(vertx, query.withMetrics(List.of(VISITORS)).build());
+        AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(List.of(VISITORS)).build());
     Future<List<GoalRow>> goalRows =
         goals.list(query.projectId()).compose(stored -> countAll(query, stored, everyone));
     return everyone.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
@@ -109,7 +109,7 @@ public final class GoalsReport {
             .filter(goal.addPageTo(query.filter()))
             .build();
     BinaryOperator<Map<String, Double>> values = (own, all) -> values(own, all, sum);
-    return Analytics.QUERY
+    return AnalyticsEndpoints.QUERY
         .ask(vertx, ofGoal)
         .compose(
             reached ->
@@ -133,7 +133,7 @@ public final class GoalsReport {
         own.getOrDefault(sum, Report.DOES_NOT_APPLY));
   }
 
-  private static Comparator<Line> order(String sort) {
+  private static Comparator<ResultRow> order(String sort) {
     String key = sort.isBlank() ? "-" + VISITORS : sort;
     int sign = key.startsWith("-") ? -1 : 1;
     String metric = sign < 0 ? key.substring(1) : key;
@@ -147,8 +147,11 @@ public final class GoalsReport {
   }
 
   private static Report report(
-      AnalyticsResult everyone, List<GoalRow> goalRows, Comparator<Line> order, Paging paging) {
-    List<Line> rows =
+      AnalyticsResult everyone,
+      List<GoalRow> goalRows,
+      Comparator<ResultRow> order,
+      Paging paging) {
+    List<ResultRow> rows =
         goalRows.stream()
             .map(GoalRow::row)
             .sorted(order)

@@ -3,11 +3,11 @@ package dev.stackroll.analytics.reports;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.AnalyticsResult;
-import dev.stackroll.model.bus.AnalyticsResult.Comparison;
-import dev.stackroll.model.bus.AnalyticsResult.Earlier;
-import dev.stackroll.model.bus.AnalyticsResult.Line;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult.ComparedRow;
+import dev.stackroll.model.query.AnalyticsResult.Comparison;
+import dev.stackroll.model.query.AnalyticsResult.ResultRow;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -35,7 +35,8 @@ public record Report(
     UnaryOperator<Map<String, Double>> withEveryMetric =
         values ->
             Maps.toMap(query.metrics(), metric -> values.getOrDefault(metric, DOES_NOT_APPLY));
-    List<Line> rows = result.rows().stream().map(row -> mapValues(row, withEveryMetric)).toList();
+    List<ResultRow> rows =
+        result.rows().stream().map(row -> mapValues(row, withEveryMetric)).toList();
     Comparison previous = result.previous();
     return new Report(
         query.interval(),
@@ -53,30 +54,32 @@ public record Report(
             result.plan()));
   }
 
-  private static Line mapValues(Line row, UnaryOperator<Map<String, Double>> change) {
-    Earlier previous = row.previous();
-    return new Line(
+  private static ResultRow mapValues(ResultRow row, UnaryOperator<Map<String, Double>> change) {
+    ComparedRow previous = row.previous();
+    return new ResultRow(
         row.bucket(),
         row.dimensions(),
         change.apply(row.values()),
-        previous == null ? null : new Earlier(previous.bucket(), change.apply(previous.values())));
+        previous == null
+            ? null
+            : new ComparedRow(previous.bucket(), change.apply(previous.values())));
   }
 
   /** Works out one row from the totals of two answers, in each of their periods. */
-  static Line combine(
+  static ResultRow combine(
       Map<String, @Nullable String> dimensions,
       AnalyticsResult first,
       AnalyticsResult second,
       BinaryOperator<Map<String, Double>> values) {
     Comparison firstBefore = first.previous();
     Comparison secondBefore = second.previous();
-    return new Line(
+    return new ResultRow(
         null,
         dimensions,
         values.apply(first.totals(), second.totals()),
         firstBefore == null || secondBefore == null
             ? null
-            : new Earlier(null, values.apply(firstBefore.totals(), secondBefore.totals())));
+            : new ComparedRow(null, values.apply(firstBefore.totals(), secondBefore.totals())));
   }
 
   /**
@@ -98,11 +101,11 @@ public record Report(
         : Stream.concat(Stream.of("bucket"), metrics.stream()).toList();
   }
 
-  private List<@Nullable Object> cells(Line row) {
+  private List<@Nullable Object> cells(ResultRow row) {
     List<@Nullable Object> cells = new ArrayList<>(row.dimensions().values());
     addFigures(cells, row.bucket(), row.values());
     if (result.previous() != null) {
-      Earlier previous = requireNonNullElse(row.previous(), new Earlier(null, Map.of()));
+      ComparedRow previous = requireNonNullElse(row.previous(), new ComparedRow(null, Map.of()));
       addFigures(cells, previous.bucket(), previous.values());
     }
     return cells;

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.reports;
 
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.Segment;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

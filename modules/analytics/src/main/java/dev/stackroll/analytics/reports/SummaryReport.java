@@ -1,12 +1,12 @@
 package dev.stackroll.analytics.reports;
 
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.AnalyticsResult;
-import dev.stackroll.model.bus.AnalyticsResult.Comparison;
-import dev.stackroll.model.bus.AnalyticsResult.Earlier;
-import dev.stackroll.model.bus.AnalyticsResult.Line;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult.ComparedRow;
+import dev.stackroll.model.query.AnalyticsResult.Comparison;
+import dev.stackroll.model.query.AnalyticsResult.ResultRow;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.LinkedHashMap;
@@ -33,16 +33,16 @@ public final class SummaryReport {
             ? List.of(ALL_ERRORS, ERRORS_WITHOUT_SESSION)
             : List.of(ALL_ERRORS);
     Future<AnalyticsResult> traffic =
-        Analytics.QUERY.ask(vertx, query.withMetrics(Reports.TRAFFIC).build());
+        AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(TrafficReports.TRAFFIC).build());
     Future<AnalyticsResult> errors =
-        Analytics.QUERY.ask(vertx, query.withMetrics(ofErrors).event(Hit.ERROR).build());
+        AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(ofErrors).event(Hit.ERROR).build());
     return Future.all(traffic, errors).map(both -> report(traffic.result(), errors.result()));
   }
 
   private static Report report(AnalyticsResult traffic, AnalyticsResult errors) {
-    Line row = Report.combine(Map.of(), traffic, errors, SummaryReport::values);
+    ResultRow row = Report.combine(Map.of(), traffic, errors, SummaryReport::values);
     Comparison previous = traffic.previous();
-    Earlier earlier = row.previous();
+    ComparedRow earlier = row.previous();
     QueryPlan plan =
         filterPicksSessions(traffic.totals())
             ? QueryPlan.of(List.of(traffic.plan(), errors.plan()))
@@ -66,7 +66,7 @@ public final class SummaryReport {
   private static Map<String, Double> values(
       Map<String, Double> traffic, Map<String, Double> errors) {
     Map<String, Double> values = new LinkedHashMap<>();
-    Reports.TRAFFIC.forEach(
+    TrafficReports.TRAFFIC.forEach(
         metric -> values.put(metric, traffic.getOrDefault(metric, Report.DOES_NOT_APPLY)));
     Map<String, Double> applying = filterPicksSessions(traffic) ? errors : Map.of();
     values.put("errors", applying.getOrDefault(ALL_ERRORS, Report.DOES_NOT_APPLY));

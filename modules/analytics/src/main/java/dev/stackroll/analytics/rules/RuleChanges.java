@@ -1,13 +1,11 @@
 package dev.stackroll.analytics.rules;
 
-import dev.stackroll.analytics.backfill.Backfill;
-import dev.stackroll.analytics.backfill.Backfills;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Wire;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;
@@ -23,18 +21,24 @@ import java.util.function.Predicate;
  */
 public final class RuleChanges {
   /** The rules on both sides of a change. They are equal if it changed nothing. */
-  public record Change(Rules before, Rules after) {}
+  public record Change(AnalyticsRules before, AnalyticsRules after) {}
 
   /** Asks to remove what a project's current retention no longer keeps of some kinds of data. */
-  public record Expiry(long projectId, List<Kept> kinds) {}
+  public record Expiry(long projectId, List<RetainedData> kinds) {}
 
   /** Answers once the expired data is gone, including all that was accepted before the request. */
   public static final Endpoint<Expiry, Endpoint.Nothing> EXPIRE =
-      new Endpoint<>("removal.expire", Duration.ofHours(1), new Wire<>(Wire.Home.DUTIES) {});
+      new Endpoint<>(
+          "removal.expire",
+          Duration.ofHours(1),
+          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
 
   /** Starts new backfills ahead of their timer, which makes up for a lost request. */
   public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> WAKE_BACKFILL =
-      new Endpoint<>("backfill.wake", Duration.ofSeconds(30), new Wire<>(Wire.Home.DUTIES) {});
+      new Endpoint<>(
+          "backfill.wake",
+          Duration.ofSeconds(30),
+          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
 
   private final Vertx vertx;
   private final Database database;
@@ -61,7 +65,7 @@ public final class RuleChanges {
                     : expireAndApply(projectId, draft.lengthenedKinds(), edit))
         .map(RuleChanges::changeOf)
         // This also follows a failure, since a commit can lose only its reply.
-        .eventually(() -> projects.changed(projectId))
+        .eventually(() -> projects.invalidateEverywhere(projectId))
         .andThen(outcome -> WAKE_BACKFILL.ask(vertx, Endpoint.Nothing.NOTHING));
   }
 
@@ -71,7 +75,7 @@ public final class RuleChanges {
   }
 
   /** Lets queries use a definition's rebuilt history, and ends its backfill. */
-  public Future<Void> publish(Backfill backfill) {
+  public Future<Void> publish(BackfillProgress backfill) {
     long projectId = backfill.projectId();
     Consumer<RulesDraft> edit =
         draft -> draft.markBackfilled(backfill.definition(), backfill.from());
@@ -81,12 +85,12 @@ public final class RuleChanges {
                 .compose(draft -> store(transaction, projectId, draft))
                 .compose(
                     stored ->
-                        Backfills.end(transaction, projectId, List.of(backfill.definition()))));
+                        BackfillStore.end(transaction, projectId, List.of(backfill.definition()))));
   }
 
   /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
   private Future<RulesDraft> expireAndApply(
-      long projectId, List<Kept> lengthened, Consumer<RulesDraft> edit) {
+      long projectId, List<RetainedData> lengthened, Consumer<RulesDraft> edit) {
     return EXPIRE
         .ask(vertx, new Expiry(projectId, lengthened))
         .compose(expired -> applyIf(draft -> true, projectId, edit));
@@ -111,7 +115,7 @@ public final class RuleChanges {
   /** Locks the project's rules until the transaction ends. */
   private Future<RulesDraft> draft(
       SqlConnection transaction, long projectId, Consumer<RulesDraft> edit) {
-    return AnalyticsRules.lock(transaction, projectId)
+    return AnalyticsRulesStore.lock(transaction, projectId)
         .map(
             locked -> {
               var draft = new RulesDraft(locked.rules(), locked.hasEvents(), clock.instant());
@@ -121,20 +125,20 @@ public final class RuleChanges {
   }
 
   private Future<RulesDraft> store(SqlConnection transaction, long projectId, RulesDraft draft) {
-    Rules rules = draft.build();
+    AnalyticsRules rules = draft.build();
     if (rules.equals(draft.before())) {
       return Future.succeededFuture(draft);
     }
-    return AnalyticsRules.store(transaction, projectId, rules)
+    return AnalyticsRulesStore.store(transaction, projectId, rules)
         .compose(
             stored ->
-                Backfills.begin(
+                BackfillStore.begin(
                     transaction,
                     projectId,
                     draft.definitionsToBackfill(),
                     draft.rawEventsCompleteFrom(),
                     clock.instant()))
-        .compose(begun -> Backfills.drop(transaction, projectId, draft.droppedDefinitions()))
+        .compose(begun -> BackfillStore.drop(transaction, projectId, draft.droppedDefinitions()))
         .map(draft);
   }
 }

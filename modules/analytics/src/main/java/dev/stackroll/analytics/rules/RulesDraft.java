@@ -4,10 +4,10 @@ import com.google.common.collect.Comparators;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.RollupDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -35,18 +35,18 @@ public final class RulesDraft {
   /** Events are accepted under the old rules until the change commits, which takes far less. */
   private static final Duration COMMIT_MARGIN = Duration.ofMinutes(1);
 
-  private final Rules before;
+  private final AnalyticsRules before;
   private final boolean hasEvents;
   private final Instant now;
   private final Instant lastArrivalUnderOldRules;
-  private final Map<Integer, Definition> definitions = new TreeMap<>();
+  private final Map<Integer, RollupDefinition> definitions = new TreeMap<>();
   private ZoneId zone;
   private Duration sessionTimeout;
   private List<String> sessionDimensions;
   private Retention retention;
   private int nextDefinitionId;
 
-  RulesDraft(Rules before, boolean hasEvents, Instant now) {
+  RulesDraft(AnalyticsRules before, boolean hasEvents, Instant now) {
     this.before = before;
     this.hasEvents = hasEvents;
     this.now = now.truncatedTo(ChronoUnit.MILLIS);
@@ -59,7 +59,7 @@ public final class RulesDraft {
     nextDefinitionId = before.nextDefinitionId();
   }
 
-  public Rules before() {
+  public AnalyticsRules before() {
     return before;
   }
 
@@ -73,22 +73,22 @@ public final class RulesDraft {
     zone = other;
   }
 
-  /** The timeout must not exceed {@link Rules#MAX_SESSION_TIMEOUT}. */
+  /** The timeout must not exceed {@link AnalyticsRules#MAX_SESSION_TIMEOUT}. */
   public void setSessionTimeout(Duration timeout) {
     sessionTimeout = timeout;
   }
 
   public void setSessionDimensions(List<String> names) {
     for (String name : names) {
-      if (!Shape.isCustomDimension(name)) {
-        throw Shape.refusal(
+      if (!DefinitionShape.isCustomDimension(name)) {
+        throw DefinitionShape.refusal(
             "%s is no custom dimension. Write a session dimension as dimensions.NAME."
                 .formatted(Text.quoted(name)));
       }
     }
     sessionDimensions = names.stream().distinct().sorted().toList();
     if (sessionDimensions.size() > MAX_SESSION_DIMENSIONS) {
-      throw Shape.refusal(
+      throw DefinitionShape.refusal(
           "A session has at most %d custom dimensions. Name fewer."
               .formatted(MAX_SESSION_DIMENSIONS));
     }
@@ -98,13 +98,14 @@ public final class RulesDraft {
    * 0 days keeps nothing, and null keeps all. The time that the old rule has let go is never called
    * complete again.
    */
-  public void setRetention(Kept kind, @Nullable Integer days) {
+  public void setRetention(RetainedData kind, @Nullable Integer days) {
     Retention old = retention;
-    retention = kind.replace(old, new Retention.Keep(days, kind.in(old).since()));
+    retention = kind.replace(old, new Retention.KeepRule(days, kind.in(old).since()));
     if (hasEvents && kind.isLengthened(old, retention)) {
       Instant since =
-          kind.wholeFrom(old, lastArrivalUnderOldRules, zone).orElse(completeFromAfterNone(kind));
-      retention = kind.replace(old, new Retention.Keep(days, since));
+          kind.completeFrom(old, lastArrivalUnderOldRules, zone)
+              .orElse(completeFromAfterNone(kind));
+      retention = kind.replace(old, new Retention.KeepRule(days, since));
     }
   }
 
@@ -112,12 +113,12 @@ public final class RulesDraft {
    * Finds from when a kind of which nothing was kept will be complete. No sweep removes a raw event
    * before its date, but rows were never made for events that were dated ahead.
    */
-  private Instant completeFromAfterNone(Kept kind) {
+  private Instant completeFromAfterNone(RetainedData kind) {
     return Comparators.max(kind.in(retention).since(), kind.isRaw() ? now : afterOldEvents());
   }
 
-  public void addDefinition(Shape shape) {
-    put(findOrCreate(shape).standing(true));
+  public void addDefinition(DefinitionShape shape) {
+    put(findOrCreate(shape).withStandalone(true));
   }
 
   /** The definition's indexes go with it. */
@@ -126,13 +127,13 @@ public final class RulesDraft {
   }
 
   /** The dimension must be one of the shape's. */
-  public void addIndex(Shape shape, String dimension) {
+  public void addIndex(DefinitionShape shape, String dimension) {
     if (shape.dimensions().size() < 2) {
-      throw Shape.refusal(
+      throw DefinitionShape.refusal(
           "An index needs another dimension in group_by. For one dimension alone, add a"
               + " definition.");
     }
-    Definition definition = findOrCreate(shape);
+    RollupDefinition definition = findOrCreate(shape);
     put(
         definition.indexedBy(
             Stream.concat(definition.indexedBy().stream(), Stream.of(dimension)).toList()));
@@ -154,34 +155,34 @@ public final class RulesDraft {
    * these times. Events that have expired meanwhile may have gone unread, so their time is left
    * out.
    */
-  void markBackfilled(int definitionId, Definition.Coverage readFrom) {
+  void markBackfilled(int definitionId, RollupDefinition.Coverage readFrom) {
     var raw =
-        new Definition.Coverage(
+        new RollupDefinition.Coverage(
             Comparators.max(readFrom.tracked(), rawEventsCompleteFrom().tracked()),
             Comparators.max(readFrom.stacked(), rawEventsCompleteFrom().stacked()));
     // A session's sums can depend on late events, dated up to a timeout before its start.
     Instant sessions =
         raw.tracked().equals(TimeRange.EARLIEST)
             ? raw.tracked()
-            : raw.tracked().plus(Rules.MAX_SESSION_TIMEOUT);
-    Definition built = definitions.get(definitionId);
+            : raw.tracked().plus(AnalyticsRules.MAX_SESSION_TIMEOUT);
+    RollupDefinition built = definitions.get(definitionId);
     if (built != null) {
       Instant tracked = Comparators.min(sessions, built.coverage().tracked());
       Instant stacked = Comparators.min(raw.stacked(), built.coverage().stacked());
-      put(built.covering(new Definition.Coverage(tracked, stacked)));
+      put(built.withCoverage(new RollupDefinition.Coverage(tracked, stacked)));
     }
   }
 
   /** Gives from when the raw events that were accepted before this change are complete. */
-  Definition.Coverage rawEventsCompleteFrom() {
-    return new Definition.Coverage(
-        retention.tracked().wholeFrom(lastArrivalUnderOldRules),
-        retention.stacked().wholeFrom(lastArrivalUnderOldRules));
+  RollupDefinition.Coverage rawEventsCompleteFrom() {
+    return new RollupDefinition.Coverage(
+        retention.tracked().completeFrom(lastArrivalUnderOldRules),
+        retention.stacked().completeFrom(lastArrivalUnderOldRules));
   }
 
   /** Lists the kinds of stored data that the draft keeps for longer than before. */
-  List<Kept> lengthenedKinds() {
-    return Stream.of(Kept.values())
+  List<RetainedData> lengthenedKinds() {
+    return Stream.of(RetainedData.values())
         .filter(kind -> hasEvents && kind.isLengthened(before.retention(), retention))
         .toList();
   }
@@ -195,18 +196,18 @@ public final class RulesDraft {
 
   List<Integer> droppedDefinitions() {
     return before.definitions().stream()
-        .map(Definition::id)
+        .map(RollupDefinition::id)
         .filter(id -> !definitions.containsKey(id))
         .toList();
   }
 
   /** Gives the very same rules if nothing has changed, and else their next version. */
-  Rules build() {
+  AnalyticsRules build() {
     return asVersion(before.version()).equals(before) ? before : asVersion(before.version() + 1);
   }
 
-  private Rules asVersion(int version) {
-    return new Rules(
+  private AnalyticsRules asVersion(int version) {
+    return new AnalyticsRules(
         version,
         zone,
         sessionTimeout,
@@ -216,14 +217,14 @@ public final class RulesDraft {
         nextDefinitionId);
   }
 
-  private Definition findOrCreate(Shape shape) {
+  private RollupDefinition findOrCreate(DefinitionShape shape) {
     return definitions.values().stream()
         .filter(shape::describes)
         .findAny()
         .orElseGet(() -> newDefinition(shape));
   }
 
-  private Definition newDefinition(Shape shape) {
+  private RollupDefinition newDefinition(DefinitionShape shape) {
     if (definitions.size() >= MAX_DEFINITIONS) {
       throw new Problem(
           Problem.Code.CONFLICT,
@@ -231,9 +232,9 @@ public final class RulesDraft {
     }
     var coverage =
         hasEvents
-            ? new Definition.Coverage(afterOldEvents(), afterOldEvents())
-            : Definition.Coverage.ALL;
-    return new Definition(
+            ? new RollupDefinition.Coverage(afterOldEvents(), afterOldEvents())
+            : RollupDefinition.Coverage.ALL;
+    return new RollupDefinition(
         nextDefinitionId++,
         shape.dimensions(),
         shape.events(),
@@ -248,7 +249,7 @@ public final class RulesDraft {
     return lastArrivalUnderOldRules.plus(Hit.MAX_AHEAD);
   }
 
-  private void put(Definition definition) {
+  private void put(RollupDefinition definition) {
     definitions.put(definition.id(), definition);
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.stackroll.analytics.query.QueryBudget;
-import dev.stackroll.model.bus.ImpactResult;
+import dev.stackroll.model.query.ImpactResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

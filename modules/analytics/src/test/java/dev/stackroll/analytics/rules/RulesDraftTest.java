@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Comparators;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.RollupDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -23,8 +23,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class RulesDraftTest {
   private static final Instant NOW = Instant.parse("2026-06-15T12:00:00Z");
-  private static final Rules INITIAL = Rules.initial(ZoneOffset.UTC);
-  private static final Shape COUNTRY_AND_PAGE = new Shape(List.of("page", "country"), List.of());
+  private static final AnalyticsRules INITIAL = AnalyticsRules.initial(ZoneOffset.UTC);
+  private static final DefinitionShape COUNTRY_AND_PAGE =
+      new DefinitionShape(List.of("page", "country"), List.of());
 
   private final RulesDraft draft = new RulesDraft(INITIAL, true, NOW);
   private final RulesDraft draftOfEmptyProject = new RulesDraft(INITIAL, false, NOW);
@@ -32,7 +33,7 @@ class RulesDraftTest {
   @Test
   void aDraftThatChangesNothingKeepsItsVersion() {
     draft.setZone(ZoneOffset.UTC);
-    draft.addDefinition(new Shape(List.of("country"), List.of()));
+    draft.addDefinition(new DefinitionShape(List.of("country"), List.of()));
 
     assertThat(draft.build()).isSameAs(INITIAL);
   }
@@ -60,7 +61,7 @@ class RulesDraftTest {
   void aNewDefinitionClaimsNoTimeThatAnEarlierEventCouldBeDatedIn() {
     draft.addDefinition(COUNTRY_AND_PAGE);
 
-    Definition added = COUNTRY_AND_PAGE.in(draft.build());
+    RollupDefinition added = COUNTRY_AND_PAGE.in(draft.build());
     assertThat(added.coverage().tracked()).isAfter(NOW.plus(Hit.MAX_AHEAD));
     assertThat(draft.definitionsToBackfill()).containsExactly(added.id());
   }
@@ -70,14 +71,14 @@ class RulesDraftTest {
     draftOfEmptyProject.addDefinition(COUNTRY_AND_PAGE);
 
     assertThat(COUNTRY_AND_PAGE.in(draftOfEmptyProject.build()).coverage())
-        .isEqualTo(Definition.Coverage.ALL);
+        .isEqualTo(RollupDefinition.Coverage.ALL);
     assertThat(draftOfEmptyProject.definitionsToBackfill()).isEmpty();
   }
 
   @Test
   void aBackfillClaimsNoTimeWhoseEventsExpiredWhileItRan() {
     draft.addDefinition(COUNTRY_AND_PAGE);
-    Rules building = draft.build();
+    AnalyticsRules building = draft.build();
 
     var tenDaysLater = new RulesDraft(building, true, NOW.plus(Duration.ofDays(10)));
     tenDaysLater.markBackfilled(COUNTRY_AND_PAGE.in(building).id(), draft.rawEventsCompleteFrom());
@@ -111,7 +112,7 @@ class RulesDraftTest {
 
   @Test
   void aDefinitionThatIsDroppedAndAddedAgainGetsANewId() {
-    var country = new Shape(List.of("country"), List.of());
+    var country = new DefinitionShape(List.of("country"), List.of());
     int oldId = country.in(INITIAL).id();
     draft.dropDefinition(oldId);
     draft.addDefinition(country);
@@ -123,7 +124,7 @@ class RulesDraftTest {
   @Test
   void aProjectHasALimitedNumberOfDefinitions() {
     for (int count = INITIAL.definitions().size(); count < RulesDraft.MAX_DEFINITIONS; count++) {
-      draft.addDefinition(new Shape(List.of("dimensions.d" + count), List.of()));
+      draft.addDefinition(new DefinitionShape(List.of("dimensions.d" + count), List.of()));
     }
 
     assertThatThrownBy(() -> draft.addDefinition(COUNTRY_AND_PAGE))
@@ -132,20 +133,20 @@ class RulesDraftTest {
 
   @Test
   void aLongerRetentionDoesNotClaimWhatTheOldOneLetGo() {
-    draft.setRetention(Kept.STACKED_EVENTS, null);
-    draft.setRetention(Kept.HOUR_ROWS, 30);
+    draft.setRetention(RetainedData.STACKED_EVENTS, null);
+    draft.setRetention(RetainedData.HOUR_ROWS, 30);
 
-    assertThat(draft.build().retention().stacked().wholeFrom(NOW))
+    assertThat(draft.build().retention().stacked().completeFrom(NOW))
         .isEqualTo("2026-03-17T00:00:00Z");
-    assertThat(draft.lengthenedKinds()).containsExactly(Kept.STACKED_EVENTS);
+    assertThat(draft.lengthenedKinds()).containsExactly(RetainedData.STACKED_EVENTS);
   }
 
   @Test
   void aLongerRetentionOfAnEmptyProjectClaimsAllTime() {
-    draftOfEmptyProject.setRetention(Kept.STACKED_EVENTS, null);
+    draftOfEmptyProject.setRetention(RetainedData.STACKED_EVENTS, null);
 
     assertThat(draftOfEmptyProject.build().retention().stacked())
-        .isEqualTo(Retention.Keep.FOR_EVER);
+        .isEqualTo(Retention.KeepRule.FOR_EVER);
     assertThat(draftOfEmptyProject.lengthenedKinds()).isEmpty();
   }
 
@@ -153,11 +154,11 @@ class RulesDraftTest {
    * The oracle sweeps just before each change, and remembers the latest time that it has removed.
    */
   @ParameterizedTest
-  @EnumSource(Kept.class)
-  void noHistoryOfChangesClaimsATimeThatASweepHasEmptied(Kept kind) {
+  @EnumSource(RetainedData.class)
+  void noHistoryOfChangesClaimsATimeThatASweepHasEmptied(RetainedData kind) {
     for (int seed = 0; seed < 200; seed++) {
       var random = new SplittableRandom(seed);
-      Rules rules = INITIAL;
+      AnalyticsRules rules = INITIAL;
       Instant now = NOW;
       Instant removedBefore = TimeRange.EARLIEST;
       for (int change = 0; change < 10; change++) {
@@ -174,7 +175,8 @@ class RulesDraftTest {
         next.setRetention(kind, days < -2 ? null : Integer.valueOf(Math.max(0, days)));
         rules = next.build();
 
-        assertThat(kind.wholeFrom(rules.retention(), now, ZoneOffset.UTC).orElse(TimeRange.LATEST))
+        assertThat(
+                kind.completeFrom(rules.retention(), now, ZoneOffset.UTC).orElse(TimeRange.LATEST))
             .as("change %d of seed %d", change, seed)
             .isAfterOrEqualTo(removedBefore);
       }

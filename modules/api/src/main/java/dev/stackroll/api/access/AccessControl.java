@@ -6,16 +6,16 @@ import static java.nio.file.StandardOpenOption.READ;
 
 import com.google.common.primitives.Longs;
 import dev.stackroll.api.NotFound;
-import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.Secrets;
-import dev.stackroll.catalog.Token.Role;
-import dev.stackroll.catalog.Tokens;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.accounts.SignIns;
+import dev.stackroll.catalog.accounts.Token.Role;
+import dev.stackroll.catalog.accounts.Tokens;
+import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import io.vertx.core.Future;
 import java.security.MessageDigest;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides who is calling, whether they may use the route, and which projects they then see. */
 public final class AccessControl {
-  private static final Caller OPERATOR = new Caller(Role.ADMIN, Scope.ALL);
+  private static final Caller OPERATOR = new Caller(Role.ADMIN, ProjectScope.ALL);
 
   private final byte[] adminTokenHash;
   private final Tokens tokens;
@@ -142,7 +142,7 @@ public final class AccessControl {
           FORBIDDEN,
           "This route needs the project's server_key, since the caller names the visitor.");
     }
-    return new Caller(null, Scope.of(project.id()));
+    return new Caller(null, ProjectScope.of(project.id()));
   }
 
   private Future<Caller> identifyToken(String secret) {
@@ -195,6 +195,6 @@ public final class AccessControl {
             : Future.succeededFuture(Optional.empty());
     return found
         .map(NotFound.ifEmpty("project", projectId))
-        .map(project -> caller.within(Scope.of(project.id())));
+        .map(project -> caller.within(ProjectScope.of(project.id())));
   }
 }

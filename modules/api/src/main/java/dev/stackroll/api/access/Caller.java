@@ -1,10 +1,10 @@
 package dev.stackroll.api.access;
 
-import dev.stackroll.catalog.Token;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.catalog.accounts.Token;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
  * @param signIn is null unless a cookie was presented
  */
 public record Caller(
-    Token.@Nullable Role role, Scope scope, @Nullable KeyRate rate, @Nullable SignIn signIn) {
-  public static final Caller ANONYMOUS = new Caller(null, new Scope(List.of()));
+    Token.@Nullable Role role,
+    ProjectScope scope,
+    @Nullable KeyRate rate,
+    @Nullable SignIn signIn) {
+  public static final Caller ANONYMOUS = new Caller(null, new ProjectScope(List.of()));
 
-  Caller(Token.@Nullable Role role, Scope scope) {
+  Caller(Token.@Nullable Role role, ProjectScope scope) {
     this(role, scope, null, null);
   }
 
@@ -31,7 +34,7 @@ public record Caller(
     return new Caller(role, signIn.scope(ProjectRole.VIEWER), null, signIn);
   }
 
-  public Caller within(Scope narrower) {
+  public Caller within(ProjectScope narrower) {
     return new Caller(role, narrower, rate, signIn);
   }
 

@@ -15,7 +15,7 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.accounts.Account;
-import dev.stackroll.catalog.accounts.Members;
+import dev.stackroll.catalog.accounts.ProjectMembers;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import io.vertx.core.Future;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives existing accounts their roles in a project. */
 @Doc(tag = "accounts", pathId = Doc.PathId.NUMERIC)
-public record MemberOperations(Members members) {
+public record MemberOperations(ProjectMembers members) {
   public record MemberRequest(
       Email email, @Property(schema = "ProjectRole", anyCase = true) ProjectRole role) {}
 
@@ -38,7 +38,7 @@ public record MemberOperations(Members members) {
       String email,
       String name,
       @Property(schema = "ProjectRole") ProjectRole role) {
-    static MemberReply of(Members.Member member) {
+    static MemberReply of(ProjectMembers.Member member) {
       Account account = member.account();
       return new MemberReply(account.id(), account.email(), account.name(), member.role());
     }

@@ -19,7 +19,7 @@ import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.accounts.SignInAttempts;
 import dev.stackroll.model.Problem;
-import dev.stackroll.protocol.Addresses;
+import dev.stackroll.protocol.visitors.IpAddresses;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.net.Inet6Address;
@@ -133,7 +133,7 @@ public final class PasswordOperations {
   /** Names the sender of a request, for counting its attempts to sign in. */
   public static String sender(Call call) {
     String address = call.senderAddress();
-    return Addresses.parse(address) instanceof Inet6Address wide
+    return IpAddresses.parse(address) instanceof Inet6Address wide
         ? HexFormat.of().formatHex(wide.getAddress(), 0, SUBSCRIBER_BYTES)
         : address;
   }

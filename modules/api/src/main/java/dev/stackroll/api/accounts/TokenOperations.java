@@ -11,11 +11,11 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.Token;
-import dev.stackroll.catalog.Tokens;
+import dev.stackroll.catalog.accounts.Token;
+import dev.stackroll.catalog.accounts.Tokens;
+import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -59,7 +59,7 @@ public record TokenOperations(Tokens tokens, Projects projects) {
               : "A %s token needs the ids of its projects, such as [\"1\"].".formatted(role.key()));
     }
     return projects
-        .list(new Scope(projectIds))
+        .list(new ProjectScope(projectIds))
         .compose(found -> tokens.issue(request.name(), role, requireAll(projectIds, found)))
         .map(issued -> TokenReply.of(issued.token(), issued.secret()));
   }

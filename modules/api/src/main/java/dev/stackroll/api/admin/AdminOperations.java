@@ -4,7 +4,6 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.NumericId;
@@ -13,13 +12,14 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.IdPaging;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.ingest.DeadLetter;
-import dev.stackroll.ingest.DeadLetters;
 import dev.stackroll.ingest.PipelineHealth;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.model.bus.Copier;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Page;
+import dev.stackroll.ingest.deadletter.DeadLetter;
+import dev.stackroll.ingest.deadletter.DeadLetters;
+import dev.stackroll.maintenance.removal.RemovalEndpoints;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Instant;
@@ -104,15 +104,16 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
     DeadLetters letters = writePath.deadLetters();
     List<Long> ids = request.ids();
     return (ids == null ? letters.replayAll() : letters.replay(List.copyOf(new TreeSet<>(ids))))
-        .compose(replayed -> Copier.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).map(replayed));
+        .compose(
+            replayed -> CopierEndpoints.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).map(replayed));
   }
 
   @Route(at = "POST /api/v2/admin/stack-index/rebuild", needs = Need.ADMIN)
   @Doc(
       summary = "Rebuild the stack lookup index from PostgreSQL, and swap it in (admin)",
       reply = "The new index is in use.")
-  public Future<Copier.Rebuilt> rebuildStackIndex() {
-    return Copier.REBUILD.ask(vertx, Endpoint.Nothing.NOTHING);
+  public Future<CopierEndpoints.RebuiltIndex> rebuildStackIndex() {
+    return CopierEndpoints.REBUILD.ask(vertx, Endpoint.Nothing.NOTHING);
   }
 
   @Route(at = "POST /api/v2/admin/sweep", needs = Need.ADMIN)
@@ -120,7 +121,7 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
       summary = "Remove expired and deleted data from the disk now, as happens every hour (admin)",
       reply = "The sweep has finished.")
   public Future<Void> sweep() {
-    return Removal.SWEEP.ask(vertx, Endpoint.Nothing.NOTHING).mapEmpty();
+    return RemovalEndpoints.SWEEP.ask(vertx, Endpoint.Nothing.NOTHING).mapEmpty();
   }
 
   /** A full page links to a next one only if there is a letter after it. */

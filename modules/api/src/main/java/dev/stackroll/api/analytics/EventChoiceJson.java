@@ -11,9 +11,9 @@ import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.EventChoice;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.query.EventChoice;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses events by name or by stack, for a step of a funnel or for a segment. */
@@ -30,7 +30,8 @@ public record EventChoiceJson(
 
   EventChoice choice() {
     String stackId = stack == null ? null : Text.lower(stack);
-    String name = requireNonNullElse(event, stack == null ? Hit.PAGEVIEW : Definition.ANY_STACKED);
+    String name =
+        requireNonNullElse(event, stack == null ? Hit.PAGEVIEW : RollupDefinition.ANY_STACKED);
     if (stackId != null && !Ids.isWellFormed(stackId)) {
       throw Refusal.ofField(
           "stack",

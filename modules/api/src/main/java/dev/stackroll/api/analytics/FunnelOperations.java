@@ -2,18 +2,18 @@ package dev.stackroll.api.analytics;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.filter.Zones;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.EventChoice;
-import dev.stackroll.model.bus.FunnelQuery;
-import dev.stackroll.model.bus.FunnelResult;
-import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.filter.time.TimeZoneParser;
+import dev.stackroll.model.query.EventChoice;
+import dev.stackroll.model.query.FunnelQuery;
+import dev.stackroll.model.query.FunnelResult;
+import dev.stackroll.model.query.ListQuery;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -49,7 +49,7 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
           now,
           ticket,
           time,
-          Zones.parse(timeZone, offset).orElse(null),
+          TimeZoneParser.parse(timeZone, offset).orElse(null),
           steps.stream().map(EventChoiceJson::choice).toList(),
           windowMinutes == null ? null : Duration.ofMillis(Math.round(windowMinutes * 60_000)),
           filter,
@@ -95,7 +95,7 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
   @Doc(summary = "Count how far visitors got through ordered steps", reply = "Those at each step.")
   public Future<FunnelReply> queryFunnel(Call call, FunnelRequest request) {
     FunnelQuery query = request.query(call.projectId(), clock.instant(), call.ticket());
-    return Analytics.FUNNEL.ask(vertx, query).map(result -> reply(query, result));
+    return AnalyticsEndpoints.FUNNEL.ask(vertx, query).map(result -> reply(query, result));
   }
 
   private static FunnelReply reply(FunnelQuery query, FunnelResult result) {
@@ -112,7 +112,7 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
         PlanReply.of(result.plan()));
   }
 
-  private static BreakdownRow row(FunnelQuery query, FunnelResult.Part part) {
+  private static BreakdownRow row(FunnelQuery query, FunnelResult.BreakdownRow part) {
     Map<String, @Nullable String> dimensions = new HashMap<>();
     dimensions.put(query.breakdown(), part.value());
     IntStream steps = IntStream.range(0, query.steps().size());

@@ -10,7 +10,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.Goals;
+import dev.stackroll.analytics.reports.GoalStore;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.BodyReader;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Manages a project's goals. */
 @Doc(tag = "analytics")
-public record GoalOperations(Goals goals) {
+public record GoalOperations(GoalStore goals) {
   /** A metric's key uses these characters to part its names. */
   private static final CharMatcher KEY_SYNTAX = CharMatcher.anyOf(":@,()");
 

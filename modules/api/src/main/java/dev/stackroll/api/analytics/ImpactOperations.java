@@ -7,8 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Maps;
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.Goals;
+import dev.stackroll.analytics.reports.GoalStore;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.json.Property;
@@ -20,17 +21,16 @@ import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.api.stacks.Selections;
-import dev.stackroll.catalog.Stacks;
+import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Stack;
-import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.AnalyticsResult;
-import dev.stackroll.model.bus.ImpactQuery;
-import dev.stackroll.model.bus.ImpactResult;
-import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.ImpactQuery;
+import dev.stackroll.model.query.ImpactResult;
+import dev.stackroll.model.query.ListQuery;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what errors cost: for one stack, and as a ranking. */
 @Doc(tag = "analytics", pathId = Doc.PathId.HEX)
 public record ImpactOperations(
-    Vertx vertx, Selections selections, Stacks stacks, Goals goals, Clock clock) {
+    Vertx vertx, Selections selections, Stacks stacks, GoalStore goals, Clock clock) {
   private static final String CORRELATION = "A correlation, not a cause.";
   private static final String WITHOUT_SESSION = "events_without_session";
   private static final String NOTE =
@@ -112,7 +112,7 @@ public record ImpactOperations(
             goal -> {
               ImpactQuery query = query(call, asked, goal, null, skip, ranking.rows());
               return ranking.format().wantsCsv()
-                  ? Analytics.IMPACT.ask(vertx, query).compose(this::download)
+                  ? AnalyticsEndpoints.IMPACT.ask(vertx, query).compose(this::download)
                   : study(query, goal).compose(this::rank);
             });
   }
@@ -136,16 +136,17 @@ public record ImpactOperations(
 
   /** A deleted stack gets no row, though its events take some seconds to go. */
   private Future<List<ImpactRow>> rowsOf(ImpactResult result) {
-    Map<String, ImpactResult.OfStack> byId =
-        Maps.uniqueIndex(result.rows(), ImpactResult.OfStack::stackId);
+    Map<String, ImpactResult.StackImpact> byId =
+        Maps.uniqueIndex(result.rows(), ImpactResult.StackImpact::stackId);
     Function<Stack, ImpactRow> row =
         stack -> ImpactRow.of(requireNonNull(byId.get(stack.id())), stack);
     return stacks.find(List.copyOf(byId.keySet())).map(found -> found.stream().map(row).toList());
   }
 
   private Future<Study> study(ImpactQuery query, Optional<Goal> goal) {
-    Future<ImpactResult> impact = Analytics.IMPACT.ask(vertx, query);
-    Future<AnalyticsResult> sessionless = Analytics.QUERY.ask(vertx, errorsWithoutSession(query));
+    Future<ImpactResult> impact = AnalyticsEndpoints.IMPACT.ask(vertx, query);
+    Future<AnalyticsResult> sessionless =
+        AnalyticsEndpoints.QUERY.ask(vertx, errorsWithoutSession(query));
     return Future.all(impact, sessionless)
         .map(
             both -> new Study(impact.result(), basis(impact.result(), goal, sessionless.result())));
@@ -170,7 +171,7 @@ public record ImpactOperations(
         .time(query.time())
         .zone(query.zone())
         .metrics(List.of(WITHOUT_SESSION))
-        .event(stackId == null ? Hit.ERROR : Definition.ANY_STACKED)
+        .event(stackId == null ? Hit.ERROR : RollupDefinition.ANY_STACKED)
         .filter(stackId == null ? "" : Dimensions.STACK + ":" + stackId)
         .build();
   }

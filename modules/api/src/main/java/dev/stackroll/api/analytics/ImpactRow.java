@@ -11,7 +11,7 @@ import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Stack;
-import dev.stackroll.model.bus.ImpactResult;
+import dev.stackroll.model.query.ImpactResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +61,12 @@ public record ImpactRow(
   @Schema(name = "ImpactSide")
   public record Side(
       int sessions, int conversions, @Property("For the others, weighted by page.") double rate) {
-    static Side of(ImpactResult.Side side) {
+    static Side of(ImpactResult.Cohort side) {
       return new Side(side.sessions(), side.conversions(), side.rate());
     }
   }
 
-  static ImpactRow of(ImpactResult.OfStack row, Stack stack) {
+  static ImpactRow of(ImpactResult.StackImpact row, Stack stack) {
     return new ImpactRow(
         stack.id(),
         stack.title(),

@@ -10,7 +10,7 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.stackroll.api.analytics;
 
 import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
@@ -10,9 +11,8 @@ import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.FormatParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsResult;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.ByteArrayOutputStream;
@@ -52,13 +52,13 @@ public record QueryOperations(Vertx vertx, Clock clock) {
 
   /** Gives a written {@link QueryReply}, which can be too large to write on an event loop. */
   public Future<byte[]> answerAsJson(long projectId, String ticket, QueryRequest request) {
-    return Analytics.QUERY
+    return AnalyticsEndpoints.QUERY
         .ask(vertx, request.query(projectId, clock.instant(), ticket))
         .compose(result -> vertx.executeBlocking(() -> write(result), false));
   }
 
   private Future<Reply<QueryReply>> download(AnalyticsQuery query) {
-    return Analytics.QUERY
+    return AnalyticsEndpoints.QUERY
         .ask(vertx, query)
         .compose(
             result -> {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
-import dev.stackroll.model.bus.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -59,8 +59,8 @@ public record QueryReply(
         Lists.transform(result.rows(), row -> row(row, result.zone())));
   }
 
-  private static Row row(AnalyticsResult.Line row, ZoneId zone) {
-    AnalyticsResult.Earlier earlier = row.previous();
+  private static Row row(AnalyticsResult.ResultRow row, ZoneId zone) {
+    AnalyticsResult.ComparedRow earlier = row.previous();
     return new Row(
         inZone(row.bucket(), zone),
         row.dimensions(),

@@ -2,9 +2,9 @@ package dev.stackroll.api.analytics;
 
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
-import dev.stackroll.filter.Zones;
+import dev.stackroll.filter.time.TimeZoneParser;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsQuery;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +65,7 @@ public record QueryRequest(
     }
     return query
         .time(time)
-        .zone(Zones.parse(timeZone, offset).orElse(null))
+        .zone(TimeZoneParser.parse(timeZone, offset).orElse(null))
         .event(event)
         .metrics(metrics)
         .groupBy(groupBy)

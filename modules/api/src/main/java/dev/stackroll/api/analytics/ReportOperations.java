@@ -9,8 +9,8 @@ import com.google.common.base.Strings;
 import dev.stackroll.analytics.reports.GoalsReport;
 import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.analytics.reports.ReportQuery;
-import dev.stackroll.analytics.reports.Reports;
 import dev.stackroll.analytics.reports.SummaryReport;
+import dev.stackroll.analytics.reports.TrafficReports;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.ApiJson;
@@ -24,8 +24,8 @@ import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.ListQuery;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.Locale;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves the ready-made reports, as JSON or as CSV. */
 @Doc(tag = "analytics", replyHeader = PlanReply.WARNING_HEADER_DOC)
 public record ReportOperations(
-    Reports reports, SummaryReport summary, GoalsReport goals, Clock clock) {
+    TrafficReports reports, SummaryReport summary, GoalsReport goals, Clock clock) {
   private static final String THE_REPORT = "The report.";
   private static final int DEFAULT_REALTIME_MINUTES = 5;
 

@@ -6,7 +6,7 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.Segment;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

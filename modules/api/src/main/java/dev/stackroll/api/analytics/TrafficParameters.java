@@ -3,7 +3,7 @@ package dev.stackroll.api.analytics;
 import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.stacks.ZoneParameters;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.Segment;
 import java.util.List;
 
 /** Says which traffic a report or a study of impact covers. */

@@ -19,18 +19,18 @@ import dev.stackroll.api.stacks.ListParameters;
 import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.api.stacks.Selections;
 import dev.stackroll.api.stacks.TimeParameters;
-import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.EventDetail;
-import dev.stackroll.model.bus.FilterField;
-import dev.stackroll.model.bus.Page;
-import dev.stackroll.model.bus.Queries;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.query.EventDetail;
+import dev.stackroll.model.query.FilterField;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.protocol.stacking.GroupingRules;
-import dev.stackroll.protocol.stacking.Trace;
+import dev.stackroll.protocol.stacking.ReadableTrace;
+import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -92,7 +92,7 @@ public record EventOperations(
       throw Refusal.invalidRequest(
           "This route takes no filter. Use /api/v2/events, with reference:ID in the filter.");
     }
-    String filter = "reference:" + Text.phrase(call.pathParameter("reference"));
+    String filter = "reference:" + Text.filterPhrase(call.pathParameter("reference"));
     return listEvents(call, new SelectionParameters(asked.time(), filter), list);
   }
 
@@ -124,19 +124,19 @@ public record EventOperations(
   @Route(at = "GET /api/v2/fields", needs = Need.READ)
   @Doc(summary = "List the fields that filters take", reply = "Their main names, without synonyms.")
   public Future<FieldsReply> listFields() {
-    return Queries.FIELDS
+    return QueryEndpoints.FIELDS
         .ask(vertx, Endpoint.Nothing.NOTHING)
         .map(
             lists ->
                 new FieldsReply(
                     FieldReply.of(lists.events()),
                     FieldReply.of(lists.stacks()),
-                    FieldReply.of(DimensionNames.described())));
+                    FieldReply.of(DimensionNames.filterFields())));
   }
 
-  private Future<Page<EventRow>> page(Selection selection, ListParameters list) {
+  private Future<Page<EventRow>> page(ReadSelection selection, ListParameters list) {
     boolean summaries = list.wantsSummaries();
-    Future<Page<StoredEvent>> found = Queries.LIST_EVENTS.ask(vertx, list.query(selection));
+    Future<Page<StoredEvent>> found = QueryEndpoints.LIST_EVENTS.ask(vertx, list.query(selection));
     return summaries
         ? found.compose(
             page -> selections.withProjects(page, StoredEvent::projectId, EventRow.Summarised::of))
@@ -149,14 +149,15 @@ public record EventOperations(
       throw NotFound.of("event", id);
     }
     var query = new EventDetail.Query(call.caller().scope(), id, clock.instant());
-    return Queries.GET_EVENT.ask(vertx, query);
+    return QueryEndpoints.GET_EVENT.ask(vertx, query);
   }
 
   /** Reading a trace that was sent as text is too slow for an event loop. */
-  private Future<Trace> traceOf(StoredEvent stored) {
+  private Future<ReadableTrace> traceOf(StoredEvent stored) {
     return settings
         .read(stored.projectId(), GroupingRules.SECTION)
-        .compose(rules -> vertx.executeBlocking(() -> Trace.of(stored.event(), rules), false));
+        .compose(
+            rules -> vertx.executeBlocking(() -> ReadableTrace.of(stored.event(), rules), false));
   }
 
   private static String neighbours(String api, EventDetail detail) {

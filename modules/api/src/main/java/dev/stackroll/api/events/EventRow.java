@@ -12,8 +12,8 @@ import dev.stackroll.api.stacks.StackRow;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.protocol.Summaries;
-import dev.stackroll.protocol.Summary;
+import dev.stackroll.protocol.summaries.ListSummaries;
+import dev.stackroll.protocol.summaries.ListSummary;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -83,7 +83,7 @@ public sealed interface EventRow {
       implements EventRow {
     static Summarised of(StoredEvent stored, Project project) {
       Event event = stored.event();
-      Summary summary = Summaries.ofEvent(event);
+      ListSummary summary = ListSummaries.ofEvent(event);
       return new Summarised(
           stored.id(),
           project.id(),

@@ -1,22 +1,22 @@
 package dev.stackroll.api.events;
 
-import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.ProjectSettings;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.ingest.Receipt;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.ingest.accept.PostReceipt;
+import dev.stackroll.maintenance.amendments.AmendmentStore;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
-import dev.stackroll.protocol.tracking.Place;
-import dev.stackroll.protocol.tracking.Tracker;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.tracking.HitDeriver;
 import dev.stackroll.protocol.tracking.TrackingOptions;
+import dev.stackroll.protocol.tracking.VisitorPlace;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.function.Function;
@@ -29,15 +29,19 @@ public record EventSubmissions(
     WritePath writePath,
     Projects projects,
     ProjectSettings settings,
-    Place.Locator places) {
+    VisitorPlace.Locator places) {
   /** Finds the project that a post is for, which fails if it has just been deleted. */
   public Future<Project> project(long id) {
     return projects.find(id).map(NotFound.ifEmpty("project", id));
   }
 
   /** Succeeds once the accepted events are committed. They count against the caller's rate. */
-  public Future<Receipt> submit(
-      Caller caller, Project project, Submission post, @Nullable String repeatKey, Format format) {
+  public Future<PostReceipt> submit(
+      Caller caller,
+      Project project,
+      Submission post,
+      @Nullable String repeatKey,
+      PostFormat format) {
     return writePath
         .submit(project, post, repeatKey, format)
         .onSuccess(receipt -> caller.spend(receipt.accepted()));
@@ -48,12 +52,15 @@ public record EventSubmissions(
    *
    * @param knownPlace the sender's place if a proxy has named it, so that it is not looked up
    */
-  public Future<Receipt> withTracker(
-      long projectId, @Nullable Place knownPlace, Function<Tracker, Future<Receipt>> submit) {
+  public Future<PostReceipt> withTracker(
+      long projectId,
+      @Nullable VisitorPlace knownPlace,
+      Function<HitDeriver, Future<PostReceipt>> submit) {
     return settings
         .read(projectId, TrackingOptions.SECTION)
-        .map(options -> new Tracker(options, knownPlace == null ? places : address -> knownPlace))
-        .compose(tracker -> submit.apply(tracker).map(receipt -> withDropped(receipt, tracker)));
+        .map(
+            options -> new HitDeriver(options, knownPlace == null ? places : address -> knownPlace))
+        .compose(deriver -> submit.apply(deriver).map(receipt -> withDropped(receipt, deriver)));
   }
 
   @Route(at = "POST /api/v2/flush", needs = Need.READ)
@@ -61,14 +68,14 @@ public record EventSubmissions(
   public Future<Void> flush() {
     return writePath
         .flush()
-        .compose(flushed -> Amendments.APPLY.ask(vertx, Endpoint.Nothing.NOTHING))
+        .compose(flushed -> AmendmentStore.APPLY.ask(vertx, Endpoint.Nothing.NOTHING))
         .mapEmpty();
   }
 
   /** What the tracker drops counts as accepted, since sending it again would not help. */
-  private Receipt withDropped(Receipt receipt, Tracker tracker) {
-    tracker.dropped().forEachEntry(writePath::countDropped);
-    int accepted = receipt.accepted() + tracker.dropped().size();
-    return new Receipt(accepted, receipt.repeats(), receipt.rejected());
+  private PostReceipt withDropped(PostReceipt receipt, HitDeriver deriver) {
+    deriver.dropReasons().forEachEntry(writePath::countDropped);
+    int accepted = receipt.accepted() + deriver.dropReasons().size();
+    return new PostReceipt(accepted, receipt.repeats(), receipt.rejected());
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.query.TrackedEvents;
+import dev.stackroll.analytics.query.raw.TrackedEventPages;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.InQuery;
@@ -18,12 +18,12 @@ import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.api.stacks.Selections;
-import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Queries;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Instant;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams a project's raw events, in a form that an import reads. */
 @Doc(tag = "files")
-public record ExportOperations(Vertx vertx, Selections selections, TrackedEvents tracked) {
+public record ExportOperations(Vertx vertx, Selections selections, TrackedEventPages tracked) {
   public enum Kind {
     STACKED(
         "id,stack_id,type,date,source,message,tags,count,value,geo,reference_id,release,environment,handled,data"),
@@ -62,7 +62,7 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEvents
       boolean interactive,
       Map<String, String> dimensions,
       Map<String, Double> values) {
-    static TrackedRow of(CountedHit counted) {
+    static TrackedRow of(SessionizedHit counted) {
       Hit hit = counted.hit();
       Map<String, String> dimensions = new LinkedHashMap<>();
       new TreeMap<>(hit.dimensions()).forEach((name, value) -> dimensions.put(asSent(name), value));
@@ -77,7 +77,7 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEvents
     }
 
     private static String asSent(String name) {
-      return Dimensions.isCustom(name) ? name.substring(Dimensions.CUSTOM.length()) : name;
+      return Dimensions.isCustom(name) ? name.substring(Dimensions.CUSTOM_PREFIX.length()) : name;
     }
   }
 
@@ -101,16 +101,16 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEvents
         .compose(pages -> FileDownload.start(ApiJson.key(kind) + "-events", layout, pages));
   }
 
-  private FileDownload.Pages stackedPages(Selection selection) {
+  private FileDownload.Pages stackedPages(ReadSelection selection) {
     return cursor ->
-        Queries.LIST_EVENTS
+        QueryEndpoints.LIST_EVENTS
             .ask(
                 vertx,
                 new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of()))
             .map(page -> page.withRows(Lists.transform(page.rows(), EventRow.Whole::of)));
   }
 
-  private FileDownload.Pages trackedPages(Call call, Selection selection) {
+  private FileDownload.Pages trackedPages(Call call, ReadSelection selection) {
     return cursor ->
         tracked
             .after(call.projectId(), selection, cursor)

@@ -2,16 +2,16 @@ package dev.stackroll.api.events;
 
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
-import dev.stackroll.ingest.Receipt;
-import dev.stackroll.protocol.Rejection;
+import dev.stackroll.ingest.accept.PostReceipt;
+import dev.stackroll.protocol.body.RejectedEntry;
 import java.util.List;
 
 /** Says what became of the events of a post. */
 @Schema(name = "Receipt")
 public record ReceiptReply(
     @Property("Includes repeats and the events of discarded stacks.") int accepted,
-    List<Rejection> rejected) {
-  public static ReceiptReply of(Receipt receipt) {
+    List<RejectedEntry> rejected) {
+  public static ReceiptReply of(PostReceipt receipt) {
     return new ReceiptReply(receipt.accepted(), receipt.rejected());
   }
 }

@@ -12,12 +12,12 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.api.stacks.Selections;
 import dev.stackroll.api.stacks.TimeParameters;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.ReleaseHealth;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.releases.ReleaseHealth;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.model.query.ReadSelection;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the health of releases, which the sessions of Sentry's SDKs tell. */
 @Doc(tag = "clients")
-public record ReleaseOperations(Selections selections, AnalyticsRules rules, ReleaseHealth health) {
+public record ReleaseOperations(
+    Selections selections, AnalyticsRulesStore rules, ReleaseHealth health) {
   @InQuery
   public record ReleaseParameters(
       TimeParameters time,
@@ -43,16 +44,16 @@ public record ReleaseOperations(Selections selections, AnalyticsRules rules, Rel
       long abnormal,
       long unhandled,
       double crashFreeRate) {
-    static ReleaseReply of(ReleaseHealth.Figures figures) {
+    static ReleaseReply of(ReleaseHealth.ReleaseTotals totals) {
       return new ReleaseReply(
-          figures.release(),
-          figures.firstSession(),
-          figures.sessions(),
-          figures.errored(),
-          figures.crashed(),
-          figures.abnormal(),
-          figures.unhandled(),
-          (double) (figures.sessions() - figures.crashed()) / figures.sessions());
+          totals.release(),
+          totals.firstSession(),
+          totals.sessions(),
+          totals.errored(),
+          totals.crashed(),
+          totals.abnormal(),
+          totals.unhandled(),
+          (double) (totals.sessions() - totals.crashed()) / totals.sessions());
     }
   }
 
@@ -69,7 +70,7 @@ public record ReleaseOperations(Selections selections, AnalyticsRules rules, Rel
         .map(all -> Lists.transform(all, ReleaseReply::of));
   }
 
-  private static TimeRange keptRange(Selection selection, Rules rules) {
+  private static TimeRange keptRange(ReadSelection selection, AnalyticsRules rules) {
     return TimeParser.range(selection.time(), selection.now(), selection.zone())
         .from(rules.retention().stacked().cutoff(selection.now()));
   }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
-import dev.stackroll.protocol.stacking.Trace;
+import dev.stackroll.protocol.stacking.ReadableTrace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +19,9 @@ public record TraceReply(
       @Nullable String message,
       @Property("The throwing one first.") List<Frame> frames,
       @Property("A trace in which no frame could be read.") @Nullable String text) {
-    static ThrownError of(Trace.Thrown thrown) {
-      List<Frame> frames = Lists.transform(thrown.frames(), Frame::of);
-      return new ThrownError(thrown.type(), thrown.message(), frames, thrown.text());
+    static ThrownError of(ReadableTrace.ChainedError error) {
+      List<Frame> frames = Lists.transform(error.frames(), Frame::of);
+      return new ThrownError(error.type(), error.message(), frames, error.text());
     }
   }
 
@@ -35,7 +35,7 @@ public record TraceReply(
       @Nullable String sourceLine,
       @JsonInclude(NON_EMPTY) List<String> linesBefore,
       @JsonInclude(NON_EMPTY) List<String> linesAfter) {
-    static Frame of(Trace.Step frame) {
+    static Frame of(ReadableTrace.ReadableFrame frame) {
       return new Frame(
           frame.function(),
           frame.file(),
@@ -48,7 +48,7 @@ public record TraceReply(
     }
   }
 
-  static TraceReply of(Trace trace) {
+  static TraceReply of(ReadableTrace trace) {
     return new TraceReply(Lists.transform(trace.errors(), ThrownError::of));
   }
 }

@@ -2,8 +2,8 @@ package dev.stackroll.api.operation;
 
 import com.google.common.base.Splitter;
 import dev.stackroll.api.json.ApiJson;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.Page;
 import dev.stackroll.protocol.files.CsvTable;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;

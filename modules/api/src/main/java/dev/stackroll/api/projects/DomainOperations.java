@@ -7,14 +7,14 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Domains;
+import dev.stackroll.catalog.projects.DomainClaims;
 import dev.stackroll.protocol.tracking.PlausibleEvent;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Lets a project claim the domains under which Plausible's clients send. */
 @Doc(tag = "tracking")
-public record DomainOperations(Domains domains) {
+public record DomainOperations(DomainClaims domains) {
   /** DNS allows no longer name. */
   private static final int MAX_LENGTH = 253;
 
@@ -43,7 +43,7 @@ public record DomainOperations(Domains domains) {
   }
 
   private static String domainInPath(Call call) {
-    String domain = PlausibleEvent.domain(call.pathParameter("domain"));
+    String domain = PlausibleEvent.normalizeDomain(call.pathParameter("domain"));
     if (domain.isEmpty()
         || domain.length() > MAX_LENGTH
         || domain.contains(",")

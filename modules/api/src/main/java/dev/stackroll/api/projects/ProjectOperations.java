@@ -1,7 +1,6 @@
 package dev.stackroll.api.projects;
 
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.removal.Removal;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Caller;
@@ -15,9 +14,10 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Projects;
 import dev.stackroll.catalog.accounts.ProjectRole;
-import dev.stackroll.filter.Zones;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.filter.time.TimeZoneParser;
+import dev.stackroll.maintenance.removal.RemovalEndpoints;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import io.vertx.core.Future;
@@ -147,7 +147,7 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
       reply = "Its keys no longer work and no read shows it. Its data goes in the background.")
   public Future<DeletionReply> deleteProject(Call call) {
     long id = call.projectId();
-    return Removal.DELETE_PROJECT.ask(vertx, id).map(new DeletionReply(id));
+    return RemovalEndpoints.DELETE_PROJECT.ask(vertx, id).map(new DeletionReply(id));
   }
 
   @Route(at = "POST /api/v2/projects/{project}/erase", needs = Need.MANAGE)
@@ -157,15 +157,15 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
       reply = "All that they sent before this request is gone.")
   public Future<ErasureReply> erasePerson(Call call, Erasure erasure) {
     String noMatch = "Nobody matched, so nothing was erased. " + erasureAdvice(erasure.id());
-    return Removal.ERASE
-        .ask(vertx, new Removal.Person(call.projectId(), erasure.id()))
+    return RemovalEndpoints.ERASE
+        .ask(vertx, new RemovalEndpoints.Person(call.projectId(), erasure.id()))
         .map(events -> new ErasureReply(events, events > 0, events > 0 ? null : noMatch));
   }
 
   /** Reads the field {@code time_zone} of a body. */
   public static ZoneId timeZone(String name) {
     try {
-      return Zones.parse(name, null).orElseThrow();
+      return TimeZoneParser.parse(name, null).orElseThrow();
     } catch (Problem unknown) {
       throw Refusal.ofField("time_zone", unknown.getMessage());
     }

@@ -16,9 +16,9 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.SavedViews;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.catalog.views.SavedViews;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
@@ -65,7 +65,7 @@ public record SavedViewOperations(SavedViews views) {
       @Property(as = ViewPage.class) String page,
       @Property("The query of the page's URL, with no ? in front. It may be empty.") String query,
       boolean shared) {
-    static ViewReply of(SavedViews.Stored stored) {
+    static ViewReply of(SavedViews.StoredView stored) {
       SavedViews.View view = stored.view();
       return new ViewReply(stored.id(), view.name(), view.page(), view.query(), isShared(view));
     }
@@ -106,23 +106,24 @@ public record SavedViewOperations(SavedViews views) {
     return changeableInPath(call).compose(views::delete);
   }
 
-  private Future<ViewReply> change(Call call, Function<SavedViews.Stored, SavedViews.View> edit) {
+  private Future<ViewReply> change(
+      Call call, Function<SavedViews.StoredView, SavedViews.View> edit) {
     return changeableInPath(call)
         .compose(
             former ->
                 views.change(
                     call.projectId(),
                     former,
-                    locked -> edit.apply(new SavedViews.Stored(former.id(), locked))))
+                    locked -> edit.apply(new SavedViews.StoredView(former.id(), locked))))
         .map(NotFound.ifEmpty("view", call.pathParameter("id")))
         .map(ViewReply::of);
   }
 
-  private Future<List<SavedViews.Stored>> visible(Call call) {
+  private Future<List<SavedViews.StoredView>> visible(Call call) {
     return views.list(call.projectId(), accountId(call));
   }
 
-  private Future<SavedViews.Stored> changeableInPath(Call call) {
+  private Future<SavedViews.StoredView> changeableInPath(Call call) {
     long id = call.numericId("id", "view");
     return visible(call)
         .map(all -> all.stream().filter(each -> each.id() == id).findFirst())

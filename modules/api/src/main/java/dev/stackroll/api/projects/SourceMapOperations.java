@@ -9,11 +9,11 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.SourceMapFiles;
+import dev.stackroll.catalog.releases.SourceMapFiles;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.protocol.EventSchema;
+import dev.stackroll.protocol.schema.EventSchema;
 import dev.stackroll.protocol.sourcemaps.SourceMap;
-import dev.stackroll.protocol.sourcemaps.SourceMaps;
+import dev.stackroll.protocol.sourcemaps.SourceMapLookup;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -67,7 +67,7 @@ public record SourceMapOperations(
     }
     String file = storedName(named.file());
     // Maps are checked one at a time, since parsing takes several times their size in memory.
-    return call.body(SourceMap.MAX_BYTES)
+    return call.body(SourceMap.MAX_JSON_BYTES)
         .compose(map -> vertx.executeBlocking(() -> SourceMap.parse(map)).map(map))
         .compose(map -> files.put(call.projectId(), of.release(), file, map, clock.instant()))
         .eventually(writePath::sourceMapsChanged)
@@ -77,7 +77,7 @@ public record SourceMapOperations(
   @Route(at = "GET /api/v2/projects/{project}/source-maps", needs = Need.READ)
   @Doc(summary = "List a release's maps", reply = "In order of file.")
   public Future<List<SourceMapReply>> listSourceMaps(Call call, ReleaseParameter of) {
-    Function<SourceMapFiles.Stored, SourceMapReply> reply =
+    Function<SourceMapFiles.StoredMap, SourceMapReply> reply =
         map -> new SourceMapReply(of.release(), map.file(), map.bytes(), map.uploadedAt());
     return files.list(call.projectId(), of.release()).map(all -> all.stream().map(reply).toList());
   }
@@ -95,7 +95,8 @@ public record SourceMapOperations(
 
   private static String storedName(String sent) {
     String path = sent.strip().replaceFirst("^(?:~|\\./|\\w+://[^/]*)", "");
-    List<String> names = sent.length() > MAX_FILE_LENGTH ? List.of() : SourceMaps.namesOf(path);
+    List<String> names =
+        sent.length() > MAX_FILE_LENGTH ? List.of() : SourceMapLookup.candidateNames(path);
     if (names.isEmpty()) {
       throw Refusal.ofField(
           "file",

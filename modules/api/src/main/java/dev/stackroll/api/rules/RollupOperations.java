@@ -2,10 +2,10 @@ package dev.stackroll.api.rules;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.analytics.rules.BackfillStore;
+import dev.stackroll.analytics.rules.DefinitionShape;
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.analytics.rules.RulesDraft;
-import dev.stackroll.analytics.rules.Shape;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.NumericId;
@@ -15,11 +15,11 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.RollupDefinition;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,22 +29,23 @@ import java.util.stream.Stream;
 
 /** Adds, shows and drops a project's rollup definitions, and the rollup indexes on them. */
 @Doc(tag = "rules")
-public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfills backfills) {
+public record RollupOperations(
+    AnalyticsRulesStore rules, RuleChanges changes, BackfillStore backfills) {
   private static final String WAS_THERE = "It was there already.";
 
   public record NewDefinition(
-      @Property(exact = true, maxItems = Definition.MAX_DIMENSIONS) List<String> dimensions,
+      @Property(exact = true, maxItems = RollupDefinition.MAX_DIMENSIONS) List<String> dimensions,
       @Property(value = "None means all.", exact = true, optional = true, maxItems = 20)
           List<String> events) {}
 
   public record NewIndex(
       @Property(value = "The one that filters compare with a value.", max = MAX_DIMENSION_NAME)
           String dimension,
-      @Property(exact = true, minItems = 1, maxItems = Definition.MAX_DIMENSIONS - 1)
+      @Property(exact = true, minItems = 1, maxItems = RollupDefinition.MAX_DIMENSIONS - 1)
           List<String> groupBy,
       @Property(value = "None means all.", exact = true, optional = true, maxItems = 20)
           List<String> events) {
-    /** A custom dimension's name follows the 11 characters of {@link Dimensions#CUSTOM}. */
+    /** A custom dimension's name follows the 11 characters of {@link Dimensions#CUSTOM_PREFIX}. */
     private static final int MAX_DIMENSION_NAME = 11 + Hit.MAX_NAME_LENGTH;
   }
 
@@ -54,8 +55,8 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
       List<String> dimensions,
       List<String> indexedBy,
       @Property("False if it is there only for its indexes.") boolean standalone) {
-    static DefinitionReply of(Definition of, Backfills.Standing standing) {
-      RollupState state = RollupState.of(Integer.toString(of.id()), of, standing);
+    static DefinitionReply of(RollupDefinition of, BackfillStore.RulesAndBackfills current) {
+      RollupState state = RollupState.of(Integer.toString(of.id()), of, current);
       return new DefinitionReply(state, of.dimensions(), of.indexedBy(), of.standalone());
     }
   }
@@ -68,8 +69,8 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
       List<String> groupBy) {}
 
   /** A rollup index is a definition that is read by one of its dimensions. */
-  private record Index(Definition definition, String dimension) {
-    static Stream<Index> allIn(Rules rules) {
+  private record Index(RollupDefinition definition, String dimension) {
+    static Stream<Index> allIn(AnalyticsRules rules) {
       return rules.definitions().stream()
           .flatMap(joint -> joint.indexedBy().stream().map(name -> new Index(joint, name)));
     }
@@ -79,10 +80,10 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
       return definition.id() + "-" + (definition.dimensions().indexOf(dimension) + 1);
     }
 
-    IndexReply reply(Backfills.Standing standing) {
+    IndexReply reply(BackfillStore.RulesAndBackfills current) {
       List<String> groupBy = new ArrayList<>(definition.dimensions());
       groupBy.remove(dimension);
-      RollupState state = RollupState.of(id(), definition, standing);
+      RollupState state = RollupState.of(id(), definition, current);
       return new IndexReply(state, definition.id(), dimension, groupBy);
     }
   }
@@ -114,7 +115,7 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
       reply = "It is added.",
       replyIfUnchanged = WAS_THERE)
   public Future<Reply<DefinitionReply>> addDefinition(Call call, NewDefinition request) {
-    var shape = new Shape(request.dimensions(), request.events());
+    var shape = new DefinitionShape(request.dimensions(), request.events());
     return add(
         call,
         draft -> draft.addDefinition(shape),
@@ -157,7 +158,7 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
   public Future<Reply<IndexReply>> addRollupIndex(Call call, NewIndex request) {
     String dimension = request.dimension();
     List<String> joint = Stream.concat(Stream.of(dimension), request.groupBy().stream()).toList();
-    var shape = new Shape(joint, request.events());
+    var shape = new DefinitionShape(joint, request.events());
     return add(
         call,
         draft -> draft.addIndex(shape, dimension),
@@ -179,7 +180,7 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
 
   /** Adding what is there changes nothing, so a request can be sent again. */
   private <T> Future<Reply<T>> add(
-      Call call, Consumer<RulesDraft> addition, Function<Rules, Future<T>> show) {
+      Call call, Consumer<RulesDraft> addition, Function<AnalyticsRules, Future<T>> show) {
     return changes
         .apply(call.projectId(), addition)
         .compose(
@@ -197,18 +198,18 @@ public record RollupOperations(AnalyticsRules rules, RuleChanges changes, Backfi
     return standing(call).map(now -> index(now.rules(), id).reply(now));
   }
 
-  private Future<Backfills.Standing> standing(Call call) {
-    return backfills.standing(call.projectId(), rules);
+  private Future<BackfillStore.RulesAndBackfills> standing(Call call) {
+    return backfills.rulesAndBackfills(call.projectId(), rules);
   }
 
-  private static Definition definition(Rules rules, String id) {
+  private static RollupDefinition definition(AnalyticsRules rules, String id) {
     return rules.definitions().stream()
         .filter(each -> Integer.toString(each.id()).equals(id))
         .findAny()
         .orElseThrow(() -> NotFound.of("definition", id));
   }
 
-  private static Index index(Rules rules, String id) {
+  private static Index index(AnalyticsRules rules, String id) {
     return Index.allIn(rules)
         .filter(each -> each.id().equals(id))
         .findAny()

@@ -1,10 +1,10 @@
 package dev.stackroll.api.rules;
 
-import dev.stackroll.analytics.backfill.Backfill;
-import dev.stackroll.analytics.backfill.Backfills;
+import dev.stackroll.analytics.rules.BackfillProgress;
+import dev.stackroll.analytics.rules.BackfillStore;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.RollupDefinition;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,10 @@ public record RollupState(
       @Nullable Long eventsTotal,
       @Property("Why the last attempt failed.") @Nullable String error) {}
 
-  static RollupState of(String id, Definition definition, Backfills.Standing standing) {
+  static RollupState of(
+      String id, RollupDefinition definition, BackfillStore.RulesAndBackfills current) {
     var coverage = new Coverage(definition.coverage().tracked(), definition.coverage().stacked());
-    Backfill build = standing.builds().get(definition.id());
+    BackfillProgress build = current.backfills().get(definition.id());
     if (build == null) {
       return new RollupState(id, definition.events(), State.READY, coverage, null);
     }

@@ -1,12 +1,12 @@
 package dev.stackroll.api.rules;
 
-import dev.stackroll.analytics.rules.Kept;
+import dev.stackroll.analytics.rules.RetainedData;
 import dev.stackroll.analytics.rules.RulesDraft;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.projects.ProjectOperations;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -31,20 +31,23 @@ public record RulesBody(
             types = {"integer", "null"},
             min = 0,
             max = RulesDraft.MAX_RETENTION_DAYS)
-        @Nullable Map<Kept, @Nullable Integer> retentionDays,
+        @Nullable Map<RetainedData, @Nullable Integer> retentionDays,
     @Property(
             value = "From when each kind is complete, unless it is switched off.",
             readOnly = true)
-        @Nullable Map<Kept, Instant> keptFrom) {
-  /** An annotation needs a constant, so a test holds this to {@link Rules#MAX_SESSION_TIMEOUT}. */
+        @Nullable Map<RetainedData, Instant> keptFrom) {
+  /**
+   * An annotation needs a constant, so a test holds this to {@link
+   * AnalyticsRules#MAX_SESSION_TIMEOUT}.
+   */
   static final int MAX_TIMEOUT_MINUTES = 240;
 
-  static RulesBody of(Rules rules, Instant now) {
-    Map<Kept, @Nullable Integer> days = new EnumMap<>(Kept.class);
-    Map<Kept, Instant> keptFrom = new EnumMap<>(Kept.class);
-    for (Kept kind : Kept.values()) {
+  static RulesBody of(AnalyticsRules rules, Instant now) {
+    Map<RetainedData, @Nullable Integer> days = new EnumMap<>(RetainedData.class);
+    Map<RetainedData, Instant> keptFrom = new EnumMap<>(RetainedData.class);
+    for (RetainedData kind : RetainedData.values()) {
       days.put(kind, kind.in(rules.retention()).days());
-      kind.wholeFrom(rules.retention(), now, rules.zone())
+      kind.completeFrom(rules.retention(), now, rules.zone())
           .ifPresent(from -> keptFrom.put(kind, from));
     }
     int timeout = (int) rules.sessionTimeout().toMinutes();

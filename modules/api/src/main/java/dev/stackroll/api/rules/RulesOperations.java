@@ -1,8 +1,8 @@
 package dev.stackroll.api.rules;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.stackroll.analytics.rules.Kept;
-import dev.stackroll.analytics.rules.Losses;
+import dev.stackroll.analytics.rules.RetainedData;
+import dev.stackroll.analytics.rules.RetentionLosses;
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.analytics.rules.RulesDraft;
 import dev.stackroll.api.Refusal;
@@ -14,7 +14,7 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import java.time.Clock;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows and changes a project's zone, session rules and retention. */
 @Doc(tag = "rules")
 public record RulesOperations(
-    AnalyticsRules rules, RuleChanges changes, Losses losses, Clock clock) {
+    AnalyticsRulesStore rules, RuleChanges changes, RetentionLosses losses, Clock clock) {
   @InQuery
   public record ChangeParameters(
       @Property(
@@ -48,7 +48,7 @@ public record RulesOperations(
       @Property(
               value = "The kinds of rollup row whose retention is shortened, so the older ones go.",
               choices = {"minute_rows", "hour_rows", "day_rows"})
-          List<Kept> rows) {}
+          List<RetainedData> rows) {}
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/rules", needs = Need.READ)
   @Doc(summary = "Get a project's zone, session rules and retention", reply = "The rules in force.")
@@ -100,14 +100,15 @@ public record RulesOperations(
       long project,
       RuleChanges.Change foreseen,
       RuleChanges.Change made,
-      Optional<Losses.Events> counted) {
+      Optional<RetentionLosses.Events> counted) {
     return made.before().retention().equals(foreseen.before().retention())
         ? Future.succeededFuture(reply(made, counted))
         : countIfPossible(project, made).map(recounted -> reply(made, recounted));
   }
 
   /** A shorter retention is how a full disk is freed, so a failing index must not prevent it. */
-  private Future<Optional<Losses.Events>> countIfPossible(long project, RuleChanges.Change change) {
+  private Future<Optional<RetentionLosses.Events>> countIfPossible(
+      long project, RuleChanges.Change change) {
     return losses
         .events(project, change)
         .map(Optional::of)
@@ -119,11 +120,11 @@ public record RulesOperations(
   }
 
   /** Events that could not be counted are left out, since 0 would say that none goes. */
-  private ChangeReply reply(RuleChanges.Change change, Optional<Losses.Events> lost) {
-    Long stacked = lost.map(Losses.Events::stacked).orElse(null);
-    Long tracked = lost.map(Losses.Events::tracked).orElse(null);
+  private ChangeReply reply(RuleChanges.Change change, Optional<RetentionLosses.Events> lost) {
+    Long stacked = lost.map(RetentionLosses.Events::stacked).orElse(null);
+    Long tracked = lost.map(RetentionLosses.Events::tracked).orElse(null);
     return new ChangeReply(
         RulesBody.of(change.after(), clock.instant()),
-        new Removed(stacked, tracked, Losses.rows(change)));
+        new Removed(stacked, tracked, RetentionLosses.rows(change)));
   }
 }

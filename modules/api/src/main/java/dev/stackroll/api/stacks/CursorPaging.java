@@ -5,8 +5,8 @@ import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.ReadSelection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +20,7 @@ public record CursorPaging(
     @Property("The cursor of a next link.") @Nullable String after,
     @Property(value = "Adds X-Result-Count.", choices = "total") @Nullable String include,
     @Property(hidden = true) @Nullable String page) {
-  public ListQuery query(Selection selection, String sort, ListQuery.Extra... always) {
+  public ListQuery query(ReadSelection selection, String sort, ListQuery.Extra... always) {
     if (page != null) {
       throw Refusal.invalidRequest(
           "Lists are not paged by number. Leave out page, and follow the Link header, whose URLs"

@@ -4,8 +4,8 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.ReadSelection;
 import java.util.Map;
 
 /** Sorts and pages a list of stored stacks or events, and chooses the form of its rows. */
@@ -22,7 +22,7 @@ public record ListParameters(
           "stack_users", "sort=-users",
           "stack_new", "the filter first_occurrence:[A TO B] and sort=-first_occurrence");
 
-  public ListQuery query(Selection selection) {
+  public ListQuery query(ReadSelection selection) {
     return paging.query(selection, sort);
   }
 

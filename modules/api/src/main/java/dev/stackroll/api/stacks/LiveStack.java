@@ -3,8 +3,8 @@ package dev.stackroll.api.stacks;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.Schema;
+import dev.stackroll.messaging.Notices;
 import dev.stackroll.model.StackStatus;
-import dev.stackroll.model.bus.Notices;
 import java.time.Instant;
 
 /** A stack's new state, as the live WebSocket and the event bus announce it. */

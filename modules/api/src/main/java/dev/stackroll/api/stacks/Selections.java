@@ -3,13 +3,13 @@ package dev.stackroll.api.stacks;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.operation.Call;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.Stacks;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.Stack;
-import dev.stackroll.model.bus.Page;
-import dev.stackroll.model.bus.Selection;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Instant;
@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
 /** Looks up what reads of stacks and events need beside their parameters. */
 public record Selections(Projects projects, Stacks stacks, Clock clock) {
   /** Selects among all the projects that the caller may read. */
-  public Future<Selection> of(Caller caller, SelectionParameters asked) {
+  public Future<ReadSelection> of(Caller caller, SelectionParameters asked) {
     return select(caller, null, asked);
   }
 
-  public Future<Selection> within(Stack stack, SelectionParameters asked) {
-    return select(Caller.ANONYMOUS.within(Scope.of(stack.projectId())), stack.id(), asked);
+  public Future<ReadSelection> within(Stack stack, SelectionParameters asked) {
+    return select(Caller.ANONYMOUS.within(ProjectScope.of(stack.projectId())), stack.id(), asked);
   }
 
   /** Finds the stack that the path names, if the caller may read it. */
   public Future<Stack> stackInPath(Call call) {
     String id = call.pathParameter("id");
-    Scope scope = call.caller().scope();
+    ProjectScope scope = call.caller().scope();
     return stacks
         .find(List.of(id))
         .map(found -> found.stream().filter(stack -> scope.covers(stack.projectId())).findFirst())
@@ -57,12 +57,12 @@ public record Selections(Projects projects, Stacks stacks, Clock clock) {
     return Future.all(rows).map(all -> page.withRows(all.<R>list()));
   }
 
-  private Future<Selection> select(
+  private Future<ReadSelection> select(
       Caller caller, @Nullable String stackId, SelectionParameters asked) {
     String time = asked.time().time();
     Instant now = clock.instant();
     return zone(caller, asked.time().zone().named())
-        .map(zone -> new Selection(caller.scope(), stackId, asked.filter(), time, zone, now));
+        .map(zone -> new ReadSelection(caller.scope(), stackId, asked.filter(), time, zone, now));
   }
 
   private Future<ZoneId> zone(Caller caller, Optional<ZoneId> named) {

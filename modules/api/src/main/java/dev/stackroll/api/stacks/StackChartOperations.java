@@ -15,17 +15,17 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.StackOccurrences;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.stacks.StackOccurrences;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.model.bus.Queries;
-import dev.stackroll.model.bus.Selection;
-import dev.stackroll.model.bus.StackBreakdown;
-import dev.stackroll.model.bus.StackSparklines;
-import dev.stackroll.model.bus.StackStats;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.query.StackBreakdown;
+import dev.stackroll.model.query.StackSparklines;
+import dev.stackroll.model.query.StackStats;
+import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Instant;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Totals the events of stacks, and charts them over time or by one field. */
 @Doc(tag = "stacks", pathId = Doc.PathId.HEX)
 public record StackChartOperations(
-    Vertx vertx, Selections selections, StackOccurrences occurrences, AnalyticsRules rules) {
+    Vertx vertx, Selections selections, StackOccurrences occurrences, AnalyticsRulesStore rules) {
   @InQuery
   public record SparklineParameters(
       @Property(value = "Up to 100 stack ids, joined by commas.", required = true) String ids) {}
@@ -116,7 +116,7 @@ public record StackChartOperations(
   public Future<StatsReply> stats(Caller caller, SelectionParameters asked) {
     return selections
         .of(caller, asked)
-        .compose(selection -> Queries.STACK_STATS.ask(vertx, selection))
+        .compose(selection -> QueryEndpoints.STACK_STATS.ask(vertx, selection))
         .map(StatsReply::of);
   }
 
@@ -138,7 +138,7 @@ public record StackChartOperations(
     return selections
         .of(call.caller(), asked)
         .map(selection -> new StackSparklines.Query(selection, ids))
-        .compose(query -> Queries.SPARKLINES.ask(vertx, query))
+        .compose(query -> QueryEndpoints.SPARKLINES.ask(vertx, query))
         .map(lines -> new SparklinesReply(lines.interval(), lines.dates(), lines.stacks()));
   }
 
@@ -151,7 +151,7 @@ public record StackChartOperations(
         .stackInPath(call)
         .compose(stack -> selections.within(stack, asked))
         .map(selection -> new StackBreakdown.Query(selection, breakdown.by(), limit))
-        .compose(query -> Queries.BREAKDOWN.ask(vertx, query))
+        .compose(query -> QueryEndpoints.BREAKDOWN.ask(vertx, query))
         .map(BreakdownReply::of);
   }
 
@@ -178,9 +178,9 @@ public record StackChartOperations(
 
   /** Buckets past their retention are left out, even if no sweep has removed them yet. */
   private Future<List<StackOccurrences.Bucket>> keptBuckets(
-      Stack stack, Selection selection, StackOccurrences.Interval interval) {
+      Stack stack, ReadSelection selection, StackOccurrences.Interval interval) {
     TimeRange asked = TimeParser.range(selection.time(), selection.now(), selection.zone());
-    Tier tier = interval == StackOccurrences.Interval.DAY ? Tier.DAY : Tier.HOUR;
+    RollupTier tier = interval == StackOccurrences.Interval.DAY ? RollupTier.DAY : RollupTier.HOUR;
     return rules
         .current(stack.projectId())
         .compose(

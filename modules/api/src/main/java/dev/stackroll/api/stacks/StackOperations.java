@@ -13,11 +13,11 @@ import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.FormatParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.model.bus.ListQuery;
-import dev.stackroll.model.bus.Page;
-import dev.stackroll.model.bus.Queries;
-import dev.stackroll.model.bus.Selection;
-import dev.stackroll.model.bus.StackRollup;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -69,7 +69,7 @@ public record StackOperations(Vertx vertx, Selections selections) {
     return selections
         .of(caller, asked.selection())
         .map(selection -> asked.paging().query(selection, sort, ListQuery.Extra.PROJECT_USERS))
-        .compose(query -> Queries.RANK_STACKS.ask(vertx, query))
+        .compose(query -> QueryEndpoints.RANK_STACKS.ask(vertx, query))
         .compose(this::withProjects);
   }
 
@@ -92,14 +92,14 @@ public record StackOperations(Vertx vertx, Selections selections) {
     return selections.stackInPath(call).map(StackRow.Stored::of);
   }
 
-  private Future<Page<StackRow>> listStored(Selection selection, ListParameters list) {
-    return Queries.LIST_STACKS
+  private Future<Page<StackRow>> listStored(ReadSelection selection, ListParameters list) {
+    return QueryEndpoints.LIST_STACKS
         .ask(vertx, list.query(selection))
         .map(page -> page.withRows(Lists.transform(page.rows(), StackRow.Stored::of)));
   }
 
-  private Future<Page<StackRow>> summarise(Selection selection, ListParameters list) {
-    return Queries.SUMMARISE_STACKS
+  private Future<Page<StackRow>> summarise(ReadSelection selection, ListParameters list) {
+    return QueryEndpoints.SUMMARISE_STACKS
         .ask(vertx, list.paging().query(selection, list.sort(), ListQuery.Extra.PROJECT_USERS))
         .compose(this::withProjects)
         .map(page -> page.withRows(List.<StackRow>copyOf(page.rows())));
@@ -116,10 +116,10 @@ public record StackOperations(Vertx vertx, Selections selections) {
             selection -> FileDownload.start("stack-rollups", RANKING_CSV, pages(selection, sort)));
   }
 
-  private FileDownload.Pages pages(Selection selection, String sort) {
+  private FileDownload.Pages pages(ReadSelection selection, String sort) {
     Set<ListQuery.Extra> extras = Set.of(ListQuery.Extra.PROJECT_USERS);
     return cursor ->
-        Queries.RANK_STACKS
+        QueryEndpoints.RANK_STACKS
             .ask(vertx, new ListQuery(selection, sort, ListQuery.MAX_LIMIT, null, cursor, extras))
             .compose(this::withProjects);
   }

@@ -10,9 +10,9 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
-import dev.stackroll.model.bus.StackRollup;
-import dev.stackroll.protocol.Summaries;
-import dev.stackroll.protocol.Summary;
+import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.protocol.summaries.ListSummaries;
+import dev.stackroll.protocol.summaries.ListSummary;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ public sealed interface StackRow {
       implements StackRow {
     static Ranked of(StackRollup rollup, Project project) {
       Stack stack = rollup.stack();
-      Summary summary = Summaries.ofStack(stack.type(), stack.signature());
+      ListSummary summary = ListSummaries.ofStack(stack.type(), stack.signature());
       return new Ranked(
           stack.id(),
           project.id(),

@@ -17,20 +17,20 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.StackTriage;
-import dev.stackroll.catalog.Stacks;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
+import dev.stackroll.catalog.stacks.StackTriage;
+import dev.stackroll.catalog.stacks.Stacks;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Release;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
+import dev.stackroll.model.ReleaseOrder;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.Copier;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.ListQuery;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -87,7 +87,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
       @Property(
               value = "Only events of this release or a later one then regress them.",
               alsoSpelt = "release",
-              max = Release.MAX_LENGTH)
+              max = ReleaseOrder.MAX_LENGTH)
           @Nullable String version) {}
 
   @InQuery
@@ -200,10 +200,10 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
 
   private static Optional<String> release(FixParameters asked) {
     Optional<String> release = Optional.ofNullable(asked.version()).map(String::strip);
-    if (release.orElse("").length() > Release.MAX_LENGTH) {
+    if (release.orElse("").length() > ReleaseOrder.MAX_LENGTH) {
       throw Refusal.invalidRequest(
           "A version holds at most %d characters. Give it as your events do."
-              .formatted(Release.MAX_LENGTH));
+              .formatted(ReleaseOrder.MAX_LENGTH));
     }
     return release;
   }
@@ -267,7 +267,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
     if (signIn == null) {
       return Future.succeededFuture();
     }
-    Scope visible = signIn.scope(ProjectRole.VIEWER);
+    ProjectScope visible = signIn.scope(ProjectRole.VIEWER);
     return stacks
         .find(ids)
         .map(found -> found.stream().map(Stack::projectId).filter(visible::covers))
@@ -279,7 +279,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   }
 
   private Future<?> awaitSearchable() {
-    return Copier.SYNC
+    return CopierEndpoints.SYNC
         .ask(vertx, Endpoint.Nothing.NOTHING)
         .recover(failure -> Future.failedFuture(storedButNotCopied(failure)));
   }

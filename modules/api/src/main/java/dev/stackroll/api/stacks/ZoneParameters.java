@@ -2,7 +2,7 @@ package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.json.Property;
-import dev.stackroll.filter.Zones;
+import dev.stackroll.filter.time.TimeZoneParser;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +15,6 @@ public record ZoneParameters(
     @Property(value = "A fixed offset in place of time_zone.", example = "-300m")
         @Nullable String offset) {
   public Optional<ZoneId> named() {
-    return Zones.parse(timeZone, offset);
+    return TimeZoneParser.parse(timeZone, offset);
   }
 }

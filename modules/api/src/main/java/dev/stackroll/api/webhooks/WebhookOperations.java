@@ -1,12 +1,12 @@
 package dev.stackroll.api.webhooks;
 
 import com.google.common.collect.Lists;
-import dev.stackroll.alerts.Alert;
-import dev.stackroll.alerts.Alerts;
-import dev.stackroll.alerts.Delivery;
-import dev.stackroll.alerts.DeliveryLog;
-import dev.stackroll.alerts.Webhook;
-import dev.stackroll.alerts.Webhooks;
+import dev.stackroll.alerts.AlertEndpoints;
+import dev.stackroll.alerts.delivery.Delivery;
+import dev.stackroll.alerts.delivery.DeliveryLog;
+import dev.stackroll.alerts.webhooks.Alert;
+import dev.stackroll.alerts.webhooks.Webhook;
+import dev.stackroll.alerts.webhooks.WebhookStore;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
@@ -20,9 +20,9 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.IdPaging;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.query.Page;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Manages webhooks. Even reading them takes a manager, since a URL is often a secret. */
 @Doc(tag = "alerts", pathId = Doc.PathId.NUMERIC)
 public record WebhookOperations(
-    Vertx vertx, Webhooks webhooks, DeliveryLog deliveries, Projects projects, Clock clock) {
+    Vertx vertx, WebhookStore webhooks, DeliveryLog deliveries, Projects projects, Clock clock) {
   private static final String THE_WEBHOOK = "The webhook.";
   private static final int MAX_DELIVERIES_PER_PAGE = 1_000;
 
@@ -167,7 +167,10 @@ public record WebhookOperations(
     return projects
         .find(webhook.projectId())
         .map(NotFound.ifEmpty("webhook", webhook.id()))
-        .compose(project -> Alerts.TEST.ask(vertx, new Alerts.Test(webhook, project.name())));
+        .compose(
+            project ->
+                AlertEndpoints.SEND_TEST.ask(
+                    vertx, new AlertEndpoints.TestRequest(webhook, project.name())));
   }
 
   /**
@@ -178,7 +181,7 @@ public record WebhookOperations(
     if (!definition.enabled()) {
       return Future.succeededFuture(definition);
     }
-    return Alerts.CHECK
+    return AlertEndpoints.CHECK_TARGET
         .ask(vertx, definition.target())
         .map(definition)
         .recover(failure -> Future.failedFuture(blameUrl(failure)));

@@ -2,9 +2,9 @@ package dev.stackroll.api.webhooks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stackroll.alerts.Alert;
-import dev.stackroll.alerts.Target;
-import dev.stackroll.alerts.Webhook;
+import dev.stackroll.alerts.outbound.WebhookTarget;
+import dev.stackroll.alerts.webhooks.Alert;
+import dev.stackroll.alerts.webhooks.Webhook;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.BodyReader;
 import dev.stackroll.api.json.Property;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Defines a webhook. */
 public record WebhookRequest(
     @Property(max = BodyReader.MAX_NAME_LENGTH) String name,
-    @Property(value = "An http or https URL with no user name.", max = Target.MAX_LENGTH)
+    @Property(value = "An http or https URL with no user name.", max = WebhookTarget.MAX_LENGTH)
         String url,
     @Property(value = "By default json.", schema = "WebhookFormat") Webhook.@Nullable Format format,
     @Property(value = "Both by default.", exact = true, minItems = 1)
@@ -39,7 +39,7 @@ public record WebhookRequest(
             + " user name or password.";
     return new Webhook.Definition(
         name,
-        Target.parse(url).orElseThrow(() -> Refusal.ofField("url", badUrl)),
+        WebhookTarget.parse(url).orElseThrow(() -> Refusal.ofField("url", badUrl)),
         requireNonNullElse(format, Webhook.Format.JSON),
         subscribedEvents(),
         requireNonNullElse(enabled, true),

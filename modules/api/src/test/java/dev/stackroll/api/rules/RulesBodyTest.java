@@ -2,7 +2,7 @@ package dev.stackroll.api.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -10,6 +10,6 @@ class RulesBodyTest {
   @Test
   void theLongestTimeoutThatARequestMaySetIsThatOfTheRules() {
     assertThat(Duration.ofMinutes(RulesBody.MAX_TIMEOUT_MINUTES))
-        .isEqualTo(Rules.MAX_SESSION_TIMEOUT);
+        .isEqualTo(AnalyticsRules.MAX_SESSION_TIMEOUT);
   }
 }

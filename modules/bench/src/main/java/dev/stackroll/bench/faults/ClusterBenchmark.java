@@ -2,7 +2,7 @@ package dev.stackroll.bench.faults;
 
 import com.google.common.collect.Multimaps;
 import dev.stackroll.bench.Benchmark;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -31,7 +31,7 @@ public final class ClusterBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String part, Report report) throws Exception {
+  public void run(String part, BenchmarkReport report) throws Exception {
     long seed = FaultRun.seed();
     List<ClusterRun.Step> steps =
         Collections.nCopies(ROUNDS, ClusterRun.ROUND).stream().flatMap(List::stream).toList();

@@ -36,7 +36,7 @@ final class ClusterRun {
    */
   record Move(String what, Duration moved, Duration acknowledged) {}
 
-  record Result(List<Move> moves, long acknowledged, Audit audit) {}
+  record Result(List<Move> moves, long acknowledged, LedgerAudit audit) {}
 
   static final List<Step> SHORT =
       List.of(
@@ -55,15 +55,20 @@ final class ClusterRun {
   private static final int NODES = 3;
   private static final int MAX_PAUSE_MILLIS = 1_500;
 
-  private final Cluster cluster;
-  private final Api api;
-  private final Load load;
+  private final ClusterProcesses cluster;
+  private final RetryingClient api;
+  private final ClientLoad load;
   private final Random random;
   private final Duration longestSleep;
   private final List<Move> moves = new ArrayList<>();
   private int nodes = NODES;
 
-  private ClusterRun(Cluster cluster, Api api, Load load, Random random, Duration longestSleep) {
+  private ClusterRun(
+      ClusterProcesses cluster,
+      RetryingClient api,
+      ClientLoad load,
+      Random random,
+      Duration longestSleep) {
     this.cluster = cluster;
     this.api = api;
     this.load = load;
@@ -83,18 +88,20 @@ final class ClusterRun {
     LOG.info("{} changes with seed {}, in {}", steps.size(), seed, folder);
     var ledger = new Ledger();
     Result result;
-    try (var cluster = new Cluster(folder, random)) {
+    try (var cluster = new ClusterProcesses(folder, random)) {
       startTogether(cluster);
-      Api api = cluster.api();
-      try (var load = new Load(api, ledger, rushPosts, random)) {
+      RetryingClient api = cluster.api();
+      try (var load = new ClientLoad(api, ledger, rushPosts, random)) {
         var run = new ClusterRun(cluster, api, load, random, longestSleep);
         for (Step step : steps) {
           run.take(step);
         }
         load.finish();
-        Map<Figure, Tally> shown = Readings.take(api, cluster.engine(), cluster.indexPrefix());
-        shown.putAll(VisitReadings.take(api, load.projectPath()));
-        result = new Result(run.moves, ledger.acknowledged(), Audit.of(ledger.figures(), shown));
+        Map<FigureName, TotalWithDates> shown =
+            StackCountReader.take(api, cluster.engine(), cluster.indexPrefix());
+        shown.putAll(SessionCountReader.take(api, load.projectPath()));
+        result =
+            new Result(run.moves, ledger.acknowledged(), LedgerAudit.of(ledger.figures(), shown));
       }
     }
     if (result.audit().differences().isEmpty()) {
@@ -104,13 +111,13 @@ final class ClusterRun {
   }
 
   /** On an empty schema, so that they race to migrate it and to make the indices. */
-  private static void startTogether(Cluster cluster) throws Exception {
-    List<FutureTask<ServerProcess>> starting = new ArrayList<>();
+  private static void startTogether(ClusterProcesses cluster) throws Exception {
+    List<FutureTask<LossyServerProcess>> starting = new ArrayList<>();
     for (int node = 0; node < NODES; node++) {
       starting.add(cluster.startNode());
     }
-    for (FutureTask<ServerProcess> node : starting) {
-      Patience.await("a node to start", node);
+    for (FutureTask<LossyServerProcess> node : starting) {
+      BoundedWait.await("a node to start", node);
     }
     cluster.awaitOwners(NODES);
   }
@@ -118,7 +125,7 @@ final class ClusterRun {
   private void take(Step step) throws Exception {
     load.rush();
     if (step.change() == Change.FREEZE) {
-      VisitReadings.replaceIndex(api, load.projectPath());
+      SessionCountReader.replaceIndex(api, load.projectPath());
     }
     Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
     load.check();
@@ -130,22 +137,22 @@ final class ClusterRun {
         awaitMove("kill -9", -1);
       }
       case STOP -> {
-        ServerProcess node = cluster.withdraw(step.withDuties());
+        LossyServerProcess node = cluster.withdraw(step.withDuties());
         node.signal("TERM");
         awaitMove("SIGTERM", -1);
         node.terminate();
       }
       case JOIN -> {
-        FutureTask<ServerProcess> starting = cluster.startNode();
+        FutureTask<LossyServerProcess> starting = cluster.startNode();
         cluster.awaitSeats(nodes + 1);
         awaitMove("A node takes a seat", 1);
-        Patience.await("a node to start", starting);
+        BoundedWait.await("a node to start", starting);
       }
     }
   }
 
   /** It wakes with whatever it was in the middle of, after others have moved past that. */
-  private void freeze(ServerProcess node) throws Exception {
+  private void freeze(LossyServerProcess node) throws Exception {
     node.signal("STOP");
     awaitMove("SIGSTOP", -1);
     api.post("/flush", "");
@@ -168,7 +175,7 @@ final class ClusterRun {
     new Thread(posting, "probe").start();
     nodes += moreNodes;
     cluster.awaitOwners(nodes);
-    var move = new Move(what, since.elapsed(), Patience.await("a post", posting));
+    var move = new Move(what, since.elapsed(), BoundedWait.await("a post", posting));
     LOG.info("{}", move);
     moves.add(move);
   }

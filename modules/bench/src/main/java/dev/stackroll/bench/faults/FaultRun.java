@@ -19,10 +19,11 @@ import org.slf4j.LoggerFactory;
  */
 final class FaultRun {
   /** The time from the end of a fault until a flush had succeeded. */
-  record Recovery(Fault fault, Duration took) {}
+  record Recovery(FaultKind fault, Duration took) {}
 
   /** What a run found. Faults that overlapped the next have no recovery. */
-  record Result(List<Fault> faults, List<Recovery> recoveries, long acknowledged, Audit audit) {}
+  record Result(
+      List<FaultKind> faults, List<Recovery> recoveries, long acknowledged, LedgerAudit audit) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(FaultRun.class);
 
@@ -39,17 +40,18 @@ final class FaultRun {
   private static final String BACKFILLING = "stackroll-backfill";
   private static final String COMMIT = "COMMIT\0";
 
-  private final Rig rig;
-  private final Api api;
-  private final Load load;
-  private final Triage triage;
+  private final FaultRig rig;
+  private final RetryingClient api;
+  private final ClientLoad load;
+  private final TriageLoad triage;
   private final Random random;
 
-  private FaultRun(Rig rig, Api api, Load load, Ledger ledger, Random random) {
+  private FaultRun(
+      FaultRig rig, RetryingClient api, ClientLoad load, Ledger ledger, Random random) {
     this.rig = rig;
     this.api = api;
     this.load = load;
-    this.triage = new Triage(api, load, ledger, random);
+    this.triage = new TriageLoad(api, load, ledger, random);
     this.random = random;
   }
 
@@ -59,14 +61,14 @@ final class FaultRun {
   }
 
   /** A run that fails leaves its folder, with the stores' data and every log. */
-  static Result run(long seed, Plan plan) throws Exception {
+  static Result run(long seed, FaultRunSize size) throws Exception {
     var random = new Random(seed);
-    List<Fault> faults = plan.faults().apply(random);
+    List<FaultKind> faults = size.faults().apply(random);
     Path folder = Files.createTempDirectory("stackroll-faults-");
     LOG.info("{} faults with seed {}, in {}", faults.size(), seed, folder);
     Result result;
-    try (var rig = new Rig(folder, plan.engineOptions(), random)) {
-      result = run(rig, faults, plan.rushPosts(), random);
+    try (var rig = new FaultRig(folder, size.engineOptions(), random)) {
+      result = run(rig, faults, size.rushPosts(), random);
     }
     if (result.audit().differences().isEmpty()) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -74,31 +76,32 @@ final class FaultRun {
     return result;
   }
 
-  private static Result run(Rig rig, List<Fault> faults, int rushPosts, Random random)
+  private static Result run(FaultRig rig, List<FaultKind> faults, int rushPosts, Random random)
       throws Exception {
-    Api api = rig.api();
+    RetryingClient api = rig.api();
     var ledger = new Ledger();
-    try (var load = new Load(api, ledger, rushPosts, random)) {
+    try (var load = new ClientLoad(api, ledger, rushPosts, random)) {
       List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
       load.finish();
-      Map<Figure, Tally> shown = Readings.take(api, Api.at(rig.elasticsearch().url()), "stackroll");
-      shown.putAll(VisitReadings.take(api, load.projectPath()));
+      Map<FigureName, TotalWithDates> shown =
+          StackCountReader.take(api, RetryingClient.at(rig.elasticsearch().url()), "stackroll");
+      shown.putAll(SessionCountReader.take(api, load.projectPath()));
       return new Result(
-          faults, recoveries, ledger.acknowledged(), Audit.of(ledger.figures(), shown));
+          faults, recoveries, ledger.acknowledged(), LedgerAudit.of(ledger.figures(), shown));
     }
   }
 
-  private List<Recovery> inflictAll(List<Fault> faults) throws Exception {
+  private List<Recovery> inflictAll(List<FaultKind> faults) throws Exception {
     List<Recovery> recoveries = new ArrayList<>();
     int number = 0;
-    for (Fault fault : faults) {
+    for (FaultKind fault : faults) {
       load.rush();
       Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
       load.check();
       LOG.info("Fault {}: {}", ++number, fault.description());
       inflict(fault);
       // The next fault could cut a silent connection, which the server must give up by itself.
-      if (random.nextInt(OVERLAP_EVERY) > 0 || fault == Fault.SILENCE_AFTER_COMMIT) {
+      if (random.nextInt(OVERLAP_EVERY) > 0 || fault == FaultKind.SILENCE_AFTER_COMMIT) {
         Stopwatch recovering = Stopwatch.createStarted();
         api.post("/flush", "");
         recoveries.add(new Recovery(fault, recovering.elapsed()));
@@ -108,9 +111,9 @@ final class FaultRun {
   }
 
   /** Returns when the fault has struck, and all that it stopped is running again. */
-  private void inflict(Fault fault) throws Exception {
-    Proxy postgres = rig.postgres().proxy();
-    Proxy elasticsearch = rig.elasticsearch().proxy();
+  private void inflict(FaultKind fault) throws Exception {
+    FaultyProxy postgres = rig.postgres().proxy();
+    FaultyProxy elasticsearch = rig.elasticsearch().proxy();
     switch (fault) {
       case KILL_SERVER -> killServer();
       case KILL_SERVER_IN_FLUSH -> {
@@ -119,7 +122,7 @@ final class FaultRun {
       }
       case KILL_SERVER_IN_BACKFILL -> {
         postgres.swallowReply(
-            BACKFILLING, COMMIT, () -> VisitReadings.replaceIndex(api, load.projectPath()));
+            BACKFILLING, COMMIT, () -> SessionCountReader.replaceIndex(api, load.projectPath()));
         killServer();
       }
       case STOP_SERVER -> {
@@ -149,7 +152,7 @@ final class FaultRun {
   }
 
   /** Half of the time the store then stays away, so that the server cannot ask what happened. */
-  private void loseReply(Proxy proxy, String greeting, String request) throws Exception {
+  private void loseReply(FaultyProxy proxy, String greeting, String request) throws Exception {
     Runnable cutConnection = proxy.swallowReply(greeting, request);
     if (random.nextBoolean()) {
       cutConnection.run();

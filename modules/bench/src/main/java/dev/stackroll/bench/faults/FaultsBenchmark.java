@@ -2,7 +2,7 @@ package dev.stackroll.bench.faults;
 
 import com.google.common.base.Stopwatch;
 import dev.stackroll.bench.Benchmark;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -22,10 +22,10 @@ public final class FaultsBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String part, Report report) throws Exception {
+  public void run(String part, BenchmarkReport report) throws Exception {
     long seed = FaultRun.seed();
     Stopwatch running = Stopwatch.createStarted();
-    FaultRun.Result result = FaultRun.run(seed, Plan.LONG);
+    FaultRun.Result result = FaultRun.run(seed, FaultRunSize.LONG);
     report.line(
         "%nSeed %d: %d faults and %,d acknowledged events in %d s",
         seed, result.faults().size(), result.acknowledged(), running.elapsed().toSeconds());
@@ -33,9 +33,9 @@ public final class FaultsBenchmark implements Benchmark {
     reportAudit(result.audit(), report);
   }
 
-  private static void reportFaults(FaultRun.Result result, Report report) {
+  private static void reportFaults(FaultRun.Result result, BenchmarkReport report) {
     report.table("Fault", "Times", "Longest wait for a flush after it");
-    for (Fault fault : Fault.values()) {
+    for (FaultKind fault : FaultKind.values()) {
       String longest =
           result.recoveries().stream()
               .filter(recovery -> recovery.fault() == fault)
@@ -49,10 +49,10 @@ public final class FaultsBenchmark implements Benchmark {
     }
   }
 
-  static void reportAudit(Audit audit, Report report) {
+  static void reportAudit(LedgerAudit audit, BenchmarkReport report) {
     report.table("Figures", "Compared", "Their sum", "Lost", "Doubled", "Wrong dates");
-    for (Figure.Kind kind : Figure.Kind.values()) {
-      Audit some = audit.only(kind);
+    for (FigureName.Kind kind : FigureName.Kind.values()) {
+      LedgerAudit some = audit.only(kind);
       report.line(
           "| %s | %,d | %,d | %d | %d | %d |",
           kind.description(),

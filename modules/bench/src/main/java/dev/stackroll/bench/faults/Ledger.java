@@ -2,7 +2,7 @@ package dev.stackroll.bench.faults;
 
 import static java.time.temporal.ChronoUnit.HOURS;
 
-import dev.stackroll.bench.faults.Figure.Kind;
+import dev.stackroll.bench.faults.FigureName.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -27,7 +27,7 @@ final class Ledger {
 
   private final Map<String, List<Entry>> bySource = new HashMap<>();
   private final Set<String> discarded = new HashSet<>();
-  private final Map<String, List<Visits.View>> byVisitor = new HashMap<>();
+  private final Map<String, List<ClientPageViews.View>> byVisitor = new HashMap<>();
   private long acknowledged;
 
   synchronized void acknowledge(List<Entry> post) {
@@ -39,7 +39,7 @@ final class Ledger {
     }
   }
 
-  synchronized void acknowledgeViews(List<Visits.View> views) {
+  synchronized void acknowledgeViews(List<ClientPageViews.View> views) {
     acknowledged += views.size();
     views.forEach(
         view -> byVisitor.computeIfAbsent(view.visitor(), first -> new ArrayList<>()).add(view));
@@ -63,26 +63,30 @@ final class Ledger {
   }
 
   /** What the server must show. */
-  synchronized Map<Figure, Tally> figures() {
-    Map<Figure, Tally> figures = new HashMap<>();
+  synchronized Map<FigureName, TotalWithDates> figures() {
+    Map<FigureName, TotalWithDates> figures = new HashMap<>();
     bySource.values().forEach(entries -> entries.forEach(entry -> add(entry, figures)));
-    figures.put(Figure.TOTAL_STACKS, Tally.undated(bySource.size()));
+    figures.put(FigureName.TOTAL_STACKS, TotalWithDates.undated(bySource.size()));
     byVisitor.values().forEach(visit -> addVisit(visit, figures));
     return figures;
   }
 
   /** The views are in the order of arrival. */
-  private static void addVisit(List<Visits.View> visit, Map<Figure, Tally> figures) {
-    Visits.View first = visit.get(0);
-    Visits.View last =
+  private static void addVisit(
+      List<ClientPageViews.View> visit, Map<FigureName, TotalWithDates> figures) {
+    ClientPageViews.View first = visit.get(0);
+    ClientPageViews.View last =
         visit.stream()
             .reduce((latest, next) -> next.date().isBefore(latest.date()) ? latest : next)
             .orElseThrow();
     BiConsumer<String, Long> add =
         (subject, amount) ->
-            VisitReadings.KINDS.forEach(
+            SessionCountReader.KINDS.forEach(
                 kind ->
-                    figures.merge(new Figure(kind, subject), Tally.undated(amount), Tally::plus));
+                    figures.merge(
+                        new FigureName(kind, subject),
+                        TotalWithDates.undated(amount),
+                        TotalWithDates::plus));
     add.accept(first.source() + " sessions", 1L);
     add.accept(first.source() + " bounces", visit.size() == 1 ? 1L : 0L);
     add.accept(
@@ -93,23 +97,26 @@ final class Ledger {
     visit.forEach(view -> add.accept(view.page() + " pageviews", 1L));
   }
 
-  private static void add(Entry entry, Map<Figure, Tally> figures) {
+  private static void add(Entry entry, Map<FigureName, TotalWithDates> figures) {
     String source = entry.source();
     Instant day = entry.date().atZone(ZONE).toLocalDate().atStartOfDay(ZONE).toInstant();
-    for (Figure dated :
+    for (FigureName dated :
         List.of(
-            new Figure(Kind.STACK, source),
-            new Figure(Kind.HOUR, source + " " + entry.date().truncatedTo(HOURS)),
-            new Figure(Kind.DAY, source + " " + day),
-            new Figure(Kind.RANKED, source),
-            new Figure(Kind.LOOKUP, source))) {
-      figures.merge(dated, new Tally(entry.count(), entry.date(), entry.date()), Tally::plus);
+            new FigureName(Kind.STACK, source),
+            new FigureName(Kind.HOUR, source + " " + entry.date().truncatedTo(HOURS)),
+            new FigureName(Kind.DAY, source + " " + day),
+            new FigureName(Kind.RANKED, source),
+            new FigureName(Kind.LOOKUP, source))) {
+      figures.merge(
+          dated,
+          new TotalWithDates(entry.count(), entry.date(), entry.date()),
+          TotalWithDates::plus);
     }
-    for (Figure summed : List.of(Figure.TOTAL_EVENTS, Figure.CHARTED_EVENTS)) {
-      figures.merge(summed, Tally.undated(entry.count()), Tally::plus);
+    for (FigureName summed : List.of(FigureName.TOTAL_EVENTS, FigureName.CHARTED_EVENTS)) {
+      figures.merge(summed, TotalWithDates.undated(entry.count()), TotalWithDates::plus);
     }
-    for (Figure counted : List.of(new Figure(Kind.EVENTS, source), Figure.DOCUMENTS)) {
-      figures.merge(counted, Tally.undated(1), Tally::plus);
+    for (FigureName counted : List.of(new FigureName(Kind.EVENTS, source), FigureName.DOCUMENTS)) {
+      figures.merge(counted, TotalWithDates.undated(1), TotalWithDates::plus);
     }
   }
 }

@@ -2,8 +2,8 @@ package dev.stackroll.bench.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.stackroll.server.Settings;
 import dev.stackroll.server.Stackroll;
+import dev.stackroll.server.settings.Settings;
 import io.vertx.core.eventbus.DeliveryContext;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.ReplyException;

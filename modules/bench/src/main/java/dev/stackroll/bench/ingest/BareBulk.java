@@ -8,15 +8,15 @@ import co.elastic.clients.elasticsearch.cat.indices.IndicesRecord;
 import co.elastic.clients.json.JsonpMapper;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import co.elastic.clients.util.BinaryData;
-import dev.stackroll.bench.Report;
-import dev.stackroll.bench.ingest.Line.Shape;
+import dev.stackroll.bench.BenchmarkReport;
+import dev.stackroll.bench.ingest.KeepAliveConnections.Shape;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
-import dev.stackroll.protocol.Submission;
-import dev.stackroll.rollup.Routing;
-import dev.stackroll.search.BulkItem;
-import dev.stackroll.search.Elasticsearch;
-import dev.stackroll.search.EventIndex;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.rollup.rows.WriteRouting;
+import dev.stackroll.search.client.BulkItem;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.documents.EventIndex;
 import io.vertx.core.Future;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,10 +36,10 @@ final class BareBulk implements AutoCloseable {
   private static final List<Integer> CONNECTIONS = List.of(2, 4);
 
   private final Elasticsearch elasticsearch;
-  private final Line line;
+  private final KeepAliveConnections line;
   private final String authorization;
   private final String alias;
-  private final Spool documents;
+  private final PreparedBodies documents;
 
   /** Turns one posted event into its bulk item. */
   interface Documents {
@@ -47,38 +47,42 @@ final class BareBulk implements AutoCloseable {
   }
 
   private BareBulk(
-      Rig rig, Elasticsearch elasticsearch, String alias, Spool events, Documents maker)
+      BenchStores stores,
+      Elasticsearch elasticsearch,
+      String alias,
+      PreparedBodies events,
+      Documents maker)
       throws IOException {
     this.alias = alias;
     this.elasticsearch = elasticsearch;
-    URI url = rig.elasticsearch().url();
-    line = new Line(rig.vertx(), url.getPort());
+    URI url = stores.elasticsearch().url();
+    line = new KeepAliveConnections(stores.vertx(), url.getPort());
     authorization =
         "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8));
 
     EventIndex index = EventIndex.of(elasticsearch);
     documents =
-        new Spool(
-            rig.folder().resolve("documents"),
+        new PreparedBodies(
+            stores.folder().resolve("documents"),
             events.size(),
             number -> document(number, events.read(number, number + 1), maker, index));
   }
 
   /** Gives the documents a second, at the best shape. */
   static double bestRate(
-      Rig rig,
+      BenchStores stores,
       Elasticsearch elasticsearch,
       String alias,
-      Spool events,
+      PreparedBodies events,
       Documents maker,
-      Report report)
+      BenchmarkReport report)
       throws IOException {
-    try (var bare = new BareBulk(rig, elasticsearch, alias, events, maker)) {
+    try (var bare = new BareBulk(stores, elasticsearch, alias, events, maker)) {
       report.line(
           "%n%,d events of %,d bytes on average, and %,d as bulk items",
           events.size(), events.meanBytes(), bare.documents.meanBytes());
       Shape best = bare.bestShape(Math.min(events.size(), SWEEP_SAMPLE), report);
-      CpuClock elasticsearchCpu = CpuClock.of(rig.elasticsearch().process());
+      CpuClock elasticsearchCpu = CpuClock.of(stores.elasticsearch().process());
       double rate = bare.index(events.size(), best);
       report.line(
           "%nBare bulk, %,d documents a request on %d connections: %,.0f a second, at %.0f CPU"
@@ -90,7 +94,7 @@ final class BareBulk implements AutoCloseable {
 
   private static byte[] document(int number, byte[] event, Documents maker, EventIndex index) {
     Instant arrival = Instant.now();
-    String id = Ids.event(arrival, number % Routing.LANES, 1 + number / Routing.LANES);
+    String id = Ids.eventId(arrival, number % WriteRouting.LANES, 1 + number / WriteRouting.LANES);
     var submission = new Submission(event, null, UTF_8, arrival, ZoneOffset.UTC, "127.0.0.1", null);
     var lines = new ByteArrayOutputStream();
     maker
@@ -111,7 +115,7 @@ final class BareBulk implements AutoCloseable {
   }
 
   /** Warms the node, then tries each shape on a sample. */
-  private Shape bestShape(int sample, Report report) {
+  private Shape bestShape(int sample, BenchmarkReport report) {
     index(Math.min(documents.size(), 8 * sample), new Shape(1_500, 2));
     report.table("Documents a request", "Connections", "Bare documents a second, on a sample");
     List<Shape> shapes = new ArrayList<>();
@@ -134,7 +138,7 @@ final class BareBulk implements AutoCloseable {
     long start = System.nanoTime();
     line.load(documents, 0, count, shape, () -> false, this::bulk);
     elasticsearch.refresh(alias).await();
-    double rate = count / Line.secondsSince(start);
+    double rate = count / KeepAliveConnections.secondsSince(start);
     long found =
         elasticsearch.call(client -> client.count(all -> all.index(alias))).await().count();
     checkState(found == count, "Bare bulk indexed %s of %s documents", found, count);

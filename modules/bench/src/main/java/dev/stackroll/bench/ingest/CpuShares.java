@@ -1,10 +1,10 @@
 package dev.stackroll.bench.ingest;
 
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 
 /** Where the machine's time goes, from the moment that this is made. */
 record CpuShares(CpuClock server, CpuClock postgres, CpuClock elasticsearch, CpuClock sender) {
-  CpuShares(Rig rig, ServerProcess server) {
+  CpuShares(BenchStores rig, MeasuredServer server) {
     this(
         server.cpuClock(),
         CpuClock.of(rig.postgres().process()),
@@ -12,7 +12,7 @@ record CpuShares(CpuClock server, CpuClock postgres, CpuClock elasticsearch, Cpu
         CpuClock.ofThisProcess());
   }
 
-  void report(int events, Report report) {
+  void report(int events, BenchmarkReport report) {
     report.line(
         "CPU microseconds an event: server %.0f, PostgreSQL %.0f, Elasticsearch %.0f, sender %.0f.",
         server.microsEach(events),

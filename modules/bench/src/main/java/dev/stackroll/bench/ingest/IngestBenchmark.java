@@ -1,7 +1,7 @@
 package dev.stackroll.bench.ingest;
 
 import dev.stackroll.bench.Benchmark;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 import java.util.List;
 
 /** Runs each part on fresh private stores. */
@@ -20,7 +20,7 @@ public final class IngestBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String part, Report report) throws Exception {
+  public void run(String part, BenchmarkReport report) throws Exception {
     int events = Integer.getInteger(SCALE_PROPERTY, FULL_SIZE);
     double scale = (double) events / FULL_SIZE;
     if (events != FULL_SIZE) {
@@ -28,15 +28,15 @@ public final class IngestBenchmark implements Benchmark {
           "%nScaled by %s to %.2f of the full size, for which the targets are set.",
           SCALE_PROPERTY, scale);
     }
-    try (var rig = new Rig()) {
+    try (var stores = new BenchStores()) {
       switch (part) {
-        case "batches" -> new Batches(rig, report, events).run();
-        case "pageviews" -> new Pageviews(rig, report, events).run();
-        case "single" -> new Singles(rig, report, events).run();
-        case "rollups" -> new Rollups(rig, report, events).run();
-        case "ranked" -> new BusyRanking(rig, report).run();
-        case "outage" -> new Outage(rig, report, scale).run();
-        case "costs" -> new Costs(rig, report).run();
+        case "batches" -> new BatchPostsPart(stores, report, events).run();
+        case "pageviews" -> new PageViewsPart(stores, report, events).run();
+        case "single" -> new SinglePostsPart(stores, report, events).run();
+        case "rollups" -> new RollupWritersPart(stores, report, events).run();
+        case "ranked" -> new RankingUnderLoadPart(stores, report).run();
+        case "outage" -> new OutagePart(stores, report, scale).run();
+        case "costs" -> new StoreCostsPart(stores, report).run();
         default -> throw new IllegalArgumentException(part);
       }
     }

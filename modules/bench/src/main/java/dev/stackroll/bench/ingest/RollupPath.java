@@ -1,17 +1,17 @@
 package dev.stackroll.bench.ingest;
 
-import dev.stackroll.rollup.Occurrence;
+import dev.stackroll.rollup.rows.StackOccurrence;
 import java.util.List;
 
 /** Some workers, and a way for their events to reach the rollup tables exactly once. */
 public interface RollupPath extends AutoCloseable {
   /** Each worker takes its share of each flush. Gives the row writes, once all are committed. */
-  long write(List<List<Occurrence>> flushes);
+  long write(List<List<StackOccurrence>> flushes);
 
   @Override
   void close();
 
-  static List<Occurrence> shareOf(List<Occurrence> flush, int worker, int workers) {
+  static List<StackOccurrence> shareOf(List<StackOccurrence> flush, int worker, int workers) {
     return flush.subList(flush.size() * worker / workers, flush.size() * (worker + 1) / workers);
   }
 }

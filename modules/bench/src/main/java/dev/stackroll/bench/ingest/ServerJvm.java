@@ -59,7 +59,7 @@ public final class ServerJvm implements AutoCloseable {
   }
 
   /** Stops the server, which must have lasted until now. */
-  public void stopAndReportHeap(dev.stackroll.bench.Report report) throws IOException {
+  public void stopAndReportHeap(dev.stackroll.bench.BenchmarkReport report) throws IOException {
     process.getOutputStream().close();
     report.line(
         "Server heap, of %d MiB: at most %d in use, and at most %d after a full collection.",

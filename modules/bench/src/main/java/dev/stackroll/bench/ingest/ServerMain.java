@@ -2,9 +2,8 @@ package dev.stackroll.bench.ingest;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
-import dev.stackroll.ingest.OneCommitPerEvent;
-import dev.stackroll.server.Settings;
 import dev.stackroll.server.Stackroll;
+import dev.stackroll.server.settings.Settings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;

@@ -2,15 +2,15 @@ package dev.stackroll.bench.ranking;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.stackroll.catalog.Stacks;
+import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Stack;
-import dev.stackroll.search.Elasticsearch;
 import dev.stackroll.search.QueryLimits;
+import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.query.Engine;
-import dev.stackroll.search.query.Metric;
-import dev.stackroll.search.query.Row;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRow;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.selection.StackFigure;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -25,17 +25,19 @@ record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projec
         Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
         Condition.between(
             EventColumns.DATE,
-            DataSet.RANGE.start().toEpochMilli(),
-            DataSet.RANGE.end().toEpochMilli() - 1));
+            RankingDataSet.RANGE.start().toEpochMilli(),
+            RankingDataSet.RANGE.end().toEpochMilli() - 1));
   }
 
-  Future<List<Stack>> firstPage(Case query, int limit) {
-    Statement statement =
+  Future<List<Stack>> firstPage(RankingCase query, int limit) {
+    EsqlStatement statement =
         joined()
             .pipe("WHERE stack_live AND %s", query.esql())
             .pipe(
                 "STATS %s BY stack_id",
-                Arrays.stream(Metric.values()).map(Metric::ofEvents).collect(joining(", ")))
+                Arrays.stream(StackFigure.values())
+                    .map(StackFigure::ofEvents)
+                    .collect(joining(", ")))
             .pipe(
                 "SORT %s %s, stack_id",
                 query.metric().column(), query.descending() ? "DESC" : "ASC")
@@ -47,7 +49,7 @@ record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projec
   }
 
   /** Events and stacks by day. It leaves out the totals, which would take a second statement. */
-  Future<List<Row>> stats() {
+  Future<List<EsqlRow>> stats() {
     return run(
         joined()
             .pipe("WHERE stack_live")
@@ -58,12 +60,12 @@ record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projec
             .pipe("LIMIT 50"));
   }
 
-  private Statement joined() {
-    return new Statement(elasticsearch.names().events(), inRange(projectId))
+  private EsqlStatement joined() {
+    return new EsqlStatement(elasticsearch.names().events(), inRange(projectId))
         .pipe("LOOKUP JOIN %s ON stack_id", elasticsearch.names().stacks());
   }
 
-  private Future<List<Row>> run(Statement statement) {
-    return new Engine(elasticsearch, QueryLimits.DEFAULT.timeout()).run(statement);
+  private Future<List<EsqlRow>> run(EsqlStatement statement) {
+    return new EsqlRunner(elasticsearch, QueryLimits.DEFAULT.timeout()).run(statement);
   }
 }

@@ -2,7 +2,7 @@ package dev.stackroll.bench.ranking;
 
 import dev.stackroll.bench.BenchServer;
 import dev.stackroll.bench.Benchmark;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ public final class RankingBenchmark implements Benchmark {
   /** The large set has few rounds, since join-first takes seconds on it. */
   record Part(
       String name,
-      DataSet data,
+      RankingDataSet data,
       double timesJoinFirst,
       int warmUpSeconds,
       int rounds,
@@ -22,9 +22,9 @@ public final class RankingBenchmark implements Benchmark {
   private static final String GROWTH = "growth";
   private static final List<Part> PARTS =
       List.of(
-          new Part("small", new DataSet(5_000, 15_000, 2_000), 3, 12, 60, 15),
-          new Part("wide", new DataSet(25_000, 25_000, 5_000), 3, 2, 31, 15),
-          new Part("large", DataSet.LARGE, 20, 2, 9, 3));
+          new Part("small", new RankingDataSet(5_000, 15_000, 2_000), 3, 12, 60, 15),
+          new Part("wide", new RankingDataSet(25_000, 25_000, 5_000), 3, 2, 31, 15),
+          new Part("large", RankingDataSet.LARGE, 20, 2, 9, 3));
 
   @Override
   public String name() {
@@ -37,15 +37,16 @@ public final class RankingBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String partName, Report report) throws IOException, InterruptedException {
+  public void run(String partName, BenchmarkReport report)
+      throws IOException, InterruptedException {
     if (partName.equals(GROWTH)) {
-      new Growth(report).run();
+      new GrowthContest(report).run();
       return;
     }
     Part part = PARTS.get(parts().indexOf(partName));
 
     try (var server = new BenchServer(Map.of())) {
-      new Contest(part, server, Loading.load(part.data(), server), report).run();
+      new RankingContest(part, server, DataSetLoader.load(part.data(), server), report).run();
     }
   }
 }

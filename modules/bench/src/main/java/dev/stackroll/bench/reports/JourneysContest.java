@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.bench.BenchServer;
-import dev.stackroll.bench.Race;
+import dev.stackroll.bench.InterleavedTiming;
 import dev.stackroll.bench.ingest.ServerJvm;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.search.Elasticsearch;
+import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.server.Stackroll;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -22,8 +22,8 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
- * A funnel, a segment and the impact ranking, against {@link VisitorRows}, in a small project and
- * one ten times as large.
+ * A funnel, a segment and the impact ranking, against {@link VisitorRowsBaseline}, in a small
+ * project and one ten times as large.
  */
 final class JourneysContest {
   private static final int FULL_SIZE = 1_000_000;
@@ -43,19 +43,21 @@ final class JourneysContest {
           "window_minutes",
           Duration.ofDays(7).toMinutes(),
           "steps",
-          Stream.of(Hit.PAGEVIEW, Audience.SIGNUP, Audience.PURCHASE)
+          Stream.of(Hit.PAGEVIEW, SiteAudience.SIGNUP, SiteAudience.PURCHASE)
               .map(event -> Map.of("event", event))
               .toList());
 
-  private record Question(String name, Function<Site, Future<JsonNode>> ask, List<String> events) {
-    Question(String name, Function<Site, Future<JsonNode>> ask, String... events) {
+  private record Question(
+      String name, Function<ProjectClient, Future<JsonNode>> ask, List<String> events) {
+    Question(String name, Function<ProjectClient, Future<JsonNode>> ask, String... events) {
       this(name, ask, List.of(events));
     }
   }
 
   private JourneysContest() {}
 
-  static void run(dev.stackroll.bench.Report report) throws IOException, InterruptedException {
+  static void run(dev.stackroll.bench.BenchmarkReport report)
+      throws IOException, InterruptedException {
     int events = Integer.getInteger("stackroll.bench.events", FULL_SIZE);
     try (var server = new BenchServer(ReportsBenchmark.SETTINGS)) {
       long small = load(server.stackroll(), events / GROWTH);
@@ -65,10 +67,10 @@ final class JourneysContest {
         io.vertx.core.http.HttpClient client = server.vertx().createHttpClient();
         report.line(
             "%n%,d tracked events over %d days. A tenth of the visits meet one of %d errors.",
-            events, DAYS, DataSet.STACKS);
+            events, DAYS, ReportsDataSet.STACKS);
         race(
-            new Site(client, jvm.port(), token, large),
-            new Site(client, jvm.port(), token, small),
+            new ProjectClient(client, jvm.port(), token, large),
+            new ProjectClient(client, jvm.port(), token, small),
             server.elasticsearch(),
             report);
         jvm.stopAndReportHeap(report);
@@ -77,8 +79,9 @@ final class JourneysContest {
   }
 
   private static long load(Stackroll stackroll, int events) throws InterruptedException {
-    Project project = stackroll.projects().create("Shop", DataSet.ZONE).await();
-    new DataSet(events, DAYS, ERROR_SHARE, LocalDate.now(DataSet.ZONE)).load(stackroll, project);
+    Project project = stackroll.projects().create("Shop", ReportsDataSet.ZONE).await();
+    new ReportsDataSet(events, DAYS, ERROR_SHARE, LocalDate.now(ReportsDataSet.ZONE))
+        .load(stackroll, project);
     return project.id();
   }
 
@@ -88,7 +91,7 @@ final class JourneysContest {
             "time",
             TIME,
             "segments",
-            "visitors with " + Audience.PURCHASE,
+            "visitors with " + SiteAudience.PURCHASE,
             "group_by",
             "source",
             "metrics",
@@ -98,38 +101,42 @@ final class JourneysContest {
             "Funnel",
             site -> site.ask("analytics/funnel", FUNNEL),
             Hit.PAGEVIEW,
-            Audience.SIGNUP,
-            Audience.PURCHASE),
+            SiteAudience.SIGNUP,
+            SiteAudience.PURCHASE),
         new Question(
             "Segment",
             site -> site.ask("analytics/query", segment),
             Hit.PAGEVIEW,
-            Audience.PURCHASE),
+            SiteAudience.PURCHASE),
         new Question(
             "Impact ranking",
-            site -> site.get("analytics/impact?goal=%s&time=%s".formatted(Audience.PURCHASE, TIME)),
+            site ->
+                site.get("analytics/impact?goal=%s&time=%s".formatted(SiteAudience.PURCHASE, TIME)),
             Hit.PAGEVIEW,
-            Audience.PURCHASE,
+            SiteAudience.PURCHASE,
             Hit.ERROR));
   }
 
   private static void race(
-      Site large, Site small, Elasticsearch elasticsearch, dev.stackroll.bench.Report report) {
+      ProjectClient large,
+      ProjectClient small,
+      Elasticsearch elasticsearch,
+      dev.stackroll.bench.BenchmarkReport report) {
     long visitors =
         large.ask("analytics/funnel", FUNNEL).await().requiredAt("/steps/0/visitors").asLong();
-    var engine = new VisitorRows(elasticsearch, large.projectId(), visitors);
+    var engine = new VisitorRowsBaseline(elasticsearch, large.projectId(), visitors);
     checkState(
         engine.of(List.of(Hit.PAGEVIEW)).await() == visitors,
         "The funnel and the engine differ in their visitors");
     report.line("They are by %,d visitors.", visitors);
-    var race = new Race();
+    var race = new InterleavedTiming();
     for (Question each : questions()) {
       race.add(each.name(), () -> each.ask().apply(large));
       race.add(each.name() + BASELINE, () -> engine.of(each.events()));
       race.add(each.name() + SMALL, () -> each.ask().apply(small));
     }
     race.warmUp(WARM_UP);
-    Map<String, Race.Timing> timings = race.run(ROUNDS);
+    Map<String, InterleavedTiming.Timing> timings = race.run(ROUNDS);
     report.timings("Question", timings);
     report.targets();
     ToDoubleFunction<String> median = name -> requireNonNull(timings.get(name)).median();

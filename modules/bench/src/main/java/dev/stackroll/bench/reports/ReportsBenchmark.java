@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import dev.stackroll.bench.BenchServer;
 import dev.stackroll.bench.Benchmark;
+import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.bench.IndexFigures;
-import dev.stackroll.bench.Race;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.InterleavedTiming;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
@@ -49,7 +49,7 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String part, Report report) throws IOException, InterruptedException {
+  public void run(String part, BenchmarkReport report) throws IOException, InterruptedException {
     if (part.equals("journeys")) {
       JourneysContest.run(report);
     } else {
@@ -57,30 +57,31 @@ public final class ReportsBenchmark implements Benchmark {
     }
   }
 
-  private static void year(Report report) throws IOException, InterruptedException {
+  private static void year(BenchmarkReport report) throws IOException, InterruptedException {
     var data =
-        new DataSet(
+        new ReportsDataSet(
             Integer.getInteger("stackroll.bench.events", FULL_SIZE),
             DAYS,
             0,
-            LocalDate.now(DataSet.ZONE));
+            LocalDate.now(ReportsDataSet.ZONE));
     try (var server = new BenchServer(SETTINGS)) {
-      Project project = server.stackroll().projects().create("Shop", DataSet.ZONE).await();
-      var site = Site.of(server.stackroll(), project.id());
+      Project project = server.stackroll().projects().create("Shop", ReportsDataSet.ZONE).await();
+      var site = ProjectClient.of(server.stackroll(), project.id());
       site.post("analytics/indexes", Map.of("dimension", "source", "group_by", List.of("country")));
-      site.post("goals", Map.of("name", "Signed up", "event", Audience.SIGNUP));
-      site.post("goals", Map.of("name", "Bought", "event", Audience.PURCHASE, "value", "amount"));
+      site.post("goals", Map.of("name", "Signed up", "event", SiteAudience.SIGNUP));
+      site.post(
+          "goals", Map.of("name", "Bought", "event", SiteAudience.PURCHASE, "value", "amount"));
       Stopwatch loading = Stopwatch.createStarted();
       data.load(server.stackroll(), project);
       report.line(
           "%n%,d events over %d days, loaded in %d s.",
           data.events(), DAYS, loading.elapsed().toSeconds());
       reportSizes(server, data, report);
-      race(site, new EngineBaseline(server.elasticsearch()), data, report);
+      race(site, new RawEventsBaseline(server.elasticsearch()), data, report);
     }
   }
 
-  private static void reportSizes(BenchServer server, DataSet data, Report report) {
+  private static void reportSizes(BenchServer server, ReportsDataSet data, BenchmarkReport report) {
     String hits = server.elasticsearch().names().hits();
     server
         .elasticsearch()
@@ -96,11 +97,12 @@ public final class ReportsBenchmark implements Benchmark {
         indexed / data.events(), rows / data.events());
   }
 
-  private static void race(Site site, EngineBaseline engine, DataSet data, Report report) {
+  private static void race(
+      ProjectClient site, RawEventsBaseline engine, ReportsDataSet data, BenchmarkReport report) {
     var year = new TimeRange(data.daysAgo(DAYS / 2 - 1), data.daysAgo(-1));
     var yearBefore = new TimeRange(data.daysAgo(DAYS - 1), year.start());
-    var race = new Race();
-    for (Case each : Case.all()) {
+    var race = new InterleavedTiming();
+    for (ReportCase each : ReportCase.all()) {
       String path = "analytics/" + each.route() + "&compare=previous-period&time=" + TIME;
       JsonNode answer = site.get(path).await();
       checkState(
@@ -109,12 +111,12 @@ public final class ReportsBenchmark implements Benchmark {
           "%s is not from rollups alone",
           each.name());
       checkState(
-          Case.countIn(answer) == each.baseline().apply(engine, year).await(),
+          ReportCase.countIn(answer) == each.baseline().apply(engine, year).await(),
           "%s differs from raw events",
           each.name());
       Stopwatch exact = Stopwatch.createStarted();
       checkState(
-          Case.countIn(site.get(path + "&source=raw").await()) == Case.countIn(answer),
+          ReportCase.countIn(site.get(path + "&source=raw").await()) == ReportCase.countIn(answer),
           "%s differs by source",
           each.name());
       report.line("%s with source=raw, once: %d ms", each.name(), exact.elapsed().toMillis());
@@ -126,10 +128,10 @@ public final class ReportsBenchmark implements Benchmark {
                   each.baseline().apply(engine, year), each.baseline().apply(engine, yearBefore)));
     }
     race.warmUp(WARM_UP);
-    Map<String, Race.Timing> timings = race.run(ROUNDS);
+    Map<String, InterleavedTiming.Timing> timings = race.run(ROUNDS);
     report.timings("Report", timings);
     report.targets();
-    for (Case each : Case.all()) {
+    for (ReportCase each : ReportCase.all()) {
       report.atLeast(
           each.name() + ", times faster",
           requireNonNull(timings.get(each.name() + BASELINE)).median()

@@ -5,9 +5,9 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
 import dev.stackroll.bench.Benchmark;
-import dev.stackroll.bench.Report;
+import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.local.LocalElasticsearch;
-import dev.stackroll.server.Settings;
+import dev.stackroll.server.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,7 +40,7 @@ public final class StartBenchmark implements Benchmark {
   }
 
   @Override
-  public void run(String part, Report report) throws Exception {
+  public void run(String part, BenchmarkReport report) throws Exception {
     Path dataDir = Files.createTempDirectory("stackroll-bench-");
     try {
       run(dataDir, report);
@@ -49,16 +49,16 @@ public final class StartBenchmark implements Benchmark {
     }
   }
 
-  private static void run(Path dataDir, Report report) throws Exception {
+  private static void run(Path dataDir, BenchmarkReport report) throws Exception {
     // The first start also builds, if it must.
-    Memory filled = memoryAtRest(dataDir, "--demo");
-    Memory restarted = memoryAtRest(dataDir);
+    MemoryUse filled = memoryAtRest(dataDir, "--demo");
+    MemoryUse restarted = memoryAtRest(dataDir);
 
     List<Double> alone = new ArrayList<>();
     List<Double> whole = new ArrayList<>();
     for (int round = 0; round < ROUNDS; round++) {
       alone.add(secondsToStart(() -> elasticsearchAlone(dataDir)));
-      whole.add(secondsToStart(() -> new Launched(dataDir)));
+      whole.add(secondsToStart(() -> new LaunchedServer(dataDir)));
     }
 
     report.table("Start to ready, %d times".formatted(ROUNDS), "Median s", "Least", "Most");
@@ -73,8 +73,8 @@ public final class StartBenchmark implements Benchmark {
         "GB at rest", Math.max(filled.total(), restarted.total()) / 1000, TARGET_GIGABYTES);
   }
 
-  private static Memory memoryAtRest(Path dataDir, String... options) throws Exception {
-    try (var server = new Launched(dataDir, options)) {
+  private static MemoryUse memoryAtRest(Path dataDir, String... options) throws Exception {
+    try (var server = new LaunchedServer(dataDir, options)) {
       Thread.sleep(REST.toMillis());
       return server.memory();
     }
@@ -95,13 +95,13 @@ public final class StartBenchmark implements Benchmark {
     }
   }
 
-  private static void times(String name, List<Double> seconds, Report report) {
+  private static void times(String name, List<Double> seconds, BenchmarkReport report) {
     report.line(
         "| %s | %.1f | %.1f | %.1f |",
         name, median(seconds), Collections.min(seconds), Collections.max(seconds));
   }
 
-  private static void memory(String when, Memory memory, Report report) {
+  private static void memory(String when, MemoryUse memory, BenchmarkReport report) {
     report.line(
         "| %s | %,.0f | %,.0f | %,.0f | %,.0f |",
         when, memory.server(), memory.elasticsearch(), memory.postgres(), memory.total());

@@ -16,11 +16,11 @@ class ClusterRunTest {
 
     ClusterRun.Result result = ClusterRun.run(seed, ClusterRun.SHORT, RUSH_POSTS, Duration.ZERO);
 
-    Audit audit = result.audit();
+    LedgerAudit audit = result.audit();
     assertThat(audit.differences().stream().limit(20))
         .as("Seed %d: %d lost and %d doubled", seed, audit.lost(), audit.doubled())
         .isEmpty();
-    assertThat(Figure.Kind.values())
+    assertThat(FigureName.Kind.values())
         .allSatisfy(kind -> assertThat(audit.only(kind).expected()).isGreaterThan(1_000));
     assertThat(result.moves())
         .extracting(ClusterRun.Move::what)

@@ -14,30 +14,30 @@ class FaultRunTest {
   void everyAcknowledgedEventIsCountedOnceThroughEachKindOfFault() throws Exception {
     long seed = FaultRun.seed();
 
-    Audit audit = FaultRun.run(seed, Plan.SHORT).audit();
+    LedgerAudit audit = FaultRun.run(seed, FaultRunSize.SHORT).audit();
 
-    Audit stacks = audit.only(Figure.Kind.STACK);
+    LedgerAudit stacks = audit.only(FigureName.Kind.STACK);
     assertThat(audit.differences().stream().limit(20))
         .as(
             "Seed %d: of %d in stack totals, %d lost and %d doubled",
             seed, stacks.expected(), stacks.lost(), stacks.doubled())
         .isEmpty();
-    assertThat(Figure.Kind.values())
+    assertThat(FigureName.Kind.values())
         .allSatisfy(kind -> assertThat(audit.only(kind).expected()).isGreaterThan(1_000));
   }
 
   @Test
   void theLongRunHasAHundredFaultsOfEveryKind() {
-    assertThat(Fault.hundred(new Random(1))).hasSize(100).contains(Fault.values());
+    assertThat(FaultKind.hundred(new Random(1))).hasSize(100).contains(FaultKind.values());
   }
 
   @Test
   void aLossAndADoubleDoNotCancelOut() {
-    var missing = new Figure(Figure.Kind.STACK, "missing");
-    var invented = new Figure(Figure.Kind.STACK, "invented");
-    var three = new Tally(3, Instant.EPOCH, Instant.EPOCH);
+    var missing = new FigureName(FigureName.Kind.STACK, "missing");
+    var invented = new FigureName(FigureName.Kind.STACK, "invented");
+    var three = new TotalWithDates(3, Instant.EPOCH, Instant.EPOCH);
 
-    Audit audit = Audit.of(Map.of(missing, three), Map.of(invented, three));
+    LedgerAudit audit = LedgerAudit.of(Map.of(missing, three), Map.of(invented, three));
 
     assertThat(audit.lost()).isEqualTo(3);
     assertThat(audit.doubled()).isEqualTo(3);

@@ -1,6 +1,6 @@
 package dev.stackroll.catalog.accounts;
 
-import dev.stackroll.catalog.Sql;
+import dev.stackroll.postgres.Sql;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package dev.stackroll.catalog.accounts;
 import static dev.stackroll.model.Problem.Code.CONFLICT;
 import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
 
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;

@@ -1,9 +1,9 @@
 package dev.stackroll.catalog.accounts;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Secrets;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.Problem;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores the links that create the first account or set a password. Each works once. */
 public final class OneTimeLinks {
   /** This is the only place where the secret appears, since only its hash is stored. */
-  public record Issued(String secret, Instant expiresAt) {
+  public record IssuedLink(String secret, Instant expiresAt) {
     /** The secret goes in the fragment, where it reaches no server's log. */
     public String url(String baseUrl) {
       return baseUrl + "/welcome#" + secret;
@@ -62,18 +62,18 @@ public final class OneTimeLinks {
   }
 
   /** Gives nothing once there is an account. */
-  public Future<Optional<Issued>> issueForSetup() {
+  public Future<Optional<IssuedLink>> issueForSetup() {
     return issue(null, SETUP_LIFE);
   }
 
   /** The account's earlier link stops working. Gives nothing if there is no such account. */
-  public Future<Optional<Issued>> issueForPassword(long accountId) {
+  public Future<Optional<IssuedLink>> issueForPassword(long accountId) {
     return issue(accountId, PASSWORD_LIFE);
   }
 
   /** Fails unless the link still works. */
   public Future<Purpose> purpose(String secret) {
-    Tuple link = Tuple.of(Secrets.stored(secret), Sql.time(clock.instant()));
+    Tuple link = Tuple.of(Secrets.hashParameter(secret), Sql.time(clock.instant()));
     return database
         .queryFirst(
             FIND, link, row -> new Purpose(row.getLong("id") == null ? null : Account.read(row)))
@@ -95,10 +95,11 @@ public final class OneTimeLinks {
         transaction -> Accounts.setPassword(transaction, accountId, name, passwordHash, null));
   }
 
-  private Future<Optional<Issued>> issue(@Nullable Long accountId, Duration life) {
+  private Future<Optional<IssuedLink>> issue(@Nullable Long accountId, Duration life) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    var link = new Issued(Secrets.newSecret(), now.plus(life));
-    Tuple values = Tuple.of(accountId, Secrets.stored(link.secret()), Sql.time(link.expiresAt()));
+    var link = new IssuedLink(Secrets.newSecret(), now.plus(life));
+    Tuple values =
+        Tuple.of(accountId, Secrets.hashParameter(link.secret()), Sql.time(link.expiresAt()));
     return accounts.exclusively(
         transaction ->
             Sql.execute(transaction, DELETE_SUPERSEDED, Tuple.of(accountId, Sql.time(now)))
@@ -108,7 +109,7 @@ public final class OneTimeLinks {
 
   private Future<Account> spend(
       String secret, @Nullable Long accountId, Function<SqlConnection, Future<Account>> use) {
-    Tuple link = Tuple.of(Secrets.stored(secret), Sql.time(clock.instant()), accountId);
+    Tuple link = Tuple.of(Secrets.hashParameter(secret), Sql.time(clock.instant()), accountId);
     return accounts.exclusively(
         transaction ->
             Sql.count(transaction, SPEND, link)

@@ -1,7 +1,7 @@
 package dev.stackroll.catalog.accounts;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import java.util.List;
 import java.util.Map;
 
@@ -16,9 +16,10 @@ public record SignIn(long id, Account account, Map<Long, ProjectRole> roles) {
   }
 
   /** Gives the projects in which the account has at least this role. */
-  public Scope scope(ProjectRole least) {
+  public ProjectScope scope(ProjectRole least) {
     return account.serverAdmin()
-        ? Scope.ALL
-        : new Scope(List.copyOf(Maps.filterValues(roles, role -> role.includes(least)).keySet()));
+        ? ProjectScope.ALL
+        : new ProjectScope(
+            List.copyOf(Maps.filterValues(roles, role -> role.includes(least)).keySet()));
   }
 }

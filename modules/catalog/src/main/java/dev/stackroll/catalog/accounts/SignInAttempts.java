@@ -1,8 +1,8 @@
 package dev.stackroll.catalog.accounts;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Secrets;
-import dev.stackroll.catalog.Sql;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -24,12 +24,12 @@ public final class SignInAttempts {
   /**
    * Reports a reached limit. The attempt was not counted, so retrying does not prolong the wait.
    */
-  public static final class Throttled extends RuntimeException {
+  public static final class TooManyAttempts extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final long waitSeconds;
 
-    private Throttled(long waitSeconds) {
+    private TooManyAttempts(long waitSeconds) {
       super(
           "There have been too many wrong passwords. Try again in %d s.".formatted(waitSeconds),
           null,
@@ -85,7 +85,7 @@ public final class SignInAttempts {
     this.clock = clock;
   }
 
-  /** Counts an attempt as a wrong one, or fails with {@link Throttled}. */
+  /** Counts an attempt as a wrong one, or fails with {@link TooManyAttempts}. */
   public Future<Void> begin(String email, String sender) {
     // The refusal comes after the commit, which keeps the deletion of expired attempts.
     Instant now = clock.instant();
@@ -95,7 +95,8 @@ public final class SignInAttempts {
             blockedUntil ->
                 blockedUntil.isEmpty()
                     ? Future.succeededFuture()
-                    : Future.failedFuture(new Throttled(secondsBetween(now, blockedUntil.get()))));
+                    : Future.failedFuture(
+                        new TooManyAttempts(secondsBetween(now, blockedUntil.get()))));
   }
 
   private static Future<Optional<Instant>> countUnlessBlocked(
@@ -144,6 +145,6 @@ public final class SignInAttempts {
 
   /** The email is hashed too, because people type their password into that field by mistake. */
   private static Tuple hashes(String email, String sender) {
-    return Tuple.of(Secrets.stored(email), Secrets.stored(sender));
+    return Tuple.of(Secrets.hashParameter(email), Secrets.hashParameter(sender));
   }
 }

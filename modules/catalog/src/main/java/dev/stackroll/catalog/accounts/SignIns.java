@@ -1,8 +1,8 @@
 package dev.stackroll.catalog.accounts;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.catalog.Secrets;
-import dev.stackroll.catalog.Sql;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -59,7 +59,10 @@ public final class SignIns {
     Instant now = clock.instant();
     Tuple values =
         Tuple.of(
-            checked.id(), Secrets.stored(secret), Sql.time(now.plus(LIFE)), Secrets.stored(sender));
+            checked.id(),
+            Secrets.hashParameter(secret),
+            Sql.time(now.plus(LIFE)),
+            Secrets.hashParameter(sender));
     Tuple surplus = Tuple.of(checked.id(), Sql.time(now));
     return accounts.whilePasswordIsUnchanged(
         checked,
@@ -71,12 +74,12 @@ public final class SignIns {
 
   public Future<Optional<SignIn>> find(String secret) {
     return database.queryFirst(
-        FIND, Tuple.of(Secrets.stored(secret), Sql.time(clock.instant())), SignIns::read);
+        FIND, Tuple.of(Secrets.hashParameter(secret), Sql.time(clock.instant())), SignIns::read);
   }
 
   public Future<Void> end(String secret) {
     return database.execute(
-        "DELETE FROM sign_ins WHERE secret_hash = $1", Tuple.of(Secrets.stored(secret)));
+        "DELETE FROM sign_ins WHERE secret_hash = $1", Tuple.of(Secrets.hashParameter(secret)));
   }
 
   private static SignIn read(Row row) {

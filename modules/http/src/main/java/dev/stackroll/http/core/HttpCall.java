@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.UrlEscapers;
+import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.json.QueryParameters;
 import dev.stackroll.api.operation.Call;
-import dev.stackroll.http.HttpSettings;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.Analytics;
-import dev.stackroll.protocol.tracking.Place;
+import dev.stackroll.protocol.tracking.VisitorPlace;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
@@ -73,7 +72,7 @@ public record HttpCall(
   }
 
   /** The result is null unless a trusted proxy says where the sender is. */
-  public @Nullable Place senderPlace() {
+  public @Nullable VisitorPlace senderPlace() {
     return settings.proxies().place(peer(), request().headers());
   }
 
@@ -86,7 +85,7 @@ public record HttpCall(
     context.addEndHandler(
         ended -> {
           if (ended.failed()) {
-            Analytics.abandon(context.vertx(), ticket);
+            AnalyticsEndpoints.abandon(context.vertx(), ticket);
           }
         });
     return ticket;

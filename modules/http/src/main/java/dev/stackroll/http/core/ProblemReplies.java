@@ -53,7 +53,7 @@ public record ProblemReplies(MeterRegistry meters) {
   public Reply<?> of(HttpServerRequest request, Throwable failure, @Nullable String reasonHeader) {
     // The query stays out, since it may hold a key.
     String instance = request.method() + " " + Strings.nullToEmpty(request.path());
-    Reply<?> reply = reply(Text.cut(instance, MAX_INSTANCE_LENGTH), failure);
+    Reply<?> reply = reply(Text.truncate(instance, MAX_INSTANCE_LENGTH), failure);
     return reasonHeader == null || reply.status() == 500
         ? reply
         : reply.withMessageInHeader(reasonHeader, String.valueOf(failure.getMessage()));
@@ -106,7 +106,7 @@ public record ProblemReplies(MeterRegistry meters) {
           .withHeader("X-RateLimit-Limit", Long.toString(limited.perMinute()))
           .withHeader("X-RateLimit-Remaining", "0");
     }
-    if (failure instanceof SignInAttempts.Throttled throttled) {
+    if (failure instanceof SignInAttempts.TooManyAttempts throttled) {
       return reply.withHeader("Retry-After", Long.toString(throttled.waitSeconds()));
     }
     return switch (reply.status()) {

@@ -3,7 +3,7 @@ package dev.stackroll.http.core;
 import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.Operation;
 import dev.stackroll.api.operation.Reply;
-import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.query.Page;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;

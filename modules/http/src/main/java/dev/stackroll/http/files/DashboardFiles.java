@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Strings;
 import com.google.common.html.HtmlEscapers;
 import dev.stackroll.api.operation.Reply;
-import dev.stackroll.http.HttpSettings;
+import dev.stackroll.http.core.HttpSettings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;

@@ -8,11 +8,11 @@ import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.http.core.HttpCall;
-import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.files.ImportFormat;
-import dev.stackroll.protocol.tracking.Beacon;
+import dev.stackroll.protocol.tracking.BeaconReader;
 import dev.stackroll.protocol.tracking.BrowserEvent;
 import dev.stackroll.protocol.tracking.TrackFormat;
 import io.vertx.core.Future;
@@ -48,7 +48,7 @@ public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
       reply = "The accepted events are committed.")
   public Future<Reply<ReceiptReply>> submitEvents(HttpCall call) {
     return posts
-        .submit(call, Format.EVENTS)
+        .submit(call, PostFormat.EXCEPTIONLESS)
         .map(receipt -> Reply.of(ReceiptReply.of(receipt)))
         .compose(reply -> ExceptionlessRoutes.withConfigVersion(settings, call, reply));
   }
@@ -95,8 +95,9 @@ public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
       bodyNote = "At most 8 KiB, or 64 KiB with an error.",
       reply = TRACKED)
   public Future<ReceiptReply> sendBeacon(HttpCall call) {
-    return call.body(BrowserEvent.MAX_BYTES)
-        .compose(body -> posts.submitFromBrowser(call, call.projectId(), body, Beacon.read(body)))
+    return call.body(BrowserEvent.MAX_BODY_BYTES)
+        .compose(
+            body -> posts.submitFromBrowser(call, call.projectId(), body, BeaconReader.read(body)))
         .map(ReceiptReply::of);
   }
 }

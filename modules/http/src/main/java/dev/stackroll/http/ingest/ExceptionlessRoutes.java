@@ -2,8 +2,6 @@ package dev.stackroll.http.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.analytics.amendments.Amendment;
-import dev.stackroll.analytics.amendments.Amendments;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
@@ -12,18 +10,20 @@ import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.api.projects.ClientSettings;
-import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.http.auth.SentKeys;
 import dev.stackroll.http.core.HttpCall;
+import dev.stackroll.maintenance.amendments.Amendment;
+import dev.stackroll.maintenance.amendments.AmendmentStore;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.Body;
-import dev.stackroll.protocol.Draft;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Scrubber;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.PostBody;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.body.UnvalidatedJson;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.scrubbing.Scrubber;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.Reader;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves what Exceptionless clients call beside posting events. */
 @Doc(tag = "clients")
 public record ExceptionlessRoutes(
-    PostReader posts, ProjectSettings settings, Amendments amendments) {
+    PostReader posts, ProjectSettings settings, AmendmentStore amendments) {
   private static final Set<String> EVENT_FIELDS =
       Set.of("type source message date count value geo tags release environment".split(" ", -1));
   private static final Pattern EMAIL = Pattern.compile("[^@\\s]++@[^@\\s]++");
@@ -130,10 +130,10 @@ public record ExceptionlessRoutes(
       body = @Doc.Content(SentFormats.UserDescription.class),
       reply = "They are committed.")
   public Future<Reply<Void>> describeEvent(HttpCall call) {
-    String reference = Text.cut(call.pathParameter("reference"), MAX_TARGET_LENGTH);
+    String reference = Text.truncate(call.pathParameter("reference"), MAX_TARGET_LENGTH);
     List<JsonNode> read = new ArrayList<>();
     // The words go through the event reader, to be repaired and scrubbed as inside their event.
-    Format description =
+    PostFormat description =
         (submission, events, sink) -> {
           read.add(requireDescription(descriptionIn(submission, events)));
           return List.of();
@@ -147,9 +147,9 @@ public record ExceptionlessRoutes(
         .compose(stored -> withConfigVersion(settings, call, Reply.<Void>empty()));
   }
 
-  private static Format formatOf(ObjectNode event) {
+  private static PostFormat formatOf(ObjectNode event) {
     return (submission, events, sink) -> {
-      sink.stacked(events.read(new Draft(event, List.of()), submission), 0);
+      sink.acceptStacked(events.read(new UnvalidatedJson(event, List.of()), submission), 0);
       return List.of();
     };
   }
@@ -182,16 +182,16 @@ public record ExceptionlessRoutes(
   }
 
   private static JsonNode descriptionIn(Submission submission, EventReader events) {
-    Body body = events.entries().body(submission);
-    Draft sent;
-    try (Reader text = body.open()) {
-      sent = Draft.read(events.entries(), text);
+    PostBody body = events.entryReader().bodyOf(submission);
+    UnvalidatedJson sent;
+    try (Reader text = body.openText()) {
+      sent = UnvalidatedJson.read(events.entryReader(), text);
     } catch (IOException e) {
-      throw body.damaged(e);
+      throw body.damagedProblem(e);
     }
     ObjectNode event =
         Json.object().set(Amendment.DESCRIPTION_KEY, sent == null ? null : sent.json());
-    JsonNode data = events.read(new Draft(event, List.of()), submission).event().data();
+    JsonNode data = events.read(new UnvalidatedJson(event, List.of()), submission).event().data();
     return data.path(Amendment.DESCRIPTION_KEY);
   }
 

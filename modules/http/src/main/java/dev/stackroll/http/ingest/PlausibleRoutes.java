@@ -9,12 +9,12 @@ import dev.stackroll.api.events.ReceiptReply;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Operation;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Domains;
-import dev.stackroll.catalog.ProjectSettings;
-import dev.stackroll.catalog.Projects;
+import dev.stackroll.catalog.projects.DomainClaims;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.http.auth.ForeignProtocol;
 import dev.stackroll.http.core.HttpCall;
-import dev.stackroll.ingest.Receipt;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
@@ -27,12 +27,12 @@ import java.util.Map;
 /** Takes events from Plausible's clients, which name domains in place of a key. */
 @Doc(tag = "tracking")
 public record PlausibleRoutes(
-    PostReader posts, Domains domains, Projects projects, ProjectSettings settings)
+    PostReader posts, DomainClaims domains, Projects projects, ProjectSettings settings)
     implements ForeignProtocol {
   /** The first domain stands in for its project's public key, whose origins and rate then apply. */
   @Override
   public Future<String> findKey(Operation operation, HttpCall call) {
-    return call.body(BrowserEvent.MAX_BYTES)
+    return call.body(BrowserEvent.MAX_BODY_BYTES)
         .compose(body -> projectsOf(PlausibleEvent.read(body)))
         .compose(ids -> projects.find(ids.get(0)).map(NotFound.ifEmpty("project", ids.get(0))))
         .map(Project::key);
@@ -49,7 +49,7 @@ public record PlausibleRoutes(
       bodyNote = "At most 64 KiB.",
       reply = EventPostRoutes.TRACKED)
   public Future<ReceiptReply> sendPlausibleEvent(HttpCall call) {
-    return call.body(BrowserEvent.MAX_BYTES).compose(body -> submitToEachProject(call, body));
+    return call.body(BrowserEvent.MAX_BODY_BYTES).compose(body -> submitToEachProject(call, body));
   }
 
   private Future<ReceiptReply> submitToEachProject(HttpCall call, byte[] body) {
@@ -61,7 +61,7 @@ public record PlausibleRoutes(
         .map(receipts -> ReceiptReply.of(receipts.resultAt(0)));
   }
 
-  private Future<Receipt> submitIfAllowed(
+  private Future<PostReceipt> submitIfAllowed(
       HttpCall call, long projectId, byte[] body, BrowserEvent event) {
     String origin = call.header("Origin");
     return settings
@@ -70,7 +70,7 @@ public record PlausibleRoutes(
             allowed ->
                 origin == null || allowed.allows(origin)
                     ? posts.submitFromBrowser(call, projectId, body, event)
-                    : Future.succeededFuture(new Receipt(0, 0, List.of())));
+                    : Future.succeededFuture(new PostReceipt(0, 0, List.of())));
   }
 
   /** Fails unless at least one project claims a domain of the event. */

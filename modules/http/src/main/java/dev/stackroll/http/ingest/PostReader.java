@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import dev.stackroll.api.events.EventSubmissions;
 import dev.stackroll.http.core.HttpCall;
-import dev.stackroll.ingest.Receipt;
+import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.tracking.BrowserEvent;
-import dev.stackroll.protocol.tracking.Tracker;
+import dev.stackroll.protocol.tracking.HitDeriver;
 import io.vertx.core.Future;
 import java.nio.charset.Charset;
 import java.time.Clock;
@@ -27,11 +27,11 @@ public record PostReader(EventSubmissions submissions, Clock clock) {
   private static final Pattern CHARSET =
       Pattern.compile(";\\s*charset=\"?([^\";\\s]+)", Pattern.CASE_INSENSITIVE);
 
-  Future<Receipt> submit(HttpCall call, Format format) {
+  Future<PostReceipt> submit(HttpCall call, PostFormat format) {
     return submit(call, call.settings().maxBodyBytes(), format);
   }
 
-  Future<Receipt> submit(HttpCall call, int maxBytes, Format format) {
+  Future<PostReceipt> submit(HttpCall call, int maxBytes, PostFormat format) {
     return submissions
         .project(call.projectId())
         .compose(
@@ -42,7 +42,7 @@ public record PostReader(EventSubmissions submissions, Clock clock) {
   }
 
   /** Submits a post that has no body, since its format makes the event from the query. */
-  Future<Receipt> submitWithoutBody(HttpCall call, Function<Project, Format> format) {
+  Future<PostReceipt> submitWithoutBody(HttpCall call, Function<Project, PostFormat> format) {
     return submissions
         .project(call.projectId())
         .compose(
@@ -53,21 +53,21 @@ public record PostReader(EventSubmissions submissions, Clock clock) {
   }
 
   /** Submits analytics events whose sender is a server, and so is not their visitor. */
-  Future<Receipt> submitTracked(HttpCall call, Function<Tracker, Format> format) {
+  Future<PostReceipt> submitTracked(HttpCall call, Function<HitDeriver, PostFormat> format) {
     return submissions.withTracker(
-        call.projectId(), null, tracker -> submit(call, format.apply(tracker)));
+        call.projectId(), null, deriver -> submit(call, format.apply(deriver)));
   }
 
-  Future<Receipt> submitFromBrowser(
+  Future<PostReceipt> submitFromBrowser(
       HttpCall call, long projectId, byte[] body, BrowserEvent event) {
     Submission post = submission(call, body, ZoneOffset.UTC);
     return submissions.withTracker(
         projectId,
         call.senderPlace(),
-        tracker ->
+        deriver ->
             submissions
                 .project(projectId)
-                .compose(project -> submit(call, project, post, event.format(tracker))));
+                .compose(project -> submit(call, project, post, event.asFormat(deriver))));
   }
 
   Submission submission(HttpCall call, byte[] body, ZoneId zone) {
@@ -84,7 +84,8 @@ public record PostReader(EventSubmissions submissions, Clock clock) {
         agent);
   }
 
-  private Future<Receipt> submit(HttpCall call, Project project, Submission post, Format format) {
+  private Future<PostReceipt> submit(
+      HttpCall call, Project project, Submission post, PostFormat format) {
     return submissions.submit(call.caller(), project, post, call.header("Idempotency-Key"), format);
   }
 

@@ -8,14 +8,14 @@ import dev.stackroll.api.access.Need;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Operation;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.ReleaseHealth;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.catalog.releases.ReleaseHealth;
 import dev.stackroll.http.auth.ForeignProtocol;
 import dev.stackroll.http.auth.SentKeys;
 import dev.stackroll.http.core.HttpCall;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
-import dev.stackroll.protocol.Format;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.sentry.SentryPost;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -48,7 +48,8 @@ public record SentryRoutes(
       bodyNote = "By default it may be 20 MiB as sent, and 200 MiB after decompression.",
       reply = COMMITTED)
   public Future<SentryReply> submitSentryEnvelope(HttpCall call) {
-    return submit(call, call.settings().envelopeLimits().maxSentBytes(), SentryPost::envelope);
+    return submit(
+        call, call.settings().envelopeLimits().maxSentBytes(), SentryPost::envelopeFormat);
   }
 
   @Route(at = "POST /api/{project}/store", needs = Need.SUBMIT)
@@ -58,7 +59,7 @@ public record SentryRoutes(
       body = @Doc.Content,
       reply = COMMITTED)
   public Future<SentryReply> submitSentryStore(HttpCall call) {
-    return submit(call, call.settings().maxBodyBytes(), SentryPost::store);
+    return submit(call, call.settings().maxBodyBytes(), SentryPost::storeFormat);
   }
 
   @Override
@@ -114,14 +115,14 @@ public record SentryRoutes(
   }
 
   private Future<SentryReply> submit(
-      HttpCall call, int maxBytes, Function<SentryPost, Format> format) {
+      HttpCall call, int maxBytes, Function<SentryPost, PostFormat> format) {
     var post = new SentryPost(call.settings().envelopeLimits());
     return posts
         .submit(call, maxBytes, format.apply(post))
         .compose(receipt -> health.record(call.projectId(), post.sessions()))
         .map(
             stored -> {
-              post.skipped().forEachEntry(this::countSkipped);
+              post.skippedItemTypes().forEachEntry(this::countSkipped);
               return new SentryReply(post.eventId());
             });
   }

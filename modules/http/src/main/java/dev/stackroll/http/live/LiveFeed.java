@@ -2,9 +2,9 @@ package dev.stackroll.http.live;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import dev.stackroll.model.bus.Copier;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Notices;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Notices;
+import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.MessageConsumer;
@@ -67,7 +67,7 @@ public final class LiveFeed {
   private void subscribe() {
     subscriptions =
         List.of(
-            Notices.INTERRUPTED.subscribe(
+            Notices.NOTICES_LOST.subscribe(
                 vertx, notice -> List.copyOf(sockets).forEach(LiveSocket::closeForMissedChanges)),
             Notices.STACKS_CHANGED.subscribe(
                 vertx,
@@ -130,6 +130,6 @@ public final class LiveFeed {
   }
 
   private Future<?> refresh() {
-    return Copier.REFRESH.ask(vertx, Endpoint.Nothing.NOTHING);
+    return CopierEndpoints.REFRESH.ask(vertx, Endpoint.Nothing.NOTHING);
   }
 }

@@ -11,7 +11,7 @@ import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.http.auth.BrowserCookie;
 import dev.stackroll.http.auth.RequestAdmission;
 import dev.stackroll.http.core.HttpCall;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public record LiveRoutes(Vertx vertx, AccessControl access, SocketBudget budget,
       new BrowserCookie(call).requireOwnPage();
     }
     String projectId = call.context().pathParam("project");
-    Supplier<Future<Scope>> readableProjects =
+    Supplier<Future<ProjectScope>> readableProjects =
         () -> access.admit(Need.READ, credential, projectId).map(Caller::scope);
     String holder =
         signIn == null ? credential.orElseThrow().secret() : "account " + signIn.account().id();

@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.http.core.NettyChannels;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -51,10 +51,10 @@ public final class LiveSocket {
   private final Vertx vertx;
   private final WebSocketHandshake.Upgraded connection;
   private final ServerWebSocket socket;
-  private final Supplier<Future<Scope>> readableProjects;
+  private final Supplier<Future<ProjectScope>> readableProjects;
   private final Promise<Void> closed = Promise.promise();
 
-  private Scope scope;
+  private ProjectScope scope;
   private Future<?> periodicCheck = Future.succeededFuture();
   private boolean greeted;
   private boolean closing;
@@ -63,8 +63,8 @@ public final class LiveSocket {
   LiveSocket(
       Vertx vertx,
       WebSocketHandshake.Upgraded connection,
-      Scope scope,
-      Supplier<Future<Scope>> readableProjects) {
+      ProjectScope scope,
+      Supplier<Future<ProjectScope>> readableProjects) {
     this.vertx = vertx;
     this.connection = connection;
     this.socket = connection.socket();

@@ -2,7 +2,7 @@ package dev.stackroll.http.live;
 
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.stacks.LiveStack;
-import dev.stackroll.model.bus.Notices;
+import dev.stackroll.messaging.Notices;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -15,7 +15,7 @@ import dev.stackroll.api.stacks.TriageOperations;
 import dev.stackroll.http.core.ProblemReplies;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.bus.Page;
+import dev.stackroll.model.query.Page;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;

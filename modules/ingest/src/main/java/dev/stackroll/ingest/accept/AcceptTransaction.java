@@ -1,11 +1,11 @@
 package dev.stackroll.ingest.accept;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.ingest.journal.JournalHeads;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.journal.JournalRecordCodec;
 import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.ingest.support.IngestMetrics;
+import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlConnection;

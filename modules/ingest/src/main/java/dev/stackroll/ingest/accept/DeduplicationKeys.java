@@ -1,10 +1,10 @@
 package dev.stackroll.ingest.accept;
 
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.accept.DeduplicationKey.Origin;
 import dev.stackroll.model.Problem;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
@@ -68,7 +68,8 @@ final class DeduplicationKeys {
   /** Returns the candidates that repeat neither each other nor an earlier event. */
   Future<List<JournalCandidate>> withoutRepeats(
       SqlConnection transaction, List<JournalCandidate> candidates) {
-    Columns.Cell<JournalCandidate, DeduplicationKey> ownKey = JournalCandidate::deduplicationKey;
+    ColumnArrays.Cell<JournalCandidate, DeduplicationKey> ownKey =
+        JournalCandidate::deduplicationKey;
     return claim(transaction, candidates, JournalCandidate::fileRowKey, Origin.FILE)
         .compose(fresh -> claim(transaction, fresh, ownKey, Origin.FILE))
         .compose(fresh -> claim(transaction, fresh, ownKey, Origin.POST));
@@ -78,7 +79,7 @@ final class DeduplicationKeys {
   private Future<List<JournalCandidate>> claim(
       SqlConnection transaction,
       List<JournalCandidate> candidates,
-      Columns.Cell<JournalCandidate, DeduplicationKey> keyOf,
+      ColumnArrays.Cell<JournalCandidate, DeduplicationKey> keyOf,
       Origin origin) {
     List<DeduplicationKey> wanted =
         candidates.stream()
@@ -89,8 +90,8 @@ final class DeduplicationKeys {
     if (wanted.isEmpty()) {
       return Future.succeededFuture(candidates);
     }
-    Columns<DeduplicationKey> columns =
-        Columns.of(wanted)
+    ColumnArrays<DeduplicationKey> columns =
+        ColumnArrays.of(wanted)
             .uuid(DeduplicationKey::hash)
             .bigint(DeduplicationKey::eventMillis)
             .uuid(DeduplicationKey::counterpart)

@@ -3,7 +3,7 @@ package dev.stackroll.ingest.accept;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.rollup.rows.WriteRouting;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
@@ -14,7 +14,7 @@ final class EventHashes {
   /** The name is a user's identity or an event's id. */
   static int lane(long projectId, String name) {
     int hash = Hashing.murmur3_32_fixed().hashString(projectId + ":" + name, UTF_8).asInt();
-    return Math.floorMod(hash, Routing.LANES);
+    return Math.floorMod(hash, WriteRouting.LANES);
   }
 
   /** A kind holds no control character, so different kinds and ids never give the same text. */

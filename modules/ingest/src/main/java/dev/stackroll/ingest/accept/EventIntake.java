@@ -2,22 +2,21 @@ package dev.stackroll.ingest.accept;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stackroll.catalog.Database;
-import dev.stackroll.ingest.Receipt;
+import dev.stackroll.cluster.ClusterLayout;
+import dev.stackroll.cluster.ClusterMembership;
+import dev.stackroll.cluster.NodeRole;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.ingest.visitor.VisitorResolver;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Role;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Layout;
-import dev.stackroll.model.bus.Membership;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Scrubber;
-import dev.stackroll.protocol.Submission;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.scrubbing.Scrubber;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -37,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventIntake {
   private final Vertx vertx;
-  private final Membership membership;
+  private final ClusterMembership membership;
   private final VisitorResolver visitors;
   private final ProjectEventReaders readers;
   private final WorkerExecutor parsers;
@@ -50,7 +49,7 @@ public final class EventIntake {
 
   public EventIntake(
       Vertx vertx,
-      Membership membership,
+      ClusterMembership membership,
       Database database,
       WorkerExecutor parsers,
       VisitorResolver visitors,
@@ -71,8 +70,8 @@ public final class EventIntake {
     this.memoryBudget = memoryBudget;
   }
 
-  public Future<Receipt> submit(
-      Project project, Submission submission, @Nullable String key, Format format) {
+  public Future<PostReceipt> submit(
+      Project project, Submission submission, @Nullable String key, PostFormat format) {
     // Inside compose, a refusal that is thrown becomes the answer.
     return Future.succeededFuture()
         .compose(start -> admit(project, submission, key, format))
@@ -97,8 +96,8 @@ public final class EventIntake {
             });
   }
 
-  private Future<Receipt> admit(
-      Project project, Submission submission, @Nullable String key, Format format) {
+  private Future<PostReceipt> admit(
+      Project project, Submission submission, @Nullable String key, PostFormat format) {
     // A node that has lost its lease may have missed that the project's key was rotated.
     membership.requireLease();
     backlog.requireRoom();
@@ -117,9 +116,9 @@ public final class EventIntake {
       Project project,
       Submission submission,
       @Nullable String key,
-      Format format,
+      PostFormat format,
       PostMemoryBudget.Share memory) {
-    int defaultLane = Math.floorMod(postCounter.getAndIncrement(), Routing.LANES);
+    int defaultLane = Math.floorMod(postCounter.getAndIncrement(), WriteRouting.LANES);
     Future<VisitorResolver.Identifier> identifier = visitors.of(project.id());
     Future<EventReader> reader = readers.of(project.id());
     Callable<ParsedPost> parse =
@@ -133,35 +132,36 @@ public final class EventIntake {
     return Future.all(identifier, reader).compose(both -> parsers.executeBlocking(parse, false));
   }
 
-  private Future<Receipt> store(Project project, ParsedPost post) {
+  private Future<PostReceipt> store(Project project, ParsedPost post) {
     Future<Void> keyIsFree =
         post.key() == null ? Future.succeededFuture() : deduplicationKeys.tieToBody(post.key());
     return keyIsFree
         .compose(tied -> sightings.record(project.id(), post.releases()))
         .compose(recorded -> handToWorkers(post.candidates()))
-        .map(repeats -> new Receipt(post.candidates().size(), repeats, post.rejections()));
+        .map(repeats -> new PostReceipt(post.candidates().size(), repeats, post.rejections()));
   }
 
   /** Returns the number of repeats, once every worker has committed its share. */
   private Future<Integer> handToWorkers(List<JournalCandidate> candidates) {
-    Layout layout = membership.layout();
-    layout.require(Role.WORKER);
+    ClusterLayout layout = membership.layout();
+    layout.requireRole(NodeRole.WORKER);
     int workers = layout.workers().size();
     List<Future<Integer>> commits = new ArrayList<>();
     candidates.stream()
-        .collect(Collectors.groupingBy(candidate -> Routing.workerOf(candidate.lane(), workers)))
+        .collect(
+            Collectors.groupingBy(candidate -> WriteRouting.workerOf(candidate.lane(), workers)))
         .forEach((worker, own) -> commits.add(handTo(layout, worker, own)));
     return Future.join(commits).map(all -> commits.stream().mapToInt(Future::result).sum());
   }
 
   /** Candidates that no worker took before their lanes moved go to the new owners. */
-  private Future<Integer> handTo(Layout layout, int worker, List<JournalCandidate> own) {
+  private Future<Integer> handTo(ClusterLayout layout, int worker, List<JournalCandidate> own) {
     return layout
         .atWorker(GroupCommit.ACCEPT, worker)
         .ask(vertx, own)
         .recover(
             failure ->
-                Endpoint.wasUntaken(failure) && membership.layout().term() != layout.term()
+                Endpoint.wasNotTaken(failure) && membership.layout().term() != layout.term()
                     ? handToWorkers(own)
                     : Future.failedFuture(failure));
   }

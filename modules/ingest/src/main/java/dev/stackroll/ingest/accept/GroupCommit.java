@@ -1,9 +1,9 @@
 package dev.stackroll.ingest.accept;
 
 import com.google.common.collect.Sets;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Wire;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -22,7 +22,10 @@ import java.util.function.Function;
 public final class GroupCommit {
   /** Answers after the commit. The timeout only matters while PostgreSQL hangs. */
   public static final Endpoint<List<JournalCandidate>, Integer> ACCEPT =
-      new Endpoint<>("worker.accept", Duration.ofSeconds(15), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "worker.accept",
+          Duration.ofSeconds(15),
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   /** At this size a commit's fixed cost is negligible, and a larger group only waits longer. */
   private static final long MAX_GROUP_BYTES = 4L << 20;

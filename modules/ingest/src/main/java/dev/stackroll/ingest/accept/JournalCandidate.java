@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.model.Signature;
-import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.model.analytics.VisitorHashes;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public record JournalCandidate(
     @Nullable DeduplicationKey fileRowKey,
     long projectId,
     Instant arrival,
-    Visitor visitor,
+    VisitorHashes visitor,
     Content content) {
 
   /** A candidate either needs a stack, or is ready for the journal. */

@@ -11,13 +11,13 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Rejection;
-import dev.stackroll.protocol.Scrubber;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
-import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.scrubbing.Scrubber;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the events of one post as journal candidates, while its format reads them. */
-final class ParsedPost implements Format.Sink {
+final class ParsedPost implements PostFormat.EventSink {
   /** An {@code Idempotency-Key} and the body that came with it, both hashed. */
   record IdempotencyKey(UUID hash, UUID bodyHash) {}
 
@@ -52,7 +52,7 @@ final class ParsedPost implements Format.Sink {
   private final List<JournalCandidate> candidates = new ArrayList<>();
   private final Map<GroupKey, SignatureGroup> groups = new HashMap<>();
   private final Set<String> releases = new LinkedHashSet<>();
-  private List<Rejection> rejections = List.of();
+  private List<RejectedEntry> rejections = List.of();
   private @Nullable DeduplicationKey fileRowKey;
 
   /** The default lane takes the events that have neither a visitor nor an id. */
@@ -80,17 +80,17 @@ final class ParsedPost implements Format.Sink {
   }
 
   /** The format calls back with each event that it reads. */
-  ParsedPost read(Format format, EventReader reader) {
+  ParsedPost read(PostFormat format, EventReader reader) {
     rejections = format.read(submission, reader, this);
     return this;
   }
 
-  List<Rejection> rejections() {
+  List<RejectedEntry> rejections() {
     return rejections;
   }
 
   @Override
-  public void stacked(StackedEvent stacked, int index) {
+  public void acceptStacked(StackedEvent stacked, int index) {
     Event event = stacked.event();
     Instant date = event.date().toInstant();
     SignatureGroup group = groupOf(stacked);
@@ -98,22 +98,22 @@ final class ParsedPost implements Format.Sink {
         new JournalCandidate.Unstacked(
             group, event.type(), stacked.title(), date, Json.bytes(EventJson.write(event)));
     EventId id = eventId(group.signatureHash(), event.referenceId(), date);
-    add(content, identifier.ofStacked(Who.of(event, submission), date), id, index);
+    add(content, identifier.ofStacked(VisitorIdentity.ofEvent(event, submission), date), id, index);
     if (event.release() != null) {
       releases.add(event.release());
     }
   }
 
   @Override
-  public void tracked(TrackedEvent event, int index) {
+  public void acceptTracked(TrackedEvent event, int index) {
     var content =
         new JournalCandidate.Ready(new JournalRecord.Tracked(scrubber.scrub(event.hit())));
     EventId id = eventId(event.hit().name(), event.id(), event.hit().time());
-    add(content, identifier.ofTracked(event.who(), event.hit().time()), id, index);
+    add(content, identifier.ofTracked(event.visitor(), event.hit().time()), id, index);
   }
 
   @Override
-  public void nextRowIs(String rowKey) {
+  public void setNextRowKey(String rowKey) {
     fileRowKey =
         DeduplicationKey.ofPlace(
             DeduplicationKey.Origin.FILE, EventHashes.ofImportedRow(project.id(), rowKey));

@@ -3,15 +3,15 @@ package dev.stackroll.ingest.accept;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.ProjectSettings;
-import dev.stackroll.catalog.SourceMapFiles;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.catalog.releases.SourceMapFiles;
 import dev.stackroll.ingest.support.BlockingWait;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.ProjectRules;
-import dev.stackroll.protocol.Scrubber;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.exceptionless.ProjectReadingRules;
+import dev.stackroll.protocol.scrubbing.Scrubber;
 import dev.stackroll.protocol.sourcemaps.SourceMap;
-import dev.stackroll.protocol.sourcemaps.SourceMaps;
+import dev.stackroll.protocol.sourcemaps.SourceMapLookup;
 import dev.stackroll.protocol.stacking.GroupingRules;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -36,26 +36,26 @@ public final class ProjectEventReaders {
   private final ProjectSettings settings;
   private final SourceMapFiles files;
   private final AtomicLong changes = new AtomicLong();
-  private final LoadingCache<Release, Map<String, SourceMapFiles.Stored>> names;
+  private final LoadingCache<Release, Map<String, SourceMapFiles.StoredMap>> names;
   private final LoadingCache<Long, Optional<SourceMap>> maps;
 
   public ProjectEventReaders(Database database, ProjectSettings settings, EventReader reader) {
     this.reader = reader;
     this.settings = settings;
-    settings.caches().add(changes::incrementAndGet);
+    settings.caches().onClear(changes::incrementAndGet);
     files = new SourceMapFiles(database);
     names =
         Caffeine.newBuilder()
             .expireAfterWrite(NAMES_CACHE_TIME)
             .maximumWeight(MAX_CACHED_NAMES)
-            .<Release, Map<String, SourceMapFiles.Stored>>weigher(
+            .<Release, Map<String, SourceMapFiles.StoredMap>>weigher(
                 (release, stored) -> 1 + stored.size())
             .build(this::loadNames);
     maps =
         Caffeine.newBuilder()
             .maximumWeight(MAX_CACHED_MAP_BYTES)
             .<Long, Optional<SourceMap>>weigher(
-                (revision, map) -> map.map(SourceMap::bytes).orElse(1))
+                (revision, map) -> map.map(SourceMap::approximateHeapBytes).orElse(1))
             .build(this::loadMap);
   }
 
@@ -71,22 +71,22 @@ public final class ProjectEventReaders {
   }
 
   private EventReader readerFor(long projectId, GroupingRules grouping, Scrubber scrubber) {
-    return reader.with(
-        new ProjectRules(
+    return reader.withRules(
+        new ProjectReadingRules(
             grouping, scrubber, (release, url) -> findSourceMap(projectId, release, url)));
   }
 
   public Future<Void> sourceMapsChanged() {
     changes.incrementAndGet();
-    return settings.caches().changed();
+    return settings.caches().clearOtherNodes();
   }
 
   private @Nullable SourceMap findSourceMap(long projectId, String release, String url) {
-    Map<String, SourceMapFiles.Stored> stored =
+    Map<String, SourceMapFiles.StoredMap> stored =
         names.get(new Release(projectId, release, changes.get()));
     return stored.isEmpty()
         ? null
-        : SourceMaps.namesOf(url).stream()
+        : SourceMapLookup.candidateNames(url).stream()
             .map(stored::get)
             .filter(Objects::nonNull)
             .findFirst()
@@ -94,10 +94,10 @@ public final class ProjectEventReaders {
             .orElse(null);
   }
 
-  private Map<String, SourceMapFiles.Stored> loadNames(Release release) {
+  private Map<String, SourceMapFiles.StoredMap> loadNames(Release release) {
     return Maps.uniqueIndex(
         BlockingWait.get(files.list(release.projectId(), release.name())),
-        SourceMapFiles.Stored::file);
+        SourceMapFiles.StoredMap::file);
   }
 
   private Optional<SourceMap> loadMap(long revision) {

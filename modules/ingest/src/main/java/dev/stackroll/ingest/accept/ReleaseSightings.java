@@ -2,8 +2,8 @@ package dev.stackroll.ingest.accept;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
@@ -44,7 +44,7 @@ final class ReleaseSightings {
       return Future.succeededFuture();
     }
     return database
-        .execute(RECORD, Columns.of(unknown).text(Sighted::release).tuple().addLong(projectId))
+        .execute(RECORD, ColumnArrays.of(unknown).text(Sighted::release).tuple().addLong(projectId))
         .onSuccess(stored -> unknown.forEach(sighted -> recorded.put(sighted, true)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.stackroll.ingest.accept;
 
-import dev.stackroll.catalog.Columns;
+import dev.stackroll.postgres.ColumnArrays;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -31,7 +31,7 @@ record RulesInForce(int version, ZoneId zone) {
   static Future<Map<Long, RulesInForce>> find(
       SqlConnection transaction, List<JournalCandidate> candidates) {
     Tuple projects =
-        Columns.of(candidates.stream().map(JournalCandidate::projectId).distinct().toList())
+        ColumnArrays.of(candidates.stream().map(JournalCandidate::projectId).distinct().toList())
             .bigint(id -> id)
             .tuple();
     return transaction

@@ -3,7 +3,6 @@ package dev.stackroll.ingest.accept;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.catalog.Columns;
 import dev.stackroll.ingest.accept.JournalCandidate.SignatureGroup;
 import dev.stackroll.ingest.accept.JournalCandidate.Unstacked;
 import dev.stackroll.ingest.journal.JournalRecord;
@@ -11,6 +10,7 @@ import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackStatus;
+import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.protocol.stacking.Stacking;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -77,7 +77,8 @@ final class StackResolver {
   record Target(
       String stackId, int generation, boolean stored, boolean discarded, boolean critical) {
     static Target unopened(SignatureGroup signatureGroup, int generation) {
-      String id = Ids.stack(signatureGroup.projectId(), signatureGroup.signatureHash(), generation);
+      String id =
+          Ids.stackId(signatureGroup.projectId(), signatureGroup.signatureHash(), generation);
       return new Target(id, generation, false, false, false);
     }
   }
@@ -98,8 +99,8 @@ final class StackResolver {
     if (groups.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
-    Columns<SignatureGroup> wanted =
-        Columns.of(groups.values())
+    ColumnArrays<SignatureGroup> wanted =
+        ColumnArrays.of(groups.values())
             .bigint(SignatureGroup::projectId)
             .text(SignatureGroup::signatureHash)
             .text(SignatureGroup::formerHash)
@@ -189,13 +190,16 @@ final class StackResolver {
     if (openings.isEmpty()) {
       return Future.succeededFuture(opened);
     }
-    Columns<Opening> columns =
-        Columns.of(openings)
+    ColumnArrays<Opening> columns =
+        ColumnArrays.of(openings)
             .text(each -> each.target().stackId())
             .bigint(each -> each.first().group().projectId())
             .text(each -> each.first().group().signatureHash())
             .integer(each -> each.target().generation())
-            .text(each -> namesAndValues(Stacking.shown(each.first().group().signature())))
+            .text(
+                each ->
+                    namesAndValues(
+                        Stacking.withoutEmailAddresses(each.first().group().signature())))
             .text(each -> each.first().type())
             .text(each -> each.first().title())
             .text(each -> StackStatus.initialFor(each.first().type()).key())

@@ -1,12 +1,12 @@
 package dev.stackroll.ingest.deadletter;
 
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.indexing.IndexingBulk.Refused;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.journal.JournalRecordCodec;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.search.hits.HitDocument;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
@@ -74,11 +74,11 @@ public final class DeadLetterRows {
   }
 
   public static String reason(Refused letter) {
-    return Text.storable(Text.cut(letter.reason(), MAX_REASON_CHARS));
+    return Text.storable(Text.truncate(letter.reason(), MAX_REASON_CHARS));
   }
 
-  private static Columns<Refused> withReasons(List<Refused> letters) {
-    return Columns.of(letters).text(Refused::eventId).text(DeadLetterRows::reason);
+  private static ColumnArrays<Refused> withReasons(List<Refused> letters) {
+    return ColumnArrays.of(letters).text(Refused::eventId).text(DeadLetterRows::reason);
   }
 
   private static Instant date(Refused letter) {

@@ -7,7 +7,7 @@ import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.AsyncLoops;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import java.util.Arrays;
@@ -36,8 +36,8 @@ public final class CutReplay {
     // Each replay has its own sessions, so that a failed one leaves nothing behind.
     SessionStore sessions = newSessions.get();
     var deltas = new PendingDeltas();
-    long[] read = new long[Routing.LANES];
-    long[] cut = new long[Routing.LANES];
+    long[] read = new long[WriteRouting.LANES];
+    long[] cut = new long[WriteRouting.LANES];
     read[lane.lane()] = lane.checkpoint().position();
     cut[lane.lane()] = lane.cut();
     Supplier<Future<Boolean>> addNextBatch =

@@ -1,12 +1,12 @@
 package dev.stackroll.ingest.flush;
 
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.ingest.indexing.PendingDeltas;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.journal.LaneCheckpoint;
 import dev.stackroll.ingest.journal.LaneLease;
-import dev.stackroll.rollup.Cut;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.rows.Cut;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -82,7 +82,7 @@ public final class CutStore {
    */
   Future<?> checkpoint(PendingDeltas.SealedCut sealedCut) {
     Tuple sessions =
-        Columns.of(sealedCut.sessions().entrySet())
+        ColumnArrays.of(sealedCut.sessions().entrySet())
             .integer(each -> each.getKey().lane())
             .bigint(each -> each.getKey().projectId())
             .bigint(each -> each.getKey().visitor())

@@ -1,17 +1,17 @@
 package dev.stackroll.ingest.flush;
 
+import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.ingest.flush.Flusher.CutOffer;
 import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.support.AsyncLoops;
 import dev.stackroll.ingest.support.IngestMetrics;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
+import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Layout;
-import dev.stackroll.model.bus.Wire;
-import dev.stackroll.rollup.FlushRound;
+import dev.stackroll.rollup.writer.FlushRound;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -30,10 +30,13 @@ public final class FlushCoordinator extends VerticleBase {
       new Endpoint<>(
           "flush.all",
           JournalIndexer.CATCH_UP.timeout().plusMinutes(10),
-          new Wire<>(Wire.Home.NAMED) {});
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   private static final Endpoint<Nothing, Nothing> REQUEST_ROUND =
-      new Endpoint<>("flush.call-round", Duration.ofSeconds(30), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "flush.call-round",
+          Duration.ofSeconds(30),
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   /**
    * When the journal is this many flush intervals behind, the timer starts only one round in as
@@ -42,7 +45,7 @@ public final class FlushCoordinator extends VerticleBase {
   private static final int INTERVALS_WHEN_BEHIND = 5;
 
   private final Duration flushInterval;
-  private final Layout layout;
+  private final ClusterLayout layout;
   private final JournalBacklog backlog;
   private final IngestMetrics metrics;
 
@@ -52,7 +55,7 @@ public final class FlushCoordinator extends VerticleBase {
   private int ticksSinceRound;
 
   public FlushCoordinator(
-      Duration flushInterval, Layout layout, JournalBacklog backlog, IngestMetrics metrics) {
+      Duration flushInterval, ClusterLayout layout, JournalBacklog backlog, IngestMetrics metrics) {
     this.layout = layout;
     this.backlog = backlog;
     this.flushInterval = flushInterval;
@@ -60,7 +63,7 @@ public final class FlushCoordinator extends VerticleBase {
   }
 
   /** Asks for a round ahead of the timer. If the call is lost, the timer makes up for it. */
-  public static void requestRound(Vertx vertx, Layout layout) {
+  public static void requestRound(Vertx vertx, ClusterLayout layout) {
     layout.atCoordinator(REQUEST_ROUND).ask(vertx, Nothing.NOTHING);
   }
 

@@ -8,13 +8,13 @@ import dev.stackroll.ingest.indexing.PendingDeltas.SealedCut;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
+import dev.stackroll.messaging.Notices;
+import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Notices;
-import dev.stackroll.model.bus.Wire;
-import dev.stackroll.rollup.FlushRound;
-import dev.stackroll.rollup.RollupWriters;
+import dev.stackroll.rollup.writer.FlushRound;
+import dev.stackroll.rollup.writer.RollupWriters;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -61,9 +61,13 @@ public final class Flusher implements JournalIndexer.DeltaBuffer {
   }
 
   public static final Endpoint<Nothing, CutOffer> CUT =
-      new Endpoint<>("worker.cut", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "worker.cut", Duration.ofMinutes(2), new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
   public static final Endpoint<FlushRound, Nothing> WRITE =
-      new Endpoint<>("worker.write", Duration.ofMinutes(2), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "worker.write",
+          Duration.ofMinutes(2),
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   /** This bounds a cut's trim, and its replay after a crash, when many events share few rows. */
   private static final long MAX_CUT_RAW_BYTES = 128L << 20;
@@ -187,7 +191,7 @@ public final class Flusher implements JournalIndexer.DeltaBuffer {
               interrupted.poll();
               inFlight = null;
               cutStage = CutStage.NONE;
-              Notices.FLUSHED.publish(vertx, new Notices.Flushed(sealedCut.projectIds()));
+              Notices.FLUSHED.publish(vertx, new Notices.FlushedProjects(sealedCut.projectIds()));
             })
         .mapEmpty();
   }

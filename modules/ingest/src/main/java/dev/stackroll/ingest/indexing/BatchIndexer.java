@@ -1,13 +1,13 @@
 package dev.stackroll.ingest.indexing;
 
+import dev.stackroll.cluster.ClusterMembership;
 import dev.stackroll.ingest.journal.JournalEntry;
 import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.session.SessionizedEntries;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Membership;
-import dev.stackroll.search.EventIndex;
+import dev.stackroll.search.documents.EventIndex;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 /** Takes a batch of journal rows to Elasticsearch, and sums what it adds to the rollups. */
 public final class BatchIndexer {
   private final LaneLease lease;
-  private final Membership membership;
+  private final ClusterMembership membership;
   private final SessionStore sessions;
   private final WorkerExecutor decoders;
   private final EventIndex index;
@@ -27,7 +27,7 @@ public final class BatchIndexer {
 
   public BatchIndexer(
       LaneLease lease,
-      Membership membership,
+      ClusterMembership membership,
       SessionStore sessions,
       WorkerExecutor decoders,
       EventIndex index,

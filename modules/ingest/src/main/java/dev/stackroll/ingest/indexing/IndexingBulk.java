@@ -5,10 +5,10 @@ import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.analytics.CountedHit;
-import dev.stackroll.search.BulkFailure;
-import dev.stackroll.search.BulkItem;
-import dev.stackroll.search.EventIndex;
+import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.search.client.BulkFailure;
+import dev.stackroll.search.client.BulkItem;
+import dev.stackroll.search.documents.EventIndex;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class IndexingBulk {
   /** An event that can never be indexed. Its hit is null if it could not even be read. */
   public record Refused(
-      String eventId, JournalRecord record, @Nullable CountedHit hit, String reason) {}
+      String eventId, JournalRecord record, @Nullable SessionizedHit hit, String reason) {}
 
-  private record Pending(JournalRecord record, CountedHit hit, BulkItem item) {}
+  private record Pending(JournalRecord record, SessionizedHit hit, BulkItem item) {}
 
   private static final String NO_DOCUMENT = "No document could be made of it: ";
 
@@ -36,11 +36,11 @@ public final class IndexingBulk {
   }
 
   /** The event is null for a tracked hit. */
-  public void add(JournalRecord record, CountedHit hit, @Nullable StoredEvent event) {
+  public void add(JournalRecord record, SessionizedHit hit, @Nullable StoredEvent event) {
     try {
       BulkItem item = index.prepare(hit, event);
       if (lease != null) {
-        item = item.underEpoch(lease.epochOf(Ids.lane(hit.id())));
+        item = item.underEpoch(lease.epochOf(Ids.laneOf(hit.id())));
       }
       pending.add(new Pending(record, hit, item));
     } catch (RuntimeException cause) {

@@ -1,17 +1,17 @@
 package dev.stackroll.ingest.indexing;
 
 import com.google.common.primitives.Longs;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.ingest.accept.PostMemoryBudget;
 import dev.stackroll.ingest.journal.JournalHeads;
 import dev.stackroll.ingest.journal.JournalReader;
 import dev.stackroll.ingest.journal.JournalRow;
 import dev.stackroll.ingest.journal.LaneLease;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
+import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
-import dev.stackroll.model.bus.Endpoint.Nothing;
-import dev.stackroll.model.bus.Wire;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -28,7 +28,10 @@ import java.util.Queue;
 public final class JournalIndexer {
   /** Answers once all that was committed before is indexed, which can be a whole backlog. */
   public static final Endpoint<Nothing, Nothing> CATCH_UP =
-      new Endpoint<>("worker.catch-up", Duration.ofMinutes(30), new Wire<>(Wire.Home.NAMED) {});
+      new Endpoint<>(
+          "worker.catch-up",
+          Duration.ofMinutes(30),
+          new RemoteCodec<>(RemoteCodec.Target.NAMED_NODE) {});
 
   /** A trickle of events waits this long to share a bulk request. */
   private static final Duration LINGER = Duration.ofMillis(250);
@@ -59,7 +62,7 @@ public final class JournalIndexer {
   private final StepRetries retries;
   private final int maxInFlight;
 
-  private final long[] read = new long[Routing.LANES];
+  private final long[] read = new long[WriteRouting.LANES];
   private final long[] buffered;
 
   /** Events up to these positions are read without waiting for a full batch. */
@@ -219,7 +222,7 @@ public final class JournalIndexer {
   /** Counts the events that lie after the first positions and up to the second. */
   private static long eventsBetween(long[] from, long[] to) {
     long events = 0;
-    for (int lane = 0; lane < Routing.LANES; lane++) {
+    for (int lane = 0; lane < WriteRouting.LANES; lane++) {
       events += Math.max(0, to[lane] - from[lane]);
     }
     return events;

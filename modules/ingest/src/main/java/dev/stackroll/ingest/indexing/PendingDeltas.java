@@ -2,15 +2,15 @@ package dev.stackroll.ingest.indexing;
 
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.journal.JournalRow;
+import dev.stackroll.ingest.session.SessionSnapshot;
 import dev.stackroll.ingest.session.SessionizedEntries;
-import dev.stackroll.ingest.session.Snapshot;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.rollup.Cut;
-import dev.stackroll.rollup.HitRows;
-import dev.stackroll.rollup.Occurrence;
-import dev.stackroll.rollup.RowBuffer;
+import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.rollup.rows.Cut;
+import dev.stackroll.rollup.rows.HitRowBuilder;
+import dev.stackroll.rollup.rows.RowBuffer;
+import dev.stackroll.rollup.rows.StackOccurrence;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,14 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PendingDeltas {
   /** A cut with the sessions as they stood at its end, which are stored after its rows. */
-  public record SealedCut(Cut cut, Map<Snapshot.Key, Snapshot> sessions, Set<Long> projectIds) {}
+  public record SealedCut(
+      Cut cut, Map<SessionSnapshot.Key, SessionSnapshot> sessions, Set<Long> projectIds) {}
 
   /** A session takes about as much heap as this many plain rows. */
   private static final int SESSION_WEIGHT = 4;
 
   private final RowBuffer rows;
   private final Map<Integer, Long> positions;
-  private final Map<Snapshot.Key, Snapshot> sessions;
+  private final Map<SessionSnapshot.Key, SessionSnapshot> sessions;
   private final Set<Long> projectIds = new HashSet<>();
   private long rawBytes;
 
@@ -41,7 +42,9 @@ public final class PendingDeltas {
 
   /** The positions are those of the last entry in each lane. */
   public PendingDeltas(
-      RowBuffer rows, Map<Integer, Long> positions, Map<Snapshot.Key, Snapshot> sessions) {
+      RowBuffer rows,
+      Map<Integer, Long> positions,
+      Map<SessionSnapshot.Key, SessionSnapshot> sessions) {
     this.rows = rows;
     this.positions = positions;
     this.sessions = sessions;
@@ -56,7 +59,7 @@ public final class PendingDeltas {
       SessionizedEntries entries, List<JournalRow> source, @Nullable IndexingBulk bulk) {
     var deltas = new PendingDeltas(new RowBuffer(), entries.positions(), entries.changedSessions());
     deltas.rawBytes = source.stream().mapToLong(JournalRow::rawBytes).sum();
-    var hits = new HitRows();
+    var hits = new HitRowBuilder();
     for (SessionizedEntries.Item item : entries.items()) {
       JournalRecord record = item.record();
       StoredEvent event;
@@ -69,10 +72,10 @@ public final class PendingDeltas {
         continue;
       }
       if (event != null && record.body() instanceof JournalRecord.Stacked stacked) {
-        deltas.rows.add(Occurrence.of(event, stacked.localDay()));
+        deltas.rows.add(StackOccurrence.of(event, stacked.localDay()));
       }
       Hit hit = event != null ? Hit.of(event) : ((JournalRecord.Tracked) record.body()).hit();
-      CountedHit counted = item.toCountedHit(hit);
+      SessionizedHit counted = item.toCountedHit(hit);
       hits.add(counted, item.rules());
       deltas.projectIds.add(counted.projectId());
       if (bulk != null) {

@@ -1,8 +1,8 @@
 package dev.stackroll.ingest.journal;
 
-import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -24,7 +24,8 @@ public final class JournalBacklog {
 
   private final long maxBytes;
   private final Clock clock;
-  private final Lane[] lanes = Stream.generate(Lane::new).limit(Routing.LANES).toArray(Lane[]::new);
+  private final Lane[] lanes =
+      Stream.generate(Lane::new).limit(WriteRouting.LANES).toArray(Lane[]::new);
 
   private static final class Lane {
     long head;

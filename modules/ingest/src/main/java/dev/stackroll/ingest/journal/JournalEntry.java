@@ -20,6 +20,6 @@ public record JournalEntry(int lane, long position, JournalRecord record) {
   }
 
   public String eventId() {
-    return Ids.event(record.arrival(), lane, position);
+    return Ids.eventId(record.arrival(), lane, position);
   }
 }

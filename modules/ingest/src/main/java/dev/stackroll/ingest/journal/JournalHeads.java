@@ -1,9 +1,9 @@
 package dev.stackroll.ingest.journal;
 
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
@@ -54,7 +54,7 @@ public final class JournalHeads {
   private final LaneLease lease;
   private final JournalBacklog backlog;
   private final Clock clock;
-  private final long[] positions = new long[Routing.LANES];
+  private final long[] positions = new long[WriteRouting.LANES];
   private boolean inDoubt;
 
   public JournalHeads(Database database, LaneLease lease, JournalBacklog backlog, Clock clock) {
@@ -76,14 +76,14 @@ public final class JournalHeads {
       return Future.succeededFuture(List.of());
     }
     inDoubt = true;
-    long[] records = new long[Routing.LANES];
-    long[] bytes = new long[Routing.LANES];
+    long[] records = new long[WriteRouting.LANES];
+    long[] bytes = new long[WriteRouting.LANES];
     for (JournalRow row : rows) {
       records[row.lane()] += row.recordCount();
       bytes[row.lane()] += row.block().length;
     }
     List<Integer> lanes = rows.stream().map(JournalRow::lane).distinct().toList();
-    Columns<Integer> moves =
+    ColumnArrays<Integer> moves =
         lease.fence(lanes).bigint(l -> positions[l]).bigint(l -> records[l]).bigint(l -> bytes[l]);
     // Both statements are sent before either is answered.
     Future<RowSet<Row>> moved = transaction.preparedQuery(MOVE_HEADS).execute(moves.tuple());
@@ -94,7 +94,7 @@ public final class JournalHeads {
   }
 
   private Tuple insertion(List<JournalRow> rows) {
-    return Columns.of(rows)
+    return ColumnArrays.of(rows)
         .integer(JournalRow::lane)
         .bigint(JournalRow::firstPosition)
         .integer(JournalRow::recordCount)

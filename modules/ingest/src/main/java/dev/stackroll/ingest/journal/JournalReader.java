@@ -1,10 +1,10 @@
 package dev.stackroll.ingest.journal;
 
 import com.google.common.math.LongMath;
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
 import dev.stackroll.model.Problem;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -56,7 +56,7 @@ public final class JournalReader {
   public Future<List<JournalRow>> read(long[] after, long[] through) {
     List<Span> spans = plan(after, through);
     Tuple arguments =
-        Columns.of(spans)
+        ColumnArrays.of(spans)
             .integer(Span::lane)
             .bigint(Span::after)
             .bigint(Span::through)
@@ -68,18 +68,18 @@ public final class JournalReader {
         .map(
             rows -> {
               requireUnbroken(start, rows);
-              nextLane = (rows.get(rows.size() - 1).lane() + 1) % Routing.LANES;
+              nextLane = (rows.get(rows.size() - 1).lane() + 1) % WriteRouting.LANES;
               return rows;
             });
   }
 
   private List<Span> plan(long[] after, long[] through) {
-    long[] waiting = new long[Routing.LANES];
+    long[] waiting = new long[WriteRouting.LANES];
     Arrays.setAll(waiting, lane -> Math.max(0, through[lane] - after[lane]));
     long backlog = Math.max(BATCH_RECORDS, Arrays.stream(waiting).sum());
     List<Span> spans = new ArrayList<>();
-    for (int turn = 0; turn < Routing.LANES; turn++) {
-      int lane = (nextLane + turn) % Routing.LANES;
+    for (int turn = 0; turn < WriteRouting.LANES; turn++) {
+      int lane = (nextLane + turn) % WriteRouting.LANES;
       long share = LongMath.divide(waiting[lane] * BATCH_RECORDS, backlog, RoundingMode.CEILING);
       if (share > 0) {
         spans.add(new Span(lane, after[lane], after[lane] + share));

@@ -2,12 +2,12 @@ package dev.stackroll.ingest.journal;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.model.analytics.VisitorHashes;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * that a replay gives the same deltas. {@link JournalRecordCodec} defines its stored form.
  */
 public record JournalRecord(
-    long projectId, Instant arrival, int rulesVersion, Visitor visitor, Body body) {
+    long projectId, Instant arrival, int rulesVersion, VisitorHashes visitor, Body body) {
 
   /** A record holds one of three kinds of body. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -52,8 +52,8 @@ public record JournalRecord(
   /** Ends the visitor's session, and leaves nothing of it. */
   public record Erasure() implements Body {}
 
-  public AnalyticsRules.Key rules() {
-    return new AnalyticsRules.Key(projectId, rulesVersion);
+  public AnalyticsRulesStore.VersionKey rules() {
+    return new AnalyticsRulesStore.VersionKey(projectId, rulesVersion);
   }
 
   public @Nullable String stackId() {

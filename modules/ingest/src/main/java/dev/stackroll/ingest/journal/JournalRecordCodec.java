@@ -7,7 +7,7 @@ import dev.stackroll.model.Binary;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.model.analytics.VisitorHashes;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -89,7 +89,7 @@ public final class JournalRecordCodec {
                     in.getLong(),
                     Instant.EPOCH.plus(in.getLong(), ChronoUnit.MICROS),
                     in.getInt(),
-                    new Visitor(in.getLong(), in.getLong()),
+                    new VisitorHashes(in.getLong(), in.getLong()),
                     body(in)));
           }
           return records;
@@ -103,19 +103,19 @@ public final class JournalRecordCodec {
       case TRACKED ->
           new JournalRecord.Tracked(
               new Hit(
-                  Binary.text(in),
+                  Binary.readText(in),
                   Instant.ofEpochMilli(in.getLong()),
                   in.get() != 0,
                   in.getInt(),
-                  Binary.map(in, Dimensions::shared, Binary::text),
-                  Binary.map(in, ByteBuffer::getDouble)));
+                  Binary.readMap(in, Dimensions::intern, Binary::readText),
+                  Binary.readMap(in, ByteBuffer::getDouble)));
       case ERASURE -> new JournalRecord.Erasure();
       default -> throw fromLaterRelease("of kind " + kind);
     };
   }
 
   private static Stacked stacked(ByteBuffer in) {
-    String stackId = HexFormat.of().formatHex(Binary.take(in, STACK_ID_BYTES));
+    String stackId = HexFormat.of().formatHex(Binary.readExactly(in, STACK_ID_BYTES));
     byte flags = in.get();
     return new Stacked(
         stackId,
@@ -123,7 +123,7 @@ public final class JournalRecordCodec {
         (flags & CRITICAL) != 0,
         Instant.ofEpochMilli(in.getLong()),
         LocalDate.ofEpochDay(in.getInt()),
-        Binary.bytes(in));
+        Binary.readBytes(in));
   }
 
   private static Problem fromLaterRelease(String what) {

@@ -3,10 +3,10 @@ package dev.stackroll.ingest.journal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.bus.Endpoint;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -47,7 +47,7 @@ public record LaneLease(Map<Integer, Lane> lanes, long term) {
 
   /** Fails if the term is over, so that a slow node cannot take lanes back from a later term. */
   public static Future<LaneLease> take(Database database, List<Integer> lanes, long term) {
-    Tuple arguments = Columns.of(lanes).integer(lane -> lane).tuple().addLong(term);
+    Tuple arguments = ColumnArrays.of(lanes).integer(lane -> lane).tuple().addLong(term);
     return database.transaction(
         transaction ->
             transaction
@@ -68,8 +68,8 @@ public record LaneLease(Map<Integer, Lane> lanes, long term) {
   }
 
   /** Starts the arguments of a fenced statement: the lanes, then their epochs. */
-  public Columns<Integer> fence(Collection<Integer> some) {
-    return Columns.of(some).integer(lane -> lane).bigint(this::epochOf);
+  public ColumnArrays<Integer> fence(Collection<Integer> some) {
+    return ColumnArrays.of(some).integer(lane -> lane).bigint(this::epochOf);
   }
 
   /** Fences a statement that moves no lane, and so does not check the epochs itself. */
@@ -95,7 +95,7 @@ public record LaneLease(Map<Integer, Lane> lanes, long term) {
           Problem.Code.STORAGE_FAILURE,
           "Another Stackroll server has taken over this journal. Stop one of the two, unless both"
               + " are nodes of a cluster.",
-          new Endpoint.Untaken());
+          new Endpoint.NotTaken());
     }
     return rows;
   }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
-import dev.stackroll.catalog.AnalyticsRules;
-import dev.stackroll.catalog.Columns;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.ingest.journal.JournalEntry;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -38,11 +38,11 @@ public final class SessionStore {
       """;
 
   private final Database database;
-  private final AnalyticsRules rules;
-  private final Map<Snapshot.Key, Snapshot> unsaved = new HashMap<>();
-  private final Cache<Snapshot.Key, Snapshot> cached;
+  private final AnalyticsRulesStore rules;
+  private final Map<SessionSnapshot.Key, SessionSnapshot> unsaved = new HashMap<>();
+  private final Cache<SessionSnapshot.Key, SessionSnapshot> cached;
 
-  public SessionStore(Database database, AnalyticsRules rules, int workers) {
+  public SessionStore(Database database, AnalyticsRulesStore rules, int workers) {
     this.database = database;
     this.rules = rules;
     cached =
@@ -51,16 +51,16 @@ public final class SessionStore {
 
   /** Finds each entry's session. A call that fails changes nothing, so it can be repeated. */
   public Future<SessionizedEntries> sessionize(List<JournalEntry> entries) {
-    Set<Snapshot.Key> keys = new HashSet<>();
-    Map<AnalyticsRules.Key, Future<Rules>> versions = new HashMap<>();
+    Set<SessionSnapshot.Key> keys = new HashSet<>();
+    Map<AnalyticsRulesStore.VersionKey, Future<AnalyticsRules>> versions = new HashMap<>();
     for (JournalEntry entry : entries) {
-      Snapshot.Key key = Snapshot.Key.ofEntry(entry);
+      SessionSnapshot.Key key = SessionSnapshot.Key.ofEntry(entry);
       keys.add(key);
       keys.add(key.withVisitor(entry.record().visitor().neighbour()));
       versions.computeIfAbsent(entry.record().rules(), rules::version);
     }
     keys.removeIf(key -> key.visitor() == 0);
-    Map<Snapshot.Key, Snapshot> known = new HashMap<>();
+    Map<SessionSnapshot.Key, SessionSnapshot> known = new HashMap<>();
     return Future.all(List.copyOf(versions.values()))
         .compose(found -> load(keys, known))
         .compose(loaded -> load(pointedAt(known), known))
@@ -68,7 +68,9 @@ public final class SessionStore {
             loaded -> {
               SessionizedEntries sessionized =
                   SessionizedEntries.of(
-                      entries, new Visits(known), Maps.transformValues(versions, Future::result));
+                      entries,
+                      new Sessionizer(known),
+                      Maps.transformValues(versions, Future::result));
               unsaved.putAll(sessionized.changedSessions());
               cached.invalidateAll(sessionized.changedSessions().keySet());
               return sessionized;
@@ -76,7 +78,7 @@ public final class SessionStore {
   }
 
   /** Notes that a checkpoint stored these sessions. One that has changed again stays unsaved. */
-  public void markSaved(Map<Snapshot.Key, Snapshot> snapshots) {
+  public void markSaved(Map<SessionSnapshot.Key, SessionSnapshot> snapshots) {
     snapshots.forEach(
         (key, snapshot) -> {
           if (unsaved.remove(key, snapshot)) {
@@ -85,7 +87,8 @@ public final class SessionStore {
         });
   }
 
-  private static List<Snapshot.Key> pointedAt(Map<Snapshot.Key, Snapshot> known) {
+  private static List<SessionSnapshot.Key> pointedAt(
+      Map<SessionSnapshot.Key, SessionSnapshot> known) {
     return known.entrySet().stream()
         .filter(entry -> entry.getValue().pointsAt() != 0)
         .map(entry -> entry.getKey().withVisitor(entry.getValue().pointsAt()))
@@ -94,20 +97,24 @@ public final class SessionStore {
         .toList();
   }
 
-  private Future<Void> load(Collection<Snapshot.Key> keys, Map<Snapshot.Key, Snapshot> known) {
-    List<Snapshot.Key> missing = new ArrayList<>();
-    for (Snapshot.Key key : keys) {
-      Snapshot held = unsaved.containsKey(key) ? unsaved.get(key) : cached.getIfPresent(key);
+  private Future<Void> load(
+      Collection<SessionSnapshot.Key> keys, Map<SessionSnapshot.Key, SessionSnapshot> known) {
+    List<SessionSnapshot.Key> missing = new ArrayList<>();
+    for (SessionSnapshot.Key key : keys) {
+      SessionSnapshot held = unsaved.containsKey(key) ? unsaved.get(key) : cached.getIfPresent(key);
       if (held == null) {
         missing.add(key);
       }
-      known.put(key, held == null ? Snapshot.empty() : held);
+      known.put(key, held == null ? SessionSnapshot.empty() : held);
     }
     if (missing.isEmpty()) {
       return Future.succeededFuture();
     }
     Tuple wanted =
-        Columns.of(missing).bigint(Snapshot.Key::projectId).bigint(Snapshot.Key::visitor).tuple();
+        ColumnArrays.of(missing)
+            .bigint(SessionSnapshot.Key::projectId)
+            .bigint(SessionSnapshot.Key::visitor)
+            .tuple();
     return database
         .query(READ, wanted, row -> Map.entry(missing.get(row.getInteger(0) - 1), read(row)))
         .map(
@@ -119,7 +126,8 @@ public final class SessionStore {
         .mapEmpty();
   }
 
-  private static Snapshot read(Row row) {
-    return Snapshot.decode(row.getBuffer("snapshot").getBytes(), Sql.instant(row, "expires_at"));
+  private static SessionSnapshot read(Row row) {
+    return SessionSnapshot.decode(
+        row.getBuffer("snapshot").getBytes(), Sql.instant(row, "expires_at"));
   }
 }

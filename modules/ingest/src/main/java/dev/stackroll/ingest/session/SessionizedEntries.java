@@ -2,13 +2,13 @@ package dev.stackroll.ingest.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stackroll.catalog.AnalyticsRules;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.ingest.journal.JournalEntry;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.model.Ids;
-import dev.stackroll.model.analytics.CountedHit;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
+import dev.stackroll.model.analytics.SessionizedHit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,12 +21,15 @@ import java.util.Map;
  * @param changedSessions the sessions as the batch left them
  */
 public record SessionizedEntries(
-    List<Item> items, Map<Integer, Long> positions, Map<Snapshot.Key, Snapshot> changedSessions) {
+    List<Item> items,
+    Map<Integer, Long> positions,
+    Map<SessionSnapshot.Key, SessionSnapshot> changedSessions) {
 
   /** One event, with the rules that it was accepted under. */
-  public record Item(String eventId, JournalRecord record, Rules rules, Placement placement) {
-    public CountedHit toCountedHit(Hit hit) {
-      return new CountedHit(
+  public record Item(
+      String eventId, JournalRecord record, AnalyticsRules rules, SessionPlacement placement) {
+    public SessionizedHit toCountedHit(Hit hit) {
+      return new SessionizedHit(
           eventId,
           record.projectId(),
           record.arrival(),
@@ -38,20 +41,23 @@ public record SessionizedEntries(
   }
 
   static SessionizedEntries of(
-      List<JournalEntry> entries, Visits sessionizer, Map<AnalyticsRules.Key, Rules> versions) {
+      List<JournalEntry> entries,
+      Sessionizer sessionizer,
+      Map<AnalyticsRulesStore.VersionKey, AnalyticsRules> versions) {
     List<Item> items = new ArrayList<>();
     Map<Integer, Long> positions = new HashMap<>();
     for (JournalEntry entry : entries) {
       JournalRecord record = entry.record();
-      Rules rules = requireNonNull(versions.get(record.rules()));
-      Snapshot.Key key = Snapshot.Key.ofEntry(entry);
-      var arrival = new Visits.Arrival(key, record.visitor().neighbour(), record.arrival(), rules);
+      AnalyticsRules rules = requireNonNull(versions.get(record.rules()));
+      SessionSnapshot.Key key = SessionSnapshot.Key.ofEntry(entry);
+      var arrival =
+          new Sessionizer.Arrival(key, record.visitor().neighbour(), record.arrival(), rules);
       if (record.body() instanceof JournalRecord.Tracked tracked) {
-        long newSessionId = Ids.place(entry.lane(), entry.position());
-        Placement placement = sessionizer.track(arrival, tracked.hit(), newSessionId);
+        long newSessionId = Ids.journalPlace(entry.lane(), entry.position());
+        SessionPlacement placement = sessionizer.placeTracked(arrival, tracked.hit(), newSessionId);
         items.add(new Item(entry.eventId(), record, rules, placement));
       } else if (record.body() instanceof JournalRecord.Stacked stacked) {
-        Placement placement = sessionizer.placeStacked(arrival, stacked.date());
+        SessionPlacement placement = sessionizer.placeStacked(arrival, stacked.date());
         items.add(new Item(entry.eventId(), record, rules, placement));
       } else {
         sessionizer.forget(key);

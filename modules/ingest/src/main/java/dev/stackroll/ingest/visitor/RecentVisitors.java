@@ -2,10 +2,10 @@ package dev.stackroll.ingest.visitor;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.ingest.support.BlockingWait;
-import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.model.analytics.VisitorHashes;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,7 +52,7 @@ final class RecentVisitors {
     projects.put(projectId, true);
   }
 
-  void saw(Visitor visitor, Instant now) {
+  void saw(VisitorHashes visitor, Instant now) {
     tracked.put(visitor.hash(), now);
   }
 
@@ -68,7 +68,7 @@ final class RecentVisitors {
   }
 
   /** Returns the epoch for a visitor who has no session. It may block. */
-  Instant lastSeen(long projectId, Visitor visitor) {
+  Instant lastSeen(long projectId, VisitorHashes visitor) {
     return Stream.of(
             tracked.getIfPresent(visitor.hash()),
             tracked.getIfPresent(visitor.neighbour()),
@@ -78,7 +78,7 @@ final class RecentVisitors {
         .orElseGet(() -> lookUp(projectId, visitor));
   }
 
-  private Instant lookUp(long projectId, Visitor visitor) {
+  private Instant lookUp(long projectId, VisitorHashes visitor) {
     Tuple arguments =
         Tuple.of(projectId).addArrayOfLong(new Long[] {visitor.hash(), visitor.neighbour()});
     var expiries = database.query(OF_VISITOR, arguments, row -> Sql.instant(row, "expires_at"));

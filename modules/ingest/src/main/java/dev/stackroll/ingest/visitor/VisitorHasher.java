@@ -6,8 +6,8 @@ import com.google.common.base.Strings;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
-import dev.stackroll.protocol.Who;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
+import dev.stackroll.rollup.rows.WriteRouting;
 
 /** Makes the keyed hashes that stand for visitors. They are stored, so they can never change. */
 final class VisitorHasher {
@@ -21,18 +21,18 @@ final class VisitorHasher {
     return hash("id\0" + projectId + "\0" + id);
   }
 
-  long ofAnonymous(long projectId, Who who) {
-    return hash("anonymous\0" + browser(projectId, who));
+  long ofAnonymous(long projectId, VisitorIdentity identity) {
+    return hash("anonymous\0" + browser(projectId, identity));
   }
 
   /** This has its own prefix, so that a lane reveals nothing about any stored hash. */
-  int laneOfAnonymous(long projectId, Who who) {
-    return Math.floorMod(hash("lane\0" + browser(projectId, who)), Routing.LANES);
+  int laneOfAnonymous(long projectId, VisitorIdentity identity) {
+    return Math.floorMod(hash("lane\0" + browser(projectId, identity)), WriteRouting.LANES);
   }
 
   /** No part holds a NUL, so different parts never give the same text. */
-  private static String browser(long projectId, Who who) {
-    return projectId + "\0" + who.address() + "\0" + Strings.nullToEmpty(who.agent());
+  private static String browser(long projectId, VisitorIdentity identity) {
+    return projectId + "\0" + identity.address() + "\0" + Strings.nullToEmpty(identity.userAgent());
   }
 
   /** Takes the first eight bytes, big-endian. It avoids zero, which stands for nobody. */

@@ -1,15 +1,15 @@
 package dev.stackroll.ingest.visitor;
 
 import com.google.common.collect.Comparators;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.ProjectSettings;
+import dev.stackroll.catalog.projects.ProjectSettings;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Visitor;
-import dev.stackroll.protocol.Who;
+import dev.stackroll.model.analytics.VisitorHashes;
+import dev.stackroll.postgres.Database;
 import dev.stackroll.protocol.tracking.TrackingOptions;
 import dev.stackroll.protocol.tracking.TrackingOptions.VisitorMode;
-import dev.stackroll.rollup.Routing;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the visitor hash and the lane of each event's sender. It is thread-safe. */
 public final class VisitorResolver {
-  private static final Identified NOBODY = new Identified(Visitor.NOBODY, null);
+  private static final Identified NOBODY = new Identified(VisitorHashes.NOBODY, null);
 
   /** The lane is null for nobody. One visitor always has the same one, whatever the day. */
-  public record Identified(Visitor visitor, @Nullable Integer lane) {}
+  public record Identified(VisitorHashes visitor, @Nullable Integer lane) {}
 
   private final Database database;
   private final ProjectSettings settings;
@@ -75,8 +75,8 @@ public final class VisitorResolver {
       this.mode = mode;
     }
 
-    public Identified ofTracked(Who who, Instant time) {
-      Identified found = of(who, time);
+    public Identified ofTracked(VisitorIdentity identity, Instant time) {
+      Identified found = of(identity, time);
       if (found.lane() != null) {
         if (!sawProject) {
           recent.sawProject(projectId);
@@ -91,10 +91,10 @@ public final class VisitorResolver {
      * An event with a stack may name a user whose page views were anonymous. This picks the visitor
      * in whose lane the event is likeliest to find a session.
      */
-    public Identified ofStacked(Who who, Instant time) {
-      Identified named = of(who, time);
-      if (who.id() == null
-          || who.address() == null
+    public Identified ofStacked(VisitorIdentity identity, Instant time) {
+      Identified named = of(identity, time);
+      if (identity.id() == null
+          || identity.address() == null
           || named.lane() == null
           || !recent.hasSessions(projectId)) {
         return named;
@@ -103,7 +103,7 @@ public final class VisitorResolver {
       if (namedSeen.plus(RecentVisitors.RECENT).isAfter(now)) {
         return named;
       }
-      Identified anonymous = anonymous(who, time);
+      Identified anonymous = anonymous(identity, time);
       boolean seenLater =
           anonymous.lane() != null
               && recent.lastSeen(projectId, anonymous.visitor()).isAfter(namedSeen);
@@ -113,44 +113,46 @@ public final class VisitorResolver {
     /** Returns the visitor that an id stands for, whatever the project's mode is now. */
     public Identified ofId(String id) {
       long hash = permanent.ofId(projectId, id);
-      return new Identified(new Visitor(hash, 0), Math.floorMod(hash, Routing.LANES));
+      return new Identified(new VisitorHashes(hash, 0), Math.floorMod(hash, WriteRouting.LANES));
     }
 
-    private Identified of(Who who, Instant time) {
+    private Identified of(VisitorIdentity identity, Instant time) {
       if (mode == VisitorMode.NONE) {
         return NOBODY;
       }
-      return who.id() != null ? ofId(who.id()) : anonymous(who, time);
+      return identity.id() != null ? ofId(identity.id()) : anonymous(identity, time);
     }
 
-    private Identified anonymous(Who who, Instant time) {
-      if (who.address() == null || mode == VisitorMode.EXPLICIT) {
+    private Identified anonymous(VisitorIdentity identity, Instant time) {
+      if (identity.address() == null || mode == VisitorMode.EXPLICIT) {
         return NOBODY;
       }
-      Visitor visitor =
+      VisitorHashes visitor =
           mode == VisitorMode.PERSISTENT
-              ? new Visitor(permanent.ofAnonymous(projectId, who), 0)
-              : daily(who, time);
+              ? new VisitorHashes(permanent.ofAnonymous(projectId, identity), 0)
+              : daily(identity, time);
       return visitor.hash() == 0
           ? NOBODY
-          : new Identified(visitor, permanent.laneOfAnonymous(projectId, who));
+          : new Identified(visitor, permanent.laneOfAnonymous(projectId, identity));
     }
 
     /** Near midnight a session may have the other day's hash, so the visitor gets both. */
-    private Visitor daily(Who who, Instant time) {
+    private VisitorHashes daily(VisitorIdentity identity, Instant time) {
       LocalDate day = DailySalts.dayOf(time);
-      LocalDate before = DailySalts.dayOf(time.minus(Rules.MAX_SESSION_TIMEOUT));
+      LocalDate before = DailySalts.dayOf(time.minus(AnalyticsRules.MAX_SESSION_TIMEOUT));
       // No session can have opened on a day that is yet to come.
       LocalDate after =
           DailySalts.dayOf(
-              Comparators.min(time.plus(Rules.MAX_SESSION_TIMEOUT), now.plus(Hit.MAX_AHEAD)));
+              Comparators.min(
+                  time.plus(AnalyticsRules.MAX_SESSION_TIMEOUT), now.plus(Hit.MAX_AHEAD)));
       LocalDate beside = before.isBefore(day) ? before : after;
-      return new Visitor(hashOn(day, who), beside.equals(day) ? 0 : hashOn(beside, who));
+      return new VisitorHashes(
+          hashOn(day, identity), beside.equals(day) ? 0 : hashOn(beside, identity));
     }
 
-    private long hashOn(LocalDate day, Who who) {
+    private long hashOn(LocalDate day, VisitorIdentity identity) {
       VisitorHasher salt = salts.hasherFor(day, now);
-      return salt == null ? 0 : salt.ofAnonymous(projectId, who);
+      return salt == null ? 0 : salt.ofAnonymous(projectId, identity);
     }
   }
 }

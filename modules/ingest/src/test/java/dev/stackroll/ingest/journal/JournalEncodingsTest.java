@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Visitor;
+import dev.stackroll.model.analytics.VisitorHashes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -79,8 +79,8 @@ class JournalEncodingsTest {
     String signature = new Signature(Map.of("Type", "log")).hash();
 
     assertThat(signature).isEqualTo("17544066a5ab27b61b91d39697b4d172066297f9");
-    assertThat(Ids.stack(7, signature, 0)).isEqualTo("d96e2803a11335676af19cad");
-    assertThat(Ids.event(RECORD.arrival(), 63, 258))
+    assertThat(Ids.stackId(7, signature, 0)).isEqualTo("d96e2803a11335676af19cad");
+    assertThat(Ids.eventId(RECORD.arrival(), 63, 258))
         .isEqualTo("6955b900" + "3f" + "00000000000102");
   }
 
@@ -128,9 +128,9 @@ class JournalEncodingsTest {
         random.nextLong(),
         Instant.EPOCH.plus(random.nextLong(1L << 52), ChronoUnit.MICROS),
         random.nextInt(),
-        new Visitor(random.nextLong(), random.nextLong()),
+        new VisitorHashes(random.nextLong(), random.nextLong()),
         new JournalRecord.Stacked(
-            Ids.stack(1, "signature", random.nextInt()),
+            Ids.stackId(1, "signature", random.nextInt()),
             random.nextBoolean(),
             random.nextBoolean(),
             Instant.ofEpochMilli(random.nextLong(1L << 42)),
@@ -140,7 +140,7 @@ class JournalEncodingsTest {
 
   private static JournalRecord record(JournalRecord.Body body) {
     return new JournalRecord(
-        7, Instant.parse("2026-01-01T00:00:00.123456Z"), 3, new Visitor(9, -2), body);
+        7, Instant.parse("2026-01-01T00:00:00.123456Z"), 3, new VisitorHashes(9, -2), body);
   }
 
   private static void assertPinned(JournalRecord record, String hex) {

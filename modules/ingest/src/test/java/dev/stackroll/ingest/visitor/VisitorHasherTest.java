@@ -3,7 +3,7 @@ package dev.stackroll.ingest.visitor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,8 +13,10 @@ class VisitorHasherTest {
   @Test
   void visitorsArePinned() {
     var key = new VisitorHasher("0123456789abcdef".getBytes(UTF_8));
-    var who = new Who(null, "2001:DB8:0::1", "Mozilla/5.0");
-    assertThat(List.of(key.ofId(7, "Zoë"), key.ofAnonymous(7, who), key.laneOfAnonymous(7, who)))
+    var identity = new VisitorIdentity(null, "2001:DB8:0::1", "Mozilla/5.0");
+    assertThat(
+            List.of(
+                key.ofId(7, "Zoë"), key.ofAnonymous(7, identity), key.laneOfAnonymous(7, identity)))
         .hasToString("[-1925350650231097487, -2020410106932041503, 55]");
   }
 }

@@ -17,7 +17,7 @@ public final class Dimensions {
   public static final String ENVIRONMENT = "environment";
 
   /** This prefix comes before the name of a sender's own dimension. */
-  public static final String CUSTOM = "dimensions.";
+  public static final String CUSTOM_PREFIX = "dimensions.";
 
   /** A session takes these from its opening event, and stamps them on all later ones. */
   public static final List<String> OF_SESSION =
@@ -60,11 +60,11 @@ public final class Dimensions {
   }
 
   /** Gives the constant for a standard name, which saves memory and makes comparisons quick. */
-  public static String shared(String name) {
+  public static String intern(String name) {
     return INTERNED.getOrDefault(name, name);
   }
 
   public static boolean isCustom(String name) {
-    return name.startsWith(CUSTOM);
+    return name.startsWith(CUSTOM_PREFIX);
   }
 }

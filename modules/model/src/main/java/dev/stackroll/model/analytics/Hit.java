@@ -30,9 +30,9 @@ public record Hit(
   public static final String BOT = "$bot";
 
   /** An event with a stack is counted under this prefix followed by its type. */
-  public static final String STACKED = "$stack.";
+  public static final String STACKED_PREFIX = "$stack.";
 
-  public static final String ERROR = STACKED + "error";
+  public static final String ERROR = STACKED_PREFIX + "error";
 
   public static final int MAX_NAME_LENGTH = 128;
   public static final int MAX_DIMENSION_LENGTH = 512;
@@ -54,16 +54,16 @@ public record Hit(
     if (event.environment() != null) {
       dimensions.put(Dimensions.ENVIRONMENT, asDimension(event.environment()));
     }
-    String name = Text.cut(STACKED + event.type(), MAX_NAME_LENGTH);
+    String name = Text.truncate(STACKED_PREFIX + event.type(), MAX_NAME_LENGTH);
     return new Hit(name, event.date().toInstant(), false, event.count(), dimensions, Map.of());
   }
 
   private static String asDimension(String text) {
-    return Text.cut(CharMatcher.javaIsoControl().replaceFrom(text, ' '), MAX_DIMENSION_LENGTH);
+    return Text.truncate(CharMatcher.javaIsoControl().replaceFrom(text, ' '), MAX_DIMENSION_LENGTH);
   }
 
   public static boolean isStacked(String name) {
-    return name.startsWith(STACKED);
+    return name.startsWith(STACKED_PREFIX);
   }
 
   public boolean isPageview() {

@@ -16,10 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param stacked raw events with a stack
  * @param tracked raw events without one
  */
-public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Keep days) {
+public record Retention(
+    KeepRule stacked, KeepRule tracked, KeepRule minutes, KeepRule hours, KeepRule days) {
   /** Tracked events are kept for 25 months, so that a year can be compared with the one before. */
   public static final Retention DEFAULT =
-      new Retention(Keep.days(90), Keep.days(762), Keep.days(0), Keep.days(400), Keep.FOR_EVER);
+      new Retention(
+          KeepRule.days(90),
+          KeepRule.days(762),
+          KeepRule.days(0),
+          KeepRule.days(400),
+          KeepRule.FOR_EVER);
 
   /**
    * The rule for one kind of data.
@@ -27,18 +33,18 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
    * @param days 0 keeps nothing, and null keeps all
    * @param since what is older may be incomplete, since a shorter rule was in force
    */
-  public record Keep(@Nullable Integer days, Instant since) {
-    public static final Keep FOR_EVER = new Keep(null, TimeRange.EARLIEST);
+  public record KeepRule(@Nullable Integer days, Instant since) {
+    public static final KeepRule FOR_EVER = new KeepRule(null, TimeRange.EARLIEST);
 
-    public static Keep days(int days) {
-      return new Keep(days, TimeRange.EARLIEST);
+    public static KeepRule days(int days) {
+      return new KeepRule(days, TimeRange.EARLIEST);
     }
 
     /**
      * Gives the time from which nothing is missing. Between the cutoff and this time, there is only
      * what was posted after the rule was lengthened.
      */
-    public Instant wholeFrom(Instant now) {
+    public Instant completeFrom(Instant now) {
       return Comparators.max(since, cutoff(now));
     }
 
@@ -53,7 +59,7 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
     }
   }
 
-  public Keep of(Tier tier) {
+  public KeepRule of(RollupTier tier) {
     return switch (tier) {
       case MINUTE -> minutes;
       case HOUR -> hours;
@@ -61,7 +67,7 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
     };
   }
 
-  private Keep ofRaw(String event) {
+  private KeepRule ofRaw(String event) {
     return Hit.isStacked(event) ? stacked : tracked;
   }
 
@@ -73,23 +79,23 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
   }
 
   /** Gives the time from which no raw event of any of these names is missing. */
-  public Instant rawWholeFrom(Stream<String> events, Instant now) {
+  public Instant rawCompleteFrom(Stream<String> events, Instant now) {
     return events
-        .map(event -> ofRaw(event).wholeFrom(now))
+        .map(event -> ofRaw(event).completeFrom(now))
         .reduce(TimeRange.EARLIEST, Comparators::max);
   }
 
   /** Gives the earliest bucket that a tier keeps. */
-  public Instant firstBucket(Tier tier, Instant now, ZoneId zone) {
-    return tier == Tier.MONTH
-        ? firstMonth(firstBucket(Tier.DAY, now, zone), zone)
+  public Instant firstBucket(RollupTier tier, Instant now, ZoneId zone) {
+    return tier == RollupTier.MONTH
+        ? firstMonth(firstBucket(RollupTier.DAY, now, zone), zone)
         : tier.bucketOf(of(tier).cutoff(now), zone);
   }
 
   /** Gives the bucket from which a tier's rows lack nothing. */
-  public Instant firstWholeBucket(Tier tier, Instant now, ZoneId zone) {
-    if (tier == Tier.MONTH) {
-      return firstMonth(firstWholeBucket(Tier.DAY, now, zone), zone);
+  public Instant firstCompleteBucket(RollupTier tier, Instant now, ZoneId zone) {
+    if (tier == RollupTier.MONTH) {
+      return firstMonth(firstCompleteBucket(RollupTier.DAY, now, zone), zone);
     }
     Instant since = of(tier).since;
     // A date near the earliest one can lie before it in the zone, and must still be kept.
@@ -101,6 +107,6 @@ public record Retention(Keep stacked, Keep tracked, Keep minutes, Keep hours, Ke
   }
 
   private static Instant firstMonth(Instant firstDay, ZoneId zone) {
-    return Tier.MONTH.bucketFrom(Tier.DAY.startOf(firstDay, zone), zone);
+    return RollupTier.MONTH.bucketFrom(RollupTier.DAY.startOf(firstDay, zone), zone);
   }
 }

@@ -33,7 +33,7 @@ public record SessionStep(
   }
 
   /** Says whether the dimension belongs to the session, and not to each event. */
-  public boolean stamps(String dimension) {
+  public boolean isSessionDimension(String dimension) {
     return Dimensions.isOfSession(dimension) || customDimensions.contains(dimension);
   }
 }

@@ -49,11 +49,11 @@ final class CsvColumns {
   /** Each column has the keys that lead to its field, or none if the column is left out. */
   private final List<List<String>> paths;
 
-  private final Kind kind;
+  private final FileEventKind kind;
 
-  CsvColumns(List<String> titles, @Nullable Kind chosen) {
+  CsvColumns(List<String> titles, @Nullable FileEventKind chosen) {
     List<String> names = titles.stream().map(CsvColumns::canonicalName).toList();
-    kind = chosen != null ? chosen : Kind.infer(names::contains);
+    kind = chosen != null ? chosen : FileEventKind.infer(names::contains);
     // Without a column of dates, one of these must hold the whole date.
     Set<String> asDate = names.contains("date") ? Set.of() : Set.of("time", "date_time");
     paths = names.stream().map(name -> pathOf(asDate.contains(name) ? "date" : name)).toList();
@@ -103,12 +103,12 @@ final class CsvColumns {
     }
     List<String> parts = Splitter.on('.').limit(2).splitToList(name);
     if (name.equals("time")
-        || (kind == Kind.TRACKED ? TRACKED_FIELDS : STACKED_FIELDS).contains(name)
+        || (kind == FileEventKind.TRACKED ? TRACKED_FIELDS : STACKED_FIELDS).contains(name)
         || (OBJECT_FIELDS.contains(parts.get(0))
-            && parts.get(0).equals("data") == (kind == Kind.STACKED))) {
+            && parts.get(0).equals("data") == (kind == FileEventKind.STACKED))) {
       return parts;
     }
-    if (kind == Kind.TRACKED) {
+    if (kind == FileEventKind.TRACKED) {
       return List.of(NUMERIC_COLUMNS.contains(name) ? "values" : "dimensions", name);
     }
     return switch (name) {
@@ -120,7 +120,7 @@ final class CsvColumns {
     };
   }
 
-  Kind kind() {
+  FileEventKind kind() {
     return kind;
   }
 

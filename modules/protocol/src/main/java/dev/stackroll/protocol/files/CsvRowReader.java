@@ -28,7 +28,7 @@ final class CsvRowReader {
   private final Header header;
   private final CsvColumns columns;
 
-  CsvRowReader(String opening, @Nullable Kind kind) {
+  CsvRowReader(String opening, @Nullable FileEventKind kind) {
     List<String> lines = opening.lines().limit(MAX_LINES_ABOVE_HEADER + 1).toList();
     header = findHeader(lines);
     try (CSVParser parser = format().parse(new StringReader(lines.get(header.line())))) {

@@ -35,7 +35,7 @@ public final class EventFile {
    *
    * @throws Problem if the file as a whole cannot be read
    */
-  public EventFile(CharSource text, FileOptions options, Consumer<String> notices)
+  public EventFile(CharSource text, ImportOptions options, Consumer<String> notices)
       throws IOException {
     this.text = text;
     dates = new FileDateParser(options);

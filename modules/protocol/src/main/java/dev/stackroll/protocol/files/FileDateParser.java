@@ -3,7 +3,7 @@ package dev.stackroll.protocol.files;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.files.FileOptions.DateOrder;
+import dev.stackroll.protocol.files.ImportOptions.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -47,7 +47,7 @@ final class FileDateParser {
   private final @Nullable ZoneId zone;
   private boolean anyWithoutZone;
 
-  FileDateParser(FileOptions options) {
+  FileDateParser(ImportOptions options) {
     order = new AmbiguousNotation<>(options.dateOrder(), "--date-order dmy or mdy");
     zone = options.zone();
   }

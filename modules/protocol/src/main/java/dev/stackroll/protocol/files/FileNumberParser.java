@@ -6,7 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Doubles;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.files.FileOptions.DecimalMark;
+import dev.stackroll.protocol.files.ImportOptions.DecimalMark;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -25,7 +25,7 @@ final class FileNumberParser {
 
   private final AmbiguousNotation<DecimalMark> mark;
 
-  FileNumberParser(FileOptions options) {
+  FileNumberParser(ImportOptions options) {
     mark = new AmbiguousNotation<>(options.decimalMark(), "--decimal-mark point or comma");
   }
 

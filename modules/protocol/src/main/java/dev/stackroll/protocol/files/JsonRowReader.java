@@ -20,10 +20,10 @@ final class JsonRowReader {
   private static final ObjectReader ONE_VALUE_READER =
       Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-  private final @Nullable Kind kind;
+  private final @Nullable FileEventKind kind;
   private final boolean isJsonLines;
 
-  JsonRowReader(String opening, @Nullable Kind kind) {
+  JsonRowReader(String opening, @Nullable FileEventKind kind) {
     this.kind = kind;
     List<String> lines = opening.lines().filter(line -> !line.isBlank()).limit(2).toList();
     // Either line may be broken, but an object that spans lines starts no other at the margin.
@@ -88,7 +88,7 @@ final class JsonRowReader {
   private void emitRow(long line, @Nullable JsonNode value, Consumer<FileRow> rows) {
     rows.accept(
         value instanceof ObjectNode event
-            ? FileRow.of(line, kind != null ? kind : Kind.infer(event::has), event)
+            ? FileRow.of(line, kind != null ? kind : FileEventKind.infer(event::has), event)
             : FileRow.faulty(line, "An event must be a JSON object."));
   }
 }

@@ -98,8 +98,8 @@ public final class TextScrubber {
   }
 
   /**
-   * Cuts like {@link Text#cut}, but ends before a secret that the cut would split. The first part
-   * of a card number or of a URL's password could not be recognised afterwards.
+   * Cuts like {@link Text#truncate}, but ends before a secret that the cut would split. The first
+   * part of a card number or of a URL's password could not be recognised afterwards.
    */
   public static String cutBeforeSecret(String text, int maxLength) {
     if (text.length() <= maxLength) {
@@ -109,6 +109,6 @@ public final class TextScrubber {
     String around = text.substring(from, Math.min(text.length(), maxLength + CHARS_AROUND_CUT));
     var spans = new SecretSpans(around, secret -> {});
     SecretShapeFinder.find(around, spans);
-    return Text.cut(text, from + spans.startOfPartAt(maxLength - from));
+    return Text.truncate(text, from + spans.startOfPartAt(maxLength - from));
   }
 }

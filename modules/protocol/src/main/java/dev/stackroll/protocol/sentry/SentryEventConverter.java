@@ -10,8 +10,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.Addresses;
 import dev.stackroll.protocol.stacking.Stacking;
+import dev.stackroll.protocol.visitors.IpAddresses;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -188,7 +188,7 @@ final class SentryEventConverter {
     boolean asksForSender =
         address == null
             ? sent.at("/sdk/settings/infer_ip").asText().equals("auto")
-            : address.equals(Addresses.SENDER_PLACEHOLDER);
+            : address.equals(IpAddresses.SENDER_PLACEHOLDER);
     return asksForSender ? senderAddress : address;
   }
 

@@ -14,12 +14,12 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.Body;
-import dev.stackroll.protocol.BodyLimits;
-import dev.stackroll.protocol.Draft;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.BodyLimits;
+import dev.stackroll.protocol.body.PostBody;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.body.UnvalidatedJson;
+import dev.stackroll.protocol.exceptionless.EventReader;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,7 +72,7 @@ public final class SentryPost {
           "sessions");
 
   private final List<ReleaseSession> sessions = new ArrayList<>();
-  private final Multiset<String> skipped = HashMultiset.create();
+  private final Multiset<String> skippedItemTypes = HashMultiset.create();
   private final EnvelopeLimits limits;
   private long sessionBytesLeft = MAX_SESSION_BYTES;
   private @Nullable String eventId;
@@ -83,23 +83,23 @@ public final class SentryPost {
 
   /** Reads only the envelope's header, and returns the DSN in it if there is one. */
   public static Optional<String> dsnIn(Submission submission) {
-    var body = new Body(submission, BodyLimits.DEFAULT.maxInflatedBytes());
+    var body = new PostBody(submission, BodyLimits.DEFAULT.maxInflatedBytes());
     try (InputStream bytes = body.openBytes()) {
       return Optional.ofNullable(new EnvelopeReader(bytes).header().path("dsn").textValue());
     } catch (IOException e) {
-      throw body.damaged(e);
+      throw body.damagedProblem(e);
     }
   }
 
   /** An SDK never sends a refused event again, so no fault in a later item refuses it. */
-  public Format envelope() {
+  public PostFormat envelopeFormat() {
     return (submission, reader, sink) -> {
-      var body = new Body(submission, limits.maxInflatedBytes());
+      var body = new PostBody(submission, limits.maxInflatedBytes());
       try (InputStream bytes = body.openBytes()) {
         var envelope = new EnvelopeReader(bytes);
         new ItemReader(envelope.header(), submission, reader, sink).readAll(envelope);
       } catch (IOException e) {
-        skipRestOrRefuse(body.damaged(e));
+        skipRestOrRefuse(body.damagedProblem(e));
       } catch (Problem fault) {
         if (fault.code() != Problem.Code.INVALID_BODY) {
           throw fault;
@@ -114,23 +114,23 @@ public final class SentryPost {
     if (eventId == null) {
       throw fault;
     }
-    skipped.add(UNREAD_REST);
+    skippedItemTypes.add(UNREAD_REST);
   }
 
   /** The older store route takes one event: as JSON, or as base 64 of that or of its zlib form. */
-  public Format store() {
+  public PostFormat storeFormat() {
     return (submission, reader, sink) -> {
-      Body body = reader.entries().body(submission);
+      PostBody body = reader.entryReader().bodyOf(submission);
       try (InputStream bytes = openStoreBody(body)) {
         new ItemReader(Json.object(), submission, reader, sink).readEvent(bytes);
       } catch (IOException e) {
-        throw body.damaged(e);
+        throw body.damagedProblem(e);
       }
       return List.of();
     };
   }
 
-  private static InputStream openStoreBody(Body body) throws IOException {
+  private static InputStream openStoreBody(PostBody body) throws IOException {
     var sent = new BufferedInputStream(body.openBytes());
     if (!Character.isLetterOrDigit(peek(sent))) {
       return sent;
@@ -154,17 +154,18 @@ public final class SentryPost {
     return sessions;
   }
 
-  public Multiset<String> skipped() {
-    return skipped;
+  public Multiset<String> skippedItemTypes() {
+    return skippedItemTypes;
   }
 
   private final class ItemReader {
     private final JsonNode header;
     private final Submission submission;
     private final EventReader reader;
-    private final Format.Sink sink;
+    private final PostFormat.EventSink sink;
 
-    ItemReader(JsonNode header, Submission submission, EventReader reader, Format.Sink sink) {
+    ItemReader(
+        JsonNode header, Submission submission, EventReader reader, PostFormat.EventSink sink) {
       this.header = header;
       this.submission = submission;
       this.reader = reader;
@@ -182,15 +183,15 @@ public final class SentryPost {
         }
         if (item.type().equals("event")) {
           // The event is parsed, so it is held to the limit of any other post.
-          readEvent(reader.entries().body(submission).limitSize(item.payload()));
+          readEvent(reader.entryReader().bodyOf(submission).limitSize(item.payload()));
         } else if (!item.type().startsWith("session") || !tryReadSessions(item.payload(), index)) {
-          skipped.add(KNOWN_ITEM_TYPES.contains(item.type()) ? item.type() : "other");
+          skippedItemTypes.add(KNOWN_ITEM_TYPES.contains(item.type()) ? item.type() : "other");
         }
       }
     }
 
     void readEvent(InputStream payload) throws IOException {
-      Draft sent = parseObject(payload);
+      UnvalidatedJson sent = parseObject(payload);
       String id = chooseId(sent.json());
       var converter = new SentryEventConverter(sent.json(), submission.senderAddress());
       Duration drift = SentryTimestamps.clockDrift(header, submission.arrival());
@@ -198,8 +199,8 @@ public final class SentryPost {
       event.put(
           "date",
           SentryTimestamps.correctedEventDate(sent.json().path("timestamp"), drift, sent.notes()));
-      var converted = new Draft(event, sent.notes());
-      sink.stacked(reader.read(converted, converter.signatureMessage(), submission), 0);
+      var converted = new UnvalidatedJson(event, sent.notes());
+      sink.acceptStacked(reader.read(converted, converter.signatureMessage(), submission), 0);
       eventId = requireNonNullElse(eventId, id);
     }
 
@@ -228,8 +229,9 @@ public final class SentryPost {
       }
     }
 
-    private Draft parseObject(InputStream json) throws IOException {
-      Draft object = Draft.read(reader.entries(), new InputStreamReader(json, UTF_8));
+    private UnvalidatedJson parseObject(InputStream json) throws IOException {
+      UnvalidatedJson object =
+          UnvalidatedJson.read(reader.entryReader(), new InputStreamReader(json, UTF_8));
       if (object == null) {
         throw new Problem(
             Problem.Code.INVALID_BODY,

@@ -10,7 +10,7 @@ import dev.stackroll.model.ReleaseSession;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.protocol.EventSchema;
+import dev.stackroll.protocol.schema.EventSchema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ final class SentrySessions {
   }
 
   private static String attribute(JsonNode item, String name, String fallback, int maxChars) {
-    return Text.cut(item.path("attrs").path(name).asText(fallback).strip(), maxChars);
+    return Text.truncate(item.path("attrs").path(name).asText(fallback).strip(), maxChars);
   }
 
   private static Instant startOf(JsonNode session, Duration drift, Instant arrival) {

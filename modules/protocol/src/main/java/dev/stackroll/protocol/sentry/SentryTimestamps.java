@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Doubles;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.protocol.EventDates;
+import dev.stackroll.protocol.exceptionless.EventDates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -30,7 +30,7 @@ final class SourceLines {
   private final List<String> lines;
 
   SourceLines(String text, int line) {
-    lines = text.lines().limit(line).map(each -> Text.cut(each, MAX_LINE_CHARS)).toList();
+    lines = text.lines().limit(line).map(each -> Text.truncate(each, MAX_LINE_CHARS)).toList();
   }
 
   String targetLine() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A source map of version 3, plain or in sections. Immutable. */
 public final class SourceMap {
-  public static final int MAX_BYTES = 32 << 20;
+  public static final int MAX_JSON_BYTES = 32 << 20;
 
   /**
    * A position in the source, counted from 1, with the identifier that stands there. The file's
@@ -75,7 +75,7 @@ public final class SourceMap {
 
   private static JsonMapper boundedMapper() {
     var limits =
-        StreamReadConstraints.builder().maxStringLength(MAX_BYTES).maxTokenCount(MAX_TOKENS);
+        StreamReadConstraints.builder().maxStringLength(MAX_JSON_BYTES).maxTokenCount(MAX_TOKENS);
     return new JsonMapper(JsonFactory.builder().streamReadConstraints(limits.build()).build());
   }
 
@@ -111,7 +111,7 @@ public final class SourceMap {
             names));
   }
 
-  public int bytes() {
+  public int approximateHeapBytes() {
     return jsonBytes + sections.stream().mapToInt(section -> section.mappings().bytes()).sum();
   }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites the frames of an event's error to the names and positions in its source. */
-public record Unminifier(SourceMaps maps, String release) {
+public record Unminifier(SourceMapLookup maps, String release) {
   /** Each frame may read a whole source file, and no JavaScript runtime reports more than this. */
   private static final int MAX_FRAMES = 100;
 
@@ -82,8 +82,8 @@ public record Unminifier(SourceMaps maps, String release) {
       data.put("source_line", source.targetLine());
     }
     frame
-        .put("name", name == null ? null : Text.cut(name, MAX_NAME_CHARS))
-        .put("file_name", Text.cut(original.file(), MAX_NAME_CHARS))
+        .put("name", name == null ? null : Text.truncate(name, MAX_NAME_CHARS))
+        .put("file_name", Text.truncate(original.file(), MAX_NAME_CHARS))
         .put("line_number", original.line())
         .put("column", original.column())
         .removeNulls();

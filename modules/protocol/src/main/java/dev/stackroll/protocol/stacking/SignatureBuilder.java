@@ -53,7 +53,7 @@ final class SignatureBuilder {
 
   /** The digest keeps apart two values that differ only after the cut. */
   private static String shortened(String value) {
-    return Text.cut(value, MAX_VALUE_CHARS - DIGEST_CHARS - 1) + "…" + digest(value);
+    return Text.truncate(value, MAX_VALUE_CHARS - DIGEST_CHARS - 1) + "…" + digest(value);
   }
 
   static String digest(String text) {

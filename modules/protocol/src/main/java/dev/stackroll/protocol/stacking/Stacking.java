@@ -63,17 +63,19 @@ public final class Stacking {
 
   /** Returns the start of a message, without what differs from one occurrence to the next. */
   public static String maskNumbers(String message) {
-    return Text.cut(SignatureBuilder.withoutNumbers(message), SignatureBuilder.MAX_MESSAGE_CHARS);
+    return Text.truncate(
+        SignatureBuilder.withoutNumbers(message), SignatureBuilder.MAX_MESSAGE_CHARS);
   }
 
   public static String title(Event event) {
     String manual = event.data().path("@stack").path("title").textValue();
-    return Text.cut(
-        maskedTitle(manual != null ? manual.strip() : automaticTitle(event)), MAX_TITLE_CHARS);
+    return Text.truncate(
+        titleWithoutEmailAddresses(manual != null ? manual.strip() : automaticTitle(event)),
+        MAX_TITLE_CHARS);
   }
 
   /** A stack outlives its events and their erasure, so its title must hold no address. */
-  public static String maskedTitle(String title) {
+  public static String titleWithoutEmailAddresses(String title) {
     return maskAddresses(title, MAX_TITLE_CHARS);
   }
 
@@ -81,7 +83,7 @@ public final class Stacking {
    * Returns the signature that decides the stack. An e-mail address in a message belongs to one
    * occurrence, but in any other part, such as a fingerprint, it tells stacks apart.
    */
-  public static Signature withMaskedMessage(Signature signature) {
+  public static Signature withoutEmailAddressesInMessage(Signature signature) {
     return signature.parts().containsKey(MESSAGE)
         ? signature.withValues(MESSAGE::equals, Stacking::maskAddressesInPart)
         : signature;
@@ -93,7 +95,7 @@ public final class Stacking {
   }
 
   /** Returns the signature as its stack stores and shows it. */
-  public static Signature shown(Signature signature) {
+  public static Signature withoutEmailAddresses(Signature signature) {
     return signature.withValues(Stacking::mayHoldValues, Stacking::maskAddressesInPart);
   }
 
@@ -104,7 +106,7 @@ public final class Stacking {
   private static String maskAddresses(String text, int cutLength) {
     // A text that was cut may be one character short, because a cut splits no surrogate pair.
     return text.length() >= cutLength - 1
-        ? EmailAddresses.maskInCut(text)
+        ? EmailAddresses.maskInTruncated(text)
         : EmailAddresses.mask(text);
   }
 

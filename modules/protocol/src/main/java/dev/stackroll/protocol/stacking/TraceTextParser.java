@@ -90,7 +90,7 @@ public final class TraceTextParser {
     ObjectNode error = outer;
     ArrayNode frames = outer.putArray("stack_trace");
     for (String sent : Splitter.on('\n').split(simple.path("stack_trace").asText())) {
-      String line = Text.cut(sent, MAX_LINE_CHARS).strip();
+      String line = Text.truncate(sent, MAX_LINE_CHARS).strip();
       Matcher cause = CAUSE.matcher(sent.stripTrailing());
       if (cause.matches()) {
         error = error.putObject("inner").put("type", cause.group(1));

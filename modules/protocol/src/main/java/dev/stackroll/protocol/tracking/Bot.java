@@ -3,7 +3,7 @@ package dev.stackroll.protocol.tracking;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.UserAgents;
+import dev.stackroll.protocol.visitors.UserAgentParser;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ record Bot(String name, String category) {
     if (selfNamed.find()) {
       return new Bot(selfNamed.group(1), "Other");
     }
-    return UserAgents.isBrowser(agent)
+    return UserAgentParser.isBrowser(agent)
         ? null
         : new Bot(Splitter.on(END_OF_PRODUCT_NAME).split(agent).iterator().next(), "Scripts");
   }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
-import dev.stackroll.protocol.UserAgents;
-import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.visitors.UserAgentParser;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,24 +32,24 @@ record BrowserError(
 
   @Override
   public void deliver(
-      Submission submission, Tracker tracker, EventReader reader, Format.Sink sink) {
-    Who visitor = Who.ofSender(submission);
-    if (!tracker.dropsAsBot(visitor)) {
+      Submission submission, HitDeriver deriver, EventReader reader, PostFormat.EventSink sink) {
+    VisitorIdentity visitor = VisitorIdentity.ofSender(submission);
+    if (!deriver.dropsAsBot(visitor)) {
       // The reader would store the sender's address and User-Agent, and tie the session to them.
       var anonymous =
           new Submission(
-              Json.bytes(toExceptionlessEvent(visitor, tracker)),
+              Json.bytes(toExceptionlessEvent(visitor, deriver)),
               null,
               UTF_8,
               submission.arrival(),
               submission.zone(),
               null,
               null);
-      reader.read(anonymous, sink::stacked);
+      reader.read(anonymous, sink::acceptStacked);
     }
   }
 
-  private ObjectNode toExceptionlessEvent(Who visitor, Tracker tracker) {
+  private ObjectNode toExceptionlessEvent(VisitorIdentity visitor, HitDeriver deriver) {
     ObjectNode event =
         Json.object().put("type", "error").put("release", release).put("environment", environment);
     event.put("handled", Boolean.parseBoolean(error.get("handled")));
@@ -61,10 +61,10 @@ record BrowserError(
         .removeNulls();
     ObjectNode request = data.putObject("@request");
     if (page != null) {
-      request.put("host", page.host()).put("path", tracker.pageOf(page));
+      request.put("host", page.host()).put("path", deriver.pageOf(page));
     }
-    if (visitor.agent() != null) {
-      request.set("data", UserAgents.browserData(visitor.agent()));
+    if (visitor.userAgent() != null) {
+      request.set("data", UserAgentParser.browserData(visitor.userAgent()));
     }
     return event.removeNulls();
   }

@@ -3,7 +3,7 @@ package dev.stackroll.protocol.tracking;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.UserAgents;
+import dev.stackroll.protocol.visitors.UserAgentParser;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +53,14 @@ record ParsedUserAgent(
     if (bot != null) {
       return new ParsedUserAgent(bot, "", "", "", "", "");
     }
-    UserAgent browser = UserAgents.PARSER.parseUserAgent(text);
-    OS os = UserAgents.PARSER.parseOS(text);
+    UserAgent browser = UserAgentParser.PARSER.parseUserAgent(text);
+    OS os = UserAgentParser.PARSER.parseOS(text);
     return new ParsedUserAgent(
         null,
         displayName(DEVICE_EDITION.matcher(browser.family).replaceAll("")),
-        UserAgents.joinVersion(browser.major),
+        UserAgentParser.joinVersion(browser.major),
         displayName(os.family),
-        UserAgents.joinVersion(os.major, os.minor),
+        UserAgentParser.joinVersion(os.major, os.minor),
         deviceType(Text.lower(text)));
   }
 

@@ -7,9 +7,9 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +53,7 @@ public final class PlausibleEvent implements BrowserEvent {
             : Map.of();
     Map<String, String> dimensions = new LinkedHashMap<>();
     if (!values.isEmpty()) {
-      dimensions.put(Dimensions.CUSTOM + "currency", currency.toUpperCase(Locale.ROOT));
+      dimensions.put(Dimensions.CUSTOM_PREFIX + "currency", currency.toUpperCase(Locale.ROOT));
     }
     customProperties(fields).forEach(dimensions::putIfAbsent);
     return new PlausibleEvent(
@@ -68,7 +68,7 @@ public final class PlausibleEvent implements BrowserEvent {
   }
 
   /** A site's domain may be any name, and need not be a valid host. */
-  public static String domain(String sent) {
+  public static String normalizeDomain(String sent) {
     return TrackedUrl.normalizeHost(TrackedNames.normalizeValue(sent, Hit.MAX_DIMENSION_LENGTH));
   }
 
@@ -76,14 +76,14 @@ public final class PlausibleEvent implements BrowserEvent {
   private static Map<String, String> customProperties(SentFields fields) {
     Map<String, String> sent = lenientObject(fields, "props", "p", "meta", "m");
     return TrackedNames.usableDimensions(
-        Maps.filterValues(sent, value -> !value.isBlank()), Dimensions.CUSTOM::concat);
+        Maps.filterValues(sent, value -> !value.isBlank()), Dimensions.CUSTOM_PREFIX::concat);
   }
 
   private static List<String> parseDomains(String list) {
     List<String> domains =
         Splitter.on(',')
             .splitToStream(list)
-            .map(PlausibleEvent::domain)
+            .map(PlausibleEvent::normalizeDomain)
             .filter(domain -> !domain.isEmpty())
             .distinct()
             .toList();
@@ -113,11 +113,11 @@ public final class PlausibleEvent implements BrowserEvent {
 
   @Override
   public void deliver(
-      Submission submission, Tracker tracker, EventReader reader, Format.Sink sink) {
+      Submission submission, HitDeriver deriver, EventReader reader, PostFormat.EventSink sink) {
     if (ENGAGEMENT_EVENTS.contains(event.name())) {
-      tracker.countDrop("engagement");
+      deriver.countDrop("engagement");
     } else {
-      tracker.deriveFromBrowser(event, submission, sink);
+      deriver.deriveFromBrowser(event, submission, sink);
     }
   }
 }

@@ -89,7 +89,7 @@ final class SentFields {
       if (token.isScalarValue()
           && token != JsonToken.VALUE_NULL
           && members.size() < MAX_NESTED_MEMBERS) {
-        members.put(Text.cut(name, maxChars), Text.cut(parser.getText(), maxChars));
+        members.put(Text.truncate(name, maxChars), Text.truncate(parser.getText(), maxChars));
       }
     }
     return members;

@@ -2,14 +2,14 @@ package dev.stackroll.protocol.tracking;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.protocol.Entries;
-import dev.stackroll.protocol.EventDates;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Rejection;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
-import dev.stackroll.protocol.Who;
+import dev.stackroll.protocol.body.PostEntryReader;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventDates;
+import dev.stackroll.protocol.exceptionless.EventReader;
+import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one post to {@code /track}, whose sender names each event's visitor and time. */
-public final class TrackFormat implements Format {
+public final class TrackFormat implements PostFormat {
   private static final Set<String> KNOWN_FIELDS =
       Set.of(
           "name",
@@ -40,28 +40,29 @@ public final class TrackFormat implements Format {
   /** Each new agent runs hundreds of patterns, so more would hold a thread for a long time. */
   private static final int MAX_AGENTS = 10_000;
 
-  private final Tracker tracker;
+  private final HitDeriver deriver;
 
   /** Hashes are enough to count by, and take little room. */
   private final Set<Integer> userAgentHashes = new HashSet<>();
 
-  public TrackFormat(Tracker tracker) {
-    this.tracker = tracker;
+  public TrackFormat(HitDeriver deriver) {
+    this.deriver = deriver;
   }
 
   @Override
-  public List<Rejection> read(Submission submission, EventReader reader, Sink sink) {
-    return reader.entries().read(submission, objects(submission, sink));
+  public List<RejectedEntry> read(Submission submission, EventReader reader, EventSink sink) {
+    return reader.entryReader().read(submission, objectHandler(submission, sink));
   }
 
-  public Entries.ObjectHandler objects(Submission submission, Sink sink) {
+  public PostEntryReader.ObjectHandler objectHandler(Submission submission, EventSink sink) {
     return (parser, index) -> {
       var fields = SentFields.read(parser, KNOWN_FIELDS::contains, MAX_MEMBER_CHARS);
       return deliver(fields, submission, sink, index);
     };
   }
 
-  private @Nullable String deliver(SentFields fields, Submission submission, Sink sink, int index) {
+  private @Nullable String deliver(
+      SentFields fields, Submission submission, EventSink sink, int index) {
     Optional<TrackedEvent> event;
     try {
       event = toTrackedEvent(fields, submission);
@@ -74,7 +75,7 @@ public final class TrackFormat implements Format {
           "The body holds more than the limit of %d different user agents. Send fewer events in each post."
               .formatted(MAX_AGENTS));
     }
-    event.ifPresent(tracked -> sink.tracked(tracked, index));
+    event.ifPresent(tracked -> sink.acceptTracked(tracked, index));
     return null;
   }
 
@@ -91,8 +92,9 @@ public final class TrackFormat implements Format {
                 fields.object("dimensions"), TrackedNames::storedDimensionName),
             TrackedNames.requireValues(fields.object("values")),
             fields.flag(true, "interactive"));
-    var visitor = new Who(fields.text("visitor"), fields.text("ip"), fields.text("user_agent"));
-    userAgentHashes.add(Objects.hashCode(visitor.agent()));
-    return tracker.derive(sent, time, visitor, fields.text("id"));
+    var visitor =
+        new VisitorIdentity(fields.text("visitor"), fields.text("ip"), fields.text("user_agent"));
+    userAgentHashes.add(Objects.hashCode(visitor.userAgent()));
+    return deriver.derive(sent, time, visitor, fields.text("id"));
   }
 }

@@ -63,7 +63,7 @@ final class TrackedNames {
   }
 
   static String storedDimensionName(String name) {
-    return STANDARD_DIMENSIONS.contains(name) ? name : Dimensions.CUSTOM + name;
+    return STANDARD_DIMENSIONS.contains(name) ? name : Dimensions.CUSTOM_PREFIX + name;
   }
 
   static Map<String, String> usableDimensions(

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EventFileTest {
-  private static final FileOptions UNSAID = new FileOptions(null, null, null, null);
+  private static final ImportOptions UNSAID = new ImportOptions(null, null, null, null);
   private static final String CLEAN =
       """
       name,date,plan,values.price
@@ -77,7 +77,7 @@ class EventFileTest {
         .hasMessageContaining("--date-order");
     assertThatThrownBy(() -> rows("name;value\nbuy;1.234", UNSAID))
         .hasMessageContainingAll("1.234", "--decimal-mark");
-    var said = new FileOptions(null, FileOptions.DateOrder.MDY, null, ZoneId.of("Asia/Tokyo"));
+    var said = new ImportOptions(null, ImportOptions.DateOrder.MDY, null, ZoneId.of("Asia/Tokyo"));
     assertThat(rows(dated, said).get(0).event().get("date").asText())
         .isEqualTo("2026-03-04T10:00:00+09:00");
     assertThat(notices).isEmpty();
@@ -101,7 +101,7 @@ class EventFileTest {
         log,d,2026-02-01
         """;
     assertThat(rows(csv, UNSAID))
-        .map(row -> row.line() + " " + Text.cut(row.fault(), 12))
+        .map(row -> row.line() + " " + Text.truncate(row.fault(), 12))
         .containsExactly("3 ", "5 There is no ", "7 In the colum", "8 The row has ", "9 ");
     assertThat(rows("{\"message\":\n{\"message\":\"a\"}\n7\n", UNSAID))
         .map(row -> row.line() + " " + (row.event() != null))
@@ -154,7 +154,7 @@ class EventFileTest {
     }
   }
 
-  private List<FileRow> rows(String text, FileOptions options) throws IOException {
+  private List<FileRow> rows(String text, ImportOptions options) throws IOException {
     List<FileRow> rows = new ArrayList<>();
     new EventFile(CharSource.wrap(text), options, notices::add).read(rows::add);
     return rows;

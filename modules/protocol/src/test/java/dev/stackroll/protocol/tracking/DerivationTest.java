@@ -7,12 +7,12 @@ import com.google.common.collect.Iterables;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.protocol.BodyLimits;
-import dev.stackroll.protocol.EventReader;
-import dev.stackroll.protocol.Format;
-import dev.stackroll.protocol.Rejection;
-import dev.stackroll.protocol.Submission;
+import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
+import dev.stackroll.protocol.body.BodyLimits;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.exceptionless.EventReader;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ class DerivationTest {
 
   @Test
   void aBadEventIsRejectedByNameAndItsNeighboursStay() {
-    List<Rejection> rejected =
+    List<RejectedEntry> rejected =
         read(
             Map.of(),
             List.of(
@@ -164,7 +164,7 @@ class DerivationTest {
                 Map.of("name", "vague", "date", "soon"),
                 Map.of("name", "x", "dimensions", 3),
                 Map.of("name", "good")));
-    assertThat(rejected).extracting(Rejection::index).containsExactly(0, 1, 2, 3, 4);
+    assertThat(rejected).extracting(RejectedEntry::index).containsExactly(0, 1, 2, 3, 4);
     assertThat(rejected.get(2).reason()).contains("'early'", "hour ahead");
     assertThat(hits).extracting(Hit::name).containsExactly("good");
   }
@@ -176,23 +176,23 @@ class DerivationTest {
     return Iterables.getOnlyElement(hits);
   }
 
-  private List<Rejection> read(Map<String, Object> options, Object body) {
-    var tracker =
-        new Tracker(
+  private List<RejectedEntry> read(Map<String, Object> options, Object body) {
+    var deriver =
+        new HitDeriver(
             TrackingOptions.SECTION.read().apply(Json.MAPPER.valueToTree(options)),
-            Place.Locator.NONE);
-    return new TrackFormat(tracker)
+            VisitorPlace.Locator.NONE);
+    return new TrackFormat(deriver)
         .read(
             new Submission(Json.bytes(body), null, UTF_8, NOW, ZoneOffset.UTC, null, null),
             READER,
-            new Format.Sink() {
+            new PostFormat.EventSink() {
               @Override
-              public void stacked(StackedEvent event, int index) {
+              public void acceptStacked(StackedEvent event, int index) {
                 throw new AssertionError(event);
               }
 
               @Override
-              public void tracked(TrackedEvent event, int index) {
+              public void acceptTracked(TrackedEvent event, int index) {
                 hits.add(event.hit());
               }
             });

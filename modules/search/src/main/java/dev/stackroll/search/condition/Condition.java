@@ -55,7 +55,7 @@ public sealed interface Condition {
     }
   }
 
-  record Test(Column column, Check check) implements Condition {
+  record Test(Column column, ValueCheck check) implements Condition {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.test(this);
@@ -111,7 +111,7 @@ public sealed interface Condition {
     List<Condition> flat = new ArrayList<>();
     for (Condition part : parts) {
       for (Condition option : part instanceof Any any ? any.parts() : List.of(part)) {
-        if (option instanceof Test test && test.check() instanceof Check.OneOf oneOf) {
+        if (option instanceof Test test && test.check() instanceof ValueCheck.OneOf oneOf) {
           equalities.computeIfAbsent(test.column(), c -> new ArrayList<>()).addAll(oneOf.values());
         } else {
           flat.add(option);
@@ -137,7 +137,7 @@ public sealed interface Condition {
   }
 
   static Condition exists(Column column) {
-    return new Test(column, new Check.Exists());
+    return new Test(column, new ValueCheck.Exists());
   }
 
   static Condition is(Column column, Object value) {
@@ -147,12 +147,12 @@ public sealed interface Condition {
   static Condition oneOf(Column column, List<?> values) {
     return values.isEmpty()
         ? never()
-        : new Test(column, new Check.OneOf(List.copyOf(values.stream().distinct().toList())));
+        : new Test(column, new ValueCheck.OneOf(List.copyOf(values.stream().distinct().toList())));
   }
 
   /** Both ends are included. Dates are epoch milliseconds. */
   static <V extends Comparable<V>> Condition between(Column column, V low, V high) {
-    return low.compareTo(high) > 0 ? never() : new Test(column, new Check.Between(low, high));
+    return low.compareTo(high) > 0 ? never() : new Test(column, new ValueCheck.Between(low, high));
   }
 
   static Condition within(Column date, TimeRange range) {
@@ -162,10 +162,10 @@ public sealed interface Condition {
   }
 
   static Condition startsWith(Column column, String text) {
-    return new Test(column, new Check.Prefix(text));
+    return new Test(column, new ValueCheck.Prefix(text));
   }
 
   static Condition like(Column column, String regex) {
-    return new Test(column, new Check.Like(regex));
+    return new Test(column, new ValueCheck.Like(regex));
   }
 }

@@ -13,17 +13,18 @@ import java.util.List;
  * only a warning. So a repeated column is searched as one joined text, and any other result is
  * given a default.
  */
-record EsqlCheckWriter(Column column, EsqlConditionWriter writer) implements Check.Visitor<String> {
+record EsqlCheckWriter(Column column, EsqlConditionWriter writer)
+    implements ValueCheck.Visitor<String> {
   private static final String SEPARATOR = String.valueOf(VALUE_SEPARATOR);
   private static final String WORD_GAP = " ";
 
   @Override
-  public String exists(Check.Exists exists) {
+  public String exists(ValueCheck.Exists exists) {
     return column.name() + " IS NOT NULL";
   }
 
   @Override
-  public String oneOf(Check.OneOf oneOf) {
+  public String oneOf(ValueCheck.OneOf oneOf) {
     List<Object> values = oneOf.values();
     if (column.repeated()) {
       List<String> options =
@@ -42,7 +43,7 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter writer) implements Che
   }
 
   @Override
-  public String between(Check.Between between) {
+  public String between(ValueCheck.Between between) {
     return orFalse(
         "%1$s >= %2$s AND %1$s <= %3$s"
             .formatted(
@@ -50,33 +51,33 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter writer) implements Che
   }
 
   @Override
-  public String prefix(Check.Prefix prefix) {
+  public String prefix(ValueCheck.Prefix prefix) {
     return contains(joinedValues(SEPARATOR), SEPARATOR + prefix.text());
   }
 
   @Override
-  public String like(Check.Like like) {
+  public String like(ValueCheck.Like like) {
     return column.repeated()
         ? matchesBetween(SEPARATOR, like.regex(), joinedValues(SEPARATOR))
         : orFalse(column.name() + " RLIKE " + patternLiteral(like.regex()));
   }
 
   @Override
-  public String phrase(Check.Phrase phrase) {
+  public String phrase(ValueCheck.Phrase phrase) {
     return contains(joinedWords(), WORD_GAP + phrase.words() + WORD_GAP);
   }
 
   @Override
-  public String wordPrefix(Check.WordPrefix wordPrefix) {
+  public String wordPrefix(ValueCheck.WordPrefix wordPrefix) {
     return contains(joinedWords(), WORD_GAP + wordPrefix.text());
   }
 
   @Override
-  public String wordLike(Check.WordLike wordLike) {
+  public String wordLike(ValueCheck.WordLike wordLike) {
     return matchesBetween(WORD_GAP, wordLike.regex(), joinedWords());
   }
 
-  private String comparableValue(Check.Between between) {
+  private String comparableValue(ValueCheck.Between between) {
     return switch (column.kind()) {
       case DATE -> "TO_LONG(" + column.name() + ")";
       case DATA -> dataTermWithKeyOf((String) between.low());

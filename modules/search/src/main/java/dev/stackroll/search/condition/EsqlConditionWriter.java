@@ -22,14 +22,14 @@ final class EsqlConditionWriter implements Condition.Visitor<String> {
   /** A chain of operators is as deep as it is long, and Elasticsearch refuses a few hundred. */
   private static final int MAX_CHAIN_LENGTH = 32;
 
-  private final Statement statement;
+  private final EsqlStatement statement;
   private final Map<Condition, String> computed;
 
   /** The next expression needs these columns. Each name is keyed by the column's definition. */
   private final Map<String, String> pendingColumns = new LinkedHashMap<>();
 
   /** {@code computed} names the columns that already hold the truth of some parts. */
-  EsqlConditionWriter(Statement statement, Map<Condition, String> computed) {
+  EsqlConditionWriter(EsqlStatement statement, Map<Condition, String> computed) {
     this.statement = statement;
     this.computed = computed;
   }

@@ -15,13 +15,13 @@ import java.util.function.Function;
  * {@code status:fixed OR level:error} costs a join per group, not one per event.
  */
 public final class EventFlags {
-  private final Statement statement;
+  private final EsqlStatement statement;
   private final Set<Condition> eventParts = new LinkedHashSet<>();
   private final Map<Condition, String> columns = new LinkedHashMap<>();
   private final Condition flaggedCondition;
 
   /** Computes the flags in a statement whose rows are still events. */
-  public EventFlags(Condition condition, Statement statement) {
+  public EventFlags(Condition condition, EsqlStatement statement) {
     this.statement = statement;
     flaggedCondition = extractFlags(condition);
     List<Condition> parts = List.copyOf(eventParts);
@@ -36,7 +36,7 @@ public final class EventFlags {
   }
 
   /** Keeps the rows that meet the whole condition, once they have been grouped and joined. */
-  public Statement filterJoinedGroups() {
+  public EsqlStatement filterJoinedGroups() {
     return statement.pipe(
         "WHERE %s", new EsqlConditionWriter(statement, columns).expression(flaggedCondition));
   }

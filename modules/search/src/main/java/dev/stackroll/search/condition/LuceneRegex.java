@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Terms;
 import dev.stackroll.search.schema.Words;
@@ -117,7 +117,7 @@ public final class LuceneRegex implements TextPattern.Visitor<String> {
   }
 
   private boolean ignoresCase() {
-    return column.kind() == Column.Kind.WHOLE || column.kind() == Column.Kind.WORDS;
+    return column.kind() == Column.Kind.CASELESS || column.kind() == Column.Kind.WORDS;
   }
 
   private static Range<Integer> only(int codePoint) {

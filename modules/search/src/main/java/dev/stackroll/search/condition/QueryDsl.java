@@ -61,14 +61,14 @@ public final class QueryDsl implements Condition.Visitor<Query> {
     return test.check().accept(new CheckRenderer(test.column()));
   }
 
-  private record CheckRenderer(Column column) implements Check.Visitor<Query> {
+  private record CheckRenderer(Column column) implements ValueCheck.Visitor<Query> {
     @Override
-    public Query exists(Check.Exists exists) {
+    public Query exists(ValueCheck.Exists exists) {
       return QueryBuilders.exists(query -> query.field(column.name()));
     }
 
     @Override
-    public Query oneOf(Check.OneOf oneOf) {
+    public Query oneOf(ValueCheck.OneOf oneOf) {
       List<FieldValue> values = oneOf.values().stream().map(FieldValue::of).toList();
       return values.size() == 1
           ? QueryBuilders.term(query -> query.field(column.name()).value(values.get(0)))
@@ -77,7 +77,7 @@ public final class QueryDsl implements Condition.Visitor<Query> {
     }
 
     @Override
-    public Query between(Check.Between between) {
+    public Query between(ValueCheck.Between between) {
       JsonData low = JsonData.of(between.low());
       JsonData high = JsonData.of(between.high());
       return QueryBuilders.range(
@@ -85,29 +85,29 @@ public final class QueryDsl implements Condition.Visitor<Query> {
     }
 
     @Override
-    public Query prefix(Check.Prefix prefix) {
+    public Query prefix(ValueCheck.Prefix prefix) {
       return QueryBuilders.prefix(query -> query.field(column.name()).value(prefix.text()));
     }
 
     @Override
-    public Query like(Check.Like like) {
+    public Query like(ValueCheck.Like like) {
       return QueryBuilders.regexp(query -> query.field(column.name()).value(like.regex()));
     }
 
     @Override
-    public Query phrase(Check.Phrase phrase) {
+    public Query phrase(ValueCheck.Phrase phrase) {
       return QueryBuilders.matchPhrase(
           query -> query.field(column.wordsField()).query(phrase.words()));
     }
 
     @Override
-    public Query wordPrefix(Check.WordPrefix wordPrefix) {
+    public Query wordPrefix(ValueCheck.WordPrefix wordPrefix) {
       return QueryBuilders.prefix(
           query -> query.field(column.wordsField()).value(wordPrefix.text()));
     }
 
     @Override
-    public Query wordLike(Check.WordLike wordLike) {
+    public Query wordLike(ValueCheck.WordLike wordLike) {
       return QueryBuilders.regexp(
           query -> query.field(column.wordsField()).value(wordLike.regex()));
     }

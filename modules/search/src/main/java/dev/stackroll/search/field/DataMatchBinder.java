@@ -3,7 +3,7 @@ package dev.stackroll.search.field;
 import static dev.stackroll.search.schema.EventColumns.DATA;
 
 import dev.stackroll.filter.Match;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.DataTerms;
 import java.util.Objects;

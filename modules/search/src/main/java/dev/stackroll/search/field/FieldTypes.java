@@ -3,14 +3,14 @@ package dev.stackroll.search.field;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.Match;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
-import dev.stackroll.search.schema.Point;
+import dev.stackroll.search.schema.GeoPoint;
 import dev.stackroll.search.schema.StackColumns;
 import dev.stackroll.search.schema.Terms;
 import java.util.Arrays;
@@ -75,7 +75,7 @@ final class FieldTypes {
       if (!(match instanceof Match.Value value)) {
         return of(column).bind(match, context);
       }
-      String segments = column.normalise(Terms.release(value.text()));
+      String segments = column.normalise(Terms.unpaddedRelease(value.text()));
       Stream<Condition> longer =
           Stream.of(".", "-", "+", " ").map(next -> Condition.startsWith(column, segments + next));
       return Condition.any(
@@ -128,8 +128,8 @@ final class FieldTypes {
       }
       Match box = match instanceof Match.Value value ? context.asRange(value) : match;
       if (box instanceof Match.Range range && range.lower() != null && range.upper() != null) {
-        Point one = point(range.lower(), context);
-        Point other = point(range.upper(), context);
+        GeoPoint one = point(range.lower(), context);
+        GeoPoint other = point(range.upper(), context);
         return Condition.all(
             spanning(EventColumns.LATITUDE, one.latitude(), other.latitude()),
             spanning(EventColumns.LONGITUDE, one.longitude(), other.longitude()));
@@ -138,8 +138,8 @@ final class FieldTypes {
     };
   }
 
-  private static Point point(Match.Bound bound, TermContext context) {
-    return Point.parse(bound.text())
+  private static GeoPoint point(Match.Bound bound, TermContext context) {
+    return GeoPoint.parse(bound.text())
         .orElseThrow(() -> context.refuse(bound, "a latitude and a longitude, such as 40.7,-74"));
   }
 

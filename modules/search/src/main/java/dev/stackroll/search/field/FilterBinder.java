@@ -5,15 +5,16 @@ import static java.util.stream.Collectors.joining;
 import dev.stackroll.filter.Filter;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
-import dev.stackroll.search.condition.Check;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.ValueCheck;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 
 /** Turns a filter's syntax into a condition on columns, or refuses it at the term at fault. */
-record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.Visitor<Condition> {
+record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
+    implements Filter.Visitor<Condition> {
   private static final int SHARED_LETTERS_FOR_A_HINT = 3;
 
   /** Elasticsearch compiles each pattern several times over, and cannot be interrupted in that. */
@@ -25,7 +26,8 @@ record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.V
         condition
             .tests()
             .map(Condition.Test::check)
-            .filter(check -> check instanceof Check.Like || check instanceof Check.WordLike)
+            .filter(
+                check -> check instanceof ValueCheck.Like || check instanceof ValueCheck.WordLike)
             .count();
     if (patterns > MAX_PATTERNS) {
       throw new Problem(
@@ -54,7 +56,7 @@ record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.V
 
   @Override
   public Condition term(Filter.Term term) {
-    String name = Objects.requireNonNullElse(term.field(), Fields.NO_FIELD);
+    String name = Objects.requireNonNullElse(term.field(), SearchFields.NO_FIELD);
     return fields
         .find(name)
         .orElseThrow(
@@ -69,11 +71,11 @@ record FilterBinder(Fields fields, Instant now, ZoneId zone) implements Filter.V
   }
 
   private String unknownFieldMessage(String name) {
-    if (Fields.OF_EVENTS.find(name).isPresent()) {
+    if (SearchFields.OF_EVENTS.find(name).isPresent()) {
       return "%s is a field of events, and this list has only stacks. Use /stack-rollups"
           .formatted(Text.quoted(name));
     }
-    String start = Text.cut(Text.lower(name), SHARED_LETTERS_FOR_A_HINT);
+    String start = Text.truncate(Text.lower(name), SHARED_LETTERS_FOR_A_HINT);
     String similar =
         fields.names().stream()
             .filter(known -> known.startsWith(start))

@@ -1,7 +1,7 @@
 package dev.stackroll.search.field;
 
 import dev.stackroll.filter.Match;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;

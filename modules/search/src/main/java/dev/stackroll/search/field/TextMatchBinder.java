@@ -1,10 +1,10 @@
 package dev.stackroll.search.field;
 
 import dev.stackroll.filter.Match;
-import dev.stackroll.filter.TextPattern;
-import dev.stackroll.search.condition.Check;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
+import dev.stackroll.search.condition.ValueCheck;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Words;
 import java.util.List;
@@ -17,7 +17,7 @@ record TextMatchBinder(Column column, TermContext context) implements Match.Visi
     String text = column.normalise(value.text());
     // A text with no words, such as the path "/", is held as the empty text.
     return byWords() && !text.isEmpty()
-        ? new Condition.Test(column, new Check.Phrase(text))
+        ? new Condition.Test(column, new ValueCheck.Phrase(text))
         : Condition.is(column, text);
   }
 
@@ -34,8 +34,8 @@ record TextMatchBinder(Column column, TermContext context) implements Match.Visi
     return new Condition.Test(
         column,
         prefix.isPresent()
-            ? new Check.WordPrefix(prefix.get())
-            : new Check.WordLike(LuceneRegex.withinWord(pattern, column)));
+            ? new ValueCheck.WordPrefix(prefix.get())
+            : new ValueCheck.WordLike(LuceneRegex.withinWord(pattern, column)));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.stackroll.search.hits;
 
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Terms;
 
@@ -52,7 +52,7 @@ public final class HitColumns {
   /**
    * Computes the value of the entry with this name into a new column, which is null without one.
    */
-  public static void extract(Statement statement, Column entries, String name, String into) {
+  public static void extract(EsqlStatement statement, Column entries, String name, String into) {
     String separator = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
     String start = Terms.VALUE_SEPARATOR + name + HitDocument.SEPARATOR;
     statement
@@ -64,7 +64,7 @@ public final class HitColumns {
   }
 
   /** Extracts a custom dimension, but only where the session has stamped it on the event. */
-  public static void extractStamped(Statement statement, String name, String into) {
+  public static void extractStamped(EsqlStatement statement, String name, String into) {
     extract(statement, CUSTOM, name, into);
     statement.pipe(
         "EVAL %1$s = CASE(%2$s, %1$s)",

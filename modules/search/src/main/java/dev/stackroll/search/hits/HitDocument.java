@@ -5,12 +5,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.analytics.CountedHit;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionStep;
+import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.search.schema.Column.Kind;
-import dev.stackroll.search.schema.Table;
+import dev.stackroll.search.schema.ColumnTable;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,19 +45,19 @@ public final class HitDocument {
   public static Map<String, Property> properties() {
     Map<String, Property> fields = new TreeMap<>();
     put(fields, unindexedKeyword(), "id");
-    put(fields, Table.propertyOf(Kind.EXACT), "project_id");
-    put(fields, Table.propertyOf(Kind.DATE), "date", "arrival");
+    put(fields, ColumnTable.propertyOf(Kind.EXACT), "project_id");
+    put(fields, ColumnTable.propertyOf(Kind.DATE), "date", "arrival");
     put(fields, hitProperty(), HIT_FIELD);
     return fields;
   }
 
   public static Property hitProperty() {
     Map<String, Property> dimensions = new TreeMap<>();
-    Dimensions.STANDARD.forEach(name -> dimensions.put(name, Table.propertyOf(Kind.EXACT)));
+    Dimensions.STANDARD.forEach(name -> dimensions.put(name, ColumnTable.propertyOf(Kind.EXACT)));
 
     Map<String, Property> hit = new TreeMap<>();
-    put(hit, Table.propertyOf(Kind.EXACT), "name", "custom");
-    put(hit, Table.propertyOf(Kind.LONG), "visitor");
+    put(hit, ColumnTable.propertyOf(Kind.EXACT), "name", "custom");
+    put(hit, ColumnTable.propertyOf(Kind.LONG), "visitor");
     put(hit, unindexedLong(), "position");
     put(hit, Property.of(type -> type.integer(field -> field.index(false))), "rules", "weight");
     put(hit, Property.of(type -> type.boolean_(field -> field.index(false))), "interactive");
@@ -69,9 +69,9 @@ public final class HitDocument {
 
   private static Property sessionProperty() {
     Map<String, Property> session = new TreeMap<>();
-    put(session, Table.propertyOf(Kind.DATE), "start", "former_exit_date");
+    put(session, ColumnTable.propertyOf(Kind.DATE), "start", "former_exit_date");
     put(session, unindexedLong(), "id", "opened", "bounces", "grew_millis", "exit");
-    put(session, Table.propertyOf(Kind.EXACT), "release");
+    put(session, ColumnTable.propertyOf(Kind.EXACT), "release");
     put(session, unindexedKeyword(), "custom", "former_exit_page", "former_exit_hostname");
     return objectOf(session);
   }
@@ -92,7 +92,7 @@ public final class HitDocument {
     return Property.of(type -> type.long_(field -> field.index(false)));
   }
 
-  public static byte[] of(CountedHit counted) {
+  public static byte[] of(SessionizedHit counted) {
     var bytes = new ByteArrayOutputStream(USUAL_BYTES);
     try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
       json.writeStartObject();
@@ -109,11 +109,11 @@ public final class HitDocument {
   }
 
   /** Writes the field {@code hit}. */
-  public static void writeHit(CountedHit counted, JsonGenerator json) throws IOException {
+  public static void writeHit(SessionizedHit counted, JsonGenerator json) throws IOException {
     Hit hit = counted.hit();
     json.writeObjectFieldStart(HIT_FIELD);
     json.writeStringField("name", hit.name());
-    json.writeNumberField("position", Ids.position(counted.id()));
+    json.writeNumberField("position", Ids.positionOf(counted.id()));
     json.writeNumberField("rules", counted.rulesVersion());
     json.writeNumberField("weight", hit.weight());
     json.writeBooleanField("interactive", hit.interactive());
@@ -188,14 +188,14 @@ public final class HitDocument {
     return List.of("id", "project_id", "date", "arrival", HIT_FIELD);
   }
 
-  public static CountedHit read(JsonNode document) {
+  public static SessionizedHit read(JsonNode document) {
     JsonNode hit = document.required(HIT_FIELD);
     Map<String, String> dimensions = new HashMap<>();
     hit.path("dimensions").forEachEntry((name, value) -> dimensions.put(name, value.asText()));
     forEachEntry(hit.path("custom"), dimensions::put);
     Map<String, Double> values = new HashMap<>();
     forEachEntry(hit.path("values"), (name, value) -> values.put(name, Double.valueOf(value)));
-    return new CountedHit(
+    return new SessionizedHit(
         document.required("id").asText(),
         document.required("project_id").asLong(),
         instant(document, "arrival"),

@@ -20,7 +20,7 @@ public record Column(Side side, String name, Kind kind, boolean repeated) {
     /** Text, compared whole. */
     EXACT,
     /** Text, compared whole and ignoring case. */
-    WHOLE,
+    CASELESS,
     /** Text, compared by its {@linkplain Words words}. */
     WORDS,
     /** The terms of {@link DataTerms}. */
@@ -43,8 +43,8 @@ public record Column(Side side, String name, Kind kind, boolean repeated) {
   /** Gives the text as this column holds it. Queries normalise their values the same way. */
   public String normalise(String text) {
     return switch (kind) {
-      case EXACT -> Text.cut(text, Terms.MAX_LENGTH);
-      case WHOLE -> Text.cut(Terms.fold(text), Terms.MAX_LENGTH);
+      case EXACT -> Text.truncate(text, Terms.MAX_LENGTH);
+      case CASELESS -> Text.truncate(Terms.fold(text), Terms.MAX_LENGTH);
       case WORDS -> Words.of(text);
       default -> text;
     };

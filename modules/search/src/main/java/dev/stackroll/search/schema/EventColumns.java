@@ -1,11 +1,11 @@
 package dev.stackroll.search.schema;
 
 import static dev.stackroll.search.schema.Column.Kind.BOOLEAN;
+import static dev.stackroll.search.schema.Column.Kind.CASELESS;
 import static dev.stackroll.search.schema.Column.Kind.DOUBLE;
 import static dev.stackroll.search.schema.Column.Kind.EXACT;
 import static dev.stackroll.search.schema.Column.Kind.HASH;
 import static dev.stackroll.search.schema.Column.Kind.LONG;
-import static dev.stackroll.search.schema.Column.Kind.WHOLE;
 import static dev.stackroll.search.schema.Column.Kind.WORDS;
 
 import com.fasterxml.jackson.core.JsonPointer;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of the event indices. A new one also needs a step in {@code IndexFormat}. */
 public final class EventColumns {
-  public static final Table<StoredEvent> TABLE = new Table<>(Column.Side.EVENT);
+  public static final ColumnTable<StoredEvent> TABLE = new ColumnTable<>(Column.Side.EVENT);
 
   private static final List<String> ERROR_KEYS = List.of("@error", "@simple_error");
   private static final String IDENTITY = "/@user/identity";
@@ -33,31 +33,36 @@ public final class EventColumns {
   private static final String AGENT_DETAILS = "/@request/data/@";
   private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
 
-  public static final Column ID = TABLE.one("id", EXACT, StoredEvent::id);
+  public static final Column ID = TABLE.addColumn("id", EXACT, StoredEvent::id);
   public static final Column PROJECT =
-      TABLE.one("project_id", EXACT, stored -> Long.toString(stored.projectId()));
-  public static final Column STACK = TABLE.one("stack_id", EXACT, StoredEvent::stackId);
-  public static final Column DATE = TABLE.one("date", Kind.DATE, e -> e.event().date().toInstant());
-  public static final Column ARRIVAL = TABLE.one("arrival", Kind.DATE, StoredEvent::arrival);
-  public static final Column OPENED_STACK = TABLE.one("opened_stack", BOOLEAN, StoredEvent::first);
-  public static final Column COUNT = TABLE.one("count", LONG, e -> e.event().count());
-  public static final Column VALUE = TABLE.one("value", DOUBLE, e -> e.event().value());
+      TABLE.addColumn("project_id", EXACT, stored -> Long.toString(stored.projectId()));
+  public static final Column STACK = TABLE.addColumn("stack_id", EXACT, StoredEvent::stackId);
+  public static final Column DATE =
+      TABLE.addColumn("date", Kind.DATE, e -> e.event().date().toInstant());
+  public static final Column ARRIVAL = TABLE.addColumn("arrival", Kind.DATE, StoredEvent::arrival);
+  public static final Column OPENED_STACK =
+      TABLE.addColumn("opened_stack", BOOLEAN, StoredEvent::first);
+  public static final Column COUNT = TABLE.addColumn("count", LONG, e -> e.event().count());
+  public static final Column VALUE = TABLE.addColumn("value", DOUBLE, e -> e.event().value());
 
-  public static final Column TYPE = TABLE.one("type", WHOLE, e -> e.event().type());
-  public static final Column SOURCE = TABLE.one("source", WORDS, e -> e.event().source());
-  public static final Column MESSAGE = TABLE.one("message", WORDS, e -> e.event().message());
+  public static final Column TYPE = TABLE.addColumn("type", CASELESS, e -> e.event().type());
+  public static final Column SOURCE = TABLE.addColumn("source", WORDS, e -> e.event().source());
+  public static final Column MESSAGE = TABLE.addColumn("message", WORDS, e -> e.event().message());
   public static final Column TAGS =
-      TABLE.many("tags", WHOLE, (e, to) -> e.event().tags().forEach(to));
+      TABLE.addRepeatedColumn("tags", CASELESS, (e, to) -> e.event().tags().forEach(to));
   public static final Column REFERENCE =
-      TABLE.one("reference", EXACT, e -> e.event().referenceId());
-  public static final Column RELEASE = TABLE.many("release", WHOLE, EventColumns::release);
+      TABLE.addColumn("reference", EXACT, e -> e.event().referenceId());
+  public static final Column RELEASE =
+      TABLE.addRepeatedColumn("release", CASELESS, EventColumns::release);
   public static final Column ENVIRONMENT =
-      TABLE.one("environment", WHOLE, e -> e.event().environment());
-  public static final Column HANDLED = TABLE.one("handled", BOOLEAN, e -> e.event().handled());
-  public static final Column LEVEL = text("level", WHOLE, "/@level");
+      TABLE.addColumn("environment", CASELESS, e -> e.event().environment());
+  public static final Column HANDLED =
+      TABLE.addColumn("handled", BOOLEAN, e -> e.event().handled());
+  public static final Column LEVEL = text("level", CASELESS, "/@level");
   public static final Column SUBMISSION = text("submission", EXACT, "/@submission_method");
   public static final Column DATA =
-      TABLE.many("data", Kind.DATA, (e, to) -> DataTerms.forEachTerm(e.event().data(), to));
+      TABLE.addRepeatedColumn(
+          "data", Kind.DATA, (e, to) -> DataTerms.forEachTerm(e.event().data(), to));
 
   public static final Column ERROR_TYPE = errorChain("error_type", WORDS, "type");
   public static final Column ERROR_MESSAGE = errorChain("error_message", WORDS, "message");
@@ -66,12 +71,13 @@ public final class EventColumns {
   public static final Column TARGET_METHOD = target("target_method", "Method");
 
   /** A number is counted several times faster than text, and 64 bits all but never collide. */
-  public static final Column USER_HASH = TABLE.one("user_hash", HASH, e -> e.event().userHash());
+  public static final Column USER_HASH =
+      TABLE.addColumn("user_hash", HASH, e -> e.event().userHash());
 
   public static final Column USER =
-      parts("user", WHOLE, EventColumns::withAddressParts, IDENTITY, EMAIL);
+      parts("user", CASELESS, EventColumns::withAddressParts, IDENTITY, EMAIL);
   public static final Column USER_WORDS = text("user_words", WORDS, IDENTITY, EMAIL, "/@user/name");
-  public static final Column USER_NAME = text("user_name", WHOLE, "/@user/name");
+  public static final Column USER_NAME = text("user_name", CASELESS, "/@user/name");
   public static final Column USER_DESCRIPTION =
       text("user_description", WORDS, "/@user_description/description");
 
@@ -87,38 +93,38 @@ public final class EventColumns {
   public static final Column OS_VERSION =
       text("os_version", EXACT, AGENT_DETAILS + "os_version", "/@environment/o_s_version");
   public static final Column OS_MAJOR = text("os_major", EXACT, AGENT_DETAILS + "os_major_version");
-  public static final Column BOT = TABLE.one("bot", BOOLEAN, EventColumns::bot);
+  public static final Column BOT = TABLE.addColumn("bot", BOOLEAN, EventColumns::bot);
   public static final Column IP =
       parts(
           "ip",
-          WHOLE,
+          CASELESS,
           COMMAS::splitToList,
           "/@request/client_ip_address",
           "/@environment/ip_address",
           "/@submission_client/ip_address");
 
-  public static final Column MACHINE = text("machine", WHOLE, "/@environment/machine_name");
+  public static final Column MACHINE = text("machine", CASELESS, "/@environment/machine_name");
   public static final Column ARCHITECTURE =
       text("architecture", EXACT, "/@environment/architecture");
   public static final Column COMMAND = text("command", EXACT, "/@environment/command_line");
   public static final Column CLIENT_AGENT =
-      text("client_agent", WHOLE, "/@submission_client/user_agent");
+      text("client_agent", CASELESS, "/@submission_client/user_agent");
   public static final Column CLIENT_VERSION =
       text("client_version", EXACT, "/@submission_client/version");
 
-  public static final Column COUNTRY = text("country", WHOLE, "/@location/country");
+  public static final Column COUNTRY = text("country", CASELESS, "/@location/country");
   public static final Column LEVEL1 = text("level1", EXACT, "/@location/level1");
   public static final Column LEVEL2 = text("level2", EXACT, "/@location/level2");
   public static final Column LOCALITY = text("locality", EXACT, "/@location/locality");
-  public static final Column LATITUDE = degrees("latitude", Point::latitude);
-  public static final Column LONGITUDE = degrees("longitude", Point::longitude);
+  public static final Column LATITUDE = degrees("latitude", GeoPoint::latitude);
+  public static final Column LONGITUDE = degrees("longitude", GeoPoint::longitude);
 
   /** The event itself is stored as text, so that Elasticsearch never interprets a user's keys. */
   public static final Column PAYLOAD =
-      TABLE.one("payload", Kind.PAYLOAD, e -> EventJson.write(e.event()).toString());
+      TABLE.addColumn("payload", Kind.PAYLOAD, e -> EventJson.write(e.event()).toString());
 
   /** The columns that {@link #read} needs of a document. */
-  public static final List<Column> STORED =
+  public static final List<Column> NEEDED_TO_READ =
       List.of(ID, PROJECT, STACK, ARRIVAL, OPENED_STACK, PAYLOAD);
 
   private EventColumns() {}
@@ -138,13 +144,13 @@ public final class EventColumns {
       return parts(name, kind, List::of, pointers);
     }
     JsonPointer pointer = JsonPointer.compile(pointers[0]);
-    return TABLE.one(name, kind, e -> scalar(e.event().data().at(pointer)));
+    return TABLE.addColumn(name, kind, e -> scalar(e.event().data().at(pointer)));
   }
 
   private static Column parts(
       String name, Kind kind, Function<String, List<String>> split, String... pointers) {
     List<JsonPointer> compiled = Arrays.stream(pointers).map(JsonPointer::compile).toList();
-    return TABLE.many(
+    return TABLE.addRepeatedColumn(
         name,
         kind,
         (stored, values) -> {
@@ -158,7 +164,7 @@ public final class EventColumns {
   }
 
   private static Column errorChain(String name, Kind kind, String field) {
-    return TABLE.many(
+    return TABLE.addRepeatedColumn(
         name,
         kind,
         (stored, values) ->
@@ -173,7 +179,7 @@ public final class EventColumns {
 
   private static Column target(String name, String part) {
     JsonPointer pointer = JsonPointer.compile("/data/@target/" + part);
-    return TABLE.many(
+    return TABLE.addRepeatedColumn(
         name,
         WORDS,
         (stored, values) -> eachError(stored, error -> values.accept(scalar(error.at(pointer)))));
@@ -183,8 +189,9 @@ public final class EventColumns {
     ERROR_KEYS.forEach(key -> action.accept(stored.event().data().path(key)));
   }
 
-  private static Column degrees(String name, Function<Point, Double> part) {
-    return TABLE.one(name, DOUBLE, e -> Point.parse(e.event().geo()).map(part).orElse(null));
+  private static Column degrees(String name, Function<GeoPoint, Double> part) {
+    return TABLE.addColumn(
+        name, DOUBLE, e -> GeoPoint.parse(e.event().geo()).map(part).orElse(null));
   }
 
   private static @Nullable String scalar(JsonNode node) {
@@ -203,7 +210,7 @@ public final class EventColumns {
   private static void release(StoredEvent stored, Consumer<@Nullable Object> spellings) {
     String release = stored.event().release();
     if (release != null) {
-      Stream.of(release, Terms.release(release)).distinct().forEach(spellings);
+      Stream.of(release, Terms.unpaddedRelease(release)).distinct().forEach(spellings);
     }
   }
 

@@ -38,7 +38,7 @@ public final class Terms {
   }
 
   /** Drops the zeros that pad a release's numbers, so that {@code 01.02} is {@code 1.2}. */
-  public static String release(String release) {
+  public static String unpaddedRelease(String release) {
     return PADDING.matcher(release).replaceAll("");
   }
 }

@@ -30,7 +30,7 @@ public final class Words {
         wordLength = 0;
       }
     }
-    return Text.cut(words.toString(), Terms.MAX_LENGTH).stripTrailing();
+    return Text.truncate(words.toString(), Terms.MAX_LENGTH).stripTrailing();
   }
 
   public static boolean isWordPart(int codePoint) {

@@ -9,9 +9,9 @@ import dev.stackroll.model.Signature;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.StoredEvent;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.rollup.Bucket;
-import dev.stackroll.rollup.UncopiedRollups;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.rollup.coverage.UncopiedRollups;
+import dev.stackroll.rollup.rows.RowBucket;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -85,9 +85,9 @@ class DocumentsTest {
   @Test
   void aRollupDocumentIsPinned() {
     var row =
-        new UncopiedRollups.Change(
+        new UncopiedRollups.ChangedRow(
             7,
-            new Bucket(Tier.HOUR, Instant.EPOCH),
+            new RowBucket(RollupTier.HOUR, Instant.EPOCH),
             "s1",
             9,
             Instant.ofEpochMilli(1),

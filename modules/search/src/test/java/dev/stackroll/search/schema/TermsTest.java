@@ -29,7 +29,7 @@ class TermsTest {
   @ParameterizedTest
   @CsvSource({"0001.0002.0000,1.2.0", "1.00-rc.01,1.0-rc.1", "10.200,10.200", "007abc,007abc"})
   void aReleaseLosesOnlyThePaddingOfWholeNumbers(String release, String term) {
-    assertThat(Terms.release(release)).isEqualTo(term);
+    assertThat(Terms.unpaddedRelease(release)).isEqualTo(term);
   }
 
   @Test

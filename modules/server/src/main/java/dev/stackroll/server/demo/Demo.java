@@ -1,13 +1,13 @@
 package dev.stackroll.server.demo;
 
 import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.Goals;
-import dev.stackroll.catalog.Database;
-import dev.stackroll.catalog.Projects;
-import dev.stackroll.catalog.StackTriage;
+import dev.stackroll.analytics.reports.GoalStore;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.catalog.stacks.StackTriage;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Project;
-import dev.stackroll.model.Scope;
+import dev.stackroll.model.ProjectScope;
+import dev.stackroll.postgres.Database;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Demo {
   /**
    * The project has this name until it is full, so that no start mistakes half a fill for a whole.
    */
-  static final String UNFINISHED_NAME = "Demo (being filled)";
+  public static final String UNFINISHED_NAME = "Demo (being filled)";
 
   /** Two cores fill all days with this many sessions in about 20 seconds. */
   static final int SESSIONS_PER_DAY = 400;
@@ -29,9 +29,9 @@ public final class Demo {
   /** Errors are weighed against the first goal. */
   private static final List<Goal> GOALS =
       List.of(
-          new Goal("Purchase", Visit.PURCHASE, null, Visit.AMOUNT),
-          new Goal("Signup", Visit.SIGNUP, null, null),
-          new Goal("Added to cart", Visit.ADD_TO_CART, null, null));
+          new Goal("Purchase", ShopperSession.PURCHASE, null, ShopperSession.AMOUNT),
+          new Goal("Signup", ShopperSession.SIGNUP, null, null),
+          new Goal("Added to cart", ShopperSession.ADD_TO_CART, null, null));
 
   private final Projects projects;
   private final Database database;
@@ -50,8 +50,8 @@ public final class Demo {
     return ensure(SESSIONS_PER_DAY);
   }
 
-  Project ensure(int sessionsPerDay) {
-    List<Project> all = projects.list(Scope.ALL).await();
+  public Project ensure(int sessionsPerDay) {
+    List<Project> all = projects.list(ProjectScope.ALL).await();
     Optional<Project> existing = named(PROJECT_NAME, all).findFirst();
     if (existing.isPresent()) {
       return existing.get();
@@ -61,9 +61,10 @@ public final class Demo {
 
     Project project = projects.create(UNFINISHED_NAME, ZoneId.of("UTC")).await();
 
-    GOALS.forEach(goal -> new Goals(database).create(project.id(), goal).await());
-    new Filling(project, writePath, new StackTriage(database, clock), clock)
-        .send(new Timeline(Shop.read(), Service.all(), sessionsPerDay, clock.instant()));
+    GOALS.forEach(goal -> new GoalStore(database).create(project.id(), goal).await());
+    new DemoLoader(project, writePath, new StackTriage(database, clock), clock)
+        .send(
+            new DayGenerator(DemoShop.read(), ShopService.all(), sessionsPerDay, clock.instant()));
 
     return projects.rename(project.id(), PROJECT_NAME).await().orElseThrow();
   }

@@ -14,7 +14,7 @@ import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.stackroll.analytics.query.model;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import dev.stackroll.model.Text;
-import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.analytics.RollupTier;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -32,11 +32,11 @@ public record BucketInterval(ChronoUnit unit, long count) {
               * (multiple.group(2).equals("h") ? MINUTES_PER_HOUR : 1));
     }
     return switch (Text.lower(text)) {
-      case "minute" -> of(Tier.MINUTE);
-      case "hour" -> of(Tier.HOUR);
-      case "day" -> of(Tier.DAY);
+      case "minute" -> of(RollupTier.MINUTE);
+      case "hour" -> of(RollupTier.HOUR);
+      case "day" -> of(RollupTier.DAY);
       case "week" -> new BucketInterval(ChronoUnit.WEEKS, 1);
-      case "month" -> of(Tier.MONTH);
+      case "month" -> of(RollupTier.MONTH);
       case "year" -> new BucketInterval(ChronoUnit.YEARS, 1);
       default ->
           throw invalid(
@@ -45,7 +45,7 @@ public record BucketInterval(ChronoUnit unit, long count) {
     };
   }
 
-  public static BucketInterval of(Tier tier) {
+  public static BucketInterval of(RollupTier tier) {
     return switch (tier) {
       case MINUTE -> new BucketInterval(ChronoUnit.MINUTES, 1);
       case HOUR -> new BucketInterval(ChronoUnit.MINUTES, MINUTES_PER_HOUR);
@@ -56,7 +56,7 @@ public record BucketInterval(ChronoUnit unit, long count) {
 
   /** Gives the date of the day row that would hold the time. */
   public static LocalDate dateOf(Instant time, ZoneId zone) {
-    return LocalDate.ofInstant(Tier.DAY.bucketOf(time, zone), ZoneOffset.UTC);
+    return LocalDate.ofInstant(RollupTier.DAY.bucketOf(time, zone), ZoneOffset.UTC);
   }
 
   boolean isLocal() {

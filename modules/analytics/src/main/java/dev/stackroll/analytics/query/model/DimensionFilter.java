@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.query.model;
 
 import com.google.re2j.Pattern;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.search.schema.DataTerms;
 import java.math.BigDecimal;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.query.model;
 
 import com.google.common.primitives.Doubles;
-import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.measures.HitContribution;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -79,11 +79,11 @@ public sealed interface Metric
     }
 
     /** The kind limits the dimensions that the aggregate can be broken down by. */
-    public Contribution.Kind kind() {
+    public HitContribution.Kind kind() {
       if (subject.isOfSessions()) {
-        return Contribution.Kind.SESSION;
+        return HitContribution.Kind.SESSION;
       }
-      return reading instanceof RollupFigure figure ? figure.kind : Contribution.Kind.EVENT;
+      return reading instanceof RollupFigure figure ? figure.kind : HitContribution.Kind.EVENT;
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.query.model;
 
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.RollupDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The events that an aggregate is about. Aggregates of one subject are read together.
  *
- * @param event may be {@link Definition#ANY_STACKED} or {@link #SESSION}
+ * @param event may be {@link RollupDefinition#ANY_STACKED} or {@link #SESSION}
  * @param where a filter that applies beside the query's own
  * @param ignoredDimensions dimensions that neither filter nor group it, so that it has one number
  *     for all of their values

@@ -2,8 +2,8 @@ package dev.stackroll.analytics.query.model;
 
 import com.google.common.collect.Streams;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.Segment;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.stackroll.analytics.query.model;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.rollup.analytics.Contribution;
-import dev.stackroll.rollup.analytics.Measures;
-import dev.stackroll.rollup.analytics.Sum;
-import dev.stackroll.rollup.analytics.VisitorSketch;
+import dev.stackroll.rollup.measures.HitContribution;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
+import dev.stackroll.rollup.sketch.VisitorSketch;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +27,16 @@ public final class ResultCell {
     this.isCeiling = isCeiling;
   }
 
-  public static List<Sum> sumsOf(Contribution.Kind kind) {
+  public static List<SumMeasure> sumsOf(HitContribution.Kind kind) {
     return switch (kind) {
-      case EVENT -> List.of(Sum.EVENTS);
+      case EVENT -> List.of(SumMeasure.EVENTS);
       case SESSION ->
-          List.of(Sum.SESSIONS, Sum.BOUNCES, Sum.DURATION_MILLIS, Sum.SESSION_PAGEVIEWS);
-      case FLOW -> List.of(Sum.ENTRANCES, Sum.EXITS);
+          List.of(
+              SumMeasure.SESSIONS,
+              SumMeasure.BOUNCES,
+              SumMeasure.DURATION_MILLIS,
+              SumMeasure.SESSION_PAGEVIEWS);
+      case FLOW -> List.of(SumMeasure.ENTRANCES, SumMeasure.EXITS);
     };
   }
 
@@ -65,7 +69,7 @@ public final class ResultCell {
 
   /** An estimate may exceed the exact count of its events, which the true number cannot. */
   double visitors() {
-    return Math.min(estimatedVisitors(), (double) measures.get(Sum.EVENTS));
+    return Math.min(estimatedVisitors(), (double) measures.get(SumMeasure.EVENTS));
   }
 
   private double estimatedVisitors() {
@@ -78,8 +82,8 @@ public final class ResultCell {
   }
 
   /** Sums that cancel out are no data, whichever source gave them. */
-  public boolean has(Contribution.Kind kind) {
-    for (Sum sum : sumsOf(kind)) {
+  public boolean has(HitContribution.Kind kind) {
+    for (SumMeasure sum : sumsOf(kind)) {
       if (measures.get(sum) != 0) {
         return true;
       }
@@ -89,8 +93,8 @@ public final class ResultCell {
 
   public boolean isEmpty() {
     return gatherers.isEmpty()
-        && !has(Contribution.Kind.EVENT)
-        && !has(Contribution.Kind.SESSION)
-        && !has(Contribution.Kind.FLOW);
+        && !has(HitContribution.Kind.EVENT)
+        && !has(HitContribution.Kind.SESSION)
+        && !has(HitContribution.Kind.FLOW);
   }
 }

@@ -1,8 +1,8 @@
 package dev.stackroll.analytics.query.model;
 
-import dev.stackroll.rollup.analytics.Contribution.Kind;
-import dev.stackroll.rollup.analytics.Sum;
-import dev.stackroll.rollup.analytics.ValueSum;
+import dev.stackroll.rollup.measures.HitContribution.Kind;
+import dev.stackroll.rollup.measures.SumMeasure;
+import dev.stackroll.rollup.measures.ValueSum;
 import java.math.MathContext;
 import java.util.EnumSet;
 import java.util.function.ToDoubleBiFunction;
@@ -10,14 +10,14 @@ import java.util.function.ToDoubleFunction;
 
 /** A number that can be read straight from merged measures, so rollup rows can supply it. */
 public enum RollupFigure implements Metric.Reading {
-  EVENTS(Kind.EVENT, cell -> sum(cell, Sum.EVENTS)),
+  EVENTS(Kind.EVENT, cell -> sum(cell, SumMeasure.EVENTS)),
   VISITORS(Kind.EVENT, ResultCell::visitors),
-  SESSIONS(Kind.SESSION, cell -> sum(cell, Sum.SESSIONS)),
-  BOUNCES(Kind.SESSION, cell -> sum(cell, Sum.BOUNCES)),
-  SESSION_SECONDS(Kind.SESSION, cell -> sum(cell, Sum.DURATION_MILLIS) / 1_000),
-  SESSION_PAGEVIEWS(Kind.SESSION, cell -> sum(cell, Sum.SESSION_PAGEVIEWS)),
-  ENTRANCES(Kind.FLOW, cell -> sum(cell, Sum.ENTRANCES)),
-  EXITS(Kind.FLOW, cell -> sum(cell, Sum.EXITS)),
+  SESSIONS(Kind.SESSION, cell -> sum(cell, SumMeasure.SESSIONS)),
+  BOUNCES(Kind.SESSION, cell -> sum(cell, SumMeasure.BOUNCES)),
+  SESSION_SECONDS(Kind.SESSION, cell -> sum(cell, SumMeasure.DURATION_MILLIS) / 1_000),
+  SESSION_PAGEVIEWS(Kind.SESSION, cell -> sum(cell, SumMeasure.SESSION_PAGEVIEWS)),
+  ENTRANCES(Kind.FLOW, cell -> sum(cell, SumMeasure.ENTRANCES)),
+  EXITS(Kind.FLOW, cell -> sum(cell, SumMeasure.EXITS)),
 
   // The figures below describe one of an event's numeric values, such as a price.
   SUM(value -> value.sum().doubleValue()),
@@ -58,7 +58,7 @@ public enum RollupFigure implements Metric.Reading {
   }
 
   /** A sum can be negative, if a correction outlives an event that has expired or been erased. */
-  private static double sum(ResultCell cell, Sum sum) {
+  private static double sum(ResultCell cell, SumMeasure sum) {
     return (double) Math.max(0, cell.measures().get(sum));
   }
 }

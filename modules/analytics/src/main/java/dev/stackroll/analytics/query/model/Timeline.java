@@ -6,7 +6,7 @@ import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.analytics.RollupTier;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -116,19 +116,19 @@ public final class Timeline {
   }
 
   /** Says whether each row of the tier is exactly one bucket. */
-  public boolean hasBucketsOf(Tier tier) {
+  public boolean hasBucketsOf(RollupTier tier) {
     return BucketInterval.of(tier).equals(interval);
   }
 
   /** Says whether every row of the day or month tier is free of breaks. */
-  public boolean hasNoBreakInRowsOf(Tier tier, ZoneId projectZone) {
+  public boolean hasNoBreakInRowsOf(RollupTier tier, ZoneId projectZone) {
     if (!hasBreaks()) {
       return true;
     }
     if (byHour || !zone.getRules().equals(projectZone.getRules())) {
       return false;
     }
-    return tier == Tier.DAY
+    return tier == RollupTier.DAY
         ? interval == null || interval.isLocal()
         : !byWeekday && interval != null && interval.isWholeMonths();
   }
@@ -136,7 +136,7 @@ public final class Timeline {
   public Instant nextBreak(Instant time) {
     Instant next = interval == null ? TimeRange.LATEST : interval.nextBucketStart(time, zone);
     if (byWeekday) {
-      next = Comparators.min(next, BucketInterval.of(Tier.DAY).nextBucketStart(time, zone));
+      next = Comparators.min(next, BucketInterval.of(RollupTier.DAY).nextBucketStart(time, zone));
     }
     if (byHour) {
       Instant hour = time.atZone(zone).toOffsetDateTime().truncatedTo(ChronoUnit.HOURS).toInstant();

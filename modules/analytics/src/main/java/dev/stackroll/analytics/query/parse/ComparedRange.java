@@ -2,12 +2,12 @@ package dev.stackroll.analytics.query.parse;
 
 import com.google.common.collect.Comparators;
 import dev.stackroll.analytics.query.model.BucketInterval;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.query.AnalyticsQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -54,15 +54,15 @@ final class ComparedRange {
 
   /** Finds the longest unit that the range is a whole number of. */
   private static ChronoUnit unitOf(TimeRange range, ZoneId zone, boolean countedInDays) {
-    if (!isAlignedTo(range, Tier.DAY, zone)) {
+    if (!isAlignedTo(range, RollupTier.DAY, zone)) {
       return ChronoUnit.MILLIS;
     }
-    return !countedInDays && isAlignedTo(range, Tier.MONTH, zone)
+    return !countedInDays && isAlignedTo(range, RollupTier.MONTH, zone)
         ? ChronoUnit.MONTHS
         : ChronoUnit.DAYS;
   }
 
-  private static boolean isAlignedTo(TimeRange range, Tier tier, ZoneId zone) {
+  private static boolean isAlignedTo(TimeRange range, RollupTier tier, ZoneId zone) {
     return range.start().isBefore(range.end())
         && Stream.of(range.start(), range.end())
             .allMatch(end -> BucketInterval.of(tier).bucketStart(end, zone).equals(end));

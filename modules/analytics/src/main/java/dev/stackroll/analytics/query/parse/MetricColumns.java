@@ -11,11 +11,11 @@ import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.WindowMetric;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.rollup.measures.HitContribution;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,12 +31,15 @@ import java.util.stream.Stream;
 final class MetricColumns {
   private final AnalyticsQuery request;
   private final List<String> queryDimensions;
-  private final Rules rules;
+  private final AnalyticsRules rules;
   private final FormulaParser parser;
   private final List<Metric> columns = new ArrayList<>();
 
   MetricColumns(
-      AnalyticsQuery request, List<String> queryDimensions, Rules rules, FilterLimits limits) {
+      AnalyticsQuery request,
+      List<String> queryDimensions,
+      AnalyticsRules rules,
+      FilterLimits limits) {
     this.request = request;
     this.queryDimensions = queryDimensions;
     this.rules = rules;
@@ -125,8 +128,8 @@ final class MetricColumns {
         || (subject.isOfSessions() && Dimensions.OF_STACK.contains(dimension))) {
       return true;
     }
-    Contribution.Kind kind = aggregate.kind();
-    return kind == Contribution.Kind.EVENT
+    HitContribution.Kind kind = aggregate.kind();
+    return kind == HitContribution.Kind.EVENT
         || (Dimensions.isCustom(dimension)
             ? rules.sessionDimensions().contains(dimension)
             : kind.knows(dimension));

@@ -15,15 +15,15 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.RowOrder;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.filter.TimeParser;
+import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.EventChoice;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.EventChoice;
+import dev.stackroll.model.query.Segment;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Checks a query as its caller wrote it, and looks up every name in it. It reads no store. */
-public record QueryResolver(Rules rules, FilterLimits limits) {
+public record QueryResolver(AnalyticsRules rules, FilterLimits limits) {
   private static final Pattern HAVING = Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
 
   public ResolvedQuery resolve(AnalyticsQuery request) {

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.query.parse;
 
 import com.google.re2j.Pattern;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;

@@ -5,9 +5,9 @@ import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.analytics.RollupTier;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -26,8 +26,8 @@ final class RollupTiling {
   /** Events may be dated an hour ahead, and more arrive while a query runs. */
   private static final Duration MAX_LEAD = Duration.ofHours(1).plusMinutes(15);
 
-  private static final List<Tier> COARSEST_FIRST =
-      List.of(Tier.MONTH, Tier.DAY, Tier.HOUR, Tier.MINUTE);
+  private static final List<RollupTier> COARSEST_FIRST =
+      List.of(RollupTier.MONTH, RollupTier.DAY, RollupTier.HOUR, RollupTier.MINUTE);
 
   private final Retention retention;
   private final ZoneId zone;
@@ -37,7 +37,7 @@ final class RollupTiling {
   private final List<SourcePlan.Tile> tiles = new ArrayList<>();
 
   /** Rows are complete from {@code coveredFrom} on. */
-  RollupTiling(Rules rules, Instant now, Timeline timeline, Instant coveredFrom) {
+  RollupTiling(AnalyticsRules rules, Instant now, Timeline timeline, Instant coveredFrom) {
     retention = rules.retention();
     zone = rules.zone();
     this.now = now;
@@ -52,7 +52,8 @@ final class RollupTiling {
   /** Months in which no event can lie yet are neither covered nor returned as a gap. */
   List<TimeRange> coverWithCompleteRows() {
     List<TimeRange> gaps = new ArrayList<>();
-    Instant emptyFrom = BucketInterval.of(Tier.MONTH).nextBucketStart(now.plus(MAX_LEAD), zone);
+    Instant emptyFrom =
+        BucketInterval.of(RollupTier.MONTH).nextBucketStart(now.plus(MAX_LEAD), zone);
     addUnlessEmpty(
         gaps, timeline.range().start(), Comparators.min(timeline.range().end(), emptyFrom));
     return coverWithRows(gaps, this::completeFrom);
@@ -76,10 +77,10 @@ final class RollupTiling {
   }
 
   private List<TimeRange> coverWithRows(
-      List<TimeRange> openGaps, Function<Tier, Instant> firstUsable) {
+      List<TimeRange> openGaps, Function<RollupTier, Instant> firstUsable) {
     List<TimeRange> gaps = openGaps;
-    for (Tier tier : COARSEST_FIRST) {
-      if (!tier.isLocal() || timeline.hasNoBreakInRowsOf(tier, zone)) {
+    for (RollupTier tier : COARSEST_FIRST) {
+      if (!tier.followsCalendar() || timeline.hasNoBreakInRowsOf(tier, zone)) {
         Instant first = firstUsable.apply(tier);
         gaps = gaps.stream().flatMap(gap -> coverWithRows(tier, first, gap).stream()).toList();
       }
@@ -87,7 +88,7 @@ final class RollupTiling {
     return gaps;
   }
 
-  private List<TimeRange> coverWithRows(Tier tier, Instant first, TimeRange gap) {
+  private List<TimeRange> coverWithRows(RollupTier tier, Instant first, TimeRange gap) {
     List<TimeRange> left = new ArrayList<>();
     Instant done = gap.start();
     for (TimeRange rows : runsOfRows(tier, first, gap)) {
@@ -100,9 +101,9 @@ final class RollupTiling {
   }
 
   /** Finds the longest runs of rows that lie in the gap, where no row has a break in it. */
-  private List<TimeRange> runsOfRows(Tier tier, Instant first, TimeRange gap) {
+  private List<TimeRange> runsOfRows(RollupTier tier, Instant first, TimeRange gap) {
     List<TimeRange> runs = new ArrayList<>();
-    boolean unbroken = tier.isLocal() || !timeline.hasBreaks();
+    boolean unbroken = tier.followsCalendar() || !timeline.hasBreaks();
     Instant from = Comparators.max(gap.start(), first);
     for (int parts = 1; from.isBefore(gap.end()); parts++) {
       QueryCostLimit.TIME_BUCKETS.check(parts);
@@ -149,14 +150,14 @@ final class RollupTiling {
 
   private Optional<TimeRange> coverWithRowAround(
       Instant time, TimeRange gap, Consumer<TimeRange> onWiderRow) {
-    for (Tier tier : List.of(Tier.MINUTE, Tier.HOUR, Tier.DAY)) {
+    for (RollupTier tier : List.of(RollupTier.MINUTE, RollupTier.HOUR, RollupTier.DAY)) {
       TimeRange row = rowAround(tier, time);
       var inside =
           new TimeRange(
               Comparators.max(row.start(), timeline.range().start()),
               Comparators.min(row.end(), timeline.range().end()));
       boolean fits =
-          tier.isLocal()
+          tier.followsCalendar()
               ? timeline.hasNoBreakInRowsOf(tier, zone)
               : !timeline.nextBreak(inside.start()).isBefore(inside.end());
       if (fits
@@ -171,15 +172,15 @@ final class RollupTiling {
     return Optional.empty();
   }
 
-  private Instant completeFrom(Tier tier) {
-    return coveredStart(tier, retention.firstWholeBucket(tier, now, zone));
+  private Instant completeFrom(RollupTier tier) {
+    return coveredStart(tier, retention.firstCompleteBucket(tier, now, zone));
   }
 
-  private Instant coveredStart(Tier tier, Instant firstBucket) {
+  private Instant coveredStart(RollupTier tier, Instant firstBucket) {
     return Comparators.max(coveredFrom, tier.startOf(firstBucket, zone));
   }
 
-  private TimeRange rowAround(Tier tier, Instant time) {
+  private TimeRange rowAround(RollupTier tier, Instant time) {
     Instant bucket = tier.bucketOf(time, zone);
     return new TimeRange(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
   }

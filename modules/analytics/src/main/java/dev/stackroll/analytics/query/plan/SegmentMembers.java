@@ -1,8 +1,8 @@
 package dev.stackroll.analytics.query.plan;
 
 import com.carrotsearch.hppc.LongHashSet;
-import dev.stackroll.model.bus.QueryPlan;
-import dev.stackroll.model.bus.Segment;
+import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.model.query.Segment;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package dev.stackroll.analytics.query.plan;
 
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.query.QueryPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
  * @param plan what the caller is told about these sources
  */
 public record SourcePlan(
-    @Nullable Definition definition, @Nullable String index, List<Tile> tiles, QueryPlan plan) {
+    @Nullable RollupDefinition definition,
+    @Nullable String index,
+    List<Tile> tiles,
+    QueryPlan plan) {
   /** A stretch that is read from the rows of one tier, or from raw events if the tier is null. */
-  public record Tile(@Nullable Tier tier, TimeRange range) {}
+  public record Tile(@Nullable RollupTier tier, TimeRange range) {}
 
-  public List<TimeRange> rangesOf(@Nullable Tier tier) {
+  public List<TimeRange> rangesOf(@Nullable RollupTier tier) {
     return tiles.stream().filter(tile -> tile.tier() == tier).map(Tile::range).toList();
   }
 }

@@ -7,12 +7,12 @@ import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.QueryPlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * reads no store, and warns of any time that neither source can answer.
  */
 public final class SourcePlanner {
-  private final Rules rules;
+  private final AnalyticsRules rules;
   private final Instant now;
   private final AnalyticsQuery.Source source;
   private final SubQuery query;
@@ -34,7 +34,8 @@ public final class SourcePlanner {
   private final List<String> warnings = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
 
-  public SourcePlanner(Rules rules, Instant now, AnalyticsQuery.Source source, SubQuery query) {
+  public SourcePlanner(
+      AnalyticsRules rules, Instant now, AnalyticsQuery.Source source, SubQuery query) {
     this.rules = rules;
     this.now = now;
     this.source = source;
@@ -44,7 +45,7 @@ public final class SourcePlanner {
 
   /** A definition may also have the spare dimensions, so that totals can use that of their rows. */
   public SourcePlan plan(List<String> spareDimensions) {
-    Definition definition =
+    RollupDefinition definition =
         source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(spareDimensions);
     Retention retention = rules.retention();
     List<String> events =
@@ -52,7 +53,7 @@ public final class SourcePlanner {
     boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
     Instant rawKeptFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
     Instant rawCompleteFrom =
-        Comparators.max(rawKeptFrom, retention.rawWholeFrom(events.stream(), now));
+        Comparators.max(rawKeptFrom, retention.rawCompleteFrom(events.stream(), now));
     if (definition == null && rawKeptFrom.equals(TimeRange.LATEST)) {
       throw noSource();
     }
@@ -78,8 +79,8 @@ public final class SourcePlanner {
         definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices));
   }
 
-  private Instant rowsUsableFrom(@Nullable Definition definition) {
-    Instant ofCompanions = rules.retention().rawWholeFrom(query.companions().stream(), now);
+  private Instant rowsUsableFrom(@Nullable RollupDefinition definition) {
+    Instant ofCompanions = rules.retention().rawCompleteFrom(query.companions().stream(), now);
     return definition == null
         ? TimeRange.LATEST
         : Comparators.max(ofCompanions, coveredFrom(definition));
@@ -91,25 +92,26 @@ public final class SourcePlanner {
   }
 
   /** Prefers the longest history, then the fewest dimensions, and then a usable index. */
-  private @Nullable Definition chooseDefinition(List<String> spareDimensions) {
+  private @Nullable RollupDefinition chooseDefinition(List<String> spareDimensions) {
     List<String> wider =
         DimensionNames.stored(Stream.concat(dimensions.stream(), spareDimensions.stream()));
     Instant start = query.timeline().range().start();
     return rules.definitions().stream()
-        .filter(each -> each.admits(query.event()))
+        .filter(each -> each.countsEvent(query.event()))
         .filter(each -> each.dimensions().equals(dimensions) || each.dimensions().equals(wider))
         .min(
-            Comparator.comparing((Definition each) -> Comparators.max(coveredFrom(each), start))
+            Comparator.comparing(
+                    (RollupDefinition each) -> Comparators.max(coveredFrom(each), start))
                 .thenComparingInt(each -> each.dimensions().size())
                 .thenComparing(each -> usableIndex(each) == null))
         .orElse(null);
   }
 
-  private Instant coveredFrom(Definition definition) {
+  private Instant coveredFrom(RollupDefinition definition) {
     return definition.coverage().of(query.event());
   }
 
-  private @Nullable String usableIndex(Definition definition) {
+  private @Nullable String usableIndex(RollupDefinition definition) {
     return definition.dimensions().size() < 2
         ? null
         : enumeratedDimensions().filter(definition.indexedBy()::contains).findFirst().orElse(null);
@@ -124,7 +126,7 @@ public final class SourcePlanner {
   }
 
   private QueryPlan.Step step(SourcePlan.Tile tile, @Nullable String index) {
-    Tier tier = tile.tier();
+    RollupTier tier = tile.tier();
     return new QueryPlan.Step(
         query.event(),
         dimensions,
@@ -133,9 +135,10 @@ public final class SourcePlanner {
         tier == null ? null : index);
   }
 
-  private void advise(@Nullable Definition definition, List<TimeRange> gaps) {
+  private void advise(@Nullable RollupDefinition definition, List<TimeRange> gaps) {
     if (definition == null) {
-      if (source == AnalyticsQuery.Source.AUTO && dimensions.size() <= Definition.MAX_DIMENSIONS) {
+      if (source == AnalyticsQuery.Source.AUTO
+          && dimensions.size() <= RollupDefinition.MAX_DIMENSIONS) {
         suggestions.add(
             "Add a rollup definition of %s, so that raw events need not be read."
                 .formatted(describeDefinition()));

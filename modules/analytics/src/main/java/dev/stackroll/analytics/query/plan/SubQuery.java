@@ -9,7 +9,7 @@ import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.rollup.measures.HitContribution;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,7 +30,7 @@ public record SubQuery(
     DimensionFilter filter,
     List<String> groupBy,
     Timeline timeline,
-    Set<Contribution.Kind> kinds,
+    Set<HitContribution.Kind> kinds,
     VisitorAccuracy visitors,
     Set<String> valueNames,
     @Nullable SampleSource sampleSource,

@@ -1,7 +1,7 @@
 package dev.stackroll.analytics.query.raw;
 
-import dev.stackroll.search.condition.Statement;
-import dev.stackroll.search.query.Row;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public final class PackedLine {
   }
 
   /** Has Elasticsearch write a line for each row, and gather the lines of each group in a cell. */
-  public static void write(Statement statement, List<String> fields, List<String> groups) {
+  public static void write(EsqlStatement statement, List<String> fields, List<String> groups) {
     List<String> texts = new ArrayList<>();
     String missing = statement.bind(NULL);
     // This takes two steps, since COALESCE is slow on anything but a column.
@@ -46,7 +46,7 @@ public final class PackedLine {
     return groups.isEmpty() ? "" : " BY " + String.join(", ", groups);
   }
 
-  public static Stream<PackedLine> allIn(Row row) {
+  public static Stream<PackedLine> allIn(EsqlRow row) {
     return row.texts(COLUMN).map(PackedLine::new);
   }
 

@@ -10,7 +10,7 @@ import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.search.Searches;
+import dev.stackroll.search.client.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.Column;

@@ -10,11 +10,11 @@ import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.CellCollector;
-import dev.stackroll.rollup.analytics.Aggregated;
-import dev.stackroll.rollup.analytics.Measures;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.rollup.measures.GroupedMeasures;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
-import dev.stackroll.search.query.Row;
+import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.schema.Terms;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,11 +44,11 @@ final class RawGroupPages {
 
   /** Wider rows come in shorter pages. */
   int pageSize() {
-    return Statement.MAX_ROWS / Math.max(1, dimensions.size() - 1);
+    return EsqlStatement.MAX_ROWS / Math.max(1, dimensions.size() - 1);
   }
 
   /** Ends a statement whose rows are documents, so that it gives the groups after a key. */
-  Statement page(Statement statement, Timeline.Grid grid, String afterKey) {
+  EsqlStatement page(EsqlStatement statement, Timeline.Grid grid, String afterKey) {
     List<String> groups = groupColumns(statement, grid);
     totals.write(statement, groups);
     if (!groups.isEmpty()) {
@@ -65,11 +65,11 @@ final class RawGroupPages {
     return statement.pipe("LIMIT %d", pageSize());
   }
 
-  static String keyOf(Row row) {
+  static String keyOf(EsqlRow row) {
     return row.text("page_key");
   }
 
-  private List<String> groupColumns(Statement statement, Timeline.Grid grid) {
+  private List<String> groupColumns(EsqlStatement statement, Timeline.Grid grid) {
     List<String> columns = new ArrayList<>();
     for (String dimension : dimensions) {
       scan.extract(statement, dimension, columnOf(dimension));
@@ -99,7 +99,7 @@ final class RawGroupPages {
     return "dimension" + dimensions.indexOf(dimension);
   }
 
-  void add(Row row, Timeline.Grid grid) {
+  void add(EsqlRow row, Timeline.Grid grid) {
     Instant time = grid.startOf(grid.width() == 0 ? 0 : row.number("part"));
     DimensionFilter.Lookup stored =
         name -> row.has(columnOf(name)) ? row.text(columnOf(name)) : null;
@@ -119,7 +119,7 @@ final class RawGroupPages {
   }
 
   private static List<RawStatistic.Sample> samplesOf(
-      SampleSource source, Row row, RawGroupTotals.Totals found) {
+      SampleSource source, EsqlRow row, RawGroupTotals.Totals found) {
     long[] keys =
         switch (source.kind()) {
           case VISITOR -> Arrays.stream(found.visitors().toArray()).filter(id -> id != 0).toArray();
@@ -138,16 +138,16 @@ final class RawGroupPages {
         .toList();
   }
 
-  private Measures measuresOf(Row row, RawGroupTotals.Totals found) {
+  private Measures measuresOf(EsqlRow row, RawGroupTotals.Totals found) {
     if (scan.sampleSource() != null) {
-      return Aggregated.value(
+      return GroupedMeasures.value(
           scan.sampleSource().name(),
           Double.parseDouble(row.text(SAMPLE)),
           found.number(RawGroupTotals.TIMES));
     }
     Measures measures =
         scan.visitors() == VisitorAccuracy.MERGED
-            ? Aggregated.visitors(found.visitors().toArray())
+            ? GroupedMeasures.visitors(found.visitors().toArray())
             : new Measures();
     scan.sums().keySet().forEach(sum -> measures.add(sum, found.number(sum.column())));
     return measures;

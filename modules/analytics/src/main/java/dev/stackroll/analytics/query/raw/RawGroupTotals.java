@@ -5,9 +5,9 @@ import com.google.common.base.Splitter;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
-import dev.stackroll.search.query.Row;
+import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.schema.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,7 +68,7 @@ final class RawGroupTotals {
   }
 
   /** Turns a statement's documents into one row for each group. */
-  void write(Statement statement, List<String> groups) {
+  void write(EsqlStatement statement, List<String> groups) {
     List<String> stats =
         new ArrayList<>(
             aggregates.stream().map(each -> each.column() + " = " + each.expression()).toList());
@@ -97,7 +97,7 @@ final class RawGroupTotals {
   }
 
   /** The result is empty if no member of the segments has a share in the group. */
-  Optional<Totals> read(Row row) {
+  Optional<Totals> read(EsqlRow row) {
     if (members != null) {
       return sumMembersShares(members, row);
     }
@@ -109,14 +109,14 @@ final class RawGroupTotals {
             ids(row, SESSIONS)));
   }
 
-  private LongArrayList ids(Row row, String column) {
+  private LongArrayList ids(EsqlRow row, String column) {
     return idLists.containsKey(column) && row.has(column)
         ? LongArrayList.from(
             ID_LIST.splitToStream(row.text(column)).mapToLong(Long::parseLong).toArray())
         : new LongArrayList();
   }
 
-  private Optional<Totals> sumMembersShares(SegmentMembers admitted, Row row) {
+  private Optional<Totals> sumMembersShares(SegmentMembers admitted, EsqlRow row) {
     var totals = new Totals(new HashMap<>(), new LongArrayList(), new LongArrayList());
     boolean bySession = bySession();
     PackedLine.allIn(row)

@@ -4,13 +4,13 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.rollup.analytics.Contribution;
-import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.rollup.measures.HitContribution;
+import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One scan of raw events, which expresses a kind of {@link Contribution} in ES|QL. Each document
+ * One scan of raw events, which expresses a kind of {@link HitContribution} in ES|QL. Each document
  * holds what it did to its session, so every kind is a sum over documents.
  *
  * @param time the column that says when the contribution counts
@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  * @param sampleSource null unless the scan takes something from each document
  */
 public record RawScan(
-    Contribution.Kind kind,
+    HitContribution.Kind kind,
     Column time,
     Condition documents,
-    Map<Sum, String> sums,
+    Map<SumMeasure, String> sums,
     VisitorAccuracy visitors,
     @Nullable SampleSource sampleSource) {
   private static final String COUNT_ALL = "COUNT(*)";
@@ -39,7 +39,7 @@ public record RawScan(
   /** This scan sums nothing. It serves to filter documents and to extract their dimensions. */
   public static final RawScan EVERY_EVENT =
       new RawScan(
-          Contribution.Kind.EVENT,
+          HitContribution.Kind.EVENT,
           EventColumns.DATE,
           Condition.always(),
           Map.of(),
@@ -48,32 +48,32 @@ public record RawScan(
 
   private static final RawScan SESSIONS =
       ofSession(
-          Contribution.Kind.SESSION,
+          HitContribution.Kind.SESSION,
           HitColumns.SESSION_START,
           Condition.always(),
           Map.of(
-              Sum.SESSIONS,
+              SumMeasure.SESSIONS,
               total(HitColumns.OPENED),
-              Sum.BOUNCES,
+              SumMeasure.BOUNCES,
               total(HitColumns.BOUNCES),
-              Sum.DURATION_MILLIS,
+              SumMeasure.DURATION_MILLIS,
               total(HitColumns.GREW_MILLIS),
-              Sum.SESSION_PAGEVIEWS,
+              SumMeasure.SESSION_PAGEVIEWS,
               "%s WHERE %s == \"%s\"".formatted(COUNT_ALL, HitColumns.NAME.name(), Hit.PAGEVIEW)));
 
   private static final RawScan EXITS =
       ofSession(
-          Contribution.Kind.FLOW,
+          HitContribution.Kind.FLOW,
           EventColumns.DATE,
           Condition.exists(HitColumns.EXIT),
-          Map.of(Sum.ENTRANCES, total(HitColumns.OPENED), Sum.EXITS, COUNT_ALL));
+          Map.of(SumMeasure.ENTRANCES, total(HitColumns.OPENED), SumMeasure.EXITS, COUNT_ALL));
 
   private static final RawScan FORMER_EXITS =
       ofSession(
-          Contribution.Kind.FLOW,
+          HitContribution.Kind.FLOW,
           HitColumns.FORMER_EXIT_DATE,
           Condition.always(),
-          Map.of(Sum.EXITS, "0 - " + COUNT_ALL));
+          Map.of(SumMeasure.EXITS, "0 - " + COUNT_ALL));
 
   public static List<RawScan> of(SubQuery query) {
     List<RawScan> scans = new ArrayList<>();
@@ -81,23 +81,23 @@ public record RawScan(
     if (query.sampleSource() != null) {
       return List.of(sampling(ofEvent, query.sampleSource()));
     }
-    if (query.kinds().contains(Contribution.Kind.EVENT)) {
+    if (query.kinds().contains(HitContribution.Kind.EVENT)) {
       scans.add(
           new RawScan(
-              Contribution.Kind.EVENT,
+              HitContribution.Kind.EVENT,
               EventColumns.DATE,
               ofEvent,
-              Map.of(Sum.EVENTS, total(HitColumns.WEIGHT)),
+              Map.of(SumMeasure.EVENTS, total(HitColumns.WEIGHT)),
               query.visitors(),
               null));
     }
     for (String name : query.valueNames()) {
       scans.add(sampling(ofEvent, new SampleSource(SampleSource.Kind.VALUE, name)));
     }
-    if (query.kinds().contains(Contribution.Kind.SESSION)) {
+    if (query.kinds().contains(HitContribution.Kind.SESSION)) {
       scans.add(SESSIONS);
     }
-    if (query.kinds().contains(Contribution.Kind.FLOW)) {
+    if (query.kinds().contains(HitContribution.Kind.FLOW)) {
       scans.addAll(List.of(EXITS, FORMER_EXITS));
     }
     return scans;
@@ -105,7 +105,7 @@ public record RawScan(
 
   public static Condition documentsOf(String event) {
     return switch (event) {
-      case Definition.ANY_STACKED -> Condition.exists(HitColumns.dimension(Dimensions.STACK));
+      case RollupDefinition.ANY_STACKED -> Condition.exists(HitColumns.dimension(Dimensions.STACK));
       case MetricSubject.SESSION -> Condition.exists(HitColumns.OPENED);
       default -> Condition.is(HitColumns.NAME, event);
     };
@@ -113,7 +113,7 @@ public record RawScan(
 
   private static RawScan sampling(Condition ofEvent, SampleSource source) {
     return new RawScan(
-        Contribution.Kind.EVENT,
+        HitContribution.Kind.EVENT,
         source.equals(SampleSource.SESSIONS_BY_START)
             ? HitColumns.SESSION_START
             : EventColumns.DATE,
@@ -126,7 +126,7 @@ public record RawScan(
   }
 
   private static RawScan ofSession(
-      Contribution.Kind kind, Column time, Condition documents, Map<Sum, String> sums) {
+      HitContribution.Kind kind, Column time, Condition documents, Map<SumMeasure, String> sums) {
     return new RawScan(kind, time, documents, sums, VisitorAccuracy.UNWANTED, null);
   }
 
@@ -145,7 +145,7 @@ public record RawScan(
   }
 
   /** Computes a stored dimension into a new column. */
-  public void extract(Statement statement, String dimension, String into) {
+  public void extract(EsqlStatement statement, String dimension, String into) {
     if (!Dimensions.isCustom(dimension)) {
       statement.pipe("EVAL %s = %s", into, columnOf(dimension).name());
     } else if (readsSessionStamp()) {
@@ -157,7 +157,7 @@ public record RawScan(
 
   /** Says whether a custom dimension counts as missing unless the session stamped it. */
   boolean readsSessionStamp() {
-    return kind != Contribution.Kind.EVENT;
+    return kind != HitContribution.Kind.EVENT;
   }
 
   /** Says whether the reply grows with the documents, and not only with the groups. */

@@ -9,9 +9,9 @@ import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.condition.Statement;
+import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
-import dev.stackroll.search.query.Engine;
+import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.schema.Column;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -31,7 +31,7 @@ public final class RawScanReader {
   private static final int MAX_LISTED_DOCUMENTS = 100_000;
 
   private final QueryBudget budget;
-  private final Engine engine;
+  private final EsqlRunner esql;
   private final Timeline timeline;
   private final RawScan scan;
   private final RangeSplitter splitter;
@@ -41,13 +41,13 @@ public final class RawScanReader {
   public RawScanReader(
       QueryContext context, SubQuery query, RawScan scan, CellCollector collector) {
     budget = context.budget();
-    engine = context.engine();
+    esql = context.engine();
     timeline = query.timeline();
     this.scan = scan;
     splitter =
         new RangeSplitter(
             context,
-            Hit.isStacked(query.event()) ? engine.names().events() : engine.names().hits(),
+            Hit.isStacked(query.event()) ? esql.names().events() : esql.names().hits(),
             scan.listsDocuments() || query.members() != null
                 ? MAX_LISTED_DOCUMENTS
                 : MAX_SUMMED_DOCUMENTS);
@@ -80,8 +80,8 @@ public final class RawScanReader {
 
   private Future<Void> readPagesAfter(String key, Condition condition, Timeline.Grid grid) {
     return budget
-        .compute(() -> groups.page(new Statement(splitter.index(), condition), grid, key))
-        .compose(engine::run)
+        .compute(() -> groups.page(new EsqlStatement(splitter.index(), condition), grid, key))
+        .compose(esql::run)
         .compose(rows -> budget.consume(rows, row -> groups.add(row, grid)).map(rows))
         .compose(
             rows ->

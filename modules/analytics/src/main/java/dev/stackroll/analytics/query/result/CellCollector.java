@@ -8,7 +8,7 @@ import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.rollup.analytics.Measures;
+import dev.stackroll.rollup.measures.Measures;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

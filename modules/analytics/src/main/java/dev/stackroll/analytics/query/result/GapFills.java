@@ -1,6 +1,6 @@
 package dev.stackroll.analytics.query.result;
 
-import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsQuery;
 
 /** Replaces the NaNs that stand for buckets with no data. */
 final class GapFills {

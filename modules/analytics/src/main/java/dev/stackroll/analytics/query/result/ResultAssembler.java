@@ -8,8 +8,8 @@ import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.model.bus.AnalyticsResult;
-import dev.stackroll.model.bus.QueryPlan;
+import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.QueryPlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +45,7 @@ public final class ResultAssembler {
         LINE_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
     budget.holdBytes(page.rows().size() * lineBytes * (compared == null ? 1 : 2));
     List<QueryPlan> plans = new ArrayList<>(List.of(page.table().plan(), totals.plan()));
-    Map<TableRow, AnalyticsResult.Earlier> earlier = Map.of();
+    Map<TableRow, AnalyticsResult.ComparedRow> earlier = Map.of();
     AnalyticsResult.Comparison comparison = null;
     if (compared != null) {
       plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
@@ -55,11 +55,11 @@ public final class ResultAssembler {
               compared.totals().timeline().range(),
               shown(compared.totals().totals(compared.rows())));
     }
-    List<AnalyticsResult.Line> lines = new ArrayList<>();
+    List<AnalyticsResult.ResultRow> lines = new ArrayList<>();
     for (TableRow row : page.rows()) {
       Instant bucket = page.table().timeline().bucketAt(row.position());
       lines.add(
-          new AnalyticsResult.Line(
+          new AnalyticsResult.ResultRow(
               bucket, dimensions(row.group()), shown(row.values()), earlier.get(row)));
     }
     Map<String, Double> shownTotals = shown(totals.totals(page.table()));
@@ -77,7 +77,7 @@ public final class ResultAssembler {
   }
 
   /** Rows pair by group and position, whether or not the query would keep the earlier one. */
-  private Map<TableRow, AnalyticsResult.Earlier> earlierRows(
+  private Map<TableRow, AnalyticsResult.ComparedRow> earlierRows(
       List<TableRow> rows, ResultTable compared) {
     Timeline timeline = compared.timeline();
     Map<GroupKey, List<TableRow>> byGroup =
@@ -86,7 +86,7 @@ public final class ResultAssembler {
             .collect(Collectors.groupingBy(TableRow::group));
     QueryCostLimit.FILLED_ROWS.check(
         compared.isFilled() ? (long) byGroup.size() * timeline.positions() : 0);
-    Map<TableRow, AnalyticsResult.Earlier> earlier = new HashMap<>();
+    Map<TableRow, AnalyticsResult.ComparedRow> earlier = new HashMap<>();
     byGroup.forEach(
         (group, groupRows) -> {
           Map<Integer, TableRow> series =
@@ -95,7 +95,8 @@ public final class ResultAssembler {
             TableRow found = series.get(row.position());
             double[] values = found == null ? new double[query.columns().size()] : found.values();
             earlier.put(
-                row, new AnalyticsResult.Earlier(timeline.bucketAt(row.position()), shown(values)));
+                row,
+                new AnalyticsResult.ComparedRow(timeline.bucketAt(row.position()), shown(values)));
           }
         });
     return earlier;

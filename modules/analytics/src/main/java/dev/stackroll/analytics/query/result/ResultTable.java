@@ -11,9 +11,9 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.model.bus.AnalyticsQuery;
-import dev.stackroll.model.bus.QueryPlan;
-import dev.stackroll.rollup.analytics.Contribution;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.rollup.measures.HitContribution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -98,7 +98,7 @@ public record ResultTable(
   private boolean isKept(TableRow row) {
     if (query.requiredSubject() != null) {
       ResultCell base = cellsOf(query.requiredSubject(), row.group()).get(row.position());
-      if (base == null || !base.has(Contribution.Kind.EVENT)) {
+      if (base == null || !base.has(HitContribution.Kind.EVENT)) {
         return false;
       }
     }

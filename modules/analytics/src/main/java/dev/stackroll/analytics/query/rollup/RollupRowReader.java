@@ -5,12 +5,12 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.result.CellCollector;
-import dev.stackroll.catalog.Sql;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.rollup.analytics.Measures;
-import dev.stackroll.rollup.analytics.Sum;
-import dev.stackroll.rollup.analytics.ValueSums;
-import dev.stackroll.rollup.analytics.VisitorSketch;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
+import dev.stackroll.rollup.measures.ValueSums;
+import dev.stackroll.rollup.sketch.VisitorSketch;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -90,7 +90,7 @@ public record RollupRowReader(
             ? decode(row.getBuffer("sketch"), row.getBuffer("aggregates"))
             : new Measures();
     int column = statement.dimensions.size();
-    for (Sum sum : statement.sums) {
+    for (SumMeasure sum : statement.sums) {
       measures.add(sum, row.getLong(column++));
     }
     collector.add(time, dimensions, measures, row.getLong(column));
@@ -100,7 +100,8 @@ public record RollupRowReader(
     Instant start = query.timeline().range().start();
     return query.timeline().hasBreaks()
         ? Comparators.max(
-            start, Tier.valueOf(row.getString("tier")).startOf(Sql.instant(row, "bucket"), zone))
+            start,
+            RollupTier.valueOf(row.getString("tier")).startOf(Sql.instant(row, "bucket"), zone))
         : start;
   }
 

@@ -2,9 +2,9 @@ package dev.stackroll.analytics.query.rollup;
 
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.model.DimensionFilter;
-import dev.stackroll.filter.TextPattern;
+import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.RollupDefinition;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  *     such a test never loses a row.
  */
 record RollupSqlFilter(
-    Definition definition, Function<Object, String> bind, boolean undecidedPasses)
+    RollupDefinition definition, Function<Object, String> bind, boolean undecidedPasses)
     implements DimensionFilter.Visitor<String> {
   static boolean canExpress(DimensionFilter.Test test) {
     return DimensionNames.isStored(test.dimension())
@@ -24,7 +24,7 @@ record RollupSqlFilter(
             || (test instanceof DimensionFilter.Like like && like.isWildcard()));
   }
 
-  static String column(Definition definition, String dimension) {
+  static String column(RollupDefinition definition, String dimension) {
     return "value" + (definition.dimensions().indexOf(dimension) + 1);
   }
 

@@ -8,14 +8,14 @@ import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.catalog.Sql;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
 import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.rollup.SeriesKeys;
-import dev.stackroll.rollup.Slice;
-import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.measures.SumMeasure;
+import dev.stackroll.rollup.rows.RollupSlice;
+import dev.stackroll.rollup.rows.SeriesKeys;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -57,7 +57,7 @@ public final class RollupStatement {
   private final ZoneId zone;
   private final SubQuery query;
   private final SourcePlan sources;
-  private final Definition definition;
+  private final RollupDefinition definition;
   private final List<Object> arguments = new ArrayList<>();
   private final List<UUID> seriesKeys;
 
@@ -67,7 +67,7 @@ public final class RollupStatement {
   /** These are the first columns. The sums and the visitors follow, and any others go by name. */
   final List<String> dimensions;
 
-  final List<Sum> sums;
+  final List<SumMeasure> sums;
   final String sql;
 
   public RollupStatement(
@@ -82,8 +82,10 @@ public final class RollupStatement {
     dimensions = query.dimensionsToRead(isFilteredExactly);
     sums =
         query.kinds().stream().flatMap(kind -> ResultCell.sumsOf(kind).stream()).sorted().toList();
-    List<Tier> tiers =
-        Arrays.stream(Tier.values()).filter(tier -> !sources.rangesOf(tier).isEmpty()).toList();
+    List<RollupTier> tiers =
+        Arrays.stream(RollupTier.values())
+            .filter(tier -> !sources.rangesOf(tier).isEmpty())
+            .toList();
     isRowByRow = !query.valueNames().isEmpty() || tiers.stream().anyMatch(this::needsSketches);
     String condition = condition() + " AND " + keyRange.condition;
     String rows =
@@ -110,7 +112,7 @@ public final class RollupStatement {
   }
 
   /** {@code OFFSET 0} keeps PostgreSQL's planner to one index scan for each range or bucket. */
-  private String rowsOf(Tier tier, String condition) {
+  private String rowsOf(RollupTier tier, String condition) {
     List<String> columns = new ArrayList<>(valueColumns());
     sums.forEach(sum -> columns.add(sum.column()));
     columns.add(needsSketches(tier) ? "0::bigint AS visitors" : "visitors");
@@ -138,7 +140,7 @@ public final class RollupStatement {
         .formatted(
             wanted,
             String.join(", ", columns),
-            Slice.parent(projectId, tier),
+            RollupSlice.parent(projectId, tier),
             within,
             bind(Sql.time(starts.get(0))),
             bind(Sql.time(ends.get(ends.size() - 1))),
@@ -157,7 +159,9 @@ public final class RollupStatement {
     List<String> parts = new ArrayList<>();
     parts.add("definition = " + bind(definition.id()));
     parts.add(
-        isOneEvent() ? "event = " + bind(query.event()) : "event LIKE " + bind(Hit.STACKED + "%"));
+        isOneEvent()
+            ? "event = " + bind(query.event())
+            : "event LIKE " + bind(Hit.STACKED_PREFIX + "%"));
     parts.add(query.filter().accept(new RollupSqlFilter(definition, this::bind, true)));
     String index = sources.index();
     if (index != null && seriesKeys.isEmpty()) {
@@ -209,7 +213,7 @@ public final class RollupStatement {
   }
 
   /** Lists the tier's buckets, or none if there are more than {@code max}. */
-  private List<Instant> buckets(Tier tier, int max) {
+  private List<Instant> buckets(RollupTier tier, int max) {
     List<Instant> buckets =
         sources.rangesOf(tier).stream()
             .flatMap(
@@ -224,7 +228,7 @@ public final class RollupStatement {
   }
 
   /** A row that has a cell to itself needs no merging, and knows the count of its sketch. */
-  private boolean needsSketches(Tier tier) {
+  private boolean needsSketches(RollupTier tier) {
     if (query.visitors() != VisitorAccuracy.MERGED) {
       return false;
     }
@@ -242,7 +246,7 @@ public final class RollupStatement {
   }
 
   private boolean isOneEvent() {
-    return !query.event().equals(Definition.ANY_STACKED);
+    return !query.event().equals(RollupDefinition.ANY_STACKED);
   }
 
   private String bindTimes(List<Instant> times) {

@@ -2,9 +2,9 @@ package dev.stackroll.analytics.query.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stackroll.rollup.analytics.Aggregated;
-import dev.stackroll.rollup.analytics.Measures;
-import dev.stackroll.rollup.analytics.Sum;
+import dev.stackroll.rollup.measures.GroupedMeasures;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -16,7 +16,7 @@ class ResultCellTest {
   /** A crowd that the sketch overestimates. */
   private final Measures crowd =
       IntStream.range(0, 100)
-          .mapToObj(seed -> Aggregated.visitors(new Random(seed).longs(VISITORS).toArray()))
+          .mapToObj(seed -> GroupedMeasures.visitors(new Random(seed).longs(VISITORS).toArray()))
           .filter(measures -> measures.visitors().count() > VISITORS)
           .findFirst()
           .orElseThrow();
@@ -42,7 +42,7 @@ class ResultCellTest {
   private static long visitors(boolean isCeiling, Measures sketched, long counted, long events) {
     var cell = new ResultCell(isCeiling);
     cell.add(sketched, counted);
-    cell.add(Measures.of(Map.of(Sum.EVENTS, events)), 0);
+    cell.add(Measures.of(Map.of(SumMeasure.EVENTS, events)), 0);
     return (long) RollupFigure.VISITORS.of(cell, "");
   }
 }

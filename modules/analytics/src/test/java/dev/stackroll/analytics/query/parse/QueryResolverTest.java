@@ -7,8 +7,8 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.model.query.AnalyticsQuery;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -74,7 +74,7 @@ class QueryResolverTest {
   }
 
   private ResolvedQuery resolve() {
-    return new QueryResolver(Rules.initial(ZoneOffset.UTC), FilterLimits.DEFAULT)
+    return new QueryResolver(AnalyticsRules.initial(ZoneOffset.UTC), FilterLimits.DEFAULT)
         .resolve(request.build());
   }
 }

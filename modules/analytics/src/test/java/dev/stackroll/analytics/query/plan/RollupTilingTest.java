@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Tier;
+import dev.stackroll.model.analytics.RollupTier;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,11 +29,11 @@ class RollupTilingTest {
       List.of("UTC", "Europe/Berlin", "America/New_York", "Asia/Kolkata", "Australia/Lord_Howe");
   private static final Retention KEEP_ALL =
       new Retention(
-          Retention.Keep.FOR_EVER,
-          Retention.Keep.FOR_EVER,
-          Retention.Keep.FOR_EVER,
-          Retention.Keep.FOR_EVER,
-          Retention.Keep.FOR_EVER);
+          Retention.KeepRule.FOR_EVER,
+          Retention.KeepRule.FOR_EVER,
+          Retention.KeepRule.FOR_EVER,
+          Retention.KeepRule.FOR_EVER,
+          Retention.KeepRule.FOR_EVER);
 
   @Test
   void theCoarsestRowsGoFirstAndFinerOnesFillTheEnds() {
@@ -42,12 +42,12 @@ class RollupTilingTest {
     assertThat(tiling.coverWithCompleteRows()).isEmpty();
     assertThat(tiling.tiles())
         .containsExactly(
-            tile(Tier.MINUTE, "2026-01-30T22:58:00Z", "2026-01-30T23:00:00Z"),
-            tile(Tier.HOUR, "2026-01-30T23:00:00Z", "2026-01-31T00:00:00Z"),
-            tile(Tier.DAY, "2026-01-31T00:00:00Z", "2026-02-01T00:00:00Z"),
-            tile(Tier.MONTH, "2026-02-01T00:00:00Z", "2026-03-01T00:00:00Z"),
-            tile(Tier.DAY, "2026-03-01T00:00:00Z", "2026-03-02T00:00:00Z"),
-            tile(Tier.HOUR, "2026-03-02T00:00:00Z", "2026-03-02T01:00:00Z"));
+            tile(RollupTier.MINUTE, "2026-01-30T22:58:00Z", "2026-01-30T23:00:00Z"),
+            tile(RollupTier.HOUR, "2026-01-30T23:00:00Z", "2026-01-31T00:00:00Z"),
+            tile(RollupTier.DAY, "2026-01-31T00:00:00Z", "2026-02-01T00:00:00Z"),
+            tile(RollupTier.MONTH, "2026-02-01T00:00:00Z", "2026-03-01T00:00:00Z"),
+            tile(RollupTier.DAY, "2026-03-01T00:00:00Z", "2026-03-02T00:00:00Z"),
+            tile(RollupTier.HOUR, "2026-03-02T00:00:00Z", "2026-03-02T01:00:00Z"));
   }
 
   @Test
@@ -65,7 +65,7 @@ class RollupTilingTest {
 
     tiling.coverWithCompleteRows();
     assertThat(tiling.tiles())
-        .containsExactly(tile(Tier.DAY, "2026-03-28T23:00:00Z", "2026-03-29T22:00:00Z"));
+        .containsExactly(tile(RollupTier.DAY, "2026-03-28T23:00:00Z", "2026-03-29T22:00:00Z"));
   }
 
   @Test
@@ -73,7 +73,7 @@ class RollupTilingTest {
     var tiling = tiling("UTC", range("2026-02-01T00:00:00Z", "2026-03-01T00:00:00Z"), "6h");
 
     tiling.coverWithCompleteRows();
-    assertThat(tiling.tiles()).extracting(SourcePlan.Tile::tier).containsExactly(Tier.HOUR);
+    assertThat(tiling.tiles()).extracting(SourcePlan.Tile::tier).containsExactly(RollupTier.HOUR);
   }
 
   @Test
@@ -82,7 +82,7 @@ class RollupTilingTest {
 
     assertThat(tiling.coverWithCompleteRows()).isEmpty();
     assertThat(tiling.tiles())
-        .containsExactly(tile(Tier.MONTH, "2026-06-01T00:00:00Z", "2026-07-01T00:00:00Z"));
+        .containsExactly(tile(RollupTier.MONTH, "2026-06-01T00:00:00Z", "2026-07-01T00:00:00Z"));
   }
 
   @Test
@@ -134,8 +134,14 @@ class RollupTilingTest {
 
   @Test
   void noTileHoldsARowOfACoarserTier() {
-    Map<Tier, Tier> coarserTiers =
-        Map.of(Tier.MINUTE, Tier.HOUR, Tier.HOUR, Tier.DAY, Tier.DAY, Tier.MONTH);
+    Map<RollupTier, RollupTier> coarserTiers =
+        Map.of(
+            RollupTier.MINUTE,
+            RollupTier.HOUR,
+            RollupTier.HOUR,
+            RollupTier.DAY,
+            RollupTier.DAY,
+            RollupTier.MONTH);
     var random = new SplittableRandom(4);
     for (int round = 0; round < 300; round++) {
       String zone = ZONES.get(random.nextInt(ZONES.size()));
@@ -143,7 +149,7 @@ class RollupTilingTest {
       tiling.coverWithCompleteRows();
 
       for (SourcePlan.Tile tile : tiling.tiles()) {
-        Tier coarser = coarserTiers.get(tile.tier());
+        RollupTier coarser = coarserTiers.get(tile.tier());
         if (coarser != null) {
           Instant first =
               nextBoundary(tile.range().start().minusMillis(1), coarser, ZoneId.of(zone));
@@ -178,7 +184,7 @@ class RollupTilingTest {
     return rows;
   }
 
-  private static Instant nextBoundary(Instant time, Tier tier, ZoneId zone) {
+  private static Instant nextBoundary(Instant time, RollupTier tier, ZoneId zone) {
     LocalDate date = LocalDate.ofInstant(time, zone);
     return switch (tier) {
       case MINUTE -> time.truncatedTo(ChronoUnit.MINUTES).plusSeconds(60);
@@ -202,14 +208,15 @@ class RollupTilingTest {
 
   private static RollupTiling tiling(String zoneName, TimeRange range, String interval) {
     ZoneId zone = ZoneId.of(zoneName);
-    var rules = new Rules(1, zone, Duration.ofMinutes(30), List.of(), KEEP_ALL, List.of(), 1);
+    var rules =
+        new AnalyticsRules(1, zone, Duration.ofMinutes(30), List.of(), KEEP_ALL, List.of(), 1);
     var timeline =
         new Timeline(
             range, zone, interval == null ? null : BucketInterval.parse(interval), List.of());
     return new RollupTiling(rules, NOW, timeline, TimeRange.EARLIEST);
   }
 
-  private static SourcePlan.Tile tile(Tier tier, String start, String end) {
+  private static SourcePlan.Tile tile(RollupTier tier, String start, String end) {
     return new SourcePlan.Tile(tier, range(start, end));
   }
 

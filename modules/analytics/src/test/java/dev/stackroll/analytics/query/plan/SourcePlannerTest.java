@@ -13,12 +13,12 @@ import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Definition;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.analytics.Rules;
-import dev.stackroll.model.analytics.Tier;
-import dev.stackroll.model.bus.AnalyticsQuery;
+import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.query.AnalyticsQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -33,13 +33,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SourcePlannerTest {
   private static final Instant NOW = Instant.parse("2026-06-15T12:00:00Z");
-  private static final Retention.Keep NOTHING = Retention.Keep.days(0);
-  private static final Retention.Keep FOR_EVER = Retention.Keep.FOR_EVER;
+  private static final Retention.KeepRule NOTHING = Retention.KeepRule.days(0);
+  private static final Retention.KeepRule FOR_EVER = Retention.KeepRule.FOR_EVER;
 
-  private final List<Definition> definitions = new ArrayList<>();
-  private Retention.Keep rawEvents = FOR_EVER;
-  private Retention.Keep hourRows = FOR_EVER;
-  private Retention.Keep dayRows = FOR_EVER;
+  private final List<RollupDefinition> definitions = new ArrayList<>();
+  private Retention.KeepRule rawEvents = FOR_EVER;
+  private Retention.KeepRule hourRows = FOR_EVER;
+  private Retention.KeepRule dayRows = FOR_EVER;
   private AnalyticsQuery.Source source = AnalyticsQuery.Source.AUTO;
   private TimeRange range = range("2026-03-01T00:00:00Z", "2026-03-08T00:00:00Z");
   private List<String> spareDimensions = List.of();
@@ -48,7 +48,7 @@ class SourcePlannerTest {
   @Test
   void aDefinitionServesIfItHasExactlyTheDimensionsOfTheGroupingAndTheFilter() {
     define("country");
-    Definition both = define("country", "page");
+    RollupDefinition both = define("country", "page");
     define("browser", "country", "page");
     filter = "country:DE";
 
@@ -70,19 +70,19 @@ class SourcePlannerTest {
 
   @Test
   void totalsMayUseTheDefinitionOfTheirRowsButPreferANarrowerOne() {
-    Definition ofRows = define("page");
+    RollupDefinition ofRows = define("page");
     spareDimensions = List.of("page");
     assertThat(plan().definition()).isEqualTo(ofRows);
 
-    Definition ofTotals = define();
+    RollupDefinition ofTotals = define();
     assertThat(plan().definition()).isEqualTo(ofTotals);
   }
 
   @Test
   void aDefinitionOfOtherEventsDoesNotServe() {
     definitions.add(
-        new Definition(
-            1, List.of(), List.of("signup"), List.of(), 1, Definition.Coverage.ALL, true));
+        new RollupDefinition(
+            1, List.of(), List.of("signup"), List.of(), 1, RollupDefinition.Coverage.ALL, true));
 
     assertThat(plan().definition()).isNull();
   }
@@ -99,7 +99,7 @@ class SourcePlannerTest {
 
   @Test
   void anIndexIsSuggestedForAFilteredDimensionAndThenUsed() {
-    Definition both = define("country", "page");
+    RollupDefinition both = define("country", "page");
     filter = "country:DE OR country:FR";
     assertThat(plan("page").plan().suggestions())
         .singleElement()
@@ -140,7 +140,7 @@ class SourcePlannerTest {
     range = range("2026-03-01T10:30:00Z", "2026-03-01T12:00:00Z");
 
     SourcePlan plan = plan();
-    assertThat(plan.tiles()).extracting(SourcePlan.Tile::tier).containsOnly(Tier.HOUR);
+    assertThat(plan.tiles()).extracting(SourcePlan.Tile::tier).containsOnly(RollupTier.HOUR);
     assertThat(plan.plan().warnings())
         .singleElement()
         .asString()
@@ -149,7 +149,7 @@ class SourcePlannerTest {
 
   @Test
   void timePastRetentionIsLeftOutWithAWarning() {
-    rawEvents = Retention.Keep.days(10);
+    rawEvents = Retention.KeepRule.days(10);
     range = range("2026-06-01T00:00:00Z", "2026-06-10T00:00:00Z");
 
     SourcePlan plan = plan();
@@ -160,7 +160,7 @@ class SourcePlannerTest {
 
   @Test
   void timeThatWasOncePastRetentionIsReadWithAWarning() {
-    rawEvents = new Retention.Keep(null, Instant.parse("2026-03-04T00:00:00Z"));
+    rawEvents = new Retention.KeepRule(null, Instant.parse("2026-03-04T00:00:00Z"));
 
     SourcePlan plan = plan();
     assertThat(plan.tiles().get(0).range().start()).isEqualTo(range.start());
@@ -177,9 +177,9 @@ class SourcePlannerTest {
     var random = new SplittableRandom(seed);
     int warned = 0;
     for (int round = 0; round < 1_000; round++) {
-      rawEvents = new Retention.Keep(random.nextInt(1, 400), randomTime(random, 800));
-      hourRows = new Retention.Keep(random.nextInt(400), randomTime(random, 800));
-      dayRows = new Retention.Keep(random.nextInt(800), randomTime(random, 800));
+      rawEvents = new Retention.KeepRule(random.nextInt(1, 400), randomTime(random, 800));
+      hourRows = new Retention.KeepRule(random.nextInt(400), randomTime(random, 800));
+      dayRows = new Retention.KeepRule(random.nextInt(800), randomTime(random, 800));
       definitions.clear();
       Instant builtFrom = randomTime(random, 800);
       defineFrom(builtFrom);
@@ -211,8 +211,9 @@ class SourcePlannerTest {
     assertThat(warned).isBetween(200, 800);
   }
 
-  private Instant completeFrom(Tier tier, Instant builtFrom) {
-    Retention.Keep keep = tier == null ? rawEvents : tier == Tier.HOUR ? hourRows : dayRows;
+  private Instant completeFrom(RollupTier tier, Instant builtFrom) {
+    Retention.KeepRule keep =
+        tier == null ? rawEvents : tier == RollupTier.HOUR ? hourRows : dayRows;
     Instant expiredBefore = NOW.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(keep.days()));
     return Collections.max(
         List.of(keep.since(), expiredBefore, tier == null ? TimeRange.EARLIEST : builtFrom));
@@ -222,14 +223,14 @@ class SourcePlannerTest {
     return NOW.minus(Duration.ofMinutes(random.nextInt(maxDaysAgo * 24 * 60)));
   }
 
-  private Definition define(String... dimensions) {
+  private RollupDefinition define(String... dimensions) {
     return defineFrom(TimeRange.EARLIEST, dimensions);
   }
 
-  private Definition defineFrom(Instant builtFrom, String... dimensions) {
-    var coverage = new Definition.Coverage(builtFrom, builtFrom);
+  private RollupDefinition defineFrom(Instant builtFrom, String... dimensions) {
+    var coverage = new RollupDefinition.Coverage(builtFrom, builtFrom);
     definitions.add(
-        new Definition(
+        new RollupDefinition(
             definitions.size() + 1, List.of(dimensions), List.of(), List.of(), 1, coverage, true));
     return Iterables.getLast(definitions);
   }
@@ -237,7 +238,7 @@ class SourcePlannerTest {
   private SourcePlan plan(String... groupBy) {
     var retention = new Retention(rawEvents, rawEvents, NOTHING, hourRows, dayRows);
     var rules =
-        new Rules(
+        new AnalyticsRules(
             1, ZoneOffset.UTC, Duration.ofMinutes(30), List.of(), retention, definitions, 100);
     var events =
         new Metric.Aggregate(

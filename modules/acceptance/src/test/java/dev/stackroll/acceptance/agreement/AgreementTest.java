@@ -1,0 +1,216 @@
+package dev.stackroll.acceptance.agreement;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.stackroll.acceptance.support.ApiReply;
+import dev.stackroll.acceptance.support.TestServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * Two projects get the same traffic through failed flushes and restarts. One has its definitions
+ * from the start, and the other gets them midway.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("stores")
+class AgreementTest {
+  private static final long SEED = Long.getLong("stackroll.seed", 1);
+  private static final int ROUNDS = Integer.getInteger("stackroll.rounds", 1);
+  private static final Instant NOW = Instant.parse("2026-04-04T12:00:00Z");
+
+  private final Random random = new Random(SEED);
+  private final AnalyticsOracle oracle = new AnalyticsOracle();
+  private final TestServer server = TestServer.start(FlushBreaker.settings(1, 1));
+  private final FlushBreaker faults = new FlushBreaker(server);
+  private AgreementProject live;
+  private AgreementProject rebuilt;
+
+  @BeforeAll
+  void play() {
+    server.clock().set(NOW);
+    live = AgreementProject.create(server, SessionTraffic.ZONE).keeping(Map.of("minute_rows", 60));
+    rebuilt =
+        AgreementProject.create(server, SessionTraffic.ZONE).keeping(Map.of("minute_rows", 60));
+    define(live);
+    rebuilt.dropDefinitions();
+
+    List<Consumer<Runnable>> before = mishaps();
+    List<Consumer<Runnable>> after = mishaps();
+    List<SentHit> traffic = SessionTraffic.generate(random);
+    Iterator<List<SentHit>> parts =
+        Lists.partition(traffic, traffic.size() / (before.size() + after.size() + 1) + 1)
+            .iterator();
+    before.forEach(mishap -> mishap.accept(() -> send(parts.next())));
+    send(parts.next());
+    define(rebuilt);
+    after.forEach(mishap -> mishap.accept(() -> send(parts.next())));
+    server.admin().flush();
+    rebuilt.awaitBackfill();
+  }
+
+  @AfterAll
+  void stop() {
+    server.close();
+  }
+
+  /** Each is handed the sending of some events. */
+  private List<Consumer<Runnable>> mishaps() {
+    List<Consumer<Runnable>> all =
+        new ArrayList<>(
+            List.of(
+                send -> {
+                  send.run();
+                  server.admin().flush();
+                },
+                send -> faults.failFlush(FlushBreaker.BEFORE_ROWS, send),
+                send -> faults.failFlush(FlushBreaker.AFTER_ROWS, send),
+                send ->
+                    faults.crash(
+                        random.nextBoolean() ? FlushBreaker.BEFORE_ROWS : FlushBreaker.AFTER_ROWS,
+                        send,
+                        otherSize()),
+                send -> {
+                  send.run();
+                  server.clock().advance(Duration.ofMinutes(61));
+                  oracle.endVisits();
+                }));
+    Collections.shuffle(all, random);
+    return all;
+  }
+
+  private Map<String, String> otherSize() {
+    return FlushBreaker.settings(2 + random.nextInt(5), 1 + random.nextInt(3));
+  }
+
+  private void send(List<SentHit> events) {
+    events.forEach(oracle::add);
+    live.send(events);
+    rebuilt.send(events);
+  }
+
+  private static void define(AgreementProject site) {
+    site.index("source", "country");
+    RandomQueries.DEFINITIONS.forEach(site::define);
+  }
+
+  @Test
+  void everyRowOfEveryDefinitionIsRight() {
+    for (List<String> definition : RandomQueries.DEFINITIONS) {
+      for (var tier :
+          Map.of("hour", ChronoUnit.HOURS, "day", ChronoUnit.DAYS, "month", ChronoUnit.MONTHS)
+              .entrySet()) {
+        OracleQuery question = RandomQueries.everything(definition, tier.getValue());
+        assertThat(check(question, live, "rollups")).contains(tier.getKey());
+        assertThat(check(question, rebuilt, "rollups")).contains(tier.getKey());
+      }
+    }
+  }
+
+  @Test
+  void rawEventsGiveTheSameRows() {
+    for (List<String> definition : RandomQueries.DEFINITIONS) {
+      assertThat(check(RandomQueries.everything(definition, ChronoUnit.DAYS), live, "raw"))
+          .containsOnly("raw");
+    }
+  }
+
+  @Test
+  void anyQuestionHasOneAnswer() {
+    var questions = new RandomQueries(new Random(SEED));
+    for (int i = 0; i < 20 * ROUNDS; i++) {
+      OracleQuery question = questions.any(ChronoUnit.MINUTES);
+      assertThat(check(question, live, "rollups")).doesNotContain("raw");
+      assertThat(check(question, rebuilt, "rollups")).doesNotContain("raw");
+      assertThat(check(question, rebuilt, "raw")).containsOnly("raw");
+    }
+  }
+
+  @Test
+  void rollupsAndRawEventsMeetWithNoGapOrOverlap() {
+    var questions = new RandomQueries(new Random(-SEED));
+    Set<String> used = new HashSet<>();
+    for (int i = 0; i < 10 * ROUNDS; i++) {
+      used.addAll(check(questions.any(ChronoUnit.MILLIS), i % 2 == 0 ? live : rebuilt, "auto"));
+    }
+    assertThat(used).contains("raw", "minute", "hour", "day");
+  }
+
+  @Test
+  void theSummaryKnowsWhichErrorsFoundNoVisit() {
+    for (AgreementProject site : List.of(live, rebuilt)) {
+      for (String source : List.of("rollups", "raw")) {
+        ApiReply summary =
+            server
+                .admin()
+                .get(site.project().path("analytics/summary"), "source", source)
+                .expect(200);
+        assertThat(summary.json().at("/totals/errors_without_session").longValue())
+            .as(source)
+            .isPositive()
+            .isEqualTo(oracle.errorsWithoutSession());
+      }
+    }
+  }
+
+  /** Gives the sources that the plan names. */
+  private List<String> check(OracleQuery question, AgreementProject site, String source) {
+    JsonNode answer = site.ask(question.json(), source);
+    String what =
+        "seed %d, %s, %s, %s"
+            .formatted(SEED, site.equals(live) ? "live" : "rebuilt", source, question.json());
+    assertThat(answer.at("/plan/warnings")).as(what).isEmpty();
+    assertSame(what + ", totals", answer.required("totals"), oracle.totals(question));
+
+    Map<OracleQuery.Group, Map<String, Double>> expected = new HashMap<>(oracle.rows(question));
+    for (JsonNode row : answer.required("rows")) {
+      var group =
+          new OracleQuery.Group(
+              row.hasNonNull("bucket")
+                  ? OffsetDateTime.parse(row.get("bucket").asText()).toInstant()
+                  : null,
+              question.groupBy().stream()
+                  .map(name -> row.required("dimensions").required(name).textValue())
+                  .toList());
+      assertSame(
+          what + ", " + group,
+          row.required("values"),
+          requireNonNullElse(expected.remove(group), new OracleRow().of(question)));
+    }
+    assertThat(
+            Maps.filterValues(
+                expected, values -> values.values().stream().anyMatch(value -> value != 0)))
+        .as(what + ", rows left out")
+        .isEmpty();
+    return AgreementProject.sourcesOf(answer);
+  }
+
+  private static void assertSame(String what, JsonNode values, Map<String, Double> expected) {
+    expected.forEach(
+        (metric, value) ->
+            assertThat(values.required(metric).doubleValue())
+                .as("%s of %s", metric, what)
+                .isCloseTo(value, within(1e-6)));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.stackroll.acceptance.agreement;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that falls in one row of the oracle's answer, and the meaning of each metric. */
+final class OracleRow {
+  final List<OracleSession> visits = new ArrayList<>();
+  int entrances;
+  int exits;
+  private final ListMultimap<String, SentHit> events = ArrayListMultimap.create();
+  private final SetMultimap<String, String> visitors = HashMultimap.create();
+
+  void addEvent(SentHit event, @Nullable String visitor) {
+    events.put(event.name(), event);
+    if (visitor != null) {
+      visitors.put(event.name(), visitor);
+    }
+  }
+
+  Map<String, Double> of(OracleQuery question) {
+    return Maps.toMap(question.metrics(), metric -> of(metric, question.event()));
+  }
+
+  private double of(String metric, String base) {
+    List<String> parts = Splitter.onPattern("[:@]").splitToList(metric);
+    String argument = Iterables.get(parts, 1, base);
+    return switch (parts.get(0)) {
+      case "events" -> events.get(argument).size();
+      case "visitors" -> visitors.get(argument).size();
+      case "pageviews" -> events.get(SentHit.PAGEVIEW).size();
+      case "conversion_rate" ->
+          Math.min(1, ratio(visitors.get(argument).size(), visitors.get(base).size()));
+      case "sessions" -> visits.size();
+      case "bounces" -> visits.stream().filter(OracleSession::bounced).count();
+      case "bounce_rate" -> ratio(of("bounces", base), visits.size());
+      case "session_duration" -> visits.stream().mapToDouble(OracleSession::seconds).sum();
+      case "avg_session_duration" ->
+          visits.stream().mapToDouble(OracleSession::seconds).average().orElse(0);
+      case "pageviews_per_session" ->
+          visits.stream().mapToLong(OracleSession::pageviews).average().orElse(0);
+      case "entrances" -> entrances;
+      case "exits" -> exits;
+      case "exit_rate" -> ratio(exits, of("pageviews", base));
+      default -> ofValue(parts.get(0), argument, Iterables.get(parts, 2, base));
+    };
+  }
+
+  private double ofValue(String aggregate, String value, String event) {
+    double[] all =
+        events.get(event).stream()
+            .map(each -> each.values().get(value))
+            .filter(Objects::nonNull)
+            .mapToDouble(number -> number)
+            .toArray();
+    double mean = Arrays.stream(all).average().orElse(0);
+    return switch (aggregate) {
+      case "count" -> all.length;
+      case "sum" -> Arrays.stream(all).sum();
+      case "avg" -> mean;
+      case "min" -> Arrays.stream(all).min().orElse(0);
+      case "max" -> Arrays.stream(all).max().orElse(0);
+      case "variance" ->
+          Arrays.stream(all).map(number -> (number - mean) * (number - mean)).average().orElse(0);
+      default -> throw new IllegalArgumentException(aggregate);
+    };
+  }
+
+  private static double ratio(double part, double whole) {
+    return whole == 0 ? 0 : part / whole;
+  }
+}

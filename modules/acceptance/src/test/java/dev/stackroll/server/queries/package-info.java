@@ -1,2 +1,0 @@
-/** Analytics queries, asked over HTTP and answered by the real stores. */
-package dev.stackroll.server.queries;

@@ -1,0 +1,146 @@
+package dev.stackroll.alerts.webhooks;
+
+import dev.stackroll.alerts.outbound.WebhookTarget;
+import dev.stackroll.alerts.webhooks.Webhook.Definition;
+import dev.stackroll.model.Keyed;
+import dev.stackroll.model.Problem;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Stores each project's webhooks. */
+public final class WebhookStore {
+  /** A project's webhooks are listed in one reply, and each multiplies every alert. */
+  private static final int MAX_PER_PROJECT = 20;
+
+  private static final String CREATE =
+      """
+      INSERT INTO webhooks (project_id, name, url, format, events, enabled, max_per_hour, base_url,
+                            secret, created_at)
+      SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+      WHERE (SELECT count(*) FROM webhooks WHERE project_id = $1) < $11
+      RETURNING *
+      """;
+
+  private static final String LOCK = "SELECT * FROM webhooks WHERE id = $1 FOR NO KEY UPDATE";
+
+  /** A new URL ends a pause, which only the former target asked for. */
+  private static final String REPLACE =
+      """
+      UPDATE webhooks
+      SET (name, url, format, events, enabled, max_per_hour, base_url) = ($2, $3, $4, $5, $6, $7, $8),
+          paused_until = CASE WHEN url = $3 THEN paused_until END
+      WHERE project_id = $1 AND id = $9
+      RETURNING *
+      """;
+
+  private final Database database;
+
+  public WebhookStore(Database database) {
+    this.database = database;
+  }
+
+  /** The oldest comes first. */
+  public Future<List<Webhook>> list(long projectId) {
+    return database.query(
+        "SELECT * FROM webhooks WHERE project_id = $1 ORDER BY id",
+        Tuple.of(projectId),
+        WebhookStore::read);
+  }
+
+  public Future<Optional<Webhook>> find(long projectId, long id) {
+    return queryOne(
+        "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2", Tuple.of(projectId, id));
+  }
+
+  public Future<Webhook> create(
+      long projectId, Definition definition, String baseUrl, Instant now) {
+    Tuple arguments =
+        toArguments(projectId, definition, baseUrl)
+            .addString(WebhookSignatures.newSecret())
+            .addOffsetDateTime(Sql.time(now))
+            .addLong((long) MAX_PER_PROJECT);
+    return database
+        .exclusively(
+            "webhooks",
+            transaction -> Sql.query(transaction, CREATE, arguments, WebhookStore::read))
+        .map(created -> Sql.first(created).orElseThrow(WebhookStore::tooManyWebhooks));
+  }
+
+  /** Gives nothing if the webhook has been deleted meanwhile. */
+  public Future<Optional<Webhook>> replace(Webhook former, Definition definition, String baseUrl) {
+    return queryOne(
+        REPLACE, toArguments(former.projectId(), definition, baseUrl).addLong(former.id()));
+  }
+
+  /** Edits the webhook under its lock, so that two changes at once cannot undo each other. */
+  public Future<Optional<Webhook>> change(
+      Webhook former, Function<Webhook, Definition> edit, String baseUrl) {
+    return database.transaction(
+        transaction ->
+            Sql.query(transaction, LOCK, Tuple.of(former.id()), WebhookStore::read)
+                .compose(
+                    locked -> {
+                      if (locked.isEmpty()) {
+                        return Future.succeededFuture(locked);
+                      }
+                      Tuple arguments =
+                          toArguments(former.projectId(), edit.apply(locked.get(0)), baseUrl)
+                              .addLong(former.id());
+                      return Sql.query(transaction, REPLACE, arguments, WebhookStore::read);
+                    })
+                .map(Sql::first));
+  }
+
+  /** Its deliveries are deleted with it. */
+  public Future<Void> delete(Webhook webhook) {
+    return database.execute("DELETE FROM webhooks WHERE id = $1", Tuple.of(webhook.id()));
+  }
+
+  private Future<Optional<Webhook>> queryOne(String sql, Tuple arguments) {
+    return database.query(sql, arguments, WebhookStore::read).map(Sql::first);
+  }
+
+  private static Problem tooManyWebhooks() {
+    return new Problem(
+        Problem.Code.CONFLICT,
+        "A project has at most %d webhooks. Delete one first.".formatted(MAX_PER_PROJECT));
+  }
+
+  private static Tuple toArguments(long projectId, Definition definition, String baseUrl) {
+    return Tuple.tuple()
+        .addLong(projectId)
+        .addString(definition.name())
+        .addString(definition.target().url().toString())
+        .addString(definition.format().key())
+        .addArrayOfString(definition.events().stream().map(Keyed::key).toArray(String[]::new))
+        .addBoolean(definition.enabled())
+        .addInteger(definition.maxPerHour())
+        .addString(baseUrl);
+  }
+
+  public static Webhook read(Row row) {
+    return new Webhook(
+        row.getLong("id"),
+        row.getLong("project_id"),
+        new Definition(
+            row.getString("name"),
+            WebhookTarget.parse(row.getString("url")).orElseThrow(),
+            Keyed.find(Webhook.Format.values(), row.getString("format")).orElseThrow(),
+            Stream.of(row.getArrayOfStrings("events"))
+                .map(key -> Keyed.find(Alert.Event.values(), key).orElseThrow())
+                .toList(),
+            row.getBoolean("enabled"),
+            row.getInteger("max_per_hour")),
+        row.getString("base_url"),
+        row.getString("secret"),
+        Sql.instant(row, "created_at"));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.stackroll.analytics.query.raw;
+
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.filter.time.TimeParser;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.search.QueryLimits;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.client.Searches;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.hits.HitDocument;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a project's raw tracked events, oldest first. It may be used from any verticle. */
+public final class TrackedEventPages {
+  private static final int PAGE_SIZE = 1_000;
+
+  private final Elasticsearch elasticsearch;
+  private final AnalyticsRulesStore rulesStore;
+  private final QueryLimits queryLimits;
+
+  public TrackedEventPages(
+      Elasticsearch elasticsearch, AnalyticsRulesStore rulesStore, QueryLimits queryLimits) {
+    this.elasticsearch = elasticsearch;
+    this.rulesStore = rulesStore;
+    this.queryLimits = queryLimits;
+  }
+
+  /** A page may be empty and still have a next one. The cursor is null for the first page. */
+  public Future<Page<SessionizedHit>> after(
+      long projectId, ReadSelection selection, @Nullable String cursor) {
+    DimensionFilter filter = DimensionFilterParser.parse(selection.filter(), queryLimits.filter());
+    var esql = new EsqlRunner(elasticsearch, queryLimits.timeout());
+    return rulesStore
+        .current(projectId)
+        .compose(
+            rules -> {
+              TimeRange range =
+                  TimeParser.range(selection.time(), selection.now(), selection.zone())
+                      .from(rules.retention().tracked().cutoff(selection.now()));
+              var timeline = new Timeline(range, selection.zone(), null, List.of());
+              return esql.search(
+                      search ->
+                          Searches.byDateAndId(search, lastEventOf(cursor))
+                              .index(esql.names().hits())
+                              .query(query(projectId, range, filter))
+                              .size(PAGE_SIZE))
+                  .map(found -> page(Searches.documentsIn(found), filter, timeline));
+            });
+  }
+
+  private static Query query(long projectId, TimeRange range, DimensionFilter filter) {
+    List<Condition> parts =
+        new ArrayList<>(
+            RawEventFilter.of(filter, RawScan.EVERY_EVENT).conjuncts().stream()
+                .filter(QueryDsl::isShallowEnough)
+                .toList());
+    parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
+    parts.add(RawEventFilter.during(EventColumns.DATE, range));
+    return QueryDsl.of(Condition.all(parts));
+  }
+
+  private static Page<SessionizedHit> page(
+      List<JsonNode> documents, DimensionFilter filter, Timeline timeline) {
+    List<SessionizedHit> found = documents.stream().map(HitDocument::read).toList();
+    List<SessionizedHit> hits =
+        found.stream()
+            .filter(
+                each ->
+                    filter.holds(
+                        timeline.withTimeDimensions(
+                            each.hit().time(), each.hit().dimensions()::get)))
+            .toList();
+    return new Page<>(
+        hits, null, found.size() < PAGE_SIZE ? null : cursorAfter(found.get(PAGE_SIZE - 1)), null);
+  }
+
+  private static String cursorAfter(SessionizedHit last) {
+    return Json.array().add(last.hit().time().toEpochMilli()).add(last.id()).toString();
+  }
+
+  private static List<FieldValue> lastEventOf(@Nullable String cursor) {
+    return cursor == null
+        ? List.of()
+        : Json.read(cursor).valueStream().map(FieldValue::of).toList();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.stackroll.analytics.reports;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.postgres.Database;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** Stores each project's goals. */
+public final class GoalStore {
+  /** The goals report makes a query for each. */
+  public static final int MAX_PER_PROJECT = 100;
+
+  private static final String LIST_OLDEST_FIRST =
+      "SELECT id, name, event, page, value FROM goals WHERE project_id = $1 ORDER BY id";
+  private static final String LOCK = "SELECT FROM projects WHERE id = $1 FOR NO KEY UPDATE";
+  private static final String CREATE =
+      "INSERT INTO goals (project_id, name, event, page, value) VALUES ($1, $2, $3, $4, $5)"
+          + " RETURNING id";
+  private static final String REPLACE =
+      "UPDATE goals SET (name, event, page, value) = ($2, $3, $4, $5) WHERE project_id = $1 AND id"
+          + " = $6";
+  private static final String DELETE =
+      "DELETE FROM goals WHERE project_id = $1 AND id = $2 RETURNING id";
+
+  private final Database database;
+
+  public GoalStore(Database database) {
+    this.database = database;
+  }
+
+  public Future<List<Goal.Stored>> list(long projectId) {
+    return database.query(LIST_OLDEST_FIRST, Tuple.of(projectId), GoalStore::read);
+  }
+
+  public Future<Goal.Stored> create(long projectId, Goal goal) {
+    return change(
+        projectId,
+        (transaction, all) -> {
+          requireFreeName(goal, all.stream());
+          if (all.size() >= MAX_PER_PROJECT) {
+            throw new Problem(
+                Problem.Code.CONFLICT,
+                "A project has at most %d goals. Delete one first.".formatted(MAX_PER_PROJECT));
+          }
+          return transaction
+              .preparedQuery(CREATE)
+              .execute(columns(projectId, goal))
+              .map(created -> new Goal.Stored(created.iterator().next().getLong("id"), goal));
+        });
+  }
+
+  /** Returns whether there was such a goal. */
+  public Future<Boolean> replace(long projectId, long id, Goal goal) {
+    return change(
+        projectId,
+        (transaction, all) -> {
+          if (all.stream().noneMatch(stored -> stored.id() == id)) {
+            return Future.succeededFuture(false);
+          }
+          requireFreeName(goal, all.stream().filter(stored -> stored.id() != id));
+          return transaction
+              .preparedQuery(REPLACE)
+              .execute(columns(projectId, goal).addLong(id))
+              .map(replaced -> replaced.rowCount() > 0);
+        });
+  }
+
+  /** Returns whether there was such a goal. */
+  public Future<Boolean> delete(long projectId, long id) {
+    return database
+        .query(DELETE, Tuple.of(projectId, id), row -> row)
+        .map(deleted -> !deleted.isEmpty());
+  }
+
+  /** Locks the project, so that its goals see one change at a time. */
+  private <T> Future<T> change(
+      long projectId, BiFunction<SqlConnection, List<Goal.Stored>, Future<T>> change) {
+    return database.transaction(
+        transaction ->
+            transaction
+                .preparedQuery(LOCK)
+                .execute(Tuple.of(projectId))
+                .compose(
+                    locked ->
+                        transaction.preparedQuery(LIST_OLDEST_FIRST).execute(Tuple.of(projectId)))
+                .compose(
+                    rows ->
+                        change.apply(transaction, rows.stream().map(GoalStore::read).toList())));
+  }
+
+  private static void requireFreeName(Goal goal, Stream<Goal.Stored> others) {
+    if (others.anyMatch(other -> other.goal().name().equals(goal.name()))) {
+      throw new Problem(
+          Problem.Code.CONFLICT,
+          "There is already a goal named %s. Choose another name."
+              .formatted(Text.quoted(goal.name())));
+    }
+  }
+
+  private static Tuple columns(long projectId, Goal goal) {
+    return Tuple.of(projectId, goal.name(), goal.event(), goal.page(), goal.value());
+  }
+
+  private static Goal.Stored read(Row row) {
+    return new Goal.Stored(
+        row.getLong("id"),
+        new Goal(
+            row.getString("name"),
+            row.getString("event"),
+            row.getString("page"),
+            row.getString("value")));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.stackroll.analytics.rules;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.analytics.RollupDefinition;
+import java.util.List;
+
+/**
+ * The dimensions and events that tell one rollup definition from another. It is valid by
+ * construction, and its lists are sorted as a definition's are.
+ */
+public record DefinitionShape(List<String> dimensions, List<String> events) {
+  /** Each version of the rules repeats the list. A definition with no list counts every event. */
+  static final int MAX_EVENTS = 20;
+
+  public DefinitionShape {
+    dimensions = dimensions.stream().distinct().sorted().toList();
+    events = events.stream().distinct().sorted().toList();
+    if (dimensions.size() > RollupDefinition.MAX_DIMENSIONS) {
+      throw refusal(
+          "A definition has at most %d dimensions. Queries by more are answered from raw events."
+              .formatted(RollupDefinition.MAX_DIMENSIONS));
+    }
+    if (events.size() > MAX_EVENTS) {
+      throw refusal(
+          "A definition names at most %d events. Name none to count them all."
+              .formatted(MAX_EVENTS));
+    }
+    dimensions.forEach(DefinitionShape::requireDimension);
+    events.forEach(DefinitionShape::requireEvent);
+  }
+
+  /** Finds the definition of this shape, which the rules must have. */
+  public RollupDefinition in(AnalyticsRules rules) {
+    return rules.definitions().stream().filter(this::describes).findAny().orElseThrow();
+  }
+
+  boolean describes(RollupDefinition definition) {
+    return dimensions.equals(definition.dimensions()) && events.equals(definition.events());
+  }
+
+  static boolean isCustomDimension(String name) {
+    return Dimensions.isCustom(name)
+        && isName(name.substring(Dimensions.CUSTOM_PREFIX.length()))
+        && !name.contains(",");
+  }
+
+  private static void requireDimension(String name) {
+    if (!Dimensions.STANDARD.contains(name) && !isCustomDimension(name)) {
+      throw refusal(
+          "%s is no stored dimension. Write your own as dimensions.NAME, or use one of: %s."
+              .formatted(Text.quoted(name), String.join(", ", Dimensions.STANDARD)));
+    }
+  }
+
+  private static void requireEvent(String name) {
+    if (!isName(name) || (name.startsWith("$") && !name.equals(Hit.BOT) && !Hit.isStacked(name))) {
+      throw refusal(
+          "No event can be named %s. Use a tracked event's name, %s, %sTYPE or %s."
+              .formatted(
+                  Text.quoted(name), Hit.BOT, Hit.STACKED_PREFIX, RollupDefinition.ANY_STACKED));
+    }
+  }
+
+  /** Any other text is changed on its way into an event, so it could never match. */
+  private static boolean isName(String name) {
+    return !name.isEmpty()
+        && name.length() <= Hit.MAX_NAME_LENGTH
+        && name.equals(Text.storable(name).strip())
+        && name.chars().noneMatch(Character::isISOControl);
+  }
+
+  static Problem refusal(String message) {
+    return new Problem(Problem.Code.UNPROCESSABLE, message);
+  }
+}

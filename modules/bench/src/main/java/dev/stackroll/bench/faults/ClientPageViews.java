@@ -1,0 +1,80 @@
+package dev.stackroll.bench.faults;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.stackroll.model.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * One client's page views. Each visitor makes one visit, which spans several posts and arrives out
+ * of order.
+ */
+final class ClientPageViews {
+  /** Its source is the visit's only if it opens it. */
+  record View(String visitor, Instant date, String page, String source) {}
+
+  private static final int OPEN_VISITS = 40;
+  private static final int VIEWS_A_POST = 30;
+  private static final int PAGES = 10;
+  private static final int SOURCES = 4;
+
+  /** Less than the session timeout, so that no visit splits. */
+  private static final int SPAN_SECONDS = 1_500;
+
+  private static final Duration HISTORY = Duration.ofDays(3);
+
+  private record Open(String visitor, Instant latest) {}
+
+  private final String name;
+  private final Instant latest;
+  private final Random random;
+  private final List<Open> open = new ArrayList<>();
+  private int opened;
+
+  ClientPageViews(String name, Instant latest, Random random) {
+    this.name = name;
+    this.latest = latest.truncatedTo(ChronoUnit.SECONDS);
+    this.random = random;
+  }
+
+  List<View> next() {
+    return Stream.generate(this::view).limit(VIEWS_A_POST).toList();
+  }
+
+  private View view() {
+    while (open.size() < OPEN_VISITS) {
+      open.add(
+          new Open(
+              name + "-" + opened++, latest.minusSeconds(random.nextLong(HISTORY.toSeconds()))));
+    }
+    int place = random.nextInt(open.size());
+    Open visit = random.nextInt(3) == 0 ? open.remove(place) : open.get(place);
+    return new View(
+        visit.visitor(),
+        visit.latest().minusSeconds(random.nextInt(SPAN_SECONDS)),
+        "/" + random.nextInt(PAGES),
+        "source-" + random.nextInt(SOURCES));
+  }
+
+  /** With ids, so that it can be sent again. */
+  static String body(List<View> views) {
+    ArrayNode body = Json.array();
+    for (View view : views) {
+      body.addObject()
+          .put("name", "pageview")
+          .put("id", UUID.randomUUID().toString())
+          .put("visitor", view.visitor())
+          .put("date", view.date().toString())
+          .putObject("dimensions")
+          .put("page", view.page())
+          .put("source", view.source());
+    }
+    return body.toString();
+  }
+}

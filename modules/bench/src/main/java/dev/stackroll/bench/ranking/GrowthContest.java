@@ -1,0 +1,91 @@
+package dev.stackroll.bench.ranking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.bench.BenchServer;
+import dev.stackroll.bench.BenchmarkReport;
+import dev.stackroll.bench.InterleavedTiming;
+import dev.stackroll.bench.InterleavedTiming.Timing;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.search.query.selection.StackFigure;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Races the same reads on a data set and on one with ten times the events. */
+record GrowthContest(BenchmarkReport report) {
+  private static final RankingDataSet TENFOLD =
+      new RankingDataSet(
+          RankingDataSet.LARGE.stacks(),
+          10 * RankingDataSet.LARGE.events(),
+          RankingDataSet.LARGE.users());
+
+  /** Each end cuts through a day and an hour. */
+  private static final TimeRange RANGE =
+      new TimeRange(
+          RankingDataSet.RANGE.start().plus(Duration.parse("PT11H23M17S")),
+          RankingDataSet.RANGE.end().minus(Duration.parse("PT11H31M43S")));
+
+  private static final int LIMIT = 25;
+  private static final int ROUNDS = 31;
+
+  void run() throws IOException, InterruptedException {
+    try (var smaller = new BenchServer(Map.of());
+        var larger = new BenchServer(Map.of())) {
+      Map<String, Supplier<Future<?>>> few = reads(RankingDataSet.LARGE, smaller);
+      Map<String, Supplier<Future<?>>> many = reads(TENFOLD, larger);
+      var race = new InterleavedTiming();
+      few.forEach(
+          (name, read) -> {
+            race.add(name + ", 1M", read);
+            race.add(name + ", 10M", requireNonNull(many.get(name)));
+          });
+      race.warmUp(Duration.ofSeconds(3));
+      Map<String, Timing> timings = race.run(ROUNDS);
+      report.timings(
+          "%,d stacks, in a range that cuts through hours".formatted(TENFOLD.stacks()), timings);
+      report.targets();
+      for (String name : few.keySet()) {
+        report.atMost(
+            name + ", 10M over 1M",
+            RankingContest.ratio(timings, name + ", 10M", name + ", 1M"),
+            3);
+      }
+    }
+  }
+
+  private static Map<String, Supplier<Future<?>>> reads(RankingDataSet data, BenchServer server)
+      throws InterruptedException {
+    long projectId = DataSetLoader.load(data, server);
+    var stackrollReads = new StackrollReads(server.stackroll(), projectId, RANGE);
+    Map<String, Supplier<Future<?>>> reads = new LinkedHashMap<>();
+    for (StackFigure figure :
+        List.of(StackFigure.TOTAL, StackFigure.FIRST_OCCURRENCE, StackFigure.LAST_OCCURRENCE)) {
+      RankingCase sorted = RankingCase.sorted(figure, true);
+      requireSameAsRaw(stackrollReads, sorted);
+      reads.put(sorted.name(), () -> stackrollReads.page(sorted, LIMIT, null));
+    }
+    reads.put("Stats", stackrollReads::stats);
+    return reads;
+  }
+
+  /** A test of an event's field, which every event passes, makes the product read them raw. */
+  private static void requireSameAsRaw(StackrollReads stackrollReads, RankingCase sorted) {
+    var raw = new RankingCase("raw", sorted.metric(), sorted.descending(), "type:log", "true");
+    if (!exactFigures(stackrollReads, sorted).equals(exactFigures(stackrollReads, raw))) {
+      throw new IllegalStateException("Rows and raw events rank differently: " + sorted.name());
+    }
+  }
+
+  private static List<?> exactFigures(StackrollReads stackrollReads, RankingCase query) {
+    return stackrollReads.page(query, LIMIT, null).await().rows().stream()
+        .map(
+            row ->
+                List.of(row.stack().id(), row.total(), row.firstOccurrence(), row.lastOccurrence()))
+        .toList();
+  }
+}

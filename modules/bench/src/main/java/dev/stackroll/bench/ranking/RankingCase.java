@@ -1,0 +1,49 @@
+package dev.stackroll.bench.ranking;
+
+import dev.stackroll.search.query.selection.StackFigure;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A sort and a filter.
+ *
+ * @param esql the filter as the join-first baseline writes it
+ */
+record RankingCase(
+    String name, StackFigure metric, boolean descending, String filter, String esql) {
+  static final RankingCase BY_TOTAL = sorted(StackFigure.TOTAL, true);
+
+  /** Every sort, and filters from the widest to the narrowest. */
+  static List<RankingCase> all() {
+    List<RankingCase> cases = new ArrayList<>();
+    for (StackFigure figure : StackFigure.values()) {
+      cases.add(sorted(figure, true));
+      cases.add(sorted(figure, false));
+    }
+    cases.add(filtered("90% of stacks", "status:open", "stack_status == \"open\""));
+    cases.add(filtered("10% of stacks", "status:fixed", "stack_status == \"fixed\""));
+    cases.add(filtered("1% of stacks", "critical:true", "stack_critical"));
+    cases.add(filtered("no stack", "status:snoozed", "stack_status == \"snoozed\""));
+    cases.add(filtered("the lowest-ranked third", "_exists_:links", "stack_links IS NOT NULL"));
+    cases.add(filtered("the 100 lowest-ranked", "status:ignored", "stack_status == \"ignored\""));
+    cases.add(
+        filtered(
+            "a mixed OR",
+            "status:fixed OR level:error",
+            "(stack_status == \"fixed\" OR level == \"error\")"));
+    return cases;
+  }
+
+  String sort() {
+    return (descending ? "-" : "") + metric.column();
+  }
+
+  static RankingCase sorted(StackFigure figure, boolean descending) {
+    return new RankingCase(
+        "sort=" + (descending ? "-" : "") + figure.column(), figure, descending, "", "true");
+  }
+
+  private static RankingCase filtered(String passing, String filter, String esql) {
+    return new RankingCase(passing + " (`" + filter + "`)", StackFigure.TOTAL, true, filter, esql);
+  }
+}

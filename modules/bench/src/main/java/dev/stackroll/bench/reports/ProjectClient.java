@@ -1,0 +1,44 @@
+package dev.stackroll.bench.reports;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Json;
+import dev.stackroll.server.Stackroll;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpResponseExpectation;
+
+/** A project's routes, called as the admin. */
+record ProjectClient(
+    io.vertx.core.http.HttpClient client, int port, String adminToken, long projectId) {
+  static ProjectClient of(Stackroll server, long projectId) {
+    return new ProjectClient(
+        server.vertx().createHttpClient(), server.port(), server.adminToken(), projectId);
+  }
+
+  Future<JsonNode> get(String path) {
+    return send(HttpMethod.GET, path, new byte[0]);
+  }
+
+  Future<JsonNode> ask(String path, Object body) {
+    return send(HttpMethod.POST, path, Json.bytes(body));
+  }
+
+  void post(String path, Object body) {
+    ask(path, body).await();
+  }
+
+  private Future<JsonNode> send(HttpMethod method, String path, byte[] body) {
+    return client
+        .request(method, port, "127.0.0.1", "/api/v2/projects/" + projectId + "/" + path)
+        .compose(
+            request ->
+                request
+                    .putHeader("Authorization", "Bearer " + adminToken)
+                    .send(Buffer.buffer(body))
+                    .expecting(HttpResponseExpectation.SC_SUCCESS)
+                    .compose(HttpClientResponse::body))
+        .map(reply -> Json.read(reply.getBytes()));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.stackroll.catalog.stacks;
+
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.StackStatus;
+import dev.stackroll.postgres.Sql;
+import io.vertx.sqlclient.Row;
+import java.util.List;
+
+/** Reads a row of the {@code stacks} table. */
+public final class StackRowReader {
+  public static final String COLUMNS =
+      """
+      id, project_id, type, title, signature_hash, signature,
+      status, fixed_at, fixed_in_release, snoozed_until,
+      critical, links, total, first_occurrence, last_occurrence, first_release, last_release, tags,
+      created_at, updated_at, deleted, version
+      """;
+
+  private StackRowReader() {}
+
+  public static Stack read(Row row) {
+    return new Stack(
+        row.getString("id"),
+        row.getLong("project_id"),
+        row.getString("type"),
+        row.getString("title"),
+        row.getString("signature_hash"),
+        Signature.fromArray(row.getArrayOfStrings("signature")),
+        new Stack.Triage(
+            StackStatus.parse(row.getString("status")).orElseThrow(),
+            Sql.optionalInstant(row, "fixed_at"),
+            row.getString("fixed_in_release"),
+            Sql.optionalInstant(row, "snoozed_until"),
+            row.getBoolean("critical"),
+            List.of(row.getArrayOfStrings("links"))),
+        new Stack.Counters(
+            row.getLong("total"),
+            Sql.instant(row, "first_occurrence"),
+            Sql.instant(row, "last_occurrence"),
+            row.getString("first_release"),
+            row.getString("last_release"),
+            List.of(row.getArrayOfStrings("tags"))),
+        Sql.instant(row, "created_at"),
+        Sql.instant(row, "updated_at"),
+        row.getBoolean("deleted"),
+        row.getLong("version"));
+  }
+}

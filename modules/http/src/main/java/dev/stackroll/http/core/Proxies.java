@@ -1,0 +1,90 @@
+package dev.stackroll.http.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.net.InetAddresses;
+import com.google.common.primitives.Ints;
+import dev.stackroll.protocol.tracking.VisitorPlace;
+import dev.stackroll.protocol.visitors.IpAddresses;
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import io.vertx.core.MultiMap;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The proxies in front of the server. Only what they say of a request's sender is believed.
+ *
+ * @param countryHeader the header in which they name the sender's country, as the other two name
+ *     its region and city
+ */
+public record Proxies(
+    List<IpSubnetFilterRule> networks,
+    @Nullable String countryHeader,
+    @Nullable String regionHeader,
+    @Nullable String cityHeader) {
+  public static final Proxies NONE = new Proxies(List.of(), null, null, null);
+
+  /** Reads an address or a CIDR block. */
+  public static Optional<IpSubnetFilterRule> network(String text) {
+    List<String> parts = Splitter.on('/').limit(2).splitToList(text);
+    if (!InetAddresses.isInetAddress(parts.get(0))) {
+      return Optional.empty();
+    }
+    InetAddress address = InetAddresses.forString(parts.get(0));
+    int bits = address.getAddress().length * Byte.SIZE;
+    return Optional.ofNullable(
+            Ints.tryParse(parts.size() > 1 ? parts.get(1) : Integer.toString(bits)))
+        .filter(prefix -> prefix >= 0 && prefix <= bits)
+        .map(prefix -> new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT));
+  }
+
+  /**
+   * Each proxy adds its peer on the right, so whatever stands to the left of the first untrusted
+   * hop may be forged.
+   */
+  public String sender(String peer, List<String> forwardedFor) {
+    String sender = peer;
+    if (!networks.isEmpty()) {
+      for (String hop :
+          Lists.reverse(
+              Splitter.on(',')
+                  .trimResults()
+                  .omitEmptyStrings()
+                  .splitToList(String.join(",", forwardedFor)))) {
+        if (!trusts(sender) || IpAddresses.parse(hop) == null) {
+          break;
+        }
+        sender = IpAddresses.canonical(hop);
+      }
+    }
+    return sender;
+  }
+
+  /** The result is null unless the peer is a proxy that names a country. */
+  public @Nullable VisitorPlace place(String peer, MultiMap headers) {
+    if (countryHeader == null || !headers.contains(countryHeader) || !trusts(peer)) {
+      return null;
+    }
+    return VisitorPlace.fromProxyHeaders(
+        text(headers, countryHeader), text(headers, regionHeader), text(headers, cityHeader));
+  }
+
+  /** A header arrives one byte to a character, and proxies write UTF-8. */
+  private static String text(MultiMap headers, @Nullable String name) {
+    String value = name == null ? null : headers.get(name);
+    return value == null ? "" : new String(value.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
+  }
+
+  private boolean trusts(String text) {
+    InetAddress parsed = IpAddresses.parse(text);
+    return parsed != null
+        && networks.stream().anyMatch(network -> network.matches(new InetSocketAddress(parsed, 0)));
+  }
+}

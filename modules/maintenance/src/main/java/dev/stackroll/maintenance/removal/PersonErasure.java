@@ -1,0 +1,135 @@
+package dev.stackroll.maintenance.removal;
+
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.rules.BackfillStore;
+import dev.stackroll.ingest.WritePath;
+import dev.stackroll.ingest.deadletter.DeadLetters;
+import dev.stackroll.maintenance.amendments.AmendmentStore;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.model.Event;
+import dev.stackroll.model.Problem;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.coverage.RollupGaps;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.client.IndexNames;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.documents.DocumentRemover;
+import dev.stackroll.search.endpoints.CopierEndpoints;
+import dev.stackroll.search.hits.HitColumns;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.List;
+
+/** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
+final class PersonErasure {
+
+  private static final String THEIR_DEAD_LETTERS =
+      """
+      SELECT id, event_id, stacked, occurred_at, arrived_at FROM dead_letters
+      WHERE project_id = $1 AND (visitor = $2 OR user_identity = $3) AND arrived_at <= $4 LIMIT %d
+      """
+          .formatted(DeadLetters.MAX_LIMIT);
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final RowDeleter deleter;
+  private final DocumentDeleter documents;
+
+  PersonErasure(Vertx vertx, Database database, Elasticsearch elasticsearch, WritePath writePath) {
+    this.vertx = vertx;
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    deleter = new RowDeleter(database);
+    documents = new DocumentDeleter(elasticsearch);
+  }
+
+  /** Returns the number of events erased. Those that arrived after {@code requestedAt} stay. */
+  long erase(RemovalEndpoints.Person person, Instant requestedAt) {
+    try {
+      // Waiting amendments are applied first, so that they are erased with their events.
+      AmendmentStore.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      deleter.deleteAll(
+          "amendments",
+          "project_id = $1 AND target = $2",
+          Tuple.of(person.projectId(), person.id()));
+      long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
+      long events = eraseEvents(person, visitor, requestedAt);
+      new BackfillStore(database).discardReads(person.projectId()).await();
+      CopierEndpoints.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      return events;
+    } catch (Problem failure) {
+      throw new Problem(
+          failure.code(),
+          "The erasure is not complete, so repeat it. " + failure.getMessage(),
+          failure);
+    }
+  }
+
+  /** The stacks come first, since only the events say which they are. */
+  private long eraseEvents(RemovalEndpoints.Person person, long visitor, Instant requestedAt) {
+    Condition arrivedEarlier =
+        Condition.all(
+            DocumentDeleter.ofProject(person.projectId()),
+            DocumentDeleter.upTo(EventColumns.ARRIVAL, requestedAt));
+    Condition byVisitor = Condition.is(HitColumns.VISITOR, visitor);
+    // The first column finds them quickly, but ignores case and holds the parts of an address too.
+    Condition byIdentity =
+        Condition.all(
+            Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
+            Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
+    Condition stacked = Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity));
+    var cleaning = new StackTextErasure(database, elasticsearch, person, stacked);
+
+    long letters =
+        eraseDeadLetters(
+            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(requestedAt)),
+            cleaning,
+            requestedAt);
+    IndexNames names = elasticsearch.names();
+    documents.refresh(names.rawEvents());
+    cleaning.cleanStacksOfIndexedEvents();
+    return letters
+        + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
+        + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
+  }
+
+  /** Dead letters get markers too, since a replay that timed out may yet index them. */
+  private long eraseDeadLetters(Tuple theirs, StackTextErasure cleaning, Instant requestedAt) {
+    DeadLetters letters = writePath.deadLetters();
+    long deleted = 0;
+    for (List<Row> page = nextDeadLetters(theirs);
+        !page.isEmpty();
+        page = nextDeadLetters(theirs)) {
+      List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
+      letters.stackedEvents(ids).await().forEach(cleaning::cleanStackOf);
+      List<DocumentRemover.DocumentAddress> places = Lists.transform(page, this::placeInIndex);
+      new DocumentRemover(elasticsearch).eraseDeadLetters(places, requestedAt).await();
+      deleted +=
+          deleter.deleteAll(
+              "dead_letters", "id = ANY($1)", ColumnArrays.of(ids).bigint(id -> id).tuple());
+    }
+    letters.replaysUnderWay().await();
+    return deleted;
+  }
+
+  private DocumentRemover.DocumentAddress placeInIndex(Row deadLetter) {
+    IndexNames names = elasticsearch.names();
+    return DocumentRemover.DocumentAddress.ofEvent(
+        deadLetter.getBoolean("stacked") ? names.events() : names.hits(),
+        deadLetter.getString("event_id"),
+        Sql.instant(deadLetter, "occurred_at"),
+        Sql.instant(deadLetter, "arrived_at"));
+  }
+
+  private List<Row> nextDeadLetters(Tuple theirs) {
+    return database.query(THEIR_DEAD_LETTERS, theirs, row -> row).await();
+  }
+}

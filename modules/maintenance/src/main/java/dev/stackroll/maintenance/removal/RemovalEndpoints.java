@@ -1,0 +1,40 @@
+package dev.stackroll.maintenance.removal;
+
+import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.RemoteCodec;
+import java.time.Duration;
+
+/** The requests that {@link RemovalVerticle} answers, beside {@link RuleChanges#EXPIRE}. */
+public final class RemovalEndpoints {
+  /** The id is a tracked event's {@code visitor}, or the user identity of an event with a stack. */
+  public record Person(long projectId, String id) {
+    /** Keeps the id out of logs. */
+    @Override
+    public String toString() {
+      return "A person in project " + projectId;
+    }
+  }
+
+  /** A caller stops waiting after this time, but the work goes on. */
+  private static final Duration DEADLINE = Duration.ofHours(1);
+
+  /** Gives the number of events that it removed, once all are gone. */
+  public static final Endpoint<Person, Long> ERASE =
+      new Endpoint<>(
+          "removal.erase", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+
+  /** Answers once the project has vanished from every read. Its data goes in the background. */
+  public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =
+      new Endpoint<>(
+          "removal.delete-project",
+          Duration.ofMinutes(1),
+          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+
+  /** Answers after a sweep that started no earlier than the request. */
+  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> SWEEP =
+      new Endpoint<>(
+          "removal.sweep", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+
+  private RemovalEndpoints() {}
+}

@@ -1,0 +1,104 @@
+package dev.stackroll.maintenance.removal;
+
+import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.ingest.WritePath;
+import dev.stackroll.messaging.BlockingJobQueue;
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.SerialJob;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.search.client.Elasticsearch;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Removes what has expired, or was erased or deleted. Deploy exactly one. */
+public final class RemovalVerticle extends VerticleBase {
+  private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
+
+  /** This is after the journal's replay, but soon enough for a server that runs only briefly. */
+  private static final Duration FIRST_SWEEP_DELAY = Duration.ofMinutes(10);
+
+  private final Projects projects;
+  private final Clock clock;
+  private final Database database;
+  private final Elasticsearch elasticsearch;
+  private final WritePath writePath;
+  private final AnalyticsRulesStore rulesStore;
+  private final MeterRegistry meters;
+
+  /** Erasures and changes of retention have their own thread, so that they wait for no sweep. */
+  private final BlockingJobQueue erasureThread = new BlockingJobQueue("erasures");
+
+  private final BlockingJobQueue sweepThread = new BlockingJobQueue("sweeps");
+  private List<SerialJob> jobs = List.of();
+
+  public RemovalVerticle(
+      Database database,
+      Elasticsearch elasticsearch,
+      WritePath writePath,
+      Projects projects,
+      AnalyticsRulesStore rulesStore,
+      Clock clock,
+      MeterRegistry meters) {
+    this.database = database;
+    this.elasticsearch = elasticsearch;
+    this.writePath = writePath;
+    this.projects = projects;
+    this.rulesStore = rulesStore;
+    this.clock = clock;
+    this.meters = meters;
+  }
+
+  @Override
+  public Future<?> start() {
+    var erasure = new PersonErasure(vertx, database, elasticsearch, writePath);
+    var deletion = new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock);
+    var sweep =
+        new RetentionSweep(
+            database, elasticsearch, writePath, projects, rulesStore, clock, meters, deletion);
+    var sweepJob = new SerialJob("Removing expired data", () -> sweepThread.run(sweep::removeAll));
+    var deletionJob =
+        new SerialJob(
+            "Removing deleted projects",
+            () -> sweepThread.run(() -> projects.deletedIds().await().forEach(deletion::finish)));
+    jobs = List.of(sweepJob, deletionJob);
+    deletionJob.requestRun();
+    vertx.setPeriodic(
+        FIRST_SWEEP_DELAY.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> sweepJob.requestRun());
+    return Future.all(
+        RemovalEndpoints.ERASE.serve(vertx, person -> erase(erasure, person)),
+        RuleChanges.EXPIRE.serve(
+            vertx,
+            expiry ->
+                erasureThread.run(() -> sweep.removeOnly(expiry)).map(Endpoint.Nothing.NOTHING)),
+        RemovalEndpoints.DELETE_PROJECT.serve(vertx, id -> deleteProject(id, deletionJob)),
+        RemovalEndpoints.SWEEP.serve(vertx, nothing -> sweepJob.requestRun().map(nothing)));
+  }
+
+  @Override
+  public Future<?> stop() {
+    jobs.forEach(SerialJob::stop);
+    erasureThread.stop();
+    sweepThread.stop();
+    return Future.succeededFuture();
+  }
+
+  private Future<Long> erase(PersonErasure erasure, RemovalEndpoints.Person person) {
+    Instant requestedAt = clock.instant();
+    return erasureThread.call(() -> erasure.erase(person, requestedAt));
+  }
+
+  private Future<Endpoint.Nothing> deleteProject(long id, SerialJob deletionJob) {
+    // A failure may only have lost the reply to the commit.
+    return projects
+        .markDeleted(id)
+        .andThen(outcome -> deletionJob.requestRun())
+        .map(Endpoint.Nothing.NOTHING);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.stackroll.model.analytics;
+
+import dev.stackroll.model.TimeRange;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A set of dimensions for which rollup rows are kept. The empty set gives the totals.
+ *
+ * @param id never used again in its project, so the rows of a dropped one can do no harm
+ * @param dimensions sorted, and in the order of a row's values
+ * @param events the event names that it counts, where {@link #ANY_STACKED} is a wildcard; none
+ *     means all
+ * @param indexedBy the dimensions that have a rollup index on it
+ * @param sinceVersion events accepted under earlier rules reach its rows only by backfill
+ * @param coverage from when its rows are known to be complete
+ * @param standalone false if it is there only for its indexes
+ */
+public record RollupDefinition(
+    int id,
+    List<String> dimensions,
+    List<String> events,
+    List<String> indexedBy,
+    int sinceVersion,
+    Coverage coverage,
+    boolean standalone) {
+
+  /** A rollup row has this many columns for dimensions. */
+  public static final int MAX_DIMENSIONS = 4;
+
+  public static final String ANY_STACKED = Hit.STACKED_PREFIX + "*";
+
+  /**
+   * Each kind of event has its own start, since a backfill reads raw events, which expire by kind.
+   */
+  public record Coverage(Instant tracked, Instant stacked) {
+    public static final Coverage ALL = new Coverage(TimeRange.EARLIEST, TimeRange.EARLIEST);
+
+    public Instant of(String event) {
+      return Hit.isStacked(event) ? stacked : tracked;
+    }
+  }
+
+  public RollupDefinition {
+    dimensions = dimensions.stream().distinct().sorted().toList();
+    events = events.stream().distinct().sorted().toList();
+    indexedBy = indexedBy.stream().distinct().sorted().toList();
+  }
+
+  public RollupDefinition withStandalone(boolean alone) {
+    return new RollupDefinition(id, dimensions, events, indexedBy, sinceVersion, coverage, alone);
+  }
+
+  public RollupDefinition indexedBy(List<String> names) {
+    return new RollupDefinition(id, dimensions, events, names, sinceVersion, coverage, standalone);
+  }
+
+  public RollupDefinition withCoverage(Coverage complete) {
+    return new RollupDefinition(
+        id, dimensions, events, indexedBy, sinceVersion, complete, standalone);
+  }
+
+  public boolean countsEvent(String event) {
+    return events.isEmpty()
+        || events.contains(event)
+        || (Hit.isStacked(event) && events.contains(ANY_STACKED));
+  }
+}

@@ -1,9 +1,0 @@
-package dev.stackroll.model.bus;
-
-/** Keeps the visitors or sessions that have a chosen event in the range, or excludes them. */
-public record Segment(Unit scope, EventChoice events, boolean exclude) {
-  public enum Unit {
-    VISITORS,
-    SESSIONS
-  }
-}

@@ -1,0 +1,43 @@
+package dev.stackroll.model.query;
+
+import dev.stackroll.model.TimeRange;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to an {@link AnalyticsQuery}. Values are by metric key, in the order asked for.
+ *
+ * @param totals cover the whole range and every group, whatever rows are shown
+ * @param totalRows counted before paging
+ * @param previous null without a comparison
+ */
+public record AnalyticsResult(
+    TimeRange range,
+    ZoneId zone,
+    List<AnalyticsResult.ResultRow> rows,
+    Map<String, Double> totals,
+    long totalRows,
+    @Nullable Comparison previous,
+    QueryPlan plan) {
+
+  /**
+   * One row of the result.
+   *
+   * @param bucket the start of its time bucket; null without an interval
+   * @param dimensions in the order of the grouping; null where one is missing
+   * @param previous null without a comparison, or if the other range has no bucket in this position
+   */
+  public record ResultRow(
+      @Nullable Instant bucket,
+      Map<String, @Nullable String> dimensions,
+      Map<String, Double> values,
+      @Nullable ComparedRow previous) {}
+
+  /** A row's counterpart in the range that it is compared with. */
+  public record ComparedRow(@Nullable Instant bucket, Map<String, Double> values) {}
+
+  public record Comparison(TimeRange range, Map<String, Double> totals) {}
+}

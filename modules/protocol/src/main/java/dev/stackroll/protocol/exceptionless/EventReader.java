@@ -1,0 +1,175 @@
+package dev.stackroll.protocol.exceptionless;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Signature;
+import dev.stackroll.model.StackedEvent;
+import dev.stackroll.protocol.body.BodyLimits;
+import dev.stackroll.protocol.body.PostEntryReader;
+import dev.stackroll.protocol.body.RejectedEntry;
+import dev.stackroll.protocol.body.Submission;
+import dev.stackroll.protocol.body.UnvalidatedJson;
+import dev.stackroll.protocol.schema.BoundedValueReader;
+import dev.stackroll.protocol.schema.EventSchema;
+import dev.stackroll.protocol.schema.RepairNotes;
+import dev.stackroll.protocol.schema.SchemaReader;
+import dev.stackroll.protocol.scrubbing.FormerSignatureScrubber;
+import dev.stackroll.protocol.scrubbing.Scrubber;
+import dev.stackroll.protocol.stacking.Stacking;
+import dev.stackroll.protocol.visitors.UserAgentParser;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Repairs, scrubs and stacks Exceptionless events by one project's rules. Thread-safe. */
+public final class EventReader {
+  private final PostEntryReader entryReader;
+  private final ProjectReadingRules rules;
+
+  public EventReader(BodyLimits limits) {
+    this(new PostEntryReader(limits), ProjectReadingRules.DEFAULT);
+  }
+
+  private EventReader(PostEntryReader entryReader, ProjectReadingRules rules) {
+    this.entryReader = entryReader;
+    this.rules = rules;
+  }
+
+  public EventReader withRules(ProjectReadingRules projectRules) {
+    return new EventReader(entryReader, projectRules);
+  }
+
+  public PostEntryReader entryReader() {
+    return entryReader;
+  }
+
+  public Scrubber scrubber() {
+    return rules.scrubber();
+  }
+
+  /**
+   * Hands over each good event with its index as soon as it is read, and returns the rejected ones.
+   *
+   * @throws Problem if the body is unreadable or past a limit. That can show after some events were
+   *     handed over, and the caller must then store none of them.
+   */
+  public List<RejectedEntry> read(Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
+    var post = new PostReader(submission, onEvent, false);
+    return entryReader.read(submission, post::readObject, post::readLogLine);
+  }
+
+  /** Unlike a posted event, a file's row is rejected if its date is bad. */
+  public PostEntryReader.ObjectHandler fileRowHandler(
+      Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
+    return new PostReader(submission, onEvent, true)::readObject;
+  }
+
+  /** Reads one event that another format has converted to this one. */
+  public StackedEvent read(UnvalidatedJson event, Submission submission) {
+    return read(event, null, submission);
+  }
+
+  /**
+   * Reads a converted event whose manual signature holds a message with its numbers masked. Masking
+   * can break up a secret so that the scrubber misses it. So that part is made again from {@code
+   * signatureMessage}, which is the message as it was sent.
+   */
+  public StackedEvent read(
+      UnvalidatedJson event, @Nullable String signatureMessage, Submission submission) {
+    var values = new BoundedValueReader();
+    event.notes().forEach(values.notes()::add);
+    try (JsonParser parser = event.json().traverse()) {
+      parser.nextToken();
+      return scrubAndStack(
+          readFields(parser, values), signatureMessage, values, submission, new HashSet<>());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private ObjectNode readFields(JsonParser parser, BoundedValueReader values) throws IOException {
+    return new SchemaReader(entryReader.parsers(), parser, values).readObject(EventSchema.EVENT);
+  }
+
+  private StackedEvent scrubAndStack(
+      ObjectNode fields,
+      @Nullable String signatureMessage,
+      BoundedValueReader values,
+      Submission submission,
+      Set<String> agentsInPost) {
+    // A stack stored under schema 13 is found by the signature that its scrubbing rules gave.
+    FormerSignatureScrubber formerScrubber = rules.scrubber().newFormerScrubber();
+    ObjectNode formerFields = formerScrubber.scrubbedCopy(fields);
+    scrub(fields, signatureMessage);
+    boolean mayDiffer =
+        formerScrubber.sawEmailAddress()
+            || !formerFields.equals(FormerSignatureScrubber.signedFields(fields));
+    // The copy is signed first, because a source map changes frames that it shares with the event.
+    Signature former =
+        mayDiffer
+            ? new EventAssembler(formerFields.deepCopy(), submission, new RepairNotes())
+                .unmaskedSignature(rules)
+            : null;
+
+    var assembler = new EventAssembler(fields, submission, values.notes());
+    UserAgentParser.addBrowserData(assembler.data().path("@request"), agentsInPost, values.notes());
+    StackedEvent stacked = assembler.assemble(rules, entryReader.parsers(), values.weight());
+    return former == null ? stacked : stacked.withFormerSignature(former);
+  }
+
+  private void scrub(ObjectNode fields, @Nullable String signatureMessage) {
+    if (signatureMessage != null
+        && fields.at("/data/@stack/signature_data") instanceof ObjectNode parts) {
+      parts.put(Stacking.MESSAGE, signatureMessage);
+      rules.scrubber().scrub(fields);
+      parts.put(Stacking.MESSAGE, Stacking.maskNumbers(parts.path(Stacking.MESSAGE).asText()));
+    } else {
+      rules.scrubber().scrub(fields);
+    }
+  }
+
+  private final class PostReader {
+    private final Submission submission;
+    private final ObjIntConsumer<StackedEvent> onEvent;
+    private final boolean rejectsBadDates;
+    private final Set<String> agentsInPost = new HashSet<>();
+
+    PostReader(
+        Submission submission, ObjIntConsumer<StackedEvent> onEvent, boolean rejectsBadDates) {
+      this.submission = submission;
+      this.onEvent = onEvent;
+      this.rejectsBadDates = rejectsBadDates;
+    }
+
+    @Nullable String readObject(JsonParser parser, int index) throws IOException {
+      var values = new BoundedValueReader();
+      ObjectNode fields = readFields(parser, values);
+      if (fields.isEmpty()) {
+        return "The event is empty. Give it a type or a message";
+      }
+      if (rejectsBadDates) {
+        String name = fields.path("message").asText("the event");
+        try {
+          EventDates.parseOrReject(fields.path("date").textValue(), name, submission);
+        } catch (Problem badDate) {
+          return badDate.getMessage();
+        }
+      }
+      onEvent.accept(scrubAndStack(fields, null, values, submission, agentsInPost), index);
+      return null;
+    }
+
+    void readLogLine(String line, int index) {
+      var values = new BoundedValueReader();
+      String message = values.storableText(line, "message", EventSchema.MESSAGE_CHARS);
+      ObjectNode fields = Json.object().put("message", message);
+      onEvent.accept(scrubAndStack(fields, null, values, submission, agentsInPost), index);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.stackroll.protocol.stacking;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Event;
+import dev.stackroll.protocol.stacking.TraceTextParser.Detail;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An event's error in one form for display, however it was sent. Its causes follow it. */
+public record ReadableTrace(List<ChainedError> errors) {
+  /** The frame that threw comes first. The text is set only if no frame could be read in it. */
+  public record ChainedError(
+      @Nullable String type,
+      @Nullable String message,
+      List<ReadableFrame> frames,
+      @Nullable String text) {}
+
+  /** A frame is {@code inApp} if grouping takes it for the application's own code. */
+  public record ReadableFrame(
+      @Nullable String function,
+      @Nullable String file,
+      @Nullable Integer line,
+      @Nullable Integer column,
+      boolean inApp,
+      @Nullable String sourceLine,
+      List<String> linesBefore,
+      List<String> linesAfter) {}
+
+  /** The trace is empty unless the event has an {@code @error} or a {@code @simple_error}. */
+  public static ReadableTrace of(Event event, GroupingRules rules) {
+    String key = Stacking.errorKey(event.data());
+    if (key == null) {
+      return new ReadableTrace(List.of());
+    }
+    var chain = TraceTextParser.errorChain(event.data().path(key), Detail.FOR_READING);
+    return new ReadableTrace(chain.stream().map(error -> readableError(error, rules)).toList());
+  }
+
+  private static ChainedError readableError(JsonNode error, GroupingRules rules) {
+    JsonNode trace = error.path("stack_trace");
+    return new ChainedError(
+        error.path("type").textValue(),
+        error.path("message").textValue(),
+        trace.valueStream().map(frame -> readableFrame(new TraceFrame(frame), rules)).toList(),
+        trace.textValue());
+  }
+
+  private static ReadableFrame readableFrame(TraceFrame frame, GroupingRules rules) {
+    JsonNode place =
+        frame.json().has(TraceTextParser.PLACE_KEY)
+            ? frame.json().get(TraceTextParser.PLACE_KEY)
+            : frame.json();
+    JsonNode data = frame.json().path("data");
+    String function = frame.owner().isEmpty() ? frame.name() : frame.owner() + "." + frame.name();
+    return new ReadableFrame(
+        frame.isNamed() ? function : null,
+        place.path("file_name").textValue(),
+        positiveOrNull(place.path("line_number")),
+        positiveOrNull(place.path("column")),
+        frame.canBeBlamed() && rules.isApplicationFrame(frame),
+        data.path("source_line").textValue(),
+        lines(data.path("lines_before")),
+        lines(data.path("lines_after")));
+  }
+
+  /** Clients send 0 or less for a place that they do not know. */
+  private static @Nullable Integer positiveOrNull(JsonNode node) {
+    return node.canConvertToInt() && node.intValue() > 0 ? node.intValue() : null;
+  }
+
+  private static List<String> lines(JsonNode lines) {
+    return lines.valueStream().map(line -> line.asText("")).toList();
+  }
+}

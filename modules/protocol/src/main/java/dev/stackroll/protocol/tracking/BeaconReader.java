@@ -1,0 +1,45 @@
+package dev.stackroll.protocol.tracking;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.Dimensions;
+import java.util.List;
+import java.util.Map;
+
+/** Reads what the tracker script sends: a page view, a custom event or an uncaught error. */
+public final class BeaconReader {
+  private static final int MAX_BYTES_WITHOUT_ERROR = 8 * 1024;
+
+  private BeaconReader() {}
+
+  /** Throws a {@link Problem} if the body is not a valid event. */
+  public static BrowserEvent read(byte[] body) {
+    SentFields fields = SentFields.readSmallBody(body);
+    String sentUrl = fields.text("u");
+    TrackedUrl url = sentUrl == null ? null : TrackedUrl.parse(sentUrl, fields.flag(false, "h"));
+    if (fields.isObject("e")) {
+      return new BrowserError(
+          fields.object("e"), url, fields.text("release"), fields.text("environment"));
+    }
+    if (body.length > MAX_BYTES_WITHOUT_ERROR) {
+      throw new Problem(
+          Problem.Code.TOO_LARGE,
+          "The beacon is larger than the limit of %d bytes. Send fewer dimensions."
+              .formatted(MAX_BYTES_WITHOUT_ERROR));
+    }
+    Map<String, String> dimensions =
+        TrackedNames.usableDimensions(fields.object("p"), TrackedNames::storedDimensionName);
+    for (String name : List.of(Dimensions.RELEASE, Dimensions.ENVIRONMENT)) {
+      dimensions.computeIfAbsent(name, fields::text);
+    }
+    var event =
+        new SentEvent(
+            TrackedNames.requireEventName(fields.text("n")),
+            url,
+            fields.text("r"),
+            dimensions,
+            TrackedNames.usableValues(fields.object("m")),
+            true);
+    return (submission, deriver, reader, sink) ->
+        deriver.deriveFromBrowser(event, submission, sink);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.stackroll.rollup.coverage;
+
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.rows.OccurrenceTally;
+import dev.stackroll.rollup.sketch.UserSketch;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Cursor;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.Tuple;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Adds up the rows of a few stacks or projects over the tiles of a range. */
+public final class TileSums {
+  /** What some rows and raw events add up to. For a project, the two dates mean nothing. */
+  public static final class Sum {
+    private final UserSketch users = new UserSketch();
+    private OccurrenceTally tally = new OccurrenceTally(0, TimeRange.LATEST, TimeRange.EARLIEST);
+
+    public void add(long total, Instant first, Instant last) {
+      tally = tally.plus(new OccurrenceTally(total, first, last));
+    }
+
+    public void addUsers(LongStream hashes) {
+      users.addAll(hashes);
+    }
+
+    /** The count is capped, because an estimate could exceed the number of events. */
+    public long users() {
+      return Math.min(users.count(), total());
+    }
+
+    public long total() {
+      return tally.total();
+    }
+
+    public Instant first() {
+      return tally.first();
+    }
+
+    public Instant last() {
+      return tally.last();
+    }
+  }
+
+  /** This many rows take 20 MB if all have the largest sketches. */
+  private static final int ROWS_PER_FETCH = 500;
+
+  private static final String SELECT =
+      """
+      SELECT owner, stored.*
+      FROM unnest($1::text[], $2::timestamptz[], $3::timestamptz[]) AS tile (tier, since, until),
+        unnest($4::text[]) AS owner,
+        LATERAL (SELECT %s AND granularity = tier AND bucket >= since AND bucket < until OFFSET 0)
+          AS stored (users, total, first, last)
+      """;
+  private static final String OF_STACKS =
+      SELECT.formatted(
+          "users, total, first_occurrence, last_occurrence FROM stack_rollups WHERE stack_id ="
+              + " owner");
+  private static final String OF_PROJECTS =
+      SELECT.formatted(
+          "users, events, bucket, bucket FROM project_users WHERE project_id = owner::bigint");
+
+  private record Tile(RollupTier tier, TimeRange time) {}
+
+  private final Vertx vertx;
+  private final Database database;
+
+  public TileSums(Vertx vertx, Database database) {
+    this.vertx = vertx;
+    this.database = database;
+  }
+
+  /**
+   * Returns the sums by id, for the stacks that have a row.
+   *
+   * @param betweenFetches may throw to end the read
+   */
+  public Future<Map<String, Sum>> ofStacks(
+      List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
+    return read(OF_STACKS, ids, tiles, betweenFetches);
+  }
+
+  public Future<Map<String, Sum>> ofProjects(
+      List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
+    return read(OF_PROJECTS, ids, tiles, betweenFetches);
+  }
+
+  private Future<Map<String, Sum>> read(
+      String sql, List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
+    List<Tile> runs =
+        Stream.concat(
+                tiles.days().stream().map(time -> new Tile(RollupTier.DAY, time)),
+                tiles.hours().stream().map(time -> new Tile(RollupTier.HOUR, time)))
+            .toList();
+    Tuple arguments =
+        ColumnArrays.of(runs)
+            .text(tile -> tile.tier().key())
+            .time(tile -> tile.tier().bucketOf(tile.time().start(), tiles.zone()))
+            .time(tile -> tile.tier().bucketOf(tile.time().end(), tiles.zone()))
+            .tuple()
+            .addArrayOfString(ids.toArray(String[]::new));
+    return database.transaction(
+        transaction ->
+            transaction
+                .prepare(sql)
+                .compose(
+                    statement ->
+                        addRest(statement.cursor(arguments), new HashMap<>(), betweenFetches)
+                            .eventually(statement::close)));
+  }
+
+  private Future<Map<String, Sum>> addRest(
+      Cursor cursor, Map<String, Sum> sums, Runnable betweenFetches) {
+    return cursor
+        .read(ROWS_PER_FETCH)
+        .compose(rows -> vertx.executeBlocking(() -> add(rows, sums), false))
+        .compose(
+            added -> {
+              if (!cursor.hasMore()) {
+                return Future.succeededFuture(added);
+              }
+              betweenFetches.run();
+              return addRest(cursor, added, betweenFetches);
+            });
+  }
+
+  private static Map<String, Sum> add(RowSet<io.vertx.sqlclient.Row> rows, Map<String, Sum> sums) {
+    for (var row : rows) {
+      Sum sum = sums.computeIfAbsent(row.getString("owner"), first -> new Sum());
+      Buffer users = row.getBuffer("users");
+      if (users != null) {
+        sum.users.add(UserSketch.decode(users.getBytes()));
+      }
+      sum.add(row.getLong("total"), Sql.instant(row, "first"), Sql.instant(row, "last"));
+    }
+    return sums;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.stackroll.rollup.rows;
+
+import com.google.common.hash.Hashing;
+import dev.stackroll.model.Binary;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one definition, event and combination of values, through all tiers and buckets. */
+public final class Series {
+  public final long projectId;
+  public final int definition;
+  public final String event;
+
+  /** The values follow the order of the definition's dimensions. A missing one is null. */
+  public final List<@Nullable String> values;
+
+  private final int hashCode;
+  private volatile @Nullable UUID key;
+
+  Series(long projectId, int definition, String event, List<@Nullable String> values) {
+    this.projectId = projectId;
+    this.definition = definition;
+    this.event = event;
+    this.values = values;
+    hashCode =
+        31 * (31 * (31 * Long.hashCode(projectId) + definition) + event.hashCode())
+            + values.hashCode();
+  }
+
+  /** This hash replaces the values in the primary key, which could not hold four long ones. */
+  public UUID key() {
+    UUID known = key;
+    if (known == null) {
+      byte[] encoded = Binary.write(out -> values.forEach(value -> Binary.putText(out, value)));
+      ByteBuffer hash = ByteBuffer.wrap(Hashing.sha256().hashBytes(encoded).asBytes());
+      known = new UUID(hash.getLong(), hash.getLong());
+      key = known;
+    }
+    return known;
+  }
+
+  int partition() {
+    return Math.floorMod(
+        key().getLeastSignificantBits() + projectId + definition, WriteRouting.PARTITIONS);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Series that
+        && hashCode == that.hashCode
+        && projectId == that.projectId
+        && definition == that.definition
+        && event.equals(that.event)
+        && values.equals(that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return hashCode;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.stackroll.rollup.sketch;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import dev.stackroll.model.Binary;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of people that can be counted and merged. While small it lists the first 32 bits of each
+ * hash, and is exact but for collisions. Beyond that it is an UltraLogLog of the same prefixes. Its
+ * state depends only on the set, and not on the order of adding.
+ *
+ * @param <S> the subclass, since sketches of different sizes do not merge
+ */
+public abstract class DistinctSketch<S extends DistinctSketch<S>> {
+  private static final double PREFIXES = 0x1p32;
+  private static final byte LIST = 1;
+  private static final byte DENSE = 2;
+  private static final int[] NONE = {};
+
+  /** The prefixes are sorted and distinct. An array never changes, so sketches can share one. */
+  private int[] prefixes = NONE;
+
+  private @Nullable UltraLogLog registers;
+
+  /** Returns the longest list of prefixes that the sketch keeps. */
+  protected abstract int maxExact();
+
+  /** Returns the binary logarithm of the number of registers. */
+  protected abstract int precision();
+
+  public void add(long hash) {
+    addPrefixes(new int[] {prefixOf(hash)});
+  }
+
+  public void addAll(LongStream hashes) {
+    addPrefixes(sortedDistinct(hashes.mapToInt(DistinctSketch::prefixOf).toArray()));
+  }
+
+  /** This equals adding each sketch, but copies the list only once. */
+  public void addAll(List<S> sketches) {
+    int[] more =
+        new int
+            [sketches.stream().mapToInt(each -> ((DistinctSketch<S>) each).prefixes.length).sum()];
+    int size = 0;
+    for (S sketch : sketches) {
+      DistinctSketch<S> other = sketch;
+      if (other.registers != null) {
+        add(sketch);
+      }
+      for (int prefix : other.prefixes) {
+        more[size++] = prefix;
+      }
+    }
+    addPrefixes(sortedDistinct(more));
+  }
+
+  /** The other sketch stays as it was. */
+  public void add(S sketch) {
+    DistinctSketch<S> other = sketch;
+    if (other.registers != null) {
+      UltraLogLogMerger.merge(toRegisters(), other.registers);
+    } else {
+      addPrefixes(other.prefixes);
+    }
+  }
+
+  private void addPrefixes(int[] more) {
+    if (registers != null) {
+      register(more, registers);
+    } else {
+      prefixes = union(prefixes, more);
+      if (prefixes.length > maxExact()) {
+        toRegisters();
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return registers == null && prefixes.length == 0;
+  }
+
+  public long count() {
+    if (registers == null) {
+      return prefixes.length;
+    }
+    // Among tens of millions of people, enough share a prefix to need making up for.
+    double share = Math.min(registers.getDistinctCountEstimate() / PREFIXES, Math.nextDown(1.0));
+    return Math.max(maxExact() + 1, Math.round(-PREFIXES * Math.log1p(-share)));
+  }
+
+  /** Estimates its size, in memory and as stored. */
+  public int bytes() {
+    return registers == null ? prefixes.length * Integer.BYTES : 1 << precision();
+  }
+
+  public byte[] encode() {
+    if (registers != null) {
+      return ByteBuffer.allocate(1 + bytes()).put(DENSE).put(registers.getState()).array();
+    }
+    ByteBuffer out =
+        ByteBuffer.allocate(1 + Short.BYTES + bytes()).put(LIST).putShort((short) prefixes.length);
+    out.asIntBuffer().put(prefixes);
+    return out.array();
+  }
+
+  protected static <S extends DistinctSketch<S>> S decodeInto(S empty, String what, byte[] bytes) {
+    return Binary.read(
+        what,
+        bytes,
+        in -> {
+          ((DistinctSketch<S>) empty).read(in);
+          return empty;
+        });
+  }
+
+  private void read(ByteBuffer in) {
+    switch (in.get()) {
+      case DENSE -> registers = UltraLogLog.wrap(Binary.readExactly(in, 1 << precision()));
+      case LIST -> {
+        prefixes = new int[Short.toUnsignedInt(in.getShort())];
+        in.asIntBuffer().get(prefixes);
+        in.position(in.position() + bytes());
+      }
+      default -> throw new IllegalArgumentException("unknown form");
+    }
+  }
+
+  private UltraLogLog toRegisters() {
+    if (registers == null) {
+      registers = UltraLogLog.create(precision());
+      register(prefixes, registers);
+      prefixes = NONE;
+    }
+    return registers;
+  }
+
+  /** The registers want 64 well-mixed bits. This is the finaliser of SplitMix64. */
+  private static void register(int[] prefixes, UltraLogLog registers) {
+    for (int prefix : prefixes) {
+      long mixed = Integer.toUnsignedLong(prefix) + 0x9e3779b97f4a7c15L;
+      mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
+      mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+      registers.add(mixed ^ (mixed >>> 31));
+    }
+  }
+
+  private static int[] union(int[] left, int[] right) {
+    if (left.length == 0 || right.length == 0) {
+      return left.length == 0 ? right : left;
+    }
+    if (right.length == 1) {
+      return with(left, right[0]);
+    }
+    int[] both = new int[left.length + right.length];
+    int size = 0;
+    for (int l = 0, r = 0; l < left.length || r < right.length; ) {
+      int next =
+          r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
+      if (size == 0 || both[size - 1] != next) {
+        both[size++] = next;
+      }
+    }
+    return Arrays.copyOf(both, size);
+  }
+
+  /** Sorts in place, because a stream would box each value to drop the duplicates. */
+  private static int[] sortedDistinct(int[] values) {
+    Arrays.sort(values);
+    int size = 0;
+    for (int value : values) {
+      if (size == 0 || values[size - 1] != value) {
+        values[size++] = value;
+      }
+    }
+    return size == values.length ? values : Arrays.copyOf(values, size);
+  }
+
+  private static int[] with(int[] sorted, int prefix) {
+    int place = -Arrays.binarySearch(sorted, prefix) - 1;
+    if (place < 0) {
+      return sorted;
+    }
+    int[] longer = Arrays.copyOf(sorted, sorted.length + 1);
+    System.arraycopy(sorted, place, longer, place + 1, sorted.length - place);
+    longer[place] = prefix;
+    return longer;
+  }
+
+  private static int prefixOf(long hash) {
+    return (int) (hash >>> Integer.SIZE);
+  }
+}

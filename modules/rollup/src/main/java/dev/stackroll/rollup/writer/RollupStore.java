@@ -1,0 +1,149 @@
+package dev.stackroll.rollup.writer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stackroll.model.Problem;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.rows.Cut;
+import dev.stackroll.rollup.rows.HitRow;
+import dev.stackroll.rollup.rows.RowDeltas;
+import dev.stackroll.rollup.rows.WriteRouting;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Applies cuts exactly once, by committing rows together with the positions that they include. */
+final class RollupStore {
+  /** Stacks come first: their locks keep a deletion from slipping in before their buckets. */
+  private static final List<RowTable<?>> TABLES =
+      List.of(
+          new StackCountersTable(),
+          new StackBucketTable(),
+          new ProjectBucketTable(),
+          new HitRowTable());
+
+  private static final String LOCK_REACHED =
+      "SELECT id, reached, term FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
+
+  private static final String TAKE =
+      """
+      UPDATE partitions SET term = greatest(term, $2) WHERE id = ANY(ARRAY(
+        SELECT id FROM partitions WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE))
+      """;
+
+  /** The second parameter holds the partitions' positions end to end. */
+  private static final String STORE_REACHED =
+      """
+      UPDATE partitions SET reached = ($2::bigint[])[(n - 1) * %1$d + 1 : n * %1$d]
+      FROM unnest($1::integer[]) WITH ORDINALITY AS moved (id, n)
+      WHERE partitions.id = moved.id
+      """
+          .formatted(WriteRouting.LANES);
+
+  private final Database database;
+  private final Clock clock;
+  private final SliceCreator slices;
+
+  /** The partitions were taken in this term, which is 0 outside a cluster. */
+  private final long term;
+
+  RollupStore(Database database, Clock clock, long term) {
+    this.term = term;
+    this.database = database;
+    this.clock = clock;
+    this.slices = new SliceCreator(database);
+  }
+
+  /** After this, the writers of earlier terms can commit nothing to these partitions. */
+  Future<Void> take(List<Integer> partitions) {
+    return database.execute(
+        TAKE, ColumnArrays.of(partitions).integer(id -> id).tuple().addLong(term));
+  }
+
+  /** Returns the deltas that it wrote. After a failure it is safe to call again. */
+  Future<RowDeltas> apply(List<Cut> cuts) {
+    List<Integer> partitions =
+        cuts.stream().flatMap(cut -> cut.byPartition().keySet().stream()).distinct().toList();
+    if (partitions.isEmpty()) {
+      return Future.succeededFuture(new RowDeltas());
+    }
+    Stream<HitRow> hitRows =
+        cuts.stream()
+            .flatMap(cut -> cut.byPartition().values().stream())
+            .flatMap(rows -> rows.ofKind(HitRow.class).stream());
+    return slices.write(hitRows, () -> write(cuts, partitions));
+  }
+
+  private Future<RowDeltas> write(List<Cut> cuts, List<Integer> partitions) {
+    return database.transaction(
+        transaction ->
+            lockReached(transaction, partitions)
+                .compose(
+                    reached -> {
+                      RowDeltas merged = mergeUnapplied(cuts, reached);
+                      return addToTables(transaction, merged)
+                          .compose(added -> storeReached(transaction, reached))
+                          .map(merged);
+                    }));
+  }
+
+  private Future<Map<Integer, Long[]>> lockReached(
+      SqlConnection transaction, List<Integer> partitions) {
+    return transaction
+        .preparedQuery(LOCK_REACHED)
+        .execute(ColumnArrays.of(partitions).integer(id -> id).tuple())
+        .map(
+            rows -> {
+              Map<Integer, Long[]> reached = new TreeMap<>();
+              for (var row : rows) {
+                if (term != 0 && row.getLong(2) != term) {
+                  throw new Problem(
+                      Problem.Code.STORAGE_FAILURE,
+                      "Another node has taken over these partitions.");
+                }
+                reached.put(row.getInteger(0), row.getArrayOfLongs(1));
+              }
+              return reached;
+            });
+  }
+
+  private static RowDeltas mergeUnapplied(List<Cut> cuts, Map<Integer, Long[]> reached) {
+    var merged = new RowDeltas();
+    for (Cut cut : cuts) {
+      cut.byPartition()
+          .forEach(
+              (partition, deltas) -> {
+                if (cut.advance(requireNonNull(reached.get(partition)))) {
+                  merged.addAll(deltas);
+                }
+              });
+    }
+    return merged;
+  }
+
+  private Future<Void> addToTables(SqlConnection transaction, RowDeltas deltas) {
+    Instant now = clock.instant();
+    Future<Void> added = Future.succeededFuture();
+    for (RowTable<?> table : TABLES) {
+      added = added.compose(previous -> table.addAll(transaction, deltas, now));
+    }
+    return added;
+  }
+
+  private static Future<Void> storeReached(
+      SqlConnection transaction, Map<Integer, Long[]> reached) {
+    Long[] positions = reached.values().stream().flatMap(Arrays::stream).toArray(Long[]::new);
+    return transaction
+        .preparedQuery(STORE_REACHED)
+        .execute(
+            ColumnArrays.of(reached.keySet()).integer(id -> id).tuple().addArrayOfLong(positions))
+        .mapEmpty();
+  }
+}

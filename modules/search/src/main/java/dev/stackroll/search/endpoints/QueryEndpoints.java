@@ -1,0 +1,64 @@
+package dev.stackroll.search.endpoints;
+
+import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.query.EventDetail;
+import dev.stackroll.model.query.FilterField;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.query.StackBreakdown;
+import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackSparklines;
+import dev.stackroll.model.query.StackStats;
+import java.time.Duration;
+
+/**
+ * The endpoints that the query verticles serve: lists, rankings and charts of stacks and events.
+ */
+public final class QueryEndpoints {
+  /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
+  private static final Duration DEADLINE = Duration.ofMinutes(11);
+
+  public static final Endpoint<ListQuery, Page<StackRollup>> RANK_STACKS =
+      new Endpoint<>(
+          "query.rank-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<ReadSelection, StackStats> STACK_STATS =
+      new Endpoint<>(
+          "query.stack-stats", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<StackSparklines.Query, StackSparklines> SPARKLINES =
+      new Endpoint<>(
+          "query.sparklines", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<StackBreakdown.Query, StackBreakdown> BREAKDOWN =
+      new Endpoint<>(
+          "query.breakdown", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<Endpoint.Nothing, FilterField.Lists> FIELDS =
+      new Endpoint<>("query.fields", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
+      new Endpoint<>(
+          "query.list-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  /**
+   * Gives the page of {@link #LIST_STACKS}, with the figures of each stack's events in the range.
+   */
+  public static final Endpoint<ListQuery, Page<StackRollup>> SUMMARISE_STACKS =
+      new Endpoint<>(
+          "query.summarise-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<ListQuery, Page<StoredEvent>> LIST_EVENTS =
+      new Endpoint<>(
+          "query.list-events", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  public static final Endpoint<EventDetail.Query, EventDetail> GET_EVENT =
+      new Endpoint<>(
+          "query.get-event", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+
+  private QueryEndpoints() {}
+}

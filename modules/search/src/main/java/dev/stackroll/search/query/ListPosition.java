@@ -1,8 +1,0 @@
-package dev.stackroll.search.query;
-
-/**
- * A row's place in a list: the value that it is sorted by, then its id.
- *
- * @param sortValue a count, or a date in epoch milliseconds
- */
-record ListPosition(long sortValue, String id) {}

@@ -1,0 +1,137 @@
+package dev.stackroll.search.query.paging;
+
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import dev.stackroll.filter.time.TimeParser;
+import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.ReadSelection;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out which page of a list is wanted, and makes the cursors that lead away from it. A page is
+ * found by reading on from a position, never by skipping rows. For a {@code before} cursor, the
+ * list is read backwards.
+ */
+public final class Pager {
+  public enum TieOrder {
+    ASCENDING_ID,
+    SAME_AS_SORT
+  }
+
+  private static final int FINGERPRINT_DIGITS = 16;
+
+  private final ListSort<?> sort;
+  private final int limit;
+  private final boolean backwards;
+  private final String fingerprint;
+  private final @Nullable PageCursor cursor;
+  private final Instant now;
+  private final TimeRange range;
+
+  /** The list's name keeps a cursor from being used on another list. */
+  public Pager(String listName, ListQuery query, ListSort<?> sort) {
+    if (query.before() != null && query.after() != null) {
+      throw new Problem(
+          Problem.Code.CONFLICTING_CURSORS,
+          "The 'before' and 'after' cursors conflict. Pass only one of them.");
+    }
+    ReadSelection selection = query.selection();
+    this.sort = sort;
+    limit = query.limit();
+    backwards = query.before() != null;
+    fingerprint = fingerprint(listName, selection);
+    String text = backwards ? query.before() : query.after();
+    cursor = text == null ? null : decodeCursor(text);
+    now = cursor == null ? selection.now() : cursor.now();
+    range =
+        cursor == null ? TimeParser.range(selection.time(), now, selection.zone()) : cursor.range();
+  }
+
+  public Instant now() {
+    return now;
+  }
+
+  public TimeRange range() {
+    return range;
+  }
+
+  /** One row more than the page holds shows whether the list goes on. */
+  public int rowsToRead() {
+    return limit + 1;
+  }
+
+  public Keyset keyset(String sortColumn, String idColumn, TieOrder ties) {
+    boolean descending = sort.descending() != backwards;
+    boolean idDescending = ties == TieOrder.ASCENDING_ID ? backwards : descending;
+    ListPosition after = cursor == null ? null : cursor.position();
+    return new Keyset(sortColumn, descending, idColumn, idDescending, after);
+  }
+
+  /** Makes the page from up to {@link #rowsToRead} positions, in the order that they were read. */
+  public Page<ListPosition> toPage(List<ListPosition> read) {
+    return toPage(read, limit);
+  }
+
+  /** Keeps at most {@code size} rows, and leaves the rest to the page that follows. */
+  public Page<ListPosition> toPage(List<ListPosition> read, int size) {
+    List<ListPosition> kept = read.subList(0, Math.min(size, read.size()));
+    List<ListPosition> rows = List.copyOf(backwards ? Lists.reverse(kept) : kept);
+    if (rows.isEmpty()) {
+      return new Page<>(rows, null, null, null);
+    }
+    boolean goesOn = read.size() > size;
+    boolean hasPrevious = backwards ? goesOn : cursor != null;
+    boolean hasNext = backwards || goesOn;
+    return new Page<>(
+        rows,
+        hasPrevious ? cursorAt(rows.get(0)) : null,
+        hasNext ? cursorAt(rows.get(rows.size() - 1)) : null,
+        null);
+  }
+
+  private String cursorAt(ListPosition position) {
+    return new PageCursor(sort.signedName(), position, range, now, fingerprint).encode();
+  }
+
+  private PageCursor decodeCursor(String text) {
+    PageCursor given = PageCursor.decode(text, backwards ? "before" : "after");
+    if (!given.sort().equals(sort.signedName())) {
+      throw mismatch(
+          "the sort %s, not '%s'".formatted(Text.quoted(given.sort()), sort.signedName()));
+    }
+    if (!given.fingerprint().equals(fingerprint)) {
+      throw mismatch("another filter, time, time zone, project or route");
+    }
+    return given;
+  }
+
+  private static Problem mismatch(String origin) {
+    return new Problem(
+        Problem.Code.MISMATCHED_CURSOR,
+        "The cursor does not match this query: it was made for %s. Start again from the first page."
+            .formatted(origin));
+  }
+
+  private static String fingerprint(String listName, ReadSelection selection) {
+    List<@Nullable Object> parts =
+        Arrays.asList(
+            listName,
+            selection.scope().projectIds(),
+            selection.stackId(),
+            selection.filter().strip(),
+            selection.time().strip(),
+            selection.zone().getId());
+    return Hashing.sha256()
+        .hashBytes(Json.bytes(parts))
+        .toString()
+        .substring(0, FINGERPRINT_DIGITS);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.stackroll.search.query.stacks;
+
+import static dev.stackroll.search.query.selection.EventSelection.STACK_ID;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.rollup.coverage.TileSums;
+import dev.stackroll.rollup.coverage.TileSums.Sum;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.selection.EventSelection;
+import dev.stackroll.search.query.selection.StackFigure;
+import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads some figures of the stacks of one page: from rollup rows if it can, or from raw events. */
+record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure> wanted) {
+  /** The figures of one stack, with dates in epoch milliseconds. */
+  interface Figures {
+    long get(StackFigure figure);
+
+    default StackRollup toRow(Stack stack) {
+      long total = get(StackFigure.TOTAL);
+      // While events arrive, the users may have been counted later than the total.
+      long users = Math.min(get(StackFigure.USERS), total);
+      Instant first = Instant.ofEpochMilli(get(StackFigure.FIRST_OCCURRENCE));
+      Instant last = Instant.ofEpochMilli(get(StackFigure.LAST_OCCURRENCE));
+      return new StackRollup(stack, total, users, first, last, null);
+    }
+  }
+
+  /** Gives the figures by stack id. A stack with no matching event has no entry. */
+  Future<Map<String, Figures>> read(List<String> stackIds) {
+    if (stackIds.isEmpty()) {
+      return Future.succeededFuture(Map.of());
+    }
+    return readFromRows(stackIds).compose(found -> addMissingFromRawEvents(stackIds, found));
+  }
+
+  private Future<Map<String, Figures>> readFromRows(List<String> stackIds) {
+    TileSums rows = events.readScope().rowSource().sums();
+    return new TiledSumReader(esql, EventColumns.STACK, stackIds.size())
+        .read(
+            events.narrowedToStacks(stackIds),
+            tiles -> rows.ofStacks(stackIds, tiles, esql::requireTimeLeft))
+        .map(sums -> Maps.transformValues(sums.orElse(Map.of()), StackFigureReader::figuresOf));
+  }
+
+  /** Even where rows serve, a new stack's events can be found before a flush has given it one. */
+  private Future<Map<String, Figures>> addMissingFromRawEvents(
+      List<String> stackIds, Map<String, Figures> found) {
+    List<String> missing = stackIds.stream().filter(id -> !found.containsKey(id)).toList();
+    if (missing.isEmpty()) {
+      return Future.succeededFuture(found);
+    }
+    return esql.run(aggregateRawEvents(missing))
+        .map(
+            rows -> {
+              Map<String, Figures> all = new HashMap<>(found);
+              rows.forEach(row -> all.put(row.text(STACK_ID), each -> row.number(each.column())));
+              return all;
+            });
+  }
+
+  private EsqlStatement aggregateRawEvents(List<String> stackIds) {
+    EventSelection raw = events.untiledWithin(events.range()).narrowedToStacks(stackIds);
+    String aggregates = wanted.stream().map(StackFigure::ofEvents).collect(joining(", "));
+    // These stacks have passed the join already, so only a mixed filter needs it again.
+    EsqlStatement from = raw.hasMixedFilter() ? raw.fromJoinedEvents() : raw.fromCandidates();
+    return from.pipe("STATS %s BY %s", aggregates, STACK_ID).pipe("LIMIT %d", stackIds.size());
+  }
+
+  private static Figures figuresOf(Sum sum) {
+    return figure ->
+        switch (figure) {
+          case TOTAL -> sum.total();
+          case USERS -> sum.users();
+          case FIRST_OCCURRENCE -> sum.first().toEpochMilli();
+          case LAST_OCCURRENCE -> sum.last().toEpochMilli();
+        };
+  }
+}

@@ -1,0 +1,144 @@
+package dev.stackroll.search.query.stacks;
+
+import static dev.stackroll.search.query.selection.EventSelection.STACK_ID;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.catalog.stacks.Stacks;
+import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Stack;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.Page;
+import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.rollup.coverage.CoverageByRowKind;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.paging.Keyset;
+import dev.stackroll.search.query.paging.ListLength;
+import dev.stackroll.search.query.paging.ListPosition;
+import dev.stackroll.search.query.paging.ListSort;
+import dev.stackroll.search.query.paging.Pager;
+import dev.stackroll.search.query.paging.Pager.TieOrder;
+import dev.stackroll.search.query.paging.WindowedJoin;
+import dev.stackroll.search.query.selection.EventSelection;
+import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.query.selection.StackFigure;
+import dev.stackroll.search.query.stacks.StackFigureReader.Figures;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads one page of stacks, ranked by a figure of their matching events. Only that figure is
+ * computed for every stack; the other three, and the stored stacks, are read for the page alone.
+ */
+public final class StackRanking {
+  private static final Map<String, StackFigure> SORTS =
+      Maps.uniqueIndex(List.of(StackFigure.values()), StackFigure::column);
+
+  private final EsqlRunner esql;
+  private final Stacks stacks;
+  private final ListQuery query;
+  private final StackFigure rankedFigure;
+  private final Pager pager;
+  private final EventSelection selected;
+
+  public StackRanking(
+      EsqlRunner esql, ReadScope readScope, Stacks stacks, FilterLimits limits, ListQuery query) {
+    this.esql = esql;
+    this.stacks = stacks;
+    this.query = query;
+    ListSort<StackFigure> sort = ListSort.parse(query.sort(), "-total", SORTS);
+    rankedFigure = sort.key();
+    pager = new Pager("stack-rollups", query, sort);
+    selected =
+        EventSelection.parse(
+            esql.names(), readScope, query.selection(), pager.range(), pager.now(), limits);
+  }
+
+  public Future<Page<StackRollup>> run() {
+    Future<Page<StackRollup>> page = findRowCoverage().compose(this::readPage);
+    return new ProjectUserCounter(esql, selected.readScope(), pager.range()).addTo(page, query);
+  }
+
+  /** Users do not add up across rows. The other figures then avoid rows too, so that all agree. */
+  private Future<CoverageByRowKind> findRowCoverage() {
+    return rankedFigure == StackFigure.USERS
+        ? Future.succeededFuture(CoverageByRowKind.NONE)
+        : selected.findRowCoverage();
+  }
+
+  private Future<Page<StackRollup>> readPage(CoverageByRowKind coverage) {
+    // Elasticsearch ranks its copies of the rollup rows. The other figures use PostgreSQL's rows.
+    EventSelection inElasticsearch = selected.tiledWith(coverage.copies());
+    Future<Page<StackRollup>> page =
+        rankStackIds(inElasticsearch)
+            .map(pager::toPage)
+            .compose(ranked -> addStacksAndFigures(ranked, selected.tiledWith(coverage.stacks())));
+    return ListLength.addTo(page, esql, query, () -> countStacks(inElasticsearch));
+  }
+
+  private Future<List<ListPosition>> rankStackIds(EventSelection events) {
+    Keyset keyset = pager.keyset(rankedFigure.column(), STACK_ID, TieOrder.ASCENDING_ID);
+    int rows = pager.rowsToRead();
+    if (events.hasMixedFilter()) {
+      return esql.run(keyset.take(joinThenAggregate(events), rows)).map(keyset::positionsOf);
+    }
+    var join = new WindowedJoin(esql, events, start -> perStack(events, events.fromCandidates()));
+    return RankingWindowSizer.chooseWindows(esql, events, rows)
+        .compose(windows -> join.findFirstRows(rows, keyset, windows));
+  }
+
+  /** Under a mixed filter the join decides which events count, so it must precede the ranking. */
+  private EsqlStatement joinThenAggregate(EventSelection events) {
+    Optional<String> merge = rankedFigure.ofGroups();
+    if (merge.isEmpty()) {
+      return perStack(events, events.fromJoinedEvents());
+    }
+    return events
+        .fromJoinedGroups(
+            (from, keys) -> from.pipe("STATS %s BY %s", rankedFigure.ofEvents(), keys))
+        .pipe("STATS %s BY %s", merge.get(), STACK_ID);
+  }
+
+  private EsqlStatement perStack(EventSelection events, EsqlStatement from) {
+    return from.pipe("STATS %s BY %s", events.aggregateOf(rankedFigure), STACK_ID);
+  }
+
+  private Future<Page<StackRollup>> addStacksAndFigures(
+      Page<ListPosition> page, EventSelection events) {
+    List<String> ids = page.rows().stream().map(ListPosition::id).toList();
+    Future<Map<String, Figures>> others =
+        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)))
+            .read(ids);
+    return stacks
+        .find(ids)
+        .compose(stored -> others.map(figures -> page.withRows(toRows(page, stored, figures))));
+  }
+
+  /** A stack that was deleted after it was ranked is left out. */
+  private List<StackRollup> toRows(
+      Page<ListPosition> page, List<Stack> stored, Map<String, Figures> otherFigures) {
+    Map<String, Stack> byId = Maps.uniqueIndex(stored, Stack::id);
+    List<StackRollup> rows = new ArrayList<>();
+    for (ListPosition position : page.rows()) {
+      Stack stack = byId.get(position.id());
+      Figures others = otherFigures.get(position.id());
+      if (stack != null && others != null) {
+        Figures all = figure -> figure == rankedFigure ? position.sortValue() : others.get(figure);
+        rows.add(all.toRow(stack));
+      }
+    }
+    return rows;
+  }
+
+  private static EsqlStatement countStacks(EventSelection events) {
+    EsqlStatement groups = events.fromJoinedGroups((from, keys) -> from.pipe("STATS BY %s", keys));
+    if (events.hasMixedFilter()) {
+      groups.pipe("STATS BY %s", STACK_ID);
+    }
+    return groups.pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
+  }
+}
