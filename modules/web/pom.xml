@@ -15,7 +15,8 @@
   <description>What runs in a browser.</description>
 
   <properties>
-    <npm.packages>--include=dev</npm.packages>
+    <npm.install>ci --include=dev</npm.install>
+    <npm.skip-build>false</npm.skip-build>
     <npm.skip-tests>false</npm.skip-tests>
   </properties>
 
@@ -36,7 +37,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <commandlineArgs>ci ${npm.packages}</commandlineArgs>
+              <commandlineArgs>${npm.install}</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -47,6 +48,7 @@
             </goals>
             <configuration>
               <commandlineArgs>run build</commandlineArgs>
+              <skip>${npm.skip-build}</skip>
             </configuration>
           </execution>
           <!-- The tests that need a server run in the acceptance module. -->
@@ -76,8 +78,16 @@
         </property>
       </activation>
       <properties>
-        <npm.packages>--omit=dev</npm.packages>
+        <npm.install>ci --omit=dev</npm.install>
         <npm.skip-tests>true</npm.skip-tests>
+      </properties>
+    </profile>
+    <!-- No quick test serves the dashboard, and the packages that are installed can stay. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <npm.install>install --include=dev --no-save --prefer-offline</npm.install>
+        <npm.skip-build>true</npm.skip-build>
       </properties>
     </profile>
   </profiles>
