@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Chooses what scripts/package builds from. The folder config is the operator's, and is never read.
 
-ARCHIVE_SOURCES=(pom.xml .mvn/jvm.config modules docs scripts/archive README.md CHANGELOG.md)
+ARCHIVE_SOURCES=(pom.xml .mvn/jvm.config modules docs scripts/archive README.md CHANGELOG.md
+  CONTRIBUTING.md)
 
 # Keys, hidden files and editors' backups are of none of these kinds.
 source_files_by_kind() {

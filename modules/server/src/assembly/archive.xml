@@ -71,6 +71,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/</include>
       </includes>
       <fileMode>0644</fileMode>
