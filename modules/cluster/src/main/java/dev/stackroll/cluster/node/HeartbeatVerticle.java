@@ -50,6 +50,7 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
   private volatile ClusterLayout layout;
   private volatile long leaseEndsNanos = System.nanoTime();
   private NodeLeases.@Nullable Setup setup;
+  private Future<Void> firstSeating = Future.succeededFuture();
   private Runnable afterBeat = () -> {};
   private long cacheChanges;
 
@@ -97,9 +98,8 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
 
   /** Takes a seat. From then on, the listener runs after each beat that works. */
   Future<Void> join(NodeLeases.Setup agreed, Runnable listener) {
-    return leases
-        .evictExpired()
-        .compose(evicted -> takeSeat(agreed))
+    firstSeating = leases.evictExpired().compose(evicted -> takeSeat(agreed));
+    return firstSeating
         .compose(
             seated -> {
               setup = agreed;
@@ -129,9 +129,11 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
 
   /** Hands this node's work over at once. If it fails, the lease runs out instead. */
   Future<Void> leave() {
+    // A seat that is still being taken would otherwise outlast the node by a whole lease.
     return beats
         .stop()
-        .compose(idle -> leases.leave(self.id()))
+        .compose(idle -> firstSeating.otherwiseEmpty())
+        .compose(settled -> leases.leave(self.id()))
         .compose(left -> makeOthersBeat())
         .timeout(LEAVE_TIMEOUT)
         .otherwiseEmpty();
