@@ -1,6 +1,10 @@
 package dev.stackroll.model;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Makes any text safe to store, to compare and to show. */
 public final class Text {
@@ -38,6 +42,15 @@ public final class Text {
 
   public static String lower(String text) {
     return text.toLowerCase(Locale.ROOT);
+  }
+
+  /** Splits a list of words at its spaces and line breaks. */
+  public static List<String> words(String spaced) {
+    return Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(spaced);
+  }
+
+  public static Set<String> wordSet(String spaced) {
+    return Set.copyOf(words(spaced));
   }
 
   /** Shortens and quotes a user's text for an error message. */

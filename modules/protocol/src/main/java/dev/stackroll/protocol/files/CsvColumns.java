@@ -20,22 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class CsvColumns {
 
   private static final Set<String> TRACKED_FIELDS =
-      Set.of("name", "date", "id", "visitor", "url", "referrer", "ip", "user_agent", "interactive");
+      Text.wordSet("name date id visitor url referrer ip user_agent interactive");
   private static final Set<String> STACKED_FIELDS =
-      Set.of(
-          "type",
-          "date",
-          "source",
-          "message",
-          "tags",
-          "count",
-          "value",
-          "geo",
-          "id",
-          "reference_id",
-          "release",
-          "environment",
-          "handled");
+      Text.wordSet(
+          """
+          type date source message tags count value geo id reference_id release environment handled
+          """);
 
   /** These columns are read as values even without the prefix {@code values.} in their title. */
   private static final Set<String> NUMERIC_COLUMNS = Set.of("value", "amount", "revenue", "price");

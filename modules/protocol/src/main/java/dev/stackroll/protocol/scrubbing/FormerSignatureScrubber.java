@@ -21,19 +21,11 @@ public final class FormerSignatureScrubber {
   private static final String FILTERED = "[Filtered]";
 
   private static final List<String> ANYWHERE_IN_KEY =
-      List.of(
-          "password",
-          "passwd",
-          "passphrase",
-          "secret",
-          "authorization",
-          "cookie",
-          "credential",
-          "apikey",
-          "privatekey",
-          "accesskey",
-          "creditcard",
-          "cardnumber");
+      Text.words(
+          """
+          password passwd passphrase secret authorization cookie credential apikey privatekey
+          accesskey creditcard cardnumber
+          """);
 
   private static final List<String> AT_END_OF_KEY = List.of("token", "pwd", "cvv", "cvc");
 
@@ -48,8 +40,7 @@ public final class FormerSignatureScrubber {
 
   /** A signature is made of these, which may stand in the event or in its data. */
   private static final List<String> SIGNED_FIELDS =
-      List.of(
-          "type", "source", "message", "release", "@version", "@error", "@simple_error", "@stack");
+      Text.words("type source message release @version @error @simple_error @stack");
 
   private final SecretKeys projectKeys;
   private final List<com.google.re2j.Pattern> projectPatterns;

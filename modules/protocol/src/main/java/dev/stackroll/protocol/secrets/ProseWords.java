@@ -1,7 +1,6 @@
 package dev.stackroll.protocol.secrets;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
 import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 final class ProseWords {
   /** These say that something went wrong, in a sentence or in an error code. */
   private static final Set<String> ERROR_WORDS =
-      words(
+      Text.wordSet(
           """
           bad blank can't cannot denied disabled doesn't empty err error exceeded exception expired
           failed failure forbidden illegal incorrect invalid locked malformed mismatch missing must
@@ -21,7 +20,7 @@ final class ProseWords {
 
   /** Messages also say these about a secret, and languages print some in place of one. */
   private static final Set<String> COMMON_WORDS =
-      words(
+      Text.wordSet(
           """
           a access an and at authentication authorization await can changed check connection context
           could credentials does enabled eof expected false field got has input is it login logout
@@ -32,10 +31,10 @@ final class ProseWords {
 
   /** These are also ordinary nouns, and their secrets are made by machines and are never words. */
   private static final Set<String> SECRET_NOUNS =
-      words("token auth jwt cookie cookies credential credentials authorization");
+      Text.wordSet("token auth jwt cookie cookies credential credentials authorization");
 
   private static final Set<String> BEFORE_PARSER_TOKEN =
-      words("unexpected expected unrecognized illegal");
+      Text.wordSet("unexpected expected unrecognized illegal");
 
   private static final Pattern PLAIN_WORD =
       Pattern.compile("[A-Za-z][a-z]{0,13}+(?:'t)?|[A-Z]{1,14}+");
@@ -47,7 +46,7 @@ final class ProseWords {
   private static final Pattern VALIDATED_FIELD =
       Pattern.compile("(?i)\\W?(?:passwords?|size|length)\\W?");
 
-  private static final Set<String> VERBS = words("is has does");
+  private static final Set<String> VERBS = Text.wordSet("is has does");
 
   private ProseWords() {}
 
@@ -83,9 +82,5 @@ final class ProseWords {
 
   static boolean namesParserToken(String wordBefore, String key) {
     return key.equalsIgnoreCase("token") && BEFORE_PARSER_TOKEN.contains(Text.lower(wordBefore));
-  }
-
-  private static Set<String> words(String spaced) {
-    return ImmutableSet.copyOf(Splitter.onPattern("\\s").omitEmptyStrings().split(spaced));
   }
 }

@@ -37,15 +37,15 @@ public final class SecretKeys {
               + " creditcard cardnumber");
 
   /** These also start harmless words, such as {@code tokens_used}. */
-  private static final List<String> SECRET_AT_END = words("token pwd cvv cvc");
+  private static final List<String> SECRET_AT_END = Text.words("token pwd cvv cvc");
 
-  private static final List<String> SESSION_COOKIES = words("jsessionid phpsessid");
+  private static final List<String> SESSION_COOKIES = Text.words("jsessionid phpsessid");
 
   /** These also stand inside harmless words, such as {@code author} and {@code className}. */
-  private static final List<String> SECRET_AS_WORD = words("auth sessionid jwt ssn");
+  private static final List<String> SECRET_AS_WORD = Text.words("auth sessionid jwt ssn");
 
   /** These are too short to trust elsewhere, but inside a secret they name its password. */
-  private static final List<String> SHORT_FOR_PASSWORD = words("pass pw");
+  private static final List<String> SHORT_FOR_PASSWORD = Text.words("pass pw");
 
   private static final Pattern OPTION = Pattern.compile("'?--?+(?!no-)[\\w.-]++'?");
 
@@ -237,9 +237,5 @@ public final class SecretKeys {
       }
     }
     return false;
-  }
-
-  private static List<String> words(String spaced) {
-    return Splitter.on(' ').splitToList(spaced);
   }
 }

@@ -53,23 +53,11 @@ public final class SentryPost {
 
   /** Item types become labels of a metric, so any that is not listed here counts as "other". */
   private static final Set<String> KNOWN_ITEM_TYPES =
-      Set.of(
-          "transaction",
-          "span",
-          "profile",
-          "profile_chunk",
-          "log",
-          "otel_log",
-          "trace_metric",
-          "check_in",
-          "attachment",
-          "replay_event",
-          "replay_recording",
-          "feedback",
-          "user_report",
-          "client_report",
-          "session",
-          "sessions");
+      Text.wordSet(
+          """
+          transaction span profile profile_chunk log otel_log trace_metric check_in attachment
+          replay_event replay_recording feedback user_report client_report session sessions
+          """);
 
   private final List<ReleaseSession> sessions = new ArrayList<>();
   private final Multiset<String> skippedItemTypes = HashMultiset.create();

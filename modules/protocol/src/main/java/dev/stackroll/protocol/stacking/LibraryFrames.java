@@ -1,85 +1,31 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.model.Text;
 import java.util.List;
 
 /** Knows the frames of well-known frameworks, and of anything in a folder of dependencies. */
 final class LibraryFrames {
   private static final List<String> NAMESPACES =
-      List.of(
-          "android.",
-          "androidx.",
-          "ch.qos.logback.",
-          "com.android.",
-          "com.fasterxml.",
-          "com.google.common.",
-          "com.google.gson.",
-          "com.google.inject.",
-          "com.mongodb.",
-          "com.mysql.",
-          "com.zaxxer.",
-          "dalvik.",
-          "groovy.",
-          "io.grpc.",
-          "io.ktor.",
-          "io.micronaut.",
-          "io.netty.",
-          "io.quarkus.",
-          "io.reactivex.",
-          "io.sentry.",
-          "io.undertow.",
-          "io.vertx.",
-          "jakarta.",
-          "kotlinx.",
-          "net.bytebuddy.",
-          "net.sf.cglib.",
-          "okhttp3.",
-          "okio.",
-          "org.apache.",
-          "org.codehaus.",
-          "org.eclipse.",
-          "org.glassfish.",
-          "org.h2.",
-          "org.hibernate.",
-          "org.jboss.",
-          "org.jooq.",
-          "org.junit.",
-          "org.postgresql.",
-          "org.slf4j.",
-          "org.springframework.",
-          "reactor.",
-          "retrofit2.",
-          "Autofac.",
-          "AutoMapper.",
-          "Castle.",
-          "Dapper.",
-          "MediatR.",
-          "MongoDB.",
-          "MySqlConnector.",
-          "Newtonsoft.",
-          "NHibernate.",
-          "Npgsql.",
-          "Polly.",
-          "Sentry.",
-          "Serilog.",
-          "StackExchange.");
+      Text.words(
+          """
+          android. androidx. ch.qos.logback. com.android. com.fasterxml. com.google.common.
+          com.google.gson. com.google.inject. com.mongodb. com.mysql. com.zaxxer. dalvik. groovy.
+          io.grpc. io.ktor. io.micronaut. io.netty. io.quarkus. io.reactivex. io.sentry.
+          io.undertow. io.vertx. jakarta. kotlinx. net.bytebuddy. net.sf.cglib. okhttp3. okio.
+          org.apache. org.codehaus. org.eclipse. org.glassfish. org.h2. org.hibernate. org.jboss.
+          org.jooq. org.junit. org.postgresql. org.slf4j. org.springframework. reactor. retrofit2.
+          Autofac. AutoMapper. Castle. Dapper. MediatR. MongoDB. MySqlConnector. Newtonsoft.
+          NHibernate. Npgsql. Polly. Sentry. Serilog. StackExchange.
+          """);
 
   private static final List<String> FOLDERS =
-      List.of(
-          "/node_modules/",
-          "/bower_components/",
-          "/.yarn/",
-          "/site-packages/",
-          "/dist-packages/",
-          "/vendor/",
-          "/gems/",
-          "/webpack/bootstrap",
-          "/webpack/runtime/",
-          "//unpkg.com/",
-          "//cdn.jsdelivr.net/",
-          "//cdnjs.cloudflare.com/",
-          "//code.jquery.com/",
-          "//browser.sentry-cdn.com/");
+      Text.words(
+          """
+          /node_modules/ /bower_components/ /.yarn/ /site-packages/ /dist-packages/ /vendor/ /gems/
+          /webpack/bootstrap /webpack/runtime/ //unpkg.com/ //cdn.jsdelivr.net/
+          //cdnjs.cloudflare.com/ //code.jquery.com/ //browser.sentry-cdn.com/
+          """);
 
   private LibraryFrames() {}
 

@@ -1,5 +1,6 @@
 package dev.stackroll.protocol.stacking;
 
+import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -7,16 +8,7 @@ import java.util.regex.Pattern;
 /** Knows the frames of language runtimes. Unrelated bugs throw from the same ones. */
 final class RuntimeFrames {
   private static final List<String> NAMESPACES =
-      List.of(
-          "System.",
-          "Microsoft.",
-          "java.",
-          "javax.",
-          "jdk.",
-          "sun.",
-          "com.sun.",
-          "kotlin.",
-          "scala.");
+      Text.words("System. Microsoft. java. javax. jdk. sun. com.sun. kotlin. scala.");
 
   /** Generated .NET data contexts live in the application's namespace, but fail for any caller. */
   private static final List<String> GENERATED_METHODS =
@@ -38,38 +30,21 @@ final class RuntimeFrames {
 
   /** The Node client gives no file at all for these objects' functions. */
   private static final Set<String> BUILT_INS =
-      Set.of(
-          "Array",
-          "BigInt",
-          "Date",
-          "Function",
-          "Generator",
-          "JSON",
-          "Map",
-          "Number",
-          "Object",
-          "Promise",
-          "Reflect",
-          "RegExp",
-          "Set",
-          "String");
+      Text.wordSet(
+          """
+          Array BigInt Date Function Generator JSON Map Number Object Promise Reflect RegExp Set
+          String
+          """);
 
   private static final Pattern PYTHON_LIBRARY =
       Pattern.compile("(?i)/lib(?:64)?/python\\d|\\\\python[\\d.-]*+\\\\lib\\\\");
 
   private static final List<String> PROXY_MARKS =
-      List.of(
-          "$$Lambda",
-          "CGLIB$$",
-          "$$FastClassBy",
-          "$$EnhancerBy",
-          "$HibernateProxy",
-          "$ByteBuddy$",
-          "$MockitoMock$",
-          "_$$_",
-          "$Proxy",
-          "_ClientProxy",
-          "Castle.Proxies.");
+      Text.words(
+          """
+          $$Lambda CGLIB$$ $$FastClassBy $$EnhancerBy $HibernateProxy $ByteBuddy$ $MockitoMock$ _$$_
+          $Proxy _ClientProxy Castle.Proxies.
+          """);
 
   private RuntimeFrames() {}
 

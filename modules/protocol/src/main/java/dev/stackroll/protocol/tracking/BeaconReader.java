@@ -1,19 +1,22 @@
 package dev.stackroll.protocol.tracking;
 
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads what the tracker script sends: a page view, a custom event or an uncaught error. */
 public final class BeaconReader {
   private static final int MAX_BYTES_WITHOUT_ERROR = 8 * 1024;
+  private static final Set<String> KNOWN_FIELDS = Text.wordSet("n u r p m h e release environment");
 
   private BeaconReader() {}
 
   /** Throws a {@link Problem} if the body is not a valid event. */
   public static BrowserEvent read(byte[] body) {
-    SentFields fields = SentFields.readSmallBody(body);
+    SentFields fields = SentFields.readSmallBody(body, KNOWN_FIELDS);
     String sentUrl = fields.text("u");
     TrackedUrl url = sentUrl == null ? null : TrackedUrl.parse(sentUrl, fields.flag(false, "h"));
     if (fields.isObject("e")) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.PostFormat;
@@ -19,6 +20,9 @@ import java.util.regex.Pattern;
 
 /** The body of Plausible's {@code POST /api/event}, in its long or its short spelling. */
 public final class PlausibleEvent implements BrowserEvent {
+  private static final Set<String> KNOWN_FIELDS =
+      Text.wordSet(
+          "name n url u domain d referrer r hashMode h interactive i props p meta m revenue $");
 
   /** Each domain costs a post of its own. */
   private static final int MAX_DOMAINS = 10;
@@ -38,7 +42,7 @@ public final class PlausibleEvent implements BrowserEvent {
 
   /** Throws a {@link dev.stackroll.model.Problem} if the body is not a valid event. */
   public static PlausibleEvent read(byte[] body) {
-    SentFields fields = SentFields.readSmallBody(body);
+    SentFields fields = SentFields.readSmallBody(body, KNOWN_FIELDS);
     String name = TrackedNames.requireEventName(fields.text("name", "n"));
     String sentUrl = fields.text("url", "u");
     if (sentUrl == null) {

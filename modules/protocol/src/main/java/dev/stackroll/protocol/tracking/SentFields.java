@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +34,12 @@ final class SentFields {
    *
    * @param maxMemberChars the length at which the keys and values of nested objects are cut
    */
-  static SentFields read(JsonParser parser, Predicate<String> wanted, int maxMemberChars)
+  static SentFields read(JsonParser parser, Set<String> wanted, int maxMemberChars)
       throws IOException {
     var fields = new SentFields();
     for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
       JsonToken token = parser.nextToken();
-      if (!wanted.test(name) || token == JsonToken.VALUE_NULL) {
+      if (!wanted.contains(name) || token == JsonToken.VALUE_NULL) {
         continue;
       }
       switch (token) {
@@ -52,11 +51,11 @@ final class SentFields {
     return fields;
   }
 
-  /** Reads every field of a body that is one object. The caller has limited the body's size. */
-  static SentFields readSmallBody(byte[] body) {
+  /** Reads the wanted fields of a body that is one object. The caller has limited its size. */
+  static SentFields readSmallBody(byte[] body, Set<String> wanted) {
     try (JsonParser parser = Json.MAPPER.createParser(new String(body, UTF_8))) {
       if (parser.nextToken() == JsonToken.START_OBJECT) {
-        SentFields fields = read(parser, name -> true, body.length);
+        SentFields fields = read(parser, wanted, body.length);
         if (parser.nextToken() == null) {
           return fields;
         }

@@ -1,6 +1,7 @@
 package dev.stackroll.protocol.tracking;
 
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
@@ -21,18 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads one post to {@code /track}, whose sender names each event's visitor and time. */
 public final class TrackFormat implements PostFormat {
   private static final Set<String> KNOWN_FIELDS =
-      Set.of(
-          "name",
-          "date",
-          "id",
-          "visitor",
-          "url",
-          "referrer",
-          "ip",
-          "user_agent",
-          "dimensions",
-          "values",
-          "interactive");
+      Text.wordSet(
+          """
+          name date id visitor url referrer ip user_agent dimensions values interactive
+          """);
 
   /** This is more than a name or a dimension keeps, because stripping spaces may shorten it. */
   private static final int MAX_MEMBER_CHARS = 4 * Hit.MAX_DIMENSION_LENGTH;
@@ -56,7 +49,7 @@ public final class TrackFormat implements PostFormat {
 
   public PostEntryReader.ObjectHandler objectHandler(Submission submission, EventSink sink) {
     return (parser, index) -> {
-      var fields = SentFields.read(parser, KNOWN_FIELDS::contains, MAX_MEMBER_CHARS);
+      var fields = SentFields.read(parser, KNOWN_FIELDS, MAX_MEMBER_CHARS);
       return deliver(fields, submission, sink, index);
     };
   }
