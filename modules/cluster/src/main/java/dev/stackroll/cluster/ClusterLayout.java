@@ -24,7 +24,7 @@ public record ClusterLayout(
     List<String> writers,
     List<String> queryNodes) {
   /** Each worker needs a lane and each writer a partition, and there are 64 of either. */
-  public static final int MAX_WORKERS_OR_WRITERS = 64;
+  static final int MAX_WORKERS_OR_WRITERS = 64;
 
   private static final String SOLE_NODE = "";
 
@@ -46,9 +46,7 @@ public record ClusterLayout(
     return self.equals(SOLE_NODE);
   }
 
-  /**
-   * The singleton jobs run on the first worker's node, so they stay there while it has its seat.
-   */
+  /** The singleton jobs run on the first worker's node, and stay there while it has its seat. */
   public String singletonNode() {
     requireRole(NodeRole.WORKER);
     return workers.get(0);

@@ -1,5 +1,7 @@
 package dev.stackroll.cluster;
 
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
@@ -8,15 +10,16 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Stores the leases of a cluster's nodes. Leases run by PostgreSQL's clock, so no two nodes can
  * disagree about one. A node that holds a lease has a numbered <i>seat</i>.
  */
-public final class NodeLeases {
-  /**
-   * This outlasts a long garbage collection, and leaves half of the promised 15 s for a takeover.
-   */
+public record NodeLeases(Database database) {
+  /** This outlasts a long garbage collection, and leaves half of the promised 15 s to take over. */
   public static final Duration LEASE = Duration.ofSeconds(7);
 
   /** Says how much work a node offers to take, and where its event bus listens. */
@@ -37,6 +40,31 @@ public final class NodeLeases {
   public record Roster(long term, long changes, List<Seat> seats) {
     public Optional<Seat> seatOf(String id) {
       return seats.stream().filter(seat -> seat.node().id().equals(id)).findFirst();
+    }
+
+    /** Assigns workers and writers to nodes. Every node gets the same from the same roster. */
+    public ClusterLayout layoutFor(String self) {
+      return new ClusterLayout(
+          term,
+          self,
+          seats.stream().collect(toUnmodifiableMap(seat -> seat.node().id(), Seat::number)),
+          roundRobin(Node::workers),
+          roundRobin(Node::writers),
+          nodes().filter(Node::queries).map(Node::id).toList());
+    }
+
+    /** Nodes take turns, oldest first, so that each gets some if together they offer too many. */
+    private List<String> roundRobin(ToIntFunction<Node> offered) {
+      return IntStream.range(0, ClusterLayout.MAX_WORKERS_OR_WRITERS)
+          .boxed()
+          .flatMap(turn -> nodes().filter(node -> offered.applyAsInt(node) > turn))
+          .map(Node::id)
+          .limit(ClusterLayout.MAX_WORKERS_OR_WRITERS)
+          .toList();
+    }
+
+    private Stream<Node> nodes() {
+      return seats.stream().map(Seat::node);
     }
   }
 
@@ -79,12 +107,6 @@ public final class NodeLeases {
       DELETE FROM nodes WHERE seat = ANY(ARRAY(
         SELECT seat FROM nodes WHERE expires_at < clock_timestamp() FOR UPDATE SKIP LOCKED))
       """;
-
-  private final Database database;
-
-  public NodeLeases(Database database) {
-    this.database = database;
-  }
 
   /** Gives false if the node has no seat. An expired lease is renewed unless it was evicted. */
   public Future<Boolean> renew(String id) {

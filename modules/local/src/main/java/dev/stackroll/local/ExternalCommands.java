@@ -9,7 +9,7 @@ import java.util.List;
 final class ExternalCommands {
   private ExternalCommands() {}
 
-  static boolean succeeds(List<String> command) throws InterruptedException {
+  static boolean succeeds(String... command) throws InterruptedException {
     try {
       output(command);
       return true;

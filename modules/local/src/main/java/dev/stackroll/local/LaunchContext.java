@@ -55,8 +55,7 @@ record LaunchContext(
       return new LaunchContext(files, programs, account, List.of());
     }
     Path mountedPrograms = reachesPrograms ? programs : MOUNTS.resolve("programs");
-    if (ServiceAccount.IS_LINUX
-        && ExternalCommands.succeeds(List.of("unshare", "--mount", "true"))) {
+    if (ServiceAccount.IS_LINUX && ExternalCommands.succeeds("unshare", "--mount", "true")) {
       createFolder(MOUNTS, "rwxr-xr-x");
       Path mountedFiles = createFolder(MOUNTS.resolve("files"), "rwxr-xr-x");
       createFolder(MOUNTS.resolve("programs"), "rwxr-xr-x");

@@ -146,8 +146,7 @@ final class PostgresRecipe implements ServerRecipe {
     String target =
         "host=%s port=%s user=%s dbname=%s sslmode=disable gssencmode=disable"
             .formatted(HOST, folder.port(), USER, DATABASE);
-    return ExternalCommands.succeeds(
-        List.of(bin.resolve("pg_isready").toString(), "--dbname=" + target));
+    return ExternalCommands.succeeds(bin.resolve("pg_isready").toString(), "--dbname=" + target);
   }
 
   private String program(LaunchContext launch, String name) {

@@ -19,7 +19,7 @@ record ServiceAccount(String user, String group) {
     if (!Files.getAttribute(folder, "unix:uid").equals(0)) {
       return new ServiceAccount(id(folder, "unix:uid"), id(folder, "unix:gid"));
     }
-    String name = ExternalCommands.succeeds(List.of("id", "stackroll")) ? "stackroll" : "nobody";
+    String name = ExternalCommands.succeeds("id", "stackroll") ? "stackroll" : "nobody";
     return new ServiceAccount(
         ExternalCommands.output("id", "-u", name), ExternalCommands.output("id", "-g", name));
   }

@@ -144,7 +144,7 @@ final class ServiceSupervisor {
     }
     try {
       ExternalCommands.succeeds(
-          List.of("/bin/sh", "-c", "kill -s %s %d".formatted(recipe.stopSignal(), main.pid())));
+          "/bin/sh", "-c", "kill -s %s %d".formatted(recipe.stopSignal(), main.pid()));
       if (!MarkedProcesses.awaitEnd(main, STOP_TIMEOUT)) {
         LOG.warn("{} did not stop in {} s and will be killed", name, STOP_TIMEOUT.toSeconds());
       }

@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 
 /** Keeps e-mail addresses out of what outlives an event, such as a stack's title. */
 public final class EmailAddresses {
-  public static final String MASK = "[email]";
+  private static final String MASK = "[email]";
 
   /** Some scripts put no space between words, so their letters would draw in a whole sentence. */
   private static final String LETTER =

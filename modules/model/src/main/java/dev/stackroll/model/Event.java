@@ -51,13 +51,20 @@ public record Event(
     if (tags.stream().anyMatch(tag::equalsIgnoreCase)) {
       return this;
     }
-    List<String> more = Stream.concat(tags.stream(), Stream.of(tag)).toList();
+    return copy(Stream.concat(tags.stream(), Stream.of(tag)).toList(), data, notes);
+  }
+
+  public Event withData(ObjectNode newData, List<String> newNotes) {
+    return copy(tags, newData, newNotes);
+  }
+
+  private Event copy(List<String> newTags, ObjectNode newData, List<String> newNotes) {
     return new Event(
         type,
         date,
         source,
         message,
-        more,
+        newTags,
         count,
         value,
         geo,
@@ -65,8 +72,8 @@ public record Event(
         release,
         environment,
         handled,
-        data,
-        notes);
+        newData,
+        newNotes);
   }
 
   /** Users are counted by this hash. It is stored, so it can never change. */

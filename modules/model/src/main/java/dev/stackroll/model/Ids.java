@@ -8,9 +8,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/**
- * Computes stack and event ids, of 24 hex digits. None is random, so a replay gives the same ids.
- */
+/** Computes stack and event ids, of 24 hex digits. None is random, so a replay repeats them. */
 public final class Ids {
   private static final int BYTES = 12;
   private static final int POSITION_DIGITS = 14;

@@ -53,6 +53,22 @@ public final class Problem extends RuntimeException {
     this.position = position;
   }
 
+  public static Problem invalidBody(String message) {
+    return new Problem(Code.INVALID_BODY, message);
+  }
+
+  public static Problem invalidBody(String message, Throwable cause) {
+    return new Problem(Code.INVALID_BODY, message, cause);
+  }
+
+  public static Problem misconfigured(String message) {
+    return new Problem(Code.MISCONFIGURED, message);
+  }
+
+  public static Problem misconfigured(String message, Throwable cause) {
+    return new Problem(Code.MISCONFIGURED, message, cause);
+  }
+
   /** Reports a fault at a place in the user's text; {@code position} counts characters from 0. */
   public static Problem at(Code code, int position, String message) {
     return new Problem(code, "%s (at position %d)".formatted(message, position), null, position);

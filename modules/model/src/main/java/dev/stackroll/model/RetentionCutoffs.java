@@ -16,10 +16,10 @@ import java.util.TreeMap;
  */
 public record RetentionCutoffs(Instant usual, Map<Instant, List<Long>> others, List<Long> deleted) {
   /** Each costs three of the 1,024 clauses that the smallest Elasticsearch node allows a query. */
-  public static final int MAX_OTHERS = 200;
+  static final int MAX_OTHERS = 200;
 
   /** Elasticsearch takes 65,536 values in a list. */
-  public static final int MAX_NAMED_PROJECTS = 20_000;
+  private static final int MAX_NAMED_PROJECTS = 20_000;
 
   public static RetentionCutoffs of(Map<Instant, List<Long>> projectsByCutoff, List<Long> deleted) {
     Map<Instant, List<Long>> others = new TreeMap<>(projectsByCutoff);

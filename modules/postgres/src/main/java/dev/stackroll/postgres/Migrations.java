@@ -21,15 +21,13 @@ public final class Migrations {
     try {
       Flyway flyway = configure(settings.dataSource(), settings.schema()).load();
       if (hasRunningNodes(settings) && flyway.info().pending().length > 0) {
-        throw new Problem(
-            Problem.Code.MISCONFIGURED,
+        throw Problem.misconfigured(
             "This release must migrate the schema, which the nodes of an earlier one are using."
                 + " Stop them all first.");
       }
       flyway.migrate();
     } catch (FlywayException | SQLException e) {
-      throw new Problem(
-          Problem.Code.MISCONFIGURED,
+      throw Problem.misconfigured(
           ("The schema '%s' at %s could not be migrated. It must be new or Stackroll's own, not"
                   + " from a later release, and the user must be allowed to create it. %s")
               .formatted(settings.schema(), settings, e.getMessage()),
@@ -64,8 +62,7 @@ public final class Migrations {
         ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
       int major = connection.getMetaData().getDatabaseMajorVersion();
       if (major < OLDEST_POSTGRES || !encoding.next() || !encoding.getString(1).equals("UTF8")) {
-        throw new Problem(
-            Problem.Code.MISCONFIGURED,
+        throw Problem.misconfigured(
             "Stackroll needs a UTF8 database on PostgreSQL %d or later; %s (version %d) is not one."
                 .formatted(OLDEST_POSTGRES, settings, major));
       }

@@ -1,7 +1,5 @@
 package dev.stackroll.postgres;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
-
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
@@ -62,8 +60,7 @@ public record PostgresSettings(
 
   public static PostgresSettings of(URI url, String schema) {
     if (!SCHEMA_NAME.matcher(schema).matches()) {
-      throw new Problem(
-          MISCONFIGURED,
+      throw Problem.misconfigured(
           "The PostgreSQL schema must be a name of lower-case letters, digits and _.");
     }
     UrlAuthority server = UrlAuthority.of(url).orElseThrow(PostgresSettings::malformedUrl);
@@ -108,8 +105,7 @@ public record PostgresSettings(
       return mode == null || mode == SslMode.REQUIRE ? SslMode.VERIFY_CA : mode;
     }
     if (mode != null && mode != SslMode.VERIFY_FULL) {
-      throw new Problem(
-          MISCONFIGURED,
+      throw Problem.misconfigured(
           "In the PostgreSQL URL, sslrootcert=system needs sslmode=verify-full, since anybody can"
               + " get a certificate from a public authority.");
     }
@@ -122,8 +118,7 @@ public record PostgresSettings(
   }
 
   private static Problem malformedUrl() {
-    return new Problem(
-        MISCONFIGURED,
+    return Problem.misconfigured(
         "The PostgreSQL URL must read postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special"
             + " characters percent-encoded. Its only options are sslmode (disable, allow, prefer,"
             + " require, verify-ca or verify-full) and sslrootcert.");
@@ -171,8 +166,7 @@ public record PostgresSettings(
   }
 
   Problem unusable(SQLException cause) {
-    return new Problem(
-        MISCONFIGURED,
+    return Problem.misconfigured(
         "PostgreSQL at %s cannot be used: %s. Start it, or mend STACKROLL_POSTGRES_URL."
             .formatted(this, Throwables.getRootCause(cause).getMessage()),
         cause);

@@ -57,12 +57,11 @@ public final class SingleServerLock {
   }
 
   public static Future<SingleServerLock> take(Vertx vertx, PostgresSettings postgres) {
-    var claim = new SingleServerLock(vertx, postgres);
-    return claim
-        .held
+    var lock = new SingleServerLock(vertx, postgres);
+    return lock.held
         .compose(
-            taken -> taken ? Future.succeededFuture(claim) : Future.failedFuture(inUse(postgres)))
-        .recover(failure -> claim.release().transform(released -> Future.failedFuture(failure)));
+            taken -> taken ? Future.succeededFuture(lock) : Future.failedFuture(inUse(postgres)))
+        .recover(failure -> lock.release().transform(released -> Future.failedFuture(failure)));
   }
 
   public Future<Void> release() {
@@ -88,8 +87,7 @@ public final class SingleServerLock {
   }
 
   private static Problem inUse(PostgresSettings postgres) {
-    return new Problem(
-        Problem.Code.MISCONFIGURED,
+    return Problem.misconfigured(
         ("Another Stackroll server is using the schema '%s' at %s. Stop it first, set another"
                 + " postgres.schema, or make both nodes of a cluster. If its machine has failed, wait"
                 + " %d s.")

@@ -4,14 +4,18 @@ import dev.stackroll.bridge.LocalBusVerticle;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.catalog.projects.Projects;
+import dev.stackroll.cluster.ClusterSettings;
+import dev.stackroll.cluster.node.LeaseAwareClusterManager;
 import dev.stackroll.http.ingest.PlaceDatabase;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.protocol.tracking.VisitorPlace;
 import dev.stackroll.search.setup.ClientWarmUp;
 import dev.stackroll.server.demo.Demo;
+import dev.stackroll.server.settings.Installation;
 import dev.stackroll.server.settings.LaunchOptions;
 import dev.stackroll.server.settings.Setting;
 import dev.stackroll.server.settings.Settings;
@@ -21,7 +25,6 @@ import dev.stackroll.server.wiring.Deployment;
 import dev.stackroll.server.wiring.Listeners;
 import dev.stackroll.server.wiring.StoreLocations;
 import dev.stackroll.server.wiring.Teardown;
-import dev.stackroll.server.wiring.VertxFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -31,6 +34,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -98,7 +103,7 @@ public final class Stackroll implements AutoCloseable {
                 settings, folder, teardown, postgres -> warmUp(settings, postgres));
 
     meters = newMeters();
-    vertx = VertxFactory.start(settings);
+    vertx = startVertx(settings);
     teardown.addAsync(vertx::close);
     deployment = new Deployment(vertx, settings, stores, clock, meters, teardown);
     writePath = deployment.start(adminToken);
@@ -118,12 +123,30 @@ public final class Stackroll implements AutoCloseable {
     ClientWarmUp.run();
     try (var trial = new Teardown()) {
       trial.add((AutoCloseable) newMeters()::close);
-      Vertx vertx = VertxFactory.start(settings);
+      Vertx vertx = startVertx(settings);
       trial.addAsync(vertx::close);
       var database = new Database(vertx, postgres, "warm-up", 1);
       trial.addAsync(database::close);
       database.ping().await();
     }
+  }
+
+  /**
+   * Even an embedded server has a Vert.x of its own. In a cluster this blocks, and the schema must
+   * have been migrated.
+   */
+  private static Vertx startVertx(Settings settings) {
+    // With this on, Vert.x keeps a cache folder that a killed server would leave behind.
+    var files = new FileSystemOptions().setClassPathResolvingEnabled(false);
+    var options = new VertxOptions().setFileSystemOptions(files);
+    ClusterSettings cluster = settings.cluster();
+    Vertx vertx =
+        cluster == null
+            ? Vertx.vertx(options)
+            : LeaseAwareClusterManager.startVertx(
+                options, cluster, settings.postgres().external(), Installation.version());
+    Endpoint.registerCodec(vertx);
+    return vertx;
   }
 
   private static VisitorPlace.Locator placeLocator(@Nullable Path file, Clock clock) {

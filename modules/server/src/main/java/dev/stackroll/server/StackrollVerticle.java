@@ -51,8 +51,7 @@ public final class StackrollVerticle extends VerticleBase {
   public Future<?> start() {
     LocalMap<String, Boolean> marks = vertx.sharedData().getLocalMap(DEPLOYED_MARK);
     if (marks.putIfAbsent(DEPLOYED_MARK, true) != null) {
-      throw new Problem(
-          Problem.Code.MISCONFIGURED,
+      throw Problem.misconfigured(
           "Stackroll is already deployed in this Vert.x. Deploy one instance, and scale it by its"
               + " settings.");
     }
@@ -76,8 +75,7 @@ public final class StackrollVerticle extends VerticleBase {
     try {
       VerticleBase bus = started.localBus();
       Promise<String> deployed = Promise.promise();
-      // Both steps fail if the host has closed its Vert.x meanwhile, and it then never calls
-      // stop().
+      // Both steps fail if the host has closed its Vert.x meanwhile, and stop() is then never run.
       context.runOnContext(entered -> vertx.deployVerticle(bus).onComplete(deployed));
       deployed.future().await(BUS_DEPLOYMENT_TIMEOUT);
       listening.complete(null);

@@ -20,16 +20,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, finds, changes and removes accounts. Emails are given in lower case. */
-public final class Accounts {
+public record Accounts(Database database, Clock clock) {
   /** Accounts are bounded because one reply lists them all. */
   private static final int MAX_ACCOUNTS = 10_000;
 
   private static final String SELECT = "SELECT " + Account.COLUMNS + " FROM accounts";
   private static final String RETURNING = " RETURNING " + Account.COLUMNS;
 
-  /**
-   * Creating any account also deletes the setup link, which stays gone if the account is removed.
-   */
+  /** Any new account also deletes the setup link, which stays gone if the account is removed. */
   private static final String INSERT =
       """
       WITH spent AS (DELETE FROM one_time_links WHERE account_id IS NULL)
@@ -50,14 +48,6 @@ public final class Accounts {
       UPDATE accounts SET password_hash = $2, name = coalesce($4, name) WHERE id = $1
       """
           + RETURNING;
-
-  private final Database database;
-  private final Clock clock;
-
-  public Accounts(Database database, Clock clock) {
-    this.database = database;
-    this.clock = clock;
-  }
 
   /** The new account has no password until a one-time link sets one. */
   public Future<Account> create(String email, String name, boolean serverAdmin) {

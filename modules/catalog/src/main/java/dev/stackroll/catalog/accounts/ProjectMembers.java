@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Stores who has which role in each project. */
-public final class ProjectMembers {
+public record ProjectMembers(Database database) {
   public record Member(Account account, ProjectRole role) {}
 
   private static final String LIST =
@@ -33,12 +33,6 @@ public final class ProjectMembers {
           .formatted(Account.COLUMNS);
   private static final String REMOVE =
       "DELETE FROM members WHERE project_id = $1 AND account_id = $2 RETURNING role";
-
-  private final Database database;
-
-  public ProjectMembers(Database database) {
-    this.database = database;
-  }
 
   /** Lists the members in order of email. */
   public Future<List<Member>> list(long projectId) {

@@ -20,10 +20,8 @@ import java.util.stream.Stream;
  * Throttles the guessing of passwords, over all nodes. An attempt is counted before its password is
  * checked, so that guesses sent together cannot pass the limits.
  */
-public final class SignInAttempts {
-  /**
-   * Reports a reached limit. The attempt was not counted, so retrying does not prolong the wait.
-   */
+public record SignInAttempts(Database database, Clock clock) {
+  /** Reports a reached limit. The attempt was not counted, so a retry does not prolong the wait. */
   public static final class TooManyAttempts extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -56,9 +54,7 @@ public final class SignInAttempts {
   /** This is well below the limit per email, so that one stranger cannot lock its owner out. */
   private static final int MAX_PER_EMAIL_AND_SENDER = 5;
 
-  /**
-   * The address that last signed in is exempt, so that many strangers cannot lock it out either.
-   */
+  /** The address that last signed in is exempt, so that many strangers cannot lock it out. */
   private static final int MAX_PER_EMAIL = 20;
 
   private static final int MAX_PER_SENDER = 30;
@@ -76,14 +72,6 @@ public final class SignInAttempts {
   private static final String FORGIVE =
       "DELETE FROM sign_in_attempts WHERE email_hash = $1 AND sender_hash = $2";
   private static final String TABLE = "sign_in_attempts";
-
-  private final Database database;
-  private final Clock clock;
-
-  public SignInAttempts(Database database, Clock clock) {
-    this.database = database;
-    this.clock = clock;
-  }
 
   /** Counts an attempt as a wrong one, or fails with {@link TooManyAttempts}. */
   public Future<Void> begin(String email, String sender) {

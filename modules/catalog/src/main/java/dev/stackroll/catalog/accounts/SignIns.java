@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Starts, finds and ends sign-ins. A browser holds the secret of one in a cookie. */
-public final class SignIns {
+public record SignIns(Database database, Clock clock) {
   public static final Duration LIFE = Duration.ofDays(30);
 
   /** Past this number, the account's oldest sign-in ends. */
@@ -43,16 +43,6 @@ public final class SignIns {
       """
           .formatted(Account.COLUMNS);
 
-  private final Database database;
-  private final Accounts accounts;
-  private final Clock clock;
-
-  public SignIns(Database database, Clock clock) {
-    this.database = database;
-    this.accounts = new Accounts(database, clock);
-    this.clock = clock;
-  }
-
   /** Gives the secret, of which only the hash is stored. Also deletes all expired sign-ins. */
   public Future<String> start(Account checked, String sender) {
     String secret = Secrets.newSecret();
@@ -64,6 +54,7 @@ public final class SignIns {
             Sql.time(now.plus(LIFE)),
             Secrets.hashParameter(sender));
     Tuple surplus = Tuple.of(checked.id(), Sql.time(now));
+    var accounts = new Accounts(database, clock);
     return accounts.whilePasswordIsUnchanged(
         checked,
         transaction ->

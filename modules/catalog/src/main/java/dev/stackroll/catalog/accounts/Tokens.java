@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Issues, finds and revokes tokens. Nothing is cached, so a revocation holds at once. */
-public final class Tokens {
+public record Tokens(Database database, Clock clock) {
   /** This is the only place where the secret appears, since only its hash is stored. */
   public record IssuedToken(Token token, String secret) {}
 
@@ -24,14 +24,6 @@ public final class Tokens {
   private static final String INSERT =
       "INSERT INTO tokens (name, secret_hash, role, project_ids, created_at)"
           + (" VALUES ($1, $2, $3, $4, $5) RETURNING " + COLUMNS);
-
-  private final Database database;
-  private final Clock clock;
-
-  public Tokens(Database database, Clock clock) {
-    this.database = database;
-    this.clock = clock;
-  }
 
   public Future<IssuedToken> issue(String name, Token.Role role, List<Long> projectIds) {
     String secret = Secrets.newToken();

@@ -15,9 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/**
- * Stores the sections of each project's settings. Reads are cached, since every post needs some.
- */
+/** Stores each project's settings by section. Reads are cached, since every post needs some. */
 public final class ProjectSettings {
   private static final int MAX_CACHED = 40_000;
 

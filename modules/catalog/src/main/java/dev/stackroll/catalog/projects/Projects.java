@@ -62,9 +62,7 @@ public final class Projects {
     return database.transaction(transaction -> insert(transaction, name, timeZone));
   }
 
-  /**
-   * Gives the oldest project of this name, or else a new one. Callers on all nodes get the same.
-   */
+  /** Gives the oldest project of this name, or else a new one. All nodes get the same. */
   public Future<Project> findOrCreate(String name, ZoneId timeZone) {
     String find = selectWhere("name = $1");
     Function<SqlConnection, Future<Project>> createUnlessFound =

@@ -1,4 +1,2 @@
-/**
- * Stores projects, with their settings, domains and analytics rules. Start with {@code Projects}.
- */
+/** Stores projects, their settings, domains and analytics rules. Start with {@code Projects}. */
 package dev.stackroll.catalog.projects;

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the sessions that SDKs report, and adds them up by release. */
-public final class ReleaseHealth {
+public record ReleaseHealth(Database database) {
   public static final int MAX_RELEASES = 1_000;
 
   /**
@@ -54,12 +54,6 @@ public final class ReleaseHealth {
       long crashed,
       long abnormal,
       long unhandled) {}
-
-  private final Database database;
-
-  public ReleaseHealth(Database database) {
-    this.database = database;
-  }
 
   public Future<Void> record(long projectId, List<ReleaseSession> sessions) {
     if (sessions.isEmpty()) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stores source maps, each under its release and the path of its built file. */
-public final class SourceMapFiles {
+public record SourceMapFiles(Database database) {
   /** The names of a release's maps are held in memory together. */
   private static final int MAX_PER_RELEASE = 5_000;
 
@@ -34,12 +34,6 @@ public final class SourceMapFiles {
 
   /** New content gets a new revision, so a cache can use the revision as its key. */
   public record StoredMap(String file, long revision, Instant uploadedAt, int bytes) {}
-
-  private final Database database;
-
-  public SourceMapFiles(Database database) {
-    this.database = database;
-  }
 
   public Future<Void> put(long projectId, String release, String file, byte[] map, Instant now) {
     Tuple values =

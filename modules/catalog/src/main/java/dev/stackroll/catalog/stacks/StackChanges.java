@@ -10,14 +10,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Tells the stack copier what it has to do. All lists are in order of id. */
-public final class StackChanges {
+public record StackChanges(Database database) {
   private static final String SELECT = "SELECT " + StackRowReader.COLUMNS + " FROM stacks WHERE ";
-
-  private final Database database;
-
-  public StackChanges(Database database) {
-    this.database = database;
-  }
 
   /** Lists the stacks that changed since they were last copied, deleted ones included. */
   public Future<List<Stack>> dirty(String afterId, int limit) {

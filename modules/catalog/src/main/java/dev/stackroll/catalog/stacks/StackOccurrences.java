@@ -17,7 +17,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** Reads a stack's hourly and daily rollup rows. */
-public final class StackOccurrences {
+public record StackOccurrences(Database database) {
   /** The width of a row. Days are those of the project's zone. */
   public enum Interval implements Keyed {
     HOUR,
@@ -37,12 +37,6 @@ public final class StackOccurrences {
       WHERE stack_id = $1 AND granularity = $2 AND bucket BETWEEN $3 AND $4
       ORDER BY bucket LIMIT $5
       """;
-
-  private final Database database;
-
-  public StackOccurrences(Database database) {
-    this.database = database;
-  }
 
   /** Lists the buckets that overlap the range and hold an event, oldest first. */
   public Future<List<Bucket>> read(

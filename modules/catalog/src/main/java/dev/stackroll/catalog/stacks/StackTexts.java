@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Rewrites the text that a stack has taken from its events. Its identity stays as it is. */
-public final class StackTexts {
+public record StackTexts(Database database) {
   private static final String LOCK =
       "SELECT title, signature, tags FROM stacks WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
 
@@ -41,12 +41,6 @@ public final class StackTexts {
           signature.withValues(Stacking::mayHoldValues, edit),
           tags.stream().filter(droppedTags.negate()).toList());
     }
-  }
-
-  private final Database database;
-
-  public StackTexts(Database database) {
-    this.database = database;
   }
 
   /** Drops the tags, and edits the title and the signature's values. */

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * Stores what people decide about stacks. Each change answers with the ids of the stacks that it
  * found, in order, and leaves their rows dirty for the copier.
  */
-public final class StackTriage {
+public record StackTriage(Database database, Clock clock) {
   /** Names the stacks to change. Those that are deleted or outside the scope are not found. */
   public record Target(ProjectScope scope, List<String> ids) {}
 
   /** Links are bounded because they travel with the stack in every list and in the lookup index. */
-  public static final int MAX_LINKS = 50;
+  private static final int MAX_LINKS = 50;
 
   // This locks in order of id, as the rollup writers do, so that neither can deadlock the other.
   private static final String LOCK =
@@ -38,14 +38,6 @@ public final class StackTriage {
 
   private static final String UPDATE =
       "UPDATE stacks SET version = version + 1, dirty = true, updated_at = $2, %s WHERE id = ANY($1)";
-
-  private final Database database;
-  private final Clock clock;
-
-  public StackTriage(Database database, Clock clock) {
-    this.database = database;
-    this.clock = clock;
-  }
 
   public Future<List<String>> markFixed(Target target, @Nullable String release) {
     return change(

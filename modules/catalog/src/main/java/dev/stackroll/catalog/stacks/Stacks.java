@@ -9,19 +9,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** Reads stored stacks. A deleted stack is never found. */
-public final class Stacks {
-  /**
-   * This tests a row of {@code stacks}. A deleted project's stacks stay until its data is removed.
-   */
+public record Stacks(Database database) {
+  /** This tests a row of {@code stacks}, which stays for a while after its project is deleted. */
   static final String LIVE =
       "NOT deleted AND NOT EXISTS (SELECT FROM projects WHERE projects.id = project_id AND"
           + " projects.deleted)";
-
-  private final Database database;
-
-  public Stacks(Database database) {
-    this.database = database;
-  }
 
   /** Gives the stacks that exist, in the order of the ids. */
   public Future<List<Stack>> find(List<String> ids) {

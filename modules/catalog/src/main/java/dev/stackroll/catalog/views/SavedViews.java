@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the dashboard's saved views. A shared one belongs to its project, whoever made it. */
-public final class SavedViews {
+public record SavedViews(Database database) {
   /**
    * A page of the dashboard, as somebody set it up.
    *
@@ -23,9 +23,7 @@ public final class SavedViews {
 
   public record StoredView(long id, View view) {}
 
-  /**
-   * This bounds a project's shared views and each account's own, since one reply lists them all.
-   */
+  /** One reply lists a project's shared views and an account's own, so each kind is bounded. */
   private static final int MAX_PER_OWNER = 50;
 
   private static final String TABLE = "saved_views";
@@ -51,12 +49,6 @@ public final class SavedViews {
       "DELETE FROM saved_views WHERE id = $1 AND account_id IS NOT DISTINCT FROM $2";
   private static final String OF_OWNER =
       "SELECT FROM saved_views WHERE project_id = $1 AND account_id IS NOT DISTINCT FROM $2";
-
-  private final Database database;
-
-  public SavedViews(Database database) {
-    this.database = database;
-  }
 
   /** Lists the shared views and the account's own, oldest first. */
   public Future<List<StoredView>> list(long projectId, @Nullable Long accountId) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Takes private requests and notices to the nodes that the {@link ClusterLayout} names. No request
  * waits for a node that has lost its seat. The class is thread-safe.
  */
-public final class ClusterRouter extends RemoteRouter {
+final class ClusterRouter extends RemoteRouter {
 
   /** A node may need this long to start what a new term gives it. */
   private static final Duration MAX_HANDOVER_TIME = Duration.ofSeconds(8);
@@ -43,7 +43,7 @@ public final class ClusterRouter extends RemoteRouter {
   private final AtomicLong callCounter = new AtomicLong();
   private final AtomicInteger queryCounter = new AtomicInteger();
 
-  public ClusterRouter(Vertx vertx, ClusterMembership membership) {
+  ClusterRouter(Vertx vertx, ClusterMembership membership) {
     this.vertx = vertx;
     this.membership = membership;
   }

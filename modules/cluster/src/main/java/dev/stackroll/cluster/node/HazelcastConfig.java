@@ -8,14 +8,12 @@ import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.NetworkConfig;
 import com.hazelcast.spi.properties.ClusterProperty;
-import com.hazelcast.spi.properties.HazelcastProperty;
 import dev.stackroll.cluster.ClusterSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
-import java.util.Map;
 
 /** Configures a member that speaks only to the listed members and those that they name. */
 final class HazelcastConfig {
@@ -24,27 +22,11 @@ final class HazelcastConfig {
     System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
   }
 
-  private static final Map<HazelcastProperty, String> PROPERTIES =
-      Map.of(
-          ClusterProperty.PHONE_HOME_ENABLED, "false",
-          ClusterProperty.LOGGING_TYPE, "slf4j",
-          // The server leaves by itself, after it has handed its work over.
-          ClusterProperty.SHUTDOWNHOOK_ENABLED, "false",
-          ClusterProperty.GRACEFUL_SHUTDOWN_MAX_WAIT, "5",
-          ClusterProperty.WAIT_SECONDS_BEFORE_JOIN, "0",
-          // By default a frozen member stays for a minute, and then stays apart for up to five.
-          ClusterProperty.HEARTBEAT_INTERVAL_SECONDS, "2",
-          ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, "15",
-          ClusterProperty.MERGE_FIRST_RUN_DELAY_SECONDS, "10",
-          ClusterProperty.MERGE_NEXT_RUN_DELAY_SECONDS, "10",
-          // Few partitions are enough, since Hazelcast holds only the addresses of the event bus.
-          ClusterProperty.PARTITION_COUNT, "31");
-
   private HazelcastConfig() {}
 
   static Config of(ClusterSettings settings, String clusterName) {
     Config config = new Config().setClusterName(clusterName);
-    PROPERTIES.forEach((property, value) -> config.setProperty(property.getName(), value));
+    setProperties(config);
     config.getMetricsConfig().setEnabled(false);
     config
         .getSerializationConfig()
@@ -54,6 +36,22 @@ final class HazelcastConfig {
     bind(config, settings);
     joinOnlyMembers(config.getNetworkConfig().getJoin(), settings.members());
     return config;
+  }
+
+  private static void setProperties(Config config) {
+    config.setProperty(ClusterProperty.PHONE_HOME_ENABLED.getName(), "false");
+    config.setProperty(ClusterProperty.LOGGING_TYPE.getName(), "slf4j");
+    // The server leaves by itself, after it has handed its work over.
+    config.setProperty(ClusterProperty.SHUTDOWNHOOK_ENABLED.getName(), "false");
+    config.setProperty(ClusterProperty.GRACEFUL_SHUTDOWN_MAX_WAIT.getName(), "5");
+    config.setProperty(ClusterProperty.WAIT_SECONDS_BEFORE_JOIN.getName(), "0");
+    // By default a frozen member stays for a minute, and then stays apart for up to five.
+    config.setProperty(ClusterProperty.HEARTBEAT_INTERVAL_SECONDS.getName(), "2");
+    config.setProperty(ClusterProperty.MAX_NO_HEARTBEAT_SECONDS.getName(), "15");
+    config.setProperty(ClusterProperty.MERGE_FIRST_RUN_DELAY_SECONDS.getName(), "10");
+    config.setProperty(ClusterProperty.MERGE_NEXT_RUN_DELAY_SECONDS.getName(), "10");
+    // Few partitions are enough, since Hazelcast holds only the addresses of the event bus.
+    config.setProperty(ClusterProperty.PARTITION_COUNT.getName(), "31");
   }
 
   private static void bind(Config config, ClusterSettings settings) {
@@ -82,8 +80,7 @@ final class HazelcastConfig {
     try {
       return InetAddress.getByName(host);
     } catch (UnknownHostException e) {
-      throw new Problem(
-          Problem.Code.MISCONFIGURED,
+      throw Problem.misconfigured(
           "The setting cluster.host names %s, which is no known host.".formatted(Text.quoted(host)),
           e);
     }

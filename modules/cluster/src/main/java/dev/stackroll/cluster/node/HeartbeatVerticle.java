@@ -1,7 +1,5 @@
 package dev.stackroll.cluster.node;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
-
 import dev.stackroll.cluster.CacheInvalidation;
 import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.cluster.ClusterMembership;
@@ -24,9 +22,7 @@ import org.slf4j.LoggerFactory;
 
 /** Renews this node's lease, evicts the nodes that have lost theirs, and learns the layout. */
 final class HeartbeatVerticle extends VerticleBase implements ClusterMembership {
-  /**
-   * Makes a node beat now, and answers after that. The timeout outlasts a frozen node's eviction.
-   */
+  /** A node answers this after a new beat. The timeout outlasts a frozen node's eviction. */
   private static final Endpoint<Nothing, Nothing> BEAT =
       new Endpoint<>(
           "node.beat",
@@ -124,7 +120,7 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
     String message =
         "This node, at %s port %d, and another cannot reach each other. Check cluster.host,"
             + " cluster.public-host and cluster.bus-port on each, and the firewall.";
-    return new Problem(MISCONFIGURED, message.formatted(self.busHost(), self.busPort()), cause);
+    return Problem.misconfigured(message.formatted(self.busHost(), self.busPort()), cause);
   }
 
   /** Hands this node's work over at once. If it fails, the lease runs out instead. */
@@ -234,7 +230,7 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
                 : "have another admin-token";
     String message =
         "The nodes of this cluster %s. Make this node like them, or stop them all first.";
-    return new Problem(MISCONFIGURED, message.formatted(what));
+    return Problem.misconfigured(message.formatted(what));
   }
 
   private void learn(NodeLeases.Roster roster) {
@@ -243,7 +239,7 @@ final class HeartbeatVerticle extends VerticleBase implements ClusterMembership 
       caches.clear();
     }
     ClusterLayout before = layout;
-    ClusterLayout now = WorkDistribution.layoutOf(roster, self.id());
+    ClusterLayout now = roster.layoutFor(self.id());
     layout = now;
     if (!now.seats().equals(before.seats())) {
       LOG.info(

@@ -69,8 +69,7 @@ final class LayoutFollower {
       }
       runSingletonJobsAt(layout.runsSingletonJobs() ? layout.seats().get(layout.self()) : null);
     } catch (RuntimeException failure) {
-      // The share of a term that has ended meanwhile is expected to fail, and is not worth a
-      // warning.
+      // The share of a term that has ended meanwhile is expected to fail, and needs no warning.
       if (layout.term() == membership.layout().term()) {
         throw failure;
       }

@@ -63,8 +63,7 @@ public final class LeaseAwareClusterManager extends HazelcastClusterManager impl
   }
 
   private static Problem cannotJoin(ClusterSettings settings, Throwable cause) {
-    return new Problem(
-        Problem.Code.MISCONFIGURED,
+    return Problem.misconfigured(
         "Cannot join the cluster from %s port %d: %s. Check cluster.host, cluster.port and cluster.bus-port."
             .formatted(settings.host(), settings.port(), cause.getMessage()),
         cause);

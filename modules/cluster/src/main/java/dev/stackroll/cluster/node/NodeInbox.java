@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * The one address at which other nodes reach this one. It passes their requests and notices on to
  * the private addresses, which stay local.
  */
-public final class NodeInbox extends VerticleBase {
+final class NodeInbox extends VerticleBase {
   private static final String ADDRESS_PREFIX = Endpoint.PREFIX + "node.";
 
   /** One of the first three headers says whether a message is a request, a notice or a probe. */
@@ -68,18 +68,18 @@ public final class NodeInbox extends VerticleBase {
   private final Set<String> runningCalls = new HashSet<>();
   private long heldBytes;
 
-  public NodeInbox(String node) {
+  NodeInbox(String node) {
     this.node = node;
   }
 
   /** Gives the node whose inbox has this address, or nothing for any other address. */
-  public static Optional<String> nodeAt(String address) {
+  static Optional<String> nodeAt(String address) {
     return address.startsWith(ADDRESS_PREFIX)
         ? Optional.of(address.substring(ADDRESS_PREFIX.length()))
         : Optional.empty();
   }
 
-  public static boolean isPrivate(String address) {
+  static boolean isPrivate(String address) {
     return address.startsWith(Endpoint.PREFIX);
   }
 

@@ -30,9 +30,7 @@ public record RollupDefinition(
 
   public static final String ANY_STACKED = Hit.STACKED_PREFIX + "*";
 
-  /**
-   * Each kind of event has its own start, since a backfill reads raw events, which expire by kind.
-   */
+  /** Each kind of event has its own start, since the raw events for a backfill expire by kind. */
   public record Coverage(Instant tracked, Instant stacked) {
     public static final Coverage ALL = new Coverage(TimeRange.EARLIEST, TimeRange.EARLIEST);
 

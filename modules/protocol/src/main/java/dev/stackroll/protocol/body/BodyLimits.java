@@ -11,7 +11,7 @@ public record BodyLimits(long maxInflatedBytes, int maxDepth, int maxEvents) {
 
   public BodyLimits {
     if (maxInflatedBytes < 1 || maxDepth < 1 || maxEvents < 1) {
-      throw new Problem(Problem.Code.MISCONFIGURED, "Every limit on a body must be at least 1");
+      throw Problem.misconfigured("Every limit on a body must be at least 1");
     }
   }
 }

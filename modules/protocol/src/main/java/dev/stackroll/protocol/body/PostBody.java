@@ -48,8 +48,7 @@ public final class PostBody {
         }
       }
     }
-    throw new Problem(
-        Problem.Code.INVALID_BODY,
+    throw Problem.invalidBody(
         "The body is empty. Send a JSON object, an array of them, JSON Lines or lines of text");
   }
 
@@ -91,8 +90,7 @@ public final class PostBody {
 
   /** The bytes are in memory, so an {@link IOException} can only come from decompressing. */
   public Problem damagedProblem(IOException cause) {
-    return new Problem(
-        Problem.Code.INVALID_BODY,
+    return Problem.invalidBody(
         "The body is damaged, cut short or not %s data. Send it whole, with the right Content-Encoding"
             .formatted(encoding),
         cause);

@@ -85,8 +85,7 @@ public final class PostEntryReader {
         submission,
         objects,
         (line, index) -> {
-          throw new Problem(
-              Problem.Code.INVALID_BODY,
+          throw Problem.invalidBody(
               "The body is not JSON. Send an object, an array of them or JSON Lines.");
         });
   }

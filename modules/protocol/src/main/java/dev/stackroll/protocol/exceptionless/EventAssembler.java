@@ -202,29 +202,11 @@ final class EventAssembler {
       try (JsonParser parser = data.traverse()) {
         parser.nextToken();
         var reader = new SchemaReader(parsers, parser, new BoundedValueReader(notes, maxPart));
-        event = withData(whole, reader.readObject(EventSchema.DATA));
+        event = whole.withData(reader.readObject(EventSchema.DATA), notes.toScrubbedList());
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
     return event;
-  }
-
-  private Event withData(Event event, ObjectNode smallerData) {
-    return new Event(
-        event.type(),
-        event.date(),
-        event.source(),
-        event.message(),
-        event.tags(),
-        event.count(),
-        event.value(),
-        event.geo(),
-        event.referenceId(),
-        event.release(),
-        event.environment(),
-        event.handled(),
-        smallerData,
-        notes.toScrubbedList());
   }
 }

@@ -66,8 +66,7 @@ public final class EventDates {
     OffsetDateTime date = parse(sent.strip(), submission.zone());
     String fault = whyUnusable(date, submission);
     if (fault != null) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "The date %s of %s %s. Send ISO 8601 or epoch seconds."
               .formatted(Text.quoted(sent), Text.quoted(eventName), fault));
     }

@@ -28,25 +28,13 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Repairs, scrubs and stacks Exceptionless events by one project's rules. Thread-safe. */
-public final class EventReader {
-  private final PostEntryReader entryReader;
-  private final ProjectReadingRules rules;
-
+public record EventReader(PostEntryReader entryReader, ProjectReadingRules rules) {
   public EventReader(BodyLimits limits) {
     this(new PostEntryReader(limits), ProjectReadingRules.DEFAULT);
   }
 
-  private EventReader(PostEntryReader entryReader, ProjectReadingRules rules) {
-    this.entryReader = entryReader;
-    this.rules = rules;
-  }
-
   public EventReader withRules(ProjectReadingRules projectRules) {
     return new EventReader(entryReader, projectRules);
-  }
-
-  public PostEntryReader entryReader() {
-    return entryReader;
   }
 
   public Scrubber scrubber() {

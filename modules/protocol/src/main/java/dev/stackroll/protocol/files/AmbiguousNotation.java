@@ -47,8 +47,7 @@ final class AmbiguousNotation<A> {
     }
     A answer = reading();
     if (answer == null) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "%s can be read in two ways, and the file does not show which. Give %s."
               .formatted(Text.quoted(firstAmbiguousCell), flagUsage));
     }

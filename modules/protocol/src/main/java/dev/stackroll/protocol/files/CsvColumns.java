@@ -49,8 +49,7 @@ final class CsvColumns {
     paths = names.stream().map(name -> pathOf(asDate.contains(name) ? "date" : name)).toList();
     for (List<String> path : paths) {
       if (!path.isEmpty() && Collections.frequency(paths, path) > 1) {
-        throw new Problem(
-            Problem.Code.INVALID_BODY,
+        throw Problem.invalidBody(
             "Two columns stand for %s. Rename or remove one."
                 .formatted(Text.quoted(String.join(".", path))));
       }
@@ -123,8 +122,7 @@ final class CsvColumns {
         continue;
       }
       if (i >= paths.size()) {
-        throw new Problem(
-            Problem.Code.INVALID_BODY,
+        throw Problem.invalidBody(
             "The row has more cells than the header's %d. Quote any cell that holds the separator."
                 .formatted(paths.size()));
       }
@@ -134,8 +132,7 @@ final class CsvColumns {
     }
     // Such a row is more likely a sum or a remark than an event of this moment.
     if (paths.contains(List.of("date")) && !event.has("date")) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "The row has no date. Give it one, or remove the row if it is no event.");
     }
     // A spreadsheet often has the time of day in a column of its own.
@@ -166,8 +163,7 @@ final class CsvColumns {
     try {
       return Json.MAPPER.readTree(cell);
     } catch (JsonProcessingException e) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY, "The column %s must hold JSON.".formatted(field));
+      throw Problem.invalidBody("The column %s must hold JSON.".formatted(field));
     }
   }
 

@@ -34,8 +34,7 @@ final class CsvRowReader {
     try (CSVParser parser = format().parse(new StringReader(lines.get(header.line())))) {
       columns = new CsvColumns(parser.iterator().next().toList(), kind);
     } catch (IOException | UncheckedIOException e) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "The header on line %d has an open quote. Keep each title on one line."
               .formatted(header.line() + 1),
           e);
@@ -60,8 +59,7 @@ final class CsvRowReader {
       }
     }
     if (best.titles().isEmpty()) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "No header was found. One of the first %d lines must have the column name, type or message."
               .formatted(MAX_LINES_ABOVE_HEADER));
     }
@@ -97,10 +95,8 @@ final class CsvRowReader {
         }
       } catch (UncheckedIOException e) {
         if (e.getCause() instanceof CSVException) {
-          throw new Problem(
-              Problem.Code.INVALID_BODY,
-              "A quote in the row on line %d is never closed.".formatted(line),
-              e);
+          throw Problem.invalidBody(
+              "A quote in the row on line %d is never closed.".formatted(line), e);
         }
         throw requireNonNull(e.getCause());
       }

@@ -42,7 +42,7 @@ public final class EventFile {
     numbers = new FileNumberParser(options);
     String opening = readOpening();
     if (opening.isBlank()) {
-      throw new Problem(Problem.Code.INVALID_BODY, "The file is empty.");
+      throw Problem.invalidBody("The file is empty.");
     }
     json =
         JSON_START.matcher(opening).lookingAt() ? new JsonRowReader(opening, options.kind()) : null;

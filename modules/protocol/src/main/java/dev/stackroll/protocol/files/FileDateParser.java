@@ -84,8 +84,7 @@ final class FileDateParser {
     try {
       return match(text).map(this::formatIso).orElse(text);
     } catch (DateTimeException noSuchDate) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY, "There is no date %s.".formatted(Text.quoted(text)));
+      throw Problem.invalidBody("There is no date %s.".formatted(Text.quoted(text)));
     }
   }
 

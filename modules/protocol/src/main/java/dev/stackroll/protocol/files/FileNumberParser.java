@@ -54,8 +54,7 @@ final class FileNumberParser {
       number = parse(text, DecimalMark.COMMA);
     }
     if (number == null) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY, "%s is not a number.".formatted(Text.quoted(text)));
+      throw Problem.invalidBody("%s is not a number.".formatted(Text.quoted(text)));
     }
     return number;
   }

@@ -18,13 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one post of imported rows, each as {@code {"key": ..., "event": {...}}} or {@code {"key":
  * ..., "track": {...}}}.
  */
-public final class ImportFormat implements PostFormat {
-  private final TrackFormat trackFormat;
-
-  public ImportFormat(HitDeriver deriver) {
-    trackFormat = new TrackFormat(deriver);
-  }
-
+public record ImportFormat(HitDeriver deriver) implements PostFormat {
   @Override
   public List<RejectedEntry> read(Submission submission, EventReader reader, EventSink sink) {
     Map<String, PostEntryReader.ObjectHandler> handlers =
@@ -32,7 +26,7 @@ public final class ImportFormat implements PostFormat {
             FileEventKind.STACKED.importField,
             reader.fileRowHandler(submission, sink::acceptStacked),
             FileEventKind.TRACKED.importField,
-            trackFormat.objectHandler(submission, sink));
+            new TrackFormat(deriver).objectHandler(submission, sink));
     return reader
         .entryReader()
         .read(submission, (parser, index) -> readRow(parser, index, handlers, sink));

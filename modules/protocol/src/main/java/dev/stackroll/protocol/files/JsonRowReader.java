@@ -77,10 +77,8 @@ final class JsonRowReader {
           }
         }
       } catch (JsonProcessingException e) {
-        throw new Problem(
-            Problem.Code.INVALID_BODY,
-            "The JSON is broken on line %d.".formatted(parser.currentLocation().getLineNr()),
-            e);
+        throw Problem.invalidBody(
+            "The JSON is broken on line %d.".formatted(parser.currentLocation().getLineNr()), e);
       }
     }
   }

@@ -19,18 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Reads a JSON object as its {@link ObjectSchema} describes it. In the result, known keys have
  * their stored spelling and type, and are never null, blank or empty.
  */
-public final class SchemaReader {
+public record SchemaReader(JsonFactory parsers, JsonParser parser, BoundedValueReader values) {
   private static final JsonNode ABSENT = MissingNode.getInstance();
-
-  private final JsonFactory parsers;
-  private final JsonParser parser;
-  private final BoundedValueReader values;
-
-  public SchemaReader(JsonFactory parsers, JsonParser parser, BoundedValueReader values) {
-    this.parsers = parsers;
-    this.parser = parser;
-    this.values = values;
-  }
 
   /** The parser's current token must be the object's opening brace. */
   public ObjectNode readObject(ObjectSchema schema) throws IOException {

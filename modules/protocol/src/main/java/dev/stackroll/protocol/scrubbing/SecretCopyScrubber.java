@@ -13,16 +13,10 @@ import java.util.Set;
  * It spares the fields that events are counted, grouped and found by, because a weak password may
  * well equal a user's name.
  */
-final class SecretCopyScrubber {
+record SecretCopyScrubber(KnownSecrets known) {
   private static final Set<String> SPARED_IN_EVENT =
       Set.of("type", "date", "id", "reference_id", "release", "environment");
   private static final Set<String> SPARED_IN_DATA = Set.of("@user", "@version", "@level");
-
-  private final KnownSecrets known;
-
-  SecretCopyScrubber(KnownSecrets known) {
-    this.known = known;
-  }
 
   void scrub(ObjectNode event) {
     for (var field : event.properties()) {

@@ -32,9 +32,11 @@ public final class SecretKeys {
   }
 
   private static final List<String> SECRET_ANYWHERE =
-      words(
-          "password passwd passphrase secret authorization credential apikey privatekey accesskey"
-              + " creditcard cardnumber");
+      Text.words(
+          """
+          password passwd passphrase secret authorization credential apikey privatekey accesskey
+          creditcard cardnumber
+          """);
 
   /** These also start harmless words, such as {@code tokens_used}. */
   private static final List<String> SECRET_AT_END = Text.words("token pwd cvv cvc");
@@ -53,15 +55,19 @@ public final class SecretKeys {
 
   /** A key that goes on with one of these still names the secret, as {@code secret_key} does. */
   private static final List<String> ENDINGS_OF_SECRETS =
-      words(
-          "key keybase keyid hash digest confirm confirmation again repeat value header string str"
-              + " text input answer raw plain new old code number");
+      Text.words(
+          """
+          key keybase keyid hash digest confirm confirmation again repeat value header string str
+          text input answer raw plain new old code number
+          """);
 
   /** A key that ends with one of these says something about a secret, as {@code auth_type} does. */
   private static final List<String> ENDINGS_OF_DESCRIPTIONS =
-      words(
-          "type method scheme provider mode status state result error exception message enabled"
-              + " required url uri path host domain region scope issuer algorithm name user email");
+      Text.words(
+          """
+          type method scheme provider mode status state result error exception message enabled
+          required url uri path host domain region scope issuer algorithm name user email
+          """);
 
   static final Pattern BETWEEN_WORDS =
       Pattern.compile("[^\\p{L}]++|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");

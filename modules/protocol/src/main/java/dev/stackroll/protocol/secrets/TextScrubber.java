@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Filters the secrets in a text. Filtering the result again changes nothing. Thread-safe. */
-public final class TextScrubber {
+public record TextScrubber(SecretKeys keys, List<Pattern> patterns) {
   public static final String FILTERED = "[Filtered]";
 
   /** A replacement can bring a new match to light. A text that never settles is filtered whole. */
@@ -21,14 +21,6 @@ public final class TextScrubber {
   /** This one has only the built-in rules, and none of a project's. */
   public static final TextScrubber DEFAULT =
       new TextScrubber(new SecretKeys(List.of(), List.of()), List.of());
-
-  private final SecretKeys keys;
-  private final List<Pattern> patterns;
-
-  public TextScrubber(SecretKeys keys, List<Pattern> patterns) {
-    this.keys = keys;
-    this.patterns = patterns;
-  }
 
   public String scrub(String text) {
     return scrub(text, secret -> {});

@@ -100,8 +100,7 @@ final class EnvelopeReader {
   }
 
   private static Problem malformed(String fault) {
-    return new Problem(
-        Problem.Code.INVALID_BODY, fault + ". Send the envelope as the SDK wrote it.");
+    return Problem.invalidBody(fault + ". Send the envelope as the SDK wrote it.");
   }
 
   private final class Payload extends InputStream {

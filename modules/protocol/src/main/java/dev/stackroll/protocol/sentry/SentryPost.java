@@ -221,9 +221,7 @@ public final class SentryPost {
       UnvalidatedJson object =
           UnvalidatedJson.read(reader.entryReader(), new InputStreamReader(json, UTF_8));
       if (object == null) {
-        throw new Problem(
-            Problem.Code.INVALID_BODY,
-            "The payload is not a JSON object. Send it as the SDK wrote it.");
+        throw Problem.invalidBody("The payload is not a JSON object. Send it as the SDK wrote it.");
       }
       return object;
     }

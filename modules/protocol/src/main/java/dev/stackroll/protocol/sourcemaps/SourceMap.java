@@ -80,8 +80,7 @@ public final class SourceMap {
   }
 
   private static Problem refusal(String fault) {
-    return new Problem(
-        Problem.Code.INVALID_BODY,
+    return Problem.invalidBody(
         "The source map cannot be read: %s. Send the .map file as the build wrote it."
             .formatted(fault));
   }

@@ -19,7 +19,7 @@ public record GroupingRules(int version, List<String> ownPrefixes, List<String> 
    * A change that gives any event another signature needs a new version, and must leave the earlier
    * ones as they are.
    */
-  public static final int LATEST_VERSION = 1;
+  static final int LATEST_VERSION = 1;
 
   /** A project has these until it chooses others. The version stays at 1, or stacks would split. */
   public static final GroupingRules INITIAL = new GroupingRules(1, List.of(), List.of());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.Problem;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.exceptionless.EventReader;
@@ -26,7 +27,7 @@ record BrowserError(
   BrowserError {
     if (Stream.of("type", "message", "stack")
         .allMatch(part -> error.getOrDefault(part, "").isBlank())) {
-      throw SentFields.invalidBody("The error is empty. Give it a type, a message or a stack.");
+      throw Problem.invalidBody("The error is empty. Give it a type, a message or a stack.");
     }
   }
 
@@ -36,15 +37,9 @@ record BrowserError(
     VisitorIdentity visitor = VisitorIdentity.ofSender(submission);
     if (!deriver.dropsAsBot(visitor)) {
       // The reader would store the sender's address and User-Agent, and tie the session to them.
+      byte[] body = Json.bytes(toExceptionlessEvent(visitor, deriver));
       var anonymous =
-          new Submission(
-              Json.bytes(toExceptionlessEvent(visitor, deriver)),
-              null,
-              UTF_8,
-              submission.arrival(),
-              submission.zone(),
-              null,
-              null);
+          new Submission(body, null, UTF_8, submission.arrival(), submission.zone(), null, null);
       reader.read(anonymous, sink::acceptStacked);
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
@@ -19,7 +20,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The body of Plausible's {@code POST /api/event}, in its long or its short spelling. */
-public final class PlausibleEvent implements BrowserEvent {
+public record PlausibleEvent(List<String> domains, SentEvent event) implements BrowserEvent {
   private static final Set<String> KNOWN_FIELDS =
       Text.wordSet(
           "name n url u domain d referrer r hashMode h interactive i props p meta m revenue $");
@@ -32,21 +33,13 @@ public final class PlausibleEvent implements BrowserEvent {
 
   private static final Pattern CURRENCY = Pattern.compile("[A-Za-z]{3}");
 
-  private final List<String> domains;
-  private final SentEvent event;
-
-  private PlausibleEvent(List<String> domains, SentEvent event) {
-    this.domains = domains;
-    this.event = event;
-  }
-
-  /** Throws a {@link dev.stackroll.model.Problem} if the body is not a valid event. */
+  /** Throws a {@link Problem} if the body is not a valid event. */
   public static PlausibleEvent read(byte[] body) {
     SentFields fields = SentFields.readSmallBody(body, KNOWN_FIELDS);
     String name = TrackedNames.requireEventName(fields.text("name", "n"));
     String sentUrl = fields.text("url", "u");
     if (sentUrl == null) {
-      throw SentFields.invalidBody("The event has no url. Send the address of its page.");
+      throw Problem.invalidBody("The event has no url. Send the address of its page.");
     }
     TrackedUrl url = TrackedUrl.parse(sentUrl, fields.flag(false, "hashMode", "h"));
     Map<String, String> revenue = lenientObject(fields, "revenue", "$");
@@ -92,7 +85,7 @@ public final class PlausibleEvent implements BrowserEvent {
             .distinct()
             .toList();
     if (domains.isEmpty() || domains.size() > MAX_DOMAINS) {
-      throw SentFields.invalidBody(
+      throw Problem.invalidBody(
           "The field domain must name 1 to %d sites, with commas between them."
               .formatted(MAX_DOMAINS));
     }
@@ -109,10 +102,6 @@ public final class PlausibleEvent implements BrowserEvent {
       }
     }
     return Map.of();
-  }
-
-  public List<String> domains() {
-    return domains;
   }
 
   @Override

@@ -61,12 +61,9 @@ final class SentFields {
         }
       }
     } catch (IOException e) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
-          "The body is not valid JSON. Send one object, uncompressed.",
-          e);
+      throw Problem.invalidBody("The body is not valid JSON. Send one object, uncompressed.", e);
     }
-    throw invalidBody("The body must be one JSON object.");
+    throw Problem.invalidBody("The body must be one JSON object.");
   }
 
   /** Text that is not a JSON object gives no members. */
@@ -106,7 +103,7 @@ final class SentFields {
   @Nullable String text(String... spellings) {
     for (String name : spellings) {
       if (isObject(name) || arrays.contains(name)) {
-        throw invalidBody("The field %s must be a single value.".formatted(name));
+        throw Problem.invalidBody("The field %s must be a single value.".formatted(name));
       }
       String text = scalars.getOrDefault(name, "").strip();
       if (!text.isEmpty()) {
@@ -124,19 +121,16 @@ final class SentFields {
           case "true", "1" -> true;
           case "false", "0" -> false;
           default ->
-              throw invalidBody("The field %s must be true or false.".formatted(spellings[0]));
+              throw Problem.invalidBody(
+                  "The field %s must be true or false.".formatted(spellings[0]));
         };
   }
 
   /** Returns the scalars of a nested object, in the order in which they were sent. */
   Map<String, String> object(String name) {
     if (isScalar(name) || arrays.contains(name)) {
-      throw invalidBody("The field %s must be an object.".formatted(name));
+      throw Problem.invalidBody("The field %s must be an object.".formatted(name));
     }
     return objects.getOrDefault(name, Map.of());
-  }
-
-  static Problem invalidBody(String reason) {
-    return new Problem(Problem.Code.INVALID_BODY, reason);
   }
 }

@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one post to {@code /track}, whose sender names each event's visitor and time. */
 public final class TrackFormat implements PostFormat {
   private static final Set<String> KNOWN_FIELDS =
-      Text.wordSet(
-          """
-          name date id visitor url referrer ip user_agent dimensions values interactive
-          """);
+      Text.wordSet("name date id visitor url referrer ip user_agent dimensions values interactive");
 
   /** This is more than a name or a dimension keeps, because stripping spaces may shorten it. */
   private static final int MAX_MEMBER_CHARS = 4 * Hit.MAX_DIMENSION_LENGTH;

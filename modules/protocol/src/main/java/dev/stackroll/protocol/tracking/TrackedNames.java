@@ -2,18 +2,17 @@ package dev.stackroll.protocol.tracking;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Doubles;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.secrets.TextScrubber;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Normalises the names and values in an analytics event, before it is routed or hashed. */
@@ -28,12 +27,11 @@ final class TrackedNames {
 
   /** A sender may supply these standard dimensions, and any other name is a custom one. */
   private static final Set<String> STANDARD_DIMENSIONS =
-      Stream.of(
-              Dimensions.OF_PAGE,
-              Dimensions.OF_SESSION,
-              List.of(Dimensions.RELEASE, Dimensions.ENVIRONMENT))
-          .flatMap(List::stream)
-          .collect(Collectors.toUnmodifiableSet());
+      ImmutableSet.<String>builder()
+          .addAll(Dimensions.OF_PAGE)
+          .addAll(Dimensions.OF_SESSION)
+          .add(Dimensions.RELEASE, Dimensions.ENVIRONMENT)
+          .build();
 
   private TrackedNames() {}
 
@@ -52,10 +50,10 @@ final class TrackedNames {
   static String requireEventName(@Nullable String sent) {
     String name = normalize(Strings.nullToEmpty(sent));
     if (name.isEmpty()) {
-      throw SentFields.invalidBody("The event has no name. Give it one, such as pageview.");
+      throw Problem.invalidBody("The event has no name. Give it one, such as pageview.");
     }
     if (name.startsWith(RESERVED_PREFIX)) {
-      throw SentFields.invalidBody(
+      throw Problem.invalidBody(
           "The name %s starts with $, which is reserved. Choose another."
               .formatted(Text.quoted(name)));
     }
@@ -85,7 +83,7 @@ final class TrackedNames {
     sent.forEach(
         (name, text) -> {
           if (!text.isBlank() && parseNumber(text) == null) {
-            throw SentFields.invalidBody(
+            throw Problem.invalidBody(
                 "The value %s is %s, which is no number. Write it as 12.5, or send it as a dimension."
                     .formatted(Text.quoted(name), Text.quoted(text)));
           }

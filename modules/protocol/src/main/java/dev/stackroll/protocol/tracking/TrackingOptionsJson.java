@@ -21,17 +21,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Reads and writes {@link TrackingOptions} as the JSON that the API shows and the store holds. */
-final class TrackingOptionsJson {
+record TrackingOptionsJson(JsonNode json) {
   /** These bound the number of an event's custom dimensions, and separately that of its values. */
   private static final int DEFAULT_PER_EVENT = 32;
 
   private static final int MAX_PER_EVENT = 128;
-
-  private final JsonNode json;
-
-  private TrackingOptionsJson(JsonNode json) {
-    this.json = json;
-  }
 
   static TrackingOptions read(JsonNode json) {
     var sent = new TrackingOptionsJson(json);

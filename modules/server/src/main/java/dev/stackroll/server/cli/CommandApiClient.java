@@ -31,9 +31,7 @@ import java.util.StringJoiner;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The commands' client of the HTTP API. It blocks and retries, so each request must be repeatable.
- */
+/** Calls the HTTP API for a command. It blocks and retries, so each request must be repeatable. */
 final class CommandApiClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(3);
@@ -66,9 +64,7 @@ final class CommandApiClient {
     this.err = err;
   }
 
-  /**
-   * Gives {@code /projects/ID}, or an empty path if the secret is a key, which names its project.
-   */
+  /** Gives {@code /projects/ID}, or an empty path for a key, which names its project itself. */
   String projectPath() {
     if (project != null && project.matches("\\d+")) {
       return "/projects/" + project;
@@ -117,16 +113,13 @@ final class CommandApiClient {
         .header("User-Agent", "stackroll/" + Installation.version());
   }
 
-  /**
-   * Gives the body of a successful answer, and throws any other as the server's {@link Problem}.
-   */
+  /** Gives the body of a successful answer, and throws any other as a {@link Problem}. */
   JsonNode json(HttpRequest.Builder request) {
     byte[] body = send(request.build(), InputStream::readAllBytes);
     try {
       return Json.read(body);
     } catch (UncheckedIOException notJson) {
-      throw new Problem(
-          Problem.Code.MISCONFIGURED,
+      throw Problem.misconfigured(
           "%s does not answer as Stackroll does. Check the URL.".formatted(server));
     }
   }
@@ -185,8 +178,7 @@ final class CommandApiClient {
         && (cause instanceof ConnectException
             || cause instanceof HttpConnectTimeoutException
             || cause instanceof SSLException)) {
-      throw new Problem(
-          Problem.Code.MISCONFIGURED,
+      throw Problem.misconfigured(
           "No server can be reached at %s (%s). Start it, or give --url.".formatted(server, cause));
     }
     return new Problem(

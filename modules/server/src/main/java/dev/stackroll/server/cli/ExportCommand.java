@@ -20,7 +20,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/** The command {@code stackroll export}. */
 @Command(
     name = "export",
     description = "Writes a project's raw events, oldest first, in a form that import reads.")

@@ -32,7 +32,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command {@code stackroll import}. */
 @Command(
     name = "import",
     description =
@@ -116,13 +115,12 @@ public final class ImportCommand implements Callable<Integer> {
           new ImportOptions(kind, dateOrder, decimalMark, zone),
           notice -> server.err().println(file + ": " + notice));
     } catch (CharacterCodingException e) {
-      throw new Problem(
-          Problem.Code.INVALID_BODY,
+      throw Problem.invalidBody(
           "%s: It is not %s text. Give its --charset, or end a gzipped file's name in .gz."
               .formatted(file, charset),
           e);
     } catch (ZipException | EOFException e) {
-      throw new Problem(Problem.Code.INVALID_BODY, file + ": It is cut short, or is not gzip.", e);
+      throw Problem.invalidBody(file + ": It is cut short, or is not gzip.", e);
     } catch (Problem e) {
       throw new Problem(e.code(), file + ": " + e.getMessage(), e);
     }

@@ -9,7 +9,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
-/** The command {@code stackroll reset-password}. */
 @Command(
     name = "reset-password",
     description =

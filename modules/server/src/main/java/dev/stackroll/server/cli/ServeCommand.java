@@ -27,7 +27,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/** The command {@code stackroll serve}, which runs the server until a signal ends it. */
 @Command(
     name = "serve",
     description = "Runs the server until it is stopped with Ctrl-C or SIGTERM.",

@@ -18,9 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/**
- * The options by which a command finds its server and project. Commands take it as a picocli mixin.
- */
+/** This picocli mixin holds the options by which a command finds its server and project. */
 final class ServerOptions {
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d+){3}|\\[::1]");
 
@@ -90,8 +88,7 @@ final class ServerOptions {
     } catch (URISyntaxException unreadable) {
       // The message below covers it, and does not repeat a URL that may hold a password.
     }
-    throw new Problem(
-        Problem.Code.MISCONFIGURED, "The server's URL must read http[s]://HOST[:PORT][/PATH].");
+    throw Problem.misconfigured("The server's URL must read http[s]://HOST[:PORT][/PATH].");
   }
 
   private String localUrl() {
@@ -103,8 +100,7 @@ final class ServerOptions {
   private String secretFor(URI server) {
     if (!Strings.isNullOrEmpty(secret)) {
       if (!secret.strip().matches("\\p{Graph}+")) {
-        throw new Problem(
-            Problem.Code.MISCONFIGURED,
+        throw Problem.misconfigured(
             "A token or key is printable ASCII with no spaces. Copy it again.");
       }
       return secret.strip();

@@ -15,7 +15,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command {@code stackroll source-maps}. */
 @Command(
     name = "source-maps",
     description = "Uploads a release's source maps. Run it before the release goes live.")

@@ -13,9 +13,7 @@ import dev.stackroll.server.wiring.DataFolder;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/**
- * Writes what a server prints once it is ready, which is enough to post an event and see it ranked.
- */
+/** Writes what a server prints when it is ready: enough to post an event and see it ranked. */
 final class WelcomeText {
 
   private static final String TEXT =

@@ -15,12 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Creates the demo project and fills it, through the same write path as any client's posts. */
-public final class Demo {
+public record Demo(Projects projects, Database database, WritePath writePath, Clock clock) {
   private static final String PROJECT_NAME = "Demo";
 
-  /**
-   * The project has this name until it is full, so that no start mistakes half a fill for a whole.
-   */
+  /** The project has this name until it is full, so that a later start can tell if it is not. */
   public static final String UNFINISHED_NAME = "Demo (being filled)";
 
   /** Two cores fill all days with this many sessions in about 20 seconds. */
@@ -32,18 +30,6 @@ public final class Demo {
           new Goal("Purchase", ShopperSession.PURCHASE, null, ShopperSession.AMOUNT),
           new Goal("Signup", ShopperSession.SIGNUP, null, null),
           new Goal("Added to cart", ShopperSession.ADD_TO_CART, null, null));
-
-  private final Projects projects;
-  private final Database database;
-  private final WritePath writePath;
-  private final Clock clock;
-
-  public Demo(Projects projects, Database database, WritePath writePath, Clock clock) {
-    this.projects = projects;
-    this.database = database;
-    this.writePath = writePath;
-    this.clock = clock;
-  }
 
   /** Blocks until the events show in reads. A project that already has the name is left alone. */
   public Project ensure() {

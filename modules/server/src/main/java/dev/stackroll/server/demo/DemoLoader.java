@@ -33,9 +33,7 @@ import org.slf4j.LoggerFactory;
 final class DemoLoader {
   private static final Logger LOG = LoggerFactory.getLogger(DemoLoader.class);
 
-  /**
-   * Posts are accepted faster than they are indexed, so without flushes the progress bar would lie.
-   */
+  /** Posts are accepted faster than they are indexed, so flushes keep the progress bar true. */
   private static final int DAYS_PER_FLUSH = 9;
 
   private final Project project;
@@ -71,9 +69,7 @@ final class DemoLoader {
     }
   }
 
-  /**
-   * An error joins only its visitor's latest session, which works since nobody comes twice a day.
-   */
+  /** An error joins only its visitor's latest session, so nobody may come twice in a day. */
   private void send(DemoDay day) {
     post(day.tracked(), new TrackFormat(new HitDeriver(options, VisitorPlace.Locator.NONE)));
     post(

@@ -53,9 +53,7 @@ final class ClusterSettingsReader {
     return named.stream().map(Optional::orElseThrow).collect(Sets.toImmutableEnumSet());
   }
 
-  /**
-   * Each member needs its port and must not be a range, or Hazelcast would try several addresses.
-   */
+  /** A member needs its port and must not be a range, or Hazelcast would try several addresses. */
   private static List<HostAndPort> members(SettingValues values) {
     List<String> members = values.list(Setting.CLUSTER_MEMBERS);
     if (members.isEmpty() || !members.stream().allMatch(ClusterSettingsReader::isOneHostAndPort)) {

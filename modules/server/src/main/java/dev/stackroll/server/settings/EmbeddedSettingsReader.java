@@ -79,7 +79,6 @@ public final class EmbeddedSettingsReader {
   }
 
   private static Problem error(String what) {
-    return new Problem(
-        Problem.Code.MISCONFIGURED, "In the deployment's config, %s.".formatted(what));
+    return Problem.misconfigured("In the deployment's config, %s.".formatted(what));
   }
 }

@@ -1,6 +1,5 @@
 package dev.stackroll.server.settings;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
@@ -9,9 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/**
- * Knows the installed version and files. The launch script gives their places as system properties.
- */
+/** Knows the installed version and files, whose places the launch script sets as properties. */
 public final class Installation {
   private Installation() {}
 
@@ -36,8 +33,7 @@ public final class Installation {
   public static Path elasticsearchDistribution() {
     String path = System.getProperty("stackroll.elasticsearch.home");
     if (path == null) {
-      throw new Problem(
-          MISCONFIGURED,
+      throw Problem.misconfigured(
           "There is no Elasticsearch to use. Set elasticsearch.url (STACKROLL_ELASTICSEARCH_URL),"
               + " or name an unpacked one in the system property stackroll.elasticsearch.home, as"
               + " scripts/run does.");

@@ -83,6 +83,6 @@ public enum Setting {
   /** The message does not repeat the value, which may be a secret or have run together with one. */
   public Problem mustBe(String expected) {
     String message = "The setting %s (%s) must be %s.".formatted(key, variable(), expected);
-    return new Problem(Problem.Code.MISCONFIGURED, message);
+    return Problem.misconfigured(message);
   }
 }

@@ -46,9 +46,7 @@ final class SettingValues {
         .orElse(null);
   }
 
-  /**
-   * The example file spells out every default, so a default in the file does not count as chosen.
-   */
+  /** A default in the file does not count as chosen, since the example file spells them all out. */
   boolean isChosen(Setting setting) {
     return !environment.getOrDefault(setting.variable(), "").isBlank()
         || !Objects.equals(optionalText(setting), setting.defaultText());

@@ -1,7 +1,5 @@
 package dev.stackroll.server.settings;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
-
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import java.io.IOException;
@@ -46,18 +44,16 @@ final class SettingsFile {
     try {
       return new Yaml().compose(new StringReader(Files.readString(file)));
     } catch (IOException e) {
-      throw new Problem(
-          MISCONFIGURED, "The settings file %s cannot be read: %s".formatted(file, e), e);
+      throw Problem.misconfigured("The settings file %s cannot be read: %s".formatted(file, e), e);
     } catch (MarkedYAMLException e) {
-      // The parser's message quotes the line, and even its summary may quote a password as an
-      // alias.
+      // The parser's message quotes the line, and its summary may quote a password as an alias.
       throw errorAt(
           e.getProblemMark().getLine(),
           ("this is not valid YAML at column %d. Check the indentation, and put a value with special"
                   + " characters in single quotes")
               .formatted(e.getProblemMark().getColumn() + 1));
     } catch (YAMLException e) {
-      throw new Problem(MISCONFIGURED, "%s is not valid YAML: %s".formatted(file, e.getMessage()));
+      throw Problem.misconfigured("%s is not valid YAML: %s".formatted(file, e.getMessage()));
     }
   }
 
@@ -107,6 +103,6 @@ final class SettingsFile {
   }
 
   private Problem errorAt(int lineIndex, String what) {
-    return new Problem(MISCONFIGURED, "%s, line %d: %s.".formatted(file, lineIndex + 1, what));
+    return Problem.misconfigured("%s, line %d: %s.".formatted(file, lineIndex + 1, what));
   }
 }

@@ -1,6 +1,5 @@
 package dev.stackroll.server.wiring;
 
-import static dev.stackroll.model.Problem.Code.MISCONFIGURED;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -37,8 +36,7 @@ public final class DataFolder implements AutoCloseable {
       FileChannel lock = FileChannel.open(path.resolve(LOCK_FILE), CREATE, WRITE);
       if (!tryLock(lock)) {
         lock.close();
-        throw new Problem(
-            MISCONFIGURED,
+        throw Problem.misconfigured(
             ("Another Stackroll is using %s; its process id is in %s there. Stop it, or set"
                     + " STACKROLL_DATA_DIR to another folder.")
                 .formatted(path, PID_FILE));
@@ -130,8 +128,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static Problem unusable(Path path, IOException cause) {
-    return new Problem(
-        MISCONFIGURED,
+    return Problem.misconfigured(
         "The data folder %s cannot be used (%s). Set STACKROLL_DATA_DIR to one that you may write."
             .formatted(path, cause),
         cause);

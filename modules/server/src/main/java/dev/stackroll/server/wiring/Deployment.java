@@ -169,8 +169,8 @@ public final class Deployment {
   }
 
   private WritePath startAlone() {
-    SingleServerLock claim = SingleServerLock.take(vertx, postgres).await();
-    teardown.addAsync(claim::release);
+    SingleServerLock lock = SingleServerLock.take(vertx, postgres).await();
+    teardown.addAsync(lock::release);
     requireNoCluster();
     IndexSetup.prepare(elasticsearch, database).await();
     deploy(new CopierVerticle(elasticsearch, database, clock, meters), teardown);

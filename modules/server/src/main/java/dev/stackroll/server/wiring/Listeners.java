@@ -99,8 +99,7 @@ public record Listeners(BusOperations operations, int port, OptionalInt bridgePo
   }
 
   private static Problem cannotListen(InetSocketAddress address, String section, Throwable cause) {
-    return new Problem(
-        Problem.Code.MISCONFIGURED,
+    return Problem.misconfigured(
         "Cannot listen on %1$s port %2$d: %3$s. Stop what uses it, or set STACKROLL_%4$s_PORT or STACKROLL_%4$s_HOST."
             .formatted(address.getHostString(), address.getPort(), cause.getMessage(), section),
         cause);
