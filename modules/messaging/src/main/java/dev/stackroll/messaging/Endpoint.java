@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -12,8 +13,13 @@ import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageCodec;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
+import io.vertx.core.internal.ContextInternal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +52,9 @@ public record Endpoint<Q, R>(
   }
 
   public static final String PREFIX = "stackroll.internal.";
+
+  /** A step that outlives its verticle, such as a commit, has this long to answer. */
+  private static final long UNDEPLOY_GRACE_SECONDS = 2;
 
   public Endpoint(String name, Duration timeout) {
     this(name, timeout, null, null);
@@ -109,21 +118,41 @@ public record Endpoint<Q, R>(
 
   /** Serves until the calling verticle is undeployed. */
   public Future<Void> serve(Vertx vertx, Function<Q, Future<R>> handler) {
-    return vertx
-        .eventBus()
-        .<Exchange>localConsumer(address(), message -> handle(vertx, message, handler))
-        .completion();
+    Set<Message<Exchange>> unanswered = ConcurrentHashMap.newKeySet();
+    failAfterUndeploy(vertx, unanswered);
+    Handler<Message<Exchange>> take =
+        message -> {
+          Exchange exchange = message.body();
+          if (exchange.claim()) {
+            unanswered.add(message);
+            // Inside compose, a handler that throws still answers its caller.
+            Future.succeededFuture(exchange.request)
+                .compose(request -> callHandler(vertx, request, handler))
+                .onComplete(exchange.outcome)
+                .onComplete(
+                    settled -> {
+                      message.reply(exchange);
+                      unanswered.remove(message);
+                    });
+          }
+        };
+    return vertx.eventBus().localConsumer(address(), take).completion();
   }
 
-  private void handle(Vertx vertx, Message<Exchange> message, Function<Q, Future<R>> handler) {
-    Exchange exchange = message.body();
-    if (exchange.claim()) {
-      // Inside compose, a handler that throws still answers its caller.
-      Future.succeededFuture(exchange.request)
-          .compose(request -> callHandler(vertx, request, handler))
-          .onComplete(exchange.outcome)
-          .onComplete(settled -> message.reply(exchange));
-    }
+  /**
+   * An undeployed verticle loses its timers and the replies that it waits for, so its handlers may
+   * never answer. Their askers would then wait out the whole timeout, which can be an hour.
+   */
+  private static void failAfterUndeploy(Vertx vertx, Set<Message<Exchange>> unanswered) {
+    Runnable failAll = () -> unanswered.forEach(message -> message.fail(0, "Undeployed"));
+    var afterGrace = CompletableFuture.delayedExecutor(UNDEPLOY_GRACE_SECONDS, TimeUnit.SECONDS);
+    // A consumer's end handler will not do, because a worker verticle may drop it as it stops.
+    var verticle = (ContextInternal) vertx.getOrCreateContext();
+    verticle.addCloseHook(
+        closed -> {
+          var unused = CompletableFuture.runAsync(failAll, afterGrace);
+          closed.succeed();
+        });
   }
 
   @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.

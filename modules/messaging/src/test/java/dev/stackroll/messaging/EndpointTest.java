@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stackroll.model.Problem;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.DeliveryContext;
 import io.vertx.core.eventbus.ReplyException;
@@ -14,6 +17,7 @@ import io.vertx.junit5.Checkpoint;
 import io.vertx.junit5.VertxExtension;
 import io.vertx.junit5.VertxTestContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,6 +85,45 @@ class EndpointTest {
     assertThatThrownBy(() -> echo.withTimeout(Duration.ofSeconds(1)).ask(vertx, "x").await())
         .hasMessageContaining("gave no answer in 1 s")
         .matches(failure -> !Endpoint.wasNotTaken(failure));
+  }
+
+  @Test
+  void aRequestFailsSoonAfterTheVerticleThatTookItIsUndeployed(Vertx vertx) {
+    for (ThreadingModel model : List.of(ThreadingModel.EVENT_LOOP, ThreadingModel.WORKER)) {
+      Future<Object> reply = askAndUndeploy(vertx, model, Promise.promise().future());
+
+      assertThatThrownBy(reply::await)
+          .hasMessageContaining("is not running")
+          .matches(failure -> !Endpoint.wasNotTaken(failure));
+    }
+  }
+
+  @Test
+  void aHandlerMayStillAnswerJustAfterItsVerticleIsUndeployed(Vertx vertx) {
+    Promise<Object> commit = Promise.promise();
+    Future<Object> reply = askAndUndeploy(vertx, ThreadingModel.EVENT_LOOP, commit.future());
+
+    commit.complete("stored");
+
+    assertThat(reply.await()).isEqualTo("stored");
+  }
+
+  private Future<Object> askAndUndeploy(Vertx vertx, ThreadingModel model, Future<Object> answer) {
+    Promise<Object> taken = Promise.promise();
+    Deployable server =
+        context ->
+            echo.serve(
+                vertx,
+                request -> {
+                  taken.complete(request);
+                  return answer;
+                });
+    String id =
+        vertx.deployVerticle(server, new DeploymentOptions().setThreadingModel(model)).await();
+    Future<Object> reply = echo.ask(vertx, "x");
+    taken.future().await();
+    vertx.undeploy(id).await();
+    return reply;
   }
 
   @Test
