@@ -11,7 +11,6 @@ import dev.stackroll.ingest.flush.Flusher;
 import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.indexing.PendingDeltas;
 import dev.stackroll.ingest.journal.JournalBacklog;
-import dev.stackroll.ingest.journal.JournalReader;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
@@ -38,7 +37,6 @@ import java.util.Map;
  * source differs: a worker that is told to catch up sums its share of a list, not its journal.
  */
 public final class PooledRollups implements RollupPath {
-
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final List<String> deployments = new ArrayList<>();
   private final JournalBacklog backlog = new JournalBacklog(1, Clock.systemUTC());
@@ -94,20 +92,15 @@ public final class PooledRollups implements RollupPath {
       this.index = index;
       this.lease = lease;
       Database database = pools.indexing();
-      var sessions = new SessionStore(database, new AnalyticsRulesStore(database), workers);
-      var replay =
-          new CutReplay(
-              new JournalReader(database, JournalIndexer.batchBytes(workers)),
-              pools.decoders(),
-              () -> sessions);
+      var rules = new AnalyticsRulesStore(database);
       this.flusher =
           new Flusher(
               PooledRollups.this.vertx,
               lease,
               new CutStore(database, lease, backlog),
-              replay,
+              new CutReplay(database, rules, pools.decoders(), workers),
               writers,
-              sessions,
+              new SessionStore(database, rules, workers),
               metrics,
               Integer.MAX_VALUE,
               () -> {});

@@ -17,7 +17,6 @@ import java.time.Instant;
  * forgets secrets: whatever has expired is ignored, whether or not it has been deleted.
  */
 final class ExpirySweeper extends VerticleBase {
-
   private static final Duration INTERVAL = Duration.ofMinutes(1);
 
   /** No post takes nearly this long from its arrival to the journal. */
@@ -30,22 +29,16 @@ final class ExpirySweeper extends VerticleBase {
 
   private static final String SWEEP_DEDUPLICATION_KEYS =
       """
-      WITH swept AS (
-        DELETE FROM claims WHERE id = ANY(ARRAY(
-          SELECT id FROM claims WHERE expires_at <= $1
-          ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
-        RETURNING id)
-      SELECT count(*) FROM swept
+      DELETE FROM claims WHERE id = ANY(ARRAY(
+        SELECT id FROM claims WHERE expires_at <= $1
+        ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
       """
           .formatted(BATCH_ROWS);
   private static final String SWEEP_SESSIONS =
       """
-      WITH swept AS (
-        DELETE FROM sessions WHERE ctid = ANY(ARRAY(
-          SELECT ctid FROM sessions WHERE expires_at < $1
-          ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
-        RETURNING visitor)
-      SELECT count(*) FROM swept
+      DELETE FROM sessions WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM sessions WHERE expires_at < $1
+        ORDER BY expires_at LIMIT %d FOR UPDATE SKIP LOCKED))
       """
           .formatted(BATCH_ROWS);
 
@@ -77,10 +70,6 @@ final class ExpirySweeper extends VerticleBase {
 
   private Future<Void> deleteInBatches(String sql, Instant expiredBy) {
     Tuple arguments = Tuple.of(Sql.time(expiredBy));
-    return AsyncLoops.whileTrue(
-        () ->
-            database
-                .query(sql, arguments, row -> row.getLong(0))
-                .map(rows -> rows.get(0) == BATCH_ROWS));
+    return AsyncLoops.whileTrue(() -> database.count(sql, arguments).map(n -> n == BATCH_ROWS));
   }
 }

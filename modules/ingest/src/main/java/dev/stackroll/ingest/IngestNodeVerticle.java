@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * and serves the node's health counts and the replay of dead letters.
  */
 final class IngestNodeVerticle extends VerticleBase {
-
   static final Endpoint<Nothing, Counts> COUNTS =
       new Endpoint<>(
           "node.counts",

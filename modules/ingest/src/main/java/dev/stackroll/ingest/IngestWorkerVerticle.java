@@ -19,7 +19,6 @@ import java.util.List;
  * sums to the rollup writers.
  */
 final class IngestWorkerVerticle extends VerticleBase {
-
   private final ClusterLayout layout;
   private final int number;
   private final Duration flushInterval;

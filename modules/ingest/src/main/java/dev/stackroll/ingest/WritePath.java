@@ -19,7 +19,6 @@ import dev.stackroll.ingest.indexing.BatchIndexer;
 import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.journal.JournalBacklog;
 import dev.stackroll.ingest.journal.JournalHeads;
-import dev.stackroll.ingest.journal.JournalReader;
 import dev.stackroll.ingest.journal.LaneLease;
 import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
@@ -331,15 +330,13 @@ public final class WritePath {
     var heads = new JournalHeads(pools.accepting(), lease, backlog, clock);
     var transaction = new AcceptTransaction(vertx, pools.accepting(), heads, clock, metrics);
 
-    Supplier<SessionStore> newSessions = () -> new SessionStore(database, rules, workers);
-    SessionStore sessions = newSessions.get();
-    var replayReader = new JournalReader(database, JournalIndexer.batchBytes(workers));
+    var sessions = new SessionStore(database, rules, workers);
     var flusher =
         new Flusher(
             vertx,
             lease,
             new CutStore(database, lease, backlog),
-            new CutReplay(replayReader, pools.decoders(), newSessions),
+            new CutReplay(database, rules, pools.decoders(), workers),
             writers,
             sessions,
             metrics,

@@ -36,13 +36,13 @@ record WritePathPools(
   static WritePathPools open(Vertx vertx, IngestionSettings settings, PostgresSettings postgres) {
     int accepting = Math.min(settings.workers(), MAX_CONNECTIONS_PER_POOL);
     // A worker reads and flushes at the same time; one more serves an admin or the sweeper.
-    int following = Math.min(2 * settings.workers() + 1, MAX_CONNECTIONS_PER_POOL);
+    int indexing = Math.min(2 * settings.workers() + 1, MAX_CONNECTIONS_PER_POOL);
     int writing = Math.min(settings.rollupWriters(), MAX_CONNECTIONS_PER_POOL);
     int cores = Runtime.getRuntime().availableProcessors();
     return new WritePathPools(
         Database.forKeyLookups(vertx, postgres, "intake", INTAKE_CONNECTIONS, POST_CONNECTION_WAIT),
         Database.forKeyLookups(vertx, postgres, "accept", accepting, POST_CONNECTION_WAIT),
-        Database.forKeyLookups(vertx, postgres, "follow", following, BACKGROUND_CONNECTION_WAIT),
+        Database.forKeyLookups(vertx, postgres, "follow", indexing, BACKGROUND_CONNECTION_WAIT),
         Database.forKeyLookups(vertx, postgres, "write", writing, BACKGROUND_CONNECTION_WAIT),
         vertx.createSharedWorkerExecutor("stackroll-parse", cores),
         vertx.createSharedWorkerExecutor("stackroll-decode", cores));

@@ -3,6 +3,7 @@ package dev.stackroll.rollup.writer;
 import dev.stackroll.bench.ingest.RollupPath;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.RowDeltas;
 import dev.stackroll.rollup.rows.StackOccurrence;
 import io.vertx.core.Future;
@@ -72,14 +73,10 @@ public final class OwnRowsBaseline implements RollupPath {
       rowWrites += rows.size();
       return database.transaction(
           transaction ->
-              transaction
-                  .preparedQuery(ADVANCE)
-                  .execute(Tuple.of(index, position))
+              Sql.count(transaction, ADVANCE, Tuple.of(index, position))
                   .compose(
                       moved ->
-                          moved.rowCount() == 0
-                              ? Future.succeededFuture()
-                              : addToTables(transaction, rows)));
+                          moved == 0 ? Future.succeededFuture() : addToTables(transaction, rows)));
     }
   }
 

@@ -49,14 +49,13 @@ public final class AcceptTransaction {
    * the heads are no longer in doubt, even if there were no candidates.
    */
   public Future<List<JournalCandidate>> commit(List<JournalCandidate> candidates) {
-    return heads
-        .resolveDoubt()
-        .compose(
-            settled ->
-                candidates.isEmpty() ? Future.succeededFuture(candidates) : attempt(candidates));
+    return heads.resolveDoubt().compose(settled -> attempt(candidates));
   }
 
   private Future<List<JournalCandidate>> attempt(List<JournalCandidate> candidates) {
+    if (candidates.isEmpty()) {
+      return Future.succeededFuture(candidates);
+    }
     var attempt = new Attempt();
     return database
         .transaction(transaction -> store(transaction, candidates, attempt))
@@ -76,13 +75,12 @@ public final class AcceptTransaction {
     Future<Map<Long, RulesInForce>> rules = RulesInForce.find(transaction, candidates);
     Future<List<JournalCandidate>> claimed =
         deduplicationKeys.withoutRepeats(transaction, candidates);
-    Future<Map<String, StackResolver.Target>> found = StackResolver.find(transaction, candidates);
-    return Future.all(rules, claimed, found)
+    Future<StackResolver> stacks = StackResolver.find(transaction, candidates);
+    return Future.all(rules, claimed, stacks)
         .compose(
             all -> {
               attempt.nonRepeats = claimed.result();
-              return StackResolver.toRecords(
-                  transaction, claimed.result(), found.result(), rules.result());
+              return stacks.result().toRecords(claimed.result(), rules.result());
             })
         .compose(this::pack)
         .compose(

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * a retry counts once.
  */
 final class DeduplicationKeys {
-
   /**
    * A repeat may reach another worker, so all workers lock keys in the same order. {@code OFFSET 0}
    * keeps the planner from searching by expiry.
@@ -52,7 +51,6 @@ final class DeduplicationKeys {
       ON CONFLICT (id) DO UPDATE
         SET body_hash = excluded.body_hash, expires_at = excluded.expires_at
         WHERE held.body_hash = excluded.body_hash OR held.expires_at <= $3
-      RETURNING id
       """;
 
   private record ClaimedKey(UUID hash, @Nullable Long eventMillis) {}
@@ -120,18 +118,13 @@ final class DeduplicationKeys {
   /** Fails if the key is in use with another body. */
   Future<Void> tieToBody(ParsedPost.IdempotencyKey idempotencyKey) {
     Tuple arguments = Tuple.of(idempotencyKey.hash(), idempotencyKey.bodyHash());
+    var inUse =
+        new Problem(
+            Problem.Code.UNPROCESSABLE,
+            "This Idempotency-Key was used with a different body in the last 24 hours. Send the same bytes again, or use a new key.");
     return database
-        .query(TIE_TO_BODY, withNowAndExpiry(arguments, Origin.POST.lifetime), row -> row)
-        .map(
-            tied -> {
-              if (tied.isEmpty()) {
-                throw new Problem(
-                    Problem.Code.UNPROCESSABLE,
-                    "This Idempotency-Key was used with a different body in the last 24"
-                        + " hours. Send the same bytes again, or use a new key.");
-              }
-              return null;
-            });
+        .count(TIE_TO_BODY, withNowAndExpiry(arguments, Origin.POST.lifetime))
+        .compose(tied -> tied > 0 ? Future.succeededFuture() : Future.failedFuture(inUse));
   }
 
   private Tuple withNowAndExpiry(Tuple arguments, Duration lifetime) {

@@ -15,7 +15,6 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.exceptionless.EventReader;
-import dev.stackroll.protocol.scrubbing.Scrubber;
 import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -103,11 +102,7 @@ public final class EventIntake {
     backlog.requireRoom();
     PostMemoryBudget.Share memory = memoryBudget.admit();
     return Future.succeededFuture()
-        .compose(
-            start -> {
-              memory.take(submission.body().length);
-              return parse(project, submission, key, format, memory);
-            })
+        .compose(start -> parse(project, submission, key, format, memory))
         .compose(post -> store(project, post))
         .andThen(outcome -> memory.release());
   }
@@ -118,17 +113,21 @@ public final class EventIntake {
       @Nullable String key,
       PostFormat format,
       PostMemoryBudget.Share memory) {
+    memory.take(submission.body().length);
     int defaultLane = Math.floorMod(postCounter.getAndIncrement(), WriteRouting.LANES);
     Future<VisitorResolver.Identifier> identifier = visitors.of(project.id());
     Future<EventReader> reader = readers.of(project.id());
     Callable<ParsedPost> parse =
-        () -> {
-          Scrubber scrubber = reader.result().scrubber();
-          var post =
-              new ParsedPost(
-                  project, submission, key, defaultLane, memory, identifier.result(), scrubber);
-          return post.read(format, reader.result());
-        };
+        () ->
+            new ParsedPost(
+                    project,
+                    submission,
+                    key,
+                    defaultLane,
+                    memory,
+                    identifier.result(),
+                    reader.result())
+                .read(format);
     return Future.all(identifier, reader).compose(both -> parsers.executeBlocking(parse, false));
   }
 
@@ -138,7 +137,7 @@ public final class EventIntake {
     return keyIsFree
         .compose(tied -> sightings.record(project.id(), post.releases()))
         .compose(recorded -> handToWorkers(post.candidates()))
-        .map(repeats -> new PostReceipt(post.candidates().size(), repeats, post.rejections()));
+        .map(post::receipt);
   }
 
   /** Returns the number of repeats, once every worker has committed its share. */

@@ -16,7 +16,6 @@ import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.body.RejectedEntry;
 import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.exceptionless.EventReader;
-import dev.stackroll.protocol.scrubbing.Scrubber;
 import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -43,7 +42,7 @@ final class ParsedPost implements PostFormat.EventSink {
   private final Project project;
   private final Submission submission;
   private final VisitorResolver.Identifier identifier;
-  private final Scrubber scrubber;
+  private final EventReader reader;
   private final Instant arrival;
   private final int defaultLane;
   private final @Nullable IdempotencyKey key;
@@ -63,8 +62,8 @@ final class ParsedPost implements PostFormat.EventSink {
       int defaultLane,
       PostMemoryBudget.Share memory,
       VisitorResolver.Identifier identifier,
-      Scrubber scrubber) {
-    this.scrubber = scrubber;
+      EventReader reader) {
+    this.reader = reader;
     this.project = project;
     this.submission = submission;
     this.identifier = identifier;
@@ -80,13 +79,13 @@ final class ParsedPost implements PostFormat.EventSink {
   }
 
   /** The format calls back with each event that it reads. */
-  ParsedPost read(PostFormat format, EventReader reader) {
+  ParsedPost read(PostFormat format) {
     rejections = format.read(submission, reader, this);
     return this;
   }
 
-  List<RejectedEntry> rejections() {
-    return rejections;
+  PostReceipt receipt(int repeats) {
+    return new PostReceipt(candidates.size(), repeats, rejections);
   }
 
   @Override
@@ -107,7 +106,7 @@ final class ParsedPost implements PostFormat.EventSink {
   @Override
   public void acceptTracked(TrackedEvent event, int index) {
     var content =
-        new JournalCandidate.Ready(new JournalRecord.Tracked(scrubber.scrub(event.hit())));
+        new JournalCandidate.Ready(new JournalRecord.Tracked(reader.scrubber().scrub(event.hit())));
     EventId id = eventId(event.hit().name(), event.id(), event.hit().time());
     add(content, identifier.ofTracked(event.visitor(), event.hit().time()), id, index);
   }
@@ -141,15 +140,11 @@ final class ParsedPost implements PostFormat.EventSink {
       VisitorResolver.Identified identified,
       @Nullable EventId id,
       int index) {
+    int lane = laneOf(identified, id);
+    DeduplicationKey ownKey = deduplicationKeyOf(id, index);
     var candidate =
         new JournalCandidate(
-            laneOf(identified, id),
-            deduplicationKeyOf(id, index),
-            fileRowKey,
-            project.id(),
-            arrival,
-            identified.visitor(),
-            content);
+            lane, ownKey, fileRowKey, project.id(), arrival, identified.visitor(), content);
     memory.take(candidate.heapBytes());
     candidates.add(candidate);
   }

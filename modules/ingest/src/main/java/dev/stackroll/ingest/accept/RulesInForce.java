@@ -1,6 +1,7 @@
 package dev.stackroll.ingest.accept;
 
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -34,14 +35,12 @@ record RulesInForce(int version, ZoneId zone) {
         ColumnArrays.of(candidates.stream().map(JournalCandidate::projectId).distinct().toList())
             .bigint(id -> id)
             .tuple();
-    return transaction
-        .preparedQuery(READ)
-        .execute(projects)
+    return Sql.query(transaction, READ, projects, row -> row)
         .compose(
             rows ->
                 rows.stream().allMatch(row -> row.getBoolean("has_events"))
                     ? Future.succeededFuture(rows)
-                    : transaction.preparedQuery(FIRST_EVENTS).execute(projects))
+                    : Sql.query(transaction, FIRST_EVENTS, projects, row -> row))
         .map(
             rows ->
                 rows.stream().collect(Collectors.toMap(row -> row.getLong(0), RulesInForce::read)));

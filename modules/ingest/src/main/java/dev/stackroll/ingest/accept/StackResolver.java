@@ -11,6 +11,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.protocol.stacking.Stacking;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Finds or opens the stack of each event, inside the transaction that journals it. Nothing is
  * cached, so a status change or a deletion holds for every post made after it.
  */
-final class StackResolver {
+record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target> targetsByGroup) {
   /**
    * A stack that was opened before signatures were masked keeps the events that match its former
    * hash. One such stack also takes the events that match it once masked.
@@ -76,20 +77,16 @@ final class StackResolver {
   /** The stack that a group's events go to. It may have no row yet. */
   record Target(
       String stackId, int generation, boolean stored, boolean discarded, boolean critical) {
-    static Target unopened(SignatureGroup signatureGroup, int generation) {
-      String id =
-          Ids.stackId(signatureGroup.projectId(), signatureGroup.signatureHash(), generation);
+    static Target unopened(SignatureGroup group, int generation) {
+      String id = Ids.stackId(group.projectId(), group.signatureHash(), generation);
       return new Target(id, generation, false, false, false);
     }
   }
 
   private record Opening(Target target, Unstacked first, Instant arrival) {}
 
-  private StackResolver() {}
-
-  /** Returns a target for the name of each candidate's group. */
-  static Future<Map<String, Target>> find(
-      SqlConnection transaction, List<JournalCandidate> candidates) {
+  /** Looks up the stack of each candidate's signature group. */
+  static Future<StackResolver> find(SqlConnection transaction, List<JournalCandidate> candidates) {
     Map<String, SignatureGroup> groups = new HashMap<>();
     for (JournalCandidate candidate : candidates) {
       if (candidate.content() instanceof Unstacked event) {
@@ -97,7 +94,7 @@ final class StackResolver {
       }
     }
     if (groups.isEmpty()) {
-      return Future.succeededFuture(Map.of());
+      return Future.succeededFuture(new StackResolver(transaction, Map.of()));
     }
     ColumnArrays<SignatureGroup> wanted =
         ColumnArrays.of(groups.values())
@@ -105,27 +102,23 @@ final class StackResolver {
             .text(SignatureGroup::signatureHash)
             .text(SignatureGroup::formerHash)
             .text(SignatureGroup::name);
-    return transaction
-        .preparedQuery(LATEST)
-        .execute(wanted.tuple())
+    return Sql.query(transaction, LATEST, wanted.tuple(), row -> row)
+        .map(rows -> Maps.uniqueIndex(rows, row -> row.getString("name")))
         .map(
-            rows -> {
-              Map<String, Row> latest = Maps.uniqueIndex(rows, row -> row.getString("name"));
-              Map<String, Target> targets = new HashMap<>();
-              groups.forEach(
-                  (name, signatureGroup) ->
-                      targets.put(name, target(signatureGroup, latest.get(name))));
-              return targets;
-            });
+            latest ->
+                Maps.toMap(
+                    groups.keySet(),
+                    name -> target(requireNonNull(groups.get(name)), latest.get(name))))
+        .map(targets -> new StackResolver(transaction, targets));
   }
 
-  private static Target target(SignatureGroup signatureGroup, @Nullable Row latest) {
+  private static Target target(SignatureGroup group, @Nullable Row latest) {
     if (latest == null) {
-      return Target.unopened(signatureGroup, 0);
+      return Target.unopened(group, 0);
     }
     int generation = latest.getInteger("generation");
     if (latest.getBoolean("deleted")) {
-      return Target.unopened(signatureGroup, generation + 1);
+      return Target.unopened(group, generation + 1);
     }
     boolean discarded = latest.getString("status").equals(StackStatus.DISCARDED.key());
     return new Target(
@@ -136,24 +129,18 @@ final class StackResolver {
    * Opens the missing stacks, and returns the journal records by lane. The events of discarded
    * stacks and of deleted projects get no record.
    */
-  static Future<Map<Integer, List<JournalRecord>>> toRecords(
-      SqlConnection transaction,
-      List<JournalCandidate> candidates,
-      Map<String, Target> targets,
-      Map<Long, RulesInForce> rules) {
-
+  Future<Map<Integer, List<JournalRecord>>> toRecords(
+      List<JournalCandidate> candidates, Map<Long, RulesInForce> rules) {
     List<JournalCandidate> live =
         candidates.stream().filter(each -> rules.containsKey(each.projectId())).toList();
-    return open(transaction, openings(live, targets))
-        .map(opened -> recordsByLane(live, targets, opened, rules));
+    return open(openings(live)).map(opened -> recordsByLane(live, opened, rules));
   }
 
-  private static Collection<Opening> openings(
-      List<JournalCandidate> candidates, Map<String, Target> targets) {
+  private Collection<Opening> openings(List<JournalCandidate> candidates) {
     Map<String, Opening> openings = new HashMap<>();
     for (JournalCandidate each : candidates) {
       if (each.content() instanceof Unstacked event) {
-        Target target = requireNonNull(targets.get(event.group().name()));
+        Target target = requireNonNull(targetsByGroup.get(event.group().name()));
         if (!target.stored()) {
           openings.putIfAbsent(target.stackId(), new Opening(target, event, each.arrival()));
         }
@@ -162,17 +149,14 @@ final class StackResolver {
     return openings.values();
   }
 
-  private static Map<Integer, List<JournalRecord>> recordsByLane(
-      List<JournalCandidate> candidates,
-      Map<String, Target> targets,
-      Set<String> opened,
-      Map<Long, RulesInForce> rules) {
+  private Map<Integer, List<JournalRecord>> recordsByLane(
+      List<JournalCandidate> candidates, Set<String> opened, Map<Long, RulesInForce> rules) {
     Map<Integer, List<JournalRecord>> byLane = new TreeMap<>();
     for (JournalCandidate each : candidates) {
       RulesInForce inForce = requireNonNull(rules.get(each.projectId()));
       JournalRecord.Body body =
           each.content() instanceof Unstacked event
-              ? stacked(event, targets, opened, inForce.zone())
+              ? stacked(event, opened, inForce.zone())
               : ((JournalCandidate.Ready) each.content()).body();
       if (body != null) {
         var record =
@@ -185,10 +169,9 @@ final class StackResolver {
   }
 
   /** Returns the ids of the stacks that this transaction, and no other, has opened. */
-  private static Future<Set<String>> open(SqlConnection transaction, Collection<Opening> openings) {
-    Set<String> opened = new HashSet<>();
+  private Future<Set<String>> open(Collection<Opening> openings) {
     if (openings.isEmpty()) {
-      return Future.succeededFuture(opened);
+      return Future.succeededFuture(new HashSet<>());
     }
     ColumnArrays<Opening> columns =
         ColumnArrays.of(openings)
@@ -196,35 +179,27 @@ final class StackResolver {
             .bigint(each -> each.first().group().projectId())
             .text(each -> each.first().group().signatureHash())
             .integer(each -> each.target().generation())
-            .text(
-                each ->
-                    namesAndValues(
-                        Stacking.withoutEmailAddresses(each.first().group().signature())))
+            .text(each -> storedForm(each.first().group().signature()))
             .text(each -> each.first().type())
             .text(each -> each.first().title())
             .text(each -> StackStatus.initialFor(each.first().type()).key())
             .time(each -> each.first().date())
             .time(Opening::arrival);
-    return transaction
-        .preparedQuery(OPEN)
-        .execute(columns.tuple())
-        .map(
-            rows -> {
-              rows.forEach(row -> opened.add(row.getString(0)));
-              return opened;
-            });
+    return Sql.query(transaction, OPEN, columns.tuple(), row -> row.getString(0)).map(HashSet::new);
   }
 
   /** This is sent as JSON, because an array parameter cannot hold arrays of different lengths. */
-  private static String namesAndValues(Signature signature) {
+  private static String storedForm(Signature signature) {
     var array = Json.array();
-    signature.parts().forEach((name, value) -> array.add(name).add(value));
+    Stacking.withoutEmailAddresses(signature)
+        .parts()
+        .forEach((name, value) -> array.add(name).add(value));
     return array.toString();
   }
 
-  private static JournalRecord.@Nullable Stacked stacked(
-      Unstacked event, Map<String, Target> targets, Set<String> opened, ZoneId zone) {
-    Target target = requireNonNull(targets.get(event.group().name()));
+  private JournalRecord.@Nullable Stacked stacked(
+      Unstacked event, Set<String> opened, ZoneId zone) {
+    Target target = requireNonNull(targetsByGroup.get(event.group().name()));
     return target.discarded()
         ? null
         : new JournalRecord.Stacked(

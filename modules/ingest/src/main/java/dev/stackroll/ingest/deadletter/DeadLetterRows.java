@@ -16,12 +16,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns refused events into rows of the table {@code dead_letters}. */
-public final class DeadLetterRows {
+final class DeadLetterRows {
   /**
    * A batch that is indexed again after a crash brings the same letters again. The stacks' rollups
    * count these events and the index lacks them, so each also records a gap in the rollups.
    */
-  public static final String ADD =
+  static final String ADD =
       """
       WITH gaps AS (
         INSERT INTO rollup_gaps (project_id, since, until, users_only)
@@ -39,7 +39,7 @@ public final class DeadLetterRows {
       """;
 
   /** This adds no letter, because one that a replay read may have been erased meanwhile. */
-  public static final String UPDATE_REASON =
+  static final String UPDATE_REASON =
       """
       UPDATE dead_letters SET reason = again.reason, failed_at = $3
       FROM unnest($1::text[], $2::text[]) AS again (event_id, reason)
@@ -51,7 +51,7 @@ public final class DeadLetterRows {
   private DeadLetterRows() {}
 
   /** This parses each event, so call it off the event loop. */
-  public static Tuple toAdd(List<Refused> letters, Instant now) {
+  static Tuple toAdd(List<Refused> letters, Instant now) {
     return withReasons(letters)
         .bigint(letter -> letter.record().projectId())
         .bytes(letter -> JournalRecordCodec.encode(letter.record()))
@@ -69,11 +69,11 @@ public final class DeadLetterRows {
         .addInteger(JournalRecordCodec.FORMAT);
   }
 
-  public static Tuple toUpdate(List<Refused> letters, Instant now) {
+  static Tuple toUpdate(List<Refused> letters, Instant now) {
     return withReasons(letters).tuple().addOffsetDateTime(Sql.time(now));
   }
 
-  public static String reason(Refused letter) {
+  static String reason(Refused letter) {
     return Text.storable(Text.truncate(letter.reason(), MAX_REASON_CHARS));
   }
 

@@ -33,7 +33,6 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -81,12 +80,7 @@ public final class DeadLetters {
       """;
 
   private record Stored(
-      long id,
-      String eventId,
-      Instant failedAt,
-      String reason,
-      JournalRecord record,
-      @Nullable SessionizedHit hit) {
+      long id, String eventId, JournalRecord record, @Nullable SessionizedHit hit) {
     @Nullable StoredEvent readableEvent() {
       return record.toEventIfReadable(eventId);
     }
@@ -94,7 +88,6 @@ public final class DeadLetters {
 
   private final Vertx vertx;
   private final ClusterMembership membership;
-
   private final WorkerExecutor decoders;
   private final Database database;
   private final EventIndex index;
@@ -127,13 +120,12 @@ public final class DeadLetters {
               Problem.Code.INVALID_REQUEST,
               "The limit must be from 1 to %d.".formatted(MAX_LIMIT)));
     }
-    return page(afterId, limit, null)
-        .map(page -> page.stream().map(DeadLetters::toDeadLetter).toList());
+    return page(afterId, limit, null, DeadLetters::toDeadLetter);
   }
 
   /** Returns the readable events with a stack among one page of letters. */
   public Future<List<StoredEvent>> stackedEvents(List<Long> ids) {
-    return page(0, MAX_LIMIT, ids.toArray(Long[]::new))
+    return page(0, MAX_LIMIT, ids, DeadLetters::read)
         .map(page -> page.stream().map(Stored::readableEvent).filter(Objects::nonNull).toList());
   }
 
@@ -144,12 +136,13 @@ public final class DeadLetters {
   }
 
   /** Only indexes the events, because the rollups count them already. Unknown ids are skipped. */
-  public Future<Replayed> replay(List<Long> ids) {
-    return requestReplay(new ReplayRequest(ids));
+  public Future<Replayed> replay(@Nullable List<Long> ids) {
+    var request = new ReplayRequest(ids);
+    return membership.layout().isAlone() ? replayHere(request) : REPLAY.ask(vertx, request);
   }
 
   public Future<Replayed> replayAll() {
-    return requestReplay(new ReplayRequest(null));
+    return replay(null);
   }
 
   public Future<Void> add(LaneLease lease, List<Refused> letters) {
@@ -177,19 +170,15 @@ public final class DeadLetters {
     return Future.join(List.copyOf(replays)).otherwiseEmpty().mapEmpty();
   }
 
-  private Future<Replayed> requestReplay(ReplayRequest request) {
-    return membership.layout().isAlone() ? replayHere(request) : REPLAY.ask(vertx, request);
-  }
-
   public Future<Replayed> replayHere(ReplayRequest request) {
-    Long[] ids = request.ids() == null ? null : request.ids().toArray(Long[]::new);
+
     Promise<Replayed> replay = Promise.promise();
     replays.add(replay.future());
-    replayPages(ids).onComplete(replay);
+    replayPages(request.ids()).onComplete(replay);
     return replay.future().andThen(ended -> replays.remove(replay.future()));
   }
 
-  private Future<Replayed> replayPages(Long @Nullable [] ids) {
+  private Future<Replayed> replayPages(@Nullable List<Long> ids) {
     Long seat = seat();
     var after = new AtomicLong();
     var seen = new AtomicLong();
@@ -209,7 +198,8 @@ public final class DeadLetters {
           }
           return indexAgain(page).map(indexed::addAndGet).map(true);
         };
-    return AsyncLoops.whileTrue(() -> page(after.get(), MAX_LIMIT, ids).compose(replayPage))
+    return AsyncLoops.whileTrue(
+            () -> page(after.get(), MAX_LIMIT, ids, DeadLetters::read).compose(replayPage))
         .map(done -> new Replayed(indexed.get(), seen.get() - indexed.get()));
   }
 
@@ -223,20 +213,17 @@ public final class DeadLetters {
     return decoders
         .executeBlocking(() -> prepare(letters), false)
         .compose(bulk -> bulk.send().map(sent -> bulk.refused()))
-        .compose(
-            refused -> updateReasons(refused).compose(updated -> removeIndexed(letters, refused)));
+        .compose(refused -> storeOutcome(letters, refused));
   }
 
-  private Future<Void> updateReasons(List<Refused> refused) {
-    return database.execute(
-        DeadLetterRows.UPDATE_REASON, DeadLetterRows.toUpdate(refused, clock.instant()));
-  }
-
-  private Future<Integer> removeIndexed(List<Stored> letters, List<Refused> refused) {
+  private Future<Integer> storeOutcome(List<Stored> letters, List<Refused> refused) {
     Set<String> stay = refused.stream().map(Refused::eventId).collect(Collectors.toSet());
     List<Stored> indexed = letters.stream().filter(each -> !stay.contains(each.eventId())).toList();
     var columns = ColumnArrays.of(indexed).bigint(Stored::id).text(each -> each.record().stackId());
-    return database.execute(REMOVE, columns.tuple()).map(indexed.size());
+    return database
+        .execute(DeadLetterRows.UPDATE_REASON, DeadLetterRows.toUpdate(refused, clock.instant()))
+        .compose(updated -> database.execute(REMOVE, columns.tuple()))
+        .map(indexed.size());
   }
 
   private IndexingBulk prepare(List<Stored> letters) {
@@ -244,10 +231,9 @@ public final class DeadLetters {
     for (Stored letter : letters) {
       try {
         StoredEvent event = letter.record().toEvent(letter.eventId());
-        bulk.add(
-            letter.record(),
-            letter.hit() != null ? letter.hit() : withoutSession(letter, requireNonNull(event)),
-            event);
+        SessionizedHit hit =
+            letter.hit() != null ? letter.hit() : withoutSession(letter, requireNonNull(event));
+        bulk.add(letter.record(), hit, event);
       } catch (RuntimeException cause) {
         bulk.addUnreadable(letter.record(), letter.eventId(), cause);
       }
@@ -268,9 +254,10 @@ public final class DeadLetters {
         null);
   }
 
-  private Future<List<Stored>> page(long afterId, int limit, Long @Nullable [] ids) {
-    return database.query(
-        PAGE, Tuple.of(afterId, (long) limit).addArrayOfLong(ids), DeadLetters::read);
+  private <T> Future<List<T>> page(
+      long afterId, int limit, @Nullable List<Long> ids, Function<Row, T> reader) {
+    Long[] wanted = ids == null ? null : ids.toArray(Long[]::new);
+    return database.query(PAGE, Tuple.of(afterId, (long) limit).addArrayOfLong(wanted), reader);
   }
 
   private static Stored read(Row row) {
@@ -279,13 +266,12 @@ public final class DeadLetters {
     return new Stored(
         row.getLong("id"),
         row.getString("event_id"),
-        Sql.instant(row, "failed_at"),
-        row.getString("reason"),
         JournalRecordCodec.decode(row.getInteger("format"), record).get(0),
         hit == null ? null : HitDocument.read(Json.read(hit.getBytes())));
   }
 
-  private static DeadLetter toDeadLetter(Stored letter) {
+  private static DeadLetter toDeadLetter(Row row) {
+    Stored letter = read(row);
     JournalRecord record = letter.record();
     byte[] json =
         record.body() instanceof JournalRecord.Stacked stacked
@@ -297,8 +283,8 @@ public final class DeadLetters {
         record.projectId(),
         record.stackId(),
         record.arrival(),
-        letter.failedAt(),
-        letter.reason(),
+        Sql.instant(row, "failed_at"),
+        row.getString("reason"),
         new String(json, UTF_8));
   }
 }

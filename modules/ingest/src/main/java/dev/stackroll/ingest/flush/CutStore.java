@@ -18,7 +18,6 @@ import java.util.function.Function;
  * moves a lane back, so both can be repeated, and one that arrives after its own retry is harmless.
  */
 public final class CutStore {
-
   private static final String CUT =
       """
       UPDATE lane_cuts SET cut = greatest(cut, held.position)

@@ -75,11 +75,11 @@ public final class PendingDeltas {
         deltas.rows.add(StackOccurrence.of(event, stacked.localDay()));
       }
       Hit hit = event != null ? Hit.of(event) : ((JournalRecord.Tracked) record.body()).hit();
-      SessionizedHit counted = item.toCountedHit(hit);
-      hits.add(counted, item.rules());
-      deltas.projectIds.add(counted.projectId());
+      SessionizedHit sessionized = item.sessionize(hit);
+      hits.add(sessionized, item.rules());
+      deltas.projectIds.add(sessionized.projectId());
       if (bulk != null) {
-        bulk.add(record, counted, event);
+        bulk.add(record, sessionized, event);
       }
     }
     deltas.rows.add(hits);

@@ -6,7 +6,6 @@ import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
@@ -86,11 +85,9 @@ public final class JournalHeads {
     ColumnArrays<Integer> moves =
         lease.fence(lanes).bigint(l -> positions[l]).bigint(l -> records[l]).bigint(l -> bytes[l]);
     // Both statements are sent before either is answered.
-    Future<RowSet<Row>> moved = transaction.preparedQuery(MOVE_HEADS).execute(moves.tuple());
-    Future<?> inserted = transaction.preparedQuery(INSERT).execute(insertion(rows));
-    return moved
-        .map(heads -> LaneLease.requireAll(lanes, heads.stream().map(Head::read).toList()))
-        .compose(heads -> inserted.map(heads));
+    Future<List<Head>> moved = Sql.query(transaction, MOVE_HEADS, moves.tuple(), Head::read);
+    Future<Void> inserted = Sql.execute(transaction, INSERT, insertion(rows));
+    return moved.compose(heads -> inserted.map(LaneLease.requireAll(lanes, heads)));
   }
 
   private Tuple insertion(List<JournalRow> rows) {

@@ -35,9 +35,8 @@ public record JournalRecord(
    * @param critical whether its stack was marked critical when it arrived
    * @param json in the form of {@link dev.stackroll.model.EventJson}
    */
-  @SuppressWarnings("ArrayRecordComponent")
-  public // The JSON is only passed on, and never compared.
-  record Stacked(
+  @SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
+  public record Stacked(
       String stackId,
       boolean first,
       boolean critical,

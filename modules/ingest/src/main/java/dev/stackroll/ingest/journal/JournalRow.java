@@ -11,9 +11,8 @@ import net.jpountz.lz4.LZ4Factory;
  *
  * @param rawBytes the size of the block once inflated
  */
-@SuppressWarnings("ArrayRecordComponent")
-public // The block is only passed on, and never compared.
-record JournalRow(
+@SuppressWarnings("ArrayRecordComponent") // The block is only passed on, and never compared.
+public record JournalRow(
     int lane, long firstPosition, int recordCount, int format, int rawBytes, byte[] block) {
 
   /** A row is read whole, so this bounds how far a read overshoots. LZ4 looks back only 64 KiB. */
@@ -41,13 +40,9 @@ record JournalRow(
   }
 
   private static JournalRow of(int lane, long firstPosition, int recordCount, byte[] raw) {
+    byte[] block = LZ4.fastCompressor().compress(raw);
     return new JournalRow(
-        lane,
-        firstPosition,
-        recordCount,
-        JournalRecordCodec.FORMAT,
-        raw.length,
-        LZ4.fastCompressor().compress(raw));
+        lane, firstPosition, recordCount, JournalRecordCodec.FORMAT, raw.length, block);
   }
 
   public long lastPosition() {

@@ -7,6 +7,7 @@ import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -53,8 +54,8 @@ public record LaneLease(Map<Integer, Lane> lanes, long term) {
             transaction
                 .query(LOCK)
                 .execute()
-                .compose(locked -> transaction.preparedQuery(TAKE).execute(arguments))
-                .map(rows -> requireAll(lanes, rows.stream().map(LaneLease::read).toList()))
+                .compose(locked -> Sql.query(transaction, TAKE, arguments, LaneLease::read))
+                .map(taken -> requireAll(lanes, taken))
                 .map(taken -> new LaneLease(Maps.uniqueIndex(taken, Lane::lane), term)));
   }
 
@@ -76,12 +77,9 @@ public record LaneLease(Map<Integer, Lane> lanes, long term) {
   public Future<Void> executeIfHeld(Database database, String sql, Tuple arguments) {
     return database.transaction(
         transaction ->
-            transaction
-                .preparedQuery(HOLD)
-                .execute(fence(lanes.keySet()).tuple())
-                .map(held -> requireAll(lanes.keySet(), held.stream().toList()))
-                .compose(held -> transaction.preparedQuery(sql).execute(arguments))
-                .mapEmpty());
+            Sql.query(transaction, HOLD, fence(lanes.keySet()).tuple(), row -> row)
+                .map(held -> requireAll(lanes.keySet(), held))
+                .compose(held -> Sql.execute(transaction, sql, arguments)));
   }
 
   public long epochOf(int lane) {

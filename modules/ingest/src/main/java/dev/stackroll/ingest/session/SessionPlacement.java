@@ -23,9 +23,7 @@ public record SessionPlacement(
     return new SessionPlacement(session.visitor(), session.stamp(), step);
   }
 
-  /**
-   * Gives the hit its session's dimensions, and removes those that the session has no value for.
-   */
+  /** Gives the hit its session's dimensions, and removes those that the session lacks. */
   public Hit stamped(Hit hit) {
     if (step == null) {
       return hit;

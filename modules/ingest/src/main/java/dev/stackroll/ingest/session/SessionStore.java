@@ -66,11 +66,9 @@ public final class SessionStore {
         .compose(loaded -> load(pointedAt(known), known))
         .map(
             loaded -> {
-              SessionizedEntries sessionized =
-                  SessionizedEntries.of(
-                      entries,
-                      new Sessionizer(known),
-                      Maps.transformValues(versions, Future::result));
+              var rulesByVersion = Maps.transformValues(versions, Future::result);
+              var sessionized =
+                  SessionizedEntries.of(entries, new Sessionizer(known), rulesByVersion);
               unsaved.putAll(sessionized.changedSessions());
               cached.invalidateAll(sessionized.changedSessions().keySet());
               return sessionized;
@@ -121,9 +119,8 @@ public final class SessionStore {
             found -> {
               found.forEach(entry -> known.put(entry.getKey(), entry.getValue()));
               missing.forEach(key -> cached.put(key, requireNonNull(known.get(key))));
-              return found;
-            })
-        .mapEmpty();
+              return null;
+            });
   }
 
   private static SessionSnapshot read(Row row) {

@@ -28,7 +28,7 @@ public record SessionizedEntries(
   /** One event, with the rules that it was accepted under. */
   public record Item(
       String eventId, JournalRecord record, AnalyticsRules rules, SessionPlacement placement) {
-    public SessionizedHit toCountedHit(Hit hit) {
+    public SessionizedHit sessionize(Hit hit) {
       return new SessionizedHit(
           eventId,
           record.projectId(),

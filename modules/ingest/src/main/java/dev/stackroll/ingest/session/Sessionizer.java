@@ -62,24 +62,23 @@ public final class Sessionizer {
   }
 
   /** Finds the session of an event with a stack, which changes no session. */
-  public SessionPlacement placeStacked(Arrival arrival, Instant time) {
+  SessionPlacement placeStacked(Arrival arrival, Instant time) {
     KeyedSession found = find(arrival, time);
     return found == null
         ? SessionPlacement.withoutSession(arrival.key().visitor())
         : SessionPlacement.in(found.session(), found.session().unchangedStep());
   }
 
-  public void forget(SessionSnapshot.Key key) {
+  void forget(SessionSnapshot.Key key) {
     changed.put(key, SessionSnapshot.empty());
   }
 
   private @Nullable KeyedSession find(Arrival arrival, Instant time) {
     for (long visitor : new long[] {arrival.key().visitor(), arrival.neighbour()}) {
-      KeyedSession keyedSession =
+      KeyedSession found =
           visitor == 0 ? null : current(arrival.key().withVisitor(visitor), arrival);
-      if (keyedSession != null
-          && keyedSession.session().accepts(time, arrival.rules().sessionTimeout())) {
-        return keyedSession;
+      if (found != null && found.session().accepts(time, arrival.rules().sessionTimeout())) {
+        return found;
       }
     }
     return null;

@@ -26,16 +26,12 @@ public final class BlockingWait {
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IllegalStateException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw stopping(e);
-    } catch (TimeoutException e) {
-      throw stopping(e);
+    } catch (InterruptedException | TimeoutException e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE, "The server is stopping. Try again shortly.", e);
     }
-  }
-
-  private static Problem stopping(Exception cause) {
-    return new Problem(
-        Problem.Code.STORAGE_FAILURE, "The server is stopping. Try again shortly.", cause);
   }
 }

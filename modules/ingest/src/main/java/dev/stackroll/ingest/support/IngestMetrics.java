@@ -39,7 +39,6 @@ public final class IngestMetrics {
     accepted = counter("events.accepted", "Events acknowledged, the dropped ones included");
     invalid =
         counter("events.rejected", "Entries of a post that were no event", "reason", "invalid");
-
     repeats = counter("events.dropped", DROPPED, "reason", "repeat");
     discarded = counter("events.dropped", DROPPED, "reason", "discarded");
     deadLettered = counter("dead.letters", "Events that the index refused for good");

@@ -43,7 +43,7 @@ final class DailySalts {
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private record CachedSalt(VisitorHasher key, Instant until) {}
+  private record CachedSalt(VisitorHasher hasher, Instant until) {}
 
   private final Database database;
   private final Cache<LocalDate, CachedSalt> cache =
@@ -64,7 +64,7 @@ final class DailySalts {
   @Nullable VisitorHasher hasherFor(LocalDate day, Instant now) {
     CachedSalt cached = cache.getIfPresent(day);
     if (cached != null && now.isBefore(cached.until())) {
-      return cached.key();
+      return cached.hasher();
     }
     if (day.isBefore(dayOf(now).minusDays(MAX_AGE_DAYS))) {
       return null;

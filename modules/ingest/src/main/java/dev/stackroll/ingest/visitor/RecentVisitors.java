@@ -18,7 +18,6 @@ import java.util.stream.Stream;
  * between two visitors, so forgetting one is harmless. It is thread-safe.
  */
 final class RecentVisitors {
-
   /** This is the usual session timeout. */
   static final Duration RECENT = Duration.ofMinutes(30);
 
@@ -62,8 +61,7 @@ final class RecentVisitors {
     if (known != null) {
       return known;
     }
-    boolean found =
-        !BlockingWait.get(database.query(OF_PROJECT, Tuple.of(projectId), row -> row)).isEmpty();
+    boolean found = BlockingWait.get(database.count(OF_PROJECT, Tuple.of(projectId))) > 0;
     return projects.asMap().merge(projectId, found, Boolean::logicalOr);
   }
 

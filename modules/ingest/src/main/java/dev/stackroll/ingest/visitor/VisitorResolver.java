@@ -42,10 +42,12 @@ public final class VisitorResolver {
   public Future<Identifier> of(long projectId) {
     return permanentHasher()
         .compose(
-            key ->
+            hasher ->
                 settings
                     .read(projectId, TrackingOptions.SECTION)
-                    .map(options -> new Identifier(projectId, key, options.privacy().visitors())));
+                    .map(
+                        options ->
+                            new Identifier(projectId, hasher, options.privacy().visitors())));
   }
 
   private Future<VisitorHasher> permanentHasher() {
@@ -58,7 +60,7 @@ public final class VisitorResolver {
                 Tuple.tuple(),
                 row -> new VisitorHasher(row.getBuffer(0).getBytes()))
             .map(found -> found.get(0))
-            .onSuccess(key -> permanentHasher = key);
+            .onSuccess(hasher -> permanentHasher = hasher);
   }
 
   /** Resolves the senders of one post. It runs on a parser's thread, and may block there. */

@@ -17,6 +17,7 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.RowBucket;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,7 +29,7 @@ import java.util.Map;
  * Records and finds gaps: the times for which the stacks' rows, or their copies in Elasticsearch,
  * would give another answer than the raw events.
  */
-public final class RollupGaps {
+public record RollupGaps(Database database) {
   /** The figures that a gap makes wrong. */
   public enum Affects {
     EVERY_FIGURE,
@@ -72,25 +73,16 @@ public final class RollupGaps {
   private static final String IN_ALL = FIND.formatted("true", MAX_FOUND);
   private static final String IN_SOME = FIND.formatted("id = ANY($3)", MAX_FOUND);
 
-  private final Database database;
-
-  public RollupGaps(Database database) {
-    this.database = database;
-  }
-
   /** Call this before raw events of these times are deleted. */
-  public Future<Void> add(Affects spoiled, Multimap<Long, Instant> datesByProject) {
+  public Future<Void> add(Affects affects, Multimap<Long, Instant> datesByProject) {
     List<Map.Entry<Long, Range<Instant>>> gaps = new ArrayList<>();
-    datesByProject
-        .asMap()
-        .forEach(
-            (project, dates) -> {
-              RangeSet<Instant> hours = TreeRangeSet.create();
-              dates.forEach(
-                  date ->
-                      hours.add(span(RollupTier.HOUR, RollupTier.HOUR.bucketOf(date, UTC), UTC)));
-              hours.asRanges().forEach(gap -> gaps.add(Map.entry(project, gap)));
-            });
+    for (Long project : datesByProject.keySet()) {
+      RangeSet<Instant> hours = TreeRangeSet.create();
+      for (Instant date : datesByProject.get(project)) {
+        hours.add(span(RollupTier.HOUR, RollupTier.HOUR.bucketOf(date, UTC), UTC));
+      }
+      hours.asRanges().forEach(gap -> gaps.add(Map.entry(project, gap)));
+    }
     return database.execute(
         ADD,
         ColumnArrays.of(gaps)
@@ -98,7 +90,7 @@ public final class RollupGaps {
             .time(gap -> gap.getValue().lowerEndpoint())
             .time(gap -> gap.getValue().upperEndpoint())
             .tuple()
-            .addBoolean(spoiled == Affects.PROJECT_USERS));
+            .addBoolean(affects == Affects.PROJECT_USERS));
   }
 
   /**
@@ -129,8 +121,7 @@ public final class RollupGaps {
         .map(gaps -> without(gaps, kept));
   }
 
-  private static CoverageByRowKind without(
-      List<io.vertx.sqlclient.Row> gaps, StackRowRetention kept) {
+  private static CoverageByRowKind without(List<Row> gaps, StackRowRetention kept) {
     RangeSet<Instant> uncopiedHours = TreeRangeSet.create();
     RangeSet<Instant> uncopiedDays = TreeRangeSet.create();
     RangeSet<Instant> ofEveryFigure = TreeRangeSet.create();

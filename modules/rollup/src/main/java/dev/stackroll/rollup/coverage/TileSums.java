@@ -11,6 +11,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Cursor;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Adds up the rows of a few stacks or projects over the tiles of a range. */
-public final class TileSums {
+public record TileSums(Vertx vertx, Database database) {
   /** What some rows and raw events add up to. For a project, the two dates mean nothing. */
   public static final class Sum {
     private final UserSketch users = new UserSketch();
@@ -73,14 +74,6 @@ public final class TileSums {
           "users, events, bucket, bucket FROM project_users WHERE project_id = owner::bigint");
 
   private record Tile(RollupTier tier, TimeRange time) {}
-
-  private final Vertx vertx;
-  private final Database database;
-
-  public TileSums(Vertx vertx, Database database) {
-    this.vertx = vertx;
-    this.database = database;
-  }
 
   /**
    * Returns the sums by id, for the stacks that have a row.
@@ -136,7 +129,7 @@ public final class TileSums {
             });
   }
 
-  private static Map<String, Sum> add(RowSet<io.vertx.sqlclient.Row> rows, Map<String, Sum> sums) {
+  private static Map<String, Sum> add(RowSet<Row> rows, Map<String, Sum> sums) {
     for (var row : rows) {
       Sum sum = sums.computeIfAbsent(row.getString("owner"), first -> new Sum());
       Buffer users = row.getBuffer("users");

@@ -6,6 +6,7 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.RowBucket;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the stacks' rows that have changed since they were last copied to Elasticsearch. */
-public final class UncopiedRollups {
+public record UncopiedRollups(Database database) {
   /**
    * A row as it is now. Its total only grows, so it serves as its version. It is 0 if the row has
    * been deleted.
@@ -59,12 +60,6 @@ public final class UncopiedRollups {
                             WHERE (stack_id, granularity, bucket) = (s, g, b) FOR SHARE SKIP LOCKED)))
       """;
 
-  private final Database database;
-
-  public UncopiedRollups(Database database) {
-    this.database = database;
-  }
-
   /** Days come first, because a copied day saves a read the most work. */
   public Future<List<Backlog>> backlogs(Instant now) {
     return database
@@ -76,7 +71,7 @@ public final class UncopiedRollups {
                     .toList());
   }
 
-  private static Backlog backlog(io.vertx.sqlclient.Row project, RollupTier tier, Instant now) {
+  private static Backlog backlog(Row project, RollupTier tier, Instant now) {
     Instant open = tier.bucketOf(now, ZoneId.of(project.getString("time_zone")));
     return new Backlog(project.getLong("id"), new RowBucket(tier, open));
   }
@@ -108,8 +103,8 @@ public final class UncopiedRollups {
         CLEAR,
         ColumnArrays.of(changes)
             .bigint(ChangedRow::projectId)
-            .text(changedRow -> changedRow.bucket().granularity())
-            .time(changedRow -> changedRow.bucket().start())
+            .text(row -> row.bucket().granularity())
+            .time(row -> row.bucket().start())
             .text(ChangedRow::stackId)
             .bigint(ChangedRow::total)
             .tuple());

@@ -38,17 +38,12 @@ public record HitContribution(
   }
 
   /** This is the only definition of what a hit adds, for rollups, backfill and raw queries. */
-  public static List<HitContribution> of(SessionizedHit counted) {
-    Hit hit = counted.hit();
+  public static List<HitContribution> of(SessionizedHit sessionized) {
+    Hit hit = sessionized.hit();
     List<HitContribution> all = new ArrayList<>();
-    all.add(
-        new HitContribution(
-            Kind.EVENT,
-            hit.name(),
-            hit.time(),
-            hit.dimensions(),
-            Measures.ofEvent(hit, counted.visitor())));
-    SessionStep step = counted.step();
+    Measures ofEvent = Measures.ofEvent(hit, sessionized.visitor());
+    all.add(new HitContribution(Kind.EVENT, hit.name(), hit.time(), hit.dimensions(), ofEvent));
+    SessionStep step = sessionized.step();
     if (step == null) {
       return all;
     }
@@ -61,30 +56,18 @@ public record HitContribution(
               }
             });
     if (step.opened() || step.bounces() != 0 || step.grewMillis() != 0 || hit.isPageview()) {
-      Measures sums =
-          Measures.of(
-              Map.of(
-                  SumMeasure.SESSIONS,
-                  step.opened() ? 1L : 0L,
-                  SumMeasure.BOUNCES,
-                  (long) step.bounces(),
-                  SumMeasure.DURATION_MILLIS,
-                  step.grewMillis(),
-                  SumMeasure.SESSION_PAGEVIEWS,
-                  hit.isPageview() ? 1L : 0L));
+      var sums = new Measures();
+      sums.add(SumMeasure.SESSIONS, step.opened() ? 1 : 0);
+      sums.add(SumMeasure.BOUNCES, step.bounces());
+      sums.add(SumMeasure.DURATION_MILLIS, step.grewMillis());
+      sums.add(SumMeasure.SESSION_PAGEVIEWS, hit.isPageview() ? 1 : 0);
       all.add(new HitContribution(Kind.SESSION, Hit.PAGEVIEW, step.start(), stamp, sums));
     }
     if (step.exit()) {
-      var view =
-          new SessionStep.Exit(
-              hit.time(),
-              requireNonNull(hit.dimensions().get(Dimensions.PAGE)),
-              hit.dimensions().get(Dimensions.HOSTNAME));
-      all.add(
-          flow(
-              view,
-              stamp,
-              Map.of(SumMeasure.ENTRANCES, step.opened() ? 1L : 0L, SumMeasure.EXITS, 1L)));
+      String page = requireNonNull(hit.dimensions().get(Dimensions.PAGE));
+      var view = new SessionStep.Exit(hit.time(), page, hit.dimensions().get(Dimensions.HOSTNAME));
+      var sums = Map.of(SumMeasure.ENTRANCES, step.opened() ? 1L : 0L, SumMeasure.EXITS, 1L);
+      all.add(flow(view, stamp, sums));
     }
     if (step.formerExit() != null) {
       all.add(flow(step.formerExit(), stamp, Map.of(SumMeasure.EXITS, -1L)));

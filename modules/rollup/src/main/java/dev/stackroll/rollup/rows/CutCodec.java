@@ -21,12 +21,10 @@ final class CutCodec {
     return Binary.write(
         out -> {
           out.writeInt(cut.positions().size());
-          cut.positions()
-              .forEach(
-                  (lane, position) -> {
-                    out.writeInt(lane);
-                    out.writeLong(position);
-                  });
+          for (var lane : cut.positions().entrySet()) {
+            out.writeInt(lane.getKey());
+            out.writeLong(lane.getValue());
+          }
           for (RowDeltas rows : cut.byPartition().values()) {
             rows.ofKind(StackCountersRow.class).forEach(row -> put(out, COUNTERS, row::writeTo));
             rows.ofKind(StackBucketRow.class).forEach(row -> put(out, BUCKET, row::writeTo));

@@ -20,7 +20,6 @@ import java.util.function.Predicate;
  * each tier are summed once, and only the sums are spread over the tiers.
  */
 public final class HitRowBuilder {
-
   /** A second decides the buckets, because every zone's offset is a whole number of minutes. */
   private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
 

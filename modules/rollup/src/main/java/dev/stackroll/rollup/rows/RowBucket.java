@@ -3,6 +3,7 @@ package dev.stackroll.rollup.rows;
 import com.google.common.io.ByteArrayDataOutput;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Sql;
+import io.vertx.sqlclient.Row;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Comparator;
@@ -17,12 +18,9 @@ public record RowBucket(RollupTier tier, Instant start) implements Comparable<Ro
       Comparator.comparing(RowBucket::granularity).thenComparing(RowBucket::start);
 
   /** Reads the columns {@code granularity} and {@code bucket}. */
-  public static RowBucket read(io.vertx.sqlclient.Row row) {
-    return new RowBucket(
-        row.getString("granularity").equals(RollupTier.DAY.key())
-            ? RollupTier.DAY
-            : RollupTier.HOUR,
-        Sql.instant(row, "bucket"));
+  public static RowBucket read(Row row) {
+    boolean isDay = row.getString("granularity").equals(RollupTier.DAY.key());
+    return new RowBucket(isDay ? RollupTier.DAY : RollupTier.HOUR, Sql.instant(row, "bucket"));
   }
 
   public String granularity() {

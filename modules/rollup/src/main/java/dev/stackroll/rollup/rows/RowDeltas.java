@@ -39,9 +39,7 @@ public final class RowDeltas {
   }
 
   public void addAll(RowDeltas others) {
-    for (RollupRow<?> delta : others.byKey.values()) {
-      add(delta);
-    }
+    others.byKey.values().forEach(delta -> add(delta));
   }
 
   public <R extends RollupRow<R>> List<R> ofKind(Class<R> kind) {

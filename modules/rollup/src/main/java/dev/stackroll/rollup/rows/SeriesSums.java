@@ -116,17 +116,15 @@ final class SeriesSums {
   private List<Table> tablesOf(HitContribution contribution, AnalyticsRules rules) {
     return tablesByType.computeIfAbsent(
         new ContributionType(rules.version(), contribution.kind(), contribution.event()),
-        contributionType ->
+        type ->
             rules.definitions().stream()
                 .filter(wanted)
-                .filter(definition -> definition.countsEvent(contributionType.event()))
-                .filter(
-                    definition ->
-                        definition.dimensions().stream().allMatch(contributionType.kind()::knows))
+                .filter(definition -> definition.countsEvent(type.event()))
+                .filter(definition -> definition.dimensions().stream().allMatch(type.kind()::knows))
                 .map(
                     definition ->
                         tables.computeIfAbsent(
-                            new TableKey(definition.id(), contributionType.event()),
+                            new TableKey(definition.id(), type.event()),
                             fresh -> new Table(definition.dimensions(), new HashMap<>())))
                 .toList());
   }

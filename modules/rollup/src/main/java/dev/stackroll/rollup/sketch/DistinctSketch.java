@@ -41,15 +41,13 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
   }
 
   /** This equals adding each sketch, but copies the list only once. */
-  public void addAll(List<S> sketches) {
+  public void addAll(List<? extends DistinctSketch<S>> sketches) {
     int[] more =
-        new int
-            [sketches.stream().mapToInt(each -> ((DistinctSketch<S>) each).prefixes.length).sum()];
+        new int[sketches.stream().mapToInt((DistinctSketch<S> each) -> each.prefixes.length).sum()];
     int size = 0;
-    for (S sketch : sketches) {
-      DistinctSketch<S> other = sketch;
+    for (DistinctSketch<S> other : sketches) {
       if (other.registers != null) {
-        add(sketch);
+        add(other);
       }
       for (int prefix : other.prefixes) {
         more[size++] = prefix;
@@ -59,8 +57,7 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
   }
 
   /** The other sketch stays as it was. */
-  public void add(S sketch) {
-    DistinctSketch<S> other = sketch;
+  public void add(DistinctSketch<S> other) {
     if (other.registers != null) {
       UltraLogLogMerger.merge(toRegisters(), other.registers);
     } else {

@@ -21,7 +21,7 @@ public final class BackfillRowWriter {
   private final Database database;
   private final SliceCreator slices;
 
-  /** The database should be a {@linkplain Database#keyed keyed} one. */
+  /** The database should be a pool {@linkplain Database#forKeyLookups for key lookups}. */
   public BackfillRowWriter(Database database) {
     this.database = database;
     this.slices = new SliceCreator(database);

@@ -1,24 +1,24 @@
 package dev.stackroll.rollup.writer;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.rollup.measures.ValueSums;
 import dev.stackroll.rollup.rows.HitRow;
-import dev.stackroll.rollup.rows.RollupSlice;
 import dev.stackroll.rollup.rows.Series;
 import dev.stackroll.rollup.sketch.VisitorSketch;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +65,10 @@ final class HitRowTable extends RowTable<HitRow> {
     byte @Nullable [] sketch;
     byte @Nullable [] aggregates;
 
-    Merged(HitRow delta, @Nullable Buffer storedSketch, @Nullable Buffer storedValues) {
+    Merged(HitRow delta, @Nullable Row stored) {
       this.delta = delta;
       if (!delta.measures().visitors().isEmpty()) {
-        byte[] before = storedSketch == null ? null : storedSketch.getBytes();
+        byte[] before = bytes(stored, "sketch");
         VisitorSketch all = before == null ? new VisitorSketch() : VisitorSketch.decode(before);
         all.add(delta.measures().visitors());
         byte[] after = all.encode();
@@ -79,11 +79,16 @@ final class HitRowTable extends RowTable<HitRow> {
         }
       }
       if (delta.measures().values().size() > 0) {
-        ValueSums all =
-            storedValues == null ? new ValueSums() : ValueSums.decode(storedValues.getBytes());
+        byte[] before = bytes(stored, "aggregates");
+        ValueSums all = before == null ? new ValueSums() : ValueSums.decode(before);
         all.add(delta.measures().values());
         aggregates = all.encode();
       }
+    }
+
+    private static byte @Nullable [] bytes(@Nullable Row stored, String column) {
+      Buffer value = stored == null ? null : stored.getBuffer(column);
+      return value == null ? null : value.getBytes();
     }
   }
 
@@ -99,11 +104,7 @@ final class HitRowTable extends RowTable<HitRow> {
 
   @Override
   Future<Void> add(SqlConnection transaction, List<HitRow> deltas, Instant now) {
-    Map<RollupSlice, List<HitRow>> bySlice =
-        deltas.stream()
-            .collect(
-                Collectors.groupingBy(
-                    row -> row.key().slice(), LinkedHashMap::new, Collectors.toList()));
+    var bySlice = Multimaps.asMap(Multimaps.index(deltas, row -> row.key().slice()));
     Future<Void> added = Future.succeededFuture();
     for (var slice : bySlice.entrySet()) {
       String table = slice.getKey().table();
@@ -117,19 +118,14 @@ final class HitRowTable extends RowTable<HitRow> {
 
   private static Future<List<Merged>> merge(
       SqlConnection transaction, String table, List<HitRow> deltas) {
-    return transaction
-        .preparedQuery(READ.formatted(table))
-        .execute(keys(deltas, row -> row).tuple())
+    return Sql.query(
+            transaction, READ.formatted(table), keys(deltas, row -> row).tuple(), row -> row)
         .map(
             found -> {
               var stored = Maps.uniqueIndex(found, row -> row.getInteger(0) - 1);
               List<Merged> merged = new ArrayList<>();
               for (HitRow delta : deltas) {
-                var row = stored.get(merged.size());
-                merged.add(
-                    row == null
-                        ? new Merged(delta, null, null)
-                        : new Merged(delta, row.getBuffer(1), row.getBuffer(2)));
+                merged.add(new Merged(delta, stored.get(merged.size())));
               }
               return merged;
             });
@@ -146,10 +142,8 @@ final class HitRowTable extends RowTable<HitRow> {
     for (SumMeasure sum : SumMeasure.values()) {
       columns.bigint(row -> row.delta.measures().get(sum));
     }
-    return transaction
-        .preparedQuery(ADD.formatted(table, String.join(", ", SUMS), ADD_SUMS))
-        .execute(columns.tuple())
-        .mapEmpty();
+    String add = ADD.formatted(table, String.join(", ", SUMS), ADD_SUMS);
+    return Sql.execute(transaction, add, columns.tuple());
   }
 
   private static <T> ColumnArrays<T> keys(List<T> rows, Function<T, HitRow> delta) {

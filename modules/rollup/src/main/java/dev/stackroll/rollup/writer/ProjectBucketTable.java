@@ -1,6 +1,7 @@
 package dev.stackroll.rollup.writer;
 
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.ProjectBucketRow;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
@@ -38,8 +39,7 @@ final class ProjectBucketTable extends RowTable<ProjectBucketRow> {
     return StoredUserSketches.merge(
             transaction, READ, deltas, ProjectBucketTable::keys, ProjectBucketRow::users)
         .map(users -> keys(deltas).bigint(ProjectBucketRow::events).bytes(users::get))
-        .compose(columns -> transaction.preparedQuery(ADD).execute(columns.tuple()))
-        .mapEmpty();
+        .compose(columns -> Sql.execute(transaction, ADD, columns.tuple()));
   }
 
   private static ColumnArrays<ProjectBucketRow> keys(List<ProjectBucketRow> rows) {

@@ -2,21 +2,25 @@ package dev.stackroll.rollup.writer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedMap;
 import dev.stackroll.model.Problem;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.Cut;
 import dev.stackroll.rollup.rows.HitRow;
 import dev.stackroll.rollup.rows.RowDeltas;
 import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Applies cuts exactly once, by committing rows together with the positions that they include. */
@@ -63,8 +67,7 @@ final class RollupStore {
 
   /** After this, the writers of earlier terms can commit nothing to these partitions. */
   Future<Void> take(List<Integer> partitions) {
-    return database.execute(
-        TAKE, ColumnArrays.of(partitions).integer(id -> id).tuple().addLong(term));
+    return database.execute(TAKE, ids(partitions).addLong(term));
   }
 
   /** Returns the deltas that it wrote. After a failure it is safe to call again. */
@@ -96,34 +99,26 @@ final class RollupStore {
 
   private Future<Map<Integer, Long[]>> lockReached(
       SqlConnection transaction, List<Integer> partitions) {
-    return transaction
-        .preparedQuery(LOCK_REACHED)
-        .execute(ColumnArrays.of(partitions).integer(id -> id).tuple())
-        .map(
-            rows -> {
-              Map<Integer, Long[]> reached = new TreeMap<>();
-              for (var row : rows) {
-                if (term != 0 && row.getLong(2) != term) {
-                  throw new Problem(
-                      Problem.Code.STORAGE_FAILURE,
-                      "Another node has taken over these partitions.");
-                }
-                reached.put(row.getInteger(0), row.getArrayOfLongs(1));
-              }
-              return reached;
-            });
+    return Sql.query(transaction, LOCK_REACHED, ids(partitions), this::readReached)
+        .map(ImmutableSortedMap::copyOf);
+  }
+
+  private Map.Entry<Integer, Long[]> readReached(Row partition) {
+    if (term != 0 && partition.getLong("term") != term) {
+      throw new Problem(
+          Problem.Code.STORAGE_FAILURE, "Another node has taken over these partitions.");
+    }
+    return Map.entry(partition.getInteger("id"), partition.getArrayOfLongs("reached"));
   }
 
   private static RowDeltas mergeUnapplied(List<Cut> cuts, Map<Integer, Long[]> reached) {
     var merged = new RowDeltas();
     for (Cut cut : cuts) {
-      cut.byPartition()
-          .forEach(
-              (partition, deltas) -> {
-                if (cut.advance(requireNonNull(reached.get(partition)))) {
-                  merged.addAll(deltas);
-                }
-              });
+      for (var partition : cut.byPartition().entrySet()) {
+        if (cut.advance(requireNonNull(reached.get(partition.getKey())))) {
+          merged.addAll(partition.getValue());
+        }
+      }
     }
     return merged;
   }
@@ -140,10 +135,10 @@ final class RollupStore {
   private static Future<Void> storeReached(
       SqlConnection transaction, Map<Integer, Long[]> reached) {
     Long[] positions = reached.values().stream().flatMap(Arrays::stream).toArray(Long[]::new);
-    return transaction
-        .preparedQuery(STORE_REACHED)
-        .execute(
-            ColumnArrays.of(reached.keySet()).integer(id -> id).tuple().addArrayOfLong(positions))
-        .mapEmpty();
+    return Sql.execute(transaction, STORE_REACHED, ids(reached.keySet()).addArrayOfLong(positions));
+  }
+
+  private static Tuple ids(Collection<Integer> partitions) {
+    return ColumnArrays.of(partitions).integer(id -> id).tuple();
   }
 }

@@ -17,7 +17,6 @@ import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -25,21 +24,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The pool of rollup writers, as a worker sees it. It may be called from any verticle. */
-public final class RollupWriters {
+/**
+ * The pool of rollup writers, as a worker sees it. It may be called from any verticle.
+ *
+ * @param deployment null on a node that has no writers of its own
+ */
+public record RollupWriters(Vertx vertx, ClusterLayout layout, @Nullable String deployment) {
   private static final Logger LOG = LoggerFactory.getLogger(RollupWriters.class);
-
-  private final Vertx vertx;
-  private final ClusterLayout layout;
-
-  /** The deployment is null on a node that has no writers of its own. */
-  private final @Nullable String deployment;
-
-  private RollupWriters(Vertx vertx, ClusterLayout layout, @Nullable String deployment) {
-    this.vertx = vertx;
-    this.layout = layout;
-    this.deployment = deployment;
-  }
 
   /** Takes over this node's partitions, and deploys its share of the pool. */
   public static Future<RollupWriters> deploy(
@@ -61,13 +52,10 @@ public final class RollupWriters {
       Function<List<Cut>, Future<RowDeltas>> store,
       MeterRegistry meters) {
     List<Integer> own = layout.ownWriters();
-    var next = new AtomicInteger();
+    var addresses =
+        own.stream().map(writer -> layout.atWriter(RollupWriterVerticle.WRITE, writer)).iterator();
     Supplier<RollupWriterVerticle> newWriter =
-        () -> {
-          int writer = own.get(next.getAndIncrement());
-          return new RollupWriterVerticle(
-              layout.atWriter(RollupWriterVerticle.WRITE, writer), store, meters);
-        };
+        () -> new RollupWriterVerticle(addresses.next(), store, meters);
     // Merging a large flush takes too long for an event loop.
     var options =
         new DeploymentOptions().setInstances(own.size()).setThreadingModel(ThreadingModel.WORKER);

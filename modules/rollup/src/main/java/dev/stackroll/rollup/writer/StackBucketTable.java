@@ -1,6 +1,7 @@
 package dev.stackroll.rollup.writer;
 
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.StackBucketRow;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlConnection;
@@ -60,8 +61,7 @@ final class StackBucketTable extends RowTable<StackBucketRow> {
                     .time(row -> row.tally().first())
                     .time(row -> row.tally().last())
                     .bytes(users::get))
-        .compose(columns -> transaction.preparedQuery(ADD).execute(columns.tuple()))
-        .mapEmpty();
+        .compose(columns -> Sql.execute(transaction, ADD, columns.tuple()));
   }
 
   private static ColumnArrays<StackBucketRow> keys(List<StackBucketRow> rows) {

@@ -13,10 +13,12 @@ import dev.stackroll.rollup.rows.OccurrenceTally;
 import dev.stackroll.rollup.rows.StackCountersRow;
 import dev.stackroll.rollup.rows.StackCountersRow.DatedRelease;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -75,9 +77,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
   @Override
   Future<Void> add(SqlConnection transaction, List<StackCountersRow> deltas, Instant now) {
     Map<String, StackCountersRow> byId = Maps.uniqueIndex(deltas, StackCountersRow::stackId);
-    return transaction
-        .preparedQuery(LOCK)
-        .execute(ids(List.copyOf(byId.keySet())))
+    return Sql.query(transaction, LOCK, ids(byId.keySet()), row -> row)
         .compose(
             locked -> {
               List<Change> changes = new ArrayList<>();
@@ -96,7 +96,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
             });
   }
 
-  private static Change change(io.vertx.sqlclient.Row stored, StackCountersRow delta) {
+  private static Change change(Row stored, StackCountersRow delta) {
     List<String> tags = List.of(stored.getArrayOfStrings("tags"));
     var tally =
         new OccurrenceTally(
@@ -107,8 +107,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
         new StackCountersRow(
             delta.key(),
             tally,
-            release(stored, "first_release", "first_release_at"),
-            release(stored, "last_release", "last_release_at"),
+            release(stored, "first_release"),
+            release(stored, "last_release"),
             tags);
     sum.add(delta);
     Instant fixedAt = Sql.optionalInstant(stored, "fixed_at");
@@ -120,16 +120,15 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
     return new Change(stored.getLong("project_id"), fix, delta, tags, sum);
   }
 
-  private static @Nullable DatedRelease release(
-      io.vertx.sqlclient.Row stored, String nameColumn, String dateColumn) {
-    String name = stored.getString(nameColumn);
-    return name == null ? null : new DatedRelease(name, Sql.instant(stored, dateColumn));
+  private static @Nullable DatedRelease release(Row stored, String column) {
+    String name = stored.getString(column);
+    return name == null ? null : new DatedRelease(name, Sql.instant(stored, column + "_at"));
   }
 
   private static Future<Void> purgeAgain(SqlConnection transaction, List<String> deleted) {
     return deleted.isEmpty()
         ? Future.succeededFuture()
-        : transaction.preparedQuery(PURGE_AGAIN).execute(ids(deleted)).mapEmpty();
+        : Sql.execute(transaction, PURGE_AGAIN, ids(deleted));
   }
 
   /** Reads, by project and release, the sightings that the fixed stacks need. */
@@ -147,10 +146,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
     if (wanted.isEmpty()) {
       return Future.succeededFuture(sightings);
     }
-    return transaction
-        .preparedQuery(SIGHTINGS)
-        .execute(
-            ColumnArrays.of(wanted).bigint(Map.Entry::getKey).text(Map.Entry::getValue).tuple())
+    var columns = ColumnArrays.of(wanted).bigint(Map.Entry::getKey).text(Map.Entry::getValue);
+    return Sql.query(transaction, SIGHTINGS, columns.tuple(), row -> row)
         .map(
             rows -> {
               rows.forEach(row -> sightings.put(row.getLong(0), row.getString(1), row.getLong(2)));
@@ -175,10 +172,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
             .text(change -> name(change.sum().lastRelease()))
             .time(change -> date(change.sum().lastRelease()))
             .text(StackCountersTable::newTags);
-    return transaction
-        .preparedQuery(UPDATE)
-        .execute(columns.tuple().addOffsetDateTime(Sql.time(now)))
-        .mapEmpty();
+    return Sql.execute(transaction, UPDATE, columns.tuple().addOffsetDateTime(Sql.time(now)));
   }
 
   private static @Nullable String newStatus(Change change, Map<String, Long> sightings) {
@@ -201,7 +195,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
     return release == null ? null : release.date();
   }
 
-  private static Tuple ids(List<String> ids) {
+  private static Tuple ids(Collection<String> ids) {
     return ColumnArrays.of(ids).text(id -> id).tuple();
   }
 }
