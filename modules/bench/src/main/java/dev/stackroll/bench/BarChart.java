@@ -2,37 +2,37 @@ package dev.stackroll.bench;
 
 import com.google.common.xml.XmlEscapers;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import java.util.Locale;
 import java.util.Map;
 
-/** Median times as an SVG picture, with one panel, to a scale of its own, for each race. */
+/** Draws median times as an SVG picture. Each comparison has a panel with a scale of its own. */
 final class BarChart {
   private static final int WIDTH = 720;
-  private static final int LINE = 20;
-  private static final int BARS_FROM = 230;
-  private static final int LONGEST_BAR = 400;
+  private static final int LINE_HEIGHT = 20;
+  private static final int LABEL_WIDTH = 230;
+  private static final int MAX_BAR_WIDTH = 400;
 
   private final StringBuilder panels = new StringBuilder();
   private int height = 0;
 
-  void add(String title, Map<String, InterleavedTiming.Timing> timings) {
-    double longest =
-        timings.values().stream().mapToDouble(InterleavedTiming.Timing::median).max().orElseThrow();
-    height += LINE * 3 / 2;
+  void add(String title, Map<String, Timing> timings) {
+    double longest = timings.values().stream().mapToDouble(Timing::median).max().orElseThrow();
+    height += LINE_HEIGHT * 3 / 2;
     draw("<text x='10' y='%d' font-weight='bold'>%s</text>", height, escaped(title));
     timings.forEach(
         (name, timing) -> {
-          height += LINE;
-          double length = timing.median() / longest * LONGEST_BAR;
+          height += LINE_HEIGHT;
+          double length = timing.median() / longest * MAX_BAR_WIDTH;
           draw(
               "<text x='10' y='%1$d'>%2$s</text><rect x='%3$d' y='%4$d' width='%5$.1f' height='13'"
                   + " fill='#5b6ee1'/><text x='%6$.1f' y='%1$d'>%7$,.1f ms</text>",
               height,
               escaped(name),
-              BARS_FROM,
+              LABEL_WIDTH,
               height - 11,
               length,
-              BARS_FROM + length + 6,
+              LABEL_WIDTH + length + 6,
               timing.median());
         });
   }
@@ -46,7 +46,7 @@ final class BarChart {
         %s</svg>
         """,
         WIDTH,
-        height + LINE,
+        height + LINE_HEIGHT,
         panels);
   }
 

@@ -1,6 +1,6 @@
 package dev.stackroll.bench;
 
-import dev.stackroll.bench.faults.ClusterBenchmark;
+import dev.stackroll.bench.cluster.ClusterBenchmark;
 import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ingest.IngestBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
@@ -21,15 +21,24 @@ import picocli.CommandLine.Parameters;
     name = "scripts/bench",
     description = "Runs benchmarks on real stores. Run nothing else meanwhile.")
 public final class BenchMain implements Callable<Integer> {
+  /** Each part of a benchmark can run alone. It stops by itself, and leaves nothing running. */
+  private record Benchmark(String name, List<String> parts, PartRunner runner) {}
+
+  private interface PartRunner {
+    void run(String part, BenchmarkReport report) throws Exception;
+  }
+
   private static final List<Benchmark> ALL =
       List.of(
-          // First, since the others leave their shared stores running.
-          new StartBenchmark(),
-          new RankingBenchmark(),
-          new IngestBenchmark(),
-          new ReportsBenchmark(),
-          new FaultsBenchmark(),
-          new ClusterBenchmark());
+          // This comes first, since the others leave their shared stores running.
+          new Benchmark("start", List.of("restarts"), (part, report) -> StartBenchmark.run(report)),
+          new Benchmark("ranking", RankingBenchmark.PARTS, RankingBenchmark::run),
+          new Benchmark("ingest", IngestBenchmark.PARTS, IngestBenchmark::run),
+          new Benchmark("reports", ReportsBenchmark.PARTS, ReportsBenchmark::run),
+          new Benchmark(
+              "faults", List.of("hundred"), (part, report) -> FaultsBenchmark.run(report)),
+          new Benchmark(
+              "cluster", List.of("changes"), (part, report) -> ClusterBenchmark.run(report)));
 
   @Parameters(
       index = "0",
@@ -76,14 +85,14 @@ public final class BenchMain implements Callable<Integer> {
     for (Benchmark benchmark : chosen) {
       for (String part : parts.isEmpty() ? benchmark.parts() : parts) {
         report.line("%n## %s %s", benchmark.name(), part);
-        benchmark.run(part, report);
+        benchmark.runner().run(part, report);
       }
     }
     if (chart != null) {
-      Files.writeString(chart, report.chart());
+      Files.writeString(chart, report.chartSvg());
     }
-    report.line("%nTargets missed: %d", report.missed());
-    return check && report.missed() > 0 ? 1 : 0;
+    report.line("%nTargets missed: %d", report.missedTargets());
+    return check && report.missedTargets() > 0 ? 1 : 0;
   }
 
   private int indexOf(String given, List<String> known) {

@@ -3,6 +3,7 @@ package dev.stackroll.bench;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.stackroll.bench.ingest.ServerJvm;
+import dev.stackroll.bench.ingest.ServerMain.Commits;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.search.client.Elasticsearch;
@@ -15,32 +16,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.Map;
 
-/** A server in this JVM with a schema and indices of its own, and direct lines to its stores. */
+/** A server in this JVM with a schema and indices of its own, and clients of both stores. */
 public final class BenchServer implements AutoCloseable {
   private final TestStores stores = TestStores.shared();
   private final String name = stores.freshName();
   private final Path dataDir = Files.createTempDirectory("stackroll-bench-");
   private final Vertx vertx = Vertx.vertx();
-  private final Map<String, String> environment;
+  private final Map<String, String> settings;
   private final Stackroll stackroll;
   private final Database database;
   private final Elasticsearch elasticsearch;
 
-  /** The variables are {@code STACKROLL_*} settings. */
-  public BenchServer(Map<String, String> variables) throws IOException, InterruptedException {
+  public BenchServer(Map<String, String> moreSettings) throws IOException, InterruptedException {
     String apiKey = stores.elasticsearchApiKey().orElse(null);
-    environment = new HashMap<>(variables);
-    environment.put("STACKROLL_DATA_DIR", dataDir.toString());
-    environment.put("STACKROLL_HTTP_PORT", "0");
-    environment.put("STACKROLL_POSTGRES_URL", stores.postgresUrl().toString());
-    environment.put("STACKROLL_POSTGRES_SCHEMA", name);
-    environment.put("STACKROLL_ELASTICSEARCH_URL", stores.elasticsearchUrl().toString());
-    environment.put("STACKROLL_ELASTICSEARCH_API_KEY", apiKey == null ? "" : apiKey);
-    environment.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
-    stackroll = Stackroll.start(Settings.of(environment), Clock.systemUTC());
+    settings =
+        ServerLaunch.settings(dataDir, stores.postgresUrl(), stores.elasticsearchUrl(), name);
+    settings.put("STACKROLL_ELASTICSEARCH_API_KEY", apiKey == null ? "" : apiKey);
+    settings.putAll(moreSettings);
+    stackroll = Stackroll.start(Settings.of(settings), Clock.systemUTC());
     database = new Database(vertx, PostgresSettings.of(stores.postgresUrl(), name), "bench", 2);
     elasticsearch =
         new Elasticsearch(
@@ -51,7 +46,7 @@ public final class BenchServer implements AutoCloseable {
     return stackroll;
   }
 
-  /** Outlasts the server. */
+  /** Unlike the server's own instance, this one stays open after {@link #moveToOwnJvm}. */
   public Vertx vertx() {
     return vertx;
   }
@@ -59,7 +54,7 @@ public final class BenchServer implements AutoCloseable {
   /** Stops the server here, and starts one on the same data in a small heap. */
   public ServerJvm moveToOwnJvm() throws IOException {
     stackroll.close();
-    return new ServerJvm(environment);
+    return new ServerJvm(settings, Commits.GROUPED);
   }
 
   public Database database() {

@@ -1,8 +1,8 @@
 package dev.stackroll.bench;
 
 import com.google.errorprone.annotations.FormatMethod;
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import java.io.PrintWriter;
-import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 
@@ -10,7 +10,7 @@ import java.util.Map;
 public final class BenchmarkReport {
   private final PrintWriter out;
   private final BarChart chart = new BarChart();
-  private int missed;
+  private int missedTargets;
 
   BenchmarkReport(PrintWriter out) {
     this.out = out;
@@ -24,13 +24,10 @@ public final class BenchmarkReport {
 
   /** Starts a table. Its rows are {@link #line}s. */
   public void table(String... headings) {
-    line(
-        "%n| %s |%n|%s",
-        String.join(" | ", headings),
-        String.join("", Collections.nCopies(headings.length, "---|")));
+    line("%n| %s |%n|%s", String.join(" | ", headings), "---|".repeat(headings.length));
   }
 
-  public void timings(String heading, Map<String, InterleavedTiming.Timing> timings) {
+  public void timings(String heading, Map<String, Timing> timings) {
     chart.add(heading, timings);
     table(heading, "Median ms", "p95 ms");
     timings.forEach(
@@ -50,16 +47,16 @@ public final class BenchmarkReport {
     target(measure, result, "at most", target, result <= target);
   }
 
-  private void target(String measure, double result, String side, double target, boolean met) {
-    missed += met ? 0 : 1;
-    line("| %s | %.2f | %s %.2f | %s |", measure, result, side, target, met ? "met" : "MISSED");
+  private void target(String measure, double result, String bound, double target, boolean met) {
+    missedTargets += met ? 0 : 1;
+    line("| %s | %.2f | %s %.2f | %s |", measure, result, bound, target, met ? "met" : "MISSED");
   }
 
-  String chart() {
+  String chartSvg() {
     return chart.svg();
   }
 
-  int missed() {
-    return missed;
+  int missedTargets() {
+    return missedTargets;
   }
 }

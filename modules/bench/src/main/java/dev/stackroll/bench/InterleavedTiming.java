@@ -15,15 +15,22 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 
-/**
- * Times reads against each other: one at a time, once each in a round, in a new order each round.
- */
+/** Times reads against each other. Each round runs each read once, alone, in a new order. */
 public final class InterleavedTiming {
-  /** In milliseconds. */
+  /** The median and the 95th percentile of some times, in milliseconds. */
   public record Timing(double median, double p95) {
     public static Timing of(List<Double> millis) {
       return new Timing(
           Quantiles.median().compute(millis), Quantiles.percentiles().index(95).compute(millis));
+    }
+
+    public static double ratioOfMedians(Map<String, Timing> timings, String one, String other) {
+      return requireNonNull(timings.get(one)).median()
+          / requireNonNull(timings.get(other)).median();
+    }
+
+    public static double secondsSince(long nanoTime) {
+      return (System.nanoTime() - nanoTime) / 1e9;
     }
   }
 
@@ -33,9 +40,7 @@ public final class InterleavedTiming {
     reads.put(name, read);
   }
 
-  /**
-   * Gives each read the same time, since the engine's JIT needs thousands of runs of a short one.
-   */
+  /** Each read gets the same time, since Elasticsearch's JIT needs thousands of short reads. */
   public void warmUp(Duration each) {
     for (var read : reads.values()) {
       long end = System.nanoTime() + each.toNanos();

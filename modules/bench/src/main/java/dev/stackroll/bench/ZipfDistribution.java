@@ -3,7 +3,7 @@ package dev.stackroll.bench;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
-/** Draws ranks from 0, where rank n is n + 1 times as rare as the first, raised to a power. */
+/** Draws ranks from 0. Rank n is (n + 1)^power times as rare as rank 0. */
 public final class ZipfDistribution {
   private final double[] cumulative;
 

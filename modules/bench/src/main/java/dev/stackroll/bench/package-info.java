@@ -1,5 +1,5 @@
 /**
- * The benchmarks, one package each, with the baselines that they measure against. No baseline is
- * part of the product. {@code docs/reference/performance.md} holds the current figures.
+ * The benchmarks, one package each, with their baselines, none of which is part of the product.
+ * {@code BenchMain} lists them, and {@code docs/reference/performance.md} has the current figures.
  */
 package dev.stackroll.bench;

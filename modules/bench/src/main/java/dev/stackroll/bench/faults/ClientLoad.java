@@ -15,7 +15,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Clients that post through every fault, and one that flushes and ranks. */
-final class ClientLoad implements AutoCloseable {
+public final class ClientLoad implements AutoCloseable {
   /** Work that may fail the run. */
   interface Task {
     void run() throws Exception;
@@ -26,14 +26,14 @@ final class ClientLoad implements AutoCloseable {
   private static final int MAX_PAUSE_MILLIS = 500;
   private static final int READER_PAUSE_MILLIS = 1_000;
 
-  /** What a client waits between posts, on top of its pause, once a rush is over. */
+  /** Once a rush is over, a client waits this long between posts, on top of its pause. */
   private static final int LULL_MILLIS = 2_000;
 
   /** One post in this many is followed by a repeat of one that was acknowledged long before. */
   private static final int REPEAT_EVERY = 10;
 
   private final RetryingClient api;
-  private final Ledger ledger;
+  private final Ledger ledger = new Ledger();
   private final int rushPosts;
   private final String projectPath;
   private final Instant started = Instant.now();
@@ -43,37 +43,49 @@ final class ClientLoad implements AutoCloseable {
   /** Each post holds the read lock from its first attempt until it is in the ledger. */
   private final ReadWriteLock posting = new ReentrantReadWriteLock(true);
 
-  /** The posts that are left of the current rush. */
+  /** A rush is a spell at full pace. This has a permit for each of its remaining posts. */
   private final Semaphore rush = new Semaphore(0);
 
   private volatile boolean finishing;
 
-  ClientLoad(RetryingClient api, Ledger ledger, int rushPosts, Random random) throws Exception {
+  public ClientLoad(RetryingClient api, int rushPosts, Random random) throws Exception {
     this.api = api;
-    this.ledger = ledger;
     this.rushPosts = rushPosts;
     var project = Json.object().put("name", "Faults").put("time_zone", Ledger.ZONE.getId());
     String id = api.post("/projects", project.toString()).required("id").asText();
     this.projectPath = "/projects/" + id;
     for (int i = 0; i < CLIENTS; i++) {
       String name = "client-" + i;
-      var own = new Random(random.nextLong());
-      startClient(() -> keepPosting(name, own));
+      var ofClient = new Random(random.nextLong());
+      startClient(() -> keepPosting(name, ofClient));
     }
     for (int i = 0; i < TRACKING_CLIENTS; i++) {
-      var clientPageViews =
-          new ClientPageViews("site-" + i, started, new Random(random.nextLong()));
-      startClient(() -> keepTracking(clientPageViews));
+      var pageViews = new ClientPageViews("site-" + i, started, new Random(random.nextLong()));
+      startClient(() -> keepTracking(pageViews));
     }
     startClient(this::keepReading);
   }
 
-  String projectPath() {
-    return projectPath;
+  public long acknowledged() {
+    return ledger.acknowledged();
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /** Starts a backfill, for a fault to strike. */
+  public void replaceIndexes() throws Exception {
+    SessionCountReader.replaceIndexes(api, projectPath);
+  }
+
+  /** Set {@code -Dstackroll.faults.seed} to repeat a run. */
+  public static long seed() {
+    return Long.getLong("stackroll.faults.seed", new Random().nextInt(1_000_000));
   }
 
   /** Brings the clients to their full pace. */
-  void rush() {
+  public void startRush() {
     rush.drainPermits();
     rush.release(rushPosts);
   }
@@ -100,8 +112,7 @@ final class ClientLoad implements AutoCloseable {
     }
   }
 
-  /** Throws what ended a client, if anything has. */
-  void check() throws Exception {
+  public void throwIfAClientFailed() throws Exception {
     for (Future<?> client : clients) {
       if (client.isDone()) {
         client.get();
@@ -109,12 +120,17 @@ final class ClientLoad implements AutoCloseable {
     }
   }
 
-  /** Returns once every post that was ever sent is acknowledged. */
-  void finish() throws Exception {
+  /** Waits until every post is acknowledged, and compares the server's figures with the ledger. */
+  public LedgerAudit finishAndAudit(RetryingClient elasticsearch, String indexPrefix)
+      throws Exception {
     finishing = true;
     for (Future<?> client : clients) {
       BoundedWait.await("a client to finish", client);
     }
+    var shown = new Figures();
+    new StackCountReader(api, elasticsearch, indexPrefix, shown).readAll();
+    SessionCountReader.readAll(api, projectPath, shown);
+    return LedgerAudit.of(ledger.expectedFigures(), shown);
   }
 
   @Override
@@ -134,8 +150,8 @@ final class ClientLoad implements AutoCloseable {
     }
   }
 
-  /** Returns once it is acknowledged. The name must be one of a kind. */
-  RepeatablePost postOnce(String name, Random random) throws Exception {
+  /** Returns once it is acknowledged. The name must be unique. */
+  public RepeatablePost postOnce(String name, Random random) throws Exception {
     RepeatablePost post = RepeatablePost.random(name, started, random);
     posting.readLock().lock();
     try {
@@ -155,9 +171,9 @@ final class ClientLoad implements AutoCloseable {
     }
   }
 
-  private void keepTracking(ClientPageViews clientPageViews) throws Exception {
+  private void keepTracking(ClientPageViews pageViews) throws Exception {
     while (!finishing) {
-      List<ClientPageViews.View> views = clientPageViews.next();
+      List<ClientPageViews.View> views = pageViews.next();
       api.post(projectPath + "/track", ClientPageViews.body(views));
       ledger.acknowledgeViews(views);
       Thread.sleep(MAX_PAUSE_MILLIS / 2);

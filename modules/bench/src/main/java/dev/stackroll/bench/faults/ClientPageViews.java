@@ -11,30 +11,27 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/**
- * One client's page views. Each visitor makes one visit, which spans several posts and arrives out
- * of order.
- */
+/** One client's page views. A visitor has one session, which spans posts and is out of order. */
 final class ClientPageViews {
-  /** Its source is the visit's only if it opens it. */
+  /** A view's source becomes the session's only if the view opens the session. */
   record View(String visitor, Instant date, String page, String source) {}
 
-  private static final int OPEN_VISITS = 40;
-  private static final int VIEWS_A_POST = 30;
+  private static final int OPEN_SESSIONS = 40;
+  private static final int VIEWS_PER_POST = 30;
   private static final int PAGES = 10;
   private static final int SOURCES = 4;
 
-  /** Less than the session timeout, so that no visit splits. */
+  /** This is less than the session timeout, so that no session splits. */
   private static final int SPAN_SECONDS = 1_500;
 
   private static final Duration HISTORY = Duration.ofDays(3);
 
-  private record Open(String visitor, Instant latest) {}
+  private record OpenSession(String visitor, Instant end) {}
 
   private final String name;
   private final Instant latest;
   private final Random random;
-  private final List<Open> open = new ArrayList<>();
+  private final List<OpenSession> open = new ArrayList<>();
   private int opened;
 
   ClientPageViews(String name, Instant latest, Random random) {
@@ -44,25 +41,24 @@ final class ClientPageViews {
   }
 
   List<View> next() {
-    return Stream.generate(this::view).limit(VIEWS_A_POST).toList();
+    return Stream.generate(this::view).limit(VIEWS_PER_POST).toList();
   }
 
   private View view() {
-    while (open.size() < OPEN_VISITS) {
-      open.add(
-          new Open(
-              name + "-" + opened++, latest.minusSeconds(random.nextLong(HISTORY.toSeconds()))));
+    while (open.size() < OPEN_SESSIONS) {
+      Instant end = latest.minusSeconds(random.nextLong(HISTORY.toSeconds()));
+      open.add(new OpenSession(name + "-" + opened++, end));
     }
     int place = random.nextInt(open.size());
-    Open visit = random.nextInt(3) == 0 ? open.remove(place) : open.get(place);
+    OpenSession session = random.nextInt(3) == 0 ? open.remove(place) : open.get(place);
     return new View(
-        visit.visitor(),
-        visit.latest().minusSeconds(random.nextInt(SPAN_SECONDS)),
+        session.visitor(),
+        session.end().minusSeconds(random.nextInt(SPAN_SECONDS)),
         "/" + random.nextInt(PAGES),
         "source-" + random.nextInt(SOURCES));
   }
 
-  /** With ids, so that it can be sent again. */
+  /** The views get ids, so that the body can be sent again. */
   static String body(List<View> views) {
     ArrayNode body = Json.array();
     for (View view : views) {

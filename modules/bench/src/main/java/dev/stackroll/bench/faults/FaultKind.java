@@ -28,11 +28,11 @@ enum FaultKind {
   DELETE_STACK(4, "A stack deleted"),
   REBUILD_INDEX(3, "Lookup index rebuilt");
 
-  private final int inAHundred;
+  private final int timesPerHundred;
   private final String description;
 
-  FaultKind(int inAHundred, String description) {
-    this.inAHundred = inAHundred;
+  FaultKind(int timesPerHundred, String description) {
+    this.timesPerHundred = timesPerHundred;
     this.description = description;
   }
 
@@ -42,7 +42,8 @@ enum FaultKind {
 
   static List<FaultKind> hundred(Random random) {
     return shuffled(
-        Stream.of(values()).flatMap(fault -> Collections.nCopies(fault.inAHundred, fault).stream()),
+        Stream.of(values())
+            .flatMap(fault -> Collections.nCopies(fault.timesPerHundred, fault).stream()),
         random);
   }
 

@@ -1,6 +1,7 @@
 package dev.stackroll.bench.faults;
 
 import com.google.common.io.Closer;
+import dev.stackroll.bench.ServerLaunch;
 import dev.stackroll.local.LocalElasticsearch;
 import dev.stackroll.local.LocalPostgres;
 import dev.stackroll.local.LocalService;
@@ -10,19 +11,20 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** All that a run breaks: two stores and a server, on loopback, with their files in one folder. */
+/** Holds what a run breaks: two stores and a server, on loopback, with files in one folder. */
 final class FaultRig implements AutoCloseable {
-  private static final int ELASTICSEARCH_HEAP_MEGABYTES = 1024;
+  static final String SCHEMA_AND_INDEX_PREFIX = "stackroll";
+
+  private static final int ELASTICSEARCH_HEAP_MB = 1024;
 
   private final Closer started = Closer.create();
 
-  /** The stores have sessions of their own, so Ctrl-C would leave them running. */
-  private final Thread onExit = new Thread(this::stopAll);
+  /** The stores have process groups of their own, so Ctrl-C would leave them running. */
+  private final Thread shutdownHook = new Thread(this::stopAll);
 
   private final String adminToken = UUID.randomUUID().toString();
   private final Path folder;
@@ -31,24 +33,22 @@ final class FaultRig implements AutoCloseable {
   private final ProxiedStore elasticsearch;
   private volatile LossyServerProcess server;
 
-  FaultRig(Path folder, List<String> engineOptions, Random random) throws Exception {
+  FaultRig(Path folder, List<String> elasticsearchOptions, Random random) throws Exception {
     this.folder = folder;
     this.random = random;
-    Runtime.getRuntime().addShutdownHook(onExit);
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
     Vertx vertx = Vertx.vertx();
     started.register(() -> vertx.close().await());
     Path distribution =
         Path.of(System.getProperty("stackroll.root"), "modules/local/target/elasticsearch");
     postgres = start(vertx, () -> LocalPostgres.start(folder.resolve("postgres")));
+    Path data = folder.resolve("elasticsearch");
     elasticsearch =
         start(
             vertx,
             () ->
                 LocalElasticsearch.start(
-                    folder.resolve("elasticsearch"),
-                    distribution,
-                    ELASTICSEARCH_HEAP_MEGABYTES,
-                    engineOptions));
+                    data, distribution, ELASTICSEARCH_HEAP_MB, elasticsearchOptions));
     server = launchServer();
     started.register(() -> server().kill());
   }
@@ -60,22 +60,13 @@ final class FaultRig implements AutoCloseable {
   }
 
   private LossyServerProcess launchServer() throws Exception {
-    Map<String, String> settings =
-        Map.of(
-            "STACKROLL_DATA_DIR",
-            folder.resolve("server").toString(),
-            "STACKROLL_ADMIN_TOKEN",
-            adminToken,
-            // The proxy must be able to see a COMMIT.
-            "STACKROLL_POSTGRES_URL",
-            postgres.proxy().url() + "?sslmode=disable",
-            "STACKROLL_ELASTICSEARCH_URL",
-            elasticsearch.proxy().url(),
-            "STACKROLL_HTTP_PORT",
-            "0",
-            // Short, so that many faults strike in the middle of a flush.
-            "STACKROLL_INGESTION_FLUSH_INTERVAL",
-            "250ms");
+    // The proxy must be able to see a COMMIT.
+    URI postgresUrl = URI.create(postgres.proxy().url() + "?sslmode=disable");
+    URI elasticsearchUrl = URI.create(elasticsearch.proxy().url());
+    var settings =
+        ServerLaunch.settings(
+            folder.resolve("server"), postgresUrl, elasticsearchUrl, SCHEMA_AND_INDEX_PREFIX);
+    settings.put("STACKROLL_ADMIN_TOKEN", adminToken);
     return new LossyServerProcess(settings, folder.resolve("server.log"), random);
   }
 
@@ -91,7 +82,7 @@ final class FaultRig implements AutoCloseable {
     return server;
   }
 
-  /** Call once the last one has ended. */
+  /** The previous server must have ended. */
   void startServer() throws Exception {
     server = launchServer();
   }
@@ -104,7 +95,7 @@ final class FaultRig implements AutoCloseable {
 
   @Override
   public void close() {
-    Runtime.getRuntime().removeShutdownHook(onExit);
+    Runtime.getRuntime().removeShutdownHook(shutdownHook);
     stopAll();
   }
 

@@ -3,22 +3,36 @@ package dev.stackroll.bench.faults;
 import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.stackroll.local.LocalElasticsearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One run. Its seed fixes the faults, the pauses, the pool sizes and each client's posts, but not
- * how they interleave.
+ * One run of the fault test. Its seed fixes the faults, the pauses, the pool sizes and each
+ * client's posts, but not how they interleave.
  */
-final class FaultRun {
-  /** The time from the end of a fault until a flush had succeeded. */
+record FaultRun(
+    FaultRig rig, RetryingClient api, ClientLoad load, TriageLoad triage, Random random) {
+  /** Just before each fault, {@code rushPosts} posts begin to go at full pace. */
+  record Size(
+      Function<Random, List<FaultKind>> faults, int rushPosts, List<String> elasticsearchOptions) {
+    static final Size LONG = new Size(FaultKind::hundred, Integer.MAX_VALUE, List.of());
+
+    /**
+     * Each fault begins under the same load as in the long run. The clients slow down some seconds
+     * later, since most of the time would otherwise go to working off backlogs.
+     */
+    static final Size SHORT = new Size(FaultKind::eachOnce, 100, LocalElasticsearch.SHORT_LIVED);
+  }
+
+  /** A recovery lasts from the end of a fault until a flush has succeeded. */
   record Recovery(FaultKind fault, Duration took) {}
 
   /** What a run found. Faults that overlapped the next have no recovery. */
@@ -34,41 +48,28 @@ final class FaultRun {
   private static final int OVERLAP_EVERY = 3;
 
   /** The driver's greeting names its pool, and its COMMIT ends in a zero byte. */
-  private static final String ACCEPTING = "stackroll-accept";
+  private static final String ACCEPT_POOL = "stackroll-accept";
 
-  private static final String WRITING = "stackroll-write";
-  private static final String BACKFILLING = "stackroll-backfill";
+  private static final String WRITE_POOL = "stackroll-write";
+  private static final String BACKFILL_POOL = "stackroll-backfill";
   private static final String COMMIT = "COMMIT\0";
 
-  private final FaultRig rig;
-  private final RetryingClient api;
-  private final ClientLoad load;
-  private final TriageLoad triage;
-  private final Random random;
-
-  private FaultRun(
-      FaultRig rig, RetryingClient api, ClientLoad load, Ledger ledger, Random random) {
-    this.rig = rig;
-    this.api = api;
-    this.load = load;
-    this.triage = new TriageLoad(api, load, ledger, random);
-    this.random = random;
-  }
-
-  /** Set {@code -Dstackroll.faults.seed} to repeat a run. */
-  static long seed() {
-    return Long.getLong("stackroll.faults.seed", new Random().nextInt(1_000_000));
-  }
-
   /** A run that fails leaves its folder, with the stores' data and every log. */
-  static Result run(long seed, FaultRunSize size) throws Exception {
+  static Result run(long seed, Size size) throws Exception {
     var random = new Random(seed);
     List<FaultKind> faults = size.faults().apply(random);
     Path folder = Files.createTempDirectory("stackroll-faults-");
     LOG.info("{} faults with seed {}, in {}", faults.size(), seed, folder);
     Result result;
-    try (var rig = new FaultRig(folder, size.engineOptions(), random)) {
-      result = run(rig, faults, size.rushPosts(), random);
+    try (var rig = new FaultRig(folder, size.elasticsearchOptions(), random)) {
+      RetryingClient api = rig.api();
+      try (var load = new ClientLoad(api, size.rushPosts(), random)) {
+        var run = new FaultRun(rig, api, load, new TriageLoad(api, load, random), random);
+        List<Recovery> recoveries = run.inflictAll(faults);
+        var elasticsearch = RetryingClient.at(rig.elasticsearch().url());
+        LedgerAudit audit = load.finishAndAudit(elasticsearch, FaultRig.SCHEMA_AND_INDEX_PREFIX);
+        result = new Result(faults, recoveries, load.acknowledged(), audit);
+      }
     }
     if (result.audit().differences().isEmpty()) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -76,28 +77,13 @@ final class FaultRun {
     return result;
   }
 
-  private static Result run(FaultRig rig, List<FaultKind> faults, int rushPosts, Random random)
-      throws Exception {
-    RetryingClient api = rig.api();
-    var ledger = new Ledger();
-    try (var load = new ClientLoad(api, ledger, rushPosts, random)) {
-      List<Recovery> recoveries = new FaultRun(rig, api, load, ledger, random).inflictAll(faults);
-      load.finish();
-      Map<FigureName, TotalWithDates> shown =
-          StackCountReader.take(api, RetryingClient.at(rig.elasticsearch().url()), "stackroll");
-      shown.putAll(SessionCountReader.take(api, load.projectPath()));
-      return new Result(
-          faults, recoveries, ledger.acknowledged(), LedgerAudit.of(ledger.figures(), shown));
-    }
-  }
-
   private List<Recovery> inflictAll(List<FaultKind> faults) throws Exception {
     List<Recovery> recoveries = new ArrayList<>();
     int number = 0;
     for (FaultKind fault : faults) {
-      load.rush();
+      load.startRush();
       Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
-      load.check();
+      load.throwIfAClientFailed();
       LOG.info("Fault {}: {}", ++number, fault.description());
       inflict(fault);
       // The next fault could cut a silent connection, which the server must give up by itself.
@@ -117,12 +103,11 @@ final class FaultRun {
     switch (fault) {
       case KILL_SERVER -> killServer();
       case KILL_SERVER_IN_FLUSH -> {
-        postgres.swallowReply(WRITING, COMMIT);
+        postgres.swallowReply(WRITE_POOL, COMMIT);
         killServer();
       }
       case KILL_SERVER_IN_BACKFILL -> {
-        postgres.swallowReply(
-            BACKFILLING, COMMIT, () -> SessionCountReader.replaceIndex(api, load.projectPath()));
+        postgres.swallowReply(BACKFILL_POOL, COMMIT, load::replaceIndexes);
         killServer();
       }
       case STOP_SERVER -> {
@@ -132,9 +117,9 @@ final class FaultRun {
       case RESTART_POSTGRES -> rig.postgres().restart();
       case KILL_POSTGRES -> rig.postgres().killAndRestart();
       case CUT_POSTGRES -> postgres.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));
-      case LOSE_ACCEPT_COMMIT_REPLY -> loseReply(postgres, ACCEPTING, COMMIT);
-      case SILENCE_AFTER_COMMIT -> postgres.swallowReply(ACCEPTING, COMMIT);
-      case LOSE_WRITER_COMMIT_REPLY -> loseReply(postgres, WRITING, COMMIT);
+      case LOSE_ACCEPT_COMMIT_REPLY -> loseReply(postgres, ACCEPT_POOL, COMMIT);
+      case SILENCE_AFTER_COMMIT -> postgres.swallowReply(ACCEPT_POOL, COMMIT);
+      case LOSE_WRITER_COMMIT_REPLY -> loseReply(postgres, WRITE_POOL, COMMIT);
       case RESTART_ELASTICSEARCH -> rig.elasticsearch().restart();
       case KILL_ELASTICSEARCH -> rig.elasticsearch().killAndRestart();
       case CUT_ELASTICSEARCH -> elasticsearch.cutFor(random.nextInt(MAX_OUTAGE_MILLIS));

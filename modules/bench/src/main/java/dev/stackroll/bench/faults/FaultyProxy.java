@@ -36,7 +36,7 @@ final class FaultyProxy {
             .actualPort();
   }
 
-  /** The store's URL, by way of this proxy. */
+  /** Gives the URL that reaches the store through this proxy. */
   String url() {
     return "%s://%s@%s:%d%s"
         .formatted(store.getScheme(), store.getUserInfo(), store.getHost(), port, store.getPath());
@@ -62,7 +62,7 @@ final class FaultyProxy {
     return swallowReply(greeting, request, () -> {});
   }
 
-  /** The same, for a request that only the cause brings about. */
+  /** Does the same for a request that is only sent once the cause has run. */
   Runnable swallowReply(String greeting, String request, ClientLoad.Task cause) throws Exception {
     var next = new Trap(greeting, request, new CompletableFuture<>());
     trap.set(next);
@@ -70,56 +70,56 @@ final class FaultyProxy {
     return BoundedWait.await("a reply to " + request.trim(), next.sprung());
   }
 
-  private void relay(NetSocket front) {
+  private void relay(NetSocket toServer) {
     if (down) {
-      front.close();
+      toServer.close();
       return;
     }
-    open.add(front.pause());
-    front.exceptionHandler(reset -> front.close());
+    open.add(toServer.pause());
+    toServer.exceptionHandler(reset -> toServer.close());
     client
         .connect(store.getPort(), store.getHost())
-        .onSuccess(back -> new Link(front, back).start())
+        .onSuccess(toStore -> new Link(toServer, toStore).start())
         .onFailure(
             unreachable -> {
-              open.remove(front);
-              front.close();
+              open.remove(toServer);
+              toServer.close();
             });
   }
 
   private final class Link {
-    private final NetSocket front;
-    private final NetSocket back;
+    private final NetSocket toServer;
+    private final NetSocket toStore;
     private @Nullable String greeting;
 
-    Link(NetSocket front, NetSocket back) {
-      this.front = front;
-      this.back = back;
+    Link(NetSocket toServer, NetSocket toStore) {
+      this.toServer = toServer;
+      this.toStore = toStore;
     }
 
     void start() {
-      back.handler(front::write).closeHandler(closed -> front.close());
-      back.exceptionHandler(reset -> back.close());
-      front.closeHandler(
+      toStore.handler(toServer::write).closeHandler(closed -> toServer.close());
+      toStore.exceptionHandler(reset -> toStore.close());
+      toServer.closeHandler(
           closed -> {
-            open.remove(front);
-            back.close();
+            open.remove(toServer);
+            toStore.close();
           });
-      front.handler(this::forward).resume();
+      toServer.handler(this::forward).resume();
     }
 
     private void forward(Buffer bytes) {
       if (greeting == null) {
         greeting = bytes.toString(ISO_8859_1);
       }
-      Trap set = trap.get();
-      if (set != null
-          && greeting.contains(set.greeting())
-          && bytes.toString(ISO_8859_1).contains(set.request())
-          && trap.compareAndSet(set, null)) {
-        back.handler(reply -> set.sprung().complete(front::close));
+      Trap armed = trap.get();
+      if (armed != null
+          && greeting.contains(armed.greeting())
+          && bytes.toString(ISO_8859_1).contains(armed.request())
+          && trap.compareAndSet(armed, null)) {
+        toStore.handler(reply -> armed.sprung().complete(toServer::close));
       }
-      back.write(bytes);
+      toStore.write(bytes);
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.stackroll.bench.faults;
 
 import static java.time.temporal.ChronoUnit.HOURS;
 
-import dev.stackroll.bench.faults.FigureName.Kind;
+import dev.stackroll.bench.faults.ClientPageViews.View;
+import dev.stackroll.bench.faults.Figures.Kind;
+import dev.stackroll.bench.faults.Figures.Total;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -12,14 +14,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /**
- * The oracle: a list of the acknowledged events, added up naively. It shares no code with the
- * product. Thread-safe.
+ * Lists the acknowledged events, and adds them up naively. It shares no code with the product, and
+ * is thread-safe.
  */
 final class Ledger {
-  /** Half an hour off UTC, so that a day is no sum of whole hours. */
+  /** The zone is half an hour off UTC, so that a day is no sum of whole hours. */
   static final ZoneId ZONE = ZoneId.of("Asia/Kolkata");
 
   /** An event. Its source decides its stack, and is that stack's title. */
@@ -27,7 +28,7 @@ final class Ledger {
 
   private final Map<String, List<Entry>> bySource = new HashMap<>();
   private final Set<String> discarded = new HashSet<>();
-  private final Map<String, List<ClientPageViews.View>> byVisitor = new HashMap<>();
+  private final Map<String, List<View>> byVisitor = new HashMap<>();
   private long acknowledged;
 
   synchronized void acknowledge(List<Entry> post) {
@@ -39,7 +40,7 @@ final class Ledger {
     }
   }
 
-  synchronized void acknowledgeViews(List<ClientPageViews.View> views) {
+  synchronized void acknowledgeViews(List<View> views) {
     acknowledged += views.size();
     views.forEach(
         view -> byVisitor.computeIfAbsent(view.visitor(), first -> new ArrayList<>()).add(view));
@@ -62,61 +63,44 @@ final class Ledger {
     return acknowledged;
   }
 
-  /** What the server must show. */
-  synchronized Map<FigureName, TotalWithDates> figures() {
-    Map<FigureName, TotalWithDates> figures = new HashMap<>();
-    bySource.values().forEach(entries -> entries.forEach(entry -> add(entry, figures)));
-    figures.put(FigureName.TOTAL_STACKS, TotalWithDates.undated(bySource.size()));
-    byVisitor.values().forEach(visit -> addVisit(visit, figures));
+  synchronized Figures expectedFigures() {
+    var figures = new Figures();
+    bySource.values().forEach(entries -> entries.forEach(entry -> addEvent(entry, figures)));
+    figures.add(Kind.STATS, "total_stacks", bySource.size());
+    byVisitor.values().forEach(session -> addSession(session, figures));
     return figures;
   }
 
   /** The views are in the order of arrival. */
-  private static void addVisit(
-      List<ClientPageViews.View> visit, Map<FigureName, TotalWithDates> figures) {
-    ClientPageViews.View first = visit.get(0);
-    ClientPageViews.View last =
-        visit.stream()
+  private static void addSession(List<View> views, Figures figures) {
+    View first = views.get(0);
+    View last =
+        views.stream()
             .reduce((latest, next) -> next.date().isBefore(latest.date()) ? latest : next)
             .orElseThrow();
-    BiConsumer<String, Long> add =
-        (subject, amount) ->
-            SessionCountReader.KINDS.forEach(
-                kind ->
-                    figures.merge(
-                        new FigureName(kind, subject),
-                        TotalWithDates.undated(amount),
-                        TotalWithDates::plus));
-    add.accept(first.source() + " sessions", 1L);
-    add.accept(first.source() + " bounces", visit.size() == 1 ? 1L : 0L);
-    add.accept(
-        first.source() + " session_duration",
-        Duration.between(first.date(), last.date()).toSeconds());
-    add.accept(first.page() + " entrances", 1L);
-    add.accept(last.page() + " exits", 1L);
-    visit.forEach(view -> add.accept(view.page() + " pageviews", 1L));
+    long seconds = Duration.between(first.date(), last.date()).toSeconds();
+    for (Kind kind : SessionCountReader.KINDS) {
+      figures.add(kind, first.source() + " sessions", 1);
+      figures.add(kind, first.source() + " bounces", views.size() == 1 ? 1 : 0);
+      figures.add(kind, first.source() + " session_duration", seconds);
+      figures.add(kind, first.page() + " entrances", 1);
+      figures.add(kind, last.page() + " exits", 1);
+      views.forEach(view -> figures.add(kind, view.page() + " pageviews", 1));
+    }
   }
 
-  private static void add(Entry entry, Map<FigureName, TotalWithDates> figures) {
+  private static void addEvent(Entry entry, Figures figures) {
     String source = entry.source();
     Instant day = entry.date().atZone(ZONE).toLocalDate().atStartOfDay(ZONE).toInstant();
-    for (FigureName dated :
-        List.of(
-            new FigureName(Kind.STACK, source),
-            new FigureName(Kind.HOUR, source + " " + entry.date().truncatedTo(HOURS)),
-            new FigureName(Kind.DAY, source + " " + day),
-            new FigureName(Kind.RANKED, source),
-            new FigureName(Kind.LOOKUP, source))) {
-      figures.merge(
-          dated,
-          new TotalWithDates(entry.count(), entry.date(), entry.date()),
-          TotalWithDates::plus);
-    }
-    for (FigureName summed : List.of(FigureName.TOTAL_EVENTS, FigureName.CHARTED_EVENTS)) {
-      figures.merge(summed, TotalWithDates.undated(entry.count()), TotalWithDates::plus);
-    }
-    for (FigureName counted : List.of(new FigureName(Kind.EVENTS, source), FigureName.DOCUMENTS)) {
-      figures.merge(counted, TotalWithDates.undated(1), TotalWithDates::plus);
-    }
+    var total = new Total(entry.count(), entry.date(), entry.date());
+    figures.add(Kind.STACK, source, total);
+    figures.add(Kind.HOUR, source + " " + entry.date().truncatedTo(HOURS), total);
+    figures.add(Kind.DAY, source + " " + day, total);
+    figures.add(Kind.RANKED, source, total);
+    figures.add(Kind.LOOKUP, source, total);
+    figures.add(Kind.STATS, "total_events", entry.count());
+    figures.add(Kind.STATS, "the sum of the buckets", entry.count());
+    figures.add(Kind.EVENTS, source, 1);
+    figures.add(Kind.DOCUMENTS, "all", 1);
   }
 }

@@ -25,7 +25,7 @@ import java.util.Set;
 public final class LossyServer {
   static final String DONE = "lost";
 
-  /** Every request of the write path and of a flush. */
+  /** These are the addresses of every request of the write path and of a flush. */
   private static final List<String> STEPS =
       List.of(
           "worker.accept",

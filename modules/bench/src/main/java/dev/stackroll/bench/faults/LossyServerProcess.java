@@ -2,40 +2,39 @@ package dev.stackroll.bench.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackroll.bench.ServerLaunch;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 
-/** One life of the server, in a JVM of its own, with its own numbers of workers and writers. */
-final class LossyServerProcess {
-  /** One of each takes another path than several, and 64 leaves each with one lane or partition. */
+/** A {@link LossyServer} in a JVM of its own, with random numbers of workers and writers. */
+public final class LossyServerProcess {
+  /** A pool of one takes other code paths, and 64 leaves each member one lane or partition. */
   private static final int[] POOL_SIZES = {1, 1, 2, 3, 4, 5, 8, 13, 64};
 
-  /** The small one makes full buffers call rounds between those of the timer. */
+  /** The small limit makes full buffers start flush rounds between those of the timer. */
   private static final int[] BUFFERED_ROWS = {500, 100_000};
+
+  /** The server lives for seconds, so a quick start counts for more than a high speed. */
+  private static final List<String> JVM_OPTIONS =
+      List.of("-Xmx512m", "-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1");
 
   private final Process process;
   private final Path log;
   private final int port;
 
-  LossyServerProcess(Map<String, String> settings, Path log, Random random) throws Exception {
-    var builder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:+UseParallelGC",
-                // It lives for seconds, so a quick start counts for more than a high speed.
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                LossyServer.class.getName())
+  public LossyServerProcess(Map<String, String> settings, Path log, Random random)
+      throws Exception {
+    ProcessBuilder builder =
+        ServerLaunch.jvm(JVM_OPTIONS, LossyServer.class, settings)
             .redirectError(Redirect.appendTo(log.toFile()));
     Map<String, String> environment = builder.environment();
-    environment.keySet().removeIf(name -> name.startsWith("STACKROLL_"));
-    environment.putAll(settings);
+    // The interval is short, so that many faults strike in the middle of a flush.
+    environment.put("STACKROLL_INGESTION_FLUSH_INTERVAL", "250ms");
     environment.putIfAbsent("STACKROLL_INGESTION_WORKERS", oneOf(POOL_SIZES, random));
     environment.putIfAbsent("STACKROLL_INGESTION_ROLLUP_WRITERS", oneOf(POOL_SIZES, random));
     environment.putIfAbsent("STACKROLL_INGESTION_MAX_BUFFERED_ROWS", oneOf(BUFFERED_ROWS, random));
@@ -53,7 +52,7 @@ final class LossyServerProcess {
     return Integer.toString(choices[random.nextInt(choices.length)]);
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
@@ -65,7 +64,7 @@ final class LossyServerProcess {
   }
 
   /** Java itself can send only TERM and KILL. */
-  void signal(String name) throws Exception {
+  public void signal(String name) throws Exception {
     Process sender =
         new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid())).start();
     if (sender.waitFor() != 0) {
@@ -73,15 +72,15 @@ final class LossyServerProcess {
     }
   }
 
-  void onExit(Runnable action) {
+  public void onExit(Runnable action) {
     var unused = process.onExit().thenRun(action);
   }
 
-  void kill() {
+  public void kill() {
     process.destroyForcibly().onExit().join();
   }
 
-  void terminate() throws Exception {
+  public void terminate() throws Exception {
     // Process.destroy would also close its input, which ends it at once.
     process.toHandle().destroy();
     BoundedWait.await("the server to stop", process.onExit());

@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.Random;
 
 /** A request that is safe to send again: its events have ids, or else it has a key. */
-record RepeatablePost(List<Ledger.Entry> entries, String body, Map<String, String> headers) {
+public record RepeatablePost(List<Ledger.Entry> entries, String body, Map<String, String> headers) {
   private static final int MAX_EVENTS = 100;
   private static final int MAX_COUNT = 5;
   private static final int SOURCES = 120;
   private static final int USERS = 500;
   private static final Duration HISTORY = Duration.ofDays(3);
 
-  /** The name must be one of a kind. */
+  /** The name must be unique, since it becomes the key or a part of the ids. */
   static RepeatablePost random(String name, Instant latest, Random random) {
     boolean keyed = random.nextBoolean();
     List<Ledger.Entry> entries = new ArrayList<>();
@@ -44,7 +44,7 @@ record RepeatablePost(List<Ledger.Entry> entries, String body, Map<String, Strin
         entries, body.toString(), keyed ? Map.of("Idempotency-Key", name) : Map.of());
   }
 
-  /** Skewed, so that all workers share a few rows. */
+  /** The draw is skewed, so that all workers share a few rows. */
   static String source(Random random) {
     return "source-" + (int) (SOURCES * Math.pow(random.nextDouble(), 2));
   }

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A client that sends each request again until it gets a final answer, as the docs ask of one. */
-final class RetryingClient {
-  private static final Set<Integer> TRY_AGAIN = Set.of(429, 503);
+public final class RetryingClient {
+  private static final Set<Integer> RETRIED_STATUSES = Set.of(429, 503);
 
   private final HttpClient client =
       HttpClient.newBuilder()
@@ -30,13 +30,13 @@ final class RetryingClient {
   private final String authorization;
 
   /** The base is asked for at each attempt, since a restarted server has another port. */
-  RetryingClient(Supplier<URI> base, String authorization) {
+  public RetryingClient(Supplier<URI> base, String authorization) {
     this.base = base;
     this.authorization = authorization;
   }
 
-  /** For a URL with a user and password. */
-  static RetryingClient at(URI url) {
+  /** The URL must hold a user and a password. */
+  public static RetryingClient at(URI url) {
     byte[] credentials = url.getUserInfo().getBytes(UTF_8);
     return new RetryingClient(
         () -> url, "Basic " + Base64.getEncoder().encodeToString(credentials));
@@ -46,12 +46,12 @@ final class RetryingClient {
     return Json.read(succeed("GET", path, "", Map.of()).body());
   }
 
-  JsonNode post(String path, String body) throws Exception {
+  public JsonNode post(String path, String body) throws Exception {
     return Json.read(succeed("POST", path, body, Map.of()).body());
   }
 
-  HttpResponse<String> succeed(String method, String path, String body, Map<String, String> headers)
-      throws Exception {
+  public HttpResponse<String> succeed(
+      String method, String path, String body, Map<String, String> headers) throws Exception {
     return expect(Set.of(200, 201, 202, 204), method, path, body, headers);
   }
 
@@ -80,7 +80,7 @@ final class RetryingClient {
     headers.forEach(request::header);
     try {
       return Optional.of(client.send(request.build(), BodyHandlers.ofString()))
-          .filter(response -> !TRY_AGAIN.contains(response.statusCode()));
+          .filter(response -> !RETRIED_STATUSES.contains(response.statusCode()));
     } catch (IOException serverIsAway) {
       return Optional.empty();
     }

@@ -1,21 +1,19 @@
 package dev.stackroll.bench.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.bench.faults.Figures.Kind;
 import dev.stackroll.model.Json;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Reads the figures of the visits three times: from live rollups, from backfilled ones and from raw
- * events.
- */
+/** Reads the figures of sessions from live rollups, from backfilled ones and from raw events. */
 final class SessionCountReader {
-  static final List<FigureName.Kind> KINDS =
-      List.of(
-          FigureName.Kind.LIVE_VISITS, FigureName.Kind.REBUILT_VISITS, FigureName.Kind.RAW_VISITS);
+  static final List<Kind> KINDS =
+      List.of(Kind.LIVE_SESSIONS, Kind.REBUILT_SESSIONS, Kind.RAW_SESSIONS);
 
   private static final Map<String, List<String>> METRICS =
       Map.of(
@@ -30,56 +28,44 @@ final class SessionCountReader {
   private SessionCountReader() {}
 
   /** Drops the rollup indexes and adds them again, which starts a backfill of each. */
-  static void replaceIndex(RetryingClient api, String project) throws Exception {
-    String indexes = project + "/analytics/indexes";
+  static void replaceIndexes(RetryingClient api, String projectPath) throws Exception {
+    String indexes = projectPath + "/analytics/indexes";
     for (JsonNode index : api.get(indexes)) {
       api.expect(
           Set.of(204, 404), "DELETE", indexes + "/" + index.required("id").asText(), "", Map.of());
     }
     for (String dimension : METRICS.keySet()) {
-      api.post(
-          indexes,
-          Json.MAPPER.writeValueAsString(
-              Map.of("dimension", dimension, "group_by", List.of(SECOND_DIMENSION))));
+      var index = Map.of("dimension", dimension, "group_by", List.of(SECOND_DIMENSION));
+      api.post(indexes, Json.MAPPER.writeValueAsString(index));
     }
   }
 
-  static Map<FigureName, TotalWithDates> take(RetryingClient api, String project) throws Exception {
+  static void readAll(RetryingClient api, String projectPath, Figures figures) throws Exception {
     BoundedWait.until(
         "the backfills",
         () ->
-            Optional.of(api.get(project + "/analytics/indexes"))
+            Optional.of(api.get(projectPath + "/analytics/indexes"))
                 .filter(all -> all.findValuesAsText("state").stream().allMatch("ready"::equals)));
-    Map<FigureName, TotalWithDates> figures = new HashMap<>();
-    for (FigureName.Kind kind : KINDS) {
-      for (var asked : METRICS.entrySet()) {
-        String dimension = asked.getKey();
-        Map<String, Object> query =
-            Map.of(
-                "time",
-                "7d",
-                "metrics",
-                asked.getValue(),
-                "source",
-                kind == FigureName.Kind.RAW_VISITS ? "raw" : "rollups",
-                "group_by",
-                kind == FigureName.Kind.REBUILT_VISITS
-                    ? List.of(dimension, SECOND_DIMENSION)
-                    : List.of(dimension));
+    for (Kind kind : KINDS) {
+      for (String dimension : METRICS.keySet()) {
         for (JsonNode row :
-            api.post(project + "/analytics/query", Json.MAPPER.writeValueAsString(query))
-                .required("rows")) {
+            api.post(projectPath + "/analytics/query", query(kind, dimension)).required("rows")) {
           String group = row.required("dimensions").required(dimension).asText();
           row.required("values")
               .forEachEntry(
-                  (metric, value) ->
-                      figures.merge(
-                          new FigureName(kind, group + " " + metric),
-                          TotalWithDates.undated(value.asLong()),
-                          TotalWithDates::plus));
+                  (metric, value) -> figures.add(kind, group + " " + metric, value.asLong()));
         }
       }
     }
-    return figures;
+  }
+
+  private static String query(Kind kind, String dimension) {
+    ObjectNode query = Json.object().put("time", "7d").putPOJO("metrics", METRICS.get(dimension));
+    query.put("source", kind == Kind.RAW_SESSIONS ? "raw" : "rollups");
+    ArrayNode groupBy = query.putArray("group_by").add(dimension);
+    if (kind == Kind.REBUILT_SESSIONS) {
+      groupBy.add(SECOND_DIMENSION);
+    }
+    return query.toString();
   }
 }

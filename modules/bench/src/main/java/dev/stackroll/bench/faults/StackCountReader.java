@@ -1,15 +1,17 @@
 package dev.stackroll.bench.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.stackroll.bench.faults.FigureName.Kind;
+import dev.stackroll.bench.faults.Figures.Kind;
+import dev.stackroll.bench.faults.Figures.Total;
 import dev.stackroll.model.Json;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads every figure from the API, and from the engine the two that the API hides. */
-final class StackCountReader {
+/** Reads every figure from the API, and from Elasticsearch the two that the API hides. */
+record StackCountReader(
+    RetryingClient api, RetryingClient elasticsearch, String indexPrefix, Figures figures) {
   private static final String LOOKUP_QUERY =
       """
       FROM %s-stacks | WHERE stack_live
@@ -19,36 +21,22 @@ final class StackCountReader {
   /** Each flush purges up to 5,000 events of deleted stacks. */
   private static final int PURGING_FLUSHES = 10;
 
-  private final RetryingClient api;
-  private final RetryingClient engine;
-  private final String indexPrefix;
-  private final Map<String, String> titlesById = new HashMap<>();
-  private final Map<FigureName, TotalWithDates> figures = new HashMap<>();
-
-  private StackCountReader(RetryingClient api, RetryingClient engine, String indexPrefix) {
-    this.indexPrefix = indexPrefix;
-    this.api = api;
-    this.engine = engine;
-  }
-
-  /** Call when no more events are being posted. */
-  static Map<FigureName, TotalWithDates> take(
-      RetryingClient api, RetryingClient engine, String indexPrefix) throws Exception {
-    var stackCountReader = new StackCountReader(api, engine, indexPrefix);
+  /** Adds to the figures. No more events may be posted meanwhile. */
+  void readAll() throws Exception {
     api.post("/flush", "");
-    stackCountReader.readStacks();
-    stackCountReader.readRanking();
-    stackCountReader.readLookupIndex();
-    stackCountReader.readDocuments();
-    return stackCountReader.figures;
+    Map<String, String> titlesById = readStacks();
+    readRanking();
+    readLookupIndex(titlesById);
+    readDocuments();
   }
 
-  private void readStacks() throws Exception {
+  private Map<String, String> readStacks() throws Exception {
+    Map<String, String> titlesById = new HashMap<>();
     for (JsonNode stack : api.get("/stacks?limit=1000")) {
       String title = stack.required("title").asText();
       String id = stack.required("id").asText();
       titlesById.put(id, title);
-      note(new FigureName(Kind.STACK, title), tally(stack, "total_occurrences"));
+      figures.add(Kind.STACK, title, totalOf(stack, "total_occurrences"));
       readBuckets(Kind.HOUR, title, "/stacks/" + id + "/occurrences?interval=hour");
       readBuckets(Kind.DAY, title, "/stacks/" + id + "/occurrences?interval=day");
       String events =
@@ -56,37 +44,35 @@ final class StackCountReader {
               .headers()
               .firstValue("X-Result-Count")
               .orElseThrow();
-      note(new FigureName(Kind.EVENTS, title), TotalWithDates.undated(Long.parseLong(events)));
+      figures.add(Kind.EVENTS, title, Long.parseLong(events));
     }
+    return titlesById;
   }
 
   private void readBuckets(Kind kind, String title, String path) throws Exception {
     for (JsonNode bucket : api.get(path)) {
-      note(
-          new FigureName(kind, title + " " + instant(bucket.required("date"))),
-          tally(bucket, "total"));
+      figures.add(kind, title + " " + instant(bucket.required("date")), totalOf(bucket, "total"));
     }
   }
 
   private void readRanking() throws Exception {
     for (JsonNode row : api.get("/stack-rollups?limit=1000")) {
-      note(new FigureName(Kind.RANKED, row.required("title").asText()), tally(row, "total"));
+      figures.add(Kind.RANKED, row.required("title").asText(), totalOf(row, "total"));
     }
     JsonNode stats = api.get("/stack-rollups/stats");
-    note(FigureName.TOTAL_EVENTS, TotalWithDates.undated(stats.required("total_events").asLong()));
-    note(FigureName.TOTAL_STACKS, TotalWithDates.undated(stats.required("total_stacks").asLong()));
+    figures.add(Kind.STATS, "total_events", stats.required("total_events").asLong());
+    figures.add(Kind.STATS, "total_stacks", stats.required("total_stacks").asLong());
     for (JsonNode bucket : stats.required("buckets")) {
-      note(FigureName.CHARTED_EVENTS, TotalWithDates.undated(bucket.required("events").asLong()));
+      figures.add(Kind.STATS, "the sum of the buckets", bucket.required("events").asLong());
     }
   }
 
-  private void readLookupIndex() throws Exception {
+  private void readLookupIndex(Map<String, String> titlesById) throws Exception {
     String query = Json.object().put("query", LOOKUP_QUERY.formatted(indexPrefix)).toString();
-    for (JsonNode row : engine.post("/_query", query).required("values")) {
+    for (JsonNode row : elasticsearch.post("/_query", query).required("values")) {
       String id = row.get(0).asText();
-      note(
-          new FigureName(Kind.LOOKUP, titlesById.getOrDefault(id, id)),
-          new TotalWithDates(row.get(1).asLong(), instant(row.get(2)), instant(row.get(3))));
+      var total = new Total(row.get(1).asLong(), instant(row.get(2)), instant(row.get(3)));
+      figures.add(Kind.LOOKUP, titlesById.getOrDefault(id, id), total);
     }
   }
 
@@ -96,17 +82,11 @@ final class StackCountReader {
     }
     // The markers that stand in for the events of deleted stacks have no project.
     String count = "/" + indexPrefix + "-events/_count?q=project_id:*";
-    long documents = engine.get(count).required("count").asLong();
-    note(FigureName.DOCUMENTS, TotalWithDates.undated(documents));
+    figures.add(Kind.DOCUMENTS, "all", elasticsearch.get(count).required("count").asLong());
   }
 
-  /** A row that shows twice counts twice. */
-  private void note(FigureName figure, TotalWithDates tally) {
-    figures.merge(figure, tally, TotalWithDates::plus);
-  }
-
-  private static TotalWithDates tally(JsonNode row, String total) {
-    return new TotalWithDates(
+  private static Total totalOf(JsonNode row, String total) {
+    return new Total(
         row.required(total).asLong(),
         instant(row.required("first_occurrence")),
         instant(row.required("last_occurrence")));

@@ -13,14 +13,12 @@ final class TriageLoad {
 
   private final RetryingClient api;
   private final ClientLoad load;
-  private final Ledger ledger;
   private final Random random;
   private @Nullable Stack discarded;
 
-  TriageLoad(RetryingClient api, ClientLoad load, Ledger ledger, Random random) {
+  TriageLoad(RetryingClient api, ClientLoad load, Random random) {
     this.api = api;
     this.load = load;
-    this.ledger = ledger;
     this.random = random;
   }
 
@@ -30,30 +28,30 @@ final class TriageLoad {
         () -> {
           if (discarded != null) {
             api.post("/stacks/" + discarded.id() + "/change-status?status=open", "");
-            ledger.reopen(discarded.source());
+            load.ledger().reopen(discarded.source());
           }
           api.post("/stacks/" + next.id() + "/change-status?status=discarded", "");
-          ledger.discard(next.source());
+          load.ledger().discard(next.source());
         });
     discarded = next;
   }
 
   void deleteOne() throws Exception {
-    Stack doomed = choose();
+    Stack chosen = choose();
     load.betweenPosts(
         () -> {
           // A 404 follows a 503 whose deletion was stored.
-          api.expect(Set.of(200, 202, 204, 404), "DELETE", "/stacks/" + doomed.id(), "", Map.of());
-          ledger.delete(doomed.source());
+          api.expect(Set.of(200, 202, 204, 404), "DELETE", "/stacks/" + chosen.id(), "", Map.of());
+          load.ledger().delete(chosen.source());
         });
     // After a 404, the stack may still be listed.
     api.post("/flush", "");
-    if (doomed.equals(discarded)) {
+    if (chosen.equals(discarded)) {
       discarded = null;
     }
   }
 
-  /** Mostly a busy one, which has events under way. */
+  /** Mostly chooses a busy stack, which has events under way. */
   private Stack choose() throws Exception {
     String source = RepeatablePost.source(random);
     return BoundedWait.until("the stack of " + source, () -> find(source));

@@ -1,5 +1,5 @@
 /**
- * The fault test: a server process and its own two stores are broken again and again under load,
- * and every total is then compared with a ledger of what was acknowledged.
+ * The fault test. {@code FaultRun} breaks a server and its two stores again and again under load,
+ * and then compares every total with a ledger of what was acknowledged.
  */
 package dev.stackroll.bench.faults;

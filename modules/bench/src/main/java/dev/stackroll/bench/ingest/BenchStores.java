@@ -13,19 +13,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Stores in a temporary folder. They are always private, to be stopped and have their CPU read. */
+/** Stores in a temporary folder. They are private, since parts stop them and read their CPU. */
 final class BenchStores implements AutoCloseable {
-  /** The server's default. */
+  /** This is the server's default. */
   private static final int ELASTICSEARCH_HEAP_MEGABYTES = 1024;
 
   private final Path folder = Files.createTempDirectory("stackroll-bench-");
   private final LocalService postgres = LocalPostgres.start(folder.resolve("postgres"));
-  private final Thread onInterrupt = new Thread(this::discard);
+  private final Thread shutdownHook = new Thread(this::stopAndDelete);
   private final Vertx vertx = Vertx.vertx();
   private volatile @Nullable LocalService elasticsearch;
 
   BenchStores() throws IOException {
-    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
     Endpoint.registerCodec(vertx);
   }
 
@@ -65,11 +65,11 @@ final class BenchStores implements AutoCloseable {
   @Override
   public void close() {
     vertx.close().await();
-    Runtime.getRuntime().removeShutdownHook(onInterrupt);
-    discard();
+    Runtime.getRuntime().removeShutdownHook(shutdownHook);
+    stopAndDelete();
   }
 
-  private void discard() {
+  private void stopAndDelete() {
     stopElasticsearch();
     postgres.close();
     try {

@@ -1,5 +1,7 @@
 package dev.stackroll.bench.ingest;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +11,8 @@ import java.util.stream.Stream;
 
 /** The CPU time that something has used since this clock was made. */
 final class CpuClock {
-  /** The unit of Linux's process accounts. */
-  private static final double MICROS_A_TICK = 10_000;
+  /** Linux counts the time of a process in ticks. */
+  private static final double MICROS_PER_TICK = 10_000;
 
   private final DoubleSupplier micros;
   private final double start;
@@ -20,33 +22,31 @@ final class CpuClock {
     this.start = micros.getAsDouble();
   }
 
-  /** Without the stores and servers that it started. */
+  /** Leaves out the stores and servers that this process started. */
   static CpuClock ofThisProcess() {
     return new CpuClock(
         () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1e3);
   }
 
-  /** With all its descendants, even those that have ended, which only {@code /proc} tells. */
+  /** Includes all descendants, even those that have ended, which only {@code /proc} tells. */
   static CpuClock of(ProcessHandle process) {
-    if (ticks(process) == 0) {
-      throw new IllegalStateException("Reading a process's CPU time needs Linux's /proc.");
-    }
+    checkState(ticks(process) > 0, "Reading a process's CPU time needs Linux's /proc.");
     return new CpuClock(
         () ->
-            MICROS_A_TICK
+            MICROS_PER_TICK
                 * Stream.concat(Stream.of(process), process.descendants())
                     .mapToLong(CpuClock::ticks)
                     .sum());
   }
 
-  double microsEach(int events) {
+  double microsPerEvent(int events) {
     return (micros.getAsDouble() - start) / events;
   }
 
   private static long ticks(ProcessHandle process) {
     try {
       String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
-      // After the name: user and system time, of the process and of its ended children.
+      // These four fields are the user and system time of the process and its ended children.
       return Splitter.on(' ')
           .splitToStream(stat.substring(stat.lastIndexOf(')') + 2))
           .skip(11)

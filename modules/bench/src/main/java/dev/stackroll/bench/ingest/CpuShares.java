@@ -2,22 +2,22 @@ package dev.stackroll.bench.ingest;
 
 import dev.stackroll.bench.BenchmarkReport;
 
-/** Where the machine's time goes, from the moment that this is made. */
+/** The CPU time that each process has used since this record was made. */
 record CpuShares(CpuClock server, CpuClock postgres, CpuClock elasticsearch, CpuClock sender) {
-  CpuShares(BenchStores rig, MeasuredServer server) {
+  CpuShares(BenchStores stores, MeasuredServer server) {
     this(
-        server.cpuClock(),
-        CpuClock.of(rig.postgres().process()),
-        CpuClock.of(rig.elasticsearch().process()),
+        server.jvm().cpuClock(),
+        CpuClock.of(stores.postgres().process()),
+        CpuClock.of(stores.elasticsearch().process()),
         CpuClock.ofThisProcess());
   }
 
   void report(int events, BenchmarkReport report) {
     report.line(
         "CPU microseconds an event: server %.0f, PostgreSQL %.0f, Elasticsearch %.0f, sender %.0f.",
-        server.microsEach(events),
-        postgres.microsEach(events),
-        elasticsearch.microsEach(events),
-        sender.microsEach(events));
+        server.microsPerEvent(events),
+        postgres.microsPerEvent(events),
+        elasticsearch.microsPerEvent(events),
+        sender.microsPerEvent(events));
   }
 }

@@ -3,12 +3,12 @@ package dev.stackroll.bench.ingest;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
+import dev.stackroll.bench.ZipfDistribution;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -47,6 +47,7 @@ final class ErrorTraffic {
               + " Chrome/1#.0.0.0 Mobile Safari/537.36",
           "Mozilla/5.0 (X11; Linux x86_64; rv:1#.0) Gecko/20100101 Firefox/1#.0");
 
+  /** A constant's name goes into the seed, so renaming it would change the events. */
   private enum Draw {
     STACK,
     RELEASE,
@@ -59,8 +60,7 @@ final class ErrorTraffic {
   private final List<ArrayNode> traces =
       IntStream.range(0, STACKS).mapToObj(ErrorTraffic::trace).toList();
 
-  /** Zipf's law: the nth stack has 1/n of the first one's events. */
-  private final double[] cumulativeWeights = new double[STACKS];
+  private final ZipfDistribution stacks = new ZipfDistribution(STACKS, 1);
 
   ErrorTraffic() {
     this(
@@ -71,21 +71,17 @@ final class ErrorTraffic {
   ErrorTraffic(Instant start, Duration gap) {
     this.start = start;
     this.gap = gap;
-    Arrays.setAll(cumulativeWeights, stack -> 1.0 / (stack + 1));
-    Arrays.parallelPrefix(cumulativeWeights, Double::sum);
   }
 
   int stackOf(int event) {
-    double ticket = random(Draw.STACK, event).nextDouble(cumulativeWeights[STACKS - 1]);
-    int found = Arrays.binarySearch(cumulativeWeights, ticket);
-    return found >= 0 ? found : -found - 1;
+    return stacks.draw(random(Draw.STACK, event));
   }
 
   Instant dateOf(int event) {
     return start.plusNanos(event * gap.toNanos()).truncatedTo(ChronoUnit.MILLIS);
   }
 
-  /** A hash for the rollups alone, with the skew of the events' users. */
+  /** Only the rollup part uses this hash, which has the same skew as the events' users. */
   long userOf(int event) {
     return Event.hashOfUser("customer" + skewed(random(Draw.DETAILS, event), USERS));
   }
@@ -98,14 +94,13 @@ final class ErrorTraffic {
     return List.of(areaOf(stackOf(event)), event % 3 == 0 ? "eu-west" : "us-east");
   }
 
-  /** By stack, of the events numbered below the given one. */
+  /** Counts by stack the events whose numbers are below the given one. */
   long[] totals(int events) {
     long[] totals = new long[STACKS];
     IntStream.range(0, events).forEach(event -> totals[stackOf(event)]++);
     return totals;
   }
 
-  /** As JSON Lines. */
   byte[] lines(int from, int to) {
     return Bytes.concat(IntStream.range(from, to).mapToObj(this::line).toArray(byte[][]::new));
   }
@@ -139,11 +134,12 @@ final class ErrorTraffic {
           .put("message", "Order " + order + " could not pass the " + areaOf(stack) + " step")
           .set("stack_trace", traces.get(stack));
     }
-    addCircumstances(data, "/api/" + areaOf(stack) + "/orders/" + order, random);
+    addUserRequestAndMachine(data, "/api/" + areaOf(stack) + "/orders/" + order, random);
     return event;
   }
 
-  private static void addCircumstances(ObjectNode data, String path, SplittableRandom random) {
+  private static void addUserRequestAndMachine(
+      ObjectNode data, String path, SplittableRandom random) {
     int user = skewed(random, USERS);
     if (random.nextInt(5) > 0) {
       data.putObject("@user")

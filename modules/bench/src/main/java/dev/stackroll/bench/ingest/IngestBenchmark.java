@@ -1,26 +1,19 @@
 package dev.stackroll.bench.ingest;
 
-import dev.stackroll.bench.Benchmark;
 import dev.stackroll.bench.BenchmarkReport;
 import java.util.List;
 
 /** Runs each part on fresh private stores. */
-public final class IngestBenchmark implements Benchmark {
+public final class IngestBenchmark {
+  public static final List<String> PARTS =
+      List.of("batches", "pageviews", "single", "rollups", "ranked", "outage", "costs");
+
   private static final String SCALE_PROPERTY = "stackroll.bench.events";
   private static final int FULL_SIZE = 1_000_000;
 
-  @Override
-  public String name() {
-    return "ingest";
-  }
+  private IngestBenchmark() {}
 
-  @Override
-  public List<String> parts() {
-    return List.of("batches", "pageviews", "single", "rollups", "ranked", "outage", "costs");
-  }
-
-  @Override
-  public void run(String part, BenchmarkReport report) throws Exception {
+  public static void run(String part, BenchmarkReport report) throws Exception {
     int events = Integer.getInteger(SCALE_PROPERTY, FULL_SIZE);
     double scale = (double) events / FULL_SIZE;
     if (events != FULL_SIZE) {

@@ -2,6 +2,7 @@ package dev.stackroll.bench.ingest;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -12,7 +13,6 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
-import io.vertx.core.http.RequestOptions;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -22,12 +22,13 @@ import java.util.stream.LongStream;
 final class KeepAliveConnections {
   private static final int MAX_CONNECTIONS = 64;
 
-  /**
-   * What a load achieved.
-   *
-   * @param end every entry before this one was sent and answered
-   */
-  record Run(int end, double seconds, LongStream.Builder latencyNanos) {}
+  /** Each connection of a load sends a batch of entries, waits for the answer, and goes on. */
+  record LoadShape(int batch, int connections) {
+    static final LoadShape BURST = new LoadShape(1_000, 8);
+  }
+
+  /** Every entry before {@code end} was sent and answered. */
+  record LoadResult(int end, double seconds, LongStream.Builder latencyNanos) {}
 
   private final Context context;
   private final HttpClient client;
@@ -42,17 +43,15 @@ final class KeepAliveConnections {
 
   /** Fails unless the status is 2xx. */
   Future<Buffer> send(HttpMethod method, String path, String authorization, byte[] body) {
-    var options =
-        new RequestOptions()
-            .setMethod(method)
-            .setURI(path)
-            .putHeader("Authorization", authorization)
-            .putHeader("Content-Type", "application/json");
     return client
-        .request(options)
+        .request(method, path)
         .compose(
             request ->
-                request.send(Buffer.buffer(body)).compose(KeepAliveConnections::successBody));
+                request
+                    .putHeader("Authorization", authorization)
+                    .putHeader("Content-Type", "application/json")
+                    .send(Buffer.buffer(body))
+                    .compose(KeepAliveConnections::successBody));
   }
 
   private static Future<Buffer> successBody(HttpClientResponse response) {
@@ -65,15 +64,12 @@ final class KeepAliveConnections {
             });
   }
 
-  /** How a load is cut up: each connection sends a batch, waits for its answer, and goes on. */
-  record Shape(int batch, int connections) {}
-
   /** Sends the entries from one number up to another, or until told to stop. */
-  Run load(
+  LoadResult load(
       PreparedBodies bodies,
       int from,
       int to,
-      Shape shape,
+      LoadShape shape,
       BooleanSupplier stop,
       Function<byte[], Future<?>> send) {
     class Load {
@@ -106,10 +102,6 @@ final class KeepAliveConnections {
     long start = System.nanoTime();
     Future.all(IntStream.range(0, shape.connections()).mapToObj(n -> load.connect()).toList())
         .await();
-    return new Run(load.next, secondsSince(start), load.latencies);
-  }
-
-  static double secondsSince(long nanoTime) {
-    return (System.nanoTime() - nanoTime) / 1e9;
+    return new LoadResult(load.next, Timing.secondsSince(start), load.latencies);
   }
 }

@@ -4,7 +4,9 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.stackroll.bench.BenchmarkReport;
+import dev.stackroll.bench.ServerLaunch;
+import dev.stackroll.bench.ingest.KeepAliveConnections.LoadResult;
+import dev.stackroll.bench.ingest.KeepAliveConnections.LoadShape;
 import dev.stackroll.bench.ingest.ServerMain.Commits;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
@@ -15,18 +17,21 @@ import dev.stackroll.search.client.ElasticsearchSettings;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
-import java.util.HashMap;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 
-/** A server in a JVM of its own, with a schema and indices of its own, and lines to all three. */
+/** A server in a JVM of its own, with a schema and indices of its own, and clients of all three. */
 final class MeasuredServer implements AutoCloseable {
-  /** Workers, and as many writers. */
+  /** The server has as many rollup writers as workers. */
   static final int WORKERS = 2;
-
-  record Project(long id, String key, String serverKey) {}
 
   private final String adminToken = UUID.randomUUID().toString();
   private final ServerJvm jvm;
@@ -34,35 +39,30 @@ final class MeasuredServer implements AutoCloseable {
   private final Database database;
   private final Elasticsearch elasticsearch;
 
-  MeasuredServer(BenchStores stores, Commits commits) throws IOException {
-    this(stores, commits, Map.of());
+  MeasuredServer(BenchStores stores) throws IOException {
+    this(stores, Commits.GROUPED, Map.of());
   }
 
-  MeasuredServer(BenchStores stores, Commits commits, Map<String, String> variables)
+  MeasuredServer(BenchStores stores, Commits commits, Map<String, String> moreSettings)
       throws IOException {
     String name = Text.lower(commits.name());
-    Map<String, String> environment = new HashMap<>(variables);
-    environment.put("STACKROLL_DATA_DIR", stores.folder().resolve(name).toString());
-    environment.put("STACKROLL_ADMIN_TOKEN", adminToken);
-    environment.put("STACKROLL_HTTP_PORT", "0");
-    environment.put("STACKROLL_POSTGRES_URL", stores.postgres().url().toString());
-    environment.put("STACKROLL_POSTGRES_SCHEMA", name);
-    environment.put("STACKROLL_ELASTICSEARCH_URL", stores.elasticsearch().url().toString());
-    environment.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
-    environment.put("STACKROLL_INGESTION_WORKERS", Integer.toString(WORKERS));
-    environment.put("STACKROLL_INGESTION_ROLLUP_WRITERS", Integer.toString(WORKERS));
-    jvm = new ServerJvm(environment, commits);
+    URI postgresUrl = stores.postgres().url();
+    URI elasticsearchUrl = stores.elasticsearch().url();
+    var settings =
+        ServerLaunch.settings(stores.folder().resolve(name), postgresUrl, elasticsearchUrl, name);
+    settings.putAll(moreSettings);
+    settings.put("STACKROLL_ADMIN_TOKEN", adminToken);
+    settings.put("STACKROLL_INGESTION_WORKERS", Integer.toString(WORKERS));
+    settings.put("STACKROLL_INGESTION_ROLLUP_WRITERS", Integer.toString(WORKERS));
+    jvm = new ServerJvm(settings, commits);
     connections = new KeepAliveConnections(stores.vertx(), jvm.port());
-    database =
-        new Database(
-            stores.vertx(), PostgresSettings.of(stores.postgres().url(), name), "bench", 1);
+    database = new Database(stores.vertx(), PostgresSettings.of(postgresUrl, name), "bench", 1);
     elasticsearch =
         new Elasticsearch(
-            stores.vertx(),
-            new ElasticsearchSettings(stores.elasticsearch().url(), null, null, name));
+            stores.vertx(), new ElasticsearchSettings(elasticsearchUrl, null, null, name));
   }
 
-  KeepAliveConnections line() {
+  KeepAliveConnections connections() {
     return connections;
   }
 
@@ -74,43 +74,24 @@ final class MeasuredServer implements AutoCloseable {
     return elasticsearch;
   }
 
-  CpuClock cpuClock() {
-    return jvm.cpuClock();
+  ServerJvm jvm() {
+    return jvm;
   }
 
   Project newProject() {
     byte[] body = Json.bytes(Json.object().put("name", "Shop").put("time_zone", "UTC"));
-    JsonNode project = Json.read(asAdmin(POST, "/api/v2/projects", body).getBytes());
-    return new Project(
-        project.required("id").asLong(),
-        project.required("key").asText(),
-        project.required("server_key").asText());
-  }
-
-  Future<?> post(Project project, byte[] events) {
-    return connections.send(POST, "/api/v2/events", "Bearer " + project.key(), events);
-  }
-
-  Future<?> track(Project project, byte[] events) {
-    return connections.send(POST, "/api/v2/track", "Bearer " + project.serverKey(), events);
-  }
-
-  void addIndex(Project project, String dimension, String groupBy) {
-    asAdmin(
-        POST,
-        "/api/v2/projects/" + project.id() + "/analytics/indexes",
-        Json.bytes(Map.of("dimension", dimension, "group_by", List.of(groupBy))));
+    return new Project(Json.read(asAdmin(POST, "/api/v2/projects", body).getBytes()));
   }
 
   void flush() {
     asAdmin(POST, "/api/v2/flush", new byte[0]);
   }
 
-  JsonNode get(String path) {
-    return Json.read(asAdmin(GET, path, new byte[0]).getBytes());
+  double queryNumber(String sql) {
+    return database.query(sql, Tuple.tuple(), row -> row.getDouble(0)).await().get(0);
   }
 
-  /** Of a metric with no labels. */
+  /** The metric must have no labels. */
   double metric(String name) {
     return asAdmin(GET, "/metrics", new byte[0])
         .toString()
@@ -125,14 +106,58 @@ final class MeasuredServer implements AutoCloseable {
     return connections.send(method, path, "Bearer " + adminToken, body).await();
   }
 
-  /** Stops the server, which must have lasted until now. */
-  void stopAndReportHeap(BenchmarkReport report) throws IOException {
-    jvm.stopAndReportHeap(report);
-  }
-
   @Override
   public void close() {
     jvm.close();
     Future.join(database.close(), elasticsearch.close()).await();
+  }
+
+  /** Calls the routes of one of the server's projects. */
+  final class Project {
+    private static final int EVENTS_PER_STEADY_POST = 100;
+
+    final long id;
+    private final String key;
+    private final String serverKey;
+
+    private Project(JsonNode created) {
+      id = created.required("id").asLong();
+      key = created.required("key").asText();
+      serverKey = created.required("server_key").asText();
+    }
+
+    Future<?> post(byte[] events) {
+      return connections.send(POST, "/api/v2/events", "Bearer " + key, events);
+    }
+
+    Future<?> track(byte[] events) {
+      return connections.send(POST, "/api/v2/track", "Bearer " + serverKey, events);
+    }
+
+    LoadResult postAll(PreparedBodies events, int from, int to, LoadShape shape) {
+      return connections.load(events, from, to, shape, () -> false, this::post);
+    }
+
+    /** Keeps to the rate whatever the answers do. The function gives the events in a range. */
+    List<Future<?>> postSteadily(
+        BiFunction<Integer, Integer, byte[]> events, int from, int to, int eventsPerSecond) {
+      List<Future<?>> answers = new ArrayList<>();
+      long start = System.nanoTime();
+      for (int first = from; first < to; first += EVENTS_PER_STEADY_POST) {
+        long due = start + TimeUnit.SECONDS.toNanos(first - from) / eventsPerSecond;
+        LockSupport.parkNanos(due - System.nanoTime());
+        answers.add(post(events.apply(first, Math.min(to, first + EVENTS_PER_STEADY_POST))));
+      }
+      return answers;
+    }
+
+    void addIndex(String dimension, String groupBy) {
+      byte[] index = Json.bytes(Map.of("dimension", dimension, "group_by", List.of(groupBy)));
+      asAdmin(POST, "/api/v2/projects/" + id + "/analytics/indexes", index);
+    }
+
+    JsonNode get(String path) {
+      return Json.read(asAdmin(GET, "/api/v2/projects/" + id + path, new byte[0]).getBytes());
+    }
   }
 }

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Seeded page views of a busy site: a hundred a second up to now, three to a visit, over 2,000
+ * Seeded page views of a busy site: a hundred a second up to now, three to a session, over 2,000
  * pages, 200 sources and 100 countries.
  */
 final class PageViewTraffic {
   private static final int MILLIS_APART = 10;
-  private static final int VIEWS_A_VISIT = 3;
-  private static final int OPEN_VISITS = 3_000;
+  private static final int VIEWS_PER_SESSION = 3;
+  private static final int OPEN_SESSIONS = 3_000;
   private static final int BROWSER_VERSIONS = 20;
   private static final List<String> AGENTS =
       List.of(
@@ -39,26 +39,22 @@ final class PageViewTraffic {
   }
 
   byte[] line(int number) {
-    int visit = number / (OPEN_VISITS * VIEWS_A_VISIT) * OPEN_VISITS + number % OPEN_VISITS;
-    var ofVisit = new SplittableRandom(visit);
-    int source = sources.draw(ofVisit);
+    int session =
+        number / (OPEN_SESSIONS * VIEWS_PER_SESSION) * OPEN_SESSIONS + number % OPEN_SESSIONS;
+    var ofSession = new SplittableRandom(session);
+    int source = sources.draw(ofSession);
+    int page = pages.draw(new SplittableRandom(~number));
+    String campaign = source % 5 == 4 ? "?utm_source=letter-" + source + "&utm_medium=email" : "";
+    String agent = AGENTS.get(ofSession.nextInt(AGENTS.size()));
     ObjectNode view =
         Json.object()
             .put("name", "pageview")
             .put("date", start.plusMillis((long) number * MILLIS_APART).toString())
-            .put(
-                "url",
-                "https://shop.example/articles/how-to-do-thing-"
-                    + pages.draw(new SplittableRandom(~number))
-                    + (source % 5 == 4 ? "?utm_source=letter-" + source + "&utm_medium=email" : ""))
+            .put("url", "https://shop.example/articles/how-to-do-thing-" + page + campaign)
             .put("referrer", source == 0 ? "" : "https://site-" + source + ".example/links")
-            .put("ip", InetAddresses.fromInteger((10 << 24) + visit).getHostAddress())
-            .put(
-                "user_agent",
-                AGENTS
-                    .get(ofVisit.nextInt(AGENTS.size()))
-                    .formatted(ofVisit.nextInt(BROWSER_VERSIONS)));
-    view.putObject("dimensions").put("country", "C" + countries.draw(ofVisit));
+            .put("ip", InetAddresses.fromInteger((10 << 24) + session).getHostAddress())
+            .put("user_agent", agent.formatted(ofSession.nextInt(BROWSER_VERSIONS)));
+    view.putObject("dimensions").put("country", "C" + countries.draw(ofSession));
     return (view + "\n").getBytes(UTF_8);
   }
 }

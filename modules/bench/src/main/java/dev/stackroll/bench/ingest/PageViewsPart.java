@@ -5,6 +5,9 @@ import static com.google.common.base.Preconditions.checkState;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import dev.stackroll.bench.BenchmarkReport;
+import dev.stackroll.bench.InterleavedTiming.Timing;
+import dev.stackroll.bench.ingest.KeepAliveConnections.LoadShape;
+import dev.stackroll.bench.ingest.MeasuredServer.Project;
 import dev.stackroll.ingest.session.SessionPlacement;
 import dev.stackroll.ingest.session.SessionSnapshot;
 import dev.stackroll.ingest.session.Sessionizer;
@@ -23,6 +26,7 @@ import dev.stackroll.protocol.tracking.TrackFormat;
 import dev.stackroll.protocol.tracking.TrackingOptions;
 import dev.stackroll.protocol.tracking.VisitorPlace;
 import dev.stackroll.search.client.BulkItem;
+import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.documents.EventIndex;
 import java.io.IOException;
 import java.time.ZoneOffset;
@@ -30,12 +34,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A burst of anonymous page views, with the default definitions and then with four rollup indexes.
- */
-record PageViewsPart(BenchStores rig, BenchmarkReport report, int events) {
-  private static final KeepAliveConnections.Shape POSTS = new KeepAliveConnections.Shape(1_000, 8);
-  private static final int WARM_UP = 150_000;
+/** Times a burst of anonymous page views, with the default rollups and with four more indexes. */
+record PageViewsPart(BenchStores stores, BenchmarkReport report, int events) {
+  private static final int WARM_UP_EVENTS = 150_000;
   private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
   private static final TrackingOptions OPTIONS =
       TrackingOptions.SECTION.read().apply(Json.object());
@@ -45,51 +46,44 @@ record PageViewsPart(BenchStores rig, BenchmarkReport report, int events) {
 
   void run() throws IOException {
     var traffic = new PageViewTraffic(events);
-    try (var server = new MeasuredServer(rig, ServerMain.Commits.GROUPED);
-        var bodies = new PreparedBodies(rig.folder().resolve("events"), events, traffic::line)) {
+    try (var server = new MeasuredServer(stores);
+        var bodies = new PreparedBodies(stores.folder().resolve("events"), events, traffic::line)) {
+      Elasticsearch elasticsearch = server.elasticsearch();
+      String alias = elasticsearch.names().hits();
       double bare =
-          BareBulk.bestRate(
-              rig,
-              server.elasticsearch(),
-              server.elasticsearch().names().hits(),
-              bodies,
-              PageViewsPart::document,
-              report);
-      post(server, server.newProject(), bodies, Math.min(events, WARM_UP));
-      double plain = rate("the default definitions", server, server.newProject(), bodies);
-      MeasuredServer.Project indexed = server.newProject();
-      INDEXES.forEach((dimension, groupBy) -> server.addIndex(indexed, dimension, groupBy));
-      double withIndexes = rate("four rollup indexes", server, indexed, bodies);
-      server.stopAndReportHeap(report);
+          BareBulk.bestRate(stores, elasticsearch, alias, bodies, PageViewsPart::document, report);
+      trackAndFlush(server, server.newProject(), bodies, Math.min(events, WARM_UP_EVENTS));
+      double plain = measureRate("the default definitions", server, server.newProject(), bodies);
+      Project indexed = server.newProject();
+      INDEXES.forEach(indexed::addIndex);
+      double withIndexes = measureRate("four rollup indexes", server, indexed, bodies);
+      server.jvm().stopAndReportHeap(report);
       report.targets();
       report.atLeast("Page views searchable and rolled up, times bare bulk", plain / bare, 0.45);
       report.atLeast("With four rollup indexes, times that", withIndexes / plain, 0.7);
     }
   }
 
-  private double rate(
-      String rules, MeasuredServer server, MeasuredServer.Project project, PreparedBodies bodies) {
-    var cpu = new CpuShares(rig, server);
+  private double measureRate(
+      String rules, MeasuredServer server, Project project, PreparedBodies bodies) {
+    var cpu = new CpuShares(stores, server);
     long start = System.nanoTime();
-    post(server, project, bodies, events);
-    double rate = events / KeepAliveConnections.secondsSince(start);
+    trackAndFlush(server, project, bodies, events);
+    double rate = events / Timing.secondsSince(start);
     report.line("%nWith %s: %,.0f a second searchable and rolled up.", rules, rate);
     cpu.report(events, report);
-    JsonNode totals =
-        server
-            .get("/api/v2/projects/" + project.id() + "/analytics/summary?source=rollups")
-            .required("totals");
+    JsonNode totals = project.get("/analytics/summary?source=rollups").required("totals");
     checkState(totals.required("pageviews").asLong() == events, "The API counts %s", totals);
     return rate;
   }
 
-  private static void post(
-      MeasuredServer server, MeasuredServer.Project project, PreparedBodies bodies, int count) {
-    server.line().load(bodies, 0, count, POSTS, () -> false, body -> server.track(project, body));
+  private static void trackAndFlush(
+      MeasuredServer server, Project project, PreparedBodies bodies, int count) {
+    server.connections().load(bodies, 0, count, LoadShape.BURST, () -> false, project::track);
     server.flush();
   }
 
-  /** As the first view of a visit. */
+  /** Makes the document as if the view opened its session. */
   private static BulkItem document(String id, Submission event, EventIndex index) {
     List<TrackedEvent> read = new ArrayList<>();
     new TrackFormat(new HitDeriver(OPTIONS, VisitorPlace.Locator.NONE))
@@ -108,22 +102,16 @@ record PageViewsPart(BenchStores rig, BenchmarkReport report, int events) {
               }
             });
     Hit hit = read.get(0).hit();
-    var key =
-        new SessionSnapshot.Key(
-            0, 1, Hashing.murmur3_128().hashInt(read.get(0).visitor().hashCode()).asLong());
+    long visitorHash = Hashing.murmur3_128().hashInt(read.get(0).visitor().hashCode()).asLong();
+    var key = new SessionSnapshot.Key(0, 1, visitorHash);
+    var arrival = new Sessionizer.Arrival(key, 0, event.arrival(), RULES);
     SessionPlacement placement =
         new Sessionizer(Map.of(key, SessionSnapshot.empty()))
-            .placeTracked(
-                new Sessionizer.Arrival(key, 0, event.arrival(), RULES), hit, key.visitor());
-    return index.prepare(
+            .placeTracked(arrival, hit, key.visitor());
+    Hit stamped = placement.stamped(hit);
+    var sessionized =
         new SessionizedHit(
-            id,
-            1,
-            event.arrival(),
-            1,
-            placement.visitor(),
-            placement.stamped(hit),
-            placement.step()),
-        null);
+            id, 1, event.arrival(), 1, placement.visitor(), stamped, placement.step());
+    return index.prepare(sessionized, null);
   }
 }

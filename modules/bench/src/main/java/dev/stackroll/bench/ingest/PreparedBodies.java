@@ -47,7 +47,7 @@ final class PreparedBodies implements AutoCloseable {
     return offsets[size()] / size();
   }
 
-  /** The entries end to end. */
+  /** Gives the entries in a range, joined end to end. */
   byte[] read(int from, int to) {
     ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(offsets[to] - offsets[from]));
     try {

@@ -3,7 +3,7 @@ package dev.stackroll.bench.ingest;
 import dev.stackroll.rollup.rows.StackOccurrence;
 import java.util.List;
 
-/** Some workers, and a way for their events to reach the rollup tables exactly once. */
+/** One way for some workers' events to reach the rollup tables exactly once. */
 public interface RollupPath extends AutoCloseable {
   /** Each worker takes its share of each flush. Gives the row writes, once all are committed. */
   long write(List<List<StackOccurrence>> flushes);

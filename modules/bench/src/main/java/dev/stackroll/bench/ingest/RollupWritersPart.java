@@ -2,6 +2,7 @@ package dev.stackroll.bench.ingest;
 
 import com.google.common.collect.Lists;
 import dev.stackroll.bench.BenchmarkReport;
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.ingest.PooledRollups;
 import dev.stackroll.model.Ids;
 import dev.stackroll.postgres.Database;
@@ -22,18 +23,18 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The path from decoded events to committed rows, with writers and without, in this JVM. */
+/** Times the path from decoded events to committed rows, with writers and without, in this JVM. */
 final class RollupWritersPart {
   private static final int WORKERS = 20;
-  private static final List<Integer> WRITERS = List.of(1, 4, 8);
+  private static final List<Integer> WRITER_COUNTS = List.of(1, 4, 8);
   private static final List<Integer> BASELINE_CONNECTIONS = List.of(1, 2, 4, 8, WORKERS);
 
-  /** What the default flush interval brings at 10,000 events a second. */
-  private static final int EVENTS_A_FLUSH = 20_000;
+  /** The default flush interval brings this many at 10,000 events a second. */
+  private static final int EVENTS_PER_FLUSH = 20_000;
 
   private static final int SAMPLE_FLUSHES = 4;
   private static final long PROJECT = 1;
-  private static final String OPEN_STACKS =
+  private static final String INSERT_STACKS =
       """
       INSERT INTO stacks (id, project_id, signature_hash, generation, signature, type, title, status,
                           first_occurrence, last_occurrence, created_at, updated_at)
@@ -53,7 +54,7 @@ final class RollupWritersPart {
   private final ErrorTraffic traffic = new ErrorTraffic();
   private final String[] stackIds = new String[ErrorTraffic.STACKS];
   private final List<StackOccurrence> occurrences;
-  private int schemas;
+  private int schemasMade;
 
   RollupWritersPart(BenchStores stores, BenchmarkReport report, int events) {
     this.stores = stores;
@@ -64,8 +65,8 @@ final class RollupWritersPart {
 
   void run() {
     int events = occurrences.size();
-    int sample = Math.min(events, SAMPLE_FLUSHES * EVENTS_A_FLUSH);
-    measure(Math.min(events, 3 * sample), pool(4));
+    int sample = Math.min(events, SAMPLE_FLUSHES * EVENTS_PER_FLUSH);
+    measure(Math.min(events, 3 * sample), withWriters(4));
     measure(sample, baseline(2));
     record Tried(int connections, double rate) {}
     int connections =
@@ -75,33 +76,33 @@ final class RollupWritersPart {
             .orElseThrow()
             .connections();
 
-    report.line("%n%,d events, %d workers, %,d events a flush", events, WORKERS, EVENTS_A_FLUSH);
+    report.line("%n%,d events, %d workers, %,d events a flush", events, WORKERS, EVENTS_PER_FLUSH);
     report.table(
         "Rows written by",
         "Events a second",
         "Writes per row per flush",
         "CPU microseconds an event",
         "of which PostgreSQL");
-    Result own = measure(events, baseline(connections));
-    print("Each worker, on its best number of connections (" + connections + ")", own);
+    Result ownRows = measure(events, baseline(connections));
+    reportRow("Each worker, on its best number of connections (" + connections + ")", ownRows);
     List<Result> pooled = new ArrayList<>();
-    for (int writers : WRITERS) {
-      Result result = measure(events, pool(writers));
-      print("Writers: " + writers, result);
+    for (int writers : WRITER_COUNTS) {
+      Result result = measure(events, withWriters(writers));
+      reportRow("Writers: " + writers, result);
       pooled.add(result);
     }
     report.line("%nTotals: in every run, each stack's counter, hours and days are as sent.");
     report.targets();
-    for (int i = 0; i < WRITERS.size(); i++) {
-      String with = "Writers: " + WRITERS.get(i) + ", ";
+    for (int i = 0; i < WRITER_COUNTS.size(); i++) {
+      String with = "Writers: " + WRITER_COUNTS.get(i) + ", ";
       Result result = pooled.get(i);
       report.atMost(with + "writes per row per flush", result.writesPerRow(), 1.1);
-      report.atLeast(with + "times the baseline's rate", result.rate() / own.rate(), 1.35);
-      report.atMost(with + "times the baseline's CPU", result.micros() / own.micros(), 0.7);
+      report.atLeast(with + "times the baseline's rate", result.rate() / ownRows.rate(), 1.35);
+      report.atMost(with + "times the baseline's CPU", result.micros() / ownRows.micros(), 0.7);
     }
   }
 
-  private Function<PostgresSettings, RollupPath> pool(int writers) {
+  private Function<PostgresSettings, RollupPath> withWriters(int writers) {
     return postgres -> new PooledRollups(stores.vertx(), postgres, WORKERS, writers);
   }
 
@@ -110,28 +111,28 @@ final class RollupWritersPart {
   }
 
   private Result measure(int events, Function<PostgresSettings, RollupPath> contender) {
-    var postgres = PostgresSettings.of(stores.postgres().url(), "rollups_" + schemas++);
+    var postgres = PostgresSettings.of(stores.postgres().url(), "rollups_" + schemasMade++);
     Migrations.run(postgres);
     var database = new Database(stores.vertx(), postgres, "bench", 1);
-    database.execute(OPEN_STACKS, Tuple.of(stackIds, PROJECT, ErrorTraffic.MARK)).await();
+    database.execute(INSERT_STACKS, Tuple.of(stackIds, PROJECT, ErrorTraffic.MARK)).await();
     List<List<StackOccurrence>> flushes =
-        Lists.partition(occurrences.subList(0, events), EVENTS_A_FLUSH);
+        Lists.partition(occurrences.subList(0, events), EVENTS_PER_FLUSH);
     long rows = flushes.stream().mapToLong(RollupWritersPart::distinctRows).sum();
     try (RollupPath path = contender.apply(postgres)) {
       CpuClock jvm = CpuClock.ofThisProcess();
-      CpuClock server = CpuClock.of(stores.postgres().process());
+      CpuClock postgresCpu = CpuClock.of(stores.postgres().process());
       long start = System.nanoTime();
       long writes = path.write(flushes);
       var result =
           new Result(
-              events / KeepAliveConnections.secondsSince(start),
+              events / Timing.secondsSince(start),
               (double) writes / rows,
-              jvm.microsEach(events),
-              server.microsEach(events));
+              jvm.microsPerEvent(events),
+              postgresCpu.microsPerEvent(events));
       new StackTotalsCheck(traffic.totals(events), PROJECT, database).checkRollups();
       return result;
     } finally {
-      // Or its vacuuming would be charged to the next run.
+      // The schema is dropped, or its vacuuming would be charged to the next run.
       database.execute("SET client_min_messages = warning", Tuple.tuple()).await();
       database.execute("DROP SCHEMA " + postgres.schema() + " CASCADE", Tuple.tuple()).await();
       database.close().await();
@@ -150,7 +151,7 @@ final class RollupWritersPart {
         .count();
   }
 
-  private void print(String name, Result result) {
+  private void reportRow(String name, Result result) {
     report.line(
         "| %s | %,.0f | %.2f | %.1f | %.1f |",
         name, result.rate(), result.writesPerRow(), result.micros(), result.postgresMicros());

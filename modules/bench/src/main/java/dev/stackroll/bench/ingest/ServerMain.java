@@ -23,13 +23,13 @@ import javax.management.openmbean.CompositeData;
  */
 public final class ServerMain {
   /** Whether posts share commits. */
-  enum Commits {
+  public enum Commits {
     GROUPED,
     ONE_PER_EVENT
   }
 
-  private final LongAccumulator beforeCollection = new LongAccumulator(Math::max, 0);
-  private final LongAccumulator afterCollection = new LongAccumulator(Math::max, 0);
+  private final LongAccumulator maxBeforeCollection = new LongAccumulator(Math::max, 0);
+  private final LongAccumulator maxAfterFullCollection = new LongAccumulator(Math::max, 0);
   private final List<String> heapPools =
       ManagementFactory.getMemoryPoolMXBeans().stream()
           .filter(pool -> pool.getType() == MemoryType.HEAP)
@@ -45,7 +45,8 @@ public final class ServerMain {
   private void serve(Commits commits) throws IOException, InterruptedException {
     for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
       ((NotificationEmitter) collector)
-          .addNotificationListener((collection, handback) -> note(collection), null, null);
+          .addNotificationListener(
+              (collection, handback) -> recordCollection(collection), null, null);
     }
     Settings settings = Settings.of(System.getenv());
     try (Stackroll server = Stackroll.start(settings, Clock.systemUTC())) {
@@ -56,20 +57,20 @@ public final class ServerMain {
       System.in.readAllBytes();
       System.gc(); // A light load causes no full collection of its own.
     }
-    System.out.println(beforeCollection.get() >> 20);
-    System.out.println(afterCollection.get() >> 20);
+    System.out.println(maxBeforeCollection.get() >> 20);
+    System.out.println(maxAfterFullCollection.get() >> 20);
   }
 
-  private void note(Notification collection) {
+  private void recordCollection(Notification collection) {
     var notice = GarbageCollectionNotificationInfo.from((CompositeData) collection.getUserData());
     GcInfo info = notice.getGcInfo();
-    beforeCollection.accumulate(heap(info.getMemoryUsageBeforeGc()));
+    maxBeforeCollection.accumulate(usedHeap(info.getMemoryUsageBeforeGc()));
     if (notice.getGcAction().equals("end of major GC")) {
-      afterCollection.accumulate(heap(info.getMemoryUsageAfterGc()));
+      maxAfterFullCollection.accumulate(usedHeap(info.getMemoryUsageAfterGc()));
     }
   }
 
-  private long heap(Map<String, MemoryUsage> pools) {
+  private long usedHeap(Map<String, MemoryUsage> pools) {
     return heapPools.stream().map(pools::get).mapToLong(MemoryUsage::getUsed).sum();
   }
 }

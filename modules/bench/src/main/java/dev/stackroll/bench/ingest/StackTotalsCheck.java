@@ -2,9 +2,12 @@ package dev.stackroll.bench.ingest;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
 import co.elastic.clients.elasticsearch._types.aggregations.StringTermsBucket;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackroll.bench.ingest.MeasuredServer.Project;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.Searches;
@@ -21,7 +24,7 @@ import java.util.function.ToLongFunction;
 
 /** Compares what the stores hold for each stack with what was sent, and throws at a difference. */
 final class StackTotalsCheck {
-  private static final String STORED =
+  private static final String STORED_TOTALS =
       """
       SELECT id, substring(array_to_string(signature, ' ') FROM $2 || '(\\d+)')::integer AS number,
         total,
@@ -32,27 +35,25 @@ final class StackTotalsCheck {
       FROM stacks WHERE project_id = $1
       """;
 
-  private final long[] sent;
-  private final long projectId;
+  private final long[] sentByStack;
   private final List<Row> stacks;
 
-  /** The numbers sent are by stack. */
-  StackTotalsCheck(long[] sent, long projectId, Database database) {
-    this.sent = sent;
-    this.projectId = projectId;
-    stacks = database.query(STORED, Tuple.of(projectId, ErrorTraffic.MARK), row -> row).await();
+  StackTotalsCheck(long[] sentByStack, long projectId, Database database) {
+    this.sentByStack = sentByStack;
+    stacks =
+        database.query(STORED_TOTALS, Tuple.of(projectId, ErrorTraffic.MARK), row -> row).await();
   }
 
-  /** Call after a flush. Gives a sentence for the report. */
-  static String checkAll(MeasuredServer server, long projectId, long[] sent) {
-    var stackTotalsCheck = new StackTotalsCheck(sent, projectId, server.database());
-    stackTotalsCheck.checkRollups();
-    stackTotalsCheck.checkIndex(server.elasticsearch());
-    JsonNode stats = server.get("/api/v2/projects/" + projectId + "/stack-rollups/stats");
-    long events = Arrays.stream(sent).sum();
+  /** The server must have flushed. The result is a sentence for the report. */
+  static String checkAll(MeasuredServer server, Project project, long[] sentByStack) {
+    var totals = new StackTotalsCheck(sentByStack, project.id, server.database());
+    totals.checkRollups();
+    totals.checkIndex(server.elasticsearch(), project.id);
+    JsonNode stats = project.get("/stack-rollups/stats");
+    long events = Arrays.stream(sentByStack).sum();
     checkState(stats.required("total_events").asLong() == events, "The API counts %s", stats);
     return "Totals: all %,d events are counted once, in each of %,d stacks' counter, hours, days and indexed events."
-        .formatted(events, stackTotalsCheck.stacks.size());
+        .formatted(events, totals.stacks.size());
   }
 
   void checkRollups() {
@@ -61,20 +62,16 @@ final class StackTotalsCheck {
     }
   }
 
-  private void checkIndex(Elasticsearch elasticsearch) {
+  private void checkIndex(Elasticsearch elasticsearch, long projectId) {
+    Query ofProject = QueryDsl.of(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
+    var byStack =
+        Aggregation.of(by -> by.terms(ids -> ids.field("stack_id").size(2 * sentByStack.length)));
+    String index = elasticsearch.names().events();
     SearchResponse<JsonNode> found =
         elasticsearch
             .search(
                 search ->
-                    search
-                        .index(elasticsearch.names().events())
-                        .query(
-                            QueryDsl.of(
-                                Condition.is(EventColumns.PROJECT, Long.toString(projectId))))
-                        .aggregations(
-                            "stacks",
-                            by -> by.terms(terms -> terms.field("stack_id").size(2 * sent.length)))
-                        .size(0))
+                    search.index(index).query(ofProject).aggregations("stacks", byStack).size(0))
             .await();
     Map<String, Long> indexed = new HashMap<>();
     for (StringTermsBucket stack :
@@ -86,13 +83,13 @@ final class StackTotalsCheck {
   }
 
   private void check(String what, ToLongFunction<Row> count) {
-    long[] stored = new long[sent.length];
+    long[] stored = new long[sentByStack.length];
     stacks.forEach(stack -> stored[stack.getInteger("number")] += count.applyAsLong(stack));
-    int wrong = Arrays.mismatch(sent, stored);
+    int wrong = Arrays.mismatch(sentByStack, stored);
     if (wrong >= 0) {
       throw new IllegalStateException(
           "Stack %d was sent %d events, and has %d as its %s."
-              .formatted(wrong, sent[wrong], stored[wrong], what));
+              .formatted(wrong, sentByStack[wrong], stored[wrong], what));
     }
   }
 }

@@ -1,6 +1,8 @@
 /**
- * Measures the write path. Two baselines, and the harness of the rollup path, need the product's
- * package-private classes, and so lie in {@code dev.stackroll.ingest} and {@code
- * dev.stackroll.rollup} of this module.
+ * Measures the write path. Start at {@code IngestBenchmark}, which runs each {@code *Part}.
+ *
+ * <p>Two baselines of the rollup path need package-private classes of the product, and so lie in
+ * its packages, though in this module: {@code PooledRollups} in {@code dev.stackroll.ingest}, and
+ * {@code OwnRowsBaseline} in {@code dev.stackroll.rollup.writer}.
  */
 package dev.stackroll.bench.ingest;

@@ -17,8 +17,20 @@ import java.util.Iterator;
 
 /** Puts a data set into a server through the real write path, and lets the stores come to rest. */
 public final class DataSetLoader {
-  /** Keeps the journal short. */
-  private static final int POSTS_A_FLUSH = 40;
+  /** Flushing this often keeps the journal short. */
+  private static final int POSTS_PER_FLUSH = 40;
+
+  /** Gives each {@link RankingCase} its stacks. The id is a hash, so its digits pick evenly. */
+  private static final String TRIAGE_STACKS =
+      """
+      UPDATE stacks SET version = version + 1, dirty = true, critical = right(id, 2) < '03',
+        status = CASE WHEN from_bottom <= 100 THEN 'ignored'
+                      WHEN right(id, 2) >= 'e6' THEN 'fixed' ELSE 'open' END,
+        links = CASE WHEN third = 1 THEN '{https://tracker.example/1}' ELSE links END
+      FROM (SELECT id AS ranked_id, row_number() OVER ranking AS from_bottom, ntile(3) OVER ranking AS third
+            FROM stacks WINDOW ranking AS (ORDER BY total, id DESC)) ranked
+      WHERE id = ranked_id
+      """;
 
   private DataSetLoader() {}
 
@@ -31,11 +43,12 @@ public final class DataSetLoader {
       var post =
           new Submission(posts.next(), null, UTF_8, Instant.now(), ZoneOffset.UTC, null, null);
       stackroll.writePath().submit(project, post, null).await();
-      if (sent % POSTS_A_FLUSH == 0 || !posts.hasNext()) {
+      if (sent % POSTS_PER_FLUSH == 0 || !posts.hasNext()) {
         stackroll.writePath().flush().await();
       }
     }
-    triage(server);
+    server.database().execute(TRIAGE_STACKS, Tuple.tuple()).await();
+    stackroll.writePath().flush().await();
     awaitRest(server.database(), server.elasticsearch());
     return project.id();
   }
@@ -52,39 +65,14 @@ public final class DataSetLoader {
   }
 
   private static boolean isCopying(Database database) {
-    return !database
-        .query(
-            "SELECT FROM uncopied_rollups WHERE bucket < date_trunc(granularity, now(), 'UTC')"
-                + " LIMIT 1",
-            Tuple.tuple(),
-            row -> row)
-        .await()
-        .isEmpty();
+    String uncopied =
+        "SELECT FROM uncopied_rollups WHERE bucket < date_trunc(granularity, now(), 'UTC') LIMIT 1";
+    return database.queryFirst(uncopied, Tuple.tuple(), row -> row).await().isPresent();
   }
 
   private static boolean isMerging(Elasticsearch elasticsearch) {
     String indices = elasticsearch.names().prefix() + "-*";
-    return requireNonNull(IndexFigures.ofPrimaries(elasticsearch, indices, "merge").merges())
-            .current()
-        > 0;
-  }
-
-  /** Gives each {@link RankingCase} its stacks. The id is a hash, so its digits pick evenly. */
-  private static void triage(BenchServer server) {
-    server
-        .database()
-        .execute(
-            """
-            UPDATE stacks SET version = version + 1, dirty = true, critical = right(id, 2) < '03',
-              status = CASE WHEN from_bottom <= 100 THEN 'ignored'
-                            WHEN right(id, 2) >= 'e6' THEN 'fixed' ELSE 'open' END,
-              links = CASE WHEN third = 1 THEN '{https://tracker.example/1}' ELSE links END
-            FROM (SELECT id AS ranked_id, row_number() OVER ranking AS from_bottom, ntile(3) OVER ranking AS third
-                  FROM stacks WINDOW ranking AS (ORDER BY total, id DESC)) ranked
-            WHERE id = ranked_id
-            """,
-            Tuple.tuple())
-        .await();
-    server.stackroll().writePath().flush().await();
+    var merges = IndexFigures.ofPrimaries(elasticsearch, indices, "merge").merges();
+    return requireNonNull(merges).current() > 0;
   }
 }

@@ -1,5 +1,7 @@
 package dev.stackroll.bench.ranking;
 
+import static com.google.common.base.Preconditions.checkState;
+import static dev.stackroll.bench.ranking.RankingDataSet.LARGE;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.bench.BenchServer;
@@ -19,10 +21,7 @@ import java.util.function.Supplier;
 /** Races the same reads on a data set and on one with ten times the events. */
 record GrowthContest(BenchmarkReport report) {
   private static final RankingDataSet TENFOLD =
-      new RankingDataSet(
-          RankingDataSet.LARGE.stacks(),
-          10 * RankingDataSet.LARGE.events(),
-          RankingDataSet.LARGE.users());
+      new RankingDataSet(LARGE.stacks(), 10 * LARGE.events(), LARGE.users());
 
   /** Each end cuts through a day and an hour. */
   private static final TimeRange RANGE =
@@ -30,30 +29,28 @@ record GrowthContest(BenchmarkReport report) {
           RankingDataSet.RANGE.start().plus(Duration.parse("PT11H23M17S")),
           RankingDataSet.RANGE.end().minus(Duration.parse("PT11H31M43S")));
 
-  private static final int LIMIT = 25;
+  private static final int PAGE_SIZE = 25;
   private static final int ROUNDS = 31;
 
   void run() throws IOException, InterruptedException {
     try (var smaller = new BenchServer(Map.of());
         var larger = new BenchServer(Map.of())) {
-      Map<String, Supplier<Future<?>>> few = reads(RankingDataSet.LARGE, smaller);
-      Map<String, Supplier<Future<?>>> many = reads(TENFOLD, larger);
+      Map<String, Supplier<Future<?>>> smallerReads = reads(LARGE, smaller);
+      Map<String, Supplier<Future<?>>> largerReads = reads(TENFOLD, larger);
       var race = new InterleavedTiming();
-      few.forEach(
+      smallerReads.forEach(
           (name, read) -> {
             race.add(name + ", 1M", read);
-            race.add(name + ", 10M", requireNonNull(many.get(name)));
+            race.add(name + ", 10M", requireNonNull(largerReads.get(name)));
           });
       race.warmUp(Duration.ofSeconds(3));
       Map<String, Timing> timings = race.run(ROUNDS);
       report.timings(
           "%,d stacks, in a range that cuts through hours".formatted(TENFOLD.stacks()), timings);
       report.targets();
-      for (String name : few.keySet()) {
-        report.atMost(
-            name + ", 10M over 1M",
-            RankingContest.ratio(timings, name + ", 10M", name + ", 1M"),
-            3);
+      for (String name : smallerReads.keySet()) {
+        double growth = Timing.ratioOfMedians(timings, name + ", 10M", name + ", 1M");
+        report.atMost(name + ", 10M over 1M", growth, 3);
       }
     }
   }
@@ -61,28 +58,27 @@ record GrowthContest(BenchmarkReport report) {
   private static Map<String, Supplier<Future<?>>> reads(RankingDataSet data, BenchServer server)
       throws InterruptedException {
     long projectId = DataSetLoader.load(data, server);
-    var stackrollReads = new StackrollReads(server.stackroll(), projectId, RANGE);
+    var stackroll = new StackrollReads(server.stackroll(), projectId, RANGE);
     Map<String, Supplier<Future<?>>> reads = new LinkedHashMap<>();
     for (StackFigure figure :
         List.of(StackFigure.TOTAL, StackFigure.FIRST_OCCURRENCE, StackFigure.LAST_OCCURRENCE)) {
       RankingCase sorted = RankingCase.sorted(figure, true);
-      requireSameAsRaw(stackrollReads, sorted);
-      reads.put(sorted.name(), () -> stackrollReads.page(sorted, LIMIT, null));
+      requireSameAsRaw(stackroll, sorted);
+      reads.put(sorted.name(), () -> stackroll.page(sorted, PAGE_SIZE, null));
     }
-    reads.put("Stats", stackrollReads::stats);
+    reads.put("Stats", stackroll::stats);
     return reads;
   }
 
-  /** A test of an event's field, which every event passes, makes the product read them raw. */
-  private static void requireSameAsRaw(StackrollReads stackrollReads, RankingCase sorted) {
-    var raw = new RankingCase("raw", sorted.metric(), sorted.descending(), "type:log", "true");
-    if (!exactFigures(stackrollReads, sorted).equals(exactFigures(stackrollReads, raw))) {
-      throw new IllegalStateException("Rows and raw events rank differently: " + sorted.name());
-    }
+  /** A filter on an event's field, which every event passes, makes the product read raw events. */
+  private static void requireSameAsRaw(StackrollReads stackroll, RankingCase sorted) {
+    var raw = new RankingCase("raw", sorted.figure(), sorted.descending(), "type:log", "true");
+    boolean same = exactFigures(stackroll, sorted).equals(exactFigures(stackroll, raw));
+    checkState(same, "Rows and raw events rank differently: %s", sorted.name());
   }
 
-  private static List<?> exactFigures(StackrollReads stackrollReads, RankingCase query) {
-    return stackrollReads.page(query, LIMIT, null).await().rows().stream()
+  private static List<?> exactFigures(StackrollReads stackroll, RankingCase query) {
+    return stackroll.page(query, PAGE_SIZE, null).await().rows().stream()
         .map(
             row ->
                 List.of(row.stack().id(), row.total(), row.firstOccurrence(), row.lastOccurrence()))

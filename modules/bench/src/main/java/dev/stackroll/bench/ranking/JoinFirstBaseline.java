@@ -19,7 +19,7 @@ import java.util.List;
 
 /** The plain ES|QL plan: join every event to its stack, then filter, aggregate, sort and cut. */
 record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId) {
-  /** The events of the project in the data set's range, as every contender narrows them. */
+  /** Matches the project's events in the data set's range. Both baselines start from these. */
   static Condition inRange(long projectId) {
     return Condition.all(
         Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
@@ -30,25 +30,22 @@ record JoinFirstBaseline(Elasticsearch elasticsearch, Stacks stacks, long projec
   }
 
   Future<List<Stack>> firstPage(RankingCase query, int limit) {
+    String figures =
+        Arrays.stream(StackFigure.values()).map(StackFigure::ofEvents).collect(joining(", "));
     EsqlStatement statement =
         joined()
             .pipe("WHERE stack_live AND %s", query.esql())
-            .pipe(
-                "STATS %s BY stack_id",
-                Arrays.stream(StackFigure.values())
-                    .map(StackFigure::ofEvents)
-                    .collect(joining(", ")))
+            .pipe("STATS %s BY stack_id", figures)
             .pipe(
                 "SORT %s %s, stack_id",
-                query.metric().column(), query.descending() ? "DESC" : "ASC")
+                query.figure().column(), query.descending() ? "DESC" : "ASC")
             .pipe("LIMIT %d", limit + 1);
     return run(statement)
-        .compose(
-            rows ->
-                stacks.find(rows.stream().limit(limit).map(row -> row.text("stack_id")).toList()));
+        .map(rows -> rows.stream().limit(limit).map(row -> row.text("stack_id")).toList())
+        .compose(stacks::find);
   }
 
-  /** Events and stacks by day. It leaves out the totals, which would take a second statement. */
+  /** Counts events and stacks by day. It leaves out the totals, which need a second statement. */
   Future<List<EsqlRow>> stats() {
     return run(
         joined()

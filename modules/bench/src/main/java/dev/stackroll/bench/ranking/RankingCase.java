@@ -4,16 +4,12 @@ import dev.stackroll.search.query.selection.StackFigure;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A sort and a filter.
- *
- * @param esql the filter as the join-first baseline writes it
- */
+/** A sort and a filter. The join-first baseline takes the same filter as {@code esql}. */
 record RankingCase(
-    String name, StackFigure metric, boolean descending, String filter, String esql) {
+    String name, StackFigure figure, boolean descending, String filter, String esql) {
   static final RankingCase BY_TOTAL = sorted(StackFigure.TOTAL, true);
 
-  /** Every sort, and filters from the widest to the narrowest. */
+  /** Gives every sort, and filters from the widest to the narrowest. */
   static List<RankingCase> all() {
     List<RankingCase> cases = new ArrayList<>();
     for (StackFigure figure : StackFigure.values()) {
@@ -26,21 +22,18 @@ record RankingCase(
     cases.add(filtered("no stack", "status:snoozed", "stack_status == \"snoozed\""));
     cases.add(filtered("the lowest-ranked third", "_exists_:links", "stack_links IS NOT NULL"));
     cases.add(filtered("the 100 lowest-ranked", "status:ignored", "stack_status == \"ignored\""));
-    cases.add(
-        filtered(
-            "a mixed OR",
-            "status:fixed OR level:error",
-            "(stack_status == \"fixed\" OR level == \"error\")"));
+    String mixed = "(stack_status == \"fixed\" OR level == \"error\")";
+    cases.add(filtered("a mixed OR", "status:fixed OR level:error", mixed));
     return cases;
   }
 
   String sort() {
-    return (descending ? "-" : "") + metric.column();
+    return (descending ? "-" : "") + figure.column();
   }
 
   static RankingCase sorted(StackFigure figure, boolean descending) {
-    return new RankingCase(
-        "sort=" + (descending ? "-" : "") + figure.column(), figure, descending, "", "true");
+    String name = "sort=" + (descending ? "-" : "") + figure.column();
+    return new RankingCase(name, figure, descending, "", "true");
   }
 
   private static RankingCase filtered(String passing, String filter, String esql) {

@@ -1,5 +1,8 @@
 package dev.stackroll.bench.ranking;
 
+import static com.google.common.base.Preconditions.checkState;
+import static dev.stackroll.bench.InterleavedTiming.Timing.ratioOfMedians;
+import static dev.stackroll.bench.ranking.RankingCase.BY_TOTAL;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.bench.BenchServer;
@@ -16,111 +19,111 @@ import java.util.List;
 import java.util.Map;
 
 /** Races the product against the baselines on one loaded data set. */
-final class RankingContest {
-  private static final int LIMIT = 25;
+record RankingContest(
+    Plan plan,
+    StackrollReads stackroll,
+    JoinFirstBaseline joinFirst,
+    TermsBaseline terms,
+    BenchmarkReport report) {
+  /** The speed-up is the target against join-first. The case rounds are for each sort or filter. */
+  record Plan(RankingDataSet data, double speedUp, int warmUpSeconds, int rounds, int caseRounds) {}
+
+  private static final int PAGE_SIZE = 25;
   private static final int DEEP_PAGE = 100;
 
-  private static final String FIRST = "Stackroll, page 1";
-  private static final String DEEP = "Stackroll, page 100";
+  private static final String PAGE_1 = "Stackroll, page 1";
+  private static final String PAGE_100 = "Stackroll, page 100";
   private static final String HTTP = "Stackroll, page 1 over HTTP";
   private static final String JOIN_FIRST = "Join-first, page 1";
-  private static final String TERMS_FIRST = "Terms, page 1";
-  private static final String TERMS_DEEP = "Terms, page 100";
+  private static final String TERMS_1 = "Terms, page 1";
+  private static final String TERMS_100 = "Terms, page 100";
   private static final String STATS = "Stackroll, stats";
   private static final String JOIN_FIRST_STATS = "Join-first, stats";
 
-  private final RankingBenchmark.Part part;
-  private final BenchmarkReport report;
-  private final StackrollReads stackrollReads;
-  private final JoinFirstBaseline joinFirst;
-  private final TermsBaseline terms;
-
-  RankingContest(
-      RankingBenchmark.Part part, BenchServer server, long projectId, BenchmarkReport report) {
-    this.part = part;
-    this.report = report;
-    var stacks = new Stacks(server.database());
-    stackrollReads = new StackrollReads(server.stackroll(), projectId, RankingDataSet.RANGE);
-    joinFirst = new JoinFirstBaseline(server.elasticsearch(), stacks, projectId);
-    terms = new TermsBaseline(server.elasticsearch(), stacks, projectId);
+  static void run(Plan plan, BenchmarkReport report) throws Exception {
+    try (var server = new BenchServer(Map.of())) {
+      long projectId = DataSetLoader.load(plan.data(), server);
+      var stacks = new Stacks(server.database());
+      var stackroll = new StackrollReads(server.stackroll(), projectId, RankingDataSet.RANGE);
+      var joinFirst = new JoinFirstBaseline(server.elasticsearch(), stacks, projectId);
+      var terms = new TermsBaseline(server.elasticsearch(), stacks, projectId);
+      new RankingContest(plan, stackroll, joinFirst, terms, report).raceAndReport();
+    }
   }
 
-  void run() {
+  private void raceAndReport() {
     Map<String, Timing> timings = raceByTotal();
     report.timings(
-        "%,d stacks, %,d events".formatted(part.data().stacks(), part.data().events()), timings);
-    double worst = raceCases();
+        "%,d stacks, %,d events".formatted(plan.data().stacks(), plan.data().events()), timings);
+    double worstRatio = raceCases();
 
     report.targets();
-    if (timings.containsKey(TERMS_FIRST)) {
-      report.atLeast("Times faster than terms, page 1", ratio(timings, TERMS_FIRST, FIRST), 2.7);
-      report.atLeast("Times faster than terms, page 100", ratio(timings, TERMS_DEEP, DEEP), 5.8);
+    if (timings.containsKey(TERMS_1)) {
+      report.atLeast(
+          "Times faster than terms, page 1", ratioOfMedians(timings, TERMS_1, PAGE_1), 2.7);
+      report.atLeast(
+          "Times faster than terms, page 100", ratioOfMedians(timings, TERMS_100, PAGE_100), 5.8);
     }
     report.atLeast(
-        "Times faster than join-first", ratio(timings, JOIN_FIRST, FIRST), part.timesJoinFirst());
-    if (part.data().equals(RankingDataSet.LARGE)) {
+        "Times faster than join-first",
+        ratioOfMedians(timings, JOIN_FIRST, PAGE_1),
+        plan.speedUp());
+    if (plan.data().equals(RankingDataSet.LARGE)) {
       report.atLeast(
           "Stats, times faster than join-first",
-          ratio(timings, JOIN_FIRST_STATS, STATS),
-          part.timesJoinFirst());
+          ratioOfMedians(timings, JOIN_FIRST_STATS, STATS),
+          plan.speedUp());
     }
-    report.atMost("Page 100 over page 1", ratio(timings, DEEP, FIRST), 1.15);
-    report.atMost("Slowest sort or filter over join-first", worst, 1.25);
-    report.atMost("HTTP over the query verticle", ratio(timings, HTTP, FIRST), 1.4);
+    report.atMost("Page 100 over page 1", ratioOfMedians(timings, PAGE_100, PAGE_1), 1.15);
+    report.atMost("Slowest sort or filter over join-first", worstRatio, 1.25);
+    report.atMost("HTTP over the query verticle", ratioOfMedians(timings, HTTP, PAGE_1), 1.4);
   }
 
   private Map<String, Timing> raceByTotal() {
-    String deep = stackrollReads.cursorOfPage(DEEP_PAGE, LIMIT);
-    int skip = (DEEP_PAGE - 1) * LIMIT;
+    String cursor = stackroll.cursorOfPage(DEEP_PAGE, PAGE_SIZE);
+    int skip = (DEEP_PAGE - 1) * PAGE_SIZE;
     var race = new InterleavedTiming();
-    race.add(FIRST, () -> stackrollReads.page(RankingCase.BY_TOTAL, LIMIT, null));
-    race.add(DEEP, () -> stackrollReads.page(RankingCase.BY_TOTAL, LIMIT, deep));
-    race.add(HTTP, () -> stackrollReads.overHttp(LIMIT));
-    race.add(JOIN_FIRST, () -> joinFirst.firstPage(RankingCase.BY_TOTAL, LIMIT));
-    if (part.data().stacks() <= TermsBaseline.MAX_STACKS) {
+    race.add(PAGE_1, () -> stackroll.page(BY_TOTAL, PAGE_SIZE, null));
+    race.add(PAGE_100, () -> stackroll.page(BY_TOTAL, PAGE_SIZE, cursor));
+    race.add(HTTP, () -> stackroll.overHttp(PAGE_SIZE));
+    race.add(JOIN_FIRST, () -> joinFirst.firstPage(BY_TOTAL, PAGE_SIZE));
+    if (plan.data().stacks() <= TermsBaseline.MAX_STACKS) {
       requireSame(
-          "page 100",
-          stackrollReads.page(RankingCase.BY_TOTAL, LIMIT, deep),
-          terms.page(skip, LIMIT));
-      race.add(TERMS_FIRST, () -> terms.page(0, LIMIT));
-      race.add(TERMS_DEEP, () -> terms.page(skip, LIMIT));
+          "page 100", stackroll.page(BY_TOTAL, PAGE_SIZE, cursor), terms.page(skip, PAGE_SIZE));
+      race.add(TERMS_1, () -> terms.page(0, PAGE_SIZE));
+      race.add(TERMS_100, () -> terms.page(skip, PAGE_SIZE));
     }
-    race.add(STATS, stackrollReads::stats);
+    race.add(STATS, stackroll::stats);
     race.add(JOIN_FIRST_STATS, joinFirst::stats);
-    race.warmUp(Duration.ofSeconds(part.warmUpSeconds()));
-    return race.run(part.rounds());
+    race.warmUp(Duration.ofSeconds(plan.warmUpSeconds()));
+    return race.run(plan.rounds());
   }
 
   /** Gives the largest ratio of the product's time to join-first's. */
   private double raceCases() {
     report.table("Sort or filter", "Median ms", "p95 ms", "Join-first median ms", "Ratio");
-    double worst = 0;
+    double worstRatio = 0;
     for (RankingCase each : RankingCase.all()) {
       // The comparison is this case's warm-up too.
       requireSame(
-          each.name(), stackrollReads.page(each, LIMIT, null), joinFirst.firstPage(each, LIMIT));
+          each.name(), stackroll.page(each, PAGE_SIZE, null), joinFirst.firstPage(each, PAGE_SIZE));
       var race = new InterleavedTiming();
-      race.add(FIRST, () -> stackrollReads.page(each, LIMIT, null));
-      race.add(JOIN_FIRST, () -> joinFirst.firstPage(each, LIMIT));
-      Map<String, Timing> timings = race.run(part.caseRounds());
-      Timing own = requireNonNull(timings.get(FIRST));
-      double ratio = ratio(timings, FIRST, JOIN_FIRST);
+      race.add(PAGE_1, () -> stackroll.page(each, PAGE_SIZE, null));
+      race.add(JOIN_FIRST, () -> joinFirst.firstPage(each, PAGE_SIZE));
+      Map<String, Timing> timings = race.run(plan.caseRounds());
+      Timing own = requireNonNull(timings.get(PAGE_1));
+      double ratio = ratioOfMedians(timings, PAGE_1, JOIN_FIRST);
       report.line(
           "| %s | %.1f | %.1f | %.1f | %.2f |",
           each.name(), own.median(), own.p95(), own.median() / ratio, ratio);
-      worst = Math.max(worst, ratio);
+      worstRatio = Math.max(worstRatio, ratio);
     }
-    return worst;
+    return worstRatio;
   }
 
   private static void requireSame(
       String name, Future<Page<StackRollup>> own, Future<List<Stack>> baseline) {
-    if (!own.await().rows().stream().map(StackRollup::stack).toList().equals(baseline.await())) {
-      throw new IllegalStateException("The product and a baseline rank differently: " + name);
-    }
-  }
-
-  static double ratio(Map<String, Timing> timings, String one, String other) {
-    return requireNonNull(timings.get(one)).median() / requireNonNull(timings.get(other)).median();
+    List<Stack> ranked = own.await().rows().stream().map(StackRollup::stack).toList();
+    checkState(ranked.equals(baseline.await()), "A baseline ranks differently: %s", name);
   }
 }

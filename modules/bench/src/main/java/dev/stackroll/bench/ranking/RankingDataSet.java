@@ -19,27 +19,22 @@ public record RankingDataSet(int stacks, int events, int users) {
   public static final RankingDataSet LARGE = new RankingDataSet(25_000, 1_000_000, 100_000);
 
   /**
-   * Recent, so that no event has expired. And in one month, since the terms baseline is wrong
-   * across two indices.
+   * The range is recent, so that no event has expired. It lies in one month, since the terms
+   * baseline is wrong across two indices.
    */
   @SuppressWarnings("TimeInStaticInitializer") // One range serves the whole run.
-  public static final TimeRange RANGE = daysBefore(YearMonth.now(ZoneOffset.UTC));
+  public static final TimeRange RANGE = thirtyDaysBefore(YearMonth.now(ZoneOffset.UTC));
 
-  private static final int EVENTS_A_POST = 5_000;
+  private static final int EVENTS_PER_POST = 5_000;
 
-  /** As the {@code time} parameter takes it. */
-  static String spelling(TimeRange range) {
-    return range.start() + ".." + range.end();
-  }
-
-  /** Bodies of JSON Lines, in the order of their dates. Each is made when it is asked for. */
+  /** Gives bodies of JSON Lines in the order of their dates. Each is made when it is asked for. */
   public Iterator<byte[]> posts() {
     Random random = new Random(stacks + events);
     int[] stackOf = drawStacks(random);
-    return IntStream.iterate(0, from -> from < events, from -> from + EVENTS_A_POST)
+    return IntStream.iterate(0, from -> from < events, from -> from + EVENTS_PER_POST)
         .mapToObj(
             from ->
-                IntStream.range(from, Math.min(events, from + EVENTS_A_POST))
+                IntStream.range(from, Math.min(events, from + EVENTS_PER_POST))
                     .mapToObj(number -> event(number, stackOf[number], random))
                     .collect(joining())
                     .getBytes(UTF_8))
@@ -70,7 +65,7 @@ public record RankingDataSet(int stacks, int events, int users) {
             random.nextInt(users));
   }
 
-  private static TimeRange daysBefore(YearMonth month) {
+  private static TimeRange thirtyDaysBefore(YearMonth month) {
     YearMonth after = month.getMonth() == Month.MARCH ? month.minusMonths(1) : month;
     Instant end = after.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant();
     return new TimeRange(end.minus(Duration.ofDays(30)), end);

@@ -15,8 +15,8 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
-import io.vertx.core.http.RequestOptions;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Set;
@@ -32,7 +32,7 @@ final class StackrollReads {
   StackrollReads(Stackroll stackroll, long projectId, TimeRange range) {
     this.stackroll = stackroll;
     this.projectId = projectId;
-    time = RankingDataSet.spelling(range);
+    time = range.start() + ".." + range.end();
     http = stackroll.vertx().createHttpClient();
   }
 
@@ -55,20 +55,15 @@ final class StackrollReads {
     return QueryEndpoints.STACK_STATS.ask(stackroll.vertx(), selection(""));
   }
 
-  /** The whole route: the token, the project, the page, {@code total_users} and the JSON. */
+  /** This adds the check of the token, the project, {@code total_users} and the JSON. */
   Future<Buffer> overHttp(int limit) {
-    var options =
-        new RequestOptions()
-            .setHost("127.0.0.1")
-            .setPort(stackroll.port())
-            .setURI(
-                "/api/v2/projects/%d/stack-rollups?limit=%d&time=%s"
-                    .formatted(projectId, limit, time))
-            .putHeader("Authorization", "Bearer " + stackroll.adminToken());
-    return http.request(options)
+    String path =
+        "/api/v2/projects/%d/stack-rollups?limit=%d&time=%s".formatted(projectId, limit, time);
+    return http.request(HttpMethod.GET, stackroll.port(), "127.0.0.1", path)
         .compose(
             request ->
                 request
+                    .putHeader("Authorization", "Bearer " + stackroll.adminToken())
                     .send()
                     .expecting(HttpResponseExpectation.SC_OK)
                     .compose(HttpClientResponse::body));

@@ -1,2 +1,2 @@
-/** How fast a page of stacks is ranked, beside the two other ways of doing it. */
+/** Times a ranked page of stacks against two baselines. Start at {@code RankingBenchmark}. */
 package dev.stackroll.bench.ranking;

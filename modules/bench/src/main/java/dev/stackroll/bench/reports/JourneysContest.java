@@ -1,12 +1,16 @@
 package dev.stackroll.bench.reports;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
+import static dev.stackroll.bench.reports.SiteAudience.PURCHASE;
+import static dev.stackroll.bench.reports.SiteAudience.SIGNUP;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.bench.BenchServer;
+import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.bench.InterleavedTiming;
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.bench.ingest.ServerJvm;
+import dev.stackroll.model.Json;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.client.Elasticsearch;
@@ -18,11 +22,9 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /**
- * A funnel, a segment and the impact ranking, against {@link VisitorRowsBaseline}, in a small
+ * Times a funnel, a segment and the impact ranking against {@link VisitorRowsBaseline}, in a small
  * project and one ten times as large.
  */
 final class JourneysContest {
@@ -32,41 +34,53 @@ final class JourneysContest {
   private static final double ERROR_SHARE = 0.1;
   private static final int ROUNDS = 7;
   private static final Duration WARM_UP = Duration.ofSeconds(5);
-  private static final String TIME = "32d";
-  private static final String BASELINE = ", bare engine";
+  private static final String BASELINE = ", bare Elasticsearch";
   private static final String SMALL = ", a tenth of the events";
 
-  private static final Map<String, ?> FUNNEL =
-      Map.of(
-          "time",
-          TIME,
-          "window_minutes",
-          Duration.ofDays(7).toMinutes(),
-          "steps",
-          Stream.of(Hit.PAGEVIEW, SiteAudience.SIGNUP, SiteAudience.PURCHASE)
-              .map(event -> Map.of("event", event))
-              .toList());
+  private static final JsonNode FUNNEL =
+      Json.read(
+          """
+          {"time": "32d", "window_minutes": 10080,
+           "steps": [{"event": "pageview"}, {"event": "signup"}, {"event": "purchase"}]}
+          """);
+  private static final JsonNode SEGMENT =
+      Json.read(
+          """
+          {"time": "32d", "segments": "visitors with purchase", "group_by": "source",
+           "metrics": ["visitors", "pageviews"]}
+          """);
 
+  /** The events are those that the baseline must read to answer the question. */
   private record Question(
-      String name, Function<ProjectClient, Future<JsonNode>> ask, List<String> events) {
-    Question(String name, Function<ProjectClient, Future<JsonNode>> ask, String... events) {
-      this(name, ask, List.of(events));
-    }
-  }
+      String name, Function<ProjectClient, Future<JsonNode>> ask, List<String> events) {}
+
+  private static final List<Question> QUESTIONS =
+      List.of(
+          new Question(
+              "Funnel",
+              site -> site.post("analytics/funnel", FUNNEL),
+              List.of(Hit.PAGEVIEW, SIGNUP, PURCHASE)),
+          new Question(
+              "Segment",
+              site -> site.post("analytics/query", SEGMENT),
+              List.of(Hit.PAGEVIEW, PURCHASE)),
+          new Question(
+              "Impact ranking",
+              site -> site.get("analytics/impact?goal=purchase&time=32d"),
+              List.of(Hit.PAGEVIEW, PURCHASE, Hit.ERROR)));
 
   private JourneysContest() {}
 
-  static void run(dev.stackroll.bench.BenchmarkReport report)
-      throws IOException, InterruptedException {
+  static void run(BenchmarkReport report) throws IOException, InterruptedException {
     int events = Integer.getInteger("stackroll.bench.events", FULL_SIZE);
     try (var server = new BenchServer(ReportsBenchmark.SETTINGS)) {
       long small = load(server.stackroll(), events / GROWTH);
       long large = load(server.stackroll(), events);
       String token = server.stackroll().adminToken();
       try (ServerJvm jvm = server.moveToOwnJvm()) {
-        io.vertx.core.http.HttpClient client = server.vertx().createHttpClient();
+        var client = server.vertx().createHttpClient();
         report.line(
-            "%n%,d tracked events over %d days. A tenth of the visits meet one of %d errors.",
+            "%n%,d tracked events over %d days. A tenth of the sessions meet one of %d errors.",
             events, DAYS, ReportsDataSet.STACKS);
         race(
             new ProjectClient(client, jvm.port(), token, large),
@@ -85,71 +99,34 @@ final class JourneysContest {
     return project.id();
   }
 
-  private static List<Question> questions() {
-    Map<String, ?> segment =
-        Map.of(
-            "time",
-            TIME,
-            "segments",
-            "visitors with " + SiteAudience.PURCHASE,
-            "group_by",
-            "source",
-            "metrics",
-            List.of("visitors", "pageviews"));
-    return List.of(
-        new Question(
-            "Funnel",
-            site -> site.ask("analytics/funnel", FUNNEL),
-            Hit.PAGEVIEW,
-            SiteAudience.SIGNUP,
-            SiteAudience.PURCHASE),
-        new Question(
-            "Segment",
-            site -> site.ask("analytics/query", segment),
-            Hit.PAGEVIEW,
-            SiteAudience.PURCHASE),
-        new Question(
-            "Impact ranking",
-            site ->
-                site.get("analytics/impact?goal=%s&time=%s".formatted(SiteAudience.PURCHASE, TIME)),
-            Hit.PAGEVIEW,
-            SiteAudience.PURCHASE,
-            Hit.ERROR));
-  }
-
   private static void race(
       ProjectClient large,
       ProjectClient small,
       Elasticsearch elasticsearch,
-      dev.stackroll.bench.BenchmarkReport report) {
+      BenchmarkReport report) {
     long visitors =
-        large.ask("analytics/funnel", FUNNEL).await().requiredAt("/steps/0/visitors").asLong();
-    var engine = new VisitorRowsBaseline(elasticsearch, large.projectId(), visitors);
+        large.post("analytics/funnel", FUNNEL).await().requiredAt("/steps/0/visitors").asLong();
+    var baseline = new VisitorRowsBaseline(elasticsearch, large.projectId(), visitors);
     checkState(
-        engine.of(List.of(Hit.PAGEVIEW)).await() == visitors,
-        "The funnel and the engine differ in their visitors");
+        baseline.countRows(List.of(Hit.PAGEVIEW)).await() == visitors,
+        "The funnel and the baseline differ in their visitors");
     report.line("They are by %,d visitors.", visitors);
     var race = new InterleavedTiming();
-    for (Question each : questions()) {
+    for (Question each : QUESTIONS) {
       race.add(each.name(), () -> each.ask().apply(large));
-      race.add(each.name() + BASELINE, () -> engine.of(each.events()));
+      race.add(each.name() + BASELINE, () -> baseline.countRows(each.events()));
       race.add(each.name() + SMALL, () -> each.ask().apply(small));
     }
     race.warmUp(WARM_UP);
-    Map<String, InterleavedTiming.Timing> timings = race.run(ROUNDS);
+    Map<String, Timing> timings = race.run(ROUNDS);
     report.timings("Question", timings);
     report.targets();
-    ToDoubleFunction<String> median = name -> requireNonNull(timings.get(name)).median();
-    for (Question each : questions()) {
-      double own = median.applyAsDouble(each.name());
-      report.atMost(
-          each.name() + ", times the bare engine",
-          own / median.applyAsDouble(each.name() + BASELINE),
-          2);
-      report.atMost(
-          each.name() + ", times a tenth of the events",
-          own / median.applyAsDouble(each.name() + SMALL),
-          GROWTH);
+    for (Question each : QUESTIONS) {
+      String name = each.name();
+      double overBaseline = Timing.ratioOfMedians(timings, name, name + BASELINE);
+      report.atMost(name + ", times bare Elasticsearch", overBaseline, 2);
+      double overSmall = Timing.ratioOfMedians(timings, name, name + SMALL);
+      report.atMost(name + ", times a tenth of the events", overSmall, GROWTH);
     }
   }
 }

@@ -2,31 +2,21 @@ package dev.stackroll.bench.reports;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Json;
-import dev.stackroll.server.Stackroll;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
 
-/** A project's routes, called as the admin. */
-record ProjectClient(
-    io.vertx.core.http.HttpClient client, int port, String adminToken, long projectId) {
-  static ProjectClient of(Stackroll server, long projectId) {
-    return new ProjectClient(
-        server.vertx().createHttpClient(), server.port(), server.adminToken(), projectId);
-  }
-
+/** Calls a project's routes as the admin. */
+record ProjectClient(HttpClient client, int port, String adminToken, long projectId) {
   Future<JsonNode> get(String path) {
     return send(HttpMethod.GET, path, new byte[0]);
   }
 
-  Future<JsonNode> ask(String path, Object body) {
+  Future<JsonNode> post(String path, Object body) {
     return send(HttpMethod.POST, path, Json.bytes(body));
-  }
-
-  void post(String path, Object body) {
-    ask(path, body).await();
   }
 
   private Future<JsonNode> send(HttpMethod method, String path, byte[] body) {

@@ -13,70 +13,59 @@ import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reports as ES|QL over raw events, with the engine's own estimate of visitors. It spares
- * itself the totals row, the errors, and summer time.
+ * Computes the reports with ES|QL over raw events, using Elasticsearch's estimate of visitors. It
+ * leaves out the totals row, the errors and daylight saving time. Each method gives the number of
+ * events that it counted.
  */
 record RawEventsBaseline(Elasticsearch elasticsearch) {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
-  private static final String OF_VIEWS =
+  private static final String VIEW_STATS =
       "STATS counted = SUM(hit.weight), visitors = COUNT_DISTINCT(hit.visitor, 10000)";
-  private static final String OF_SESSIONS =
+  private static final String SESSION_STATS =
       "STATS sessions = SUM(hit.session.opened), bounces = SUM(hit.session.bounces), millis ="
           + " SUM(hit.session.grew_millis), views = COUNT(*) WHERE hit.name == \"pageview\"";
   private static final Condition VIEWS = Condition.is(HitColumns.NAME, Hit.PAGEVIEW);
 
   Future<Long> traffic(TimeRange range, Condition filter, @Nullable String dimension) {
     String groups = dimension == null ? "" : " BY " + HitColumns.dimension(dimension).name();
-    return both(
-        run(EventColumns.DATE, range, Condition.all(VIEWS, filter), OF_VIEWS + groups),
-        run(HitColumns.SESSION_START, range, filter, OF_SESSIONS + groups));
+    return countWhenBothEnd(
+        run(EventColumns.DATE, range, Condition.all(VIEWS, filter), VIEW_STATS + groups),
+        run(HitColumns.SESSION_START, range, filter, SESSION_STATS + groups));
   }
 
   Future<Long> timeseries(TimeRange range) {
-    Function<Column, String> byDay =
-        time ->
-            " BY day = (TO_LONG(%s) - %d) / 86400000"
-                .formatted(time.name(), range.start().toEpochMilli());
-    return both(
-        run(EventColumns.DATE, range, VIEWS, OF_VIEWS + byDay.apply(EventColumns.DATE)),
-        run(
-            HitColumns.SESSION_START,
-            range,
-            Condition.always(),
-            OF_SESSIONS + byDay.apply(HitColumns.SESSION_START)));
-  }
-
-  Future<Long> pages(TimeRange range) {
-    return both(
+    String byDay = " BY day = (TO_LONG(%s) - " + range.start().toEpochMilli() + ") / 86400000";
+    String sessionStats = SESSION_STATS + byDay.formatted(HitColumns.SESSION_START.name());
+    return countWhenBothEnd(
         run(
             EventColumns.DATE,
             range,
             VIEWS,
-            OF_VIEWS
-                + ", entrances = SUM(hit.session.opened), exits = SUM(hit.session.exit) BY"
-                + " hit.dimensions.page"),
-        run(
-            HitColumns.FORMER_EXIT_DATE,
-            range,
-            Condition.always(),
-            "STATS left = COUNT(*) BY hit.session.former_exit_page"));
+            VIEW_STATS + byDay.formatted(EventColumns.DATE.name())),
+        run(HitColumns.SESSION_START, range, Condition.always(), sessionStats));
+  }
+
+  Future<Long> pages(TimeRange range) {
+    String ends = ", entrances = SUM(hit.session.opened), exits = SUM(hit.session.exit)";
+    String formerExits = "STATS left = COUNT(*) BY hit.session.former_exit_page";
+    return countWhenBothEnd(
+        run(EventColumns.DATE, range, VIEWS, VIEW_STATS + ends + " BY hit.dimensions.page"),
+        run(HitColumns.FORMER_EXIT_DATE, range, Condition.always(), formerExits));
   }
 
   Future<Long> goals(TimeRange range) {
-    return both(
-        run(
-            EventColumns.DATE,
-            range,
-            Condition.oneOf(HitColumns.NAME, List.of(SiteAudience.SIGNUP, SiteAudience.PURCHASE)),
-            OF_VIEWS + " BY hit.name"),
-        run(EventColumns.DATE, range, VIEWS, OF_VIEWS));
+    List<String> goals = List.of(SiteAudience.SIGNUP, SiteAudience.PURCHASE);
+    Condition conversions = Condition.oneOf(HitColumns.NAME, goals);
+    return countWhenBothEnd(
+        run(EventColumns.DATE, range, conversions, VIEW_STATS + " BY hit.name"),
+        run(EventColumns.DATE, range, VIEWS, VIEW_STATS));
   }
 
-  private static Future<Long> both(Future<List<EsqlRow>> counting, Future<List<EsqlRow>> other) {
+  private static Future<Long> countWhenBothEnd(
+      Future<List<EsqlRow>> counting, Future<List<EsqlRow>> other) {
     return Future.all(counting, other)
         .map(done -> counting.result().stream().mapToLong(row -> row.number("counted")).sum());
   }

@@ -11,9 +11,9 @@ import java.util.function.BiFunction;
 /**
  * One report of the contest.
  *
- * @param route with its own parameters
- * @param baseline has the engine aggregate the same figures for one period, and gives a count that
- *     both must agree on
+ * @param route includes the report's own parameters
+ * @param baseline aggregates the same figures for one period, and gives a count that both must
+ *     agree on
  */
 record ReportCase(
     String name, String route, BiFunction<RawEventsBaseline, TimeRange, Future<Long>> baseline) {
@@ -23,33 +23,29 @@ record ReportCase(
     Condition ofSource = Condition.is(HitColumns.dimension("source"), SOURCE);
     return List.of(
         new ReportCase(
-            "Summary",
-            "summary?",
-            (engine, range) -> engine.traffic(range, Condition.always(), null)),
+            "Summary", "summary?", (raw, range) -> raw.traffic(range, Condition.always(), null)),
         new ReportCase(
             "Time series by day", "timeseries?interval=day", RawEventsBaseline::timeseries),
         new ReportCase(
             "Breakdown by source",
             "breakdown?dimension=source",
-            (engine, range) -> engine.traffic(range, Condition.always(), "source")),
+            (raw, range) -> raw.traffic(range, Condition.always(), "source")),
         new ReportCase("Pages", "pages?", RawEventsBaseline::pages),
         new ReportCase("Exit pages", "exit-pages?", RawEventsBaseline::pages),
         new ReportCase("Goals", "goals?", RawEventsBaseline::goals),
         new ReportCase(
             "One source by country, indexed",
             "breakdown?dimension=country&filter=source:" + SOURCE,
-            (engine, range) -> engine.traffic(range, ofSource, "country")));
+            (raw, range) -> raw.traffic(range, ofSource, "country")));
   }
 
-  /** The page views of the report, or its conversions. */
+  /** Gives the report's page views, or its conversions if it has no such metric. */
   static long countIn(JsonNode report) {
     JsonNode totals = report.required("totals");
-    return totals.has("pageviews")
-        ? totals.get("pageviews").asLong()
-        : report
-            .required("rows")
-            .valueStream()
-            .mapToLong(row -> row.at("/values/conversions").asLong())
-            .sum();
+    if (totals.has("pageviews")) {
+      return totals.get("pageviews").asLong();
+    }
+    JsonNode rows = report.required("rows");
+    return rows.valueStream().mapToLong(row -> row.at("/values/conversions").asLong()).sum();
   }
 }

@@ -1,18 +1,22 @@
 package dev.stackroll.bench.reports;
 
 import static com.google.common.base.Preconditions.checkState;
+import static dev.stackroll.bench.reports.SiteAudience.PURCHASE;
+import static dev.stackroll.bench.reports.SiteAudience.SIGNUP;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import dev.stackroll.bench.BenchServer;
-import dev.stackroll.bench.Benchmark;
 import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.bench.IndexFigures;
 import dev.stackroll.bench.InterleavedTiming;
+import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.server.Stackroll;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
@@ -21,10 +25,10 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Each report for a year and the year before, over HTTP, against the engine aggregating raw events.
- */
-public final class ReportsBenchmark implements Benchmark {
+/** Times each report for a year and the year before, against {@link RawEventsBaseline}. */
+public final class ReportsBenchmark {
+  public static final List<String> PARTS = List.of("year", "journeys");
+
   static final Map<String, String> SETTINGS =
       Map.of("STACKROLL_INGESTION_WORKERS", "2", "STACKROLL_INGESTION_ROLLUP_WRITERS", "2");
 
@@ -38,18 +42,10 @@ public final class ReportsBenchmark implements Benchmark {
       "SELECT coalesce(sum(pg_total_relation_size(oid)), 0)::bigint FROM pg_class WHERE relkind ="
           + " 'r' AND relname LIKE 'rollups%' AND relnamespace = current_schema::regnamespace";
 
-  @Override
-  public String name() {
-    return "reports";
-  }
+  private ReportsBenchmark() {}
 
-  @Override
-  public List<String> parts() {
-    return List.of("year", "journeys");
-  }
-
-  @Override
-  public void run(String part, BenchmarkReport report) throws IOException, InterruptedException {
+  public static void run(String part, BenchmarkReport report)
+      throws IOException, InterruptedException {
     if (part.equals("journeys")) {
       JourneysContest.run(report);
     } else {
@@ -58,21 +54,19 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void year(BenchmarkReport report) throws IOException, InterruptedException {
-    var data =
-        new ReportsDataSet(
-            Integer.getInteger("stackroll.bench.events", FULL_SIZE),
-            DAYS,
-            0,
-            LocalDate.now(ReportsDataSet.ZONE));
+    int events = Integer.getInteger("stackroll.bench.events", FULL_SIZE);
+    var data = new ReportsDataSet(events, DAYS, 0, LocalDate.now(ReportsDataSet.ZONE));
     try (var server = new BenchServer(SETTINGS)) {
-      Project project = server.stackroll().projects().create("Shop", ReportsDataSet.ZONE).await();
-      var site = ProjectClient.of(server.stackroll(), project.id());
-      site.post("analytics/indexes", Map.of("dimension", "source", "group_by", List.of("country")));
-      site.post("goals", Map.of("name", "Signed up", "event", SiteAudience.SIGNUP));
-      site.post(
-          "goals", Map.of("name", "Bought", "event", SiteAudience.PURCHASE, "value", "amount"));
+      Stackroll stackroll = server.stackroll();
+      Project project = stackroll.projects().create("Shop", ReportsDataSet.ZONE).await();
+      var client = stackroll.vertx().createHttpClient();
+      var site = new ProjectClient(client, stackroll.port(), stackroll.adminToken(), project.id());
+      var index = Map.of("dimension", "source", "group_by", List.of("country"));
+      site.post("analytics/indexes", index).await();
+      site.post("goals", Map.of("name", "Signed up", "event", SIGNUP)).await();
+      site.post("goals", Map.of("name", "Bought", "event", PURCHASE, "value", "amount")).await();
       Stopwatch loading = Stopwatch.createStarted();
-      data.load(server.stackroll(), project);
+      data.load(stackroll, project);
       report.line(
           "%n%,d events over %d days, loaded in %d s.",
           data.events(), DAYS, loading.elapsed().toSeconds());
@@ -82,13 +76,11 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void reportSizes(BenchServer server, ReportsDataSet data, BenchmarkReport report) {
-    String hits = server.elasticsearch().names().hits();
-    server
-        .elasticsearch()
-        .call(client -> client.indices().flush(flush -> flush.index(hits)))
-        .await();
+    Elasticsearch elasticsearch = server.elasticsearch();
+    String hits = elasticsearch.names().hits();
+    elasticsearch.call(client -> client.indices().flush(flush -> flush.index(hits))).await();
     long indexed =
-        requireNonNull(IndexFigures.ofPrimaries(server.elasticsearch(), hits, "store").store())
+        requireNonNull(IndexFigures.ofPrimaries(elasticsearch, hits, "store").store())
             .sizeInBytes();
     long rows =
         server.database().query(ROLLUP_BYTES, Tuple.tuple(), row -> row.getLong(0)).await().get(0);
@@ -98,7 +90,7 @@ public final class ReportsBenchmark implements Benchmark {
   }
 
   private static void race(
-      ProjectClient site, RawEventsBaseline engine, ReportsDataSet data, BenchmarkReport report) {
+      ProjectClient site, RawEventsBaseline raw, ReportsDataSet data, BenchmarkReport report) {
     var year = new TimeRange(data.daysAgo(DAYS / 2 - 1), data.daysAgo(-1));
     var yearBefore = new TimeRange(data.daysAgo(DAYS - 1), year.start());
     var race = new InterleavedTiming();
@@ -111,7 +103,7 @@ public final class ReportsBenchmark implements Benchmark {
           "%s is not from rollups alone",
           each.name());
       checkState(
-          ReportCase.countIn(answer) == each.baseline().apply(engine, year).await(),
+          ReportCase.countIn(answer) == each.baseline().apply(raw, year).await(),
           "%s differs from raw events",
           each.name());
       Stopwatch exact = Stopwatch.createStarted();
@@ -124,19 +116,15 @@ public final class ReportsBenchmark implements Benchmark {
       race.add(
           each.name() + BASELINE,
           () ->
-              Future.all(
-                  each.baseline().apply(engine, year), each.baseline().apply(engine, yearBefore)));
+              Future.all(each.baseline().apply(raw, year), each.baseline().apply(raw, yearBefore)));
     }
     race.warmUp(WARM_UP);
-    Map<String, InterleavedTiming.Timing> timings = race.run(ROUNDS);
+    Map<String, Timing> timings = race.run(ROUNDS);
     report.timings("Report", timings);
     report.targets();
     for (ReportCase each : ReportCase.all()) {
-      report.atLeast(
-          each.name() + ", times faster",
-          requireNonNull(timings.get(each.name() + BASELINE)).median()
-              / requireNonNull(timings.get(each.name())).median(),
-          30);
+      double speedUp = Timing.ratioOfMedians(timings, each.name() + BASELINE, each.name());
+      report.atLeast(each.name() + ", times faster", speedUp, 30);
     }
   }
 }

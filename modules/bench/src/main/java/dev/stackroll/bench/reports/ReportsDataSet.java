@@ -20,19 +20,19 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /**
- * The {@link SiteAudience}'s visits on each of some days before today, through the write path.
+ * Loads the {@link SiteAudience}'s sessions on each of some days before today.
  *
- * @param events tracked ones
- * @param errorShare of the visits, which meet one of the {@link #STACKS}
+ * @param events counts only the tracked events
+ * @param errorShare is the share of sessions that meet one of the {@link #STACKS}
  */
 record ReportsDataSet(int events, int days, double errorShare, LocalDate today) {
   /** Few projects are in UTC, where days and months are easier to cover. */
   static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
 
   static final int STACKS = 200;
-  private static final int BATCH = 10_000;
+  private static final int EVENTS_PER_POST = 10_000;
 
-  /** Little enough that the last flush ends within its time limit. */
+  /** The backlog stays so small that the last flush ends within its time limit. */
   private static final int MAX_BACKLOG = 100_000;
 
   private static final int POLL_MILLIS = 50;
@@ -41,10 +41,7 @@ record ReportsDataSet(int events, int days, double errorShare, LocalDate today) 
     return today.minusDays(count).atStartOfDay(ZONE).toInstant();
   }
 
-  /**
-   * Tracked events are handed over as parsed, so the time is that of the journal, the workers and
-   * the stores.
-   */
+  /** Tracked events are handed over already parsed, so parsing adds nothing to the time. */
   void load(Stackroll stackroll, Project project) throws InterruptedException {
     var audience = new SiteAudience();
     RandomGenerator random = new SplittableRandom(2);
@@ -52,14 +49,14 @@ record ReportsDataSet(int events, int days, double errorShare, LocalDate today) 
     List<TrackedEvent> batch = new ArrayList<>();
     ArrayNode errors = Json.array();
     for (int made = 0; made < events; ) {
-      List<TrackedEvent> visit =
-          audience.visit(daysAgo(days - (int) ((long) made * days / events)));
-      batch.addAll(visit.subList(0, Math.min(visit.size(), events - made)));
-      made += visit.size();
+      List<TrackedEvent> session =
+          audience.nextSession(daysAgo(days - (int) ((long) made * days / events)));
+      batch.addAll(session.subList(0, Math.min(session.size(), events - made)));
+      made += session.size();
       if (random.nextDouble() < errorShare) {
-        errors.add(errorAfter(visit.get(random.nextInt(visit.size())), stacks.draw(random)));
+        errors.add(errorAfter(session.get(random.nextInt(session.size())), stacks.draw(random)));
       }
-      if (batch.size() >= BATCH || made >= events) {
+      if (batch.size() >= EVENTS_PER_POST || made >= events) {
         submit(stackroll, project, new byte[0], asParsed(batch));
         if (!errors.isEmpty()) {
           submit(stackroll, project, Json.bytes(errors), PostFormat.EXCEPTIONLESS);
@@ -94,13 +91,7 @@ record ReportsDataSet(int events, int days, double errorShare, LocalDate today) 
   }
 
   private static void submit(Stackroll stackroll, Project project, byte[] body, PostFormat format) {
-    stackroll
-        .writePath()
-        .submit(
-            project,
-            new Submission(body, null, UTF_8, Instant.now(), ZONE, null, null),
-            null,
-            format)
-        .await();
+    var submission = new Submission(body, null, UTF_8, Instant.now(), ZONE, null, null);
+    stackroll.writePath().submit(project, submission, null, format).await();
   }
 }

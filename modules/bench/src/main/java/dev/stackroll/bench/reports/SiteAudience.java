@@ -14,13 +14,10 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /**
- * Seeded visits to one site. Two in five are by someone who came before, from the same country and
- * device; 45% see one page, and the others four on average.
+ * Makes seeded sessions on one site. Two in five are by someone who came before, from the same
+ * country and device; 45% see one page, and the others four on average.
  */
 final class SiteAudience {
-  static final int PAGES = 2_000;
-  static final int SOURCES = 200;
-  static final int COUNTRIES = 100;
   static final String SIGNUP = "signup";
   static final String PURCHASE = "purchase";
 
@@ -38,13 +35,13 @@ final class SiteAudience {
           List.of("Safari", "iOS", "Tablet"));
 
   private final RandomGenerator random = new SplittableRandom(1);
-  private final ZipfDistribution pages = new ZipfDistribution(PAGES, 1);
-  private final ZipfDistribution sources = new ZipfDistribution(SOURCES, 1.2);
-  private final ZipfDistribution countries = new ZipfDistribution(COUNTRIES, 1.2);
+  private final ZipfDistribution pages = new ZipfDistribution(2_000, 1);
+  private final ZipfDistribution sources = new ZipfDistribution(200, 1.2);
+  private final ZipfDistribution countries = new ZipfDistribution(100, 1.2);
   private final ZipfDistribution devices = new ZipfDistribution(DEVICES.size(), 1);
   private int people;
 
-  static String page(int rank) {
+  private static String page(int rank) {
     return rank == 0 ? "/" : "/articles/how-to-do-thing-" + rank;
   }
 
@@ -52,9 +49,9 @@ final class SiteAudience {
     return rank == 0 ? "Direct" : "site-" + rank + ".example";
   }
 
-  /** A visit that starts on the day, most likely around noon. */
-  List<TrackedEvent> visit(Instant day) {
-    int person = person();
+  /** The session starts on the given day, most likely around noon. */
+  List<TrackedEvent> nextSession(Instant day) {
+    int person = nextPerson();
     var identity = new VisitorIdentity("person-" + person, null, null);
     Map<String, String> dimensions = dimensionsOf(person);
     Instant time = day.plusMillis(random.nextLong(43_200_000) + random.nextLong(43_200_000));
@@ -68,61 +65,42 @@ final class SiteAudience {
     } while (random.nextDouble() < (events.size() == 1 ? 0.55 : 2 / 3.0));
     double outcome = random.nextDouble();
     if (outcome < 0.05) {
-      Hit goal =
-          outcome < 0.02
-              ? new Hit(
-                  PURCHASE,
-                  time,
-                  true,
-                  1,
-                  dimensions,
-                  Map.of("amount", random.nextInt(500, 20_000) / 100.0))
-              : new Hit(SIGNUP, time, true, 1, dimensions, Map.of());
+      String name = outcome < 0.02 ? PURCHASE : SIGNUP;
+      Map<String, Double> values =
+          name.equals(PURCHASE) ? Map.of("amount", random.nextInt(500, 20_000) / 100.0) : Map.of();
+      var goal = new Hit(name, time, true, 1, dimensions, values);
       events.add(new TrackedEvent(goal, identity, null));
     }
     return events;
   }
 
   /** Those who came lately are the likeliest to come again. */
-  private int person() {
+  private int nextPerson() {
     return people > 0 && random.nextInt(5) < 2
         ? (int) ((people - 1) * (1 - Math.pow(random.nextDouble(), 4)))
         : people++;
   }
 
   private Map<String, String> dimensionsOf(int person) {
-    var own = new SplittableRandom(person);
-    int country = countries.draw(own);
-    List<String> device = DEVICES.get(devices.draw(own));
+    var ofPerson = new SplittableRandom(person);
+    int country = countries.draw(ofPerson);
+    List<String> device = DEVICES.get(devices.draw(ofPerson));
     int source = sources.draw(random);
-    Map<String, String> dimensions =
-        new HashMap<>(
-            Map.of(
-                Dimensions.HOSTNAME,
-                "shop.example",
-                "country",
-                Character.toString('A' + country / 10) + Character.toString('A' + country % 10),
-                "browser",
-                device.get(0),
-                "os",
-                device.get(1),
-                "device",
-                device.get(2),
-                "source",
-                source(source),
-                "referrer",
-                source == 0 ? "" : source(source),
-                "channel",
-                source == 0 ? "Direct" : CHANNELS.get((source - 1) % CHANNELS.size())));
+    Map<String, String> dimensions = new HashMap<>();
+    dimensions.put(Dimensions.HOSTNAME, "shop.example");
+    dimensions.put(
+        "country", Character.toString('A' + country / 10) + Character.toString('A' + country % 10));
+    dimensions.put("browser", device.get(0));
+    dimensions.put("os", device.get(1));
+    dimensions.put("device", device.get(2));
+    dimensions.put("source", source(source));
+    dimensions.put("referrer", source == 0 ? "" : source(source));
+    dimensions.put(
+        "channel", source == 0 ? "Direct" : CHANNELS.get((source - 1) % CHANNELS.size()));
     if (source % CHANNELS.size() == 0 && source > 0) {
-      dimensions.putAll(
-          Map.of(
-              "utm_source",
-              source(source),
-              "utm_medium",
-              "email",
-              "utm_campaign",
-              "issue-" + people / 20_000));
+      dimensions.put("utm_source", source(source));
+      dimensions.put("utm_medium", "email");
+      dimensions.put("utm_campaign", "issue-" + people / 20_000);
     }
     return dimensions;
   }

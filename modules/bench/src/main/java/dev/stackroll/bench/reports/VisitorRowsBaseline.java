@@ -13,17 +13,17 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The bare engine, returning one aggregated row for each visitor. It is told how many there are,
- * and so needs the fewest requests.
+ * Has Elasticsearch return one aggregated row for each visitor. It is told how many there are, and
+ * so needs the fewest requests.
  */
 record VisitorRowsBaseline(Elasticsearch elasticsearch, long projectId, long visitors) {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
 
-  /** Leaves room below the engine's limit for an uneven spread. */
-  private static final int ROWS_AT_ONCE = 9_500;
+  /** This leaves room below Elasticsearch's limit of rows for an uneven spread. */
+  private static final int ROWS_PER_REQUEST = 9_500;
 
-  /** Has a column for each of the events, with the first time of it. Gives the number of rows. */
-  Future<Long> of(List<String> events) {
+  /** A row has a column for each of the events, which holds the first time of that event. */
+  Future<Long> countRows(List<String> events) {
     String index =
         events.stream().anyMatch(Hit::isStacked)
             ? elasticsearch.names().rawEvents()
@@ -36,16 +36,14 @@ record VisitorRowsBaseline(Elasticsearch elasticsearch, long projectId, long vis
         Condition.all(
             Condition.is(EventColumns.PROJECT, Long.toString(projectId)),
             Condition.oneOf(HitColumns.NAME, events));
-    long slices = visitors / ROWS_AT_ONCE + 1;
+    long slices = visitors / ROWS_PER_REQUEST + 1;
     long width = Long.divideUnsigned(-1, slices);
     Future<Long> rows = Future.succeededFuture(0L);
     for (long slice = 0; slice < slices; slice++) {
       long first = Long.MIN_VALUE + slice * width;
+      Condition inSlice = Condition.between(HitColumns.VISITOR, first, first + width - 1);
       EsqlStatement statement =
-          new EsqlStatement(
-                  index,
-                  Condition.all(
-                      documents, Condition.between(HitColumns.VISITOR, first, first + width - 1)))
+          new EsqlStatement(index, Condition.all(documents, inSlice))
               .pipe("STATS %s BY hit.visitor", columns)
               .pipe("LIMIT %d", EsqlStatement.MAX_ROWS);
       rows =

@@ -1,5 +1,2 @@
-/** Times the ready-made reports against the same figures from raw events. */
-@NullMarked
+/** Times analytics against Elasticsearch on raw events. Start at {@code ReportsBenchmark}. */
 package dev.stackroll.bench.reports;
-
-import org.jspecify.annotations.NullMarked;

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 /**
  * Proportional set sizes in megabytes, so a page that several processes share counts once.
  *
- * @param elasticsearch with the launcher that waits for it
- * @param postgres with all of its backends
+ * @param elasticsearch includes the launcher that waits for it
+ * @param postgres includes all of its backends
  */
 record MemoryUse(double server, double elasticsearch, double postgres) {
   private static final Pattern PSS = Pattern.compile("^Pss: +(\\d+) kB$", Pattern.MULTILINE);

@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
-import dev.stackroll.bench.Benchmark;
 import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.local.LocalElasticsearch;
 import dev.stackroll.server.settings.Settings;
@@ -17,30 +16,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
-/**
- * Restarts {@code scripts/run} on the demo's data, in turn with the same private Elasticsearch
- * alone on the same data.
- */
-public final class StartBenchmark implements Benchmark {
+/** Times restarts of {@code scripts/run} on the demo's data against its Elasticsearch alone. */
+public final class StartBenchmark {
   private static final int ROUNDS = Integer.getInteger("stackroll.start.rounds", 5);
   private static final double TARGET_RATIO = 1.3;
   private static final double TARGET_GIGABYTES = 2.5;
 
-  /** Long enough for the compilers and the first timers to finish. */
-  private static final Duration REST = Duration.ofSeconds(30);
+  /** This is long enough for the JIT compilers and the first timers to finish. */
+  private static final Duration SETTLING_TIME = Duration.ofSeconds(30);
 
-  @Override
-  public String name() {
-    return "start";
-  }
+  private StartBenchmark() {}
 
-  @Override
-  public List<String> parts() {
-    return List.of("restarts");
-  }
-
-  @Override
-  public void run(String part, BenchmarkReport report) throws Exception {
+  public static void run(BenchmarkReport report) throws Exception {
     Path dataDir = Files.createTempDirectory("stackroll-bench-");
     try {
       run(dataDir, report);
@@ -51,31 +38,34 @@ public final class StartBenchmark implements Benchmark {
 
   private static void run(Path dataDir, BenchmarkReport report) throws Exception {
     // The first start also builds, if it must.
-    MemoryUse filled = memoryAtRest(dataDir, "--demo");
-    MemoryUse restarted = memoryAtRest(dataDir);
+    MemoryUse afterDemo = memoryAtRest(dataDir, "--demo");
+    MemoryUse afterRestart = memoryAtRest(dataDir);
 
-    List<Double> alone = new ArrayList<>();
-    List<Double> whole = new ArrayList<>();
+    List<Double> elasticsearchSeconds = new ArrayList<>();
+    List<Double> stackrollSeconds = new ArrayList<>();
     for (int round = 0; round < ROUNDS; round++) {
-      alone.add(secondsToStart(() -> elasticsearchAlone(dataDir)));
-      whole.add(secondsToStart(() -> new LaunchedServer(dataDir)));
+      elasticsearchSeconds.add(secondsToStart(() -> elasticsearchAlone(dataDir)));
+      stackrollSeconds.add(secondsToStart(() -> new LaunchedServer(dataDir)));
     }
 
     report.table("Start to ready, %d times".formatted(ROUNDS), "Median s", "Least", "Most");
-    times("Elasticsearch alone", alone, report);
-    times("`scripts/run`", whole, report);
+    reportTimes("Elasticsearch alone", elasticsearchSeconds, report);
+    reportTimes("`scripts/run`", stackrollSeconds, report);
     report.table("PSS at rest, MB", "Server", "Elasticsearch", "PostgreSQL", "All");
-    memory("After filling the demo", filled, report);
-    memory("After a restart", restarted, report);
+    reportMemory("After filling the demo", afterDemo, report);
+    reportMemory("After a restart", afterRestart, report);
     report.targets();
-    report.atMost("Start over Elasticsearch's own", median(whole) / median(alone), TARGET_RATIO);
     report.atMost(
-        "GB at rest", Math.max(filled.total(), restarted.total()) / 1000, TARGET_GIGABYTES);
+        "Start over Elasticsearch's own",
+        median(stackrollSeconds) / median(elasticsearchSeconds),
+        TARGET_RATIO);
+    report.atMost(
+        "GB at rest", Math.max(afterDemo.total(), afterRestart.total()) / 1000, TARGET_GIGABYTES);
   }
 
   private static MemoryUse memoryAtRest(Path dataDir, String... options) throws Exception {
     try (var server = new LaunchedServer(dataDir, options)) {
-      Thread.sleep(REST.toMillis());
+      Thread.sleep(SETTLING_TIME.toMillis());
       return server.memory();
     }
   }
@@ -95,13 +85,13 @@ public final class StartBenchmark implements Benchmark {
     }
   }
 
-  private static void times(String name, List<Double> seconds, BenchmarkReport report) {
+  private static void reportTimes(String name, List<Double> seconds, BenchmarkReport report) {
     report.line(
         "| %s | %.1f | %.1f | %.1f |",
         name, median(seconds), Collections.min(seconds), Collections.max(seconds));
   }
 
-  private static void memory(String when, MemoryUse memory, BenchmarkReport report) {
+  private static void reportMemory(String when, MemoryUse memory, BenchmarkReport report) {
     report.line(
         "| %s | %,.0f | %,.0f | %,.0f | %,.0f |",
         when, memory.server(), memory.elasticsearch(), memory.postgres(), memory.total());

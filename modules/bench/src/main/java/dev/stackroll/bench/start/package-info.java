@@ -1,5 +1,2 @@
-/** Times a restart against Elasticsearch's own, and weighs the processes at rest. */
-@NullMarked
+/** {@code StartBenchmark} times a restart, and measures the memory of the processes at rest. */
 package dev.stackroll.bench.start;
-
-import org.jspecify.annotations.NullMarked;

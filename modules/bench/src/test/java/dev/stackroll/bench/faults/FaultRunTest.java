@@ -2,8 +2,7 @@ package dev.stackroll.bench.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
-import java.util.Map;
+import dev.stackroll.bench.faults.Figures.Kind;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -12,17 +11,17 @@ import org.junit.jupiter.api.Test;
 class FaultRunTest {
   @Test
   void everyAcknowledgedEventIsCountedOnceThroughEachKindOfFault() throws Exception {
-    long seed = FaultRun.seed();
+    long seed = ClientLoad.seed();
 
-    LedgerAudit audit = FaultRun.run(seed, FaultRunSize.SHORT).audit();
+    LedgerAudit audit = FaultRun.run(seed, FaultRun.Size.SHORT).audit();
 
-    LedgerAudit stacks = audit.only(FigureName.Kind.STACK);
+    LedgerAudit stacks = audit.only(Kind.STACK);
     assertThat(audit.differences().stream().limit(20))
         .as(
             "Seed %d: of %d in stack totals, %d lost and %d doubled",
             seed, stacks.expected(), stacks.lost(), stacks.doubled())
         .isEmpty();
-    assertThat(FigureName.Kind.values())
+    assertThat(Kind.values())
         .allSatisfy(kind -> assertThat(audit.only(kind).expected()).isGreaterThan(1_000));
   }
 
@@ -33,11 +32,12 @@ class FaultRunTest {
 
   @Test
   void aLossAndADoubleDoNotCancelOut() {
-    var missing = new FigureName(FigureName.Kind.STACK, "missing");
-    var invented = new FigureName(FigureName.Kind.STACK, "invented");
-    var three = new TotalWithDates(3, Instant.EPOCH, Instant.EPOCH);
+    var expected = new Figures();
+    expected.add(Kind.STACK, "missing", 3);
+    var shown = new Figures();
+    shown.add(Kind.STACK, "invented", 3);
 
-    LedgerAudit audit = LedgerAudit.of(Map.of(missing, three), Map.of(invented, three));
+    LedgerAudit audit = LedgerAudit.of(expected, shown);
 
     assertThat(audit.lost()).isEqualTo(3);
     assertThat(audit.doubled()).isEqualTo(3);

@@ -1,14 +1,18 @@
-package dev.stackroll.bench.faults;
+package dev.stackroll.bench.cluster;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.stackroll.bench.faults.BoundedWait;
+import dev.stackroll.bench.faults.ClientLoad;
+import dev.stackroll.bench.faults.LedgerAudit;
+import dev.stackroll.bench.faults.LossyServerProcess;
+import dev.stackroll.bench.faults.RetryingClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -25,16 +29,16 @@ final class ClusterRun {
     JOIN
   }
 
-  /** One change, and whether it strikes the node that has the duties. */
-  record Step(Change change, boolean withDuties) {}
+  /** One change, and whether it strikes the node that runs the singleton jobs. */
+  record Step(Change change, boolean singletonNode) {}
 
   /**
    * Both times start at the change.
    *
-   * @param moved until the nodes that are left had taken every lane and partition
-   * @param acknowledged until a post that was sent at that moment had been accepted
+   * @param untilMoved lasts until the nodes that are left had taken every lane and partition
+   * @param untilAcknowledged lasts until a post that was sent at that moment had been accepted
    */
-  record Move(String what, Duration moved, Duration acknowledged) {}
+  record Move(String cause, Duration untilMoved, Duration untilAcknowledged) {}
 
   record Result(List<Move> moves, long acknowledged, LedgerAudit audit) {}
 
@@ -42,13 +46,13 @@ final class ClusterRun {
       List.of(
           new Step(Change.FREEZE, true), new Step(Change.KILL, true), new Step(Change.JOIN, false));
 
-  /** Each kind of change, to the node with the duties and to another. */
+  /** Makes each kind of change to the node that runs the singleton jobs, and to another. */
   static final List<Step> ROUND =
       Stream.of(true, false)
           .flatMap(
-              duties ->
+              singletonNode ->
                   Stream.of(Change.FREEZE, Change.KILL, Change.JOIN, Change.STOP, Change.JOIN)
-                      .map(change -> new Step(change, duties)))
+                      .map(change -> new Step(change, singletonNode)))
           .toList();
 
   private static final Logger LOG = LoggerFactory.getLogger(ClusterRun.class);
@@ -59,7 +63,7 @@ final class ClusterRun {
   private final RetryingClient api;
   private final ClientLoad load;
   private final Random random;
-  private final Duration longestSleep;
+  private final Duration maxFreeze;
   private final List<Move> moves = new ArrayList<>();
   private int nodes = NODES;
 
@@ -68,40 +72,36 @@ final class ClusterRun {
       RetryingClient api,
       ClientLoad load,
       Random random,
-      Duration longestSleep) {
+      Duration maxFreeze) {
     this.cluster = cluster;
     this.api = api;
     this.load = load;
     this.random = random;
-    this.longestSleep = longestSleep;
+    this.maxFreeze = maxFreeze;
   }
 
   /**
    * A run that fails leaves its folder, with each node's log.
    *
-   * @param longestSleep that a frozen node may go on for, once the others have flushed without it
+   * @param maxFreeze is how long a node may stay frozen once the others have flushed without it
    */
-  static Result run(long seed, List<Step> steps, int rushPosts, Duration longestSleep)
+  static Result run(long seed, List<Step> steps, int rushPosts, Duration maxFreeze)
       throws Exception {
     var random = new Random(seed);
     Path folder = Files.createTempDirectory("stackroll-cluster-");
     LOG.info("{} changes with seed {}, in {}", steps.size(), seed, folder);
-    var ledger = new Ledger();
+
     Result result;
     try (var cluster = new ClusterProcesses(folder, random)) {
       startTogether(cluster);
       RetryingClient api = cluster.api();
-      try (var load = new ClientLoad(api, ledger, rushPosts, random)) {
-        var run = new ClusterRun(cluster, api, load, random, longestSleep);
+      try (var load = new ClientLoad(api, rushPosts, random)) {
+        var run = new ClusterRun(cluster, api, load, random, maxFreeze);
         for (Step step : steps) {
-          run.take(step);
+          run.apply(step);
         }
-        load.finish();
-        Map<FigureName, TotalWithDates> shown =
-            StackCountReader.take(api, cluster.engine(), cluster.indexPrefix());
-        shown.putAll(SessionCountReader.take(api, load.projectPath()));
-        result =
-            new Result(run.moves, ledger.acknowledged(), LedgerAudit.of(ledger.figures(), shown));
+        LedgerAudit audit = load.finishAndAudit(cluster.elasticsearch(), cluster.indexPrefix());
+        result = new Result(run.moves, load.acknowledged(), audit);
       }
     }
     if (result.audit().differences().isEmpty()) {
@@ -110,7 +110,7 @@ final class ClusterRun {
     return result;
   }
 
-  /** On an empty schema, so that they race to migrate it and to make the indices. */
+  /** The schema is empty, so the nodes race to migrate it and to make the indices. */
   private static void startTogether(ClusterProcesses cluster) throws Exception {
     List<FutureTask<LossyServerProcess>> starting = new ArrayList<>();
     for (int node = 0; node < NODES; node++) {
@@ -122,22 +122,22 @@ final class ClusterRun {
     cluster.awaitOwners(NODES);
   }
 
-  private void take(Step step) throws Exception {
-    load.rush();
+  private void apply(Step step) throws Exception {
+    load.startRush();
     if (step.change() == Change.FREEZE) {
-      SessionCountReader.replaceIndex(api, load.projectPath());
+      load.replaceIndexes();
     }
     Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
-    load.check();
+    load.throwIfAClientFailed();
     LOG.info("{}", step);
     switch (step.change()) {
-      case FREEZE -> freeze(cluster.withdraw(step.withDuties()));
+      case FREEZE -> freeze(cluster.withdraw(step.singletonNode()));
       case KILL -> {
-        cluster.withdraw(step.withDuties()).kill();
+        cluster.withdraw(step.singletonNode()).kill();
         awaitMove("kill -9", -1);
       }
       case STOP -> {
-        LossyServerProcess node = cluster.withdraw(step.withDuties());
+        LossyServerProcess node = cluster.withdraw(step.singletonNode());
         node.signal("TERM");
         awaitMove("SIGTERM", -1);
         node.terminate();
@@ -151,31 +151,31 @@ final class ClusterRun {
     }
   }
 
-  /** It wakes with whatever it was in the middle of, after others have moved past that. */
+  /** The node wakes in the middle of its work, after the others have moved past that work. */
   private void freeze(LossyServerProcess node) throws Exception {
     node.signal("STOP");
     awaitMove("SIGSTOP", -1);
     api.post("/flush", "");
-    Thread.sleep(random.nextLong(1 + longestSleep.toMillis()));
-    load.rush();
+    Thread.sleep(random.nextLong(1 + maxFreeze.toMillis()));
+    load.startRush();
     node.signal("CONT");
     awaitMove("SIGCONT", 1);
     cluster.restore(node);
   }
 
-  private void awaitMove(String what, int moreNodes) throws Exception {
+  private void awaitMove(String cause, int moreNodes) throws Exception {
     Stopwatch since = Stopwatch.createStarted();
-    var own = new Random(random.nextLong());
+    var ofProbe = new Random(random.nextLong());
     var posting =
         new FutureTask<>(
             () -> {
-              load.postOnce("probe-" + moves.size(), own);
+              load.postOnce("probe-" + moves.size(), ofProbe);
               return since.elapsed();
             });
     new Thread(posting, "probe").start();
     nodes += moreNodes;
     cluster.awaitOwners(nodes);
-    var move = new Move(what, since.elapsed(), BoundedWait.await("a post", posting));
+    var move = new Move(cause, since.elapsed(), BoundedWait.await("a post", posting));
     LOG.info("{}", move);
     moves.add(move);
   }

@@ -1,5 +1,9 @@
-package dev.stackroll.bench.faults;
+package dev.stackroll.bench.cluster;
 
+import dev.stackroll.bench.ServerLaunch;
+import dev.stackroll.bench.faults.BoundedWait;
+import dev.stackroll.bench.faults.LossyServerProcess;
+import dev.stackroll.bench.faults.RetryingClient;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.testkit.TestStores;
@@ -11,7 +15,6 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -27,7 +30,7 @@ import java.util.stream.Collectors;
 final class ClusterProcesses implements AutoCloseable {
   private static final int MAX_POOL_SIZE = 3;
 
-  /** The number of nodes, if every lane and partition has been taken in the present term. */
+  /** Gives the number of nodes, if every lane and partition has been taken in the present term. */
   private static final String SETTLED_NODES =
       """
       SELECT (SELECT count(*) FROM nodes) FROM cluster
@@ -44,11 +47,11 @@ final class ClusterProcesses implements AutoCloseable {
   private final Random random;
 
   /** A frozen node would not notice that its input has ended. */
-  private final Thread onExit = new Thread(this::killAll);
+  private final Thread shutdownHook = new Thread(this::killAll);
 
   private final List<LossyServerProcess> started = new CopyOnWriteArrayList<>();
 
-  /** Those that a load balancer would send requests to. */
+  /** A load balancer would send requests to these nodes. */
   private final List<LossyServerProcess> healthy = new CopyOnWriteArrayList<>();
 
   private final List<Integer> ports = new ArrayList<>();
@@ -58,7 +61,7 @@ final class ClusterProcesses implements AutoCloseable {
   ClusterProcesses(Path folder, Random random) {
     this.folder = folder;
     this.random = random;
-    Runtime.getRuntime().addShutdownHook(onExit);
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 
   /** Completes once the node answers. */
@@ -69,15 +72,11 @@ final class ClusterProcesses implements AutoCloseable {
     }
     ports.add(port);
     String node = "node-" + ports.size();
-    Map<String, String> settings = new HashMap<>();
-    settings.put("STACKROLL_DATA_DIR", folder.resolve(node).toString());
+    var settings =
+        ServerLaunch.settings(
+            folder.resolve(node), stores.postgresUrl(), stores.elasticsearchUrl(), name);
     settings.put("STACKROLL_ADMIN_TOKEN", adminToken);
-    settings.put("STACKROLL_HTTP_PORT", "0");
-    settings.put("STACKROLL_POSTGRES_URL", stores.postgresUrl().toString());
-    settings.put("STACKROLL_POSTGRES_SCHEMA", name);
-    settings.put("STACKROLL_ELASTICSEARCH_URL", stores.elasticsearchUrl().toString());
     settings.put("STACKROLL_ELASTICSEARCH_API_KEY", stores.elasticsearchApiKey().orElse(""));
-    settings.put("STACKROLL_ELASTICSEARCH_INDEX_PREFIX", name);
     settings.put("STACKROLL_CLUSTER_PORT", Integer.toString(port));
     // The port of a node that has ended may be somebody else's by now.
     settings.put(
@@ -91,14 +90,12 @@ final class ClusterProcesses implements AutoCloseable {
     settings.put(
         "STACKROLL_INGESTION_ROLLUP_WRITERS", Integer.toString(1 + random.nextInt(MAX_POOL_SIZE)));
     settings.put("STACKROLL_INGESTION_MAX_BUFFERED_ROWS", "100000");
-    // Short, so that a fault is likely to strike in the middle of a flush.
-    settings.put("STACKROLL_INGESTION_FLUSH_INTERVAL", "250ms");
 
-    var own = new Random(random.nextLong());
+    var ofNode = new Random(random.nextLong());
     var starting =
         new FutureTask<>(
             () -> {
-              var process = new LossyServerProcess(settings, folder.resolve(node + ".log"), own);
+              var process = new LossyServerProcess(settings, folder.resolve(node + ".log"), ofNode);
               process.onExit(() -> endedPorts.add(port));
               started.add(process);
               healthy.add(process);
@@ -108,28 +105,28 @@ final class ClusterProcesses implements AutoCloseable {
     return starting;
   }
 
-  /** Takes a node out of the clients' way: the one that has the duties, or another. */
-  LossyServerProcess withdraw(boolean withDuties) throws Exception {
+  /** Sends no more requests to one node: the one that runs the singleton jobs, or another. */
+  LossyServerProcess withdraw(boolean singletonNode) throws Exception {
     LossyServerProcess chosen =
         BoundedWait.until(
-            "one node to have the duties",
+            "one node to run the singleton jobs",
             () -> {
-              List<LossyServerProcess> holders = new ArrayList<>();
+              List<LossyServerProcess> runners = new ArrayList<>();
               for (LossyServerProcess node : healthy) {
-                if (hasDuties(node)) {
-                  holders.add(node);
+                if (runsSingletonJobs(node)) {
+                  runners.add(node);
                 }
               }
               return healthy.stream()
-                  .filter(node -> holders.size() == 1 && holders.contains(node) == withDuties)
+                  .filter(node -> runners.size() == 1 && runners.contains(node) == singletonNode)
                   .findFirst();
             });
     healthy.remove(chosen);
     return chosen;
   }
 
-  /** Only the copier measures the lookup index. */
-  private boolean hasDuties(LossyServerProcess node) throws Exception {
+  /** Only the copier, which is a singleton job, measures the lookup index. */
+  private boolean runsSingletonJobs(LossyServerProcess node) throws Exception {
     return new RetryingClient(
             () -> URI.create("http://127.0.0.1:" + node.port()), "Bearer " + adminToken)
         .succeed("GET", "/metrics", "", Map.of())
@@ -172,7 +169,7 @@ final class ClusterProcesses implements AutoCloseable {
         "Bearer " + adminToken);
   }
 
-  RetryingClient engine() {
+  RetryingClient elasticsearch() {
     return stores
         .elasticsearchApiKey()
         .map(key -> new RetryingClient(stores::elasticsearchUrl, "ApiKey " + key))
@@ -185,7 +182,7 @@ final class ClusterProcesses implements AutoCloseable {
 
   @Override
   public void close() {
-    Runtime.getRuntime().removeShutdownHook(onExit);
+    Runtime.getRuntime().removeShutdownHook(shutdownHook);
     killAll();
     vertx.close().await();
     stores.drop(name);
