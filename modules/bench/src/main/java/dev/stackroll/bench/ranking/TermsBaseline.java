@@ -1,16 +1,17 @@
 package dev.stackroll.bench.ranking;
 
-import static java.util.Objects.requireNonNull;
-
+import co.elastic.clients.elasticsearch._types.ErrorResponse;
 import co.elastic.clients.elasticsearch._types.SortOrder;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
 import co.elastic.clients.elasticsearch._types.aggregations.TermsAggregationCollectMode;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.json.JsonpDeserializer;
+import co.elastic.clients.transport.Endpoint;
 import co.elastic.clients.util.NamedValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Stack;
 import dev.stackroll.search.client.Elasticsearch;
-import dev.stackroll.search.client.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.schema.EventColumns;
@@ -27,6 +28,10 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
 
   private static final String STACK_ID = "stack_id";
 
+  /** The client's types for thousands of hits would cost the baseline time that it need not pay. */
+  private static final Endpoint<SearchRequest, JsonNode, ErrorResponse> SEARCH_AS_JSON =
+      SearchRequest._ENDPOINT.withResponseDeserializer(JsonpDeserializer.of(JsonNode.class));
+
   Future<List<Stack>> page(int skip, int limit) {
     return matchingIds()
         .compose(ids -> rank(ids, skip + limit + 1))
@@ -38,34 +43,27 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
         Condition.all(
             Condition.is(StackColumns.PROJECT, Long.toString(projectId)),
             Condition.is(StackColumns.LIVE, true));
-    // Doc values spare it the stored fields.
-    return elasticsearch
-        .search(
-            search ->
-                uncached(search, elasticsearch.names().stacks(), live)
-                    .size(MAX_STACKS)
-                    .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))
-                    .storedFields("_none_")
-                    .docvalueFields(field -> field.field(STACK_ID)))
-        .map(
-            found ->
-                found.hits().hits().stream()
-                    .map(hit -> requireNonNull(hit.fields().get(STACK_ID)).to(String[].class)[0])
-                    .toList());
+    // Doc values spare Elasticsearch the stored fields.
+    var request =
+        new SearchRequest.Builder()
+            .size(MAX_STACKS)
+            .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))
+            .storedFields("_none_")
+            .docvalueFields(field -> field.field(STACK_ID));
+    return searchUncached(request, elasticsearch.names().stacks(), live)
+        .map(found -> found.at("/hits/hits").valueStream())
+        .map(hits -> hits.map(hit -> hit.path("fields").path(STACK_ID).path(0).asText()).toList());
   }
 
   private Future<List<String>> rank(List<String> ids, int size) {
     Condition events =
         Condition.all(
             JoinFirstBaseline.inRange(projectId), Condition.oneOf(EventColumns.STACK, ids));
-    return elasticsearch
-        .search(
-            search ->
-                uncached(search, elasticsearch.names().events(), events)
-                    .size(0)
-                    .aggregations("stacks", ranking(size)))
-        .map(found -> Searches.aggregateOf(found, "stacks").sterms().buckets().array())
-        .map(buckets -> buckets.stream().map(bucket -> bucket.key().stringValue()).toList());
+    var request = new SearchRequest.Builder().size(0).aggregations("stacks", ranking(size));
+    // The client has Elasticsearch put an aggregation's type before its name.
+    return searchUncached(request, elasticsearch.names().events(), events)
+        .map(found -> found.requiredAt("/aggregations/sterms#stacks/buckets").valueStream())
+        .map(buckets -> buckets.map(bucket -> bucket.path("key").asText()).toList());
   }
 
   /** Breadth first computes the other figures only for the buckets that are kept. */
@@ -89,12 +87,14 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
         .build();
   }
 
-  private static SearchRequest.Builder uncached(
+  private Future<JsonNode> searchUncached(
       SearchRequest.Builder search, String index, Condition condition) {
-    return search
-        .index(index)
-        .query(QueryDsl.of(condition))
-        .requestCache(false)
-        .trackTotalHits(total -> total.enabled(false));
+    search.index(index).query(QueryDsl.of(condition)).requestCache(false);
+    SearchRequest request = search.trackTotalHits(total -> total.enabled(false)).build();
+    return elasticsearch.call(
+        client ->
+            client
+                ._transport()
+                .performRequestAsync(request, SEARCH_AS_JSON, client._transportOptions()));
   }
 }
