@@ -92,8 +92,10 @@ final class JourneyEventLines {
     List<@Nullable String> texts = new ArrayList<>(storedDimensions.size());
     storedDimensions.forEach(dimension -> texts.add(line.nextText()));
     DimensionFilter.Lookup values =
-        timeline.withTimeDimensions(
-            Instant.ofEpochMilli(time), name -> texts.get(storedDimensions.indexOf(name)));
+        name ->
+            DimensionNames.isStored(name)
+                ? texts.get(storedDimensions.indexOf(name))
+                : timeline.timeDimension(name, Instant.ofEpochMilli(time));
     for (var recheck : rechecks.entrySet()) {
       if (!recheck.getValue().holds(values)) {
         choices &= ~(1L << recheck.getKey());

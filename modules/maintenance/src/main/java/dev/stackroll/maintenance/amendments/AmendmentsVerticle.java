@@ -3,7 +3,6 @@ package dev.stackroll.maintenance.amendments;
 import com.google.common.collect.Lists;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.BlockingJobQueue;
-import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Event;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
@@ -20,10 +19,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Applies waiting amendments, on a timer and on request. Deploy exactly one. */
 public final class AmendmentsVerticle extends VerticleBase {
 
+  private static final Logger LOG = LoggerFactory.getLogger(AmendmentsVerticle.class);
   private static final Duration INTERVAL = Duration.ofSeconds(10);
 
   private final Elasticsearch elasticsearch;
@@ -32,8 +34,7 @@ public final class AmendmentsVerticle extends VerticleBase {
   private final AmendmentStore waiting;
   private final EventEditor edits;
   private final BlockingJobQueue thread = new BlockingJobQueue("amendments");
-  private final SerialJob job =
-      new SerialJob("Applying amendments", () -> thread.run(this::applyAll));
+  private Future<Void> timedRun = Future.succeededFuture();
 
   public AmendmentsVerticle(
       Database database, Elasticsearch elasticsearch, WritePath writePath, Clock clock) {
@@ -46,21 +47,22 @@ public final class AmendmentsVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(
-        INTERVAL.toMillis(),
-        tick -> {
-          if (!job.isRunning()) {
-            job.requestRun();
-          }
-        });
-    return AmendmentStore.APPLY.serve(vertx, nothing -> job.requestRun().map(nothing));
+    vertx.setPeriodic(INTERVAL.toMillis(), tick -> applyOnTimer());
+    return AmendmentStore.APPLY.serve(vertx, nothing -> thread.run(this::applyAll).map(nothing));
   }
 
   @Override
   public Future<?> stop() {
-    job.stop();
+
     thread.stop();
     return Future.succeededFuture();
+  }
+
+  private void applyOnTimer() {
+    if (timedRun.isComplete()) {
+      timedRun = thread.run(this::applyAll);
+      timedRun.onFailure(failure -> LOG.debug("Amendments wait for the next run", failure));
+    }
   }
 
   private void applyAll() {

@@ -6,7 +6,6 @@ import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.BlockingJobQueue;
 import dev.stackroll.messaging.Endpoint;
-import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -15,10 +14,12 @@ import io.vertx.core.VerticleBase;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Removes what has expired, or was erased or deleted. Deploy exactly one. */
 public final class RemovalVerticle extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(RemovalVerticle.class);
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
   /** This is after the journal's replay, but soon enough for a server that runs only briefly. */
@@ -36,7 +37,7 @@ public final class RemovalVerticle extends VerticleBase {
   private final BlockingJobQueue erasureThread = new BlockingJobQueue("erasures");
 
   private final BlockingJobQueue sweepThread = new BlockingJobQueue("sweeps");
-  private List<SerialJob> jobs = List.of();
+  private volatile boolean stopped;
 
   public RemovalVerticle(
       Database database,
@@ -62,28 +63,25 @@ public final class RemovalVerticle extends VerticleBase {
     var sweep =
         new RetentionSweep(
             database, elasticsearch, writePath, projects, rulesStore, clock, meters, deletion);
-    var sweepJob = new SerialJob("Removing expired data", () -> sweepThread.run(sweep::removeAll));
-    var deletionJob =
-        new SerialJob(
-            "Removing deleted projects",
-            () -> sweepThread.run(() -> projects.deletedIds().await().forEach(deletion::finish)));
-    jobs = List.of(sweepJob, deletionJob);
-    deletionJob.requestRun();
+    finishDeletions(deletion);
     vertx.setPeriodic(
-        FIRST_SWEEP_DELAY.toMillis(), SWEEP_INTERVAL.toMillis(), tick -> sweepJob.requestRun());
+        FIRST_SWEEP_DELAY.toMillis(),
+        SWEEP_INTERVAL.toMillis(),
+        tick -> inBackground(sweep::removeAll));
     return Future.all(
         RemovalEndpoints.ERASE.serve(vertx, person -> erase(erasure, person)),
         RuleChanges.EXPIRE.serve(
             vertx,
             expiry ->
                 erasureThread.run(() -> sweep.removeOnly(expiry)).map(Endpoint.Nothing.NOTHING)),
-        RemovalEndpoints.DELETE_PROJECT.serve(vertx, id -> deleteProject(id, deletionJob)),
-        RemovalEndpoints.SWEEP.serve(vertx, nothing -> sweepJob.requestRun().map(nothing)));
+        RemovalEndpoints.DELETE_PROJECT.serve(vertx, id -> deleteProject(id, deletion)),
+        RemovalEndpoints.SWEEP.serve(
+            vertx, nothing -> sweepThread.run(sweep::removeAll).map(nothing)));
   }
 
   @Override
   public Future<?> stop() {
-    jobs.forEach(SerialJob::stop);
+    stopped = true;
     erasureThread.stop();
     sweepThread.stop();
     return Future.succeededFuture();
@@ -94,11 +92,25 @@ public final class RemovalVerticle extends VerticleBase {
     return erasureThread.call(() -> erasure.erase(person, requestedAt));
   }
 
-  private Future<Endpoint.Nothing> deleteProject(long id, SerialJob deletionJob) {
+  private Future<Endpoint.Nothing> deleteProject(long id, ProjectDeletion deletion) {
     // A failure may only have lost the reply to the commit.
     return projects
         .markDeleted(id)
-        .andThen(outcome -> deletionJob.requestRun())
+        .andThen(outcome -> finishDeletions(deletion))
         .map(Endpoint.Nothing.NOTHING);
+  }
+
+  private void finishDeletions(ProjectDeletion deletion) {
+    inBackground(() -> projects.deletedIds().await().forEach(deletion::finish));
+  }
+
+  private void inBackground(Runnable work) {
+    sweepThread.run(work).onFailure(this::logFailure);
+  }
+
+  private void logFailure(Throwable failure) {
+    if (!stopped) {
+      LOG.warn("Some data that should go stays until the next sweep: {}", failure.toString());
+    }
   }
 }

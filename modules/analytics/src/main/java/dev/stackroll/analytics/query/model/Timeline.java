@@ -109,7 +109,7 @@ public final class Timeline {
     return name -> DimensionNames.isStored(name) ? stored.valueOf(name) : timeDimension(name, time);
   }
 
-  private String timeDimension(String dimension, Instant time) {
+  public String timeDimension(String dimension, Instant time) {
     return dimension.equals(DimensionNames.HOUR_OF_DAY)
         ? Strings.padStart(Integer.toString(time.atZone(zone).getHour()), 2, '0')
         : Integer.toString(BucketInterval.dateOf(time, zone).getDayOfWeek().getValue());
