@@ -2,6 +2,7 @@ package dev.stackroll.analytics;
 
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.messaging.RemoteCodec.Target;
 import dev.stackroll.messaging.Topic;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
@@ -9,36 +10,27 @@ import dev.stackroll.model.query.FunnelQuery;
 import dev.stackroll.model.query.FunnelResult;
 import dev.stackroll.model.query.ImpactQuery;
 import dev.stackroll.model.query.ImpactResult;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.util.function.Consumer;
 
 /** The endpoints that the analytics query verticles serve. */
 public final class AnalyticsEndpoints {
   /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
-  private static final Topic<String> ABANDONED = new Topic<>("analytics.abandoned", String.class);
+  static final Topic<String> ABANDONED = new Topic<>("analytics.abandoned", String.class);
 
   public static final Endpoint<AnalyticsQuery, AnalyticsResult> QUERY =
-      new Endpoint<>(
-          "analytics.query", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("analytics.query", DEADLINE, new RemoteCodec<>(Target.QUERY_NODE) {});
   public static final Endpoint<FunnelQuery, FunnelResult> FUNNEL =
-      new Endpoint<>(
-          "analytics.funnel", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("analytics.funnel", DEADLINE, new RemoteCodec<>(Target.QUERY_NODE) {});
   public static final Endpoint<ImpactQuery, ImpactResult> IMPACT =
-      new Endpoint<>(
-          "analytics.impact", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("analytics.impact", DEADLINE, new RemoteCodec<>(Target.QUERY_NODE) {});
 
   private AnalyticsEndpoints() {}
 
   /** Stops the running queries that have this ticket. */
   public static void abandon(Vertx vertx, String ticket) {
     ABANDONED.publish(vertx, ticket);
-  }
-
-  public static Future<Void> onAbandoned(Vertx vertx, Consumer<String> action) {
-    return ABANDONED.subscribe(vertx, action).completion();
   }
 }

@@ -76,18 +76,20 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
         serve(AnalyticsEndpoints.QUERY, workers, QueryExecutor::execute),
         serve(AnalyticsEndpoints.FUNNEL, workers, FunnelCounter::execute),
         serve(AnalyticsEndpoints.IMPACT, workers, ImpactRanker::execute),
-        AnalyticsEndpoints.onAbandoned(
-            vertx,
-            ticket -> {
-              List<QueryBudget> budgets = List.copyOf(runningByTicket.get(ticket));
-              abandoned.increment(budgets.size());
-              budgets.forEach(QueryBudget::end);
-            }));
+        AnalyticsEndpoints.ABANDONED
+            .subscribe(vertx, ticket -> abandon(ticket, abandoned))
+            .completion());
   }
 
   @Override
   public Future<?> stop() {
     return database == null ? Future.succeededFuture() : database.close();
+  }
+
+  private void abandon(String ticket, Counter abandoned) {
+    List<QueryBudget> budgets = List.copyOf(runningByTicket.get(ticket));
+    abandoned.increment(budgets.size());
+    budgets.forEach(QueryBudget::end);
   }
 
   private <Q extends ProjectQuery, R> Future<Void> serve(

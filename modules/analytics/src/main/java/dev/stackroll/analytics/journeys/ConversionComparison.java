@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.cursors.IntCursor;
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.model.query.ImpactResult;
+import dev.stackroll.model.query.ImpactResult.Cohort;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
@@ -40,10 +41,8 @@ final class ConversionComparison {
     this.table = table;
     long judged = table.byStack.values().stream().filter(ConversionComparison::mayBeJudged).count();
     // Bonferroni's correction: each stack gets its share of the chance to be wrong.
-    zScore =
-        -new NormalDistribution(null, 0, 1)
-            .inverseCumulativeProbability(
-                (1 - ImpactResult.CONFIDENCE) / 2 / (double) Math.max(1, judged));
+    double tail = (1 - ImpactResult.CONFIDENCE) / 2 / (double) Math.max(1, judged);
+    zScore = -new NormalDistribution(null, 0, 1).inverseCumulativeProbability(tail);
     budget.holdBytes((long) table.size() * (Integer.BYTES + 2 * Double.BYTES + Byte.BYTES));
     converted = new byte[table.size()];
     table.converted.stream().forEach(session -> converted[session] = 1);
@@ -76,7 +75,7 @@ final class ConversionComparison {
       mostViews = Math.max(mostViews, views[other]);
       conversions += converted[other];
     }
-    ImpactResult.Cohort affected = side(stack, compared);
+    Cohort affected = affectedCohort(stack, compared);
     double chancePerView =
         affected.sessions() / (double) Math.max(1, allViews + affected.sessions());
     double[] bySessions = viewWeights(mostViews, count -> 1);
@@ -102,12 +101,9 @@ final class ConversionComparison {
         Math.max(
             affectedRate.endOfDifference(bySession, zScore),
             affectedRate.endOfDifference(byView, zScore));
+    var unaffected = new Cohort(others.length, conversions, bySession.rate());
     return new ImpactResult.Conversion(
-        affected,
-        new ImpactResult.Cohort(others.length, conversions, bySession.rate()),
-        low,
-        high,
-        verdict(affectedRate, bySession, high));
+        affected, unaffected, low, high, verdict(affectedRate, bySession, high));
   }
 
   /**
@@ -173,7 +169,7 @@ final class ConversionComparison {
     }
   }
 
-  private ImpactResult.Cohort side(StackEncounters stack, IntIntHashMap pages) {
+  private Cohort affectedCohort(StackEncounters stack, IntIntHashMap pages) {
     int sessions = 0;
     int conversions = 0;
     for (int i = 0; i < stack.sessions.size(); i++) {
@@ -182,8 +178,7 @@ final class ConversionComparison {
         conversions += converted[stack.sessions.get(i)];
       }
     }
-    return new ImpactResult.Cohort(
-        sessions, conversions, conversions / (double) Math.max(1, sessions));
+    return new Cohort(sessions, conversions, conversions / (double) Math.max(1, sessions));
   }
 
   private static ImpactResult.Verdict verdict(

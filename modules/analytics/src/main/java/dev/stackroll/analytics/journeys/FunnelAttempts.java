@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.journeys;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,8 @@ final class FunnelAttempts {
   /** For each step, this holds the start of the latest attempt that has taken it. */
   private final @Nullable JourneyEvent[] starts;
 
-  FunnelAttempts(int steps, long windowMillis) {
-    this.windowMillis = windowMillis;
+  FunnelAttempts(int steps, @Nullable Duration window) {
+    windowMillis = window == null ? Long.MAX_VALUE : window.toMillis();
     starts = new JourneyEvent[steps];
   }
 

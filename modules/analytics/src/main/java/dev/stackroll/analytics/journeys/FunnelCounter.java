@@ -11,6 +11,7 @@ import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.FunnelQuery;
 import dev.stackroll.model.query.FunnelResult;
+import dev.stackroll.model.query.FunnelResult.BreakdownRow;
 import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -27,6 +28,9 @@ public final class FunnelCounter implements JourneyReader.Listener {
   private static final int MIN_STEPS = 2;
   private static final int MAX_STEPS = Long.SIZE;
   private static final int ROW_BYTES = 160;
+  private static final Comparator<BreakdownRow> MOST_VISITORS_FIRST =
+      Comparator.comparingLong((BreakdownRow row) -> -row.visitors().get(0))
+          .thenComparing(BreakdownRow::value, Comparator.nullsLast(Comparator.naturalOrder()));
 
   private final QueryBudget budget;
   private final FunnelQuery query;
@@ -65,12 +69,8 @@ public final class FunnelCounter implements JourneyReader.Listener {
   public void onEvent(JourneyEvent event) {
     Duration window = query.window();
     if (window != null || event.session() != 0) {
-      attemptsBySession
-          .computeIfAbsent(
-              window == null ? event.session() : 0,
-              first ->
-                  new FunnelAttempts(steps, window == null ? Long.MAX_VALUE : window.toMillis()))
-          .add(event);
+      long key = window == null ? event.session() : 0;
+      attemptsBySession.computeIfAbsent(key, first -> new FunnelAttempts(steps, window)).add(event);
     }
   }
 
@@ -107,17 +107,10 @@ public final class FunnelCounter implements JourneyReader.Listener {
     if (query.breakdown().isBlank()) {
       return new FunnelResult(range, zone, all, List.of(), 0, plan);
     }
-    List<FunnelResult.BreakdownRow> rows =
+    List<BreakdownRow> rows =
         visitorsByValue.entrySet().stream()
-            .map(
-                row ->
-                    new FunnelResult.BreakdownRow(
-                        row.getKey().orElse(null), Longs.asList(row.getValue())))
-            .sorted(
-                Comparator.comparingLong((FunnelResult.BreakdownRow row) -> -row.visitors().get(0))
-                    .thenComparing(
-                        FunnelResult.BreakdownRow::value,
-                        Comparator.nullsLast(Comparator.naturalOrder())))
+            .map(row -> new BreakdownRow(row.getKey().orElse(null), Longs.asList(row.getValue())))
+            .sorted(MOST_VISITORS_FIRST)
             .limit(query.limit())
             .toList();
     return new FunnelResult(range, zone, all, rows, visitorsByValue.size(), plan);

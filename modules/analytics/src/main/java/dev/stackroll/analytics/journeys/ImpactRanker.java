@@ -3,6 +3,8 @@ package dev.stackroll.analytics.journeys;
 import static java.util.Objects.requireNonNullElse;
 
 import com.carrotsearch.hppc.cursors.IntIntCursor;
+import com.google.common.collect.Lists;
+import dev.stackroll.analytics.journeys.JourneyReader.Extent;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.filter.time.TimeParser;
@@ -14,6 +16,9 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.query.EventChoice;
 import dev.stackroll.model.query.ImpactQuery;
 import dev.stackroll.model.query.ImpactResult;
+import dev.stackroll.model.query.ImpactResult.Conversion;
+import dev.stackroll.model.query.ImpactResult.PageSessions;
+import dev.stackroll.model.query.ImpactResult.Verdict;
 import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.time.ZoneId;
@@ -31,11 +36,14 @@ import java.util.stream.Stream;
  */
 public final class ImpactRanker {
   private static final int PAGES_SHOWN = 10;
+  private static final Comparator<PageSessions> MOST_SESSIONS_FIRST =
+      Comparator.comparingInt((PageSessions each) -> -each.sessions())
+          .thenComparing(PageSessions::page, Comparator.nullsLast(Comparator.naturalOrder()));
 
   private final QueryContext context;
   private final ImpactQuery query;
   private final SessionTable table;
-  private final Map<StackEncounters, ImpactResult.Conversion> conversions = new HashMap<>();
+  private final Map<StackEncounters, Conversion> conversions = new HashMap<>();
 
   private ImpactRanker(QueryContext context, ImpactQuery query) {
     this.context = context;
@@ -50,9 +58,7 @@ public final class ImpactRanker {
     QueryBudget budget = context.budget();
     return budget
         .compute(() -> ranker.newReader(range, zone))
-        .compose(
-            reader ->
-                reader.read(JourneyReader.Extent.SESSION_STARTS, query.segments(), ranker.table))
+        .compose(reader -> reader.read(Extent.SESSION_STARTS, query.segments(), ranker.table))
         .compose(budget.onWorker(plan -> ranker.result(range, zone, plan)));
   }
 
@@ -63,13 +69,9 @@ public final class ImpactRanker {
 
   private JourneyReader newReader(TimeRange range, ZoneId zone) {
     EventChoice pageviews = EventChoice.of(Hit.PAGEVIEW);
+    EventChoice goal = requireNonNullElse(query.goal(), pageviews);
     List<EventChoice> choices =
-        new ArrayList<>(
-            List.of(
-                JourneyReader.ANY_TRACKED,
-                pageviews,
-                requireNonNullElse(query.goal(), pageviews),
-                EventChoice.of(Hit.ERROR)));
+        Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal, EventChoice.of(Hit.ERROR));
     if (query.stackId() != null) {
       choices.add(EventChoice.ofStack(query.stackId()));
     }
@@ -103,7 +105,7 @@ public final class ImpactRanker {
 
   private List<ImpactResult.StackImpact> rows() {
     var comparison = new ConversionComparison(table, context.budget());
-    Function<StackEncounters, ImpactResult.Conversion> conversion =
+    Function<StackEncounters, Conversion> conversion =
         stack -> {
           context.budget().requireRunning();
           return conversions.computeIfAbsent(stack, comparison::of);
@@ -133,34 +135,26 @@ public final class ImpactRanker {
    * The shortfall of a small sample is mostly chance, so such stacks go last, ordered by their
    * sessions. With no goal, all stacks are ordered that way.
    */
-  private Comparator<StackEncounters> ranking(
-      Function<StackEncounters, ImpactResult.Conversion> conversion) {
-    Function<StackEncounters, ImpactResult.Verdict> verdict =
+  private Comparator<StackEncounters> ranking(Function<StackEncounters, Conversion> conversion) {
+    Function<StackEncounters, Verdict> verdict =
         stack ->
             query.goal() != null && ConversionComparison.mayBeJudged(stack)
                 ? conversion.apply(stack).verdict()
-                : ImpactResult.Verdict.SAMPLE_TOO_SMALL;
+                : Verdict.SAMPLE_TOO_SMALL;
     return Comparator.comparing(verdict)
         .thenComparingDouble(
             stack ->
-                verdict.apply(stack) == ImpactResult.Verdict.SAMPLE_TOO_SMALL
+                verdict.apply(stack) == Verdict.SAMPLE_TOO_SMALL
                     ? -stack.sessions.size()
                     : -conversion.apply(stack).shortfall())
         .thenComparing(stack -> stack.stackId);
   }
 
-  private List<ImpactResult.PageSessions> pages(StackEncounters stack) {
-    List<ImpactResult.PageSessions> pages = new ArrayList<>();
+  private List<PageSessions> pages(StackEncounters stack) {
+    List<PageSessions> pages = new ArrayList<>();
     for (IntIntCursor page : stack.sessionsByPage()) {
-      pages.add(new ImpactResult.PageSessions(table.page(page.key), page.value));
+      pages.add(new PageSessions(table.page(page.key), page.value));
     }
-    return pages.stream()
-        .sorted(
-            Comparator.comparingInt((ImpactResult.PageSessions each) -> -each.sessions())
-                .thenComparing(
-                    ImpactResult.PageSessions::page,
-                    Comparator.nullsLast(Comparator.naturalOrder())))
-        .limit(PAGES_SHOWN)
-        .toList();
+    return pages.stream().sorted(MOST_SESSIONS_FIRST).limit(PAGES_SHOWN).toList();
   }
 }

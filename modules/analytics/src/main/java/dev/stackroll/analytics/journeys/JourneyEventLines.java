@@ -45,11 +45,8 @@ final class JourneyEventLines {
         rechecks.put(i, combined);
       }
     }
-    storedDimensions =
-        DimensionNames.stored(
-            Stream.concat(
-                askedDimensions.stream(),
-                rechecks.values().stream().flatMap(DimensionFilter::dimensions)));
+    Stream<String> rechecked = rechecks.values().stream().flatMap(DimensionFilter::dimensions);
+    storedDimensions = DimensionNames.stored(Stream.concat(askedDimensions.stream(), rechecked));
   }
 
   static Condition conditionOf(MetricSubject subject) {

@@ -88,12 +88,9 @@ final class JourneyReader {
     this.range = range;
     this.filter = DimensionFilterParser.parse(filter, context.limits());
     subjects = choices.stream().map(this::subjectOf).toList();
-    lines =
-        new JourneyEventLines(
-            this.filter,
-            subjects,
-            dimensions.stream().map(DimensionNames::require).toList(),
-            new Timeline(range, zone, null, List.of()));
+    List<String> asked = dimensions.stream().map(DimensionNames::require).toList();
+    var timeline = new Timeline(range, zone, null, List.of());
+    lines = new JourneyEventLines(this.filter, subjects, asked, timeline);
   }
 
   private MetricSubject subjectOf(EventChoice choice) {
@@ -141,7 +138,7 @@ final class JourneyReader {
 
   private Future<Void> readEvents(Condition documents, SegmentMembers members, Listener listener) {
     QueryBudget budget = context.budget();
-    IndexNames names = context.engine().names();
+    IndexNames names = context.esql().names();
     boolean readsStacked = subjects.stream().anyMatch(each -> Hit.isStacked(each.event()));
     String index = readsStacked ? names.rawEvents() : names.hits();
     return new RangeSplitter(
@@ -152,7 +149,7 @@ final class JourneyReader {
             (portion, bounds, earlierPortions) ->
                 budget
                     .compute(() -> lines.write(new EsqlStatement(index, portion)))
-                    .compose(context.engine()::run)
+                    .compose(context.esql()::run)
                     .compose(earlierPortions::map)
                     .compose(rows -> budget.consume(rows, row -> deliver(row, members, listener))));
   }
@@ -199,13 +196,12 @@ final class JourneyReader {
     if (!complete.equals(kept)) {
       warnings.add(SourcePlanner.warningOfIncompleteTime(complete.start()));
     }
+    List<String> dimensions = lines.storedDimensions;
     List<QueryPlan.Step> steps =
         subjects.stream()
             .map(MetricSubject::event)
             .filter(event -> !event.isEmpty())
-            .map(
-                event ->
-                    new QueryPlan.Step(event, lines.storedDimensions, QueryPlan.RAW, kept, null))
+            .map(event -> new QueryPlan.Step(event, dimensions, QueryPlan.RAW, kept, null))
             .toList();
     return new QueryPlan(steps, List.of(), warnings, List.of());
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record QueryContext(
     QueryBudget budget,
     Database database,
-    EsqlRunner engine,
+    EsqlRunner esql,
     long projectId,
     AnalyticsRules rules,
     Instant now,

@@ -3,6 +3,7 @@ package dev.stackroll.analytics.reports;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -12,7 +13,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Stores each project's goals. */
-public final class GoalStore {
+public record GoalStore(Database database) {
   /** The goals report makes a query for each. */
   public static final int MAX_PER_PROJECT = 100;
 
@@ -25,14 +26,7 @@ public final class GoalStore {
   private static final String REPLACE =
       "UPDATE goals SET (name, event, page, value) = ($2, $3, $4, $5) WHERE project_id = $1 AND id"
           + " = $6";
-  private static final String DELETE =
-      "DELETE FROM goals WHERE project_id = $1 AND id = $2 RETURNING id";
-
-  private final Database database;
-
-  public GoalStore(Database database) {
-    this.database = database;
-  }
+  private static final String DELETE = "DELETE FROM goals WHERE project_id = $1 AND id = $2";
 
   public Future<List<Goal.Stored>> list(long projectId) {
     return database.query(LIST_OLDEST_FIRST, Tuple.of(projectId), GoalStore::read);
@@ -48,10 +42,8 @@ public final class GoalStore {
                 Problem.Code.CONFLICT,
                 "A project has at most %d goals. Delete one first.".formatted(MAX_PER_PROJECT));
           }
-          return transaction
-              .preparedQuery(CREATE)
-              .execute(columns(projectId, goal))
-              .map(created -> new Goal.Stored(created.iterator().next().getLong("id"), goal));
+          return Sql.query(transaction, CREATE, columns(projectId, goal), row -> row.getLong("id"))
+              .map(ids -> new Goal.Stored(ids.get(0), goal));
         });
   }
 
@@ -64,34 +56,26 @@ public final class GoalStore {
             return Future.succeededFuture(false);
           }
           requireFreeName(goal, all.stream().filter(stored -> stored.id() != id));
-          return transaction
-              .preparedQuery(REPLACE)
-              .execute(columns(projectId, goal).addLong(id))
-              .map(replaced -> replaced.rowCount() > 0);
+          return Sql.count(transaction, REPLACE, columns(projectId, goal).addLong(id))
+              .map(replaced -> replaced > 0);
         });
   }
 
   /** Returns whether there was such a goal. */
   public Future<Boolean> delete(long projectId, long id) {
-    return database
-        .query(DELETE, Tuple.of(projectId, id), row -> row)
-        .map(deleted -> !deleted.isEmpty());
+    return database.count(DELETE, Tuple.of(projectId, id)).map(deleted -> deleted > 0);
   }
 
   /** Locks the project, so that its goals see one change at a time. */
   private <T> Future<T> change(
       long projectId, BiFunction<SqlConnection, List<Goal.Stored>, Future<T>> change) {
+    Tuple project = Tuple.of(projectId);
     return database.transaction(
         transaction ->
-            transaction
-                .preparedQuery(LOCK)
-                .execute(Tuple.of(projectId))
+            Sql.execute(transaction, LOCK, project)
                 .compose(
-                    locked ->
-                        transaction.preparedQuery(LIST_OLDEST_FIRST).execute(Tuple.of(projectId)))
-                .compose(
-                    rows ->
-                        change.apply(transaction, rows.stream().map(GoalStore::read).toList())));
+                    locked -> Sql.query(transaction, LIST_OLDEST_FIRST, project, GoalStore::read))
+                .compose(all -> change.apply(transaction, all)));
   }
 
   private static void requireFreeName(Goal goal, Stream<Goal.Stored> others) {

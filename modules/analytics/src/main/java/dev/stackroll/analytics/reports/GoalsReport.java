@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports how many of the visitors reached each of the project's goals. */
-public final class GoalsReport {
+public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits, Clock clock) {
   private static final String VISITORS = "visitors";
   private static final String EVENTS = "events";
   private static final List<String> DIMENSIONS = List.of("goal_id", "goal");
@@ -41,18 +41,6 @@ public final class GoalsReport {
   private static final int QUERIES_AT_ONCE = 4;
 
   private record GoalRow(ResultRow row, QueryPlan plan) {}
-
-  private final Vertx vertx;
-  private final GoalStore goals;
-  private final QueryLimits queryLimits;
-  private final Clock clock;
-
-  public GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits, Clock clock) {
-    this.vertx = vertx;
-    this.goals = goals;
-    this.queryLimits = queryLimits;
-    this.clock = clock;
-  }
 
   /** The report's totals are all visitors, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
@@ -67,23 +55,17 @@ public final class GoalsReport {
   }
 
   private Future<List<GoalRow>> countAll(
-      ReportQuery query, List<Goal.Stored> goals, Future<AnalyticsResult> everyone) {
+      ReportQuery query, List<Goal.Stored> stored, Future<AnalyticsResult> everyone) {
     List<GoalRow> goalRows = new ArrayList<>();
     Future<?> done = Future.succeededFuture();
-    for (List<Goal.Stored> some : Lists.partition(goals, QUERIES_AT_ONCE)) {
-      done =
-          done.compose(
-                  earlier -> {
-                    requireTimeLeft(query);
-                    return Future.all(
-                        some.stream().map(goal -> count(query, goal, everyone)).toList());
-                  })
-              .map(answers -> goalRows.addAll(answers.list()));
+    for (List<Goal.Stored> some : Lists.partition(stored, QUERIES_AT_ONCE)) {
+      done = done.compose(earlier -> countAtOnce(query, some, everyone)).map(goalRows::addAll);
     }
     return done.map(goalRows);
   }
 
-  private void requireTimeLeft(ReportQuery query) {
+  private Future<List<GoalRow>> countAtOnce(
+      ReportQuery query, List<Goal.Stored> some, Future<AnalyticsResult> everyone) {
     Duration limit = queryLimits.timeout();
     if (clock.instant().isAfter(query.now().plus(limit))) {
       throw new Problem(
@@ -91,6 +73,8 @@ public final class GoalsReport {
           "The goals took more than %d s to count. Shorten the time, or leave out the filter."
               .formatted(limit.toSeconds()));
     }
+    return Future.all(some.stream().map(goal -> count(query, goal, everyone)).toList())
+        .map(all -> all.list());
   }
 
   private Future<GoalRow> count(
@@ -122,15 +106,11 @@ public final class GoalsReport {
       Map<String, Double> own, Map<String, Double> all, String sum) {
     double converted = requireNonNull(own.get(VISITORS));
     double visitors = requireNonNull(all.get(VISITORS));
+    double conversions = requireNonNull(own.get(EVENTS));
+    double rate = visitors == 0 ? 0 : Math.min(1, converted / visitors);
+    double value = own.getOrDefault(sum, Report.DOES_NOT_APPLY);
     return ImmutableMap.of(
-        VISITORS,
-        converted,
-        "conversions",
-        requireNonNull(own.get(EVENTS)),
-        "conversion_rate",
-        visitors == 0 ? 0 : Math.min(1, converted / visitors),
-        "value",
-        own.getOrDefault(sum, Report.DOES_NOT_APPLY));
+        VISITORS, converted, "conversions", conversions, "conversion_rate", rate, "value", value);
   }
 
   private static Comparator<ResultRow> order(String sort) {
@@ -147,10 +127,7 @@ public final class GoalsReport {
   }
 
   private static Report report(
-      AnalyticsResult everyone,
-      List<GoalRow> goalRows,
-      Comparator<ResultRow> order,
-      Paging paging) {
+      AnalyticsResult all, List<GoalRow> goalRows, Comparator<ResultRow> order, Paging paging) {
     List<ResultRow> rows =
         goalRows.stream()
             .map(GoalRow::row)
@@ -160,19 +137,10 @@ public final class GoalsReport {
             .toList();
     QueryPlan plan =
         QueryPlan.of(
-            Stream.concat(Stream.of(everyone.plan()), goalRows.stream().map(GoalRow::plan))
-                .toList());
-    return new Report(
-        "",
-        DIMENSIONS,
-        METRICS,
+            Stream.concat(Stream.of(all.plan()), goalRows.stream().map(GoalRow::plan)).toList());
+    var result =
         new AnalyticsResult(
-            everyone.range(),
-            everyone.zone(),
-            rows,
-            everyone.totals(),
-            goalRows.size(),
-            everyone.previous(),
-            plan));
+            all.range(), all.zone(), rows, all.totals(), goalRows.size(), all.previous(), plan);
+    return new Report("", DIMENSIONS, METRICS, result);
   }
 }

@@ -38,31 +38,28 @@ public record Report(
     List<ResultRow> rows =
         result.rows().stream().map(row -> mapValues(row, withEveryMetric)).toList();
     Comparison previous = result.previous();
-    return new Report(
-        query.interval(),
-        query.groupBy(),
-        query.metrics(),
+    if (previous != null) {
+      previous = new Comparison(previous.range(), withEveryMetric.apply(previous.totals()));
+    }
+    Map<String, Double> totals = withEveryMetric.apply(result.totals());
+    var complete =
         new AnalyticsResult(
             result.range(),
             result.zone(),
             rows,
-            withEveryMetric.apply(result.totals()),
+            totals,
             result.totalRows(),
-            previous == null
-                ? null
-                : new Comparison(previous.range(), withEveryMetric.apply(previous.totals())),
-            result.plan()));
+            previous,
+            result.plan());
+    return new Report(query.interval(), query.groupBy(), query.metrics(), complete);
   }
 
   private static ResultRow mapValues(ResultRow row, UnaryOperator<Map<String, Double>> change) {
     ComparedRow previous = row.previous();
-    return new ResultRow(
-        row.bucket(),
-        row.dimensions(),
-        change.apply(row.values()),
-        previous == null
-            ? null
-            : new ComparedRow(previous.bucket(), change.apply(previous.values())));
+    if (previous != null) {
+      previous = new ComparedRow(previous.bucket(), change.apply(previous.values()));
+    }
+    return new ResultRow(row.bucket(), row.dimensions(), change.apply(row.values()), previous);
   }
 
   /** Works out one row from the totals of two answers, in each of their periods. */

@@ -14,16 +14,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Reports the headline figures of the traffic, and the errors that it met. */
-public final class SummaryReport {
+public record SummaryReport(Vertx vertx) {
 
   private static final String ALL_ERRORS = "events";
   private static final String ERRORS_WITHOUT_SESSION = "events_without_session";
-
-  private final Vertx vertx;
-
-  public SummaryReport(Vertx vertx) {
-    this.vertx = vertx;
-  }
 
   /** The report has one row, equal to its totals, even with no data. */
   public Future<Report> run(ReportQuery query) {
@@ -43,24 +37,18 @@ public final class SummaryReport {
     ResultRow row = Report.combine(Map.of(), traffic, errors, SummaryReport::values);
     Comparison previous = traffic.previous();
     ComparedRow earlier = row.previous();
+    Comparison compared =
+        previous == null || earlier == null
+            ? null
+            : new Comparison(previous.range(), earlier.values());
     QueryPlan plan =
         filterPicksSessions(traffic.totals())
             ? QueryPlan.of(List.of(traffic.plan(), errors.plan()))
             : traffic.plan();
-    return new Report(
-        "",
-        List.of(),
-        List.copyOf(row.values().keySet()),
+    var result =
         new AnalyticsResult(
-            traffic.range(),
-            traffic.zone(),
-            List.of(row),
-            row.values(),
-            1,
-            previous == null || earlier == null
-                ? null
-                : new Comparison(previous.range(), earlier.values()),
-            plan));
+            traffic.range(), traffic.zone(), List.of(row), row.values(), 1, compared, plan);
+    return new Report("", List.of(), List.copyOf(row.values().keySet()), result);
   }
 
   private static Map<String, Double> values(

@@ -18,7 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Runs the reports that are one query each. It may be used from any verticle. */
-public final class TrafficReports {
+public record TrafficReports(Vertx vertx) {
   static final List<String> TRAFFIC =
       List.of(
           "visitors",
@@ -28,19 +28,12 @@ public final class TrafficReports {
           "avg_session_duration",
           "pageviews_per_session");
 
-  private static final List<String> BY_PAGE = List.of(Dimensions.PAGE);
   private static final Duration LONGEST_BY_MINUTE = Duration.ofHours(2);
 
   /** This is two days, even if the clocks go back in them. */
   private static final Duration LONGEST_BY_HOUR = Duration.ofHours(50);
 
   private static final Duration LONGEST_BY_DAY = Duration.ofDays(100);
-
-  private final Vertx vertx;
-
-  public TrafficReports(Vertx vertx) {
-    this.vertx = vertx;
-  }
 
   /** With a blank interval, the length of the range picks one. */
   public Future<Report> timeseries(ReportQuery query, String interval) {
@@ -54,16 +47,12 @@ public final class TrafficReports {
 
   public Future<Report> pages(ReportQuery query, Paging paging) {
     List<String> metrics = List.of("visitors", "pageviews", "entrances", "exits", "exit_rate");
-    return run(query.listOf(BY_PAGE, metrics, paging).with(Option.OMIT_MISSING));
+    return run(byPage(query, metrics, paging));
   }
 
   public Future<Report> exitPages(ReportQuery query, Paging paging) {
     List<String> metrics = List.of("exits", "exit_rate", "visitors", "pageviews");
-    return run(
-        query
-            .listOf(BY_PAGE, metrics, paging)
-            .with(Option.OMIT_MISSING)
-            .having(List.of("exits>0")));
+    return run(byPage(query, metrics, paging).having(List.of("exits>0")));
   }
 
   /** With a blank dimension, the rows are by bot and its category. */
@@ -75,12 +64,14 @@ public final class TrafficReports {
 
   /** The minutes take the place of the query's time. */
   public Future<Report> realtime(ReportQuery query, int minutes, Paging paging) {
+    List<String> metrics = List.of("visitors", "pageviews");
     return run(
-        query
-            .listOf(BY_PAGE, List.of("visitors", "pageviews"), paging)
-            .with(Option.OMIT_MISSING)
-            .time(minutes + "m")
-            .source(AnalyticsQuery.Source.RAW));
+        byPage(query, metrics, paging).time(minutes + "m").source(AnalyticsQuery.Source.RAW));
+  }
+
+  private static AnalyticsQuery.Builder byPage(
+      ReportQuery query, List<String> metrics, Paging paging) {
+    return query.listOf(List.of(Dimensions.PAGE), metrics, paging).with(Option.OMIT_MISSING);
   }
 
   private Future<Report> run(AnalyticsQuery.Builder builder) {

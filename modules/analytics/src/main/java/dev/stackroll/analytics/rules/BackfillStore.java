@@ -1,11 +1,13 @@
 package dev.stackroll.analytics.rules;
 
 import com.google.common.collect.Maps;
+import dev.stackroll.analytics.rules.BackfillProgress.Place;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore.VersionKey;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.AnalyticsRules;
-import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupDefinition.Coverage;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
@@ -18,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Stores the progress of each backfill. It may be used from any verticle. */
-public final class BackfillStore {
+public record BackfillStore(Database database) {
   private static final int MAX_FAILURE_CHARS = 1_000;
 
   private static final String BEGIN =
@@ -60,39 +62,26 @@ public final class BackfillStore {
   /** A project's rules at one moment, and its backfills by the id of their definition. */
   public record RulesAndBackfills(AnalyticsRules rules, Map<Integer, BackfillProgress> backfills) {}
 
-  private final Database database;
-
-  public BackfillStore(Database database) {
-    this.database = database;
-  }
-
-  public static Future<Void> begin(
-      SqlConnection transaction,
-      long projectId,
-      List<Integer> definitions,
-      RollupDefinition.Coverage from,
-      Instant now) {
+  static Future<Void> begin(
+      SqlConnection transaction, long projectId, RulesDraft draft, Instant now) {
+    Coverage from = draft.rawEventsCompleteFrom();
     Tuple arguments =
-        keys(projectId, definitions)
+        keys(projectId, draft.definitionsToBackfill())
             .addOffsetDateTime(Sql.time(from.tracked()))
             .addOffsetDateTime(Sql.time(from.stacked()))
             .addOffsetDateTime(Sql.time(now));
-    return transaction.preparedQuery(BEGIN).execute(arguments).mapEmpty();
+    return Sql.execute(transaction, BEGIN, arguments);
   }
 
   /** A step that is under way commits nothing after this. */
-  public static Future<Void> end(
-      SqlConnection transaction, long projectId, List<Integer> definitions) {
-    return transaction.preparedQuery(END).execute(keys(projectId, definitions)).mapEmpty();
+  static Future<Void> end(SqlConnection transaction, long projectId, List<Integer> definitions) {
+    return Sql.execute(transaction, END, keys(projectId, definitions));
   }
 
   /** Ends the backfills of dropped definitions, and queues the deletion of their rows. */
-  public static Future<?> drop(
-      SqlConnection transaction, long projectId, List<Integer> definitions) {
+  static Future<?> drop(SqlConnection transaction, long projectId, List<Integer> definitions) {
     return end(transaction, projectId, definitions)
-        .compose(
-            ended ->
-                transaction.preparedQuery(QUEUE_DROPPED).execute(keys(projectId, definitions)));
+        .compose(ended -> Sql.execute(transaction, QUEUE_DROPPED, keys(projectId, definitions)));
   }
 
   private static Tuple keys(long projectId, List<Integer> definitions) {
@@ -107,10 +96,9 @@ public final class BackfillStore {
               if (rows.isEmpty()) {
                 throw AnalyticsRulesStore.noSuchProject(projectId);
               }
+              var key = new VersionKey(projectId, rows.get(0).getInteger("rules_version"));
               return rules
-                  .version(
-                      new AnalyticsRulesStore.VersionKey(
-                          projectId, rows.get(0).getInteger("rules_version")))
+                  .version(key)
                   .map(version -> new RulesAndBackfills(version, byDefinition(rows)));
             });
   }
@@ -142,26 +130,16 @@ public final class BackfillStore {
    * counts each event once.
    */
   public static Future<?> advance(
-      SqlConnection transaction,
-      BackfillProgress backfill,
-      int events,
-      BackfillProgress.Place last) {
+      SqlConnection transaction, BackfillProgress backfill, int events, Place last) {
     Tuple arguments =
         key(backfill)
             .addLong(backfill.revision())
             .addLong((long) events)
             .addOffsetDateTime(Sql.time(last.date()))
             .addString(last.id());
-    return transaction
-        .preparedQuery(ADVANCE)
-        .execute(arguments)
-        .map(
-            moved -> {
-              if (moved.rowCount() != 1) {
-                throw new Problem(Problem.Code.CONFLICT, "The backfill has moved on, or ended.");
-              }
-              return moved;
-            });
+    var overtaken = new Problem(Problem.Code.CONFLICT, "The backfill has moved on, or ended.");
+    return Sql.count(transaction, ADVANCE, arguments)
+        .expecting(Sql.require(moved -> moved == 1, overtaken));
   }
 
   private static Tuple key(BackfillProgress backfill) {
@@ -183,11 +161,10 @@ public final class BackfillStore {
         row.getLong("project_id"),
         row.getInteger("definition"),
         Sql.instant(row, "started_at"),
-        new RollupDefinition.Coverage(
-            Sql.instant(row, "tracked_from"), Sql.instant(row, "stacked_from")),
+        new Coverage(Sql.instant(row, "tracked_from"), Sql.instant(row, "stacked_from")),
         row.getLong("events_total"),
         row.getLong("events_done"),
-        after == null ? null : new BackfillProgress.Place(after, row.getString("after_id")),
+        after == null ? null : new Place(after, row.getString("after_id")),
         row.getLong("revision"),
         row.getString("failure"));
   }

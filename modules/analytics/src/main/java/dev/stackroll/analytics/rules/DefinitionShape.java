@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.rules;
 
+import com.google.errorprone.annotations.FormatMethod;
+import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.AnalyticsRules;
@@ -21,13 +23,12 @@ public record DefinitionShape(List<String> dimensions, List<String> events) {
     events = events.stream().distinct().sorted().toList();
     if (dimensions.size() > RollupDefinition.MAX_DIMENSIONS) {
       throw refusal(
-          "A definition has at most %d dimensions. Queries by more are answered from raw events."
-              .formatted(RollupDefinition.MAX_DIMENSIONS));
+          "A definition has at most %d dimensions. Queries by more are answered from raw events.",
+          RollupDefinition.MAX_DIMENSIONS);
     }
     if (events.size() > MAX_EVENTS) {
       throw refusal(
-          "A definition names at most %d events. Name none to count them all."
-              .formatted(MAX_EVENTS));
+          "A definition names at most %d events. Name none to count them all.", MAX_EVENTS);
     }
     dimensions.forEach(DefinitionShape::requireDimension);
     events.forEach(DefinitionShape::requireEvent);
@@ -51,29 +52,26 @@ public record DefinitionShape(List<String> dimensions, List<String> events) {
   private static void requireDimension(String name) {
     if (!Dimensions.STANDARD.contains(name) && !isCustomDimension(name)) {
       throw refusal(
-          "%s is no stored dimension. Write your own as dimensions.NAME, or use one of: %s."
-              .formatted(Text.quoted(name), String.join(", ", Dimensions.STANDARD)));
+          "%s is no stored dimension. Write your own as dimensions.NAME, or use one of: %s.",
+          Text.quoted(name), String.join(", ", Dimensions.STANDARD));
     }
   }
 
   private static void requireEvent(String name) {
     if (!isName(name) || (name.startsWith("$") && !name.equals(Hit.BOT) && !Hit.isStacked(name))) {
       throw refusal(
-          "No event can be named %s. Use a tracked event's name, %s, %sTYPE or %s."
-              .formatted(
-                  Text.quoted(name), Hit.BOT, Hit.STACKED_PREFIX, RollupDefinition.ANY_STACKED));
+          "No event can be named %s. Use a tracked event's name, %s, %sTYPE or %s.",
+          Text.quoted(name), Hit.BOT, Hit.STACKED_PREFIX, RollupDefinition.ANY_STACKED);
     }
   }
 
   /** Any other text is changed on its way into an event, so it could never match. */
   private static boolean isName(String name) {
-    return !name.isEmpty()
-        && name.length() <= Hit.MAX_NAME_LENGTH
-        && name.equals(Text.storable(name).strip())
-        && name.chars().noneMatch(Character::isISOControl);
+    return DimensionNames.isName(name) && name.equals(name.strip());
   }
 
-  static Problem refusal(String message) {
-    return new Problem(Problem.Code.UNPROCESSABLE, message);
+  @FormatMethod
+  static Problem refusal(String format, Object... arguments) {
+    return new Problem(Problem.Code.UNPROCESSABLE, format.formatted(arguments));
   }
 }

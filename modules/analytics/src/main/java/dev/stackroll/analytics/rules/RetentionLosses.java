@@ -24,7 +24,12 @@ import java.util.stream.Stream;
  * Finds out what a shorter retention would remove, and changes nothing. It may be used from any
  * verticle.
  */
-public final class RetentionLosses {
+public record RetentionLosses(
+    Database database,
+    Elasticsearch elasticsearch,
+    WritePath writePath,
+    QueryLimits queryLimits,
+    Clock clock) {
   /** Numbers of raw events. One that stands for several occurrences counts once. */
   public record Events(long stacked, long tracked) {}
 
@@ -38,25 +43,6 @@ public final class RetentionLosses {
       SELECT count(*) FROM dead_letters
       WHERE project_id = $1 AND stacked = $2 AND occurred_at >= $3 AND occurred_at < $4
       """;
-
-  private final Database database;
-  private final Elasticsearch elasticsearch;
-  private final WritePath writePath;
-  private final QueryLimits queryLimits;
-  private final Clock clock;
-
-  public RetentionLosses(
-      Database database,
-      Elasticsearch elasticsearch,
-      WritePath writePath,
-      QueryLimits queryLimits,
-      Clock clock) {
-    this.database = database;
-    this.elasticsearch = elasticsearch;
-    this.writePath = writePath;
-    this.queryLimits = queryLimits;
-    this.clock = clock;
-  }
 
   /** Lists the kinds of rollup row that the change keeps for a shorter time. */
   public static List<RetainedData> rows(Change change) {
@@ -85,17 +71,15 @@ public final class RetentionLosses {
 
   /** It waits no longer than a read may take, since a change of rules is held up meanwhile. */
   private Future<Void> flush() {
+    var late =
+        new Problem(
+            Problem.Code.STORAGE_FAILURE,
+            "Some events still wait to be indexed, so they cannot be counted. Try again shortly.");
     return writePath
         .flush()
         .timeout(queryLimits.timeout().toMillis(), TimeUnit.MILLISECONDS)
         .recover(
-            failure ->
-                Future.failedFuture(
-                    failure instanceof TimeoutException
-                        ? new Problem(
-                            Problem.Code.STORAGE_FAILURE,
-                            "Some events still wait to be indexed, so they cannot be counted. Try again shortly.")
-                        : failure));
+            failure -> Future.failedFuture(failure instanceof TimeoutException ? late : failure));
   }
 
   private Future<Long> count(long projectId, Change change, RetainedData kind) {

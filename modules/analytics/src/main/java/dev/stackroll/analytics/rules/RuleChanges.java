@@ -3,7 +3,9 @@ package dev.stackroll.analytics.rules;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.messaging.RemoteCodec.Target;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.postgres.Database;
 import io.vertx.core.Future;
@@ -19,7 +21,7 @@ import java.util.function.Predicate;
  * Stores a change of rules, together with the work that it leaves for the maintenance jobs. It may
  * be used from any verticle.
  */
-public final class RuleChanges {
+public record RuleChanges(Vertx vertx, Database database, Projects projects, Clock clock) {
   /** The rules on both sides of a change. They are equal if it changed nothing. */
   public record Change(AnalyticsRules before, AnalyticsRules after) {}
 
@@ -27,30 +29,14 @@ public final class RuleChanges {
   public record Expiry(long projectId, List<RetainedData> kinds) {}
 
   /** Answers once the expired data is gone, including all that was accepted before the request. */
-  public static final Endpoint<Expiry, Endpoint.Nothing> EXPIRE =
+  public static final Endpoint<Expiry, Nothing> EXPIRE =
       new Endpoint<>(
-          "removal.expire",
-          Duration.ofHours(1),
-          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+          "removal.expire", Duration.ofHours(1), new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   /** Starts new backfills ahead of their timer, which makes up for a lost request. */
-  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> WAKE_BACKFILL =
+  public static final Endpoint<Nothing, Nothing> WAKE_BACKFILL =
       new Endpoint<>(
-          "backfill.wake",
-          Duration.ofSeconds(30),
-          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
-
-  private final Vertx vertx;
-  private final Database database;
-  private final Projects projects;
-  private final Clock clock;
-
-  public RuleChanges(Vertx vertx, Database database, Projects projects, Clock clock) {
-    this.vertx = vertx;
-    this.database = database;
-    this.projects = projects;
-    this.clock = clock;
-  }
+          "backfill.wake", Duration.ofSeconds(30), new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   /**
    * The change holds for every post and query made after it. If the edit throws, nothing changes.
@@ -66,7 +52,7 @@ public final class RuleChanges {
         .map(RuleChanges::changeOf)
         // This also follows a failure, since a commit can lose only its reply.
         .eventually(() -> projects.invalidateEverywhere(projectId))
-        .andThen(outcome -> WAKE_BACKFILL.ask(vertx, Endpoint.Nothing.NOTHING));
+        .andThen(outcome -> WAKE_BACKFILL.ask(vertx, Nothing.NOTHING));
   }
 
   /** Gives the change that the edit would make now, or fails as the edit itself would. */
@@ -77,15 +63,14 @@ public final class RuleChanges {
   /** Lets queries use a definition's rebuilt history, and ends its backfill. */
   public Future<Void> publish(BackfillProgress backfill) {
     long projectId = backfill.projectId();
+    List<Integer> finished = List.of(backfill.definition());
     Consumer<RulesDraft> edit =
         draft -> draft.markBackfilled(backfill.definition(), backfill.from());
     return database.transaction(
         transaction ->
             draft(transaction, projectId, edit)
                 .compose(draft -> store(transaction, projectId, draft))
-                .compose(
-                    stored ->
-                        BackfillStore.end(transaction, projectId, List.of(backfill.definition()))));
+                .compose(stored -> BackfillStore.end(transaction, projectId, finished)));
   }
 
   /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
@@ -130,14 +115,7 @@ public final class RuleChanges {
       return Future.succeededFuture(draft);
     }
     return AnalyticsRulesStore.store(transaction, projectId, rules)
-        .compose(
-            stored ->
-                BackfillStore.begin(
-                    transaction,
-                    projectId,
-                    draft.definitionsToBackfill(),
-                    draft.rawEventsCompleteFrom(),
-                    clock.instant()))
+        .compose(stored -> BackfillStore.begin(transaction, projectId, draft, clock.instant()))
         .compose(begun -> BackfillStore.drop(transaction, projectId, draft.droppedDefinitions()))
         .map(draft);
   }

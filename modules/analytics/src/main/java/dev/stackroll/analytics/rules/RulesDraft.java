@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.rules;
 
+import static dev.stackroll.analytics.rules.DefinitionShape.refusal;
+
 import com.google.common.collect.Comparators;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -8,6 +10,7 @@ import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.RollupDefinition.Coverage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -81,16 +84,15 @@ public final class RulesDraft {
   public void setSessionDimensions(List<String> names) {
     for (String name : names) {
       if (!DefinitionShape.isCustomDimension(name)) {
-        throw DefinitionShape.refusal(
-            "%s is no custom dimension. Write a session dimension as dimensions.NAME."
-                .formatted(Text.quoted(name)));
+        throw refusal(
+            "%s is no custom dimension. Write a session dimension as dimensions.NAME.",
+            Text.quoted(name));
       }
     }
     sessionDimensions = names.stream().distinct().sorted().toList();
     if (sessionDimensions.size() > MAX_SESSION_DIMENSIONS) {
-      throw DefinitionShape.refusal(
-          "A session has at most %d custom dimensions. Name fewer."
-              .formatted(MAX_SESSION_DIMENSIONS));
+      throw refusal(
+          "A session has at most %d custom dimensions. Name fewer.", MAX_SESSION_DIMENSIONS);
     }
   }
 
@@ -129,7 +131,7 @@ public final class RulesDraft {
   /** The dimension must be one of the shape's. */
   public void addIndex(DefinitionShape shape, String dimension) {
     if (shape.dimensions().size() < 2) {
-      throw DefinitionShape.refusal(
+      throw refusal(
           "An index needs another dimension in group_by. For one dimension alone, add a"
               + " definition.");
     }
@@ -155,27 +157,26 @@ public final class RulesDraft {
    * these times. Events that have expired meanwhile may have gone unread, so their time is left
    * out.
    */
-  void markBackfilled(int definitionId, RollupDefinition.Coverage readFrom) {
-    var raw =
-        new RollupDefinition.Coverage(
-            Comparators.max(readFrom.tracked(), rawEventsCompleteFrom().tracked()),
-            Comparators.max(readFrom.stacked(), rawEventsCompleteFrom().stacked()));
+  void markBackfilled(int definitionId, Coverage readFrom) {
+    Coverage kept = rawEventsCompleteFrom();
+    Instant rawTracked = Comparators.max(readFrom.tracked(), kept.tracked());
+    Instant rawStacked = Comparators.max(readFrom.stacked(), kept.stacked());
     // A session's sums can depend on late events, dated up to a timeout before its start.
     Instant sessions =
-        raw.tracked().equals(TimeRange.EARLIEST)
-            ? raw.tracked()
-            : raw.tracked().plus(AnalyticsRules.MAX_SESSION_TIMEOUT);
+        rawTracked.equals(TimeRange.EARLIEST)
+            ? rawTracked
+            : rawTracked.plus(AnalyticsRules.MAX_SESSION_TIMEOUT);
     RollupDefinition built = definitions.get(definitionId);
     if (built != null) {
       Instant tracked = Comparators.min(sessions, built.coverage().tracked());
-      Instant stacked = Comparators.min(raw.stacked(), built.coverage().stacked());
-      put(built.withCoverage(new RollupDefinition.Coverage(tracked, stacked)));
+      Instant stacked = Comparators.min(rawStacked, built.coverage().stacked());
+      put(built.withCoverage(new Coverage(tracked, stacked)));
     }
   }
 
   /** Gives from when the raw events that were accepted before this change are complete. */
-  RollupDefinition.Coverage rawEventsCompleteFrom() {
-    return new RollupDefinition.Coverage(
+  Coverage rawEventsCompleteFrom() {
+    return new Coverage(
         retention.tracked().completeFrom(lastArrivalUnderOldRules),
         retention.stacked().completeFrom(lastArrivalUnderOldRules));
   }
@@ -230,10 +231,7 @@ public final class RulesDraft {
           Problem.Code.CONFLICT,
           "A project has at most %d definitions. Drop one first.".formatted(MAX_DEFINITIONS));
     }
-    var coverage =
-        hasEvents
-            ? new RollupDefinition.Coverage(afterOldEvents(), afterOldEvents())
-            : RollupDefinition.Coverage.ALL;
+    var coverage = hasEvents ? new Coverage(afterOldEvents(), afterOldEvents()) : Coverage.ALL;
     return new RollupDefinition(
         nextDefinitionId++,
         shape.dimensions(),

@@ -2,7 +2,9 @@ package dev.stackroll.maintenance.amendments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.messaging.RemoteCodec.Target;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.postgres.ColumnArrays;
@@ -17,13 +19,11 @@ import java.util.List;
 import java.util.Locale;
 
 /** Stores the amendments that wait for their events. It may be used from any verticle. */
-public final class AmendmentStore {
+public record AmendmentStore(Database database, Clock clock) {
   /** Answers once all that were stored before are on their events, or have found none. */
-  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> APPLY =
+  public static final Endpoint<Nothing, Nothing> APPLY =
       new Endpoint<>(
-          "amendments.apply",
-          Duration.ofMinutes(10),
-          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+          "amendments.apply", Duration.ofMinutes(10), new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   private static final int PAGE_SIZE = 200;
 
@@ -40,16 +40,9 @@ public final class AmendmentStore {
       WHERE NOT EXISTS (SELECT FROM amendments WHERE (project_id, kind) = ($1, $2) OFFSET $6)
       ON CONFLICT (project_id, kind, target) DO UPDATE SET
         revision = excluded.revision, received_at = excluded.received_at, content = excluded.content
-      RETURNING revision
       """;
 
-  private final Database database;
-  private final Clock clock;
-
-  public AmendmentStore(Database database, Clock clock) {
-    this.database = database;
-    this.clock = clock;
-  }
+  private static final String LAST_REVISION = "SELECT coalesce(max(revision), 0) FROM amendments";
 
   /** Replaces an amendment that still waits for the same event. */
   public Future<Void> add(long projectId, Amendment.Kind kind, String target, JsonNode content) {
@@ -57,8 +50,8 @@ public final class AmendmentStore {
     Tuple arguments =
         Tuple.of(projectId, kind.key(), target, now, content.toString(), MAX_WAITING - 1L);
     return database
-        .query(ADD, arguments, row -> row)
-        .compose(added -> added.isEmpty() ? Future.failedFuture(full()) : Future.succeededFuture());
+        .count(ADD, arguments)
+        .compose(added -> added == 0 ? Future.failedFuture(full()) : Future.succeededFuture());
   }
 
   private static Problem full() {
@@ -70,10 +63,7 @@ public final class AmendmentStore {
   /** Returns 0 if no amendment waits. */
   Future<Long> lastRevision() {
     return database
-        .query(
-            "SELECT coalesce(max(revision), 0) FROM amendments",
-            Tuple.tuple(),
-            row -> row.getLong(0))
+        .query(LAST_REVISION, Tuple.tuple(), row -> row.getLong(0))
         .map(found -> found.get(0));
   }
 

@@ -69,10 +69,10 @@ final class BackfillStep {
   }
 
   /** The rows and the backfill's new place commit together. */
-  Future<Void> store(BackfillProgress backfill, BackfillRowWriter table) {
+  Future<Void> store(BackfillProgress backfill, BackfillRowWriter writer) {
     return events == 0
         ? Future.succeededFuture()
-        : table.add(
+        : writer.add(
             rows,
             transaction ->
                 BackfillStore.advance(transaction, backfill, events, requireNonNull(last)));

@@ -49,15 +49,10 @@ public final class BackfillVerticle extends VerticleBase {
   public Future<?> start() {
     Database ownPool = Database.forKeyLookups(vertx, postgres, "backfill", 1, CONNECTION_TIMEOUT);
     var changes = new RuleChanges(vertx, database, projects, clock);
+    var backfills = new BackfillStore(database);
+    var rows = new BackfillRowWriter(ownPool);
     var backfiller =
-        new Backfiller(
-            new BackfillStore(database),
-            new BackfillRowWriter(ownPool),
-            changes,
-            elasticsearch,
-            writePath,
-            rulesStore,
-            clock);
+        new Backfiller(backfills, rows, changes, elasticsearch, writePath, rulesStore, clock);
     var cleaner = new DroppedRowsCleaner(database, ownPool, writePath);
     return vertx.deployVerticle(
         new BackfillWorkerVerticle(backfiller, cleaner, writePath, ownPool),

@@ -79,15 +79,11 @@ final class BackfillWorkerVerticle extends VerticleBase {
   private Future<?> runRound() {
     return backfiller
         .jobs()
-        .compose(
-            backfills ->
-                cleaner
-                    .jobs()
-                    .map(drops -> Stream.concat(backfills.stream(), drops.stream()).toList()))
-        .compose(this::stepEach);
+        .compose(backfills -> cleaner.jobs().compose(drops -> stepEach(backfills, drops)));
   }
 
-  private Future<?> stepEach(List<MaintenanceJob> jobs) {
+  private Future<?> stepEach(List<MaintenanceJob> backfills, List<MaintenanceJob> drops) {
+    List<MaintenanceJob> jobs = Stream.concat(backfills.stream(), drops.stream()).toList();
     loggedFailures.retainAll(jobs.stream().map(MaintenanceJob::name).collect(Collectors.toSet()));
     List<MaintenanceJob> due =
         jobs.stream().filter(job -> !failedSinceWaking.contains(job.name())).toList();

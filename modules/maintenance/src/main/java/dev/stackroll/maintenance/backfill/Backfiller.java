@@ -24,7 +24,7 @@ record Backfiller(
     RuleChanges changes,
     Elasticsearch elasticsearch,
     WritePath writePath,
-    AnalyticsRulesStore analyticsRules,
+    AnalyticsRulesStore rulesStore,
     Clock clock) {
   Future<List<MaintenanceJob>> jobs() {
     return backfills.all().map(all -> all.stream().map(this::job).toList());
@@ -36,7 +36,7 @@ record Backfiller(
   }
 
   private Future<?> step(BackfillProgress backfill) {
-    return analyticsRules
+    return rulesStore
         .current(backfill.projectId())
         .compose(rules -> step(backfill, rules))
         .recover(

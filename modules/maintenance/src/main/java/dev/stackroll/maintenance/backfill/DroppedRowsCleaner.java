@@ -11,7 +11,7 @@ import io.vertx.sqlclient.Tuple;
 import java.util.List;
 
 /** Deletes the rows of dropped definitions. No query reads them, so this only frees space. */
-public final class DroppedRowsCleaner {
+record DroppedRowsCleaner(Database database, Database ownPool, WritePath writePath) {
   private static final int ROWS_PER_STEP = 10_000;
 
   private static final String ALL =
@@ -31,27 +31,12 @@ public final class DroppedRowsCleaner {
 
   /** The format argument is a table's name. */
   private static final String DELETE =
-      """
-      WITH deleted AS (
-        DELETE FROM %1$s WHERE ctid = ANY(ARRAY(SELECT ctid FROM %1$s WHERE definition = $1 LIMIT $2))
-        RETURNING definition)
-      SELECT count(*) FROM deleted
-      """;
+      "DELETE FROM %1$s WHERE ctid = ANY(ARRAY(SELECT ctid FROM %1$s WHERE definition = $1 LIMIT $2))";
 
   private record Dropped(long projectId, int definition, boolean flushed) {
     Tuple key() {
       return Tuple.of(projectId, definition);
     }
-  }
-
-  private final Database database;
-  private final WritePath writePath;
-  private final Database ownPool;
-
-  DroppedRowsCleaner(Database database, Database ownPool, WritePath writePath) {
-    this.database = database;
-    this.writePath = writePath;
-    this.ownPool = ownPool;
   }
 
   Future<List<MaintenanceJob>> jobs() {
@@ -93,7 +78,7 @@ public final class DroppedRowsCleaner {
 
   private Future<Long> deleteFrom(String slice, Dropped dropped, long room) {
     return ownPool
-        .query(DELETE.formatted(slice), Tuple.of(dropped.definition(), room), row -> row.getLong(0))
-        .map(deleted -> room - deleted.get(0));
+        .count(DELETE.formatted(slice), Tuple.of(dropped.definition(), room))
+        .map(deleted -> room - deleted);
   }
 }

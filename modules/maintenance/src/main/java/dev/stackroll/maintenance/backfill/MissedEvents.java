@@ -31,7 +31,8 @@ final class MissedEvents {
   private final Elasticsearch elasticsearch;
   private final Condition missed;
 
-  MissedEvents(Elasticsearch elasticsearch, BackfillProgress build, RollupDefinition definition) {
+  MissedEvents(
+      Elasticsearch elasticsearch, BackfillProgress backfill, RollupDefinition definition) {
     this.elasticsearch = elasticsearch;
     Condition hasStack = Condition.startsWith(HitColumns.NAME, Hit.STACKED_PREFIX);
     Condition named = Condition.oneOf(HitColumns.NAME, List.copyOf(definition.events()));
@@ -39,16 +40,16 @@ final class MissedEvents {
     Condition tracked =
         Condition.all(
             Condition.not(hasStack),
-            since(build.from().tracked()),
+            since(backfill.from().tracked()),
             definition.countsEvent(Hit.PAGEVIEW) ? Condition.always() : named);
     Condition stacked =
         Condition.all(
             hasStack,
-            since(build.from().stacked()),
+            since(backfill.from().stacked()),
             definition.countsEvent(RollupDefinition.ANY_STACKED) ? Condition.always() : named);
     missed =
         Condition.all(
-            Condition.is(EventColumns.PROJECT, Long.toString(build.projectId())),
+            Condition.is(EventColumns.PROJECT, Long.toString(backfill.projectId())),
             Condition.between(HitColumns.RULES, 0, definition.sinceVersion() - 1),
             Condition.any(tracked, stacked));
   }

@@ -5,7 +5,7 @@ import dev.stackroll.analytics.rules.RetainedData;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.postgres.Database;
-import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.documents.IndexDiskSpace;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -13,14 +13,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * Drops the monthly indices that no project retains. The index of old dates stays, since ES|QL
- * refuses an alias with none.
+ * Drops the monthly indices that no project retains, and frees the space of deleted documents. The
+ * index of old dates stays, since ES|QL refuses an alias with none.
  */
-final class IndexExpiry {
+record IndexExpiry(Database database, IndexDiskSpace space, IndexNames names) {
   /** This is well within the ten seconds for which a transaction may idle. */
   private static final Duration DROP_TIMEOUT = Duration.ofSeconds(5);
 
@@ -30,29 +31,27 @@ final class IndexExpiry {
   /** Versions only rise and ids are never reused, so any change of rules changes this. */
   private static final String VERSIONS = "SELECT id, rules_version FROM projects WHERE NOT deleted";
 
-  private final Database database;
-  private final Elasticsearch elasticsearch;
-  private final IndexDiskSpace space;
-
-  IndexExpiry(Database database, Elasticsearch elasticsearch) {
-    this.database = database;
-    this.elasticsearch = elasticsearch;
-    space = new IndexDiskSpace(elasticsearch);
-  }
-
   /** The rules must be those of every project. */
   void expire(RetainedData kind, Map<Long, AnalyticsRules> rules, Instant now) {
     Instant earliest =
         rules.values().stream()
             .map(each -> RawEventExpiry.cutoff(kind, each, now))
             .reduce(TimeRange.LATEST, Comparators::min);
-    String alias = kind.indexAlias(elasticsearch.names());
+    String alias = kind.indexAlias(names);
     for (YearMonth month : space.months(alias).await()) {
       Instant monthEnd = month.plusMonths(1).atDay(1).atStartOfDay().toInstant(ZoneOffset.UTC);
       if (!monthEnd.isAfter(earliest)) {
         dropIfRulesUnchanged(rules, () -> space.drop(alias, month, DROP_TIMEOUT)).await();
       }
     }
+  }
+
+  List<String> aliases() {
+    return List.of(names.events(), names.hits(), names.stacks(), names.rollups());
+  }
+
+  void freeDiskSpace(String alias) {
+    space.expunge(alias).await();
   }
 
   /**

@@ -26,7 +26,13 @@ import java.time.Instant;
 import java.util.List;
 
 /** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
-final class PersonErasure {
+record PersonErasure(
+    Vertx vertx,
+    Database database,
+    Elasticsearch elasticsearch,
+    WritePath writePath,
+    RowDeleter deleter,
+    DocumentDeleter documents) {
 
   private static final String THEIR_DEAD_LETTERS =
       """
@@ -35,41 +41,21 @@ final class PersonErasure {
       """
           .formatted(DeadLetters.MAX_LIMIT);
 
-  private final Vertx vertx;
-  private final Database database;
-  private final Elasticsearch elasticsearch;
-  private final WritePath writePath;
-  private final RowDeleter deleter;
-  private final DocumentDeleter documents;
-
-  PersonErasure(Vertx vertx, Database database, Elasticsearch elasticsearch, WritePath writePath) {
-    this.vertx = vertx;
-    this.database = database;
-    this.elasticsearch = elasticsearch;
-    this.writePath = writePath;
-    deleter = new RowDeleter(database);
-    documents = new DocumentDeleter(elasticsearch);
-  }
-
   /** Returns the number of events erased. Those that arrived after {@code requestedAt} stay. */
   long erase(RemovalEndpoints.Person person, Instant requestedAt) {
     try {
       // Waiting amendments are applied first, so that they are erased with their events.
       AmendmentStore.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
-      deleter.deleteAll(
-          "amendments",
-          "project_id = $1 AND target = $2",
-          Tuple.of(person.projectId(), person.id()));
+      Tuple target = Tuple.of(person.projectId(), person.id());
+      deleter.deleteAll("amendments", "project_id = $1 AND target = $2", target);
       long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
       long events = eraseEvents(person, visitor, requestedAt);
       new BackfillStore(database).discardReads(person.projectId()).await();
       CopierEndpoints.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
       return events;
     } catch (Problem failure) {
-      throw new Problem(
-          failure.code(),
-          "The erasure is not complete, so repeat it. " + failure.getMessage(),
-          failure);
+      String message = "The erasure is not complete, so repeat it. " + failure.getMessage();
+      throw new Problem(failure.code(), message, failure);
     }
   }
 
@@ -86,32 +72,29 @@ final class PersonErasure {
             Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
             Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
     Condition stacked = Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity));
-    var cleaning = new StackTextErasure(database, elasticsearch, person, stacked);
+    var texts = new StackTextErasure(database, elasticsearch, person, stacked);
 
-    long letters =
-        eraseDeadLetters(
-            Tuple.of(person.projectId(), visitor, person.id(), Sql.time(requestedAt)),
-            cleaning,
-            requestedAt);
+    Tuple theirs = Tuple.of(person.projectId(), visitor, person.id(), Sql.time(requestedAt));
+    long letters = eraseDeadLetters(theirs, texts, requestedAt);
     IndexNames names = elasticsearch.names();
-    documents.refresh(names.rawEvents());
-    cleaning.cleanStacksOfIndexedEvents();
+    elasticsearch.refresh(names.rawEvents()).await();
+    texts.cleanStacksOfIndexedEvents();
     return letters
         + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
         + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
   }
 
   /** Dead letters get markers too, since a replay that timed out may yet index them. */
-  private long eraseDeadLetters(Tuple theirs, StackTextErasure cleaning, Instant requestedAt) {
+  private long eraseDeadLetters(Tuple theirs, StackTextErasure texts, Instant requestedAt) {
     DeadLetters letters = writePath.deadLetters();
     long deleted = 0;
     for (List<Row> page = nextDeadLetters(theirs);
         !page.isEmpty();
         page = nextDeadLetters(theirs)) {
       List<Long> ids = Lists.transform(page, row -> row.getLong("id"));
-      letters.stackedEvents(ids).await().forEach(cleaning::cleanStackOf);
+      letters.stackedEvents(ids).await().forEach(texts::cleanStackOf);
       List<DocumentRemover.DocumentAddress> places = Lists.transform(page, this::placeInIndex);
-      new DocumentRemover(elasticsearch).eraseDeadLetters(places, requestedAt).await();
+      documents.remover().eraseDeadLetters(places, requestedAt).await();
       deleted +=
           deleter.deleteAll(
               "dead_letters", "id = ANY($1)", ColumnArrays.of(ids).bigint(id -> id).tuple());

@@ -4,7 +4,6 @@ import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.analytics.RollupTier;
-import dev.stackroll.postgres.Database;
 import dev.stackroll.rollup.rows.RollupSlice;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.IndexNames;
@@ -22,7 +21,14 @@ import org.slf4j.LoggerFactory;
  * Removes the data of projects that are marked as deleted. The mark goes last, with the project's
  * row, and every step can be repeated, so a deletion resumes after any failure.
  */
-final class ProjectDeletion {
+record ProjectDeletion(
+    Vertx vertx,
+    Elasticsearch elasticsearch,
+    WritePath writePath,
+    Projects projects,
+    Clock clock,
+    RowDeleter deleter,
+    DocumentDeleter documents) {
   private static final Logger LOG = LoggerFactory.getLogger(ProjectDeletion.class);
 
   /** Every other table with a {@code project_id} must cascade from {@code projects}. */
@@ -36,30 +42,6 @@ final class ProjectDeletion {
           "project_users",
           "uncopied_rollups",
           "rollup_gaps");
-
-  private final Vertx vertx;
-  private final Elasticsearch elasticsearch;
-  private final WritePath writePath;
-  private final Projects projects;
-  private final Clock clock;
-  private final RowDeleter deleter;
-  private final DocumentDeleter documents;
-
-  ProjectDeletion(
-      Vertx vertx,
-      Database database,
-      Elasticsearch elasticsearch,
-      WritePath writePath,
-      Projects projects,
-      Clock clock) {
-    this.vertx = vertx;
-    this.elasticsearch = elasticsearch;
-    this.writePath = writePath;
-    this.projects = projects;
-    this.clock = clock;
-    deleter = new RowDeleter(database);
-    documents = new DocumentDeleter(elasticsearch);
-  }
 
   void finish(long id) {
     // This empties the journal of the project, so that no writer needs its tables or rules again.
@@ -85,7 +67,7 @@ final class ProjectDeletion {
     IndexNames names = elasticsearch.names();
     documents.erase(names.rawEvents(), DocumentDeleter.ofProject(id), clock.instant());
     documents.delete(names.rollups(), DocumentDeleter.ofProject(id));
-    documents.refresh(names.everyStacksVersion());
+    elasticsearch.refresh(names.everyStacksVersion()).await();
     documents.delete(
         names.everyStacksVersion(), Condition.is(StackColumns.PROJECT, Long.toString(id)));
   }

@@ -4,17 +4,20 @@ import com.google.common.collect.Comparators;
 import dev.stackroll.analytics.rules.RetainedData;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
-import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
-import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.documents.DocumentRemover;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
 
 /** Expires raw events, wherever they are: in the indices, or among the dead letters. */
-final class RawEventExpiry {
+record RawEventExpiry(RowDeleter deleter, DocumentDeleter documents, IndexNames names) {
+  /** No request stays on its way for this long, so an erased event then needs no marker. */
+  private static final Duration MARKER_LIFE = Duration.ofDays(30);
+
   private static final String EXPIRED_DEAD_LETTERS =
       "project_id = $1 AND stacked = $2 AND occurred_at < $3 AND arrived_at <= $4";
 
@@ -23,16 +26,6 @@ final class RawEventExpiry {
       RowDeleter.OF_PROJECTS_STACKS
           + " AND granularity IN ('hour', 'day') AND bucket < $2 AND bucket >= (SELECT min(bucket)"
           + " FROM project_users WHERE project_id = $1)";
-
-  private final Elasticsearch elasticsearch;
-  private final RowDeleter deleter;
-  private final DocumentDeleter documents;
-
-  RawEventExpiry(Database database, Elasticsearch elasticsearch) {
-    this.elasticsearch = elasticsearch;
-    deleter = new RowDeleter(database);
-    documents = new DocumentDeleter(elasticsearch);
-  }
 
   /** An event that is dated ahead waits for its date, even if none are kept. */
   static Instant cutoff(RetainedData kind, AnalyticsRules rules, Instant now) {
@@ -45,37 +38,33 @@ final class RawEventExpiry {
     if (cutoff.equals(TimeRange.EARLIEST)) {
       return;
     }
-    deleter.deleteUnlocked(
-        "dead_letters",
-        EXPIRED_DEAD_LETTERS,
-        Tuple.of(projectId, kind == RetainedData.STACKED_EVENTS, Sql.time(cutoff), Sql.time(now)));
-    if (kind == RetainedData.STACKED_EVENTS) {
-      deleter.deleteUnlocked(
-          "release_sessions",
-          "project_id = $1 AND started < $2",
-          Tuple.of(projectId, Sql.time(cutoff)));
-      expireDerivedData(projectId, cutoff);
-    }
-    documents.delete(
-        kind.indexAlias(elasticsearch.names()),
+    boolean stacked = kind == RetainedData.STACKED_EVENTS;
+    Tuple letters = Tuple.of(projectId, stacked, Sql.time(cutoff), Sql.time(now));
+    deleter.deleteUnlocked("dead_letters", EXPIRED_DEAD_LETTERS, letters);
+    Condition expired =
         Condition.all(
             DocumentDeleter.ofProject(projectId),
-            DocumentDeleter.upTo(EventColumns.DATE, cutoff.minusMillis(1)),
-            DocumentDeleter.upTo(EventColumns.ARRIVAL, now)));
+            DocumentDeleter.upTo(EventColumns.DATE, cutoff.minusMillis(1)));
+    if (stacked) {
+      expireDerivedRows(projectId, cutoff);
+      documents.delete(names.rollups(), expired);
+    }
+    Condition arrivedEarlier = DocumentDeleter.upTo(EventColumns.ARRIVAL, now);
+    documents.delete(kind.indexAlias(names), Condition.all(expired, arrivedEarlier));
   }
 
-  /** The data that only serves to read raw events faster expires with them. */
-  private void expireDerivedData(long projectId, Instant cutoff) {
-    deleter.deleteUnlocked(
-        "rollup_gaps", "project_id = $1 AND until <= $2", Tuple.of(projectId, Sql.time(cutoff)));
+  void expireMarkers(Instant now) {
+    documents.delete(names.rawEvents(), DocumentRemover.markersUpTo(now.minus(MARKER_LIFE)));
+  }
+
+  /** What is known of sessions, or only serves to read raw events faster, expires with them. */
+  private void expireDerivedRows(long projectId, Instant cutoff) {
+    Tuple upToCutoff = Tuple.of(projectId, Sql.time(cutoff));
+    deleter.deleteUnlocked("release_sessions", "project_id = $1 AND started < $2", upToCutoff);
+    deleter.deleteUnlocked("rollup_gaps", "project_id = $1 AND until <= $2", upToCutoff);
     // A day's bucket is written as UTC midnight, which can be half a day before it starts.
     Tuple expired = Tuple.of(projectId, Sql.time(cutoff.minus(Duration.ofDays(1))));
     deleter.clearUnlocked("stack_rollups", "users", WITH_EXPIRED_USERS, expired);
     deleter.deleteUnlocked("project_users", "project_id = $1 AND bucket < $2", expired);
-    documents.delete(
-        elasticsearch.names().rollups(),
-        Condition.all(
-            DocumentDeleter.ofProject(projectId),
-            DocumentDeleter.upTo(EventColumns.DATE, cutoff.minusMillis(1))));
   }
 }

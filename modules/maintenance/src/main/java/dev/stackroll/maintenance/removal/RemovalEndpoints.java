@@ -2,7 +2,9 @@ package dev.stackroll.maintenance.removal;
 
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.messaging.RemoteCodec;
+import dev.stackroll.messaging.RemoteCodec.Target;
 import java.time.Duration;
 
 /** The requests that {@link RemovalVerticle} answers, beside {@link RuleChanges#EXPIRE}. */
@@ -21,20 +23,18 @@ public final class RemovalEndpoints {
 
   /** Gives the number of events that it removed, once all are gone. */
   public static final Endpoint<Person, Long> ERASE =
-      new Endpoint<>(
-          "removal.erase", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+      new Endpoint<>("removal.erase", DEADLINE, new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   /** Answers once the project has vanished from every read. Its data goes in the background. */
-  public static final Endpoint<Long, Endpoint.Nothing> DELETE_PROJECT =
+  public static final Endpoint<Long, Nothing> DELETE_PROJECT =
       new Endpoint<>(
           "removal.delete-project",
           Duration.ofMinutes(1),
-          new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+          new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   /** Answers after a sweep that started no earlier than the request. */
-  public static final Endpoint<Endpoint.Nothing, Endpoint.Nothing> SWEEP =
-      new Endpoint<>(
-          "removal.sweep", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.SINGLETON_NODE) {});
+  public static final Endpoint<Nothing, Nothing> SWEEP =
+      new Endpoint<>("removal.sweep", DEADLINE, new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   private RemovalEndpoints() {}
 }

@@ -5,9 +5,11 @@ import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.BlockingJobQueue;
-import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
+import dev.stackroll.search.documents.DocumentRemover;
+import dev.stackroll.search.documents.IndexDiskSpace;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -58,11 +60,26 @@ public final class RemovalVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    var erasure = new PersonErasure(vertx, database, elasticsearch, writePath);
-    var deletion = new ProjectDeletion(vertx, database, elasticsearch, writePath, projects, clock);
+    var rows = new RowDeleter(database);
+    var documents = new DocumentDeleter(new DocumentRemover(elasticsearch));
+    var erasure = new PersonErasure(vertx, database, elasticsearch, writePath, rows, documents);
+    var deletion =
+        new ProjectDeletion(vertx, elasticsearch, writePath, projects, clock, rows, documents);
+    var rowExpiry = new RollupRowExpiry(rows);
+    var rawExpiry = new RawEventExpiry(rows, documents, elasticsearch.names());
+    var indices =
+        new IndexExpiry(database, new IndexDiskSpace(elasticsearch), elasticsearch.names());
     var sweep =
         new RetentionSweep(
-            database, elasticsearch, writePath, projects, rulesStore, clock, meters, deletion);
+            writePath,
+            projects,
+            rulesStore,
+            clock,
+            meters,
+            deletion,
+            rowExpiry,
+            rawExpiry,
+            indices);
     finishDeletions(deletion);
     vertx.setPeriodic(
         FIRST_SWEEP_DELAY.toMillis(),
@@ -72,8 +89,7 @@ public final class RemovalVerticle extends VerticleBase {
         RemovalEndpoints.ERASE.serve(vertx, person -> erase(erasure, person)),
         RuleChanges.EXPIRE.serve(
             vertx,
-            expiry ->
-                erasureThread.run(() -> sweep.removeOnly(expiry)).map(Endpoint.Nothing.NOTHING)),
+            expiry -> erasureThread.run(() -> sweep.removeOnly(expiry)).map(Nothing.NOTHING)),
         RemovalEndpoints.DELETE_PROJECT.serve(vertx, id -> deleteProject(id, deletion)),
         RemovalEndpoints.SWEEP.serve(
             vertx, nothing -> sweepThread.run(sweep::removeAll).map(nothing)));
@@ -92,12 +108,12 @@ public final class RemovalVerticle extends VerticleBase {
     return erasureThread.call(() -> erasure.erase(person, requestedAt));
   }
 
-  private Future<Endpoint.Nothing> deleteProject(long id, ProjectDeletion deletion) {
+  private Future<Nothing> deleteProject(long id, ProjectDeletion deletion) {
     // A failure may only have lost the reply to the commit.
     return projects
         .markDeleted(id)
         .andThen(outcome -> finishDeletions(deletion))
-        .map(Endpoint.Nothing.NOTHING);
+        .map(Nothing.NOTHING);
   }
 
   private void finishDeletions(ProjectDeletion deletion) {

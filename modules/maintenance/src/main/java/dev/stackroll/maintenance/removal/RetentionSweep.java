@@ -8,15 +8,8 @@ import dev.stackroll.ingest.WritePath;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.RollupTier;
-import dev.stackroll.postgres.Database;
-import dev.stackroll.search.client.Elasticsearch;
-import dev.stackroll.search.client.IndexNames;
-import dev.stackroll.search.condition.Condition;
-import dev.stackroll.search.documents.DocumentRemover;
-import dev.stackroll.search.documents.IndexDiskSpace;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,21 +17,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Removes everything that should no longer be stored. */
-final class RetentionSweep {
-  /** No request stays on its way for this long, so an erased event then needs no marker. */
-  private static final Duration MARKER_LIFE = Duration.ofDays(30);
-
-  private final Elasticsearch elasticsearch;
-  private final WritePath writePath;
-  private final Projects projects;
-  private final AnalyticsRulesStore rulesStore;
-  private final Clock clock;
-  private final MeterRegistry meters;
-  private final ProjectDeletion deletion;
-  private final RollupRowExpiry rowExpiry;
-  private final RawEventExpiry rawExpiry;
-  private final IndexExpiry indexExpiry;
-  private final IndexDiskSpace space;
+record RetentionSweep(
+    WritePath writePath,
+    Projects projects,
+    AnalyticsRulesStore rulesStore,
+    Clock clock,
+    MeterRegistry meters,
+    ProjectDeletion deletion,
+    RollupRowExpiry rowExpiry,
+    RawEventExpiry rawExpiry,
+    IndexExpiry indexExpiry) {
 
   /** Lets the sweep go on when one step fails, for example on a table that is in use. */
   private static final class IndependentSteps {
@@ -65,28 +53,6 @@ final class RetentionSweep {
     }
   }
 
-  RetentionSweep(
-      Database database,
-      Elasticsearch elasticsearch,
-      WritePath writePath,
-      Projects projects,
-      AnalyticsRulesStore rulesStore,
-      Clock clock,
-      MeterRegistry meters,
-      ProjectDeletion deletion) {
-    this.elasticsearch = elasticsearch;
-    this.writePath = writePath;
-    this.projects = projects;
-    this.rulesStore = rulesStore;
-    this.clock = clock;
-    this.meters = meters;
-    this.deletion = deletion;
-    rowExpiry = new RollupRowExpiry(database);
-    rawExpiry = new RawEventExpiry(database, elasticsearch);
-    indexExpiry = new IndexExpiry(database, elasticsearch);
-    space = new IndexDiskSpace(elasticsearch);
-  }
-
   void removeAll() {
     var steps = new IndependentSteps();
     projects.deletedIds().await().forEach(id -> steps.attempt(() -> deletion.finish(id)));
@@ -100,12 +66,8 @@ final class RetentionSweep {
       steps.attempt(() -> indexExpiry.expire(kind, rules, now));
       rules.forEach((id, own) -> steps.attempt(() -> rawExpiry.expire(id, own, kind, now)));
     }
-    IndexNames names = elasticsearch.names();
-    Condition oldMarkers = DocumentRemover.markersUpTo(now.minus(MARKER_LIFE));
-    steps.attempt(() -> new DocumentDeleter(elasticsearch).delete(names.rawEvents(), oldMarkers));
-    for (String alias : List.of(names.events(), names.hits(), names.stacks(), names.rollups())) {
-      steps.attempt(() -> space.expunge(alias).await());
-    }
+    steps.attempt(() -> rawExpiry.expireMarkers(now));
+    indexExpiry.aliases().forEach(alias -> steps.attempt(() -> indexExpiry.freeDiskSpace(alias)));
     steps.throwFirstFailure();
     meters.counter("stackroll.sweeps").increment();
   }

@@ -16,6 +16,7 @@ import dev.stackroll.search.documents.EventAggregations;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +44,7 @@ final class StackTextErasure {
           EventColumns.ERROR_MESSAGE,
           EventColumns.ERROR_TYPE);
 
-  private final EventAggregations probes;
+  private final EventAggregations aggregations;
   private final Stacks stacks;
   private final StackTexts texts;
   private final RemovalEndpoints.Person person;
@@ -55,7 +56,7 @@ final class StackTextErasure {
       Elasticsearch elasticsearch,
       RemovalEndpoints.Person person,
       Condition personsEvents) {
-    probes = new EventAggregations(elasticsearch);
+    aggregations = new EventAggregations(elasticsearch);
     stacks = new Stacks(database);
     texts = new StackTexts(database);
     this.person = person;
@@ -86,31 +87,29 @@ final class StackTextErasure {
   }
 
   private void eachPage(Column column, Condition events, Consumer<List<String>> action) {
-    for (List<String> page = probes.distinctValues(column, events, null).await();
+    for (List<String> page = aggregations.distinctValues(column, events, null).await();
         !page.isEmpty();
-        page = probes.distinctValues(column, events, Iterables.getLast(page)).await()) {
+        page = aggregations.distinctValues(column, events, Iterables.getLast(page)).await()) {
       action.accept(page);
     }
   }
 
   /** The events have these tags as they were sent, while the stack has addresses masked. */
   private void dropTags(Stack stack, List<String> tags) {
-    Set<String> ofStack =
-        stack.counters().tags().stream()
-            .map(StackTextErasure::normalised)
-            .collect(Collectors.toSet());
+    Set<String> ofStack = normalised(stack.counters().tags());
     List<String> onStack = tags.stream().filter(tag -> ofStack.contains(normalised(tag))).toList();
-    Set<String> dropped =
-        uniqueToPerson(
-                stack,
-                onStack,
-                tag -> Condition.is(EventColumns.TAGS, EventColumns.TAGS.normalise(tag)))
-            .stream()
-            .map(StackTextErasure::normalised)
-            .collect(Collectors.toSet());
+    Set<String> dropped = normalised(uniqueToPerson(stack, onStack, StackTextErasure::hasTag));
     if (!dropped.isEmpty()) {
       texts.rewrite(stack.id(), tag -> dropped.contains(normalised(tag)), text -> text).await();
     }
+  }
+
+  private static Condition hasTag(String tag) {
+    return Condition.is(EventColumns.TAGS, EventColumns.TAGS.normalise(tag));
+  }
+
+  private static Set<String> normalised(Collection<String> tags) {
+    return tags.stream().map(StackTextErasure::normalised).collect(Collectors.toSet());
   }
 
   private static String normalised(String tag) {
@@ -125,9 +124,9 @@ final class StackTextErasure {
                 name -> name.length() >= MIN_NAME_LENGTH && wholeWord(name).matcher(text).find())
             .toList();
     for (String name : uniqueToPerson(stack, inText, StackTextErasure::mentions)) {
+      Pattern word = wholeWord(name);
       texts
-          .rewrite(
-              stack.id(), tag -> false, each -> wholeWord(name).matcher(each).replaceAll(ERASED))
+          .rewrite(stack.id(), tag -> false, each -> word.matcher(each).replaceAll(ERASED))
           .await();
     }
   }
@@ -152,7 +151,7 @@ final class StackTextErasure {
       Stack stack, List<String> candidates, Function<String, Condition> has) {
     Map<String, Condition> tests = Maps.toMap(candidates, has::apply);
     Condition others = Condition.all(ofStack(stack), Condition.not(personsEvents));
-    return Sets.difference(tests.keySet(), probes.conditionsMet(tests, others).await());
+    return Sets.difference(tests.keySet(), aggregations.conditionsMet(tests, others).await());
   }
 
   private static Condition ofStack(Stack stack) {

@@ -44,8 +44,8 @@ final class ResultTableReader {
         query.timelineOfTotals(range), List.of(), DimensionFilter.always(), VisitorAccuracy.MERGED);
   }
 
-  Future<ResultTable> readAllGroups(Timeline timeline, VisitorAccuracy visitorAccuracy) {
-    return read(timeline, query.groupBy(), DimensionFilter.always(), visitorAccuracy);
+  Future<ResultTable> readAllGroups(Timeline timeline, VisitorAccuracy accuracy) {
+    return read(timeline, query.groupBy(), DimensionFilter.always(), accuracy);
   }
 
   /** The table may hold other groups too. */
@@ -74,7 +74,7 @@ final class ResultTableReader {
       Timeline timeline,
       List<String> groupBy,
       DimensionFilter wantedGroups,
-      VisitorAccuracy visitorAccuracy) {
+      VisitorAccuracy accuracy) {
     return membersByRange
         .computeIfAbsent(
             timeline.range(),
@@ -85,13 +85,7 @@ final class ResultTableReader {
               for (List<Metric.Aggregate> aggregates : query.aggregatesBySubject().values()) {
                 MetricSubject subject = aggregates.get(0).subject();
                 SubQuery subQuery =
-                    SubQuery.of(
-                        aggregates,
-                        query.filter(),
-                        groupBy,
-                        timeline,
-                        visitorAccuracy,
-                        members.areEveryone() ? null : members);
+                    SubQuery.of(aggregates, query.filter(), groupBy, timeline, accuracy, members);
                 reads.put(
                     subject, subQueries.read(subQuery, subject.withoutIgnoredTerms(wantedGroups)));
               }

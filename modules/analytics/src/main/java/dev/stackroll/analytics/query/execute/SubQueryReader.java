@@ -21,9 +21,10 @@ import dev.stackroll.analytics.query.raw.RawScanReader;
 import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.analytics.query.rollup.RollupRowReader;
 import dev.stackroll.analytics.query.rollup.RollupStatement;
+import dev.stackroll.analytics.query.rollup.RollupStatement.KeyRange;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsQuery.Source;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.rollup.measures.ValueSums;
 import io.vertx.core.Future;
@@ -38,7 +39,7 @@ import java.util.stream.Stream;
  * @param spareDimensions those that a rollup definition may have beside the sub-query's own
  */
 public record SubQueryReader(
-    QueryContext context, AnalyticsQuery.Source allowedSource, List<String> spareDimensions) {
+    QueryContext context, Source allowedSource, List<String> spareDimensions) {
   /** The cells are keyed by group, and then by position on the timeline. */
   record Read(Map<GroupKey, Map<Integer, ResultCell>> cells, QueryPlan plan) {
     Read withRemarks(List<String> warnings, List<String> notices) {
@@ -49,13 +50,12 @@ public record SubQueryReader(
 
   /** {@code wantedGroups} narrows what is read, but has no say in the choice of sources. */
   Future<Read> read(SubQuery query, DimensionFilter wantedGroups) {
-    if (query.needsRawEvents() && allowedSource == AnalyticsQuery.Source.ROLLUPS) {
+    if (query.needsRawEvents() && allowedSource == Source.ROLLUPS) {
       throw invalid(
           "Only raw events can give segments, percentiles, histograms, first, last, distinct,"
               + " $session and sessions with errors. Set source to auto.");
     }
-    return read(
-        query, wantedGroups, query.needsRawEvents() ? AnalyticsQuery.Source.RAW : allowedSource);
+    return read(query, wantedGroups, query.needsRawEvents() ? Source.RAW : allowedSource);
   }
 
   /** Finds out who is in the segments. Their ids stay in Java, and never go to Elasticsearch. */
@@ -76,7 +76,7 @@ public record SubQueryReader(
             List.of(),
             timeline,
             VisitorAccuracy.UNWANTED,
-            null);
+            SegmentMembers.EVERYONE);
     return read(query, DimensionFilter.always())
         .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read), read.plan()));
   }
@@ -90,19 +90,16 @@ public record SubQueryReader(
         : new LongHashSet();
   }
 
-  private Future<Read> read(
-      SubQuery query, DimensionFilter wantedGroups, AnalyticsQuery.Source source) {
+  private Future<Read> read(SubQuery query, DimensionFilter wantedGroups, Source source) {
     QueryBudget budget = context.budget();
     SubQuery narrowed = query.narrowed(wantedGroups);
     var collector = new CellCollector(narrowed, budget);
+    var planner = new SourcePlanner(context.rules(), context.now(), source, query);
     Future<Read> firstRead =
         budget
-            .compute(
-                () ->
-                    new SourcePlanner(context.rules(), context.now(), source, query)
-                        .plan(spareDimensions))
+            .compute(() -> planner.plan(spareDimensions))
             .compose(sources -> readSources(narrowed, sources, collector));
-    if (query.valueNames().isEmpty() || source == AnalyticsQuery.Source.RAW) {
+    if (query.valueNames().isEmpty() || source == Source.RAW) {
       return firstRead;
     }
     return firstRead
@@ -121,10 +118,9 @@ public record SubQueryReader(
         List.of(
             "Rollup rows hold only %d values, and had no room for %s."
                 .formatted(ValueSums.MAX_NAMES, Text.quoted(valueName)));
-    return allowedSource == AnalyticsQuery.Source.ROLLUPS
+    return allowedSource == Source.ROLLUPS
         ? Future.succeededFuture(incomplete.withRemarks(remark, List.of()))
-        : read(query, wantedGroups, AnalyticsQuery.Source.RAW)
-            .map(raw -> raw.withRemarks(List.of(), remark));
+        : read(query, wantedGroups, Source.RAW).map(raw -> raw.withRemarks(List.of(), remark));
   }
 
   private Future<Read> readSources(SubQuery query, SourcePlan sources, CellCollector collector) {
@@ -138,19 +134,16 @@ public record SubQueryReader(
       return Future.succeededFuture();
     }
     // Ceilings are the one long sum, and the rows shown are read again, so halves can run at once.
-    Stream<RollupStatement.KeyRange> keyRanges =
+    Stream<KeyRange> keyRanges =
         query.visitors() == VisitorAccuracy.CEILING && sources.index() == null
-            ? Stream.of(RollupStatement.KeyRange.LOWER_KEYS, RollupStatement.KeyRange.UPPER_KEYS)
-            : Stream.of(RollupStatement.KeyRange.ALL);
+            ? Stream.of(KeyRange.LOWER_KEYS, KeyRange.UPPER_KEYS)
+            : Stream.of(KeyRange.ALL);
     return Future.all(
         keyRanges.map(keyRange -> readKeyRange(query, sources, keyRange, collector)).toList());
   }
 
   private Future<Void> readKeyRange(
-      SubQuery query,
-      SourcePlan sources,
-      RollupStatement.KeyRange keyRange,
-      CellCollector collector) {
+      SubQuery query, SourcePlan sources, KeyRange keyRange, CellCollector collector) {
     QueryBudget budget = context.budget();
     ZoneId zone = context.rules().zone();
     return budget

@@ -6,6 +6,5 @@ package dev.stackroll.analytics.query.model;
  * @param position the index of its bucket on the timeline
  * @param values in the order of the query's columns
  */
-@SuppressWarnings("ArrayRecordComponent")
-public // There may be a million, and each equals only itself.
-record TableRow(GroupKey group, int position, double[] values) {}
+@SuppressWarnings("ArrayRecordComponent") // There may be a million, and each equals only itself.
+public record TableRow(GroupKey group, int position, double[] values) {}

@@ -148,13 +148,13 @@ public final class Timeline {
   }
 
   public List<Grid> gridsOver(TimeRange stretch) {
-    List<Grid> rulers = new ArrayList<>();
+    List<Grid> grids = new ArrayList<>();
     for (Instant time = stretch.start();
         time.isBefore(stretch.end());
-        time = rulers.get(rulers.size() - 1).range().end()) {
-      rulers.add(gridFrom(time, stretch.end()));
+        time = grids.get(grids.size() - 1).range().end()) {
+      grids.add(gridFrom(time, stretch.end()));
     }
-    return rulers;
+    return grids;
   }
 
   private Grid gridFrom(Instant start, Instant end) {

@@ -17,35 +17,31 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the range that a query is compared with. */
-final class ComparedRange {
+record ComparedRange(TimeRange range, ZoneId zone) {
   /** A time such as {@code 30d} is compared by days, even when they happen to make a month. */
   private static final Pattern DAY_COUNT = Pattern.compile("\\d+[dD]");
 
-  private ComparedRange() {}
-
-  static TimeRange of(AnalyticsQuery query, TimeRange range, ZoneId zone) {
-    ChronoUnit unit = unitOf(range, zone, DAY_COUNT.matcher(query.time().strip()).matches());
+  TimeRange of(AnalyticsQuery query) {
+    ChronoUnit unit = unitOf(DAY_COUNT.matcher(query.time().strip()).matches());
     LocalDate first = BucketInterval.dateOf(range.start(), zone);
     LocalDate dayAfter = BucketInterval.dateOf(range.end(), zone);
     TimeRange compared =
         switch (Text.lower(query.compare()).replaceAll("[ _]", "-")) {
           case "previous-period" ->
               unit.isDateBased()
-                  ? days(first.minus(unit.between(first, dayAfter), unit), first, zone)
+                  ? days(first.minus(unit.between(first, dayAfter), unit), first)
                   : new TimeRange(
                       range.start().minus(Duration.between(range.start(), range.end())),
                       range.start());
           case "previous-year" ->
               switch (unit) {
-                case MONTHS -> days(first.minusYears(1), dayAfter.minusYears(1), zone);
-                // The last day is shifted, since shifting the end would lose 28 February in a leap
-                // year.
+                case MONTHS -> days(first.minusYears(1), dayAfter.minusYears(1));
+                // Shifting the end, not the last day, would lose 28 February in a leap year.
                 case DAYS ->
-                    days(
-                        first.minusYears(1), dayAfter.minusDays(1).minusYears(1).plusDays(1), zone);
-                default -> yearBefore(range, zone);
+                    days(first.minusYears(1), dayAfter.minusDays(1).minusYears(1).plusDays(1));
+                default -> yearBefore();
               };
-          default -> explicitRange(query, zone);
+          default -> explicitRange(query);
         };
     return new TimeRange(
         Comparators.max(compared.start(), TimeRange.EARLIEST),
@@ -53,34 +49,32 @@ final class ComparedRange {
   }
 
   /** Finds the longest unit that the range is a whole number of. */
-  private static ChronoUnit unitOf(TimeRange range, ZoneId zone, boolean countedInDays) {
-    if (!isAlignedTo(range, RollupTier.DAY, zone)) {
+  private ChronoUnit unitOf(boolean countedInDays) {
+    if (!isAlignedTo(RollupTier.DAY)) {
       return ChronoUnit.MILLIS;
     }
-    return !countedInDays && isAlignedTo(range, RollupTier.MONTH, zone)
-        ? ChronoUnit.MONTHS
-        : ChronoUnit.DAYS;
+    return !countedInDays && isAlignedTo(RollupTier.MONTH) ? ChronoUnit.MONTHS : ChronoUnit.DAYS;
   }
 
-  private static boolean isAlignedTo(TimeRange range, RollupTier tier, ZoneId zone) {
+  private boolean isAlignedTo(RollupTier tier) {
     return range.start().isBefore(range.end())
         && Stream.of(range.start(), range.end())
             .allMatch(end -> BucketInterval.of(tier).bucketStart(end, zone).equals(end));
   }
 
-  private static TimeRange days(LocalDate first, LocalDate dayAfter, ZoneId zone) {
+  private TimeRange days(LocalDate first, LocalDate dayAfter) {
     return new TimeRange(
         first.atStartOfDay(zone).toInstant(), dayAfter.atStartOfDay(zone).toInstant());
   }
 
-  private static TimeRange yearBefore(TimeRange range, ZoneId zone) {
+  private TimeRange yearBefore() {
     Instant start = range.start().atZone(zone).minusYears(1).toInstant();
     Instant end = range.end().atZone(zone).minusYears(1).toInstant();
     Duration length = Duration.between(range.start(), range.end());
     return new TimeRange(start, end.isAfter(start) ? end : start.plus(length));
   }
 
-  private static TimeRange explicitRange(AnalyticsQuery query, ZoneId zone) {
+  private TimeRange explicitRange(AnalyticsQuery query) {
     try {
       return TimeParser.range(query.compare(), query.now(), zone);
     } catch (Problem unreadable) {

@@ -44,10 +44,9 @@ final class MetricColumns {
     this.queryDimensions = queryDimensions;
     this.rules = rules;
     String baseEvent = MetricKeyParser.requireEventName(request.event());
-    parser =
-        new FormulaParser(
-            new MetricKeyParser(baseEvent, DimensionFilter.always(), Set.copyOf(queryDimensions)),
-            limits);
+    var keys =
+        new MetricKeyParser(baseEvent, DimensionFilter.always(), Set.copyOf(queryDimensions));
+    parser = new FormulaParser(keys, limits);
   }
 
   Map<String, Integer> addShownMetrics() {

@@ -5,6 +5,8 @@ import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.Metric.Formula;
+import dev.stackroll.analytics.query.model.Metric.Operator;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.RollupFigure;
@@ -128,15 +130,15 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
           narrowed(new DimensionFilter.Not(unnamed))
               .subject(MetricSubject.SESSION)
               .asBaseOfErrors(Set.of(Dimensions.STACK, Dimensions.ENVIRONMENT));
+      MetricSubject ofAnyRelease =
+          narrowed(unnamed).subject(MetricSubject.SESSION).asBaseOfErrors(ofErrors);
       sessions =
-          new Metric.Formula(
-              Metric.Operator.ADD,
+          new Formula(
+              Operator.ADD,
               of(ofNamedRelease, RollupFigure.EVENTS),
-              of(
-                  narrowed(unnamed).subject(MetricSubject.SESSION).asBaseOfErrors(ofErrors),
-                  RollupFigure.EVENTS));
+              of(ofAnyRelease, RollupFigure.EVENTS));
     }
-    return share(new Metric.Formula(Metric.Operator.SUB, sessions, sessionsWithErrors()), sessions);
+    return share(new Formula(Operator.SUB, sessions, sessionsWithErrors()), sessions);
   }
 
   private MetricSubject subjectOf(String argument) {
@@ -188,12 +190,11 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
   }
 
   private static Metric share(Metric part, Metric whole) {
-    return new Metric.Formula(Metric.Operator.SHARE, part, whole);
+    return new Formula(Operator.SHARE, part, whole);
   }
 
   private Metric perSession(RollupFigure figure) {
-    return new Metric.Formula(
-        Metric.Operator.DIV, ofPageviews(figure), ofPageviews(RollupFigure.SESSIONS));
+    return new Formula(Operator.DIV, ofPageviews(figure), ofPageviews(RollupFigure.SESSIONS));
   }
 
   private Metric ofPageviews(RollupFigure figure) {

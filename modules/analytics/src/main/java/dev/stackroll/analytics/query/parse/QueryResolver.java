@@ -44,7 +44,7 @@ public record QueryResolver(AnalyticsRules rules, FilterLimits limits) {
     ZoneId zone = requireNonNullElse(request.zone(), rules.zone());
     TimeRange range = TimeParser.range(request.time(), request.now(), zone);
     TimeRange compared =
-        request.compare().isBlank() ? null : ComparedRange.of(request, range, zone);
+        request.compare().isBlank() ? null : new ComparedRange(range, zone).of(request);
     BucketInterval interval =
         request.interval().isBlank() ? null : BucketInterval.parse(request.interval());
 

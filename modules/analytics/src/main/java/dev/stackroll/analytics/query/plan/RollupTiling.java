@@ -138,10 +138,8 @@ final class RollupTiling {
       }
       if (start.isBefore(end) && end.equals(timeline.range().end())) {
         var rest = new TimeRange(start, end);
-        end =
-            coverWithRowAround(end.minusMillis(1), rest, onWiderRow)
-                .map(TimeRange::start)
-                .orElse(end);
+        Instant last = end.minusMillis(1);
+        end = coverWithRowAround(last, rest, onWiderRow).map(TimeRange::start).orElse(end);
       }
       addUnlessEmpty(left, start, end);
     }

@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 
 /** The visitors and sessions that are in all of a query's segments, in one range. */
 public record SegmentMembers(List<SegmentMembers.Matched> segments) {
+  public static final SegmentMembers EVERYONE = new SegmentMembers(List.of());
+
   /** The visitors or sessions that have a segment's event. */
   public record Matched(Segment segment, LongHashSet ids, QueryPlan plan) {}
 

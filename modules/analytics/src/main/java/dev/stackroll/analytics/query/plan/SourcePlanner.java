@@ -127,12 +127,9 @@ public final class SourcePlanner {
 
   private QueryPlan.Step step(SourcePlan.Tile tile, @Nullable String index) {
     RollupTier tier = tile.tier();
-    return new QueryPlan.Step(
-        query.event(),
-        dimensions,
-        tier == null ? QueryPlan.RAW : tier.key(),
-        tile.range(),
-        tier == null ? null : index);
+    return tier == null
+        ? new QueryPlan.Step(query.event(), dimensions, QueryPlan.RAW, tile.range(), null)
+        : new QueryPlan.Step(query.event(), dimensions, tier.key(), tile.range(), index);
   }
 
   private void advise(@Nullable RollupDefinition definition, List<TimeRange> gaps) {
@@ -181,13 +178,9 @@ public final class SourcePlanner {
                   + " events";
           case RAW -> "raw events are past retention there";
         };
-    warnings.add(
-        "%s between %s is not counted for %s: %s."
-            .formatted(
-                unanswered.size() == 1 ? "The time" : "Some of the time",
-                span,
-                Text.quoted(query.event()),
-                why));
+    String part = unanswered.size() == 1 ? "The time" : "Some of the time";
+    String event = Text.quoted(query.event());
+    warnings.add("%s between %s is not counted for %s: %s.".formatted(part, span, event, why));
   }
 
   private Problem noSource() {

@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.query.plan;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param valueNames the numeric values whose sums are needed
  * @param sampleSource what the statistics are gathered from; null if there are none
- * @param members null unless the query has segments
  * @param companions other events that this one is measured against. A time counts only where their
  *     raw events are kept too.
  */
@@ -35,7 +36,7 @@ public record SubQuery(
     Set<String> valueNames,
     @Nullable SampleSource sampleSource,
     List<RawStatistic> statistics,
-    @Nullable SegmentMembers members,
+    SegmentMembers members,
     List<String> companions) {
 
   /** How well the visitors must be known. */
@@ -53,10 +54,11 @@ public record SubQuery(
       List<String> groupBy,
       Timeline timeline,
       VisitorAccuracy visitorAccuracy,
-      @Nullable SegmentMembers members) {
+      SegmentMembers members) {
     MetricSubject subject = aggregates.get(0).subject();
     List<Metric.Reading> readings =
         aggregates.stream().map(Metric.Aggregate::reading).distinct().toList();
+    Stream<String> errors = subject.isBaseOfErrors() ? Stream.of(Hit.ERROR) : Stream.empty();
     return new SubQuery(
         subject.event(),
         subject.withoutIgnoredTerms(filter.and(subject.where())),
@@ -72,19 +74,13 @@ public record SubQuery(
             .filter(name -> !name.isEmpty())
             .collect(Collectors.toSet()),
         subject.sampleSource(),
-        readings.stream()
-            .filter(RawStatistic.class::isInstance)
-            .map(RawStatistic.class::cast)
-            .toList(),
+        ImmutableList.copyOf(Iterables.filter(readings, RawStatistic.class)),
         members,
-        Stream.concat(
-                subject.isBaseOfErrors() ? Stream.of(Hit.ERROR) : Stream.empty(),
-                members == null ? Stream.empty() : members.events())
-            .toList());
+        Stream.concat(errors, members.events()).toList());
   }
 
   public boolean needsRawEvents() {
-    return sampleSource != null || members != null || event.equals(MetricSubject.SESSION);
+    return sampleSource != null || !members.areEveryone() || event.equals(MetricSubject.SESSION);
   }
 
   /** Lists the dimensions that a rollup definition must have. */

@@ -18,6 +18,7 @@ import io.vertx.core.Future;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 
 /**
@@ -74,24 +75,11 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
    */
   public Future<Void> forEachPortion(Condition condition, List<Column> columns, Action action) {
     List<Axis> axes = columns.stream().map(Axis::of).toList();
-    var pipeline = new Pipeline(action);
-    return walk(condition, axes, pipeline::start).compose(allStarted -> pipeline.latest);
-  }
-
-  private static final class Pipeline {
-    private final Action action;
-    private volatile Future<Void> latest = Future.succeededFuture();
-
-    Pipeline(Action action) {
-      this.action = action;
-    }
-
-    /** Completes with the portion before this one, so that the walk stays one ahead. */
-    Future<Void> start(Condition portion, Axis bounds) {
-      Future<Void> before = latest;
-      latest = action.on(portion, bounds, before);
-      return before;
-    }
+    var latest = new AtomicReference<Future<Void>>(Future.succeededFuture());
+    // Each start completes with the portion before it, so that the walk stays one ahead.
+    BiFunction<Condition, Axis, Future<Void>> start =
+        (portion, bounds) -> latest.getAndSet(action.on(portion, bounds, latest.get()));
+    return walk(condition, axes, start).compose(allStarted -> latest.get());
   }
 
   private Future<Void> walk(
@@ -99,7 +87,7 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
     Axis axis = axes.get(0);
     Condition onAxis = Condition.all(condition, axis.condition());
     return context
-        .engine()
+        .esql()
         .search(search -> countAndExtremes(search, onAxis, axis.column()))
         .compose(found -> splitOrRun(condition, axes, action, found));
   }

@@ -16,9 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongBinaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the ES|QL that adds up each group's documents, and reads the totals from its reply. */
 final class RawGroupTotals {
@@ -41,9 +39,9 @@ final class RawGroupTotals {
 
   private final List<Aggregate> aggregates = new ArrayList<>();
   private final Map<String, Column> idLists = new LinkedHashMap<>();
-  private final @Nullable SegmentMembers members;
+  private final SegmentMembers members;
 
-  RawGroupTotals(RawScan scan, @Nullable SegmentMembers members) {
+  RawGroupTotals(RawScan scan, SegmentMembers members) {
     this.members = members;
     scan.sums()
         .forEach((sum, esql) -> aggregates.add(new Aggregate(sum.column(), esql, Long::sum)));
@@ -60,19 +58,17 @@ final class RawGroupTotals {
     }
     if (source != null && !source.isId()) {
       aggregates.add(new Aggregate(TIMES, "COUNT(*)", Long::sum));
-      aggregates.add(
-          new Aggregate(FIRST, "MIN(TO_LONG(%s))".formatted(scan.time().name()), Math::min));
-      aggregates.add(
-          new Aggregate(LAST, "MAX(TO_LONG(%s))".formatted(scan.time().name()), Math::max));
+      String millis = "TO_LONG(%s)".formatted(scan.time().name());
+      aggregates.add(new Aggregate(FIRST, "MIN(%s)".formatted(millis), Math::min));
+      aggregates.add(new Aggregate(LAST, "MAX(%s)".formatted(millis), Math::max));
     }
   }
 
   /** Turns a statement's documents into one row for each group. */
   void write(EsqlStatement statement, List<String> groups) {
-    List<String> stats =
-        new ArrayList<>(
-            aggregates.stream().map(each -> each.column() + " = " + each.expression()).toList());
-    if (members == null) {
+    List<String> stats = new ArrayList<>();
+    aggregates.forEach(each -> stats.add(each.column() + " = " + each.expression()));
+    if (members.areEveryone()) {
       idLists.forEach((column, ids) -> stats.add("%s = VALUES(%s)".formatted(column, ids.name())));
       statement.pipe("STATS %s%s", String.join(", ", stats), PackedLine.byClause(groups));
       // The ids come as one text, which is then parsed off the event loop.
@@ -86,27 +82,20 @@ final class RawGroupTotals {
         bySession()
             ? List.of(HitColumns.VISITOR.name(), HitColumns.SESSION.name())
             : List.of(HitColumns.VISITOR.name());
-    statement.pipe(
-        "STATS %s%s",
-        String.join(", ", stats),
-        PackedLine.byClause(Stream.concat(owner.stream(), groups.stream()).toList()));
-    PackedLine.write(
-        statement,
-        Stream.concat(owner.stream(), aggregates.stream().map(Aggregate::column)).toList(),
-        groups);
+    List<String> shares = Stream.concat(owner.stream(), groups.stream()).toList();
+    statement.pipe("STATS %s%s", String.join(", ", stats), PackedLine.byClause(shares));
+    Stream<String> columns = aggregates.stream().map(Aggregate::column);
+    PackedLine.write(statement, Stream.concat(owner.stream(), columns).toList(), groups);
   }
 
   /** The result is empty if no member of the segments has a share in the group. */
   Optional<Totals> read(EsqlRow row) {
-    if (members != null) {
-      return sumMembersShares(members, row);
+    if (!members.areEveryone()) {
+      return sumMembersShares(row);
     }
-    return Optional.of(
-        new Totals(
-            aggregates.stream()
-                .collect(Collectors.toMap(Aggregate::column, each -> row.number(each.column()))),
-            ids(row, VISITORS),
-            ids(row, SESSIONS)));
+    Map<String, Long> numbers = new HashMap<>();
+    aggregates.forEach(each -> numbers.put(each.column(), row.number(each.column())));
+    return Optional.of(new Totals(numbers, ids(row, VISITORS), ids(row, SESSIONS)));
   }
 
   private LongArrayList ids(EsqlRow row, String column) {
@@ -116,19 +105,18 @@ final class RawGroupTotals {
         : new LongArrayList();
   }
 
-  private Optional<Totals> sumMembersShares(SegmentMembers admitted, EsqlRow row) {
-    var totals = new Totals(new HashMap<>(), new LongArrayList(), new LongArrayList());
+  private Optional<Totals> sumMembersShares(EsqlRow row) {
+    Map<String, Long> numbers = new HashMap<>();
+    var totals = new Totals(numbers, new LongArrayList(), new LongArrayList());
     boolean bySession = bySession();
     PackedLine.allIn(row)
         .forEach(
             line -> {
               long visitor = line.nextNumber();
               long session = bySession ? line.nextNumber() : 0;
-              if (admitted.admit(visitor, session)) {
+              if (members.admit(visitor, session)) {
                 for (Aggregate each : aggregates) {
-                  totals
-                      .numbers()
-                      .merge(each.column(), line.nextNumber(), each.merge()::applyAsLong);
+                  numbers.merge(each.column(), line.nextNumber(), each.merge()::applyAsLong);
                 }
                 totals.visitors().add(visitor);
                 totals.sessions().add(session);
@@ -138,6 +126,6 @@ final class RawGroupTotals {
   }
 
   private boolean bySession() {
-    return idLists.containsKey(SESSIONS) || (members != null && members.needSessions());
+    return idLists.containsKey(SESSIONS) || members.needSessions();
   }
 }

@@ -8,6 +8,7 @@ import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.rollup.measures.HitContribution;
+import dev.stackroll.rollup.measures.HitContribution.Kind;
 import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
@@ -28,49 +29,41 @@ import org.jspecify.annotations.Nullable;
  * @param sampleSource null unless the scan takes something from each document
  */
 public record RawScan(
-    HitContribution.Kind kind,
+    Kind kind,
     Column time,
     Condition documents,
     Map<SumMeasure, String> sums,
     VisitorAccuracy visitors,
     @Nullable SampleSource sampleSource) {
   private static final String COUNT_ALL = "COUNT(*)";
+  private static final String COUNT_PAGEVIEWS =
+      "%s WHERE %s == \"%s\"".formatted(COUNT_ALL, HitColumns.NAME.name(), Hit.PAGEVIEW);
 
   /** This scan sums nothing. It serves to filter documents and to extract their dimensions. */
   public static final RawScan EVERY_EVENT =
-      new RawScan(
-          HitContribution.Kind.EVENT,
-          EventColumns.DATE,
-          Condition.always(),
-          Map.of(),
-          VisitorAccuracy.UNWANTED,
-          null);
+      summing(Kind.EVENT, EventColumns.DATE, Condition.always(), Map.of());
 
   private static final RawScan SESSIONS =
-      ofSession(
-          HitContribution.Kind.SESSION,
+      summing(
+          Kind.SESSION,
           HitColumns.SESSION_START,
           Condition.always(),
-          Map.of(
-              SumMeasure.SESSIONS,
-              total(HitColumns.OPENED),
-              SumMeasure.BOUNCES,
-              total(HitColumns.BOUNCES),
-              SumMeasure.DURATION_MILLIS,
-              total(HitColumns.GREW_MILLIS),
-              SumMeasure.SESSION_PAGEVIEWS,
-              "%s WHERE %s == \"%s\"".formatted(COUNT_ALL, HitColumns.NAME.name(), Hit.PAGEVIEW)));
+          Map.ofEntries(
+              Map.entry(SumMeasure.SESSIONS, total(HitColumns.OPENED)),
+              Map.entry(SumMeasure.BOUNCES, total(HitColumns.BOUNCES)),
+              Map.entry(SumMeasure.DURATION_MILLIS, total(HitColumns.GREW_MILLIS)),
+              Map.entry(SumMeasure.SESSION_PAGEVIEWS, COUNT_PAGEVIEWS)));
 
   private static final RawScan EXITS =
-      ofSession(
-          HitContribution.Kind.FLOW,
+      summing(
+          Kind.FLOW,
           EventColumns.DATE,
           Condition.exists(HitColumns.EXIT),
           Map.of(SumMeasure.ENTRANCES, total(HitColumns.OPENED), SumMeasure.EXITS, COUNT_ALL));
 
   private static final RawScan FORMER_EXITS =
-      ofSession(
-          HitContribution.Kind.FLOW,
+      summing(
+          Kind.FLOW,
           HitColumns.FORMER_EXIT_DATE,
           Condition.always(),
           Map.of(SumMeasure.EXITS, "0 - " + COUNT_ALL));
@@ -81,23 +74,17 @@ public record RawScan(
     if (query.sampleSource() != null) {
       return List.of(sampling(ofEvent, query.sampleSource()));
     }
-    if (query.kinds().contains(HitContribution.Kind.EVENT)) {
-      scans.add(
-          new RawScan(
-              HitContribution.Kind.EVENT,
-              EventColumns.DATE,
-              ofEvent,
-              Map.of(SumMeasure.EVENTS, total(HitColumns.WEIGHT)),
-              query.visitors(),
-              null));
+    if (query.kinds().contains(Kind.EVENT)) {
+      Map<SumMeasure, String> sums = Map.of(SumMeasure.EVENTS, total(HitColumns.WEIGHT));
+      scans.add(new RawScan(Kind.EVENT, EventColumns.DATE, ofEvent, sums, query.visitors(), null));
     }
     for (String name : query.valueNames()) {
       scans.add(sampling(ofEvent, new SampleSource(SampleSource.Kind.VALUE, name)));
     }
-    if (query.kinds().contains(HitContribution.Kind.SESSION)) {
+    if (query.kinds().contains(Kind.SESSION)) {
       scans.add(SESSIONS);
     }
-    if (query.kinds().contains(HitContribution.Kind.FLOW)) {
+    if (query.kinds().contains(Kind.FLOW)) {
       scans.addAll(List.of(EXITS, FORMER_EXITS));
     }
     return scans;
@@ -112,21 +99,17 @@ public record RawScan(
   }
 
   private static RawScan sampling(Condition ofEvent, SampleSource source) {
-    return new RawScan(
-        HitContribution.Kind.EVENT,
-        source.equals(SampleSource.SESSIONS_BY_START)
-            ? HitColumns.SESSION_START
-            : EventColumns.DATE,
+    boolean byStart = source.equals(SampleSource.SESSIONS_BY_START);
+    Column time = byStart ? HitColumns.SESSION_START : EventColumns.DATE;
+    Condition documents =
         source.kind() == SampleSource.Kind.VALUE
             ? Condition.all(ofEvent, Condition.exists(HitColumns.VALUES))
-            : ofEvent,
-        Map.of(),
-        VisitorAccuracy.UNWANTED,
-        source);
+            : ofEvent;
+    return new RawScan(Kind.EVENT, time, documents, Map.of(), VisitorAccuracy.UNWANTED, source);
   }
 
-  private static RawScan ofSession(
-      HitContribution.Kind kind, Column time, Condition documents, Map<SumMeasure, String> sums) {
+  private static RawScan summing(
+      Kind kind, Column time, Condition documents, Map<SumMeasure, String> sums) {
     return new RawScan(kind, time, documents, sums, VisitorAccuracy.UNWANTED, null);
   }
 
@@ -157,7 +140,7 @@ public record RawScan(
 
   /** Says whether a custom dimension counts as missing unless the session stamped it. */
   boolean readsSessionStamp() {
-    return kind != HitContribution.Kind.EVENT;
+    return kind != Kind.EVENT;
   }
 
   /** Says whether the reply grows with the documents, and not only with the groups. */

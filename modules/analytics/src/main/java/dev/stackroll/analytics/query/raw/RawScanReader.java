@@ -41,16 +41,13 @@ public final class RawScanReader {
   public RawScanReader(
       QueryContext context, SubQuery query, RawScan scan, CellCollector collector) {
     budget = context.budget();
-    esql = context.engine();
+    esql = context.esql();
     timeline = query.timeline();
     this.scan = scan;
+    String index = Hit.isStacked(query.event()) ? esql.names().events() : esql.names().hits();
+    boolean lists = scan.listsDocuments() || !query.members().areEveryone();
     splitter =
-        new RangeSplitter(
-            context,
-            Hit.isStacked(query.event()) ? esql.names().events() : esql.names().hits(),
-            scan.listsDocuments() || query.members() != null
-                ? MAX_LISTED_DOCUMENTS
-                : MAX_SUMMED_DOCUMENTS);
+        new RangeSplitter(context, index, lists ? MAX_LISTED_DOCUMENTS : MAX_SUMMED_DOCUMENTS);
     documents =
         Condition.all(
             context.inProject(), scan.documents(), RawEventFilter.of(query.filter(), scan));

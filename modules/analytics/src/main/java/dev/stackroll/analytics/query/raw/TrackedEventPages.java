@@ -10,6 +10,7 @@ import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
@@ -24,22 +25,13 @@ import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a project's raw tracked events, oldest first. It may be used from any verticle. */
-public final class TrackedEventPages {
+public record TrackedEventPages(
+    Elasticsearch elasticsearch, AnalyticsRulesStore rulesStore, QueryLimits queryLimits) {
   private static final int PAGE_SIZE = 1_000;
-
-  private final Elasticsearch elasticsearch;
-  private final AnalyticsRulesStore rulesStore;
-  private final QueryLimits queryLimits;
-
-  public TrackedEventPages(
-      Elasticsearch elasticsearch, AnalyticsRulesStore rulesStore, QueryLimits queryLimits) {
-    this.elasticsearch = elasticsearch;
-    this.rulesStore = rulesStore;
-    this.queryLimits = queryLimits;
-  }
 
   /** A page may be empty and still have a next one. The cursor is null for the first page. */
   public Future<Page<SessionizedHit>> after(
@@ -66,10 +58,8 @@ public final class TrackedEventPages {
 
   private static Query query(long projectId, TimeRange range, DimensionFilter filter) {
     List<Condition> parts =
-        new ArrayList<>(
-            RawEventFilter.of(filter, RawScan.EVERY_EVENT).conjuncts().stream()
-                .filter(QueryDsl::isShallowEnough)
-                .toList());
+        new ArrayList<>(RawEventFilter.of(filter, RawScan.EVERY_EVENT).conjuncts());
+    parts.removeIf(part -> !QueryDsl.isShallowEnough(part));
     parts.add(Condition.is(EventColumns.PROJECT, Long.toString(projectId)));
     parts.add(RawEventFilter.during(EventColumns.DATE, range));
     return QueryDsl.of(Condition.all(parts));
@@ -78,14 +68,9 @@ public final class TrackedEventPages {
   private static Page<SessionizedHit> page(
       List<JsonNode> documents, DimensionFilter filter, Timeline timeline) {
     List<SessionizedHit> found = documents.stream().map(HitDocument::read).toList();
-    List<SessionizedHit> hits =
-        found.stream()
-            .filter(
-                each ->
-                    filter.holds(
-                        timeline.withTimeDimensions(
-                            each.hit().time(), each.hit().dimensions()::get)))
-            .toList();
+    Predicate<Hit> passes =
+        hit -> filter.holds(timeline.withTimeDimensions(hit.time(), hit.dimensions()::get));
+    List<SessionizedHit> hits = found.stream().filter(each -> passes.test(each.hit())).toList();
     return new Page<>(
         hits, null, found.size() < PAGE_SIZE ? null : cursorAfter(found.get(PAGE_SIZE - 1)), null);
   }

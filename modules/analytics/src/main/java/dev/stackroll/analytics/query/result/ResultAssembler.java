@@ -9,6 +9,9 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult.ComparedRow;
+import dev.stackroll.model.query.AnalyticsResult.Comparison;
+import dev.stackroll.model.query.AnalyticsResult.ResultRow;
 import dev.stackroll.model.query.QueryPlan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the tables that were read for one query into its reply. */
 public final class ResultAssembler {
-  private static final int LINE_BYTES = 192;
+  private static final int ROW_BYTES = 192;
   private static final int VALUE_BYTES = 48;
   private static final String OVERFLOW =
       "A figure is too large for a number, and is shown as null.";
@@ -41,44 +44,41 @@ public final class ResultAssembler {
 
   public AnalyticsResult assemble(
       ResultTable.Listing page, ResultTable totals, @Nullable Compared compared) {
-    long lineBytes =
-        LINE_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
-    budget.holdBytes(page.rows().size() * lineBytes * (compared == null ? 1 : 2));
+    long rowBytes =
+        ROW_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
+    budget.holdBytes(page.rows().size() * rowBytes * (compared == null ? 1 : 2));
     List<QueryPlan> plans = new ArrayList<>(List.of(page.table().plan(), totals.plan()));
-    Map<TableRow, AnalyticsResult.ComparedRow> earlier = Map.of();
-    AnalyticsResult.Comparison comparison = null;
+    Map<TableRow, ComparedRow> earlier = Map.of();
+    Comparison comparison = null;
     if (compared != null) {
       plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
       earlier = earlierRows(page.rows(), compared.rows());
-      comparison =
-          new AnalyticsResult.Comparison(
-              compared.totals().timeline().range(),
-              shown(compared.totals().totals(compared.rows())));
+      ResultTable before = compared.totals();
+      comparison = new Comparison(before.timeline().range(), shown(before.totals(compared.rows())));
     }
-    List<AnalyticsResult.ResultRow> lines = new ArrayList<>();
+    List<ResultRow> rows = new ArrayList<>();
     for (TableRow row : page.rows()) {
       Instant bucket = page.table().timeline().bucketAt(row.position());
-      lines.add(
-          new AnalyticsResult.ResultRow(
-              bucket, dimensions(row.group()), shown(row.values()), earlier.get(row)));
+      rows.add(
+          new ResultRow(bucket, dimensions(row.group()), shown(row.values()), earlier.get(row)));
     }
     Map<String, Double> shownTotals = shown(totals.totals(page.table()));
     if (overflowed) {
       plans.add(new QueryPlan(List.of(), List.of(), List.of(OVERFLOW), List.of()));
     }
+    QueryPlan plan = QueryPlan.of(plans);
     return new AnalyticsResult(
         query.range(),
         query.zone(),
-        List.copyOf(lines),
+        List.copyOf(rows),
         shownTotals,
         page.total(),
         comparison,
-        QueryPlan.of(plans));
+        plan);
   }
 
   /** Rows pair by group and position, whether or not the query would keep the earlier one. */
-  private Map<TableRow, AnalyticsResult.ComparedRow> earlierRows(
-      List<TableRow> rows, ResultTable compared) {
+  private Map<TableRow, ComparedRow> earlierRows(List<TableRow> rows, ResultTable compared) {
     Timeline timeline = compared.timeline();
     Map<GroupKey, List<TableRow>> byGroup =
         rows.stream()
@@ -86,7 +86,7 @@ public final class ResultAssembler {
             .collect(Collectors.groupingBy(TableRow::group));
     QueryCostLimit.FILLED_ROWS.check(
         compared.isFilled() ? (long) byGroup.size() * timeline.positions() : 0);
-    Map<TableRow, AnalyticsResult.ComparedRow> earlier = new HashMap<>();
+    Map<TableRow, ComparedRow> earlier = new HashMap<>();
     byGroup.forEach(
         (group, groupRows) -> {
           Map<Integer, TableRow> series =
@@ -94,9 +94,7 @@ public final class ResultAssembler {
           for (TableRow row : groupRows) {
             TableRow found = series.get(row.position());
             double[] values = found == null ? new double[query.columns().size()] : found.values();
-            earlier.put(
-                row,
-                new AnalyticsResult.ComparedRow(timeline.bucketAt(row.position()), shown(values)));
+            earlier.put(row, new ComparedRow(timeline.bucketAt(row.position()), shown(values)));
           }
         });
     return earlier;

@@ -51,11 +51,9 @@ record RollupSqlFilter(
       return Boolean.toString(undecidedPasses);
     }
     String column = column(definition, oneOf.dimension());
-    return "(%1$s IS %2$s %1$s = ANY(%3$s::text[]))"
-        .formatted(
-            column,
-            oneOf.orMissing() ? "NULL OR" : "NOT NULL AND",
-            bind.apply(oneOf.values().toArray(String[]::new)));
+    String nullTest = oneOf.orMissing() ? "NULL OR" : "NOT NULL AND";
+    String values = bind.apply(oneOf.values().toArray(String[]::new));
+    return "(%1$s IS %2$s %1$s = ANY(%3$s::text[]))".formatted(column, nullTest, values);
   }
 
   @Override

@@ -170,12 +170,9 @@ public final class RollupStatement {
               .map(value -> prefixOf(bind(value) + "::text"))
               .collect(Collectors.joining(", "));
       // The indexes are partial, and only a literal width proves that one applies.
-      parts.add(
-          "width > %d AND %s IN (%s)"
-              .formatted(
-                  definition.dimensions().size() - 1,
-                  prefixOf(RollupSqlFilter.column(definition, index)),
-                  prefixes));
+      int narrower = definition.dimensions().size() - 1;
+      String column = prefixOf(RollupSqlFilter.column(definition, index));
+      parts.add("width > %d AND %s IN (%s)".formatted(narrower, column, prefixes));
     }
     return String.join(" AND ", parts);
   }

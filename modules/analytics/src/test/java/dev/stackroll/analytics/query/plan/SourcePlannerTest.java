@@ -250,7 +250,7 @@ class SourcePlannerTest {
             List.of(groupBy),
             new Timeline(range, ZoneOffset.UTC, null, List.of()),
             SubQuery.VisitorAccuracy.UNWANTED,
-            null);
+            SegmentMembers.EVERYONE);
     return new SourcePlanner(rules, NOW, source, query).plan(spareDimensions);
   }
 
