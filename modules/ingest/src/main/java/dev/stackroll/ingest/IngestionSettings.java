@@ -22,17 +22,15 @@ public record IngestionSettings(
       new IngestionSettings(1, 1, Duration.ofSeconds(2), 4L << 30, 100_000);
 
   public IngestionSettings {
-    require(
-        workers >= 1 && workers <= WriteRouting.LANES,
-        "workers",
-        "from 1 to " + WriteRouting.LANES);
-    require(
-        rollupWriters >= 1 && rollupWriters <= WriteRouting.PARTITIONS,
-        "rollup-writers",
-        "from 1 to " + WriteRouting.PARTITIONS);
+    requireFromOneTo(WriteRouting.LANES, workers, "workers");
+    requireFromOneTo(WriteRouting.PARTITIONS, rollupWriters, "rollup-writers");
     require(flushInterval.toMillis() >= 1, "flush-interval", "at least a millisecond");
     require(maxJournalBytes >= 1, "max-journal-size", "at least a byte");
     require(maxBufferedRows >= 1, "max-buffered-rows", "at least 1");
+  }
+
+  private static void requireFromOneTo(int most, int value, String setting) {
+    require(value >= 1 && value <= most, setting, "from 1 to " + most);
   }
 
   private static void require(boolean holds, String setting, String rule) {

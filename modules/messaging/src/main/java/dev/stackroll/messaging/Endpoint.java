@@ -106,14 +106,15 @@ public record Endpoint<Q, R>(
     return router == null ? askHere(vertx, request).map(List::of) : router.askAll(this, request);
   }
 
+  @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
   public Future<R> askHere(Vertx vertx, Q request) {
     var options = new DeliveryOptions().setSendTimeout(timeout.toMillis()).setLocalOnly(true);
-    var exchange = new Exchange(request);
+    var exchange = new Exchange(request, new AtomicBoolean(), Promise.promise());
     return vertx
         .eventBus()
         .request(address(), exchange, options)
         .recover(failure -> Future.failedFuture(explainSilence(exchange, failure)))
-        .compose(reply -> exchange.<R>outcome());
+        .compose(reply -> (Future<R>) exchange.outcome().future());
   }
 
   /** Serves until the calling verticle is undeployed. */
@@ -126,9 +127,9 @@ public record Endpoint<Q, R>(
           if (exchange.claim()) {
             unanswered.add(message);
             // Inside compose, a handler that throws still answers its caller.
-            Future.succeededFuture(exchange.request)
+            Future.succeededFuture(exchange.request())
                 .compose(request -> callHandler(vertx, request, handler))
-                .onComplete(exchange.outcome)
+                .onComplete(exchange.outcome())
                 .onComplete(
                     settled -> {
                       message.reply(exchange);
@@ -182,26 +183,15 @@ public record Endpoint<Q, R>(
     return new Problem(Problem.Code.STORAGE_FAILURE, message, cause, null);
   }
 
-  /** Carries a request to its handler, and the outcome back. */
-  @SuppressWarnings("unchecked") // Both ends of an address use the same Endpoint, so types agree.
-  private static final class Exchange {
-    private final Object request;
-    private final AtomicBoolean claimed = new AtomicBoolean();
-
-    /** This promise has no context, so the asker continues on its own event loop. */
-    private final Promise<Object> outcome = Promise.promise();
-
-    Exchange(Object request) {
-      this.request = request;
-    }
-
+  /**
+   * Carries a request to its handler, and the outcome back.
+   *
+   * @param outcome has no context, so the asker continues on its own event loop
+   */
+  private record Exchange(Object request, AtomicBoolean claimed, Promise<Object> outcome) {
     /** Only the first caller wins: the handler, or an asker that gives up before it. */
     boolean claim() {
       return !claimed.getAndSet(true);
-    }
-
-    <R> Future<R> outcome() {
-      return (Future<R>) outcome.future();
     }
   }
 

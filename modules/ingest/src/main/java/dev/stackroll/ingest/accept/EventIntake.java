@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  * event's lane. It may be called from any verticle.
  */
 public final class EventIntake {
+  /** A post as it arrived, before it is parsed. */
+  record Post(
+      long projectId, Submission submission, @Nullable String idempotencyKey, PostFormat format) {}
+
   private final Vertx vertx;
   private final ClusterMembership membership;
   private final VisitorResolver visitors;
@@ -73,7 +77,7 @@ public final class EventIntake {
       Project project, Submission submission, @Nullable String key, PostFormat format) {
     // Inside compose, a refusal that is thrown becomes the answer.
     return Future.succeededFuture()
-        .compose(start -> admit(project, submission, key, format))
+        .compose(start -> admit(new Post(project.id(), submission, key, format)))
         .onSuccess(receipt -> metrics.answered(receipt.accepted(), receipt.rejected().size()))
         .onFailure(metrics::refused);
   }
@@ -95,47 +99,33 @@ public final class EventIntake {
             });
   }
 
-  private Future<PostReceipt> admit(
-      Project project, Submission submission, @Nullable String key, PostFormat format) {
+  private Future<PostReceipt> admit(Post post) {
     // A node that has lost its lease may have missed that the project's key was rotated.
     membership.requireLease();
     backlog.requireRoom();
     PostMemoryBudget.Share memory = memoryBudget.admit();
     return Future.succeededFuture()
-        .compose(start -> parse(project, submission, key, format, memory))
-        .compose(post -> store(project, post))
+        .compose(start -> parse(post, memory))
+        .compose(parsed -> store(post.projectId(), parsed))
         .andThen(outcome -> memory.release());
   }
 
-  private Future<ParsedPost> parse(
-      Project project,
-      Submission submission,
-      @Nullable String key,
-      PostFormat format,
-      PostMemoryBudget.Share memory) {
-    memory.take(submission.body().length);
+  private Future<ParsedPost> parse(Post post, PostMemoryBudget.Share memory) {
+    memory.take(post.submission().body().length);
     int defaultLane = Math.floorMod(postCounter.getAndIncrement(), WriteRouting.LANES);
-    Future<VisitorResolver.Identifier> identifier = visitors.of(project.id());
-    Future<EventReader> reader = readers.of(project.id());
+    Future<VisitorResolver.Identifier> identifier = visitors.of(post.projectId());
+    Future<EventReader> reader = readers.of(post.projectId());
     Callable<ParsedPost> parse =
         () ->
-            new ParsedPost(
-                    project,
-                    submission,
-                    key,
-                    defaultLane,
-                    memory,
-                    identifier.result(),
-                    reader.result())
-                .read(format);
+            new ParsedPost(post, defaultLane, memory, identifier.result(), reader.result()).read();
     return Future.all(identifier, reader).compose(both -> parsers.executeBlocking(parse, false));
   }
 
-  private Future<PostReceipt> store(Project project, ParsedPost post) {
+  private Future<PostReceipt> store(long projectId, ParsedPost post) {
     Future<Void> keyIsFree =
         post.key() == null ? Future.succeededFuture() : deduplicationKeys.tieToBody(post.key());
     return keyIsFree
-        .compose(tied -> sightings.record(project.id(), post.releases()))
+        .compose(tied -> sightings.record(projectId, post.releases()))
         .compose(recorded -> handToWorkers(post.candidates()))
         .map(post::receipt);
   }

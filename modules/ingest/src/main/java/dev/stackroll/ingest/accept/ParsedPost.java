@@ -2,19 +2,18 @@ package dev.stackroll.ingest.accept;
 
 import com.google.common.base.Strings;
 import dev.stackroll.ingest.accept.DeduplicationKey.EventId;
+import dev.stackroll.ingest.accept.DeduplicationKey.Origin;
 import dev.stackroll.ingest.accept.JournalCandidate.SignatureGroup;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.ingest.visitor.VisitorResolver;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.Project;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.body.RejectedEntry;
-import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.exceptionless.EventReader;
 import dev.stackroll.protocol.visitors.VisitorIdentity;
 import java.time.Instant;
@@ -39,8 +38,7 @@ final class ParsedPost implements PostFormat.EventSink {
   /** This is the heap of the objects around one part of a signature. */
   private static final int PART_BYTES = 160;
 
-  private final Project project;
-  private final Submission submission;
+  private final EventIntake.Post post;
   private final VisitorResolver.Identifier identifier;
   private final EventReader reader;
   private final Instant arrival;
@@ -56,31 +54,28 @@ final class ParsedPost implements PostFormat.EventSink {
 
   /** The default lane takes the events that have neither a visitor nor an id. */
   ParsedPost(
-      Project project,
-      Submission submission,
-      @Nullable String idempotencyKey,
+      EventIntake.Post post,
       int defaultLane,
       PostMemoryBudget.Share memory,
       VisitorResolver.Identifier identifier,
       EventReader reader) {
     this.reader = reader;
-    this.project = project;
-    this.submission = submission;
+    this.post = post;
     this.identifier = identifier;
-    this.arrival = submission.arrival().truncatedTo(ChronoUnit.MICROS);
+    this.arrival = post.submission().arrival().truncatedTo(ChronoUnit.MICROS);
     this.defaultLane = defaultLane;
     this.memory = memory;
     this.key =
-        idempotencyKey == null
+        post.idempotencyKey() == null
             ? null
             : new IdempotencyKey(
-                EventHashes.ofIdempotencyKey(project.id(), idempotencyKey),
-                EventHashes.ofBody(submission.body()));
+                EventHashes.ofIdempotencyKey(post.projectId(), post.idempotencyKey()),
+                EventHashes.ofBody(post.submission().body()));
   }
 
   /** The format calls back with each event that it reads. */
-  ParsedPost read(PostFormat format) {
-    rejections = format.read(submission, reader, this);
+  ParsedPost read() {
+    rejections = post.format().read(post.submission(), reader, this);
     return this;
   }
 
@@ -97,7 +92,8 @@ final class ParsedPost implements PostFormat.EventSink {
         new JournalCandidate.Unstacked(
             group, event.type(), stacked.title(), date, Json.bytes(EventJson.write(event)));
     EventId id = eventId(group.signatureHash(), event.referenceId(), date);
-    add(content, identifier.ofStacked(VisitorIdentity.ofEvent(event, submission), date), id, index);
+    VisitorIdentity sender = VisitorIdentity.ofEvent(event, post.submission());
+    add(content, identifier.ofStacked(sender, date), id, index);
     if (event.release() != null) {
       releases.add(event.release());
     }
@@ -114,8 +110,7 @@ final class ParsedPost implements PostFormat.EventSink {
   @Override
   public void setNextRowKey(String rowKey) {
     fileRowKey =
-        DeduplicationKey.ofPlace(
-            DeduplicationKey.Origin.FILE, EventHashes.ofImportedRow(project.id(), rowKey));
+        DeduplicationKey.ofPlace(Origin.FILE, EventHashes.ofImportedRow(post.projectId(), rowKey));
   }
 
   List<JournalCandidate> candidates() {
@@ -132,7 +127,7 @@ final class ParsedPost implements PostFormat.EventSink {
   }
 
   private @Nullable EventId eventId(String kind, @Nullable String id, Instant date) {
-    return id == null ? null : new EventId(project.id(), kind, id, date);
+    return id == null ? null : new EventId(post.projectId(), kind, id, date);
   }
 
   private void add(
@@ -144,7 +139,7 @@ final class ParsedPost implements PostFormat.EventSink {
     DeduplicationKey ownKey = deduplicationKeyOf(id, index);
     var candidate =
         new JournalCandidate(
-            lane, ownKey, fileRowKey, project.id(), arrival, identified.visitor(), content);
+            lane, ownKey, fileRowKey, post.projectId(), arrival, identified.visitor(), content);
     memory.take(candidate.heapBytes());
     candidates.add(candidate);
   }
@@ -153,7 +148,7 @@ final class ParsedPost implements PostFormat.EventSink {
     if (identified.lane() != null) {
       return identified.lane();
     }
-    return id == null ? defaultLane : EventHashes.lane(project.id(), id.id());
+    return id == null ? defaultLane : EventHashes.lane(post.projectId(), id.id());
   }
 
   private @Nullable DeduplicationKey deduplicationKeyOf(@Nullable EventId id, int index) {
@@ -166,7 +161,7 @@ final class ParsedPost implements PostFormat.EventSink {
     return key == null
         ? null
         : DeduplicationKey.ofPlace(
-            DeduplicationKey.Origin.POST, EventHashes.ofEntry(key.hash(), key.bodyHash(), index));
+            Origin.POST, EventHashes.ofEntry(key.hash(), key.bodyHash(), index));
   }
 
   private SignatureGroup groupOf(StackedEvent event) {
@@ -177,8 +172,8 @@ final class ParsedPost implements PostFormat.EventSink {
         key -> {
           signature.parts().values().forEach(part -> memory.take(PART_BYTES + part.length()));
           String hash = signature.hash();
-          String name = project.id() + ":" + hash + ":" + Strings.nullToEmpty(former);
-          return new SignatureGroup(project.id(), hash, former, signature, name);
+          String name = post.projectId() + ":" + hash + ":" + Strings.nullToEmpty(former);
+          return new SignatureGroup(post.projectId(), hash, former, signature, name);
         });
   }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.catalog.releases.SourceMapFiles;
+import dev.stackroll.catalog.releases.SourceMapFiles.StoredMap;
 import dev.stackroll.ingest.support.BlockingWait;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.protocol.exceptionless.EventReader;
@@ -36,7 +37,7 @@ public final class ProjectEventReaders {
   private final ProjectSettings settings;
   private final SourceMapFiles files;
   private final AtomicLong changes = new AtomicLong();
-  private final LoadingCache<Release, Map<String, SourceMapFiles.StoredMap>> names;
+  private final LoadingCache<Release, Map<String, StoredMap>> names;
   private final LoadingCache<Long, Optional<SourceMap>> maps;
 
   public ProjectEventReaders(Database database, ProjectSettings settings, EventReader reader) {
@@ -48,8 +49,7 @@ public final class ProjectEventReaders {
         Caffeine.newBuilder()
             .expireAfterWrite(NAMES_CACHE_TIME)
             .maximumWeight(MAX_CACHED_NAMES)
-            .<Release, Map<String, SourceMapFiles.StoredMap>>weigher(
-                (release, stored) -> 1 + stored.size())
+            .<Release, Map<String, StoredMap>>weigher((release, stored) -> 1 + stored.size())
             .build(this::loadNames);
     maps =
         Caffeine.newBuilder()
@@ -82,8 +82,7 @@ public final class ProjectEventReaders {
   }
 
   private @Nullable SourceMap findSourceMap(long projectId, String release, String url) {
-    Map<String, SourceMapFiles.StoredMap> stored =
-        names.get(new Release(projectId, release, changes.get()));
+    Map<String, StoredMap> stored = names.get(new Release(projectId, release, changes.get()));
     return stored.isEmpty()
         ? null
         : SourceMapLookup.candidateNames(url).stream()
@@ -94,10 +93,9 @@ public final class ProjectEventReaders {
             .orElse(null);
   }
 
-  private Map<String, SourceMapFiles.StoredMap> loadNames(Release release) {
+  private Map<String, StoredMap> loadNames(Release release) {
     return Maps.uniqueIndex(
-        BlockingWait.get(files.list(release.projectId(), release.name())),
-        SourceMapFiles.StoredMap::file);
+        BlockingWait.get(files.list(release.projectId(), release.name())), StoredMap::file);
   }
 
   private Optional<SourceMap> loadMap(long revision) {

@@ -106,10 +106,8 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
         .map(rows -> Maps.uniqueIndex(rows, row -> row.getString("name")))
         .map(
             latest ->
-                Maps.toMap(
-                    groups.keySet(),
-                    name -> target(requireNonNull(groups.get(name)), latest.get(name))))
-        .map(targets -> new StackResolver(transaction, targets));
+                Maps.transformEntries(groups, (name, group) -> target(group, latest.get(name))))
+        .map(targets -> new StackResolver(transaction, Map.copyOf(targets)));
   }
 
   private static Target target(SignatureGroup group, @Nullable Row latest) {

@@ -171,7 +171,6 @@ public final class DeadLetters {
   }
 
   public Future<Replayed> replayHere(ReplayRequest request) {
-
     Promise<Replayed> replay = Promise.promise();
     replays.add(replay.future());
     replayPages(request.ids()).onComplete(replay);

@@ -24,7 +24,6 @@ import java.util.function.Function;
  */
 public record CutReplay(
     Database database, AnalyticsRulesStore rules, WorkerExecutor decoders, int workers) {
-
   Future<PendingDeltas.SealedCut> rebuild(LaneLease.Lane lane) {
     var reader = new JournalReader(database, JournalIndexer.batchBytes(workers));
     // Each replay has its own sessions, so that a failed one leaves nothing behind.

@@ -161,11 +161,10 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
     tags.values().forEach(tag -> Binary.putText(out, tag));
     CutCodec.putInstant(out, seenUntil);
     out.writeInt(lastArrivalByRelease.size());
-    lastArrivalByRelease.forEach(
-        (release, arrival) -> {
-          Binary.putText(out, release);
-          CutCodec.putInstant(out, arrival);
-        });
+    for (var release : lastArrivalByRelease.entrySet()) {
+      Binary.putText(out, release.getKey());
+      CutCodec.putInstant(out, release.getValue());
+    }
   }
 
   static StackCountersRow readFrom(ByteBuffer in) {

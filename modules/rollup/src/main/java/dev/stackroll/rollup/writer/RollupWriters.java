@@ -14,12 +14,12 @@ import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,10 +70,12 @@ public record RollupWriters(Vertx vertx, ClusterLayout layout, @Nullable String 
    */
   public Future<Void> write(Cut cut, FlushRound round) {
     layout.requireRole(NodeRole.WRITER);
-    List<Future<?>> replies =
-        IntStream.range(0, layout.writers().size())
-            .<Future<?>>mapToObj(writer -> sendPiece(cut, round, writer))
-            .toList();
+    List<Future<?>> replies = new ArrayList<>();
+    int writers = layout.writers().size();
+    for (int writer = 0; writer < writers; writer++) {
+      var piece = new Piece(round, cut.shareOf(writer, writers));
+      replies.add(layout.atWriter(RollupWriterVerticle.WRITE, writer).ask(vertx, piece));
+    }
     return Future.join(replies)
         .<Void>mapEmpty()
         .recover(any -> Future.failedFuture(firstFailure(replies)));
@@ -81,12 +83,6 @@ public record RollupWriters(Vertx vertx, ClusterLayout layout, @Nullable String 
 
   public Future<Void> undeploy() {
     return deployment == null ? Future.succeededFuture() : vertx.undeploy(deployment);
-  }
-
-  private Future<?> sendPiece(Cut cut, FlushRound round, int writer) {
-    return layout
-        .atWriter(RollupWriterVerticle.WRITE, writer)
-        .ask(vertx, new Piece(round, cut.shareOf(writer, layout.writers().size())));
   }
 
   /** Only one failure can be passed on, so those that differ from it are logged. */

@@ -1,6 +1,7 @@
 package dev.stackroll.rollup.writer;
 
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.sketch.UserSketch;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -32,9 +33,7 @@ final class StoredUserSketches {
     if (withUsers.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
-    return transaction
-        .preparedQuery(read)
-        .execute(keys.apply(withUsers).tuple())
+    return Sql.query(transaction, read, keys.apply(withUsers).tuple(), row -> row)
         .map(
             found -> {
               Buffer[] stored = new Buffer[withUsers.size()];
