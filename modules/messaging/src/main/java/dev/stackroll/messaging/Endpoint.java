@@ -13,6 +13,7 @@ import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageCodec;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
+import io.vertx.core.internal.CloseFuture;
 import io.vertx.core.internal.ContextInternal;
 import java.time.Duration;
 import java.util.List;
@@ -148,8 +149,8 @@ public record Endpoint<Q, R>(
     Runnable failAll = () -> unanswered.forEach(message -> message.fail(0, "Undeployed"));
     var afterGrace = CompletableFuture.delayedExecutor(UNDEPLOY_GRACE_SECONDS, TimeUnit.SECONDS);
     // A consumer's end handler will not do, because a worker verticle may drop it as it stops.
-    var verticle = (ContextInternal) vertx.getOrCreateContext();
-    verticle.addCloseHook(
+    CloseFuture undeploying = ((ContextInternal) vertx.getOrCreateContext()).closeFuture();
+    undeploying.add(
         closed -> {
           var unused = CompletableFuture.runAsync(failAll, afterGrace);
           closed.succeed();
