@@ -48,8 +48,8 @@ public final class FilterParser {
     if (text.length() > limits.maxLength()) {
       throw error(
           limits.maxLength(),
-          "The filter is longer than the limit of %s characters. Shorten it"
-              .formatted(limits.maxLength()));
+          "The filter is longer than the limit of %s characters. Shorten it",
+          limits.maxLength());
     }
     // Making text storable keeps its length, so positions are still those of the user's text.
     return new FilterParser(Text.storable(text), limits).readFilter();
@@ -141,8 +141,8 @@ public final class FilterParser {
     if (in.atWordEnd() && !in.at("(")) {
       throw error(
           in.position(),
-          "%s has no value. Write one straight after the colon, or put the text in quotes"
-              .formatted(Text.quoted(name + ":")));
+          "%s has no value. Write one straight after the colon, or put the text in quotes",
+          Text.quoted(name + ":"));
     }
     return new FieldName(name, start);
   }
@@ -152,7 +152,8 @@ public final class FilterParser {
     if (++terms > limits.maxTerms()) {
       throw error(
           field == null ? start : field.position(),
-          "The filter has more than the limit of %s terms. Use fewer".formatted(limits.maxTerms()));
+          "The filter has more than the limit of %s terms. Use fewer",
+          limits.maxTerms());
     }
     if (field == null && in.atAnyOf("[{<>")) {
       throw error(
@@ -176,16 +177,15 @@ public final class FilterParser {
     if (operand instanceof Match.Value name && !name.text().isEmpty()) {
       return new Filter.Term(name.text(), operandPosition, new Match.Exists(), keyword.position());
     }
-    throw error(
-        operandPosition, "%1$s takes a field's name, as in %1$s:user".formatted(keyword.name()));
+    throw error(operandPosition, "%1$s takes a field's name, as in %1$s:user", keyword.name());
   }
 
   private void enterNesting(int position) {
     if (++depth > limits.maxDepth()) {
       throw error(
           position,
-          "The filter nests deeper than the limit of %s levels. Use fewer parentheses and negations"
-              .formatted(limits.maxDepth()));
+          "The filter nests deeper than the limit of %s levels. Use fewer parentheses and negations",
+          limits.maxDepth());
     }
   }
 
@@ -220,7 +220,7 @@ public final class FilterParser {
     in.take(operator);
     in.skipSpace();
     if (!atClause()) {
-      throw error(start, "%s has nothing after it. Add a term, or remove it".formatted(operator));
+      throw error(start, "%s has nothing after it. Add a term, or remove it", operator);
     }
     return true;
   }
@@ -233,8 +233,7 @@ public final class FilterParser {
     }
     if (in.atSpace() || !atClause()) {
       throw error(
-          start,
-          "Write %1$s straight before a term, or \\%1$s to mean the character".formatted(prefix));
+          start, "Write %1$s straight before a term, or \\%1$s to mean the character", prefix);
     }
     return true;
   }

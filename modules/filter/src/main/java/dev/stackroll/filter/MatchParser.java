@@ -169,6 +169,7 @@ final class MatchParser {
   private static Problem badRange(int position, String cause) {
     return error(
         position,
-        cause + ". Write [a TO b], with * for an open end and quotes around a bound with spaces");
+        "%s. Write [a TO b], with * for an open end and quotes around a bound with spaces",
+        cause);
   }
 }

@@ -17,7 +17,6 @@ import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.events.EventList;
 import dev.stackroll.search.query.events.EventLookup;
 import dev.stackroll.search.query.selection.ReadScope;
-import dev.stackroll.search.query.selection.RollupRowSource;
 import dev.stackroll.search.query.stacks.StackList;
 import dev.stackroll.search.query.stacks.StackRanking;
 import dev.stackroll.search.query.stats.BreakdownReader;
@@ -30,13 +29,11 @@ import io.vertx.core.VerticleBase;
 import java.time.Instant;
 import java.util.function.Function;
 
-/**
- * Answers {@link QueryEndpoints}. It keeps nothing between reads, so any number can be deployed.
- */
+/** Answers {@link QueryEndpoints}. It keeps nothing between reads, so several can be deployed. */
 public final class QueryVerticle extends VerticleBase {
   private final Elasticsearch elasticsearch;
   private final Stacks stacks;
-  private final ProjectRetentions cutoffs;
+  private final ProjectRetentions retentions;
   private final Database database;
   private final QueryLimits limits;
   private final MeterRegistry meters;
@@ -48,7 +45,7 @@ public final class QueryVerticle extends VerticleBase {
     this.limits = limits;
     this.meters = meters;
     stacks = new Stacks(database);
-    cutoffs = new ProjectRetentions(database);
+    retentions = new ProjectRetentions(database);
   }
 
   @Override
@@ -57,46 +54,41 @@ public final class QueryVerticle extends VerticleBase {
     return Future.all(
         serveList(
             QueryEndpoints.RANK_STACKS,
-            (esql, readScope, query) ->
-                new StackRanking(esql, readScope, stacks, filterLimits, query).run()),
+            (esql, scope, query) ->
+                new StackRanking(esql, scope, stacks, filterLimits, query).run()),
         serve(
             QueryEndpoints.STACK_STATS,
             this::readScopeOf,
-            (esql, readScope, query) ->
-                new StackStatsReader(esql, readScope, filterLimits, query).run()),
+            (esql, scope, query) -> new StackStatsReader(esql, scope, filterLimits, query).run()),
         serve(
             QueryEndpoints.SPARKLINES,
             query -> readScopeOf(query.selection()),
-            (esql, readScope, query) ->
-                new SparklineReader(esql, readScope, filterLimits, query).run()),
+            (esql, scope, query) -> new SparklineReader(esql, scope, filterLimits, query).run()),
         serve(
             QueryEndpoints.BREAKDOWN,
             query -> readScopeOf(query.selection()),
-            (esql, readScope, query) ->
-                new BreakdownReader(esql, readScope, filterLimits, query).run()),
+            (esql, scope, query) -> new BreakdownReader(esql, scope, filterLimits, query).run()),
         QueryEndpoints.FIELDS.serve(
             vertx, nothing -> Future.succeededFuture(SearchFields.describeAll())),
         serveList(
             QueryEndpoints.LIST_STACKS,
-            (esql, readScope, query) ->
-                new StackList(esql, readScope, stacks, filterLimits, query).run()),
+            (esql, scope, query) -> new StackList(esql, scope, stacks, filterLimits, query).run()),
         serveList(
             QueryEndpoints.SUMMARISE_STACKS,
-            (esql, readScope, query) ->
-                new StackList(esql, readScope, stacks, filterLimits, query).runWithFigures()),
+            (esql, scope, query) ->
+                new StackList(esql, scope, stacks, filterLimits, query).runWithFigures()),
         serveList(
             QueryEndpoints.LIST_EVENTS,
-            (esql, readScope, query) -> new EventList(esql, readScope, filterLimits, query).run()),
+            (esql, scope, query) -> new EventList(esql, scope, filterLimits, query).run()),
         serve(
             QueryEndpoints.GET_EVENT,
             query -> readScopeOf(query.scope(), query.now()),
-            (esql, readScope, query) ->
-                new EventLookup(esql, readScope).findDetail(stacks, query)));
+            (esql, scope, query) -> new EventLookup(esql, scope).findDetail(stacks, query)));
   }
 
   /** Plans and runs one kind of read. */
   private interface Read<Q, R> {
-    Future<R> run(EsqlRunner esql, ReadScope readScope, Q query);
+    Future<R> run(EsqlRunner esql, ReadScope scope, Q query);
   }
 
   private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, Read<ListQuery, R> read) {
@@ -113,8 +105,7 @@ public final class QueryVerticle extends VerticleBase {
           return scopeOfQuery
               .apply(query)
               .compose(
-                  readScope ->
-                      read.run(new EsqlRunner(elasticsearch, limits.timeout()), readScope, query))
+                  scope -> read.run(new EsqlRunner(elasticsearch, limits.timeout()), scope, query))
               .onComplete(outcome -> sample.stop(timer));
         });
   }
@@ -124,14 +115,11 @@ public final class QueryVerticle extends VerticleBase {
   }
 
   private Future<ReadScope> readScopeOf(ProjectScope scope, Instant now) {
-    return cutoffs
+    return retentions
         .of(scope, now)
         .map(
             kept ->
                 new ReadScope(
-                    scope,
-                    kept.events(),
-                    new RollupRowSource(
-                        new RollupGaps(database), new TileSums(vertx, database), kept.rows())));
+                    scope, kept, new RollupGaps(database), new TileSums(vertx, database)));
   }
 }

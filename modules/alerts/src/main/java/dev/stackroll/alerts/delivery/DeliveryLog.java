@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** The history of each webhook's deliveries, as its owner reads it, bounded in number and age. */
-public final class DeliveryLog {
+public record DeliveryLog(Database database) {
   /**
    * The limit is for each state, so that a flood of throttled alerts pushes out no others. It must
    * hold an hour's deliveries, because the throttle counts those rows.
@@ -62,12 +62,6 @@ public final class DeliveryLog {
       DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(
         SELECT id FROM webhook_deliveries WHERE created_at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
       """;
-
-  private final Database database;
-
-  public DeliveryLog(Database database) {
-    this.database = database;
-  }
 
   /** Gives the deliveries below an id, newest first. */
   public Future<Page<Delivery>> page(Webhook webhook, long belowId, int limit) {

@@ -25,7 +25,7 @@ import java.util.function.Function;
  * Holds the pending deliveries. A sender claims a whole webhook, so that all processes together
  * send it one message at a time, and a slow target occupies only one of a sender's attempts.
  */
-public final class DeliveryOutbox {
+public record DeliveryOutbox(Database database) {
   /** This is far longer than an attempt, so a sender that exceeds it is taken for dead. */
   private static final Duration CLAIM_DURATION = Duration.ofMinutes(1);
 
@@ -104,12 +104,6 @@ public final class DeliveryOutbox {
 
   /** The right to make one attempt. Its end time also tells it apart from any later claim. */
   record Claim(Recipient recipient, Delivery delivery, Instant until) {}
-
-  private final Database database;
-
-  public DeliveryOutbox(Database database) {
-    this.database = database;
-  }
 
   /** Claims up to {@code limit} webhooks, each with its oldest due delivery. */
   Future<List<Claim>> claim(int limit, Instant now) {

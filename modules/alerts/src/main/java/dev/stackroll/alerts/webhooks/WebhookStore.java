@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Stores each project's webhooks. */
-public final class WebhookStore {
+public record WebhookStore(Database database) {
   /** A project's webhooks are listed in one reply, and each multiplies every alert. */
   private static final int MAX_PER_PROJECT = 20;
 
@@ -41,12 +41,6 @@ public final class WebhookStore {
       RETURNING *
       """;
 
-  private final Database database;
-
-  public WebhookStore(Database database) {
-    this.database = database;
-  }
-
   /** The oldest comes first. */
   public Future<List<Webhook>> list(long projectId) {
     return database.query(
@@ -56,8 +50,8 @@ public final class WebhookStore {
   }
 
   public Future<Optional<Webhook>> find(long projectId, long id) {
-    return queryOne(
-        "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2", Tuple.of(projectId, id));
+    String sql = "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2";
+    return database.query(sql, Tuple.of(projectId, id), WebhookStore::read).map(Sql::first);
   }
 
   public Future<Webhook> create(
@@ -74,38 +68,32 @@ public final class WebhookStore {
         .map(created -> Sql.first(created).orElseThrow(WebhookStore::tooManyWebhooks));
   }
 
-  /** Gives nothing if the webhook has been deleted meanwhile. */
-  public Future<Optional<Webhook>> replace(Webhook former, Definition definition, String baseUrl) {
-    return queryOne(
-        REPLACE, toArguments(former.projectId(), definition, baseUrl).addLong(former.id()));
-  }
-
-  /** Edits the webhook under its lock, so that two changes at once cannot undo each other. */
+  /**
+   * Edits the webhook under its lock, so that two changes at once cannot undo each other. Gives
+   * nothing if the webhook has been deleted meanwhile.
+   */
   public Future<Optional<Webhook>> change(
       Webhook former, Function<Webhook, Definition> edit, String baseUrl) {
+    Function<Webhook, Tuple> edited =
+        locked -> toArguments(locked.projectId(), edit.apply(locked), baseUrl).addLong(locked.id());
     return database.transaction(
         transaction ->
             Sql.query(transaction, LOCK, Tuple.of(former.id()), WebhookStore::read)
                 .compose(
-                    locked -> {
-                      if (locked.isEmpty()) {
-                        return Future.succeededFuture(locked);
-                      }
-                      Tuple arguments =
-                          toArguments(former.projectId(), edit.apply(locked.get(0)), baseUrl)
-                              .addLong(former.id());
-                      return Sql.query(transaction, REPLACE, arguments, WebhookStore::read);
-                    })
+                    locked ->
+                        locked.isEmpty()
+                            ? Future.succeededFuture(locked)
+                            : Sql.query(
+                                transaction,
+                                REPLACE,
+                                edited.apply(locked.get(0)),
+                                WebhookStore::read))
                 .map(Sql::first));
   }
 
   /** Its deliveries are deleted with it. */
   public Future<Void> delete(Webhook webhook) {
     return database.execute("DELETE FROM webhooks WHERE id = $1", Tuple.of(webhook.id()));
-  }
-
-  private Future<Optional<Webhook>> queryOne(String sql, Tuple arguments) {
-    return database.query(sql, arguments, WebhookStore::read).map(Sql::first);
   }
 
   private static Problem tooManyWebhooks() {

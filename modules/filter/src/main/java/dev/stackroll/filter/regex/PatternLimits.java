@@ -21,16 +21,15 @@ public final class PatternLimits {
     if (length > MAX_LENGTH) {
       throw error(
           position,
-          "The pattern is longer than the limit of %s characters. Shorten it"
-              .formatted(MAX_LENGTH));
+          "The pattern is longer than the limit of %s characters. Shorten it",
+          MAX_LENGTH);
     }
   }
 
   static void checkNesting(int nesting, int position) {
     if (nesting > MAX_NESTING) {
       throw error(
-          position,
-          "The pattern nests deeper than the limit of %s groups. Use fewer".formatted(MAX_NESTING));
+          position, "The pattern nests deeper than the limit of %s groups. Use fewer", MAX_NESTING);
     }
   }
 
@@ -39,8 +38,8 @@ public final class PatternLimits {
     if (pattern.accept(new ExpandedSize()) > MAX_EXPANDED_SIZE) {
       throw error(
           position,
-          "The pattern's repeats expand past the limit of %s characters. Use smaller counts, or *"
-              .formatted(MAX_EXPANDED_SIZE));
+          "The pattern's repeats expand past the limit of %s characters. Use smaller counts, or *",
+          MAX_EXPANDED_SIZE);
     }
   }
 

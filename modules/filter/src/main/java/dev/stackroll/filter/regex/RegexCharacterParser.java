@@ -82,8 +82,7 @@ final class RegexCharacterParser {
     // Dialects disagree on what these mean inside a class.
     if (in.at("[") || in.at("&&")) {
       throw error(
-          in.position(),
-          "Classes cannot be combined. Write \\%c to mean the character".formatted(in.peek()));
+          in.position(), "Classes cannot be combined. Write \\%c to mean the character", in.peek());
     }
     return readCharacter(in);
   }
@@ -104,7 +103,7 @@ final class RegexCharacterParser {
     int firstDigit = in.position();
     for (int i = 0; i < digits; i++) {
       if (!HexFormat.isHexDigit(in.peek())) {
-        throw error(start, "This escape needs %s hexadecimal digits".formatted(digits));
+        throw error(start, "This escape needs %s hexadecimal digits", digits);
       }
       in.next();
     }
@@ -119,8 +118,7 @@ final class RegexCharacterParser {
   private static Literal escapedPunctuation(int escaped, int start) {
     if (escaped < 128 && Character.isLetterOrDigit(escaped)) {
       throw error(
-          start,
-          "\\%c is not supported. Use \\d, \\w, \\s or a class such as [a-z]".formatted(escaped));
+          start, "\\%c is not supported. Use \\d, \\w, \\s or a class such as [a-z]", escaped);
     }
     return new Literal(escaped);
   }

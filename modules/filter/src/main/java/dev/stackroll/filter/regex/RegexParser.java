@@ -4,7 +4,6 @@ import static dev.stackroll.filter.scanner.FilterScanner.error;
 
 import com.google.common.primitives.Ints;
 import dev.stackroll.filter.scanner.FilterScanner;
-import dev.stackroll.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,14 +60,12 @@ public final class RegexParser {
     if (in.atAnyOf(QUANTIFIERS)) {
       throw error(
           start,
-          "%1$c has nothing to repeat. Write .* for any text, or \\%1$c to mean the character"
-              .formatted(in.peek()));
+          "%1$c has nothing to repeat. Write .* for any text, or \\%1$c to mean the character",
+          in.peek());
     }
     if (in.atAnyOf("^$")) {
       throw error(
-          start,
-          "%1$c works only at an end of the pattern. Remove it, or write \\%1$c"
-              .formatted(in.peek()));
+          start, "%1$c works only at an end of the pattern. Remove it, or write \\%1$c", in.peek());
     }
     if (in.take(".")) {
       return TextPattern.AnyOf.ANY;
@@ -120,7 +117,9 @@ public final class RegexParser {
     Integer min = readCount();
     Integer max = in.take(",") ? readCount() : min;
     if (min == null || !in.take("}") || (max != null && max < min)) {
-      throw badCount(start);
+      throw error(
+          start,
+          "Write a count as {2}, {2,} or {2,5}, the smaller first, or \\{ to mean the character");
     }
     return new TextPattern.Repeat(atom, min, max);
   }
@@ -136,11 +135,5 @@ public final class RegexParser {
     Integer count = Ints.tryParse(in.textSince(start));
     // A count too large for an int is refused with the other large ones, by the size limit.
     return count == null ? Integer.valueOf(Integer.MAX_VALUE) : count;
-  }
-
-  private static Problem badCount(int position) {
-    return error(
-        position,
-        "Write a count as {2}, {2,} or {2,5}, the smaller first, or \\{ to mean the character");
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackroll.filter.scanner;
 
 import com.google.common.base.CharMatcher;
+import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.model.Problem;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,8 +21,9 @@ public final class FilterScanner {
     this.position = position;
   }
 
-  public static Problem error(int position, String message) {
-    return Problem.at(Problem.Code.INVALID_FILTER, position, message);
+  @FormatMethod
+  public static Problem error(int position, String message, Object... values) {
+    return Problem.at(Problem.Code.INVALID_FILTER, position, message.formatted(values));
   }
 
   public static String unescape(String rawWord) {

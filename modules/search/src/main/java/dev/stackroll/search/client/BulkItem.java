@@ -46,9 +46,7 @@ public record BulkItem(BulkOperation operation) {
     return new BulkItem(BulkOperation.of(bulk -> bulk.delete(from -> from.index(index).id(id))));
   }
 
-  /**
-   * Turns a creation into a write that replaces what was written under this or an earlier epoch.
-   */
+  /** Turns a creation into a write that replaces any other of this or an earlier epoch. */
   public BulkItem underEpoch(long epoch) {
     CreateOperation<BinaryData> creation = operation.create();
     return of(

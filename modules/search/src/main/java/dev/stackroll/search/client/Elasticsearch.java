@@ -147,12 +147,8 @@ public final class Elasticsearch {
 
   /** Succeeds while the cluster answers and every primary shard of Stackroll's is assigned. */
   public Future<Void> health() {
-    HealthRequest request =
-        HealthRequest.of(
-            health ->
-                health
-                    .index(names.stacks(), names.events(), names.rollups())
-                    .timeout(wait -> wait.time("1s")));
+    List<String> indices = List.of(names.stacks(), names.events(), names.rollups());
+    var request = HealthRequest.of(health -> health.index(indices).timeout(in -> in.time("1s")));
     var red =
         new Problem(
             Problem.Code.STORAGE_FAILURE,

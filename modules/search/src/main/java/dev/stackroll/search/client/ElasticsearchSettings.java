@@ -32,7 +32,8 @@ public record ElasticsearchSettings(
   private static final Pattern PREFIX = Pattern.compile("[a-z][a-z0-9_-]{0,99}");
 
   public ElasticsearchSettings {
-    if (UrlAuthority.of(url).isEmpty() || !("http".equals(url.getScheme()) || isSecure(url))) {
+    boolean isHttp = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
+    if (UrlAuthority.of(url).isEmpty() || !isHttp) {
       throw new Problem(
           Problem.Code.MISCONFIGURED,
           "The Elasticsearch URL must read http[s]://[USER:PASSWORD@]HOST[:PORT], with special"
@@ -56,7 +57,7 @@ public record ElasticsearchSettings(
   }
 
   boolean secure() {
-    return isSecure(url);
+    return "https".equals(url.getScheme());
   }
 
   int port() {
@@ -74,10 +75,6 @@ public record ElasticsearchSettings(
     }
     return Optional.ofNullable(authority().userInfo())
         .map(user -> "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
-  }
-
-  private static boolean isSecure(URI url) {
-    return "https".equals(url.getScheme());
   }
 
   /** This leaves out the credentials, so it is safe to log. */

@@ -3,7 +3,9 @@ package dev.stackroll.search.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import io.vertx.core.Future;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A reply with an error status. It is the cause of the storage failure that the caller gets. */
 public final class ErrorReply extends RuntimeException {
@@ -31,6 +33,16 @@ public final class ErrorReply extends RuntimeException {
   /** Looks for the text in the type and the reason of the error and of all its causes. */
   public static boolean mentions(Throwable failure, String text) {
     return behind(failure).filter(reply -> reply.errorJson.contains(text)).isPresent();
+  }
+
+  /** Gives false if the call failed in the expected way, and passes on any other failure. */
+  public static Future<Boolean> succeededUnless(Future<?> call, Predicate<Throwable> expected) {
+    return call.map(true)
+        .recover(
+            failure ->
+                expected.test(failure)
+                    ? Future.succeededFuture(false)
+                    : Future.failedFuture(failure));
   }
 
   static String describe(JsonNode error) {

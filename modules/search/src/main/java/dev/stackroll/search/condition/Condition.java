@@ -162,10 +162,10 @@ public sealed interface Condition {
   }
 
   static Condition startsWith(Column column, String text) {
-    return new Test(column, new ValueCheck.Prefix(text));
+    return new Test(column, new ValueCheck.Prefix(ValueCheck.Unit.WHOLE_VALUE, text));
   }
 
   static Condition like(Column column, String regex) {
-    return new Test(column, new ValueCheck.Like(regex));
+    return new Test(column, new ValueCheck.Like(ValueCheck.Unit.WHOLE_VALUE, regex));
   }
 }

@@ -52,11 +52,16 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter writer)
 
   @Override
   public String prefix(ValueCheck.Prefix prefix) {
-    return contains(joinedValues(SEPARATOR), SEPARATOR + prefix.text());
+    return prefix.unit() == ValueCheck.Unit.ANY_WORD
+        ? contains(joinedWords(), WORD_GAP + prefix.text())
+        : contains(joinedValues(SEPARATOR), SEPARATOR + prefix.text());
   }
 
   @Override
   public String like(ValueCheck.Like like) {
+    if (like.unit() == ValueCheck.Unit.ANY_WORD) {
+      return matchesBetween(WORD_GAP, like.regex(), joinedWords());
+    }
     return column.repeated()
         ? matchesBetween(SEPARATOR, like.regex(), joinedValues(SEPARATOR))
         : orFalse(column.name() + " RLIKE " + patternLiteral(like.regex()));
@@ -65,16 +70,6 @@ record EsqlCheckWriter(Column column, EsqlConditionWriter writer)
   @Override
   public String phrase(ValueCheck.Phrase phrase) {
     return contains(joinedWords(), WORD_GAP + phrase.words() + WORD_GAP);
-  }
-
-  @Override
-  public String wordPrefix(ValueCheck.WordPrefix wordPrefix) {
-    return contains(joinedWords(), WORD_GAP + wordPrefix.text());
-  }
-
-  @Override
-  public String wordLike(ValueCheck.WordLike wordLike) {
-    return matchesBetween(WORD_GAP, wordLike.regex(), joinedWords());
   }
 
   private String comparableValue(ValueCheck.Between between) {

@@ -86,12 +86,13 @@ public final class QueryDsl implements Condition.Visitor<Query> {
 
     @Override
     public Query prefix(ValueCheck.Prefix prefix) {
-      return QueryBuilders.prefix(query -> query.field(column.name()).value(prefix.text()));
+      return QueryBuilders.prefix(
+          query -> query.field(fieldOf(prefix.unit())).value(prefix.text()));
     }
 
     @Override
     public Query like(ValueCheck.Like like) {
-      return QueryBuilders.regexp(query -> query.field(column.name()).value(like.regex()));
+      return QueryBuilders.regexp(query -> query.field(fieldOf(like.unit())).value(like.regex()));
     }
 
     @Override
@@ -100,16 +101,8 @@ public final class QueryDsl implements Condition.Visitor<Query> {
           query -> query.field(column.wordsField()).query(phrase.words()));
     }
 
-    @Override
-    public Query wordPrefix(ValueCheck.WordPrefix wordPrefix) {
-      return QueryBuilders.prefix(
-          query -> query.field(column.wordsField()).value(wordPrefix.text()));
-    }
-
-    @Override
-    public Query wordLike(ValueCheck.WordLike wordLike) {
-      return QueryBuilders.regexp(
-          query -> query.field(column.wordsField()).value(wordLike.regex()));
+    private String fieldOf(ValueCheck.Unit unit) {
+      return unit == ValueCheck.Unit.ANY_WORD ? column.wordsField() : column.name();
     }
   }
 }

@@ -18,10 +18,12 @@ public sealed interface ValueCheck {
     T like(Like like);
 
     T phrase(Phrase phrase);
+  }
 
-    T wordPrefix(WordPrefix wordPrefix);
-
-    T wordLike(WordLike wordLike);
+  /** What a prefix or a pattern is compared with. */
+  enum Unit {
+    WHOLE_VALUE,
+    ANY_WORD
   }
 
   record Exists() implements ValueCheck {
@@ -46,15 +48,15 @@ public sealed interface ValueCheck {
     }
   }
 
-  record Prefix(String text) implements ValueCheck {
+  record Prefix(Unit unit, String text) implements ValueCheck {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.prefix(this);
     }
   }
 
-  /** The whole value matches a {@link LuceneRegex}. */
-  record Like(String regex) implements ValueCheck {
+  /** The regex is a {@link LuceneRegex}. One for a word must admit no space. */
+  record Like(Unit unit, String regex) implements ValueCheck {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.like(this);
@@ -66,22 +68,6 @@ public sealed interface ValueCheck {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.phrase(this);
-    }
-  }
-
-  /** One of the value's words starts with this text. */
-  record WordPrefix(String text) implements ValueCheck {
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.wordPrefix(this);
-    }
-  }
-
-  /** One of the value's words matches a {@link LuceneRegex} that admits no space. */
-  record WordLike(String regex) implements ValueCheck {
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.wordLike(this);
     }
   }
 }

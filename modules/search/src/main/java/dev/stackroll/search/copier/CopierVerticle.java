@@ -11,6 +11,7 @@ import dev.stackroll.messaging.Notices;
 import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Stack;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.rollup.coverage.RollupGaps;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.micrometer.core.instrument.Counter;
@@ -67,7 +68,7 @@ public final class CopierVerticle extends VerticleBase {
     this.clock = clock;
     changes = new StackChanges(database);
     index = new StackLookupIndex(elasticsearch, changes);
-    purge = new DeletedStackPurge(elasticsearch, database, clock);
+    purge = new DeletedStackPurge(elasticsearch, changes, new RollupGaps(database), clock);
     rollups = new StackRollupIndex(elasticsearch, database);
     rollupJob = new SerialJob("Copying stack rollups", () -> rollups.copyChanges(clock.instant()));
     writes = meters.counter("stackroll.lookup.writes");

@@ -3,7 +3,6 @@ package dev.stackroll.search.copier;
 import com.google.common.collect.Lists;
 import dev.stackroll.catalog.stacks.StackChanges;
 import dev.stackroll.model.Stack;
-import dev.stackroll.postgres.Database;
 import dev.stackroll.rollup.coverage.RollupGaps;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.IndexNames;
@@ -15,22 +14,9 @@ import java.time.Clock;
 import java.util.List;
 
 /** Removes the events and copied rows of deleted stacks, which the join hides until then. */
-final class DeletedStackPurge {
+record DeletedStackPurge(
+    Elasticsearch elasticsearch, StackChanges changes, RollupGaps gaps, Clock clock) {
   private static final int STACKS_PER_RUN = 1_000;
-
-  private final Elasticsearch elasticsearch;
-  private final StackChanges changes;
-  private final DocumentRemover remover;
-  private final RollupGaps gaps;
-  private final Clock clock;
-
-  DeletedStackPurge(Elasticsearch elasticsearch, Database database, Clock clock) {
-    this.clock = clock;
-    this.elasticsearch = elasticsearch;
-    changes = new StackChanges(database);
-    remover = new DocumentRemover(elasticsearch);
-    gaps = new RollupGaps(database);
-  }
 
   /** Does a bounded part of what is due, and leaves the rest to the next call. */
   Future<Void> purgeSome() {
@@ -42,6 +28,7 @@ final class DeletedStackPurge {
   // An event indexed after the refresh raises its stack's version, which keeps the purge due.
   private Future<Void> purge(List<Stack> stacks) {
     IndexNames names = elasticsearch.names();
+    var remover = new DocumentRemover(elasticsearch);
     Condition theirs = Condition.oneOf(EventColumns.STACK, Lists.transform(stacks, Stack::id));
     return elasticsearch
         .refresh(names.events())

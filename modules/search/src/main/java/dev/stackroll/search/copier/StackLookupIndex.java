@@ -58,6 +58,7 @@ public final class StackLookupIndex {
    */
   Future<Long> copyChanges(Consumer<List<Stack>> listener) {
     return inBatches(
+        "",
         after -> changes.dirty(after, BATCH_SIZE),
         // The successor goes first, as the alias may move to it between the two writes. The flag is
         // cleared after the refresh, so that a clean row is always a visible one.
@@ -132,6 +133,7 @@ public final class StackLookupIndex {
   private Future<Long> fill(String index) {
     successor = index;
     return inBatches(
+            "",
             after -> changes.live(after, BATCH_SIZE),
             batch -> write(new BulkRequest.Builder(), index, batch))
         .compose(stacks -> elasticsearch.refresh(index).map(stacks));
@@ -148,12 +150,9 @@ public final class StackLookupIndex {
   }
 
   private Future<List<StoredIndex>> versions() {
+    Predicate<StoredIndex> isVersion = index -> names.versionOfStacks(index.name()).isPresent();
     return StoredIndex.list(elasticsearch, List.of(names.everyStacksVersion()))
-        .map(
-            indices ->
-                indices.stream()
-                    .filter(index -> names.versionOfStacks(index.name()).isPresent())
-                    .toList());
+        .map(indices -> indices.stream().filter(isVersion).toList());
   }
 
   private boolean isInUse(StoredIndex version) {
@@ -177,27 +176,18 @@ public final class StackLookupIndex {
     return elasticsearch.bulkOrFail(request, items);
   }
 
-  private static Future<Long> inBatches(
-      Function<String, Future<List<Stack>>> read, Function<List<Stack>, Future<Void>> action) {
-    return inBatches("", 0, read, action);
-  }
-
+  /** Acts on every batch that the reader gives after an id, and gives the number of stacks. */
   private static Future<Long> inBatches(
       String afterId,
-      long done,
       Function<String, Future<List<Stack>>> read,
       Function<List<Stack>, Future<Void>> action) {
     return read.apply(afterId)
+        .compose(batch -> action.apply(batch).map(batch))
         .compose(
-            batch -> {
-              long total = done + batch.size();
-              return action
-                  .apply(batch)
-                  .compose(
-                      acted ->
-                          batch.size() < BATCH_SIZE
-                              ? Future.succeededFuture(total)
-                              : inBatches(batch.get(BATCH_SIZE - 1).id(), total, read, action));
-            });
+            batch ->
+                batch.size() < BATCH_SIZE
+                    ? Future.succeededFuture((long) batch.size())
+                    : inBatches(batch.get(BATCH_SIZE - 1).id(), read, action)
+                        .map(rest -> BATCH_SIZE + rest));
   }
 }

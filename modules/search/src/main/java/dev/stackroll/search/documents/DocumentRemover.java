@@ -78,11 +78,8 @@ public record DocumentRemover(Elasticsearch elasticsearch) {
   public Future<Void> eraseDeadLetters(List<DocumentAddress> events, Instant now) {
     return elasticsearch
         .bulk(refreshingBulk(), markers(events, now))
-        .compose(
-            failures ->
-                failures.stream().allMatch(BulkFailure::permanent)
-                    ? Future.succeededFuture()
-                    : BulkFailure.requireNone(failures));
+        .map(failures -> failures.stream().filter(failure -> !failure.permanent()).toList())
+        .compose(BulkFailure::requireNone);
   }
 
   /** Matches the markers that {@link #erase} had left by that time. */

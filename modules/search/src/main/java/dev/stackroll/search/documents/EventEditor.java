@@ -63,13 +63,8 @@ public record EventEditor(Elasticsearch elasticsearch) {
             .ifPrimaryTerm(hit.primaryTerm())
             .document(Json.read(document))
             .build();
-    return elasticsearch
-        .call(client -> client.index(request))
-        .map(true)
-        .recover(
-            failure ->
-                ErrorReply.hasStatus(failure, HTTP_CONFLICT)
-                    ? Future.succeededFuture(false)
-                    : Future.failedFuture(failure));
+    return ErrorReply.succeededUnless(
+        elasticsearch.call(client -> client.index(request)),
+        failure -> ErrorReply.hasStatus(failure, HTTP_CONFLICT));
   }
 }

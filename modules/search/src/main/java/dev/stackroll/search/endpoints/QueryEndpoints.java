@@ -1,5 +1,7 @@
 package dev.stackroll.search.endpoints;
 
+import static dev.stackroll.messaging.RemoteCodec.Target.QUERY_NODE;
+
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.model.Stack;
@@ -15,50 +17,38 @@ import dev.stackroll.model.query.StackSparklines;
 import dev.stackroll.model.query.StackStats;
 import java.time.Duration;
 
-/**
- * The endpoints that the query verticles serve: lists, rankings and charts of stacks and events.
- */
+/** What the query verticles serve: lists, rankings and charts of stacks and events. */
 public final class QueryEndpoints {
   /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
   public static final Endpoint<ListQuery, Page<StackRollup>> RANK_STACKS =
-      new Endpoint<>(
-          "query.rank-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.rank-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ReadSelection, StackStats> STACK_STATS =
-      new Endpoint<>(
-          "query.stack-stats", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.stack-stats", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<StackSparklines.Query, StackSparklines> SPARKLINES =
-      new Endpoint<>(
-          "query.sparklines", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.sparklines", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<StackBreakdown.Query, StackBreakdown> BREAKDOWN =
-      new Endpoint<>(
-          "query.breakdown", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.breakdown", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<Endpoint.Nothing, FilterField.Lists> FIELDS =
-      new Endpoint<>("query.fields", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.fields", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
-      new Endpoint<>(
-          "query.list-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.list-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
-  /**
-   * Gives the page of {@link #LIST_STACKS}, with the figures of each stack's events in the range.
-   */
+  /** Gives the page of {@link #LIST_STACKS}, with the figures of its events in the range. */
   public static final Endpoint<ListQuery, Page<StackRollup>> SUMMARISE_STACKS =
-      new Endpoint<>(
-          "query.summarise-stacks", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.summarise-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ListQuery, Page<StoredEvent>> LIST_EVENTS =
-      new Endpoint<>(
-          "query.list-events", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.list-events", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<EventDetail.Query, EventDetail> GET_EVENT =
-      new Endpoint<>(
-          "query.get-event", DEADLINE, new RemoteCodec<>(RemoteCodec.Target.QUERY_NODE) {});
+      new Endpoint<>("query.get-event", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   private QueryEndpoints() {}
 }

@@ -48,6 +48,6 @@ record DataMatchBinder(String key, TermContext context) implements Match.Visitor
   }
 
   private Condition like(TextPattern pattern) {
-    return FieldTypes.like(DATA, DataTerms.textPrefix(key), pattern);
+    return SearchField.like(DATA, DataTerms.textPrefix(key), pattern);
   }
 }

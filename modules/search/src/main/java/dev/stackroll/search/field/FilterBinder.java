@@ -1,5 +1,6 @@
 package dev.stackroll.search.field;
 
+import static dev.stackroll.model.Problem.Code.INVALID_FILTER;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.filter.Filter;
@@ -23,15 +24,10 @@ record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
   Condition bind(Filter filter) {
     Condition condition = filter.accept(this);
     long patterns =
-        condition
-            .tests()
-            .map(Condition.Test::check)
-            .filter(
-                check -> check instanceof ValueCheck.Like || check instanceof ValueCheck.WordLike)
-            .count();
+        condition.tests().filter(test -> test.check() instanceof ValueCheck.Like).count();
     if (patterns > MAX_PATTERNS) {
       throw new Problem(
-          Problem.Code.INVALID_FILTER,
+          INVALID_FILTER,
           ("The filter has more than %d regular expressions and wildcards, not counting plain"
                   + " prefixes. One with no field counts twelve times.")
               .formatted(MAX_PATTERNS));
@@ -60,9 +56,7 @@ record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
     return fields
         .find(name)
         .orElseThrow(
-            () ->
-                Problem.at(
-                    Problem.Code.INVALID_FILTER, term.fieldPosition(), unknownFieldMessage(name)))
+            () -> Problem.at(INVALID_FILTER, term.fieldPosition(), unknownFieldMessage(name)))
         .bind(term.match(), new TermContext(name, term.matchPosition(), now, zone));
   }
 

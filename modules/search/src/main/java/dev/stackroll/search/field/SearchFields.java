@@ -93,7 +93,7 @@ public final class SearchFields {
     fields.add(StackColumns.ID, "id", "stack", "stack_id");
     fields.add(StackColumns.PROJECT, "project", "project_id");
     fields.add(StackColumns.TYPE, "type");
-    fields.register(FieldTypes.of(StackColumns.FIRST_OCCURRENCE), "first");
+    fields.register(SearchField.of(StackColumns.FIRST_OCCURRENCE), "first");
     fields.add(StackColumns.CREATED, "created_utc");
     fields.add(StackColumns.UPDATED, "updated_utc");
     fields.addTags(StackColumns.TAGS);
@@ -103,9 +103,9 @@ public final class SearchFields {
   }
 
   private void addStackFields() {
-    register(FieldTypes.status(), "status");
+    register(SearchField.status(), "status");
     List<String> statuses = Arrays.stream(StackStatus.values()).map(StackStatus::key).toList();
-    describe(new FilterField("status", Kind.WHOLE, statuses));
+    descriptions.put("status", new FilterField("status", Kind.WHOLE, statuses));
     addFlag(statusIn(StackStatus.REGRESSED), "regressed", "is_regressed");
     addFlag(
         Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED)), "hidden", "is_hidden");
@@ -139,11 +139,11 @@ public final class SearchFields {
     add(EventColumns.SOURCE, "source");
     add(EventColumns.MESSAGE, "message");
     add(EventColumns.LEVEL, "level");
-    add(FieldTypes.release(), Kind.WHOLE, "release", "version");
+    add(SearchField.release(), Kind.WHOLE, "release", "version");
     add(EventColumns.ENVIRONMENT, "environment");
     addTags(EventColumns.TAGS);
-    addPrefix("data.", FieldTypes::data);
-    addPrefix("ref.", name -> FieldTypes.data(DataTerms.REFERENCE_PREFIX + name));
+    addPrefix("data.", SearchField::data);
+    addPrefix("ref.", name -> SearchField.data(DataTerms.REFERENCE_PREFIX + name));
   }
 
   private void addErrorAndUserFields() {
@@ -154,7 +154,7 @@ public final class SearchFields {
     add(EventColumns.ERROR_CODE, "error.code");
     add(EventColumns.TARGET_TYPE, "error.targettype");
     add(EventColumns.TARGET_METHOD, "error.targetmethod");
-    add(FieldTypes.user(), Kind.WHOLE, "user", "user.email");
+    add(SearchField.user(), Kind.WHOLE, "user", "user.email");
     add(EventColumns.USER_NAME, "user.name");
     add(EventColumns.USER_DESCRIPTION, "user.description");
   }
@@ -180,39 +180,35 @@ public final class SearchFields {
     add(EventColumns.LEVEL1, "level1");
     add(EventColumns.LEVEL2, "level2");
     add(EventColumns.LOCALITY, "locality");
-    add(FieldTypes.geo(), Kind.GEO, "geo");
+    add(SearchField.geo(), Kind.GEO, "geo");
   }
 
   private void searchWithoutField(Column... columns) {
-    register(FieldTypes.anyOf(Stream.of(columns).map(FieldTypes::of).toList()), NO_FIELD);
+    register(SearchField.anyOf(Stream.of(columns).map(SearchField::of).toList()), NO_FIELD);
   }
 
   private void addTags(Column tags) {
     add(tags, "tag", "tags");
-    addPrefix("tags.", key -> FieldTypes.tagValue(tags, key));
+    addPrefix("tags.", key -> SearchField.tagValue(tags, key));
   }
 
   private void add(Column column, String... names) {
-    add(FieldTypes.of(column), kindOf(column), names);
+    add(SearchField.of(column), kindOf(column), names);
   }
 
   private void addFlag(Condition holds, String... names) {
-    add(FieldTypes.flag(holds), Kind.FLAG, names);
+    add(SearchField.flag(holds), Kind.FLAG, names);
   }
 
   private void addPrefix(String prefix, Function<String, SearchField> ofKey) {
     byPrefix.put(prefix, ofKey);
-    describe(new FilterField(prefix, Kind.PREFIX));
+    descriptions.put(prefix, new FilterField(prefix, Kind.PREFIX));
   }
 
   /** The first name is the main one, and the others are its synonyms. */
   private void add(SearchField field, Kind kind, String... names) {
     register(field, names);
-    describe(new FilterField(names[0], kind));
-  }
-
-  private void describe(FilterField field) {
-    descriptions.put(field.name(), field);
+    descriptions.put(names[0], new FilterField(names[0], kind));
   }
 
   private static Kind kindOf(Column column) {

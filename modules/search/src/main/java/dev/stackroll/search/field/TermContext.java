@@ -20,15 +20,16 @@ record TermContext(String field, int position, Instant now, ZoneId zone) {
 
   BigDecimal number(Match.Bound bound) {
     return DataTerms.number(bound.text())
-        .orElseThrow(() -> refuse(bound, "a number, not " + Text.quoted(bound.text())));
+        .orElseThrow(
+            () -> refuseAt(bound.position(), "a number, not " + Text.quoted(bound.text())));
   }
 
   TimeRange period(Match.Bound bound) {
     try {
       return TimeParser.period(bound.text(), now, zone);
     } catch (Problem unreadable) {
-      throw refuse(
-          bound,
+      throw refuseAt(
+          bound.position(),
           "a date such as 2026-03-15, 2026-03-15T10:30:00Z or now-7d, not "
               + Text.quoted(bound.text()));
     }
@@ -38,11 +39,7 @@ record TermContext(String field, int position, Instant now, ZoneId zone) {
     return refuseAt(position, expected);
   }
 
-  Problem refuse(Match.Bound bound, String expected) {
-    return refuseAt(bound.position(), expected);
-  }
-
-  private Problem refuseAt(int at, String expected) {
+  Problem refuseAt(int at, String expected) {
     String subject = field.isEmpty() ? "A term with no field" : "The field " + Text.quoted(field);
     return Problem.at(Problem.Code.INVALID_FILTER, at, subject + " takes " + expected);
   }

@@ -1,5 +1,7 @@
 package dev.stackroll.search.field;
 
+import static dev.stackroll.search.condition.ValueCheck.Unit.ANY_WORD;
+
 import dev.stackroll.filter.Match;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.search.condition.Condition;
@@ -34,8 +36,8 @@ record TextMatchBinder(Column column, TermContext context) implements Match.Visi
     return new Condition.Test(
         column,
         prefix.isPresent()
-            ? new ValueCheck.WordPrefix(prefix.get())
-            : new ValueCheck.WordLike(LuceneRegex.withinWord(pattern, column)));
+            ? new ValueCheck.Prefix(ANY_WORD, prefix.get())
+            : new ValueCheck.Like(ANY_WORD, LuceneRegex.withinWord(pattern, column)));
   }
 
   @Override

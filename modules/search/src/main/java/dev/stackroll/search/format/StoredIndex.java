@@ -30,9 +30,7 @@ public record StoredIndex(
           "*.settings.index.number_of_shards",
           "*.settings.index.mode");
 
-  /**
-   * Lists the indices behind names, aliases or patterns, and passes over those that are missing.
-   */
+  /** Lists the indices behind names, aliases or patterns. A missing one is no error. */
   public static Future<List<StoredIndex>> list(Elasticsearch elasticsearch, List<String> targets) {
     GetIndexRequest request =
         GetIndexRequest.of(

@@ -49,9 +49,7 @@ public final class HitColumns {
     return one("hit.session.former_exit_" + dimension, Column.Kind.EXACT);
   }
 
-  /**
-   * Computes the value of the entry with this name into a new column, which is null without one.
-   */
+  /** Computes the named entry's value into a new column, which is null without that entry. */
   public static void extract(EsqlStatement statement, Column entries, String name, String into) {
     String separator = statement.bind(String.valueOf(Terms.VALUE_SEPARATOR));
     String start = Terms.VALUE_SEPARATOR + name + HitDocument.SEPARATOR;

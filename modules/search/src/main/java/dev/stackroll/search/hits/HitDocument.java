@@ -92,15 +92,15 @@ public final class HitDocument {
     return Property.of(type -> type.long_(field -> field.index(false)));
   }
 
-  public static byte[] of(SessionizedHit counted) {
+  public static byte[] of(SessionizedHit sessionized) {
     var bytes = new ByteArrayOutputStream(USUAL_BYTES);
     try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
       json.writeStartObject();
-      json.writeStringField("id", counted.id());
-      json.writeStringField("project_id", Long.toString(counted.projectId()));
-      json.writeNumberField("date", counted.hit().time().toEpochMilli());
-      json.writeNumberField("arrival", counted.arrival().toEpochMilli());
-      writeHit(counted, json);
+      json.writeStringField("id", sessionized.id());
+      json.writeStringField("project_id", Long.toString(sessionized.projectId()));
+      json.writeNumberField("date", sessionized.hit().time().toEpochMilli());
+      json.writeNumberField("arrival", sessionized.arrival().toEpochMilli());
+      writeHit(sessionized, json);
       json.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -109,15 +109,15 @@ public final class HitDocument {
   }
 
   /** Writes the field {@code hit}. */
-  public static void writeHit(SessionizedHit counted, JsonGenerator json) throws IOException {
-    Hit hit = counted.hit();
+  public static void writeHit(SessionizedHit sessionized, JsonGenerator json) throws IOException {
+    Hit hit = sessionized.hit();
     json.writeObjectFieldStart(HIT_FIELD);
     json.writeStringField("name", hit.name());
-    json.writeNumberField("position", Ids.positionOf(counted.id()));
-    json.writeNumberField("rules", counted.rulesVersion());
+    json.writeNumberField("position", Ids.positionOf(sessionized.id()));
+    json.writeNumberField("rules", sessionized.rulesVersion());
     json.writeNumberField("weight", hit.weight());
     json.writeBooleanField("interactive", hit.interactive());
-    writeUnlessZero(json, "visitor", counted.visitor());
+    writeUnlessZero(json, "visitor", sessionized.visitor());
     writeDimensions(hit.dimensions(), json);
     if (!hit.values().isEmpty()) {
       json.writeObjectField(
@@ -126,8 +126,8 @@ public final class HitDocument {
               .map(value -> value.getKey() + SEPARATOR + value.getValue())
               .toList());
     }
-    if (counted.step() != null) {
-      writeStep(counted.step(), hit, json);
+    if (sessionized.step() != null) {
+      writeStep(sessionized.step(), hit, json);
     }
     json.writeEndObject();
   }

@@ -11,15 +11,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A row of an ES|QL result. */
-public final class EsqlRow {
-  private final Map<String, Integer> columns;
-  private final JsonNode values;
-
-  private EsqlRow(Map<String, Integer> columns, JsonNode values) {
-    this.columns = columns;
-    this.values = values;
-  }
-
+public record EsqlRow(Map<String, Integer> columns, JsonNode values) {
   static List<EsqlRow> allIn(JsonNode result) {
     Map<String, Integer> columns = new HashMap<>();
     result
@@ -36,9 +28,7 @@ public final class EsqlRow {
     return value(column).asText();
   }
 
-  /**
-   * Null, which is what a sum over no rows gives, reads as 0. A date reads as epoch milliseconds.
-   */
+  /** A sum over no rows is null, which reads as 0. A date reads as epoch milliseconds. */
   public long number(String column) {
     JsonNode value = value(column);
     return value.isTextual() ? Instant.parse(value.textValue()).toEpochMilli() : value.asLong();

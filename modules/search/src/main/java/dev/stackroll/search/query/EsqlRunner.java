@@ -62,8 +62,9 @@ public final class EsqlRunner {
     LOG.debug("{}", statement);
     QueryRequest request = statement.toRequest();
     List<String> warnings = new ArrayList<>();
-    return send(timeout ->
-            elasticsearch.esql(CallOptions.within(timeout, warnings::addAll), request))
+    return send(
+            SHARD_ATTEMPTS,
+            timeout -> elasticsearch.esql(CallOptions.within(timeout, warnings::addAll), request))
         .map(result -> EsqlRow.allIn(requireWhole(result, warnings)));
   }
 
@@ -79,6 +80,7 @@ public final class EsqlRunner {
 
   public Future<SearchResponse<JsonNode>> search(UnaryOperator<SearchRequest.Builder> search) {
     return send(
+        SHARD_ATTEMPTS,
         timeout ->
             elasticsearch.search(
                 CallOptions.within(timeout), request -> search.apply(request).requestCache(false)));
@@ -92,11 +94,7 @@ public final class EsqlRunner {
   }
 
   /** The call is given the time that is left, and is repeated while a shard is not ready. */
-  private <T> Future<T> send(Function<Duration, Future<T>> call) {
-    return send(call, SHARD_ATTEMPTS);
-  }
-
-  private <T> Future<T> send(Function<Duration, Future<T>> call, int attemptsLeft) {
+  private <T> Future<T> send(int attemptsLeft, Function<Duration, Future<T>> call) {
     Duration left = timeLeft();
     if (left.toMillis() <= 0) {
       return Future.failedFuture(outOfTime());
@@ -107,7 +105,7 @@ public final class EsqlRunner {
                 attemptsLeft > 1 && mentionsAny(failure, SIGNS_OF_A_NEW_SHARD)
                     ? elasticsearch
                         .pause(SHARD_RETRY_DELAY)
-                        .compose(paused -> send(call, attemptsLeft - 1))
+                        .compose(paused -> send(attemptsLeft - 1, call))
                     : Future.failedFuture(explain(failure)));
   }
 

@@ -4,14 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
-import java.time.temporal.TemporalAccessor;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +38,10 @@ public final class DataTerms {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .optionalStart()
           .appendOffsetId()
+          .optionalEnd()
+          .optionalEnd()
+          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
           .toFormatter(Locale.ROOT);
 
   private DataTerms() {}
@@ -122,16 +123,7 @@ public final class DataTerms {
       return Optional.empty();
     }
     try {
-      TemporalAccessor parsed =
-          DATE.parseBest(
-              text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
-      if (parsed instanceof LocalDate day) {
-        return Optional.of(day.atStartOfDay().toInstant(ZoneOffset.UTC));
-      }
-      return Optional.of(
-          parsed instanceof LocalDateTime local
-              ? local.toInstant(ZoneOffset.UTC)
-              : Instant.from(parsed));
+      return Optional.of(OffsetDateTime.parse(text.replace(' ', 'T'), DATE).toInstant());
     } catch (DateTimeParseException onlyText) {
       return Optional.empty();
     }

@@ -5,9 +5,7 @@ import java.util.regex.Pattern;
 
 /** Makes index terms of whole values. */
 public final class Terms {
-  /**
-   * Joins a repeated column's values in ES|QL. No {@linkplain Text#storable storable} text has it.
-   */
+  /** Joins a column's values in ES|QL. No {@linkplain Text#storable storable} text has it. */
   public static final char VALUE_SEPARATOR = '\0';
 
   /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */

@@ -21,9 +21,7 @@ import dev.stackroll.search.schema.EventColumns;
 import java.io.StringReader;
 import java.util.List;
 
-/**
- * Loads the bulk of the client's classes, which would otherwise stall an event loop's first call.
- */
+/** Loads most of the client's classes, which would otherwise stall an event loop's first call. */
 public final class ClientWarmUp {
   private static final String SEARCH_REPLY =
       """

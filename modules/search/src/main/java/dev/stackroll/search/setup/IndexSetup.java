@@ -5,6 +5,7 @@ import static dev.stackroll.search.setup.ElasticsearchChecks.refuse;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
 import co.elastic.clients.elasticsearch._types.mapping.TypeMapping;
 import co.elastic.clients.elasticsearch.cluster.HealthRequest;
+import co.elastic.clients.elasticsearch.indices.IndexSettings;
 import co.elastic.clients.elasticsearch.indices.PutIndexTemplateRequest;
 import dev.stackroll.catalog.stacks.StackChanges;
 import dev.stackroll.model.Problem;
@@ -32,13 +33,9 @@ public final class IndexSetup {
 
   private final Elasticsearch elasticsearch;
   private final IndexNames names;
-  private final Database database;
-  private final IndexFormat format;
 
-  private IndexSetup(Elasticsearch elasticsearch, Database database, IndexFormat format) {
+  private IndexSetup(Elasticsearch elasticsearch) {
     this.elasticsearch = elasticsearch;
-    this.database = database;
-    this.format = format;
     names = elasticsearch.names();
   }
 
@@ -53,59 +50,47 @@ public final class IndexSetup {
   public static Future<Void> prepare(
       Elasticsearch elasticsearch, Database database, IndexFormat format) {
     ClientWarmUp.run();
-    return new IndexSetup(elasticsearch, database, format).prepare();
-  }
-
-  private Future<Void> prepare() {
+    var setup = new IndexSetup(elasticsearch);
+    IndexNames names = elasticsearch.names();
     var checks = new ElasticsearchChecks(elasticsearch);
     var upgrade = new MappingUpgrade(elasticsearch, new RewriteProgress(database), format);
     var rollups = new StackRollupIndex(elasticsearch, database);
     var stacks = new StackLookupIndex(elasticsearch, new StackChanges(database));
-    // The templates come before the upgrade, so that no index of the old format can appear after
-    // it.
+    // The templates precede the upgrade, so that no index of the old format can appear after it.
     return checks
         .checkCluster()
         .compose(done -> upgrade.refuseLaterFormats())
-        .compose(done -> prepareMonthlyIndices(names.events(), format.eventMapping()))
-        .compose(done -> prepareMonthlyIndices(names.hits(), format.hitMapping()))
+        .compose(done -> setup.prepareMonthlyIndices(names.events(), format.eventMapping()))
+        .compose(done -> setup.prepareMonthlyIndices(names.hits(), format.hitMapping()))
         .compose(done -> rollups.createIfMissing())
         .compose(done -> stacks.createIfMissing())
-        .compose(done -> checkStackAlias())
+        .compose(done -> setup.checkStackAlias())
         .compose(done -> upgrade.upgradeEarlierFormats())
-        .compose(done -> awaitShards())
+        .compose(done -> setup.awaitShards())
         .compose(done -> checks.checkJoin())
-        .recover(this::asMisconfigured);
+        .recover(setup::asMisconfigured);
   }
 
   /** ES|QL refuses an alias with no index, so one is made now. The template makes the others. */
-  private Future<Void> prepareMonthlyIndices(String alias, TypeMapping mapping) {
+  private Future<?> prepareMonthlyIndices(String alias, TypeMapping mapping) {
+    IndexSettings settings = IndexLayouts.sharded(elasticsearch.settings());
     PutIndexTemplateRequest template =
         new PutIndexTemplateRequest.Builder()
             .name(alias)
             .indexPatterns(IndexNames.patternOf(alias))
             .priority(TEMPLATE_PRIORITY)
             .allowAutoCreate(true)
-            .template(
-                index ->
-                    index
-                        .settings(IndexLayouts.sharded(elasticsearch.settings()))
-                        .mappings(mapping)
-                        .aliases(alias, plain -> plain))
+            .template(index -> index.settings(settings).mappings(mapping).aliases(alias, as -> as))
             .build();
     return elasticsearch
         .call(client -> client.indices().putIndexTemplate(template))
         .compose(stored -> createIfMissing(IndexNames.oldIndexOf(alias)));
   }
 
-  private Future<Void> createIfMissing(String index) {
-    return elasticsearch
-        .call(client -> client.indices().create(create -> create.index(index)))
-        .<Void>mapEmpty()
-        .recover(
-            failure ->
-                ErrorReply.mentions(failure, "resource_already_exists_exception")
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(failure));
+  private Future<Boolean> createIfMissing(String index) {
+    return ErrorReply.succeededUnless(
+        elasticsearch.call(client -> client.indices().create(create -> create.index(index))),
+        failure -> ErrorReply.mentions(failure, "resource_already_exists_exception"));
   }
 
   private Future<Void> checkStackAlias() {
@@ -144,21 +129,16 @@ public final class IndexSetup {
    * A node that has just started answers before it has reopened its shards. If they stay closed,
    * the server starts all the same, and its health check reports them.
    */
-  private Future<Void> awaitShards() {
+  private Future<?> awaitShards() {
     HealthRequest request =
         new HealthRequest.Builder()
             .index(names.all())
             .waitForStatus(HealthStatus.Yellow)
             .timeout(wait -> wait.time("50s"))
             .build();
-    return elasticsearch
-        .call(client -> client.cluster().health(request))
-        .<Void>mapEmpty()
-        .recover(
-            failure ->
-                ErrorReply.behind(failure).isPresent()
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(failure));
+    return ErrorReply.succeededUnless(
+        elasticsearch.call(client -> client.cluster().health(request)),
+        failure -> ErrorReply.behind(failure).isPresent());
   }
 
   private Future<Void> asMisconfigured(Throwable failure) {

@@ -7,7 +7,6 @@ import dev.stackroll.model.query.Page;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.paging.Keyset;
-import dev.stackroll.search.query.paging.ListLength;
 import dev.stackroll.search.query.paging.ListPosition;
 import dev.stackroll.search.query.paging.ListSort;
 import dev.stackroll.search.query.paging.Pager;
@@ -64,7 +63,7 @@ public final class EventList {
         new WindowedJoin(esql, selected, this::candidatesFrom)
             .findFirstRows(rows, keyset, windowSizes)
             .compose(positions -> loadEvents(positions, 0, new HashMap<>(), 0));
-    return ListLength.addTo(page, esql, query, this::countEvents);
+    return pager.addTotal(page, esql, this::countEvents);
   }
 
   private EsqlStatement candidatesFrom(Keyset start) {
@@ -74,7 +73,7 @@ public final class EventList {
   private EsqlStatement countEvents() {
     return selected
         .fromJoinedGroups((events, keys) -> events.pipe("STATS events = COUNT(*) BY %s", keys))
-        .pipe("STATS %s = SUM(events)", ListLength.COLUMN);
+        .pipe("STATS %s = SUM(events)", Pager.TOTAL_COLUMN);
   }
 
   /** Fetches the events from {@code start} on, until the page has its rows or is too large. */

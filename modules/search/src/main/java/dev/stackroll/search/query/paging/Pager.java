@@ -10,9 +10,13 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRunner;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +30,13 @@ public final class Pager {
     SAME_AS_SORT
   }
 
+  /** The statement that counts a list's rows must give its answer in this column. */
+  public static final String TOTAL_COLUMN = "row_count";
+
   private static final int FINGERPRINT_DIGITS = 16;
 
   private final ListSort<?> sort;
-  private final int limit;
+  private final ListQuery query;
   private final boolean backwards;
   private final String fingerprint;
   private final @Nullable PageCursor cursor;
@@ -45,7 +52,7 @@ public final class Pager {
     }
     ReadSelection selection = query.selection();
     this.sort = sort;
-    limit = query.limit();
+    this.query = query;
     backwards = query.before() != null;
     fingerprint = fingerprint(listName, selection);
     String text = backwards ? query.before() : query.after();
@@ -65,7 +72,7 @@ public final class Pager {
 
   /** One row more than the page holds shows whether the list goes on. */
   public int rowsToRead() {
-    return limit + 1;
+    return query.limit() + 1;
   }
 
   public Keyset keyset(String sortColumn, String idColumn, TieOrder ties) {
@@ -77,7 +84,7 @@ public final class Pager {
 
   /** Makes the page from up to {@link #rowsToRead} positions, in the order that they were read. */
   public Page<ListPosition> toPage(List<ListPosition> read) {
-    return toPage(read, limit);
+    return toPage(read, query.limit());
   }
 
   /** Keeps at most {@code size} rows, and leaves the rest to the page that follows. */
@@ -95,6 +102,17 @@ public final class Pager {
         hasPrevious ? cursorAt(rows.get(0)) : null,
         hasNext ? cursorAt(rows.get(rows.size() - 1)) : null,
         null);
+  }
+
+  /** Adds the length of the whole list to the page, if the query asks for it. */
+  public <T> Future<Page<T>> addTotal(
+      Future<Page<T>> page, EsqlRunner esql, Supplier<EsqlStatement> countRows) {
+    if (!query.extras().contains(ListQuery.Extra.TOTAL)) {
+      return page;
+    }
+    Future<Long> total =
+        esql.run(countRows.get().pipe("LIMIT 1")).map(rows -> rows.get(0).number(TOTAL_COLUMN));
+    return page.compose(read -> total.map(read::withTotal));
   }
 
   private String cursorAt(ListPosition position) {

@@ -104,7 +104,7 @@ public record EventSelection(
                 .tests()
                 .allMatch(test -> COLUMNS_OF_ROLLUP_ROWS.contains(test.column()));
     return rowsCanBeFiltered
-        ? readScope.rowSource().findCoverage(readScope.scope(), range)
+        ? readScope.findRowCoverage(range)
         : Future.succeededFuture(CoverageByRowKind.NONE);
   }
 

@@ -4,12 +4,17 @@ import static dev.stackroll.search.schema.EventColumns.DATE;
 import static dev.stackroll.search.schema.EventColumns.PROJECT;
 
 import com.google.common.collect.Comparators;
+import dev.stackroll.catalog.projects.ProjectRetentions.KeptData;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.RetentionCutoffs;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.rollup.coverage.CoverageByRowKind;
+import dev.stackroll.rollup.coverage.RollupGaps;
+import dev.stackroll.rollup.coverage.TileSums;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.StackColumns;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +22,16 @@ import java.util.List;
 /**
  * What a read may show: the projects of its scope, less what has expired or was deleted. Its
  * conditions are added outside the user's filter, where no {@code OR} can reach them.
+ *
+ * @param sums reads the rollup rows that spare a read the raw events of whole hours and days
  */
-public record ReadScope(ProjectScope scope, RetentionCutoffs cutoffs, RollupRowSource rowSource) {
+public record ReadScope(ProjectScope scope, KeptData kept, RollupGaps gaps, TileSums sums) {
   public ReadScope narrowedTo(List<Long> projectIds) {
-    return new ReadScope(new ProjectScope(projectIds), cutoffs, rowSource);
+    return new ReadScope(new ProjectScope(projectIds), kept, gaps, sums);
+  }
+
+  Future<CoverageByRowKind> findRowCoverage(TimeRange range) {
+    return gaps.coverage(scope, kept.rows(), range);
   }
 
   /** No cutoff applies here, because a stack outlives its events. */
@@ -30,6 +41,7 @@ public record ReadScope(ProjectScope scope, RetentionCutoffs cutoffs, RollupRowS
 
   /** Leaves out the time before the earliest cutoff, for which no project keeps events. */
   TimeRange retainedPartOf(TimeRange range) {
+    RetentionCutoffs cutoffs = kept.events();
     return range.from(cutoffs.others().keySet().stream().reduce(cutoffs.usual(), Comparators::min));
   }
 
@@ -42,6 +54,7 @@ public record ReadScope(ProjectScope scope, RetentionCutoffs cutoffs, RollupRowS
     if (!start.isBefore(range.end())) {
       return Condition.never();
     }
+    RetentionCutoffs cutoffs = kept.events();
     List<Condition> parts = new ArrayList<>();
     parts.add(inScope(PROJECT));
     parts.add(Condition.within(DATE, new TimeRange(start, range.end())));
@@ -63,7 +76,7 @@ public record ReadScope(ProjectScope scope, RetentionCutoffs cutoffs, RollupRowS
     List<Long> ids = scope.projectIds();
     return Condition.all(
         ids == null ? Condition.always() : oneOf(project, ids),
-        Condition.not(oneOf(project, cutoffs.deleted())));
+        Condition.not(oneOf(project, kept.events().deleted())));
   }
 
   private static Condition oneOf(Column project, List<Long> ids) {

@@ -53,7 +53,7 @@ record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range)
   }
 
   private Future<Optional<Map<String, Sum>>> sumRows(EventSelection events, List<String> ids) {
-    TileSums rows = readScope.rowSource().sums();
+    TileSums rows = readScope.sums();
     return new TiledSumReader(esql, EventColumns.PROJECT, ids.size())
         .read(events, tiles -> rows.ofProjects(ids, tiles, esql::requireTimeLeft));
   }

@@ -45,7 +45,7 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
   }
 
   private Future<Map<String, Figures>> readFromRows(List<String> stackIds) {
-    TileSums rows = events.readScope().rowSource().sums();
+    TileSums rows = events.readScope().sums();
     return new TiledSumReader(esql, EventColumns.STACK, stackIds.size())
         .read(
             events.narrowedToStacks(stackIds),

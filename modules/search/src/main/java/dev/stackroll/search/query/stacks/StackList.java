@@ -15,7 +15,6 @@ import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.field.SearchFields;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.paging.Keyset;
-import dev.stackroll.search.query.paging.ListLength;
 import dev.stackroll.search.query.paging.ListPosition;
 import dev.stackroll.search.query.paging.ListSort;
 import dev.stackroll.search.query.paging.Pager;
@@ -90,11 +89,11 @@ public final class StackList {
     keyset.take(from, pager.rowsToRead()).pipe("KEEP %s, %s", sortColumn.name(), keyset.idColumn());
     Future<Page<Stack>> page =
         esql.run(from).map(keyset::positionsOf).map(pager::toPage).compose(this::loadStacks);
-    return ListLength.addTo(page, esql, query, () -> countStacks(index));
+    return pager.addTotal(page, esql, () -> countStacks(index));
   }
 
   private EsqlStatement countStacks(String index) {
-    return new EsqlStatement(index, condition).pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
+    return new EsqlStatement(index, condition).pipe("STATS %s = COUNT(*)", Pager.TOTAL_COLUMN);
   }
 
   private Future<Page<Stack>> loadStacks(Page<ListPosition> page) {

@@ -13,7 +13,6 @@ import dev.stackroll.rollup.coverage.CoverageByRowKind;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.paging.Keyset;
-import dev.stackroll.search.query.paging.ListLength;
 import dev.stackroll.search.query.paging.ListPosition;
 import dev.stackroll.search.query.paging.ListSort;
 import dev.stackroll.search.query.paging.Pager;
@@ -77,7 +76,7 @@ public final class StackRanking {
         rankStackIds(inElasticsearch)
             .map(pager::toPage)
             .compose(ranked -> addStacksAndFigures(ranked, selected.tiledWith(coverage.stacks())));
-    return ListLength.addTo(page, esql, query, () -> countStacks(inElasticsearch));
+    return pager.addTotal(page, esql, () -> countStacks(inElasticsearch));
   }
 
   private Future<List<ListPosition>> rankStackIds(EventSelection events) {
@@ -139,6 +138,6 @@ public final class StackRanking {
     if (events.hasMixedFilter()) {
       groups.pipe("STATS BY %s", STACK_ID);
     }
-    return groups.pipe("STATS %s = COUNT(*)", ListLength.COLUMN);
+    return groups.pipe("STATS %s = COUNT(*)", Pager.TOTAL_COLUMN);
   }
 }
