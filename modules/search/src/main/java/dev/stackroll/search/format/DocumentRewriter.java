@@ -101,7 +101,7 @@ public record DocumentRewriter(
         .compose(items -> elasticsearch.bulkOrFail(new BulkRequest.Builder(), items));
   }
 
-  /** A document that would not change is left alone, so a batch that is repeated costs no write. */
+  /** A write raises the version, which in a cluster is an epoch, so none is made without need. */
   private List<BulkItem> replacementsFor(List<Hit<JsonNode>> batch) {
     List<BulkItem> replacements = new ArrayList<>();
     for (Hit<JsonNode> found : batch) {
@@ -109,7 +109,7 @@ public record DocumentRewriter(
       StoredEvent event =
           stored.has(EventColumns.PAYLOAD.name()) ? EventColumns.read(stored) : null;
       byte[] document = format.document(HitDocument.read(stored), event);
-      if (!Json.read(document).equals(stored)) {
+      if (!HitDocument.sayTheSame(Json.read(document), stored)) {
         replacements.add(BulkItem.replaceIfUnchanged(found, document));
       }
     }

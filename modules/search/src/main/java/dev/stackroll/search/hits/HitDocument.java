@@ -3,6 +3,8 @@ package dev.stackroll.search.hits;
 import co.elastic.clients.elasticsearch._types.mapping.Property;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.analytics.Dimensions;
@@ -209,6 +211,19 @@ public final class HitDocument {
             dimensions,
             values),
         hit.has("session") ? step(hit.get("session")) : null);
+  }
+
+  /** Compares two documents. Their entries come from maps, whose order differs between JVMs. */
+  public static boolean sayTheSame(JsonNode one, JsonNode other) {
+    return withEntriesAsSets(one).equals(withEntriesAsSets(other));
+  }
+
+  private static JsonNode withEntriesAsSets(JsonNode document) {
+    JsonNode copy = document.deepCopy();
+    ObjectNode hit = copy.withObjectProperty(HIT_FIELD);
+    hit.putPOJO("custom", ImmutableSet.copyOf(hit.path("custom")));
+    hit.putPOJO("values", ImmutableSet.copyOf(hit.path("values")));
+    return copy;
   }
 
   private static void forEachEntry(JsonNode entries, BiConsumer<String, String> action) {
