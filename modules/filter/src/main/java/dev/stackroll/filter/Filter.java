@@ -22,10 +22,6 @@ public sealed interface Filter {
 
   /** With no parts, it matches everything. */
   record And(List<Filter> parts) implements Filter {
-    public And {
-      parts = List.copyOf(parts);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.and(this);
@@ -33,10 +29,6 @@ public sealed interface Filter {
   }
 
   record Or(List<Filter> parts) implements Filter {
-    public Or {
-      parts = List.copyOf(parts);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.or(this);

@@ -75,7 +75,7 @@ public final class FilterParser {
     do {
       parts.add(readAllOf(groupField));
     } while (takeOperator("OR") || takeOperator("||"));
-    return parts.size() == 1 ? parts.get(0) : new Filter.Or(parts);
+    return parts.size() == 1 ? parts.get(0) : new Filter.Or(List.copyOf(parts));
   }
 
   private Filter readAllOf(@Nullable FieldName groupField) {
@@ -84,7 +84,7 @@ public final class FilterParser {
       parts.add(readClause(groupField));
       in.skipSpace();
     } while (takeOperator("AND") || takeOperator("&&") || atClause());
-    return parts.size() == 1 ? parts.get(0) : new Filter.And(parts);
+    return parts.size() == 1 ? parts.get(0) : new Filter.And(List.copyOf(parts));
   }
 
   private Filter readClause(@Nullable FieldName groupField) {

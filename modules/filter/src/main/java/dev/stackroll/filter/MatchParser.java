@@ -51,7 +51,7 @@ final class MatchParser {
       return new Match.Value(FilterScanner.unescape(raw), false);
     }
     PatternLimits.checkLength(raw.length(), start);
-    return new Match.Wildcard(new TextPattern.Sequence(parts));
+    return new Match.Wildcard(new TextPattern.Sequence(List.copyOf(parts)));
   }
 
   private static List<TextPattern> wildcardParts(String raw) {

@@ -5,6 +5,7 @@ import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientConnection;
@@ -43,6 +44,17 @@ public final class WebhookClient {
 
   /** This is shorter than an attempt, to leave time for a host's other addresses. */
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  /** Finds every address of a host's name. */
+  public interface HostResolver {
+    Future<List<InetAddress>> resolve(String name);
+
+    /** The system's lookups block, so they get threads that nothing else waits for. */
+    static HostResolver system(Vertx vertx, int threads) {
+      WorkerExecutor lookups = vertx.createSharedWorkerExecutor("stackroll-alerts-names", threads);
+      return name -> lookups.executeBlocking(() -> List.of(InetAddress.getAllByName(name)), false);
+    }
+  }
 
   private final HttpClientAgent client;
   private final WebhookAddressPolicy policy;

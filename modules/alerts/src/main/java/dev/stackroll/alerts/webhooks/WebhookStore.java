@@ -8,6 +8,7 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
@@ -74,8 +75,6 @@ public record WebhookStore(Database database) {
    */
   public Future<Optional<Webhook>> change(
       Webhook former, Function<Webhook, Definition> edit, String baseUrl) {
-    Function<Webhook, Tuple> edited =
-        locked -> toArguments(locked.projectId(), edit.apply(locked), baseUrl).addLong(locked.id());
     return database.transaction(
         transaction ->
             Sql.query(transaction, LOCK, Tuple.of(former.id()), WebhookStore::read)
@@ -83,12 +82,14 @@ public record WebhookStore(Database database) {
                     locked ->
                         locked.isEmpty()
                             ? Future.succeededFuture(locked)
-                            : Sql.query(
-                                transaction,
-                                REPLACE,
-                                edited.apply(locked.get(0)),
-                                WebhookStore::read))
+                            : replace(transaction, former, edit.apply(locked.get(0)), baseUrl))
                 .map(Sql::first));
+  }
+
+  private static Future<List<Webhook>> replace(
+      SqlConnection transaction, Webhook former, Definition definition, String baseUrl) {
+    Tuple arguments = toArguments(former.projectId(), definition, baseUrl).addLong(former.id());
+    return Sql.query(transaction, REPLACE, arguments, WebhookStore::read);
   }
 
   /** Its deliveries are deleted with it. */

@@ -225,7 +225,7 @@ class WebhookClientTest {
   }
 
   private AttemptOutcome post(String url) {
-    HostResolver resolver =
+    WebhookClient.HostResolver resolver =
         name -> {
           lookups.add(name);
           return names.containsKey(name)

@@ -59,7 +59,7 @@ final class RegexCharacterParser {
     if (spans.isEmpty()) {
       throw error(start, "This class is empty. List its characters, with \\] for a bracket");
     }
-    return new AnyOf(spans, negated);
+    return new AnyOf(List.copyOf(spans), negated);
   }
 
   private static List<Span> readClassMember(FilterScanner in) {

@@ -35,7 +35,7 @@ public final class RegexParser {
     do {
       options.add(readSequence());
     } while (in.take("|"));
-    return options.size() == 1 ? options.get(0) : new TextPattern.Choice(options);
+    return options.size() == 1 ? options.get(0) : new TextPattern.Choice(List.copyOf(options));
   }
 
   private TextPattern readSequence() {
@@ -47,7 +47,7 @@ public final class RegexParser {
     while (!in.atEnd() && !in.atAnyOf("|)") && !takeEndAnchor()) {
       parts.add(readQuantifier(readAtom()));
     }
-    return parts.size() == 1 ? parts.get(0) : new TextPattern.Sequence(parts);
+    return parts.size() == 1 ? parts.get(0) : new TextPattern.Sequence(List.copyOf(parts));
   }
 
   private boolean takeEndAnchor() {

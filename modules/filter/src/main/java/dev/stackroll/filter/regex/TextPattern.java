@@ -34,10 +34,6 @@ public sealed interface TextPattern {
     /** This matches any one character, line breaks included. */
     public static final AnyOf ANY = new AnyOf(List.of(), true);
 
-    public AnyOf {
-      spans = List.copyOf(spans);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.anyOf(this);
@@ -46,10 +42,6 @@ public sealed interface TextPattern {
 
   /** With no parts, it matches the empty text. */
   record Sequence(List<TextPattern> parts) implements TextPattern {
-    public Sequence {
-      parts = List.copyOf(parts);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.sequence(this);
@@ -57,10 +49,6 @@ public sealed interface TextPattern {
   }
 
   record Choice(List<TextPattern> options) implements TextPattern {
-    public Choice {
-      options = List.copyOf(options);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.choice(this);

@@ -3,6 +3,7 @@ package dev.stackroll.search.condition;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.stackroll.model.Problem;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,9 +43,9 @@ final class EsqlConditionWriter implements Condition.Visitor<String> {
     return expression;
   }
 
-  List<String> computeColumns(List<Condition> conditions) {
+  Map<Condition, String> computeColumns(List<Condition> conditions) {
     requireAffordable(new Condition.All(conditions));
-    List<String> names = conditions.stream().map(each -> computeColumn(each.accept(this))).toList();
+    Map<Condition, String> names = Maps.toMap(conditions, each -> computeColumn(each.accept(this)));
     writePendingColumns();
     return names;
   }

@@ -2,7 +2,6 @@ package dev.stackroll.search.condition;
 
 import dev.stackroll.search.schema.Column;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,18 +16,14 @@ import java.util.function.Function;
 public final class EventFlags {
   private final EsqlStatement statement;
   private final Set<Condition> eventParts = new LinkedHashSet<>();
-  private final Map<Condition, String> columns = new LinkedHashMap<>();
+  private final Map<Condition, String> columns;
   private final Condition flaggedCondition;
 
   /** Computes the flags in a statement whose rows are still events. */
   public EventFlags(Condition condition, EsqlStatement statement) {
     this.statement = statement;
     flaggedCondition = extractFlags(condition);
-    List<Condition> parts = List.copyOf(eventParts);
-    List<String> names = new EsqlConditionWriter(statement, Map.of()).computeColumns(parts);
-    for (int i = 0; i < parts.size(); i++) {
-      columns.put(parts.get(i), names.get(i));
-    }
+    columns = new EsqlConditionWriter(statement, Map.of()).computeColumns(List.copyOf(eventParts));
   }
 
   public List<String> columns() {

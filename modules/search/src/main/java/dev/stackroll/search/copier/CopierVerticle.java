@@ -4,7 +4,6 @@ import static dev.stackroll.messaging.Endpoint.Nothing.NOTHING;
 
 import co.elastic.clients.elasticsearch._types.DocStats;
 import co.elastic.clients.elasticsearch._types.StoreStats;
-import co.elastic.clients.elasticsearch.indices.IndicesStatsRequest;
 import co.elastic.clients.elasticsearch.indices.stats.IndexStats;
 import dev.stackroll.catalog.stacks.StackChanges;
 import dev.stackroll.messaging.Notices;
@@ -141,11 +140,9 @@ public final class CopierVerticle extends VerticleBase {
   }
 
   private void measureLookupIndex() {
-    IndicesStatsRequest request =
-        IndicesStatsRequest.of(
-            stats -> stats.index(elasticsearch.names().stacks()).metric("docs", "store"));
+    String alias = elasticsearch.names().stacks();
     elasticsearch
-        .call(client -> client.indices().stats(request))
+        .call(client -> client.indices().stats(of -> of.index(alias).metric("docs", "store")))
         .onSuccess(
             stats -> {
               // A node that is still opening the shard answers with no figures.

@@ -176,7 +176,7 @@ public final class StackLookupIndex {
     return elasticsearch.bulkOrFail(request, items);
   }
 
-  /** Acts on every batch that the reader gives after an id, and gives the number of stacks. */
+  /** Acts on each batch after an id, or on all for an empty id, and counts the stacks. */
   private static Future<Long> inBatches(
       String afterId,
       Function<String, Future<List<Stack>>> read,

@@ -15,7 +15,6 @@ import dev.stackroll.search.condition.EsqlStatement;
 import io.vertx.core.Future;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -84,11 +83,8 @@ record ElasticsearchChecks(Elasticsearch elasticsearch) {
     List<Integer> side =
         IntStream.range(0, IntMath.sqrt(EsqlStatement.MAX_ROWS, RoundingMode.UP)).boxed().toList();
     String square =
-        String.format(
-            Locale.ROOT,
-            "ROW a = %1$s, b = %1$s | MV_EXPAND a | MV_EXPAND b | KEEP a | LIMIT %2$d",
-            side,
-            EsqlStatement.MAX_ROWS);
+        "ROW a = %1$s, b = %1$s | MV_EXPAND a | MV_EXPAND b | KEEP a | LIMIT %2$s"
+            .formatted(side, EsqlStatement.MAX_ROWS);
     return run(square)
         .map(result -> result.path("values").size())
         .compose(

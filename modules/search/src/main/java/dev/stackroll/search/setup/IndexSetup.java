@@ -73,14 +73,15 @@ public final class IndexSetup {
 
   /** ES|QL refuses an alias with no index, so one is made now. The template makes the others. */
   private Future<?> prepareMonthlyIndices(String alias, TypeMapping mapping) {
-    IndexSettings settings = IndexLayouts.sharded(elasticsearch.settings());
+    IndexSettings layout = IndexLayouts.sharded(elasticsearch.settings());
     PutIndexTemplateRequest template =
         new PutIndexTemplateRequest.Builder()
             .name(alias)
             .indexPatterns(IndexNames.patternOf(alias))
             .priority(TEMPLATE_PRIORITY)
             .allowAutoCreate(true)
-            .template(index -> index.settings(settings).mappings(mapping).aliases(alias, as -> as))
+            .template(
+                each -> each.settings(layout).mappings(mapping).aliases(alias, plain -> plain))
             .build();
     return elasticsearch
         .call(client -> client.indices().putIndexTemplate(template))
