@@ -5,6 +5,7 @@ import dev.stackroll.model.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -76,6 +77,8 @@ public final class ClientLoad implements AutoCloseable {
 
   /** Starts a backfill, for a fault to strike. */
   public void replaceIndexes() throws Exception {
+    // An index that is added before the first page view has no history to backfill.
+    BoundedWait.until("a page view", () -> Optional.of(ledger).filter(Ledger::hasViews));
     SessionCountReader.replaceIndexes(api, projectPath);
   }
 

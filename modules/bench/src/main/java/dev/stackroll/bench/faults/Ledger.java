@@ -59,6 +59,10 @@ final class Ledger {
     discarded.remove(source);
   }
 
+  synchronized boolean hasViews() {
+    return !byVisitor.isEmpty();
+  }
+
   synchronized long acknowledged() {
     return acknowledged;
   }
