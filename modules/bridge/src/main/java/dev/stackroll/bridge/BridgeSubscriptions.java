@@ -93,28 +93,20 @@ final class BridgeSubscriptions {
               if (!readable.equals(subscribers.get(subscriber))) {
                 return;
               }
-              if (access.succeeded()) {
-                send(
-                    subscriber.connection(),
-                    round.framesFor(subscriber.address(), access.result()));
-              } else {
+              if (access.failed()) {
                 end(subscriber, access.cause());
+                return;
+              }
+              Buffer frames = round.framesFor(subscriber.address(), access.result());
+              if (frames.length() > 0) {
+                subscriber.connection().write(frames);
               }
             });
   }
 
-  private static void send(BridgeConnection connection, Buffer frames) {
-    if (frames.length() > 0) {
-      connection.write(frames);
-    }
-  }
-
   private void end(Subscriber subscriber, Throwable cause) {
-    remove(subscriber.connection(), subscriber.address());
-    subscriber
-        .connection()
-        .write(
-            OutboundFrames.error(
-                subscriber.address(), subscriber.address(), CodedFailure.of(cause)));
+    String address = subscriber.address();
+    remove(subscriber.connection(), address);
+    subscriber.connection().write(OutboundFrames.error(address, address, CodedFailure.of(cause)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.stackroll.bridge;
 
-import dev.stackroll.api.FailureCodes;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.client.FailureCode;
 import dev.stackroll.model.Text;
 import java.util.Locale;
@@ -13,7 +13,7 @@ record CodedFailure(FailureCode code, String reason) {
   private static final Logger LOG = LoggerFactory.getLogger(CodedFailure.class);
 
   static CodedFailure of(Throwable failure) {
-    Optional<String> key = FailureCodes.of(failure);
+    Optional<String> key = Refusal.codeOf(failure);
     if (key.isEmpty()) {
       LOG.error("A message on the event bus failed", failure);
       return new CodedFailure(

@@ -141,8 +141,7 @@ final class FrameHandler {
         subscriptions.remove(connection, noticeAddress(frame));
         yield Future.succeededFuture(DONE);
       }
-      case "publish" ->
-          throw new Problem(Problem.Code.FORBIDDEN, "A client cannot publish. Send a request.");
+      case "publish" -> throw Refusal.forbidden("A client cannot publish. Send a request.");
       default ->
           throw Refusal.invalidRequest(
               "A frame's type must be send, register, unregister or ping.");
@@ -175,8 +174,7 @@ final class FrameHandler {
   }
 
   private static Problem wrongAddress(InboundFrame frame, String use, Collection<String> allowed) {
-    return new Problem(
-        Problem.Code.FORBIDDEN,
+    return Refusal.forbidden(
         "The address %s cannot be %s. Use one of: %s."
             .formatted(
                 Text.quoted(Strings.nullToEmpty(frame.address())),

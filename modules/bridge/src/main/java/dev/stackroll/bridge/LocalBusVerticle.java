@@ -10,14 +10,15 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -44,18 +45,12 @@ public final class LocalBusVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     List<Future<?>> started = new ArrayList<>();
+    EventBus bus = vertx.eventBus();
     BusOperation.BY_ADDRESS.forEach(
         (address, operation) ->
-            started.add(
-                vertx
-                    .eventBus()
-                    .localConsumer(address, message -> answer(operation, message))
-                    .completion()));
-    feed =
-        onServer(
-            () ->
-                Future.succeededFuture(
-                    new NoticeFeed(serverContext.owner(), meters, this::publish)));
+            started.add(bus.localConsumer(address, sent -> answer(operation, sent)).completion()));
+    Vertx server = serverContext.owner();
+    feed = onServer(() -> Future.succeededFuture(new NoticeFeed(server, meters, this::publish)));
     started.add(feed);
     return Future.all(started);
   }
@@ -86,12 +81,10 @@ public final class LocalBusVerticle extends VerticleBase {
     }
     String projectId = message.headers().get(BusHeaders.PROJECT_ID);
     String idempotencyKey = message.headers().get(BusHeaders.IDEMPOTENCY_KEY);
+    String ticket = UUID.randomUUID().toString();
     return serverContext
         .executeBlocking(() -> bytesOf(message.body()), false)
-        .map(
-            body ->
-                new BusRequest(
-                    operation, projectId, idempotencyKey, body, null, UUID.randomUUID().toString()))
+        .map(body -> new BusRequest(operation, projectId, idempotencyKey, body, null, ticket))
         .compose(operations::performTrusted)
         .compose(
             reply ->
@@ -122,26 +115,20 @@ public final class LocalBusVerticle extends VerticleBase {
   }
 
   private Future<?> publish(List<PublicNotice> round) {
-    var here = new DeliveryOptions().setLocalOnly(true);
     return serverContext
-        .executeBlocking(
-            () ->
-                round.stream()
-                    .map(
-                        notice ->
-                            Map.entry(
-                                notice.address(), new JsonObject(ApiJson.text(notice.body()))))
-                    .toList(),
-            false)
-        .onSuccess(
-            notices ->
-                context.runOnContext(
-                    entered ->
-                        notices.forEach(
-                            notice ->
-                                vertx
-                                    .eventBus()
-                                    .publish(notice.getKey(), notice.getValue(), here))));
+        .executeBlocking(() -> round.stream().map(LocalBusVerticle::bodyOf).toList(), false)
+        .onSuccess(bodies -> context.runOnContext(entered -> publishHere(round, bodies)));
+  }
+
+  private static JsonObject bodyOf(PublicNotice notice) {
+    return new JsonObject(ApiJson.text(notice.body()));
+  }
+
+  private void publishHere(List<PublicNotice> round, List<JsonObject> bodies) {
+    var here = new DeliveryOptions().setLocalOnly(true);
+    for (int i = 0; i < round.size(); i++) {
+      vertx.eventBus().publish(round.get(i).address(), bodies.get(i), here);
+    }
   }
 
   /** Crosses to the server's Vert.x for the work, and back with its outcome. */

@@ -1,5 +1,6 @@
 package dev.stackroll.bridge;
 
+import dev.stackroll.api.Refusal;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -27,8 +28,7 @@ final class PendingRequests {
     }
     if (answers.size() >= MAX_REQUESTS) {
       return Future.failedFuture(
-          new Problem(
-              Problem.Code.OVERLOADED,
+          Refusal.overloaded(
               "%d requests are waiting for their replies. Nothing was stored; send events in batches, or try again shortly."
                   .formatted(MAX_REQUESTS)));
     }

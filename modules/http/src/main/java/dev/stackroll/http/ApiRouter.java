@@ -44,36 +44,19 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Leads each request through admission to its operation, and sends what comes of it. */
-public final class ApiRouter {
-  private final Vertx vertx;
-  private final HttpSettings settings;
-  private final List<Object> owners;
-  private final RequestAdmission admission;
-  private final SharedLimits limits;
-  private final ProblemReplies problems;
-  private final DashboardFiles dashboard;
-
-  /**
-   * The owners are the objects whose methods have routes. If two paths match a request, the earlier
-   * owner's wins.
-   */
-  public ApiRouter(
-      Vertx vertx,
-      HttpSettings settings,
-      List<Object> owners,
-      RequestAdmission admission,
-      SharedLimits limits,
-      MeterRegistry meters) {
-    this.vertx = vertx;
-    this.settings = settings;
-    this.owners = owners;
-    this.admission = admission;
-    this.limits = limits;
-    this.problems = new ProblemReplies(meters);
-    this.dashboard = new DashboardFiles(vertx, settings);
-  }
-
+/**
+ * Leads each request through admission to its operation, and sends what comes of it.
+ *
+ * @param owners the objects whose methods have routes. If two paths match a request, the earlier
+ *     owner's wins.
+ */
+public record ApiRouter(
+    Vertx vertx,
+    HttpSettings settings,
+    List<Object> owners,
+    RequestAdmission admission,
+    SharedLimits limits,
+    MeterRegistry meters) {
   Router router() {
     Router router = Router.router(vertx);
     Map<String, List<Operation>> byPath = new LinkedHashMap<>();
@@ -112,13 +95,12 @@ public final class ApiRouter {
       request.pause();
     }
     ForeignProtocol protocol = owner instanceof ForeignProtocol foreign ? foreign : null;
+    String reasonHeader = protocol == null ? null : protocol.reasonHeader();
     reserveConnection(operation, request)
         .map(reserved -> HttpCall.of(context, upload, settings))
         .compose(anonymous -> admission.admit(operation, anonymous, protocol))
         .compose(call -> perform(owner, operation, call))
-        .otherwise(
-            failure ->
-                problems.of(request, failure, protocol == null ? null : protocol.reasonHeader()))
+        .otherwise(failure -> problems().of(request, failure, reasonHeader))
         .onSuccess(
             reply -> {
               upload.finish();
@@ -174,10 +156,10 @@ public final class ApiRouter {
 
   private void serveOutsideApi(HttpServerRequest request) {
     uploadOf(request).finish();
-    dashboard
+    new DashboardFiles(vertx, settings)
         .find(request)
         .<Reply<?>>map(found -> found.orElseThrow(() -> noSuchRoute(request)).withStatus(200))
-        .otherwise(failure -> problems.of(request, failure, null))
+        .otherwise(failure -> problems().of(request, failure, null))
         .onSuccess(reply -> ReplyWriter.send(reply, request));
   }
 
@@ -201,14 +183,18 @@ public final class ApiRouter {
 
   private void refuse(HttpServerRequest request, Throwable failure) {
     uploadOf(request).finish();
-    ReplyWriter.send(problems.of(request, failure, null), request);
+    ReplyWriter.send(problems().of(request, failure, null), request);
   }
 
   /** Answers what could not be read as HTTP. Nothing more can be read from its connection. */
   void refuseInvalid(HttpServerRequest request) {
     request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-    ReplyWriter.send(problems.ofUnreadable(undecodable(request.decoderResult().cause())), request)
+    ReplyWriter.send(problems().ofUnreadable(undecodable(request.decoderResult().cause())), request)
         .onComplete(sent -> request.connection().close());
+  }
+
+  private ProblemReplies problems() {
+    return new ProblemReplies(meters);
   }
 
   private Upload uploadOf(HttpServerRequest request) {
@@ -217,18 +203,15 @@ public final class ApiRouter {
 
   private Refusal undecodable(Throwable cause) {
     if (cause instanceof TooLongHttpLineException) {
-      return new Refusal(
-          414,
-          "too_large",
-          "The URL is too long. A filter holds at most %d characters, and a list at most %d ids."
-              .formatted(settings.maxFilterLength(), TriageOperations.MAX_IDS));
+      String bounds =
+          "A filter holds at most %d characters, and a list at most %d ids."
+              .formatted(settings.maxFilterLength(), TriageOperations.MAX_IDS);
+      return new Refusal(414, "too_large", "The URL is too long. " + bounds);
     }
+    String malformed = "The request is not valid HTTP/1.1. Percent-encode any spaces in its URL.";
     return cause instanceof TooLongHttpHeaderException
         ? new Refusal(431, "too_large", "The request's headers are too large. Send fewer.")
-        : new Refusal(
-            400,
-            "invalid_request",
-            "The request is not valid HTTP/1.1. Percent-encode any spaces in its URL.");
+        : new Refusal(400, "invalid_request", malformed);
   }
 
   private static Problem unreadableTarget() {

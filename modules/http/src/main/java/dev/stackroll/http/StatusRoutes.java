@@ -4,11 +4,11 @@ import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackroll.api.access.Need;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.schema.Property;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.stackroll.api.access;
 
-import static dev.stackroll.model.Problem.Code.FORBIDDEN;
 import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
 import static java.nio.file.StandardOpenOption.READ;
 
 import com.google.common.primitives.Longs;
 import dev.stackroll.api.NotFound;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
@@ -106,7 +106,7 @@ public final class AccessControl {
   private static Caller authoriseAccount(
       Caller caller, SignIn signIn, Need need, boolean namesProject) {
     if (need == Need.ADMIN && !signIn.account().serverAdmin()) {
-      throw new Problem(FORBIDDEN, "Only a server admin may do this. Ask one.");
+      throw Refusal.forbidden("Only a server admin may do this. Ask one.");
     }
     ProjectRole wanted =
         switch (need) {
@@ -138,8 +138,7 @@ public final class AccessControl {
 
   private static Caller holderOfKey(String key, Project project, Need need) {
     if (need == Need.SUBMIT_AS_SERVER && !key.equals(project.serverKey())) {
-      throw new Problem(
-          FORBIDDEN,
+      throw Refusal.forbidden(
           "This route needs the project's server_key, since the caller names the visitor.");
     }
     return new Caller(null, ProjectScope.of(project.id()));
@@ -158,25 +157,23 @@ public final class AccessControl {
       if (need.submits()) {
         return caller;
       }
-      throw new Problem(FORBIDDEN, "A project's key only submits events. Use a token here.");
+      throw Refusal.forbidden("A project's key only submits events. Use a token here.");
     }
     Role wanted =
         switch (need) {
           case NOTHING, ACCOUNT_IF_ANY, READ -> Role.READ;
           case ACCOUNT ->
-              throw new Problem(FORBIDDEN, "A token has no account. Sign in, and send no token.");
+              throw Refusal.forbidden("A token has no account. Sign in, and send no token.");
           case SUBMIT, SUBMIT_AS_SERVER, CONFIGURE_CLIENT, CONTRIBUTE, MANAGE -> Role.MANAGE;
           case GRANT, ADMIN -> Role.ADMIN;
         };
     if (!caller.has(wanted)) {
-      throw new Problem(
-          FORBIDDEN,
+      throw Refusal.forbidden(
           "This token's role is %s. Use one with the role %s."
               .formatted(caller.role().key(), wanted.key()));
     }
     if (need.submits() && !namesProject) {
-      throw new Problem(
-          FORBIDDEN,
+      throw Refusal.forbidden(
           "A token does not say which project events are for. Use the project's key, or post to the"
               + " same route under /api/v2/projects/{id}.");
     }

@@ -1,9 +1,9 @@
 package dev.stackroll.api.access;
 
+import dev.stackroll.api.Refusal;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.accounts.Token;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.ProjectScope;
 import java.util.List;
 import java.util.Optional;
@@ -52,8 +52,7 @@ public record Caller(
   public void require(ProjectRole wanted, long projectId) {
     ProjectRole held = roleIn(projectId);
     if (!held.includes(wanted)) {
-      throw new Problem(
-          Problem.Code.FORBIDDEN,
+      throw Refusal.forbidden(
           signIn == null
               ? "This token's role is read. Use one with the role manage."
               : "Your role in this project is %s, and this needs the role %s. Ask one of its admins."

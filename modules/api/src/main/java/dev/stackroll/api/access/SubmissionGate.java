@@ -1,13 +1,11 @@
 package dev.stackroll.api.access;
 
-import static dev.stackroll.model.Problem.Code.FORBIDDEN;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackroll.api.NotFound;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.catalog.projects.Projects;
-import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.vertx.core.Future;
 import java.time.Clock;
@@ -36,6 +34,7 @@ public final class SubmissionGate {
 
   /** Gives the key's holder, now tied to its rate. A sender that names no origin passes. */
   public Future<Caller> admit(Need need, Caller holder, String key, @Nullable String origin) {
+
     long projectId = holder.onlyProject().orElseThrow();
     return projects
         .find(projectId)
@@ -50,8 +49,7 @@ public final class SubmissionGate {
 
   private static long rateOf(SubmissionSettings limits, boolean isPublic, @Nullable String origin) {
     if (isPublic && origin != null && !limits.allows(origin)) {
-      throw new Problem(
-          FORBIDDEN,
+      throw Refusal.forbidden(
           "This project takes no events from %s. Add it to allowed_origins in its submission settings."
               .formatted(Text.quoted(origin)));
     }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.BodyReader;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.SettingsSection;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 
 /** Says from where, and how fast, a project's keys may submit. It is stored in this form too. */

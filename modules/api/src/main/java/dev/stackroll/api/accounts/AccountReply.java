@@ -1,9 +1,9 @@
 package dev.stackroll.api.accounts;
 
 import dev.stackroll.api.json.NumericId;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.catalog.accounts.Account;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 
 /** An account as callers see it. */

@@ -3,8 +3,8 @@ package dev.stackroll.api.accounts;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.stackroll.api.Refusal;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

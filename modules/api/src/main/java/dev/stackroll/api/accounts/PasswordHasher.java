@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import at.favre.lib.crypto.bcrypt.BCrypt;
 import at.favre.lib.crypto.bcrypt.LongPasswordStrategies;
 import at.favre.lib.crypto.bcrypt.LongPasswordStrategy;
-import dev.stackroll.model.Problem;
+import dev.stackroll.api.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -66,9 +66,7 @@ final class PasswordHasher {
   <T> Future<T> inTurn(Function<Turn, Future<T>> work) {
     if (!turns.tryAcquire()) {
       return Future.failedFuture(
-          new Problem(
-              Problem.Code.OVERLOADED,
-              "The server is busy checking other passwords. Try again shortly."));
+          Refusal.overloaded("The server is busy checking other passwords. Try again shortly."));
     }
     return Future.succeededFuture(new Turn()).compose(work).andThen(outcome -> turns.release());
   }

@@ -7,9 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.BodyReader;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RequestBody;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
@@ -19,6 +17,8 @@ import dev.stackroll.catalog.accounts.OneTimeLinks;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.accounts.SignInAttempts;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.visitors.IpAddresses;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -68,7 +68,7 @@ public final class PasswordOperations {
       @Property(max = BodyReader.MAX_NAME_LENGTH) @Nullable String name, NewPassword password) {}
 
   public record LinkReply(
-      @Property(choices = {"setup", "password"}) String purpose,
+      @Property(choices = "setup, password") String purpose,
       @Property("Of the account whose password it sets.") @Nullable String email) {}
 
   private final Accounts accounts;

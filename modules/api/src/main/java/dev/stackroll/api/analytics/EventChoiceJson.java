@@ -7,13 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
 import dev.stackroll.api.Refusal;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.query.EventChoice;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses events by name or by stack, for a step of a funnel or for a segment. */

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.api.access.Need;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
@@ -14,6 +12,8 @@ import dev.stackroll.model.query.EventChoice;
 import dev.stackroll.model.query.FunnelQuery;
 import dev.stackroll.model.query.FunnelResult;
 import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -71,7 +71,7 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
   public record Step(@JsonUnwrapped EventChoiceJson events, @JsonUnwrapped Figures figures) {}
 
   public record BreakdownRow(
-      @Property(types = {"string", "null"}) Map<String, @Nullable String> dimensions,
+      @Property(types = "string, null") Map<String, @Nullable String> dimensions,
       List<Figures> steps) {}
 
   @Schema(name = "FunnelFigures")

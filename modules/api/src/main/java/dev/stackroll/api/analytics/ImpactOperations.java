@@ -12,8 +12,6 @@ import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.GoalStore;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.FormatParameter;
@@ -31,6 +29,8 @@ import dev.stackroll.model.query.AnalyticsResult;
 import dev.stackroll.model.query.ImpactQuery;
 import dev.stackroll.model.query.ImpactResult;
 import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -42,10 +42,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Says what errors cost: for one stack, and as a ranking. */
-@Doc(tag = "analytics", pathId = Doc.PathId.HEX)
+@Doc(tag = "analytics", pathId = Doc.PathId.HEX, reply = "A correlation, not a cause.")
 public record ImpactOperations(
     Vertx vertx, Selections selections, Stacks stacks, GoalStore goals, Clock clock) {
-  private static final String CORRELATION = "A correlation, not a cause.";
+
   private static final String WITHOUT_SESSION = "events_without_session";
   private static final String NOTE =
       "This is a correlation. Sessions that meet an error may differ from the others in more than"
@@ -93,7 +93,6 @@ public record ImpactOperations(
   @Route(at = "GET /api/v2/stacks/{id}/impact", needs = Need.READ)
   @Doc(
       summary = "Compare the sessions that met a stack with the others on the same pages",
-      reply = CORRELATION,
       tag = "stacks")
   public Future<StackReply> getStackImpact(Call call, ImpactParameters asked) {
     return selections.stackInPath(call).compose(stack -> impactOf(stack, call, asked));
@@ -102,7 +101,6 @@ public record ImpactOperations(
   @Route(at = "GET /api/v2/projects/{project}/analytics/impact", needs = Need.READ)
   @Doc(
       summary = "Rank error stacks by the conversions that their sessions lack",
-      reply = CORRELATION,
       replyHeader = PlanReply.WARNING_HEADER_DOC)
   public Future<Reply<RankingReply>> rankImpact(
       Call call, ImpactParameters asked, RankingParameters ranking) {

@@ -8,10 +8,10 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.api.json.ApiJson;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ImpactResult;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public record ImpactRow(
     int visitors,
     @Property("Those that ended within a minute of last meeting it.") int endedSessions,
     double endedRate,
-    List<OnPage> pages,
+    List<ImpactResult.PageSessions> pages,
     @Property("Null without a goal.") @JsonInclude(ALWAYS) @Nullable Conversion conversion) {
   /** Each is the path of a cell in the row's JSON. A column's title is made from its path. */
   private static final List<String> CSV_CELLS =
@@ -36,35 +36,26 @@ public record ImpactRow(
                   + "conversion/interval/high,conversion/met/sessions,conversion/met/rate,"
                   + "conversion/others/sessions,conversion/others/rate");
 
-  public record OnPage(@JsonInclude(ALWAYS) @Nullable String page, int sessions) {}
-
   public record Conversion(
       ImpactResult.Verdict verdict,
       @Property("The conversions that are missing at the rate of the others.") double shortfall,
       @Property("The rate of those who met it, less that of the others.") double difference,
       @Property("Of the difference.") Interval interval,
-      Side met,
-      Side others) {
+      ImpactResult.Cohort met,
+      ImpactResult.Cohort others) {
     static Conversion of(ImpactResult.Conversion found) {
+      var interval = new Interval(found.low(), found.high());
       return new Conversion(
           found.verdict(),
           found.shortfall(),
           found.difference(),
-          new Interval(found.low(), found.high()),
-          Side.of(found.met()),
-          Side.of(found.others()));
+          interval,
+          found.met(),
+          found.others());
     }
   }
 
   public record Interval(double low, double high) {}
-
-  @Schema(name = "ImpactSide")
-  public record Side(
-      int sessions, int conversions, @Property("For the others, weighted by page.") double rate) {
-    static Side of(ImpactResult.Cohort side) {
-      return new Side(side.sessions(), side.conversions(), side.rate());
-    }
-  }
 
   static ImpactRow of(ImpactResult.StackImpact row, Stack stack) {
     return new ImpactRow(
@@ -75,7 +66,7 @@ public record ImpactRow(
         row.visitors(),
         row.ended(),
         row.ended() / (double) Math.max(1, row.sessions()),
-        Lists.transform(row.pages(), page -> new OnPage(page.page(), page.sessions())),
+        row.pages(),
         row.conversion() == null ? null : Conversion.of(row.conversion()));
   }
 

@@ -1,8 +1,8 @@
 package dev.stackroll.api.analytics;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
     description =
         "By metric key. Null stands for a number that is not finite, as a change from 0 is.")
 public record MetricValues(
-    @JsonValue @Property(types = {"number", "null"}) Map<String, @Nullable Number> values) {
+    @JsonValue @Property(types = "number, null") Map<String, @Nullable Number> values) {
   /** Every whole number up to this one is exact as a double. */
   private static final double MAX_EXACT_WHOLE = 0x1p53;
 

@@ -5,12 +5,12 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.reports.Report;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -31,7 +31,7 @@ public record PlanReply(
   public record Step(
       String event,
       List<String> dimensions,
-      @Property(choices = {"month", "day", "hour", "minute", "raw"}) String source,
+      @Property(choices = "month, day, hour, minute, raw") String source,
       Instant from,
       Instant to,
       @Property("The dimension whose rollup index was used.") @JsonInclude(ALWAYS)

@@ -4,9 +4,9 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -31,7 +31,7 @@ public record QueryReply(
   public record Row(
       @Property("Its start, with the zone's offset.") @JsonInclude(ALWAYS)
           @Nullable OffsetDateTime bucket,
-      @Property(types = {"string", "null"}) Map<String, @Nullable String> dimensions,
+      @Property(types = "string, null") Map<String, @Nullable String> dimensions,
       MetricValues values,
       @Property("The row of the same group and bucket position in the compared range.")
           @Nullable EarlierRow previous) {}

@@ -1,10 +1,10 @@
 package dev.stackroll.api.analytics;
 
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.filter.time.TimeZoneParser;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

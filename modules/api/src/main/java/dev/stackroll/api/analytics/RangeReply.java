@@ -1,8 +1,8 @@
 package dev.stackroll.api.analytics;
 
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 
 /** The time that an answer covers. */

@@ -15,8 +15,6 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.FormatParameter;
@@ -26,6 +24,8 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.Locale;
@@ -34,10 +34,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the ready-made reports, as JSON or as CSV. */
-@Doc(tag = "analytics", replyHeader = PlanReply.WARNING_HEADER_DOC)
+@Doc(tag = "analytics", replyHeader = PlanReply.WARNING_HEADER_DOC, reply = "The report.")
 public record ReportOperations(
     TrafficReports reports, SummaryReport summary, GoalsReport goals, Clock clock) {
-  private static final String THE_REPORT = "The report.";
   private static final int DEFAULT_REALTIME_MINUTES = 5;
 
   @InQuery
@@ -79,20 +78,20 @@ public record ReportOperations(
       @JsonUnwrapped QueryReply result, @JsonInclude(ALWAYS) @Nullable String interval) {}
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/summary", needs = Need.READ)
-  @Doc(summary = "The headline figures of the traffic, and its errors", reply = THE_REPORT)
+  @Doc(summary = "The headline figures of the traffic, and its errors")
   public Future<Reply<ReportReply>> getSummary(Call call, ReportParameters asked) {
     return serve("summary", call, asked, summary::run);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/timeseries", needs = Need.READ)
-  @Doc(summary = "The traffic over time", reply = THE_REPORT)
+  @Doc(summary = "The traffic over time")
   public Future<Reply<ReportReply>> getTimeseries(Call call, ReportParameters asked, Interval by) {
     String interval = by.interval().strip();
     return serve("timeseries", call, asked, query -> reports.timeseries(query, interval));
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/breakdown", needs = Need.READ)
-  @Doc(summary = "The traffic by one dimension", reply = THE_REPORT)
+  @Doc(summary = "The traffic by one dimension")
   public Future<Reply<ReportReply>> getBreakdown(Call call, RowParameters rows, Dimension by) {
     String dimension = by.dimension().strip();
     if (dimension.isEmpty()) {
@@ -103,32 +102,32 @@ public record ReportOperations(
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/pages", needs = Need.READ)
-  @Doc(summary = "The most visited pages", reply = THE_REPORT)
+  @Doc(summary = "The most visited pages")
   public Future<Reply<ReportReply>> getPages(Call call, RowParameters rows) {
     return serveRows("pages", call, rows, reports::pages);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/exit-pages", needs = Need.READ)
-  @Doc(summary = "The pages on which sessions end", reply = THE_REPORT)
+  @Doc(summary = "The pages on which sessions end")
   public Future<Reply<ReportReply>> getExitPages(Call call, RowParameters rows) {
     return serveRows("exit-pages", call, rows, reports::exitPages);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/goals", needs = Need.READ)
-  @Doc(summary = "How many visitors reached each goal", reply = THE_REPORT)
+  @Doc(summary = "How many visitors reached each goal")
   public Future<Reply<ReportReply>> getGoalsReport(Call call, RowParameters rows) {
     return serveRows("goals", call, rows, goals::run);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/bots", needs = Need.READ)
-  @Doc(summary = "The stored hits of bots", reply = THE_REPORT)
+  @Doc(summary = "The stored hits of bots")
   public Future<Reply<ReportReply>> getBots(Call call, RowParameters rows, BotDimension by) {
     String dimension = by.dimension().strip();
     return serveRows("bots", call, rows, (query, paging) -> reports.bots(query, dimension, paging));
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/realtime", needs = Need.READ)
-  @Doc(summary = "The pages of the last minutes, from raw events", reply = THE_REPORT)
+  @Doc(summary = "The pages of the last minutes, from raw events")
   public Future<Reply<ReportReply>> getRealtime(Call call, RowParameters rows, Window window) {
     int minutes = requireNonNullElse(window.minutes(), DEFAULT_REALTIME_MINUTES);
     return serveRows(

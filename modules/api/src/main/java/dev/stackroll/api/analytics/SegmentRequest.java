@@ -3,20 +3,17 @@ package dev.stackroll.api.analytics;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.stackroll.api.Refusal;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.Segment;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Narrows a query to the visitors or sessions that have, or lack, some event. */
 @Schema(name = "Segment", orText = "visitors with purchase where dimensions.plan:pro")
 public record SegmentRequest(
-    @Property(
-            byDefault = "visitors",
-            choices = {"visitors", "sessions"})
-        String scope,
+    @Property(byDefault = "visitors", choices = "visitors, sessions") String scope,
     @JsonUnwrapped EventChoiceJson events,
     @Property(byDefault = "false") boolean exclude) {
   static final int MAX_PER_QUERY = 16;

@@ -1,9 +1,9 @@
 package dev.stackroll.api.analytics;
 
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.stacks.ZoneParameters;
 import dev.stackroll.model.query.Segment;
+import dev.stackroll.model.schema.Property;
 import java.util.List;
 
 /** Says which traffic a report or a study of impact covers. */

@@ -9,8 +9,6 @@ import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
@@ -28,6 +26,8 @@ import dev.stackroll.model.query.EventDetail;
 import dev.stackroll.model.query.FilterField;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.stacking.GroupingRules;
 import dev.stackroll.protocol.stacking.ReadableTrace;
 import dev.stackroll.search.endpoints.QueryEndpoints;
@@ -38,11 +38,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Lists and shows events, and the fields that filter them. */
-@Doc(tag = "events", pathId = Doc.PathId.HEX)
+@Doc(
+    tag = "events",
+    pathId = Doc.PathId.HEX,
+    reply = "Events, or with mode=summary their summaries. The newest come first by default.")
 public record EventOperations(
     Vertx vertx, Selections selections, ProjectSettings settings, Clock clock) {
-  private static final String LIST =
-      "Events, or with mode=summary their summaries. The newest come first by default.";
 
   @InQuery
   public record ReferenceParameters(TimeParameters time, @Property(hidden = true) String filter) {}
@@ -65,14 +66,14 @@ public record EventOperations(
   }
 
   @Route(at = "GET /api/v2/events", inProject = "listProjectEvents", needs = Need.READ)
-  @Doc(summary = "List events", reply = LIST)
+  @Doc(summary = "List events")
   public Future<Page<EventRow>> listEvents(
       Call call, SelectionParameters asked, ListParameters list) {
     return selections.of(call.caller(), asked).compose(selection -> page(selection, list));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/events", needs = Need.READ)
-  @Doc(summary = "List a stack's events", reply = LIST)
+  @Doc(summary = "List a stack's events")
   public Future<Page<EventRow>> listStackEvents(
       Call call, SelectionParameters asked, ListParameters list) {
     return selections
@@ -85,7 +86,7 @@ public record EventOperations(
       at = "GET /api/v2/events/by-ref/{reference}",
       inProject = "listProjectEventsByReference",
       needs = Need.READ)
-  @Doc(summary = "List the events that have a reference id", reply = LIST, pathId = Doc.PathId.TEXT)
+  @Doc(summary = "List the events that have a reference id", pathId = Doc.PathId.TEXT)
   public Future<Page<EventRow>> listEventsByReference(
       Call call, ReferenceParameters asked, ListParameters list) {
     if (!asked.filter().isEmpty()) {
@@ -140,7 +141,7 @@ public record EventOperations(
     return summaries
         ? found.compose(
             page -> selections.withProjects(page, StoredEvent::projectId, EventRow.Summarised::of))
-        : found.map(page -> page.withRows(Lists.transform(page.rows(), EventRow.Whole::of)));
+        : found.map(page -> page.map(EventRow.Whole::of));
   }
 
   private Future<EventDetail> eventInPath(Call call) {

@@ -4,12 +4,10 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.collect.Lists;
 import dev.stackroll.analytics.query.raw.TrackedEventPages;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.FileDownload;
@@ -23,6 +21,7 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.schema.Property;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -107,13 +106,11 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEventP
             .ask(
                 vertx,
                 new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of()))
-            .map(page -> page.withRows(Lists.transform(page.rows(), EventRow.Whole::of)));
+            .map(page -> page.map(EventRow.Whole::of));
   }
 
   private FileDownload.Pages trackedPages(Call call, ReadSelection selection) {
     return cursor ->
-        tracked
-            .after(call.projectId(), selection, cursor)
-            .map(page -> page.withRows(Lists.transform(page.rows(), TrackedRow::of)));
+        tracked.after(call.projectId(), selection, cursor).map(page -> page.map(TrackedRow::of));
   }
 }

@@ -1,8 +1,8 @@
 package dev.stackroll.api.events;
 
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.ingest.accept.PostReceipt;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.body.RejectedEntry;
 import java.util.List;
 

@@ -4,8 +4,8 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.stacking.ReadableTrace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -19,6 +19,8 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

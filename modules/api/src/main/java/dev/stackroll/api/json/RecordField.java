@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.primitives.Primitives;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.RecordComponent;
 import java.util.List;

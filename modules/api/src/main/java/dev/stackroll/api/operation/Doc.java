@@ -7,7 +7,8 @@ import java.lang.annotation.Target;
 
 /**
  * Holds what the OpenAPI document says of an operation, beyond what its signature shows. On a
- * class, it gives the {@link #tag}, {@link #pathId} and {@link #replyHeader} of all its operations.
+ * class, it gives the defaults of {@link #tag}, {@link #pathId}, {@link #reply} and {@link
+ * #replyHeader}.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})

@@ -3,9 +3,9 @@ package dev.stackroll.api.operation;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
 import org.jspecify.annotations.Nullable;
 
 /** Pages a list whose cursor is the id of its last row. */

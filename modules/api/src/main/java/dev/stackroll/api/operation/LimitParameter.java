@@ -2,8 +2,8 @@ package dev.stackroll.api.operation;
 
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

@@ -20,50 +20,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One route of a method that has a {@link Route}. It fills the method's arguments and calls it. */
-public final class Operation {
+public record Operation(
+    String id,
+    String httpMethod,
+    String path,
+    Method method,
+    Route route,
+    List<JavaType> argumentTypes,
+    @Nullable JavaType bodyType,
+    JavaType replyType,
+    List<RecordField> parameters) {
   /** This order puts a fixed word of a path before a {@code {parameter}} that would match it. */
   public static final Comparator<Operation> BY_PATH =
       Comparator.comparing(Operation::path).thenComparing(Operation::httpMethod);
 
   private static final String API = "/api/v2";
 
-  private final String id;
-  private final String httpMethod;
-  private final String path;
-  private final Method method;
-  private final Route route;
-  private final List<JavaType> argumentTypes;
-  private final @Nullable JavaType bodyType;
-  private final JavaType replyType;
-  private final List<RecordField> parameters;
-
-  private Operation(Method method, boolean inProject) {
-    this.method = method;
-    route = method.getAnnotation(Route.class);
-    List<String> at = Splitter.on(' ').splitToList(route.at());
-    id = inProject ? route.inProject() : method.getName();
-    httpMethod = at.get(0);
-    path = inProject ? at.get(1).replace(API, API + "/projects/{project}") : at.get(1);
-    argumentTypes =
-        Stream.of(method.getGenericParameterTypes()).map(ApiJson.MAPPER::constructType).toList();
-    bodyType = argumentTypes.stream().filter(Operation::isBody).findAny().orElse(null);
-    JavaType result = ApiJson.MAPPER.constructType(method.getGenericReturnType()).containedType(0);
-    replyType = result.hasRawClass(Reply.class) ? result.containedType(0) : result;
-    parameters =
-        argumentTypes.stream()
-            .filter(Operation::isQuery)
-            .flatMap(type -> RecordField.ofRequest(type.getRawClass()).stream())
-            .toList();
-  }
-
   public static List<Operation> declaredIn(Class<?> owner) {
     List<Operation> operations = new ArrayList<>();
     for (Method method : owner.getMethods()) {
       Route route = method.getAnnotation(Route.class);
       if (route != null) {
-        operations.add(new Operation(method, false));
+        operations.add(of(method, route, false));
         if (!route.inProject().isEmpty()) {
-          operations.add(new Operation(method, true));
+          operations.add(of(method, route, true));
         }
       }
     }
@@ -71,20 +51,21 @@ public final class Operation {
     return operations;
   }
 
-  public String id() {
-    return id;
-  }
-
-  public String httpMethod() {
-    return httpMethod;
-  }
-
-  public String path() {
-    return path;
-  }
-
-  public Method method() {
-    return method;
+  private static Operation of(Method method, Route route, boolean inProject) {
+    List<String> at = Splitter.on(' ').splitToList(route.at());
+    String id = inProject ? route.inProject() : method.getName();
+    String path = inProject ? at.get(1).replace(API, API + "/projects/{project}") : at.get(1);
+    List<JavaType> arguments =
+        Stream.of(method.getGenericParameterTypes()).map(ApiJson.MAPPER::constructType).toList();
+    JavaType body = arguments.stream().filter(Operation::isBody).findAny().orElse(null);
+    JavaType result = ApiJson.MAPPER.constructType(method.getGenericReturnType()).containedType(0);
+    JavaType reply = result.hasRawClass(Reply.class) ? result.containedType(0) : result;
+    List<RecordField> parameters =
+        arguments.stream()
+            .filter(Operation::isQuery)
+            .flatMap(type -> RecordField.ofRequest(type.getRawClass()).stream())
+            .toList();
+    return new Operation(id, at.get(0), path, method, route, arguments, body, reply, parameters);
   }
 
   public Need need() {
@@ -93,18 +74,6 @@ public final class Operation {
 
   public int status() {
     return route.status() != 0 ? route.status() : replyType.hasRawClass(Void.class) ? 204 : 200;
-  }
-
-  public List<RecordField> parameters() {
-    return parameters;
-  }
-
-  public @Nullable JavaType bodyType() {
-    return bodyType;
-  }
-
-  public JavaType replyType() {
-    return replyType;
   }
 
   public boolean takesParameter(String name) {

@@ -2,11 +2,11 @@ package dev.stackroll.api.projects;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.api.json.ApiJson;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.SettingsFields;
 import dev.stackroll.model.SettingsSection;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

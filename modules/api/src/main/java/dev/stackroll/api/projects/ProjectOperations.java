@@ -8,8 +8,6 @@ import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.BodyReader;
 import dev.stackroll.api.json.Edit;
 import dev.stackroll.api.json.NumericId;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
@@ -20,6 +18,8 @@ import dev.stackroll.filter.time.TimeZoneParser;
 import dev.stackroll.maintenance.removal.RemovalEndpoints;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.ZoneId;
@@ -29,9 +29,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, shows, renames and deletes projects, replaces their keys, and erases their visitors. */
-@Doc(tag = "projects")
+@Doc(tag = "projects", reply = "The project.")
 public record ProjectOperations(Vertx vertx, Projects projects) {
-  private static final String THE_PROJECT = "The project.";
 
   public record NewProject(
       @Property(min = 1, max = BodyReader.MAX_NAME_LENGTH) String name,
@@ -87,7 +86,7 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
       @Property("If nobody matched, a sentence that says so.") @Nullable String message) {}
 
   @Route(at = "POST /api/v2/projects", needs = Need.ADMIN, status = 201)
-  @Doc(summary = "Create a project (admin)", reply = THE_PROJECT)
+  @Doc(summary = "Create a project (admin)")
   public Future<Reply<ProjectReply>> createProject(Call call, NewProject request) {
     String location = call.baseUrl() + "/api/v2/projects/";
     return create(request)
@@ -118,13 +117,13 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
   }
 
   @Route(at = "GET /api/v2/projects/{project}", needs = Need.READ)
-  @Doc(summary = "Get a project", reply = THE_PROJECT)
+  @Doc(summary = "Get a project")
   public Future<ProjectReply> getProject(Call call) {
     return replyIfFound(call, projects.find(call.projectId()));
   }
 
   @Route(at = "PATCH /api/v2/projects/{project}", needs = Need.MANAGE)
-  @Doc(summary = "Rename a project (manage)", reply = THE_PROJECT)
+  @Doc(summary = "Rename a project (manage)")
   public Future<ProjectReply> renameProject(Call call, Edit<Renaming> edit) {
     Consumer<Project> check = stored -> edit.requireUnchanged(reply(call, stored));
     return replyIfFound(call, projects.rename(call.projectId(), edit.read().name(), check));

@@ -10,24 +10,23 @@ import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.BodyReader;
 import dev.stackroll.api.json.NumericId;
 import dev.stackroll.api.json.PartialEdit;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RequestBody;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.views.SavedViews;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Manages saved views. Any account may keep its own, but only a member may change a shared one. */
-@Doc(tag = "views", pathId = Doc.PathId.NUMERIC)
+@Doc(tag = "views", pathId = Doc.PathId.NUMERIC, reply = "The view.")
 public record SavedViewOperations(SavedViews views) {
-  private static final String THE_VIEW = "The view.";
 
   /** This is twice the default limit of a filter, which leaves room for its percent signs. */
   private static final int MAX_QUERY_LENGTH = 16_384;
@@ -78,22 +77,20 @@ public record SavedViewOperations(SavedViews views) {
   }
 
   @Route(at = "POST /api/v2/projects/{project}/views", needs = Need.READ, status = 201)
-  @Doc(summary = "Save a view (member, if it is shared)", reply = THE_VIEW)
+  @Doc(summary = "Save a view (member, if it is shared)")
   public Future<ViewReply> createView(Call call, RequestBody<ViewRequest> body) {
     SavedViews.View view = allowedView(call, body, accountId(call) == null);
     return views.create(call.projectId(), view).map(ViewReply::of);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/views/{id}", needs = Need.READ)
-  @Doc(summary = "Replace a view (member, if it is or becomes shared)", reply = THE_VIEW)
+  @Doc(summary = "Replace a view (member, if it is or becomes shared)")
   public Future<ViewReply> replaceView(Call call, RequestBody<ViewRequest> body) {
     return change(call, stored -> allowedView(call, body, isShared(stored.view())));
   }
 
   @Route(at = "PATCH /api/v2/projects/{project}/views/{id}", needs = Need.READ)
-  @Doc(
-      summary = "Change the fields that are sent (member, if it is or becomes shared)",
-      reply = THE_VIEW)
+  @Doc(summary = "Change the fields that are sent (member, if it is or becomes shared)")
   public Future<ViewReply> changeView(Call call, PartialEdit<ViewRequest> edit) {
     return change(
         call,

@@ -2,17 +2,17 @@ package dev.stackroll.api.projects;
 
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.access.SubmissionSettings;
-import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.PartialEdit;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RequestBody;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
+import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.model.SettingsSection;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.scrubbing.Scrubber;
 import dev.stackroll.protocol.stacking.GroupingRules;
 import dev.stackroll.protocol.tracking.TrackingOptions;
@@ -24,9 +24,8 @@ import java.util.Map;
  * Shows and changes the sections of a project's settings. Each {@link SettingsSection} checks its
  * own values, since it also reads them from the store. The records here name the fields.
  */
-@Doc(tag = "clients")
+@Doc(tag = "clients", reply = "The settings, with every field.")
 public record SettingsOperations(ProjectSettings settings) {
-  private static final String SETTINGS = "The settings, with every field.";
 
   @Schema(name = "GroupingSettings", optional = true, closed = true)
   public record Grouping(
@@ -58,20 +57,20 @@ public record SettingsOperations(ProjectSettings settings) {
       List<String> browserEvents) {}
 
   @Route(at = "GET /api/v2/projects/{project}/settings/submission", needs = Need.MANAGE)
-  @Doc(summary = "Get a project's allowed origins and rate limits", reply = SETTINGS)
-  public Future<SubmissionSettings> getSubmissionSettings(Call call) {
-    return settings.read(call.projectId(), SubmissionSettings.SECTION);
+  @Doc(summary = "Get a project's allowed origins and rate limits")
+  public Future<Reply<SubmissionSettings>> getSubmissionSettings(Call call) {
+    return show(call, SubmissionSettings.SECTION);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/settings/submission", needs = Need.MANAGE)
-  @Doc(summary = "Replace a project's allowed origins and rate limits", reply = SETTINGS)
-  public Future<SubmissionSettings> putSubmissionSettings(
+  @Doc(summary = "Replace a project's allowed origins and rate limits")
+  public Future<Reply<SubmissionSettings>> putSubmissionSettings(
       Call call, RequestBody<SubmissionSettings> body) {
-    return replace(call, SubmissionSettings.SECTION, body, SubmissionSettings.class);
+    return replace(call, SubmissionSettings.SECTION, body);
   }
 
   @Route(at = "PATCH /api/v2/projects/{project}/settings/submission", needs = Need.MANAGE)
-  @Doc(summary = "Change the allowed origins and rate limits that are sent", reply = SETTINGS)
+  @Doc(summary = "Change the allowed origins and rate limits that are sent")
   public Future<SubmissionSettings> changeSubmissionSettings(
       Call call, PartialEdit<SubmissionSettings> edit) {
     return settings
@@ -81,69 +80,64 @@ public record SettingsOperations(ProjectSettings settings) {
   }
 
   @Route(at = "GET /api/v2/projects/{project}/settings/client", needs = Need.MANAGE)
-  @Doc(summary = "Get a project's settings for Exceptionless clients", reply = SETTINGS)
-  public Future<ClientSettings> getClientSettings(Call call) {
-    return settings.read(call.projectId(), ClientSettings.SECTION);
+  @Doc(summary = "Get a project's settings for Exceptionless clients")
+  public Future<Reply<ClientSettings>> getClientSettings(Call call) {
+    return show(call, ClientSettings.SECTION);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/settings/client", needs = Need.MANAGE)
-  @Doc(summary = "Replace a project's settings for Exceptionless clients", reply = SETTINGS)
-  public Future<ClientSettings> putClientSettings(Call call, RequestBody<ClientSettings> body) {
-    return replace(call, ClientSettings.SECTION, body, ClientSettings.class);
+  @Doc(summary = "Replace a project's settings for Exceptionless clients")
+  public Future<Reply<ClientSettings>> putClientSettings(
+      Call call, RequestBody<ClientSettings> body) {
+    return replace(call, ClientSettings.SECTION, body);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/settings/grouping", needs = Need.MANAGE)
-  @Doc(summary = "Get a project's grouping rules", reply = SETTINGS, tag = "grouping")
-  public Future<Grouping> getGroupingSettings(Call call) {
-    return show(call, GroupingRules.SECTION, Grouping.class);
+  @Doc(summary = "Get a project's grouping rules", tag = "grouping")
+  public Future<Reply<Grouping>> getGroupingSettings(Call call) {
+    return show(call, GroupingRules.SECTION);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/settings/grouping", needs = Need.MANAGE)
-  @Doc(summary = "Replace a project's grouping rules", reply = SETTINGS, tag = "grouping")
-  public Future<Grouping> putGroupingSettings(Call call, RequestBody<Grouping> body) {
-    return replace(call, GroupingRules.SECTION, body, Grouping.class);
+  @Doc(summary = "Replace a project's grouping rules", tag = "grouping")
+  public Future<Reply<Grouping>> putGroupingSettings(Call call, RequestBody<Grouping> body) {
+    return replace(call, GroupingRules.SECTION, body);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/settings/scrubbing", needs = Need.MANAGE)
-  @Doc(summary = "Get a project's own secrets to scrub", reply = SETTINGS, tag = "grouping")
-  public Future<Scrubbing> getScrubbingSettings(Call call) {
-    return show(call, Scrubber.SECTION, Scrubbing.class);
+  @Doc(summary = "Get a project's own secrets to scrub", tag = "grouping")
+  public Future<Reply<Scrubbing>> getScrubbingSettings(Call call) {
+    return show(call, Scrubber.SECTION);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/settings/scrubbing", needs = Need.MANAGE)
-  @Doc(summary = "Replace a project's own secrets to scrub", reply = SETTINGS, tag = "grouping")
-  public Future<Scrubbing> putScrubbingSettings(Call call, RequestBody<Scrubbing> body) {
-    return replace(call, Scrubber.SECTION, body, Scrubbing.class);
+  @Doc(summary = "Replace a project's own secrets to scrub", tag = "grouping")
+  public Future<Reply<Scrubbing>> putScrubbingSettings(Call call, RequestBody<Scrubbing> body) {
+    return replace(call, Scrubber.SECTION, body);
   }
 
   @Route(at = "GET /api/v2/projects/{project}/settings/tracking", needs = Need.MANAGE)
-  @Doc(
-      summary = "Show what a project derives and keeps of tracked events",
-      reply = SETTINGS,
-      tag = "tracking")
-  public Future<Tracking> getTrackingSettings(Call call) {
-    return show(call, TrackingOptions.SECTION, Tracking.class);
+  @Doc(summary = "Show what a project derives and keeps of tracked events", tag = "tracking")
+  public Future<Reply<Tracking>> getTrackingSettings(Call call) {
+    return show(call, TrackingOptions.SECTION);
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/settings/tracking", needs = Need.MANAGE)
   @Doc(
       summary = "Replace those settings for later events; a missing field takes its default",
-      reply = SETTINGS,
       tag = "tracking")
-  public Future<Tracking> setTrackingSettings(Call call, RequestBody<Tracking> body) {
-    return replace(call, TrackingOptions.SECTION, body, Tracking.class);
+  public Future<Reply<Tracking>> setTrackingSettings(Call call, RequestBody<Tracking> body) {
+    return replace(call, TrackingOptions.SECTION, body);
   }
 
-  private <S, R> Future<R> show(Call call, SettingsSection<S> section, Class<R> reply) {
-    return settings
-        .read(call.projectId(), section)
-        .map(value -> ApiJson.bind(section.write().apply(value), reply));
+  private <S, R> Future<Reply<R>> show(Call call, SettingsSection<S> section) {
+    return settings.read(call.projectId(), section).map(section.write()::apply).map(Reply::ofJson);
   }
 
-  private <S, R> Future<R> replace(
-      Call call, SettingsSection<S> section, RequestBody<R> body, Class<R> reply) {
+  private <S, R> Future<Reply<R>> replace(
+      Call call, SettingsSection<S> section, RequestBody<R> body) {
     return settings
         .write(call.projectId(), section, section.read().apply(body.json()))
-        .map(written -> ApiJson.bind(section.write().apply(written.value()), reply));
+        .map(written -> Reply.ofJson(section.write().apply(written.value())));
   }
 }

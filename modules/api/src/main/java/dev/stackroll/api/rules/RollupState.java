@@ -2,9 +2,9 @@ package dev.stackroll.api.rules;
 
 import dev.stackroll.analytics.rules.BackfillProgress;
 import dev.stackroll.analytics.rules.BackfillStore;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.stackroll.api.rules;
 
 import dev.stackroll.analytics.rules.RetainedData;
 import dev.stackroll.analytics.rules.RulesDraft;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.projects.ProjectOperations;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,7 +28,7 @@ public record RulesBody(
         @Nullable List<String> sessionDimensions,
     @Property(
             value = "0 keeps nothing, and null keeps all.",
-            types = {"integer", "null"},
+            types = "integer, null",
             min = 0,
             max = RulesDraft.MAX_RETENTION_DAYS)
         @Nullable Map<RetainedData, @Nullable Integer> retentionDays,

@@ -9,13 +9,13 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.Edit;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.List;
@@ -47,7 +47,7 @@ public record RulesOperations(
       @Property("Raw tracked events, dead letters included.") @Nullable Long trackedEvents,
       @Property(
               value = "The kinds of rollup row whose retention is shortened, so the older ones go.",
-              choices = {"minute_rows", "hour_rows", "day_rows"})
+              choices = "minute_rows, hour_rows, day_rows")
           List<RetainedData> rows) {}
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/rules", needs = Need.READ)

@@ -2,11 +2,11 @@ package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.schema.Property;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

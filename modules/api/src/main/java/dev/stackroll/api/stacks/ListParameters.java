@@ -2,10 +2,10 @@ package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.schema.Property;
 import java.util.Map;
 
 /** Sorts and pages a list of stored stacks or events, and chooses the form of its rows. */

@@ -1,10 +1,10 @@
 package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.json.HexId;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.messaging.Notices;
 import dev.stackroll.model.StackStatus;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 
 /** A stack's new state, as the live WebSocket and the event bus announce it. */

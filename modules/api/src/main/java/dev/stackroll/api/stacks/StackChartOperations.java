@@ -1,16 +1,11 @@
 package dev.stackroll.api.stacks;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.LimitParameter;
@@ -25,14 +20,14 @@ import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.query.StackBreakdown;
 import dev.stackroll.model.query.StackSparklines;
 import dev.stackroll.model.query.StackStats;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Totals the events of stacks, and charts them over time or by one field. */
 @Doc(tag = "stacks", pathId = Doc.PathId.HEX)
@@ -50,45 +45,6 @@ public record StackChartOperations(
   public record OccurrenceParameters(
       @Property(byDefault = "day") StackOccurrences.Interval interval,
       @Property(hidden = true) String filter) {}
-
-  @Schema(name = "StackStats")
-  public record StatsReply(
-      long totalEvents,
-      long totalStacks,
-      @Property("The matching stacks first seen in the range.") long newStacks,
-      @Property(value = "The width of a bucket.", format = "duration") String interval,
-      @Property("Ascending, the empty ones included.") List<StackStats.Bucket> buckets) {
-    static StatsReply of(StackStats of) {
-      return new StatsReply(
-          of.totalEvents(), of.totalStacks(), of.newStacks(), of.interval(), of.buckets());
-    }
-  }
-
-  @Schema(name = "StackSparklines")
-  public record SparklinesReply(
-      @Property(value = "The width of a bucket.", format = "duration") String interval,
-      @Property("The starts of the buckets.") List<Instant> dates,
-      @Property("By stack id, the events in each bucket. A stack with no such event is left out.")
-          Map<String, List<Long>> stacks) {}
-
-  @Schema(name = "StackBreakdown")
-  public record BreakdownReply(
-      @Property("Of all rows, also those past the limit.") long total,
-      long totalRows,
-      @Property("The largest first.") List<BreakdownRow> rows) {
-    static BreakdownReply of(StackBreakdown breakdown) {
-      return new BreakdownReply(
-          breakdown.total(),
-          breakdown.totalRows(),
-          Lists.transform(
-              breakdown.rows(), row -> new BreakdownRow(row.value(), row.total(), row.filter())));
-    }
-  }
-
-  public record BreakdownRow(
-      @Property("Null for the events that have none.") @JsonInclude(ALWAYS) @Nullable String value,
-      long total,
-      @Property("A term that finds these events among the matching ones.") String filter) {}
 
   @Schema(name = "Occurrences")
   public record OccurrencesReply(
@@ -109,15 +65,14 @@ public record StackChartOperations(
       needs = Need.READ,
       ignores = {"sort", "limit", "before", "after", "include"})
   @Doc(summary = "Total and chart the matching events", reply = "The totals and the chart.")
-  public Future<StatsReply> getStackStats(Call call, SelectionParameters asked) {
+  public Future<StackStats> getStackStats(Call call, SelectionParameters asked) {
     return stats(call.caller(), asked);
   }
 
-  public Future<StatsReply> stats(Caller caller, SelectionParameters asked) {
+  public Future<StackStats> stats(Caller caller, SelectionParameters asked) {
     return selections
         .of(caller, asked)
-        .compose(selection -> QueryEndpoints.STACK_STATS.ask(vertx, selection))
-        .map(StatsReply::of);
+        .compose(selection -> QueryEndpoints.STACK_STATS.ask(vertx, selection));
   }
 
   @Route(
@@ -127,7 +82,7 @@ public record StackChartOperations(
   @Doc(
       summary = "Chart the matching events of each of some stacks",
       reply = "The buckets are those of the stats route.")
-  public Future<SparklinesReply> getStackSparklines(
+  public Future<StackSparklines> getStackSparklines(
       Call call, SelectionParameters asked, SparklineParameters stacks) {
     List<String> ids = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(stacks.ids());
     if (ids.isEmpty() || ids.size() > StackSparklines.MAX_STACKS) {
@@ -138,21 +93,19 @@ public record StackChartOperations(
     return selections
         .of(call.caller(), asked)
         .map(selection -> new StackSparklines.Query(selection, ids))
-        .compose(query -> QueryEndpoints.SPARKLINES.ask(vertx, query))
-        .map(lines -> new SparklinesReply(lines.interval(), lines.dates(), lines.stacks()));
+        .compose(query -> QueryEndpoints.SPARKLINES.ask(vertx, query));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/breakdown", needs = Need.READ)
   @Doc(summary = "Divide a stack's matching events by one field", reply = "Each is in one row.")
-  public Future<BreakdownReply> getStackBreakdown(
+  public Future<StackBreakdown> getStackBreakdown(
       Call call, SelectionParameters asked, BreakdownParameters breakdown) {
     int limit = breakdown.limit().upTo(StackBreakdown.MAX_LIMIT);
     return selections
         .stackInPath(call)
         .compose(stack -> selections.within(stack, asked))
         .map(selection -> new StackBreakdown.Query(selection, breakdown.by(), limit))
-        .compose(query -> QueryEndpoints.BREAKDOWN.ask(vertx, query))
-        .map(BreakdownReply::of);
+        .compose(query -> QueryEndpoints.BREAKDOWN.ask(vertx, query));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/occurrences", needs = Need.READ)

@@ -1,12 +1,10 @@
 package dev.stackroll.api.stacks;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Lists;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.FileDownload;
@@ -17,6 +15,7 @@ import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.schema.Property;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -34,23 +33,15 @@ public record StackOperations(Vertx vertx, Selections selections) {
   @InQuery
   public record RankingParameters(
       SelectionParameters selection,
-      @Property(
-              value = "Ties go by stack id, ascending.",
-              byDefault = "-total",
-              choices = {
-                "total",
-                "-total",
-                "users",
-                "-users",
-                "first_occurrence",
-                "-first_occurrence",
-                "last_occurrence",
-                "-last_occurrence"
-              })
+      @Property(value = "Ties go by stack id, ascending.", byDefault = "-total", choices = SORTS)
           @Nullable String sort,
       CursorPaging paging,
       FormatParameter format,
-      @Property(hidden = true) String mode) {}
+      @Property(hidden = true) String mode) {
+    private static final String SORTS =
+        "total, -total, users, -users, first_occurrence, -first_occurrence, last_occurrence,"
+            + " -last_occurrence";
+  }
 
   @Route(at = "GET /api/v2/stack-rollups", inProject = "rankProjectStacks", needs = Need.READ)
   @Doc(
@@ -95,7 +86,7 @@ public record StackOperations(Vertx vertx, Selections selections) {
   private Future<Page<StackRow>> listStored(ReadSelection selection, ListParameters list) {
     return QueryEndpoints.LIST_STACKS
         .ask(vertx, list.query(selection))
-        .map(page -> page.withRows(Lists.transform(page.rows(), StackRow.Stored::of)));
+        .map(page -> page.map(StackRow.Stored::of));
   }
 
   private Future<Page<StackRow>> summarise(ReadSelection selection, ListParameters list) {

@@ -1,7 +1,7 @@
 package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
+import dev.stackroll.model.schema.Property;
 
 /** Says which time a read covers. */
 @InQuery

@@ -12,8 +12,6 @@ import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.BodyReader;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
@@ -30,6 +28,8 @@ import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -52,12 +52,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Changes stacks, singly or in bulk. A change is answered once it shows in every read. */
-@Doc(tag = "triage", pathId = Doc.PathId.HEX_LIST)
+@Doc(tag = "triage", pathId = Doc.PathId.HEX_LIST, reply = "The change shows in every read.")
 public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, Clock clock) {
   /** One transaction holds the row locks of all the stacks, and the writers wait for it. */
   public static final int MAX_IDS = ListQuery.MAX_LIMIT;
 
-  private static final String SHOWS = "The change shows in every read.";
   private static final Duration SHORTEST_SNOOZE = Duration.ofMinutes(5);
   private static final Pattern WEB_LINK =
       Pattern.compile("https?://[^/?#\\p{Z}\\p{C}][^\\p{Z}\\p{C}]*", Pattern.CASE_INSENSITIVE);
@@ -102,10 +101,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
 
   @InQuery
   public record StatusParameters(
-      @Property(
-              byDefault = "open",
-              choices = {"open", "fixed", "ignored", "discarded"})
-          String status) {}
+      @Property(byDefault = "open", choices = "open, fixed, ignored, discarded") String status) {}
 
   public record LinkRequest(@Property(value = "An http or https URL.", max = 2_000) String value) {
     public LinkRequest {
@@ -127,7 +123,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   private interface Change extends Function<StackTriage.Target, Future<List<String>>> {}
 
   @Route(at = "POST /api/v2/stacks/{id}/mark-fixed", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Mark stacks as fixed", reply = SHOWS)
+  @Doc(summary = "Mark stacks as fixed")
   public Future<ChangedReply> markFixed(Call call, FixParameters asked) {
     return requireNoBody(call)
         .map(empty -> release(asked))
@@ -135,7 +131,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   }
 
   @Route(at = "POST /api/v2/stacks/{id}/mark-snoozed", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Snooze stacks", reply = SHOWS)
+  @Doc(summary = "Snooze stacks")
   public Future<ChangedReply> markSnoozed(Call call, SnoozeParameters asked) {
     return requireNoBody(call)
         .map(empty -> snoozeEnd(asked.until()))
@@ -143,7 +139,7 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   }
 
   @Route(at = "POST /api/v2/stacks/{id}/change-status", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Set the status of stacks", reply = SHOWS)
+  @Doc(summary = "Set the status of stacks")
   public Future<ChangedReply> changeStatus(Call call, StatusParameters asked) {
     return requireNoBody(call)
         .map(empty -> settableStatus(asked.status()))
@@ -151,25 +147,25 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   }
 
   @Route(at = "POST /api/v2/stacks/{id}/mark-critical", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Give the future events of stacks the tag Critical", reply = SHOWS)
+  @Doc(summary = "Give the future events of stacks the tag Critical")
   public Future<ChangedReply> markCritical(Call call) {
     return change(call, target -> triage.setCritical(target, true));
   }
 
   @Route(at = "DELETE /api/v2/stacks/{id}/mark-critical", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Stop giving the events of stacks the tag Critical", reply = SHOWS)
+  @Doc(summary = "Stop giving the events of stacks the tag Critical")
   public Future<Void> unmarkCritical(Call call) {
     return change(call, target -> triage.setCritical(target, false)).mapEmpty();
   }
 
   @Route(at = "POST /api/v2/stacks/{id}/add-link", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Add a link to stacks, which hold up to 50 each", reply = SHOWS)
+  @Doc(summary = "Add a link to stacks, which hold up to 50 each")
   public Future<ChangedReply> addLink(Call call, LinkRequest link) {
     return change(call, target -> triage.addLink(target, link.value()));
   }
 
   @Route(at = "POST /api/v2/stacks/{id}/remove-link", needs = Need.CONTRIBUTE)
-  @Doc(summary = "Remove a link from stacks", reply = SHOWS)
+  @Doc(summary = "Remove a link from stacks")
   public Future<Void> removeLink(Call call, LinkRequest link) {
     return change(call, target -> triage.removeLink(target, link.value())).mapEmpty();
   }

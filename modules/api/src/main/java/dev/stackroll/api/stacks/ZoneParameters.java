@@ -1,8 +1,8 @@
 package dev.stackroll.api.stacks;
 
 import dev.stackroll.api.json.InQuery;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.filter.time.TimeZoneParser;
+import dev.stackroll.model.schema.Property;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -13,9 +13,7 @@ import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.NumericId;
 import dev.stackroll.api.json.PartialEdit;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RequestBody;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.IdPaging;
@@ -23,6 +21,8 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.query.Page;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -32,10 +32,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Manages webhooks. Even reading them takes a manager, since a URL is often a secret. */
-@Doc(tag = "alerts", pathId = Doc.PathId.NUMERIC)
+@Doc(tag = "alerts", pathId = Doc.PathId.NUMERIC, reply = "The webhook.")
 public record WebhookOperations(
     Vertx vertx, WebhookStore webhooks, DeliveryLog deliveries, Projects projects, Clock clock) {
-  private static final String THE_WEBHOOK = "The webhook.";
   private static final int MAX_DELIVERIES_PER_PAGE = 1_000;
 
   @Schema(name = "Webhook")
@@ -103,7 +102,7 @@ public record WebhookOperations(
   }
 
   @Route(at = "POST /api/v2/projects/{project}/webhooks", needs = Need.MANAGE, status = 201)
-  @Doc(summary = "Add a webhook (manage)", reply = THE_WEBHOOK)
+  @Doc(summary = "Add a webhook (manage)")
   public Future<WebhookReply> createWebhook(Call call, WebhookRequest request) {
     return withAllowedTarget(request.definition())
         .compose(
@@ -112,13 +111,13 @@ public record WebhookOperations(
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/webhooks/{id}", needs = Need.MANAGE)
-  @Doc(summary = "Replace a webhook, keeping its secret (manage)", reply = THE_WEBHOOK)
+  @Doc(summary = "Replace a webhook, keeping its secret (manage)")
   public Future<WebhookReply> replaceWebhook(Call call, RequestBody<WebhookRequest> body) {
     return change(call, stored -> body.read().definition());
   }
 
   @Route(at = "PATCH /api/v2/projects/{project}/webhooks/{id}", needs = Need.MANAGE)
-  @Doc(summary = "Change the fields that are sent (manage)", reply = THE_WEBHOOK)
+  @Doc(summary = "Change the fields that are sent (manage)")
   public Future<WebhookReply> changeWebhook(Call call, PartialEdit<WebhookRequest> edit) {
     return change(call, stored -> edit.appliedTo(WebhookReply.of(stored)).read().definition());
   }
@@ -144,7 +143,7 @@ public record WebhookOperations(
     long belowId = paging.afterId("delivery", Long.MAX_VALUE);
     return webhookInPath(call)
         .compose(webhook -> deliveries.page(webhook, belowId, limit))
-        .map(page -> page.withRows(Lists.transform(page.rows(), DeliveryReply::of)));
+        .map(page -> page.map(DeliveryReply::of));
   }
 
   /** Checking a target looks up its host, which is too slow for the lock, so it is done before. */

@@ -3,6 +3,7 @@ package dev.stackroll.api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stackroll.model.schema.Property;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,13 +3,13 @@ package dev.stackroll.http.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Origin;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.catalog.Secrets;
 import dev.stackroll.catalog.accounts.SignIns;
 import dev.stackroll.http.core.HttpCall;
 import dev.stackroll.http.core.HttpSettings;
-import dev.stackroll.model.Problem;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
 import io.vertx.core.http.HttpHeaders;
@@ -60,8 +60,7 @@ public final class BrowserCookie {
     String sent = Strings.nullToEmpty(request.getHeader(CSRF_HEADER));
     if (!onlyReads
         && !MessageDigest.isEqual(sent.getBytes(UTF_8), csrfToken(cookie).getBytes(UTF_8))) {
-      throw new Problem(
-          Problem.Code.FORBIDDEN,
+      throw Refusal.forbidden(
           "The header %s must hold the csrf_token of /api/v2/auth/me. Reload the page."
               .formatted(CSRF_HEADER));
     }
@@ -79,8 +78,7 @@ public final class BrowserCookie {
             ? site.equals("same-origin") || site.equals("none")
             : origin == null || Origin.parse(origin).filter(this::isOurs).isPresent();
     if (!own) {
-      throw new Problem(
-          Problem.Code.FORBIDDEN,
+      throw Refusal.forbidden(
           "Only Stackroll's own pages may ask for this. If this is one, set http.public-url to the"
               + " address that the browser shows.");
     }

@@ -3,9 +3,7 @@ package dev.stackroll.http.auth;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.accounts.AccountReply;
 import dev.stackroll.api.accounts.PasswordOperations;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RequestBody;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
@@ -14,14 +12,15 @@ import dev.stackroll.catalog.accounts.Accounts;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.accounts.SignIns;
 import dev.stackroll.http.core.HttpCall;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Signs people in and out, by setting and clearing their browser's cookie. */
-@Doc(tag = "accounts")
+@Doc(tag = "accounts", reply = "Who is signed in.")
 public record SignInRoutes(PasswordOperations passwords, Accounts accounts, SignIns signIns) {
-  private static final String WHO = "Who is signed in.";
 
   @Schema(name = "SignIn")
   public record SignInReply(
@@ -35,7 +34,7 @@ public record SignInRoutes(PasswordOperations passwords, Accounts accounts, Sign
   }
 
   @Route(at = "GET /api/v2/auth/me", needs = Need.ACCOUNT_IF_ANY)
-  @Doc(summary = "Say who is signed in, if anybody", reply = WHO)
+  @Doc(summary = "Say who is signed in, if anybody")
   public Future<SignInReply> getSignIn(HttpCall call) {
     SignIn signIn = call.caller().signIn();
     if (signIn == null) {
@@ -48,8 +47,7 @@ public record SignInRoutes(PasswordOperations passwords, Accounts accounts, Sign
   @Route(at = "POST /api/v2/auth/sign-in", needs = Need.NOTHING)
   @Doc(
       summary = "Sign in, and get the cookie",
-      details = "A wrong email or password is a 401, and too many of them a 429.",
-      reply = WHO)
+      details = "A wrong email or password is a 401, and too many of them a 429.")
   public Future<Reply<SignInReply>> signIn(
       HttpCall call, RequestBody<PasswordOperations.SignInRequest> body) {
     new BrowserCookie(call).requireOwnPage();
@@ -57,7 +55,7 @@ public record SignInRoutes(PasswordOperations passwords, Accounts accounts, Sign
   }
 
   @Route(at = "POST /api/v2/auth/redeem", needs = Need.NOTHING)
-  @Doc(summary = "Use a one-time link, and sign in", reply = WHO)
+  @Doc(summary = "Use a one-time link, and sign in")
   public Future<Reply<SignInReply>> redeemLink(
       HttpCall call, RequestBody<PasswordOperations.Redemption> body) {
     new BrowserCookie(call).requireOwnPage();

@@ -2,7 +2,7 @@ package dev.stackroll.http.core;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.stackroll.model.Problem;
+import dev.stackroll.api.Refusal;
 import io.netty.channel.Channel;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpConnection;
@@ -52,8 +52,7 @@ public final class ConnectionBudget {
     return busy.elementSet().size() <= max
         ? Future.succeededFuture()
         : Future.failedFuture(
-            new Problem(
-                Problem.Code.OVERLOADED,
+            Refusal.overloaded(
                 "The server is working on its limit of %d requests. Try again shortly."
                     .formatted(max)));
   }

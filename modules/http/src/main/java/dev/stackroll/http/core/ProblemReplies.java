@@ -9,16 +9,15 @@ import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
-import dev.stackroll.api.FailureCodes;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.RateLimitExceeded;
 import dev.stackroll.api.json.ApiJson;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.catalog.accounts.SignInAttempts;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
@@ -44,7 +43,7 @@ public record ProblemReplies(MeterRegistry meters) {
       @Property("The method and path.") String instance,
       @Property(
               as = Problem.Code.class,
-              choices = {"method_not_allowed", "upload_timeout", "rate_limited", "internal_error"})
+              choices = "method_not_allowed, upload_timeout, rate_limited, internal_error")
           String code,
       @Property("Where in the text the fault is, from 0.") @Nullable Integer position,
       @Property("On a 422, the messages by field.") @Nullable Map<String, List<String>> errors) {}
@@ -69,7 +68,7 @@ public record ProblemReplies(MeterRegistry meters) {
     if (failure instanceof Problem && failure.getCause() instanceof Refusal refusal) {
       return reply(instance, refusal);
     }
-    Optional<String> code = FailureCodes.of(failure);
+    Optional<String> code = Refusal.codeOf(failure);
     if (code.isEmpty()) {
       LOG.error("{} failed", instance, failure);
       String message = "Stackroll met a bug. Its log holds the details.";
@@ -98,8 +97,7 @@ public record ProblemReplies(MeterRegistry meters) {
   /** Adds the headers that tell a client how, or when, to try again. */
   private static Reply<?> withAdvice(Reply<?> reply, Throwable failure) {
     if (failure instanceof RateLimitExceeded limited) {
-      // No other reply may have X-RateLimit-Remaining: Exceptionless's Java client takes it for
-      // 429.
+      // Exceptionless's Java client takes any reply with X-RateLimit-Remaining for a 429.
       return reply
           .withHeader("Retry-After", Long.toString(limited.waitSeconds()))
           .withHeader("X-Sentry-Rate-Limits", limited.waitSeconds() + "::key")
@@ -118,7 +116,7 @@ public record ProblemReplies(MeterRegistry meters) {
 
   private static int status(Throwable failure) {
     if (!(failure instanceof Problem problem)) {
-      // The only other failures that have a code are the two limits on rates.
+      // The only other failure that has a code is the limit on attempts to sign in.
       return failure instanceof Refusal refusal ? refusal.status() : 429;
     }
     return switch (problem.code()) {

@@ -1,5 +1,6 @@
 package dev.stackroll.http.core;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -13,7 +14,6 @@ import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import io.vertx.core.MultiMap;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +30,7 @@ public record Proxies(
     @Nullable String regionHeader,
     @Nullable String cityHeader) {
   public static final Proxies NONE = new Proxies(List.of(), null, null, null);
+  private static final Splitter HOPS = Splitter.on(',').trimResults().omitEmptyStrings();
 
   /** Reads an address or a CIDR block. */
   public static Optional<IpSubnetFilterRule> network(String text) {
@@ -52,12 +53,7 @@ public record Proxies(
   public String sender(String peer, List<String> forwardedFor) {
     String sender = peer;
     if (!networks.isEmpty()) {
-      for (String hop :
-          Lists.reverse(
-              Splitter.on(',')
-                  .trimResults()
-                  .omitEmptyStrings()
-                  .splitToList(String.join(",", forwardedFor)))) {
+      for (String hop : Lists.reverse(HOPS.splitToList(String.join(",", forwardedFor)))) {
         if (!trusts(sender) || IpAddresses.parse(hop) == null) {
           break;
         }
@@ -79,7 +75,7 @@ public record Proxies(
   /** A header arrives one byte to a character, and proxies write UTF-8. */
   private static String text(MultiMap headers, @Nullable String name) {
     String value = name == null ? null : headers.get(name);
-    return value == null ? "" : new String(value.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
+    return value == null ? "" : new String(value.getBytes(ISO_8859_1), UTF_8);
   }
 
   private boolean trusts(String text) {

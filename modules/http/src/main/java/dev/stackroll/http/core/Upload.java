@@ -1,7 +1,6 @@
 package dev.stackroll.http.core;
 
 import static dev.stackroll.model.Problem.Code.INVALID_BODY;
-import static dev.stackroll.model.Problem.Code.OVERLOADED;
 import static dev.stackroll.model.Problem.Code.TOO_LARGE;
 import static java.util.Objects.requireNonNullElse;
 
@@ -98,8 +97,7 @@ public final class Upload {
       received.writeBytes(chunk.getBytes());
     } else {
       whole.tryFail(
-          new Problem(
-              OVERLOADED, "The server is busy with other uploads. Send this again shortly."));
+          Refusal.overloaded("The server is busy with other uploads. Send this again shortly."));
     }
   }
 

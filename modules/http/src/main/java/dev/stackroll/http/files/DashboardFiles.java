@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Serves the web app, which {@code modules/web} builds. Its URLs are no part of the API. */
-public final class DashboardFiles {
+public record DashboardFiles(Vertx vertx, HttpSettings settings) {
   private static final String FOLDER = "dev/stackroll/web/app";
   private static final String BASE_TAG = "<base href=\"%s/\" />";
 
@@ -41,58 +41,42 @@ public final class DashboardFiles {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'self'; form-action 'self'; frame-ancestors 'none'";
 
-  private final Vertx vertx;
-  private final String baseTag;
-
-  public DashboardFiles(Vertx vertx, HttpSettings settings) {
-    this.vertx = vertx;
-    this.baseTag = BASE_TAG.formatted(HtmlEscapers.htmlEscaper().escape(settings.publicPath()));
-  }
-
   /** The result is empty unless the request is for a page or an asset that exists. */
   public Future<Optional<Reply<Void>>> find(HttpServerRequest request) {
     String path = Strings.nullToEmpty(request.path());
     if (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD)) {
       if (PAGE.matcher(path).matches()) {
-        return vertx.executeBlocking(() -> page().map(DashboardFiles::withSecurityHeaders), false);
+        return vertx.executeBlocking(this::page, false);
       }
       if (ASSET.matcher(path).matches()) {
         String accepted = String.join(",", request.headers().getAll(HttpHeaders.ACCEPT_ENCODING));
         boolean gzip = GZIP_ACCEPTED.matcher(accepted).find();
-        return vertx.executeBlocking(
-            () -> asset(path, gzip).map(DashboardFiles::withSecurityHeaders), false);
+        return vertx.executeBlocking(() -> asset(path, gzip), false);
       }
     }
     return Future.succeededFuture(Optional.empty());
   }
 
   private Optional<Reply<Void>> page() throws IOException {
+    String baseTag = BASE_TAG.formatted(HtmlEscapers.htmlEscaper().escape(settings.publicPath()));
     return read("/index.html")
         .map(html -> new String(html, UTF_8).replace(BASE_TAG.formatted(""), baseTag))
-        .map(
-            html ->
-                Reply.<Void>ofBytes("text/html; charset=utf-8", html.getBytes(UTF_8))
-                    .withHeader("Cache-Control", "no-cache"));
+        .map(html -> reply("text/html; charset=utf-8", html.getBytes(UTF_8), "no-cache"));
   }
 
   /** An asset's name holds a hash of its content, so a browser may keep it for good. */
   private static Optional<Reply<Void>> asset(String path, boolean gzip) throws IOException {
     String type = requireNonNull(ASSET_TYPES.get(path.substring(path.lastIndexOf('.') + 1)));
     Optional<byte[]> packed = gzip ? read(path + ".gz") : Optional.empty();
-    Optional<Reply<Void>> found =
-        packed.isPresent()
-            ? packed.map(
-                body -> Reply.<Void>ofBytes(type, body).withHeader("Content-Encoding", "gzip"))
-            : read(path).map(body -> Reply.<Void>ofBytes(type, body));
-    return found.map(
-        reply ->
-            reply
-                .withHeader("Cache-Control", "public, max-age=31536000, immutable")
-                .withHeader("Vary", "Accept-Encoding"));
+    Optional<byte[]> file = packed.isPresent() ? packed : read(path);
+    return file.map(body -> reply(type, body, "public, max-age=31536000, immutable"))
+        .map(reply -> packed.isPresent() ? reply.withHeader("Content-Encoding", "gzip") : reply)
+        .map(reply -> reply.withHeader("Vary", "Accept-Encoding"));
   }
 
-  private static Reply<Void> withSecurityHeaders(Reply<Void> reply) {
-    return reply
+  private static Reply<Void> reply(String type, byte[] body, String caching) {
+    return Reply.<Void>ofBytes(type, body)
+        .withHeader("Cache-Control", caching)
         .withHeader("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         .withHeader("Referrer-Policy", "same-origin");
   }

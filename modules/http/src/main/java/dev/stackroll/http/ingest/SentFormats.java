@@ -3,8 +3,8 @@ package dev.stackroll.http.ingest;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +28,7 @@ final class SentFormats {
 
   record EncodingHeader(
       @JsonProperty("Content-Encoding")
-          @Property(
-              inHeader = true,
-              choices = {"gzip", "deflate", "br", "zstd", "identity"})
+          @Property(inHeader = true, choices = "gzip, deflate, br, zstd, identity")
           String encoding) {}
 
   record BeaconKey(@Property("The public key in place of the header.") String key) {}
@@ -83,8 +81,7 @@ final class SentFormats {
       description =
           "A standard name replaces the derived value. Any other is stored as dimensions.NAME.")
   record SentDimensions(
-      @JsonValue @Property(types = {"string", "number", "boolean", "null"})
-          Map<String, String> all) {}
+      @JsonValue @Property(types = "string, number, boolean, null") Map<String, String> all) {}
 
   @Schema(name = "SentValues")
   record SentValues(@JsonValue Map<String, Double> all) {}
@@ -113,9 +110,7 @@ final class SentFormats {
       @Property("The referrer.") String r,
       SentDimensions p,
       SentValues m,
-      @Property(
-              value = "Whether the URL's fragment is the page.",
-              types = {"boolean", "integer"})
+      @Property(value = "Whether the URL's fragment is the page.", types = "boolean, integer")
           boolean h,
       BeaconError e,
       @Property("Of an error.") String release,
@@ -136,16 +131,14 @@ final class SentFormats {
       @Property("Up to 10, with commas between them. By default the host of the URL.")
           String domain,
       String referrer,
-      @Property(
-              value = "Also meta. Each is stored as dimensions.NAME.",
-              types = {"object", "string"})
+      @Property(value = "Also meta. Each is stored as dimensions.NAME.", types = "object, string")
           ObjectNode props,
-      @Property(types = {"object", "string"}) Revenue revenue,
+      @Property(types = "object, string") Revenue revenue,
       @Property(byDefault = "true") boolean interactive,
-      @JsonProperty("hashMode") @Property(types = {"boolean", "integer"}) boolean hashMode) {}
+      @JsonProperty("hashMode") @Property(types = "boolean, integer") boolean hashMode) {}
 
   @Schema(optional = true)
-  record Revenue(@Property(types = {"number", "string"}) double amount, String currency) {}
+  record Revenue(@Property(types = "number, string") double amount, String currency) {}
 
   private SentFormats() {}
 }

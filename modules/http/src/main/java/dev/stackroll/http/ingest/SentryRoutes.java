@@ -1,9 +1,9 @@
 package dev.stackroll.http.ingest;
 
-import static dev.stackroll.model.Problem.Code.FORBIDDEN;
 import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
 
 import com.google.common.base.Strings;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Operation;
@@ -29,11 +29,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Speaks Sentry's ingestion protocol. */
-@Doc(tag = "clients")
+@Doc(tag = "clients", reply = "The event is committed.")
 public record SentryRoutes(
     PostReader posts, Projects projects, ReleaseHealth health, MeterRegistry meters)
     implements ForeignProtocol {
-  private static final String COMMITTED = "The event is committed.";
   private static final Pattern KEY_IN_HEADER =
       Pattern.compile("\\bsentry_key\\s*+=\\s*+([^,\\s]++)");
   private static final Pattern KEY_IN_DSN = Pattern.compile("://([^:@/]++)[^@/]*+@");
@@ -45,8 +44,7 @@ public record SentryRoutes(
       summary = "Submit a Sentry envelope, whose attachments are dropped",
       parameters = SentFormats.SentryKey.class,
       body = @Doc.Content(type = "application/x-sentry-envelope"),
-      bodyNote = "By default it may be 20 MiB as sent, and 200 MiB after decompression.",
-      reply = COMMITTED)
+      bodyNote = "By default it may be 20 MiB as sent, and 200 MiB after decompression.")
   public Future<SentryReply> submitSentryEnvelope(HttpCall call) {
     return submit(
         call, call.settings().envelopeLimits().maxSentBytes(), SentryPost::envelopeFormat);
@@ -56,8 +54,7 @@ public record SentryRoutes(
   @Doc(
       summary = "Submit one Sentry event",
       parameters = SentFormats.SentryKey.class,
-      body = @Doc.Content,
-      reply = COMMITTED)
+      body = @Doc.Content)
   public Future<SentryReply> submitSentryStore(HttpCall call) {
     return submit(call, call.settings().maxBodyBytes(), SentryPost::storeFormat);
   }
@@ -90,7 +87,7 @@ public record SentryRoutes(
     match(KEY_IN_HEADER, authorization).ifPresent(keys::add);
     Optional.ofNullable(authorization).flatMap(SentKeys::ofHeader).ifPresent(keys::add);
     if (keys.size() > 1) {
-      throw new Problem(FORBIDDEN, "The request names two different keys. Send one.");
+      throw Refusal.forbidden("The request names two different keys. Send one.");
     }
     return keys.stream().findFirst();
   }
@@ -104,7 +101,7 @@ public record SentryRoutes(
   private static String requireProjectInPath(HttpCall call, String key, Optional<Project> owner) {
     if (owner.isPresent()
         && !Long.toString(owner.get().id()).equals(call.pathParameter("project"))) {
-      throw new Problem(FORBIDDEN, "The key belongs to another project. Copy the DSN whole.");
+      throw Refusal.forbidden("The key belongs to another project. Copy the DSN whole.");
     }
     return key;
   }

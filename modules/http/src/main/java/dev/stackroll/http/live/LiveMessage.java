@@ -1,9 +1,9 @@
 package dev.stackroll.http.live;
 
 import dev.stackroll.api.json.NumericId;
-import dev.stackroll.api.json.Property;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.api.stacks.LiveStack;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 
 /** What the server sends on a live WebSocket. */

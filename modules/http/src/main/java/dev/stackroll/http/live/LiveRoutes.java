@@ -11,7 +11,9 @@ import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.http.auth.BrowserCookie;
 import dev.stackroll.http.auth.RequestAdmission;
 import dev.stackroll.http.core.HttpCall;
+import dev.stackroll.http.core.NettyChannels;
 import dev.stackroll.model.ProjectScope;
+import io.netty.channel.Channel;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Optional;
@@ -46,12 +48,14 @@ public record LiveRoutes(Vertx vertx, AccessControl access, SocketBudget budget,
         () -> access.admit(Need.READ, credential, projectId).map(Caller::scope);
     String holder =
         signIn == null ? credential.orElseThrow().secret() : "account " + signIn.account().id();
+    Channel channel = NettyChannels.of(call.request().connection());
+    ProjectScope scope = call.caller().scope();
     budget.take(holder);
     return WebSocketHandshake.complete(call.request())
         .onFailure(failure -> budget.giveBack(holder))
         .map(
             upgraded -> {
-              var socket = new LiveSocket(vertx, upgraded, call.caller().scope(), readableProjects);
+              var socket = new LiveSocket(vertx, upgraded, channel, scope, readableProjects);
               socket.closed().onComplete(closed -> budget.giveBack(holder));
               socket.start();
               feed.add(socket);

@@ -7,6 +7,7 @@ import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.http.core.NettyChannels;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ProjectScope;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -49,8 +50,8 @@ public final class LiveSocket {
       Set.of(Problem.Code.UNAUTHENTICATED, Problem.Code.FORBIDDEN, Problem.Code.NOT_FOUND);
 
   private final Vertx vertx;
-  private final WebSocketHandshake.Upgraded connection;
   private final ServerWebSocket socket;
+  private final Channel channel;
   private final Supplier<Future<ProjectScope>> readableProjects;
   private final Promise<Void> closed = Promise.promise();
 
@@ -62,12 +63,13 @@ public final class LiveSocket {
   /** The supplier gives the projects that the caller may read now, or fails as a request would. */
   LiveSocket(
       Vertx vertx,
-      WebSocketHandshake.Upgraded connection,
+      ServerWebSocket socket,
+      Channel channel,
       ProjectScope scope,
       Supplier<Future<ProjectScope>> readableProjects) {
     this.vertx = vertx;
-    this.connection = connection;
-    this.socket = connection.socket();
+    this.socket = socket;
+    this.channel = channel;
     this.scope = scope;
     this.readableProjects = readableProjects;
   }
@@ -193,7 +195,7 @@ public final class LiveSocket {
 
   private void closeAtOnce() {
     closing = true;
-    NettyChannels.closeAtOnce(connection.channel());
+    NettyChannels.closeAtOnce(channel);
   }
 
   private void every(Duration interval, Runnable action) {

@@ -2,7 +2,7 @@ package dev.stackroll.http.live;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.stackroll.model.Problem;
+import dev.stackroll.api.Refusal;
 
 /** Counts the open sockets of all HTTP verticles. */
 public final class SocketBudget {
@@ -16,14 +16,12 @@ public final class SocketBudget {
 
   synchronized void take(String caller) {
     if (byCaller.count(caller) >= MAX_PER_CALLER) {
-      throw new Problem(
-          Problem.Code.OVERLOADED,
+      throw Refusal.overloaded(
           "An account or token holds at most %d live sockets. Close some."
               .formatted(MAX_PER_CALLER));
     }
     if (byCaller.size() >= MAX_SOCKETS) {
-      throw new Problem(
-          Problem.Code.OVERLOADED,
+      throw Refusal.overloaded(
           "The server holds its limit of %d live sockets. Try again later.".formatted(MAX_SOCKETS));
     }
     byCaller.add(caller);

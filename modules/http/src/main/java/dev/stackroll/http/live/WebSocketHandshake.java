@@ -1,10 +1,10 @@
 package dev.stackroll.http.live;
 
+import static dev.stackroll.model.Problem.Code.INVALID_REQUEST;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stackroll.http.core.NettyChannels;
+import dev.stackroll.api.Refusal;
 import dev.stackroll.model.Problem;
-import io.netty.channel.Channel;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -15,9 +15,6 @@ import java.time.Duration;
 public final class WebSocketHandshake {
   /** A caller who leaves at the wrong moment can leave the upgrade unfinished for ever. */
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
-
-  /** A socket, and the connection under it. */
-  record Upgraded(ServerWebSocket socket, Channel channel) {}
 
   private WebSocketHandshake() {}
 
@@ -34,25 +31,17 @@ public final class WebSocketHandshake {
   }
 
   /** The request must have been paused since it arrived. */
-  static Future<Upgraded> complete(HttpServerRequest request) {
+  static Future<ServerWebSocket> complete(HttpServerRequest request) {
     if (!isIn(request)) {
       return Future.failedFuture(
-          new Problem(
-              Problem.Code.INVALID_REQUEST,
+          Refusal.invalidRequest(
               "This route is a WebSocket. Connect with a WebSocket client, through proxies that"
                   + " pass the Upgrade header on."));
     }
-    Channel channel = NettyChannels.of(request.connection());
+    String brokeOff = "The WebSocket handshake broke off. Connect again.";
     return Future.succeededFuture(request)
         .compose(HttpServerRequest::toWebSocket)
         .timeout(TIMEOUT)
-        .map(socket -> new Upgraded(socket, channel))
-        .recover(
-            failure ->
-                Future.failedFuture(
-                    new Problem(
-                        Problem.Code.INVALID_REQUEST,
-                        "The WebSocket handshake broke off. Connect again.",
-                        failure)));
+        .recover(failure -> Future.failedFuture(new Problem(INVALID_REQUEST, brokeOff, failure)));
   }
 }

@@ -10,20 +10,17 @@ import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells anyone which server this is, and what its API looks like. */
+/**
+ * Tells anyone which server this is, and what its API looks like.
+ *
+ * @param owners the objects whose routes the document describes beside these
+ */
 @Doc(tag = "status")
-public final class AboutRoutes {
+public record AboutRoutes(Vertx vertx, String version, List<Object> owners) {
   public record AboutReply(String name, String version) {}
 
-  private final Vertx vertx;
-  private final String version;
-  private final List<Object> owners;
-
-  /** The document describes the routes of the owners, and of this class. */
-  public AboutRoutes(Vertx vertx, String version, List<Object> owners) {
-    this.vertx = vertx;
-    this.version = version;
-    this.owners = List.copyOf(owners);
+  public AboutRoutes {
+    owners = List.copyOf(owners);
   }
 
   @Route(at = "GET /api/v2/about", needs = Need.NOTHING)

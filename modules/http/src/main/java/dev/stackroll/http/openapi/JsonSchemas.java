@@ -6,16 +6,17 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Primitives;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.Edit;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.NumericId;
 import dev.stackroll.api.json.PartialEdit;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RecordField;
-import dev.stackroll.api.json.Schema;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 /** Describes request and reply records as JSON Schemas, and collects those that have a name. */
 final class JsonSchemas {
   private static final String REFERENCE = "#/components/schemas/";
+  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
 
   private final Map<String, ObjectNode> named = new TreeMap<>();
 
@@ -109,8 +111,8 @@ final class JsonSchemas {
     }
     Property property = field.property();
     ObjectNode schema = ofSingle(Primitives.wrap(type.getRawClass()), field);
-    if (property.types().length > 0) {
-      schema.set("type", Json.MAPPER.valueToTree(property.types()));
+    if (!property.types().isEmpty()) {
+      schema.set("type", Json.MAPPER.valueToTree(COMMAS.splitToList(property.types())));
     }
     Schema whole = type.getRawClass().getAnnotation(Schema.class);
     return whole == null
@@ -163,7 +165,7 @@ final class JsonSchemas {
   /** Choices replace the constants of an enum component, and add to those that text stands for. */
   private static ObjectNode ofText(Class<?> type, RecordField field) {
     Property property = field.property();
-    List<String> values = new ArrayList<>(List.of(property.choices()));
+    List<String> values = new ArrayList<>(COMMAS.splitToList(property.choices()));
     if (type.isEnum() && (values.isEmpty() || property.as() == type)) {
       values.addAll(0, ApiJson.keys(type));
     }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.api.access.Need;
-import dev.stackroll.api.json.Property;
 import dev.stackroll.api.json.RecordField;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Operation;
@@ -16,6 +15,8 @@ import dev.stackroll.http.core.ProblemReplies;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.Page;
+import dev.stackroll.model.schema.Property;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -60,14 +61,12 @@ public final class OpenApiDocument {
     var document = (ObjectNode) Json.read(FIXED_PARTS);
     document.withObjectProperty("info").put("version", version);
     ObjectNode paths = document.withObjectProperty("paths");
-    owners.stream()
-        .flatMap(owner -> Operation.declaredIn(owner).stream())
-        .sorted(Operation.BY_PATH)
-        .forEach(
-            each ->
-                paths
-                    .withObjectProperty(each.path())
-                    .set(Text.lower(each.httpMethod()), describe(each)));
+    List<Operation> operations = new ArrayList<>();
+    owners.forEach(owner -> operations.addAll(Operation.declaredIn(owner)));
+    operations.sort(Operation.BY_PATH);
+    for (Operation each : operations) {
+      paths.withObjectProperty(each.path()).set(Text.lower(each.httpMethod()), describe(each));
+    }
     ObjectNode problem = document.withObject("/components/responses/Problem");
     addContent(problem, "application/problem+json", schemas.of(ProblemReplies.ProblemJson.class));
     document.withObject("/components/schemas").setAll(schemas.named());
@@ -77,8 +76,9 @@ public final class OpenApiDocument {
   private ObjectNode describe(Operation operation) {
     Doc doc = operation.method().getAnnotation(Doc.class);
     Doc ofClass = operation.method().getDeclaringClass().getAnnotation(Doc.class);
+
     ObjectNode json = Json.object().put("operationId", operation.id());
-    json.putArray("tags").add(doc.tag().isEmpty() ? ofClass.tag() : doc.tag());
+    json.putArray("tags").add(orInherited(doc.tag(), ofClass.tag()));
     described(json.put("summary", doc.summary()), doc.details());
     addSecurity(json, operation, doc);
     addPathParameters(
@@ -92,16 +92,18 @@ public final class OpenApiDocument {
 
     ObjectNode responses = json.putObject("responses");
     ObjectNode success = success(operation, doc.replyType());
-    addReplyHeaders(
-        success,
-        operation,
-        doc.replyHeader().isEmpty() ? ofClass.replyHeader() : doc.replyHeader());
+    addReplyHeaders(success, operation, orInherited(doc.replyHeader(), ofClass.replyHeader()));
     if (!doc.replyIfUnchanged().isEmpty()) {
       responses.set("200", described(success.deepCopy(), doc.replyIfUnchanged()));
     }
-    responses.set(Integer.toString(operation.status()), described(success, doc.reply()));
+    described(success, orInherited(doc.reply(), ofClass.reply()));
+    responses.set(Integer.toString(operation.status()), success);
     responses.putObject("default").put("$ref", "#/components/responses/Problem");
     return json;
+  }
+
+  private static String orInherited(String own, String ofClass) {
+    return own.isEmpty() ? ofClass : own;
   }
 
   /** An operation that takes a token or a cookie says nothing, since that is the default. */
@@ -187,13 +189,11 @@ public final class OpenApiDocument {
 
   private static void addReplyHeaders(ObjectNode response, Operation operation, String declared) {
     if (operation.replyType().hasRawClass(Page.class)) {
-      addHeader(
-          response,
-          "Link: The URLs of the `previous` and `next` page, where those exist.",
-          "string");
+      String links = "Link: The URLs of the `previous` and `next` page, where those exist.";
+      addHeader(response, links, "string");
       if (operation.takesParameter("include")) {
-        addHeader(
-            response, "X-Result-Count: With include=total, the rows of the whole list.", "integer");
+        String count = "X-Result-Count: With include=total, the rows of the whole list.";
+        addHeader(response, count, "integer");
       }
     }
     if (!declared.isEmpty()) {

@@ -1,6 +1,11 @@
 package dev.stackroll.model.query;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +42,7 @@ public record ImpactResult(
       @Nullable Conversion conversion) {}
 
   /** The page is null for sessions with no page view. */
-  public record PageSessions(@Nullable String page, int sessions) {}
+  public record PageSessions(@JsonInclude(ALWAYS) @Nullable String page, int sessions) {}
 
   /**
    * Compares the sessions that met a stack with the others that reached the same pages.
@@ -58,7 +63,9 @@ public record ImpactResult(
   /**
    * The others' rate is weighted by page, so it need not be their conversions over their sessions.
    */
-  public record Cohort(int sessions, int conversions, double rate) {}
+  @Schema(name = "ImpactSide")
+  public record Cohort(
+      int sessions, int conversions, @Property("For the others, weighted by page.") double rate) {}
 
   /** The ranking lists stacks in this order. */
   public enum Verdict {

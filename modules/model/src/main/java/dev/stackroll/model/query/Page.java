@@ -1,6 +1,8 @@
 package dev.stackroll.model.query;
 
+import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,11 @@ public record Page<T>(
 
   public <U> Page<U> withRows(List<U> otherRows) {
     return new Page<>(otherRows, previous, next, total);
+  }
+
+  /** Converts each row when it is read, and keeps none of the results. */
+  public <U> Page<U> map(Function<T, U> convert) {
+    return withRows(Lists.transform(rows, convert::apply));
   }
 
   public Page<T> withTotal(@Nullable Long otherTotal) {

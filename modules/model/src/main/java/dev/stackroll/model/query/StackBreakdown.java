@@ -1,15 +1,19 @@
 package dev.stackroll.model.query;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A stack's matching events, divided by one field.
- *
- * @param total covers all rows, also those past the limit
- * @param rows the largest first
- */
-public record StackBreakdown(long total, long totalRows, List<ValueCount> rows) {
+/** A stack's matching events, divided by one field. */
+@Schema(name = "StackBreakdown")
+public record StackBreakdown(
+    @Property("Of all rows, also those past the limit.") long total,
+    long totalRows,
+    @Property("The largest first.") List<ValueCount> rows) {
   /** The limit is low, since each row's spelling is read from an event of up to 256 KiB. */
   public static final int MAX_LIMIT = 100;
 
@@ -23,11 +27,9 @@ public record StackBreakdown(long total, long totalRows, List<ValueCount> rows) 
 
   public record Query(ReadSelection selection, By by, int limit) {}
 
-  /**
-   * The events with one value.
-   *
-   * @param value as one of them spells it; null if they have none
-   * @param filter a term that finds them among the matching events
-   */
-  public record ValueCount(@Nullable String value, long total, String filter) {}
+  /** The events with one value, which is given as one of them spells it. */
+  public record ValueCount(
+      @Property("Null for the events that have none.") @JsonInclude(ALWAYS) @Nullable String value,
+      long total,
+      @Property("A term that finds these events among the matching ones.") String filter) {}
 }

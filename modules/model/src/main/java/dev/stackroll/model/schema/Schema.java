@@ -1,4 +1,4 @@
-package dev.stackroll.api.json;
+package dev.stackroll.model.schema;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

@@ -1,4 +1,4 @@
-package dev.stackroll.api.json;
+package dev.stackroll.model.schema;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -67,14 +67,15 @@ public @interface Property {
 
   boolean inHeader() default false;
 
-  String[] choices() default {};
+  /** The values that a text may have, joined by commas. */
+  String choices() default "";
 
   int minItems() default UNBOUNDED;
 
   int maxItems() default UNBOUNDED;
 
-  /** The JSON types of the value, or of each element, if there are several. */
-  String[] types() default {};
+  /** The JSON types of the value, or of each element, joined by commas, if there are several. */
+  String types() default "";
 
   String format() default "";
 
