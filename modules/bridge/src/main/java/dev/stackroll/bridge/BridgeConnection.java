@@ -3,6 +3,7 @@ package dev.stackroll.bridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackroll.client.FailureCode;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
  */
 final class BridgeConnection {
   private static final Logger LOG = LoggerFactory.getLogger(BridgeConnection.class);
+  private static final String TOO_SLOW =
+      "A frame took more than %d ms to arrive. Check its length, or send less at a time.";
 
   private final Vertx vertx;
   private final NetSocket socket;
@@ -49,9 +52,7 @@ final class BridgeConnection {
     socket.pause().handler(this::receive).endHandler(end -> end()).exceptionHandler(this::onError);
   }
 
-  /**
-   * Completes when no more frames will be read, which is after the last that a leaving client sent.
-   */
+  /** Completes when reading has ended, which is after the last frame of a leaving client. */
   Future<Void> ended() {
     return ended.future();
   }
@@ -109,13 +110,8 @@ final class BridgeConnection {
   void closeAtOnce() {
     end();
     // Each of Vert.x's ways to close first waits for the write queue, which may never drain.
-    ChannelHandlerContext first =
-        ((NetSocketInternal) socket)
-            .channelHandlerContext()
-            .channel()
-            .flush()
-            .pipeline()
-            .firstContext();
+    Channel channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+    ChannelHandlerContext first = channel.flush().pipeline().firstContext();
     if (first != null) {
       first.close();
     }
@@ -166,14 +162,10 @@ final class BridgeConnection {
               .formatted(length, settings.maxFrameBytes()));
     } else {
       parser.fixedSizeMode((int) length);
+      long millis = settings.frameTimeout().toMillis();
       frameTimer =
           vertx.setTimer(
-              settings.frameTimeout().toMillis(),
-              late ->
-                  refuse(
-                      FailureCode.UPLOAD_TIMEOUT,
-                      "A frame took more than %d ms to arrive. Check its length, or send less at a time."
-                          .formatted(settings.frameTimeout().toMillis())));
+              millis, late -> refuse(FailureCode.UPLOAD_TIMEOUT, TOO_SLOW.formatted(millis)));
     }
   }
 

@@ -46,10 +46,7 @@ final class BridgeConnections {
     return inboundBytes > maxBytes;
   }
 
-  /**
-   * Drops whoever is furthest behind, so that a client who keeps up never pays for one who does
-   * not.
-   */
+  /** Drops whoever is furthest behind, so that no client who keeps up pays for a slow one. */
   void makeRoomToWrite() {
     while (outboundBytes > maxBytes && !open.isEmpty()) {
       Collections.max(open, Comparator.comparingLong(BridgeConnection::unwrittenBytes))

@@ -58,16 +58,15 @@ final class FrameHandler {
   }
 
   void start() {
-    connection
-        .ended()
-        .onComplete(
-            ended -> {
-              PublicNotice.ADDRESSES.forEach(address -> subscriptions.remove(connection, address));
-              if (hasQueried && unanswered > 0) {
-                AnalyticsEndpoints.abandon(vertx, ticket);
-              }
-            });
+    connection.ended().onComplete(ended -> leave());
     readMoreIfAllowed();
+  }
+
+  private void leave() {
+    PublicNotice.ADDRESSES.forEach(address -> subscriptions.remove(connection, address));
+    if (hasQueried && unanswered > 0) {
+      AnalyticsEndpoints.abandon(vertx, ticket);
+    }
   }
 
   private void readMoreIfAllowed() {
@@ -154,15 +153,11 @@ final class FrameHandler {
       throw wrongAddress(frame, "sent to", BusOperation.BY_ADDRESS.keySet());
     }
     hasQueried |= operation == BusOperation.QUERY;
+    String peer = connection.peer();
     return operations.perform(
         frame.requireToken(),
         new BusRequest(
-            operation,
-            frame.projectId(),
-            frame.idempotencyKey(),
-            frame.body(),
-            connection.peer(),
-            ticket));
+            operation, frame.projectId(), frame.idempotencyKey(), frame.body(), peer, ticket));
   }
 
   private static String noticeAddress(InboundFrame frame) {
@@ -174,11 +169,9 @@ final class FrameHandler {
   }
 
   private static Problem wrongAddress(InboundFrame frame, String use, Collection<String> allowed) {
+    String address = Text.quoted(Strings.nullToEmpty(frame.address()));
     return Refusal.forbidden(
         "The address %s cannot be %s. Use one of: %s."
-            .formatted(
-                Text.quoted(Strings.nullToEmpty(frame.address())),
-                use,
-                String.join(", ", allowed)));
+            .formatted(address, use, String.join(", ", allowed)));
   }
 }

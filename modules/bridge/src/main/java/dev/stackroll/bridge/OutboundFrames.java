@@ -27,22 +27,17 @@ final class OutboundFrames {
     return message(notice.address(), false, ApiJson.bytes(notice.body()));
   }
 
-  /**
-   * {@code to} is where the client listens for it, and {@code source} the address that it had
-   * named.
-   */
+  /** The client listens for the error on {@code to}, and had named {@code source}. */
   static Buffer error(@Nullable String to, @Nullable String source, CodedFailure failure) {
-    ObjectNode json = Json.object().put("type", "err");
-    if (to != null) {
-      json.put("address", to);
-    }
-    if (source != null) {
-      json.put("sourceAddress", source);
-    }
     return framed(
-        json.put("failureCode", failure.code().number())
+        Json.object()
+            .put("type", "err")
+            .put("address", to)
+            .put("sourceAddress", source)
+            .put("failureCode", failure.code().number())
             .put("failureType", ReplyFailure.RECIPIENT_FAILURE.name())
-            .put("message", failure.message()));
+            .put("message", failure.message())
+            .removeNulls());
   }
 
   /** The body is JSON already, and may be megabytes long. */

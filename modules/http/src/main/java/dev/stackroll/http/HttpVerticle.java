@@ -8,6 +8,7 @@ import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
@@ -94,16 +95,16 @@ public final class HttpVerticle extends VerticleBase {
     server =
         vertx
             .createHttpServer(options)
-            .connectionHandler(
-                connection ->
-                    limits
-                        .connections()
-                        .opened(connection.exceptionHandler(HttpVerticle::logBrokenConnection)))
+            .connectionHandler(this::accept)
             .requestHandler(api.router())
             .invalidRequestHandler(api::refuseInvalid);
     return server
         .listen(settings.port() == 0 ? SHARED_FREE_PORT : settings.port(), settings.host())
         .onSuccess(listening -> boundPort.set(listening.actualPort()));
+  }
+
+  private void accept(HttpConnection connection) {
+    limits.connections().opened(connection.exceptionHandler(HttpVerticle::logBrokenConnection));
   }
 
   /** Clients hang up all the time, and Vert.x would log each as an error. */

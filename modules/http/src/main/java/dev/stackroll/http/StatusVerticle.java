@@ -17,6 +17,9 @@ import java.time.Duration;
 /** Answers for the health and metrics of a node that serves no API. */
 public final class StatusVerticle extends VerticleBase {
   private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
+  private static final String ONLY_STATUS =
+      "This node answers only /health/live, /health/ready and /metrics. Ask one that has the role"
+          + " http.";
 
   private final String host;
   private final StatusRoutes status;
@@ -62,12 +65,7 @@ public final class StatusVerticle extends VerticleBase {
       case StatusRoutes.LIVE -> status.checkLive().map(Reply::ofJson);
       case "/health/ready" -> status.checkReady().map(Reply::ofJson);
       case "/metrics" -> status.getMetrics();
-      default ->
-          Future.failedFuture(
-              new Problem(
-                  NOT_FOUND,
-                  "This node answers only /health/live, /health/ready and /metrics. Ask one that"
-                      + " has the role http."));
+      default -> Future.failedFuture(new Problem(NOT_FOUND, ONLY_STATUS));
     };
   }
 }

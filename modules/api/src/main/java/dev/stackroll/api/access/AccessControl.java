@@ -52,13 +52,12 @@ public final class AccessControl {
       return accountIfAny(credential);
     }
     if (credential.isEmpty()) {
-      String wanted = need.submits() ? "KEY" : "TOKEN";
-      return Future.failedFuture(
-          new Problem(
-              UNAUTHENTICATED,
-              need == Need.ACCOUNT
-                  ? "This route is for people. Sign in first."
-                  : "This route needs the header 'Authorization: Bearer %s'.".formatted(wanted)));
+      String header = "'Authorization: Bearer %s'".formatted(need.submits() ? "KEY" : "TOKEN");
+      String hint =
+          need == Need.ACCOUNT
+              ? "This route is for people. Sign in first."
+              : "This route needs the header %s.".formatted(header);
+      return Future.failedFuture(new Problem(UNAUTHENTICATED, hint));
     }
     String secret = credential.get().secret();
     if (credential.get().isCookie()) {
@@ -91,12 +90,10 @@ public final class AccessControl {
 
   /** An account's role depends on the project, so the project is found first. */
   private Future<Caller> admitAccount(Need need, String cookie, @Nullable String projectId) {
+    String ended = "Your sign-in has ended. Sign in again.";
     return signIns
         .find(cookie)
-        .map(
-            found ->
-                found.orElseThrow(
-                    () -> new Problem(UNAUTHENTICATED, "Your sign-in has ended. Sign in again.")))
+        .map(found -> found.orElseThrow(() -> new Problem(UNAUTHENTICATED, ended)))
         .compose(
             signIn ->
                 narrowToProject(Caller.of(signIn), projectId)

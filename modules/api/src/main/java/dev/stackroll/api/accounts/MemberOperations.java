@@ -1,8 +1,5 @@
 package dev.stackroll.api.accounts;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
@@ -17,6 +14,7 @@ import dev.stackroll.catalog.accounts.ProjectMembers;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +28,7 @@ public record MemberOperations(ProjectMembers members) {
       Email email, @Property(schema = "ProjectRole", anyCase = true) ProjectRole role) {}
 
   /** This is all of a member that an edit can expect. */
-  record HeldRole(@JsonInclude(ALWAYS) @Nullable ProjectRole role) {}
+  record HeldRole(@ShownIfNull @Nullable ProjectRole role) {}
 
   @Schema(name = "Member")
   public record MemberReply(

@@ -25,6 +25,8 @@ final class PasswordHasher {
   /** Bcrypt reads 72 bytes, so a longer password is digested first. */
   private static final LongPasswordStrategy LONG = LongPasswordStrategies.hashSha512(VERSION);
 
+  private static final BCrypt.Verifyer VERIFIER = BCrypt.verifyer(VERSION, LONG);
+
   /** This hash is well formed, so it takes as long to check as a real one. */
   private static final String DECOY = "$2b$%02d$%s".formatted(COST, ".".repeat(53));
 
@@ -45,13 +47,10 @@ final class PasswordHasher {
 
     /** Without a hash the result is false, after the same work. */
     Future<Boolean> matches(String password, @Nullable String hash) {
-      return workers.executeBlocking(
-          () ->
-              BCrypt.verifyer(VERSION, LONG)
-                      .verify(characters(password), requireNonNullElse(hash, DECOY))
-                      .verified
-                  && hash != null,
-          false);
+      String stored = requireNonNullElse(hash, DECOY);
+      return workers
+          .executeBlocking(() -> VERIFIER.verify(characters(password), stored), false)
+          .map(result -> result.verified && hash != null);
     }
   }
 

@@ -1,8 +1,5 @@
 package dev.stackroll.api.admin;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.HexId;
@@ -19,6 +16,7 @@ import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -62,7 +60,7 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
       @NumericId long id,
       @HexId String eventId,
       @NumericId long projectId,
-      @Property(optional = true) @HexId @JsonInclude(ALWAYS) @Nullable String stackId,
+      @Property(optional = true) @HexId @ShownIfNull @Nullable String stackId,
       Instant createdUtc,
       Instant failedUtc,
       String reason,

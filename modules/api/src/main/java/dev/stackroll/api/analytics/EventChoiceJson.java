@@ -1,10 +1,8 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.model.Ids;
@@ -14,15 +12,16 @@ import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.query.EventChoice;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses events by name or by stack, for a step of a funnel or for a segment. */
 @Schema(name = "EventChoice", optional = true)
 public record EventChoiceJson(
-    @Property("By default pageview, or with a stack any event of it.") @JsonInclude(ALWAYS)
+    @Property("By default pageview, or with a stack any event of it.") @ShownIfNull
         @Nullable String event,
-    @Property("The id of a stack.") @JsonInclude(ALWAYS) @Nullable String stack,
-    @Property(exact = true) @JsonInclude(ALWAYS) @Nullable String filter) {
+    @Property("The id of a stack.") @ShownIfNull @Nullable String stack,
+    @Property(exact = true) @ShownIfNull @Nullable String filter) {
   static EventChoiceJson of(EventChoice choice) {
     return new EventChoiceJson(
         choice.event(), choice.stackId(), Strings.emptyToNull(choice.filter()));

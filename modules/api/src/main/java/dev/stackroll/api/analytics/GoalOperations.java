@@ -1,10 +1,8 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static dev.stackroll.model.Problem.Code.NOT_FOUND;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
@@ -23,6 +21,7 @@ import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +46,14 @@ public record GoalOperations(GoalStore goals) {
               optional = true,
               min = 1,
               max = Hit.MAX_DIMENSION_LENGTH)
-          @JsonInclude(ALWAYS)
+          @ShownIfNull
           @Nullable String page,
       @Property(
               value = "The numeric value to add up.",
               optional = true,
               min = 1,
               max = Hit.MAX_NAME_LENGTH)
-          @JsonInclude(ALWAYS)
+          @ShownIfNull
           @Nullable String value) {
     static GoalJson of(Goal.Stored stored) {
       Goal goal = stored.goal();
@@ -98,11 +97,8 @@ public record GoalOperations(GoalStore goals) {
     String message =
         "The project has no goal %s. Its /goals lists those that exist."
             .formatted(Text.quoted(call.pathParameter("goal")));
-    return existed.compose(
-        found ->
-            found
-                ? Future.succeededFuture()
-                : Future.failedFuture(new Problem(NOT_FOUND, message)));
+    var noGoal = new Problem(NOT_FOUND, message);
+    return existed.compose(found -> found ? Future.succeededFuture() : Future.failedFuture(noGoal));
   }
 
   private static Goal read(RequestBody<GoalJson> body) {

@@ -1,10 +1,8 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Maps;
 import dev.stackroll.analytics.AnalyticsEndpoints;
@@ -31,6 +29,7 @@ import dev.stackroll.model.query.ImpactResult;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -77,7 +76,7 @@ public record ImpactOperations(
   public record Basis(
       RangeReply range,
       String timeZone,
-      @JsonInclude(ALWAYS) @Nullable StudiedGoal goal,
+      @ShownIfNull @Nullable StudiedGoal goal,
       long totalSessions,
       @Property("Errors that found no session, and so are in no figure.") long eventsWithoutSession,
       @Property("The chance that the intervals of all stacks hold at once.") double confidence,
@@ -85,8 +84,7 @@ public record ImpactOperations(
       PlanReply plan) {}
 
   @Schema(optional = true)
-  public record StudiedGoal(
-      String name, String event, @JsonInclude(ALWAYS) @Nullable String page) {}
+  public record StudiedGoal(String name, String event, @ShownIfNull @Nullable String page) {}
 
   private record Study(ImpactResult result, Basis basis) {}
 
@@ -200,13 +198,11 @@ public record ImpactOperations(
   private Future<Optional<Goal>> findGoal(long projectId, String asked) {
     Predicate<Goal.Stored> isAsked =
         stored -> List.of("", Long.toString(stored.id()), stored.goal().name()).contains(asked);
+    Optional<Goal> event =
+        asked.isEmpty() ? Optional.empty() : Optional.of(new Goal(asked, asked, null, null));
     return goals
         .list(projectId)
-        .map(all -> all.stream().filter(isAsked).map(Goal.Stored::goal).findFirst())
         .map(
-            found ->
-                found.isPresent() || asked.isEmpty()
-                    ? found
-                    : Optional.of(new Goal(asked, asked, null, null)));
+            all -> all.stream().filter(isAsked).map(Goal.Stored::goal).findFirst().or(() -> event));
   }
 }

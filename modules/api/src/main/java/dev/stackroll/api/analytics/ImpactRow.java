@@ -1,8 +1,5 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -12,6 +9,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ImpactResult;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ public record ImpactRow(
     @Property("Those that ended within a minute of last meeting it.") int endedSessions,
     double endedRate,
     List<ImpactResult.PageSessions> pages,
-    @Property("Null without a goal.") @JsonInclude(ALWAYS) @Nullable Conversion conversion) {
+    @Property("Null without a goal.") @ShownIfNull @Nullable Conversion conversion) {
   /** Each is the path of a cell in the row's JSON. A column's title is made from its path. */
   private static final List<String> CSV_CELLS =
       Splitter.on(',')

@@ -1,8 +1,5 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.reports.Report;
 import dev.stackroll.api.operation.FileDownload;
@@ -11,6 +8,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -34,8 +32,7 @@ public record PlanReply(
       @Property(choices = "month, day, hour, minute, raw") String source,
       Instant from,
       Instant to,
-      @Property("The dimension whose rollup index was used.") @JsonInclude(ALWAYS)
-          @Nullable String index) {
+      @Property("The dimension whose rollup index was used.") @ShownIfNull @Nullable String index) {
     static Step of(QueryPlan.Step step) {
       TimeRange range = step.range();
       return new Step(
@@ -52,11 +49,9 @@ public record PlanReply(
   /** Starts a CSV file. A file has no room for the plan, so its warnings go in a header. */
   static <T> Future<Reply<T>> download(String name, Report.Table table, QueryPlan plan) {
     String warnings = String.join(" ", plan.warnings());
-    return FileDownload.<T>ofTable(name, table.columns(), table.rows())
-        .map(
-            file ->
-                plan.isComplete()
-                    ? file
-                    : file.withMessageInHeader("X-Stackroll-Warning", warnings));
+    Future<Reply<T>> file = FileDownload.ofTable(name, table.columns(), table.rows());
+    return plan.isComplete()
+        ? file
+        : file.map(reply -> reply.withMessageInHeader("X-Stackroll-Warning", warnings));
   }
 }

@@ -1,5 +1,6 @@
 package dev.stackroll.api.analytics;
 
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.analytics.reports.Report;
@@ -24,6 +25,8 @@ import java.util.List;
 @Doc(tag = "analytics", replyHeader = PlanReply.WARNING_HEADER_DOC)
 public record QueryOperations(Vertx vertx, Clock clock) {
   private static final int MAX_REPLY_MEBIBYTES = 16;
+  private static final ObjectWriter WRITER =
+      ApiJson.MAPPER.writer().without(SerializationFeature.WRAP_EXCEPTIONS);
 
   /** Stops the writing of a reply at its limit, before any of it is sent. */
   private static final class LimitedBytes extends ByteArrayOutputStream {
@@ -44,10 +47,10 @@ public record QueryOperations(Vertx vertx, Clock clock) {
       reply = "The rows, their totals, and where they came from.")
   public Future<Reply<QueryReply>> queryAnalytics(
       Call call, FormatParameter format, QueryRequest request) {
-    return format.wantsCsv()
-        ? download(request.query(call.projectId(), clock.instant(), call.ticket()))
-        : answerAsJson(call.projectId(), call.ticket(), request)
-            .map(json -> Reply.ofBytes("application/json", json));
+    AnalyticsQuery query = request.query(call.projectId(), clock.instant(), call.ticket());
+    return AnalyticsEndpoints.QUERY
+        .ask(vertx, query)
+        .compose(result -> format.wantsCsv() ? download(query, result) : reply(result));
   }
 
   /** Gives a written {@link QueryReply}, which can be too large to write on an event loop. */
@@ -57,26 +60,23 @@ public record QueryOperations(Vertx vertx, Clock clock) {
         .compose(result -> vertx.executeBlocking(() -> write(result), false));
   }
 
-  private Future<Reply<QueryReply>> download(AnalyticsQuery query) {
-    return AnalyticsEndpoints.QUERY
-        .ask(vertx, query)
-        .compose(
-            result -> {
-              // The result names the columns, since a histogram in the query stands for many.
-              List<String> metrics = List.copyOf(result.totals().keySet());
-              var report = new Report(query.interval(), query.groupBy(), metrics, result);
-              return vertx
-                  .executeBlocking(report::table, false)
-                  .compose(table -> PlanReply.download("query", table, result.plan()));
-            });
+  /** The reply copies its bytes, which is also too much work for an event loop. */
+  private Future<Reply<QueryReply>> reply(AnalyticsResult result) {
+    return vertx.executeBlocking(() -> Reply.ofBytes("application/json", write(result)), false);
+  }
+
+  private Future<Reply<QueryReply>> download(AnalyticsQuery query, AnalyticsResult result) {
+    // The result names the columns, since a histogram in the query stands for many.
+    List<String> metrics = List.copyOf(result.totals().keySet());
+    var report = new Report(query.interval(), query.groupBy(), metrics, result);
+    return vertx
+        .executeBlocking(report::table, false)
+        .compose(table -> PlanReply.download("query", table, result.plan()));
   }
 
   private static byte[] write(AnalyticsResult result) throws IOException {
     var bytes = new LimitedBytes();
-    ApiJson.MAPPER
-        .writer()
-        .without(SerializationFeature.WRAP_EXCEPTIONS)
-        .writeValue(bytes, QueryReply.of(result));
+    WRITER.writeValue(bytes, QueryReply.of(result));
     return bytes.toByteArray();
   }
 }

@@ -1,12 +1,10 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import dev.stackroll.model.query.AnalyticsResult;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -29,8 +27,7 @@ public record QueryReply(
 
   @Schema(name = "AnalyticsRow")
   public record Row(
-      @Property("Its start, with the zone's offset.") @JsonInclude(ALWAYS)
-          @Nullable OffsetDateTime bucket,
+      @Property("Its start, with the zone's offset.") @ShownIfNull @Nullable OffsetDateTime bucket,
       @Property(types = "string, null") Map<String, @Nullable String> dimensions,
       MetricValues values,
       @Property("The row of the same group and bucket position in the compared range.")
@@ -38,9 +35,7 @@ public record QueryReply(
 
   @Schema(optional = true)
   public record EarlierRow(
-      @JsonInclude(ALWAYS) @Nullable OffsetDateTime bucket,
-      MetricValues values,
-      MetricValues change) {}
+      @ShownIfNull @Nullable OffsetDateTime bucket, MetricValues values, MetricValues change) {}
 
   static QueryReply of(AnalyticsResult result) {
     AnalyticsResult.Comparison earlier = result.previous();

@@ -1,9 +1,7 @@
 package dev.stackroll.api.analytics;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Strings;
 import dev.stackroll.analytics.reports.GoalsReport;
@@ -26,6 +24,7 @@ import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.Locale;
@@ -75,7 +74,7 @@ public record ReportOperations(
 
   @Schema(name = "Report", description = "A metric that does not apply is null.", optional = true)
   public record ReportReply(
-      @JsonUnwrapped QueryReply result, @JsonInclude(ALWAYS) @Nullable String interval) {}
+      @JsonUnwrapped QueryReply result, @ShownIfNull @Nullable String interval) {}
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/summary", needs = Need.READ)
   @Doc(summary = "The headline figures of the traffic, and its errors")

@@ -65,7 +65,8 @@ public record EventOperations(
     }
   }
 
-  @Route(at = "GET /api/v2/events", inProject = "listProjectEvents", needs = Need.READ)
+  @Route(at = "GET /api/v2/events", needs = Need.READ)
+  @Route.AlsoInProject("listProjectEvents")
   @Doc(summary = "List events")
   public Future<Page<EventRow>> listEvents(
       Call call, SelectionParameters asked, ListParameters list) {
@@ -82,10 +83,8 @@ public record EventOperations(
         .compose(selection -> page(selection, list));
   }
 
-  @Route(
-      at = "GET /api/v2/events/by-ref/{reference}",
-      inProject = "listProjectEventsByReference",
-      needs = Need.READ)
+  @Route(at = "GET /api/v2/events/by-ref/{reference}", needs = Need.READ)
+  @Route.AlsoInProject("listProjectEventsByReference")
   @Doc(summary = "List the events that have a reference id", pathId = Doc.PathId.TEXT)
   public Future<Page<EventRow>> listEventsByReference(
       Call call, ReferenceParameters asked, ListParameters list) {
@@ -107,11 +106,7 @@ public record EventOperations(
       replyHeader =
           "Link: The `previous` and `next` event of its stack, and the stack as `parent`.")
   public Future<Reply<EventRow.Whole>> getEvent(Call call) {
-    return eventInPath(call)
-        .map(
-            detail ->
-                Reply.of(EventRow.Whole.of(detail.event()))
-                    .withHeader("Link", neighbours(call.baseUrl() + "/api/v2", detail)));
+    return eventInPath(call).map(detail -> withNeighbours(detail, call.baseUrl() + "/api/v2"));
   }
 
   @Route(at = "GET /api/v2/events/{id}/trace", needs = Need.READ)
@@ -125,14 +120,13 @@ public record EventOperations(
   @Route(at = "GET /api/v2/fields", needs = Need.READ)
   @Doc(summary = "List the fields that filters take", reply = "Their main names, without synonyms.")
   public Future<FieldsReply> listFields() {
+    List<FieldReply> analytics = FieldReply.of(DimensionNames.filterFields());
     return QueryEndpoints.FIELDS
         .ask(vertx, Endpoint.Nothing.NOTHING)
         .map(
-            lists ->
+            all ->
                 new FieldsReply(
-                    FieldReply.of(lists.events()),
-                    FieldReply.of(lists.stacks()),
-                    FieldReply.of(DimensionNames.filterFields())));
+                    FieldReply.of(all.events()), FieldReply.of(all.stacks()), analytics));
   }
 
   private Future<Page<EventRow>> page(ReadSelection selection, ListParameters list) {
@@ -161,7 +155,7 @@ public record EventOperations(
             rules -> vertx.executeBlocking(() -> ReadableTrace.of(stored.event(), rules), false));
   }
 
-  private static String neighbours(String api, EventDetail detail) {
+  private static Reply<EventRow.Whole> withNeighbours(EventDetail detail, String api) {
     List<String> links = new ArrayList<>();
     if (detail.previousId() != null) {
       links.add(Reply.link("previous", api + "/events/" + detail.previousId()));
@@ -170,6 +164,6 @@ public record EventOperations(
       links.add(Reply.link("next", api + "/events/" + detail.nextId()));
     }
     links.add(Reply.link("parent", api + "/stacks/" + detail.event().stackId()));
-    return String.join(", ", links);
+    return Reply.of(EventRow.Whole.of(detail.event())).withHeader("Link", String.join(", ", links));
   }
 }

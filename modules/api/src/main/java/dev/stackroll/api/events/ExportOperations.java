@@ -1,9 +1,7 @@
 package dev.stackroll.api.events;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stackroll.analytics.query.raw.TrackedEventPages;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.ApiJson;
@@ -22,6 +20,7 @@ import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.schema.Property;
+import dev.stackroll.model.schema.ShownIfNull;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -57,7 +56,7 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEventP
       String id,
       String name,
       Instant date,
-      @JsonInclude(ALWAYS) @Nullable String visitor,
+      @ShownIfNull @Nullable String visitor,
       boolean interactive,
       Map<String, String> dimensions,
       Map<String, Double> values) {
@@ -94,23 +93,18 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEventP
             : FileDownload.Layout.JSON_LINES;
     return selections
         .of(call.caller(), asked)
-        .map(
-            selection ->
-                kind == Kind.STACKED ? stackedPages(selection) : trackedPages(call, selection))
+        .map(selection -> pages(kind, call, selection))
         .compose(pages -> FileDownload.start(ApiJson.key(kind) + "-events", layout, pages));
   }
 
-  private FileDownload.Pages stackedPages(ReadSelection selection) {
-    return cursor ->
-        QueryEndpoints.LIST_EVENTS
-            .ask(
-                vertx,
-                new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of()))
-            .map(page -> page.map(EventRow.Whole::of));
-  }
-
-  private FileDownload.Pages trackedPages(Call call, ReadSelection selection) {
-    return cursor ->
-        tracked.after(call.projectId(), selection, cursor).map(page -> page.map(TrackedRow::of));
+  private FileDownload.Pages pages(Kind kind, Call call, ReadSelection selection) {
+    if (kind == Kind.TRACKED) {
+      return cursor ->
+          tracked.after(call.projectId(), selection, cursor).map(page -> page.map(TrackedRow::of));
+    }
+    return cursor -> {
+      var query = new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of());
+      return QueryEndpoints.LIST_EVENTS.ask(vertx, query).map(page -> page.map(EventRow.Whole::of));
+    };
   }
 }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Holds the API's spelling of JSON. Names are in snake case, enums are in lower case, times are in
- * ISO 8601, and a null field is left out unless it has {@code @JsonInclude(ALWAYS)}.
+ * ISO 8601, and a null field is left out unless it has {@code @ShownIfNull}.
  */
 public final class ApiJson {
   public static final JsonMapper MAPPER =

@@ -7,9 +7,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Marks an id, or a list of them, that JSON carries as a string, since a browser would round it.
- */
+/** Marks an id, or a list of ids, that JSON carries as text, since a browser would round it. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.FIELD})
 @JacksonAnnotationsInside

@@ -39,13 +39,12 @@ public final class FileDownload {
 
   private final Layout layout;
   private final Pages pages;
-  private Buffer chunk;
+  private Buffer chunk = Buffer.buffer();
   private @Nullable String cursor;
 
   private FileDownload(Layout layout, Pages pages) {
     this.layout = layout;
     this.pages = pages;
-    this.chunk = Buffer.buffer();
   }
 
   /** The first page is read before the status is chosen, so a bad query gets its usual answer. */

@@ -41,9 +41,10 @@ public record Operation(
     for (Method method : owner.getMethods()) {
       Route route = method.getAnnotation(Route.class);
       if (route != null) {
-        operations.add(of(method, route, false));
-        if (!route.inProject().isEmpty()) {
-          operations.add(of(method, route, true));
+        operations.add(of(method, route, null));
+        Route.AlsoInProject second = method.getAnnotation(Route.AlsoInProject.class);
+        if (second != null) {
+          operations.add(of(method, route, second.value()));
         }
       }
     }
@@ -51,10 +52,11 @@ public record Operation(
     return operations;
   }
 
-  private static Operation of(Method method, Route route, boolean inProject) {
+  private static Operation of(Method method, Route route, @Nullable String idInProject) {
     List<String> at = Splitter.on(' ').splitToList(route.at());
-    String id = inProject ? route.inProject() : method.getName();
-    String path = inProject ? at.get(1).replace(API, API + "/projects/{project}") : at.get(1);
+    String id = idInProject == null ? method.getName() : idInProject;
+    String path =
+        idInProject == null ? at.get(1) : at.get(1).replace(API, API + "/projects/{project}");
     List<JavaType> arguments =
         Stream.of(method.getGenericParameterTypes()).map(ApiJson.MAPPER::constructType).toList();
     JavaType body = arguments.stream().filter(Operation::isBody).findAny().orElse(null);

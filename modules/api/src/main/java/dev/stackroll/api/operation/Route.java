@@ -25,9 +25,12 @@ public @interface Route {
   /** The status of success is 200 by default, or 204 for an operation that returns nothing. */
   int status() default 0;
 
-  /** If this is set, the route is also served under /api/v2/projects/{project}, with this id. */
-  String inProject() default "";
-
   /** Query parameters that cannot change the answer, and so are passed over and not refused. */
   String[] ignores() default {};
+
+  /** Serves the route under /api/v2/projects/{project} too. The value is that operation's id. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface AlsoInProject {
+    String value();
+  }
 }

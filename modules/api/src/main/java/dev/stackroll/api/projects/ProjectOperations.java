@@ -90,9 +90,7 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
   public Future<Reply<ProjectReply>> createProject(Call call, NewProject request) {
     String location = call.baseUrl() + "/api/v2/projects/";
     return create(request)
-        .map(
-            project ->
-                Reply.of(reply(call, project)).withHeader("Location", location + project.id()));
+        .map(made -> Reply.of(reply(call, made)).withHeader("Location", location + made.id()));
   }
 
   public Future<Project> create(NewProject request) {

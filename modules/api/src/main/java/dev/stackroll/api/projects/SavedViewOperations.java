@@ -17,6 +17,8 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.accounts.SignIn;
 import dev.stackroll.catalog.views.SavedViews;
+import dev.stackroll.catalog.views.SavedViews.StoredView;
+import dev.stackroll.catalog.views.SavedViews.View;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
@@ -64,8 +66,8 @@ public record SavedViewOperations(SavedViews views) {
       @Property(as = ViewPage.class) String page,
       @Property("The query of the page's URL, with no ? in front. It may be empty.") String query,
       boolean shared) {
-    static ViewReply of(SavedViews.StoredView stored) {
-      SavedViews.View view = stored.view();
+    static ViewReply of(StoredView stored) {
+      View view = stored.view();
       return new ViewReply(stored.id(), view.name(), view.page(), view.query(), isShared(view));
     }
   }
@@ -79,7 +81,7 @@ public record SavedViewOperations(SavedViews views) {
   @Route(at = "POST /api/v2/projects/{project}/views", needs = Need.READ, status = 201)
   @Doc(summary = "Save a view (member, if it is shared)")
   public Future<ViewReply> createView(Call call, RequestBody<ViewRequest> body) {
-    SavedViews.View view = allowedView(call, body, accountId(call) == null);
+    View view = allowedView(call, body, accountId(call) == null);
     return views.create(call.projectId(), view).map(ViewReply::of);
   }
 
@@ -103,24 +105,23 @@ public record SavedViewOperations(SavedViews views) {
     return changeableInPath(call).compose(views::delete);
   }
 
-  private Future<ViewReply> change(
-      Call call, Function<SavedViews.StoredView, SavedViews.View> edit) {
+  private Future<ViewReply> change(Call call, Function<StoredView, View> edit) {
     return changeableInPath(call)
         .compose(
             former ->
                 views.change(
                     call.projectId(),
                     former,
-                    locked -> edit.apply(new SavedViews.StoredView(former.id(), locked))))
+                    locked -> edit.apply(new StoredView(former.id(), locked))))
         .map(NotFound.ifEmpty("view", call.pathParameter("id")))
         .map(ViewReply::of);
   }
 
-  private Future<List<SavedViews.StoredView>> visible(Call call) {
+  private Future<List<StoredView>> visible(Call call) {
     return views.list(call.projectId(), accountId(call));
   }
 
-  private Future<SavedViews.StoredView> changeableInPath(Call call) {
+  private Future<StoredView> changeableInPath(Call call) {
     long id = call.numericId("id", "view");
     return visible(call)
         .map(all -> all.stream().filter(each -> each.id() == id).findFirst())
@@ -134,7 +135,7 @@ public record SavedViewOperations(SavedViews views) {
             });
   }
 
-  private static SavedViews.View allowedView(
+  private static View allowedView(
       Call call, RequestBody<ViewRequest> body, boolean sharedByDefault) {
     Long accountId = accountId(call);
     boolean shared = requireNonNullElse(body.readPart(Sharing.class).shared(), sharedByDefault);
@@ -144,11 +145,10 @@ public record SavedViewOperations(SavedViews views) {
       throw Refusal.ofField("shared", "A token has no views of its own. Leave out shared.");
     }
     ViewRequest view = body.read();
-    return new SavedViews.View(
-        view.name(), ApiJson.key(view.page()), view.query(), shared ? null : accountId);
+    return new View(view.name(), ApiJson.key(view.page()), view.query(), shared ? null : accountId);
   }
 
-  private static boolean isShared(SavedViews.View view) {
+  private static boolean isShared(View view) {
     return view.owner() == null;
   }
 

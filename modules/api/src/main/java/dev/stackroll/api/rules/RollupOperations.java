@@ -2,7 +2,9 @@ package dev.stackroll.api.rules;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
+import dev.stackroll.analytics.rules.BackfillProgress;
 import dev.stackroll.analytics.rules.BackfillStore;
+import dev.stackroll.analytics.rules.BackfillStore.RulesAndBackfills;
 import dev.stackroll.analytics.rules.DefinitionShape;
 import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.analytics.rules.RulesDraft;
@@ -21,11 +23,13 @@ import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
 import io.vertx.core.Future;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds, shows and drops a project's rollup definitions, and the rollup indexes on them. */
 @Doc(tag = "rules")
@@ -49,13 +53,50 @@ public record RollupOperations(
     private static final int MAX_DIMENSION_NAME = 11 + Hit.MAX_NAME_LENGTH;
   }
 
+  /** What the replies of a rollup definition and of a rollup index have in common. */
+  @Schema(name = "RollupState")
+  public record RollupState(
+      String id,
+      @Property(value = "None means all.", maxItems = 20) List<String> events,
+      @Property("A failed build is retried by itself.") State state,
+      @Property("Earlier times are read from raw events.") Coverage coverage,
+      @Property("Left out once it is ready.") @Nullable Progress backfill) {
+    public enum State {
+      READY,
+      BUILDING,
+      FAILED
+    }
+
+    @Schema(optional = true)
+    public record Coverage(Instant trackedFrom, Instant stackedFrom) {}
+
+    @Schema(optional = true)
+    public record Progress(
+        Instant startedUtc,
+        long eventsDone,
+        @Nullable Long eventsTotal,
+        @Property("Why the last attempt failed.") @Nullable String error) {}
+
+    static RollupState of(String id, RollupDefinition definition, RulesAndBackfills current) {
+      var coverage = new Coverage(definition.coverage().tracked(), definition.coverage().stacked());
+      BackfillProgress build = current.backfills().get(definition.id());
+      if (build == null) {
+        return new RollupState(id, definition.events(), State.READY, coverage, null);
+      }
+      State state = build.failure() == null ? State.BUILDING : State.FAILED;
+      var progress =
+          new Progress(build.startedAt(), build.eventsDone(), build.eventsTotal(), build.failure());
+      return new RollupState(id, definition.events(), state, coverage, progress);
+    }
+  }
+
   @Schema(name = "Definition", optional = true)
   public record DefinitionReply(
       @JsonUnwrapped RollupState state,
       List<String> dimensions,
       List<String> indexedBy,
       @Property("False if it is there only for its indexes.") boolean standalone) {
-    static DefinitionReply of(RollupDefinition of, BackfillStore.RulesAndBackfills current) {
+    static DefinitionReply of(RollupDefinition of, RulesAndBackfills current) {
       RollupState state = RollupState.of(Integer.toString(of.id()), of, current);
       return new DefinitionReply(state, of.dimensions(), of.indexedBy(), of.standalone());
     }
@@ -80,7 +121,7 @@ public record RollupOperations(
       return definition.id() + "-" + (definition.dimensions().indexOf(dimension) + 1);
     }
 
-    IndexReply reply(BackfillStore.RulesAndBackfills current) {
+    IndexReply reply(RulesAndBackfills current) {
       List<String> groupBy = new ArrayList<>(definition.dimensions());
       groupBy.remove(dimension);
       RollupState state = RollupState.of(id(), definition, current);
@@ -91,7 +132,7 @@ public record RollupOperations(
   @Route(at = "GET /api/v2/projects/{project}/analytics/definitions", needs = Need.READ)
   @Doc(summary = "List the rollup definitions", reply = "Oldest first.")
   public Future<List<DefinitionReply>> listDefinitions(Call call) {
-    return standing(call)
+    return current(call)
         .map(
             now ->
                 Lists.transform(now.rules().definitions(), each -> DefinitionReply.of(each, now)));
@@ -137,8 +178,7 @@ public record RollupOperations(
   @Route(at = "GET /api/v2/projects/{project}/analytics/indexes", needs = Need.READ)
   @Doc(summary = "List the rollup indexes", reply = "In the order of their definitions.")
   public Future<List<IndexReply>> listRollupIndexes(Call call) {
-    return standing(call)
-        .map(now -> Index.allIn(now.rules()).map(each -> each.reply(now)).toList());
+    return current(call).map(now -> Index.allIn(now.rules()).map(each -> each.reply(now)).toList());
   }
 
   @Route(at = "GET /api/v2/projects/{project}/analytics/indexes/{id}", needs = Need.READ)
@@ -191,14 +231,14 @@ public record RollupOperations(
   }
 
   private Future<DefinitionReply> showDefinition(Call call, String id) {
-    return standing(call).map(now -> DefinitionReply.of(definition(now.rules(), id), now));
+    return current(call).map(now -> DefinitionReply.of(definition(now.rules(), id), now));
   }
 
   private Future<IndexReply> showIndex(Call call, String id) {
-    return standing(call).map(now -> index(now.rules(), id).reply(now));
+    return current(call).map(now -> index(now.rules(), id).reply(now));
   }
 
-  private Future<BackfillStore.RulesAndBackfills> standing(Call call) {
+  private Future<RulesAndBackfills> current(Call call) {
     return backfills.rulesAndBackfills(call.projectId(), rules);
   }
 

@@ -61,9 +61,9 @@ public record StackChartOperations(
   /** It ignores paging, so that a ranking's own parameters can be sent on to it. */
   @Route(
       at = "GET /api/v2/stack-rollups/stats",
-      inProject = "getProjectStackStats",
       needs = Need.READ,
       ignores = {"sort", "limit", "before", "after", "include"})
+  @Route.AlsoInProject("getProjectStackStats")
   @Doc(summary = "Total and chart the matching events", reply = "The totals and the chart.")
   public Future<StackStats> getStackStats(Call call, SelectionParameters asked) {
     return stats(call.caller(), asked);
@@ -75,10 +75,8 @@ public record StackChartOperations(
         .compose(selection -> QueryEndpoints.STACK_STATS.ask(vertx, selection));
   }
 
-  @Route(
-      at = "GET /api/v2/stack-rollups/sparklines",
-      inProject = "getProjectStackSparklines",
-      needs = Need.READ)
+  @Route(at = "GET /api/v2/stack-rollups/sparklines", needs = Need.READ)
+  @Route.AlsoInProject("getProjectStackSparklines")
   @Doc(
       summary = "Chart the matching events of each of some stacks",
       reply = "The buckets are those of the stats route.")

@@ -43,7 +43,8 @@ public record StackOperations(Vertx vertx, Selections selections) {
             + " -last_occurrence";
   }
 
-  @Route(at = "GET /api/v2/stack-rollups", inProject = "rankProjectStacks", needs = Need.READ)
+  @Route(at = "GET /api/v2/stack-rollups", needs = Need.READ)
+  @Route.AlsoInProject("rankProjectStacks")
   @Doc(
       summary = "Rank stacks by their matching events",
       reply = "One row for each stack that has a matching event.")
@@ -64,7 +65,8 @@ public record StackOperations(Vertx vertx, Selections selections) {
         .compose(this::withProjects);
   }
 
-  @Route(at = "GET /api/v2/stacks", inProject = "listProjectStacks", needs = Need.READ)
+  @Route(at = "GET /api/v2/stacks", needs = Need.READ)
+  @Route.AlsoInProject("listProjectStacks")
   @Doc(
       summary = "List stored stacks by their own fields",
       details = "The time applies to last_occurrence, or to first_occurrence after `first|`.",
@@ -100,11 +102,10 @@ public record StackOperations(Vertx vertx, Selections selections) {
     if (asked.paging().before() != null || asked.paging().after() != null) {
       throw Refusal.invalidRequest("A CSV file holds every page. Leave out before and after.");
     }
-    String sort = Strings.nullToEmpty(asked.sort());
     return selections
         .of(caller, asked.selection())
-        .compose(
-            selection -> FileDownload.start("stack-rollups", RANKING_CSV, pages(selection, sort)));
+        .map(selection -> pages(selection, Strings.nullToEmpty(asked.sort())))
+        .compose(pages -> FileDownload.start("stack-rollups", RANKING_CSV, pages));
   }
 
   private FileDownload.Pages pages(ReadSelection selection, String sort) {

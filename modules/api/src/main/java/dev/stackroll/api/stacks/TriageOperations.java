@@ -182,16 +182,16 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
 
   /** A value sent in the body would be passed over, and its default would make another change. */
   private static Future<?> requireNoBody(Call call) {
-    String hint =
-        "This route takes no body. Put its values in the URL, as in"
-            + " change-status?status=ignored or mark-fixed?version=2.0.";
-    return call.body(BodyReader.MAX_BYTES)
-        .map(body -> new String(body, UTF_8).strip())
-        .compose(
-            body ->
-                EMPTY_BODIES.contains(body)
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(Refusal.invalidRequest(hint)));
+    return call.body(BodyReader.MAX_BYTES).map(TriageOperations::requireEmpty);
+  }
+
+  private static byte[] requireEmpty(byte[] body) {
+    if (!EMPTY_BODIES.contains(new String(body, UTF_8).strip())) {
+      throw Refusal.invalidRequest(
+          "This route takes no body. Put its values in the URL, as in"
+              + " change-status?status=ignored or mark-fixed?version=2.0.");
+    }
+    return body;
   }
 
   private static Optional<String> release(FixParameters asked) {
@@ -224,14 +224,11 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
   }
 
   private static StackStatus settableStatus(String text) {
-    Optional<StackStatus> status = StackStatus.parse(text).filter(SETTABLE::contains);
-    if (status.isEmpty()) {
-      throw Refusal.ofField(
-          "status",
-          "The status %s cannot be set. Use open, fixed, ignored or discarded, or mark-snoozed."
-              .formatted(Text.quoted(text)));
-    }
-    return status.get();
+    String hint =
+        "The status %s cannot be set. Use open, fixed, ignored or discarded, or mark-snoozed.";
+    return StackStatus.parse(text)
+        .filter(SETTABLE::contains)
+        .orElseThrow(() -> Refusal.ofField("status", hint.formatted(Text.quoted(text))));
   }
 
   private Future<ChangedReply> change(Call call, Change change) {

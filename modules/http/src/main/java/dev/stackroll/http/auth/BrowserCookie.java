@@ -24,15 +24,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads and sets the sign-in cookie, and refuses requests that another site made with it. */
-public final class BrowserCookie {
+public record BrowserCookie(HttpServerRequest request, HttpSettings settings) {
   private static final String CSRF_HEADER = "X-CSRF-Token";
 
-  private final HttpServerRequest request;
-  private final HttpSettings settings;
-
   public BrowserCookie(HttpCall call) {
-    this.request = call.request();
-    this.settings = call.settings();
+    this(call.request(), call.settings());
   }
 
   /** Gives the secret of the sign-in, which may have ended. */
@@ -88,9 +84,9 @@ public final class BrowserCookie {
     URI publicUrl = settings.publicUrl();
     // A proxy may have ended TLS, so the Host header is taken with the page's own scheme.
     String asked = page.scheme() + "://" + request.getHeader(HttpHeaders.HOST);
-    return Stream.of(
-            asked,
-            publicUrl == null ? asked : publicUrl.getScheme() + "://" + publicUrl.getRawAuthority())
+    String configured =
+        publicUrl == null ? asked : publicUrl.getScheme() + "://" + publicUrl.getRawAuthority();
+    return Stream.of(asked, configured)
         .flatMap(ours -> Origin.parse(ours).stream())
         .anyMatch(ours -> ours.covers(page));
   }

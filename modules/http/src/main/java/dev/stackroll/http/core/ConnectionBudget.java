@@ -19,9 +19,7 @@ public final class ConnectionBudget {
 
   private final int max;
 
-  /**
-   * The oldest comes first. A connection is idle until a request's line and headers have arrived.
-   */
+  /** The oldest comes first. A connection is idle until a request's headers have arrived. */
   private final Set<Channel> idle = new LinkedHashSet<>();
 
   /** A request can begin before the reply to the one before has left. */

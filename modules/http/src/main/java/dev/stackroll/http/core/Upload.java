@@ -87,7 +87,7 @@ public final class Upload {
     return whole.future().andThen(settled -> vertx.cancelTimer(timer));
   }
 
-  // The budget is charged as bytes arrive, because declaring a length costs a sender nothing.
+  /** The budget is charged as bytes arrive, since declaring a length costs a sender nothing. */
   private void takeChunk(
       Buffer chunk, ByteArrayOutputStream received, int maxBytes, Promise<byte[]> whole) {
     if (heldBytes + chunk.length() > maxBytes) {

@@ -17,9 +17,7 @@ import dev.stackroll.protocol.tracking.BrowserEvent;
 import dev.stackroll.protocol.tracking.TrackFormat;
 import io.vertx.core.Future;
 
-/**
- * Takes events in Stackroll's own formats: from SDKs, from servers, from files and from browsers.
- */
+/** Takes events in Stackroll's own formats, from SDKs, servers, files and browsers. */
 @Doc(tag = "tracking")
 public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
   static final String TRACKED =
@@ -30,11 +28,8 @@ public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
       @JsonUnwrapped ReceiptReply receipt,
       @Property("How many of the accepted rows had been stored before.") int repeats) {}
 
-  @Route(
-      at = "POST /api/v2/events",
-      inProject = "submitProjectEvents",
-      needs = Need.SUBMIT,
-      status = 202)
+  @Route(at = "POST /api/v2/events", needs = Need.SUBMIT, status = 202)
+  @Route.AlsoInProject("submitProjectEvents")
   @Doc(
       summary = "Submit events with a project's key, or under its path with a manage token",
       tag = "events",
@@ -53,11 +48,8 @@ public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
         .compose(reply -> ExceptionlessRoutes.withConfigVersion(settings, call, reply));
   }
 
-  @Route(
-      at = "POST /api/v2/track",
-      inProject = "trackForProject",
-      needs = Need.SUBMIT_AS_SERVER,
-      status = 202)
+  @Route(at = "POST /api/v2/track", needs = Need.SUBMIT_AS_SERVER, status = 202)
+  @Route.AlsoInProject("trackForProject")
   @Doc(
       summary =
           "Submit analytics events with the server key, or under its path with a manage token",
@@ -71,11 +63,8 @@ public record EventPostRoutes(PostReader posts, ProjectSettings settings) {
     return posts.submitTracked(call, TrackFormat::new).map(ReceiptReply::of);
   }
 
-  @Route(
-      at = "POST /api/v2/import",
-      inProject = "importRowsForProject",
-      needs = Need.SUBMIT_AS_SERVER,
-      status = 202)
+  @Route(at = "POST /api/v2/import", needs = Need.SUBMIT_AS_SERVER, status = 202)
+  @Route.AlsoInProject("importRowsForProject")
   @Doc(
       summary = "Submit rows of files, with the server key; a repeated key counts once for a year",
       tag = "files",

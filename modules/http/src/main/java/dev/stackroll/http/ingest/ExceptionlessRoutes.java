@@ -92,11 +92,8 @@ public record ExceptionlessRoutes(
         : amendments.add(call.projectId(), Amendment.Kind.HEARTBEAT, beat.id(), content);
   }
 
-  @Route(
-      at = "GET /api/v2/events/submit",
-      inProject = "submitByGetForProject",
-      needs = Need.SUBMIT,
-      status = 200)
+  @Route(at = "GET /api/v2/events/submit", needs = Need.SUBMIT, status = 200)
+  @Route.AlsoInProject("submitByGetForProject")
   @Doc(
       summary = "Submit one event in the query; other parameters go to its data",
       parameters = SentFormats.EventInQuery.class,
@@ -107,11 +104,8 @@ public record ExceptionlessRoutes(
         .mapEmpty();
   }
 
-  @Route(
-      at = "GET /api/v2/events/submit/{type}",
-      inProject = "submitTypeByGetForProject",
-      needs = Need.SUBMIT,
-      status = 200)
+  @Route(at = "GET /api/v2/events/submit/{type}", needs = Need.SUBMIT, status = 200)
+  @Route.AlsoInProject("submitTypeByGetForProject")
   @Doc(summary = "The same with the type in the path", reply = "It is committed.")
   public Future<Void> submitTypeByGet(HttpCall call) {
     String type = call.pathParameter("type");
@@ -122,9 +116,9 @@ public record ExceptionlessRoutes(
 
   @Route(
       at = "POST /api/v2/events/by-ref/{reference}/user-description",
-      inProject = "describeEventForProject",
       needs = Need.SUBMIT,
       status = 202)
+  @Route.AlsoInProject("describeEventForProject")
   @Doc(
       summary = "Add a user's words to an event, which may arrive later",
       body = @Doc.Content(SentFormats.UserDescription.class),

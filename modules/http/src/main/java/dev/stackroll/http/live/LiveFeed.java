@@ -2,6 +2,8 @@ package dev.stackroll.http.live;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.stackroll.api.json.ApiJson;
+import dev.stackroll.api.stacks.LiveStack;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.messaging.Notices;
 import dev.stackroll.search.endpoints.CopierEndpoints;
@@ -11,6 +13,7 @@ import io.vertx.core.eventbus.MessageConsumer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +28,37 @@ public final class LiveFeed {
   private static final Logger LOG = LoggerFactory.getLogger(LiveFeed.class);
 
   private static final Duration PAUSE_BETWEEN_ROUNDS = Duration.ofSeconds(1);
+
+  /** Collects what has changed in one project since its last live message. */
+  private static final class ProjectChanges {
+    private final long projectId;
+    private final Map<String, Notices.ChangedStack> stacks = new LinkedHashMap<>();
+    private boolean moreStacks;
+    private boolean eventsCounted;
+
+    ProjectChanges(long projectId) {
+      this.projectId = projectId;
+    }
+
+    /** A stack's later state replaces its earlier one. */
+    void add(Notices.ChangedStack stack) {
+      if (stacks.size() < LiveMessage.MAX_STACKS || stacks.containsKey(stack.id())) {
+        stacks.put(stack.id(), stack);
+      } else {
+        moreStacks = true;
+      }
+    }
+
+    void eventsCounted() {
+      eventsCounted = true;
+    }
+
+    String message() {
+      List<LiveStack> changes = stacks.values().stream().map(LiveStack::of).toList();
+      return ApiJson.text(
+          new LiveMessage.Changes("changes", projectId, changes, moreStacks, eventsCounted));
+    }
+  }
 
   private final Vertx vertx;
   private final Set<LiveSocket> sockets = new HashSet<>();
@@ -87,10 +121,7 @@ public final class LiveFeed {
     return pending.computeIfAbsent(projectId, ProjectChanges::new);
   }
 
-  /**
-   * What arrives from here on waits for the next round, since this one's refresh may miss its
-   * events.
-   */
+  /** What arrives from here on waits for the next round, since this refresh may miss it. */
   private void startRound() {
     if (inRound) {
       return;
@@ -105,10 +136,9 @@ public final class LiveFeed {
 
   private void announce(Map<Long, String> messages) {
     refresh()
-        .compose(
-            refreshed ->
-                Future.join(
-                    List.copyOf(sockets).stream().map(socket -> socket.deliver(messages)).toList()))
+        .map(
+            refreshed -> List.copyOf(sockets).stream().map(each -> each.deliver(messages)).toList())
+        .compose(Future::join)
         .onFailure(failure -> LOG.debug("Changes cannot be read yet, and are held back", failure))
         .onComplete(
             outcome -> {

@@ -9,6 +9,9 @@ import java.util.List;
 /** What the server sends on a live WebSocket. */
 @Schema(name = "LiveMessage")
 public sealed interface LiveMessage {
+  /** Past this many stacks, a page does better to fetch its list again. */
+  int MAX_STACKS = 200;
+
   @Schema(description = "The first message. Read now, since every later change is announced.")
   record Ready(@Property(choices = "ready") String type) implements LiveMessage {}
 
@@ -21,7 +24,7 @@ public sealed interface LiveMessage {
   record Changes(
       @Property(choices = "changes") String type,
       @NumericId long projectId,
-      @Property(maxItems = ProjectChanges.MAX_STACKS) List<LiveStack> stacks,
+      @Property(maxItems = MAX_STACKS) List<LiveStack> stacks,
       @Property("More stacks changed than are listed.") boolean moreStacks,
       @Property("Tracked or stacked events of the project were counted.") boolean analytics)
       implements LiveMessage {}

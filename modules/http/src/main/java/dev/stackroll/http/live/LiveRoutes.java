@@ -25,11 +25,8 @@ public record LiveRoutes(Vertx vertx, AccessControl access, SocketBudget budget,
   /** A reply with this status is not sent, since its connection has become a WebSocket. */
   public static final int SWITCHING_PROTOCOLS = 101;
 
-  @Route(
-      at = "GET /api/v2/live",
-      inProject = "watchProjectChanges",
-      needs = Need.READ,
-      status = SWITCHING_PROTOCOLS)
+  @Route(at = "GET /api/v2/live", needs = Need.READ, status = SWITCHING_PROTOCOLS)
+  @Route.AlsoInProject("watchProjectChanges")
   @Doc(
       summary = "Open a WebSocket that pushes the changes in the caller's projects, or in one",
       details =

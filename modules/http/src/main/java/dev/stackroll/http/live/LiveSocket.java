@@ -101,10 +101,7 @@ public final class LiveSocket {
     send(List.of(ApiJson.text(new LiveMessage.Ready("ready"))));
   }
 
-  /**
-   * Sends those of the messages, by project, that the caller may read at this moment. It never
-   * fails.
-   */
+  /** Sends the messages of the projects that the caller may read now. It never fails. */
   Future<?> deliver(Map<Long, String> messages) {
     Map<Long, String> watched = Maps.filterKeys(messages, this::watches);
     return watched.isEmpty()
@@ -163,9 +160,7 @@ public final class LiveSocket {
     }
   }
 
-  /**
-   * A socket that has fallen behind is dropped, since a close frame would wait behind its queue.
-   */
+  /** A socket that lags is dropped, since a close frame would wait behind its queue. */
   private boolean ensureWritable() {
     if (closing || socket.isClosed()) {
       return false;

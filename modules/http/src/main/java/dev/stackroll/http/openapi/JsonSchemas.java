@@ -1,8 +1,5 @@
 package dev.stackroll.http.openapi;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +14,7 @@ import dev.stackroll.api.json.RecordField;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -48,7 +46,7 @@ final class JsonSchemas {
   ObjectNode of(RecordField field) {
     Property property = field.property();
     ObjectNode schema = ofValue(field.type(), field);
-    if (includes(field, ALWAYS)) {
+    if (field.has(ShownIfNull.class)) {
       schema =
           field.has(HexId.class)
               ? combined("oneOf", List.of(schema, typed("null")))
@@ -204,13 +202,13 @@ final class JsonSchemas {
 
   private static boolean isRequired(RecordField field) {
     boolean mayBeAbsent =
-        field.isNullable() ? !includes(field, ALWAYS) : includes(field, NON_EMPTY);
+        field.isNullable() ? !field.has(ShownIfNull.class) : isLeftOutIfEmpty(field);
     return field.property().required() || (!mayBeAbsent && !field.isOptional());
   }
 
-  private static boolean includes(RecordField field, JsonInclude.Include when) {
+  private static boolean isLeftOutIfEmpty(RecordField field) {
     JsonInclude include = field.component().getAccessor().getAnnotation(JsonInclude.class);
-    return include != null && include.value() == when;
+    return include != null && include.value() == JsonInclude.Include.NON_EMPTY;
   }
 
   /** A shared schema is copied, since null is not allowed wherever else it is used. */

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Builds the OpenAPI document from the annotations and the signatures of operations. */
-public final class OpenApiDocument {
+final class OpenApiDocument {
   private static final Pattern PATH_PARAMETER = Pattern.compile("\\{(\\w+)}");
   private static final String JSON = "application/json";
   private static final String FIXED_PARTS =
@@ -53,7 +53,7 @@ public final class OpenApiDocument {
   private OpenApiDocument() {}
 
   /** This takes too long for an event loop. */
-  public static ObjectNode of(Collection<Class<?>> owners, String version) {
+  static ObjectNode of(Collection<Class<?>> owners, String version) {
     return new OpenApiDocument().build(owners, version);
   }
 

@@ -1,11 +1,9 @@
 package dev.stackroll.model.query;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +40,7 @@ public record ImpactResult(
       @Nullable Conversion conversion) {}
 
   /** The page is null for sessions with no page view. */
-  public record PageSessions(@JsonInclude(ALWAYS) @Nullable String page, int sessions) {}
+  public record PageSessions(@ShownIfNull @Nullable String page, int sessions) {}
 
   /**
    * Compares the sessions that met a stack with the others that reached the same pages.

@@ -1,10 +1,8 @@
 package dev.stackroll.model.query;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +27,7 @@ public record StackBreakdown(
 
   /** The events with one value, which is given as one of them spells it. */
   public record ValueCount(
-      @Property("Null for the events that have none.") @JsonInclude(ALWAYS) @Nullable String value,
+      @Property("Null for the events that have none.") @ShownIfNull @Nullable String value,
       long total,
       @Property("A term that finds these events among the matching ones.") String filter) {}
 }
