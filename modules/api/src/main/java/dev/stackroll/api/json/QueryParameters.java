@@ -98,6 +98,15 @@ public record QueryParameters(Map<String, List<String>> values) {
         () ->
             Refusal.invalidRequest(
                 "The parameter %s must be %s, not %s."
-                    .formatted(field.name(), field.expectation(field.type()), Text.quoted(sent))));
+                    .formatted(field.name(), expectation(field), Text.quoted(sent))));
+  }
+
+  private static String expectation(RecordField field) {
+    if (!field.type().isEnumType()) {
+      return field.expectation(field.type());
+    }
+    List<String> keys = ApiJson.keys(field.type().getRawClass());
+    int last = keys.size() - 1;
+    return String.join(", ", keys.subList(0, last)) + " or " + keys.get(last);
   }
 }
