@@ -1,7 +1,9 @@
 package dev.stackroll.messaging;
 
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -9,7 +11,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A background job whose runs never overlap. Everybody who asks for a run while one is under way
- * shares the next one. An instance belongs to one verticle, since it is not thread-safe.
+ * shares the next one. Only one verticle may call an instance, but the job may end on any thread.
  */
 public final class SerialJob {
   private static final Logger LOG = LoggerFactory.getLogger(SerialJob.class);
@@ -71,16 +73,25 @@ public final class SerialJob {
       return;
     }
     current = run;
+    Context owner = Vertx.currentContext();
     // Inside compose, a job that throws fails its run and does not block all later ones.
     Future.succeededFuture()
         .compose(start -> job.get())
         .onComplete(
             (result, failure) -> {
-              current = null;
-              logChange(failure);
-              run.complete(null, failure);
-              startQueuedRun();
+              if (owner == null || owner.equals(Vertx.currentContext())) {
+                endRun(run, failure);
+              } else {
+                owner.runOnContext(resumed -> endRun(run, failure));
+              }
             });
+  }
+
+  private void endRun(Promise<Void> run, @Nullable Throwable failure) {
+    current = null;
+    logChange(failure);
+    run.complete(null, failure);
+    startQueuedRun();
   }
 
   /** An outage gets one line when it starts and one when it ends, so it cannot flood the log. */

@@ -2,12 +2,18 @@ package dev.stackroll.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
+import io.vertx.junit5.VertxTestContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(VertxExtension.class)
 class SerialJobTest {
   private final List<Promise<Void>> runs = new ArrayList<>();
   private final SerialJob job = new SerialJob("Testing", () -> Future.<Void>future(runs::add));
@@ -41,6 +47,18 @@ class SerialJobTest {
     runs.get(1).complete();
     assertThat(second.succeeded()).isTrue();
     assertThat(job.lastRunFailed()).isFalse();
+  }
+
+  @Test
+  void aRunThatEndsOnAnotherThreadReturnsToItsVerticle(Vertx vertx, VertxTestContext test) {
+    Context owner = vertx.getOrCreateContext();
+    owner.runOnContext(
+        started -> {
+          job.requestRun()
+              .map(ended -> assertThat(Vertx.currentContext()).isSameAs(owner))
+              .onComplete(test.succeedingThenComplete());
+          new Thread(runs.get(0)::complete).start();
+        });
   }
 
   @Test
