@@ -6,7 +6,7 @@ import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.ingest.flush.CutReplay;
 import dev.stackroll.ingest.flush.CutStore;
-import dev.stackroll.ingest.flush.FlushCoordinator;
+import dev.stackroll.ingest.flush.FlushCoordinatorVerticle;
 import dev.stackroll.ingest.flush.Flusher;
 import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.indexing.PendingDeltas;
@@ -62,7 +62,8 @@ public final class PooledRollups implements RollupPath {
           LaneLease.take(pools.indexing(), WriteRouting.lanesOf(index, workers), 0).await();
       deployments.add(vertx.deployVerticle(new Worker(index, lease)).await());
     }
-    var coordinator = new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics);
+    var coordinator =
+        new FlushCoordinatorVerticle(settings.flushInterval(), layout, backlog, metrics);
     deployments.add(vertx.deployVerticle(coordinator).await());
   }
 
@@ -70,7 +71,7 @@ public final class PooledRollups implements RollupPath {
   public long write(List<List<StackOccurrence>> flushes) {
     for (List<StackOccurrence> flush : flushes) {
       arrived = flush;
-      FlushCoordinator.FLUSH.ask(vertx, Nothing.NOTHING).await();
+      FlushCoordinatorVerticle.FLUSH.ask(vertx, Nothing.NOTHING).await();
     }
     return (long) meters.get("stackroll.rollup.row.writes").counter().count();
   }

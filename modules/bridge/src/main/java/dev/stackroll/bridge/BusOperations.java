@@ -107,7 +107,7 @@ public record BusOperations(
   }
 
   private Future<PostReceipt> track(Caller caller, BusRequest request) {
-    return submissions.withTracker(
+    return submissions.withHitDeriver(
         projectOf(caller, request),
         null,
         deriver -> post(caller, request, new TrackFormat(deriver)));

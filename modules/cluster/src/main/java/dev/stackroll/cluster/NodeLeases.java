@@ -53,7 +53,10 @@ public record NodeLeases(Database database) {
           nodes().filter(Node::queries).map(Node::id).toList());
     }
 
-    /** Nodes take turns, oldest first, so that each gets some if together they offer too many. */
+    /**
+     * Slots are dealt in turn, oldest node first, so every node gets some even if over 64 are
+     * offered.
+     */
     private List<String> roundRobin(ToIntFunction<Node> offered) {
       return IntStream.range(0, ClusterLayout.MAX_WORKERS_OR_WRITERS)
           .boxed()

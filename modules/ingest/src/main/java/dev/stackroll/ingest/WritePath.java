@@ -13,7 +13,7 @@ import dev.stackroll.ingest.accept.ProjectEventReaders;
 import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.ingest.flush.CutReplay;
 import dev.stackroll.ingest.flush.CutStore;
-import dev.stackroll.ingest.flush.FlushCoordinator;
+import dev.stackroll.ingest.flush.FlushCoordinatorVerticle;
 import dev.stackroll.ingest.flush.Flusher;
 import dev.stackroll.ingest.indexing.BatchIndexer;
 import dev.stackroll.ingest.indexing.JournalIndexer;
@@ -308,8 +308,8 @@ public final class WritePath {
     if (!layout.runsSingletonJobs()) {
       return Future.succeededFuture();
     }
-    return deploy(new FlushCoordinator(settings.flushInterval(), layout, backlog, metrics))
-        .compose(coordinator -> deploy(new ExpirySweeper(pools.indexing(), backlog, clock)));
+    return deploy(new FlushCoordinatorVerticle(settings.flushInterval(), layout, backlog, metrics))
+        .compose(coordinator -> deploy(new ExpirySweepVerticle(pools.indexing(), backlog, clock)));
   }
 
   private Future<?> deployWorkers(ClusterLayout layout, RollupWriters writers) {
@@ -341,7 +341,7 @@ public final class WritePath {
             sessions,
             metrics,
             Math.max(1, settings.maxBufferedRows() / workers),
-            () -> FlushCoordinator.requestRound(vertx, layout));
+            () -> FlushCoordinatorVerticle.requestRound(vertx, layout));
 
     var batches =
         new BatchIndexer(
@@ -369,7 +369,9 @@ public final class WritePath {
         .compose(
             current ->
                 current
-                    ? layout.atCoordinator(FlushCoordinator.FLUSH).ask(vertx, Nothing.NOTHING)
+                    ? layout
+                        .atCoordinator(FlushCoordinatorVerticle.FLUSH)
+                        .ask(vertx, Nothing.NOTHING)
                     : vertx.timer(STALE_ASSIGNMENT_RETRY_DELAY).compose(paused -> flushToStores()))
         .recover(
             failure ->

@@ -128,7 +128,9 @@ class RepeatsTest extends WritePathTestBase {
             + " generate_series(1, 25000)");
     rig.post(event("checkout").put("reference_id", "order-12345"));
 
-    new ExpirySweeper(rig.database, new JournalBacklog(1, rig.clock), rig.clock).sweep().await();
+    new ExpirySweepVerticle(rig.database, new JournalBacklog(1, rig.clock), rig.clock)
+        .sweep()
+        .await();
 
     assertThat(rig.query("SELECT event_millis IS NOT NULL FROM claims", row -> row.getBoolean(0)))
         .containsExactly(true);

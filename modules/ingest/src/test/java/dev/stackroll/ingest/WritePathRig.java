@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.catalog.projects.Projects;
-import dev.stackroll.catalog.stacks.StackRowReader;
+import dev.stackroll.catalog.stacks.StackTableMapper;
 import dev.stackroll.catalog.stacks.StackTriage;
 import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.messaging.Endpoint;
@@ -170,9 +170,9 @@ final class WritePathRig {
   /** The live stack with this title. */
   Stack stack(String title) {
     String sql =
-        "SELECT " + StackRowReader.COLUMNS + " FROM stacks WHERE title = $1 AND NOT deleted";
+        "SELECT " + StackTableMapper.COLUMNS + " FROM stacks WHERE title = $1 AND NOT deleted";
     return Iterables.getOnlyElement(
-        database.query(sql, Tuple.of(title), StackRowReader::read).await());
+        database.query(sql, Tuple.of(title), StackTableMapper::read).await());
   }
 
   StackTriage.Target target(String title) {

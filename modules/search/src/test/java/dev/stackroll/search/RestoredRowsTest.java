@@ -3,7 +3,7 @@ package dev.stackroll.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackroll.catalog.projects.Projects;
-import dev.stackroll.catalog.projects.StackRowRetention;
+import dev.stackroll.catalog.projects.StackBucketRetention;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.rollup.coverage.CoverageByRowKind;
@@ -26,13 +26,17 @@ class RestoredRowsTest {
     stores.start(QueryLimits.DEFAULT);
     long project = new Projects(stores.database).create("Shop", ZoneOffset.UTC).await().id();
     var gaps = new RollupGaps(stores.database);
-    var kept = new StackRowRetention(ZoneOffset.UTC, TimeRange.EARLIEST, TimeRange.EARLIEST);
+    var kept = new StackBucketRetention(ZoneOffset.UTC, TimeRange.EARLIEST, TimeRange.EARLIEST);
     var week = new TimeRange(Instant.now().minus(Duration.ofDays(7)), Instant.now());
 
     gaps.addAllHistory().await();
 
     CoverageByRowKind coverage = gaps.coverage(ProjectScope.of(project), kept, week).await();
-    assertThat(List.of(coverage.copies(), coverage.stacks(), coverage.projects()))
+    assertThat(
+            List.of(
+                coverage.stackRowsInElasticsearch(),
+                coverage.stackRowsInPostgres(),
+                coverage.projectRows()))
         .allSatisfy(each -> assertThat(each.tile(week, List.of()).raw()).containsExactly(week));
   }
 }

@@ -16,7 +16,7 @@ import dev.stackroll.api.operation.FormatParameter;
 import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
-import dev.stackroll.api.stacks.Selections;
+import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.analytics.Dimensions;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what errors cost: for one stack, and as a ranking. */
 @Doc(tag = "analytics", pathId = Doc.PathId.HEX, reply = "A correlation, not a cause.")
 public record ImpactOperations(
-    Vertx vertx, Selections selections, Stacks stacks, GoalStore goals, Clock clock) {
+    Vertx vertx, ReadSelectionFactory selections, Stacks stacks, GoalStore goals, Clock clock) {
 
   private static final String WITHOUT_SESSION = "events_without_session";
   private static final String NOTE =

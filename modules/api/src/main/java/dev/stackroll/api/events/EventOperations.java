@@ -14,8 +14,8 @@ import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.api.stacks.ListParameters;
+import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.SelectionParameters;
-import dev.stackroll.api.stacks.Selections;
 import dev.stackroll.api.stacks.TimeParameters;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.messaging.Endpoint;
@@ -43,7 +43,7 @@ import java.util.List;
     pathId = Doc.PathId.HEX,
     reply = "Events, or with mode=summary their summaries. The newest come first by default.")
 public record EventOperations(
-    Vertx vertx, Selections selections, ProjectSettings settings, Clock clock) {
+    Vertx vertx, ReadSelectionFactory selections, ProjectSettings settings, Clock clock) {
 
   @InQuery
   public record ReferenceParameters(TimeParameters time, @Property(hidden = true) String filter) {}
@@ -68,14 +68,14 @@ public record EventOperations(
   @Route(at = "GET /api/v2/events", needs = Need.READ)
   @Route.AlsoInProject("listProjectEvents")
   @Doc(summary = "List events")
-  public Future<Page<EventRow>> listEvents(
+  public Future<Page<EventReply>> listEvents(
       Call call, SelectionParameters asked, ListParameters list) {
     return selections.of(call.caller(), asked).compose(selection -> page(selection, list));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/events", needs = Need.READ)
   @Doc(summary = "List a stack's events")
-  public Future<Page<EventRow>> listStackEvents(
+  public Future<Page<EventReply>> listStackEvents(
       Call call, SelectionParameters asked, ListParameters list) {
     return selections
         .stackInPath(call)
@@ -86,7 +86,7 @@ public record EventOperations(
   @Route(at = "GET /api/v2/events/by-ref/{reference}", needs = Need.READ)
   @Route.AlsoInProject("listProjectEventsByReference")
   @Doc(summary = "List the events that have a reference id", pathId = Doc.PathId.TEXT)
-  public Future<Page<EventRow>> listEventsByReference(
+  public Future<Page<EventReply>> listEventsByReference(
       Call call, ReferenceParameters asked, ListParameters list) {
     if (!asked.filter().isEmpty()) {
       throw Refusal.invalidRequest(
@@ -105,7 +105,7 @@ public record EventOperations(
       reply = "The event.",
       replyHeader =
           "Link: The `previous` and `next` event of its stack, and the stack as `parent`.")
-  public Future<Reply<EventRow.Whole>> getEvent(Call call) {
+  public Future<Reply<EventReply.Whole>> getEvent(Call call) {
     return eventInPath(call).map(detail -> withNeighbours(detail, call.baseUrl() + "/api/v2"));
   }
 
@@ -129,13 +129,14 @@ public record EventOperations(
                     FieldReply.of(all.events()), FieldReply.of(all.stacks()), analytics));
   }
 
-  private Future<Page<EventRow>> page(ReadSelection selection, ListParameters list) {
+  private Future<Page<EventReply>> page(ReadSelection selection, ListParameters list) {
     boolean summaries = list.wantsSummaries();
     Future<Page<StoredEvent>> found = QueryEndpoints.LIST_EVENTS.ask(vertx, list.query(selection));
     return summaries
         ? found.compose(
-            page -> selections.withProjects(page, StoredEvent::projectId, EventRow.Summarised::of))
-        : found.map(page -> page.map(EventRow.Whole::of));
+            page ->
+                selections.withProjects(page, StoredEvent::projectId, EventReply.Summarised::of))
+        : found.map(page -> page.map(EventReply.Whole::of));
   }
 
   private Future<EventDetail> eventInPath(Call call) {
@@ -155,7 +156,7 @@ public record EventOperations(
             rules -> vertx.executeBlocking(() -> ReadableTrace.of(stored.event(), rules), false));
   }
 
-  private static Reply<EventRow.Whole> withNeighbours(EventDetail detail, String api) {
+  private static Reply<EventReply.Whole> withNeighbours(EventDetail detail, String api) {
     List<String> links = new ArrayList<>();
     if (detail.previousId() != null) {
       links.add(Reply.link("previous", api + "/events/" + detail.previousId()));
@@ -164,6 +165,7 @@ public record EventOperations(
       links.add(Reply.link("next", api + "/events/" + detail.nextId()));
     }
     links.add(Reply.link("parent", api + "/stacks/" + detail.event().stackId()));
-    return Reply.of(EventRow.Whole.of(detail.event())).withHeader("Link", String.join(", ", links));
+    return Reply.of(EventReply.Whole.of(detail.event()))
+        .withHeader("Link", String.join(", ", links));
   }
 }

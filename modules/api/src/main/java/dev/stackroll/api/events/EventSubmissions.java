@@ -48,11 +48,11 @@ public record EventSubmissions(
   }
 
   /**
-   * Lends a post of analytics events the project's tracker.
+   * Runs a post of analytics events with a {@link HitDeriver} that has the project's options.
    *
    * @param knownPlace the sender's place if a proxy has named it, so that it is not looked up
    */
-  public Future<PostReceipt> withTracker(
+  public Future<PostReceipt> withHitDeriver(
       long projectId,
       @Nullable VisitorPlace knownPlace,
       Function<HitDeriver, Future<PostReceipt>> submit) {

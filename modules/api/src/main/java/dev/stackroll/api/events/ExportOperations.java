@@ -12,8 +12,8 @@ import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.FormatParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.SelectionParameters;
-import dev.stackroll.api.stacks.Selections;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionizedHit;
@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams a project's raw events, in a form that an import reads. */
 @Doc(tag = "files")
-public record ExportOperations(Vertx vertx, Selections selections, TrackedEventPages tracked) {
+public record ExportOperations(
+    Vertx vertx, ReadSelectionFactory selections, TrackedEventPages tracked) {
   public enum Kind {
     STACKED(
         "id,stack_id,type,date,source,message,tags,count,value,geo,reference_id,release,environment,handled,data"),
@@ -104,7 +105,9 @@ public record ExportOperations(Vertx vertx, Selections selections, TrackedEventP
     }
     return cursor -> {
       var query = new ListQuery(selection, "date", ListQuery.MAX_LIMIT, null, cursor, Set.of());
-      return QueryEndpoints.LIST_EVENTS.ask(vertx, query).map(page -> page.map(EventRow.Whole::of));
+      return QueryEndpoints.LIST_EVENTS
+          .ask(vertx, query)
+          .map(page -> page.map(EventReply.Whole::of));
     };
   }
 }

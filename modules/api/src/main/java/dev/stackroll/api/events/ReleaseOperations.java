@@ -7,8 +7,8 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.LimitParameter;
 import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.SelectionParameters;
-import dev.stackroll.api.stacks.Selections;
 import dev.stackroll.api.stacks.TimeParameters;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.releases.ReleaseHealth;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows the health of releases, which the sessions of Sentry's SDKs tell. */
 @Doc(tag = "clients")
 public record ReleaseOperations(
-    Selections selections, AnalyticsRulesStore rules, ReleaseHealth health) {
+    ReadSelectionFactory selections, AnalyticsRulesStore rules, ReleaseHealth health) {
   @InQuery
   public record ReleaseParameters(
       TimeParameters time,

@@ -32,7 +32,10 @@ import java.util.List;
 /** Totals the events of stacks, and charts them over time or by one field. */
 @Doc(tag = "stacks", pathId = Doc.PathId.HEX)
 public record StackChartOperations(
-    Vertx vertx, Selections selections, StackOccurrences occurrences, AnalyticsRulesStore rules) {
+    Vertx vertx,
+    ReadSelectionFactory selections,
+    StackOccurrences occurrences,
+    AnalyticsRulesStore rules) {
   @InQuery
   public record SparklineParameters(
       @Property(value = "Up to 100 stack ids, joined by commas.", required = true) String ids) {}

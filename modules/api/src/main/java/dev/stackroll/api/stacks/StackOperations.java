@@ -14,7 +14,7 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks, lists and shows stacks. The query verticles do the work. */
 @Doc(tag = "stacks", pathId = Doc.PathId.HEX)
-public record StackOperations(Vertx vertx, Selections selections) {
+public record StackOperations(Vertx vertx, ReadSelectionFactory selections) {
   private static final FileDownload.Layout RANKING_CSV =
       FileDownload.Layout.csvOfFields(
           "id,project_id,project_name,title,status,tags,total,users,total_users,first_occurrence,last_occurrence");
@@ -48,15 +48,15 @@ public record StackOperations(Vertx vertx, Selections selections) {
   @Doc(
       summary = "Rank stacks by their matching events",
       reply = "One row for each stack that has a matching event.")
-  public Future<Reply<Page<StackRow.Ranked>>> rankStacks(Call call, RankingParameters asked) {
-    // The rows are summaries in any mode, but a retired mode must not pass for a sort.
+  public Future<Reply<Page<StackReply.Ranked>>> rankStacks(Call call, RankingParameters asked) {
+    // The mode has no effect here. An unknown one is refused, so that nobody takes it for a sort.
     ListParameters.requireKnownMode(asked.mode());
     return asked.format().wantsCsv()
         ? downloadRanking(call.caller(), asked)
         : rank(call.caller(), asked).map(Reply::of);
   }
 
-  public Future<Page<StackRow.Ranked>> rank(Caller caller, RankingParameters asked) {
+  public Future<Page<StackReply.Ranked>> rank(Caller caller, RankingParameters asked) {
     String sort = Strings.nullToEmpty(asked.sort());
     return selections
         .of(caller, asked.selection())
@@ -71,7 +71,7 @@ public record StackOperations(Vertx vertx, Selections selections) {
       summary = "List stored stacks by their own fields",
       details = "The time applies to last_occurrence, or to first_occurrence after `first|`.",
       reply = "Stacks, or with mode=summary their rollup rows.")
-  public Future<Page<StackRow>> listStacks(
+  public Future<Page<StackReply>> listStacks(
       Call call, SelectionParameters asked, ListParameters list) {
     boolean summaries = list.wantsSummaries();
     return selections
@@ -81,21 +81,21 @@ public record StackOperations(Vertx vertx, Selections selections) {
 
   @Route(at = "GET /api/v2/stacks/{id}", needs = Need.READ, ignores = "offset")
   @Doc(summary = "Get a stack", reply = "The stack.")
-  public Future<StackRow.Stored> getStack(Call call) {
-    return selections.stackInPath(call).map(StackRow.Stored::of);
+  public Future<StackReply.Stored> getStack(Call call) {
+    return selections.stackInPath(call).map(StackReply.Stored::of);
   }
 
-  private Future<Page<StackRow>> listStored(ReadSelection selection, ListParameters list) {
+  private Future<Page<StackReply>> listStored(ReadSelection selection, ListParameters list) {
     return QueryEndpoints.LIST_STACKS
         .ask(vertx, list.query(selection))
-        .map(page -> page.map(StackRow.Stored::of));
+        .map(page -> page.map(StackReply.Stored::of));
   }
 
-  private Future<Page<StackRow>> summarise(ReadSelection selection, ListParameters list) {
+  private Future<Page<StackReply>> summarise(ReadSelection selection, ListParameters list) {
     return QueryEndpoints.SUMMARISE_STACKS
         .ask(vertx, list.paging().query(selection, list.sort(), ListQuery.Extra.PROJECT_USERS))
         .compose(this::withProjects)
-        .map(page -> page.withRows(List.<StackRow>copyOf(page.rows())));
+        .map(page -> page.withRows(List.<StackReply>copyOf(page.rows())));
   }
 
   private <T> Future<Reply<T>> downloadRanking(Caller caller, RankingParameters asked) {
@@ -116,7 +116,7 @@ public record StackOperations(Vertx vertx, Selections selections) {
             .compose(this::withProjects);
   }
 
-  private Future<Page<StackRow.Ranked>> withProjects(Page<StackRollup> page) {
-    return selections.withProjects(page, row -> row.stack().projectId(), StackRow.Ranked::of);
+  private Future<Page<StackReply.Ranked>> withProjects(Page<StackWithFigures> page) {
+    return selections.withProjects(page, row -> row.stack().projectId(), StackReply.Ranked::of);
   }
 }

@@ -12,7 +12,7 @@ import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.Page;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
@@ -122,8 +122,8 @@ record RankingContest(
   }
 
   private static void requireSame(
-      String name, Future<Page<StackRollup>> own, Future<List<Stack>> baseline) {
-    List<Stack> ranked = own.await().rows().stream().map(StackRollup::stack).toList();
+      String name, Future<Page<StackWithFigures>> own, Future<List<Stack>> baseline) {
+    List<Stack> ranked = own.await().rows().stream().map(StackWithFigures::stack).toList();
     checkState(ranked.equals(baseline.await()), "A baseline ranks differently: %s", name);
   }
 }

@@ -7,8 +7,8 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
-import dev.stackroll.model.query.StackRollup;
 import dev.stackroll.model.query.StackStats;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import dev.stackroll.server.Stackroll;
 import io.vertx.core.Future;
@@ -36,7 +36,7 @@ final class StackrollReads {
     http = stackroll.vertx().createHttpClient();
   }
 
-  Future<Page<StackRollup>> page(RankingCase query, int limit, @Nullable String after) {
+  Future<Page<StackWithFigures>> page(RankingCase query, int limit, @Nullable String after) {
     return QueryEndpoints.RANK_STACKS.ask(
         stackroll.vertx(),
         new ListQuery(selection(query.filter()), query.sort(), limit, null, after, Set.of()));

@@ -31,7 +31,7 @@ public final class ProjectRetentions {
   private static final String GROUPS_OF_SOME_PROJECTS = GROUPS.formatted("id = ANY($1)");
 
   /** Says from when the projects keep their events with a stack, and their stacks' rollup rows. */
-  public record KeptData(RetentionCutoffs events, StackRowRetention rows) {}
+  public record KeptData(RetentionCutoffs events, StackBucketRetention rows) {}
 
   private record Group(boolean deleted, List<Long> ids, int firstVersion) {
     static Group read(Row row) {
@@ -71,7 +71,7 @@ public final class ProjectRetentions {
         groups.stream().filter(Group::deleted).flatMap(group -> group.ids().stream()).toList();
     Map<Instant, List<Long>> byCutoff = new HashMap<>();
     // The rules are read one after another, so that many groups cannot take the whole pool.
-    Future<StackRowRetention> kept = Future.succeededFuture(StackRowRetention.OF_NO_PROJECT);
+    Future<StackBucketRetention> kept = Future.succeededFuture(StackBucketRetention.OF_NO_PROJECT);
     for (Group group : groups) {
       if (!group.deleted()) {
         kept = kept.compose(ofEarlier -> addGroup(group, now, byCutoff).map(ofEarlier::and));
@@ -80,7 +80,7 @@ public final class ProjectRetentions {
     return kept.map(rows -> new KeptData(RetentionCutoffs.of(byCutoff, deleted), rows));
   }
 
-  private Future<StackRowRetention> addGroup(
+  private Future<StackBucketRetention> addGroup(
       Group group, Instant now, Map<Instant, List<Long>> byCutoff) {
     return rules
         .version(group.rulesKey())
@@ -88,7 +88,7 @@ public final class ProjectRetentions {
             found -> {
               Instant cutoff = found.retention().stacked().cutoff(now);
               byCutoff.computeIfAbsent(cutoff, first -> new ArrayList<>()).addAll(group.ids());
-              return StackRowRetention.of(found, now);
+              return StackBucketRetention.of(found, now);
             });
   }
 }

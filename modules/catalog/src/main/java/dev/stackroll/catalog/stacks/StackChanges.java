@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Tells the stack copier what it has to do. All lists are in order of id. */
 public record StackChanges(Database database) {
-  private static final String SELECT = "SELECT " + StackRowReader.COLUMNS + " FROM stacks WHERE ";
+  private static final String SELECT = "SELECT " + StackTableMapper.COLUMNS + " FROM stacks WHERE ";
 
   /** Lists the stacks that changed since they were last copied, deleted ones included. */
   public Future<List<Stack>> dirty(String afterId, int limit) {
@@ -49,7 +49,7 @@ public record StackChanges(Database database) {
 
   private Future<List<Stack>> page(String condition, String afterId, int limit) {
     String sql = SELECT + condition + " AND id > $1 ORDER BY id LIMIT $2";
-    return database.query(sql, Tuple.of(afterId, limit), StackRowReader::read);
+    return database.query(sql, Tuple.of(afterId, limit), StackTableMapper::read);
   }
 
   /** A stack that has changed again, or is changing now, keeps its flag for the next pass. */

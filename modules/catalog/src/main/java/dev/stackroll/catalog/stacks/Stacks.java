@@ -17,9 +17,10 @@ public record Stacks(Database database) {
 
   /** Gives the stacks that exist, in the order of the ids. */
   public Future<List<Stack>> find(List<String> ids) {
-    String sql = "SELECT " + StackRowReader.COLUMNS + " FROM stacks WHERE id = ANY($1) AND " + LIVE;
+    String sql =
+        "SELECT " + StackTableMapper.COLUMNS + " FROM stacks WHERE id = ANY($1) AND " + LIVE;
     return database
-        .query(sql, ColumnArrays.of(ids).text(id -> id).tuple(), StackRowReader::read)
+        .query(sql, ColumnArrays.of(ids).text(id -> id).tuple(), StackTableMapper::read)
         .map(found -> Maps.uniqueIndex(found, Stack::id))
         .map(byId -> ids.stream().map(byId::get).filter(Objects::nonNull).toList());
   }

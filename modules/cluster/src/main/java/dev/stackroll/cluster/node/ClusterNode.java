@@ -62,7 +62,7 @@ public final class ClusterNode {
     heartbeat = new HeartbeatVerticle(leases, self);
     manager.findNodesIn(leases);
     new ClusterRouter(vertx, heartbeat).install(vertx);
-    vertx.deployVerticle(new NodeInbox(self.id())).await();
+    vertx.deployVerticle(new NodeInboxVerticle(self.id())).await();
     vertx.deployVerticle(heartbeat).await();
   }
 

@@ -105,8 +105,8 @@ final class ClusterRouter extends RemoteRouter {
     ClusterLayout layout = membership.layout();
     for (String node : layout.seats().keySet()) {
       if (!node.equals(layout.self())) {
-        var options = new DeliveryOptions().addHeader(NodeInbox.TOPIC_HEADER, topic);
-        vertx.eventBus().send(NodeInbox.addressOf(node), Buffer.buffer(json), options);
+        var options = new DeliveryOptions().addHeader(NodeInboxVerticle.TOPIC_HEADER, topic);
+        vertx.eventBus().send(NodeInboxVerticle.addressOf(node), Buffer.buffer(json), options);
       }
     }
   }
@@ -138,7 +138,7 @@ final class ClusterRouter extends RemoteRouter {
     return codec
         .encodeRequest(vertx, request)
         .compose(encoded -> new WatchedCall(node, endpoint).send(encoded))
-        .map(NodeInbox::bodyOrThrow)
+        .map(NodeInboxVerticle::bodyOrThrow)
         .compose(reply -> codec.decodeReply(vertx, reply));
   }
 
@@ -166,13 +166,13 @@ final class ClusterRouter extends RemoteRouter {
       var options =
           new DeliveryOptions()
               .setSendTimeout(millis)
-              .addHeader(NodeInbox.ENDPOINT_HEADER, endpoint.name())
-              .addHeader(NodeInbox.CALL_ID_HEADER, id)
-              .addHeader(NodeInbox.TIMEOUT_HEADER, Long.toString(millis));
+              .addHeader(NodeInboxVerticle.ENDPOINT_HEADER, endpoint.name())
+              .addHeader(NodeInboxVerticle.CALL_ID_HEADER, id)
+              .addHeader(NodeInboxVerticle.TIMEOUT_HEADER, Long.toString(millis));
       return watch(
           vertx
               .eventBus()
-              .<Buffer>request(NodeInbox.addressOf(node), request.json(), options)
+              .<Buffer>request(NodeInboxVerticle.addressOf(node), request.json(), options)
               .recover(failure -> Future.failedFuture(unreachable(failure))));
     }
 
@@ -200,10 +200,10 @@ final class ClusterRouter extends RemoteRouter {
       var options =
           new DeliveryOptions()
               .setSendTimeout(PROBE_TIMEOUT.toMillis())
-              .addHeader(NodeInbox.PROBE_HEADER, id);
+              .addHeader(NodeInboxVerticle.PROBE_HEADER, id);
       vertx
           .eventBus()
-          .<Boolean>request(NodeInbox.addressOf(node), Buffer.buffer(), options)
+          .<Boolean>request(NodeInboxVerticle.addressOf(node), Buffer.buffer(), options)
           .onComplete(
               running -> {
                 probing = false;

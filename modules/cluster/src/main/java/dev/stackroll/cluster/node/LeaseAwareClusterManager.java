@@ -76,7 +76,7 @@ public final class LeaseAwareClusterManager extends HazelcastClusterManager impl
   @Override
   public void addRegistration(
       String address, RegistrationInfo registration, Completable<Void> done) {
-    if (NodeInbox.isPrivate(address)) {
+    if (NodeInboxVerticle.isPrivate(address)) {
       done.succeed();
     } else {
       super.addRegistration(address, registration, done);
@@ -86,7 +86,7 @@ public final class LeaseAwareClusterManager extends HazelcastClusterManager impl
   @Override
   public void removeRegistration(
       String address, RegistrationInfo registration, Completable<Void> done) {
-    if (NodeInbox.isPrivate(address)) {
+    if (NodeInboxVerticle.isPrivate(address)) {
       done.succeed();
     } else {
       super.removeRegistration(address, registration, done);
@@ -95,7 +95,7 @@ public final class LeaseAwareClusterManager extends HazelcastClusterManager impl
 
   @Override
   public void getRegistrations(String address, Completable<List<RegistrationInfo>> found) {
-    NodeInbox.nodeAt(address)
+    NodeInboxVerticle.nodeAt(address)
         .ifPresentOrElse(
             node -> found.succeed(List.of(new RegistrationInfo(node, 0, false))),
             () -> super.getRegistrations(address, found));

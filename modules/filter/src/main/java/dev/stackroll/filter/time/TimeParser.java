@@ -106,7 +106,7 @@ public final class TimeParser {
       boolean upperIncluded = !separator.group().equals("..") || isIncludedAfterDots(upper);
       return between(excerpt.slice(0, separator.start()), true, upper, upperIncluded);
     }
-    return refuseOverflow(excerpt, whole -> RelativeRangeParser.read(whole, now))
+    return refuseOverflow(excerpt, whole -> RollingRangeParser.read(whole, now))
         .or(() -> findPeriod(excerpt).map(period -> refuseSingleMoment(excerpt, period.span())))
         .or(() -> findHyphenated(excerpt))
         .orElseThrow(() -> unreadable(excerpt, RANGE_EXAMPLES));
@@ -191,7 +191,7 @@ public final class TimeParser {
     return refuseOverflow(
         excerpt,
         text ->
-            PeriodParser.read(text, now)
+            CalendarPeriodParser.read(text, now)
                 .map(period -> new Period(span(period), period.unit().isDayOrLonger())));
   }
 

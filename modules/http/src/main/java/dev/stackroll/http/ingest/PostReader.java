@@ -54,14 +54,14 @@ public record PostReader(EventSubmissions submissions, Clock clock) {
 
   /** Submits analytics events whose sender is a server, and so is not their visitor. */
   Future<PostReceipt> submitTracked(HttpCall call, Function<HitDeriver, PostFormat> format) {
-    return submissions.withTracker(
+    return submissions.withHitDeriver(
         call.projectId(), null, deriver -> submit(call, format.apply(deriver)));
   }
 
   Future<PostReceipt> submitFromBrowser(
       HttpCall call, long projectId, byte[] body, BrowserEvent event) {
     Submission post = submission(call, body, ZoneOffset.UTC);
-    return submissions.withTracker(
+    return submissions.withHitDeriver(
         projectId,
         call.senderPlace(),
         deriver ->

@@ -26,7 +26,7 @@ public record JournalCandidate(
 
   /** A candidate either needs a stack, or is ready for the journal. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-  @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(Unstacked.class)})
+  @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(AwaitingStackId.class)})
   sealed interface Content {}
 
   /** A tracked event or an erasure, which goes into the journal as it is. */
@@ -38,7 +38,7 @@ public record JournalCandidate(
    * @param json in the form of {@link dev.stackroll.model.EventJson}
    */
   @SuppressWarnings("ArrayRecordComponent") // The JSON is only passed on, and never compared.
-  record Unstacked(SignatureGroup group, String type, String title, Instant date, byte[] json)
+  record AwaitingStackId(SignatureGroup group, String type, String title, Instant date, byte[] json)
       implements Content {}
 
   /**
@@ -63,7 +63,7 @@ public record JournalCandidate(
   /** Estimates the heap that the candidate holds, without the group that it shares. */
   int heapBytes() {
     int weight = FIXED_BYTES;
-    if (content instanceof Unstacked event) {
+    if (content instanceof AwaitingStackId event) {
       weight += event.title().length() + event.json().length;
     } else if (content instanceof Ready ready
         && ready.body() instanceof JournalRecord.Tracked tracked) {

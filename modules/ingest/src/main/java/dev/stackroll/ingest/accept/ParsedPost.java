@@ -89,7 +89,7 @@ final class ParsedPost implements PostFormat.EventSink {
     Instant date = event.date().toInstant();
     SignatureGroup group = groupOf(stacked);
     var content =
-        new JournalCandidate.Unstacked(
+        new JournalCandidate.AwaitingStackId(
             group, event.type(), stacked.title(), date, Json.bytes(EventJson.write(event)));
     EventId id = eventId(group.signatureHash(), event.referenceId(), date);
     VisitorIdentity sender = VisitorIdentity.ofEvent(event, post.submission());

@@ -3,8 +3,8 @@ package dev.stackroll.ingest.accept;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.stackroll.ingest.accept.JournalCandidate.AwaitingStackId;
 import dev.stackroll.ingest.accept.JournalCandidate.SignatureGroup;
-import dev.stackroll.ingest.accept.JournalCandidate.Unstacked;
 import dev.stackroll.ingest.journal.JournalRecord;
 import dev.stackroll.model.Ids;
 import dev.stackroll.model.Json;
@@ -83,13 +83,13 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
     }
   }
 
-  private record Opening(Target target, Unstacked first, Instant arrival) {}
+  private record Opening(Target target, AwaitingStackId first, Instant arrival) {}
 
   /** Looks up the stack of each candidate's signature group. */
   static Future<StackResolver> find(SqlConnection transaction, List<JournalCandidate> candidates) {
     Map<String, SignatureGroup> groups = new HashMap<>();
     for (JournalCandidate candidate : candidates) {
-      if (candidate.content() instanceof Unstacked event) {
+      if (candidate.content() instanceof AwaitingStackId event) {
         groups.putIfAbsent(event.group().name(), event.group());
       }
     }
@@ -137,7 +137,7 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
   private Collection<Opening> openings(List<JournalCandidate> candidates) {
     Map<String, Opening> openings = new HashMap<>();
     for (JournalCandidate each : candidates) {
-      if (each.content() instanceof Unstacked event) {
+      if (each.content() instanceof AwaitingStackId event) {
         Target target = requireNonNull(targetsByGroup.get(event.group().name()));
         if (!target.stored()) {
           openings.putIfAbsent(target.stackId(), new Opening(target, event, each.arrival()));
@@ -153,7 +153,7 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
     for (JournalCandidate each : candidates) {
       RulesInForce inForce = requireNonNull(rules.get(each.projectId()));
       JournalRecord.Body body =
-          each.content() instanceof Unstacked event
+          each.content() instanceof AwaitingStackId event
               ? stacked(event, opened, inForce.zone())
               : ((JournalCandidate.Ready) each.content()).body();
       if (body != null) {
@@ -196,7 +196,7 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
   }
 
   private JournalRecord.@Nullable Stacked stacked(
-      Unstacked event, Set<String> opened, ZoneId zone) {
+      AwaitingStackId event, Set<String> opened, ZoneId zone) {
     Target target = requireNonNull(targetsByGroup.get(event.group().name()));
     return target.discarded()
         ? null

@@ -71,7 +71,7 @@ public final class CutStore {
   }
 
   /** Fixes where the cut ends, so that a replay sends exactly the same one. */
-  Future<?> commit(Cut cut) {
+  Future<?> storeEndPositions(Cut cut) {
     return fenced(CUT, cut, Tuple.tuple(), row -> row);
   }
 

@@ -174,7 +174,9 @@ public final class Flusher implements JournalIndexer.DeltaBuffer {
   private Future<?> commit(SealedCut sealedCut) {
     inFlight = sealedCut;
     cutStage = CutStage.SEALED;
-    return cutStore.commit(sealedCut.cut()).onSuccess(done -> cutStage = CutStage.COMMITTED);
+    return cutStore
+        .storeEndPositions(sealedCut.cut())
+        .onSuccess(done -> cutStage = CutStage.COMMITTED);
   }
 
   private Future<Void> writeAndCheckpoint(FlushRound round) {

@@ -2,7 +2,7 @@ package dev.stackroll.maintenance.amendments;
 
 import com.google.common.collect.Lists;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.messaging.BlockingJobQueue;
+import dev.stackroll.maintenance.BlockingJobQueue;
 import dev.stackroll.model.Event;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;

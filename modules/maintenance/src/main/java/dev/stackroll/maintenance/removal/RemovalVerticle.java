@@ -4,7 +4,7 @@ import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
-import dev.stackroll.messaging.BlockingJobQueue;
+import dev.stackroll.maintenance.BlockingJobQueue;
 import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;

@@ -23,7 +23,7 @@ public record ListQuery(
   public enum Extra {
     /** Fills in {@link Page#total}. */
     TOTAL,
-    /** Fills in {@link StackRollup#projectUsers}. */
+    /** Fills in {@link StackWithFigures#projectUsers}. */
     PROJECT_USERS
   }
 }

@@ -48,14 +48,14 @@ public record EventReader(PostEntryReader entryReader, ProjectReadingRules rules
    *     handed over, and the caller must then store none of them.
    */
   public List<RejectedEntry> read(Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
-    var post = new PostReader(submission, onEvent, false);
+    var post = new EntryHandler(submission, onEvent, false);
     return entryReader.read(submission, post::readObject, post::readLogLine);
   }
 
   /** Unlike a posted event, a file's row is rejected if its date is bad. */
   public PostEntryReader.ObjectHandler fileRowHandler(
       Submission submission, ObjIntConsumer<StackedEvent> onEvent) {
-    return new PostReader(submission, onEvent, true)::readObject;
+    return new EntryHandler(submission, onEvent, true)::readObject;
   }
 
   /** Reads one event that another format has converted to this one. */
@@ -122,13 +122,13 @@ public record EventReader(PostEntryReader entryReader, ProjectReadingRules rules
     }
   }
 
-  private final class PostReader {
+  private final class EntryHandler {
     private final Submission submission;
     private final ObjIntConsumer<StackedEvent> onEvent;
     private final boolean rejectsBadDates;
     private final Set<String> agentsInPost = new HashSet<>();
 
-    PostReader(
+    EntryHandler(
         Submission submission, ObjIntConsumer<StackedEvent> onEvent, boolean rejectsBadDates) {
       this.submission = submission;
       this.onEvent = onEvent;

@@ -7,7 +7,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.stackroll.catalog.projects.StackRowRetention;
+import dev.stackroll.catalog.projects.StackBucketRetention;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
@@ -110,7 +110,7 @@ public record RollupGaps(Database database) {
 
   /** Finds the times in the range for which rows can replace raw events. */
   public Future<CoverageByRowKind> coverage(
-      ProjectScope scope, StackRowRetention kept, TimeRange range) {
+      ProjectScope scope, StackBucketRetention kept, TimeRange range) {
     Tuple arguments = Tuple.of(Sql.time(range.start()), Sql.time(range.end()));
     List<Long> ids = scope.projectIds();
     if (ids != null) {
@@ -121,7 +121,7 @@ public record RollupGaps(Database database) {
         .map(gaps -> without(gaps, kept));
   }
 
-  private static CoverageByRowKind without(List<Row> gaps, StackRowRetention kept) {
+  private static CoverageByRowKind without(List<Row> gaps, StackBucketRetention kept) {
     RangeSet<Instant> uncopiedHours = TreeRangeSet.create();
     RangeSet<Instant> uncopiedDays = TreeRangeSet.create();
     RangeSet<Instant> ofEveryFigure = TreeRangeSet.create();

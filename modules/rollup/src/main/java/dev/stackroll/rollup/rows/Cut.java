@@ -42,8 +42,9 @@ public final class Cut {
   /**
    * Moves a partition's positions up to this cut, unless the partition has applied it before.
    *
-   * <p>The lanes of a cut move together, so any one of them tells. They differ only for a cut whose
-   * worker has been replaced. Its successors send each lane again, so skipping it loses nothing.
+   * <p>The whole cut is skipped if any of its lanes has reached it. Its lanes differ only for a cut
+   * whose worker has been replaced. Its successors send each lane again, so skipping it loses
+   * nothing.
    *
    * @param reached the last position that the partition has applied in each lane
    * @return whether the partition must apply the cut's rows

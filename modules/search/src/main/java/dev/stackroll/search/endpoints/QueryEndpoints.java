@@ -12,9 +12,9 @@ import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.query.StackBreakdown;
-import dev.stackroll.model.query.StackRollup;
 import dev.stackroll.model.query.StackSparklines;
 import dev.stackroll.model.query.StackStats;
+import dev.stackroll.model.query.StackWithFigures;
 import java.time.Duration;
 
 /** What the query verticles serve: lists, rankings and charts of stacks and events. */
@@ -22,7 +22,7 @@ public final class QueryEndpoints {
   /** The verticles enforce the configured time limit, so this only guards against a lost reply. */
   private static final Duration DEADLINE = Duration.ofMinutes(11);
 
-  public static final Endpoint<ListQuery, Page<StackRollup>> RANK_STACKS =
+  public static final Endpoint<ListQuery, Page<StackWithFigures>> RANK_STACKS =
       new Endpoint<>("query.rank-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ReadSelection, StackStats> STACK_STATS =
@@ -41,7 +41,7 @@ public final class QueryEndpoints {
       new Endpoint<>("query.list-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   /** Gives the page of {@link #LIST_STACKS}, with the figures of its events in the range. */
-  public static final Endpoint<ListQuery, Page<StackRollup>> SUMMARISE_STACKS =
+  public static final Endpoint<ListQuery, Page<StackWithFigures>> SUMMARISE_STACKS =
       new Endpoint<>("query.summarise-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ListQuery, Page<StoredEvent>> LIST_EVENTS =

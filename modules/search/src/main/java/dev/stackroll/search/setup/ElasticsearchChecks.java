@@ -67,7 +67,7 @@ record ElasticsearchChecks(Elasticsearch elasticsearch) {
     return refuse(
         "Elasticsearch at %s cannot be reached: %s. Start it, or mend STACKROLL_ELASTICSEARCH_URL."
             + " For a private certificate, set elasticsearch.ca-certificate.",
-        elasticsearch, Throwables.getRootCause(failure).getMessage());
+        elasticsearch, String.valueOf(Throwables.getRootCause(failure).getMessage()));
   }
 
   private Future<Void> checkEsql() {
@@ -106,7 +106,7 @@ record ElasticsearchChecks(Elasticsearch elasticsearch) {
               return cause instanceof ErrorReply || cause instanceof TransportException
                   ? refuse(
                       "Elasticsearch at %s %s (%s). %s",
-                      elasticsearch, fault, cause.getMessage(), advice)
+                      elasticsearch, fault, String.valueOf(cause.getMessage()), advice)
                   : Future.failedFuture(failure);
             });
   }

@@ -33,7 +33,7 @@ import dev.stackroll.api.projects.SettingsOperations;
 import dev.stackroll.api.projects.SourceMapOperations;
 import dev.stackroll.api.rules.RollupOperations;
 import dev.stackroll.api.rules.RulesOperations;
-import dev.stackroll.api.stacks.Selections;
+import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.StackChartOperations;
 import dev.stackroll.api.stacks.StackOperations;
 import dev.stackroll.api.stacks.TriageOperations;
@@ -123,7 +123,7 @@ public final class ApiWiring {
     limits = SharedLimits.of(http, meters);
 
     var stacks = new Stacks(database);
-    var selections = new Selections(projects, stacks, clock);
+    var selections = new ReadSelectionFactory(projects, stacks, clock);
     var submissions = new EventSubmissions(vertx, writePath, projects, settings, places);
     var rankings = new StackOperations(vertx, selections);
     var charts = new StackChartOperations(vertx, selections, new StackOccurrences(database), rules);

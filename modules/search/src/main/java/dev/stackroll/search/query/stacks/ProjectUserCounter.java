@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.rollup.coverage.TileSums;
 import dev.stackroll.rollup.coverage.TileSums.Sum;
 import dev.stackroll.search.condition.EsqlStatement;
@@ -23,7 +23,7 @@ import java.util.Optional;
 /** Counts the distinct users of whole projects in a range, whatever the filter. */
 record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range) {
   /** Gives each row the users of its project, if the query asks for them. */
-  Future<Page<StackRollup>> addTo(Future<Page<StackRollup>> page, ListQuery query) {
+  Future<Page<StackWithFigures>> addTo(Future<Page<StackWithFigures>> page, ListQuery query) {
     if (!query.extras().contains(ListQuery.Extra.PROJECT_USERS)) {
       return page;
     }
@@ -44,7 +44,7 @@ record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range)
     List<String> ids = projectIds.stream().map(String::valueOf).toList();
     return events
         .findRowCoverage()
-        .compose(coverage -> sumRows(events.tiledWith(coverage.projects()), ids))
+        .compose(coverage -> sumRows(events.tiledWith(coverage.projectRows()), ids))
         .compose(
             sums ->
                 sums.isPresent()
@@ -74,17 +74,18 @@ record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range)
         .map(rows -> rows.stream().collect(toMap(r -> r.text(project), r -> r.number(users))));
   }
 
-  private static List<Long> projectsOf(Page<StackRollup> page) {
+  private static List<Long> projectsOf(Page<StackWithFigures> page) {
     return page.rows().stream().map(row -> row.stack().projectId()).distinct().toList();
   }
 
-  private static Page<StackRollup> withUsers(Page<StackRollup> page, Map<String, Long> users) {
+  private static Page<StackWithFigures> withUsers(
+      Page<StackWithFigures> page, Map<String, Long> users) {
     return page.withRows(page.rows().stream().map(row -> withUsers(row, users)).toList());
   }
 
-  private static StackRollup withUsers(StackRollup row, Map<String, Long> users) {
+  private static StackWithFigures withUsers(StackWithFigures row, Map<String, Long> users) {
     long count = users.getOrDefault(Long.toString(row.stack().projectId()), 0L);
-    return new StackRollup(
+    return new StackWithFigures(
         row.stack(), row.total(), row.users(), row.firstOccurrence(), row.lastOccurrence(), count);
   }
 }

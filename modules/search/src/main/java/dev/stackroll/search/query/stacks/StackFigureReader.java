@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import dev.stackroll.model.Stack;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.rollup.coverage.TileSums;
 import dev.stackroll.rollup.coverage.TileSums.Sum;
 import dev.stackroll.search.condition.EsqlStatement;
@@ -26,13 +26,13 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
   interface Figures {
     long get(StackFigure figure);
 
-    default StackRollup toRow(Stack stack) {
+    default StackWithFigures toRow(Stack stack) {
       long total = get(StackFigure.TOTAL);
       // While events arrive, the users may have been counted later than the total.
       long users = Math.min(get(StackFigure.USERS), total);
       Instant first = Instant.ofEpochMilli(get(StackFigure.FIRST_OCCURRENCE));
       Instant last = Instant.ofEpochMilli(get(StackFigure.LAST_OCCURRENCE));
-      return new StackRollup(stack, total, users, first, last, null);
+      return new StackWithFigures(stack, total, users, first, last, null);
     }
   }
 

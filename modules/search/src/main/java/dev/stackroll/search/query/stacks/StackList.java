@@ -9,7 +9,7 @@ import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.field.SearchFields;
@@ -77,8 +77,8 @@ public final class StackList {
   }
 
   /** Reads the same page, with the figures of each stack's events in the range. */
-  public Future<Page<StackRollup>> runWithFigures() {
-    Future<Page<StackRollup>> page = run().compose(this::addFigures);
+  public Future<Page<StackWithFigures>> runWithFigures() {
+    Future<Page<StackWithFigures>> page = run().compose(this::addFigures);
     return new ProjectUserCounter(esql, readScope, pager.range()).addTo(page, query);
   }
 
@@ -100,22 +100,23 @@ public final class StackList {
     return stacks.find(page.rows().stream().map(ListPosition::id).toList()).map(page::withRows);
   }
 
-  private Future<Page<StackRollup>> addFigures(Page<Stack> page) {
+  private Future<Page<StackWithFigures>> addFigures(Page<Stack> page) {
     var events = EventSelection.unfiltered(esql.names(), readScope, pager.range());
     List<String> ids = page.rows().stream().map(Stack::id).toList();
     return events
         .findRowCoverage()
-        .map(coverage -> events.tiledWith(coverage.stacks()))
+        .map(coverage -> events.tiledWith(coverage.stackRowsInPostgres()))
         .compose(
             tiled -> new StackFigureReader(esql, tiled, EnumSet.allOf(StackFigure.class)).read(ids))
         .map(byId -> page.rows().stream().map(stack -> toRow(stack, byId.get(stack.id()))).toList())
         .map(page::withRows);
   }
 
-  private static StackRollup toRow(Stack stack, @Nullable Figures figures) {
+  private static StackWithFigures toRow(Stack stack, @Nullable Figures figures) {
     Stack.Counters lifetime = stack.counters();
     return figures == null
-        ? new StackRollup(stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null)
+        ? new StackWithFigures(
+            stack, 0, 0, lifetime.firstOccurrence(), lifetime.lastOccurrence(), null)
         : figures.toRow(stack);
   }
 }

@@ -8,7 +8,7 @@ import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.rollup.coverage.CoverageByRowKind;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
@@ -57,8 +57,8 @@ public final class StackRanking {
             esql.names(), readScope, query.selection(), pager.range(), pager.now(), limits);
   }
 
-  public Future<Page<StackRollup>> run() {
-    Future<Page<StackRollup>> page = findRowCoverage().compose(this::readPage);
+  public Future<Page<StackWithFigures>> run() {
+    Future<Page<StackWithFigures>> page = findRowCoverage().compose(this::readPage);
     return new ProjectUserCounter(esql, selected.readScope(), pager.range()).addTo(page, query);
   }
 
@@ -69,13 +69,16 @@ public final class StackRanking {
         : selected.findRowCoverage();
   }
 
-  private Future<Page<StackRollup>> readPage(CoverageByRowKind coverage) {
+  private Future<Page<StackWithFigures>> readPage(CoverageByRowKind coverage) {
     // Elasticsearch ranks its copies of the rollup rows. The other figures use PostgreSQL's rows.
-    EventSelection inElasticsearch = selected.tiledWith(coverage.copies());
-    Future<Page<StackRollup>> page =
+    EventSelection inElasticsearch = selected.tiledWith(coverage.stackRowsInElasticsearch());
+    Future<Page<StackWithFigures>> page =
         rankStackIds(inElasticsearch)
             .map(pager::toPage)
-            .compose(ranked -> addStacksAndFigures(ranked, selected.tiledWith(coverage.stacks())));
+            .compose(
+                ranked ->
+                    addStacksAndFigures(
+                        ranked, selected.tiledWith(coverage.stackRowsInPostgres())));
     return pager.addTotal(page, esql, () -> countStacks(inElasticsearch));
   }
 
@@ -106,7 +109,7 @@ public final class StackRanking {
     return from.pipe("STATS %s BY %s", events.aggregateOf(rankedFigure), STACK_ID);
   }
 
-  private Future<Page<StackRollup>> addStacksAndFigures(
+  private Future<Page<StackWithFigures>> addStacksAndFigures(
       Page<ListPosition> page, EventSelection events) {
     List<String> ids = page.rows().stream().map(ListPosition::id).toList();
     Future<Map<String, Figures>> others =
@@ -118,10 +121,10 @@ public final class StackRanking {
   }
 
   /** A stack that was deleted after it was ranked is left out. */
-  private List<StackRollup> toRows(
+  private List<StackWithFigures> toRows(
       Page<ListPosition> page, List<Stack> stored, Map<String, Figures> otherFigures) {
     Map<String, Stack> byId = Maps.uniqueIndex(stored, Stack::id);
-    List<StackRollup> rows = new ArrayList<>();
+    List<StackWithFigures> rows = new ArrayList<>();
     for (ListPosition position : page.rows()) {
       Stack stack = byId.get(position.id());
       Figures others = otherFigures.get(position.id());

@@ -32,7 +32,7 @@ record ChartFrame(
         EventSelection.parse(esql.names(), readScope, request, requested, request.now(), limits);
     return events
         .findRowCoverage()
-        .map(CoverageByRowKind::copies)
+        .map(CoverageByRowKind::stackRowsInElasticsearch)
         .compose(
             coverage ->
                 closeOpenEnds(esql, events.tiledWith(coverage), requested)

@@ -8,7 +8,7 @@ import io.vertx.sqlclient.Row;
 import java.util.List;
 
 /** Reads a row of the {@code stacks} table. */
-public final class StackRowReader {
+public final class StackTableMapper {
   public static final String COLUMNS =
       """
       id, project_id, type, title, signature_hash, signature,
@@ -17,7 +17,7 @@ public final class StackRowReader {
       created_at, updated_at, deleted, version
       """;
 
-  private StackRowReader() {}
+  private StackTableMapper() {}
 
   public static Stack read(Row row) {
     return new Stack(

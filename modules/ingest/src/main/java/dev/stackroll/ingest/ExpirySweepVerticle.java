@@ -16,7 +16,7 @@ import java.time.Instant;
  * Deletes expired deduplication keys, salts and session snapshots. This only frees space and
  * forgets secrets: whatever has expired is ignored, whether or not it has been deleted.
  */
-final class ExpirySweeper extends VerticleBase {
+final class ExpirySweepVerticle extends VerticleBase {
   private static final Duration INTERVAL = Duration.ofMinutes(1);
 
   /** No post takes nearly this long from its arrival to the journal. */
@@ -46,7 +46,7 @@ final class ExpirySweeper extends VerticleBase {
   private final JournalBacklog backlog;
   private final Clock clock;
 
-  ExpirySweeper(Database database, JournalBacklog backlog, Clock clock) {
+  ExpirySweepVerticle(Database database, JournalBacklog backlog, Clock clock) {
     this.database = database;
     this.backlog = backlog;
     this.clock = clock;

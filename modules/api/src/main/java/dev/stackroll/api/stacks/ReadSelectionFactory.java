@@ -25,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up what reads of stacks and events need beside their parameters. */
-public record Selections(Projects projects, Stacks stacks, Clock clock) {
+public record ReadSelectionFactory(Projects projects, Stacks stacks, Clock clock) {
   /** Selects among all the projects that the caller may read. */
   public Future<ReadSelection> of(Caller caller, SelectionParameters asked) {
     return select(caller, null, asked);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param projectUsers the project's distinct identities in the time range, whatever the filter
  */
-public record StackRollup(
+public record StackWithFigures(
     Stack stack,
     long total,
     long users,

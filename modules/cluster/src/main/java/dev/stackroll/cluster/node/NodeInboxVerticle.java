@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * The one address at which other nodes reach this one. It passes their requests and notices on to
  * the private addresses, which stay local.
  */
-final class NodeInbox extends VerticleBase {
+final class NodeInboxVerticle extends VerticleBase {
   private static final String ADDRESS_PREFIX = Endpoint.PREFIX + "node.";
 
   /** One of the first three headers says whether a message is a request, a notice or a probe. */
@@ -38,7 +38,7 @@ final class NodeInbox extends VerticleBase {
   static final String TIMEOUT_HEADER = "timeout";
   private static final String FAILED_HEADER = "failed";
 
-  private static final Logger LOG = LoggerFactory.getLogger(NodeInbox.class);
+  private static final Logger LOG = LoggerFactory.getLogger(NodeInboxVerticle.class);
 
   /** Each sender bounds only its own posts, so their sum is bounded here. */
   private static final long MAX_HELD_BYTES = 64L << 20;
@@ -68,7 +68,7 @@ final class NodeInbox extends VerticleBase {
   private final Set<String> runningCalls = new HashSet<>();
   private long heldBytes;
 
-  NodeInbox(String node) {
+  NodeInboxVerticle(String node) {
     this.node = node;
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.NumericId;
-import dev.stackroll.api.stacks.StackRow;
+import dev.stackroll.api.stacks.StackReply;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.StoredEvent;
@@ -20,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event as callers see it: whole, or as the summary that a list shows. */
-public sealed interface EventRow {
+public sealed interface EventReply {
   @Schema(name = "Event")
   record Whole(
       @HexId String id,
@@ -42,7 +42,7 @@ public sealed interface EventRow {
       @Nullable Boolean handled,
       ObjectNode data,
       @Property("What was repaired on arrival.") @JsonInclude(NON_EMPTY) List<String> notes)
-      implements EventRow {
+      implements EventReply {
     static Whole of(StoredEvent stored) {
       Event event = stored.event();
       return new Whole(
@@ -80,7 +80,7 @@ public sealed interface EventRow {
       @Property("The event's release.") @Nullable String version,
       @Property(example = "event-error-summary") String templateKey,
       @Property("The template's values.") ObjectNode data)
-      implements EventRow {
+      implements EventReply {
     static Summarised of(StoredEvent stored, Project project) {
       Event event = stored.event();
       ListSummary summary = ListSummaries.ofEvent(event);
@@ -91,7 +91,7 @@ public sealed interface EventRow {
           stored.stackId(),
           event.date(),
           event.type(),
-          StackRow.sortedTags(event.tags()),
+          StackReply.sortedTags(event.tags()),
           event.release(),
           summary.templateKey(),
           summary.data());

@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one period in any of its spellings: a bound of a range, or a date value in a filter. */
-final class PeriodParser {
+final class CalendarPeriodParser {
   private static final String MONTH_REGEX =
       Arrays.stream(Month.values())
           .map(month -> month.name() + "|" + month.name().substring(0, 3))
@@ -63,22 +63,22 @@ final class PeriodParser {
           TimeSpelling.of("tomorrow", (m, now) -> day(now, "+1")),
           TimeSpelling.of(
               "(this|last|previous|next)(?:-|\\s+)(" + CalendarUnit.WORD_REGEX + ")",
-              PeriodParser::calendarPeriod),
+              CalendarPeriodParser::calendarPeriod),
           TimeSpelling.of(
               "(?:(this|last|past|previous|next)(?:-|\\s+))?(" + MONTH_REGEX + ")",
-              PeriodParser::namedMonth),
+              CalendarPeriodParser::namedMonth),
           TimeSpelling.of(
               "(an?|\\d+)\\s+(" + CalendarUnit.WORD_REGEX + ")s?\\s+(?:(ago)|from\\s+now)",
-              PeriodParser::distanceFromNow),
+              CalendarPeriodParser::distanceFromNow),
           TimeSpelling.of("\\d{4}", (m, now) -> date(m.group() + "-01-01", YEAR, now)),
           TimeSpelling.of("\\d{4}-\\d\\d", (m, now) -> date(m.group() + "-01", MONTH, now)),
           TimeSpelling.of(DATE, (m, now) -> date(m.group(), DAY, now)),
           TimeSpelling.of(
               "\\d\\d-\\d\\d", (m, now) -> date(now.getYear() + "-" + m.group(), DAY, now)),
-          TimeSpelling.of(DATE + "[T ]" + TIME + OFFSET, PeriodParser::dateAndTime),
-          TimeSpelling.of(EPOCH_MILLISECONDS, PeriodParser::epochMilliseconds));
+          TimeSpelling.of(DATE + "[T ]" + TIME + OFFSET, CalendarPeriodParser::dateAndTime),
+          TimeSpelling.of(EPOCH_MILLISECONDS, CalendarPeriodParser::epochMilliseconds));
 
-  private PeriodParser() {}
+  private CalendarPeriodParser() {}
 
   /**
    * Gives nothing if the text is not shaped like a period. If it is, but names no real time, the

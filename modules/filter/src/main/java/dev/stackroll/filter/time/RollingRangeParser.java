@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a range that is written as a length next to the present, such as {@code last 24 hours}. */
-final class RelativeRangeParser {
+final class RollingRangeParser {
   private static final String COUNT_AND_UNIT =
       "(?:-|\\s+)(\\d+)(?:-|\\s*)(" + CalendarUnit.WORD_REGEX + ")s?";
 
@@ -32,9 +32,9 @@ final class RelativeRangeParser {
                   endingNow(m.group(1), CalendarUnit.ofSymbol(Text.lower(m.group(2))), now)),
           TimeSpelling.of("(\\d+)d", (m, now) -> daysThroughToday(m.group(1), now)));
 
-  private RelativeRangeParser() {}
+  private RollingRangeParser() {}
 
-  /** Gives nothing, or throws, in the same cases as {@link PeriodParser#read}. */
+  /** Gives nothing, or throws, in the same cases as {@link CalendarPeriodParser#read}. */
   static Optional<TimeRange> read(String text, ZonedDateTime now) {
     return TimeSpelling.read(SPELLINGS, text, now);
   }

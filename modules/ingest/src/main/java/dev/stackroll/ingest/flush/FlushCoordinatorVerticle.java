@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * Runs the flush rounds, in which every worker's {@link Flusher} cuts and writes at the same time,
  * so that a writer can merge their pieces. A round with nothing to write touches no store.
  */
-public final class FlushCoordinator extends VerticleBase {
+public final class FlushCoordinatorVerticle extends VerticleBase {
   /** Answers once everything accepted before is indexed and in the rollups. */
   public static final Endpoint<Nothing, Nothing> FLUSH =
       new Endpoint<>(
@@ -54,7 +54,7 @@ public final class FlushCoordinator extends VerticleBase {
   private long rounds;
   private int ticksSinceRound;
 
-  public FlushCoordinator(
+  public FlushCoordinatorVerticle(
       Duration flushInterval, ClusterLayout layout, JournalBacklog backlog, IngestMetrics metrics) {
     this.layout = layout;
     this.backlog = backlog;

@@ -14,23 +14,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone the zone of their days; null if there is no project
  */
-public record StackRowRetention(@Nullable ZoneId zone, Instant hoursFrom, Instant daysFrom) {
-  static final StackRowRetention OF_NO_PROJECT =
-      new StackRowRetention(null, TimeRange.EARLIEST, TimeRange.EARLIEST);
+public record StackBucketRetention(@Nullable ZoneId zone, Instant hoursFrom, Instant daysFrom) {
+  static final StackBucketRetention OF_NO_PROJECT =
+      new StackBucketRetention(null, TimeRange.EARLIEST, TimeRange.EARLIEST);
 
-  static StackRowRetention of(AnalyticsRules rules, Instant now) {
+  static StackBucketRetention of(AnalyticsRules rules, Instant now) {
     Retention retention = rules.retention();
     Instant raw = retention.stacked().completeFrom(now);
-    return new StackRowRetention(
+    return new StackBucketRetention(
         rules.zone(),
         Comparators.max(raw, retention.hours().completeFrom(now)),
         Comparators.max(raw, retention.days().completeFrom(now)));
   }
 
   /** Projects in different zones have different days, so no day row serves them all. */
-  StackRowRetention and(StackRowRetention other) {
+  StackBucketRetention and(StackBucketRetention other) {
     boolean sameDays = zone == null || zone.equals(other.zone);
-    return new StackRowRetention(
+    return new StackBucketRetention(
         other.zone,
         Comparators.max(hoursFrom, other.hoursFrom),
         sameDays ? Comparators.max(daysFrom, other.daysFrom) : TimeRange.LATEST);

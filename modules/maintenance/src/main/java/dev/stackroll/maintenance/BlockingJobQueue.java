@@ -1,4 +1,4 @@
-package dev.stackroll.messaging;
+package dev.stackroll.maintenance;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.stackroll.model.Problem;

@@ -8,7 +8,7 @@ import dev.stackroll.api.json.NumericId;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
-import dev.stackroll.model.query.StackRollup;
+import dev.stackroll.model.query.StackWithFigures;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
 import dev.stackroll.protocol.summaries.ListSummaries;
@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A stack as callers see it: as it is stored, or with its figures for a selection of events. */
-public sealed interface StackRow {
+public sealed interface StackReply {
   @Schema(name = "Stack")
   record Stored(
       @HexId String id,
@@ -45,7 +45,7 @@ public sealed interface StackRow {
       boolean isDeleted,
       Instant createdUtc,
       Instant updatedUtc)
-      implements StackRow {
+      implements StackReply {
     static Stored of(Stack stack) {
       Stack.Triage triage = stack.triage();
       Stack.Counters counters = stack.counters();
@@ -91,8 +91,8 @@ public sealed interface StackRow {
       @Property("Of the matching events.") Instant lastOccurrence,
       @Property(example = "stack-error-summary") String templateKey,
       @Property("The template's values.") ObjectNode data)
-      implements StackRow {
-    static Ranked of(StackRollup rollup, Project project) {
+      implements StackReply {
+    static Ranked of(StackWithFigures rollup, Project project) {
       Stack stack = rollup.stack();
       ListSummary summary = ListSummaries.ofStack(stack.type(), stack.signature());
       return new Ranked(
