@@ -20,6 +20,7 @@ class ArchiveSourcesTest {
           ".mvn/jvm.config",
           "README.md",
           "CHANGELOG.md",
+          "CONTRIBUTING.md",
           "docs/reference/settings.md",
           "scripts/archive/stackroll",
           "modules/server/src/assembly/config/stackroll.yaml");

@@ -131,7 +131,7 @@ public record SettingsOperations(ProjectSettings settings) {
   }
 
   private <S, R> Future<Reply<R>> show(Call call, SettingsSection<S> section) {
-    return settings.read(call.projectId(), section).map(section.write()::apply).map(Reply::ofJson);
+    return settings.read(call.projectId(), section).map(section.write()).map(Reply::ofJson);
   }
 
   private <S, R> Future<Reply<R>> replace(

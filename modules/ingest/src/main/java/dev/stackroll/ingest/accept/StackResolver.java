@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,8 +107,12 @@ record StackResolver(SqlConnection transaction, Map<String, StackResolver.Target
         .map(rows -> Maps.uniqueIndex(rows, row -> row.getString("name")))
         .map(
             latest ->
-                Maps.transformEntries(groups, (name, group) -> target(group, latest.get(name))))
-        .map(targets -> new StackResolver(transaction, Map.copyOf(targets)));
+                groups.values().stream()
+                    .collect(
+                        Collectors.toUnmodifiableMap(
+                            SignatureGroup::name,
+                            group -> target(group, latest.get(group.name())))))
+        .map(targets -> new StackResolver(transaction, targets));
   }
 
   private static Target target(SignatureGroup group, @Nullable Row latest) {

@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query.raw;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import co.elastic.clients.elasticsearch.core.SearchRequest;
@@ -78,7 +79,8 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
     var latest = new AtomicReference<Future<Void>>(Future.succeededFuture());
     // Each start completes with the portion before it, so that the walk stays one ahead.
     BiFunction<Condition, Axis, Future<Void>> start =
-        (portion, bounds) -> latest.getAndSet(action.on(portion, bounds, latest.get()));
+        (portion, bounds) ->
+            latest.getAndSet(action.on(portion, bounds, requireNonNull(latest.get())));
     return walk(condition, axes, start).compose(allStarted -> latest.get());
   }
 
