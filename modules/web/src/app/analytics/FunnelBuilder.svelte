@@ -33,7 +33,7 @@
 </script>
 
 <Panel title="Steps">
-  <Form label="Run" action={run}>
+  <Form draft label="Run" action={run}>
     <ol class="column">
       {#each steps as step, index (step)}
         {const name = $derived(`step ${index + 1}`)}

@@ -75,7 +75,7 @@
 
 <svelte:window onkeydown={shortcuts({ "/": () => input.focus() })} />
 
-<form role="search" {onsubmit}>
+<form role="search" data-draft {onsubmit}>
   <input
     bind:this={input}
     bind:value={draft}

@@ -19,10 +19,12 @@
     label: string;
     action: (entered: Entered) => unknown;
     danger?: boolean;
+    /** Whether the action only writes the fields into the address. See `applyDrafts`. */
+    draft?: boolean;
     children?: Snippet;
   }
 
-  const { label, action, danger = false, children }: Props = $props();
+  const { label, action, danger = false, draft = false, children }: Props = $props();
   let busy = $state(false);
   let reason = $state("");
 
@@ -54,6 +56,7 @@
 <form
   class="column"
   aria-busy={busy}
+  data-draft={draft || undefined}
   onsubmit={(event) => {
     event.preventDefault();
     void submit(event.currentTarget);

@@ -6,6 +6,7 @@
   import { read } from "../api/reads";
   import type { Schema } from "../api/types";
   import { address, PAGING } from "../navigation/address.svelte";
+  import { applyDrafts } from "../navigation/drafts";
   import { openProject } from "../shell/project";
   import { bodyFor, type Edit } from "../ui/EditForm.svelte";
   import EditPrompt from "../ui/EditPrompt.svelte";
@@ -46,6 +47,7 @@
   }
 
   async function save(entered: Entered) {
+    applyDrafts();
     const query = spelt(address.query, entered.text("with_time") ? PAGING : [...PAGING, "time"]);
     const body = { page, query, name: entered.text("name"), shared: !!entered.text("shared") };
     await api.POST("/api/v2/projects/{project}/views", { params: { path: project.path }, body });
