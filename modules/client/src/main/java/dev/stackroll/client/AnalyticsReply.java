@@ -9,7 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to an analytics query. A value that is not finite, or would mix currencies, is NaN.
+ * The answer to an analytics query. A figure that has no value, such as an average of nothing, or
+ * that would mix currencies, is NaN.
  *
  * @param warnings what the answer lacks; empty when it is complete
  * @param json the whole reply, with its range, plan and comparison

@@ -212,15 +212,13 @@ class AgreementTest {
     Map<String, Double> figures = new HashMap<>();
     holder
         .required(plain)
-        .forEachEntry(
-            (metric, value) ->
-                figures.put(metric, value.isNull() ? Double.NaN : value.doubleValue()));
+        .forEachEntry((metric, value) -> figures.put(metric, value.asDouble(Double.NaN)));
     for (var metric : holder.path("by_currency").properties()) {
       metric
           .getValue()
           .forEachEntry(
               (currency, value) ->
-                  figures.put(metric.getKey() + " in " + currency, value.doubleValue()));
+                  figures.put(metric.getKey() + " in " + currency, value.asDouble(Double.NaN)));
     }
     return figures;
   }

@@ -38,7 +38,8 @@ final class OracleRow {
   }
 
   /**
-   * A figure in one currency is keyed as {@code METRIC in CURRENCY}, and a mixed one is NaN.
+   * A figure in one currency is keyed as {@code METRIC in CURRENCY}, and one that is mixed or has
+   * no value is NaN.
    *
    * @param currencies those of the row's group, in all of its buckets
    */
@@ -82,9 +83,9 @@ final class OracleRow {
       case "bounce_rate" -> ratio(of("bounces", base), visits.size());
       case "session_duration" -> visits.stream().mapToDouble(OracleSession::seconds).sum();
       case "avg_session_duration" ->
-          visits.stream().mapToDouble(OracleSession::seconds).average().orElse(0);
+          visits.stream().mapToDouble(OracleSession::seconds).average().orElse(Double.NaN);
       case "pageviews_per_session" ->
-          visits.stream().mapToLong(OracleSession::pageviews).average().orElse(0);
+          visits.stream().mapToLong(OracleSession::pageviews).average().orElse(Double.NaN);
       case "entrances" -> entrances;
       case "exits" -> exits;
       case "exit_rate" -> ratio(exits, of("pageviews", base));
@@ -99,20 +100,23 @@ final class OracleRow {
             .filter(Objects::nonNull)
             .mapToDouble(number -> number)
             .toArray();
-    double mean = Arrays.stream(all).average().orElse(0);
+    double mean = Arrays.stream(all).average().orElse(Double.NaN);
     return switch (aggregate) {
       case "count" -> all.length;
       case "sum" -> Arrays.stream(all).sum();
       case "avg" -> mean;
-      case "min" -> Arrays.stream(all).min().orElse(0);
-      case "max" -> Arrays.stream(all).max().orElse(0);
+      case "min" -> Arrays.stream(all).min().orElse(Double.NaN);
+      case "max" -> Arrays.stream(all).max().orElse(Double.NaN);
       case "variance" ->
-          Arrays.stream(all).map(number -> (number - mean) * (number - mean)).average().orElse(0);
+          Arrays.stream(all)
+              .map(number -> (number - mean) * (number - mean))
+              .average()
+              .orElse(Double.NaN);
       default -> throw new IllegalArgumentException(aggregate);
     };
   }
 
   private static double ratio(double part, double whole) {
-    return whole == 0 ? 0 : part / whole;
+    return whole == 0 ? Double.NaN : part / whole;
   }
 }

@@ -161,9 +161,9 @@ class CurrenciesTest {
         .map(line -> line.substring(line.indexOf(',') + 1).replace("\"", ""))
         .containsExactly(
             "goal,visitors,conversions,conversion_rate,value (EUR),value (JPY)",
-            "sale,3,3,0,40,1000",
-            "tip,1,1,0,2,",
-            "refund,1,1,0,,200");
+            "sale,3,3,,40,1000",
+            "tip,1,1,,2,",
+            "refund,1,1,,,200");
   }
 
   @Test

@@ -70,25 +70,78 @@ class FormulasTest {
           distinct:page | 2,1,2 | 3
           count_between(ms, 10, 40) | 3,0,0 | 3
           sub(events, visitors) | 1,0,1 | 3
-          div(events, 0) | 0,0,0 | 0
-          mul(mul(sum:ms, 1e308), 1e308) | 0,0,0 | 0
+          div(events, 0) | null,null,null | null
+          where(p95:ms, 'page:/b') | 10,null,null | 10
+          add(1, where(avg:ms, 'page:/b')) | 11,null,null | 11
+          moving_avg(where(min:ms, 'page:/b'), 2) | 10,10,null | 10
+          diff(where(max:ms, '$hour_of_day:(10 OR 12)')) | null,null,10 | 10
           percent(div(count:ms, add(events, 1))) | 75,50,50 | 75
           where(add(events, sum:ms), "page:/a", 'dimensions.plan:pro') | 31,101,0 | 132
           where(events, "$hour_of_day:[10 TO 11]") | 3,1,0 | 4
           rate(mul(events, 3), 259200) | 27,9,27 | 21
           cumulative(events) | 3,4,7 | 7
           moving_avg(events, 2) | 3,2,2 | 7
-          lag(events) | 0,3,1 | 7
-          lead(events, 2) | 3,0,0 | 7
-          diff(max:ms) | 0,70,-60 | 10
-          increase(max:ms) | 0,70,40 | 110
-          div(diff(max:ms), 2) | 0,35,-30 | 5
+          lag(events) | null,3,1 | 7
+          lead(events, 2) | 3,null,null | 7
+          diff(max:ms) | null,70,-60 | 10
+          increase(max:ms) | null,70,40 | 110
+          div(diff(max:ms), 2) | null,35,-30 | 5
           """)
   void aMetricHasItsRowsAndItsTotal(String metric, String rows, String total) {
     JsonNode reply =
         APP.agreed("time", DAYS, "event", "load", "interval", "day", "metrics", metric);
     assertThat(String.join(",", lines(reply))).isEqualTo(rows);
     assertThat(reply.get("totals").get(metric).asText()).isEqualTo(total);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "events, 0", "sum:ms, 0", "count:ms, 0", "distinct:page, 0", "rate(events), 0",
+    "avg:ms, null", "min:ms, null", "max:ms, null", "stddev:ms, null", "variance:ms, null",
+    "p95:ms, null", "first:ms, null", "last:ms, null", "bounce_rate, null", "exit_rate, null",
+    "avg_session_duration, null", "error_free_rate, null", "conversion_rate:load, null"
+  })
+  void whereNothingHappenedOnlyACountOrASumHasAValue(String metric, String figure) {
+    for (String fill : List.of("zero", "previous", "linear")) {
+      JsonNode reply =
+          APP.agreed(
+              "time",
+              THIRD.plusDays(1).toString(),
+              "event",
+              "load",
+              "interval",
+              "day",
+              "fill",
+              fill,
+              "metrics",
+              metric);
+      assertThat(lines(reply)).containsExactly(figure);
+      assertThat(reply.get("totals").get(metric).asText()).isEqualTo(figure);
+      assertThat(reply.at("/plan/warnings")).isEmpty();
+    }
+  }
+
+  @Test
+  void aRowWithNoValueComesLastEitherWayAndPassesNoCondition() {
+    assertThat(averagesByPage("order_by", "avg:ms"))
+        .containsExactly("/b 10", "/a 42.625", "/c null");
+    assertThat(averagesByPage("order_by", "-avg:ms"))
+        .containsExactly("/a 42.625", "/b 10", "/c null");
+    assertThat(averagesByPage("having", "avg:ms!=10")).containsExactly("/a 42.625");
+    assertThat(averagesByPage("having", "avg:ms<20")).containsExactly("/b 10");
+  }
+
+  private static List<String> averagesByPage(String field, String value) {
+    return lines(
+        APP.agreed(
+            "time", DAYS, "event", "load", "group_by", "page", "metrics", "avg:ms", field, value));
+  }
+
+  @Test
+  void aFormulaThatOverflowsIsNullWithAWarning() {
+    JsonNode reply = APP.ask("time", DAYS, "metrics", "mul(sum:ms@load, 1e308)").json();
+    assertThat(lines(reply)).containsExactly("null");
+    assertThat(reply.at("/plan/warnings/0").asText()).contains("too large");
   }
 
   @Test

@@ -63,7 +63,7 @@ class MetricsTest {
     JsonNode reply = SHOP.agreed("time", DAYS, "interval", "day", "metrics", metrics);
     assertThat(lines(reply))
         .containsExactly(
-            "1 1 1 0 1320 2 1 0", "2 2 1 1 0 1 1 2", "0 0 0 0 0 0 0 0", "1 1 1 0 120 1 1 1");
+            "1 1 1 0 1320 2 1 0", "2 2 1 1 0 1 1 2", "0 0 0 0 0 null 0 0", "1 1 1 0 120 1 1 1");
     assertThat(reply.at("/totals/visitors").asInt()).isEqualTo(3);
     assertThat(reply.at("/rows/0/bucket").asText()).isEqualTo(FIRST + "T00:00:00Z");
     assertThat(AnalyticsProject.sources(reply)).containsExactly("day");
@@ -193,7 +193,7 @@ class MetricsTest {
                     "fill",
                     fill));
     assertThat(filled.apply("none")).containsExactly("-1.0E308", "1.0E308");
-    assertThat(filled.apply("zero")).containsExactly("-1.0E308", "0", "1.0E308", "0");
+    assertThat(filled.apply("zero")).containsExactly("-1.0E308", "null", "1.0E308", "null");
     assertThat(filled.apply("previous"))
         .containsExactly("-1.0E308", "-1.0E308", "1.0E308", "1.0E308");
     assertThat(filled.apply("linear")).containsExactly("-1.0E308", "0", "1.0E308", "1.0E308");

@@ -108,8 +108,7 @@ class ReportsTest {
     assertThat(lines.get(0)).contains("source,visitors,pageviews", "previous_visitors");
     assertThat(lines.subList(1, 3))
         .containsExactly(
-            "\"'=HYPERLINK(\"\"x\"\")\",1,2,1,0,180,2,0,0,0,0,0,0",
-            "Direct,1,1,1,1,0,1,1,1,1,1,0,1");
+            "\"'=HYPERLINK(\"\"x\"\")\",1,2,1,0,180,2,0,0,0,,,", "Direct,1,1,1,1,0,1,1,1,1,1,0,1");
   }
 
   private static ApiReply report(String route, String... query) {

@@ -57,17 +57,12 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
       return new RowSort(metric, descending);
     }
 
-    /** A goal that has no such figure comes last either way. */
     Comparator<ResultRow> among(List<ResultRow> rows) {
-      Comparator<ResultRow> ascending =
-          CurrencyOrder.among(
-              rows, row -> row.values().get(metric), row -> row.values().byCurrency(metric));
-      return Comparator.comparing((ResultRow row) -> lacksFigure(row.values()))
-          .thenComparing(descending ? ascending.reversed() : ascending);
-    }
-
-    private boolean lacksFigure(MetricFigures values) {
-      return Double.isNaN(values.get(metric)) && values.byCurrency(metric).isEmpty();
+      return CurrencyOrder.among(
+          rows,
+          row -> row.values().get(metric),
+          row -> row.values().byCurrency(metric),
+          descending);
     }
   }
 
@@ -134,7 +129,7 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
   private static MetricFigures values(MetricFigures own, MetricFigures all, String sum) {
     double converted = own.get(VISITORS);
     double visitors = all.get(VISITORS);
-    double rate = visitors == 0 ? 0 : Math.min(1, converted / visitors);
+    double rate = visitors == 0 ? Double.NaN : Math.min(1, converted / visitors);
     return new MetricFigures(
         ImmutableMap.of(
             VISITORS,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @Schema(
     name = "MetricValues",
     description =
-        "By metric key, or by currency. Null stands for a figure that would mix currencies, or is not finite, as a change from 0 is.")
+        "By metric key, or by currency. Null stands for a figure that has no value, such as an average of nothing or a change from 0, or that would mix currencies.")
 public record MetricValues(
     @JsonValue @Property(types = "number, null") Map<String, @Nullable Number> values) {
   /** Every whole number up to this one is exact as a double. */

@@ -17,11 +17,26 @@ public final class CurrencyOrder {
   private CurrencyOrder() {}
 
   /**
-   * Gives the ascending order. A row has 0 of a currency that it lacks.
+   * A row that has no figure at all comes last either way. Any other has 0 of a currency that it
+   * lacks.
    *
    * @param plain the figure that decides if the currencies of all rows can be added
    */
   public static <T> Comparator<T> among(
+      List<T> rows,
+      ToDoubleFunction<T> plain,
+      Function<T, Map<String, Double>> byCurrency,
+      boolean descending) {
+    Comparator<T> ascending = ascending(rows, plain, byCurrency);
+    Comparator<T> withFigureFirst =
+        Comparator.comparing(
+            row ->
+                Double.isNaN(plain.applyAsDouble(row))
+                    && byCurrency.apply(row).values().stream().allMatch(amount -> amount.isNaN()));
+    return withFigureFirst.thenComparing(descending ? ascending.reversed() : ascending);
+  }
+
+  private static <T> Comparator<T> ascending(
       List<T> rows, ToDoubleFunction<T> plain, Function<T, Map<String, Double>> byCurrency) {
     TreeMultiset<String> used = TreeMultiset.create();
     rows.forEach(row -> used.addAll(byCurrency.apply(row).keySet()));
@@ -33,13 +48,17 @@ public final class CurrencyOrder {
       Map<String, Double> ofOne = byCurrency.apply(one);
       Map<String, Double> ofOther = byCurrency.apply(other);
       for (String currency : currencies) {
-        int sign =
-            Double.compare(ofOne.getOrDefault(currency, 0.0), ofOther.getOrDefault(currency, 0.0));
+        int sign = Double.compare(amountOf(currency, ofOne), amountOf(currency, ofOther));
         if (sign != 0) {
           return sign;
         }
       }
       return 0;
     };
+  }
+
+  private static double amountOf(String currency, Map<String, Double> amounts) {
+    double amount = amounts.getOrDefault(currency, 0.0);
+    return Double.isNaN(amount) ? 0 : amount;
   }
 }

@@ -3,34 +3,50 @@ package dev.stackroll.analytics.query.model;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
-/** Adds numbers as decimals, so that subtracting one again leaves no rounding error behind. */
+/**
+ * Adds numbers as decimals, so that subtracting one again leaves no rounding error behind. It skips
+ * a NaN, which stands for no value.
+ */
 public final class ExactSum {
   private BigDecimal sum = BigDecimal.ZERO;
+  private int terms;
 
-  /** This counts the terms that were not finite, and have not been subtracted again. */
+  /** This counts the terms that were infinite, and have not been taken out again. */
   private int overflows;
 
   public void add(double term) {
-    if (Double.isFinite(term)) {
-      sum = sum.add(BigDecimal.valueOf(term));
-    } else {
-      overflows++;
+    add(term, 1);
+  }
+
+  /** A negative number of times takes the term out again. */
+  void add(double term, int times) {
+    if (Double.isNaN(term)) {
+      return;
+    }
+    terms += times;
+    if (Double.isInfinite(term)) {
+      overflows += times;
+    } else if (term != 0) {
+      sum = sum.add(BigDecimal.valueOf(term).multiply(BigDecimal.valueOf(times)));
     }
   }
 
-  void subtract(double term) {
-    if (Double.isFinite(term)) {
-      sum = sum.subtract(BigDecimal.valueOf(term));
-    } else {
-      overflows--;
-    }
+  /** Gives NaN if there are no terms. */
+  public double total() {
+    return dividedBy(1);
   }
 
-  /** Returns 0 if the quotient is too large for a double. */
-  public double dividedBy(int divisor) {
+  /** Gives NaN if there are no terms. */
+  double mean() {
+    return dividedBy(terms);
+  }
+
+  private double dividedBy(int divisor) {
+    if (terms == 0) {
+      return Double.NaN;
+    }
     return overflows == 0
-        ? Metric.finite(
-            sum.divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128).doubleValue())
-        : 0;
+        ? sum.divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128).doubleValue()
+        : Double.POSITIVE_INFINITY;
   }
 }

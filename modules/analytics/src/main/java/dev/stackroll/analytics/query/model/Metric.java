@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tree of arithmetic whose leaves, the aggregates, are read from the stores. It is worked out for
- * all buckets of a group at once.
+ * all buckets of a group at once. A figure that has no value is NaN, and one that overflows is
+ * infinite.
  */
 public sealed interface Metric
     permits Metric.Aggregate, Metric.Constant, Metric.Formula, Metric.Rate, WindowMetric {
   /** Gives one number for each position of the frame. The array must not be changed. */
   double[] evaluate(Frame frame);
+
+  /** Gives the figure where nothing happened: 0 for a count or a sum, and NaN for an average. */
+  double withoutEvents();
 
   default List<Metric> operands() {
     return List.of();
@@ -52,28 +56,25 @@ public sealed interface Metric
         .collect(Collectors.toSet());
   }
 
-  /** A formula that overflows, or has no value, gives 0. */
-  static double finite(double result) {
-    // Adding zero turns -0.0 into 0.0.
-    return Double.isFinite(result) ? result + 0.0 : 0;
-  }
-
   /**
    * The rows that a metric is worked out over: those of one group, or the totals.
    *
    * @param positions rising; they skip the buckets that have no row
+   * @param buckets how many the range has
    * @param sumOfRows null unless these are the totals
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Frame(
       int[] positions,
+      int buckets,
       Function<Aggregate, double[]> aggregates,
       IntToDoubleFunction secondsAt,
       @Nullable ToDoubleFunction<Metric> sumOfRows) {
     /** Works out each row from its index. */
     double[] mapRows(IntToDoubleFunction row) {
       double[] numbers = new double[positions.length];
-      Arrays.setAll(numbers, index -> finite(row.applyAsDouble(index)));
+      // Adding zero turns -0.0 into 0.0.
+      Arrays.setAll(numbers, index -> row.applyAsDouble(index) + 0.0);
       return numbers;
     }
   }
@@ -81,7 +82,7 @@ public sealed interface Metric
   /** Takes an aggregate's number from a cell. */
   sealed interface Reading permits RollupFigure, RawStatistic {
     /**
-     * Returns NaN where there is no data, which a fill then replaces.
+     * Returns NaN where there is no data, which a fill may then replace.
      *
      * @param currency null to read all currencies together
      */
@@ -96,6 +97,11 @@ public sealed interface Metric
     @Override
     public double[] evaluate(Frame frame) {
       return frame.aggregates().apply(this);
+    }
+
+    @Override
+    public double withoutEvents() {
+      return reading.isAmount() ? 0 : Double.NaN;
     }
 
     /**
@@ -126,6 +132,11 @@ public sealed interface Metric
     public double[] evaluate(Frame frame) {
       return frame.mapRows(row -> number);
     }
+
+    @Override
+    public double withoutEvents() {
+      return number;
+    }
   }
 
   enum Operator {
@@ -141,8 +152,8 @@ public sealed interface Metric
         case ADD -> left + right;
         case SUB -> left - right;
         case MUL -> left * right;
-        case DIV -> left / right;
-        case SHARE -> Doubles.constrainToRange(finite(left / right), 0, 1);
+        case DIV -> right == 0 ? Double.NaN : left / right;
+        case SHARE -> Doubles.constrainToRange(DIV.apply(left, right), 0, 1);
       };
     }
   }
@@ -153,6 +164,11 @@ public sealed interface Metric
       double[] lefts = left.evaluate(frame);
       double[] rights = right.evaluate(frame);
       return frame.mapRows(row -> operator.apply(lefts[row], rights[row]));
+    }
+
+    @Override
+    public double withoutEvents() {
+      return operator.apply(left.withoutEvents(), right.withoutEvents());
     }
 
     @Override
@@ -170,7 +186,13 @@ public sealed interface Metric
       double[] amounts = inner.evaluate(frame);
       return frame.mapRows(
           row ->
-              amounts[row] / (frame.secondsAt().applyAsDouble(frame.positions()[row]) / seconds));
+              Operator.DIV.apply(
+                  amounts[row], frame.secondsAt().applyAsDouble(frame.positions()[row]) / seconds));
+    }
+
+    @Override
+    public double withoutEvents() {
+      return inner.withoutEvents() == 0 ? 0 : Double.NaN;
     }
 
     @Override

@@ -50,10 +50,8 @@ public final class RowOrder {
     boolean visitors = metric.needsVisitors();
     return new Key(
         rows ->
-            directed(
-                CurrencyOrder.among(
-                    rows, row -> row.values()[column], row -> row.byCurrency(column)),
-                descending),
+            CurrencyOrder.among(
+                rows, row -> row.values()[column], row -> row.byCurrency(column), descending),
         visitors,
         !visitors || (descending && metric instanceof Metric.Aggregate));
   }

@@ -9,8 +9,8 @@ import java.util.function.DoublePredicate;
  * One row of a result, before it is shown.
  *
  * @param position the index of its bucket on the timeline
- * @param values one for each of the query's columns, which is NaN if it would mix currencies. The
- *     figures of each currency follow them.
+ * @param values one for each of the query's columns, which is NaN if it has no value or would mix
+ *     currencies. The figures of each currency follow them.
  * @param currencyPlaces for each column that has amounts, the place of each currency's figure among
  *     the values. The rows of a group share it.
  */
@@ -26,11 +26,12 @@ public record TableRow(
         currencyPlaces.getOrDefault(column, Map.of()), place -> values[place]);
   }
 
-  /** Tests the column's plain figure, or else its figure in any one currency. */
+  /** Tests the column's plain figure, or else its figure in any one currency. NaN never passes. */
   public boolean passes(int column, DoublePredicate test) {
+    DoublePredicate passes = figure -> !Double.isNaN(figure) && test.test(figure);
     Map<String, Double> amounts = byCurrency(column);
     return EventCurrency.canBeAdded(amounts.keySet())
-        ? test.test(values[column])
-        : amounts.values().stream().anyMatch(test::test);
+        ? passes.test(values[column])
+        : amounts.values().stream().anyMatch(passes::test);
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * A metric that looks at other buckets of its group.
+ * A metric that looks at other buckets of its group. It passes over those that have no value.
  *
  * @param span in buckets, whether or not each has a row
  */
@@ -24,6 +24,12 @@ public record WindowMetric(Kind kind, Metric inner, int span) implements Metric 
     return List.of(inner);
   }
 
+  /** It depends on other buckets, so an empty one alone does not tell. */
+  @Override
+  public double withoutEvents() {
+    return Double.NaN;
+  }
+
   /** Says whether its total is the sum of its rows, and not the inner metric's total. */
   boolean addsUpRows() {
     return kind == Kind.DIFF || kind == Kind.INCREASE;
@@ -39,45 +45,68 @@ public record WindowMetric(Kind kind, Metric inner, int span) implements Metric 
     }
     double[] values = inner.evaluate(frame);
     return switch (kind) {
-      case CUMULATIVE -> runningSums(frame.positions(), values, Integer.MAX_VALUE);
-      case MOVING_AVG -> runningSums(frame.positions(), values, span);
+      case CUMULATIVE -> running(frame.positions(), values, frame.buckets(), ExactSum::total);
+      case MOVING_AVG -> running(frame.positions(), values, span, ExactSum::mean);
       case LAG -> shifted(frame, values, -span);
       case LEAD -> shifted(frame, values, span);
-      case DIFF, INCREASE ->
-          frame.mapRows(row -> row == 0 ? 0 : change(values[row - 1], values[row]));
+      case DIFF, INCREASE -> changes(values);
     };
+  }
+
+  private double[] changes(double[] values) {
+    double[] changes = new double[values.length];
+    double before = Double.NaN;
+    for (int row = 0; row < values.length; row++) {
+      changes[row] = change(before, values[row]);
+      before = Double.isNaN(values[row]) ? before : values[row];
+    }
+    return changes;
   }
 
   /** For an increase, a fall means that the counter started again from 0. */
   private double change(double before, double now) {
+    if (Double.isNaN(before) || Double.isNaN(now)) {
+      return Double.NaN;
+    }
     if (kind == Kind.INCREASE && now < before) {
       return now;
     }
     var change = new ExactSum();
     change.add(now);
-    change.subtract(before);
-    return change.dividedBy(1);
+    change.add(-before);
+    return change.total();
   }
 
-  private static double[] shifted(Frame frame, double[] values, int by) {
+  /** What lies outside the range was not read, and so is not known. */
+  private double[] shifted(Frame frame, double[] values, int by) {
+    double empty = inner.withoutEvents();
     return frame.mapRows(
         row -> {
-          int other = Arrays.binarySearch(frame.positions(), frame.positions()[row] + by);
-          return other < 0 ? 0 : values[other];
+          int position = frame.positions()[row] + by;
+          if (position < 0 || position >= frame.buckets()) {
+            return Double.NaN;
+          }
+          int other = Arrays.binarySearch(frame.positions(), position);
+          return other < 0 ? empty : values[other];
         });
   }
 
-  private double[] runningSums(int[] positions, double[] values, int width) {
+  private double[] running(
+      int[] positions, double[] values, int width, ToDoubleFunction<ExactSum> figure) {
+    double empty = inner.withoutEvents();
     double[] results = new double[values.length];
-    var sum = new ExactSum();
+    var window = new ExactSum();
     int oldest = 0;
+    int emptyBuckets = 0;
     for (int row = 0; row < values.length; row++) {
-      sum.add(values[row]);
+      window.add(values[row]);
       while (positions[row] - positions[oldest] >= width) {
-        sum.subtract(values[oldest++]);
+        window.add(values[oldest++], -1);
       }
-      results[row] =
-          sum.dividedBy(kind == Kind.MOVING_AVG ? Math.min(width, positions[row] + 1) : 1);
+      int emptyBefore = emptyBuckets;
+      emptyBuckets = Math.min(width, positions[row] + 1) - (row + 1 - oldest);
+      window.add(empty, emptyBuckets - emptyBefore);
+      results[row] = figure.applyAsDouble(window);
     }
     return results;
   }

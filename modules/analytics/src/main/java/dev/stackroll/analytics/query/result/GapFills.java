@@ -2,16 +2,21 @@ package dev.stackroll.analytics.query.result;
 
 import dev.stackroll.model.query.AnalyticsQuery;
 
-/** Replaces the NaNs that stand for buckets with no data. */
+/** Gives a figure to the buckets with no data, which come as NaN. */
 final class GapFills {
   private GapFills() {}
 
-  static void apply(AnalyticsQuery.Fill fill, double[] series) {
+  /** A bucket that takes nothing from its neighbours gets {@code withoutEvents}. */
+  static void apply(AnalyticsQuery.Fill fill, double[] series, double withoutEvents) {
     int known = -1;
     for (int next = 0; next <= series.length; next++) {
       if (next == series.length || !Double.isNaN(series[next])) {
+        boolean hasNeighbour = known >= 0 || next < series.length;
         for (int gap = known + 1; gap < next; gap++) {
-          series[gap] = between(fill, series, known, gap, next);
+          series[gap] =
+              carriesOver(fill) && hasNeighbour
+                  ? between(fill, series, known, gap, next)
+                  : withoutEvents;
         }
         known = next;
       }
@@ -24,9 +29,6 @@ final class GapFills {
    */
   private static double between(
       AnalyticsQuery.Fill fill, double[] series, int before, int gap, int after) {
-    if (!carriesOver(fill) || (before < 0 && after == series.length)) {
-      return 0;
-    }
     if (before < 0) {
       return series[after];
     }

@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.query.result;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.stackroll.analytics.query.QueryBudget;
@@ -104,12 +106,16 @@ public final class ResultAssembler {
             MetricFigures figures =
                 found == null
                     ? MetricFigures.withoutMoney(
-                        Maps.toMap(query.shownColumns().keySet(), key -> 0.0))
+                        Maps.toMap(query.shownColumns().keySet(), this::withoutEvents))
                     : shown(found);
             earlier.put(row, new ComparedRow(timeline.bucketAt(row.position()), figures));
           }
         });
     return earlier;
+  }
+
+  private double withoutEvents(String key) {
+    return query.columns().get(requireNonNull(query.shownColumns().get(key))).withoutEvents();
   }
 
   private Map<String, @Nullable String> dimensions(GroupKey group) {
@@ -143,7 +149,7 @@ public final class ResultAssembler {
               if (!EventCurrency.canBeAdded(amounts.keySet())) {
                 mixedMetrics.add(key);
               }
-              overflowed |= row.passes(column, figure -> !Double.isFinite(figure));
+              overflowed |= row.passes(column, Double::isInfinite);
             });
     return new MetricFigures(plain.buildOrThrow(), byCurrency.buildOrThrow());
   }

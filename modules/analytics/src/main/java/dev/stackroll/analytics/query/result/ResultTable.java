@@ -118,7 +118,7 @@ public record ResultTable(
       Metric.Frame frame = frame(group, positionsOf(group), choice, null);
       Arrays.stream(metric.evaluate(frame)).forEach(sum::add);
     }
-    return sum.dividedBy(1);
+    return sum.total();
   }
 
   List<TableRow> series(GroupKey group, QueryBudget budget) {
@@ -149,6 +149,7 @@ public record ResultTable(
       @Nullable ResultTable summedRows) {
     return new Metric.Frame(
         positions,
+        timeline.positions(),
         aggregate -> figures(aggregate, choice.of(aggregate), group, positions),
         position ->
             timeline.elapsedAt(position, query.request().now()).toMillis() / MILLIS_PER_SECOND,
@@ -180,7 +181,7 @@ public record ResultTable(
         figures[i] = 0;
       }
     }
-    GapFills.apply(query.request().fill(), figures);
+    GapFills.apply(query.request().fill(), figures, aggregate.withoutEvents());
     return figures;
   }
 

@@ -4,49 +4,66 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class WindowMetricTest {
-  private static final Metric.Aggregate LEAF =
-      new Metric.Aggregate(
-          new MetricSubject("any", DimensionFilter.always()), RollupFigure.EVENTS, "");
+  private static final int BUCKETS = 20;
 
   private final SplittableRandom random = new SplittableRandom(1);
 
   @ParameterizedTest
   @EnumSource(WindowMetric.Kind.class)
-  void aWindowOverSomeBucketsEqualsOneOverAllWithZeros(WindowMetric.Kind kind) {
+  void aWindowOverSomeCountsEqualsOneOverAllWithZeros(WindowMetric.Kind kind) {
+    check(kind, RollupFigure.EVENTS, 0);
+  }
+
+  @ParameterizedTest
+  @EnumSource(WindowMetric.Kind.class)
+  void aWindowOverAveragesPassesOverThoseWithNoValue(WindowMetric.Kind kind) {
+    check(kind, RollupFigure.AVG, Double.NaN);
+  }
+
+  private void check(WindowMetric.Kind kind, RollupFigure figure, double empty) {
+    var leaf = new Metric.Aggregate(new MetricSubject("any", DimensionFilter.always()), figure, "");
     for (int round = 0; round < 200; round++) {
       int span = random.nextInt(1, 8);
-      int[] positions = IntStream.range(0, 20).filter(position -> random.nextBoolean()).toArray();
-      double[] values = random.ints(positions.length, -50, 50).asDoubleStream().toArray();
-      double[] all = new double[40];
+      int[] positions =
+          IntStream.range(0, BUCKETS).filter(position -> random.nextBoolean()).toArray();
+      double[] values =
+          random.ints(positions.length, -50, 50).mapToDouble(n -> n % 4 == 0 ? empty : n).toArray();
+      double[] all = new double[BUCKETS];
+      Arrays.fill(all, empty);
       IntStream.range(0, positions.length).forEach(row -> all[positions[row]] = values[row]);
       double[] expected =
           IntStream.range(0, positions.length)
               .mapToDouble(
                   row -> {
                     int at = positions[row];
-                    double before = values[Math.max(0, row - 1)];
+                    double before =
+                        known(values, 0, row).reduce((first, last) -> last).orElse(Double.NaN);
                     return switch (kind) {
-                      case CUMULATIVE -> Arrays.stream(all, 0, at + 1).sum();
+                      case CUMULATIVE ->
+                          known(all, 0, at + 1).reduce(Double::sum).orElse(Double.NaN);
                       case MOVING_AVG ->
-                          Arrays.stream(all, Math.max(0, at + 1 - span), at + 1)
+                          known(all, Math.max(0, at + 1 - span), at + 1)
                               .average()
-                              .orElseThrow();
-                      case LAG -> at < span ? 0 : all[at - span];
-                      case LEAD -> all[at + span];
+                              .orElse(Double.NaN);
+                      case LAG -> at < span ? Double.NaN : all[at - span];
+                      case LEAD -> at + span >= BUCKETS ? Double.NaN : all[at + span];
                       case DIFF -> all[at] - before;
                       case INCREASE -> all[at] < before ? all[at] : all[at] - before;
                     };
                   })
               .toArray();
-      assertThat(
-              new WindowMetric(kind, LEAF, span)
-                  .evaluate(new Metric.Frame(positions, leaf -> values, position -> 1, null)))
-          .containsExactly(expected);
+      var frame = new Metric.Frame(positions, BUCKETS, aggregate -> values, position -> 1, null);
+      assertThat(new WindowMetric(kind, leaf, span).evaluate(frame)).isEqualTo(expected);
     }
+  }
+
+  private static DoubleStream known(double[] values, int from, int to) {
+    return Arrays.stream(values, from, to).filter(value -> !Double.isNaN(value));
   }
 }
