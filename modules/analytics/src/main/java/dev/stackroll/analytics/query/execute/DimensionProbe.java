@@ -1,0 +1,74 @@
+package dev.stackroll.analytics.query.execute;
+
+import com.google.common.collect.Maps;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.RollupFigure;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.plan.SegmentMembers;
+import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.query.AnalyticsQuery.Source;
+import dev.stackroll.rollup.measures.HitContribution;
+import io.vertx.core.Future;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Finds the dimensions that some events lack, which means that such events occur in the range and
+ * none of them has the dimension. It serves one query, and remembers its answers.
+ */
+public final class DimensionProbe {
+  private record Question(MetricSubject events, TimeRange range) {}
+
+  private final SubQueryReader reader;
+  private final ZoneId zone;
+  private final Map<Question, Future<Boolean>> answers = new ConcurrentHashMap<>();
+
+  /** A rollup definition of all the query's dimensions can answer for each of them. */
+  public DimensionProbe(
+      QueryContext context, Source source, List<String> queryDimensions, ZoneId zone) {
+    reader = new SubQueryReader(context, source, queryDimensions);
+    this.zone = zone;
+  }
+
+  public Future<Set<String>> lackedBy(
+      MetricSubject events, Collection<String> dimensions, TimeRange range) {
+    Map<String, Future<Boolean>> lacks = Maps.toMap(dimensions, name -> lacks(events, name, range));
+    return Future.all(List.copyOf(lacks.values()))
+        .map(all -> Set.copyOf(Maps.filterValues(lacks, Future::result).keySet()));
+  }
+
+  private Future<Boolean> lacks(MetricSubject events, String dimension, TimeRange range) {
+    DimensionFilter missing = DimensionFilter.missing(dimension);
+    return occur(events, new DimensionFilter.Not(missing), range)
+        .compose(found -> found ? Future.succeededFuture(false) : occur(events, missing, range));
+  }
+
+  private Future<Boolean> occur(MetricSubject events, DimensionFilter filter, TimeRange range) {
+    var matching = new MetricSubject(events.event(), events.where().and(filter));
+    return answers.computeIfAbsent(new Question(matching, range), this::read);
+  }
+
+  private Future<Boolean> read(Question question) {
+    MetricSubject events = question.events();
+    SubQuery count =
+        SubQuery.of(
+            List.of(new Metric.Aggregate(events, RollupFigure.EVENTS, "")),
+            DimensionFilter.always(),
+            List.of(),
+            new Timeline(question.range(), zone, null, events.where().dimensions().toList()),
+            VisitorAccuracy.UNWANTED,
+            SegmentMembers.EVERYONE);
+    return reader
+        .read(count, DimensionFilter.always())
+        .map(read -> read.everyCell().anyMatch(cell -> cell.has(HitContribution.Kind.EVENT)));
+  }
+}
