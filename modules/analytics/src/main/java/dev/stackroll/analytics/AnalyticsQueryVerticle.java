@@ -7,11 +7,11 @@ import com.google.common.collect.Multimap;
 import dev.stackroll.analytics.journeys.FunnelCounter;
 import dev.stackroll.analytics.journeys.ImpactRanker;
 import dev.stackroll.analytics.query.CurrencyCache;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.execute.QueryExecutor;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.query.ProjectQuery;
@@ -122,7 +122,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     runningByTicket.put(query.ticket(), budget);
     Database pool = requireNonNull(database);
     long projectId = query.projectId();
-    FilterLimits limits = queryLimits.filter();
+    var limits = new FilterRules(queryLimits.filter(), FilterRules.DEFAULT.site());
     return rulesStore
         .current(projectId)
         .map(

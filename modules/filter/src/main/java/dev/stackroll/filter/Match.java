@@ -37,8 +37,12 @@ public sealed interface Match {
     }
   }
 
-  /** A regular expression that must match the whole value. */
-  record Regex(TextPattern pattern) implements Match {
+  /**
+   * A regular expression that must match the whole value.
+   *
+   * @param typed includes the slashes, since a field of paths may take {@code /cart/} for one
+   */
+  record Regex(TextPattern pattern, String typed) implements Match {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.regex(this);

@@ -75,11 +75,12 @@ final class MatchParser {
     if (closing.isEmpty()) {
       return readWord(in);
     }
+    int start = in.position();
     in.next();
     PatternLimits.checkLength(closing.getAsInt() - in.position(), in.position());
     TextPattern pattern = RegexParser.parse(in.upTo(closing.getAsInt()));
     in.moveTo(closing.getAsInt() + 1);
-    return new Match.Regex(pattern);
+    return new Match.Regex(pattern, in.textSince(start));
   }
 
   /** Paths also start with a slash, so only a next slash that ends the value makes a regex. */

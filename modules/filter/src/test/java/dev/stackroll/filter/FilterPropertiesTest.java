@@ -123,7 +123,8 @@ class FilterPropertiesTest {
     var pattern =
         new TextPattern.Choice(
             List.of(new TextPattern.Sequence(letters), new TextPattern.Repeat(digits, 1, 3)));
-    return new PrintedMatch(new Match.Regex(pattern), "/" + JavaRegex.render(pattern) + "/");
+    String typed = "/" + JavaRegex.render(pattern) + "/";
+    return new PrintedMatch(new Match.Regex(pattern, typed), typed);
   }
 
   private String word() {

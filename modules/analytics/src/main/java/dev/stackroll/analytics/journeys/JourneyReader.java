@@ -83,10 +83,10 @@ final class JourneyReader {
       List<EventChoice> choices,
       List<String> dimensions) {
     this.context = context;
-    resolver = new QueryResolver(context.rules(), context.limits());
+    resolver = new QueryResolver(context.rules(), context.filterRules());
     this.zone = zone;
     this.range = range;
-    this.filter = DimensionFilterParser.parse(filter, context.limits());
+    this.filter = DimensionFilterParser.parse(filter, context.filterRules());
     subjects = choices.stream().map(this::subjectOf).toList();
     List<String> asked = dimensions.stream().map(DimensionNames::require).toList();
     var timeline = new Timeline(range, zone, null, List.of());

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query;
 
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.condition.Condition;
@@ -20,9 +19,13 @@ public record QueryContext(
     long projectId,
     AnalyticsRules rules,
     Instant now,
-    FilterLimits limits) {
+    FilterRules filterRules) {
   public ZoneId zone(@Nullable ZoneId asked) {
     return Objects.requireNonNullElse(asked, rules.zone());
+  }
+
+  public FilterRules limits() {
+    return filterRules;
   }
 
   public Condition inProject() {

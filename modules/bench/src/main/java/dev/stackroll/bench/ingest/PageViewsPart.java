@@ -11,7 +11,6 @@ import dev.stackroll.bench.ingest.MeasuredServer.Project;
 import dev.stackroll.ingest.session.SessionPlacement;
 import dev.stackroll.ingest.session.SessionSnapshot;
 import dev.stackroll.ingest.session.Sessionizer;
-import dev.stackroll.model.Json;
 import dev.stackroll.model.StackedEvent;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Hit;
@@ -38,8 +37,7 @@ import java.util.Map;
 record PageViewsPart(BenchStores stores, BenchmarkReport report, int events) {
   private static final int WARM_UP_EVENTS = 150_000;
   private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
-  private static final TrackingOptions OPTIONS =
-      TrackingOptions.SECTION.read().apply(Json.object());
+  private static final TrackingOptions OPTIONS = TrackingOptions.DEFAULT;
   private static final AnalyticsRules RULES = AnalyticsRules.initial(ZoneOffset.UTC);
   private static final Map<String, String> INDEXES =
       Map.of("source", "country", "country", "device", "channel", "entry_page", "page", "device");

@@ -1,13 +1,11 @@
 package dev.stackroll.protocol.tracking;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.protocol.PostFormat;
@@ -144,16 +142,12 @@ public final class HitDeriver {
   }
 
   String pageOf(TrackedUrl url) {
-    String route = spelled(url.route());
-    String path = "/" + spelled(url.path().substring(1)) + (route.isEmpty() ? "" : "#" + route);
+    String route = site.spelled(url.route());
+    String path =
+        "/" + site.spelled(url.path().substring(1)) + (route.isEmpty() ? "" : "#" + route);
     String query =
         privacy.keepQuery() ? url.queryWithout(TrafficAttribution.CAMPAIGN_PARAMETERS) : "";
     return query.isEmpty() ? path : path + "?" + query;
-  }
-
-  private String spelled(String path) {
-    String cased = site.lowercasePaths() ? Text.lower(path) : path;
-    return site.trimTrailingSlash() ? CharMatcher.is('/').trimTrailingFrom(cased) : cased;
   }
 
   private void derivePlace(VisitorIdentity visitor, DimensionCollector dimensions) {

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * @param route with hash routing, the decoded place within the path; otherwise empty
  * @param query the query as it was sent
  */
-record TrackedUrl(String host, String path, String route, String query) {
+public record TrackedUrl(String host, String path, String route, String query) {
   /** Unlike in RFC 3986 the scheme is optional, so {@code example.com/pricing} has a host. */
   private static final Pattern SCHEME_AND_AUTHORITY =
       Pattern.compile(
@@ -66,7 +66,7 @@ record TrackedUrl(String host, String path, String route, String query) {
         : new TrackedUrl(normalizeHost(host), path, beforeQuery(route), query);
   }
 
-  static String normalizeHost(String host) {
+  public static String normalizeHost(String host) {
     String name = CharMatcher.is('.').trimTrailingFrom(Text.lower(host.strip()));
     return name.startsWith("www.") ? name.substring("www.".length()) : name;
   }
@@ -136,7 +136,7 @@ record TrackedUrl(String host, String path, String route, String query) {
   }
 
   /** Outside a query, a plus sign stands for itself and not for a space. */
-  static String decodePercents(String text) {
+  public static String decodePercents(String text) {
     if (text.indexOf('%') < 0) {
       return text;
     }

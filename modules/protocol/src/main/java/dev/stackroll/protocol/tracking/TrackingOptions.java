@@ -1,8 +1,10 @@
 package dev.stackroll.protocol.tracking;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.SettingsSection;
+import dev.stackroll.model.Text;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ public record TrackingOptions(Privacy privacy, SiteRules site) {
               TrackingOptionsJson.write(TrackingOptionsJson.read(Json.object())).fieldNames()),
           TrackingOptionsJson::read,
           TrackingOptionsJson::write);
+
+  public static final TrackingOptions DEFAULT = SECTION.read().apply(Json.object());
 
   /** Decides which visitors are told apart. An explicit id always is, except under {@code NONE}. */
   public enum VisitorMode {
@@ -70,6 +74,16 @@ public record TrackingOptions(Privacy privacy, SiteRules site) {
       Map<String, String> sources,
       Set<String> internalHosts,
       Set<String> browserEvents) {
+    /** Spells a decoded path as its page is stored. It must lack its first slash. */
+    public String spelled(String path) {
+      String cased = cased(path);
+      return trimTrailingSlash ? CharMatcher.is('/').trimTrailingFrom(cased) : cased;
+    }
+
+    public String cased(String path) {
+      return lowercasePaths ? Text.lower(path) : path;
+    }
+
     /** Finds the project's own name for a host, or for the nearest domain above it. */
     @Nullable String sourceOf(String host) {
       return sources.isEmpty()

@@ -41,7 +41,7 @@ final class DemoLoader {
   private final StackTriage triage;
   private final Clock clock;
   private final EventReader reader = new EventReader(BodyLimits.DEFAULT);
-  private final TrackingOptions options = TrackingOptions.SECTION.read().apply(Json.object());
+  private final TrackingOptions options = TrackingOptions.DEFAULT;
   private final Set<DemoFault> triaged = new HashSet<>();
 
   DemoLoader(Project project, WritePath writePath, StackTriage triage, Clock clock) {

@@ -1,10 +1,10 @@
 package dev.stackroll.analytics.query.parse;
 
 import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.filter.Filter;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.FilterParser;
 import dev.stackroll.filter.Match;
 import dev.stackroll.filter.regex.TextPattern;
@@ -23,14 +23,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a filter's syntax its meaning for dimensions, or refuses it at the term at fault. */
 public final class DimensionFilterParser implements Filter.Visitor<DimensionFilter> {
+  private final StoredSpellings spellings;
+
   /** The limit counts a pattern once, in however many spellings it is tried. */
   private int typedPatterns;
 
-  private DimensionFilterParser() {}
+  private DimensionFilterParser(StoredSpellings spellings) {
+    this.spellings = spellings;
+  }
 
-  public static DimensionFilter parse(String text, FilterLimits limits) {
-    var parser = new DimensionFilterParser();
-    DimensionFilter filter = FilterParser.parse(text, limits).accept(parser);
+  public static DimensionFilter parse(String text, dev.stackroll.filter.FilterLimits limits) {
+    return parse(text, new FilterRules(limits, FilterRules.DEFAULT.site()));
+  }
+
+  public static DimensionFilter parse(String text, FilterRules rules) {
+    var parser = new DimensionFilterParser(new StoredSpellings(rules.site()));
+    DimensionFilter filter = FilterParser.parse(text, rules.limits()).accept(parser);
     QueryCostLimit.PATTERNS.check(parser.typedPatterns);
     return filter;
   }
@@ -80,18 +88,19 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
     if (term.match() instanceof Match.Wildcard || term.match() instanceof Match.Regex) {
       typedPatterns++;
     }
-    return term.match().accept(new MatchParser(dimension));
+    return term.match().accept(new MatchParser(dimension, spellings));
   }
 
   private static Problem faultAt(int position, String message) {
     return Problem.at(Problem.Code.INVALID_FILTER, position, message);
   }
 
-  private record MatchParser(String dimension) implements Match.Visitor<DimensionFilter> {
+  private record MatchParser(String dimension, StoredSpellings spellings)
+      implements Match.Visitor<DimensionFilter> {
     @Override
     public DimensionFilter value(Match.Value value) {
       return new DimensionFilter.OneOf(
-          dimension, StoredSpellings.ofValue(dimension, Text.storable(value.text())), false);
+          dimension, spellings.ofValue(dimension, Text.storable(value.text())), false);
     }
 
     @Override
@@ -99,9 +108,13 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
       return like(wildcard.pattern(), true);
     }
 
+    /** Somebody who types {@code page:/cart/} means the path, which no such pattern matches. */
     @Override
     public DimensionFilter regex(Match.Regex regex) {
-      return like(regex.pattern(), false);
+      DimensionFilter like = like(regex.pattern(), false);
+      return StoredSpellings.isPath(dimension)
+          ? new DimensionFilter.Any(List.of(like, value(new Match.Value(regex.typed(), false))))
+          : like;
     }
 
     @Override
@@ -116,14 +129,14 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
     }
 
     private DimensionFilter like(TextPattern typed, boolean isWildcard) {
-      List<DimensionFilter> spellings =
-          StoredSpellings.ofPattern(dimension, typed).stream()
+      List<DimensionFilter> likes =
+          spellings.ofPattern(dimension, typed).stream()
               .<DimensionFilter>map(
                   pattern ->
                       new DimensionFilter.Like(
                           dimension, pattern, isWildcard, Re2Patterns.compile(pattern)))
               .toList();
-      return spellings.size() == 1 ? spellings.get(0) : new DimensionFilter.Any(spellings);
+      return likes.size() == 1 ? likes.get(0) : new DimensionFilter.Any(likes);
     }
 
     /** The side is 1 for a lower bound, and -1 for an upper bound. */

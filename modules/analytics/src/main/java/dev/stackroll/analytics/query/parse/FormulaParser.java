@@ -4,18 +4,18 @@ import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.WindowMetric;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Parses a metric's key, which may hold functions such as {@code div(a, b)}, into a metric. */
-record FormulaParser(MetricKeyParser keys, FilterLimits limits) {
+record FormulaParser(MetricKeyParser keys, FilterRules filterRules) {
   private static final String HISTOGRAM = "histogram";
   private static final int MAX_WINDOW_BUCKETS = 10_000;
   private static final Metric PERCENT = new Metric.Constant(100);
@@ -93,9 +93,9 @@ record FormulaParser(MetricKeyParser keys, FilterLimits limits) {
       if (filter.form() != FormulaTerm.Form.QUOTED) {
         throw invalid("Put the filter %s in quotes.", Text.quoted(filter.text()));
       }
-      narrowed = narrowed.narrowed(DimensionFilterParser.parse(filter.text(), limits));
+      narrowed = narrowed.narrowed(DimensionFilterParser.parse(filter.text(), filterRules));
     }
-    return new FormulaParser(narrowed, limits).metric(arguments.get(0));
+    return new FormulaParser(narrowed, filterRules).metric(arguments.get(0));
   }
 
   private Metric rate(List<FormulaTerm> arguments) {

@@ -3,13 +3,13 @@ package dev.stackroll.analytics.query.parse;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.WindowMetric;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
@@ -39,14 +39,14 @@ final class MetricColumns {
       AnalyticsQuery request,
       List<String> queryDimensions,
       AnalyticsRules rules,
-      FilterLimits limits) {
+      FilterRules filterRules) {
     this.request = request;
     this.queryDimensions = queryDimensions;
     this.rules = rules;
     String baseEvent = MetricKeyParser.requireEventName(request.event());
     var keys =
         new MetricKeyParser(baseEvent, DimensionFilter.always(), Set.copyOf(queryDimensions));
-    parser = new FormulaParser(keys, limits);
+    parser = new FormulaParser(keys, filterRules);
   }
 
   Map<String, Integer> addShownMetrics() {

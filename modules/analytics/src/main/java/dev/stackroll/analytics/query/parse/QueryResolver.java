@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Doubles;
 import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.DimensionFilter;
@@ -14,7 +15,6 @@ import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.RowOrder;
 import dev.stackroll.analytics.query.model.SampleSource;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Checks a query as its caller wrote it, and looks up every name in it. It reads no store. */
-public record QueryResolver(AnalyticsRules rules, FilterLimits limits) {
+public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
   private static final Pattern HAVING = Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
 
   public ResolvedQuery resolve(AnalyticsQuery request) {
@@ -50,11 +50,11 @@ public record QueryResolver(AnalyticsRules rules, FilterLimits limits) {
 
     List<String> groupBy =
         request.groupBy().stream().map(DimensionNames::require).distinct().toList();
-    DimensionFilter filter = DimensionFilterParser.parse(request.filter(), limits);
+    DimensionFilter filter = DimensionFilterParser.parse(request.filter(), filterRules);
     List<ResolvedQuery.ResolvedSegment> segments = segments(request.segments());
 
     List<String> dimensions = Stream.concat(groupBy.stream(), filter.dimensions()).toList();
-    var columns = new MetricColumns(request, dimensions, rules, limits);
+    var columns = new MetricColumns(request, dimensions, rules, filterRules);
     Map<String, Integer> shown = columns.addShownMetrics();
     List<ResolvedQuery.Having> having =
         request.having().stream().map(text -> having(text, columns)).toList();
@@ -95,7 +95,7 @@ public record QueryResolver(AnalyticsRules rules, FilterLimits limits) {
   public MetricSubject subject(EventChoice choice) {
     DimensionFilter filter;
     try {
-      filter = DimensionFilterParser.parse(choice.filter(), limits);
+      filter = DimensionFilterParser.parse(choice.filter(), filterRules);
     } catch (Problem fault) {
       // A query may hold many filters, and a position alone does not say in which.
       throw fault.within("the filter " + Text.quoted(choice.filter()));

@@ -1,9 +1,12 @@
 package dev.stackroll.analytics.query.parse;
 
+import com.google.common.collect.Iterables;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.EventCurrency;
+import dev.stackroll.protocol.tracking.TrackedUrl;
+import dev.stackroll.protocol.tracking.TrackingOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,34 +16,64 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lists the spellings under which a filter's text may be stored. Ingestion composes accents and
- * puts campaigns in lower case and currencies in upper case, while the events of the first release
- * are spelled as they were sent.
+ * Lists the spellings under which a filter's text may be stored. Ingestion composes accents, puts
+ * campaigns in lower case and currencies in upper case, and spells pages as the site's rules say.
+ * The text as typed is always among them, since older events were stored under other rules.
  */
-final class StoredSpellings {
-  private StoredSpellings() {}
+record StoredSpellings(TrackingOptions.SiteRules site) {
+  private static final TextPattern SLASH = new TextPattern.Literal('/');
 
-  static Set<String> ofValue(String dimension, String typed) {
-    return respellings(dimension)
-        .map(respell -> respell.apply(typed))
-        .collect(Collectors.toUnmodifiableSet());
+  static boolean isPath(String dimension) {
+    return dimension.equals(Dimensions.PAGE) || dimension.equals(Dimensions.ENTRY_PAGE);
   }
 
-  static List<TextPattern> ofPattern(String dimension, TextPattern typed) {
-    return respellings(dimension).map(respell -> respelled(typed, respell)).distinct().toList();
+  Set<String> ofValue(String dimension, String typed) {
+    Stream<String> spellings = respellings(dimension).map(respell -> respell.apply(typed));
+    if (isPath(dimension) && typed.startsWith("/")) {
+      spellings =
+          Stream.concat(spellings, Stream.of("/" + site.spelled(plain(typed.substring(1)))));
+    } else if (dimension.equals(Dimensions.HOSTNAME) || dimension.equals(Dimensions.REFERRER)) {
+      spellings = Stream.concat(spellings, Stream.of(TrackedUrl.normalizeHost(typed)));
+    }
+    return spellings.collect(Collectors.toUnmodifiableSet());
   }
 
-  private static Stream<UnaryOperator<String>> respellings(String dimension) {
+  List<TextPattern> ofPattern(String dimension, TextPattern typed) {
+    List<TextPattern> forms =
+        isPath(dimension) && site.trimTrailingSlash()
+            ? List.of(typed, withoutFinalSlash(typed))
+            : List.of(typed);
+    return forms.stream()
+        .flatMap(form -> respellings(dimension).map(respell -> respelled(form, respell)))
+        .distinct()
+        .toList();
+  }
+
+  private Stream<UnaryOperator<String>> respellings(String dimension) {
     if (dimension.equals(EventCurrency.DIMENSION)) {
       return Stream.of(text -> text, Text::lower, text -> text.toUpperCase(Locale.ROOT));
     }
+    return Stream.of(text -> text, Text::decomposed, Text::composed, asIngested(dimension));
+  }
+
+  private UnaryOperator<String> asIngested(String dimension) {
+    if (isPath(dimension)) {
+      return text -> site.cased(plain(text));
+    }
     boolean lowered =
         dimension.equals(Dimensions.SOURCE) || Dimensions.OF_CAMPAIGN.contains(dimension);
-    return Stream.of(
-        text -> text,
-        Text::decomposed,
-        Text::composed,
-        text -> Text.composed(lowered ? Text.lower(text) : text));
+    return text -> Text.composed(lowered ? Text.lower(text) : text);
+  }
+
+  private static String plain(String path) {
+    return Text.composed(TrackedUrl.decodePercents(path));
+  }
+
+  private static TextPattern withoutFinalSlash(TextPattern pattern) {
+    return pattern instanceof TextPattern.Sequence sequence
+            && SLASH.equals(Iterables.getLast(sequence.parts(), null))
+        ? new TextPattern.Sequence(sequence.parts().subList(0, sequence.parts().size() - 1))
+        : pattern;
   }
 
   private static TextPattern respelled(TextPattern pattern, UnaryOperator<String> respell) {

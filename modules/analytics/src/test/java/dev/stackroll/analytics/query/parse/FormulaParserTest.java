@@ -2,8 +2,8 @@ package dev.stackroll.analytics.query.parse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.DimensionFilter;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ class FormulaParserTest {
     var parser =
         new FormulaParser(
             new MetricKeyParser("pageview", DimensionFilter.always(), Set.of()),
-            FilterLimits.DEFAULT);
+            FilterRules.DEFAULT);
     List<String> keys =
         List.of(
             "percent(div(where(p99.9:ms@load, \"country:DE\", 'page:\\'a\\''), -1e3))",

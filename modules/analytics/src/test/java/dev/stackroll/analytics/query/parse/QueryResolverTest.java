@@ -3,9 +3,9 @@ package dev.stackroll.analytics.query.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.query.AnalyticsQuery;
@@ -74,7 +74,7 @@ class QueryResolverTest {
   }
 
   private ResolvedQuery resolve() {
-    return new QueryResolver(AnalyticsRules.initial(ZoneOffset.UTC), FilterLimits.DEFAULT)
+    return new QueryResolver(AnalyticsRules.initial(ZoneOffset.UTC), FilterRules.DEFAULT)
         .resolve(request.build());
   }
 }
