@@ -241,7 +241,7 @@ record Trap(
             site ->
                 TrapQuery.of("2026-10", "lag(last:amount,1)")
                     .daily()
-                    .givesFromRawEvents(site, DAY + " 0", "2026-10-22 null")),
+                    .givesFromRawEvents(site, DAY + " null", "2026-10-22 null")),
         new Trap(
             "lag counts days, not hours",
             ZoneId.of("America/New_York"),
@@ -255,7 +255,7 @@ record Trap(
                   .givesFromRawEvents(site, "2026-03-07 null", "2026-03-09 10");
               TrapQuery.of("2026-03", "lag(max:amount,2)")
                   .daily()
-                  .gives(site, "2026-03-07 0", "2026-03-09 10");
+                  .gives(site, "2026-03-07 null", "2026-03-09 10");
             }));
   }
 

@@ -219,7 +219,7 @@ class ImpactTest {
             Map.of("metrics", "error_free_rate"),
             Map.of("metrics", "sessions", "segments", "sessions without $stack.error"))) {
       JsonNode reply = small.post("query", query).expect(200).json();
-      assertThat(reply.get("totals").valueStream().map(JsonNode::asText)).containsExactly("0");
+      assertThat(reply.get("totals").valueStream().map(JsonNode::asText)).containsExactly("null");
       assertThat(reply.at("/plan/complete").asBoolean()).isFalse();
     }
   }
