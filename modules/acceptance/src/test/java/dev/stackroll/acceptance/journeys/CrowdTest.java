@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.stackroll.model.Json;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -176,6 +177,25 @@ class CrowdTest {
         List.of(
             timeout.with("scope", "sessions"), "not visitors with cart where dimensions.size:>15"),
         segment(KnownEvent::session, timeout).and(segment(KnownEvent::visitor, large).negate()));
+  }
+
+  @Test
+  void anExitSegmentKeepsTheSessionsThatEndedOnAPage() {
+    Set<Object> ended =
+        shop.inOrderBy(KnownEvent::session).stream()
+            .map(visit -> Streams.findLast(visit.stream().filter(view.test())).orElseThrow())
+            .filter(last -> last.detail().equals("/1") && !last.source().equals("site2"))
+            .map(KnownEvent::session)
+            .collect(Collectors.toSet());
+    String exit = " $exit where page:/1 NOT source:site2";
+
+    assertThat(ended).hasSizeGreaterThan(1_000);
+    check(List.of("sessions with" + exit), deed -> ended.contains(deed.session()));
+    check(List.of("sessions without" + exit), deed -> !ended.contains(deed.session()));
+    for (String segment : List.of("visitors with $exit", "sessions with $exit where release:1")) {
+      assertThat(shop.post("query", Map.of("segments", segment)).problem(400, "invalid_request"))
+          .contains("Only sessions have an exit");
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
@@ -60,26 +61,31 @@ public record SubQueryReader(
 
   private Future<SegmentMembers.Matched> readIds(
       ResolvedQuery.ResolvedSegment segment, TimeRange range, ZoneId zone) {
-    List<String> dimensions = segment.ids().subject().where().dimensions().toList();
-    var timeline = new Timeline(range, zone, null, dimensions);
-    SubQuery query =
-        SubQuery.of(
-            List.of(segment.ids()),
-            DimensionFilter.always(),
-            List.of(),
-            timeline,
-            VisitorAccuracy.UNWANTED,
-            SegmentMembers.EVERYONE);
-    return read(query, DimensionFilter.always())
-        .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read), read.plan()));
+    Metric.Aggregate ids = segment.ids();
+    return new GoalNameResolver(context)
+        .resolve(ids.subject())
+        .map(subject -> new Metric.Aggregate(subject, ids.reading(), ""))
+        .map(resolved -> idQuery(resolved, range, zone))
+        .compose(query -> read(query, DimensionFilter.always()))
+        .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read, ids), read.plan()));
   }
 
-  private static LongHashSet idsIn(SubQueryRead read) {
+  private static SubQuery idQuery(Metric.Aggregate ids, TimeRange range, ZoneId zone) {
+    return SubQuery.of(
+        List.of(ids),
+        DimensionFilter.always(),
+        List.of(),
+        new Timeline(range, zone, null, ids.subject().where().dimensions().toList()),
+        VisitorAccuracy.UNWANTED,
+        SegmentMembers.EVERYONE);
+  }
+
+  private static LongHashSet idsIn(SubQueryRead read, Metric.Aggregate ids) {
     ResultCell cell = read.cells().getOrDefault(GroupKey.ALL, Map.of()).get(0);
     return cell != null
-            && cell.gathererOf(new RawStatistic.Distinct(), null)
-                instanceof RawStatistic.DistinctKeys distinctKeys
-        ? distinctKeys.all
+            && cell.gathererOf((RawStatistic) ids.reading(), null)
+                instanceof RawStatistic.KeyGatherer gatherer
+        ? gatherer.keys()
         : new LongHashSet();
   }
 

@@ -3,6 +3,7 @@ package dev.stackroll.analytics.query.model;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -125,8 +126,52 @@ public sealed interface RawStatistic extends Metric.Reading {
     }
   }
 
-  final class DistinctKeys implements Gatherer {
-    public final LongHashSet all = new LongHashSet();
+  /** Counts the keys whose samples do not cancel out. */
+  record Remaining() implements RawStatistic {
+    @Override
+    public Gatherer start() {
+      return new RemainingKeys();
+    }
+  }
+
+  /** A gatherer that can tell the keys which it counts. */
+  interface KeyGatherer extends Gatherer {
+    LongHashSet keys();
+
+    @Override
+    default double result() {
+      return keys().size();
+    }
+  }
+
+  final class RemainingKeys implements KeyGatherer {
+    private final LongLongHashMap times = new LongLongHashMap();
+
+    @Override
+    public void add(Sample sample) {
+      times.addTo(sample.key(), sample.times());
+    }
+
+    @Override
+    public LongHashSet keys() {
+      return LongHashSet.from(
+          samples().filter(sample -> sample.times() > 0).mapToLong(Sample::key).toArray());
+    }
+
+    @Override
+    public Stream<Sample> samples() {
+      return Arrays.stream(times.keys().toArray())
+          .mapToObj(key -> new Sample(key, times.get(key), 0, 0));
+    }
+
+    @Override
+    public long bytes() {
+      return 2L * times.keys.length * Long.BYTES;
+    }
+  }
+
+  final class DistinctKeys implements KeyGatherer {
+    private final LongHashSet all = new LongHashSet();
 
     @Override
     public void add(Sample sample) {
@@ -134,8 +179,8 @@ public sealed interface RawStatistic extends Metric.Reading {
     }
 
     @Override
-    public double result() {
-      return all.size();
+    public LongHashSet keys() {
+      return all;
     }
 
     @Override

@@ -12,11 +12,15 @@ public record SampleSource(Kind kind, String name) {
   /** These count when the session started, and not when the event happened. */
   public static final SampleSource SESSIONS_BY_START = new SampleSource(Kind.SESSION, "start");
 
+  /** Gives a session once for each page view that became its exit, less once for each replaced. */
+  public static final SampleSource EXITS = new SampleSource(Kind.EXIT, "");
+
   public enum Kind {
     VALUE,
     DIMENSION,
     VISITOR,
-    SESSION
+    SESSION,
+    EXIT
   }
 
   public boolean isMoney() {

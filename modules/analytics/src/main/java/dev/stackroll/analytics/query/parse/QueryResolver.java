@@ -21,6 +21,7 @@ import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.EventChoice;
 import dev.stackroll.model.query.Segment;
@@ -37,6 +38,9 @@ import java.util.stream.Stream;
 
 /** Checks a query as its caller wrote it, and looks up every name in it. It reads no store. */
 public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
+  /** In a segment, this names the last page view of a session. */
+  private static final String EXIT = "$exit";
+
   private static final Pattern HAVING = Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
 
   public ResolvedQuery resolve(AnalyticsQuery request) {
@@ -85,11 +89,32 @@ public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
   }
 
   private ResolvedQuery.ResolvedSegment segment(Segment segment) {
+    if (segment.events().event().equals(EXIT)) {
+      return new ResolvedQuery.ResolvedSegment(segment, sessionsByExit(segment));
+    }
     SampleSource ids =
         segment.scope() == Segment.Unit.VISITORS ? SampleSource.VISITORS : SampleSource.SESSIONS;
     MetricSubject subject = subject(segment.events()).sampling(ids);
     return new ResolvedQuery.ResolvedSegment(
         segment, new Metric.Aggregate(subject, new RawStatistic.Distinct(), ""));
+  }
+
+  private Metric.Aggregate sessionsByExit(Segment segment) {
+    MetricSubject views = subject(new EventChoice(Hit.PAGEVIEW, null, segment.events().filter()));
+    if (segment.scope() != Segment.Unit.SESSIONS
+        || !DimensionNames.stored(views.where().dimensions()).stream().allMatch(this::exitsHave)) {
+      throw invalid(
+          "Only sessions have an exit, and it has only page, hostname and the session's dimensions."
+              + " Write a segment such as: sessions with $exit where page:/cart");
+    }
+    return new Metric.Aggregate(
+        views.sampling(SampleSource.EXITS), new RawStatistic.Remaining(), "");
+  }
+
+  private boolean exitsHave(String dimension) {
+    return Dimensions.OF_PAGE.contains(dimension)
+        || Dimensions.isOfSession(dimension)
+        || rules.sessionDimensions().contains(dimension);
   }
 
   public MetricSubject subject(EventChoice choice) {

@@ -13,6 +13,7 @@ import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.model.analytics.EventCurrency;
 import dev.stackroll.rollup.measures.GroupedMeasures;
 import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.query.EsqlRow;
@@ -90,6 +91,8 @@ final class RawGroupPages {
       // Elasticsearch's sums of doubles are not exact, so it only counts each different number.
       if (source.kind() == SampleSource.Kind.VALUE) {
         HitColumns.extract(statement, HitColumns.VALUES, source.name(), SAMPLE);
+      } else if (source.kind() == SampleSource.Kind.EXIT) {
+        statement.pipe("EVAL %s = %s", SAMPLE, HitColumns.SESSION.name());
       } else {
         scan.extract(statement, source.name(), SAMPLE);
       }
@@ -136,13 +139,18 @@ final class RawGroupPages {
         switch (source.kind()) {
           case VISITOR -> Arrays.stream(found.visitors().toArray()).filter(id -> id != 0).toArray();
           case SESSION -> Arrays.stream(found.sessions().toArray()).filter(id -> id != 0).toArray();
+          case EXIT -> new long[] {row.number(SAMPLE)};
           // Adding zero turns -0.0 into 0.0.
           case VALUE ->
               new long[] {Double.doubleToLongBits(Double.parseDouble(row.text(SAMPLE)) + 0.0)};
           case DIMENSION ->
               new long[] {Hashing.murmur3_128().hashString(row.text(SAMPLE), UTF_8).asLong()};
         };
-    long times = found.number(RawGroupTotals.TIMES);
+    long times =
+        found.number(
+            source.kind() == SampleSource.Kind.EXIT
+                ? SumMeasure.EXITS.column()
+                : RawGroupTotals.TIMES);
     long first = found.number(RawGroupTotals.FIRST);
     long last = found.number(RawGroupTotals.LAST);
     return Arrays.stream(keys)

@@ -72,6 +72,9 @@ public record RawScan(
   public static List<RawScan> of(SubQuery query) {
     List<RawScan> scans = new ArrayList<>();
     Condition ofEvent = documentsOf(query.event());
+    if (SampleSource.EXITS.equals(query.sampleSource())) {
+      return List.of(EXITS.bySession(), FORMER_EXITS.bySession());
+    }
     if (query.sampleSource() != null) {
       return List.of(sampling(ofEvent, query.sampleSource()));
     }
@@ -112,6 +115,10 @@ public record RawScan(
   private static RawScan summing(
       Kind kind, Column time, Condition documents, Map<SumMeasure, String> sums) {
     return new RawScan(kind, time, documents, sums, VisitorAccuracy.UNWANTED, null);
+  }
+
+  private RawScan bySession() {
+    return new RawScan(kind, time, documents, sums, visitors, SampleSource.EXITS);
   }
 
   private static String total(Column column) {
