@@ -214,14 +214,16 @@ class ImpactTest {
     JourneyProject small =
         JourneyProject.of(List.of(deed(1, "pageview", null), deed(1, KnownEvent.ERROR, null)));
     small.admin().retain(small.project(), "stacked_events", 1);
-    for (Map<String, ?> query :
-        List.of(
-            Map.of("metrics", "error_free_rate"),
-            Map.of("metrics", "sessions", "segments", "sessions without $stack.error"))) {
-      JsonNode reply = small.post("query", query).expect(200).json();
-      assertThat(reply.get("totals").valueStream().map(JsonNode::asText)).containsExactly("null");
-      assertThat(reply.at("/plan/complete").asBoolean()).isFalse();
-    }
+    Map.of(
+            Map.of("metrics", "error_free_rate"), "null",
+            Map.of("metrics", "sessions", "segments", "sessions without $stack.error"), "0")
+        .forEach(
+            (query, total) -> {
+              JsonNode reply = small.post("query", query).expect(200).json();
+              assertThat(reply.get("totals").valueStream().map(JsonNode::asText))
+                  .containsExactly(total);
+              assertThat(reply.at("/plan/complete").asBoolean()).isFalse();
+            });
   }
 
   @Test
