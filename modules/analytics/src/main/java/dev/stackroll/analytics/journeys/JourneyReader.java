@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.journeys;
 
-import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.execute.SubQueryReader;
@@ -71,10 +70,25 @@ final class JourneyReader {
   private final JourneyEventLines lines;
   private long currentVisitor;
 
-  /**
-   * The filter applies to every choice, of which there are at most 64. Call this off the event
-   * loop, since it compiles patterns.
-   */
+  /** The filter applies to every subject, of which there are at most 64. */
+  JourneyReader(
+      QueryContext context,
+      TimeRange range,
+      ZoneId zone,
+      DimensionFilter filter,
+      List<MetricSubject> subjects,
+      List<String> dimensions) {
+    this.context = context;
+    resolver = new QueryResolver(context.rules(), context.filterRules());
+    this.zone = zone;
+    this.range = range;
+    this.filter = filter;
+    this.subjects = subjects;
+    var timeline = new Timeline(range, zone, null, List.of());
+    lines = new JourneyEventLines(filter, subjects, dimensions, timeline);
+  }
+
+  /** Call this off the event loop, since it compiles patterns. */
   JourneyReader(
       QueryContext context,
       TimeRange range,
@@ -82,21 +96,19 @@ final class JourneyReader {
       String filter,
       List<EventChoice> choices,
       List<String> dimensions) {
-    this.context = context;
-    resolver = new QueryResolver(context.rules(), context.filterRules());
-    this.zone = zone;
-    this.range = range;
-    this.filter = DimensionFilterParser.parse(filter, context.filterRules());
-    subjects = choices.stream().map(this::subjectOf).toList();
-    List<String> asked = dimensions.stream().map(DimensionNames::require).toList();
-    var timeline = new Timeline(range, zone, null, List.of());
-    lines = new JourneyEventLines(this.filter, subjects, asked, timeline);
+    this(
+        context,
+        range,
+        zone,
+        DimensionFilterParser.parse(filter, context.filterRules()),
+        choices.stream().map(choice -> subjectOf(context, choice)).toList(),
+        dimensions);
   }
 
-  private MetricSubject subjectOf(EventChoice choice) {
+  private static MetricSubject subjectOf(QueryContext context, EventChoice choice) {
     return choice.equals(ANY_TRACKED)
         ? new MetricSubject(choice.event(), DimensionFilter.always())
-        : resolver.subject(choice);
+        : new QueryResolver(context.rules(), context.filterRules()).subject(choice);
   }
 
   Stream<String> filteredDimensions() {
