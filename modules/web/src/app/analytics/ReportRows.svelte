@@ -10,6 +10,7 @@
   import Empty from "../ui/Empty.svelte";
   import Loaded from "../ui/Loaded.svelte";
   import { labelOf } from "./dimensions";
+  import { pageSegment } from "./page-segments";
   import type { Report } from "./panels";
   import PlanWarnings from "./PlanWarnings.svelte";
   import { askedTraffic, withCondition } from "./traffic-address";
@@ -30,10 +31,9 @@
     query: { ...query, limit: long ? MANY : FEW },
   }));
 
-  /** A page is not a trait of a visit, so as a filter it would leave no visits and no goals. */
   function narrowedTo(value: string | null): string {
     return dimension === "page"
-      ? withCondition("segment", `sessions with pageview where ${term(dimension, value)}`)
+      ? withCondition("segment", pageSegment(route === "exit-pages" ? "$exit" : "pageview", value))
       : withCondition("where", term(dimension, value));
   }
 </script>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import FilterBox from "../filters/FilterBox.svelte";
   import { address, here } from "../navigation/address.svelte";
+  import { inWords } from "./page-segments";
   import { askedTraffic } from "./traffic-address";
 
   const { error }: { error: unknown } = $props();
@@ -24,10 +25,10 @@
       <li>
         <a
           class="button"
-          aria-label="Remove {text}"
+          aria-label="Remove {inWords(text)}"
           href={here({ [kind]: address.all(kind).filter((other) => other !== text) })}
         >
-          <span class="clipped">{text}</span> ✕
+          <span class="clipped">{inWords(text)}</span> ✕
         </a>
       </li>
     {/each}
