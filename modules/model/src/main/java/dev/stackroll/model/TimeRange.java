@@ -33,4 +33,9 @@ public record TimeRange(Instant start, Instant end) {
   public TimeRange from(Instant earliest) {
     return new TimeRange(Comparators.min(Comparators.max(start, earliest), end), end);
   }
+
+  /** Gives the part before this time, which may be empty. */
+  public TimeRange until(Instant latest) {
+    return new TimeRange(start, from(latest).start);
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.stackroll.acceptance.support.ApiReply;
@@ -158,6 +159,43 @@ class AgreementTest {
   }
 
   @Test
+  void aComparisonHasEveryRowOfBothRanges() {
+    var questions = new RandomQueries(new Random(SEED));
+    for (int i = 0; i < 15 * ROUNDS; i++) {
+      List<OracleQuery> pair = questions.comparedPair();
+      OracleQuery question = pair.get(0);
+      ObjectNode asked = question.json().set("compare", pair.get(1).json().get("time"));
+      JsonNode answer = live.ask(asked, i % 3 == 0 ? "raw" : "auto");
+      String what = "seed %d, %s".formatted(SEED, asked);
+      Instant cut = Instant.parse(answer.at("/previous/range/to").asText());
+      OracleQuery earlier = pair.get(1).during(pair.get(1).from(), cut);
+      if (question.to().isBefore(NOW)) {
+        assertThat(cut).as(what).isEqualTo(pair.get(1).to());
+      }
+
+      List<JsonNode> own = new ArrayList<>();
+      List<JsonNode> previous = new ArrayList<>();
+      for (JsonNode row : answer.required("rows")) {
+        if (question.interval() == null || row.hasNonNull("bucket")) {
+          own.add(row);
+        }
+        if (row.get("previous") instanceof ObjectNode before) {
+          previous.add(before.set("dimensions", row.get("dimensions")));
+        }
+        if (row.hasNonNull("bucket") && row.has("previous")) {
+          assertThat(earlier.buckets().indexOf(bucketOf(row.get("previous"))))
+              .as(what)
+              .isEqualTo(question.buckets().indexOf(bucketOf(row)));
+        }
+      }
+      assertAgrees(what, question, answer, own);
+      assertAgrees(what + ", previous", earlier, answer.get("previous"), previous);
+      assertThat(answer.at("/plan/warnings")).as(what).isEmpty();
+      assertThat(answer.get("rows")).as(what).hasSize(answer.get("total_rows").intValue());
+    }
+  }
+
+  @Test
   void theSummaryKnowsWhichErrorsFoundNoVisit() {
     for (AgreementProject site : List.of(live, rebuilt)) {
       for (String source : List.of("rollups", "raw")) {
@@ -181,15 +219,19 @@ class AgreementTest {
         "seed %d, %s, %s, %s"
             .formatted(SEED, site.equals(live) ? "live" : "rebuilt", source, question.json());
     assertThat(answer.at("/plan/warnings")).as(what).isEmpty();
-    assertSame(what + ", totals", figuresOf(answer, "totals"), oracle.totals(question));
+    assertAgrees(what, question, answer, answer.required("rows"));
+    return AgreementProject.sourcesOf(answer);
+  }
+
+  private void assertAgrees(
+      String what, OracleQuery question, JsonNode withTotals, Iterable<JsonNode> rows) {
+    assertSame(what + ", totals", figuresOf(withTotals, "totals"), oracle.totals(question));
 
     Map<OracleQuery.Group, Map<String, Double>> expected = new HashMap<>(oracle.rows(question));
-    for (JsonNode row : answer.required("rows")) {
+    for (JsonNode row : rows) {
       var group =
           new OracleQuery.Group(
-              row.hasNonNull("bucket")
-                  ? OffsetDateTime.parse(row.get("bucket").asText()).toInstant()
-                  : null,
+              row.hasNonNull("bucket") ? bucketOf(row) : null,
               question.groupBy().stream()
                   .map(name -> row.required("dimensions").required(name).textValue())
                   .toList());
@@ -204,7 +246,10 @@ class AgreementTest {
                 values -> values.values().stream().anyMatch(value -> value != 0 && !value.isNaN())))
         .as(what + ", rows left out")
         .isEmpty();
-    return AgreementProject.sourcesOf(answer);
+  }
+
+  private static Instant bucketOf(JsonNode row) {
+    return OffsetDateTime.parse(row.get("bucket").asText()).toInstant();
   }
 
   /** Keys the figures as the oracle does. */

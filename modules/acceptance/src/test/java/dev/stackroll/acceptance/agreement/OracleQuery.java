@@ -3,6 +3,7 @@ package dev.stackroll.acceptance.agreement;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.model.Json;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,20 @@ record OracleQuery(
   Group groupOf(Instant time, Map<String, String> dimensions) {
     return new Group(
         interval == null ? null : bucketOf(time), groupBy.stream().map(dimensions::get).toList());
+  }
+
+  OracleQuery during(Instant start, Instant end) {
+    return new OracleQuery(event, start, end, zone, interval, groupBy, filter, metrics);
+  }
+
+  /** Every zone's buckets start on a quarter of an hour, so these steps meet them all. */
+  List<Instant> buckets() {
+    Stream<Instant> steps =
+        Stream.iterate(from, to::isAfter, time -> time.plus(Duration.ofMinutes(15)));
+    return Stream.concat(steps, Stream.of(to.minusMillis(1)).filter(last -> !last.isBefore(from)))
+        .map(this::bucketOf)
+        .distinct()
+        .toList();
   }
 
   private Instant bucketOf(Instant time) {

@@ -115,6 +115,28 @@ final class RandomQueries {
         metrics(definition));
   }
 
+  /**
+   * Gives a question and its twin about a range to compare it with. The first may not be over, and
+   * either may be the longer. They leave out money, whose currencies depend on both ranges.
+   */
+  List<OracleQuery> comparedPair() {
+    OracleQuery any = any(ChronoUnit.MILLIS);
+    var question =
+        new OracleQuery(
+            any.event(),
+            timeOn(4, ChronoUnit.MILLIS),
+            random.nextInt(3) == 0 ? MAY : timeOn(6, ChronoUnit.MILLIS),
+            any.zone(),
+            any.interval(),
+            any.groupBy(),
+            any.filter(),
+            any.metrics().stream().filter(metric -> !metric.contains(":amount")).toList());
+    return List.of(
+        question,
+        question.during(
+            timeOn(0, ChronoUnit.MILLIS), timeOn(2 + random.nextInt(4), ChronoUnit.MILLIS)));
+  }
+
   private Instant timeOn(int day, ChronoUnit grain) {
     Instant time =
         SessionTraffic.START.plus(Duration.ofDays(day)).plusMillis(random.nextInt(86_400_000));

@@ -52,7 +52,10 @@ public record TrafficReports(Vertx vertx) {
 
   public Future<Report> exitPages(ReportQuery query, Paging paging) {
     List<String> metrics = List.of("exits", "exit_rate", "visitors", "pageviews");
-    return run(byPage(query, metrics, paging).having(List.of("exits>0")));
+    return run(
+        byPage(query, metrics, paging)
+            .having(List.of("exits>0"))
+            .with(Option.HAVING_IN_EITHER_RANGE));
   }
 
   /** With a blank dimension, the rows are by bot and its category. */

@@ -25,7 +25,7 @@ public record QueryReply(
     List<Row> rows) {
   @Schema(optional = true)
   public record EarlierTotals(
-      RangeReply range,
+      @Property("Cut to as much time as has passed of the query's own range.") RangeReply range,
       MetricValues totals,
       @Nullable CurrencyValues byCurrency,
       MetricValues change,
@@ -33,7 +33,10 @@ public record QueryReply(
 
   @Schema(name = "AnalyticsRow")
   public record Row(
-      @Property("Its start, with the zone's offset.") @ShownIfNull @Nullable OffsetDateTime bucket,
+      @Property(
+              "Its start, with the zone's offset. Null if only the compared range has this bucket.")
+          @ShownIfNull
+          @Nullable OffsetDateTime bucket,
       @Property(types = "string, null") Map<String, @Nullable String> dimensions,
       MetricValues values,
       @Nullable CurrencyValues byCurrency,

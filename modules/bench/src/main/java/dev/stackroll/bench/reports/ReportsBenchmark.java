@@ -34,7 +34,10 @@ public final class ReportsBenchmark {
 
   private static final int FULL_SIZE = 5_000_000;
   private static final int DAYS = 730;
-  private static final String TIME = "365d";
+
+  /** A year that is over, since a comparison that is cut short reads its last hour raw. */
+  private static final String TIME = "today-365..yesterday";
+
   private static final int ROUNDS = 11;
   private static final Duration WARM_UP = Duration.ofSeconds(3);
   private static final String BASELINE = " from raw events";
@@ -91,8 +94,8 @@ public final class ReportsBenchmark {
 
   private static void race(
       ProjectClient site, RawEventsBaseline raw, ReportsDataSet data, BenchmarkReport report) {
-    var year = new TimeRange(data.daysAgo(DAYS / 2 - 1), data.daysAgo(-1));
-    var yearBefore = new TimeRange(data.daysAgo(DAYS - 1), year.start());
+    var year = new TimeRange(data.daysAgo(DAYS / 2), data.daysAgo(0));
+    var yearBefore = new TimeRange(data.daysAgo(DAYS), year.start());
     var race = new InterleavedTiming();
     for (ReportCase each : ReportCase.all()) {
       String path = "analytics/" + each.route() + "&compare=previous-period&time=" + TIME;

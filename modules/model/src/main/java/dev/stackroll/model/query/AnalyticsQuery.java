@@ -57,13 +57,15 @@ public record AnalyticsQuery(
     RAW
   }
 
-  /** Each is a boolean field of the request, under its lower-case name. */
+  /** Each but the last is a boolean field of the request, under its lower-case name. */
   public enum Option {
     ONLY_ROWS_WITH_BASE_EVENT,
     /** Leaves out the rows in which a dimension is missing. Totals still count them. */
     OMIT_MISSING,
     /** Leaves out a metric that the grouping or the filter rules out, and does not refuse it. */
-    OMIT_INAPPLICABLE_METRICS
+    OMIT_INAPPLICABLE_METRICS,
+    /** Also keeps a row that meets the conditions of {@code having} only in the compared range. */
+    HAVING_IN_EITHER_RANGE
   }
 
   public AnalyticsQuery {

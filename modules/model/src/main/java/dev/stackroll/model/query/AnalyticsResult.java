@@ -26,7 +26,8 @@ public record AnalyticsResult(
   /**
    * One row of the result.
    *
-   * @param bucket the start of its time bucket; null without an interval
+   * @param bucket the start of its time bucket; null without an interval, or if only the compared
+   *     range has a bucket in this position, and then every value is NaN
    * @param dimensions in the order of the grouping; null where one is missing
    * @param previous null without a comparison, or if the other range has no bucket in this position
    */
@@ -39,5 +40,6 @@ public record AnalyticsResult(
   /** A row's counterpart in the range that it is compared with. */
   public record ComparedRow(@Nullable Instant bucket, MetricFigures values) {}
 
+  /** The range is the one that was read, which may be only the first part of the one asked for. */
   public record Comparison(TimeRange range, MetricFigures totals) {}
 }

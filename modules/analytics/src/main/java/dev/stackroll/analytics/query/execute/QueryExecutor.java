@@ -10,14 +10,19 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.QueryResolver;
+import dev.stackroll.analytics.query.plan.ComparisonCut;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.plan.UtcHourFallback;
 import dev.stackroll.analytics.query.result.ResultAssembler;
 import dev.stackroll.analytics.query.result.ResultTable;
+import dev.stackroll.analytics.query.result.RowLister;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +37,7 @@ public final class QueryExecutor {
   private final ResultTableReader reader;
   private final Timeline timeline;
   private final @Nullable Timeline comparedTimeline;
+  private final QueryPlan remarksOnCut;
 
   /** The compared range is read early for the groups that will probably fill the page. */
   private volatile @Nullable Prefetch prefetch;
@@ -50,15 +56,20 @@ public final class QueryExecutor {
     this.query = query;
     budget = context.budget();
     reader = new ResultTableReader(context, query);
-    List<Timeline> timelines = timelinesOf(query, context);
+    Optional<ComparisonCut> cut =
+        Optional.ofNullable(query.comparedRange())
+            .map(whole -> ComparisonCut.of(query, whole, context.rules()));
+    remarksOnCut = QueryPlan.of(cut.map(ComparisonCut::remarks).stream().toList());
+    List<Timeline> timelines = timelinesOf(query, cut.map(ComparisonCut::range), context);
     timeline = timelines.get(0);
     comparedTimeline = timelines.size() > 1 ? timelines.get(1) : null;
   }
 
   /** Rows are compared by position, so both ranges must follow the same clock. */
-  private static List<Timeline> timelinesOf(ResolvedQuery query, QueryContext context) {
+  private static List<Timeline> timelinesOf(
+      ResolvedQuery query, Optional<TimeRange> compared, QueryContext context) {
     List<Timeline> inZone =
-        Stream.concat(Stream.of(query.range()), Stream.ofNullable(query.comparedRange()))
+        Stream.concat(Stream.of(query.range()), compared.stream())
             .map(query::timelineOfRows)
             .toList();
     var fallback = new UtcHourFallback(query, context.rules().retention(), context.now());
@@ -69,9 +80,42 @@ public final class QueryExecutor {
 
   private Future<AnalyticsResult> readAndAssemble() {
     Future<ResultTable> totals = reader.readTotals(query.range());
-    Future<ResultTable.Listing> page = readRows(totals).map(this::pageOf);
-    Future<ResultAssembler.Compared> compared =
-        comparedTimeline == null ? Future.succeededFuture() : readCompared(comparedTimeline, page);
+    return comparedTimeline == null
+        ? assemble(readPage(totals, Future.succeededFuture()), totals, Future.succeededFuture())
+        : readComparison(totals, comparedTimeline);
+  }
+
+  /**
+   * Every group of the compared range is read, since one that is gone now still has a row. Where
+   * only the top groups are wanted, the visitors are merged for those of the page alone.
+   */
+  private Future<AnalyticsResult> readComparison(Future<ResultTable> totals, Timeline compared) {
+    Future<ResultTable> comparedTotals = reader.readTotals(compared.range());
+    Future<ResultTable> everyGroup =
+        wantsTopGroups()
+            ? reader.readAllGroups(compared, VisitorAccuracy.UNWANTED)
+            : readInFull(compared, comparedTotals);
+    Future<RowLister.Listing> page = readPage(totals, everyGroup);
+    Future<ResultTable> rows =
+        wantsTopGroups()
+            ? page.map(found -> TopGroupsFinder.groupsOf(found.rows()))
+                .compose(
+                    groups -> groups.isEmpty() ? everyGroup : readComparedGroups(compared, groups))
+            : everyGroup;
+    return assemble(
+        page,
+        totals,
+        Future.all(rows, comparedTotals)
+            .map(
+                both ->
+                    new ResultAssembler.Compared(
+                        rows.result(), comparedTotals.result(), remarksOnCut)));
+  }
+
+  private Future<AnalyticsResult> assemble(
+      Future<RowLister.Listing> page,
+      Future<ResultTable> totals,
+      Future<ResultAssembler.Compared> compared) {
     var assembler = new ResultAssembler(query, budget);
     return Future.all(page, totals, compared)
         .compose(
@@ -79,13 +123,32 @@ public final class QueryExecutor {
                 all -> assembler.assemble(page.result(), totals.result(), compared.result())));
   }
 
-  private Future<ResultTable.Listing> readRows(Future<ResultTable> totals) {
-    if (TopGroupsFinder.canServe(query, pageEnd())) {
-      return new TopGroupsFinder(reader, budget, query.order(), (int) pageEnd())
-          .find(timeline, this::prefetchCompared);
-    }
-    return (isOnlyTotals() ? totals : reader.readAllGroups(timeline, VisitorAccuracy.MERGED))
-        .compose(budget.onWorker(table -> table.list(budget)));
+  /** The compared table is null without a comparison. */
+  private Future<RowLister.Listing> readPage(
+      Future<ResultTable> totals, Future<ResultTable> compared) {
+    Future<ResultTable> everyGroup =
+        wantsTopGroups()
+            ? reader.readAllGroups(timeline, VisitorAccuracy.CEILING)
+            : readInFull(timeline, totals);
+    return Future.all(everyGroup, compared)
+        .compose(both -> list(everyGroup.result(), new RowLister(query, budget, compared.result())))
+        .map(this::pageOf);
+  }
+
+  private Future<RowLister.Listing> list(ResultTable everyGroup, RowLister lister) {
+    Future<RowLister.Listing> all = budget.compute(() -> lister.list(everyGroup, group -> true));
+    var finder = new TopGroupsFinder(reader, budget, lister, query.order(), (int) pageEnd());
+    return wantsTopGroups()
+        ? all.compose(ceilings -> finder.find(ceilings, this::prefetchCompared))
+        : all;
+  }
+
+  private Future<ResultTable> readInFull(Timeline within, Future<ResultTable> itsTotals) {
+    return isOnlyTotals() ? itsTotals : reader.readAllGroups(within, VisitorAccuracy.MERGED);
+  }
+
+  private boolean wantsTopGroups() {
+    return TopGroupsFinder.canServe(query, pageEnd());
   }
 
   private boolean isOnlyTotals() {
@@ -97,30 +160,12 @@ public final class QueryExecutor {
     return (long) request.skip() + requireNonNullElse(request.limit(), Integer.MAX_VALUE);
   }
 
-  private ResultTable.Listing pageOf(ResultTable.Listing listing) {
+  private RowLister.Listing pageOf(RowLister.Listing listing) {
     int size = listing.rows().size();
     int first = Math.min(query.request().skip(), size);
     List<TableRow> page = listing.rows().subList(first, (int) Math.min(pageEnd(), size));
     QueryCostLimit.RETURNED_ROWS.check(page.size());
     return listing.withRows(page);
-  }
-
-  /** Only the page's groups are read in the compared range, so a grouped query waits for it. */
-  private Future<ResultAssembler.Compared> readCompared(
-      Timeline compared, Future<ResultTable.Listing> page) {
-    Future<ResultTable> totals = reader.readTotals(compared.range());
-    Future<ResultTable> rows;
-    if (isOnlyTotals()) {
-      rows = totals;
-    } else if (query.groupBy().isEmpty() || query.hasTotalThatSumsRows()) {
-      rows = reader.readAllGroups(compared, VisitorAccuracy.MERGED);
-    } else {
-      rows =
-          page.compose(budget.onWorker(found -> TopGroupsFinder.groupsOf(found.rows())))
-              .compose(groups -> groups.isEmpty() ? totals : readComparedGroups(compared, groups));
-    }
-    return Future.all(rows, totals)
-        .map(both -> new ResultAssembler.Compared(rows.result(), totals.result()));
   }
 
   private void prefetchCompared(Set<GroupKey> groups) {

@@ -8,8 +8,7 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.RowOrder;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.analytics.query.result.ResultTable;
+import dev.stackroll.analytics.query.result.RowLister;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +23,11 @@ import java.util.stream.Stream;
  * read in full, so the page is the one that reading all would give.
  */
 record TopGroupsFinder(
-    ResultTableReader reader, QueryBudget budget, RowOrder order, int wantedRows) {
+    ResultTableReader reader,
+    QueryBudget budget,
+    RowLister lister,
+    RowOrder order,
+    int wantedRows) {
   /** A few more than the page are read at once, which usually saves a second round. */
   private static final int SPARE_GROUPS = 3;
 
@@ -43,11 +46,10 @@ record TopGroupsFinder(
   }
 
   /** The consumer is told early which groups will probably fill the page. */
-  Future<ResultTable.Listing> find(Timeline timeline, Consumer<Set<GroupKey>> onLikelyGroups) {
-    return reader
-        .readAllGroups(timeline, VisitorAccuracy.CEILING)
-        .compose(budget.onWorker(ceilings -> ceilings.list(budget)))
-        .compose(ranked -> readTop(timeline, ranked.rows(), onLikelyGroups).map(ranked::withRows));
+  Future<RowLister.Listing> find(
+      RowLister.Listing ceilings, Consumer<Set<GroupKey>> onLikelyGroups) {
+    return readTop(ceilings.table().timeline(), ceilings.rows(), onLikelyGroups)
+        .map(ceilings::withRows);
   }
 
   private Future<List<TableRow>> readTop(
@@ -89,12 +91,7 @@ record TopGroupsFinder(
     Set<GroupKey> groups = groupsOf(rows);
     return reader
         .readGroups(timeline, groups)
-        .compose(
-            budget.onWorker(
-                table ->
-                    table.list(budget).rows().stream()
-                        .filter(row -> groups.contains(row.group()))
-                        .toList()));
+        .compose(budget.onWorker(table -> lister.list(table, groups::contains).rows()));
   }
 
   static Set<GroupKey> groupsOf(List<TableRow> rows) {

@@ -2,8 +2,11 @@ package dev.stackroll.analytics.query.model;
 
 import com.google.common.collect.Streams;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsQuery.Source;
 import dev.stackroll.model.query.Segment;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +55,22 @@ public record ResolvedQuery(
     return columns.stream()
         .flatMap(Metric::parts)
         .anyMatch(part -> part instanceof WindowMetric window && window.addsUpRows());
+  }
+
+  /** Gives the time from which raw events can stand in for the rollup rows that the query reads. */
+  public Instant rawStandsInFrom(Retention retention) {
+    return request.source() == Source.ROLLUPS
+        ? TimeRange.LATEST
+        : retention.rawCompleteFrom(eventsReadFromRows(), request.now());
+  }
+
+  private Stream<String> eventsReadFromRows() {
+    if (request.source() == Source.RAW || !segments.isEmpty()) {
+      return Stream.empty();
+    }
+    return aggregatesBySubject().keySet().stream()
+        .filter(subject -> subject.sampleSource() == null && !subject.isOfSessions())
+        .map(MetricSubject::event);
   }
 
   public Timeline timelineOfRows(TimeRange within) {

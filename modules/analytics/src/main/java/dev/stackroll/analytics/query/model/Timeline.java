@@ -105,6 +105,11 @@ public final class Timeline {
     return interval == null ? 1 : bucketStarts.size();
   }
 
+  /** The other range of a comparison may have more positions. */
+  public boolean has(int position) {
+    return position < positions();
+  }
+
   public int positionOf(Instant time) {
     int found = Collections.binarySearch(bucketStarts, time);
     return Math.max(0, found < 0 ? -found - 2 : found);
@@ -120,7 +125,7 @@ public final class Timeline {
   }
 
   public @Nullable Instant bucketAt(int position) {
-    return interval == null ? null : bucketStarts.get(position);
+    return hasBuckets() && has(position) ? bucketStarts.get(position) : null;
   }
 
   /** Adds the hour of the day and the day of the week to the stored dimensions of an event. */

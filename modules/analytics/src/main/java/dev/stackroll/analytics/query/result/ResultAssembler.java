@@ -3,10 +3,9 @@ package dev.stackroll.analytics.query.result;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import dev.stackroll.analytics.query.QueryBudget;
-import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
@@ -19,7 +18,6 @@ import dev.stackroll.model.query.AnalyticsResult.Comparison;
 import dev.stackroll.model.query.AnalyticsResult.ResultRow;
 import dev.stackroll.model.query.MetricFigures;
 import dev.stackroll.model.query.QueryPlan;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,7 @@ public final class ResultAssembler {
       "Where %s would mix currencies, it is null, and by_currency has a figure for each.";
 
   /** What was read of the range that the query is compared with. */
-  public record Compared(ResultTable rows, ResultTable totals) {}
+  public record Compared(ResultTable rows, ResultTable totals, QueryPlan remarks) {}
 
   private final ResolvedQuery query;
   private final QueryBudget budget;
@@ -55,7 +54,7 @@ public final class ResultAssembler {
   }
 
   public AnalyticsResult assemble(
-      ResultTable.Listing page, ResultTable totals, @Nullable Compared compared) {
+      RowLister.Listing page, ResultTable totals, @Nullable Compared compared) {
     long rowBytes =
         ROW_BYTES + (long) VALUE_BYTES * (query.shownColumns().size() + query.groupBy().size());
     budget.holdBytes(page.rows().size() * rowBytes * (compared == null ? 1 : 2));
@@ -63,19 +62,28 @@ public final class ResultAssembler {
     Map<TableRow, ComparedRow> earlier = Map.of();
     Comparison comparison = null;
     if (compared != null) {
-      plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
+      plans.addAll(List.of(compared.rows().plan(), compared.totals().plan(), compared.remarks()));
       earlier = earlierRows(page.rows(), compared.rows());
       ResultTable before = compared.totals();
       comparison =
           new Comparison(before.timeline().range(), shown(before.totals(compared.rows(), budget)));
     }
+    Timeline timeline = page.table().timeline();
     List<ResultRow> rows = new ArrayList<>();
     for (TableRow row : page.rows()) {
-      Instant bucket = page.table().timeline().bucketAt(row.position());
-      rows.add(new ResultRow(bucket, dimensions(row.group()), shown(row), earlier.get(row)));
+      ComparedRow before = earlier.get(row);
+      MetricFigures figures =
+          before == null
+              ? shown(row)
+              : shownAgainst(before.values(), row, timeline.has(row.position()));
+      rows.add(
+          new ResultRow(
+              timeline.bucketAt(row.position()), dimensions(row.group()), figures, before));
     }
-    MetricFigures shownTotals = shown(totals.totals(page.table(), budget));
-    plans.add(remarks(page.table().timeline()));
+    TableRow total = totals.totals(page.table(), budget);
+    MetricFigures shownTotals =
+        comparison == null ? shown(total) : shownAgainst(comparison.totals(), total, true);
+    plans.add(remarks(timeline));
     QueryPlan plan = QueryPlan.of(plans);
     return new AnalyticsResult(
         query.range(),
@@ -92,30 +100,38 @@ public final class ResultAssembler {
     Timeline timeline = compared.timeline();
     Map<GroupKey, List<TableRow>> byGroup =
         rows.stream()
-            .filter(row -> row.position() < timeline.positions())
+            .filter(row -> timeline.has(row.position()))
             .collect(Collectors.groupingBy(TableRow::group));
-    QueryCostLimit.FILLED_ROWS.check(
-        compared.isFilled() ? (long) byGroup.size() * timeline.positions() : 0);
     Map<TableRow, ComparedRow> earlier = new HashMap<>();
     byGroup.forEach(
         (group, groupRows) -> {
-          Map<Integer, TableRow> series =
-              Maps.uniqueIndex(compared.series(group, budget), TableRow::position);
-          for (TableRow row : groupRows) {
-            TableRow found = series.get(row.position());
-            MetricFigures figures =
-                found == null
-                    ? MetricFigures.withoutMoney(
-                        Maps.toMap(query.shownColumns().keySet(), this::withoutEvents))
-                    : shown(found);
-            earlier.put(row, new ComparedRow(timeline.bucketAt(row.position()), figures));
+          int[] positions = groupRows.stream().mapToInt(TableRow::position).toArray();
+          List<TableRow> before = compared.rowsOf(group, positions, budget);
+          for (int i = 0; i < positions.length; i++) {
+            earlier.put(
+                groupRows.get(i),
+                new ComparedRow(timeline.bucketAt(positions[i]), shown(before.get(i))));
           }
         });
     return earlier;
   }
 
-  private double withoutEvents(String key) {
-    return query.columns().get(requireNonNull(query.shownColumns().get(key))).withoutEvents();
+  /**
+   * A currency that a row lacks is taken for 0. Where that would be a false fall, as for an
+   * average, the row gets the currency with no value.
+   */
+  private MetricFigures shownAgainst(MetricFigures earlier, TableRow row, boolean isInRange) {
+    MetricFigures own = shown(row);
+    Map<String, Map<String, Double>> byCurrency = new LinkedHashMap<>(own.byCurrency());
+    for (String key : earlier.byCurrency().keySet()) {
+      Metric metric = query.columns().get(requireNonNull(query.shownColumns().get(key)));
+      if (!isInRange || Double.isNaN(metric.withoutEvents())) {
+        Map<String, Double> amounts = new TreeMap<>(own.byCurrency(key));
+        earlier.byCurrency(key).keySet().forEach(each -> amounts.putIfAbsent(each, Double.NaN));
+        byCurrency.put(key, amounts);
+      }
+    }
+    return new MetricFigures(own.plain(), byCurrency);
   }
 
   private Map<String, @Nullable String> dimensions(GroupKey group) {

@@ -1,5 +1,8 @@
 package dev.stackroll.analytics.query.result;
 
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryCostLimit;
@@ -14,13 +17,13 @@ import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.rollup.measures.HitContribution;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,45 +42,11 @@ public record ResultTable(
   private static final int ROW_BYTES = 56;
   private static final double MILLIS_PER_SECOND = 1_000;
 
-  /**
-   * Rows in the query's order.
-   *
-   * @param total the length of the whole list, of which the rows may be only a part
-   */
-  public record Listing(List<TableRow> rows, int total, ResultTable table) {
-    public Listing withRows(List<TableRow> others) {
-      return new Listing(others, total, table);
-    }
-  }
-
-  public Listing list(QueryBudget budget) {
-    Set<GroupKey> groups = groups();
-    if (query.request().has(AnalyticsQuery.Option.OMIT_MISSING)) {
-      groups.removeIf(GroupKey::hasMissing);
-    }
-    List<TableRow> rows = new ArrayList<>();
-    for (GroupKey group : groups) {
-      series(group, budget).stream().filter(this::isKept).forEach(rows::add);
-    }
-    rows.sort(query.order().among(rows));
-    List<TableRow> kept = limitPerBucket(rows);
-    return new Listing(kept, kept.size(), this);
-  }
-
-  private List<TableRow> limitPerBucket(List<TableRow> rows) {
-    Integer limit = query.request().limitPerBucket();
-    if (limit == null) {
-      return rows;
-    }
-    int[] taken = new int[timeline.positions()];
-    return rows.stream().filter(row -> taken[row.position()]++ < limit).toList();
-  }
-
   boolean isFilled() {
     return timeline.hasBuckets() && query.request().fill() != AnalyticsQuery.Fill.NONE;
   }
 
-  private Set<GroupKey> groups() {
+  Set<GroupKey> groups() {
     Set<GroupKey> groups = new HashSet<>();
     cells.forEach(
         (subject, byGroup) -> {
@@ -93,14 +62,9 @@ public record ResultTable(
     return groups;
   }
 
-  private boolean isKept(TableRow row) {
-    if (query.requiredSubject() != null) {
-      ResultCell base = cellsOf(query.requiredSubject(), row.group()).get(row.position());
-      if (base == null || !base.has(HitContribution.Kind.EVENT)) {
-        return false;
-      }
-    }
-    return query.having().stream().allMatch(having -> row.passes(having.column(), having.test()));
+  boolean hasEvents(MetricSubject subject, TableRow row) {
+    ResultCell cell = cellsOf(subject, row.group()).get(row.position());
+    return cell != null && cell.has(HitContribution.Kind.EVENT);
   }
 
   /**
@@ -121,8 +85,25 @@ public record ResultTable(
     return sum.total();
   }
 
-  List<TableRow> series(GroupKey group, QueryBudget budget) {
-    return rowsAt(positionsOf(group), group, null, budget);
+  /**
+   * Gives a group's row at each of the positions, including those where only the other range of a
+   * comparison has one. Such a row has no say in the windows of the others.
+   */
+  List<TableRow> rowsOf(GroupKey group, int[] positions, QueryBudget budget) {
+    Map<Integer, TableRow> own =
+        Maps.uniqueIndex(rowsAt(positionsOf(group), group, null, budget), TableRow::position);
+    return Arrays.stream(positions)
+        .mapToObj(at -> requireNonNullElseGet(own.get(at), () -> emptyRow(group, at, budget)))
+        .toList();
+  }
+
+  /** A position past the end of the range is no time at all, so not even a count has a value. */
+  private TableRow emptyRow(GroupKey group, int position, QueryBudget budget) {
+    budget.holdBytes(ROW_BYTES + (long) Double.BYTES * query.columns().size());
+    ToDoubleFunction<Metric> figure =
+        timeline.has(position) ? Metric::withoutEvents : metric -> Double.NaN;
+    return new TableRow(
+        group, position, query.columns().stream().mapToDouble(figure).toArray(), Map.of());
   }
 
   /**
@@ -157,7 +138,7 @@ public record ResultTable(
   }
 
   /** A group has a row at every position if gaps are filled, and else only where it has data. */
-  private int[] positionsOf(GroupKey group) {
+  int[] positionsOf(GroupKey group) {
     if (isFilled()) {
       return IntStream.range(0, timeline.positions()).toArray();
     }
