@@ -122,6 +122,22 @@ class ProjectsAndTokensTest {
   }
 
   @Test
+  void aTokenEndsWithTheLastOfItsProjects() {
+    List<String> projects = List.of(admin.createProject().id(), admin.createProject().id());
+    ApiReply issued =
+        admin.post("tokens", Map.of("name", "CI", "role", "manage", "projects", projects));
+    ApiClient bearer = admin.as(issued.expect(201).text("token"));
+
+    admin.delete("projects/" + projects.get(0)).expect(202);
+    assertThat(bearer.get("projects").column("id")).containsExactly(projects.get(1));
+    assertThat(admin.get("tokens").column("id")).contains(issued.text("id"));
+
+    admin.delete("projects/" + projects.get(1)).expect(202);
+    bearer.get("projects").problem(401, "unauthenticated");
+    assertThat(admin.get("tokens").column("id")).doesNotContain(issued.text("id"));
+  }
+
+  @Test
   void aRevokedTokenStopsWorkingAtOnce() {
     ApiReply issued = admin.post("tokens", Map.of("name", "Leaked", "role", "admin")).expect(201);
     ApiClient bearer = admin.as(issued.text("token"));

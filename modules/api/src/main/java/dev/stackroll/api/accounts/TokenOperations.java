@@ -65,7 +65,7 @@ public record TokenOperations(Tokens tokens, Projects projects) {
   }
 
   @Route(at = "GET /api/v2/tokens", needs = Need.ADMIN)
-  @Doc(summary = "List the tokens that are not revoked (admin)", reply = "The oldest first.")
+  @Doc(summary = "List the tokens that still work (admin)", reply = "The oldest first.")
   public Future<List<TokenReply>> listTokens() {
     return tokens.list().map(all -> Lists.transform(all, token -> TokenReply.of(token, null)));
   }
@@ -87,8 +87,7 @@ public record TokenOperations(Tokens tokens, Projects projects) {
     if (!unknown.isEmpty()) {
       throw Refusal.ofField(
           "projects",
-          "There is no project %d. /api/v2/projects lists those that exist."
-              .formatted(unknown.first()));
+          "There is no project %d. Choose among those that exist.".formatted(unknown.first()));
     }
     return ids;
   }
