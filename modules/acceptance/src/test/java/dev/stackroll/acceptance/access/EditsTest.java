@@ -144,14 +144,25 @@ class EditsTest {
     String id = admin.post("accounts", Map.of("email", email)).expect(201).text("id");
     Map<String, String> noRole = Collections.singletonMap("role", null);
 
-    admin.put(members, Map.of("email", email, "role", "admin", "expected", noRole)).expect(200);
+    admin.post(members, Map.of("email", email, "role", "admin")).expect(201);
+    admin.post(members, Map.of("email", email, "role", "viewer")).problem(409, "conflict");
     admin.put(members, Map.of("email", email, "role", "viewer", "expected", noRole)).expect(409);
+    assertThat(admin.get(members).column("role")).containsExactly("admin");
     admin.delete(members + "/" + id).expect(204);
     admin
         .put(members, Map.of("email", email, "role", "viewer", "expected", Map.of("role", "admin")))
         .expect(409);
 
     assertThat(admin.get(members).rows()).isEmpty();
+  }
+
+  @Test
+  void aClearedNameGivesWayToTheEmailAndOneThatIsLeftOutStays() {
+    String email = newEmail();
+    String account = created("accounts", Map.of("email", email, "name", "Ann Lee"));
+
+    assertThat(patch(account, "{'server_admin':false}").text("name")).isEqualTo("Ann Lee");
+    assertThat(patch(account, "{'name':' '}").text("name") + "@example.com").isEqualTo(email);
   }
 
   @ParameterizedTest

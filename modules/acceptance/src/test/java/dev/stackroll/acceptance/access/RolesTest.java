@@ -60,6 +60,7 @@ class RolesTest {
       PATCH projects/{p}                      | 401 404 403 403 422 422 | 403 403 422 422
       POST projects/{p}/rotate-key            | 401 404 403 403 422 422 | 403 403 422 422
       GET projects/{p}/members                | 401 404 403 403 200 200 | 403 403 403 200
+      POST projects/{p}/members               | 401 404 403 403 422 422 | 403 403 403 422
       PUT projects/{p}/members                | 401 404 403 403 422 422 | 403 403 403 422
       POST projects                           | 401 403 403 403 403 422 | 403 403 403 422
       GET tokens                              | 401 403 403 403 403 200 | 403 403 403 200

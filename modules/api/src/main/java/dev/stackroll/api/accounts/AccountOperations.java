@@ -32,7 +32,11 @@ public record AccountOperations(Accounts accounts, OneTimeLinks links) {
       @Nullable Boolean serverAdmin) {}
 
   public record AccountChange(
-      @Property(min = 1, max = BodyReader.MAX_NAME_LENGTH) @Nullable String name,
+      @Property(
+              value = "An empty one gives the email up to its @.",
+              min = 0,
+              max = BodyReader.MAX_NAME_LENGTH)
+          @Nullable String name,
       @Nullable Boolean serverAdmin) {}
 
   public record InvitationReply(@JsonUnwrapped AccountReply account, LinkReply link) {}
@@ -55,7 +59,7 @@ public record AccountOperations(Accounts accounts, OneTimeLinks links) {
     Email email = request.email();
     boolean serverAdmin = requireNonNullElse(request.serverAdmin(), false);
     return accounts
-        .create(email.address(), email.nameOrDefault(request.name()), serverAdmin)
+        .create(email.address(), request.name(), serverAdmin)
         .compose(
             account ->
                 passwordLink(call, account.id())

@@ -6,7 +6,6 @@ import dev.stackroll.api.Refusal;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.schema.Property;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** An email address in a request. It is kept in lower case. */
 public record Email(@JsonValue @Property(max = MAX_LENGTH) String address) {
@@ -22,10 +21,5 @@ public record Email(@JsonValue @Property(max = MAX_LENGTH) String address) {
       throw Refusal.ofField("email", "The email must be an address such as name@example.com.");
     }
     return new Email(Text.lower(sent));
-  }
-
-  /** An account that is given no name takes the address up to its at sign. */
-  String nameOrDefault(@Nullable String name) {
-    return name != null ? name : address.substring(0, address.indexOf('@'));
   }
 }

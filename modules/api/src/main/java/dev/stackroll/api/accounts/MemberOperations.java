@@ -12,6 +12,7 @@ import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.accounts.Account;
 import dev.stackroll.catalog.accounts.ProjectMembers;
 import dev.stackroll.catalog.accounts.ProjectRole;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
 import dev.stackroll.model.schema.ShownIfNull;
@@ -50,19 +51,23 @@ public record MemberOperations(ProjectMembers members) {
     return members.list(call.projectId()).map(all -> Lists.transform(all, MemberReply::of));
   }
 
+  @Route(at = "POST /api/v2/projects/{project}/members", needs = Need.GRANT, status = 201)
+  @Doc(
+      summary = "Add an existing account to a project",
+      details = "An account that already has a role there is a 409, and keeps that role.",
+      reply = "The member.")
+  public Future<MemberReply> addMember(Call call, MemberRequest request) {
+    return put(call, request, former -> former.ifPresent(MemberOperations::refuseToReplace));
+  }
+
   @Route(at = "PUT /api/v2/projects/{project}/members", needs = Need.GRANT)
   @Doc(
       summary = "Give an existing account a role, or change it",
       details = "Only the role can be expected. It is null for an account that has none.",
       reply = "The member.")
   public Future<MemberReply> putMember(Call call, Edit<MemberRequest> edit) {
-    MemberRequest request = edit.read();
-    Consumer<Optional<ProjectRole>> check =
-        former -> edit.requireUnchanged(new HeldRole(former.orElse(null)));
-    String noAccount = "No account has this email. A server admin must create one first.";
-    return members
-        .put(call.projectId(), request.email().address(), request.role(), check)
-        .map(put -> MemberReply.of(put.orElseThrow(() -> Refusal.ofField("email", noAccount))));
+    return put(
+        call, edit.read(), former -> edit.requireUnchanged(new HeldRole(former.orElse(null))));
   }
 
   @Route(at = "DELETE /api/v2/projects/{project}/members/{account}", needs = Need.GRANT)
@@ -70,5 +75,20 @@ public record MemberOperations(ProjectMembers members) {
   public Future<Void> removeMember(Call call) {
     long id = call.numericId("account", "member");
     return members.remove(call.projectId(), id).map(NotFound.ifEmpty("member", id)).mapEmpty();
+  }
+
+  private Future<MemberReply> put(
+      Call call, MemberRequest request, Consumer<Optional<ProjectRole>> check) {
+    String noAccount = "No account has this email. A server admin must invite its owner first.";
+    return members
+        .put(call.projectId(), request.email().address(), request.role(), check)
+        .map(put -> MemberReply.of(put.orElseThrow(() -> Refusal.ofField("email", noAccount))));
+  }
+
+  private static void refuseToReplace(ProjectRole held) {
+    throw new Problem(
+        Problem.Code.CONFLICT,
+        "This person already has the role %s in the project. Change their role instead."
+            .formatted(held.key()));
   }
 }

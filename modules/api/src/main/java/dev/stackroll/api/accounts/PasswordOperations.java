@@ -155,10 +155,9 @@ public final class PasswordOperations {
   private Future<Account> createFirstAccount(String secret, RequestBody<Redemption> body) {
     Email email = body.readPart(FirstEmail.class).email();
     NameAndPassword sent = body.readPart(NameAndPassword.class);
-    String name = email.nameOrDefault(sent.name());
     return hasher
         .inTurn(turn -> turn.hash(sent.password().text()))
-        .compose(hash -> links.createFirstAccount(secret, email.address(), name, hash));
+        .compose(hash -> links.createFirstAccount(secret, email.address(), sent.name(), hash));
   }
 
   private Future<Account> setPassword(String secret, Account owner, RequestBody<Redemption> body) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A person who uses the dashboard.
  *
  * @param email in lower case
+ * @param name the email up to its at sign, if the person has given none
  * @param passwordHash null until their invitation is taken up
  */
 public record Account(
@@ -22,10 +23,12 @@ public record Account(
       "accounts.id, email, name, server_admin, password_hash, accounts.created_at";
 
   static Account read(Row row) {
+    String email = row.getString("email");
+    String name = row.getString("name");
     return new Account(
         row.getLong("id"),
-        row.getString("email"),
-        row.getString("name"),
+        email,
+        name.isEmpty() ? email.substring(0, email.indexOf('@')) : name,
         row.getBoolean("server_admin"),
         row.getString("password_hash"),
         Sql.instant(row, "created_at"));

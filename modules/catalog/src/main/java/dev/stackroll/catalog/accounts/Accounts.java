@@ -3,6 +3,7 @@ package dev.stackroll.catalog.accounts;
 import static dev.stackroll.model.Problem.Code.CONFLICT;
 import static dev.stackroll.model.Problem.Code.UNAUTHENTICATED;
 
+import com.google.common.base.Strings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.postgres.Database;
@@ -50,7 +51,7 @@ public record Accounts(Database database, Clock clock) {
           + RETURNING;
 
   /** The new account has no password until a one-time link sets one. */
-  public Future<Account> create(String email, String name, boolean serverAdmin) {
+  public Future<Account> create(String email, @Nullable String name, boolean serverAdmin) {
     String full = "A server has at most %d accounts. Remove one first.".formatted(MAX_ACCOUNTS);
     return exclusively(
         transaction ->
@@ -73,7 +74,8 @@ public record Accounts(Database database, Clock clock) {
   }
 
   /**
-   * A null leaves its field as it is. Gives nothing if there is no such account.
+   * A null leaves its field as it is, and an empty name removes the name. Gives nothing if there is
+   * no such account.
    *
    * @param check sees the account before the change; if it throws, nothing changes
    */
@@ -132,11 +134,12 @@ public record Accounts(Database database, Clock clock) {
   Future<Account> insert(
       SqlConnection transaction,
       String email,
-      String name,
+      @Nullable String name,
       boolean serverAdmin,
       @Nullable String passwordHash) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    Tuple values = Tuple.of(email, name, serverAdmin, passwordHash, Sql.time(now));
+    Tuple values =
+        Tuple.of(email, Strings.nullToEmpty(name), serverAdmin, passwordHash, Sql.time(now));
     String taken = "There is already an account for %s. Use it, or another email.";
     var refusal = new Problem(CONFLICT, taken.formatted(Text.quoted(email)));
     return Sql.queryFirst(transaction, INSERT, values, Account::read)

@@ -81,7 +81,7 @@ public final class OneTimeLinks {
   }
 
   public Future<Account> createFirstAccount(
-      String secret, String email, String name, String passwordHash) {
+      String secret, String email, @Nullable String name, String passwordHash) {
     return spend(
         secret, null, transaction -> accounts.insert(transaction, email, name, true, passwordHash));
   }
