@@ -164,6 +164,26 @@ class WebhooksTest {
   }
 
   @Test
+  void theListSaysHowEachWebhooksLatestDeliveriesWent() {
+    String webhook = add(definition().put("max_per_hour", 1));
+    add(definition().put("enabled", false));
+    admin().post(webhook + "/test").expect(200);
+    assertThat(health()).containsExactly("0 delivered 1 204", "none");
+
+    receiver.status = 500;
+    admin().post(webhook + "/test").expect(200);
+    raise("A", "B");
+    awaitLog(webhook, "throttled 0 ", "pending 1 500", "failed 1 500", "delivered 1 204");
+    assertThat(health()).containsExactly("2 pending 1 500", "none");
+    assertThat(admin().get(webhooks()).json().at("/0/health/last_delivery/error").asText())
+        .isEqualTo("The target answered with status 500.");
+
+    receiver.status = 200;
+    admin().post(webhook + "/test").expect(200);
+    assertThat(health()).containsExactly("0 delivered 1 200", "none");
+  }
+
+  @Test
   void aNewStackAndItsRegressionArriveSignedAtTheWebhooksThatWantThem() throws Exception {
     String secret = admin().post(webhooks(), definition()).text("secret");
     String disabled = add(definition().put("enabled", false));
@@ -449,6 +469,17 @@ class WebhooksTest {
 
   private static List<String> log(String webhook) {
     return admin().get(webhook + "/deliveries").rows().stream().map(WebhooksTest::line).toList();
+  }
+
+  private List<String> health() {
+    return admin().get(webhooks()).rows().stream()
+        .map(webhook -> webhook.get("health"))
+        .map(
+            health ->
+                health == null
+                    ? "none"
+                    : health.get("consecutive_failures") + " " + line(health.get("last_delivery")))
+        .toList();
   }
 
   private static String line(JsonNode delivery) {

@@ -1,5 +1,6 @@
 package dev.stackroll.alerts.delivery;
 
+import com.google.common.collect.ImmutableMap;
 import dev.stackroll.alerts.outbound.AttemptOutcome;
 import dev.stackroll.alerts.webhooks.Alert;
 import dev.stackroll.alerts.webhooks.Webhook;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** The history of each webhook's deliveries, as its owner reads it, bounded in number and age. */
@@ -30,15 +32,35 @@ public record DeliveryLog(Database database) {
   /** The limit keeps an expiry's transaction short. */
   private static final int MAX_EXPIRED_AT_ONCE = 10_000;
 
+  private static final String COLUMNS =
+      """
+      delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
+      delivery.held_back, state, attempts, response_status, error, delivery.created_at,
+      CASE state WHEN 'pending' THEN greatest(next_attempt_at, paused_until) END AS next_attempt_at
+      """;
+
   private static final String SELECT_PAGE =
       """
-      SELECT delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
-             delivery.held_back, state, attempts, response_status, error, delivery.created_at,
-             CASE state WHEN 'pending' THEN greatest(next_attempt_at, paused_until) END AS next_attempt_at
-      FROM webhook_deliveries AS delivery JOIN webhooks ON webhooks.id = webhook_id
+      SELECT %s FROM webhook_deliveries AS delivery JOIN webhooks ON webhooks.id = webhook_id
       WHERE webhook_id = $1 AND delivery.id < $2
       ORDER BY delivery.id DESC LIMIT $3
-      """;
+      """
+          .formatted(COLUMNS);
+
+  /** A delivery that is throttled, or awaits its first attempt, says nothing about the target. */
+  private static final String SELECT_HEALTH =
+      """
+      SELECT webhook_id, failures, %s
+      FROM webhooks,
+        LATERAL (SELECT coalesce(max(id), 0) AS id FROM webhook_deliveries
+                 WHERE webhook_id = webhooks.id AND state = 'delivered') AS last_delivered,
+        LATERAL (SELECT *, count(error) OVER () AS failures FROM webhook_deliveries
+                 WHERE webhook_id = webhooks.id AND id >= last_delivered.id
+                   AND state <> 'throttled' AND (state = 'delivered' OR error IS NOT NULL)
+                 ORDER BY id DESC LIMIT 1) AS delivery
+      WHERE project_id = $1
+      """
+          .formatted(COLUMNS);
 
   private static final String ADD_TEST =
       """
@@ -62,6 +84,28 @@ public record DeliveryLog(Database database) {
       DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(
         SELECT id FROM webhook_deliveries WHERE created_at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
       """;
+
+  /**
+   * How a webhook's latest deliveries went.
+   *
+   * @param last the newest that has been tried
+   * @param consecutiveFailures those since the newest that arrived, even if they will be tried
+   *     again
+   */
+  public record Health(Delivery last, int consecutiveFailures) {}
+
+  /** Gives the health of a project's webhooks by their ids, except where nothing has been tried. */
+  public Future<Map<Long, Health>> health(long projectId) {
+    return database
+        .query(
+            SELECT_HEALTH,
+            Tuple.of(projectId),
+            row ->
+                Map.entry(
+                    row.getLong("webhook_id"),
+                    new Health(Delivery.read(row), row.getInteger("failures"))))
+        .map(ImmutableMap::copyOf);
+  }
 
   /** Gives the deliveries below an id, newest first. */
   public Future<Page<Delivery>> page(Webhook webhook, long belowId, int limit) {

@@ -62,7 +62,7 @@ final class DeliveryFanOut {
     @Nullable String throttleReason(int more) {
       int maxPerHour = webhook.definition().maxPerHour();
       if (inLastHour + more >= maxPerHour) {
-        return "The webhook has had its %d alerts in the last hour. Raise max_per_hour for more."
+        return "The webhook has had its %d alerts in the last hour. Raise its limit for more."
             .formatted(maxPerHour);
       }
       return pending + more >= MAX_PENDING_PER_WEBHOOK

@@ -48,12 +48,15 @@ public record WebhookOperations(
       Instant createdUtc,
       @Property(as = WebhookRequest.Trigger[].class) List<Alert.Event> events,
       @Property("Signs the messages. Only the reply that creates the webhook has it.")
-          @Nullable String secret) {
+          @Nullable String secret,
+      @Property("Only the list has it, once a delivery has been tried.")
+          @Nullable HealthReply health) {
     static WebhookReply of(Webhook webhook) {
-      return of(webhook, null);
+      return of(webhook, null, null);
     }
 
-    static WebhookReply of(Webhook webhook, @Nullable String secret) {
+    static WebhookReply of(
+        Webhook webhook, @Nullable String secret, DeliveryLog.@Nullable Health health) {
       Webhook.Definition definition = webhook.definition();
       return new WebhookReply(
           webhook.id(),
@@ -64,7 +67,18 @@ public record WebhookOperations(
           definition.maxPerHour(),
           webhook.created(),
           definition.events(),
-          secret);
+          secret,
+          health == null ? null : HealthReply.of(health));
+    }
+  }
+
+  @Schema(name = "WebhookHealth")
+  public record HealthReply(
+      @Property("The deliveries since the newest that arrived, even if they will be tried again.")
+          int consecutiveFailures,
+      @Property("The newest that has been tried.") DeliveryReply lastDelivery) {
+    static HealthReply of(DeliveryLog.Health health) {
+      return new HealthReply(health.consecutiveFailures(), DeliveryReply.of(health.last()));
     }
   }
 
@@ -98,7 +112,16 @@ public record WebhookOperations(
   @Route(at = "GET /api/v2/projects/{project}/webhooks", needs = Need.MANAGE)
   @Doc(summary = "List webhooks (manage)", reply = "All of the project's, oldest first.")
   public Future<List<WebhookReply>> listWebhooks(Call call) {
-    return webhooks.list(call.projectId()).map(all -> Lists.transform(all, WebhookReply::of));
+    return deliveries
+        .health(call.projectId())
+        .compose(
+            health ->
+                webhooks
+                    .list(call.projectId())
+                    .map(
+                        all ->
+                            Lists.transform(
+                                all, each -> WebhookReply.of(each, null, health.get(each.id())))));
   }
 
   @Route(at = "POST /api/v2/projects/{project}/webhooks", needs = Need.MANAGE, status = 201)
@@ -107,7 +130,7 @@ public record WebhookOperations(
     return withAllowedTarget(request.definition())
         .compose(
             allowed -> webhooks.create(call.projectId(), allowed, call.baseUrl(), clock.instant()))
-        .map(created -> WebhookReply.of(created, created.secret()));
+        .map(created -> WebhookReply.of(created, created.secret(), null));
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/webhooks/{id}", needs = Need.MANAGE)

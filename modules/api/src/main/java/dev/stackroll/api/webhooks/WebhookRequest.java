@@ -35,7 +35,7 @@ public record WebhookRequest(
 
   Webhook.Definition definition() {
     String badUrl =
-        "The url must start with https:// or http://, have a host in ASCII, and hold no spaces,"
+        "The URL must start with https:// or http://, have a host in ASCII, and hold no spaces,"
             + " user name or password.";
     return new Webhook.Definition(
         name,
