@@ -14,7 +14,7 @@ public final class NotFound {
   public static Problem of(String kind, Object id) {
     return new Problem(
         NOT_FOUND,
-        "No %s %s was found. Check the id, and that your credential covers it."
+        "No %s %s was found. It may have been deleted, or you may have no access to it."
             .formatted(kind, Text.quoted(id.toString())));
   }
 

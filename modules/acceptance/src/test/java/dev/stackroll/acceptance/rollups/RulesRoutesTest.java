@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.acceptance.support.ApiReply;
+import dev.stackroll.acceptance.support.SampleEvents;
 import dev.stackroll.acceptance.support.TestServer;
 import dev.stackroll.analytics.rules.RulesDraft;
 import dev.stackroll.model.analytics.Hit;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,14 +49,32 @@ class RulesRoutesTest {
     api.patch("{'time_zone':'Europe/Berlin'}").expect(200);
     assertThat(server.admin().get("projects/" + api.project().id()).text("time_zone"))
         .isEqualTo("Europe/Berlin");
+    assertThat(api.get("rules").text("has_events")).isEqualTo("false");
     api.postAnError();
 
+    assertThat(api.get("rules").text("has_events")).isEqualTo("true");
     assertThat(
             api.patch("{'time_zone':'UTC','session_timeout_minutes':5}").problem(409, "conflict"))
         .contains("Europe/Berlin");
     assertThat(
             api.patch("{'time_zone':'Europe/Berlin'}").expect(200).text("session_timeout_minutes"))
         .isEqualTo("30");
+  }
+
+  /** Noon in UTC falls on different dates in the two zones. */
+  @RepeatedTest(5)
+  void aFirstEventThatMeetsAChangeOfZoneIsCountedInTheZoneThatHolds() {
+    Instant noon =
+        server.clock().instant().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(12));
+    CompletableFuture<ApiReply> change =
+        CompletableFuture.supplyAsync(() -> api.patch("{'time_zone':'Pacific/Kiritimati'}"));
+    api.client().submit(api.project(), SampleEvents.named("Oops", noon));
+    var zone = ZoneId.of(change.join().status() == 200 ? "Pacific/Kiritimati" : "Asia/Kolkata");
+    api.client().flush();
+
+    String stack = api.client().get(api.project().path("stacks")).column("id").get(0);
+    assertThat(api.client().get("stacks/" + stack + "/occurrences").column("date"))
+        .containsExactly(noon.atZone(zone).truncatedTo(ChronoUnit.DAYS).toInstant().toString());
   }
 
   @Test

@@ -23,12 +23,11 @@ public record DefinitionShape(List<String> dimensions, List<String> events) {
     events = events.stream().map(Text::composed).distinct().sorted().toList();
     if (dimensions.size() > RollupDefinition.MAX_DIMENSIONS) {
       throw refusal(
-          "A definition has at most %d dimensions. Queries by more are answered from raw events.",
+          "A rollup has at most %d dimensions. Queries by more are answered from raw events.",
           RollupDefinition.MAX_DIMENSIONS);
     }
     if (events.size() > MAX_EVENTS) {
-      throw refusal(
-          "A definition names at most %d events. Name none to count them all.", MAX_EVENTS);
+      throw refusal("A rollup names at most %d events. Name none to count them all.", MAX_EVENTS);
     }
     dimensions.forEach(DefinitionShape::requireDimension);
     events.forEach(DefinitionShape::requireEvent);

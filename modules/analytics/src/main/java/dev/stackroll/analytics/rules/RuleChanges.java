@@ -23,7 +23,7 @@ import java.util.function.Predicate;
  */
 public record RuleChanges(Vertx vertx, Database database, Projects projects, Clock clock) {
   /** The rules on both sides of a change. They are equal if it changed nothing. */
-  public record Change(AnalyticsRules before, AnalyticsRules after) {}
+  public record Change(AnalyticsRules before, AnalyticsRules after, boolean hasEvents) {}
 
   /** Asks to remove what a project's current retention no longer keeps of some kinds of data. */
   public record Expiry(long projectId, List<RetainedData> kinds) {}
@@ -94,7 +94,7 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
   }
 
   private static Change changeOf(RulesDraft draft) {
-    return new Change(draft.before(), draft.build());
+    return new Change(draft.before(), draft.build(), draft.hasEvents());
   }
 
   /** Locks the project's rules until the transaction ends. */

@@ -67,11 +67,15 @@ public final class RulesDraft {
     return before;
   }
 
+  public boolean hasEvents() {
+    return hasEvents;
+  }
+
   public void setZone(ZoneId other) {
     if (hasEvents && !other.equals(zone)) {
       throw new Problem(
           Problem.Code.CONFLICT,
-          "The project has events, so its days stay those of %s. Give a query its own time_zone, or create another project."
+          "The project has events, so its days stay those of %s. Give a query its own time zone, or create another project."
               .formatted(zone.getId()));
     }
     zone = other;
@@ -138,8 +142,7 @@ public final class RulesDraft {
   public void addIndex(DefinitionShape shape, String dimension) {
     if (shape.dimensions().size() < 2) {
       throw refusal(
-          "An index needs another dimension in group_by. For one dimension alone, add a"
-              + " definition.");
+          "An index needs another dimension to group by, besides the one that it is filtered by.");
     }
     RollupDefinition definition = findOrCreate(shape);
     put(
@@ -235,7 +238,8 @@ public final class RulesDraft {
     if (definitions.size() >= MAX_DEFINITIONS) {
       throw new Problem(
           Problem.Code.CONFLICT,
-          "A project has at most %d definitions. Drop one first.".formatted(MAX_DEFINITIONS));
+          "A project has at most %d rollups, counting those of its indexes. Drop one first."
+              .formatted(MAX_DEFINITIONS));
     }
     var coverage = hasEvents ? new Coverage(afterOldEvents(), afterOldEvents()) : Coverage.ALL;
     return new RollupDefinition(

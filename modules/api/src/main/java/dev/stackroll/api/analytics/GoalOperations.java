@@ -1,6 +1,5 @@
 package dev.stackroll.api.analytics;
 
-import static dev.stackroll.model.Problem.Code.NOT_FOUND;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.stackroll.analytics.reports.Goal;
 import dev.stackroll.analytics.reports.GoalStore;
+import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.BodyReader;
@@ -17,7 +17,6 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
@@ -94,10 +93,7 @@ public record GoalOperations(GoalStore goals) {
   }
 
   private static Future<Void> requireFound(Call call, Future<Boolean> existed) {
-    String message =
-        "The project has no goal %s. Its /goals lists those that exist."
-            .formatted(Text.quoted(call.pathParameter("goal")));
-    var noGoal = new Problem(NOT_FOUND, message);
+    Problem noGoal = NotFound.of("goal", call.pathParameter("goal"));
     return existed.compose(found -> found ? Future.succeededFuture() : Future.failedFuture(noGoal));
   }
 

@@ -142,7 +142,7 @@ public record RecordField(
     if (raw == String.class) {
       return property.max() == Property.UNBOUNDED
           ? "a string"
-          : "a string of %d to %d characters".formatted(minLength(), property.max());
+          : "text of %d to %d characters".formatted(minLength(), property.max());
     }
     if (raw == Integer.class) {
       return "a whole number from %d to %d".formatted(property.min(), max());

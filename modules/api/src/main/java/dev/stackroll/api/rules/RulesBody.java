@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 @Schema(name = "Rules", optional = true)
 public record RulesBody(
     @Property(readOnly = true) @Nullable Integer version,
+    @Property(value = "True from the first event on, even if it is removed.", readOnly = true)
+        @Nullable Boolean hasEvents,
     @Property(value = "Fixed once the project has events.", min = 1, max = Hit.MAX_NAME_LENGTH)
         @Nullable String timeZone,
     @Property(min = 1, max = MAX_TIMEOUT_MINUTES) @Nullable Integer sessionTimeoutMinutes,
@@ -42,7 +44,7 @@ public record RulesBody(
    */
   static final int MAX_TIMEOUT_MINUTES = 240;
 
-  static RulesBody of(AnalyticsRules rules, Instant now) {
+  static RulesBody of(AnalyticsRules rules, boolean hasEvents, Instant now) {
     Map<RetainedData, @Nullable Integer> days = new EnumMap<>(RetainedData.class);
     Map<RetainedData, Instant> keptFrom = new EnumMap<>(RetainedData.class);
     for (RetainedData kind : RetainedData.values()) {
@@ -52,7 +54,13 @@ public record RulesBody(
     }
     int timeout = (int) rules.sessionTimeout().toMinutes();
     return new RulesBody(
-        rules.version(), rules.zone().getId(), timeout, rules.sessionDimensions(), days, keptFrom);
+        rules.version(),
+        hasEvents,
+        rules.zone().getId(),
+        timeout,
+        rules.sessionDimensions(),
+        days,
+        keptFrom);
   }
 
   /** The zone is read at once, so that a bad one is refused before the rules are locked. */

@@ -53,7 +53,14 @@ public record RulesOperations(
   @Route(at = "GET /api/v2/projects/{project}/analytics/rules", needs = Need.READ)
   @Doc(summary = "Get a project's zone, session rules and retention", reply = "The rules in force.")
   public Future<RulesBody> getRules(Call call) {
-    return rules.current(call.projectId()).map(current -> RulesBody.of(current, clock.instant()));
+    long project = call.projectId();
+    return rules
+        .hasEvents(project)
+        .compose(
+            hasEvents ->
+                rules
+                    .current(project)
+                    .map(current -> RulesBody.of(current, hasEvents, clock.instant())));
   }
 
   @Route(at = "PATCH /api/v2/projects/{project}/analytics/rules", needs = Need.MANAGE)
@@ -63,7 +70,8 @@ public record RulesOperations(
   public Future<ChangeReply> changeRules(Call call, ChangeParameters asked, Edit<RulesBody> edit) {
     boolean dryRun = isDryRun(call, asked);
     Consumer<RulesDraft> check =
-        draft -> edit.requireUnchanged(RulesBody.of(draft.before(), clock.instant()));
+        draft ->
+            edit.requireUnchanged(RulesBody.of(draft.before(), draft.hasEvents(), clock.instant()));
     Consumer<RulesDraft> change = check.andThen(edit.read().changes());
     long project = call.projectId();
     Future<RuleChanges.Change> preview = changes.preview(project, change);
@@ -124,7 +132,7 @@ public record RulesOperations(
     Long stacked = lost.map(RetentionLosses.Events::stacked).orElse(null);
     Long tracked = lost.map(RetentionLosses.Events::tracked).orElse(null);
     return new ChangeReply(
-        RulesBody.of(change.after(), clock.instant()),
+        RulesBody.of(change.after(), change.hasEvents(), clock.instant()),
         new Removed(stacked, tracked, RetentionLosses.rows(change)));
   }
 }

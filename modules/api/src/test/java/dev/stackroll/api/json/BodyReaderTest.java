@@ -47,7 +47,7 @@ class BodyReaderTest {
           """
           {}                               | name       | 1 to 5 characters
           {'name': 'walnut'}               | name       | 1 to 5 characters
-          {'name': 5}                      | name       | a string
+          {'name': 5}                      | name       | text
           {'name': 'a', 'colour': 'RED'}   | colour     | one of red, dark_blue
           {'name': 'a', 'coat_count': '2'} | coat_count | from 1 to 9
           {'name': 'a', 'coat_count': 2.5} | coat_count | from 1 to 9

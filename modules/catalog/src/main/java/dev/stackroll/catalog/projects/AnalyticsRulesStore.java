@@ -55,6 +55,12 @@ public final class AnalyticsRulesStore {
         .compose(this::version);
   }
 
+  public Future<Boolean> hasEvents(long projectId) {
+    return database
+        .count("SELECT FROM projects WHERE id = $1 AND has_events", Tuple.of(projectId))
+        .map(rows -> rows > 0);
+  }
+
   public Future<AnalyticsRules> version(VersionKey key) {
     AnalyticsRules cached = versions.getIfPresent(key);
     if (cached != null) {

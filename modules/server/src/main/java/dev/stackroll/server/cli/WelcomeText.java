@@ -25,6 +25,7 @@ final class WelcomeText {
         Admin token  %3$s
         Project      %4$s (id %5$d)
         Project key  %6$s
+        Time zone    %8$s (the dashboard can change it until the project's first event)
 
       Send an error:
         curl %2$s/api/v2/events -H 'Authorization: Bearer %6$s' -d '{"type":"error","message":"Hello, Stackroll"}'
@@ -77,7 +78,8 @@ final class WelcomeText {
         Text.quoted(project.name()).replaceAll("\\p{Cntrl}", " "),
         project.id(),
         project.key(),
-        tokenInCommand);
+        tokenInCommand,
+        project.timeZone().getId());
   }
 
   /** Gives the text for a node that lacks the role http, whose public URL leads to other nodes. */
