@@ -8,5 +8,6 @@ import "./analytics.ts";
 import "./currencies.ts";
 import "./settings.ts";
 import "./edits.ts";
+import "./forms.ts";
 import "./access.ts";
 import "./every-page.ts";

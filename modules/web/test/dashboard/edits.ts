@@ -143,7 +143,7 @@ test("no form gives back a role or an admin's rights that somebody else has take
   await tab.button("Add a person").click();
   await dialog.getByLabel("Email").fill(email);
   await tab.button("Add").click();
-  await dialog.getByText("already has another role").waitFor();
+  await dialog.getByText("already has the role admin").waitFor();
   await tab.button("Close").click();
 
   await tab.button("Change role").click();

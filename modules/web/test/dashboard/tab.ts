@@ -20,10 +20,10 @@ afterEach(async () => {
 });
 
 /** A page with no cookie, and the means to read what it shows and what it has asked for. */
-export async function newTab(storageState?) {
+export async function newTab(options = {}) {
   const context = await browser.newContext({
-    storageState,
     viewport: { width: 1280, height: 900 },
+    ...options,
   });
   context.setDefaultTimeout(30_000);
   const page = await context.newPage();
@@ -90,9 +90,9 @@ export async function tabOf(role: string, project) {
   return tab;
 }
 
-export async function adminTab() {
+export async function adminTab(options = {}) {
   adminCookies ??= await (await newAccount(true)).page.context().storageState();
-  return newTab(adminCookies);
+  return newTab({ storageState: adminCookies, ...options });
 }
 
 /** One of the project's pages, as the server's admin sees it. */

@@ -6,11 +6,13 @@
   interface Props {
     items: Item[];
     describe: (item: Item) => { key: string; name: string; about: string; href?: string };
+    /** Further lines under an item's description. */
+    remarks?: Snippet<[Item]>;
     empty: string;
     controls: Snippet<[Item]>;
   }
 
-  const { items, describe, empty, controls }: Props = $props();
+  const { items, describe, remarks, empty, controls }: Props = $props();
 </script>
 
 <ul>
@@ -20,6 +22,7 @@
       <div class="grow breaks">
         {#if href}<a class="title" {href}>{name}</a>{:else}<p class="title">{name}</p>{/if}
         <p class="muted small">{about}</p>
+        {@render remarks?.(item)}
       </div>
       <div class="row">{@render controls(item)}</div>
     </li>

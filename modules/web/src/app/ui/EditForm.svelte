@@ -31,7 +31,7 @@ Each control must be named after its field.
   import { onDestroy, tick, type Snippet } from "svelte";
   import { refresh } from "../api/cache";
   import { isConflict } from "../api/failure";
-  import Form, { type Entered } from "./Form.svelte";
+  import Form, { labelsOf, type Entered } from "./Form.svelte";
   import { warn } from "./toasts.svelte";
 
   type Name = keyof T & string;
@@ -107,11 +107,8 @@ Each control must be named after its field.
     const overtaken = namesIn(changed).filter((name) => !same(stored[name], expected[name]));
     if (overtaken.length === 0) return conflict;
     release(overtaken);
-    const labels = overtaken
-      .flatMap((name) => [...frame.querySelectorAll<HTMLInputElement>(`[name="${name}"]`)])
-      .map((control) => `“${control.labels?.[0]?.textContent}”`);
     return new Error(
-      `Somebody else changed ${new Intl.ListFormat("en").format(labels)} while you were editing, ` +
+      `Somebody else changed ${labelsOf(frame, overtaken)} while you were editing, ` +
         "so nothing was saved. The form now shows the current value.",
     );
   }

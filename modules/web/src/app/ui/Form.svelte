@@ -9,6 +9,14 @@
     /** The parts between commas. */
     list(name: string): string[];
   }
+
+  /** Gives the labels of the controls that have one of these names, in quotes, as a sentence lists them. */
+  export function labelsOf(form: HTMLElement, names: string[]): string {
+    const labels = [...form.querySelectorAll<HTMLInputElement>("[name]")]
+      .filter((control) => names.includes(control.name))
+      .map((control) => `“${control.labels?.[0]?.textContent}”`);
+    return new Intl.ListFormat("en").format(labels);
+  }
 </script>
 
 <script lang="ts">
@@ -28,6 +36,14 @@
   let busy = $state(false);
   let reason = $state("");
 
+  /** The server names a field by its path in the request, whose last part is its control's name. */
+  function withLabels(message: string, form: HTMLFormElement): string {
+    return message.replace(
+      /^The field (?:\w+\.)*(\w+)/,
+      (asSent, name: string) => labelsOf(form, [name]) || asSent,
+    );
+  }
+
   async function submit(form: HTMLFormElement) {
     if (busy) return;
     const data = new FormData(form);
@@ -46,7 +62,7 @@
             .filter(Boolean),
       });
     } catch (error) {
-      reason = reasonOf(error);
+      reason = withLabels(reasonOf(error), form);
     } finally {
       busy = false;
     }

@@ -12,6 +12,7 @@
   import EditPrompt from "../ui/EditPrompt.svelte";
   import Field from "../ui/Field.svelte";
   import type { Entered } from "../ui/Form.svelte";
+  import NameField from "../ui/NameField.svelte";
   import Prompt from "../ui/Prompt.svelte";
   import Tabs from "../ui/Tabs.svelte";
 
@@ -86,7 +87,7 @@
             save={(edit) => rename(current, edit)}
           >
             {#snippet children({ name })}
-              <Field label="Name" name="name" value={name} required />
+              <NameField kind="view" among={views} id={current.id} value={name} />
             {/snippet}
           </EditPrompt>
         {/key}
@@ -104,7 +105,7 @@
 <div class="filter">
   <div class="column grow">{@render children()}</div>
   <Prompt button="Save view" title="Save this view" confirm="Save" action={save}>
-    <Field label="Name" name="name" required />
+    <NameField kind="view" among={views} />
     <Field label="Keep the time range" name="with_time" type="checkbox" value="on" />
     {#if project.allows("member")}
       <Field label="Share with the project" name="shared" type="checkbox" value="on" />

@@ -11,8 +11,13 @@
   import Listing from "../Listing.svelte";
 
   const { webhook }: { webhook: Schema["Webhook"] } = $props();
-  const EVENTS = { stack_created: "New", stack_regressed: "Regressed", test: "Test" };
-  const TONES = { delivered: "good", failed: "bad", pending: "warn", throttled: "" };
+  const EVENTS = { stack_created: "New stack", stack_regressed: "Regression", test: "Test" };
+  const STATES = {
+    delivered: { label: "delivered", tone: "good" },
+    failed: { label: "failed", tone: "bad" },
+    pending: { label: "waiting", tone: "warn" },
+    throttled: { label: "held back", tone: "" },
+  };
 
   const project = openProject();
   const deliveries = readLinked(
@@ -44,7 +49,7 @@
     {#snippet children({ body })}
       <Listing items={body} {describe} empty="Nothing has been sent yet">
         {#snippet controls({ state })}
-          <span class={["badge", TONES[state]]}>{state}</span>
+          <span class={["badge", STATES[state].tone]}>{STATES[state].label}</span>
         {/snippet}
       </Listing>
     {/snippet}

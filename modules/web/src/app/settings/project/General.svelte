@@ -1,26 +1,31 @@
 <script lang="ts">
   import { viewer } from "../../accounts/viewer.svelte";
   import { api, bodyOf } from "../../api/client";
+  import { read } from "../../api/reads";
   import { counted } from "../../format/numbers";
   import { go, link } from "../../navigation/address.svelte";
   import { openProject } from "../../shell/project";
   import EditForm, { bodyFor, type Edit } from "../../ui/EditForm.svelte";
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
+  import NameField from "../../ui/NameField.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
+  import ZoneField from "../ZoneField.svelte";
 
+  const RULES = "/api/v2/projects/{project}/analytics/rules";
   const project = openProject();
   const params = { path: project.path };
+  const projects = read("settings", "/api/v2/projects", () => ({}));
+  const rules = read("settings", RULES, () => params);
 
   function rename({ changed: { name = "" }, expected }: Edit<{ name: string }>) {
     return saved(api.PATCH("/api/v2/projects/{project}", { params, body: { name, expected } }));
   }
 
   function setZone(edit: Edit<{ time_zone: string }>) {
-    const body = bodyFor(edit);
-    return saved(api.PATCH("/api/v2/projects/{project}/analytics/rules", { params, body }));
+    return saved(api.PATCH(RULES, { params, body: bodyFor(edit) }));
   }
 
   async function erase(entered: Entered) {
@@ -50,26 +55,29 @@
     save={rename}
   >
     {#snippet children({ name })}
-      <Field label="Name" name="name" value={name} required />
+      <NameField kind="project" among={projects.data} id={project.id} value={name} />
     {/snippet}
   </EditForm>
-  <EditForm
-    label="Save time zone"
-    stored={{ time_zone: project.zone }}
-    valuesIn={(entered) => ({ time_zone: entered.text("time_zone") })}
-    save={setZone}
-  >
-    {#snippet children({ time_zone })}
-      <Field
-        label="Time zone"
-        name="time_zone"
-        value={time_zone}
-        suggestions={Intl.supportedValuesOf("timeZone")}
-        required
-        hint="It is fixed from the first event on."
-      />
-    {/snippet}
-  </EditForm>
+  {#if rules.data?.has_events}
+    <Field
+      label="Time zone"
+      name="time_zone"
+      value={project.zone}
+      readonly
+      hint="It is fixed, because the project has events."
+    />
+  {:else}
+    <EditForm
+      label="Save time zone"
+      stored={{ time_zone: project.zone }}
+      valuesIn={(entered) => ({ time_zone: entered.text("time_zone") })}
+      save={setZone}
+    >
+      {#snippet children({ time_zone })}
+        <ZoneField value={time_zone} />
+      {/snippet}
+    </EditForm>
+  {/if}
 </Panel>
 
 <Panel title="Remove data" about="Neither can be undone.">

@@ -6,6 +6,7 @@
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
+  import NameField from "../../ui/NameField.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
@@ -31,11 +32,12 @@
   }
 
   function describe({ id = "", name, event, page, value }: Schema["Goal"]) {
-    return {
-      key: id,
-      name,
-      about: [event, page && `on ${page}`, value && `adding up ${value}`].filter(Boolean).join(" "),
-    };
+    const about = [
+      event === "pageview" ? "A page view" : `The event “${event}”`,
+      page && `on ${page}`,
+      value && `adding up “${value}”`,
+    ];
+    return { key: id, name, about: about.filter(Boolean).join(" ") };
   }
 </script>
 
@@ -47,7 +49,7 @@
   {#snippet controls()}
     {#if project.allows("member")}
       <Prompt button="Add a goal" title="Add a goal" confirm="Add" action={add}>
-        <Field label="Name" name="name" required />
+        <NameField kind="goal" among={goals.data} />
         <Field label="Event" name="event" hint="Such as purchase. Give an event, a page or both." />
         <Field label="Page" name="page" hint="Such as /thanks/*" />
         <Field label="Value to add up" name="value" hint="Optional, such as amount." />

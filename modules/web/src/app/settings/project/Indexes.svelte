@@ -92,7 +92,7 @@
         {#snippet controls({ id, state, backfill })}
           {#if backfill}
             <progress
-              aria-label="Backfill"
+              aria-label="Events rebuilt"
               value={backfill.events_done ?? 0}
               max={backfill.events_total || 1}
             ></progress>

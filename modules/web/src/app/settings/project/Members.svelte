@@ -1,8 +1,6 @@
 <script lang="ts">
   import { viewer } from "../../accounts/viewer.svelte";
-  import { refresh } from "../../api/cache";
   import { api } from "../../api/client";
-  import { isConflict } from "../../api/failure";
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
   import { openProject } from "../../shell/project";
@@ -32,19 +30,14 @@
 
   const roleIn = (entered: Entered) => entered.text("role") as Role;
 
-  function setRole(email: string, role: Role, former: Role | null) {
+  function setRole(email: string, role: Role, former: Role) {
     const body = { email, role, expected: { role: former } };
     return saved(api.PUT(MEMBERS, { params: { path: project.path }, body }));
   }
 
-  async function add(entered: Entered) {
-    try {
-      await setRole(entered.text("email"), roleIn(entered), null);
-    } catch (error) {
-      if (!isConflict(error)) throw error;
-      await refresh("settings");
-      throw new Error("This person already has another role here. Change it in the list.");
-    }
+  function add(entered: Entered) {
+    const body = { email: entered.text("email"), role: roleIn(entered) };
+    return saved(api.POST(MEMBERS, { params: { path: project.path }, body }));
   }
 
   function remove(account: string) {
@@ -57,7 +50,7 @@
 
 <Panel
   title="People"
-  about="Server admins may do everything in every project, and are not listed."
+  about="Server admins may do everything in every project, whatever role they have here."
   flush
 >
   {#snippet controls()}

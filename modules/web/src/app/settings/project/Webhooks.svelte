@@ -10,6 +10,7 @@
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
+  import NameField from "../../ui/NameField.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { attempt, tell, warn } from "../../ui/toasts.svelte";
@@ -17,6 +18,7 @@
   import Listing from "../Listing.svelte";
   import Secret from "../Secret.svelte";
   import Deliveries from "./Deliveries.svelte";
+  import WebhookHealth from "./WebhookHealth.svelte";
 
   type Webhook = Schema["Webhook"];
 
@@ -28,16 +30,20 @@
   };
 
   const project = openProject();
-  const webhooks = read("settings", WEBHOOKS, () => ({ path: project.path }));
+  const webhooks = read("settings", WEBHOOKS, () => ({ path: project.path }), {
+    again: () => 10_000,
+  });
   const logged = $derived(webhooks.data?.find(({ id }) => id === address.get("log")));
   let created = $state.raw<Webhook>();
 
   function bodyIn(entered: Entered) {
+    const events = entered.all("events") as Webhook["events"];
+    if (events.length === 0) throw new Error("Choose new stacks, regressions or both.");
     return {
       name: entered.text("name"),
       url: entered.text("url"),
       format: entered.text("format") as Webhook["format"],
-      events: entered.all("events") as Webhook["events"],
+      events,
       max_per_hour: Number(entered.text("max_per_hour")),
       enabled: !!entered.text("enabled"),
     };
@@ -71,7 +77,7 @@
 </script>
 
 {#snippet details(webhook?: Webhook)}
-  <Field label="Name" name="name" value={webhook?.name} required />
+  <NameField kind="webhook" among={webhooks.data} id={webhook?.id} value={webhook?.name} />
   <Field label="URL" name="url" type="url" value={webhook?.url} required />
   <Field label="Format" name="format" options={FORMATS} value={webhook?.format} />
   {#each Object.entries(EVENTS) as [value, label] (value)}
@@ -88,9 +94,10 @@
     name="max_per_hour"
     type="number"
     min="1"
+    max="1000"
     value={webhook?.max_per_hour ?? 60}
     required
-    hint="Further alerts are only logged, and the next message counts them."
+    hint="Further alerts are held back, and the next message counts them."
   />
   <Field
     label="Enabled"
@@ -108,6 +115,8 @@
       about="It signs each message. Copy it now: it is not shown again."
       text={created.secret}
       name="secret"
+      ownerId={created.id}
+      owners={webhooks}
     />
   {/key}
 {/if}
@@ -125,6 +134,7 @@
   <Loaded read={webhooks}>
     {#snippet children(items)}
       <Listing {items} {describe} empty="No webhooks yet">
+        {#snippet remarks({ health })}<WebhookHealth {health} />{/snippet}
         {#snippet controls(webhook)}
           {const params = $derived({ path: { ...project.path, id: webhook.id } })}
           {#if !webhook.enabled}<span class="badge warn">off</span>{/if}

@@ -20,24 +20,25 @@
   const { ownId }: { ownId: string } = $props();
   const ONE = "/api/v2/accounts/{id}";
   const accounts = read("settings", "/api/v2/accounts", () => ({}));
-  let issued = $state.raw<Schema["OneTimeLink"] & { email: string }>();
+  let issued = $state.raw<Schema["OneTimeLink"] & { id: string; email: string }>();
 
   const detailsIn = (entered: Entered) => ({
-    name: entered.text("name") || undefined,
+    name: entered.text("name"),
     server_admin: !!entered.text("server_admin"),
   });
 
   async function invite(entered: Entered) {
     const body = { email: entered.text("email"), ...detailsIn(entered) };
-    const { email, link } = await saved(
+    const { id, email, link } = await saved(
       bodyOf(api.POST("/api/v2/accounts", { body })),
       "The account is created.",
     );
-    issued = { email, ...link };
+    issued = { id, email, ...link };
   }
 
   async function issueLink({ id, email }: Account) {
     issued = {
+      id,
       email,
       ...(await bodyOf(api.POST(`${ONE}/password-link`, { params: { path: { id } } }))),
     };
@@ -45,7 +46,12 @@
 </script>
 
 {#snippet details(account?: Account)}
-  <Field label="Name" name="name" value={account?.name} required={!!account} />
+  <Field
+    label="Name"
+    name="name"
+    value={account?.name}
+    hint="If you leave it empty, it is the email up to its @."
+  />
   <Field
     label="Server admin"
     name="server_admin"
@@ -63,6 +69,8 @@
       about="It sets their password, once, until {exactTime(issued.expires_utc, 'local')}."
       text={issued.url}
       name="link"
+      ownerId={issued.id}
+      owners={accounts}
     />
   {/key}
 {/if}

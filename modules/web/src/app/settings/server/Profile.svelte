@@ -14,7 +14,7 @@
 
   async function changePassword(entered: Entered) {
     const body = {
-      current_password: entered.secret("current"),
+      current_password: entered.secret("current_password"),
       password: entered.secret("password"),
     };
     await api.POST("/api/v2/auth/password", { body });
@@ -39,8 +39,8 @@
       action={changePassword}
     >
       <Field
-        label="Present password"
-        name="current"
+        label="Current password"
+        name="current_password"
         type="password"
         autocomplete="current-password"
         required

@@ -5,6 +5,7 @@
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
+  import NameField from "../../ui/NameField.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
@@ -51,16 +52,18 @@
 {#if issued?.token}
   {#key issued}<Secret
       title={issued.name}
-      about="Copy it now: only its hash is stored."
+      about="Copy it now: it is not shown again."
       text={issued.token}
       name="token"
+      ownerId={issued.id}
+      owners={tokens}
     />{/key}
 {/if}
 
 <Panel title="Tokens" about="For programs that use the API." flush>
   {#snippet controls()}
     <Prompt button="Issue a token" title="Issue a token" confirm="Issue" action={issue}>
-      <Field label="Name" name="name" required />
+      <NameField kind="token" among={tokens.data} />
       <Field label="Role" name="role" options={ROLES} />
       <div class="column" role="group" aria-label="Its projects">
         {#each projects as { id, name } (id)}<Field
