@@ -38,7 +38,11 @@
             <strong>{counted(sessions, "visit")}</strong> by {counted(visitors, "visitor")} met it, and
             {percent(ended_rate)} of them ended within a minute.
           </p>
-          {#if conversion && goal}
+          {#if conversion?.difference === null}
+            <p class="muted">
+              No other visit reached the same pages, so there is nothing to compare.
+            </p>
+          {:else if conversion && goal}
             <p>
               <strong>{percent(conversion.met.rate)}</strong> reached {goal.name}, against
               <strong>{percent(conversion.others.rate)}</strong> of the others on the same pages.

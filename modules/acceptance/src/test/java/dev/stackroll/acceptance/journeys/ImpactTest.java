@@ -147,7 +147,7 @@ class ImpactTest {
   }
 
   @Test
-  void aStackThatNoSessionMetHasZeros() {
+  void aStackThatNoSessionMetHasNoRates() {
     ApiClient.TestProject project = shop.admin().createProject();
     shop.admin().submit(project, Map.of("type", "log", "message", "Alone"));
     shop.admin().flush();
@@ -162,6 +162,14 @@ class ImpactTest {
                     "/conversion/interval/low")
                 .map(field -> impact.at(field).asText()))
         .containsExactly("0", "1", "sample_too_small", "-1.0");
+    assertThat(
+            List.of(
+                "/ended_rate",
+                "/conversion/met/rate",
+                "/conversion/others/rate",
+                "/conversion/difference",
+                "/conversion/shortfall"))
+        .allMatch(field -> impact.at(field).isNull());
     shop.admin().withNewToken("read", shop.project()).get(path).problem(404, "not_found");
   }
 

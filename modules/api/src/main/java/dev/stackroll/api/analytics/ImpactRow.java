@@ -22,7 +22,7 @@ public record ImpactRow(
     int sessions,
     int visitors,
     @Property("Those that ended within a minute of last meeting it.") int endedSessions,
-    double endedRate,
+    @Property("Null if no session met it.") @ShownIfNull @Nullable Double endedRate,
     List<ImpactResult.PageSessions> pages,
     @Property("Null without a goal.") @ShownIfNull @Nullable Conversion conversion) {
   /** Each is the path of a cell in the row's JSON. A column's title is made from its path. */
@@ -36,20 +36,35 @@ public record ImpactRow(
 
   public record Conversion(
       ImpactResult.Verdict verdict,
-      @Property("The conversions that are missing at the rate of the others.") double shortfall,
-      @Property("The rate of those who met it, less that of the others.") double difference,
+      @Property("The conversions that are missing at the rate of the others.") @ShownIfNull
+          @Nullable Double shortfall,
+      @Property("The rate of those who met it, less that of the others.") @ShownIfNull
+          @Nullable Double difference,
       @Property("Of the difference.") Interval interval,
-      ImpactResult.Cohort met,
-      ImpactResult.Cohort others) {
+      Side met,
+      Side others) {
     static Conversion of(ImpactResult.Conversion found) {
       var interval = new Interval(found.low(), found.high());
+      boolean hasBothRates = found.met().sessions() > 0 && found.others().sessions() > 0;
       return new Conversion(
           found.verdict(),
-          found.shortfall(),
-          found.difference(),
+          hasBothRates ? found.shortfall() : null,
+          hasBothRates ? found.difference() : null,
           interval,
-          found.met(),
-          found.others());
+          Side.of(found.met()),
+          Side.of(found.others()));
+    }
+  }
+
+  @Schema(name = "ImpactSide")
+  public record Side(
+      int sessions,
+      int conversions,
+      @Property("For the others, weighted by page. Null if there are no sessions.") @ShownIfNull
+          @Nullable Double rate) {
+    static Side of(ImpactResult.Cohort cohort) {
+      return new Side(
+          cohort.sessions(), cohort.conversions(), cohort.sessions() == 0 ? null : cohort.rate());
     }
   }
 
@@ -63,7 +78,7 @@ public record ImpactRow(
         row.sessions(),
         row.visitors(),
         row.ended(),
-        row.ended() / (double) Math.max(1, row.sessions()),
+        row.sessions() == 0 ? null : row.ended() / (double) row.sessions(),
         row.pages(),
         row.conversion() == null ? null : Conversion.of(row.conversion()));
   }
@@ -79,7 +94,7 @@ public record ImpactRow(
     return CSV_CELLS.stream()
         .map(path -> json.at("/" + path))
         .<@Nullable Object>map(
-            cell -> cell.isNumber() ? (Object) cell.doubleValue() : cell.asText())
+            cell -> cell.isNumber() ? (Object) cell.doubleValue() : cell.asText(""))
         .toList();
   }
 }

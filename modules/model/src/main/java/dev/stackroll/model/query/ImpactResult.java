@@ -1,8 +1,6 @@
 package dev.stackroll.model.query;
 
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.schema.Property;
-import dev.stackroll.model.schema.Schema;
 import dev.stackroll.model.schema.ShownIfNull;
 import java.time.ZoneId;
 import java.util.List;
@@ -61,9 +59,7 @@ public record ImpactResult(
   /**
    * The others' rate is weighted by page, so it need not be their conversions over their sessions.
    */
-  @Schema(name = "ImpactSide")
-  public record Cohort(
-      int sessions, int conversions, @Property("For the others, weighted by page.") double rate) {}
+  public record Cohort(int sessions, int conversions, double rate) {}
 
   /** The ranking lists stacks in this order. */
   public enum Verdict {
