@@ -118,6 +118,32 @@ class DetailRoutesTest {
   }
 
   @Test
+  void aTraceOfASentryEventHasTheVariablesCodeAndDataOfEachError() {
+    admin
+        .as(project.key())
+        .post(
+            "/api/%s/store/?sentry_key=%s".formatted(project.id(), project.key()),
+            """
+            {"exception":[
+              {"type":"OSError","mechanism":{"meta":{"errno":{"number":2}}},"stacktrace":{"frames":[
+                {"function":"load","in_app":true,"vars":{"tries":3,"password":"hunter2xyz"}}]}},
+              {"type":"Late","mechanism":{"data":{"order":7}}}]}\
+            """)
+        .expect(200);
+    admin.flush();
+    String event = admin.get(project.path("events")).column("id").get(0);
+
+    assertThat(admin.get("events/" + event + "/trace").json())
+        .isEqualTo(
+            Json.read(
+                """
+                {"errors":[{"type":"Late","data":{"order":7},"frames":[]},
+                  {"type":"OSError","code":"2","frames":[
+                    {"function":"load","in_app":true,"variables":{"tries":3,"password":"[Filtered]"}}]}]}\
+                """));
+  }
+
+  @Test
   void thePipelineCountsWhatWasAcceptedAndIsForAdminsOnly() {
     long before =
         admin.get("admin/pipeline").expect(200).json().required("events_accepted").asLong();

@@ -3,6 +3,7 @@ package dev.stackroll.api.events;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
@@ -17,6 +18,8 @@ public record TraceReply(
   public record ThrownError(
       @Nullable String type,
       @Nullable String message,
+      @Property("Its own code, or else the system's error number or signal.") @Nullable String code,
+      @Property("Its further properties.") @JsonInclude(NON_EMPTY) ObjectNode data,
       @Property("The throwing one first.") List<Frame> frames,
       @Property("A trace in which no frame could be read.") @Nullable String text,
       @Property("The errors that it suppressed, and its further members if it is a group.")
@@ -25,7 +28,8 @@ public record TraceReply(
     static ThrownError of(ReadableTrace.ChainedError error) {
       List<Frame> frames = Lists.transform(error.frames(), Frame::of);
       List<TraceReply> others = Lists.transform(error.others(), TraceReply::of);
-      return new ThrownError(error.type(), error.message(), frames, error.text(), others);
+      return new ThrownError(
+          error.type(), error.message(), error.code(), error.data(), frames, error.text(), others);
     }
   }
 
@@ -38,7 +42,8 @@ public record TraceReply(
       @Property("By the project's present grouping rules.") boolean inApp,
       @Nullable String sourceLine,
       @JsonInclude(NON_EMPTY) List<String> linesBefore,
-      @JsonInclude(NON_EMPTY) List<String> linesAfter) {
+      @JsonInclude(NON_EMPTY) List<String> linesAfter,
+      @Property("The local variables, by name.") @JsonInclude(NON_EMPTY) ObjectNode variables) {
     static Frame of(ReadableTrace.ReadableFrame frame) {
       return new Frame(
           frame.function(),
@@ -48,7 +53,8 @@ public record TraceReply(
           frame.inApp(),
           frame.sourceLine(),
           frame.linesBefore(),
-          frame.linesAfter());
+          frame.linesAfter(),
+          frame.variables());
     }
   }
 

@@ -162,6 +162,8 @@ final class SentryErrorConverter {
     }
     // This holds the signal or the system's error number of a native crash.
     copyIfPresent(sent.path("mechanism"), "meta", data, "meta");
+    // This holds an exception's own data in .NET, and the name of the handler in a browser.
+    copyIfPresent(sent.path("mechanism"), "data", data, "mechanism_data");
     return error;
   }
 

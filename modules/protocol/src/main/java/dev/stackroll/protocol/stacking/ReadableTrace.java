@@ -1,8 +1,10 @@
 package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Event;
+import dev.stackroll.model.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +13,15 @@ public record ReadableTrace(List<ChainedError> errors) {
   /**
    * The frame that threw comes first.
    *
+   * @param data the error's own further properties
    * @param text the trace as it was sent, if no frame could be read in it
    * @param others the suppressed errors, and the further members of a group
    */
   public record ChainedError(
       @Nullable String type,
       @Nullable String message,
+      @Nullable String code,
+      ObjectNode data,
       List<ReadableFrame> frames,
       @Nullable String text,
       List<ReadableTrace> others) {}
@@ -30,7 +35,8 @@ public record ReadableTrace(List<ChainedError> errors) {
       boolean inApp,
       @Nullable String sourceLine,
       List<String> linesBefore,
-      List<String> linesAfter) {}
+      List<String> linesAfter,
+      ObjectNode variables) {}
 
   /** The trace is empty unless the event has an {@code @error} or a {@code @simple_error}. */
   public static ReadableTrace of(Event event, GroupingRules rules) {
@@ -45,7 +51,9 @@ public record ReadableTrace(List<ChainedError> errors) {
   private static ReadableTrace ofChain(JsonNode outer, GroupingRules rules) {
     if (outer.isTextual()) {
       return new ReadableTrace(
-          List.of(new ChainedError(null, outer.textValue(), List.of(), null, List.of())));
+          List.of(
+              new ChainedError(
+                  null, outer.textValue(), null, Json.object(), List.of(), null, List.of())));
     }
     List<JsonNode> chain = TraceTextParser.errorChain(outer);
     return new ReadableTrace(chain.stream().map(error -> readableError(error, rules)).toList());
@@ -53,9 +61,12 @@ public record ReadableTrace(List<ChainedError> errors) {
 
   private static ChainedError readableError(JsonNode error, GroupingRules rules) {
     JsonNode trace = error.path("stack_trace");
+    var details = ErrorDetails.of(error);
     return new ChainedError(
         error.path("type").textValue(),
         error.path("message").textValue(),
+        details.code(),
+        details.data(),
         trace.valueStream().map(frame -> readableFrame(new TraceFrame(frame), rules)).toList(),
         trace.textValue(),
         error.at("/data/other_errors").valueStream().map(other -> ofChain(other, rules)).toList());
@@ -72,7 +83,8 @@ public record ReadableTrace(List<ChainedError> errors) {
         frame.canBeBlamed() && rules.isApplicationFrame(frame),
         data.path("source_line").textValue(),
         lines(data.path("lines_before")),
-        lines(data.path("lines_after")));
+        lines(data.path("lines_after")),
+        data.path("variables") instanceof ObjectNode variables ? variables : Json.object());
   }
 
   /** Clients send 0 or less for a place that they do not know. */

@@ -29,6 +29,8 @@ class ReadableTraceTest {
             new ReadableTrace.ChainedError(
                 "Error",
                 "Pay failed",
+                null,
+                Json.object(),
                 List.of(
                     new ReadableTrace.ReadableFrame(
                         "dispatch",
@@ -38,7 +40,8 @@ class ReadableTraceTest {
                         false,
                         null,
                         List.of(),
-                        List.of()),
+                        List.of(),
+                        Json.object()),
                     new ReadableTrace.ReadableFrame(
                         null,
                         "/app/pay.js",
@@ -47,13 +50,16 @@ class ReadableTraceTest {
                         true,
                         "  pay();",
                         List.of("{"),
-                        List.of("}")),
+                        List.of("}"),
+                        Json.object()),
                     step(null, null, null, false)),
                 null,
                 List.of()),
             new ReadableTrace.ChainedError(
                 "Declined",
                 null,
+                null,
+                Json.object(),
                 List.of(step("Shop.Till.Drawer.Open", null, null, true)),
                 null,
                 List.of()));
@@ -77,12 +83,16 @@ class ReadableTraceTest {
             new ReadableTrace.ChainedError(
                 "Failed",
                 null,
+                null,
+                Json.object(),
                 List.of(step("shop.Till.pay", "Till.java", 21, true)),
                 null,
                 List.of()),
             new ReadableTrace.ChainedError(
                 "java.io.IOException",
                 "Reset: by peer",
+                null,
+                Json.object(),
                 List.of(step("sun.nio.ch.Net.poll", null, null, false)),
                 null,
                 List.of()));
@@ -110,7 +120,8 @@ class ReadableTraceTest {
   void aTraceWithNoReadableFrameStaysText() {
     assertThat(errorsOf(simple("0x7f3a in ??")))
         .containsExactly(
-            new ReadableTrace.ChainedError("Failed", null, List.of(), "0x7f3a in ??", List.of()));
+            new ReadableTrace.ChainedError(
+                "Failed", null, null, Json.object(), List.of(), "0x7f3a in ??", List.of()));
   }
 
   @Test
@@ -127,6 +138,20 @@ class ReadableTraceTest {
     assertThat(error.others())
         .map(other -> other.errors().stream().map(e -> e.type() + " " + e.message()).toList())
         .containsExactly(List.of("Late null", "Root null"));
+  }
+
+  @Test
+  void eachErrorOfAChainHasItsCodeAndItsOwnData() {
+    List<ReadableTrace.ChainedError> errors =
+        errorsOf(
+            """
+            {'@error':{'type':'Late','code':-5,'data':{'order':7,'@ext':{'order':8,'tries':2}},
+              'inner':{'type':'Gone','data':{'synthetic':true,'meta':{'errno':{'number':2}}}}}}\
+            """);
+
+    assertThat(errors)
+        .map(error -> error.code() + " " + error.data())
+        .containsExactly("-5 {\"@ext.order\":8,\"tries\":2,\"order\":7}", "2 {}");
   }
 
   @Test
@@ -158,7 +183,7 @@ class ReadableTraceTest {
   private static ReadableTrace.ReadableFrame step(
       String function, String file, Integer line, boolean inApp) {
     return new ReadableTrace.ReadableFrame(
-        function, file, line, null, inApp, null, List.of(), List.of());
+        function, file, line, null, inApp, null, List.of(), List.of(), Json.object());
   }
 
   private static List<ReadableTrace.ChainedError> errorsOf(String body) {
