@@ -247,13 +247,17 @@ class FileCommandsTest {
     assertThat(frame.get("file_name").asText() + ":" + frame.get("line_number"))
         .isEqualTo("cart.ts:5");
 
+    try (var packed =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("all.js.map.gz")))) {
+      Files.copy(folder.resolve("assets/app.js.map"), packed);
+    }
     write("broken.js.map", "<html>");
     assertThat(run(command)).isEqualTo(1);
     assertThat(out.toString()).contains("broken.js.map: The source map cannot be read");
     assertThat(admin.get(project.path("source-maps"), "release", "1.0").column("file"))
-        .containsExactly("assets/app.js");
+        .containsExactly("all.js", "assets/app.js");
     assertThat(admin.delete(project.path("source-maps?release=1.0")).text("deleted"))
-        .isEqualTo("1");
+        .isEqualTo("2");
   }
 
   private Path write(String name, String text) throws IOException {

@@ -11,10 +11,12 @@ import dev.stackroll.acceptance.support.ApiClient.TestProject;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.RawConnection;
 import dev.stackroll.acceptance.support.TestServer;
+import dev.stackroll.protocol.sourcemaps.SourceMap;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
@@ -195,6 +197,45 @@ class UploadTest {
   private void awaitBytesInFlight(int bytes) {
     String line = "\nstackroll_http_bodies_in_flight_bytes " + bytes + ".0\n";
     await().until(() -> admin.get("/metrics").body().contains(line));
+  }
+
+  @Test
+  void aSourceMapMayBeGzippedAsTheBodyOrInAForm() throws IOException {
+    byte[] map = sourceMap(1_000);
+    String formType = "multipart/form-data; boundary=edge";
+
+    putMap("body.js", gzip(map), "Content-Type", "application/gzip").expect(200);
+    putMap("encoded.js", gzip(map), "Content-Encoding", "gzip").expect(200);
+    putMap("both.js", gzip(gzip(map)), "Content-Encoding", "gzip").expect(200);
+    putMap("form.js", formOf(gzip(map)), "Content-Type", formType).expect(200);
+    putMap("plain-form.js", formOf(map), "Content-Type", formType).expect(200);
+    putMap("cut.js", Arrays.copyOf(gzip(map), 20), "Content-Type", "application/gzip")
+        .problem(400, "invalid_body");
+    putMap("no-form.js", map, "Content-Type", formType).problem(400, "invalid_body");
+    putMap("huge.js", gzip(sourceMap(SourceMap.MAX_JSON_BYTES)), "Content-Encoding", "gzip")
+        .problem(413, "too_large");
+
+    assertThat(admin.get(project.path("source-maps"), "release", "1").column("bytes"))
+        .hasSize(5)
+        .containsOnly(String.valueOf(map.length));
+  }
+
+  private ApiReply putMap(String file, byte[] body, String header, String value) {
+    return admin.send(
+        admin
+            .request(project.path("source-maps"), "release", "1", "file", file)
+            .setHeader(header, value)
+            .PUT(BodyPublishers.ofByteArray(body)));
+  }
+
+  private static byte[] sourceMap(int padding) {
+    return ("{\"version\":3,\"sources\":[\"a.ts\"],\"mappings\":\"AAIA\"}" + " ".repeat(padding))
+        .getBytes(UTF_8);
+  }
+
+  private static byte[] formOf(byte[] file) {
+    String head = "--edge\r\nContent-Disposition: form-data; name=\"map\"; filename=\"a\"\r\n\r\n";
+    return (head + new String(file, ISO_8859_1) + "\r\n--edge--\r\n").getBytes(ISO_8859_1);
   }
 
   private static byte[] gzip(byte[] plain) throws IOException {

@@ -17,6 +17,9 @@ public interface Call {
 
   Future<byte[]> body(int maxBytes);
 
+  /** Gives the body, or the one file of a form. The limit holds before and after decompression. */
+  Future<byte[]> file(int maxBytes);
+
   String senderAddress();
 
   /** Tells whether the sender's address rests on a header that the sender could have written. */

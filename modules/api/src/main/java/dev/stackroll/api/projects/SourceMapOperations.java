@@ -58,7 +58,10 @@ public record SourceMapOperations(
   @Route(at = "PUT /api/v2/projects/{project}/source-maps", needs = Need.MANAGE)
   @Doc(
       summary = "Store the map of one built file",
-      body = @Doc.Content(ObjectNode.class),
+      body =
+          @Doc.Content(
+              value = ObjectNode.class,
+              note = "It may be gzipped, and may be the one file of a form."),
       reply = "It holds for every later event.")
   public Future<SourceMapReply> putSourceMap(Call call, ReleaseParameter of, RequiredFile named) {
     if (named.file().isEmpty()) {
@@ -67,7 +70,7 @@ public record SourceMapOperations(
     }
     String file = storedName(named.file());
     // Maps are checked one at a time, since parsing takes several times their size in memory.
-    return call.body(SourceMap.MAX_JSON_BYTES)
+    return call.file(SourceMap.MAX_JSON_BYTES)
         .compose(map -> vertx.executeBlocking(() -> SourceMap.parse(map)).map(map))
         .compose(map -> files.put(call.projectId(), of.release(), file, map, clock.instant()))
         .eventually(writePath::sourceMapsChanged)

@@ -66,6 +66,12 @@ public record HttpCall(
     return upload.read(maxBytes);
   }
 
+  @Override
+  public Future<byte[]> file(int maxBytes) {
+    var file = new UploadedFile(header("Content-Encoding"), header("Content-Type"), maxBytes);
+    return body(maxBytes).compose(sent -> context.vertx().executeBlocking(() -> file.unpack(sent)));
+  }
+
   /** Behind a trusted proxy, this is the address that the proxy forwards. */
   @Override
   public String senderAddress() {

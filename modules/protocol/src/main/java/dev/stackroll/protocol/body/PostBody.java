@@ -1,5 +1,7 @@
 package dev.stackroll.protocol.body;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Problem;
@@ -11,10 +13,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.brotli.dec.BrotliInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Decompresses a post's bytes as they are read, so that they are never held whole. */
 public final class PostBody {
@@ -23,19 +27,35 @@ public final class PostBody {
   /** This is 8 MiB, which is all that RFC 9659 lets a sender ask a decoder to hold. */
   private static final int MAX_ZSTD_WINDOW_LOG = 23;
 
-  private final Submission submission;
+  private final byte[] sent;
+  private final Charset charset;
   private final String encoding;
   private final long maxBytes;
 
   public PostBody(Submission submission, long maxBytes) {
-    this.submission = submission;
-    this.encoding = Text.lower(Strings.nullToEmpty(submission.contentEncoding()).strip());
+    this(submission.body(), submission.contentEncoding(), submission.charset(), maxBytes);
+  }
+
+  private PostBody(byte[] sent, @Nullable String encoding, Charset charset, long maxBytes) {
+    this.sent = sent;
+    this.encoding = Text.lower(Strings.nullToEmpty(encoding).strip());
+    this.charset = charset;
     this.maxBytes = maxBytes;
+  }
+
+  /** This is for a file that has to be held whole. */
+  public static byte[] inflate(byte[] sent, String encoding, int maxBytes) {
+    var body = new PostBody(sent, encoding, UTF_8, maxBytes);
+    try (InputStream bytes = body.openBytes()) {
+      return bytes.readAllBytes();
+    } catch (IOException e) {
+      throw body.damagedProblem(e);
+    }
   }
 
   /** The first character that is not blank decides, whatever the content type said. */
   boolean isJson() throws IOException {
-    if (submission.body().length > 0) {
+    if (sent.length > 0) {
       try (Reader text = openText()) {
         char[] chunk = new char[256];
         for (int length; (length = text.read(chunk)) >= 0; ) {
@@ -60,7 +80,7 @@ public final class PostBody {
           0,
           ("The body does not start as %s text. If it is compressed, send Content-Encoding; if it"
                   + " has another charset, such as UTF-16, name that in Content-Type")
-              .formatted(submission.charset().name()));
+              .formatted(charset.name()));
     }
   }
 
@@ -75,7 +95,7 @@ public final class PostBody {
   }
 
   public Reader openText() throws IOException {
-    var text = new PushbackReader(new InputStreamReader(openBytes(), submission.charset()));
+    var text = new PushbackReader(new InputStreamReader(openBytes(), charset));
     try {
       int first = text.read();
       if (first >= 0 && first != BYTE_ORDER_MARK) {
@@ -97,20 +117,20 @@ public final class PostBody {
   }
 
   private InputStream openDecompressor() throws IOException {
-    InputStream sent = new ByteArrayInputStream(submission.body());
+    InputStream packed = new ByteArrayInputStream(sent);
     return switch (encoding) {
-      case "", "identity" -> sent;
-      case "gzip", "x-gzip" -> new GZIPInputStream(sent);
+      case "", "identity" -> packed;
+      case "gzip", "x-gzip" -> new GZIPInputStream(packed);
       // The standard asks for a zlib header, but .NET's DeflateStream writes none.
       case "deflate" ->
-          new InflaterInputStream(sent, new Inflater(!hasZlibHeader(submission.body()))) {
+          new InflaterInputStream(packed, new Inflater(!hasZlibHeader(sent))) {
             @Override
             public void close() {
               inf.end();
             }
           };
-      case "br" -> new BrotliInputStream(sent);
-      case "zstd" -> new ZstdInputStreamNoFinalizer(sent).setLongMax(MAX_ZSTD_WINDOW_LOG);
+      case "br" -> new BrotliInputStream(packed);
+      case "zstd" -> new ZstdInputStreamNoFinalizer(packed).setLongMax(MAX_ZSTD_WINDOW_LOG);
       default ->
           throw new Problem(
               Problem.Code.UNSUPPORTED_MEDIA_TYPE,
@@ -141,7 +161,7 @@ public final class PostBody {
       if (total > maxBytes) {
         throw new Problem(
             Problem.Code.TOO_LARGE,
-            "Uncompressed, the body is over the limit of %d bytes. Send fewer events in each post"
+            "Uncompressed, the body is over the limit of %d bytes. Send less at a time"
                 .formatted(maxBytes));
       }
       return count;

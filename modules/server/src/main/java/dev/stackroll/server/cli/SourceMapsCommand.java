@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
     name = "source-maps",
     description = "Uploads a release's source maps. Run it before the release goes live.")
 public final class SourceMapsCommand implements Callable<Integer> {
-  private static final String EXTENSION = ".map";
+  private static final Pattern EXTENSION = Pattern.compile("\\.map(?:\\.gz)?$");
 
   @Option(
       names = "--release",
@@ -31,7 +32,7 @@ public final class SourceMapsCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "A .map file, or a folder of the build to search for them.")
+      description = "A .map or .map.gz file, or a folder of the build to search for them.")
   private List<Path> paths = List.of();
 
   @CommandLine.Mixin private final ServerOptions server = new ServerOptions();
@@ -44,7 +45,7 @@ public final class SourceMapsCommand implements Callable<Integer> {
       for (Path map : mapsIn(path)) {
         String name =
             Joiner.on('/').join(map.equals(path) ? map.getFileName() : path.relativize(map));
-        String file = name.substring(0, name.length() - EXTENSION.length());
+        String file = EXTENSION.matcher(name).replaceFirst("");
         try {
           HttpRequest.Builder request = api.request(route, "release", release, "file", file);
           api.json(request.PUT(HttpRequest.BodyPublishers.ofFile(map)));
@@ -60,7 +61,8 @@ public final class SourceMapsCommand implements Callable<Integer> {
   private static List<Path> mapsIn(Path path) throws IOException {
     try (Stream<Path> all = Files.walk(path)) {
       List<Path> maps =
-          all.filter(file -> file.toString().endsWith(EXTENSION) && Files.isRegularFile(file))
+          all.filter(file -> EXTENSION.matcher(file.toString()).find() && Files.isRegularFile(file))
+              .filter(file -> file.equals(path) || !isCompressedCopy(file))
               .sorted()
               .toList();
       if (maps.isEmpty()) {
@@ -70,5 +72,11 @@ public final class SourceMapsCommand implements Callable<Integer> {
       }
       return maps;
     }
+  }
+
+  /** A build may leave a map both plain and compressed. */
+  private static boolean isCompressedCopy(Path map) {
+    Path plain = Path.of(EXTENSION.matcher(map.toString()).replaceFirst(".map"));
+    return !plain.equals(map) && Files.exists(plain);
   }
 }
