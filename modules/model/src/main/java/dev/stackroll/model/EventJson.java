@@ -32,6 +32,7 @@ public final class EventJson {
     }
     json.set("data", event.data());
     putList(json, "notes", event.notes());
+    EncodedSentryQuery.markAsDecoded(json);
     return json;
   }
 
@@ -49,7 +50,7 @@ public final class EventJson {
         json.path("release").textValue(),
         json.path("environment").textValue(),
         json.has("handled") ? json.get("handled").booleanValue() : null,
-        (ObjectNode) json.required("data"),
+        EncodedSentryQuery.decodedData(json),
         json.path("notes").valueStream().map(JsonNode::asText).toList());
   }
 

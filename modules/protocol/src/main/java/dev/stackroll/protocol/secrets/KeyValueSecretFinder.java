@@ -124,7 +124,7 @@ final class KeyValueSecretFinder {
     Sensitivity sensitivity =
         isPassAfterUser(name, start) ? Sensitivity.SECRET : keys.sensitivityOf(name);
     if (name.indexOf('%') >= 0) {
-      name = UrlSecrets.urlDecode(name);
+      name = Text.urlDecode(name);
       sensitivity = sensitivity == Sensitivity.SECRET ? sensitivity : keys.sensitivityOf(name);
     }
     return new KeyInText(name, sensitivity, start, quoted);

@@ -1,6 +1,10 @@
 package dev.stackroll.protocol.secrets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
+import dev.stackroll.model.Text;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -57,7 +61,12 @@ public final class KnownSecrets {
     }
     addSpelling(bare);
     addSpelling(CLOSERS.trimTrailingFrom(bare));
-    addSpelling(UrlSecrets.urlDecode(bare));
+    addSpelling(Text.urlDecode(bare));
+    // A secret from a query is known decoded, while a copy of the URL has it as it was sent.
+    String encoded = URLEncoder.encode(bare, UTF_8);
+    addSpelling(encoded);
+    addSpelling(encoded.replace("+", "%20"));
+    addSpelling(bare.replace(' ', '+'));
     addSpelling(bare.replace("\\", "\\\\"));
 
     if (WITH_SCHEME.matcher(bare).matches()) {

@@ -1,9 +1,6 @@
 package dev.stackroll.protocol.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.stackroll.model.Text;
-import java.net.URLDecoder;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -60,13 +57,5 @@ public final class UrlSecrets {
     return inCallback
         ? !STATUS_OR_TOO_SHORT.matcher(value).matches() && !ErrorNames.isErrorName(value)
         : RANDOM.matcher(value).matches();
-  }
-
-  public static String urlDecode(String text) {
-    try {
-      return text.indexOf('%') < 0 && text.indexOf('+') < 0 ? text : URLDecoder.decode(text, UTF_8);
-    } catch (IllegalArgumentException strayPercentSign) {
-      return text;
-    }
   }
 }

@@ -99,7 +99,7 @@ final class SentryEventConverter {
             .put("referrer", firstText(header(headers, "referer")));
     addUrl(sentRequest, request);
     request.set("headers", headers);
-    request.set("cookies", SentryFields.asMap(sentRequest.path("cookies"), ';'));
+    request.set("cookies", SentryFields.asCookies(sentRequest.path("cookies")));
     SentryFields.copyIfPresent(sentRequest, "method", request, "http_method");
     SentryFields.copyIfPresent(sentRequest, "data", request, "post_data");
   }
@@ -130,7 +130,7 @@ final class SentryEventConverter {
           .put("port", url.group("port"))
           .put("path", url.group("path"))
           .put("is_secure", scheme == null ? null : scheme.equals("https"))
-          .set("query_string", SentryFields.asMap(query, '&'));
+          .set("query_string", SentryFields.asQuery(query));
     }
   }
 

@@ -1,11 +1,16 @@
 package dev.stackroll.protocol.sentry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.Text;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,21 +47,56 @@ final class SentryFields {
       return map;
     }
     ObjectNode map = Json.object();
-    sent.valueStream()
-        .filter(pair -> pair.isArray() && pair.size() == 2)
-        .forEach(pair -> map.set(pair.get(0).asText(), pair.get(1)));
+    forEachPair(sent, map::set);
     return map;
   }
 
-  /** A query or a list of cookies may also be sent as text, such as {@code a=1&b=2}. */
-  static ObjectNode asMap(JsonNode sent, char separator) {
-    ObjectNode map = asMap(sent);
+  /** Cookies may also be sent as text, such as {@code a=1; b=2}. */
+  static ObjectNode asCookies(JsonNode sent) {
+    ObjectNode cookies = asMap(sent);
+    forEachPairInText(sent, ';', cookies::put);
+    return cookies;
+  }
+
+  /** Only a query that is sent as text is still encoded. A repeated name gets a list of values. */
+  static ObjectNode asQuery(JsonNode sent) {
+    ObjectNode query = sent instanceof ObjectNode map ? map : Json.object();
+    forEachPair(sent, (name, value) -> addValue(query, name, value));
+    forEachPairInText(
+        sent,
+        '&',
+        (name, value) ->
+            addValue(
+                query,
+                Text.urlDecode(CharMatcher.is('?').trimLeadingFrom(name)),
+                TextNode.valueOf(Text.urlDecode(value))));
+    return query;
+  }
+
+  private static void addValue(ObjectNode query, String name, JsonNode value) {
+    JsonNode earlier = query.putIfAbsent(name, value);
+    if (earlier instanceof ArrayNode values) {
+      values.add(value);
+    } else if (earlier != null) {
+      query.putArray(name).add(earlier).add(value);
+    }
+  }
+
+  private static void forEachPair(JsonNode sent, BiConsumer<String, JsonNode> action) {
+    for (JsonNode pair : sent.isArray() ? sent : List.<JsonNode>of()) {
+      if (pair.isArray() && pair.size() == 2 && pair.hasNonNull(0)) {
+        action.accept(pair.get(0).asText(), pair.get(1));
+      }
+    }
+  }
+
+  private static void forEachPairInText(
+      JsonNode sent, char separator, BiConsumer<String, String> action) {
     String text = sent.isTextual() ? sent.asText() : "";
     for (String pair : Splitter.on(separator).trimResults().omitEmptyStrings().split(text)) {
       List<String> parts = Splitter.on('=').limit(2).splitToList(pair);
-      map.put(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
+      action.accept(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
     }
-    return map;
   }
 
   static void copyIfPresent(JsonNode from, String field, ObjectNode to, String name) {

@@ -87,7 +87,7 @@ public record TrackedUrl(String host, String path, String route, String query) {
   Map<String, String> parameters() {
     Map<String, String> parameters = new HashMap<>();
     for (String pair : PARAMETER_SPLITTER.split(query)) {
-      String value = UrlSecrets.urlDecode(after('=', pair)).strip();
+      String value = Text.urlDecode(after('=', pair)).strip();
       if (!value.isEmpty()) {
         parameters.putIfAbsent(nameOf(pair), value);
       }
@@ -141,7 +141,7 @@ public record TrackedUrl(String host, String path, String route, String query) {
       return text;
     }
     String escaped = text.replace("+", "%2B");
-    String decoded = UrlSecrets.urlDecode(escaped);
+    String decoded = Text.urlDecode(escaped);
     return decoded.equals(escaped) ? text : decoded;
   }
 
