@@ -7,6 +7,7 @@ import { duration, percent } from "../../src/app/format/numbers.ts";
 import { Buckets } from "../../src/app/format/times.ts";
 import { paced } from "../../src/app/live/pace.ts";
 import { keepSelected } from "../../src/app/stacks/selection.ts";
+import { splitStatus, withStatus } from "../../src/app/stacks/status-filter.ts";
 
 /** Whole numbers below a bound, from a Lehmer generator. */
 function dice(seed: number) {
@@ -130,4 +131,20 @@ test("a rate is compared by points, and a count by its share", () => {
     tone: "bad",
   });
   assert.deepEqual(comparison(HEADLINES.visitors, 5, 0), { note: "from 0" });
+});
+
+test("taking the status out of a filter never changes what the filter means", () => {
+  const roll = dice(16);
+  const PIECES = ["hidden:false", "status:fixed", "a", "OR", "AND", "(b", "c)", "(d OR e)", "-f"];
+  for (let round = 0; round < 500; round++) {
+    const filter = Array.from({ length: roll(5) }, () => PIECES[roll(PIECES.length)]).join(" ");
+    const { status, typed } = splitStatus(filter);
+    assert.equal(withStatus(status, typed), filter);
+  }
+  const loose = "hidden:false a OR b";
+  assert.deepEqual(splitStatus(loose), { status: "", typed: loose });
+  assert.deepEqual(splitStatus("hidden:false (a OR b)"), {
+    status: "hidden:false",
+    typed: "a OR b",
+  });
 });

@@ -53,7 +53,7 @@
         {result}
         interval={answer.isPlaceholderData ? undefined : query.interval?.toLowerCase()}
       />
-      <SkipPager total={result.total_rows} size={PAGE_SIZE} noun="row" />
+      <SkipPager list={answer} size={PAGE_SIZE} noun="row" />
       <Plan plan={result.plan} {query} />
     </div>
   {/snippet}

@@ -1,12 +1,14 @@
 <script lang="ts">
   import type { Schema } from "../api/types";
   import Chart from "../charts/Chart.svelte";
+  import AllTimeOffer from "../filters/AllTimeOffer.svelte";
   import { precise, signedPercent } from "../format/numbers";
   import { Buckets, inZone } from "../format/times";
   import Empty from "../ui/Empty.svelte";
   import Wide from "../ui/Wide.svelte";
   import { figureIn, figuresOf, withCurrency } from "./currencies";
   import { labelOf } from "./dimensions";
+  import { askedTraffic } from "./traffic-address";
 
   type Row = Pick<Schema["AnalyticsRow"], "values" | "by_currency" | "previous">;
 
@@ -65,7 +67,9 @@
     {/each}
   {/if}
   {#if rows.length === 0}
-    <Empty title="No rows">Nothing in this time range matches the query.</Empty>
+    <Empty title="No rows">
+      Nothing in this time range matches the query. <AllTimeOffer time={askedTraffic().time} />
+    </Empty>
   {:else}
     <Wide label="Rows">
       <table>

@@ -1,41 +1,22 @@
 <script lang="ts">
-  import { DateTime } from "luxon";
-  import { inZone } from "../format/times";
-  import { openProject } from "../shell/project";
-  import { fieldsOf } from "./sections";
+  import type { breadcrumbsOf } from "./breadcrumbs";
 
-  const { breadcrumbs }: { breadcrumbs: Record<string, unknown>[] } = $props();
-  const project = openProject();
-
-  /** Sentry's SDKs write either epoch seconds or ISO 8601. */
-  function clock(stamp: unknown): string {
-    const time =
-      typeof stamp === "number"
-        ? DateTime.fromSeconds(stamp, { zone: project.zone })
-        : inZone(String(stamp), project.zone);
-    return time.isValid ? time.toFormat("HH:mm:ss") : "";
-  }
-
-  const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+  const { breadcrumbs }: { breadcrumbs: ReturnType<typeof breadcrumbsOf> } = $props();
+  const TONES = new Map([
+    ["fatal", "bad"],
+    ["critical", "bad"],
+    ["error", "bad"],
+    ["warning", "warn"],
+    ["warn", "warn"],
+  ]);
 </script>
 
 <ol class="small" aria-label="Breadcrumbs">
-  {#each breadcrumbs as { timestamp, category, type, level, message, data }, index (index)}
+  {#each breadcrumbs as { clock, kind, level, message, details }, index (index)}
     <li>
-      <span class="muted">{clock(timestamp)}</span>
-      <span>
-        <span class={["badge breaks", { bad: level === "error", warn: level === "warning" }]}>
-          {asText(category ?? type ?? "log")}
-        </span>
-      </span>
-      <span class="breaks">
-        {asText(message)}
-        <span class="muted">
-          {Object.entries(fieldsOf(data))
-            .map(([key, value]) => `${key}: ${asText(value)}`)
-            .join(", ")}
-        </span>
-      </span>
+      <span class="muted">{clock}</span>
+      <span><span class={["badge breaks", TONES.get(level)]}>{kind}</span></span>
+      <span class="breaks">{message} <span class="muted">{details}</span></span>
     </li>
   {/each}
 </ol>

@@ -40,7 +40,7 @@
   <Loaded read={found} lines={10} filtered>
     {#snippet children({ body })}
       {#if body.length === 0}
-        <NothingMatches noun="event" />
+        <NothingMatches noun="event" list={found} {...asked.selection} />
       {:else}
         <table class="fixed" aria-label="Events">
           <thead>
@@ -55,7 +55,7 @@
             </tr>
           </thead>
           <tbody>
-            {#each body as Schema["EventSummary"][] as { id, stack_id, type, date, version, data } (id)}
+            {#each body as Schema["EventSummary"][] as { id, stack_id, type, date, version, count, data } (id)}
               <tr>
                 <td>
                   <a
@@ -66,6 +66,7 @@
                   </a>
                   <span class="clipped muted small">
                     <span class={["badge", { bad: type === "error" }]}>{type}</span>
+                    {#if count > 1}<span class="badge warn">{counted(count, "time")}</span>{/if}
                     {originOf(data, [data.Message || data.Source, type])}
                   </span>
                 </td>

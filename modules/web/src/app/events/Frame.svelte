@@ -5,8 +5,15 @@
 </script>
 
 <script lang="ts">
+  import Facts from "../ui/Facts.svelte";
+
   const { frame, unfolded }: { frame: FrameData; unfolded: boolean } = $props();
   const before = $derived(frame.lines_before ?? []);
+  const lines = $derived(
+    frame.source_line === undefined
+      ? []
+      : [...before, frame.source_line, ...(frame.lines_after ?? [])],
+  );
   const place = $derived([frame.file, frame.line, frame.column].filter(Boolean).join(":"));
 </script>
 
@@ -17,17 +24,23 @@
   </code>
 {/snippet}
 
-{#if frame.source_line === undefined}
+{#if lines.length === 0 && !frame.variables}
   <div class="name">{@render name()}</div>
 {:else}
   <details open={unfolded}>
     <summary class="name">{@render name()}</summary>
-    {#each [...before, frame.source_line, ...(frame.lines_after ?? [])] as line, index (index)}
+    {#each lines as line, index (index)}
       <div class={["line", { failing: index === before.length }]}>
         <code class="muted number">{frame.line && frame.line + index - before.length}</code>
         <pre>{line}</pre>
       </div>
     {/each}
+    {#if frame.variables}
+      <div class="variables" role="group" aria-label="Local variables">
+        <p class="muted small">Local variables</p>
+        <Facts facts={frame.variables} code />
+      </div>
+    {/if}
   </details>
 {/if}
 
@@ -47,6 +60,10 @@
     grid-template-columns: 3rem minmax(0, 1fr);
     gap: 1rem;
     background: var(--page);
+  }
+
+  .variables {
+    padding: 0.35rem 0.7rem;
   }
 
   .failing {

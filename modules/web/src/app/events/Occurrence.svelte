@@ -1,6 +1,7 @@
 <!-- @component One of a stack's events, named in the address, and the steps to the others. -->
 <script lang="ts">
   import { read, readLinked } from "../api/reads";
+  import AllTimeOffer from "../filters/AllTimeOffer.svelte";
   import { exactTime } from "../format/times";
   import { address, go, here } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
@@ -58,7 +59,7 @@
       {#snippet children(events)}
         {#if events.length === 0}
           <Empty title="No event in this time range">
-            <a href={here({ time: "*" })}>Look in all time</a>. A stack outlives its expired events.
+            <AllTimeOffer {time} /> A stack outlives its expired events.
           </Empty>
         {/if}
       {/snippet}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Schema } from "../api/types";
   import { counted } from "../format/numbers";
+  import Facts from "../ui/Facts.svelte";
   import Frame, { type FrameData } from "./Frame.svelte";
   import Trace from "./Trace.svelte";
 
@@ -22,9 +23,11 @@
         <h3 class="breaks">
           {#if depth > 0}<span class="muted">Caused by</span>{/if}
           {error.type ?? (error.message ? "Error" : "Call stack")}
+          {#if error.code}<span class="badge">code {error.code}</span>{/if}
         </h3>
         {#if error.message}<pre>{error.message}</pre>{/if}
       </div>
+      {#if error.data}<Facts facts={error.data} code />{/if}
       {#if error.frames.length > 0}
         <div class="frames">
           {#each runsOf(error.frames) as run, index (index)}

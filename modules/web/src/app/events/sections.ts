@@ -13,32 +13,48 @@ const TITLES: Record<string, string> = {
   "@submission_client": "Sent by",
 };
 
-/** An event's data is whatever a client sent, so no shape is taken for granted. */
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? (value as Fields) : {};
+export function isGiven(value: unknown): boolean {
+  return typeof value === "object" ? Object.keys(value ?? {}).length > 0 : (value ?? "") !== "";
 }
 
-export function breadcrumbsOf(event: Schema["Event"]): Fields[] {
-  const { breadcrumbs, "@trace": trace } = event.data;
-  return [breadcrumbs, trace]
-    .flatMap((list) => (Array.isArray(list) ? list : []))
-    .map((crumb) => (typeof crumb === "object" ? fieldsOf(crumb) : { message: crumb }));
+/**
+ * The fields that have a value. An event's data is whatever a client sent, so something else may
+ * stand in an object's place, and is then given the name `otherwise`.
+ */
+export function fieldsOf(value: unknown, otherwise = "value"): Fields {
+  const fields = isObject(value) ? value : { [otherwise]: value };
+  return Object.fromEntries(Object.entries(fields).filter(([, each]) => isGiven(each)));
+}
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The rest of the event's data, under titles. */
-export function sectionsOf({ data }: Schema["Event"]): [string, Fields][] {
-  const known = Object.entries(TITLES).map(([key, title]): [string, Fields] => [
-    title,
-    labelled(data[key]),
-  ]);
+export function sectionsOf({ data }: Pick<Schema["Event"], "data">): [string, Fields][] {
   const own = Object.entries(data).filter(
     ([key, value]) =>
       !PLACED.includes(key) &&
       !Object.hasOwn(TITLES, key) &&
-      !(key === "breadcrumbs" && Array.isArray(value)),
+      !(key === "breadcrumbs" && (Array.isArray(value) || !isGiven(value))) &&
+      !(key === "contexts" && isObject(value)),
   );
-  known.push(["Data", Object.fromEntries(own)]);
-  return known.filter(([, fields]) => Object.keys(fields).length > 0);
+  const contexts = Object.entries(isObject(data.contexts) ? data.contexts : {});
+  const sections: [string, Fields][] = [
+    ...Object.entries(TITLES).map(([key, title]): [string, Fields] => [title, labelled(data[key])]),
+    ["Data", Object.fromEntries(own)],
+    ...contexts.map(([name, each]): [string, Fields] => [asWords(name), fieldsOf(each)]),
+  ];
+  return sections.filter(([, fields]) => isGiven(fields));
+}
+
+/** The versions of the libraries that were loaded, which Exceptionless clients send with an error. */
+export function modulesOf({ data }: Schema["Event"]): Fields {
+  const { modules } = fieldsOf(data["@error"] ?? data["@simple_error"]);
+  const named = [modules].flat().map((each) => fieldsOf(each));
+  return Object.fromEntries(
+    named.flatMap(({ name, version }) => (name ? [[name, version ?? null]] : [])),
+  );
 }
 
 /** Lifts what the server derived, such as `data.@browser`, and spells the format's keys as words. */

@@ -16,9 +16,18 @@
     error: unknown;
     /** Where the value begins in the filter that was sent. */
     offset?: number;
+    /** Makes the page's filter from what was typed, if the box holds only a part of it. */
+    toFilter?: (typed: string) => string;
   }
 
-  const { value, fields, example, error, offset = 0 }: Props = $props();
+  const {
+    value,
+    fields,
+    example,
+    error,
+    offset = 0,
+    toFilter = (typed) => typed,
+  }: Props = $props();
   const id = $props.id();
   const known = read("settings", "/api/v2/fields", () => ({}));
 
@@ -69,7 +78,8 @@
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     offered = [];
-    change({ filter: draft.trim() });
+    change({ filter: toFilter(draft.trim()) });
+    draft = applied;
   }
 </script>
 
@@ -135,7 +145,6 @@
     width: 100%;
     min-width: 0;
     min-height: 2.4rem;
-    text-overflow: ellipsis;
   }
 
   input[aria-invalid="true"] {

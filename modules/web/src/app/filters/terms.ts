@@ -15,8 +15,12 @@ export function term(field: string, value: string | null): string {
 
 /** All must hold. The brackets keep an OR in the typed filter from reaching the terms. */
 export function narrowed(typed: string, terms: string[]): string {
-  const first = terms.length > 0 && typed && !closesUnopened(typed) ? `(${typed})` : typed;
+  const first = terms.length > 0 && typed ? bracketed(typed) : typed;
   return [first, ...terms].join(" ").trim();
+}
+
+export function bracketed(typed: string): string {
+  return closesUnopened(typed) ? typed : `(${typed})`;
 }
 
 /** Brackets around such a filter would make it valid, so it goes bare and the server refuses it. */

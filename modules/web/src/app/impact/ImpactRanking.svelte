@@ -5,6 +5,7 @@
   import TrafficFilter from "../analytics/TrafficFilter.svelte";
   import { csvUrl } from "../api/client";
   import { read } from "../api/reads";
+  import AllTimeOffer from "../filters/AllTimeOffer.svelte";
   import TimePicker from "../filters/TimePicker.svelte";
   import { count, counted, NONE, percent } from "../format/numbers";
   import { address, change } from "../navigation/address.svelte";
@@ -51,10 +52,10 @@
 
 <div class="card">
   <Loaded read={ranking} lines={10} filtered>
-    {#snippet children({ rows })}
-      {#if rows.length === 0}
+    {#snippet children({ rows, total_rows })}
+      {#if total_rows === 0}
         <Empty title="No visit met an error">
-          An error counts here once it falls in a tracked visit.
+          An error counts here once it falls in a tracked visit. <AllTimeOffer time={query.time} />
         </Empty>
       {:else}
         <table class="fixed" aria-label="Stacks by impact">
@@ -100,7 +101,7 @@
   </Loaded>
 </div>
 {#if ranking.data}
-  <SkipPager total={ranking.data.total_rows} size={PAGE_SIZE} noun="stack" />
+  <SkipPager list={ranking} size={PAGE_SIZE} noun="stack" />
   {#if ranking.data.events_without_session > 0}
     <p class="muted small">
       Left out: {counted(ranking.data.events_without_session, "error")} in no visit.

@@ -3,7 +3,6 @@
   import { SvelteSet } from "svelte/reactivity";
   import { readLinked } from "../api/reads";
   import type { Schema } from "../api/types";
-  import FilterBox from "../filters/FilterBox.svelte";
   import TimePicker from "../filters/TimePicker.svelte";
   import { count, counted } from "../format/numbers";
   import { openProject } from "../shell/project";
@@ -16,6 +15,7 @@
   import NothingMatches from "./NothingMatches.svelte";
   import { keepSelected } from "./selection";
   import type { Column } from "./SortableHeader.svelte";
+  import StackFilter from "./StackFilter.svelte";
   import { signatureOf } from "./summaries";
   import TriageTable from "./TriageTable.svelte";
 
@@ -47,10 +47,10 @@
 
 <Heading title="Manage stacks"><TimePicker value={asked.time} allTime /></Heading>
 <SavedViews page="manage" defaults={DEFAULTS}>
-  <FilterBox
+  <StackFilter
     value={asked.filter}
     fields="stacks"
-    example="status:ignored occurrences:>100"
+    example="type:error occurrences:>100"
     error={stored.error}
   />
 </SavedViews>
@@ -59,7 +59,7 @@
   <Loaded read={stored} lines={10} filtered>
     {#snippet children({ body })}
       {#if body.length === 0}
-        <NothingMatches noun="stack" />
+        <NothingMatches noun="stack" list={stored} {...asked.selection} />
       {:else}
         <TriageTable
           rows={body as Schema["Stack"][]}

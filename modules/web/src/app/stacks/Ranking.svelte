@@ -4,7 +4,6 @@
   import { read, readLinked } from "../api/reads";
   import type { paths } from "../api/types";
   import Sparkline from "../charts/Sparkline.svelte";
-  import FilterBox from "../filters/FilterBox.svelte";
   import TimePicker from "../filters/TimePicker.svelte";
   import { count, percent } from "../format/numbers";
   import { openProject } from "../shell/project";
@@ -19,12 +18,14 @@
   import NothingMatches from "./NothingMatches.svelte";
   import { keepSelected } from "./selection";
   import type { Column } from "./SortableHeader.svelte";
+  import StackFilter from "./StackFilter.svelte";
+  import { UNRESOLVED } from "./status-filter";
   import { originOf } from "./summaries";
   import TriageTable from "./TriageTable.svelte";
 
   type Query = paths["/api/v2/stack-rollups"]["get"]["parameters"]["query"];
 
-  const DEFAULTS = { filter: "hidden:false", time: "14d", sort: "-total" };
+  const DEFAULTS = { filter: UNRESOLVED, time: "14d", sort: "-total" };
   const COLUMNS: Column[] = [
     { label: "Trend", width: "9rem", class: "wide-only" },
     { label: "Events", width: "5.5rem", sort: "total", class: "number" },
@@ -74,7 +75,7 @@
   </a>
 </Heading>
 <SavedViews page="stacks" defaults={DEFAULTS}>
-  <FilterBox
+  <StackFilter
     value={asked.filter}
     fields="events"
     example="environment:production release:2.4"
@@ -103,7 +104,7 @@
   <Loaded read={ranked} lines={10} filtered>
     {#snippet children({ body: rows })}
       {#if rows.length === 0}
-        <NothingMatches noun="stack" />
+        <NothingMatches noun="stack" list={ranked} {...asked.selection} />
       {:else}
         <TriageTable
           {rows}

@@ -3,6 +3,7 @@
 <script lang="ts" generics="Row extends Listed">
   import { onMount, untrack, type Snippet } from "svelte";
   import type { SvelteSet } from "svelte/reactivity";
+  import { refresh } from "../api/cache";
   import { address } from "../navigation/address.svelte";
   import { shortcuts } from "../navigation/shortcuts";
   import { openProject } from "../shell/project";
@@ -45,6 +46,11 @@
   $effect(() => {
     void address.query;
     return () => selected.clear();
+  });
+
+  // The last departed row has been deselected, and only a fresh page says what to show instead.
+  $effect(() => {
+    if (shown.length === 0) void refresh("stacks");
   });
 
   $effect.pre(() => {

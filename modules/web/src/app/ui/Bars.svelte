@@ -14,7 +14,7 @@
   const largest = $derived(Math.max(1, ...bars.map((bar) => bar.size)));
 </script>
 
-<table>
+<table class={{ crowded: columns.length > 3 }} style:--figures={columns.length - 1}>
   <thead>
     <tr>
       {#each columns as column, index (index)}
@@ -73,5 +73,26 @@
     border-radius: 4px;
     background: linear-gradient(var(--accent-wash), var(--accent-wash)) 0 / var(--share) no-repeat;
     color: inherit;
+  }
+
+  /* A phone has no room for many figures beside a name, so they go below it. */
+  @media (max-width: 760px) {
+    .crowded {
+      display: grid;
+      grid-template-columns: repeat(var(--figures), auto);
+    }
+
+    .crowded :is(thead, tbody, tr) {
+      display: grid;
+      grid-column: 1 / -1;
+      grid-template-columns: subgrid;
+    }
+
+    .crowded .name {
+      grid-column: 1 / -1;
+      max-width: none;
+      padding-right: 1rem;
+      contain: inline-size;
+    }
   }
 </style>

@@ -8,14 +8,17 @@
 <svelte:head><title>{title} · Stackroll</title></svelte:head>
 
 <div class="row">
-  <h1>{title}</h1>
+  <h1 {title}>{title}</h1>
   {@render children?.()}
 </div>
 
 <style>
   h1 {
     flex: 1 1 auto;
-    max-height: 5.2em;
+    display: -webkit-box;
     overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    line-clamp: 4;
   }
 </style>

@@ -1,6 +1,6 @@
 <!-- @component Pages a list of analytics rows by `skip`. -->
 <script lang="ts" module>
-  import { address, here } from "../navigation/address.svelte";
+  import { address, go, here } from "../navigation/address.svelte";
 
   export function skipped(): number {
     return Number(address.get("skip") ?? 0);
@@ -8,11 +8,24 @@
 </script>
 
 <script lang="ts">
+  import type { Read } from "../api/reads";
   import { counted } from "../format/numbers";
   import Steps from "./Steps.svelte";
 
-  const { total, size, noun }: { total: number; size: number; noun: string } = $props();
+  interface Props {
+    list: Read<{ total_rows: number }>;
+    size: number;
+    noun: string;
+  }
+
+  const { list, size, noun }: Props = $props();
+  const total = $derived(list.data?.total_rows ?? 0);
   const at = (skip: number) => here({ skip: skip > 0 ? String(skip) : undefined });
+
+  $effect(() => {
+    if (list.isSuccess && !list.isFetching && skipped() > 0 && skipped() >= total)
+      go(at((Math.ceil(total / size) - 1) * size), { replace: true });
+  });
 </script>
 
 <div class="row">

@@ -12,5 +12,26 @@
   div {
     position: relative;
     overflow-x: auto;
+    /* A phone shows no scroll bar, so a shadow marks the edge until the end scrolls over it. */
+    background:
+      linear-gradient(var(--surface), var(--surface)) right / 1rem 100% no-repeat local,
+      linear-gradient(to right, transparent, var(--control-line)) right / 0.7rem 100% no-repeat;
+    border-radius: var(--radius);
+  }
+
+  @media (max-width: 760px) {
+    div :global(:is(th, td)) {
+      padding-inline: 0.3rem;
+    }
+
+    div :global(:is(th, td):first-child) {
+      min-width: 5.5rem;
+      padding-left: 1rem;
+      overflow-wrap: anywhere;
+    }
+
+    div :global(:is(th, td):last-child) {
+      padding-right: 1rem;
+    }
   }
 </style>

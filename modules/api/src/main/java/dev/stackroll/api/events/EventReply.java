@@ -77,6 +77,7 @@ public sealed interface EventReply {
       OffsetDateTime date,
       String type,
       List<String> tags,
+      @Property("How many occurrences it stands for.") int count,
       @Property("The event's release.") @Nullable String version,
       @Property(example = "event-error-summary") String templateKey,
       @Property("The template's values.") ObjectNode data)
@@ -92,6 +93,7 @@ public sealed interface EventReply {
           event.date(),
           event.type(),
           StackReply.sortedTags(event.tags()),
+          event.count(),
           event.release(),
           summary.templateKey(),
           summary.data());

@@ -1,0 +1,39 @@
+import { DateTime } from "luxon";
+import type { Schema } from "../api/types";
+import { inZone } from "../format/times";
+import { fieldsOf, isGiven } from "./sections";
+
+/** As epoch seconds, this would be thousands of years from now. */
+const LEAST_EPOCH_MILLIS = 1e11;
+
+export function breadcrumbsOf({ data }: Pick<Schema["Event"], "data">, zone: string) {
+  return [data.breadcrumbs, data["@trace"]]
+    .flatMap((list) => (Array.isArray(list) ? list : []))
+    .filter(isGiven)
+    .map((sent) => {
+      const { timestamp, category, type, level, message, ...rest } = fieldsOf(sent, "message");
+      const { data: details, ...others } = rest;
+      return {
+        clock: clock(timestamp, zone),
+        kind: asText(category ?? type ?? "log"),
+        level: asText(level).toLowerCase(),
+        message: asText(message),
+        details: Object.entries({ ...others, ...fieldsOf(details, "data") })
+          .map(([key, value]) => `${key}: ${asText(value)}`)
+          .join(", "),
+      };
+    });
+}
+
+/** Senders write epoch seconds, epoch milliseconds or ISO 8601. */
+function clock(stamp: unknown, zone: string): string {
+  const time =
+    typeof stamp === "number"
+      ? DateTime.fromMillis(stamp < LEAST_EPOCH_MILLIS ? stamp * 1000 : stamp, { zone })
+      : inZone(asText(stamp), zone);
+  return time.isValid ? time.toFormat("HH:mm:ss") : "";
+}
+
+function asText(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
+}
