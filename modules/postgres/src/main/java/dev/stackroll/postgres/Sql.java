@@ -51,6 +51,29 @@ public final class Sql {
     return condition.wrappingFailure((result, failure) -> otherwise);
   }
 
+  /**
+   * Cuts a query short at the row that brings it to a size, so that the rest never leave
+   * PostgreSQL. Each row gains the columns {@code bytes_so_far}, which includes its own size, and
+   * {@code rows_found}, which includes the rows that were cut.
+   *
+   * @param rowBytes an expression on the query's columns
+   * @param order a column that is unique
+   */
+  public static String upToBytes(long maxBytes, String query, String rowBytes, String order) {
+    // The offset keeps PostgreSQL from working out each size twice.
+    return """
+        SELECT * FROM (SELECT *, sum(row_bytes) OVER (ORDER BY %3$s) AS bytes_so_far, count(*) OVER () AS rows_found
+                       FROM (SELECT *, %2$s AS row_bytes FROM (%1$s) AS wanted OFFSET 0) AS sized) AS summed
+        WHERE bytes_so_far - row_bytes < %4$d ORDER BY %3$s
+        """
+        .formatted(query, rowBytes, order, maxBytes);
+  }
+
+  /** Tells whether {@link #upToBytes} has left out any row. */
+  public static boolean isCutShort(List<Row> rows) {
+    return !rows.isEmpty() && rows.get(0).getLong("rows_found") > rows.size();
+  }
+
   public static <T> Optional<T> first(List<T> rows) {
     return rows.stream().findFirst();
   }

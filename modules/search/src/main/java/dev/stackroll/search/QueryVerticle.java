@@ -14,10 +14,12 @@ import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import dev.stackroll.search.field.SearchFields;
 import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.query.events.EventList;
 import dev.stackroll.search.query.events.EventLookup;
 import dev.stackroll.search.query.selection.ReadScope;
 import dev.stackroll.search.query.stacks.StackList;
+import dev.stackroll.search.query.stacks.StackLoader;
 import dev.stackroll.search.query.stacks.StackRanking;
 import dev.stackroll.search.query.stats.BreakdownReader;
 import dev.stackroll.search.query.stats.SparklineReader;
@@ -54,8 +56,9 @@ public final class QueryVerticle extends VerticleBase {
     return Future.all(
         serveList(
             QueryEndpoints.RANK_STACKS,
-            (esql, scope, query) ->
-                new StackRanking(esql, scope, stacks, filterLimits, query).run()),
+            (esql, scope, share, query) ->
+                new StackRanking(esql, scope, new StackLoader(stacks, share), filterLimits, query)
+                    .run()),
         serve(
             QueryEndpoints.STACK_STATS,
             this::readScopeOf,
@@ -67,23 +70,36 @@ public final class QueryVerticle extends VerticleBase {
         serve(
             QueryEndpoints.BREAKDOWN,
             query -> readScopeOf(query.selection()),
-            (esql, scope, query) -> new BreakdownReader(esql, scope, filterLimits, query).run()),
+            (esql, scope, query) ->
+                ReadMemory.of(vertx)
+                    .withShare(
+                        query.limit(),
+                        share ->
+                            new BreakdownReader(esql, scope, share, filterLimits, query).run())),
         QueryEndpoints.FIELDS.serve(
             vertx, nothing -> Future.succeededFuture(SearchFields.describeAll())),
         serveList(
             QueryEndpoints.LIST_STACKS,
-            (esql, scope, query) -> new StackList(esql, scope, stacks, filterLimits, query).run()),
+            (esql, scope, share, query) ->
+                new StackList(esql, scope, new StackLoader(stacks, share), filterLimits, query)
+                    .run()),
         serveList(
             QueryEndpoints.SUMMARISE_STACKS,
-            (esql, scope, query) ->
-                new StackList(esql, scope, stacks, filterLimits, query).runWithFigures()),
+            (esql, scope, share, query) ->
+                new StackList(esql, scope, new StackLoader(stacks, share), filterLimits, query)
+                    .runWithFigures()),
         serveList(
             QueryEndpoints.LIST_EVENTS,
-            (esql, scope, query) -> new EventList(esql, scope, filterLimits, query).run()),
+            (esql, scope, share, query) ->
+                new EventList(esql, scope, share, filterLimits, query).run()),
         serve(
             QueryEndpoints.GET_EVENT,
             query -> readScopeOf(query.scope(), query.now()),
-            (esql, scope, query) -> new EventLookup(esql, scope).findDetail(stacks, query)));
+            (esql, scope, query) ->
+                ReadMemory.of(vertx)
+                    .withShare(
+                        1,
+                        share -> new EventLookup(esql, scope, share).findDetail(stacks, query))));
   }
 
   /** Plans and runs one kind of read. */
@@ -91,8 +107,17 @@ public final class QueryVerticle extends VerticleBase {
     Future<R> run(EsqlRunner esql, ReadScope scope, Q query);
   }
 
-  private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, Read<ListQuery, R> read) {
-    return serve(endpoint, query -> readScopeOf(query.selection()), read);
+  private interface ListRead<R> {
+    Future<R> run(EsqlRunner esql, ReadScope scope, ReadMemory.Share share, ListQuery query);
+  }
+
+  private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, ListRead<R> read) {
+    return serve(
+        endpoint,
+        query -> readScopeOf(query.selection()),
+        (esql, scope, query) ->
+            ReadMemory.of(vertx)
+                .withShare(query.limit(), share -> read.run(esql, scope, share, query)));
   }
 
   private <Q, R> Future<Void> serve(

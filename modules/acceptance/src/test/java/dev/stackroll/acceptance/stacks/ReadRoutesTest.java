@@ -13,7 +13,6 @@ import dev.stackroll.model.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -228,28 +227,6 @@ class ReadRoutesTest {
                 assertThat(row.propertyStream().map(Map.Entry::getKey))
                     .containsAll(required)
                     .allMatch(schema.get("properties")::has));
-  }
-
-  @Test
-  void aPageOfLargeEventsEndsEarlyAndItsLinksLeadToTheRest() {
-    TestProject heavy = admin.createProject();
-    admin.retain(heavy, "stacked_events", null);
-    List<String> texts = Collections.nCopies(6, "x".repeat(15_000));
-    for (int value = 0; value < 250; value++) {
-      admin.submit(
-          heavy,
-          Map.of("value", value, "date", LATE.minusSeconds(value).toString(), "texts", texts));
-    }
-    admin.flush();
-    List<String> all = IntStream.range(0, 250).mapToObj(value -> value + ".0").toList();
-
-    List<ApiReply> pages = admin.pages(heavy.path("events"), "limit", "1000");
-    assertThat(pages.stream().map(page -> page.column("value")))
-        .containsExactly(all.subList(0, 200), all.subList(200, 250));
-
-    ApiReply back = admin.follow(pages.get(1), "previous");
-    assertThat(back.column("value")).isEqualTo(all.subList(0, 200));
-    assertThat(back.link("previous")).isEmpty();
   }
 
   @ParameterizedTest

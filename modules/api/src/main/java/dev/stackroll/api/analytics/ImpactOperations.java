@@ -136,7 +136,7 @@ public record ImpactOperations(
         Maps.uniqueIndex(result.rows(), ImpactResult.StackImpact::stackId);
     Function<Stack, ImpactRow> row =
         stack -> ImpactRow.of(requireNonNull(byId.get(stack.id())), stack);
-    return stacks.find(List.copyOf(byId.keySet())).map(found -> found.stream().map(row).toList());
+    return stacks.loadParts(List.copyOf(byId.keySet()), row);
   }
 
   private Future<Study> study(ImpactQuery query, Optional<Goal> goal) {

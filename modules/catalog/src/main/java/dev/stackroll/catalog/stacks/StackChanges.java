@@ -1,6 +1,9 @@
 package dev.stackroll.catalog.stacks;
 
+import static com.google.common.collect.Iterables.getLast;
+
 import dev.stackroll.model.Stack;
+import dev.stackroll.model.query.Page;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
@@ -9,23 +12,26 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 
-/** Tells the stack copier what it has to do. All lists are in order of id. */
+/**
+ * Tells the stack copier what it has to do. All lists are in order of id, and one of large stacks
+ * ends before its limit.
+ */
 public record StackChanges(Database database) {
   private static final String SELECT = "SELECT " + StackTableMapper.COLUMNS + " FROM stacks WHERE ";
 
   /** Lists the stacks that changed since they were last copied, deleted ones included. */
-  public Future<List<Stack>> dirty(String afterId, int limit) {
+  public Future<Page<Stack>> dirty(String afterId, int limit) {
     return page("dirty", afterId, limit);
   }
 
   /** Lists the stacks that belong in a new copy. One with version 0 has counted no event yet. */
-  public Future<List<Stack>> live(String afterId, int limit) {
+  public Future<Page<Stack>> live(String afterId, int limit) {
     return page("NOT deleted AND version > 0", afterId, limit);
   }
 
   /** Lists the deleted stacks that may still have indexed events. */
   public Future<List<Stack>> purgeDue(int limit) {
-    return page("purge_due", "", limit);
+    return page("purge_due", "", limit).map(Page::rows);
   }
 
   public Future<Void> markCopied(List<Stack> stacks) {
@@ -47,9 +53,16 @@ public record StackChanges(Database database) {
         Tuple.of(Sql.time(now)));
   }
 
-  private Future<List<Stack>> page(String condition, String afterId, int limit) {
+  private Future<Page<Stack>> page(String condition, String afterId, int limit) {
     String sql = SELECT + condition + " AND id > $1 ORDER BY id LIMIT $2";
-    return database.query(sql, Tuple.of(afterId, limit), StackTableMapper::read);
+    return database
+        .query(StackTableMapper.upToPageBytes(sql, "id"), Tuple.of(afterId, limit), row -> row)
+        .map(
+            rows -> {
+              List<Stack> stacks = rows.stream().map(StackTableMapper::read).toList();
+              boolean mayGoOn = rows.size() == limit || Sql.isCutShort(rows);
+              return new Page<>(stacks, null, mayGoOn ? getLast(stacks).id() : null, null);
+            });
   }
 
   /** A stack that has changed again, or is changing now, keeps its flag for the next pass. */

@@ -3,6 +3,7 @@ package dev.stackroll.catalog.stacks;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
+import dev.stackroll.model.query.Page;
 import dev.stackroll.postgres.Sql;
 import io.vertx.sqlclient.Row;
 import java.util.List;
@@ -17,7 +18,16 @@ public final class StackTableMapper {
       created_at, updated_at, deleted, version
       """;
 
+  /** The size of the columns that can be long. */
+  private static final String BYTES =
+      "octet_length(title || array_to_string(signature || tags || links, ''))";
+
   private StackTableMapper() {}
+
+  /** Cuts a query of stacks short at the size of a page. */
+  static String upToPageBytes(String query, String order) {
+    return Sql.upToBytes(Page.MAX_BYTES, query, BYTES, order);
+  }
 
   public static Stack read(Row row) {
     return new Stack(

@@ -1,12 +1,19 @@
 package dev.stackroll.catalog.stacks;
 
+import static com.google.common.collect.Iterables.getLast;
+
 import com.google.common.collect.Maps;
 import dev.stackroll.model.Stack;
+import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.LoadedRows;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** Reads stored stacks. A deleted stack is never found. */
 public record Stacks(Database database) {
@@ -15,7 +22,46 @@ public record Stacks(Database database) {
       "NOT deleted AND NOT EXISTS (SELECT FROM projects WHERE projects.id = project_id AND"
           + " projects.deleted)";
 
-  /** Gives the stacks that exist, in the order of the ids. */
+  private static final String FIRST_PAGE =
+      StackTableMapper.upToPageBytes(
+          """
+          SELECT %s, place FROM unnest($1::text[]) WITH ORDINALITY AS asked (id, place)
+          JOIN stacks USING (id) WHERE id = ANY($1) AND %s
+          """
+              .formatted(StackTableMapper.COLUMNS, LIVE),
+          "place");
+
+  /** Gives the stacks that exist, in the order of the ids, until they fill a page. */
+  public Future<LoadedRows<Stack>> loadPage(List<String> ids) {
+    return database
+        .query(FIRST_PAGE, ColumnArrays.of(ids).text(id -> id).tuple(), row -> row)
+        .map(
+            rows -> {
+              long bytes = rows.isEmpty() ? 0 : getLast(rows).getLong("bytes_so_far");
+              int covered = Sql.isCutShort(rows) ? getLast(rows).getInteger("place") : ids.size();
+              List<Stack> stacks = rows.stream().map(StackTableMapper::read).toList();
+              return new LoadedRows<>(stacks, covered, bytes);
+            });
+  }
+
+  /** Gives a small part of each stack that exists, while it holds only a page of whole ones. */
+  public <T> Future<List<T>> loadParts(List<String> ids, Function<Stack, T> part) {
+    return addParts(ids, part, new ArrayList<>());
+  }
+
+  private <T> Future<List<T>> addParts(List<String> ids, Function<Stack, T> part, List<T> parts) {
+    if (ids.isEmpty()) {
+      return Future.succeededFuture(parts);
+    }
+    return loadPage(ids.subList(0, Math.min(ids.size(), ListQuery.MAX_LIMIT)))
+        .compose(
+            loaded -> {
+              loaded.rows().stream().map(part).forEach(parts::add);
+              return addParts(ids.subList(loaded.idsCovered(), ids.size()), part, parts);
+            });
+  }
+
+  /** Gives the stacks that exist, in the order of a few ids. */
   public Future<List<Stack>> find(List<String> ids) {
     String sql =
         "SELECT " + StackTableMapper.COLUMNS + " FROM stacks WHERE id = ANY($1) AND " + LIVE;

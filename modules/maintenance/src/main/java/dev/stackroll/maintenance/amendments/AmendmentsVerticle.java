@@ -28,6 +28,9 @@ public final class AmendmentsVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(AmendmentsVerticle.class);
   private static final Duration INTERVAL = Duration.ofSeconds(10);
 
+  /** Each amendment brings a whole event, of up to a quarter of a megabyte, onto the heap. */
+  private static final int EVENTS_PER_SEARCH = 50;
+
   private final Elasticsearch elasticsearch;
   private final WritePath writePath;
   private final Clock clock;
@@ -87,19 +90,23 @@ public final class AmendmentsVerticle extends VerticleBase {
 
   /** Applies amendments of one project and kind, and returns those that need wait no longer. */
   private List<Amendment> apply(List<Amendment> alike, Instant flushedUpTo) {
-    Map<String, EventEditor.FoundEvent> eventsByTarget = findEvents(alike, flushedUpTo);
     List<Amendment> done = new ArrayList<>();
-    for (Amendment each : alike) {
-      EventEditor.FoundEvent event = eventsByTarget.get(each.target());
-      boolean isDone =
-          event == null
-              ? each.receivedAt().plus(each.kind().maxWait).isBefore(flushedUpTo)
-              : edits.replace(event, each.applyTo(event.stored().event())).await();
-      if (isDone) {
-        done.add(each);
+    boolean foundAny = false;
+    for (List<Amendment> part : Lists.partition(alike, EVENTS_PER_SEARCH)) {
+      Map<String, EventEditor.FoundEvent> eventsByTarget = findEvents(part, flushedUpTo);
+      for (Amendment each : part) {
+        EventEditor.FoundEvent event = eventsByTarget.get(each.target());
+        foundAny |= event != null;
+        boolean isDone =
+            event == null
+                ? each.receivedAt().plus(each.kind().maxWait).isBefore(flushedUpTo)
+                : edits.replace(event, each.applyTo(event.stored().event())).await();
+        if (isDone) {
+          done.add(each);
+        }
       }
     }
-    if (alike.stream().map(Amendment::target).anyMatch(eventsByTarget::containsKey)) {
+    if (foundAny) {
       elasticsearch.refresh(elasticsearch.names().events()).await();
     }
     return done;

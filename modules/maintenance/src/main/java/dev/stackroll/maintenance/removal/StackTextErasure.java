@@ -1,6 +1,7 @@
 package dev.stackroll.maintenance.removal;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.stackroll.catalog.stacks.StackTexts;
@@ -36,6 +37,9 @@ final class StackTextErasure {
   /** A shorter name is more likely to be an ordinary word or number of the title. */
   private static final int MIN_NAME_LENGTH = 4;
 
+  /** Even the largest stacks then take only some megabytes. */
+  private static final int STACKS_PER_READ = 50;
+
   /** A title and a signature take their text from these. */
   private static final List<Column> TEXT_COLUMNS =
       List.of(
@@ -69,13 +73,15 @@ final class StackTextErasure {
     eachPage(
         EventColumns.STACK,
         personsEvents,
-        page -> {
-          for (Stack stack : stacks.find(page).await()) {
-            Condition events = Condition.all(ofStack(stack), personsEvents);
-            eachPage(EventColumns.TAGS, events, tags -> dropTags(stack, tags));
-            eraseNames(stack, names);
-          }
-        });
+        page -> Lists.partition(page, STACKS_PER_READ).forEach(ids -> cleanStacks(ids, names)));
+  }
+
+  private void cleanStacks(List<String> ids, List<String> names) {
+    for (Stack stack : stacks.find(ids).await()) {
+      Condition events = Condition.all(ofStack(stack), personsEvents);
+      eachPage(EventColumns.TAGS, events, tags -> dropTags(stack, tags));
+      eraseNames(stack, names);
+    }
   }
 
   /** A dead letter never reached the index, but its stack has counted it all the same. */

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 public record Page<T>(
     List<T> rows, @Nullable String previous, @Nullable String next, @Nullable Long total) {
 
+  /**
+   * A page ends with the row that brings it to this size, whatever its limit. So it holds at least
+   * one row, however large.
+   */
+  public static final int MAX_BYTES = 8 << 20;
+
   public <U> Page<U> withRows(List<U> otherRows) {
     return new Page<>(otherRows, previous, next, total);
   }

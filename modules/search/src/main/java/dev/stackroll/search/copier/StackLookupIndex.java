@@ -8,6 +8,7 @@ import co.elastic.clients.elasticsearch.indices.UpdateAliasesRequest;
 import dev.stackroll.catalog.stacks.StackChanges;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Stack;
+import dev.stackroll.model.query.Page;
 import dev.stackroll.search.client.BulkItem;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.IndexNames;
@@ -179,15 +180,18 @@ public final class StackLookupIndex {
   /** Acts on each batch after an id, or on all for an empty id, and counts the stacks. */
   private static Future<Long> inBatches(
       String afterId,
-      Function<String, Future<List<Stack>>> read,
+      Function<String, Future<Page<Stack>>> read,
       Function<List<Stack>, Future<Void>> action) {
     return read.apply(afterId)
-        .compose(batch -> action.apply(batch).map(batch))
         .compose(
-            batch ->
-                batch.size() < BATCH_SIZE
-                    ? Future.succeededFuture((long) batch.size())
-                    : inBatches(batch.get(BATCH_SIZE - 1).id(), read, action)
-                        .map(rest -> BATCH_SIZE + rest));
+            batch -> {
+              // The later steps must not refer to the batch, or every batch would stay on the heap.
+              long size = batch.rows().size();
+              String next = batch.next();
+              Future<Void> done = action.apply(batch.rows());
+              return next == null
+                  ? done.map(size)
+                  : done.compose(acted -> inBatches(next, read, action)).map(rest -> size + rest);
+            });
   }
 }

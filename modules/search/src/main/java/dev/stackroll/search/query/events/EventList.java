@@ -6,8 +6,8 @@ import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.query.paging.Keyset;
-import dev.stackroll.search.query.paging.ListPosition;
 import dev.stackroll.search.query.paging.ListSort;
 import dev.stackroll.search.query.paging.Pager;
 import dev.stackroll.search.query.paging.Pager.TieOrder;
@@ -17,11 +17,8 @@ import dev.stackroll.search.query.selection.ReadScope;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Reads one page of events. Each is joined to its stack, which hides those of deleted stacks. */
 public final class EventList {
@@ -31,21 +28,20 @@ public final class EventList {
           "created_utc", EventColumns.ARRIVAL,
           "count", EventColumns.COUNT);
 
-  /** At the largest size of an event, one fetch is 25 MB. */
-  private static final int EVENTS_PER_FETCH = 100;
-
-  /** A page is on the heap several times over, so a thousand large events would exhaust it. */
-  private static final int MAX_PAGE_CHARS = 16 << 20;
-
   private final EsqlRunner esql;
-  private final ListQuery query;
+  private final EventLookup lookup;
   private final Column sortColumn;
   private final Pager pager;
   private final EventSelection selected;
 
-  public EventList(EsqlRunner esql, ReadScope readScope, FilterLimits limits, ListQuery query) {
+  public EventList(
+      EsqlRunner esql,
+      ReadScope readScope,
+      ReadMemory.Share memory,
+      FilterLimits limits,
+      ListQuery query) {
     this.esql = esql;
-    this.query = query;
+    lookup = new EventLookup(esql, readScope, memory);
     ListSort<Column> sort = ListSort.parse(query.sort(), "-date", SORTS);
     sortColumn = sort.key();
     pager = new Pager("events", query, sort);
@@ -62,7 +58,7 @@ public final class EventList {
     Future<Page<StoredEvent>> page =
         new WindowedJoin(esql, selected, this::candidatesFrom)
             .findFirstRows(rows, keyset, windowSizes)
-            .compose(positions -> loadEvents(positions, 0, new HashMap<>(), 0));
+            .compose(positions -> pager.loadPage(positions, lookup::loadPage));
     return pager.addTotal(page, esql, this::countEvents);
   }
 
@@ -74,23 +70,5 @@ public final class EventList {
     return selected
         .fromJoinedGroups((events, keys) -> events.pipe("STATS events = COUNT(*) BY %s", keys))
         .pipe("STATS %s = SUM(events)", Pager.TOTAL_COLUMN);
-  }
-
-  /** Fetches the events from {@code start} on, until the page has its rows or is too large. */
-  private Future<Page<StoredEvent>> loadEvents(
-      List<ListPosition> positions, int start, Map<String, StoredEvent> loaded, long loadedChars) {
-    int end = Math.min(start + EVENTS_PER_FETCH, Math.min(query.limit(), positions.size()));
-    if (start == end || loadedChars >= MAX_PAGE_CHARS) {
-      Page<ListPosition> page = pager.toPage(positions, start);
-      Stream<StoredEvent> events = page.rows().stream().map(row -> loaded.get(row.id()));
-      return Future.succeededFuture(page.withRows(events.filter(Objects::nonNull).toList()));
-    }
-    return new EventLookup(esql, selected.readScope())
-        .find(positions.subList(start, end).stream().map(ListPosition::id).toList())
-        .compose(
-            found -> {
-              found.events().forEach(event -> loaded.put(event.id(), event));
-              return loadEvents(positions, end, loaded, loadedChars + found.payloadChars());
-            });
   }
 }

@@ -8,6 +8,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ListQuery;
+import dev.stackroll.model.query.LoadedRows;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.search.condition.EsqlStatement;
@@ -16,6 +17,7 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -82,25 +84,28 @@ public final class Pager {
     return new Keyset(sortColumn, descending, idColumn, idDescending, after);
   }
 
-  /** Makes the page from up to {@link #rowsToRead} positions, in the order that they were read. */
-  public Page<ListPosition> toPage(List<ListPosition> read) {
-    return toPage(read, query.limit());
+  /**
+   * Makes the page from up to {@link #rowsToRead} positions, in the order that they were read.
+   * Those whose rows the loader has no room for are left to the page that follows.
+   */
+  public <T> Future<Page<T>> loadPage(
+      List<ListPosition> read, Function<List<String>, Future<LoadedRows<T>>> loader) {
+    List<String> ids = read.stream().limit(query.limit()).map(ListPosition::id).toList();
+    return ids.isEmpty()
+        ? Future.succeededFuture(new Page<>(List.of(), null, null, null))
+        : loader.apply(ids).map(loaded -> toPage(read, loaded));
   }
 
-  /** Keeps at most {@code size} rows, and leaves the rest to the page that follows. */
-  public Page<ListPosition> toPage(List<ListPosition> read, int size) {
-    List<ListPosition> kept = read.subList(0, Math.min(size, read.size()));
-    List<ListPosition> rows = List.copyOf(backwards ? Lists.reverse(kept) : kept);
-    if (rows.isEmpty()) {
-      return new Page<>(rows, null, null, null);
-    }
+  private <T> Page<T> toPage(List<ListPosition> read, LoadedRows<T> loaded) {
+    int size = loaded.idsCovered();
+    List<ListPosition> kept = inListOrder(read.subList(0, size));
     boolean goesOn = read.size() > size;
     boolean hasPrevious = backwards ? goesOn : cursor != null;
     boolean hasNext = backwards || goesOn;
     return new Page<>(
-        rows,
-        hasPrevious ? cursorAt(rows.get(0)) : null,
-        hasNext ? cursorAt(rows.get(rows.size() - 1)) : null,
+        inListOrder(loaded.rows()),
+        hasPrevious ? cursorAt(kept.get(0)) : null,
+        hasNext ? cursorAt(kept.get(size - 1)) : null,
         null);
   }
 
@@ -113,6 +118,10 @@ public final class Pager {
     Future<Long> total =
         esql.run(countRows.get().pipe("LIMIT 1")).map(rows -> rows.get(0).number(TOTAL_COLUMN));
     return page.compose(read -> total.map(read::withTotal));
+  }
+
+  private <T> List<T> inListOrder(List<T> asRead) {
+    return List.copyOf(backwards ? Lists.reverse(asRead) : asRead);
   }
 
   private String cursorAt(ListPosition position) {

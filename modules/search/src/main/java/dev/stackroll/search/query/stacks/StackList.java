@@ -1,6 +1,5 @@
 package dev.stackroll.search.query.stacks;
 
-import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.filter.Filter;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.FilterParser;
@@ -15,7 +14,6 @@ import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.field.SearchFields;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.paging.Keyset;
-import dev.stackroll.search.query.paging.ListPosition;
 import dev.stackroll.search.query.paging.ListSort;
 import dev.stackroll.search.query.paging.Pager;
 import dev.stackroll.search.query.paging.Pager.TieOrder;
@@ -46,14 +44,18 @@ public final class StackList {
 
   private final EsqlRunner esql;
   private final ReadScope readScope;
-  private final Stacks stacks;
+  private final StackLoader stacks;
   private final ListQuery query;
   private final Column sortColumn;
   private final Pager pager;
   private final Condition condition;
 
   public StackList(
-      EsqlRunner esql, ReadScope readScope, Stacks stacks, FilterLimits limits, ListQuery query) {
+      EsqlRunner esql,
+      ReadScope readScope,
+      StackLoader stacks,
+      FilterLimits limits,
+      ListQuery query) {
     this.esql = esql;
     this.readScope = readScope;
     this.stacks = stacks;
@@ -88,16 +90,14 @@ public final class StackList {
         new EsqlStatement(index, Condition.all(condition, keyset.notBeforeStart(sortColumn)));
     keyset.take(from, pager.rowsToRead()).pipe("KEEP %s, %s", sortColumn.name(), keyset.idColumn());
     Future<Page<Stack>> page =
-        esql.run(from).map(keyset::positionsOf).map(pager::toPage).compose(this::loadStacks);
+        esql.run(from)
+            .map(keyset::positionsOf)
+            .compose(read -> pager.loadPage(read, stacks::loadPage));
     return pager.addTotal(page, esql, () -> countStacks(index));
   }
 
   private EsqlStatement countStacks(String index) {
     return new EsqlStatement(index, condition).pipe("STATS %s = COUNT(*)", Pager.TOTAL_COLUMN);
-  }
-
-  private Future<Page<Stack>> loadStacks(Page<ListPosition> page) {
-    return stacks.find(page.rows().stream().map(ListPosition::id).toList()).map(page::withRows);
   }
 
   private Future<Page<StackWithFigures>> addFigures(Page<Stack> page) {

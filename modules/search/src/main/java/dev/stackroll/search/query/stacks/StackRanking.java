@@ -1,9 +1,9 @@
 package dev.stackroll.search.query.stacks;
 
 import static dev.stackroll.search.query.selection.EventSelection.STACK_ID;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ListQuery;
@@ -38,14 +38,18 @@ public final class StackRanking {
       Maps.uniqueIndex(List.of(StackFigure.values()), StackFigure::column);
 
   private final EsqlRunner esql;
-  private final Stacks stacks;
+  private final StackLoader stacks;
   private final ListQuery query;
   private final StackFigure rankedFigure;
   private final Pager pager;
   private final EventSelection selected;
 
   public StackRanking(
-      EsqlRunner esql, ReadScope readScope, Stacks stacks, FilterLimits limits, ListQuery query) {
+      EsqlRunner esql,
+      ReadScope readScope,
+      StackLoader stacks,
+      FilterLimits limits,
+      ListQuery query) {
     this.esql = esql;
     this.stacks = stacks;
     this.query = query;
@@ -74,7 +78,6 @@ public final class StackRanking {
     EventSelection inElasticsearch = selected.tiledWith(coverage.stackRowsInElasticsearch());
     Future<Page<StackWithFigures>> page =
         rankStackIds(inElasticsearch)
-            .map(pager::toPage)
             .compose(
                 ranked ->
                     addStacksAndFigures(
@@ -110,26 +113,28 @@ public final class StackRanking {
   }
 
   private Future<Page<StackWithFigures>> addStacksAndFigures(
-      Page<ListPosition> page, EventSelection events) {
-    List<String> ids = page.rows().stream().map(ListPosition::id).toList();
-    Future<Map<String, Figures>> others =
-        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)))
-            .read(ids);
-    return stacks
-        .find(ids)
-        .compose(stored -> others.map(figures -> page.withRows(toRows(page, stored, figures))));
+      List<ListPosition> ranked, EventSelection events) {
+    var reader =
+        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)));
+    return pager
+        .loadPage(ranked, stacks::loadPage)
+        .compose(
+            page ->
+                reader
+                    .read(page.rows().stream().map(Stack::id).toList())
+                    .map(others -> page.withRows(toRows(page.rows(), ranked, others))));
   }
 
-  /** A stack that was deleted after it was ranked is left out. */
+  /** A stack whose events have gone since it was ranked is left out. */
   private List<StackWithFigures> toRows(
-      Page<ListPosition> page, List<Stack> stored, Map<String, Figures> otherFigures) {
-    Map<String, Stack> byId = Maps.uniqueIndex(stored, Stack::id);
+      List<Stack> stored, List<ListPosition> ranked, Map<String, Figures> otherFigures) {
+    Map<String, ListPosition> positions = Maps.uniqueIndex(ranked, ListPosition::id);
     List<StackWithFigures> rows = new ArrayList<>();
-    for (ListPosition position : page.rows()) {
-      Stack stack = byId.get(position.id());
-      Figures others = otherFigures.get(position.id());
-      if (stack != null && others != null) {
-        Figures all = figure -> figure == rankedFigure ? position.sortValue() : others.get(figure);
+    for (Stack stack : stored) {
+      long sortValue = requireNonNull(positions.get(stack.id())).sortValue();
+      Figures others = otherFigures.get(stack.id());
+      if (others != null) {
+        Figures all = figure -> figure == rankedFigure ? sortValue : others.get(figure);
         rows.add(all.toRow(stack));
       }
     }

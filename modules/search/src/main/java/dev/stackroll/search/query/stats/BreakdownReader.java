@@ -1,15 +1,14 @@
 package dev.stackroll.search.query.stats;
 
-import com.google.common.collect.Maps;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.time.TimeParser;
-import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.query.StackBreakdown;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.query.events.EventLookup;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
@@ -26,6 +25,7 @@ public final class BreakdownReader {
   private static final int MAX_ROWS_READ = 1_000;
 
   private final EsqlRunner esql;
+  private final EventLookup lookup;
   private final BreakdownField field;
   private final int limit;
   private final EventSelection selected;
@@ -41,8 +41,13 @@ public final class BreakdownReader {
   private record Totals(long events, long rows) {}
 
   public BreakdownReader(
-      EsqlRunner esql, ReadScope readScope, FilterLimits limits, StackBreakdown.Query query) {
+      EsqlRunner esql,
+      ReadScope readScope,
+      ReadMemory.Share memory,
+      FilterLimits limits,
+      StackBreakdown.Query query) {
     this.esql = esql;
+    lookup = new EventLookup(esql, readScope, memory);
     field = BreakdownField.of(query.by());
     limit = query.limit();
     ReadSelection request = query.selection();
@@ -81,18 +86,16 @@ public final class BreakdownReader {
     List<Group> shown = groups.stream().limit(limit).toList();
     List<List<String>> values = groups.stream().map(Group::values).toList();
     var filters = new BreakdownFilterWriter(field, values, groups.size() >= totals.rows());
-    return new EventLookup(esql, selected.readScope())
-        .find(shown.stream().map(Group::sampleId).toList())
-        .map(found -> Maps.uniqueIndex(found.events(), StoredEvent::id))
+    return lookup
+        .loadParts(shown.stream().map(Group::sampleId).toList(), field::valuesAsSent)
         .map(samples -> shown.stream().map(group -> toPart(group, samples, filters)).toList())
         .map(parts -> new StackBreakdown(totals.events(), totals.rows(), parts));
   }
 
   private StackBreakdown.ValueCount toPart(
-      Group group, Map<String, StoredEvent> samples, BreakdownFilterWriter filters) {
+      Group group, Map<String, List<String>> samples, BreakdownFilterWriter filters) {
     // The sample is missing if it was erased a moment ago.
-    StoredEvent sample = samples.get(group.sampleId());
-    List<String> asSent = sample == null ? group.values() : field.valuesAsSent(sample);
+    List<String> asSent = samples.getOrDefault(group.sampleId(), group.values());
     String label = asSent.isEmpty() ? null : String.join(", ", asSent);
     return new StackBreakdown.ValueCount(
         label, group.events(), filters.filterFor(group.values(), asSent));
