@@ -6,6 +6,8 @@ export class Failure extends Error {
     message: string,
     readonly status = 0,
     readonly problem?: Schema["Problem"],
+    /** How long the server has asked us to wait, or 0. */
+    readonly retryAfterSeconds = 0,
   ) {
     super(message);
   }
@@ -15,7 +17,8 @@ export class Failure extends Error {
       return new Failure(`The server answered with status ${response.status}.`, response.status);
     }
     const problem: Schema["Problem"] = await response.json();
-    return new Failure(problem.title, response.status, problem);
+    const wait = Number(response.headers.get("Retry-After"));
+    return new Failure(problem.title, response.status, problem, wait);
   }
 }
 
@@ -25,6 +28,10 @@ export function isFilterFault(error: unknown): error is Failure {
 
 export function isConflict(error: unknown): error is Failure {
   return error instanceof Failure && error.problem?.code === "conflict";
+}
+
+export function isOverload(error: unknown): error is Failure {
+  return error instanceof Failure && error.problem?.code === "overloaded";
 }
 
 /** Whether the same request could work a moment later. */
