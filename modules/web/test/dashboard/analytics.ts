@@ -64,6 +64,7 @@ test("a range that is not over is compared with as much of the one before", asyn
   const tab = await open(project, `analytics?time=${ago(2 * HOUR)}..${ago(-2 * HOUR)}`);
 
   await tab.shows(tab.page.locator(".figure").first(), ["Visitors 3 +50% from 2"]);
+  await tab.page.getByText("Compared with").waitFor();
 });
 
 test("the error-free rate links to the stacks behind it, under the same filter", async () => {

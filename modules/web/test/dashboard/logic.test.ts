@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { comparison, HEADLINES, valueOf } from "../../src/app/analytics/metrics.ts";
+import { comparison, HEADLINES } from "../../src/app/analytics/metrics.ts";
 import { complete } from "../../src/app/filters/completion.ts";
 import { narrowed } from "../../src/app/filters/terms.ts";
 import { duration, percent } from "../../src/app/format/numbers.ts";
@@ -109,6 +109,18 @@ test("the last bucket of a chart ends by the zone's calendar", () => {
   assert.equal(rangeOf("2026-03-29T00:00:00Z", "6h"), "2026-03-29T00:00:00Z..2026-03-29T06:00:00Z");
 });
 
+test("a chart has the buckets of a longer compared range, but a drag keeps to its own", () => {
+  const rows = [
+    { bucket: "2020-11-30T00:00:00Z", previous: { bucket: "2020-10-30T00:00:00Z" } },
+    { bucket: null, previous: { bucket: "2020-10-31T00:00:00Z" } },
+  ];
+  const buckets = Buckets.ofRows(rows, "day", "UTC");
+
+  assert.equal(buckets.label(0), "Mon 30 Nov 2020 vs. Fri 30 Oct 2020");
+  assert.equal(buckets.label(1), "Sat 31 Oct 2020");
+  assert.equal(buckets.range(0, 1), "2020-11-30T00:00:00Z..2020-12-01T00:00:00Z");
+});
+
 test("figures are never rounded into a falsehood", () => {
   assert.deepEqual([0, 0.0001, 0.5, 0.9999, 1].map(percent), [
     "0.0%",
@@ -118,7 +130,6 @@ test("figures are never rounded into a falsehood", () => {
     "100.0%",
   ]);
   assert.deepEqual([59.6, 3_599.6, null].map(duration), ["1m 0s", "1h 0m", "–"]);
-  assert.equal(valueOf("error_free_rate", { sessions: 0, error_free_rate: 0 }), null);
 });
 
 test("a rate is compared by points, and a count by its share", () => {

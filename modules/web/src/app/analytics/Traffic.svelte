@@ -4,14 +4,14 @@
   import type { Schema } from "../api/types";
   import Chart from "../charts/Chart.svelte";
   import { counted } from "../format/numbers";
-  import { Buckets, endsOf, spanLabel } from "../format/times";
+  import { Buckets } from "../format/times";
   import { address, here } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
   import Empty from "../ui/Empty.svelte";
   import Figures, { type Figure } from "../ui/Figures.svelte";
   import Loaded from "../ui/Loaded.svelte";
-  import { likeForLike } from "./like-for-like";
-  import { comparison, ERROR_FREE, HEADLINES, valueOf, type Headline } from "./metrics";
+  import { comparedWith } from "./compared-range";
+  import { comparison, ERROR_FREE, HEADLINES, type Headline } from "./metrics";
   import PlanWarnings from "./PlanWarnings.svelte";
   import { queryAnalytics } from "./queries";
   import { askedTraffic, askedTrafficBody } from "./traffic-address";
@@ -23,63 +23,56 @@
   const charted = $derived(NAMES.find((name) => name === address.get("metric")) ?? "visitors");
 
   const settled = $derived(series.isPlaceholderData ? undefined : series.data);
-  const cut = $derived(settled && likeForLike(settled, series.dataUpdatedAt));
-  const cutEnds = $derived(cut && endsOf(cut, project.zone));
-  const common = $derived({ ...askedTrafficBody(), omit_inapplicable_metrics: true });
 
-  const earlier = queryAnalytics("studies", project, () =>
-    cut
-      ? { ...common, time: cut, metrics: NAMES.filter((name) => name !== ERROR_FREE) }
-      : undefined,
-  );
   // The rate is read from raw events, so it comes by itself and holds up nothing else.
   const errors = queryAnalytics(
     "traffic",
     project,
     () =>
       settled && {
-        ...common,
-        compare: cut ?? compare,
+        ...askedTrafficBody(),
+        omit_inapplicable_metrics: true,
+        compare,
         metrics: ["pageviews", "sessions", "sessions_with_errors", ERROR_FREE],
         interval: (charted === ERROR_FREE && settled.interval) || undefined,
       },
   );
   const resultOf = (name: Headline) => (name === ERROR_FREE ? errors.data : series.data);
 
-  function totalsBefore(name: Headline) {
-    if (!settled) return undefined;
-    return cut && name !== ERROR_FREE ? earlier.data?.totals : resultOf(name)?.previous?.totals;
-  }
-
   const figures = $derived(
     NAMES.map((name): Figure => {
       const metric = HEADLINES[name];
-      const value = valueOf(name, resultOf(name)?.totals);
+      const result = resultOf(name);
+      const value = result?.totals[name] ?? null;
       return {
         label: metric.label,
         value: metric.format(value),
         // A blank note keeps the chart from jumping when the comparison arrives.
         note: compare && "\u00a0",
-        ...comparison(metric, value, valueOf(name, totalsBefore(name))),
+        ...comparison(metric, value, result?.previous?.totals?.[name] ?? null),
         href: here({ metric: name }),
         current: name === charted,
       };
     }),
   );
 
-  const rows = $derived(resultOf(charted)?.rows.filter((row) => row.bucket) ?? []);
+  const rows = $derived(
+    resultOf(charted)?.rows.filter((row) => row.bucket ?? row.previous?.bucket) ?? [],
+  );
   const lines = $derived([
     {
       label: HEADLINES[charted].label,
       // What has not happened yet is not zero.
       values: rows.map(({ bucket, values }) =>
-        Date.parse(bucket ?? "") > Date.now() ? null : valueOf(charted, values),
+        Date.parse(bucket ?? "") > Date.now() ? null : (values[charted] ?? null),
       ),
     },
     ...(compare
-      ? [{ label: "Before", values: rows.map((row) => valueOf(charted, row.previous?.values)) }]
+      ? [{ label: "Before", values: rows.map((row) => row.previous?.values?.[charted] ?? null) }]
       : []),
   ]);
+  const hasVisits = (totals?: Schema["MetricValues"]) =>
+    Boolean(totals?.pageviews || totals?.sessions);
   const troubled = $derived(errors.data?.totals.sessions_with_errors);
   const impactLink = $derived(
     project.link("impact", {
@@ -90,15 +83,12 @@
   );
 </script>
 
-<PlanWarnings
-  plan={{ warnings: [series, earlier].flatMap((each) => each.data?.plan.warnings ?? []) }}
-  subject="The traffic"
-/>
+<PlanWarnings plan={series.data?.plan} subject="The traffic" />
 <section class="card" aria-label="Traffic">
   <Loaded read={series} lines={8} filtered>
-    {#snippet children({ totals, interval })}
+    {#snippet children({ totals, interval, previous, time_zone })}
       <Figures {figures} />
-      {#if totals.pageviews === 0 && !totals.sessions}
+      {#if !hasVisits(totals) && !hasVisits(previous?.totals)}
         <Empty title="No visits match">
           Widen the time range or the filter, or <a
             href={project.link("setup", { via: "tracker" })}
@@ -109,11 +99,7 @@
       {:else}
         <Chart
           style="area"
-          buckets={new Buckets(
-            rows.map(({ bucket }) => bucket ?? ""),
-            interval ?? "day",
-            project.zone,
-          )}
+          buckets={Buckets.ofRows(rows, interval ?? "day", project.zone)}
           series={lines}
           format={HEADLINES[charted].format}
         />
@@ -133,11 +119,7 @@
               No visit met an error.
             {/if}
           </p>
-          {#if earlier.error}
-            <p>The comparison is missing: {earlier.error.message}</p>
-          {:else if cutEnds}
-            <p>Compared with {spanLabel(...cutEnds)}</p>
-          {/if}
+          {#if previous}<p>{comparedWith({ previous, time_zone })}</p>{/if}
         </div>
         <PlanWarnings plan={errors.data?.plan} subject="The error-free rate" />
       </div>

@@ -5,8 +5,6 @@ export interface Metric {
   label: string;
   format: Format;
   lowerIsBetter?: boolean;
-  /** An average over visits, which has no value where there is none. */
-  perVisit?: boolean;
 }
 
 export const ERROR_FREE = "error_free_rate";
@@ -15,20 +13,13 @@ export const HEADLINES = {
   visitors: { label: "Visitors", format: count },
   sessions: { label: "Visits", format: count },
   pageviews: { label: "Page views", format: count },
-  pageviews_per_session: { label: "Views per visit", format: decimal, perVisit: true },
-  bounce_rate: { label: "Bounce rate", format: percent, perVisit: true, lowerIsBetter: true },
-  avg_session_duration: { label: "Visit duration", format: duration, perVisit: true },
-  [ERROR_FREE]: { label: "Error-free visits", format: percent, perVisit: true },
+  pageviews_per_session: { label: "Views per visit", format: decimal },
+  bounce_rate: { label: "Bounce rate", format: percent, lowerIsBetter: true },
+  avg_session_duration: { label: "Visit duration", format: duration },
+  [ERROR_FREE]: { label: "Error-free visits", format: percent },
 } satisfies Record<string, Metric>;
 
 export type Headline = keyof typeof HEADLINES;
-type Values = Record<string, number | null>;
-
-/** The API gives an average over no visits as 0, which would read as "every visit met an error". */
-export function valueOf(name: Headline, values: Values | undefined): number | null {
-  const metric: Metric = HEADLINES[name];
-  return metric.perVisit && !values?.sessions ? null : (values?.[name] ?? null);
-}
 
 /** A rate changes by points, and anything else by a share of what it was. */
 export function comparison(

@@ -10,10 +10,16 @@ export function exactTime(time: string, zone: string): string {
   return inZone(time, zone).toFormat("d LLL yyyy, HH:mm:ss ZZZZ");
 }
 
+interface BucketRow {
+  bucket?: string | null;
+  previous?: { bucket?: string | null };
+}
+
 /** The buckets of a chart. */
 export class Buckets {
   private readonly starts: DateTime[];
   private readonly width: Duration;
+  private compared?: Buckets;
 
   /** `interval` is an ISO 8601 duration, or as an analytics query spells it. */
   constructor(starts: string[], interval: string, zone: string) {
@@ -21,8 +27,21 @@ export class Buckets {
     this.width = widthOf(interval);
   }
 
-  get length() {
-    return this.starts.length;
+  /** One for each row of a series. The last ones may be those of a longer compared range. */
+  static ofRows(rows: BucketRow[], interval: string, zone: string): Buckets {
+    const of = (startOf: (row: BucketRow) => string | null | undefined) =>
+      new Buckets(
+        rows.flatMap((row) => startOf(row) ?? []),
+        interval,
+        zone,
+      );
+    const buckets = of((row) => row.bucket);
+    buckets.compared = of((row) => row.previous?.bucket);
+    return buckets;
+  }
+
+  get length(): number {
+    return Math.max(this.starts.length, this.compared?.length ?? 0);
   }
 
   /** The number of the one that is still filling, or -1. */
@@ -34,7 +53,7 @@ export class Buckets {
   /** For an axis. */
   tick(index: number): string {
     const start = this.starts[index];
-    if (!start) return "";
+    if (!start) return this.compared?.tick(index) ?? "";
     if (this.width.as("days") >= 28) return start.toFormat("LLL yyyy");
     if (this.width.as("minutes") < 1) return start.toFormat("HH:mm:ss");
     const spansDays = this.width.as("days") * this.length > 2 || this.width.as("days") >= 1;
@@ -44,12 +63,15 @@ export class Buckets {
 
   label(index: number): string {
     const start = this.starts[index];
-    return start ? spanLabel(start, this.end(index)) : "";
+    const own = start && spanLabel(start, this.end(index));
+    return [own, this.compared?.label(index)].filter(Boolean).join(" vs. ");
   }
 
   /** The buckets from `first` to `last`, in the time language. */
   range(first: number, last: number): string {
-    return between(this.starts[first] ?? this.end(last), this.end(last));
+    const own = (index: number) => Math.min(index, this.starts.length - 1);
+    const end = this.end(own(last));
+    return between(this.starts[own(first)] ?? end, end);
   }
 
   private end(index: number): DateTime {
