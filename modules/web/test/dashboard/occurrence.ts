@@ -32,7 +32,10 @@ test("missing and odd values are not printed as null", async () => {
     { action: "click" },
   ];
   const contexts = { trace: { span: "a1", parent: null }, device: null };
-  const tab = await openOnly(error("Odd", {}, { breadcrumbs, contexts, coupon: null }));
+  const request = { headers: { Accept: [null, "a", "b"] }, query_string: { q: null } };
+  const tab = await openOnly(
+    error("Odd", {}, { breadcrumbs, contexts, coupon: null, "@request": request }),
+  );
 
   await tab.shows(tab.occurrence.getByLabel("Breadcrumbs").locator("li"), [
     "log to: /cart",
@@ -40,6 +43,7 @@ test("missing and odd values are not printed as null", async () => {
     "log action: click",
   ]);
   await tab.occurrence.getByText("a1", { exact: true }).waitFor();
+  await tab.occurrence.getByText("a, b", { exact: true }).waitFor();
   assert.doesNotMatch(await tab.occurrence.innerText(), /null|undefined/);
 });
 

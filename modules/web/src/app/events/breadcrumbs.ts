@@ -9,10 +9,9 @@ const LEAST_EPOCH_MILLIS = 1e11;
 export function breadcrumbsOf({ data }: Pick<Schema["Event"], "data">, zone: string) {
   return [data.breadcrumbs, data["@trace"]]
     .flatMap((list) => (Array.isArray(list) ? list : []))
+    .map((sent) => fieldsOf(sent, "message"))
     .filter(isGiven)
-    .map((sent) => {
-      const { timestamp, category, type, level, message, ...rest } = fieldsOf(sent, "message");
-      const { data: details, ...others } = rest;
+    .map(({ timestamp, category, type, level, message, data: details, ...others }) => {
       return {
         clock: clock(timestamp, zone),
         kind: asText(category ?? type ?? "log"),

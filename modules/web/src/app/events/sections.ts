@@ -4,6 +4,8 @@ type Fields = Record<string, unknown>;
 
 /** Keys of an event's data that have a place of their own on the page. */
 const PLACED = ["@error", "@simple_error", "@version", "@level", "@trace"];
+/** The parts of a request that have names of their own, and so get a section each. */
+const REQUEST_PARTS = ["query_string", "headers", "cookies"];
 const TITLES: Record<string, string> = {
   "@user": "User",
   "@user_description": "What the user said",
@@ -41,7 +43,13 @@ export function sectionsOf({ data }: Pick<Schema["Event"], "data">): [string, Fi
   );
   const contexts = Object.entries(isObject(data.contexts) ? data.contexts : {});
   const sections: [string, Fields][] = [
-    ...Object.entries(TITLES).map(([key, title]): [string, Fields] => [title, labelled(data[key])]),
+    ...Object.entries(TITLES).flatMap(([key, title]): [string, Fields][] => [
+      [title, labelled(data[key])],
+      ...REQUEST_PARTS.map((part): [string, Fields] => [
+        asWords(part),
+        joined(fieldsOf(data[key])[part]),
+      ]),
+    ]),
     ["Data", Object.fromEntries(own)],
     ...contexts.map(([name, each]): [string, Fields] => [asWords(name), fieldsOf(each)]),
   ];
@@ -57,12 +65,21 @@ export function modulesOf({ data }: Schema["Event"]): Fields {
   );
 }
 
+/** A header or a parameter may have several values, or none. */
+function joined(part: unknown): Fields {
+  const asLine = (value: unknown) =>
+    Array.isArray(value) && !value.some(isObject) ? value.join(", ") : value;
+  return Object.fromEntries(
+    Object.entries(part ?? {}).map(([name, value]) => [name, asLine(value)]),
+  );
+}
+
 /** Lifts what the server derived, such as `data.@browser`, and spells the format's keys as words. */
 function labelled(part: unknown): Fields {
   const { data, ...fields } = fieldsOf(part);
   const extra = Object.entries(fieldsOf(data));
   const standard = [
-    ...Object.entries(fields),
+    ...Object.entries(fields).filter(([key]) => !REQUEST_PARTS.includes(key)),
     ...extra.filter(([key]) => key.startsWith("@") && !key.endsWith("_major_version")),
   ];
   const own = extra.filter(([key]) => !key.startsWith("@"));

@@ -212,6 +212,9 @@ class UploadTest {
     putMap("cut.js", Arrays.copyOf(gzip(map), 20), "Content-Type", "application/gzip")
         .problem(400, "invalid_body");
     putMap("no-form.js", map, "Content-Type", formType).problem(400, "invalid_body");
+    putMap("no-edge.js", map, "Content-Type", "multipart/form-data; boundary=")
+        .problem(400, "invalid_body");
+    putMap("over-budget.js", gzip(sourceMap(2 * MAX_BODY)), "Content-Encoding", "gzip").expect(429);
     putMap("huge.js", gzip(sourceMap(SourceMap.MAX_JSON_BYTES)), "Content-Encoding", "gzip")
         .problem(413, "too_large");
 

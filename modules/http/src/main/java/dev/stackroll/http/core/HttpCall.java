@@ -69,7 +69,9 @@ public record HttpCall(
   @Override
   public Future<byte[]> file(int maxBytes) {
     var file = new UploadedFile(header("Content-Encoding"), header("Content-Type"), maxBytes);
-    return body(maxBytes).compose(sent -> context.vertx().executeBlocking(() -> file.unpack(sent)));
+    return body(maxBytes)
+        .compose(sent -> context.vertx().executeBlocking(() -> file.unpack(sent)))
+        .map(upload::holdUnpacked);
   }
 
   /** Behind a trusted proxy, this is the address that the proxy forwards. */

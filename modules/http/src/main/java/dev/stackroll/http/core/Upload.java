@@ -96,9 +96,18 @@ public final class Upload {
       heldBytes += chunk.length();
       received.writeBytes(chunk.getBytes());
     } else {
-      whole.tryFail(
-          Refusal.overloaded("The server is busy with other uploads. Send this again shortly."));
+      whole.tryFail(busy());
     }
+  }
+
+  /** A small body can unpack to a large file, which then counts against the budget in its place. */
+  byte[] holdUnpacked(byte[] file) {
+    long growth = Math.max(0, file.length - heldBytes);
+    if (!budget.tryTake(growth)) {
+      throw busy();
+    }
+    heldBytes += growth;
+    return file;
   }
 
   /** Gives back the memory, and discards what is unread. Call it just before the reply is sent. */
@@ -124,6 +133,10 @@ public final class Upload {
     return new Problem(
         TOO_LARGE,
         "The body is larger than the limit of %d bytes. Send less at a time.".formatted(maxBytes));
+  }
+
+  private static Problem busy() {
+    return Refusal.overloaded("The server is busy with other uploads. Send this again shortly.");
   }
 
   private Refusal tooSlow() {

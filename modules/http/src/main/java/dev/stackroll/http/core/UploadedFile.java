@@ -36,7 +36,8 @@ record UploadedFile(@Nullable String contentEncoding, @Nullable String contentTy
           ? onlyFileOf(
               new HttpPostMultipartRequestDecoder(new DefaultHttpDataFactory(false), request))
           : body;
-    } catch (DecoderException damaged) {
+    } catch (DecoderException | IndexOutOfBoundsException | IllegalArgumentException damaged) {
+      // Netty throws the last two for an empty boundary and for an unknown charset.
       throw Problem.invalidBody("The form cannot be read. Send the file as the body.", damaged);
     }
   }

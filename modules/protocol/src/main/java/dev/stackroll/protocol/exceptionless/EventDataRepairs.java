@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,8 +122,8 @@ final class EventDataRepairs {
 
   private static JsonNode toTextArray(JsonNode value) {
     ArrayNode texts = Json.array();
-    Iterable<JsonNode> items = value.isArray() ? value : List.of(value);
-    items.forEach(item -> texts.add(toTextNode(item)));
+    Stream<JsonNode> items = value.isArray() ? value.valueStream() : Stream.of(value);
+    items.filter(item -> !item.isNull()).forEach(item -> texts.add(toTextNode(item)));
     return texts;
   }
 
