@@ -5,13 +5,22 @@
   import Doorway from "./accounts/Doorway.svelte";
   import { cache } from "./api/cache";
   import { reasonOf } from "./api/failure";
+  import { watchStores } from "./api/outages.svelte";
   import { address, followClick, followHistory } from "./navigation/address.svelte";
+  import Outages from "./shell/Outages.svelte";
   import Shell from "./shell/Shell.svelte";
   import { theme } from "./shell/theme.svelte";
   import Toasts from "./ui/Toasts.svelte";
 
   let identified = $state.raw(identify());
   cache.mount();
+
+  $effect(() =>
+    watchStores(() => {
+      identified.catch(() => (identified = identify()));
+      void cache.invalidateQueries();
+    }),
+  );
 
   // Before the charts, which read the theme's colours.
   $effect.pre(() => {
@@ -21,6 +30,7 @@
 
 <svelte:window onpopstate={followHistory} onclick={followClick} />
 
+<Outages />
 {#await identified then}
   {#if address.path === "welcome"}
     <Welcome />

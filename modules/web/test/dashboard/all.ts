@@ -9,5 +9,6 @@ import "./currencies.ts";
 import "./settings.ts";
 import "./edits.ts";
 import "./forms.ts";
+import "./outages.ts";
 import "./access.ts";
 import "./every-page.ts";

@@ -36,7 +36,9 @@ export async function newTab(options = {}) {
     if (/The parameter .* is unknown/.test(problem)) faults.push(problem);
   });
   page.on("request", (request) => {
-    if (request.resourceType() === "fetch") requests.push(new URL(request.url()));
+    // Every page polls for outages, whatever else it does.
+    const isPoll = request.url().endsWith("/health/outages");
+    if (request.resourceType() === "fetch" && !isPoll) requests.push(new URL(request.url()));
     if (new URL(request.url()).origin !== url) faults.push(`Asked for ${request.url()}`);
   });
 

@@ -2,6 +2,7 @@
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
   import { isFilterFault } from "../api/failure";
+  import { outageBehind } from "../api/outages.svelte";
   import type { Read } from "../api/reads";
 
   interface Props {
@@ -14,10 +15,16 @@
   }
 
   const { read, lines = 3, filtered = false, children }: Props = $props();
+  const outage = $derived(outageBehind(read.error));
 </script>
 
 {#if filtered && isFilterFault(read.error)}
   <p class="padded muted">Mend the filter to see this.</p>
+{:else if outage}
+  <p class="padded muted">
+    {read.data === undefined ? "" : "This may be out of date."}
+    Waiting for {outage.store}.
+  </p>
 {:else if read.error}
   <div class="notice bad row" role="alert">
     <span class="grow">

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { stores } from "../../api/outages.svelte";
   import { read } from "../../api/reads";
   import { count, duration, percent } from "../../format/numbers";
   import Figures from "../../ui/Figures.svelte";
@@ -22,7 +23,10 @@
   flush
 >
   {#snippet controls()}
-    {#if pipeline.data && !pipeline.error}
+    {#each stores.outages as { store } (store)}
+      <span class="badge bad">{store} does not answer</span>
+    {/each}
+    {#if pipeline.data && !pipeline.error && stores.outages.length === 0}
       <span class={["badge", behind ? "bad" : "good"]}>{behind ? "Behind" : "Keeping up"}</span>
     {/if}
   {/snippet}

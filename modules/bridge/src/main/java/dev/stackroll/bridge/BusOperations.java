@@ -19,6 +19,7 @@ import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.api.stacks.StackChartOperations;
 import dev.stackroll.api.stacks.StackOperations;
 import dev.stackroll.ingest.accept.PostReceipt;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.ProjectScope;
@@ -32,6 +33,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param publicUrl without it, a project is shown with no DSN
  */
 public record BusOperations(
+    StoreWatch postgres,
     AccessControl access,
     SubmissionGate gate,
     EventSubmissions submissions,
@@ -57,6 +60,10 @@ public record BusOperations(
 
   /** Acts for the holder of a key or token. The answer is a JSON object in UTF-8. */
   Future<byte[]> perform(String secret, BusRequest request) {
+    return whilePostgresAnswers(request, () -> admit(secret, request));
+  }
+
+  private Future<Caller> admit(String secret, BusRequest request) {
     Need need = request.operation().need;
     return access
         .admitKeyOrToken(need, secret, request.projectId())
@@ -64,13 +71,21 @@ public record BusOperations(
             caller ->
                 caller.role() == null
                     ? gate.admit(need, caller, secret, null)
-                    : Future.succeededFuture(caller))
-        .compose(caller -> answer(caller, request));
+                    : Future.succeededFuture(caller));
   }
 
   /** Acts for the program that embeds the server, which may do everything. */
   Future<byte[]> performTrusted(BusRequest request) {
-    return access.admitOperator(request.projectId()).compose(caller -> answer(caller, request));
+    return whilePostgresAnswers(request, () -> access.admitOperator(request.projectId()));
+  }
+
+  private Future<byte[]> whilePostgresAnswers(
+      BusRequest request, Supplier<Future<Caller>> admission) {
+    Supplier<Future<byte[]>> work =
+        () -> admission.get().compose(caller -> answer(caller, request));
+    return request.operation().need.submits()
+        ? postgres.unlessDown(work)
+        : postgres.untilDown(work);
   }
 
   /** Gives the projects that a token may read now, or fails as a read would. */

@@ -22,6 +22,7 @@ import dev.stackroll.http.core.Upload;
 import dev.stackroll.http.files.DashboardFiles;
 import dev.stackroll.http.live.LiveRoutes;
 import dev.stackroll.http.live.WebSocketHandshake;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -41,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,12 +51,14 @@ import java.util.stream.Stream;
  *
  * @param owners the objects whose methods have routes. If two paths match a request, the earlier
  *     owner's wins.
+ * @param postgres every route needs this store, except those that anybody may GET
  */
 public record ApiRouter(
     Vertx vertx,
     HttpSettings settings,
     List<Object> owners,
     RequestAdmission admission,
+    StoreWatch postgres,
     SharedLimits limits,
     MeterRegistry meters) {
   Router router() {
@@ -96,10 +100,13 @@ public record ApiRouter(
     }
     ForeignProtocol protocol = owner instanceof ForeignProtocol foreign ? foreign : null;
     String reasonHeader = protocol == null ? null : protocol.reasonHeader();
+    Supplier<Future<Reply<?>>> answer =
+        () ->
+            admission
+                .admit(operation, HttpCall.of(context, upload, settings), protocol)
+                .compose(call -> perform(owner, operation, call));
     reserveConnection(operation, request)
-        .map(reserved -> HttpCall.of(context, upload, settings))
-        .compose(anonymous -> admission.admit(operation, anonymous, protocol))
-        .compose(call -> perform(owner, operation, call))
+        .compose(reserved -> whilePostgresAnswers(operation, answer))
         .otherwise(failure -> problems().of(request, failure, reasonHeader))
         .onSuccess(
             reply -> {
@@ -117,6 +124,15 @@ public record ApiRouter(
   private Future<Void> reserveConnection(Operation operation, HttpServerRequest request) {
     Future<Void> room = limits.connections().begin(request.connection());
     return operation.path().equals(StatusRoutes.LIVE) ? room.otherwiseEmpty() : room;
+  }
+
+  /** A post of events is left to finish, since its sender would repeat what may yet be stored. */
+  private Future<Reply<?>> whilePostgresAnswers(
+      Operation operation, Supplier<Future<Reply<?>>> answer) {
+    if (operation.need() == Need.NOTHING && operation.httpMethod().equals("GET")) {
+      return answer.get();
+    }
+    return operation.need().submits() ? postgres.unlessDown(answer) : postgres.untilDown(answer);
   }
 
   private static Future<Reply<?>> perform(Object owner, Operation operation, HttpCall call) {

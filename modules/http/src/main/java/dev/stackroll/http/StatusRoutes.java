@@ -2,11 +2,14 @@ package dev.stackroll.http;
 
 import static dev.stackroll.model.Problem.Code.STORAGE_FAILURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.api.access.Need;
+import dev.stackroll.api.admin.StoreOutage;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.schema.Property;
 import io.vertx.core.Future;
@@ -25,7 +28,10 @@ import java.util.function.Supplier;
  */
 @Doc(tag = "status")
 public record StatusRoutes(
-    Vertx vertx, Map<String, Supplier<Future<Void>>> storeChecks, Supplier<String> prometheusText) {
+    Vertx vertx,
+    List<StoreWatch> stores,
+    Map<String, Supplier<Future<Void>>> storeChecks,
+    Supplier<String> prometheusText) {
   static final String LIVE = "/health/live";
 
   /** Most load balancers wait longer than this, and so they hear the reason for a failure. */
@@ -44,9 +50,21 @@ public record StatusRoutes(
   @Route(at = "GET /health/ready", needs = Need.NOTHING)
   @Doc(summary = "Check that both stores answer", reply = "They do.")
   public Future<Health> checkReady() {
+    List<StoreOutage> outages = StoreOutage.among(stores);
+    if (!outages.isEmpty()) {
+      String message = outages.stream().map(StoreOutage::message).collect(joining(" "));
+      return Future.failedFuture(new Problem(STORAGE_FAILURE, message));
+    }
     List<Future<Void>> checks = new ArrayList<>();
     storeChecks.forEach((store, check) -> checks.add(requireAnswer(store, check)));
     return Future.all(checks).map(new Health("up"));
+  }
+
+  /** It asks no store, so every open dashboard can poll it, also while nobody can sign in. */
+  @Route(at = "GET /health/outages", needs = Need.NOTHING)
+  @Doc(summary = "List the stores that do not answer", reply = "None, while all is well.")
+  public Future<List<StoreOutage>> listOutages() {
+    return Future.succeededFuture(StoreOutage.among(stores));
   }
 
   @Route(at = "GET /metrics", needs = Need.NOTHING)

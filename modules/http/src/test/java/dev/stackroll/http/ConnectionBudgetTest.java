@@ -62,13 +62,13 @@ class ConnectionBudgetTest {
         };
     List<Object> routes =
         List.of(
-            new StatusRoutes(vertx, Map.of("PostgreSQL", check), () -> ""),
+            new StatusRoutes(vertx, List.of(), Map.of("PostgreSQL", check), () -> ""),
             new AboutRoutes(vertx, "0", List.of()));
     var limits = new SharedLimits(new UploadBudget(1), new ConnectionBudget(2), new SocketBudget());
     // The probes need no credential, so no store is asked for one.
     var admission = new RequestAdmission(new AccessControl("-", null, null, null), null);
     var router =
-        new ApiRouter(vertx, settings, routes, admission, limits, new SimpleMeterRegistry());
+        new ApiRouter(vertx, settings, routes, admission, null, limits, new SimpleMeterRegistry());
     port = HttpVerticle.deploy(vertx, settings, limits, feed -> router, 1).await().port();
   }
 

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -20,7 +21,10 @@ class StatusVerticleTest {
   void aNodeWithNoApiAnswersOnlyForItsHealthAndMetrics(Vertx vertx) throws Exception {
     var routes =
         new StatusRoutes(
-            vertx, Map.of("PostgreSQL", () -> Future.failedFuture("down")), () -> "a_meter 1");
+            vertx,
+            List.of(),
+            Map.of("PostgreSQL", () -> Future.failedFuture("down")),
+            () -> "a_meter 1");
     var status = new StatusVerticle("127.0.0.1", 0, routes, new SimpleMeterRegistry());
     vertx.deployVerticle(status).await();
 

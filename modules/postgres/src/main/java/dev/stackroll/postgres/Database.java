@@ -9,6 +9,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.pgclient.PgBuilder;
 import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
@@ -40,6 +41,8 @@ public final class Database {
 
   private static final int MAX_WAITERS = 4_096;
 
+  private static final String TOO_MANY_CONNECTIONS = "53300";
+
   /**
    * The write path's tables swing between empty and huge faster than their statistics follow, and a
    * scan planned for an empty table would stay cached. These settings leave only lookups by key.
@@ -61,7 +64,12 @@ public final class Database {
 
   /** The name shows in {@code pg_stat_activity}. */
   public Database(Vertx vertx, PostgresSettings settings, String name, int connections) {
-    this(vertx, settings, name, connections, CONNECT_TIMEOUT, Map.of());
+    this(vertx, settings, name, connections, CONNECT_TIMEOUT, READ_IDLE_TIMEOUT, Map.of());
+  }
+
+  /** Opens a pool of one connection, which is replaced once it has been silent for so long. */
+  public static Database forPings(Vertx vertx, PostgresSettings settings, Duration maxSilence) {
+    return new Database(vertx, settings, "ping", 1, maxSilence, maxSilence, Map.of());
   }
 
   /**
@@ -70,7 +78,8 @@ public final class Database {
    */
   public static Database forKeyLookups(
       Vertx vertx, PostgresSettings settings, String name, int connections, Duration maxPoolWait) {
-    return new Database(vertx, settings, name, connections, maxPoolWait, KEY_LOOKUPS_ONLY);
+    return new Database(
+        vertx, settings, name, connections, maxPoolWait, READ_IDLE_TIMEOUT, KEY_LOOKUPS_ONLY);
   }
 
   private Database(
@@ -79,13 +88,14 @@ public final class Database {
       String name,
       int connections,
       Duration maxPoolWait,
+      Duration maxSilence,
       Map<String, String> plannerSettings) {
     PgConnectOptions session = sessionOptions(settings, name);
     plannerSettings.forEach(session::addProperty);
     var socket =
         new NetClientOptions()
             .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
-            .setReadIdleTimeout((int) READ_IDLE_TIMEOUT.toSeconds());
+            .setReadIdleTimeout((int) maxSilence.toSeconds());
     var limits =
         new PoolOptions()
             .setMaxSize(connections)
@@ -172,6 +182,17 @@ public final class Database {
 
   public Future<Void> ping() {
     return execute("SELECT 1", Tuple.tuple());
+  }
+
+  /** A server that has no room for one more connection still serves the others. */
+  public Future<Void> requireAnswer() {
+    return ping()
+        .recover(
+            failure ->
+                failure.getCause() instanceof PgException refusal
+                        && TOO_MANY_CONNECTIONS.equals(refusal.getSqlState())
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(failure));
   }
 
   public Future<Void> close() {

@@ -2,6 +2,7 @@ package dev.stackroll.analytics.rules;
 
 import dev.stackroll.analytics.rules.RuleChanges.Change;
 import dev.stackroll.ingest.WritePath;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Problem;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 public record RetentionLosses(
     Database database,
     Elasticsearch elasticsearch,
+    StoreWatch elasticsearchWatch,
     WritePath writePath,
     QueryLimits queryLimits,
     Clock clock) {
@@ -75,8 +77,8 @@ public record RetentionLosses(
         new Problem(
             Problem.Code.STORAGE_FAILURE,
             "Some events still wait to be indexed, so they cannot be counted. Try again shortly.");
-    return writePath
-        .flush()
+    return elasticsearchWatch
+        .untilDown(writePath::flush)
         .timeout(queryLimits.timeout().toMillis(), TimeUnit.MILLISECONDS)
         .recover(
             failure -> Future.failedFuture(failure instanceof TimeoutException ? late : failure));

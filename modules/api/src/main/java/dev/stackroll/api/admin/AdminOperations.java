@@ -13,6 +13,7 @@ import dev.stackroll.ingest.deadletter.DeadLetter;
 import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.maintenance.removal.RemovalEndpoints;
 import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the health of ingestion, replays dead letters, and starts maintenance jobs on request. */
 @Doc(tag = "admin")
-public record AdminOperations(Vertx vertx, WritePath writePath) {
+public record AdminOperations(Vertx vertx, WritePath writePath, List<StoreWatch> stores) {
   public record ReplayRequest(
       @Property("Without it, all are replayed.") @NumericId @Nullable List<Long> ids) {}
 
@@ -40,8 +41,9 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
       @Property("Kept in memory after a failed flush.") long retainedRows,
       @Property("Stored now.") long deadLetters,
       @Property("Since the server started.") long eventsAccepted,
-      @Property("Since the server started.") long flushFailures) {
-    static PipelineReply of(PipelineHealth health) {
+      @Property("Since the server started.") long flushFailures,
+      @Property("The stores that do not answer.") List<StoreOutage> outages) {
+    static PipelineReply of(PipelineHealth health, List<StoreOutage> outages) {
       return new PipelineReply(
           health.backlogEvents(),
           health.backlogBytes(),
@@ -50,7 +52,8 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
           health.retainedRows(),
           health.deadLetters(),
           health.eventsAccepted(),
-          health.flushFailures());
+          health.flushFailures(),
+          outages);
     }
   }
 
@@ -81,7 +84,7 @@ public record AdminOperations(Vertx vertx, WritePath writePath) {
   @Route(at = "GET /api/v2/admin/pipeline", needs = Need.ADMIN)
   @Doc(summary = "Check how ingestion is doing (admin)", reply = "Its present figures.")
   public Future<PipelineReply> getPipeline() {
-    return writePath.health().map(PipelineReply::of);
+    return writePath.health().map(health -> PipelineReply.of(health, StoreOutage.among(stores)));
   }
 
   @Route(at = "GET /api/v2/admin/dead-letters", needs = Need.ADMIN)

@@ -11,6 +11,7 @@ import dev.stackroll.ingest.WritePath;
 import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.maintenance.amendments.AmendmentStore;
 import dev.stackroll.messaging.Endpoint;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Project;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.Submission;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record EventSubmissions(
     Vertx vertx,
     WritePath writePath,
+    StoreWatch elasticsearch,
     Projects projects,
     ProjectSettings settings,
     VisitorPlace.Locator places) {
@@ -66,8 +68,8 @@ public record EventSubmissions(
   @Route(at = "POST /api/v2/flush", needs = Need.READ)
   @Doc(summary = "Wait until everything accepted so far shows in every read", reply = "It does.")
   public Future<Void> flush() {
-    return writePath
-        .flush()
+    return elasticsearch
+        .untilDown(writePath::flush)
         .compose(flushed -> AmendmentStore.APPLY.ask(vertx, Endpoint.Nothing.NOTHING))
         .mapEmpty();
   }

@@ -1,5 +1,6 @@
 package dev.stackroll.search.client;
 
+import static java.net.HttpURLConnection.HTTP_BAD_GATEWAY;
 import static java.net.HttpURLConnection.HTTP_CLIENT_TIMEOUT;
 import static java.util.Collections.disjoint;
 
@@ -27,6 +28,7 @@ import co.elastic.clients.transport.instrumentation.NoopInstrumentation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
@@ -48,6 +50,7 @@ public final class Elasticsearch {
   public static final JsonpMapper MAPPER = new JacksonJsonpMapper();
 
   private static final CallOptions HEALTH_OPTIONS = CallOptions.within(Duration.ofSeconds(3));
+  private static final CallOptions PING_OPTIONS = CallOptions.within(StoreWatch.MAX_SILENCE);
   private static final CallOptions BULK_OPTIONS =
       CallOptions.replyingOnly(
           "took", "errors", "items.*._index", "items.*.status", "items.*.error");
@@ -57,6 +60,7 @@ public final class Elasticsearch {
   private final IndexNames names;
   private final VertxTransportHttpClient http;
   private final ElasticsearchTransport transport;
+  private final @Nullable StoreWatch watch;
 
   public Elasticsearch(Vertx vertx, ElasticsearchSettings settings) {
     this(vertx, settings, () -> {});
@@ -67,13 +71,27 @@ public final class Elasticsearch {
    *     {@link Problem}
    */
   public Elasticsearch(Vertx vertx, ElasticsearchSettings settings, Runnable fence) {
+    this(vertx, settings, new VertxTransportHttpClient(vertx, settings, fence), null);
+  }
+
+  private Elasticsearch(
+      Vertx vertx,
+      ElasticsearchSettings settings,
+      VertxTransportHttpClient http,
+      @Nullable StoreWatch watch) {
     this.vertx = vertx;
     this.settings = settings;
     names = new IndexNames(settings.indexPrefix());
-    http = new VertxTransportHttpClient(vertx, settings, fence);
+    this.http = http;
+    this.watch = watch;
     transport =
         new ElasticsearchTransportBase(
             http, CallOptions.USUAL, MAPPER, NoopInstrumentation.INSTANCE) {};
+  }
+
+  /** Gives a client on the same connections, whose calls fail as soon as there is an outage. */
+  public Elasticsearch forReads(StoreWatch outages) {
+    return new Elasticsearch(vertx, settings, http, outages);
   }
 
   public ElasticsearchSettings settings() {
@@ -89,6 +107,11 @@ public final class Elasticsearch {
   }
 
   public <T> Future<T> call(
+      CallOptions options, Function<ElasticsearchAsyncClient, CompletableFuture<T>> request) {
+    return watch == null ? send(options, request) : watch.untilDown(() -> send(options, request));
+  }
+
+  private <T> Future<T> send(
       CallOptions options, Function<ElasticsearchAsyncClient, CompletableFuture<T>> request) {
     CompletableFuture<T> reply = request.apply(new ElasticsearchAsyncClient(transport, options));
     return Future.fromCompletionStage(reply, vertx.getOrCreateContext())
@@ -146,6 +169,20 @@ public final class Elasticsearch {
   public Future<Void> refresh(String indices) {
     return call(client -> client.indices().refresh(refresh -> refresh.index(indices)))
         .compose(reply -> requireAllShards(reply.shards()));
+  }
+
+  /**
+   * Asks for what a node answers at once, however busy it is with queries. A refusal is an answer
+   * too, but not a status from 502 on, with which a proxy says that it got none.
+   */
+  public Future<Void> requireAnswer() {
+    return ErrorReply.succeededUnless(
+            call(PING_OPTIONS, client -> client.cluster().health(health -> health.local(true))),
+            failure ->
+                ErrorReply.behind(failure)
+                    .filter(reply -> reply.status() < HTTP_BAD_GATEWAY)
+                    .isPresent())
+        .mapEmpty();
   }
 
   /** Succeeds while the cluster answers and every index of Stackroll's can be read. */

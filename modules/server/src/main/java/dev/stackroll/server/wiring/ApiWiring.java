@@ -93,6 +93,7 @@ public final class ApiWiring {
   private final AccessControl access;
   private final SubmissionGate gate;
   private final SharedLimits limits;
+  private final StoreWatches watches;
   private final BusOperations bus;
 
   /** If two paths match a request, that of the earlier owner wins. */
@@ -104,6 +105,7 @@ public final class ApiWiring {
       String adminToken,
       Database database,
       Elasticsearch elasticsearch,
+      StoreWatches watches,
       WritePath writePath,
       Projects projects,
       ProjectSettings settings,
@@ -116,6 +118,7 @@ public final class ApiWiring {
     this.vertx = vertx;
     this.http = http;
     this.meters = meters;
+    this.watches = watches;
     var tokens = new Tokens(database, clock);
     var signIns = new SignIns(database, clock);
     access = new AccessControl(adminToken, tokens, projects, signIns);
@@ -124,13 +127,15 @@ public final class ApiWiring {
 
     var stacks = new Stacks(database);
     var selections = new ReadSelectionFactory(projects, stacks, clock);
-    var submissions = new EventSubmissions(vertx, writePath, projects, settings, places);
+    var submissions =
+        new EventSubmissions(vertx, writePath, watches.elasticsearch(), projects, settings, places);
     var rankings = new StackOperations(vertx, selections);
     var charts = new StackChartOperations(vertx, selections, new StackOccurrences(database), rules);
     var queries = new QueryOperations(vertx, clock);
     var management = new ProjectOperations(vertx, projects);
     bus =
         new BusOperations(
+            watches.postgres(),
             access,
             gate,
             submissions,
@@ -147,7 +152,9 @@ public final class ApiWiring {
     var goals = new GoalStore(database);
     var goalsReport = new GoalsReport(vertx, goals, queryLimits, clock);
     var changes = new RuleChanges(vertx, database, projects, clock);
-    var losses = new RetentionLosses(database, elasticsearch, writePath, queryLimits, clock);
+    var losses =
+        new RetentionLosses(
+            database, elasticsearch, watches.elasticsearch(), writePath, queryLimits, clock);
     var tracked = new TrackedEventPages(elasticsearch, rules, queryLimits);
     var accounts = new Accounts(database, clock);
     var links = new OneTimeLinks(database, clock);
@@ -186,7 +193,7 @@ public final class ApiWiring {
             new MemberOperations(new ProjectMembers(database)),
             passwords,
             new SignInRoutes(passwords, accounts, signIns),
-            new AdminOperations(vertx, writePath),
+            new AdminOperations(vertx, writePath, watches.all()),
             new TrackerRoutes());
   }
 
@@ -203,6 +210,7 @@ public final class ApiWiring {
     owners.add(status);
     owners.add(new LiveRoutes(vertx, access, limits.sockets(), feed));
     owners.add(new AboutRoutes(vertx, Installation.version(), owners));
-    return new ApiRouter(vertx, http, owners, new RequestAdmission(access, gate), limits, meters);
+    var admission = new RequestAdmission(access, gate);
+    return new ApiRouter(vertx, http, owners, admission, watches.postgres(), limits, meters);
   }
 }

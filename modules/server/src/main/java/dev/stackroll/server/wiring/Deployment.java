@@ -80,6 +80,11 @@ public final class Deployment {
   private final CacheInvalidation caches;
   private final Database database;
   private final Elasticsearch elasticsearch;
+  private final StoreWatches watches;
+
+  /** Somebody waits for a read, whereas a background job can sit out an outage. */
+  private final Elasticsearch elasticsearchForReads;
+
   private final Projects projects;
   private final ProjectSettings projectSettings;
   private final AnalyticsRulesStore rules;
@@ -113,6 +118,8 @@ public final class Deployment {
     teardown.addAsync(database::close);
     elasticsearch = new Elasticsearch(vertx, stores.elasticsearch());
     teardown.addAsync(elasticsearch::close);
+    watches = StoreWatches.open(vertx, postgres, stores.elasticsearch(), teardown);
+    elasticsearchForReads = elasticsearch.forReads(watches.elasticsearch());
     projects = new Projects(database, caches);
     projectSettings = new ProjectSettings(database, caches);
     rules = new AnalyticsRulesStore(database);
@@ -120,6 +127,7 @@ public final class Deployment {
 
   /** This blocks until the server can accept events and answer queries. */
   public WritePath start(String adminToken) {
+    watches.all().forEach(watch -> deploy(watch, teardown));
     return node == null ? startAlone() : startAsNode(node, adminToken);
   }
 
@@ -138,7 +146,8 @@ public final class Deployment {
         settings.http(),
         adminToken,
         database,
-        elasticsearch,
+        elasticsearchForReads,
+        watches,
         writePath,
         projects,
         projectSettings,
@@ -157,7 +166,7 @@ public final class Deployment {
     if (node != null) {
       checks.putAll(node.readinessChecks());
     }
-    return new StatusRoutes(vertx, Map.copyOf(checks), meters::scrape);
+    return new StatusRoutes(vertx, watches.all(), Map.copyOf(checks), meters::scrape);
   }
 
   public Database database() {
@@ -276,12 +285,13 @@ public final class Deployment {
     QueryLimits limits = settings.queryLimits();
     vertx
         .deployVerticle(
-            () -> new QueryVerticle(elasticsearch, database, limits, meters),
+            () -> new QueryVerticle(elasticsearchForReads, database, limits, meters),
             new DeploymentOptions().setInstances(settings.queryInstances()))
         .await();
     vertx
         .deployVerticle(
-            () -> new AnalyticsQueryVerticle(postgres, elasticsearch, rules, limits, meters),
+            () ->
+                new AnalyticsQueryVerticle(postgres, elasticsearchForReads, rules, limits, meters),
             new DeploymentOptions().setInstances(settings.analyticsInstances()))
         .await();
   }

@@ -1,0 +1,36 @@
+import { api, bodyOf } from "./client";
+import { Failure } from "./failure";
+import type { Schema } from "./types";
+
+/** The live socket needs PostgreSQL to open, so it cannot bring this news. */
+const POLL_MILLIS = 2_000;
+
+let outages = $state.raw<Schema["StoreOutage"][]>([]);
+
+export const stores = {
+  get outages() {
+    return outages;
+  },
+};
+
+/** The outage that made a request fail, for as long as it lasts. */
+export function outageBehind(error: unknown): Schema["StoreOutage"] | undefined {
+  return error instanceof Failure && error.status === 503
+    ? outages.find(({ store }) => error.message.startsWith(store))
+    : undefined;
+}
+
+/** Keeps the outages current, until the function that it gives is called. */
+export function watchStores(onStoreBack: () => void): () => void {
+  async function poll() {
+    const before = outages;
+    outages = await bodyOf(
+      api.GET("/health/outages", { signal: AbortSignal.timeout(POLL_MILLIS) }),
+    );
+    if (before.some(({ store }) => !outages.some((each) => each.store === store))) onStoreBack();
+  }
+
+  // If the server itself cannot be reached, the page's own reads say so.
+  const timer = setInterval(() => document.hidden || poll().catch(() => {}), POLL_MILLIS);
+  return () => clearInterval(timer);
+}
