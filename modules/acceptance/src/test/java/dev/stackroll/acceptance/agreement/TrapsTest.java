@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.stackroll.acceptance.support.TestServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -96,6 +97,7 @@ class TrapsTest {
   @Test
   void aRangeThatStartsBeforeADefinitionKeepsItsLaterPart() {
     AgreementProject site = newSite().keeping(Map.of("tracked_events", 20));
+    site.send(view(at("10:00").minus(Duration.ofDays(100)), "/expired"));
     site.send(view(at("10:00"), "/").with(SessionTraffic.PLAN, "pro"));
     site.define(List.of(SessionTraffic.PLAN));
     site.awaitBackfill();

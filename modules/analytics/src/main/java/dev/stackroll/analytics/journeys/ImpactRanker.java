@@ -36,6 +36,10 @@ import java.util.stream.Stream;
  */
 public final class ImpactRanker {
   private static final int PAGES_SHOWN = 10;
+
+  /** For one stack, the other errors come last. They only say how many stacks are being judged. */
+  private static final int ESSENTIAL_CHOICES = 4;
+
   private static final Comparator<PageSessions> MOST_SESSIONS_FIRST =
       Comparator.comparingInt((PageSessions each) -> -each.sessions())
           .thenComparing(PageSessions::page, Comparator.nullsLast(Comparator.naturalOrder()));
@@ -58,7 +62,10 @@ public final class ImpactRanker {
     QueryBudget budget = context.budget();
     return budget
         .compute(() -> ranker.newReader(range, zone))
-        .compose(reader -> reader.read(Extent.SESSION_STARTS, query.segments(), ranker.table))
+        .compose(
+            reader ->
+                reader.read(
+                    Extent.SESSION_STARTS, query.segments(), ranker.table, ESSENTIAL_CHOICES))
         .compose(budget.onWorker(plan -> ranker.result(range, zone, plan)));
   }
 
@@ -70,10 +77,12 @@ public final class ImpactRanker {
   private JourneyReader newReader(TimeRange range, ZoneId zone) {
     EventChoice pageviews = EventChoice.of(Hit.PAGEVIEW);
     EventChoice goal = requireNonNullElse(query.goal(), pageviews);
+    String stackId = query.stackId();
+    EventChoice errors = stackId == null ? EventChoice.of(Hit.ERROR) : EventChoice.ofStack(stackId);
     List<EventChoice> choices =
-        Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal, EventChoice.of(Hit.ERROR));
-    if (query.stackId() != null) {
-      choices.add(EventChoice.ofStack(query.stackId()));
+        Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal, errors);
+    if (stackId != null) {
+      choices.add(EventChoice.of(Hit.ERROR));
     }
     var reader =
         new JourneyReader(context, range, zone, query.filter(), choices, SessionTable.DIMENSIONS);

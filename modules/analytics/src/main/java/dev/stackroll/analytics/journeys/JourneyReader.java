@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.journeys;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.execute.SubQueryReader;
@@ -8,12 +10,15 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.analytics.query.parse.QueryResolver;
+import dev.stackroll.analytics.query.plan.EventHistory;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.raw.PackedLine;
 import dev.stackroll.analytics.query.raw.RangeSplitter;
 import dev.stackroll.analytics.query.raw.RawEventFilter;
 import dev.stackroll.analytics.query.raw.RawScan;
+import dev.stackroll.analytics.query.rollup.EventHistoryReader;
+import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
@@ -29,9 +34,11 @@ import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -117,26 +124,61 @@ final class JourneyReader {
 
   /** Gives the listener the events of those who are in all of the segments. */
   Future<QueryPlan> read(Extent extent, List<Segment> segments, Listener listener) {
-    List<String> events =
-        Stream.concat(
-                subjects.stream().map(MetricSubject::event),
-                segments.stream().map(each -> each.events().event()))
+    return read(extent, segments, listener, subjects.size());
+  }
+
+  /**
+   * Only the first {@code essential} subjects must be complete. The others are read as far as they
+   * are kept, and take no time away.
+   */
+  Future<QueryPlan> read(Extent extent, List<Segment> segments, Listener listener, int essential) {
+    var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
+    Future<List<String>> expired = findExpiredEvents(subjects.subList(0, essential));
+    Future<SegmentMembers> members =
+        context
+            .budget()
+            .compute(() -> resolver.segments(segments))
+            .compose(resolved -> subQueries.readMembers(resolved, range, zone));
+    return Future.all(expired, members)
+        .compose(both -> readKeptTime(extent, expired.result(), members.result(), listener));
+  }
+
+  /** Names the events of which some may have expired in the range. */
+  private Future<List<String>> findExpiredEvents(List<MetricSubject> among) {
+    Retention retention = context.rules().retention();
+    BiPredicate<EventHistory, MetricSubject> mayLack =
+        (history, subject) -> history.mayLackRawEvents(subject, range, retention, context.now());
+    // Page views stand for any tracked event, since their rows count every session.
+    List<MetricSubject> inDoubt =
+        among.stream()
+            .filter(each -> !each.event().isEmpty() && mayLack.test(EventHistory.UNKNOWN, each))
             .toList();
+    return new EventHistoryReader(context, range)
+        .read(inDoubt)
+        .map(
+            history ->
+                inDoubt.stream()
+                    .filter(each -> mayLack.test(history, each))
+                    .map(MetricSubject::event)
+                    .toList());
+  }
+
+  /** A journey that lacks some of its events would mislead, so their time is left out for all. */
+  private Future<QueryPlan> readKeptTime(
+      Extent extent, List<String> expired, SegmentMembers members, Listener listener) {
+    List<String> events = Stream.concat(expired.stream(), members.events()).toList();
     Retention retention = context.rules().retention();
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
     TimeRange complete = range.from(retention.rawCompleteFrom(events.stream(), context.now()));
-    var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
-    QueryBudget budget = context.budget();
-    return budget
-        .compute(() -> resolver.segments(segments))
-        .compose(resolved -> subQueries.readMembers(resolved, range, zone))
-        .compose(members -> readEvents(documents(extent, kept), members, listener).map(members))
+    return readEvents(documents(extent, kept), members, listener)
         .compose(
-            budget.onWorker(
-                members -> {
-                  switchVisitor(0, listener);
-                  return QueryPlan.of(List.of(plan(kept, complete), members.plan()));
-                }));
+            context
+                .budget()
+                .onWorker(
+                    read -> {
+                      switchVisitor(0, listener);
+                      return QueryPlan.of(List.of(plan(kept, complete, events), members.plan()));
+                    }));
   }
 
   private Condition documents(Extent extent, TimeRange within) {
@@ -145,7 +187,18 @@ final class JourneyReader {
         context.inProject(),
         RawEventFilter.during(time, within),
         RawEventFilter.of(filter, RawScan.EVERY_EVENT),
-        Condition.any(subjects.stream().map(JourneyEventLines::conditionOf).toList()));
+        Condition.any(subjects.stream().map(this::keptEventsOf).toList()));
+  }
+
+  /** An expired event stays in its index until the next sweep. */
+  private Condition keptEventsOf(MetricSubject subject) {
+    Instant cutoff =
+        context.rules().retention().rawCutoff(Stream.of(subject.event()), context.now());
+    return Condition.all(
+        JourneyEventLines.conditionOf(subject),
+        range.start().isBefore(cutoff)
+            ? RawEventFilter.during(EventColumns.DATE, TimeRange.ALL.from(cutoff))
+            : Condition.always());
   }
 
   private Future<Void> readEvents(Condition documents, SegmentMembers members, Listener listener) {
@@ -198,12 +251,15 @@ final class JourneyReader {
     currentVisitor = next;
   }
 
-  private QueryPlan plan(TimeRange kept, TimeRange complete) {
+  private QueryPlan plan(TimeRange kept, TimeRange complete, List<String> expired) {
     List<String> warnings = new ArrayList<>();
     if (!kept.equals(range)) {
       warnings.add(
-          "The time between %s and %s is not counted: raw events are past retention there."
-              .formatted(range.start(), kept.start()));
+          "The time between %s and %s is not counted: raw events of %s are past retention there."
+              .formatted(
+                  range.start(),
+                  kept.start(),
+                  expired.stream().distinct().map(Text::quoted).collect(joining(" and "))));
     }
     if (!complete.equals(kept)) {
       warnings.add(SourcePlanner.warningOfIncompleteTime(complete.start()));

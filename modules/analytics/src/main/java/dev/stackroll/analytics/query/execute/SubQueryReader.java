@@ -12,6 +12,7 @@ import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.plan.EventHistory;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
@@ -20,6 +21,7 @@ import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.raw.RawScan;
 import dev.stackroll.analytics.query.raw.RawScanReader;
 import dev.stackroll.analytics.query.result.CellCollector;
+import dev.stackroll.analytics.query.rollup.EventHistoryReader;
 import dev.stackroll.analytics.query.rollup.RollupRowReader;
 import dev.stackroll.analytics.query.rollup.RollupStatement;
 import dev.stackroll.analytics.query.rollup.RollupStatement.KeyRange;
@@ -92,12 +94,7 @@ public record SubQueryReader(
   private Future<SubQueryRead> read(SubQuery query, DimensionFilter wantedGroups, Source source) {
     Function<TimeRange, Future<SubQueryRead>> readPreferringRaw =
         time ->
-            context
-                .budget()
-                .compute(
-                    () ->
-                        new SourcePlanner(context.rules(), context.now(), source, query)
-                            .plan(spareDimensions, time))
+            plan(query, source, time)
                 .compose(sources -> readSources(query.narrowed(wantedGroups), sources));
     var unknownCurrencies = new UnknownCurrencies(context, query.event(), source);
     return readPreferringRaw
@@ -108,6 +105,25 @@ public record SubQueryReader(
                 read.lostValue() == null
                     ? Future.succeededFuture(read)
                     : recoverLostValue(read.lostValue(), read, query, wantedGroups, source));
+  }
+
+  /** The events' history costs a statement, so only a plan that would warn asks for it. */
+  private Future<SourcePlan> plan(SubQuery query, Source source, TimeRange preferRawDuring) {
+    Function<EventHistory, Future<SourcePlan>> planWith =
+        context
+            .budget()
+            .onWorker(
+                history ->
+                    new SourcePlanner(context.rules(), context.now(), source, query, history)
+                        .plan(spareDimensions, preferRawDuring));
+    var histories = new EventHistoryReader(context, query.timeline().range());
+    return planWith
+        .apply(EventHistory.UNKNOWN)
+        .compose(
+            sources ->
+                sources.plan().isComplete()
+                    ? Future.succeededFuture(sources)
+                    : histories.read(SourcePlanner.subjectsOf(query)).compose(planWith));
   }
 
   /** Only raw events know of a value that found no room in a rollup row. */

@@ -21,8 +21,11 @@ public record SegmentMembers(List<SegmentMembers.Matched> segments) {
     return segments.isEmpty();
   }
 
-  Stream<String> events() {
-    return segments.stream().map(each -> each.segment().events().event());
+  /** Lists the events of the segments whose members are not known for the whole range. */
+  public Stream<String> events() {
+    return segments.stream()
+        .filter(each -> !each.plan().isComplete())
+        .map(each -> each.segment().events().event());
   }
 
   public boolean needSessions() {

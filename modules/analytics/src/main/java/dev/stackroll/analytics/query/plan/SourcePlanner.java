@@ -3,7 +3,10 @@ package dev.stackroll.analytics.query.plan;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
@@ -22,25 +25,48 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the sources of one sub-query: rollup rows where they fit, and raw events for the rest. It
- * reads no store, and warns of any time that neither source can answer.
+ * reads no store, and warns of any time that neither source can answer, if it may have had events.
  */
 public final class SourcePlanner {
   private final AnalyticsRules rules;
   private final Instant now;
   private final AnalyticsQuery.Source source;
   private final SubQuery query;
+  private final EventHistory history;
+  private final MetricSubject subject;
   private final List<String> dimensions;
   private final List<String> suggestions = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
 
   public SourcePlanner(
-      AnalyticsRules rules, Instant now, AnalyticsQuery.Source source, SubQuery query) {
+      AnalyticsRules rules,
+      Instant now,
+      AnalyticsQuery.Source source,
+      SubQuery query,
+      EventHistory history) {
     this.rules = rules;
     this.now = now;
     this.source = source;
     this.query = query;
+    this.history = history;
+    subject = subjectOf(query);
     dimensions = query.storedDimensions();
+  }
+
+  /** Lists the events whose history bears on the plan of a sub-query. */
+  public static List<MetricSubject> subjectsOf(SubQuery query) {
+    return Stream.concat(Stream.of(subjectOf(query)), companionsOf(query)).toList();
+  }
+
+  private static MetricSubject subjectOf(SubQuery query) {
+    var all = new MetricSubject(query.event(), query.filter());
+    return query.sampleSource() == null ? all : all.sampling(query.sampleSource());
+  }
+
+  private static Stream<MetricSubject> companionsOf(SubQuery query) {
+    return query.companions().stream()
+        .map(event -> new MetricSubject(event, DimensionFilter.always()));
   }
 
   /**
@@ -52,8 +78,7 @@ public final class SourcePlanner {
     RollupDefinition definition =
         source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(spareDimensions);
     Retention retention = rules.retention();
-    List<String> events =
-        Stream.concat(Stream.of(query.event()), query.companions().stream()).toList();
+    List<String> events = Stream.concat(Stream.of(query.event()), expiredCompanions()).toList();
     boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
     Instant rawKeptFrom = readsRaw ? retention.rawCutoff(events.stream(), now) : TimeRange.LATEST;
     Instant rawCompleteFrom =
@@ -71,9 +96,9 @@ public final class SourcePlanner {
     List<TimeRange> unanswered =
         tiling.coverWithIncompleteRows(tiling.coverWithRawEvents(incomplete, rawKeptFrom));
 
-    warnOfUnanswered(unanswered);
-    if (!incomplete.equals(unanswered)) {
-      warnings.add(warningOfIncompleteTime(incomplete.get(incomplete.size() - 1).end()));
+    warnOfUnanswered(unanswered.stream().filter(this::mayHaveEvents).toList());
+    if (!incomplete.equals(unanswered) && mayHaveEvents(Iterables.getLast(incomplete))) {
+      warnings.add(warningOfIncompleteTime(Iterables.getLast(incomplete).end()));
     }
     advise(definition, withoutRows);
     String index = definition == null ? null : usableIndex(definition);
@@ -83,8 +108,20 @@ public final class SourcePlanner {
         definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices));
   }
 
+  private boolean mayHaveEvents(TimeRange time) {
+    return history.mayHaveEventsBefore(subject, time.end());
+  }
+
+  /** A companion of which nothing has expired takes no time away from the sub-query. */
+  private Stream<String> expiredCompanions() {
+    TimeRange range = query.timeline().range();
+    return companionsOf(query)
+        .filter(each -> history.mayLackRawEvents(each, range, rules.retention(), now))
+        .map(MetricSubject::event);
+  }
+
   private Instant rowsUsableFrom(@Nullable RollupDefinition definition) {
-    Instant ofCompanions = rules.retention().rawCompleteFrom(query.companions().stream(), now);
+    Instant ofCompanions = rules.retention().rawCompleteFrom(expiredCompanions(), now);
     return definition == null
         ? TimeRange.LATEST
         : Comparators.max(ofCompanions, coveredFrom(definition));
@@ -162,6 +199,9 @@ public final class SourcePlanner {
   }
 
   private void warnOfWidening(TimeRange row) {
+    if (!mayHaveEvents(row)) {
+      return;
+    }
     warnings.add(
         "The range was widened to a whole rollup row, from %s to %s, since nothing finer can answer there."
             .formatted(row.start(), row.end()));
@@ -175,16 +215,23 @@ public final class SourcePlanner {
         "%s and %s"
             .formatted(unanswered.get(0).start(), unanswered.get(unanswered.size() - 1).end());
     String why =
-        switch (source) {
-          case AUTO -> "raw events are past retention there, and no rollup rows fit";
-          case ROLLUPS ->
-              "no rollup rows fit there, or they are past retention, and the query excludes raw"
-                  + " events";
-          case RAW -> "raw events are past retention there";
-        };
+        expiredCompanions()
+            .findFirst()
+            .map(Text::quoted)
+            .map("it is measured against %s, whose raw events are past retention there"::formatted)
+            .orElseGet(this::whyNoSourceAnswers);
     String part = unanswered.size() == 1 ? "The time" : "Some of the time";
     String event = Text.quoted(query.event());
     warnings.add("%s between %s is not counted for %s: %s.".formatted(part, span, event, why));
+  }
+
+  private String whyNoSourceAnswers() {
+    return switch (source) {
+      case AUTO -> "raw events are past retention there, and no rollup rows fit";
+      case ROLLUPS ->
+          "no rollup rows fit there, or they are past retention, and the query excludes raw events";
+      case RAW -> "raw events are past retention there";
+    };
   }
 
   private Problem noSource() {

@@ -251,7 +251,8 @@ class SourcePlannerTest {
             new Timeline(range, ZoneOffset.UTC, null, List.of()),
             SubQuery.VisitorAccuracy.UNWANTED,
             SegmentMembers.EVERYONE);
-    return new SourcePlanner(rules, NOW, source, query).plan(spareDimensions, TimeRange.NONE);
+    return new SourcePlanner(rules, NOW, source, query, EventHistory.UNKNOWN)
+        .plan(spareDimensions, TimeRange.NONE);
   }
 
   private static TimeRange range(String start, String end) {
