@@ -8,7 +8,9 @@
   import SkipPager, { skipped } from "../ui/SkipPager.svelte";
   import { attempt } from "../ui/toasts.svelte";
   import SavedViews from "../views/SavedViews.svelte";
+  import { comparedWith } from "./compared-range";
   import { queryIn } from "./explorer-query";
+  import ExplorerCharts from "./ExplorerCharts.svelte";
   import ExplorerForm from "./ExplorerForm.svelte";
   import ExplorerRows from "./ExplorerRows.svelte";
   import Plan from "./Plan.svelte";
@@ -19,8 +21,13 @@
 
   const PAGE_SIZE = 100;
   const project = openProject();
-  const { time, filter } = $derived(askedTraffic());
-  const query = $derived({ ...queryIn(address.query), time, filter });
+  const { time, filter, segment } = $derived(askedTraffic());
+  const query = $derived({
+    ...queryIn(address.query),
+    time,
+    filter,
+    segments: [...segment, ...address.all("segments")],
+  });
   const answer = queryAnalytics("studies", project, () => ({
     ...query,
     limit: PAGE_SIZE,
@@ -49,10 +56,9 @@
   {#snippet children(result)}
     <div class="column">
       <PlanWarnings plan={result.plan} open />
-      <ExplorerRows
-        {result}
-        interval={answer.isPlaceholderData ? undefined : query.interval?.toLowerCase()}
-      />
+      {#if result.previous}<p class="muted small">{comparedWith(result)}</p>{/if}
+      {#if query.interval && result.total_rows > 0 && !answer.error}<ExplorerCharts {query} />{/if}
+      <ExplorerRows {result} />
       <SkipPager list={answer} size={PAGE_SIZE} noun="row" />
       <Plan plan={result.plan} {query} />
     </div>

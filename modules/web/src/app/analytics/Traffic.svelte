@@ -10,6 +10,7 @@
   import Empty from "../ui/Empty.svelte";
   import Figures, { type Figure } from "../ui/Figures.svelte";
   import Loaded from "../ui/Loaded.svelte";
+  import { lineOf } from "./chart-line";
   import { comparedWith } from "./compared-range";
   import { comparison, ERROR_FREE, HEADLINES, type Headline } from "./metrics";
   import PlanWarnings from "./PlanWarnings.svelte";
@@ -59,18 +60,6 @@
   const rows = $derived(
     resultOf(charted)?.rows.filter((row) => row.bucket ?? row.previous?.bucket) ?? [],
   );
-  const lines = $derived([
-    {
-      label: HEADLINES[charted].label,
-      // What has not happened yet is not zero.
-      values: rows.map(({ bucket, values }) =>
-        Date.parse(bucket ?? "") > Date.now() ? null : (values[charted] ?? null),
-      ),
-    },
-    ...(compare
-      ? [{ label: "Before", values: rows.map((row) => row.previous?.values?.[charted] ?? null) }]
-      : []),
-  ]);
   const hasVisits = (totals?: Schema["MetricValues"]) =>
     Boolean(totals?.pageviews || totals?.sessions);
   const troubled = $derived(errors.data?.totals.sessions_with_errors);
@@ -100,7 +89,7 @@
         <Chart
           style="area"
           buckets={Buckets.ofRows(rows, interval ?? "day", project.zone)}
-          series={lines}
+          series={[{ label: HEADLINES[charted].label, ...lineOf(rows, charted) }]}
           format={HEADLINES[charted].format}
         />
       {/if}

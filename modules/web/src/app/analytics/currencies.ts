@@ -24,8 +24,41 @@ export function figuresOf(metric: string, plain?: Values, byCurrency?: ByCurrenc
     : [{ value: plain?.[metric] ?? null }];
 }
 
-export function figureIn(figures: Figure[], currency: string | undefined): number | null {
-  return figures.find((figure) => figure.currency === currency)?.value ?? null;
+/** A row, the totals, or either of them in the earlier period. */
+interface Figures {
+  values?: Values;
+  totals?: Values;
+  by_currency?: ByCurrency;
+  previous?: Figures;
+}
+
+function plainOf(row: Figures | undefined, metric: string): number | null {
+  return (row?.values ?? row?.totals)?.[metric] ?? null;
+}
+
+/** The server leaves the amounts out where none of them names a currency. */
+function amountsOf(row: Figures | undefined, metric: string): Values {
+  const plain = plainOf(row, metric);
+  return row?.by_currency?.[metric] ?? (plain ? { none: plain } : {});
+}
+
+/** Lists a metric's currencies in both periods. Its one entry is undefined if there are none. */
+export function currenciesOf(metric: string, rows: Figures[]): (string | undefined)[] {
+  const all = rows.flatMap((row) =>
+    Object.keys({ ...amountsOf(row, metric), ...amountsOf(row.previous, metric) }),
+  );
+  return all.every((currency) => currency === "none") ? [undefined] : [...new Set(all)];
+}
+
+export function figureOf(
+  row: Figures | undefined,
+  metric: string,
+  currency: string | undefined,
+): number | null {
+  const plain = plainOf(row, metric);
+  if (currency === undefined) return plain;
+  // A sum of nothing is 0 in any currency.
+  return amountsOf(row, metric)[currency] ?? (plain === 0 ? 0 : null);
 }
 
 export function withCurrency(text: string, currency: string | undefined): string {

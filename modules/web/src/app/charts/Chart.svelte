@@ -2,20 +2,24 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type uPlot from "uplot";
-  import { compact, count, type Format } from "../format/numbers";
+  import { compact, count, precise, type Format } from "../format/numbers";
   import type { Buckets } from "../format/times";
   import { change } from "../navigation/address.svelte";
   import { theme } from "../shell/theme.svelte";
-  import { dataOf, draw, HEIGHT, type Plot, type Series } from "./plot";
+  import Legend from "./Legend.svelte";
+  import { colourOf, dataOf, draw, HEIGHT, type Plot, type Series } from "./plot";
 
   interface Props {
     buckets: Buckets;
     series: Series[];
     style: Plot["style"];
     format?: Format;
+    /** What it shows. The first series names it by default. */
+    title?: string;
+    legend?: boolean;
   }
 
-  const { buckets, series, style, format = count }: Props = $props();
+  const { buckets, series, style, format = count, title, legend = false }: Props = $props();
   let width = $state(0);
   let chart = $state.raw<uPlot>();
   let pointed = $state.raw<{ bucket: number; x: number }>();
@@ -28,10 +32,10 @@
     const drawn = untrack(() =>
       draw(target, {
         style,
-        comparisons: series.length - 1,
+        seriesCount: series.length,
         whole: format === count,
         tick: (bucket) => buckets.tick(bucket),
-        axisFormat: (value) => (format === count ? compact : format)(value),
+        axisFormat: (value) => (format === count || format === precise ? compact : format)(value),
         onPoint: (bucket, x) => (pointed = bucket === undefined ? undefined : { bucket, x }),
         onSelect: (first, last) => change({ time: buckets.range(first, last) }),
       }),
@@ -47,18 +51,24 @@
 <figure>
   <div
     role="img"
-    aria-label="{series[0]?.label} over time"
+    aria-label="{title ?? series[0]?.label} over time"
     style:height="{HEIGHT}px"
     bind:clientWidth={width}
     {@attach attach}
   ></div>
+  {#if legend}<Legend {series} />{/if}
   {#if pointed}
     <figcaption class={["card small", { left: pointed.x > width / 2 }]} style:left="{pointed.x}px">
       <span class="muted">
         {buckets.label(pointed.bucket)}{pointed.bucket === buckets.unfinished ? ", so far" : ""}
       </span>
-      {#each series as { label, values } (label)}
-        <span>{label} <strong>{format(values[pointed.bucket])}</strong></span>
+      {#each series as { label, values, before }, index (index)}
+        <span class="line">
+          {#if series.length > 1}<span style:color="var(--{colourOf(index)})">●</span>{/if}
+          <span class="clipped">{label}</span>
+          <strong>{format(values[pointed.bucket])}</strong>
+          {#if before}<span class="muted">before {format(before[pointed.bucket])}</span>{/if}
+        </span>
       {/each}
     </figcaption>
   {/if}
@@ -90,12 +100,22 @@
   figcaption {
     position: absolute;
     top: 0;
+    z-index: 1;
     display: grid;
     padding: 0.35rem 0.6rem;
     box-shadow: var(--shadow);
     white-space: nowrap;
     pointer-events: none;
     translate: 0.8rem;
+  }
+
+  .line {
+    display: flex;
+    gap: 0.3rem;
+  }
+
+  .clipped {
+    max-width: min(16rem, 25vw);
   }
 
   .left {

@@ -3,7 +3,7 @@
   import { read, readLinked } from "../api/reads";
   import AllTimeOffer from "../filters/AllTimeOffer.svelte";
   import { exactTime } from "../format/times";
-  import { address, go, here } from "../navigation/address.svelte";
+  import { address, dropWhenTimeChanges, go, here } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
   import Empty from "../ui/Empty.svelte";
   import Loaded from "../ui/Loaded.svelte";
@@ -14,6 +14,8 @@
   const { stackId, time }: { stackId: string; time: string } = $props();
   const project = openProject();
   const id = $derived(address.get("event"));
+  // The event on screen may lie outside another time range.
+  dropWhenTimeChanges("event");
 
   const latest = read("stacks", "/api/v2/stacks/{id}/events", () => ({
     path: { id: stackId },

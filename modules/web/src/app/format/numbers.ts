@@ -11,7 +11,7 @@ function format(options: Intl.NumberFormatOptions): Format {
 export const count = format({ maximumFractionDigits: 0 });
 export const decimal = format({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const precise = format({ maximumFractionDigits: 6 });
-export const compact = format({ notation: "compact", maximumFractionDigits: 1 });
+export const compact = format({ notation: "compact", maximumSignificantDigits: 3 });
 export const signedPercent = format({
   style: "percent",
   maximumFractionDigits: 1,

@@ -10,6 +10,7 @@ export const PAGING = ["before", "after", "skip"];
 const base = new URL(document.baseURI).pathname;
 let current = $state.raw(new URL(location.href));
 let returned = false;
+let tiedToTime = $state<string>();
 
 /** The browser's address, which holds all of a page's state. */
 export const address = {
@@ -47,12 +48,19 @@ export function link(path: string, changes: Changes = {}, from?: URLSearchParams
   return base + path + (query && `?${query}`);
 }
 
+/** While the calling component shows, a change of the time range removes this value. */
+export function dropWhenTimeChanges(name: string): void {
+  $effect(() => {
+    tiedToTime = name;
+    return () => (tiedToTime = undefined);
+  });
+}
+
 /** This page with some values changed, back at the start of its list. */
 export function here(changes: Changes): string {
-  const unpaged = Object.fromEntries(PAGING.map((name) => [name, undefined]));
-  // The event on screen may lie outside another time range.
-  const event = "time" in changes ? { event: undefined } : {};
-  return link(address.path, { ...unpaged, ...event, ...changes }, address.query);
+  const outdated = tiedToTime && "time" in changes ? [...PAGING, tiedToTime] : PAGING;
+  const dropped = Object.fromEntries(outdated.map((name) => [name, undefined]));
+  return link(address.path, { ...dropped, ...changes }, address.query);
 }
 
 export function go(href: string, { replace = false } = {}): void {
