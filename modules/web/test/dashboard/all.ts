@@ -5,6 +5,7 @@ import "./triage.ts";
 import "./stack.ts";
 import "./live.ts";
 import "./analytics.ts";
+import "./explorer.ts";
 import "./currencies.ts";
 import "./settings.ts";
 import "./edits.ts";
