@@ -3,6 +3,8 @@ import "./first-run.ts";
 import "./lists.ts";
 import "./triage.ts";
 import "./stack.ts";
+import "./occurrence.ts";
+import "./narrowing.ts";
 import "./live.ts";
 import "./analytics.ts";
 import "./explorer.ts";
