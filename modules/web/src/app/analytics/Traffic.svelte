@@ -3,6 +3,7 @@
   import type { Read } from "../api/reads";
   import type { Schema } from "../api/types";
   import Chart from "../charts/Chart.svelte";
+  import AllTimeOffer from "../filters/AllTimeOffer.svelte";
   import { counted } from "../format/numbers";
   import { Buckets } from "../format/times";
   import { address, here } from "../navigation/address.svelte";
@@ -79,11 +80,8 @@
       <Figures {figures} />
       {#if !hasVisits(totals) && !hasVisits(previous?.totals)}
         <Empty title="No visits match">
-          Widen the time range or the filter, or <a
-            href={project.link("setup", { via: "tracker" })}
-          >
-            add the tracker
-          </a> to your site.
+          <AllTimeOffer time={askedTraffic().time} /> Widen the filter, or
+          <a href={project.link("setup", { via: "tracker" })}> add the tracker </a> to your site.
         </Empty>
       {:else}
         <Chart
