@@ -21,7 +21,10 @@ public record AnalyticsReply(
     long totalRows,
     List<String> warnings,
     JsonObject json) {
-  /** The bucket is null if the query has no interval. A dimension is null if the events lack it. */
+  /**
+   * The bucket is null if the query has no interval, or if only the compared range has it. A
+   * dimension is null if the events lack it.
+   */
   public record Row(
       @Nullable OffsetDateTime bucket,
       Map<String, @Nullable String> dimensions,

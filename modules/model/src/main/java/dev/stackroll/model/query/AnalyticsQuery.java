@@ -57,7 +57,9 @@ public record AnalyticsQuery(
     RAW
   }
 
-  /** Each but the last is a boolean field of the request, under its lower-case name. */
+  /**
+   * Those that a caller can set are boolean fields of the request, under their lower-case names.
+   */
   public enum Option {
     ONLY_ROWS_WITH_BASE_EVENT,
     /** Leaves out the rows in which a dimension is missing. Totals still count them. */
