@@ -1,6 +1,5 @@
 package dev.stackroll.acceptance.agreement;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -149,6 +148,16 @@ class AgreementTest {
   }
 
   @Test
+  void aFilterAcrossGoalAndAudienceHasOneAnswer() {
+    var questions = new RandomQueries(new Random(SEED));
+    for (int i = 0; i < 20 * ROUNDS; i++) {
+      OracleQuery question = questions.acrossGoalAndAudience();
+      assertThat(check(question, live, "rollups")).doesNotContain("raw");
+      assertThat(check(question, live, "raw")).containsOnly("raw");
+    }
+  }
+
+  @Test
   void rollupsAndRawEventsMeetWithNoGapOrOverlap() {
     var questions = new RandomQueries(new Random(-SEED));
     Set<String> used = new HashSet<>();
@@ -227,25 +236,26 @@ class AgreementTest {
       String what, OracleQuery question, JsonNode withTotals, Iterable<JsonNode> rows) {
     assertSame(what + ", totals", figuresOf(withTotals, "totals"), oracle.totals(question));
 
-    Map<OracleQuery.Group, Map<String, Double>> expected = new HashMap<>(oracle.rows(question));
-    for (JsonNode row : rows) {
-      var group =
-          new OracleQuery.Group(
-              row.hasNonNull("bucket") ? bucketOf(row) : null,
-              question.groupBy().stream()
-                  .map(name -> row.required("dimensions").required(name).textValue())
-                  .toList());
-      assertSame(
-          what + ", " + group,
-          figuresOf(row, "values"),
-          requireNonNullElse(expected.remove(group), new OracleRow().of(question, Set.of())));
-    }
+    Map<OracleQuery.Group, JsonNode> given = Maps.uniqueIndex(rows, row -> groupOf(row, question));
+    Map<OracleQuery.Group, Map<String, Double>> expected =
+        new HashMap<>(oracle.rows(question, given.keySet()));
+    given.forEach(
+        (group, row) ->
+            assertSame(what + ", " + group, figuresOf(row, "values"), expected.remove(group)));
     assertThat(
             Maps.filterValues(
                 expected,
                 values -> values.values().stream().anyMatch(value -> value != 0 && !value.isNaN())))
         .as(what + ", rows left out")
         .isEmpty();
+  }
+
+  private static OracleQuery.Group groupOf(JsonNode row, OracleQuery question) {
+    return new OracleQuery.Group(
+        row.hasNonNull("bucket") ? bucketOf(row) : null,
+        question.groupBy().stream()
+            .map(name -> row.required("dimensions").required(name).textValue())
+            .toList());
   }
 
   private static Instant bucketOf(JsonNode row) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps every event and every visit, and answers a question by going through all of them. */
 final class AnalyticsOracle {
   /** An event, with the dimensions and the visitor that its visit gave it. */
-  private record Counted(SentHit event, Map<String, String> dimensions, @Nullable String visitor) {}
+  record Counted(SentHit event, Map<String, String> dimensions, @Nullable String visitor) {}
 
   private final List<Counted> events = new ArrayList<>();
   private final List<OracleSession> visits = new ArrayList<>();
@@ -62,16 +63,21 @@ final class AnalyticsOracle {
   Map<String, Double> totals(OracleQuery question) {
     var all = new OracleQuery.Group(null, List.of());
     OracleRow row = figures(question, (time, dimensions) -> all).getOrDefault(all, new OracleRow());
-    return row.of(question, row.currencies().collect(Collectors.toSet()));
+    var conversions = new OracleConversions(question.ofTotals(), events);
+    return row.of(question, row.currencies().collect(Collectors.toSet()), conversions.of(all));
   }
 
-  /** Some may be all zeros. */
-  Map<OracleQuery.Group, Map<String, Double>> rows(OracleQuery question) {
+  /** Gives the rows that have events, and the others that are asked for. Some may be all zeros. */
+  Map<OracleQuery.Group, Map<String, Double>> rows(
+      OracleQuery question, Set<OracleQuery.Group> asked) {
     Map<OracleQuery.Group, OracleRow> rows = figures(question, question::groupOf);
+    asked.forEach(group -> rows.putIfAbsent(group, new OracleRow()));
+    var conversions = new OracleConversions(question, events);
     SetMultimap<List<String>, String> currencies = HashMultimap.create();
     rows.forEach((group, row) -> currencies.putAll(group.values(), row.currencies().toList()));
     return Maps.transformEntries(
-        rows, (group, row) -> row.of(question, currencies.get(group.values())));
+        rows,
+        (group, row) -> row.of(question, currencies.get(group.values()), conversions.of(group)));
   }
 
   private Map<OracleQuery.Group, OracleRow> figures(

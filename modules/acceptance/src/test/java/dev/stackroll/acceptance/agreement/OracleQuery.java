@@ -48,6 +48,10 @@ record OracleQuery(
       return new Condition("NOT (" + text + ")", holds.negate());
     }
 
+    Condition and(Condition other) {
+      return new Condition("(%s AND %s)".formatted(text, other.text), holds.and(other.holds));
+    }
+
     Condition or(Condition other) {
       return new Condition("(%s OR %s)".formatted(text, other.text), holds.or(other.holds));
     }
@@ -57,7 +61,15 @@ record OracleQuery(
   record Group(@Nullable Instant bucket, List<String> values) {}
 
   boolean covers(Instant time, Map<String, String> dimensions) {
-    return !time.isBefore(from) && time.isBefore(to) && filter.holds().test(dimensions);
+    return spans(time) && filter.holds().test(dimensions);
+  }
+
+  boolean spans(Instant time) {
+    return !time.isBefore(from) && time.isBefore(to);
+  }
+
+  OracleQuery ofTotals() {
+    return new OracleQuery(event, from, to, zone, null, List.of(), filter, metrics);
   }
 
   Group groupOf(Instant time, Map<String, String> dimensions) {

@@ -6,6 +6,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,10 +43,12 @@ final class OracleRow {
    * no value is NaN.
    *
    * @param currencies those of the row's group, in all of its buckets
+   * @param conversions the figures that depend on more than the row's own events
    */
-  Map<String, Double> of(OracleQuery question, Set<String> currencies) {
-    Map<String, Double> figures = new HashMap<>();
-    for (String metric : question.metrics()) {
+  Map<String, Double> of(
+      OracleQuery question, Set<String> currencies, Map<String, Double> conversions) {
+    Map<String, Double> figures = new HashMap<>(conversions);
+    for (String metric : Sets.difference(Set.copyOf(question.metrics()), conversions.keySet())) {
       boolean isMoney = metric.contains(":amount") && !metric.startsWith("count:");
       figures.put(
           metric,
@@ -76,8 +79,6 @@ final class OracleRow {
       case "events" -> events.get(argument).size();
       case "visitors" -> visitors.get(argument).size();
       case "pageviews" -> events.get(SentHit.PAGEVIEW).size();
-      case "conversion_rate" ->
-          Math.min(1, ratio(visitors.get(argument).size(), visitors.get(base).size()));
       case "sessions" -> visits.size();
       case "bounces" -> visits.stream().filter(OracleSession::bounced).count();
       case "bounce_rate" -> ratio(of("bounces", base), visits.size());

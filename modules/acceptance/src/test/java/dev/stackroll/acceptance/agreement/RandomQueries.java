@@ -26,6 +26,7 @@ final class RandomQueries {
           List.of("release"),
           List.of("source", "country"),
           List.of("page", "source"),
+          List.of("release", "source"),
           List.of("entry_page", SessionTraffic.PLAN));
 
   private static final List<String> OF_EVENTS =
@@ -35,7 +36,9 @@ final class RandomQueries {
           "pageviews",
           "events:" + SentHit.ERROR,
           "visitors:" + SentHit.ERROR,
+          "audience",
           "conversion_rate:signup",
+          "conversion_rate:purchase",
           "events:heartbeat",
           "sum:items@purchase",
           "count:amount@purchase",
@@ -112,6 +115,24 @@ final class RandomQueries {
         pick(INTERVALS),
         groupBy,
         filter,
+        metrics(definition));
+  }
+
+  /** Its filter joins a session's dimension with one that a goal or the audience lacks. */
+  OracleQuery acrossGoalAndAudience() {
+    OracleQuery any = any(ChronoUnit.MINUTES);
+    List<String> definition = List.of(pick(List.of("page", "release")), "source");
+    Condition first = condition(definition.get(0));
+    Condition second = condition(definition.get(1));
+    Condition both = random.nextBoolean() ? first.and(second) : first.or(second);
+    return new OracleQuery(
+        any.event(),
+        any.from(),
+        any.to(),
+        any.zone(),
+        any.interval(),
+        definition.stream().filter(name -> random.nextBoolean()).toList(),
+        random.nextInt(3) == 0 ? both.not() : both,
         metrics(definition));
   }
 

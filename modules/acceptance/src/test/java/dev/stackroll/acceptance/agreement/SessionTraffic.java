@@ -128,7 +128,7 @@ final class SessionTraffic {
     SentHit event =
         switch (kind) {
           case 1 -> SentHit.event(time, "heartbeat").passive();
-          case 2 -> SentHit.event(time, "signup").with("page", any("page"));
+          case 2 -> signup(time);
           case 3, 4 -> purchase(time);
           case 5 ->
               random.nextBoolean()
@@ -138,6 +138,12 @@ final class SessionTraffic {
         };
     event = event.by(who).with("source", any("source")).with("country", any("country"));
     return random.nextBoolean() ? event.with(PLAN, any(PLAN)) : event;
+  }
+
+  /** Some name a release, which no page view or purchase does. */
+  private SentHit signup(Instant time) {
+    SentHit signup = SentHit.event(time, "signup").with("page", any("page"));
+    return random.nextInt(3) == 0 ? signup : signup.with("release", any("release"));
   }
 
   /** Most are in euros, so that some groups have only one currency. */

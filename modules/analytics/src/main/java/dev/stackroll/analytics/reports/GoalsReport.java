@@ -6,13 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.AnalyticsEndpoints;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.CurrencyOrder;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.Metric;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.analytics.reports.ReportQuery.Paging;
-import dev.stackroll.filter.FilterParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
+import dev.stackroll.model.query.AnalyticsResult.Comparison;
 import dev.stackroll.model.query.AnalyticsResult.ResultRow;
 import dev.stackroll.model.query.MetricFigures;
 import dev.stackroll.model.query.QueryPlan;
@@ -27,12 +32,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports how many of the visitors reached each of the project's goals. */
 public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits, Clock clock) {
   private static final String VISITORS = "visitors";
+  private static final String AUDIENCE = "audience";
   private static final String EVENTS = "events";
   private static final String VALUE = "value";
   private static final List<String> DIMENSIONS = List.of("goal_id", "goal");
@@ -66,30 +73,35 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
     }
   }
 
-  /** The report's totals are all visitors, of whom the rates are shares. */
+  /** The report's totals are the visitors of the audience, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
     RowSort order = RowSort.parse(paging.sort());
     // A fault in the filter must be found before a goal's page is joined to it.
-    FilterParser.parse(query.filter(), queryLimits.filter());
-    Future<AnalyticsResult> everyone =
-        AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(List.of(VISITORS)).build());
+    DimensionFilter filter =
+        DimensionFilterParser.parse(
+            query.filter(), new FilterRules(queryLimits.filter(), FilterRules.DEFAULT.site()));
+    Future<AnalyticsResult> audience =
+        AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(List.of(AUDIENCE)).build());
     Future<List<GoalRow>> goalRows =
-        goals.list(query.projectId()).compose(stored -> countAll(query, stored, everyone));
-    return everyone.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
+        goals
+            .list(query.projectId())
+            .compose(
+                stored -> countAll(query, stored, goal -> count(query, filter, goal, audience)));
+    return audience.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
   }
 
   private Future<List<GoalRow>> countAll(
-      ReportQuery query, List<Goal.Stored> stored, Future<AnalyticsResult> everyone) {
+      ReportQuery query, List<Goal.Stored> stored, Function<Goal.Stored, Future<GoalRow>> count) {
     List<GoalRow> goalRows = new ArrayList<>();
     Future<?> done = Future.succeededFuture();
     for (List<Goal.Stored> some : Lists.partition(stored, QUERIES_AT_ONCE)) {
-      done = done.compose(earlier -> countAtOnce(query, some, everyone)).map(goalRows::addAll);
+      done = done.compose(earlier -> countAtOnce(query, some, count)).map(goalRows::addAll);
     }
     return done.map(goalRows);
   }
 
   private Future<List<GoalRow>> countAtOnce(
-      ReportQuery query, List<Goal.Stored> some, Future<AnalyticsResult> everyone) {
+      ReportQuery query, List<Goal.Stored> some, Function<Goal.Stored, Future<GoalRow>> count) {
     Duration limit = queryLimits.timeout();
     if (clock.instant().isAfter(query.now().plus(limit))) {
       throw new Problem(
@@ -97,16 +109,19 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
           "The goals took more than %d s to count. Shorten the time, or leave out the filter."
               .formatted(limit.toSeconds()));
     }
-    return Future.all(some.stream().map(goal -> count(query, goal, everyone)).toList())
-        .map(all -> all.list());
+    return Future.all(some.stream().map(count).toList()).map(all -> all.list());
   }
 
   private Future<GoalRow> count(
-      ReportQuery query, Goal.Stored stored, Future<AnalyticsResult> everyone) {
+      ReportQuery query,
+      DimensionFilter filter,
+      Goal.Stored stored,
+      Future<AnalyticsResult> audience) {
     Goal goal = stored.goal();
-    String sum = "sum:" + goal.value();
-    List<String> metrics =
-        goal.value() == null ? List.of(VISITORS, EVENTS) : List.of(VISITORS, EVENTS, sum);
+    List<String> metrics = Lists.newArrayList(VISITORS, EVENTS, convertedKey(goal));
+    if (goal.value() != null) {
+      metrics.add(sumKey(goal));
+    }
     Map<String, @Nullable String> names = new LinkedHashMap<>();
     names.put(DIMENSIONS.get(0), Long.toString(stored.id()));
     names.put(DIMENSIONS.get(1), goal.name());
@@ -116,24 +131,37 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
             .event(goal.event())
             .filter(goal.addPageTo(query.filter()))
             .build();
-    BinaryOperator<MetricFigures> values = (own, all) -> values(own, all, sum);
+    BinaryOperator<MetricFigures> values = (own, all) -> values(goal, filter, own, all);
     return AnalyticsEndpoints.QUERY
         .ask(vertx, ofGoal)
         .compose(
             reached ->
-                everyone.map(
+                audience.map(
                     all ->
                         new GoalRow(Report.combine(names, reached, all, values), reached.plan())));
   }
 
-  private static MetricFigures values(MetricFigures own, MetricFigures all, String sum) {
-    double converted = own.get(VISITORS);
-    double visitors = all.get(VISITORS);
-    double rate = visitors == 0 ? Double.NaN : Math.min(1, converted / visitors);
+  private static String convertedKey(Goal goal) {
+    return "converted_visitors:" + goal.event();
+  }
+
+  private static String sumKey(Goal goal) {
+    return "sum:" + goal.value();
+  }
+
+  private static MetricFigures values(
+      Goal goal, DimensionFilter filter, MetricFigures own, MetricFigures all) {
+    double converted = own.get(convertedKey(goal));
+    // No event is on two pages, so a filter on another page says nothing of who reached this one.
+    boolean isOutOfReach =
+        converted == 0 && goal.page() != null && filter.rulesOut(Dimensions.PAGE, goal.page());
+    double rate =
+        isOutOfReach ? Double.NaN : Metric.Operator.SHARE.apply(converted, all.get(AUDIENCE));
+    String sum = sumKey(goal);
     return new MetricFigures(
         ImmutableMap.of(
             VISITORS,
-            converted,
+            own.get(VISITORS),
             "conversions",
             own.get(EVENTS),
             "conversion_rate",
@@ -155,9 +183,22 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
     QueryPlan plan =
         QueryPlan.of(
             Stream.concat(Stream.of(all.plan()), goalRows.stream().map(GoalRow::plan)).toList());
+    Comparison before = all.previous();
+    Comparison previous =
+        before == null ? null : new Comparison(before.range(), asVisitors(before.totals()));
     var result =
         new AnalyticsResult(
-            all.range(), all.zone(), rows, all.totals(), goalRows.size(), all.previous(), plan);
+            all.range(),
+            all.zone(),
+            rows,
+            asVisitors(all.totals()),
+            goalRows.size(),
+            previous,
+            plan);
     return new Report("", DIMENSIONS, METRICS, result);
+  }
+
+  private static MetricFigures asVisitors(MetricFigures audience) {
+    return MetricFigures.withoutMoney(Map.of(VISITORS, audience.get(AUDIENCE)));
   }
 }

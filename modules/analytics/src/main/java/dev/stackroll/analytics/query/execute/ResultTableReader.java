@@ -32,11 +32,13 @@ final class ResultTableReader {
 
   private final ResolvedQuery query;
   private final SubQueryReader subQueries;
+  private final ConversionReader conversions;
   private final Map<TimeRange, Future<SegmentMembers>> membersByRange = new ConcurrentHashMap<>();
 
   ResultTableReader(QueryContext context, ResolvedQuery query) {
     this.query = query;
     subQueries = new SubQueryReader(context, query.request().source(), query.groupBy());
+    conversions = new ConversionReader(context, query, subQueries);
   }
 
   Future<ResultTable> readTotals(TimeRange range) {
@@ -83,15 +85,29 @@ final class ResultTableReader {
             members -> {
               Map<MetricSubject, Future<SubQueryRead>> reads = new LinkedHashMap<>();
               for (List<Metric.Aggregate> aggregates : query.aggregatesBySubject().values()) {
-                MetricSubject subject = aggregates.get(0).subject();
                 SubQuery subQuery =
                     SubQuery.of(aggregates, query.filter(), groupBy, timeline, accuracy, members);
-                reads.put(
-                    subject, subQueries.read(subQuery, subject.withoutIgnoredTerms(wantedGroups)));
+                reads.putAll(readInEachRole(aggregates, subQuery, wantedGroups));
               }
               return Future.all(List.copyOf(reads.values()))
                   .map(all -> join(timeline, Maps.transformValues(reads, Future::result), members));
             });
+  }
+
+  /** The aggregates share a subject and a read, from which those with a role go on. */
+  private Map<MetricSubject, Future<SubQueryRead>> readInEachRole(
+      List<Metric.Aggregate> aggregates, SubQuery subQuery, DimensionFilter wantedGroups) {
+    MetricSubject plain = aggregates.get(0).subject().withoutRole();
+    Future<SubQueryRead> shared =
+        subQueries.read(subQuery, plain.withoutIgnoredTerms(wantedGroups));
+    Map<MetricSubject, Future<SubQueryRead>> reads = new LinkedHashMap<>(Map.of(plain, shared));
+    for (Metric.Aggregate aggregate : aggregates) {
+      reads.computeIfAbsent(
+          aggregate.subject(),
+          subject ->
+              shared.compose(read -> conversions.complete(subject, subQuery, wantedGroups, read)));
+    }
+    return reads;
   }
 
   private ResultTable join(
@@ -101,6 +117,7 @@ final class ResultTableReader {
         query,
         timeline,
         Map.copyOf(Maps.transformValues(reads, SubQueryRead::cells)),
+        Map.copyOf(Maps.transformValues(reads, SubQueryRead::lacked)),
         QueryPlan.of(Stream.concat(plans, Stream.of(members.plan())).toList()));
   }
 }

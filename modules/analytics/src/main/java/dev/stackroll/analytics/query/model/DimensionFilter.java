@@ -164,6 +164,29 @@ public sealed interface DimensionFilter {
     return tests().map(Test::dimension).distinct();
   }
 
+  /**
+   * Lists the dimensions whose absence can keep an event out. {@code page:/a} asks for a page,
+   * while {@code NOT page:/a} does not.
+   */
+  default Stream<String> askedDimensions() {
+    return askedDimensions(this, false).distinct();
+  }
+
+  private static Stream<String> askedDimensions(DimensionFilter filter, boolean negated) {
+    if (filter.dimensions().count() == 1) {
+      return filter.holds(dimension -> null) == negated ? filter.dimensions() : Stream.empty();
+    }
+    boolean partsNegated = negated != filter instanceof Not;
+    return filter.parts().stream().flatMap(part -> askedDimensions(part, partsNegated));
+  }
+
+  /** If this is true, no event with the value passes. Null stands for a missing dimension. */
+  default boolean rulesOut(String dimension, @Nullable String value) {
+    return conjuncts().stream()
+        .filter(part -> part.dimensions().allMatch(dimension::equals))
+        .anyMatch(part -> !part.holds(any -> value));
+  }
+
   /** Finds the shortest list that the dimension's value must be on, if there is one. */
   default Optional<OneOf> choicesOf(String dimension) {
     return conjuncts().stream()

@@ -147,7 +147,7 @@ public sealed interface Metric
     /** A quotient that is kept between 0 and 1. */
     SHARE;
 
-    double apply(double left, double right) {
+    public double apply(double left, double right) {
       return switch (this) {
         case ADD -> left + right;
         case SUB -> left - right;

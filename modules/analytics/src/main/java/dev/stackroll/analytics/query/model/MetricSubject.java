@@ -10,7 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The events that an aggregate is about. Aggregates of one subject are read together.
+ * The events that an aggregate is about. Aggregates of one subject are read together, whatever its
+ * role.
  *
  * @param event may be {@link RollupDefinition#ANY_STACKED} or {@link #SESSION}
  * @param where a filter that applies beside the query's own
@@ -23,17 +24,33 @@ public record MetricSubject(
     String event,
     DimensionFilter where,
     Set<String> ignoredDimensions,
-    @Nullable SampleSource sampleSource) {
+    @Nullable SampleSource sampleSource,
+    Role role) {
   /** This names the event that opened a session, whatever it was. */
   public static final String SESSION = "$session";
 
+  /** The part in a conversion rate, which decides what a {@link LackedDimensions lack} means. */
+  public enum Role {
+    NONE,
+    GOAL,
+    AUDIENCE
+  }
+
   public MetricSubject(String event, DimensionFilter where) {
-    this(event, where, Set.of(), null);
+    this(event, where, Set.of(), null, Role.NONE);
+  }
+
+  public MetricSubject as(Role other) {
+    return new MetricSubject(event, where, ignoredDimensions, sampleSource, other);
+  }
+
+  public MetricSubject withoutRole() {
+    return as(Role.NONE);
   }
 
   /** The sessions that errors are measured against ignore the dimensions that only errors have. */
   public MetricSubject asBaseOfErrors(Set<String> dimensions) {
-    return new MetricSubject(event, where, dimensions, sampleSource);
+    return new MetricSubject(event, where, dimensions, sampleSource, role);
   }
 
   public boolean isBaseOfErrors() {
@@ -41,7 +58,7 @@ public record MetricSubject(
   }
 
   public MetricSubject sampling(SampleSource source) {
-    return new MetricSubject(event, where, ignoredDimensions, source);
+    return new MetricSubject(event, where, ignoredDimensions, source, role);
   }
 
   public boolean isOfSessions() {

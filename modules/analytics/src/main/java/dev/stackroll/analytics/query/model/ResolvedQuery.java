@@ -48,7 +48,7 @@ public record ResolvedQuery(
     return aggregates()
         .collect(
             Collectors.groupingBy(
-                Metric.Aggregate::subject, LinkedHashMap::new, Collectors.toList()));
+                each -> each.subject().withoutRole(), LinkedHashMap::new, Collectors.toList()));
   }
 
   public boolean hasTotalThatSumsRows() {

@@ -103,7 +103,8 @@ final class MetricColumns {
   }
 
   List<Metric> finish() {
-    QueryCostLimit.READS.check(aggregates().map(Metric.Aggregate::subject).distinct().count());
+    QueryCostLimit.READS.check(
+        aggregates().map(each -> each.subject().withoutRole()).distinct().count());
     return List.copyOf(columns);
   }
 

@@ -33,8 +33,9 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
       "events, visitors, events_without_session (each also with :EVENT), pageviews, bot_hits,"
           + " sessions, bounces, bounce_rate, session_duration, avg_session_duration,"
           + " pageviews_per_session, entrances, exits, exit_rate, sessions_with_errors,"
-          + " error_free_rate, conversion_rate:EVENT, distinct:DIMENSION, or sum, avg, min, max,"
-          + " count, stddev, variance, first, last or p0 to p100 with :VALUE or :VALUE@EVENT";
+          + " error_free_rate, conversion_rate:EVENT, converted_visitors:EVENT, audience,"
+          + " distinct:DIMENSION, or sum, avg, min, max, count, stddev, variance, first, last or p0"
+          + " to p100 with :VALUE or :VALUE@EVENT";
 
   private static final Pattern PERCENTILE =
       Pattern.compile("p(100(\\.0{1,9})?|\\d{1,2}(\\.\\d{1,9})?)");
@@ -57,6 +58,7 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
   private Metric plain(String key) {
     return switch (key) {
       case "events", "visitors", "events_without_session" -> withArgument(key, key, baseEvent);
+      case "audience" -> audience();
       case "pageviews" -> ofPageviews(RollupFigure.EVENTS);
       case "bot_hits" -> of(subject(Hit.BOT), RollupFigure.EVENTS);
       case "sessions" -> ofPageviews(RollupFigure.SESSIONS);
@@ -84,10 +86,8 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
       case "visitors" -> of(subject(argument), RollupFigure.VISITORS);
       case "events_without_session" ->
           of(narrowed(IN_NO_SESSION).subject(argument), RollupFigure.EVENTS);
-      case "conversion_rate" ->
-          share(
-              of(subject(argument), RollupFigure.VISITORS),
-              of(subject(baseEvent), RollupFigure.VISITORS));
+      case "converted_visitors" -> convertedVisitors(argument);
+      case "conversion_rate" -> share(convertedVisitors(argument), audience());
       case "sum", "avg", "min", "max", "count", "stddev", "variance" ->
           new Metric.Aggregate(
               subjectOf(argument),
@@ -109,6 +109,14 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
         subjectOf(argument)
             .sampling(new SampleSource(SampleSource.Kind.VALUE, valueName(argument))),
         statistic);
+  }
+
+  private Metric convertedVisitors(String event) {
+    return of(subject(event).as(MetricSubject.Role.GOAL), RollupFigure.VISITORS);
+  }
+
+  private Metric audience() {
+    return of(subject(baseEvent).as(MetricSubject.Role.AUDIENCE), RollupFigure.VISITORS);
   }
 
   private Metric sessionsWithErrors() {

@@ -101,9 +101,13 @@ public record SubQuery(
   }
 
   public SubQuery narrowed(DimensionFilter further) {
+    return withFilter(filter.and(further));
+  }
+
+  public SubQuery withFilter(DimensionFilter other) {
     return new SubQuery(
         event,
-        filter.and(further),
+        other,
         groupBy,
         timeline,
         kinds,

@@ -8,6 +8,7 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.ExactSum;
 import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.LackedDimensions;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
@@ -18,6 +19,7 @@ import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.rollup.measures.HitContribution;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +35,13 @@ import org.jspecify.annotations.Nullable;
  * of each row.
  *
  * @param cells keyed by subject, then by group, then by position on the timeline
+ * @param lacked what the events of each goal and audience lack
  */
 public record ResultTable(
     ResolvedQuery query,
     Timeline timeline,
     Map<MetricSubject, Map<GroupKey, Map<Integer, ResultCell>>> cells,
+    Map<MetricSubject, LackedDimensions> lacked,
     QueryPlan plan) {
   private static final int ROW_BYTES = 56;
   private static final double MILLIS_PER_SECOND = 1_000;
@@ -50,7 +54,8 @@ public record ResultTable(
     Set<GroupKey> groups = new HashSet<>();
     cells.forEach(
         (subject, byGroup) -> {
-          if (subject.groupBy(query.groupBy()).equals(query.groupBy())) {
+          if (subject.groupBy(query.groupBy()).equals(query.groupBy())
+              && Collections.disjoint(lackedBy(subject).names(), query.groupBy())) {
             groups.addAll(byGroup.keySet());
           }
         });
@@ -151,6 +156,10 @@ public record ResultTable(
       Metric.Aggregate aggregate, @Nullable String currency, GroupKey group, int[] positions) {
     Map<Integer, ResultCell> found = cellsOf(aggregate.subject(), group);
     double[] figures = new double[positions.length];
+    if (isUnknown(aggregate.subject(), group)) {
+      Arrays.fill(figures, Double.NaN);
+      return figures;
+    }
     for (int i = 0; i < positions.length; i++) {
       ResultCell cell = found.get(positions[i]);
       figures[i] =
@@ -166,14 +175,28 @@ public record ResultTable(
     return figures;
   }
 
+  /** Nothing tells which of a goal's events belong to a value of a dimension that they lack. */
+  private boolean isUnknown(MetricSubject subject, GroupKey group) {
+    LackedDimensions dimensions = lackedBy(subject);
+    return subject.role() == MetricSubject.Role.GOAL
+        && (dimensions.areAskedBy(query.filter().and(subject.where()))
+            || !dimensions.missingFrom(group, query.groupBy()).equals(group));
+  }
+
+  private LackedDimensions lackedBy(MetricSubject subject) {
+    return lacked.getOrDefault(subject, LackedDimensions.NONE);
+  }
+
   private boolean hasData(GroupKey group, int position) {
     return cells.keySet().stream()
         .anyMatch(subject -> cellsOf(subject, group).containsKey(position));
   }
 
   private Map<Integer, ResultCell> cellsOf(MetricSubject subject, GroupKey group) {
-    return cells
-        .getOrDefault(subject, Map.of())
-        .getOrDefault(subject.groupOf(group, query.groupBy()), Map.of());
+    GroupKey own =
+        subject.role() == MetricSubject.Role.AUDIENCE
+            ? lackedBy(subject).missingFrom(group, query.groupBy())
+            : subject.groupOf(group, query.groupBy());
+    return cells.getOrDefault(subject, Map.of()).getOrDefault(own, Map.of());
   }
 }
