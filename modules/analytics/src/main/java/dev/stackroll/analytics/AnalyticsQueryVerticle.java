@@ -12,8 +12,10 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.execute.QueryExecutor;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.query.ProjectQuery;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
@@ -46,6 +48,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   private final PostgresSettings postgres;
   private final Elasticsearch elasticsearch;
   private final AnalyticsRulesStore rulesStore;
+  private final ProjectSettings settings;
   private final QueryLimits queryLimits;
   private final MeterRegistry meters;
   private final CurrencyCache currencies = new CurrencyCache();
@@ -57,11 +60,13 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
       PostgresSettings postgres,
       Elasticsearch elasticsearch,
       AnalyticsRulesStore rulesStore,
+      ProjectSettings settings,
       QueryLimits queryLimits,
       MeterRegistry meters) {
     this.postgres = postgres;
     this.elasticsearch = elasticsearch;
     this.rulesStore = rulesStore;
+    this.settings = settings;
     this.queryLimits = queryLimits;
     this.meters = meters;
   }
@@ -122,13 +127,20 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     runningByTicket.put(query.ticket(), budget);
     Database pool = requireNonNull(database);
     long projectId = query.projectId();
-    var limits = new FilterRules(queryLimits.filter(), FilterRules.DEFAULT.site());
-    return rulesStore
-        .current(projectId)
+    Future<AnalyticsRules> rules = rulesStore.current(projectId);
+    return rules
+        .compose(found -> FilterRules.of(projectId, settings, queryLimits))
         .map(
-            rules ->
+            filterRules ->
                 new QueryContext(
-                    budget, pool, esql, currencies, projectId, rules, query.now(), limits))
+                    budget,
+                    pool,
+                    esql,
+                    currencies,
+                    projectId,
+                    rules.result(),
+                    query.now(),
+                    filterRules))
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(

@@ -291,7 +291,8 @@ public final class Deployment {
     vertx
         .deployVerticle(
             () ->
-                new AnalyticsQueryVerticle(postgres, elasticsearchForReads, rules, limits, meters),
+                new AnalyticsQueryVerticle(
+                    postgres, elasticsearchForReads, rules, projectSettings, limits, meters),
             new DeploymentOptions().setInstances(settings.analyticsInstances()))
         .await();
   }

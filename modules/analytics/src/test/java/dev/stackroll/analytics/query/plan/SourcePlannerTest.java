@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
-import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
@@ -246,7 +246,7 @@ class SourcePlannerTest {
     SubQuery query =
         SubQuery.of(
             List.of(events),
-            DimensionFilterParser.parse(filter, FilterLimits.DEFAULT),
+            DimensionFilterParser.parse(filter, FilterRules.DEFAULT),
             List.of(groupBy),
             new Timeline(range, ZoneOffset.UTC, null, List.of()),
             SubQuery.VisitorAccuracy.UNWANTED,
