@@ -74,7 +74,6 @@ test("a name that another project has is saved only once that is agreed", async 
   await api("projects", "POST", { name: "Warehouse" });
   const project = await newProject();
   const tab = await open(project, "settings");
-  await tab.page.waitForLoadState("networkidle");
   await tab.page.getByLabel("Name").fill(" wareHOUSE ");
   await warnsOf(tab, "project", "Warehouse");
   await tab.button("Save name").click();
@@ -103,7 +102,7 @@ test("a refusal names a field as the form does", async () => {
   const alert = tab.page.getByRole("alert");
   await tab.button("Add a webhook").click();
   await tab.page.getByLabel("Name").fill(" ");
-  await tab.page.getByLabel("URL").fill("http://127.0.0.1/");
+  await tab.page.getByLabel("URL", { exact: true }).fill("http://127.0.0.1/");
   await tab.button("Add").click();
   await tab.shows(alert, ["“Name” must be text of 1 to 200 characters."]);
 

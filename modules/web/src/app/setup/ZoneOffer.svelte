@@ -28,7 +28,7 @@
   <div class="notice warn row">
     <p class="grow">
       This project's days begin at midnight in {DEFAULT_ZONE}, but your browser is in {browserZone}.
-      Choose the time zone before you send anything, because the first event fixes it.
+      Choose the time zone before you send anything, because it cannot change after the first event.
     </p>
     <button class="primary" onclick={() => attempt(accept)}>Use {browserZone}</button>
     <a class="button" href={project.link("settings/general")}>Choose another</a>

@@ -14,14 +14,14 @@
   }
 
   const { kind, among, id, value, hint }: Props = $props();
-  /** It is looked for on typing, since a thing that has just been saved would find itself. */
-  let namesake = $state<string>();
+  // Derived in two steps, so that only another name replaces the typing, and not each fresh read.
+  const given = $derived(value ?? "");
+  let typed = $derived(given);
 
   const plain = (name: string) => name.trim().normalize().toLowerCase();
-
-  function findNamesake(typed: string) {
-    namesake = among?.find((each) => each.id !== id && plain(each.name) === plain(typed))?.name;
-  }
+  const namesake = $derived(
+    typed !== given && among?.find((each) => each.id !== id && plain(each.name) === plain(typed)),
+  );
 </script>
 
 <Field
@@ -30,11 +30,18 @@
   {value}
   {hint}
   required
-  oninput={({ currentTarget }) => findNamesake(currentTarget.value)}
+  oninput={({ currentTarget }) => (typed = currentTarget.value)}
 />
-{#if namesake && plain(namesake) !== plain(value ?? "")}
+{#if namesake}
   <div class="notice warn column">
-    <p role="alert">Another {kind} is already called “{namesake}”.</p>
+    <p role="alert">Another {kind} is already called “{namesake.name}”.</p>
     <Field label="Use it anyway" name="namesake" type="checkbox" required />
   </div>
 {/if}
+
+<style>
+  /* A new thing is in the list before its form has closed, and would find itself. */
+  :global(form[aria-busy="true"]) div {
+    display: none;
+  }
+</style>

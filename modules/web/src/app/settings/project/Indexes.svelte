@@ -15,6 +15,13 @@
 
   const INDEXES = "/api/v2/projects/{project}/analytics/indexes";
   const TONES = { ready: "good", building: "warn", failed: "bad" };
+  const EVENTS = new Map([
+    ["pageview", "Page views"],
+    ["$bot", "Bots' requests"],
+    ["$stack.error", "Errors"],
+    ["$stack.log", "Logs"],
+    ["$stack.*", "Errors and logs"],
+  ]);
 
   const project = openProject();
   const suggestions = readSuggestions(project);
@@ -41,14 +48,24 @@
     );
   }
 
+  function dimensionInWords(name: string): string {
+    const custom = /^dimensions\.(.+)/.exec(name)?.[1];
+    if (custom) return `“${custom}”`;
+    return name.replaceAll("_", " ").replace(/^(utm|os)\b/, (initials) => initials.toUpperCase());
+  }
+
   function describe({ id, dimension, group_by, events, backfill }: Schema["RollupIndex"]) {
     const progress =
       backfill &&
       `${count(backfill.events_done)} of ${count(backfill.events_total)} events rebuilt`;
     return {
       key: id,
-      name: `${group_by?.join(", ")} for one ${dimension}`,
-      about: [events.join(", ") || "All events", progress, backfill?.error]
+      name: `${group_by?.map(dimensionInWords).join(", ")} for one ${dimensionInWords(dimension)}`,
+      about: [
+        events.map((event) => EVENTS.get(event) ?? event).join(", ") || "All events",
+        progress,
+        backfill?.error,
+      ]
         .filter(Boolean)
         .join(" · "),
     };

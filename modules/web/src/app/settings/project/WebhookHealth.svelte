@@ -10,20 +10,10 @@
 <p class="muted small">
   {#if health}
     {const { consecutive_failures: failures, last_delivery: last } = $derived(health)}
-    {#if failures === 0}
-      <span class="badge good">working</span>
-      The last message, from <Ago time={last.created_utc} />, was delivered.
-    {:else}
-      <span class="badge bad">failing</span>
-      {#if failures === 1}
-        The last message, from <Ago time={last.created_utc} />, was not delivered.
-      {:else}
-        The last {count(failures)} messages were not delivered. The newest is from <Ago
-          time={last.created_utc}
-        />.
-      {/if}
-      {last.error}
-    {/if}
+    <span class={["badge", failures ? "bad" : "good"]}>{failures ? "failing" : "working"}</span>
+    {failures > 1 ? `The last ${count(failures)} messages were` : "The last message was"}
+    {failures ? "not delivered" : "delivered"} (<Ago time={last.created_utc} />).
+    {last.error}
   {:else}
     Nothing has been sent lately.
   {/if}

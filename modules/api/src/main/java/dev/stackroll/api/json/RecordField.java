@@ -141,7 +141,7 @@ public record RecordField(
     }
     if (raw == String.class) {
       return property.max() == Property.UNBOUNDED
-          ? "a string"
+          ? "text that is not blank"
           : "text of %d to %d characters".formatted(minLength(), property.max());
     }
     if (raw == Integer.class) {
