@@ -1,6 +1,7 @@
 // One process and one browser for all. The first run goes first, since it needs a server with no account.
 import "./first-run.ts";
 import "./lists.ts";
+import "./overload.ts";
 import "./triage.ts";
 import "./stack.ts";
 import "./occurrence.ts";

@@ -163,11 +163,15 @@ public record ApiRouter(
   private void send(Reply<?> reply, HttpServerRequest request) {
     HttpConnection connection = request.connection();
     if (reply.body() instanceof FileDownload) {
-      ReplyWriter.send(reply, request).onComplete(sent -> limits.connections().end(connection));
+      write(reply, request).onComplete(sent -> limits.connections().end(connection));
     } else {
       limits.connections().end(connection);
-      ReplyWriter.send(reply, request);
+      write(reply, request);
     }
+  }
+
+  private Future<Void> write(Reply<?> reply, HttpServerRequest request) {
+    return limits.replies().send(reply, request, refusal -> problems().of(request, refusal, null));
   }
 
   private void serveOutsideApi(HttpServerRequest request) {
@@ -176,7 +180,7 @@ public record ApiRouter(
         .find(request)
         .<Reply<?>>map(found -> found.orElseThrow(() -> noSuchRoute(request)).withStatus(200))
         .otherwise(failure -> problems().of(request, failure, null))
-        .onSuccess(reply -> ReplyWriter.send(reply, request));
+        .onSuccess(reply -> write(reply, request));
   }
 
   /** Answers a request whose path has operations, but none with the request's method. */
@@ -187,7 +191,7 @@ public record ApiRouter(
         .forEach(operation -> openToOtherOrigins.add(operation.httpMethod()));
     if (request.method().equals(HttpMethod.OPTIONS) && !openToOtherOrigins.isEmpty()) {
       uploadOf(request).finish();
-      ReplyWriter.send(Cors.preflight(request, openToOtherOrigins), request);
+      write(Cors.preflight(request, openToOtherOrigins), request);
       return;
     }
     String methods =
@@ -199,13 +203,13 @@ public record ApiRouter(
 
   private void refuse(HttpServerRequest request, Throwable failure) {
     uploadOf(request).finish();
-    ReplyWriter.send(problems().of(request, failure, null), request);
+    write(problems().of(request, failure, null), request);
   }
 
   /** Answers what could not be read as HTTP. Nothing more can be read from its connection. */
   void refuseInvalid(HttpServerRequest request) {
     request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-    ReplyWriter.send(problems().ofUnreadable(undecodable(request.decoderResult().cause())), request)
+    write(problems().ofUnreadable(undecodable(request.decoderResult().cause())), request)
         .onComplete(sent -> request.connection().close());
   }
 

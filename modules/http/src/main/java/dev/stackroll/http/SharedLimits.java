@@ -2,16 +2,17 @@ package dev.stackroll.http;
 
 import dev.stackroll.http.core.ConnectionBudget;
 import dev.stackroll.http.core.HttpSettings;
-import dev.stackroll.http.core.UploadBudget;
+import dev.stackroll.http.core.UnsentReplies;
 import dev.stackroll.http.live.SocketBudget;
+import dev.stackroll.model.ByteBudget;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 
 /** The limits that all HTTP verticles draw on together. */
 public record SharedLimits(
-    UploadBudget uploads, ConnectionBudget connections, SocketBudget sockets) {
+    ByteBudget uploads, UnsentReplies replies, ConnectionBudget connections, SocketBudget sockets) {
   public static SharedLimits of(HttpSettings settings, MeterRegistry meters) {
-    var uploads = new UploadBudget(settings.maxBytesInFlight());
+    var uploads = new ByteBudget(settings.maxBytesInFlight());
     var sockets = new SocketBudget();
     Gauge.builder("stackroll.http.bodies.in.flight", uploads::heldBytes)
         .baseUnit("bytes")
@@ -20,6 +21,6 @@ public record SharedLimits(
     Gauge.builder("stackroll.live.sockets", sockets::open)
         .description("Open WebSockets")
         .register(meters);
-    return new SharedLimits(uploads, new ConnectionBudget(), sockets);
+    return new SharedLimits(uploads, new UnsentReplies(), new ConnectionBudget(), sockets);
   }
 }

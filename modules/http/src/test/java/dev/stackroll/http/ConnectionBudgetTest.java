@@ -8,9 +8,10 @@ import dev.stackroll.http.auth.RequestAdmission;
 import dev.stackroll.http.core.ConnectionBudget;
 import dev.stackroll.http.core.HttpSettings;
 import dev.stackroll.http.core.Proxies;
-import dev.stackroll.http.core.UploadBudget;
+import dev.stackroll.http.core.UnsentReplies;
 import dev.stackroll.http.live.SocketBudget;
 import dev.stackroll.http.openapi.AboutRoutes;
+import dev.stackroll.model.ByteBudget;
 import dev.stackroll.protocol.sentry.EnvelopeLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
@@ -64,7 +65,9 @@ class ConnectionBudgetTest {
         List.of(
             new StatusRoutes(vertx, List.of(), Map.of("PostgreSQL", check), () -> ""),
             new AboutRoutes(vertx, "0", List.of()));
-    var limits = new SharedLimits(new UploadBudget(1), new ConnectionBudget(2), new SocketBudget());
+    var limits =
+        new SharedLimits(
+            new ByteBudget(1), new UnsentReplies(), new ConnectionBudget(2), new SocketBudget());
     // The probes need no credential, so no store is asked for one.
     var admission = new RequestAdmission(new AccessControl("-", null, null, null), null);
     var router =

@@ -13,11 +13,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.ingest.deadletter.DeadLetter;
 import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.model.Problem;
+import dev.stackroll.model.query.Page;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class IndexFailuresTest extends WritePathTestBase {
@@ -84,6 +86,26 @@ class IndexFailuresTest extends WritePathTestBase {
   }
 
   @Test
+  void aPageOfLargeDeadLettersEndsEarlyAndTheNextHasTheRest() {
+    rig.start(1, 1);
+    rig.index.refusesForGood = event -> true;
+    for (int i = 0; i < 50; i++) {
+      ObjectNode large = event("checkout");
+      IntStream.range(0, 4)
+          .forEach(text -> large.withArrayProperty("texts").add("語".repeat(15_000)));
+      rig.post(large);
+    }
+    rig.flush();
+    DeadLetters letters = rig.path.deadLetters();
+
+    Page<DeadLetter> first = letters.list(0, 100).await();
+    Page<DeadLetter> second = letters.list(Long.parseLong(first.next()), 100).await();
+
+    assertThat(List.of(first.rows().size(), second.rows().size())).containsExactly(47, 3);
+    assertThat(second.next()).isNull();
+  }
+
+  @Test
   void anEventThatCanNeverBeIndexedIsCountedKeptAndReplayedWithoutBeingCountedAgain() {
     rig.start(1, 1);
     rig.index.refusesForGood = event -> event.event().count() == 10;
@@ -98,10 +120,10 @@ class IndexFailuresTest extends WritePathTestBase {
     assertThat(rig.stack("checkout").counters().total()).isEqualTo(111);
     assertThat(rig.index.events).hasSize(1);
     assertThat(rig.meter("dead.letters")).isEqualTo(2);
-    DeadLetter first = letters.list(0, 1).await().get(0);
+    DeadLetter first = letters.list(0, 1).await().rows().get(0);
     assertThat(first.reason()).isEqualTo("cannot parse checkout");
     assertThat(first.eventJson()).contains("\"count\":10");
-    assertThat(letters.list(first.id(), 10).await())
+    assertThat(letters.list(first.id(), 10).await().rows())
         .singleElement()
         .extracting(DeadLetter::reason)
         .asString()
@@ -114,7 +136,7 @@ class IndexFailuresTest extends WritePathTestBase {
         .isEqualTo(new DeadLetters.Replayed(1, 0));
     assertThat(rig.index.events).containsKey(first.eventId());
     assertThat(letters.replayAll().await()).isEqualTo(new DeadLetters.Replayed(1, 0));
-    assertThat(letters.list(0, 10).await()).isEmpty();
+    assertThat(letters.list(0, 10).await().rows()).isEmpty();
     rig.assertCounted("checkout", 111);
   }
 

@@ -1,6 +1,5 @@
 package dev.stackroll.api.admin;
 
-import com.google.common.collect.Lists;
 import dev.stackroll.api.access.Need;
 import dev.stackroll.api.json.HexId;
 import dev.stackroll.api.json.NumericId;
@@ -94,7 +93,7 @@ public record AdminOperations(Vertx vertx, WritePath writePath, List<StoreWatch>
     return writePath
         .deadLetters()
         .list(paging.afterId("dead letter", 0), limit)
-        .compose(letters -> page(Lists.transform(letters, DeadLetterReply::of), limit));
+        .map(page -> page.map(DeadLetterReply::of));
   }
 
   @Route(at = "POST /api/v2/admin/dead-letters/replay", needs = Need.ADMIN)
@@ -123,17 +122,5 @@ public record AdminOperations(Vertx vertx, WritePath writePath, List<StoreWatch>
       reply = "The sweep has finished.")
   public Future<Void> sweep() {
     return RemovalEndpoints.SWEEP.ask(vertx, Endpoint.Nothing.NOTHING).mapEmpty();
-  }
-
-  /** A full page links to a next one only if there is a letter after it. */
-  private Future<Page<DeadLetterReply>> page(List<DeadLetterReply> letters, int limit) {
-    if (letters.size() < limit) {
-      return Future.succeededFuture(new Page<>(letters, null, null, null));
-    }
-    long lastId = letters.get(letters.size() - 1).id();
-    return writePath
-        .deadLetters()
-        .list(lastId, 1)
-        .map(more -> new Page<>(letters, null, more.isEmpty() ? null : "" + lastId, null));
   }
 }

@@ -3,6 +3,7 @@ package dev.stackroll.http.core;
 import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.Operation;
 import dev.stackroll.api.operation.Reply;
+import dev.stackroll.model.Problem;
 import dev.stackroll.model.query.Page;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -10,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ public final class ReplyWriter {
   private static final String BROKEN_OFF =
       "\"This file is incomplete, because its download failed.\n";
 
+  private static final Duration OVERLOAD_PAUSE = Duration.ofSeconds(1);
+
   private ReplyWriter() {}
 
   /** Gives a reply that has its status, and whose body is bytes, a download or nothing. */
@@ -49,6 +53,10 @@ public final class ReplyWriter {
 
   /** Sends an encoded reply. The future completes when nothing more will be read or written. */
   public static Future<Void> send(Reply<?> reply, HttpServerRequest request) {
+    return send(reply, request, () -> {});
+  }
+
+  static Future<Void> send(Reply<?> reply, HttpServerRequest request, Runnable beforeEachPage) {
     HttpServerResponse response = request.response().setStatusCode(reply.status());
     // Replies hold users' text and secrets, so no browser may take one for a page, or keep it.
     response.putHeader("X-Content-Type-Options", "nosniff");
@@ -58,7 +66,11 @@ public final class ReplyWriter {
     }
     if (reply.body() instanceof FileDownload file) {
       Promise<Void> ended = Promise.promise();
-      stream(file, response.putHeader("Content-Type", file.contentType()).setChunked(true), ended);
+      stream(
+          file,
+          response.putHeader("Content-Type", file.contentType()).setChunked(true),
+          beforeEachPage,
+          ended);
       return ended.future();
     }
     return reply.body() instanceof Reply.Bytes bytes
@@ -86,7 +98,12 @@ public final class ReplyWriter {
   }
 
   /** The next page is read only when the socket has taken this one. */
-  private static void stream(FileDownload file, HttpServerResponse response, Promise<Void> ended) {
+  private static void stream(
+      FileDownload file,
+      HttpServerResponse response,
+      Runnable beforeEachPage,
+      Promise<Void> ended) {
+    beforeEachPage.run();
     Future<Buffer> chunk = Future.succeededFuture(file.chunk());
     if (!file.hasNextPage()) {
       chunk.compose(response::end).onComplete(ended);
@@ -94,9 +111,11 @@ public final class ReplyWriter {
     }
     chunk
         .compose(response::write)
-        .compose(written -> file.readNextPage())
+        .compose(written -> readNextPage(file, response))
         .onSuccess(
-            read -> Vertx.currentContext().runOnContext(turn -> stream(file, response, ended)))
+            read ->
+                Vertx.currentContext()
+                    .runOnContext(turn -> stream(file, response, beforeEachPage, ended)))
         .onFailure(
             failure -> {
               if (!response.closed()) {
@@ -105,5 +124,23 @@ public final class ReplyWriter {
               }
               ended.fail(failure);
             });
+  }
+
+  /**
+   * It is too late for a 429, so a download waits out an overload for as long as its caller does.
+   */
+  private static Future<Void> readNextPage(FileDownload file, HttpServerResponse response) {
+    return file.readNextPage()
+        .<Void>mapEmpty()
+        .recover(
+            failure ->
+                failure instanceof Problem problem
+                        && problem.code() == Problem.Code.OVERLOADED
+                        && !response.closed()
+                    ? Vertx.currentContext()
+                        .owner()
+                        .timer(OVERLOAD_PAUSE)
+                        .compose(paused -> readNextPage(file, response))
+                    : Future.failedFuture(failure));
   }
 }

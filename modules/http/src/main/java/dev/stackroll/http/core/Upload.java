@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.stackroll.api.Refusal;
+import dev.stackroll.model.ByteBudget;
 import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -28,7 +29,7 @@ public final class Upload {
 
   private final Vertx vertx;
   private final HttpServerRequest request;
-  private final UploadBudget budget;
+  private final ByteBudget budget;
   private final Duration timeout;
   private final long declaredBytes;
   private boolean onTheWire;
@@ -36,7 +37,7 @@ public final class Upload {
   private long heldBytes;
   private @Nullable Future<byte[]> body;
 
-  public Upload(Vertx vertx, HttpServerRequest request, UploadBudget budget, Duration timeout) {
+  public Upload(Vertx vertx, HttpServerRequest request, ByteBudget budget, Duration timeout) {
     this.vertx = vertx;
     this.request = request;
     this.budget = budget;

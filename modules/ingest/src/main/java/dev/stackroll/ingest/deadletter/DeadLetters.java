@@ -1,5 +1,6 @@
 package dev.stackroll.ingest.deadletter;
 
+import static com.google.common.collect.Iterables.getLast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +20,7 @@ import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.model.query.Page;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
@@ -40,6 +42,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,6 +72,10 @@ public final class DeadLetters {
       SELECT id, event_id, failed_at, reason, format, record, hit FROM dead_letters
       WHERE id > $1 AND ($3::bigint[] IS NULL OR id = ANY($3)) ORDER BY id LIMIT $2
       """;
+
+  private static final String LISTED_PAGE =
+      Sql.upToBytes(
+          Page.MAX_BYTES, PAGE, "octet_length(record) + coalesce(octet_length(hit), 0)", "id");
 
   /** An event may have been indexed after its stack was deleted and purged. */
   private static final String REMOVE =
@@ -113,20 +120,28 @@ public final class DeadLetters {
   }
 
   /** Lists the oldest letters after an id. The id 0 starts at the beginning. */
-  public Future<List<DeadLetter>> list(long afterId, int limit) {
+  public Future<Page<DeadLetter>> list(long afterId, int limit) {
     if (limit < 1 || limit > MAX_LIMIT) {
       return Future.failedFuture(
           new Problem(
               Problem.Code.INVALID_REQUEST,
               "The limit must be from 1 to %d.".formatted(MAX_LIMIT)));
     }
-    return page(afterId, limit, null, DeadLetters::toDeadLetter);
+    return database
+        .query(LISTED_PAGE, arguments(afterId, limit + 1, null), row -> row)
+        .map(
+            rows -> {
+              List<DeadLetter> letters =
+                  rows.stream().limit(limit).map(DeadLetters::toDeadLetter).toList();
+              boolean goesOn = rows.size() > limit || Sql.isCutShort(rows);
+              return new Page<>(letters, null, goesOn ? "" + getLast(letters).id() : null, null);
+            });
   }
 
-  /** Returns the readable events with a stack among one page of letters. */
-  public Future<List<StoredEvent>> stackedEvents(List<Long> ids) {
-    return page(0, MAX_LIMIT, ids, DeadLetters::read)
-        .map(page -> page.stream().map(Stored::readableEvent).filter(Objects::nonNull).toList());
+  /** Returns the readable events with a stack among one page of letters, parsed one at a time. */
+  public Future<Stream<StoredEvent>> stackedEvents(List<Long> ids) {
+    return page(0, ids)
+        .map(page -> page.stream().map(Stored::readableEvent).filter(Objects::nonNull));
   }
 
   public Future<Long> count() {
@@ -197,8 +212,7 @@ public final class DeadLetters {
           }
           return indexAgain(page).map(indexed::addAndGet).map(true);
         };
-    return AsyncLoops.whileTrue(
-            () -> page(after.get(), MAX_LIMIT, ids, DeadLetters::read).compose(replayPage))
+    return AsyncLoops.whileTrue(() -> page(after.get(), ids).compose(replayPage))
         .map(done -> new Replayed(indexed.get(), seen.get() - indexed.get()));
   }
 
@@ -253,10 +267,12 @@ public final class DeadLetters {
         null);
   }
 
-  private <T> Future<List<T>> page(
-      long afterId, int limit, @Nullable List<Long> ids, Function<Row, T> reader) {
-    Long[] wanted = ids == null ? null : ids.toArray(Long[]::new);
-    return database.query(PAGE, Tuple.of(afterId, (long) limit).addArrayOfLong(wanted), reader);
+  private Future<List<Stored>> page(long afterId, @Nullable List<Long> ids) {
+    return database.query(PAGE, arguments(afterId, MAX_LIMIT, ids), DeadLetters::read);
+  }
+
+  private static Tuple arguments(long afterId, long limit, @Nullable List<Long> ids) {
+    return Tuple.of(afterId, limit).addArrayOfLong(ids == null ? null : ids.toArray(Long[]::new));
   }
 
   private static Stored read(Row row) {

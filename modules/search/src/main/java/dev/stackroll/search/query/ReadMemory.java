@@ -27,7 +27,8 @@ public final class ReadMemory implements Shareable {
   /** A read that waits holds the ids of its page, which are up to 100 KB. */
   private static final int MAX_WAITING = 256;
 
-  private static final Duration MAX_WAIT = Duration.ofSeconds(10);
+  /** This leaves a read some of its 30 seconds, which is the default of its time limit. */
+  private static final Duration MAX_WAIT = Duration.ofSeconds(20);
 
   /** Parsed JSON with many small values, such as frames, takes this much more than its text. */
   private static final int HEAP_BYTES_PER_STORED_BYTE = 8;
