@@ -8,6 +8,7 @@ import "./occurrence.ts";
 import "./narrowing.ts";
 import "./live.ts";
 import "./analytics.ts";
+import "./comparisons.ts";
 import "./explorer.ts";
 import "./currencies.ts";
 import "./settings.ts";
