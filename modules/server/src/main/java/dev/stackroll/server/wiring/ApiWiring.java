@@ -155,7 +155,7 @@ public final class ApiWiring {
     var losses =
         new RetentionLosses(
             database, elasticsearch, watches.elasticsearch(), writePath, queryLimits, clock);
-    var tracked = new TrackedEventPages(elasticsearch, rules, queryLimits);
+    var tracked = new TrackedEventPages(vertx, elasticsearch, rules, queryLimits);
     var accounts = new Accounts(database, clock);
     var links = new OneTimeLinks(database, clock);
     var passwords =

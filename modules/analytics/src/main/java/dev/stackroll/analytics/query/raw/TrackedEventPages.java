@@ -2,7 +2,9 @@ package dev.stackroll.analytics.query.raw;
 
 import co.elastic.clients.elasticsearch._types.FieldValue;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
@@ -21,17 +23,26 @@ import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a project's raw tracked events, oldest first. It may be used from any verticle. */
 public record TrackedEventPages(
-    Elasticsearch elasticsearch, AnalyticsRulesStore rulesStore, QueryLimits queryLimits) {
+    Vertx vertx,
+    Elasticsearch elasticsearch,
+    AnalyticsRulesStore rulesStore,
+    QueryLimits queryLimits) {
   private static final int PAGE_SIZE = 1_000;
+
+  /** An event is this large if it has all the dimensions and values that it may by default. */
+  private static final long MAX_EVENT_BYTES = 40_000;
 
   /** A page may be empty and still have a next one. The cursor is null for the first page. */
   public Future<Page<SessionizedHit>> after(
@@ -46,13 +57,20 @@ public record TrackedEventPages(
                   TimeParser.range(selection.time(), selection.now(), selection.zone())
                       .from(rules.retention().tracked().cutoff(selection.now()));
               var timeline = new Timeline(range, selection.zone(), null, List.of());
-              return esql.search(
-                      search ->
-                          Searches.byDateAndId(search, lastEventOf(cursor))
-                              .index(esql.names().hits())
-                              .query(query(projectId, range, filter))
-                              .size(PAGE_SIZE))
-                  .map(found -> page(Searches.documentsIn(found), filter, timeline));
+              UnaryOperator<SearchRequest.Builder> nextEvents =
+                  search ->
+                      Searches.byDateAndId(search, lastEventOf(cursor))
+                          .index(esql.names().hits())
+                          .query(query(projectId, range, filter))
+                          .size(PAGE_SIZE);
+              return ReadMemory.of(vertx)
+                  .withShare(
+                      PAGE_SIZE,
+                      share ->
+                          share
+                              .reserve(PAGE_SIZE * MAX_EVENT_BYTES)
+                              .compose(reserved -> esql.search(nextEvents))
+                              .map(found -> page(Searches.documentsIn(found), filter, timeline)));
             });
   }
 
@@ -67,12 +85,18 @@ public record TrackedEventPages(
 
   private static Page<SessionizedHit> page(
       List<JsonNode> documents, DimensionFilter filter, Timeline timeline) {
-    List<SessionizedHit> found = documents.stream().map(HitDocument::read).toList();
+    List<SessionizedHit> found = new ArrayList<>();
+    long bytes = 0;
+    while (found.size() < documents.size() && bytes < Page.MAX_BYTES) {
+      JsonNode document = documents.get(found.size());
+      bytes += Json.bytes(document).length;
+      found.add(HitDocument.read(document));
+    }
+    boolean mayGoOn = found.size() < documents.size() || found.size() == PAGE_SIZE;
     Predicate<Hit> passes =
         hit -> filter.holds(timeline.withTimeDimensions(hit.time(), hit.dimensions()::get));
     List<SessionizedHit> hits = found.stream().filter(each -> passes.test(each.hit())).toList();
-    return new Page<>(
-        hits, null, found.size() < PAGE_SIZE ? null : cursorAfter(found.get(PAGE_SIZE - 1)), null);
+    return new Page<>(hits, null, mayGoOn ? cursorAfter(Iterables.getLast(found)) : null, null);
   }
 
   private static String cursorAfter(SessionizedHit last) {
