@@ -28,6 +28,17 @@
     path: project.path,
     query,
   }));
+  const goals = read("traffic", "/api/v2/projects/{project}/analytics/goals", () => ({
+    path: project.path,
+    query: { ...askedTraffic(), limit: 100 },
+  }));
+
+  // Goals have an audience though no page view matches, if the filter is on a goal's dimension.
+  let onlyGoalsMatch = $state(false);
+  $effect(() => {
+    if (series.isPlaceholderData || goals.isPlaceholderData) return;
+    onlyGoalsMatch = series.data?.totals.pageviews === 0 && Boolean(goals.data?.totals.visitors);
+  });
 </script>
 
 <Heading title="Overview">
@@ -42,19 +53,29 @@
         {label}
       </option>{/each}
   </select>
-  <a class="button" download href={csvUrl(`projects/${project.id}/analytics/timeseries`, query)}>
-    CSV
-  </a>
+  {#if !onlyGoalsMatch}
+    <a class="button" download href={csvUrl(`projects/${project.id}/analytics/timeseries`, query)}>
+      CSV
+    </a>
+  {/if}
 </Heading>
 <SavedViews page="analytics" defaults={TRAFFIC_DEFAULTS}>
   <TrafficFilter error={series.error} />
 </SavedViews>
-<Traffic {series} {compare} />
-{#if series.data || !series.error}
-  <div class="grid">
-    {#each PANELS as panel (panel.name)}<ReportPanel {panel} />{/each}
-  </div>
-  <GoalsPanel />
+{#if onlyGoalsMatch}
+  <p class="notice">
+    Page views lack a dimension of this filter, so it narrows the goals and not their audience.
+    Click a goal to see the traffic of the visitors who reached it.
+  </p>
+  <GoalsPanel report={goals} {onlyGoalsMatch} />
+{:else}
+  <Traffic {series} {compare} />
+  {#if series.data || !series.error}
+    <div class="grid">
+      {#each PANELS as panel (panel.name)}<ReportPanel {panel} />{/each}
+    </div>
+    <GoalsPanel report={goals} />
+  {/if}
 {/if}
 
 <style>
