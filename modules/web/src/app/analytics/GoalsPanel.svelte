@@ -11,7 +11,6 @@
   import Empty from "../ui/Empty.svelte";
   import Loaded from "../ui/Loaded.svelte";
   import Panel from "../ui/Panel.svelte";
-  import Wide from "../ui/Wide.svelte";
   import { figureLines, figuresOf } from "./currencies";
   import PlanWarnings from "./PlanWarnings.svelte";
   import { askedTraffic, withCondition } from "./traffic-address";
@@ -69,26 +68,22 @@
           <a href={project.link("settings/goals")}>Add one</a> to count conversions, in all history too.
         </Empty>
       {:else}
-        <Wide label="Conversions">
-          <div>
-            <Bars
-              columns={["Goal", "Visitors", "Rate", "Times", "Value"]}
-              bars={rows.map(({ dimensions, values, by_currency }) => ({
-                label: dimensions.goal ?? "",
-                size: values.visitors ?? 0,
-                cells: isUnknown(values)
-                  ? Array(4).fill(NONE)
-                  : [
-                      count(values.visitors),
-                      percent(values.conversion_rate),
-                      count(values.conversions),
-                      figureLines(figuresOf("value", values, by_currency), decimal),
-                    ],
-                href: onlyGoalsMatch && !values.visitors ? undefined : reachers(dimensions.goal_id),
-              }))}
-            />
-          </div>
-        </Wide>
+        <Bars
+          columns={["Goal", "Visitors", "Rate", "Times", "Value"]}
+          bars={rows.map(({ dimensions, values, by_currency }) => ({
+            label: dimensions.goal ?? "",
+            size: values.visitors ?? 0,
+            cells: isUnknown(values)
+              ? Array(4).fill(NONE)
+              : [
+                  count(values.visitors),
+                  percent(values.conversion_rate),
+                  count(values.conversions),
+                  figureLines(figuresOf("value", values, by_currency), decimal),
+                ],
+            href: onlyGoalsMatch && !values.visitors ? undefined : reachers(dimensions.goal_id),
+          }))}
+        />
         {#if audience && rows.some(({ values }) => values.conversion_rate === null)}
           <p class="padded small muted">
             A goal has no rate if its events lack a dimension of the filter, or it is on another
@@ -100,9 +95,3 @@
     {/snippet}
   </Loaded>
 </Panel>
-
-<style>
-  div {
-    min-width: 28rem;
-  }
-</style>

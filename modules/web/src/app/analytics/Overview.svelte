@@ -52,6 +52,7 @@
     {#each Object.entries(COMPARISONS) as [value, label] (value)}<option {value}>
         {label}
       </option>{/each}
+    {#if !(comparison in COMPARISONS)}<option value={comparison}>vs. {comparison}</option>{/if}
   </select>
   {#if !onlyGoalsMatch}
     <a class="button" download href={csvUrl(`projects/${project.id}/analytics/timeseries`, query)}>
