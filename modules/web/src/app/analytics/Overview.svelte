@@ -37,7 +37,8 @@
   let onlyGoalsMatch = $state(false);
   $effect(() => {
     if (series.isPlaceholderData || goals.isPlaceholderData) return;
-    onlyGoalsMatch = series.data?.totals.pageviews === 0 && Boolean(goals.data?.totals.visitors);
+    const hasAudience = Boolean(goals.data?.totals.visitors);
+    onlyGoalsMatch = query.filter !== "" && series.data?.totals.pageviews === 0 && hasAudience;
   });
 </script>
 

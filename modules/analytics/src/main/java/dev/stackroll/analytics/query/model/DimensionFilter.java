@@ -176,7 +176,7 @@ public sealed interface DimensionFilter {
     if (filter.dimensions().count() == 1) {
       return filter.holds(dimension -> null) == negated ? filter.dimensions() : Stream.empty();
     }
-    boolean partsNegated = negated != filter instanceof Not;
+    boolean partsNegated = filter instanceof Not ? !negated : negated;
     return filter.parts().stream().flatMap(part -> askedDimensions(part, partsNegated));
   }
 
