@@ -11,6 +11,7 @@ import "./analytics.ts";
 import "./comparisons.ts";
 import "./explorer.ts";
 import "./currencies.ts";
+import "./journeys.ts";
 import "./settings.ts";
 import "./edits.ts";
 import "./forms.ts";

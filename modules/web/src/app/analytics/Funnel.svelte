@@ -47,7 +47,7 @@
 {#if steps.length === 0}
   <div class="card">
     <Empty title="Name two steps or more">
-      A step is an event, such as a page view, with an optional filter.
+      A step is a goal or an event, such as a page view, with an optional filter.
     </Empty>
   </div>
 {:else}

@@ -8,13 +8,16 @@
 
   const { result }: { result: Schema["Funnel"] } = $props();
   const dimension = $derived(Object.keys(result.rows[0]?.dimensions ?? {})[0]);
+  const completed = $derived(result.steps.at(-1)?.rate_from_first ?? null);
 </script>
 
 <div class="column">
   <PlanWarnings plan={result.plan} />
   <Panel
     title="Visitors"
-    about="{percent(result.steps.at(-1)?.rate_from_first)} got from the first step to the last."
+    about={completed === null
+      ? "Nobody took the first step."
+      : `${percent(completed)} got from the first step to the last.`}
   >
     <ol class="column">
       {#each result.steps as step, index (index)}
@@ -23,14 +26,14 @@
             <span class="grow clipped">
               <span class="title">{step.event}</span> <span class="muted">{step.filter}</span>
             </span>
-            {#if index > 0}
+            {#if index > 0 && step.rate_from_previous !== null}
               <span class="muted small">
                 {percent(step.rate_from_previous)} went on, {count(step.drop_off)} left
               </span>
             {/if}
             <strong class="number">{count(step.visitors)}</strong>
           </div>
-          <div class="bar" style:--share="{100 * step.rate_from_first}%"></div>
+          <div class="bar" style:--share="{100 * (step.rate_from_first ?? 0)}%"></div>
         </li>
       {/each}
     </ol>

@@ -15,6 +15,7 @@ export function readSuggestions(project: OpenProject) {
       return [
         "pageview",
         ...(goals.data?.flatMap(({ event }) => event ?? []) ?? []),
+        ...(goals.data?.map(({ name }) => name) ?? []),
         "$stack.error",
       ];
     },

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.stackroll.model.Json;
 import java.net.http.HttpClient;
@@ -165,6 +166,34 @@ class CrowdTest {
     assertThat(reply.at("/steps/2/rate_from_previous").asDouble())
         .isEqualTo(all.get(2) / (double) all.get(1));
     assertThat(reply.at("/steps/2/drop_off").asLong()).isEqualTo(all.get(1) - all.get(2));
+  }
+
+  @Test
+  void aBreakdownByALaterStepsDimensionEqualsTheOracle() {
+    var error = new EventMatcher(Map.of("event", "$stack.error"), KnownEvent::isError);
+    List<EventMatcher> steps = List.of(view, error, purchase);
+    Map<String, Object> query = funnel(steps, 300);
+    query.put("breakdown", "stack");
+    List<OracleFunnelAttempt> all = OracleFunnelAttempt.furthest(shop, steps, 300, deed -> true);
+    Map<String, List<Long>> expected = new HashMap<>();
+    all.stream()
+        .filter(attempt -> attempt.steps() > 1)
+        .collect(Collectors.groupingBy(attempt -> attempt.taken().get(1).detail()))
+        .forEach(
+            (title, attempts) -> {
+              List<Long> reached = OracleFunnelAttempt.reached(attempts, 3);
+              expected.put(
+                  shop.stack(title), List.of((long) all.size(), reached.get(1), reached.get(2)));
+            });
+
+    assertThat(
+            Maps.transformValues(
+                Maps.uniqueIndex(
+                    shop.ask("funnel", query).get("rows"),
+                    row -> row.at("/dimensions/stack").asText()),
+                CrowdTest::visitors))
+        .hasSize(2)
+        .isEqualTo(expected);
   }
 
   @Test

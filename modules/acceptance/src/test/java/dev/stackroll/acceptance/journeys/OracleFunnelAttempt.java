@@ -7,7 +7,14 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The naive answer to a funnel, for one visitor. */
-record OracleFunnelAttempt(KnownEvent start, int steps) {
+record OracleFunnelAttempt(List<KnownEvent> taken) {
+  KnownEvent start() {
+    return taken.get(0);
+  }
+
+  int steps() {
+    return taken.size();
+  }
 
   /**
    * Tries every start of every visitor by itself, but only the first and last of a run of equal
@@ -24,15 +31,17 @@ record OracleFunnelAttempt(KnownEvent start, int steps) {
         if (!steps.get(0).test().test(start) || (first > 0 && deeds.get(first - 1).equals(start))) {
           continue;
         }
-        int taken = 1;
+        List<KnownEvent> taken = new ArrayList<>(List.of(start));
         for (KnownEvent next : deeds.subList(first + 1, deeds.size())) {
           boolean inTime =
               window == null
                   ? next.visit() == start.visit()
                   : !next.time().isAfter(start.time().plusSeconds(60L * window));
-          taken += taken < steps.size() && inTime && steps.get(taken).test().test(next) ? 1 : 0;
+          if (taken.size() < steps.size() && inTime && steps.get(taken.size()).test().test(next)) {
+            taken.add(next);
+          }
         }
-        best = best == null || taken >= best.steps() ? new OracleFunnelAttempt(start, taken) : best;
+        best = best == null || taken.size() >= best.steps() ? new OracleFunnelAttempt(taken) : best;
       }
       Optional.ofNullable(best).ifPresent(attempts::add);
     }

@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  * those that are equally far, the latest has the most time left, so it alone is kept.
  */
 final class FunnelAttempts {
-  /** An attempt is known by the event of its first step, and by how many steps it has taken. */
-  record Attempt(JourneyEvent start, int steps) {
+  /**
+   * An attempt is known by the event of its first step, and by how many steps it has taken.
+   *
+   * @param divider its event at the step that divides a breakdown; null until it gets there
+   */
+  record Attempt(JourneyEvent start, int steps, @Nullable JourneyEvent divider) {
     static final Comparator<Attempt> FURTHEST_THEN_LATEST =
         Comparator.comparingInt(Attempt::steps)
             .thenComparingLong(each -> each.start().time())
@@ -20,29 +24,44 @@ final class FunnelAttempts {
 
   private final long windowMillis;
 
-  /** For each step, this holds the start of the latest attempt that has taken it. */
-  private final @Nullable JourneyEvent[] starts;
+  private final int dividingStep;
 
-  FunnelAttempts(int steps, @Nullable Duration window) {
+  /** For each step, this holds the latest attempt that has taken it. */
+  private final @Nullable Attempt[] latest;
+
+  FunnelAttempts(FunnelSteps steps, @Nullable Duration window) {
     windowMillis = window == null ? Long.MAX_VALUE : window.toMillis();
-    starts = new JourneyEvent[steps];
+    dividingStep = steps.dividingStep();
+    latest = new Attempt[steps.subjects().size()];
   }
 
   /** It goes from the last step down, so that one event advances an attempt by only one step. */
   void add(JourneyEvent event) {
-    for (int step = starts.length - 1; step >= 0; step--) {
-      JourneyEvent start = step == 0 ? event : starts[step - 1];
-      if (event.matches(step) && start != null && event.time() - start.time() <= windowMillis) {
-        starts[step] = start;
+    for (int step = latest.length - 1; step >= 0; step--) {
+      if (event.matches(step)) {
+        advance(step == 0 ? new Attempt(event, 0, null) : latest[step - 1], event);
       }
     }
   }
 
+  /** An attempt takes each step at its first chance, and keeps that event. */
+  private void advance(@Nullable Attempt attempt, JourneyEvent event) {
+    if (attempt == null || event.time() - attempt.start().time() > windowMillis) {
+      return;
+    }
+    int step = attempt.steps();
+    Attempt ahead = latest[step];
+    if (ahead == null || !ahead.start().equals(attempt.start())) {
+      JourneyEvent divider = step == dividingStep ? event : attempt.divider();
+      latest[step] = new Attempt(attempt.start(), step + 1, divider);
+    }
+  }
+
   Optional<Attempt> furthest() {
-    for (int step = starts.length - 1; step >= 0; step--) {
-      JourneyEvent start = starts[step];
-      if (start != null) {
-        return Optional.of(new Attempt(start, step + 1));
+    for (int step = latest.length - 1; step >= 0; step--) {
+      Attempt attempt = latest[step];
+      if (attempt != null) {
+        return Optional.of(attempt);
       }
     }
     return Optional.empty();

@@ -2,7 +2,6 @@ package dev.stackroll.analytics.journeys;
 
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
@@ -21,48 +20,48 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Answers a funnel query. It counts each visitor once, at the furthest step that they reached. */
 public final class FunnelCounter implements JourneyReader.Listener {
   private static final int MIN_STEPS = 2;
   private static final int MAX_STEPS = Long.SIZE;
   private static final int ROW_BYTES = 160;
-  private static final Comparator<BreakdownRow> MOST_VISITORS_FIRST =
-      Comparator.comparingLong((BreakdownRow row) -> -row.visitors().get(0))
-          .thenComparing(BreakdownRow::value, Comparator.nullsLast(Comparator.naturalOrder()));
 
   private final QueryBudget budget;
   private final FunnelQuery query;
-  private final int steps;
+  private final FunnelSteps steps;
 
   /** These are the current visitor's attempts. Under a time window, all are at the key 0. */
   private final Map<Long, FunnelAttempts> attemptsBySession = new HashMap<>();
 
+  private final long[] allVisitors;
   private final Map<Optional<String>, long[]> visitorsByValue = new HashMap<>();
 
-  private FunnelCounter(QueryBudget budget, FunnelQuery query) {
+  private FunnelCounter(QueryBudget budget, FunnelQuery query, FunnelSteps steps) {
     this.budget = budget;
     this.query = query;
-    steps = query.steps().size();
-    if (steps < MIN_STEPS || steps > MAX_STEPS) {
-      throw invalid(
-          "A funnel has %d to %d steps, and this one has %d.", MIN_STEPS, MAX_STEPS, steps);
-    }
+    this.steps = steps;
+    allVisitors = new long[query.steps().size()];
   }
 
   public static Future<FunnelResult> execute(QueryContext context, FunnelQuery query) {
-    QueryBudget budget = context.budget();
-    var counter = new FunnelCounter(budget, query);
+    int size = query.steps().size();
+    if (size < MIN_STEPS || size > MAX_STEPS) {
+      throw invalid(
+          "A funnel has %d to %d steps, and this one has %d.", MIN_STEPS, MAX_STEPS, size);
+    }
     ZoneId zone = context.zone(query.zone());
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
-    List<String> dimensions = query.breakdown().isBlank() ? List.of() : List.of(query.breakdown());
-    return budget
-        .compute(
-            () ->
-                new JourneyReader(context, range, zone, query.filter(), query.steps(), dimensions))
-        .compose(reader -> reader.read(JourneyReader.Extent.EVENTS, query.segments(), counter))
-        .compose(budget.onWorker(plan -> counter.result(range, zone, plan)));
+    return FunnelSteps.resolve(context, query, range, zone)
+        .compose(
+            steps -> new FunnelCounter(context.budget(), query, steps).read(context, range, zone));
+  }
+
+  private Future<FunnelResult> read(QueryContext context, TimeRange range, ZoneId zone) {
+    return new JourneyReader(
+            context, range, zone, steps.filter(), steps.subjects(), steps.breakdown())
+        .read(JourneyReader.Extent.EVENTS, query.segments(), this)
+        .compose(budget.onWorker(plan -> result(range, zone, plan)));
   }
 
   @Override
@@ -85,9 +84,15 @@ public final class FunnelCounter implements JourneyReader.Listener {
   }
 
   private void count(FunnelAttempts.Attempt attempt) {
-    Optional<String> value =
-        Optional.ofNullable(Iterables.getFirst(attempt.start().values(), null));
-    long[] visitors = visitorsByValue.computeIfAbsent(value, this::newRow);
+    addTo(allVisitors, attempt);
+    JourneyEvent divider = attempt.divider();
+    if (divider != null && !steps.breakdown().isEmpty()) {
+      Optional<String> value = Optional.ofNullable(divider.values().get(0));
+      addTo(visitorsByValue.computeIfAbsent(value, this::newRow), attempt);
+    }
+  }
+
+  private static void addTo(long[] visitors, FunnelAttempts.Attempt attempt) {
     for (int step = 0; step < attempt.steps(); step++) {
       visitors[step]++;
     }
@@ -95,24 +100,25 @@ public final class FunnelCounter implements JourneyReader.Listener {
 
   private long[] newRow(Optional<String> value) {
     QueryCostLimit.GROUPS.check(visitorsByValue.size() + 1L);
-    budget.holdBytes(ROW_BYTES + (long) steps * Long.BYTES + value.map(String::length).orElse(0));
-    return new long[steps];
+    budget.holdBytes(
+        ROW_BYTES + (long) allVisitors.length * Long.BYTES + value.map(String::length).orElse(0));
+    return new long[allVisitors.length];
   }
 
   private FunnelResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
-    List<Long> all =
-        IntStream.range(0, steps)
-            .mapToObj(step -> visitorsByValue.values().stream().mapToLong(row -> row[step]).sum())
-            .toList();
-    if (query.breakdown().isBlank()) {
-      return new FunnelResult(range, zone, all, List.of(), 0, plan);
-    }
+    int dividingStep = steps.dividingStep();
+    // Before the dividing step, anybody may still come to have a row's value.
+    visitorsByValue.values().forEach(row -> System.arraycopy(allVisitors, 0, row, 0, dividingStep));
     List<BreakdownRow> rows =
         visitorsByValue.entrySet().stream()
             .map(row -> new BreakdownRow(row.getKey().orElse(null), Longs.asList(row.getValue())))
-            .sorted(MOST_VISITORS_FIRST)
+            .sorted(
+                Comparator.comparingLong((BreakdownRow row) -> -row.visitors().get(dividingStep))
+                    .thenComparing(
+                        BreakdownRow::value, Comparator.nullsLast(Comparator.naturalOrder())))
             .limit(query.limit())
             .toList();
-    return new FunnelResult(range, zone, all, rows, visitorsByValue.size(), plan);
+    return new FunnelResult(
+        range, zone, Longs.asList(allVisitors), rows, visitorsByValue.size(), plan);
   }
 }

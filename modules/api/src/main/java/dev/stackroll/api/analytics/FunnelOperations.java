@@ -14,6 +14,7 @@ import dev.stackroll.model.query.FunnelResult;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.schema.Property;
 import dev.stackroll.model.schema.Schema;
+import dev.stackroll.model.schema.ShownIfNull;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -37,10 +38,17 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
       @Property(oneOrMany = true, minItems = 2, maxItems = 64) List<EventChoiceJson> steps,
       @Property(value = "From the first step. Without it, all steps lie in one session.", min = 0)
           @Nullable Double windowMinutes,
-      @Property(value = "Holds for every step.", exact = true, optional = true) String filter,
+      @Property(
+              value = "Holds for every step that has its dimensions.",
+              exact = true,
+              optional = true)
+          String filter,
       @Property(oneOrMany = true, optional = true, maxItems = SegmentRequest.MAX_PER_QUERY)
           List<SegmentRequest> segments,
-      @Property(value = "A dimension of the first step.", optional = true) String breakdown,
+      @Property(
+              value = "A dimension. It divides the funnel from the first step that has it.",
+              optional = true)
+          String breakdown,
       @Property(value = "Of the breakdown.", byDefault = "100", min = 1, max = ListQuery.MAX_LIMIT)
           int limit) {
     FunnelQuery query(long projectId, Instant now, String ticket) {
@@ -77,17 +85,18 @@ public record FunnelOperations(Vertx vertx, Clock clock) {
   @Schema(name = "FunnelFigures")
   public record Figures(
       long visitors,
-      Number rateFromFirst,
-      Number rateFromPrevious,
+      @ShownIfNull @Nullable Number rateFromFirst,
+      @ShownIfNull @Nullable Number rateFromPrevious,
       @Property("Those who reached the step before and not this one.") long dropOff) {
     static Figures at(int step, List<Long> visitors) {
       long reached = visitors.get(step);
       long before = visitors.get(Math.max(0, step - 1));
       return new Figures(
-          reached,
-          MetricValues.plain((double) reached / Math.max(1, visitors.get(0))),
-          MetricValues.plain((double) reached / Math.max(1, before)),
-          before - reached);
+          reached, rate(reached, visitors.get(0)), rate(reached, before), before - reached);
+    }
+
+    private static @Nullable Number rate(long part, long whole) {
+      return whole == 0 ? null : MetricValues.plain((double) part / whole);
     }
   }
 

@@ -1,0 +1,108 @@
+package dev.stackroll.analytics.journeys;
+
+import com.google.common.collect.Sets;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.execute.DimensionProbe;
+import dev.stackroll.analytics.query.execute.GoalNameResolver;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.LackedDimensions;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.analytics.query.parse.QueryResolver;
+import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.FunnelQuery;
+import io.vertx.core.Future;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What each step of a funnel looks for. A dimension that only some steps have, such as a purchase's
+ * plan, narrows and divides only those.
+ *
+ * @param filter holds for every step
+ * @param breakdown has the one dimension that divides the funnel, or none
+ * @param dividingStep the first step whose events have that dimension, counted from 0
+ */
+record FunnelSteps(
+    DimensionFilter filter,
+    List<MetricSubject> subjects,
+    List<String> breakdown,
+    int dividingStep) {
+
+  private record Step(MetricSubject subject, Set<String> lacked) {}
+
+  static Future<FunnelSteps> resolve(
+      QueryContext context, FunnelQuery query, TimeRange range, ZoneId zone) {
+    return context
+        .budget()
+        .compute(() -> asTyped(context, query))
+        .compose(typed -> typed.lookUpSteps(context, range, zone).map(typed::fittedTo));
+  }
+
+  private static FunnelSteps asTyped(QueryContext context, FunnelQuery query) {
+    var resolver = new QueryResolver(context.rules(), context.filterRules());
+    return new FunnelSteps(
+        DimensionFilterParser.parse(query.filter(), context.filterRules()),
+        query.steps().stream().map(resolver::subject).toList(),
+        query.breakdown().isBlank()
+            ? List.of()
+            : List.of(DimensionNames.require(query.breakdown())),
+        0);
+  }
+
+  private Future<List<Step>> lookUpSteps(QueryContext context, TimeRange range, ZoneId zone) {
+    List<String> inDoubt =
+        DimensionNames.stored(
+            Stream.concat(breakdown.stream(), filter.askedDimensions())
+                .filter(name -> !Dimensions.isOfSession(name)));
+    var goals = new GoalNameResolver(context);
+    var probe = new DimensionProbe(context, AnalyticsQuery.Source.RAW, List.of(), zone);
+    List<Step> steps = new ArrayList<>();
+    return context
+        .budget()
+        .inSequence(
+            subjects,
+            named ->
+                goals
+                    .resolve(named)
+                    .compose(
+                        subject ->
+                            probe
+                                .lackedBy(subject, inDoubt, range)
+                                .map(lacked -> steps.add(new Step(subject, lacked))))
+                    .mapEmpty())
+        .map(steps);
+  }
+
+  private FunnelSteps fittedTo(List<Step> steps) {
+    int first =
+        IntStream.range(0, steps.size())
+            .filter(index -> steps.get(index).lacked().stream().noneMatch(breakdown::contains))
+            .findFirst()
+            .orElse(0);
+    // A dimension that no step has still filters, or a mistyped one would seem to match everybody.
+    Set<String> lackedByAll =
+        steps.stream().map(Step::lacked).reduce(Sets::intersection).orElseThrow();
+    List<LackedDimensions> waivers =
+        steps.stream()
+            .map(step -> new LackedDimensions(Sets.difference(step.lacked(), lackedByAll)))
+            .toList();
+    if (waivers.stream().noneMatch(waiver -> waiver.areAskedBy(filter))) {
+      return new FunnelSteps(filter, steps.stream().map(Step::subject).toList(), breakdown, first);
+    }
+    List<MetricSubject> filtered = new ArrayList<>();
+    for (int index = 0; index < steps.size(); index++) {
+      MetricSubject subject = steps.get(index).subject();
+      DimensionFilter own = subject.where().and(waivers.get(index).waivedIn(filter));
+      filtered.add(new MetricSubject(subject.event(), own));
+    }
+    return new FunnelSteps(DimensionFilter.always(), filtered, breakdown, first);
+  }
+}
