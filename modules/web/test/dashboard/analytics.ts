@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { newProject } from "../server.ts";
-import { ago, HOUR, send, shop } from "./data.ts";
+import { ago, error, HOUR, projectWith, send, shop } from "./data.ts";
 import { open } from "./tab.ts";
 
 const rowsOf = (tab, name: string) => tab.page.getByRole("region", { name }).locator("tbody tr");
@@ -119,9 +119,10 @@ test("the explorer runs any query, shows its plan and warnings, and exports it",
     "Direct,10,2.5",
   ]);
 
-  const query = { time: "2001..today", source: "raw" };
-  const { plan } = await (await shop()).call("analytics/query", "POST", query);
-  await tab.visit(`projects/${(await shop()).id}/explorer?${new URLSearchParams(query)}`);
+  const expired = await projectWith([error("Expired", { date: ago(100 * 24 * HOUR) })]);
+  const query = { time: "2001..today", source: "raw", event: "$stack.*" };
+  const { plan } = await expired.call("analytics/query", "POST", query);
+  await tab.visit(`projects/${expired.id}/explorer?${new URLSearchParams(query)}`);
   await page.getByText("Incomplete").waitFor();
   await tab.shows(page.locator(".notice.warn p"), [plan.warnings[0]]);
 });

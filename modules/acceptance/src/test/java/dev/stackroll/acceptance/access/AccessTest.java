@@ -70,6 +70,7 @@ class AccessTest {
         .containsExactlyInAnyOrder(
             "/health/live",
             "/health/ready",
+            "/health/outages",
             "/metrics",
             "/api/v2/about",
             "/api/v2/openapi.json",

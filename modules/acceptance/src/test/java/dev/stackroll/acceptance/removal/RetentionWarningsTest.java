@@ -96,6 +96,28 @@ class RetentionWarningsTest {
     assertThat(warned(ALL_TIME)).containsAll(OF_ALL_ERRORS);
   }
 
+  @Test
+  void historyThatIsImportedAfterLengtheningWarnsOnlyOfWhatWasLostBefore() {
+    site.track(view("/", site.daysAgo(1000), "lost"));
+    visit(5, "Young");
+    site.retain("stacked_events", null).retain("tracked_events", null);
+    visit(300, "Imported");
+
+    assertThat(warned(ALL_TIME)).contains("raw page views").doesNotContain("raw errors");
+    assertThat(warned("700d")).isEmpty();
+  }
+
+  @Test
+  void aComparisonThatIsCutAtAWholeRowWarnsOnlyIfItsRangeHasEvents() {
+    // No finer rows than days answer for errors that are 500 days old.
+    Map<String, String> compared = Map.of("event", "$stack.*", "compare", "today-500");
+    visit(5, "Young");
+    assertThat(query("today", compared).at("/plan/warnings")).isEmpty();
+
+    List.of(499, 500, 501).forEach(daysAgo -> visit(daysAgo, "Old"));
+    assertThat(query("today", compared).get("plan").toString()).contains("only whole rollup rows");
+  }
+
   /** One visitor views a page, and meets an error. */
   private void visit(int daysAgo, String error) {
     site.track(view("/", site.daysAgo(daysAgo), error));

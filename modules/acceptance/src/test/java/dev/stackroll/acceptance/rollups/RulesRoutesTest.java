@@ -81,6 +81,8 @@ class RulesRoutesTest {
   void aLongerRetentionClaimsOnlyWhatWasKept() {
     api.postAnError();
     Instant now = server.clock().instant();
+    api.client()
+        .submit(api.project(), SampleEvents.named("Expired", now.minus(Duration.ofDays(100))));
 
     JsonNode from =
         api.patch("{'retention_days':{'stacked_events':null,'minute_rows':2}}")

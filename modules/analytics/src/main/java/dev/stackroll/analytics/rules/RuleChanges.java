@@ -47,9 +47,8 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
         .compose(
             draft ->
                 draft.lengthenedKinds().isEmpty()
-                    ? Future.succeededFuture(draft)
-                    : expireAndApply(projectId, draft.lengthenedKinds(), edit))
-        .map(RuleChanges::changeOf)
+                    ? Future.succeededFuture(changeOf(draft))
+                    : lengthen(projectId, draft.lengthenedKinds(), edit))
         // This also follows a failure, since a commit can lose only its reply.
         .eventually(() -> projects.invalidateEverywhere(projectId))
         .andThen(outcome -> WAKE_BACKFILL.ask(vertx, Nothing.NOTHING));
@@ -74,11 +73,36 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
   }
 
   /** What has expired is hidden until a sweep removes it, and a longer rule would show it again. */
-  private Future<RulesDraft> expireAndApply(
+  private Future<Change> lengthen(
       long projectId, List<RetainedData> lengthened, Consumer<RulesDraft> edit) {
     return EXPIRE
         .ask(vertx, new Expiry(projectId, lengthened))
-        .compose(expired -> applyIf(draft -> true, projectId, edit));
+        .compose(expired -> applyIf(draft -> true, projectId, edit))
+        .compose(
+            draft ->
+                markUnexpiredKinds(projectId, lengthened)
+                    .map(marked -> new Change(draft.before(), marked.build(), marked.hasEvents()))
+                    // The change is made, and without the marks some answers only warn needlessly.
+                    .otherwise(changeOf(draft)));
+  }
+
+  /**
+   * Spares the history that is imported next a warning, if nothing was lost in its time. The expiry
+   * comes first because it flushes, which puts all events of the former rules in the totals.
+   */
+  private Future<RulesDraft> markUnexpiredKinds(long projectId, List<RetainedData> lengthened) {
+    return EXPIRE
+        .ask(vertx, new Expiry(projectId, List.of()))
+        .compose(
+            flushed ->
+                database.transaction(
+                    transaction ->
+                        draft(transaction, projectId, unchanged -> {})
+                            .compose(
+                                draft ->
+                                    new UnexpiredKinds(transaction, projectId, draft)
+                                        .mark(lengthened))
+                            .compose(draft -> store(transaction, projectId, draft))));
   }
 
   private Future<RulesDraft> applyIf(

@@ -121,6 +121,12 @@ public final class RulesDraft {
     }
   }
 
+  /** Call this only for a kind of which nothing has expired under any earlier rule. */
+  void markNothingExpired(RetainedData kind) {
+    Integer days = kind.in(retention).days();
+    retention = kind.replace(retention, new Retention.KeepRule(days, TimeRange.EARLIEST));
+  }
+
   /**
    * Finds from when a kind of which nothing was kept will be complete. No sweep removes a raw event
    * before its date, but rows were never made for events that were dated ahead.

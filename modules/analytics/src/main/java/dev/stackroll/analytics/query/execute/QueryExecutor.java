@@ -6,6 +6,7 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
@@ -16,6 +17,7 @@ import dev.stackroll.analytics.query.plan.UtcHourFallback;
 import dev.stackroll.analytics.query.result.ResultAssembler;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.analytics.query.result.RowLister;
+import dev.stackroll.analytics.query.rollup.EventHistoryReader;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the range that both are compared with.
  */
 public final class QueryExecutor {
+  private final QueryContext context;
   private final ResolvedQuery query;
   private final QueryBudget budget;
   private final ResultTableReader reader;
@@ -53,6 +56,7 @@ public final class QueryExecutor {
   }
 
   private QueryExecutor(QueryContext context, ResolvedQuery query) {
+    this.context = context;
     this.query = query;
     budget = context.budget();
     reader = new ResultTableReader(context, query);
@@ -102,14 +106,30 @@ public final class QueryExecutor {
                 .compose(
                     groups -> groups.isEmpty() ? everyGroup : readComparedGroups(compared, groups))
             : everyGroup;
+    Future<QueryPlan> remarks = remarksOnCutThatMatter();
     return assemble(
         page,
         totals,
-        Future.all(rows, comparedTotals)
+        Future.all(rows, comparedTotals, remarks)
             .map(
-                both ->
+                all ->
                     new ResultAssembler.Compared(
-                        rows.result(), comparedTotals.result(), remarksOnCut)));
+                        rows.result(), comparedTotals.result(), remarks.result())));
+  }
+
+  /** Where the compared range ends makes no difference if it has no events. */
+  private Future<QueryPlan> remarksOnCutThatMatter() {
+    TimeRange whole = query.comparedRange();
+    if (whole == null || remarksOnCut.isComplete()) {
+      return Future.succeededFuture(remarksOnCut);
+    }
+    List<MetricSubject> subjects = List.copyOf(query.aggregatesBySubject().keySet());
+    return new EventHistoryReader(context, whole)
+        .read(subjects)
+        .map(
+            history ->
+                subjects.stream().anyMatch(each -> history.mayHaveEventsBefore(each, whole.end())))
+        .map(hasEvents -> hasEvents ? remarksOnCut : QueryPlan.of(List.of()));
   }
 
   private Future<AnalyticsResult> assemble(

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public record EventHistory(Map<MetricSubject, Instant> starts) {
   public static final EventHistory UNKNOWN = new EventHistory(Map.of());
 
-  boolean mayHaveEventsBefore(MetricSubject subject, Instant time) {
+  public boolean mayHaveEventsBefore(MetricSubject subject, Instant time) {
     return starts.getOrDefault(subject, TimeRange.EARLIEST).isBefore(time);
   }
 
