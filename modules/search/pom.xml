@@ -17,6 +17,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackroll</groupId>
+      <artifactId>stackroll-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackroll</groupId>
       <artifactId>stackroll-filter</artifactId>
     </dependency>
     <dependency>

@@ -198,6 +198,6 @@ test("an erasure that matches nobody fails in its dialog", async () => {
   await tab.shows(dialog.getByRole("alert"), [json.message]);
   assert.equal(await tab.page.getByText(/^Erased/).count(), 0);
 
-  await tab.answer({ "Visitor id or user identity": "u-17" }, "Erase");
+  await tab.answer({ "Visitor id, user id or email address": "u-17" }, "Erase");
   await tab.page.getByText("Erased 1 event.").waitFor();
 });

@@ -14,6 +14,8 @@ export interface Linked<T> {
   body: T;
   links: Partial<Record<string, URL>>;
   total?: number;
+  /** Why the reply may be incomplete. */
+  warning?: string;
 }
 
 interface Options<T> {
@@ -96,5 +98,6 @@ async function get<P extends Path>(
       [...links].map(([, url, relation]) => [relation, new URL(url ?? "")]),
     ),
     total: total === null ? undefined : Number(total),
+    warning: response.headers.get("X-Stackroll-Warning") ?? undefined,
   };
 }

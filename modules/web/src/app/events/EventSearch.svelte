@@ -33,6 +33,7 @@
     fields="events"
     example="message:timeout browser:firefox"
     error={found.error}
+    warning={found.data?.warning}
   />
 </SavedViews>
 

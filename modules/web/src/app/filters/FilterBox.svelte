@@ -14,6 +14,7 @@
     example: string;
     /** Of the read that used the filter. */
     error: unknown;
+    warning?: string;
     /** Where the value begins in the filter that was sent. */
     offset?: number;
     /** Makes the page's filter from what was typed, if the box holds only a part of it. */
@@ -25,6 +26,7 @@
     fields,
     example,
     error,
+    warning,
     offset = 0,
     toFilter = (typed) => typed,
   }: Props = $props();
@@ -131,6 +133,8 @@
       {/if}
       {fault.message.replace(/ \(at position \d+\)$/, ".")}
     </div>
+  {:else if warning}
+    <div class="notice warn" role="status">{warning}</div>
   {/if}
 </form>
 

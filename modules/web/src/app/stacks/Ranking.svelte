@@ -80,6 +80,7 @@
     fields="events"
     example="environment:production release:2.4"
     error={ranked.error}
+    warning={ranked.data?.warning}
   />
 </SavedViews>
 

@@ -90,10 +90,10 @@
       action={erase}
     >
       <Field
-        label="Visitor id or user identity"
+        label="Visitor id, user id or email address"
         name="id"
         required
-        hint="Exactly as it was sent. Totals stay as they are, and hold no names."
+        hint="An address also erases the ids that were sent with it. Totals stay as they are, and hold no names."
       />
     </Prompt>
     {#if viewer.account?.server_admin}

@@ -15,6 +15,7 @@ import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.api.json.BodyReader;
 import dev.stackroll.api.json.QueryParameters;
 import dev.stackroll.api.projects.ProjectOperations;
+import dev.stackroll.api.stacks.FilterWarnings;
 import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.api.stacks.StackChartOperations;
 import dev.stackroll.api.stacks.StackOperations;
@@ -105,10 +106,14 @@ public record BusOperations(
       case SUBMIT -> json(post(caller, request, PostFormat.EXCEPTIONLESS).map(ReceiptReply::of));
       case TRACK -> json(track(caller, request).map(ReceiptReply::of));
       case FLUSH -> json(submissions.flush().map(Map.of()));
-      case RANK_STACKS ->
-          json(stacks.rank(caller, parameters(body).read(StackOperations.RankingParameters.class)));
-      case STACK_STATS ->
-          json(charts.stats(caller, parameters(body).read(SelectionParameters.class)));
+      case RANK_STACKS -> {
+        var asked = parameters(body).read(StackOperations.RankingParameters.class);
+        yield withWarnings(asked.selection(), () -> stacks.rank(caller, asked));
+      }
+      case STACK_STATS -> {
+        var asked = parameters(body).read(SelectionParameters.class);
+        yield withWarnings(asked, () -> charts.stats(caller, asked));
+      }
       case QUERY ->
           queries.answerAsJson(
               projectOf(caller, request),
@@ -119,6 +124,18 @@ public record BusOperations(
       case CREATE_PROJECT -> json(makeProject(caller, body, projects::create));
       case ENSURE_PROJECT -> json(makeProject(caller, body, projects::ensure));
     };
+  }
+
+  /** A reply on the bus has no headers, so the filter's warnings go in its body. */
+  private Future<byte[]> withWarnings(SelectionParameters asked, Supplier<Future<?>> read) {
+    return FilterWarnings.about(stacks.vertx(), asked.filter())
+        .compose(
+            warnings ->
+                json(
+                    warnings.isEmpty()
+                        ? read.get()
+                        : read.get()
+                            .map(reply -> ApiJson.tree(reply).putPOJO("warnings", warnings))));
   }
 
   private Future<PostReceipt> track(Caller caller, BusRequest request) {

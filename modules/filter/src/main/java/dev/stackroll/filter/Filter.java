@@ -1,6 +1,7 @@
 package dev.stackroll.filter;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed filter. Positions count UTF-16 units of the user's text from 0. */
@@ -9,6 +10,17 @@ public sealed interface Filter {
   Filter ALL = new And(List.of());
 
   <T> T accept(Visitor<T> visitor);
+
+  default Stream<Term> terms() {
+    if (this instanceof Term term) {
+      return Stream.of(term);
+    }
+    if (this instanceof Not not) {
+      return not.inner().terms();
+    }
+    List<Filter> parts = this instanceof And and ? and.parts() : ((Or) this).parts();
+    return parts.stream().flatMap(Filter::terms);
+  }
 
   interface Visitor<T> {
     T and(And and);

@@ -43,6 +43,12 @@ public final class EmailAddresses {
     return mayContainAddress(text) ? TRUNCATED_ADDRESS.matcher(mask(text)).replaceAll(MASK) : text;
   }
 
+  /** This is as much as can be asked of an address that an application gives for its user. */
+  public static boolean hasNameAndDomain(String text) {
+    int at = text.lastIndexOf('@');
+    return at > 0 && at < text.length() - 1;
+  }
+
   public static boolean mayContainAddress(String text) {
     return text.indexOf('@') >= 0 || text.contains("%40");
   }

@@ -3,6 +3,7 @@ package dev.stackroll.search;
 import dev.stackroll.catalog.projects.ProjectRetentions;
 import dev.stackroll.catalog.stacks.Stacks;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.filter.FilterParser;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.query.ListQuery;
@@ -13,6 +14,8 @@ import dev.stackroll.rollup.coverage.TileSums;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.endpoints.QueryEndpoints;
 import dev.stackroll.search.field.SearchFields;
+import dev.stackroll.search.format.IndexFormat;
+import dev.stackroll.search.format.RewriteProgress;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.query.events.EventList;
@@ -29,6 +32,7 @@ import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 
 /** Answers {@link QueryEndpoints}. It keeps nothing between reads, so several can be deployed. */
@@ -76,6 +80,7 @@ public final class QueryVerticle extends VerticleBase {
                         query.limit(),
                         share ->
                             new BreakdownReader(esql, scope, share, filterLimits, query).run())),
+        QueryEndpoints.FILTER_WARNINGS.serve(vertx, this::warningsAbout),
         QueryEndpoints.FIELDS.serve(
             vertx, nothing -> Future.succeededFuture(SearchFields.describeAll())),
         serveList(
@@ -100,6 +105,15 @@ public final class QueryVerticle extends VerticleBase {
                     .withShare(
                         1,
                         share -> new EventLookup(esql, scope, share).findDetail(stacks, query))));
+  }
+
+  private Future<List<String>> warningsAbout(String filter) {
+    if (!SearchFields.searchesUsers(FilterParser.parse(filter, limits.filter()))) {
+      return Future.succeededFuture(List.of());
+    }
+    return new RewriteProgress(database)
+        .isFinished(IndexFormat.USER_EMAILS.format())
+        .map(finished -> finished ? List.of() : List.of(IndexFormat.USER_EMAILS_PENDING));
   }
 
   /** Plans and runs one kind of read. */

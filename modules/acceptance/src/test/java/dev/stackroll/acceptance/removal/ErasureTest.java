@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -77,6 +78,71 @@ class ErasureTest {
     assertThat(neighbour.get("events").rows()).hasSize(6);
     assertThat(stores.pages(neighbour.project)).hasSize(6);
     assertThat(site.erase("*")).isEqualTo(2);
+  }
+
+  @Test
+  void anAddressErasesEveryEventOfTheIdsThatWereSentWithIt() {
+    ObjectNode named = RemovalProject.error("bug", site.now, "u-18");
+    named.withObjectProperty("@user").put("name", "jane@corp.example");
+    site.submit(
+        named,
+        withAddress("u-17", site.now, "Jane@corp.example"),
+        withAddress("u-170", site.now, "mary.jane@corp.example"),
+        RemovalProject.error("bug", site.now, "u-17"),
+        RemovalProject.error("bug", site.now, "jane"));
+    site.track(
+        RemovalProject.view("/jane", site.now, "u-17"),
+        RemovalProject.view("/mary", site.now, "u-170"));
+
+    assertThat(site.erase("jane@corp.example")).isEqualTo(4);
+
+    assertThat(identities()).containsExactlyInAnyOrder("u-170", "jane");
+    assertThat(stores.pages(site.project)).containsExactly("/mary");
+  }
+
+  @Test
+  void anAddressInADescriptionErasesThatEventAndNoOtherOfItsUser() {
+    ObjectNode described = RemovalProject.error("bug", site.now, "kiosk");
+    described.putObject("@user_description").put("email_address", "typed@corp.example");
+    site.submit(described, RemovalProject.error("bug", site.now, "kiosk"));
+    rig.admin()
+        .as(site.project.key())
+        .post(
+            "events/by-ref/not-yet-sent/user-description",
+            Map.of("email_address", "Typed@corp.example"))
+        .expect(202);
+
+    assertThat(site.erase("typed@corp.example")).isEqualTo(1);
+
+    assertThat(identities()).containsExactly("kiosk");
+    assertThat(stores.tablesText()).doesNotContainIgnoringCase("typed@");
+  }
+
+  @Test
+  void aDeadLetterLeadsFromAnAddressToItsId() {
+    Instant april = Instant.parse("2031-04-10T00:00:00Z");
+    stores.refuseEventsOf(april);
+    site.submit(
+        withAddress("u-17", april, "jane@corp.example"),
+        RemovalProject.error("bug", site.now, "u-17"));
+    rig.admin().flush();
+    stores.dropIndicesOf(april);
+
+    assertThat(site.erase("jane@corp.example")).isEqualTo(2);
+  }
+
+  @Test
+  void anAddressThatManyUsersShareErasesNobody() {
+    site.submit(
+        IntStream.range(0, 21)
+            .mapToObj(i -> withAddress("u" + i, site.now, "none@corp.example"))
+            .toArray(ObjectNode[]::new));
+
+    rig.admin()
+        .post(site.project.path("erase"), Map.of("id", "none@corp.example"))
+        .problem(422, "unprocessable");
+
+    assertThat(identities()).hasSize(21);
   }
 
   @Test
@@ -216,12 +282,10 @@ class ErasureTest {
 
   @Test
   void theReplySaysWhenNobodyMatchedAndWhy() {
-    ObjectNode event = RemovalProject.error("bug", site.now, "u-17");
-    event.putObject("@user_description").put("email_address", "jane@corp.example");
-    site.submit(event);
+    site.submit(RemovalProject.error("bug", site.now, "u-17"));
     String path = site.project.path("erase");
 
-    Map.of("u-17 ", "white space", "jane@corp.example", "known by that id", "U-17", "letter case")
+    Map.of("u-17 ", "white space", "jane@corp.example", "give their id", "U-17", "letter case")
         .forEach(
             (id, advice) -> {
               ApiReply reply = rig.admin().post(path, Map.of("id", id)).expect(200);
@@ -244,5 +308,16 @@ class ErasureTest {
     admin.withNewToken("read", site.project).post(path, ann).expect(403);
     admin.withNewToken("manage", admin.createProject()).post(path, ann).expect(404);
     admin.withNewToken("manage", site.project).post(path, ann).expect(200);
+  }
+
+  private static ObjectNode withAddress(String user, Instant date, String address) {
+    ObjectNode event = RemovalProject.error("bug", date, user);
+    event.withObject("/@user/data").put("email", address);
+    return event;
+  }
+
+  private List<String> identities() {
+    return Lists.transform(
+        site.get("events", "limit", "100").rows(), row -> row.at("/data/@user/identity").asText());
   }
 }

@@ -20,7 +20,10 @@ final class DerivedFields {
         }
       }
     }
-    event.texts("user.name").forEach(name -> event.add("user words", name));
+    for (String name : event.texts("user.name")) {
+      event.add("user", name);
+      event.add("user words", name);
+    }
     addTagValues(event);
   }
 

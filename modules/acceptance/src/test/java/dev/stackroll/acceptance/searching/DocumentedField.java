@@ -5,9 +5,10 @@ import static dev.stackroll.acceptance.searching.DocumentedField.Kind.DATE;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.EXACT;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.FLAG;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.GEO;
+import static dev.stackroll.acceptance.searching.DocumentedField.Kind.HEX;
+import static dev.stackroll.acceptance.searching.DocumentedField.Kind.LEVEL;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.NUMBER;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.RELEASE;
-import static dev.stackroll.acceptance.searching.DocumentedField.Kind.USER;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.WHOLE;
 import static dev.stackroll.acceptance.searching.DocumentedField.Kind.WORDS;
 
@@ -29,7 +30,9 @@ record DocumentedField(String key, List<String> names, Kind kind, boolean ofStac
     /** Whole, and any value outside its list is refused. */
     CHOICE,
     WORDS,
-    USER,
+    /** Exact, in hex digits of either case. */
+    HEX,
+    LEVEL,
     RELEASE,
     NUMBER,
     DATE,
@@ -39,15 +42,16 @@ record DocumentedField(String key, List<String> names, Kind kind, boolean ofStac
 
   static final List<DocumentedField> OF_EVENTS =
       join(
-          own(EXACT, "id reference|reference_id stack|stack_id project|project_id error.code"),
+          own(HEX, "id stack|stack_id"),
+          own(EXACT, "reference|reference_id project|project_id error.code"),
           own(EXACT, "submission architecture cmd client.version browser.version browser.major"),
           own(EXACT, "os.version os.major level1 level2 locality"),
           own(EXACT, "data.plan data.plan-b data.n data.dump ref.order"),
-          own(WHOLE, "type level environment tag|tags tags.region tags.tier user.name machine"),
-          own(WHOLE, "country client.useragent ip"),
+          own(WHOLE, "type environment tag|tags tags.region tags.tier user.name machine"),
+          own(WHOLE, "country client.useragent ip user|user.email"),
           own(WORDS, "source message path useragent error.type error.message error.targettype"),
           own(WORDS, "error.targetmethod user.description browser device os"),
-          own(USER, "user|user.email"),
+          own(LEVEL, "level"),
           own(RELEASE, "release|version"),
           own(NUMBER, "count value data.n"),
           own(DATE, "date created_utc data.due"),
@@ -58,8 +62,9 @@ record DocumentedField(String key, List<String> names, Kind kind, boolean ofStac
       join(
           joined(CHOICE, "status"),
           joined(WORDS, "title"),
-          joined(EXACT, "signature|signature_hash links|references version_fixed|fixed_in_version"),
-          joined(EXACT, "first_release last_release"),
+          joined(HEX, "signature|signature_hash"),
+          joined(EXACT, "links|references"),
+          joined(RELEASE, "first_release last_release version_fixed|fixed_in_version"),
           joined(FLAG, "regressed|is_regressed hidden|is_hidden critical|occurrences_are_critical"),
           joined(DATE, "last_occurrence|last date_fixed|fixedon snooze_until_utc"),
           joined(NUMBER, "occurrences|total_occurrences"));
@@ -72,7 +77,8 @@ record DocumentedField(String key, List<String> names, Kind kind, boolean ofStac
   static final List<DocumentedField> OF_STORED_STACKS =
       join(
           OF_STACKS_EVERYWHERE,
-          own(EXACT, "id|stack project"),
+          own(HEX, "id|stack"),
+          own(EXACT, "project"),
           own(WHOLE, "type tag tags.region"),
           own(DATE, "created_utc updated_utc first_occurrence|first"),
           List.of(new DocumentedField("ever fixed", List.of("fixed"), FLAG, true)));
@@ -80,14 +86,15 @@ record DocumentedField(String key, List<String> names, Kind kind, boolean ofStac
   /** What a term with no field searches. */
   static final List<DocumentedField> DEFAULT_OF_EVENTS =
       join(
-          own(EXACT, "id reference error.code"),
+          own(HEX, "id"),
+          own(EXACT, "reference error.code"),
           own(WHOLE, "tag"),
           own(WORDS, "source message path error.type error.targettype error.targetmethod"),
           own(WORDS, "user.description"),
           List.of(new DocumentedField("user words", List.of(), WORDS, false)));
 
   static final List<DocumentedField> DEFAULT_OF_STORED_STACKS =
-      join(own(EXACT, "id links"), own(WHOLE, "tag"), own(WORDS, "title"));
+      join(own(HEX, "id"), own(EXACT, "links"), own(WHOLE, "tag"), own(WORDS, "title"));
 
   /** A field of a filter of events. */
   static DocumentedField named(String key) {

@@ -9,10 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A value or pattern as a filter spells it, and whether it matches a text of some kind. */
 record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
@@ -25,18 +27,16 @@ record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
   private static final Pattern PUNCTUATION = Pattern.compile("[^" + IN_WORD + LONE + "]+");
   private static final Map<String, List<String>> WORDS = new ConcurrentHashMap<>();
 
+  private static final Set<Set<String>> SYNONYMS =
+      Set.of(Set.of("warn", "warning"), Set.of("fatal", "critical"), Set.of("info", "log"));
+
   static List<String> words(String text) {
     return WORDS.computeIfAbsent(
         text, key -> WORD.matcher(lower(key)).results().map(MatchResult::group).toList());
   }
 
   static OracleTextMatch bare(String value) {
-    return new OracleTextMatch(
-        escape(value),
-        (kind, stored) ->
-            kind == Kind.USER
-                ? lower(stored).startsWith(lower(value))
-                : isValue(kind, stored, value));
+    return new OracleTextMatch(escape(value), (kind, stored) -> isValue(kind, stored, value));
   }
 
   /** As people write it after a field's name, with no backslash that it can do without. */
@@ -55,10 +55,19 @@ record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
   static OracleTextMatch wildcard(String before, char wildcard, String after) {
     boolean spansWords = PUNCTUATION.matcher(before + after).find();
     String repeat = wildcard == '*' ? "*" : "";
-    return pattern(
-        escape(before) + wildcard + escape(after),
-        Pattern.quote(before) + "." + repeat + Pattern.quote(after),
-        spaced(before) + (spansWords ? "." : "[^ ]") + repeat + spaced(after));
+    OracleTextMatch whole =
+        pattern(
+            escape(before) + wildcard + escape(after),
+            Pattern.quote(before) + "." + repeat + Pattern.quote(after),
+            spaced(before) + (spansWords ? "." : "[^ ]") + repeat + spaced(after));
+    return new OracleTextMatch(
+        whole.text(),
+        (kind, stored) ->
+            kind == Kind.RELEASE
+                ? Stream.of(stored, String.join("", segments(stored)))
+                    .flatMap(release -> tailsOfRelease(release, before))
+                    .anyMatch(tail -> whole.matches().test(Kind.WHOLE, tail))
+                : whole.matches().test(kind, stored));
   }
 
   /** In the syntax that Java shares, with all literal punctuation escaped. */
@@ -89,7 +98,7 @@ record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
         (kind, stored) ->
             kind == Kind.WORDS
                 ? runs.computeIfAbsent(stored, key -> matchesRun(words, words(key)))
-                : (kind == Kind.EXACT ? exact : whole).matcher(stored).matches()
+                : (kind == Kind.EXACT || kind == Kind.HEX ? exact : whole).matcher(stored).matches()
                     || (kind == Kind.RELEASE
                         && whole.matcher(String.join("", segments(stored))).matches()));
   }
@@ -116,14 +125,27 @@ record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
           words(value).isEmpty()
               ? words(stored).isEmpty()
               : Collections.indexOfSubList(words(stored), words(value)) >= 0;
-      case RELEASE -> Collections.indexOfSubList(segments(stored), segments(value)) == 0;
+      case RELEASE ->
+          tailsOfRelease(stored, value)
+              .anyMatch(tail -> Collections.indexOfSubList(segments(tail), segments(value)) == 0);
+      case LEVEL ->
+          lower(stored).equals(lower(value))
+              || SYNONYMS.contains(Set.of(lower(stored), lower(value)));
       default -> lower(stored).equals(lower(value));
     };
   }
 
+  /** The whole release, what follows its package, and for a number also what follows a v. */
+  private static Stream<String> tailsOfRelease(String release, String typed) {
+    return Stream.of(release, release.replaceFirst("^.+@", ""))
+        .flatMap(
+            tail ->
+                Stream.of(tail, typed.matches("\\d.*") ? tail.replaceFirst("^[vV]", "") : tail));
+  }
+
   /** The segments of a release with the separators between them, and numbers unpadded. */
   private static List<String> segments(String release) {
-    return Splitter.onPattern("(?<=[.-])|(?=[.-])")
+    return Splitter.onPattern("(?<=[.+@-])|(?=[.+@-])")
         .splitToStream(lower(release))
         .map(segment -> segment.replaceFirst("^0+(?=\\d+$)", ""))
         .toList();

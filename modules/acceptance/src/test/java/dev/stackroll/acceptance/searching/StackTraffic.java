@@ -160,6 +160,8 @@ final class StackTraffic {
     if (dice.percent(70)) {
       event.put("data/@user/identity", "identity", identity);
       event.put("data/@user/name", "user.name", text(50, Vocabulary.NAMES));
+      String key = dice.pick("email", "EmailAddress");
+      event.put("data/@user/data/" + key, "address", dice.maybe(30, Vocabulary.EMAILS));
     }
     if (dice.percent(15)) {
       event.put("data/@user_description/email_address", "address", dice.pick(Vocabulary.EMAILS));

@@ -53,10 +53,11 @@ final class TextMatchGenerator {
 
   private String value(Kind kind, String text) {
     if (kind == Kind.RELEASE) {
-      String leading = dice.percent(60) ? text.replaceFirst("[.-][^.-]*$", "") : text;
-      return dice.percent(25) ? leading.replaceAll("(?<![0-9])(?=[0-9])", "00") : leading;
+      String tail = dice.percent(50) ? text.replaceFirst("^(.+@)?[vV]?", "") : text;
+      String leading = dice.percent(60) ? tail.replaceFirst("[.+@-][^.+@-]*$", "") : tail;
+      return dice.percent(25) ? leading.replaceAll("(?<![^.])(?=[0-9]+([.+-]|$))", "00") : leading;
     }
-    boolean cut = dice.percent(kind == Kind.USER ? 50 : 10);
+    boolean cut = dice.percent(kind == Kind.WHOLE ? 25 : 10);
     return cut && kind != Kind.CHOICE ? head(text) : text;
   }
 

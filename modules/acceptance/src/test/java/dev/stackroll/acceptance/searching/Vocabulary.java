@@ -108,6 +108,9 @@ final class Vocabulary {
           "1.20.1",
           "11.2",
           "2.0.0",
+          "V1.2.3",
+          "com.Shop.app@1.2.3+77",
+          "@shop/web@v1.20.1",
           "2026.01.05",
           "nightly",
           "nightly-7");
@@ -127,8 +130,9 @@ final class Vocabulary {
   static final List<String> ENVIRONMENTS =
       List.of("production", "Production", "production-eu", "pre production", "staging", "tëst");
 
-  static final List<String> LEVELS = List.of("Error", "error", "Warn", "Info", "Debug", "Fatal");
-  static final List<String> LOW_LEVELS = List.of("Warn", "Info", "Debug");
+  static final List<String> LEVELS =
+      List.of("Error", "error", "Warn", "Warning", "Info", "Debug", "Fatal", "critical");
+  static final List<String> LOW_LEVELS = List.of("Warn", "warning", "Info", "log", "Debug");
   static final List<String> CODES = List.of("-1", "502", "5020", "ECONNRESET", "econnreset", "E|1");
   static final List<String> NAMES = List.of("Ann Lee", "ann", "Zoë O'Neil", "Bob", "李 雷");
   static final List<String> EMAILS = List.of("help@example.com", "Dee@support.example.net");

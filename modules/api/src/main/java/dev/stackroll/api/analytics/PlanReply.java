@@ -23,7 +23,7 @@ public record PlanReply(
     @Property("Why the answer is incomplete.") List<String> warnings,
     @Property("What is unusual, and leaves the answer complete.") List<String> notices) {
   static final String WARNING_HEADER_DOC =
-      "X-Stackroll-Warning: On a CSV file, the warnings of its plan.";
+      Reply.WARNING_HEADER + ": On a CSV file, the warnings of its plan.";
 
   @Schema(optional = true)
   public record Step(
@@ -48,10 +48,7 @@ public record PlanReply(
 
   /** Starts a CSV file. A file has no room for the plan, so its warnings go in a header. */
   static <T> Future<Reply<T>> download(String name, Report.Table table, QueryPlan plan) {
-    String warnings = String.join(" ", plan.warnings());
     Future<Reply<T>> file = FileDownload.ofTable(name, table.columns(), table.rows());
-    return plan.isComplete()
-        ? file
-        : file.map(reply -> reply.withMessageInHeader("X-Stackroll-Warning", warnings));
+    return file.map(reply -> reply.withWarnings(plan.warnings()));
   }
 }

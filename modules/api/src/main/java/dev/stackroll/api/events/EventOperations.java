@@ -13,6 +13,7 @@ import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.FilterWarnings;
 import dev.stackroll.api.stacks.ListParameters;
 import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.SelectionParameters;
@@ -20,10 +21,13 @@ import dev.stackroll.api.stacks.TimeParameters;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Ids;
+import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.Uuids;
 import dev.stackroll.model.query.EventDetail;
 import dev.stackroll.model.query.FilterField;
+import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.schema.Property;
@@ -34,8 +38,11 @@ import dev.stackroll.search.endpoints.QueryEndpoints;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Lists and shows events, and the fields that filter them. */
 @Doc(
@@ -44,6 +51,8 @@ import java.util.List;
     reply = "Events, or with mode=summary their summaries. The newest come first by default.")
 public record EventOperations(
     Vertx vertx, ReadSelectionFactory selections, ProjectSettings settings, Clock clock) {
+  private static final String EITHER_ID =
+      "The id is Stackroll's, or the UUID that a client gave, such as the id of a Sentry event.";
 
   @InQuery
   public record ReferenceParameters(TimeParameters time, @Property(hidden = true) String filter) {}
@@ -67,32 +76,32 @@ public record EventOperations(
 
   @Route(at = "GET /api/v2/events", needs = Need.READ)
   @Route.AlsoInProject("listProjectEvents")
-  @Doc(summary = "List events")
-  public Future<Page<EventReply>> listEvents(
+  @Doc(summary = "List events", replyHeader = FilterWarnings.HEADER_DOC)
+  public Future<Reply<Page<EventReply>>> listEvents(
       Call call, SelectionParameters asked, ListParameters list) {
-    return selections.of(call.caller(), asked).compose(selection -> page(selection, list));
+    return selections.of(call.caller(), asked).compose(selection -> warnedPage(selection, list));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/events", needs = Need.READ)
-  @Doc(summary = "List a stack's events")
-  public Future<Page<EventReply>> listStackEvents(
+  @Doc(summary = "List a stack's events", replyHeader = FilterWarnings.HEADER_DOC)
+  public Future<Reply<Page<EventReply>>> listStackEvents(
       Call call, SelectionParameters asked, ListParameters list) {
     return selections
         .stackInPath(call)
         .compose(stack -> selections.within(stack, asked))
-        .compose(selection -> page(selection, list));
+        .compose(selection -> warnedPage(selection, list));
   }
 
   @Route(at = "GET /api/v2/events/by-ref/{reference}", needs = Need.READ)
   @Route.AlsoInProject("listProjectEventsByReference")
   @Doc(summary = "List the events that have a reference id", pathId = Doc.PathId.TEXT)
-  public Future<Page<EventReply>> listEventsByReference(
+  public Future<Reply<Page<EventReply>>> listEventsByReference(
       Call call, ReferenceParameters asked, ListParameters list) {
     if (!asked.filter().isEmpty()) {
       throw Refusal.invalidRequest(
           "This route takes no filter. Use /api/v2/events, with reference:ID in the filter.");
     }
-    String filter = "reference:" + Text.filterPhrase(call.pathParameter("reference"));
+    String filter = withReference(call.pathParameter("reference"));
     return listEvents(call, new SelectionParameters(asked.time(), filter), list);
   }
 
@@ -102,6 +111,8 @@ public record EventOperations(
       ignores = {"time", "offset"})
   @Doc(
       summary = "Get an event",
+      details = EITHER_ID,
+      pathId = Doc.PathId.TEXT,
       reply = "The event.",
       replyHeader =
           "Link: The `previous` and `next` event of its stack, and the stack as `parent`.")
@@ -112,6 +123,8 @@ public record EventOperations(
   @Route(at = "GET /api/v2/events/{id}/trace", needs = Need.READ)
   @Doc(
       summary = "Get an event's errors and their frames, however they were sent",
+      details = EITHER_ID,
+      pathId = Doc.PathId.TEXT,
       reply = "It has no errors unless the event has an @error or a @simple_error.")
   public Future<TraceReply> getEventTrace(Call call) {
     return eventInPath(call).compose(detail -> traceOf(detail.event())).map(TraceReply::of);
@@ -129,6 +142,11 @@ public record EventOperations(
                     FieldReply.of(all.events()), FieldReply.of(all.stacks()), analytics));
   }
 
+  private Future<Reply<Page<EventReply>>> warnedPage(ReadSelection selection, ListParameters list) {
+    return FilterWarnings.inHeader(
+        vertx, selection.filter(), () -> page(selection, list).map(Reply::of));
+  }
+
   private Future<Page<EventReply>> page(ReadSelection selection, ListParameters list) {
     boolean summaries = list.wantsSummaries();
     Future<Page<StoredEvent>> found = QueryEndpoints.LIST_EVENTS.ask(vertx, list.query(selection));
@@ -141,11 +159,27 @@ public record EventOperations(
 
   private Future<EventDetail> eventInPath(Call call) {
     String id = call.pathParameter("id");
-    if (!Ids.isWellFormed(id)) {
-      throw NotFound.of("event", id);
+    ProjectScope scope = call.caller().scope();
+    return findOwnId(scope, id)
+        .map(NotFound.ifEmpty("event", id))
+        .map(ownId -> new EventDetail.Query(scope, ownId, clock.instant()))
+        .compose(query -> QueryEndpoints.GET_EVENT.ask(vertx, query));
+  }
+
+  /** A client's UUID, such as the id of a Sentry event, names the newest event that has it. */
+  private Future<Optional<String>> findOwnId(ProjectScope scope, String id) {
+    if (Uuids.digitsOf(id).isEmpty()) {
+      return Future.succeededFuture(Optional.of(Text.lower(id)).filter(Ids::isWellFormed));
     }
-    var query = new EventDetail.Query(call.caller().scope(), id, clock.instant());
-    return QueryEndpoints.GET_EVENT.ask(vertx, query);
+    var selection =
+        new ReadSelection(scope, null, withReference(id), "", ZoneOffset.UTC, clock.instant());
+    return QueryEndpoints.LIST_EVENTS
+        .ask(vertx, new ListQuery(selection, "-date", 1, null, null, Set.of()))
+        .map(page -> page.rows().stream().findFirst().map(StoredEvent::id));
+  }
+
+  private static String withReference(String reference) {
+    return "reference:" + Text.filterPhrase(reference);
   }
 
   /** Reading a trace that was sent as text is too slow for an event loop. */

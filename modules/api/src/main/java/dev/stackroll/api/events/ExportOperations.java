@@ -12,6 +12,7 @@ import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.FormatParameter;
 import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
+import dev.stackroll.api.stacks.FilterWarnings;
 import dev.stackroll.api.stacks.ReadSelectionFactory;
 import dev.stackroll.api.stacks.SelectionParameters;
 import dev.stackroll.model.analytics.Dimensions;
@@ -30,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a project's raw events, in a form that an import reads. */
@@ -84,7 +86,8 @@ public record ExportOperations(
   @Doc(
       summary = "Stream raw events, oldest first",
       reply = "JSON Lines or CSV.",
-      replyType = "application/x-ndjson")
+      replyType = "application/x-ndjson",
+      replyHeader = FilterWarnings.HEADER_DOC)
   public Future<Reply<String>> exportEvents(
       Call call, SelectionParameters asked, ExportParameters export) {
     Kind kind = requireNonNullElse(export.kind(), Kind.STACKED);
@@ -92,10 +95,15 @@ public record ExportOperations(
         export.format().wantsCsv()
             ? FileDownload.Layout.csvOfFields(kind.csvColumns)
             : FileDownload.Layout.JSON_LINES;
-    return selections
-        .of(call.caller(), asked)
-        .map(selection -> pages(kind, call, selection))
-        .compose(pages -> FileDownload.start(ApiJson.key(kind) + "-events", layout, pages));
+    Supplier<Future<Reply<String>>> download =
+        () ->
+            selections
+                .of(call.caller(), asked)
+                .map(selection -> pages(kind, call, selection))
+                .compose(pages -> FileDownload.start(ApiJson.key(kind) + "-events", layout, pages));
+    return kind == Kind.TRACKED
+        ? download.get()
+        : FilterWarnings.inHeader(vertx, asked.filter(), download);
   }
 
   private FileDownload.Pages pages(Kind kind, Call call, ReadSelection selection) {

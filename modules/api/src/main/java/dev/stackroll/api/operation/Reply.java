@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param body a {@code T}, {@link Bytes} or a {@link FileDownload}
  */
 public record Reply<T>(int status, List<Map.Entry<String, String>> headers, @Nullable Object body) {
+  public static final String WARNING_HEADER = "X-Stackroll-Warning";
+
   /** A body that is already written. */
   public record Bytes(String contentType, Buffer content) {}
 
@@ -49,6 +51,12 @@ public record Reply<T>(int status, List<Map.Entry<String, String>> headers, @Nul
   /** A header can carry only printable ASCII, so any other character becomes a question mark. */
   public Reply<T> withMessageInHeader(String name, String message) {
     return withHeader(name, CharMatcher.inRange(' ', '~').negate().replaceFrom(message, '?'));
+  }
+
+  public Reply<T> withWarnings(List<String> warnings) {
+    return warnings.isEmpty()
+        ? this
+        : withMessageInHeader(WARNING_HEADER, String.join(" ", warnings));
   }
 
   /** Spells one link of a {@code Link} header. */

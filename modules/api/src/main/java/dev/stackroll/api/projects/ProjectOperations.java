@@ -16,6 +16,7 @@ import dev.stackroll.catalog.accounts.ProjectRole;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.filter.time.TimeZoneParser;
 import dev.stackroll.maintenance.removal.RemovalEndpoints;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.schema.Property;
@@ -48,7 +49,8 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
   /** White space is part of a user's identity, so the id is not stripped. */
   public record Erasure(
       @Property(
-              value = "A tracked event's visitor, or the user identity of an event with a stack.",
+              value =
+                  "A tracked event's visitor, or the identity or e-mail address of an event's user.",
               exact = true)
           String id) {}
 
@@ -82,7 +84,7 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
 
   public record ErasureReply(
       @Property("How many were removed, dead letters included.") long events,
-      @Property("False if nobody has this id.") boolean matched,
+      @Property("False if nobody has this id or address.") boolean matched,
       @Property("If nobody matched, a sentence that says so.") @Nullable String message) {}
 
   @Route(at = "POST /api/v2/projects", needs = Need.ADMIN, status = 201)
@@ -173,8 +175,8 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
     if (!id.equals(id.strip())) {
       return "The id has white space around it, which counts as part of it. Try it without.";
     }
-    return id.contains("@")
-        ? "A user who also has an id is known by that id, and not by an e-mail address."
+    return EmailAddresses.hasNameAndDomain(id)
+        ? "No stored event has this e-mail address. If the person was sent without it, give their id."
         : "The id must be exactly as it was sent, in the same letter case. Its events may also have expired, or have been erased already.";
   }
 

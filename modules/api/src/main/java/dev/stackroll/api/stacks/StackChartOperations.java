@@ -9,6 +9,7 @@ import dev.stackroll.api.json.InQuery;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.api.operation.Doc;
 import dev.stackroll.api.operation.LimitParameter;
+import dev.stackroll.api.operation.Reply;
 import dev.stackroll.api.operation.Route;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.stacks.StackOccurrences;
@@ -28,6 +29,7 @@ import io.vertx.core.Vertx;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Totals the events of stacks, and charts them over time or by one field. */
 @Doc(tag = "stacks", pathId = Doc.PathId.HEX)
@@ -67,9 +69,12 @@ public record StackChartOperations(
       needs = Need.READ,
       ignores = {"sort", "limit", "before", "after", "include"})
   @Route.AlsoInProject("getProjectStackStats")
-  @Doc(summary = "Total and chart the matching events", reply = "The totals and the chart.")
-  public Future<StackStats> getStackStats(Call call, SelectionParameters asked) {
-    return stats(call.caller(), asked);
+  @Doc(
+      summary = "Total and chart the matching events",
+      reply = "The totals and the chart.",
+      replyHeader = FilterWarnings.HEADER_DOC)
+  public Future<Reply<StackStats>> getStackStats(Call call, SelectionParameters asked) {
+    return warned(asked, () -> stats(call.caller(), asked));
   }
 
   public Future<StackStats> stats(Caller caller, SelectionParameters asked) {
@@ -82,8 +87,9 @@ public record StackChartOperations(
   @Route.AlsoInProject("getProjectStackSparklines")
   @Doc(
       summary = "Chart the matching events of each of some stacks",
-      reply = "The buckets are those of the stats route.")
-  public Future<StackSparklines> getStackSparklines(
+      reply = "The buckets are those of the stats route.",
+      replyHeader = FilterWarnings.HEADER_DOC)
+  public Future<Reply<StackSparklines>> getStackSparklines(
       Call call, SelectionParameters asked, SparklineParameters stacks) {
     List<String> ids = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(stacks.ids());
     if (ids.isEmpty() || ids.size() > StackSparklines.MAX_STACKS) {
@@ -94,19 +100,22 @@ public record StackChartOperations(
     return selections
         .of(call.caller(), asked)
         .map(selection -> new StackSparklines.Query(selection, ids))
-        .compose(query -> QueryEndpoints.SPARKLINES.ask(vertx, query));
+        .compose(query -> warned(asked, () -> QueryEndpoints.SPARKLINES.ask(vertx, query)));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/breakdown", needs = Need.READ)
-  @Doc(summary = "Divide a stack's matching events by one field", reply = "Each is in one row.")
-  public Future<StackBreakdown> getStackBreakdown(
+  @Doc(
+      summary = "Divide a stack's matching events by one field",
+      reply = "Each is in one row.",
+      replyHeader = FilterWarnings.HEADER_DOC)
+  public Future<Reply<StackBreakdown>> getStackBreakdown(
       Call call, SelectionParameters asked, BreakdownParameters breakdown) {
     int limit = breakdown.limit().upTo(StackBreakdown.MAX_LIMIT);
     return selections
         .stackInPath(call)
         .compose(stack -> selections.within(stack, asked))
         .map(selection -> new StackBreakdown.Query(selection, breakdown.by(), limit))
-        .compose(query -> QueryEndpoints.BREAKDOWN.ask(vertx, query));
+        .compose(query -> warned(asked, () -> QueryEndpoints.BREAKDOWN.ask(vertx, query)));
   }
 
   @Route(at = "GET /api/v2/stacks/{id}/occurrences", needs = Need.READ)
@@ -144,5 +153,9 @@ public record StackChartOperations(
               TimeRange kept = asked.from(tier.startOf(first, zone));
               return occurrences.read(stack.id(), interval, kept, zone);
             });
+  }
+
+  private <T> Future<Reply<T>> warned(SelectionParameters asked, Supplier<Future<T>> read) {
+    return FilterWarnings.inHeader(vertx, asked.filter(), () -> read.get().map(Reply::of));
   }
 }

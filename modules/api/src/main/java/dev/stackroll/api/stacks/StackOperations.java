@@ -47,13 +47,18 @@ public record StackOperations(Vertx vertx, ReadSelectionFactory selections) {
   @Route.AlsoInProject("rankProjectStacks")
   @Doc(
       summary = "Rank stacks by their matching events",
-      reply = "One row for each stack that has a matching event.")
+      reply = "One row for each stack that has a matching event.",
+      replyHeader = FilterWarnings.HEADER_DOC)
   public Future<Reply<Page<StackReply.Ranked>>> rankStacks(Call call, RankingParameters asked) {
     // The mode has no effect here. An unknown one is refused, so that nobody takes it for a sort.
     ListParameters.requireKnownMode(asked.mode());
-    return asked.format().wantsCsv()
-        ? downloadRanking(call.caller(), asked)
-        : rank(call.caller(), asked).map(Reply::of);
+    return FilterWarnings.inHeader(
+        vertx,
+        asked.selection().filter(),
+        () ->
+            asked.format().wantsCsv()
+                ? downloadRanking(call.caller(), asked)
+                : rank(call.caller(), asked).map(Reply::of));
   }
 
   public Future<Page<StackReply.Ranked>> rank(Caller caller, RankingParameters asked) {

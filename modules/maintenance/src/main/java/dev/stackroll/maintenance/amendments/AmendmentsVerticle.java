@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.maintenance.BlockingJobQueue;
 import dev.stackroll.model.Event;
+import dev.stackroll.model.Uuids;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.condition.Condition;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -129,10 +131,20 @@ public final class AmendmentsVerticle extends VerticleBase {
           .await()
           .forEach(each -> found.put(each.stored().event().identity(), each));
     }
+    List<String> spellings =
+        targets.stream().flatMap(each -> Uuids.spellings(each).stream()).toList();
+    Map<String, EventEditor.FoundEvent> byReference = new HashMap<>();
     edits
-        .findNewestBy(EventColumns.REFERENCE, targets, candidates)
+        .findNewestBy(EventColumns.REFERENCE, spellings, candidates)
         .await()
-        .forEach(each -> found.put(each.stored().event().referenceId(), each));
+        .forEach(each -> byReference.put(each.stored().event().referenceId(), each));
+    for (String target : targets) {
+      Uuids.spellings(target).stream()
+          .map(byReference::get)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .ifPresent(event -> found.put(target, event));
+    }
     return found;
   }
 }

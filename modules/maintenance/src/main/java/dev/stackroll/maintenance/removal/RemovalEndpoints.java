@@ -9,7 +9,7 @@ import java.time.Duration;
 
 /** The requests that {@link RemovalVerticle} answers, beside {@link RuleChanges#EXPIRE}. */
 public final class RemovalEndpoints {
-  /** The id is a tracked event's {@code visitor}, or the user identity of an event with a stack. */
+  /** The id is a tracked event's {@code visitor}, or a user's identity or e-mail address. */
   public record Person(long projectId, String id) {
     /** Keeps the id out of logs. */
     @Override

@@ -51,19 +51,19 @@ final class StackTextErasure {
   private final EventAggregations aggregations;
   private final Stacks stacks;
   private final StackTexts texts;
-  private final RemovalEndpoints.Person person;
+  private final List<String> personsIds;
   private final Condition personsEvents;
 
   /** The condition picks the person's indexed events, which must still be there. */
   StackTextErasure(
       Database database,
       Elasticsearch elasticsearch,
-      RemovalEndpoints.Person person,
+      List<String> personsIds,
       Condition personsEvents) {
     aggregations = new EventAggregations(elasticsearch);
     stacks = new Stacks(database);
     texts = new StackTexts(database);
-    this.person = person;
+    this.personsIds = personsIds;
     this.personsEvents = personsEvents;
   }
 
@@ -125,7 +125,7 @@ final class StackTextErasure {
   private void eraseNames(Stack stack, List<String> names) {
     String text = stack.title() + "\n" + stack.signature().parts().values();
     List<String> inText =
-        Stream.concat(Stream.of(person.id()), names.stream())
+        Stream.concat(personsIds.stream(), names.stream())
             .filter(
                 name -> name.length() >= MIN_NAME_LENGTH && wholeWord(name).matcher(text).find())
             .toList();

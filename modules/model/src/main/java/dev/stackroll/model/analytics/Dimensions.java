@@ -64,6 +64,10 @@ public final class Dimensions {
     return SESSION_NAMES.contains(name);
   }
 
+  public static boolean holdsReleases(String name) {
+    return name.equals(RELEASE) || name.equals(ENTRY_RELEASE);
+  }
+
   /** Gives the constant for a standard name, which saves memory and makes comparisons quick. */
   public static String intern(String name) {
     return INTERNED.getOrDefault(name, name);

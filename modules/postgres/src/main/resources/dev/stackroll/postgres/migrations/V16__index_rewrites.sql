@@ -8,3 +8,9 @@ CREATE TABLE index_rewrites (
   last_id text,
   CHECK (finished OR (last_date IS NOT NULL AND last_id IS NOT NULL))
 );
+
+-- The lookup index now holds releases in lower case, and also without the zeros that pad them. The
+-- copier writes again the stacks for which that makes a difference.
+UPDATE stacks SET version = version + 1, dirty = true
+WHERE version > 0
+  AND concat_ws('.', first_release, last_release, fixed_in_release) ~ '[^ -@[-~]|(^|\.)0[0-9]';

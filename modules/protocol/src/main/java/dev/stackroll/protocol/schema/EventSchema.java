@@ -35,6 +35,7 @@ public final class EventSchema {
 
   public static final int RELEASE_CHARS = 200;
   public static final int ENVIRONMENT_CHARS = 64;
+  public static final int TAG_VALUE_CHARS = 200;
   private static final int CODE_CHARS = 1_000;
 
   /** Even at three bytes a character, this fits in one term of the search index. */

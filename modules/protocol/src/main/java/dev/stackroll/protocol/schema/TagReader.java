@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class TagReader {
   private static final int MAX_TAGS = 50;
   private static final int MAX_TAG_CHARS = 100;
-  private static final int MAX_VALUE_CHARS = 200;
 
   /** These change how an event is treated, so they displace others from a full set. */
   private static final Set<String> PRIORITY_TAGS =
@@ -73,7 +72,7 @@ final class TagReader {
     } else if (!name.isEmpty()) {
       String tag = values.storableText(name, "tags", MAX_TAG_CHARS);
       if (value != null) {
-        tag += ":" + values.storableText(value.strip(), "tags", MAX_VALUE_CHARS);
+        tag += ":" + values.storableText(value.strip(), "tags", EventSchema.TAG_VALUE_CHARS);
       }
       add(tag);
     }

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.Text;
+import dev.stackroll.model.Levels;
 import dev.stackroll.protocol.body.UnvalidatedJson;
 import dev.stackroll.protocol.visitors.IpAddresses;
 import java.util.List;
@@ -25,8 +25,6 @@ final class SentryEventConverter {
   static final String DEFAULT_ENVIRONMENT = "production";
 
   private static final int MAX_BREADCRUMBS = 100;
-  private static final Map<String, String> LEVELS =
-      Map.of("log", "info", "critical", "fatal", "warning", "warn");
   private static final Pattern URL =
       Pattern.compile(
           "(?:(?<scheme>\\w++)://(?:[^/@]*+@)?(?<host>[^/?#:]*+)(?::(?<port>\\d{1,5}))?)?"
@@ -50,7 +48,6 @@ final class SentryEventConverter {
     var errors = new SentryErrorConverter(sent, notes);
     var message = SentryMessage.of(sent);
     boolean isError = errors.isError(message.template() != null);
-    String level = Text.lower(sent.path("level").asText("error"));
     String environment = firstText(sent.path("environment"));
     event
         .put("type", isError ? "error" : "log")
@@ -59,7 +56,7 @@ final class SentryEventConverter {
         .put("release", firstText(sent.path("release")))
         .put("environment", requireNonNullElse(environment, DEFAULT_ENVIRONMENT))
         .set("tags", SentryFields.asMap(sent.path("tags")));
-    data.put("@level", LEVELS.getOrDefault(level, level));
+    data.put("@level", Levels.usualName(sent.path("level").asText("error")));
     if (isError) {
       event.put("handled", errors.isHandled());
       data.set("@error", errors.convertError());

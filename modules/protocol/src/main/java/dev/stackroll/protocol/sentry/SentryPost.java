@@ -14,6 +14,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.Uuids;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.BodyLimits;
 import dev.stackroll.protocol.body.PostBody;
@@ -31,7 +32,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +48,6 @@ public final class SentryPost {
 
   /** When the rest of an envelope cannot be read, it counts as one skipped item of this type. */
   private static final String UNREAD_REST = "unread";
-
-  private static final Pattern EVENT_ID = Pattern.compile("[0-9a-f]{32}");
 
   /** Item types become labels of a metric, so any that is not listed here counts as "other". */
   private static final Set<String> KNOWN_ITEM_TYPES =
@@ -195,8 +193,7 @@ public final class SentryPost {
     /** The protocol allows one event, but a second is kept too. It cannot take the header's id. */
     private String chooseId(JsonNode event) {
       return (eventId == null ? Stream.of(header, event) : Stream.of(event))
-          .map(each -> Text.lower(each.path("event_id").asText()).replace("-", ""))
-          .filter(EVENT_ID.asMatchPredicate())
+          .flatMap(each -> Uuids.digitsOf(each.path("event_id").asText()).stream())
           .findFirst()
           .orElseGet(() -> UUID.randomUUID().toString().replace("-", ""));
     }

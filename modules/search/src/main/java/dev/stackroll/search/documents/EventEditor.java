@@ -32,17 +32,23 @@ public record EventEditor(Elasticsearch elasticsearch) {
 
   /** Finds, for each of the values, the latest event that has it and meets the condition. */
   public Future<List<FoundEvent>> findNewestBy(Column column, List<?> values, Condition condition) {
+    return findNewestOfEach(
+        column, Condition.all(condition, Condition.oneOf(column, values)), values.size());
+  }
+
+  /** Among the events that meet the condition, finds the latest for each value of the column. */
+  public Future<List<FoundEvent>> findNewestOfEach(Column column, Condition condition, int limit) {
     String date = EventColumns.DATE.name();
     return elasticsearch
         .search(
             search ->
                 search
                     .index(elasticsearch.names().events())
-                    .query(QueryDsl.of(Condition.all(condition, Condition.oneOf(column, values))))
+                    .query(QueryDsl.of(condition))
                     .collapse(by -> by.field(column.name()))
                     .sort(sort -> sort.field(by -> by.field(date).order(SortOrder.Desc)))
                     .seqNoPrimaryTerm(true)
-                    .size(values.size()))
+                    .size(limit))
         .map(found -> found.hits().hits().stream().map(FoundEvent::of).toList());
   }
 

@@ -16,6 +16,7 @@ import dev.stackroll.model.query.StackSparklines;
 import dev.stackroll.model.query.StackStats;
 import dev.stackroll.model.query.StackWithFigures;
 import java.time.Duration;
+import java.util.List;
 
 /** What the query verticles serve: lists, rankings and charts of stacks and events. */
 public final class QueryEndpoints {
@@ -36,6 +37,10 @@ public final class QueryEndpoints {
 
   public static final Endpoint<Endpoint.Nothing, FilterField.Lists> FIELDS =
       new Endpoint<>("query.fields", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
+
+  /** Takes a filter of events, and gives the reasons for which it may miss some. */
+  public static final Endpoint<String, List<String>> FILTER_WARNINGS =
+      new Endpoint<>("query.filter-warnings", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});
 
   public static final Endpoint<ListQuery, Page<Stack>> LIST_STACKS =
       new Endpoint<>("query.list-stacks", DEADLINE, new RemoteCodec<>(QUERY_NODE) {});

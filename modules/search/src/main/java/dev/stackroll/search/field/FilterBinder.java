@@ -28,8 +28,8 @@ record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
     if (patterns > MAX_PATTERNS) {
       throw new Problem(
           INVALID_FILTER,
-          ("The filter has more than %d regular expressions and wildcards, not counting plain"
-                  + " prefixes. One with no field counts twelve times.")
+          ("The filter has more than %d regular expressions, wildcards and releases, not counting"
+                  + " plain prefixes. One with no field counts twelve times.")
               .formatted(MAX_PATTERNS));
     }
     return condition;
@@ -53,11 +53,16 @@ record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
   @Override
   public Condition term(Filter.Term term) {
     String name = Objects.requireNonNullElse(term.field(), SearchFields.NO_FIELD);
-    return fields
-        .find(name)
-        .orElseThrow(
-            () -> Problem.at(INVALID_FILTER, term.fieldPosition(), unknownFieldMessage(name)))
-        .bind(term.match(), new TermContext(name, term.matchPosition(), now, zone));
+    SearchField field =
+        fields
+            .find(name)
+            .orElseThrow(
+                () -> Problem.at(INVALID_FILTER, term.fieldPosition(), unknownFieldMessage(name)));
+    var context = new TermContext(name, term.matchPosition(), now, zone);
+    return Condition.any(
+        StoredForms.ofAccents(term.match()).stream()
+            .map(form -> field.bind(form, context))
+            .toList());
   }
 
   private List<Condition> bindEach(List<Filter> parts) {

@@ -6,20 +6,31 @@ import dev.stackroll.filter.Match;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.Uuids;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import dev.stackroll.search.schema.GeoPoint;
 import dev.stackroll.search.schema.StackColumns;
-import dev.stackroll.search.schema.Terms;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** A field that a filter can name. It turns what a term asks of it into a condition on columns. */
 interface SearchField {
   Condition bind(Match match, TermContext context);
+
+  /** Gives a field that looks for a value in each of the forms that it may be stored in. */
+  default SearchField storedAs(Function<String, List<String>> forms) {
+    return (match, context) ->
+        match instanceof Match.Value value
+            ? Condition.any(
+                forms.apply(value.text()).stream()
+                    .map(form -> bind(new Match.Value(form, value.quoted()), context))
+                    .toList())
+            : bind(match, context);
+  }
 
   /** Makes a field that reads one column as its kind says. */
   static SearchField of(Column column) {
@@ -85,28 +96,32 @@ interface SearchField {
     };
   }
 
-  /** A value matches whole leading segments: {@code 1.2} finds 1.2.3, and not 1.20. */
-  static SearchField release() {
-    Column column = EventColumns.RELEASE;
+  static SearchField release(Column column) {
     return (match, context) -> {
-      if (!(match instanceof Match.Value value)) {
-        return of(column).bind(match, context);
+      if (match instanceof Match.Value value) {
+        return like(column, "", ReleasePatterns.ofValue(value.text()));
       }
-      String segments = column.normalise(Terms.unpaddedRelease(value.text()));
-      Stream<Condition> longer =
-          Stream.of(".", "-", "+", " ").map(next -> Condition.startsWith(column, segments + next));
-      return Condition.any(
-          Stream.concat(Stream.of(Condition.is(column, segments)), longer).toList());
+      return match instanceof Match.Wildcard wildcard
+          ? like(column, "", ReleasePatterns.ofWildcard(wildcard.pattern()))
+          : of(column).bind(match, context);
     };
   }
 
-  /** A bare value is a prefix. A quoted one is a whole identity, or its name or domain. */
   static SearchField user() {
-    Column column = EventColumns.USER;
+    return anyOf(List.of(of(EventColumns.USER), of(EventColumns.USER_NAME)));
+  }
+
+  /** The id that a Sentry SDK gives to an event is stored as its reference. */
+  static SearchField eventId() {
+    SearchField own = of(EventColumns.ID).storedAs(StoredForms::ofHexId);
     return (match, context) ->
-        match instanceof Match.Value value && !value.quoted()
-            ? Condition.startsWith(column, column.normalise(value.text()))
-            : of(column).bind(match, context);
+        match instanceof Match.Value value && Uuids.digitsOf(value.text()).isPresent()
+            ? reference().bind(match, context)
+            : own.bind(match, context);
+  }
+
+  static SearchField reference() {
+    return of(EventColumns.REFERENCE).storedAs(typed -> Uuids.spellings(typed.strip()));
   }
 
   /** Makes a field for the value of the tags that have the form {@code key:value}. */

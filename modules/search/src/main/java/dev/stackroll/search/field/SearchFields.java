@@ -1,6 +1,7 @@
 package dev.stackroll.search.field;
 
 import dev.stackroll.filter.Filter;
+import dev.stackroll.model.Levels;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.query.FilterField;
@@ -50,6 +51,14 @@ public final class SearchFields {
     return new FilterBinder(this, now, zone).bind(filter);
   }
 
+  /** Tells whether a filter of events may match by the e-mail address of a user. */
+  public static boolean searchesUsers(Filter filter) {
+    return filter
+        .terms()
+        .map(Filter.Term::field)
+        .anyMatch(name -> name == null || OF_EVENTS.find(name).equals(OF_EVENTS.find("user")));
+  }
+
   /** Names ignore case. */
   Optional<SearchField> find(String name) {
     int keyStart = name.indexOf('.') + 1;
@@ -71,18 +80,19 @@ public final class SearchFields {
     fields.addErrorAndUserFields();
     fields.addRequestAndMachineFields();
     fields.searchWithoutField(
-        EventColumns.ID,
-        EventColumns.REFERENCE,
-        EventColumns.SOURCE,
-        EventColumns.MESSAGE,
-        EventColumns.TAGS,
-        EventColumns.PATH,
-        EventColumns.ERROR_CODE,
-        EventColumns.ERROR_TYPE,
-        EventColumns.TARGET_TYPE,
-        EventColumns.TARGET_METHOD,
-        EventColumns.USER_WORDS,
-        EventColumns.USER_DESCRIPTION);
+        List.of(
+            "id",
+            "reference",
+            "source",
+            "message",
+            "tag",
+            "path",
+            "error.code",
+            "error.type",
+            "error.targettype",
+            "error.targetmethod",
+            "user.description"),
+        EventColumns.USER_WORDS);
     return fields;
   }
 
@@ -90,15 +100,14 @@ public final class SearchFields {
     SearchFields fields = new SearchFields();
     fields.addStackFields();
     fields.addFlag(Condition.exists(StackColumns.FIXED_AT), "fixed", "is_fixed");
-    fields.add(StackColumns.ID, "id", "stack", "stack_id");
+    fields.add(StackColumns.ID, StoredForms::ofHexId, "id", "stack", "stack_id");
     fields.add(StackColumns.PROJECT, "project", "project_id");
-    fields.add(StackColumns.TYPE, "type");
+    fields.add(StackColumns.TYPE, StoredForms::ofType, "type");
     fields.register(SearchField.of(StackColumns.FIRST_OCCURRENCE), "first");
     fields.add(StackColumns.CREATED, "created_utc");
     fields.add(StackColumns.UPDATED, "updated_utc");
     fields.addTags(StackColumns.TAGS);
-    fields.searchWithoutField(
-        StackColumns.ID, StackColumns.TITLE, StackColumns.TAGS, StackColumns.LINKS);
+    fields.searchWithoutField(List.of("id", "title", "tag", "links"));
     return fields;
   }
 
@@ -109,8 +118,8 @@ public final class SearchFields {
     addFlag(statusIn(StackStatus.REGRESSED), "regressed", "is_regressed");
     addFlag(
         Condition.not(statusIn(StackStatus.OPEN, StackStatus.REGRESSED)), "hidden", "is_hidden");
-    add(StackColumns.SIGNATURE, "signature", "signature_hash");
-    add(StackColumns.FIXED_IN, "version_fixed", "fixed_in_version");
+    add(StackColumns.SIGNATURE, StoredForms::ofHexId, "signature", "signature_hash");
+    addRelease(StackColumns.FIXED_IN, "version_fixed", "fixed_in_version");
     add(StackColumns.LINKS, "links", "references");
     add(StackColumns.TITLE, "title");
     add(StackColumns.FIRST_OCCURRENCE, "first_occurrence");
@@ -119,18 +128,18 @@ public final class SearchFields {
     add(StackColumns.SNOOZED_UNTIL, "snooze_until_utc");
     add(StackColumns.TOTAL, "occurrences", "total_occurrences");
     add(StackColumns.CRITICAL, "critical", "occurrences_are_critical");
-    add(StackColumns.FIRST_RELEASE, "first_release");
-    add(StackColumns.LAST_RELEASE, "last_release");
+    addRelease(StackColumns.FIRST_RELEASE, "first_release");
+    addRelease(StackColumns.LAST_RELEASE, "last_release");
     // No route gives a stack a description, but filters saved for Exceptionless may name it.
     register((match, context) -> Condition.never(), "description");
   }
 
   private void addEventFields() {
-    add(EventColumns.ID, "id");
+    add(SearchField.eventId(), Kind.EXACT, "id");
     add(EventColumns.PROJECT, "project", "project_id");
-    add(EventColumns.STACK, "stack", "stack_id");
-    add(EventColumns.TYPE, "type");
-    add(EventColumns.REFERENCE, "reference", "reference_id");
+    add(EventColumns.STACK, StoredForms::ofHexId, "stack", "stack_id");
+    add(EventColumns.TYPE, StoredForms::ofType, "type");
+    add(SearchField.reference(), Kind.EXACT, "reference", "reference_id");
     add(EventColumns.DATE, "date");
     add(EventColumns.ARRIVAL, "created_utc");
     add(EventColumns.VALUE, "value");
@@ -138,9 +147,9 @@ public final class SearchFields {
     add(EventColumns.OPENED_STACK, "first", "is_first_occurrence");
     add(EventColumns.SOURCE, "source");
     add(EventColumns.MESSAGE, "message");
-    add(EventColumns.LEVEL, "level");
-    add(SearchField.release(), Kind.WHOLE, "release", "version");
-    add(EventColumns.ENVIRONMENT, "environment");
+    add(EventColumns.LEVEL, Levels::names, "level");
+    addRelease(EventColumns.RELEASE, "release", "version");
+    add(EventColumns.ENVIRONMENT, StoredForms::ofEnvironment, "environment");
     addTags(EventColumns.TAGS);
     addPrefix("data.", SearchField::data);
     addPrefix("ref.", name -> SearchField.data(DataTerms.REFERENCE_PREFIX + name));
@@ -170,7 +179,7 @@ public final class SearchFields {
     add(EventColumns.OS_VERSION, "os.version");
     add(EventColumns.OS_MAJOR, "os.major");
     add(EventColumns.BOT, "bot");
-    add(EventColumns.IP, "ip");
+    add(EventColumns.IP, StoredForms::ofIpAddress, "ip");
     add(EventColumns.MACHINE, "machine");
     add(EventColumns.ARCHITECTURE, "architecture");
     add(EventColumns.COMMAND, "cmd");
@@ -183,13 +192,23 @@ public final class SearchFields {
     add(SearchField.geo(), Kind.GEO, "geo");
   }
 
-  private void searchWithoutField(Column... columns) {
-    register(SearchField.anyOf(Stream.of(columns).map(SearchField::of).toList()), NO_FIELD);
+  private void searchWithoutField(List<String> names, Column... unnamed) {
+    Stream<SearchField> named = names.stream().map(name -> find(name).orElseThrow());
+    Stream<SearchField> others = Stream.of(unnamed).map(SearchField::of);
+    register(SearchField.anyOf(Stream.concat(named, others).toList()), NO_FIELD);
   }
 
   private void addTags(Column tags) {
-    add(tags, "tag", "tags");
-    addPrefix("tags.", key -> SearchField.tagValue(tags, key));
+    add(tags, StoredForms::ofTag, "tag", "tags");
+    addPrefix("tags.", key -> SearchField.tagValue(tags, key).storedAs(StoredForms::ofTagValue));
+  }
+
+  private void addRelease(Column column, String... names) {
+    add(SearchField.release(column), kindOf(column), names);
+  }
+
+  private void add(Column column, Function<String, List<String>> storedForms, String... names) {
+    add(SearchField.of(column).storedAs(storedForms), kindOf(column), names);
   }
 
   private void add(Column column, String... names) {

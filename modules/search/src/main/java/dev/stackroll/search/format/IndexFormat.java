@@ -22,8 +22,17 @@ import org.jspecify.annotations.Nullable;
  * @param steps lead from the first format to this one, oldest first
  */
 public record IndexFormat(List<Step> steps, ColumnTable<StoredEvent> eventTable) {
+  /** This step gives events the e-mail address of a user who also has an id. */
+  public static final Step USER_EMAILS = new Step(2, Rewrite.EVENTS);
+
+  /** Users are told this until the stored events have been rewritten for that step. */
+  public static final String USER_EMAILS_PENDING =
+      "The events from before the upgrade are still being indexed, and some cannot yet be found by"
+          + " their user's e-mail address.";
+
   /** Every change to a mapping adds a step to this list, which {@code IndexFormatTest} enforces. */
-  public static final IndexFormat CURRENT = new IndexFormat(List.of(), EventColumns.TABLE);
+  public static final IndexFormat CURRENT =
+      new IndexFormat(List.of(USER_EMAILS), EventColumns.TABLE);
 
   /** The format of the first release, and of any index that names none. */
   static final int FIRST = 1;

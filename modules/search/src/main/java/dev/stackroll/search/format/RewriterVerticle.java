@@ -10,10 +10,10 @@ import java.time.Duration;
 /** Runs the {@link DocumentRewriter} in the background until it is done. Deploy exactly one. */
 public final class RewriterVerticle extends VerticleBase {
   /** A batch is held in memory twice over, and an event can be large. */
-  private static final int BATCH_SIZE = 200;
+  private static final int BATCH_SIZE = 100;
 
   /** The pause leaves room for ingestion, and caps a rewrite at 4,000 events a second. */
-  private static final Duration PAUSE_BETWEEN_BATCHES = Duration.ofMillis(50);
+  private static final Duration PAUSE_BETWEEN_BATCHES = Duration.ofMillis(25);
 
   private static final Duration RETRY_DELAY = Duration.ofSeconds(5);
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);

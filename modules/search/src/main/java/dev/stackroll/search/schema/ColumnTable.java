@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one index, from which both its mapping and its documents follow. */
@@ -53,6 +54,18 @@ public final class ColumnTable<T> {
     Column column = new Column(side, name, kind, true);
     columns.put(column, source);
     return column;
+  }
+
+  /** Holds a release both with and without its padding, since a pattern may spell it either way. */
+  Column addReleaseColumn(String name, SingleValue<T> source) {
+    return addRepeatedColumn(
+        name,
+        Column.Kind.CASELESS,
+        (record, spellings) -> {
+          if (source.of(record) instanceof String release) {
+            Stream.of(release, Terms.unpaddedRelease(release)).distinct().forEach(spellings);
+          }
+        });
   }
 
   /** Gives a copy that has one more column, with which a later format can be tried out. */

@@ -11,6 +11,7 @@ import static dev.stackroll.search.schema.Column.Kind.WORDS;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StoredEvent;
@@ -29,7 +30,13 @@ public final class EventColumns {
 
   private static final List<String> ERROR_KEYS = List.of("@error", "@simple_error");
   private static final String IDENTITY = "/@user/identity";
-  private static final String EMAIL = "/@user_description/email_address";
+  private static final String NAME = "/@user/name";
+  private static final String EMAIL_IN_DESCRIPTION = "/@user_description/email_address";
+
+  /** Sentry's SDKs send the first. Exceptionless leaves the key to the application. */
+  private static final List<String> EMAIL_KEYS =
+      List.of("email", "Email", "email_address", "emailAddress", "EmailAddress");
+
   private static final String AGENT_DETAILS = "/@request/data/@";
   private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
 
@@ -52,8 +59,7 @@ public final class EventColumns {
       TABLE.addRepeatedColumn("tags", CASELESS, (e, to) -> e.event().tags().forEach(to));
   public static final Column REFERENCE =
       TABLE.addColumn("reference", EXACT, e -> e.event().referenceId());
-  public static final Column RELEASE =
-      TABLE.addRepeatedColumn("release", CASELESS, EventColumns::release);
+  public static final Column RELEASE = TABLE.addReleaseColumn("release", e -> e.event().release());
   public static final Column ENVIRONMENT =
       TABLE.addColumn("environment", CASELESS, e -> e.event().environment());
   public static final Column HANDLED =
@@ -75,9 +81,19 @@ public final class EventColumns {
       TABLE.addColumn("user_hash", HASH, e -> e.event().userHash());
 
   public static final Column USER =
-      parts("user", CASELESS, EventColumns::withAddressParts, IDENTITY, EMAIL);
-  public static final Column USER_WORDS = text("user_words", WORDS, IDENTITY, EMAIL, "/@user/name");
-  public static final Column USER_NAME = text("user_name", CASELESS, "/@user/name");
+      parts(
+          "user",
+          CASELESS,
+          EventColumns::withAddressParts,
+          withEmailsInUserData(IDENTITY, EMAIL_IN_DESCRIPTION));
+  public static final Column USER_WORDS =
+      text("user_words", WORDS, withEmailsInUserData(IDENTITY, EMAIL_IN_DESCRIPTION, NAME));
+
+  /** The addresses that the application gave for the user, unlike one typed into a description. */
+  public static final Column USER_EMAIL =
+      parts("user_email", CASELESS, EventColumns::ifAddress, withEmailsInUserData(IDENTITY, NAME));
+
+  public static final Column USER_NAME = text("user_name", CASELESS, NAME);
   public static final Column USER_DESCRIPTION =
       text("user_description", WORDS, "/@user_description/description");
 
@@ -206,12 +222,13 @@ public final class EventColumns {
         : List.of(identity, identity.substring(0, at), identity.substring(at + 1));
   }
 
-  /** Values are looked up without their padding, but a pattern may well spell it out. */
-  private static void release(StoredEvent stored, Consumer<@Nullable Object> spellings) {
-    String release = stored.event().release();
-    if (release != null) {
-      Stream.of(release, Terms.unpaddedRelease(release)).distinct().forEach(spellings);
-    }
+  private static List<String> ifAddress(String text) {
+    return EmailAddresses.hasNameAndDomain(text) ? List.of(text) : List.of();
+  }
+
+  private static String[] withEmailsInUserData(String... pointers) {
+    Stream<String> inData = EMAIL_KEYS.stream().map(key -> "/@user/data/" + key);
+    return Stream.concat(Stream.of(pointers), inData).toArray(String[]::new);
   }
 
   private static @Nullable Boolean bot(StoredEvent stored) {

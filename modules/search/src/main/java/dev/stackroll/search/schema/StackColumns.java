@@ -36,7 +36,7 @@ public final class StackColumns {
   public static final Column FIXED_AT =
       TABLE.addColumn("stack_fixed_at", DATE, s -> s.triage().fixedAt());
   public static final Column FIXED_IN =
-      TABLE.addColumn("stack_fixed_in", EXACT, s -> s.triage().fixedInRelease());
+      TABLE.addReleaseColumn("stack_fixed_in", s -> s.triage().fixedInRelease());
   public static final Column SNOOZED_UNTIL =
       TABLE.addColumn("stack_snoozed_until", DATE, s -> s.triage().snoozedUntil());
   public static final Column CRITICAL =
@@ -51,9 +51,9 @@ public final class StackColumns {
   public static final Column LAST_OCCURRENCE =
       TABLE.addColumn("stack_last", DATE, s -> s.counters().lastOccurrence());
   public static final Column FIRST_RELEASE =
-      TABLE.addColumn("stack_first_release", EXACT, s -> s.counters().firstRelease());
+      TABLE.addReleaseColumn("stack_first_release", s -> s.counters().firstRelease());
   public static final Column LAST_RELEASE =
-      TABLE.addColumn("stack_last_release", EXACT, s -> s.counters().lastRelease());
+      TABLE.addReleaseColumn("stack_last_release", s -> s.counters().lastRelease());
   public static final Column TAGS =
       TABLE.addRepeatedColumn("stack_tags", CASELESS, (s, to) -> s.counters().tags().forEach(to));
 

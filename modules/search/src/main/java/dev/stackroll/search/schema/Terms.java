@@ -11,8 +11,13 @@ public final class Terms {
   /** At three bytes a character, this stays under Lucene's limit of 32,766 bytes a term. */
   static final int MAX_LENGTH = 8_192;
 
+  /** Matches the place in front of each segment of a release that is a number. */
+  public static final Pattern BEFORE_RELEASE_NUMBER =
+      Pattern.compile("(?<![^.])(?=\\d+(?![^.+ -]))");
+
   /** Matches the zeros in front of a release's numbers. */
-  public static final Pattern PADDING = Pattern.compile("(?<![^.])0+(?=\\d+(?![^.+ -]))");
+  public static final Pattern PADDING =
+      Pattern.compile(BEFORE_RELEASE_NUMBER.pattern() + "0+(?=\\d)");
 
   private Terms() {}
 

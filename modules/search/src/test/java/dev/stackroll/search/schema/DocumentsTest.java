@@ -23,7 +23,7 @@ class DocumentsTest {
       """
       {"type":"error","date":"1970-01-01T02:00:01+02:00","message":"No Stock!","tags":["A","b:C"],\
       "count":3,"geo":"1.5,-2","release":"01.2","data":{"N":1,"@level":"Error",\
-      "@user":{"identity":"hello"},"@error":{"type":"a.Outer","inner":{"type":"b.Inner","code":"7"}}}}\
+      "@user":{"identity":"hello","data":{"email":"A@b.c"}},"@error":{"type":"a.Outer","inner":{"type":"b.Inner","code":"7"}}}}\
       """;
 
   @Test
@@ -45,7 +45,8 @@ class DocumentsTest {
                  "release":["01.2","1.2"],
                  "level":"error","data":["n\\u001et1","n\\u001enbff0000000000000"],
                  "error_type":["a outer","b inner"],"error_code":"7","user_hash":-3758069500696749310,
-                 "user":"hello","user_words":"hello","latitude":1.5,"longitude":-2.0}
+                 "user":["hello","a@b.c","a","b.c"],"user_words":["hello","a b c"],"user_email":"a@b.c",
+                 "latitude":1.5,"longitude":-2.0}
                 """));
   }
 
@@ -75,9 +76,9 @@ class DocumentsTest {
                 """
                 {"stack_id":"s1","stack_project_id":"7","stack_live":true,"stack_type":"log",
                  "stack_title":"no stock","stack_signature":"%s","stack_created":3,"stack_updated":4,
-                 "stack_status":"fixed","stack_fixed_at":5,"stack_fixed_in":"V2","stack_critical":true,
+                 "stack_status":"fixed","stack_fixed_at":5,"stack_fixed_in":"v2","stack_critical":true,
                  "stack_links":"http://A","stack_total":9,"stack_first":1,"stack_last":2,
-                 "stack_first_release":"V1","stack_tags":["a","b"]}
+                 "stack_first_release":"v1","stack_tags":["a","b"]}
                 """
                     .formatted(signature.hash())));
   }

@@ -10,6 +10,8 @@ import dev.stackroll.filter.Match;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.analytics.Dimensions;
+import dev.stackroll.search.field.ReleasePatterns;
 import dev.stackroll.search.schema.DataTerms;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -85,10 +87,19 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
     String dimension =
         DimensionNames.find(field)
             .orElseThrow(() -> faultAt(term.fieldPosition(), DimensionNames.unknown(field)));
-    if (term.match() instanceof Match.Wildcard || term.match() instanceof Match.Regex) {
+    if (term.match() instanceof Match.Wildcard
+        || term.match() instanceof Match.Regex
+        || isReleasePattern(dimension, term.match())) {
       typedPatterns++;
     }
     return term.match().accept(new MatchParser(dimension, spellings));
+  }
+
+  /** A report's row links to its release in quotes, which must find that row alone. */
+  private static boolean isReleasePattern(String dimension, Match match) {
+    return Dimensions.holdsReleases(dimension)
+        && match instanceof Match.Value value
+        && !value.quoted();
   }
 
   private static Problem faultAt(int position, String message) {
@@ -99,13 +110,20 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
       implements Match.Visitor<DimensionFilter> {
     @Override
     public DimensionFilter value(Match.Value value) {
-      return new DimensionFilter.OneOf(
-          dimension, spellings.ofValue(dimension, Text.storable(value.text())), false);
+      Set<String> stored = spellings.ofValue(dimension, Text.storable(value.text()));
+      if (!isReleasePattern(dimension, value)) {
+        return new DimensionFilter.OneOf(dimension, stored, false);
+      }
+      return like(
+          new TextPattern.Choice(stored.stream().sorted().map(ReleasePatterns::ofValue).toList()),
+          false);
     }
 
     @Override
     public DimensionFilter wildcard(Match.Wildcard wildcard) {
-      return like(wildcard.pattern(), true);
+      return Dimensions.holdsReleases(dimension)
+          ? like(ReleasePatterns.ofWildcard(wildcard.pattern()), false)
+          : like(wildcard.pattern(), true);
     }
 
     /** Somebody who types {@code page:/cart/} means the path, which no such pattern matches. */

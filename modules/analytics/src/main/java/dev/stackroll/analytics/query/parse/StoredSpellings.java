@@ -1,13 +1,13 @@
 package dev.stackroll.analytics.query.parse;
 
 import com.google.common.collect.Iterables;
+import dev.stackroll.filter.regex.PatternLiterals;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.EventCurrency;
 import dev.stackroll.protocol.tracking.TrackedUrl;
 import dev.stackroll.protocol.tracking.TrackingOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -44,7 +44,8 @@ record StoredSpellings(TrackingOptions.SiteRules site) {
             ? List.of(typed, withoutFinalSlash(typed))
             : List.of(typed);
     return forms.stream()
-        .flatMap(form -> respellings(dimension).map(respell -> respelled(form, respell)))
+        .flatMap(
+            form -> respellings(dimension).map(respell -> PatternLiterals.respelled(form, respell)))
         .distinct()
         .toList();
   }
@@ -74,42 +75,5 @@ record StoredSpellings(TrackingOptions.SiteRules site) {
             && SLASH.equals(Iterables.getLast(sequence.parts(), null))
         ? new TextPattern.Sequence(sequence.parts().subList(0, sequence.parts().size() - 1))
         : pattern;
-  }
-
-  private static TextPattern respelled(TextPattern pattern, UnaryOperator<String> respell) {
-    if (pattern instanceof TextPattern.Choice choice) {
-      return new TextPattern.Choice(
-          choice.options().stream().map(option -> respelled(option, respell)).toList());
-    } else if (pattern instanceof TextPattern.Repeat repeat) {
-      return new TextPattern.Repeat(respelled(repeat.inner(), respell), repeat.min(), repeat.max());
-    } else if (pattern instanceof TextPattern.AnyOf) {
-      return pattern;
-    }
-    List<TextPattern> typed =
-        pattern instanceof TextPattern.Sequence sequence ? sequence.parts() : List.of(pattern);
-    List<TextPattern> parts = respelledParts(typed, respell);
-    return parts.size() == 1 ? parts.get(0) : new TextPattern.Sequence(parts);
-  }
-
-  /** A letter and its accent may be two literals, so each run of literals is respelled whole. */
-  private static List<TextPattern> respelledParts(
-      List<TextPattern> typed, UnaryOperator<String> respell) {
-    List<TextPattern> parts = new ArrayList<>();
-    var run = new StringBuilder();
-    for (TextPattern part : typed) {
-      if (part instanceof TextPattern.Literal literal) {
-        run.appendCodePoint(literal.codePoint());
-      } else {
-        parts.addAll(literals(respell.apply(run.toString())));
-        run.setLength(0);
-        parts.add(respelled(part, respell));
-      }
-    }
-    parts.addAll(literals(respell.apply(run.toString())));
-    return List.copyOf(parts);
-  }
-
-  private static List<TextPattern> literals(String text) {
-    return text.codePoints().<TextPattern>mapToObj(TextPattern.Literal::new).toList();
   }
 }

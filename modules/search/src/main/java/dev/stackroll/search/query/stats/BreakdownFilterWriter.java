@@ -27,7 +27,7 @@ record BreakdownFilterWriter(BreakdownField field, List<List<String>> rows, bool
     if (values.isEmpty()) {
       return "_missing_:" + field.nameInFilter();
     }
-    if (field.isRelease() && mayPrefixAnotherRelease(values.get(0))) {
+    if (field.isRelease() && mayFindAnotherRelease(values.get(0))) {
       return "%s:/%s/"
           .formatted(
               field.nameInFilter(),
@@ -40,11 +40,11 @@ record BreakdownFilterWriter(BreakdownField field, List<List<String>> rows, bool
     return terms.size() == 1 ? terms.get(0) : "(" + String.join(" ", terms) + ")";
   }
 
-  private boolean mayPrefixAnotherRelease(String release) {
+  private boolean mayFindAnotherRelease(String release) {
     return !hasAllRows
         || rows.stream()
             .flatMap(List::stream)
-            .anyMatch(other -> other.startsWith(release) && !other.equals(release));
+            .anyMatch(other -> other.contains(release) && !other.equals(release));
   }
 
   private List<String> exclusions(List<String> values) {
