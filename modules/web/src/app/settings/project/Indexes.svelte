@@ -54,7 +54,7 @@
     return name.replaceAll("_", " ").replace(/^(utm|os)\b/, (initials) => initials.toUpperCase());
   }
 
-  function describe({ id, dimension, group_by, events, backfill }: Schema["RollupIndex"]) {
+  function describe({ id, dimension = "", group_by, events, backfill }: Schema["RollupIndex"]) {
     const progress =
       backfill &&
       `${count(backfill.events_done)} of ${count(backfill.events_total)} events rebuilt`;
