@@ -10,6 +10,7 @@ import "./live.ts";
 import "./analytics.ts";
 import "./comparisons.ts";
 import "./explorer.ts";
+import "./goals.ts";
 import "./currencies.ts";
 import "./journeys.ts";
 import "./settings.ts";
