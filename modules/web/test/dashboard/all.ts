@@ -6,6 +6,7 @@ import "./triage.ts";
 import "./stack.ts";
 import "./occurrence.ts";
 import "./narrowing.ts";
+import "./phone.ts";
 import "./live.ts";
 import "./analytics.ts";
 import "./comparisons.ts";
