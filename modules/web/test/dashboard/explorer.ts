@@ -49,7 +49,7 @@ test("the explorer keeps its query, and what is typed, when the time changes", a
   await page.mouse.down();
   await pointAt(tab, "sum:ms", 4, 10);
   await page.mouse.up();
-  await tab.shows(rowsOf(tab), ["Total 2,200", `${day(2)} 00:00 2,200`]);
+  await tab.shows(rowsOf(tab), ["Total 2,200", `${day(2)} 2,200`]);
 
   await page.getByLabel("Time range").selectOption("Last 30 days");
   await tab.shows(rowsOf(tab).first(), ["Total 2,270"]);
@@ -106,9 +106,9 @@ test("a comparison shows the day that only the earlier range has", async () => {
 
   await tab.shows(rowsOf(tab), [
     "Total 1 -98.2% from 55",
-    `${day(8)} 00:00 vs. ${day(0)} 00:00 0 was 0`,
-    `${day(9)} 00:00 vs. ${day(1)} 00:00 1 was 0`,
-    `vs. ${day(2)} 00:00 – was 55`,
+    `${day(8)} vs. ${day(0)} 0 was 0`,
+    `${day(9)} vs. ${day(1)} 1 was 0`,
+    `vs. ${day(2)} – was 55`,
   ]);
   await pointAt(tab, "Events", 2, 3);
   await showsPointed(tab, ["Events – before 55"]);

@@ -3,6 +3,7 @@
   import { cached } from "../api/reads";
   import type { Schema } from "../api/types";
   import Chart from "../charts/Chart.svelte";
+  import type { Series } from "../charts/plot";
   import { count } from "../format/numbers";
   import { Buckets } from "../format/times";
   import { openProject } from "../shell/project";
@@ -24,6 +25,9 @@
     () => query,
     (asked, signal) => readTimelines(asked, (body) => askAnalytics(project, body, signal)),
   );
+
+  const hasFigure = ({ values, before = [] }: Series) =>
+    [...values, ...before].some((value) => value !== null);
 </script>
 
 <section class="card" aria-label="Charts">
@@ -39,22 +43,24 @@
       {#each charts.slice(0, MAX_CHARTS) as { metric, currency } (`${metric} ${currency}`)}
         {const { label, format } = $derived(describe(metric))}
         {const title = $derived(withCurrency(label, currency))}
-        <h2 class="padded breaks">{title}</h2>
-        <Chart
-          style="area"
-          {title}
-          {buckets}
-          {format}
-          series={groups.map((group) => ({
+        {const series = $derived(
+          groups.map((group) => ({
             label: group.label || title,
             ...lineOf(group.rows, metric, currency),
-          }))}
-          legend={!!groups[0]?.label || !!result.previous}
-        />
+          })),
+        )}
+        <h2 class="padded breaks">{title}</h2>
+        {#if series.some(hasFigure)}
+          {const legend = $derived(!!groups[0]?.label || !!result.previous)}
+          <Chart style="area" {title} {buckets} {format} {series} {legend} />
+        {:else}
+          <p class="padded muted">It has no value in this time range.</p>
+        {/if}
       {/each}
       {#if totalGroups > groups.length}
         <p class="padded muted small">
-          The first {groups.length} of {count(totalGroups)} groups are drawn. Sort or filter to see others.
+          The first {groups.length} of {count(totalGroups)} groups are drawn. They are those with the
+          highest first metric, unless you sort by something else.
         </p>
       {/if}
       {#if charts.length > MAX_CHARTS}

@@ -16,10 +16,15 @@
   const { rows, totals, by_currency, previous, time_zone: zone } = $derived(result);
   const metrics = $derived(Object.keys(totals));
   const dimensions = $derived(Object.keys(rows[0]?.dimensions ?? {}));
-  const overTime = $derived(rows.some((row) => row.bucket ?? row.previous?.bucket));
+  const starts = $derived(
+    rows.flatMap((row) => [row.bucket ?? [], row.previous?.bucket ?? []].flat()),
+  );
+  const overTime = $derived(starts.length > 0);
+  const wholeDays = $derived(starts.every((start) => start.includes("T00:00")));
   const keyColumns = $derived(dimensions.length + (overTime ? 1 : 0));
 
-  const startOf = (bucket: string) => inZone(bucket, zone).toFormat("yyyy-LL-dd HH:mm");
+  const startOf = (bucket: string) =>
+    inZone(bucket, zone).toFormat(wholeDays ? "yyyy-LL-dd" : "yyyy-LL-dd HH:mm");
 
   function comparison({ previous }: Row, metric: string, currency: string | undefined): string {
     const before = figureOf(previous, metric, currency);
@@ -71,7 +76,7 @@
                 <td class="time">
                   {row.bucket ? startOf(row.bucket) : ""}
                   {#if row.previous?.bucket}
-                    <span class="muted small">vs. {startOf(row.previous.bucket)}</span>
+                    <div class="muted small">vs. {startOf(row.previous.bucket)}</div>
                   {/if}
                 </td>
               {/if}

@@ -58,7 +58,10 @@
   ></div>
   {#if legend}<Legend {series} />{/if}
   {#if pointed}
-    <figcaption class={["card small", { left: pointed.x > width / 2 }]} style:left="{pointed.x}px">
+    <figcaption
+      class={["card small", { left: pointed.x > width / 2 }]}
+      style:--pointed="{pointed.x}px"
+    >
       <span class="muted">
         {buckets.label(pointed.bucket)}{pointed.bucket === buckets.unfinished ? ", so far" : ""}
       </span>
@@ -100,6 +103,7 @@
   figcaption {
     position: absolute;
     top: 0;
+    left: var(--pointed);
     z-index: 1;
     display: grid;
     padding: 0.35rem 0.6rem;
@@ -120,5 +124,19 @@
 
   .left {
     translate: calc(-100% - 0.8rem);
+  }
+
+  /* There is no room beside the pointer, so it goes to the far edge. */
+  @media (max-width: 760px) {
+    figcaption,
+    .left {
+      inset-inline: auto 0;
+      white-space: normal;
+      translate: none;
+    }
+
+    .left {
+      inset-inline: 0 auto;
+    }
   }
 </style>
