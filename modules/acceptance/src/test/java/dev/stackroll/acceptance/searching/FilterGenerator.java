@@ -138,8 +138,8 @@ final class FilterGenerator {
   }
 
   private List<OracleFilter> dates(DocumentedField field) {
-    Interval a = Interval.of(OracleTimeRange.periodAround(sample(field, Instant.class), dice));
-    Interval b = Interval.of(OracleTimeRange.periodAround(sample(field, Instant.class), dice));
+    Interval a = periodOf(field);
+    Interval b = periodOf(field);
     return (a.min() <= b.min() ? comparisons(a, b) : comparisons(b, a))
         .stream()
             .map(
@@ -148,6 +148,19 @@ final class FilterGenerator {
                         c.text(),
                         field.any(Instant.class, at -> c.test().test((double) at.toEpochMilli()))))
             .toList();
+  }
+
+  /** A key in {@code data} has no type, so only a whole ISO date is surely a date there. */
+  private Interval periodOf(DocumentedField field) {
+    Instant moment = sample(field, Instant.class);
+    return Stream.generate(() -> OracleTimeRange.periodAround(moment, dice))
+        .filter(
+            period ->
+                !field.key().startsWith("data.")
+                    || period.text().matches("\\d+-\\d+-\\d+(T.+:.+)?"))
+        .map(Interval::of)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** A number, or the milliseconds of a period, with both ends included. */

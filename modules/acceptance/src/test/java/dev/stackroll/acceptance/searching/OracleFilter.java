@@ -23,9 +23,11 @@ record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predica
 
   /** A field of the event or of its stack, with a value that needs no escape or folding. */
   static OracleFilter is(String field, String value) {
+    DocumentedField named = DocumentedField.named(field);
+    OracleTextMatch match = OracleTextMatch.plain(value);
     return term(
         field + ":" + value,
-        DocumentedField.named(field).any(String.class, value::equalsIgnoreCase));
+        named.any(String.class, stored -> match.matches().test(named.kind(), stored)));
   }
 
   static OracleFilter all(String operator, List<OracleFilter> parts) {

@@ -34,7 +34,7 @@ public final class ReleasePatterns {
     if (!release.isEmpty() && Character.isDigit(release.charAt(0))) {
       parts.add(VERSION_MARK);
     }
-    for (String piece : Terms.BEFORE_RELEASE_NUMBER.split(release)) {
+    for (String piece : Terms.BEFORE_RELEASE_NUMBER.split(release, -1)) {
       if (Terms.BEFORE_RELEASE_NUMBER.matcher(piece).lookingAt()) {
         parts.add(PADDING);
       }
