@@ -5,7 +5,7 @@
   import Doorway from "./accounts/Doorway.svelte";
   import { cache } from "./api/cache";
   import { reasonOf } from "./api/failure";
-  import { watchStores } from "./api/outages.svelte";
+  import { outageBehind, watchStores } from "./api/outages.svelte";
   import { address, followClick, followHistory } from "./navigation/address.svelte";
   import Outages from "./shell/Outages.svelte";
   import Shell from "./shell/Shell.svelte";
@@ -41,7 +41,11 @@
   {/if}
 {:catch error}
   <Doorway title="No answer">
-    <p class="notice bad" role="alert">{reasonOf(error)}</p>
+    {#if outageBehind(error)}
+      <p class="muted">Waiting for PostgreSQL.</p>
+    {:else}
+      <p class="notice bad" role="alert">{reasonOf(error)}</p>
+    {/if}
     <button onclick={() => (identified = identify())}>Try again</button>
   </Doorway>
 {/await}

@@ -1,5 +1,6 @@
 import { QueryClient } from "@tanstack/svelte-query";
 import { isOverload, mayPass } from "./failure";
+import { outageBehind } from "./outages.svelte";
 
 /**
  * What makes a result stale. Pushed changes refresh `stacks` and `traffic`. `studies` read too many
@@ -14,7 +15,8 @@ export const cache = new QueryClient({
       // A range such as "24h" moves on even when nothing is pushed.
       staleTime: 60_000,
       gcTime: 15 * 60_000,
-      retry: (failures, error) => failures < (isOverload(error) ? 3 : 1) && mayPass(error),
+      retry: (failures, error) =>
+        failures < (isOverload(error) ? 3 : 1) && mayPass(error) && !outageBehind(error),
       retryDelay: (_, error) => 1000 * (isOverload(error) ? error.retryAfterSeconds : 1),
       // The server may be on this machine, whatever the browser thinks of the network.
       networkMode: "always",

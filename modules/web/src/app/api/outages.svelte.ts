@@ -1,3 +1,4 @@
+import { untrack } from "svelte";
 import { api, bodyOf } from "./client";
 import { Failure } from "./failure";
 import type { Schema } from "./types";
@@ -22,15 +23,27 @@ export function outageBehind(error: unknown): Schema["StoreOutage"] | undefined 
 
 /** Keeps the outages current, until the function that it gives is called. */
 export function watchStores(onStoreBack: () => void): () => void {
+  let recovering = false;
+
   async function poll() {
     const before = outages;
     outages = await bodyOf(
       api.GET("/health/outages", { signal: AbortSignal.timeout(POLL_MILLIS) }),
     );
-    if (before.some(({ store }) => !outages.some((each) => each.store === store))) onStoreBack();
+    if (before.some(({ store }) => !outages.some((each) => each.store === store))) {
+      recovering = true;
+      onStoreBack();
+    } else if (recovering && outages.length === 0) {
+      // A store that was restarted answers some time before it can read all of its data.
+      await api.GET("/health/ready");
+      recovering = false;
+      onStoreBack();
+    }
   }
 
   // If the server itself cannot be reached, the page's own reads say so.
-  const timer = setInterval(() => document.hidden || poll().catch(() => {}), POLL_MILLIS);
+  const pollIfShown = () => void (document.hidden || poll().catch(() => {}));
+  untrack(pollIfShown);
+  const timer = setInterval(pollIfShown, POLL_MILLIS);
   return () => clearInterval(timer);
 }

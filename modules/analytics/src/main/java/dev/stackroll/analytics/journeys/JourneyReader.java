@@ -166,7 +166,7 @@ final class JourneyReader {
   /** A journey that lacks some of its events would mislead, so their time is left out for all. */
   private Future<QueryPlan> readKeptTime(
       Extent extent, List<String> expired, SegmentMembers members, Listener listener) {
-    List<String> events = Stream.concat(expired.stream(), members.events()).toList();
+    List<String> events = Stream.concat(expired.stream(), members.incompleteEvents()).toList();
     Retention retention = context.rules().retention();
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
     TimeRange complete = range.from(retention.rawCompleteFrom(events.stream(), context.now()));

@@ -22,7 +22,7 @@ public record SegmentMembers(List<SegmentMembers.Matched> segments) {
   }
 
   /** Lists the events of the segments whose members are not known for the whole range. */
-  public Stream<String> events() {
+  public Stream<String> incompleteEvents() {
     return segments.stream()
         .filter(each -> !each.plan().isComplete())
         .map(each -> each.segment().events().event());

@@ -76,7 +76,7 @@ public record SubQuery(
         subject.sampleSource(),
         ImmutableList.copyOf(Iterables.filter(readings, RawStatistic.class)),
         members,
-        Stream.concat(errors, members.events()).toList());
+        Stream.concat(errors, members.incompleteEvents()).toList());
   }
 
   private static Set<String> valueNamesOf(Stream<Metric.Aggregate> aggregates) {
