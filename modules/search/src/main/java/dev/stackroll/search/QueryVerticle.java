@@ -8,6 +8,7 @@ import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.query.ListQuery;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.query.StackBreakdown;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.rollup.coverage.RollupGaps;
 import dev.stackroll.rollup.coverage.TileSums;
@@ -34,6 +35,7 @@ import io.vertx.core.VerticleBase;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** Answers {@link QueryEndpoints}. It keeps nothing between reads, so several can be deployed. */
 public final class QueryVerticle extends VerticleBase {
@@ -71,15 +73,12 @@ public final class QueryVerticle extends VerticleBase {
             QueryEndpoints.SPARKLINES,
             query -> readScopeOf(query.selection()),
             (esql, scope, query) -> new SparklineReader(esql, scope, filterLimits, query).run()),
-        serve(
+        serveRows(
             QueryEndpoints.BREAKDOWN,
             query -> readScopeOf(query.selection()),
-            (esql, scope, query) ->
-                ReadMemory.of(vertx)
-                    .withShare(
-                        query.limit(),
-                        share ->
-                            new BreakdownReader(esql, scope, share, filterLimits, query).run())),
+            StackBreakdown.Query::limit,
+            (esql, scope, share, query) ->
+                new BreakdownReader(esql, scope, share, filterLimits, query).run()),
         QueryEndpoints.FILTER_WARNINGS.serve(vertx, this::warningsAbout),
         QueryEndpoints.FIELDS.serve(
             vertx, nothing -> Future.succeededFuture(SearchFields.describeAll())),
@@ -97,14 +96,12 @@ public final class QueryVerticle extends VerticleBase {
             QueryEndpoints.LIST_EVENTS,
             (esql, scope, share, query) ->
                 new EventList(esql, scope, share, filterLimits, query).run()),
-        serve(
+        serveRows(
             QueryEndpoints.GET_EVENT,
             query -> readScopeOf(query.scope(), query.now()),
-            (esql, scope, query) ->
-                ReadMemory.of(vertx)
-                    .withShare(
-                        1,
-                        share -> new EventLookup(esql, scope, share).findDetail(stacks, query))));
+            query -> 1,
+            (esql, scope, share, query) ->
+                new EventLookup(esql, scope, share).findDetail(stacks, query)));
   }
 
   private Future<List<String>> warningsAbout(String filter) {
@@ -121,17 +118,28 @@ public final class QueryVerticle extends VerticleBase {
     Future<R> run(EsqlRunner esql, ReadScope scope, Q query);
   }
 
-  private interface ListRead<R> {
-    Future<R> run(EsqlRunner esql, ReadScope scope, ReadMemory.Share share, ListQuery query);
+  /** Does the same for a read that loads whole events or stacks, and so needs memory for them. */
+  private interface ReadOfRows<Q, R> {
+    Future<R> run(EsqlRunner esql, ReadScope scope, ReadMemory.Share share, Q query);
   }
 
-  private <R> Future<Void> serveList(Endpoint<ListQuery, R> endpoint, ListRead<R> read) {
+  private <R> Future<Void> serveList(
+      Endpoint<ListQuery, R> endpoint, ReadOfRows<ListQuery, R> read) {
+    return serveRows(endpoint, query -> readScopeOf(query.selection()), ListQuery::limit, read);
+  }
+
+  private <Q, R> Future<Void> serveRows(
+      Endpoint<Q, R> endpoint,
+      Function<Q, Future<ReadScope>> scopeOfQuery,
+      ToIntFunction<Q> maxRows,
+      ReadOfRows<Q, R> read) {
+    ReadMemory memory = ReadMemory.of(vertx);
     return serve(
         endpoint,
-        query -> readScopeOf(query.selection()),
+        scopeOfQuery,
         (esql, scope, query) ->
-            ReadMemory.of(vertx)
-                .withShare(query.limit(), share -> read.run(esql, scope, share, query)));
+            memory.withShare(
+                maxRows.applyAsInt(query), share -> read.run(esql, scope, share, query)));
   }
 
   private <Q, R> Future<Void> serve(
