@@ -283,7 +283,7 @@ class SentryTest {
                 "sessions_with_errors", "error_free_rate", "events_without_session:$stack.error"));
     assertThat(
             ApiReply.lines(admin.post(project.path("analytics/query"), query).expect(200).json()))
-        .containsExactly("1 1 0 0", "2 1 0 0", "3 1 0 0", "4 0 1 0", "null 0 0 1");
+        .containsExactly("1 1 0 0", "2 1 0 0", "3 1 0 0", "4 0 1 0", "null 0 null 1");
   }
 
   private static void failRequest(
