@@ -11,7 +11,6 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.analytics.query.parse.QueryResolver;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.FunnelQuery;
 import io.vertx.core.Future;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * What each step of a funnel looks for. A dimension that only some steps have, such as a purchase's
@@ -58,10 +56,7 @@ record FunnelSteps(
   }
 
   private Future<List<Step>> lookUpSteps(QueryContext context, TimeRange range, ZoneId zone) {
-    List<String> inDoubt =
-        DimensionNames.stored(
-            Stream.concat(breakdown.stream(), filter.askedDimensions())
-                .filter(name -> !Dimensions.isOfSession(name)));
+    List<String> inDoubt = DimensionProbe.inDoubt(breakdown, filter);
     var goals = new GoalNameResolver(context);
     var probe = new DimensionProbe(context, AnalyticsQuery.Source.RAW, List.of(), zone);
     List<Step> steps = new ArrayList<>();

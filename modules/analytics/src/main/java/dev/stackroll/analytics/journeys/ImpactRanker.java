@@ -1,12 +1,14 @@
 package dev.stackroll.analytics.journeys;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.journeys.JourneyReader.Extent;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.parse.DimensionFilterParser;
+import dev.stackroll.analytics.query.parse.QueryResolver;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
@@ -75,19 +77,17 @@ public final class ImpactRanker {
   }
 
   private JourneyReader newReader(TimeRange range, ZoneId zone) {
-    EventChoice pageviews = EventChoice.of(Hit.PAGEVIEW);
-    EventChoice goal = requireNonNullElse(query.goal(), pageviews);
-    String stackId = query.stackId();
-    EventChoice errors = stackId == null ? EventChoice.of(Hit.ERROR) : EventChoice.ofStack(stackId);
-    List<EventChoice> choices =
-        Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal, errors);
-    if (stackId != null) {
-      choices.add(EventChoice.of(Hit.ERROR));
+    var resolver = new QueryResolver(context.rules(), context.filterRules());
+    MetricSubject pageviews = resolver.subject(EventChoice.of(Hit.PAGEVIEW));
+    MetricSubject goal = query.goal() == null ? pageviews : resolver.subject(query.goal());
+    List<MetricSubject> subjects = Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal);
+    if (query.stackId() != null) {
+      subjects.add(resolver.subject(EventChoice.ofStack(query.stackId())));
     }
-    var reader =
-        new JourneyReader(context, range, zone, query.filter(), choices, SessionTable.DIMENSIONS);
-    reader.filteredDimensions().forEach(this::requireSessionDimension);
-    return reader;
+    subjects.add(resolver.subject(EventChoice.of(Hit.ERROR)));
+    DimensionFilter filter = DimensionFilterParser.parse(query.filter(), context.filterRules());
+    filter.dimensions().forEach(this::requireSessionDimension);
+    return new JourneyReader(context, range, zone, filter, subjects, SessionTable.DIMENSIONS);
   }
 
   private void requireSessionDimension(String name) {

@@ -8,7 +8,6 @@ import dev.stackroll.analytics.query.execute.SubQueryReader;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.analytics.query.parse.QueryResolver;
 import dev.stackroll.analytics.query.plan.EventHistory;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
@@ -23,7 +22,6 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.query.AnalyticsQuery;
-import dev.stackroll.model.query.EventChoice;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.model.query.Segment;
 import dev.stackroll.search.client.IndexNames;
@@ -42,7 +40,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
- * Streams the raw events that match any of some choices, visitor by visitor. Each visitor's events
+ * Streams the raw events that match any of some subjects, visitor by visitor. Each visitor's events
  * come in order of time and then of arrival. It holds only two portions at a time, however many
  * events there are.
  */
@@ -52,8 +50,8 @@ final class JourneyReader {
 
   private static final int EVENT_BYTES = 200;
 
-  /** This choice matches every tracked event. */
-  static final EventChoice ANY_TRACKED = EventChoice.of("");
+  /** This matches every tracked event. */
+  static final MetricSubject ANY_TRACKED = new MetricSubject("", DimensionFilter.always());
 
   /** Receives the events. It is called by one thread at a time. */
   interface Listener {
@@ -93,33 +91,6 @@ final class JourneyReader {
     this.subjects = subjects;
     var timeline = new Timeline(range, zone, null, List.of());
     lines = new JourneyEventLines(filter, subjects, dimensions, timeline);
-  }
-
-  /** Call this off the event loop, since it compiles patterns. */
-  JourneyReader(
-      QueryContext context,
-      TimeRange range,
-      ZoneId zone,
-      String filter,
-      List<EventChoice> choices,
-      List<String> dimensions) {
-    this(
-        context,
-        range,
-        zone,
-        DimensionFilterParser.parse(filter, context.filterRules()),
-        choices.stream().map(choice -> subjectOf(context, choice)).toList(),
-        dimensions);
-  }
-
-  private static MetricSubject subjectOf(QueryContext context, EventChoice choice) {
-    return choice.equals(ANY_TRACKED)
-        ? new MetricSubject(choice.event(), DimensionFilter.always())
-        : new QueryResolver(context.rules(), context.filterRules()).subject(choice);
-  }
-
-  Stream<String> filteredDimensions() {
-    return filter.dimensions();
   }
 
   /** Gives the listener the events of those who are in all of the segments. */

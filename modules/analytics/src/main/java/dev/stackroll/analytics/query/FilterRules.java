@@ -2,6 +2,8 @@ package dev.stackroll.analytics.query;
 
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.Text;
+import dev.stackroll.protocol.tracking.TrackedUrl;
 import dev.stackroll.protocol.tracking.TrackingOptions;
 import dev.stackroll.search.QueryLimits;
 import io.vertx.core.Future;
@@ -16,5 +18,10 @@ public record FilterRules(FilterLimits limits, TrackingOptions.SiteRules site) {
     return settings
         .read(projectId, TrackingOptions.SECTION)
         .map(options -> new FilterRules(limits.filter(), options.site()));
+  }
+
+  /** Gives the page under which a view of a path is stored. The path must start with a slash. */
+  public String spelledPage(String path) {
+    return "/" + site.spelled(Text.composed(TrackedUrl.decodePercents(path.substring(1))));
   }
 }

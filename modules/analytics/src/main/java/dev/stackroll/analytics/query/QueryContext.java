@@ -24,10 +24,6 @@ public record QueryContext(
     return Objects.requireNonNullElse(asked, rules.zone());
   }
 
-  public FilterRules limits() {
-    return filterRules;
-  }
-
   public Condition inProject() {
     return Condition.is(EventColumns.PROJECT, Long.toString(projectId));
   }

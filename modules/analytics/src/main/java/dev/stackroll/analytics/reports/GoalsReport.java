@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.AnalyticsEndpoints;
+import dev.stackroll.analytics.goals.Goal;
+import dev.stackroll.analytics.goals.GoalStore;
 import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.CurrencyOrder;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.analytics.reports.ReportQuery.Paging;
+import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
@@ -33,11 +36,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports how many of the visitors reached each of the project's goals. */
-public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits, Clock clock) {
+public record GoalsReport(
+    Vertx vertx, GoalStore goals, ProjectSettings settings, QueryLimits queryLimits, Clock clock) {
   private static final String VISITORS = "visitors";
   private static final String AUDIENCE = "audience";
   private static final String EVENTS = "events";
@@ -76,18 +81,26 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
   /** The report's totals are the visitors of the audience, of whom the rates are shares. */
   public Future<Report> run(ReportQuery query, Paging paging) {
     RowSort order = RowSort.parse(paging.sort());
-    // A fault in the filter must be found before a goal's page is joined to it.
-    DimensionFilter filter =
-        DimensionFilterParser.parse(
-            query.filter(), new FilterRules(queryLimits.filter(), FilterRules.DEFAULT.site()));
     Future<AnalyticsResult> audience =
         AnalyticsEndpoints.QUERY.ask(vertx, query.withMetrics(List.of(AUDIENCE)).build());
+    Future<List<Goal.Stored>> stored = goals.list(query.projectId());
     Future<List<GoalRow>> goalRows =
-        goals
-            .list(query.projectId())
+        FilterRules.of(query.projectId(), settings, queryLimits)
+            .map(rules -> isRuledOutBy(query.filter(), rules))
             .compose(
-                stored -> countAll(query, stored, goal -> count(query, filter, goal, audience)));
+                isRuledOut ->
+                    stored.compose(
+                        all ->
+                            countAll(
+                                query, all, goal -> count(query, isRuledOut, goal, audience))));
     return audience.compose(all -> goalRows.map(rows -> report(all, rows, order, paging)));
+  }
+
+  /** This also finds a fault in the filter, which must happen before a goal's page joins it. */
+  private static Predicate<Goal> isRuledOutBy(String text, FilterRules rules) {
+    DimensionFilter filter = DimensionFilterParser.parse(text, rules);
+    return goal ->
+        goal.page() != null && filter.rulesOut(Dimensions.PAGE, rules.spelledPage(goal.page()));
   }
 
   private Future<List<GoalRow>> countAll(
@@ -114,7 +127,7 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
 
   private Future<GoalRow> count(
       ReportQuery query,
-      DimensionFilter filter,
+      Predicate<Goal> isRuledOut,
       Goal.Stored stored,
       Future<AnalyticsResult> audience) {
     Goal goal = stored.goal();
@@ -131,7 +144,8 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
             .event(goal.event())
             .filter(goal.addPageTo(query.filter()))
             .build();
-    BinaryOperator<MetricFigures> values = (own, all) -> values(goal, filter, own, all);
+    BinaryOperator<MetricFigures> values =
+        (own, all) -> values(goal, isRuledOut.test(goal), own, all);
     return AnalyticsEndpoints.QUERY
         .ask(vertx, ofGoal)
         .compose(
@@ -150,13 +164,13 @@ public record GoalsReport(Vertx vertx, GoalStore goals, QueryLimits queryLimits,
   }
 
   private static MetricFigures values(
-      Goal goal, DimensionFilter filter, MetricFigures own, MetricFigures all) {
+      Goal goal, boolean isRuledOut, MetricFigures own, MetricFigures all) {
     double converted = own.get(convertedKey(goal));
     // No event is on two pages, so a filter on another page says nothing of who reached this one.
-    boolean isOutOfReach =
-        converted == 0 && goal.page() != null && filter.rulesOut(Dimensions.PAGE, goal.page());
     double rate =
-        isOutOfReach ? Double.NaN : Metric.Operator.SHARE.apply(converted, all.get(AUDIENCE));
+        isRuledOut && converted == 0
+            ? Double.NaN
+            : Metric.Operator.SHARE.apply(converted, all.get(AUDIENCE));
     String sum = sumKey(goal);
     return new MetricFigures(
         ImmutableMap.of(

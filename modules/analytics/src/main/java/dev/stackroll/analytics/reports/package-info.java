@@ -1,4 +1,4 @@
-/** Holds the ready-made reports, and the goals. Start at {@code TrafficReports}. */
+/** Holds the ready-made reports. Start at {@code TrafficReports}. */
 @NullMarked
 package dev.stackroll.analytics.reports;
 

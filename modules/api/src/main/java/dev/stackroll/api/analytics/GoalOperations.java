@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.GoalStore;
+import dev.stackroll.analytics.goals.Goal;
+import dev.stackroll.analytics.goals.GoalStore;
 import dev.stackroll.api.NotFound;
 import dev.stackroll.api.Refusal;
 import dev.stackroll.api.access.Need;
@@ -130,7 +130,9 @@ public record GoalOperations(GoalStore goals) {
     return name;
   }
 
-  /** A stored page has no slash at its end, so a goal with one would never be reached. */
+  /**
+   * The page is kept as it was typed, and is read as a filter's is whenever the goal is counted.
+   */
   private static String pagePattern(String page) {
     if (!page.startsWith("/")
         || CharMatcher.anyOf("?#").matchesAnyOf(page)
@@ -140,6 +142,6 @@ public record GoalOperations(GoalStore goals) {
           "The page must be a path, such as \"/thanks\" or \"/blog/*\", with no query or fragment, and at most %d stars."
               .formatted(MAX_WILDCARDS));
     }
-    return "/" + CharMatcher.is('/').trimTrailingFrom(page.substring(1));
+    return page;
   }
 }

@@ -1,7 +1,7 @@
 package dev.stackroll.server.demo;
 
-import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.GoalStore;
+import dev.stackroll.analytics.goals.Goal;
+import dev.stackroll.analytics.goals.GoalStore;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.catalog.stacks.StackTriage;
 import dev.stackroll.ingest.WritePath;

@@ -2,8 +2,8 @@ package dev.stackroll.server.wiring;
 
 import dev.stackroll.alerts.delivery.DeliveryLog;
 import dev.stackroll.alerts.webhooks.WebhookStore;
+import dev.stackroll.analytics.goals.GoalStore;
 import dev.stackroll.analytics.query.raw.TrackedEventPages;
-import dev.stackroll.analytics.reports.GoalStore;
 import dev.stackroll.analytics.reports.GoalsReport;
 import dev.stackroll.analytics.reports.SummaryReport;
 import dev.stackroll.analytics.reports.TrafficReports;
@@ -150,12 +150,12 @@ public final class ApiWiring {
     var posts = new PostReader(submissions, clock);
     var health = new ReleaseHealth(database);
     var goals = new GoalStore(database);
-    var goalsReport = new GoalsReport(vertx, goals, queryLimits, clock);
+    var goalsReport = new GoalsReport(vertx, goals, settings, queryLimits, clock);
     var changes = new RuleChanges(vertx, database, projects, clock);
     var losses =
         new RetentionLosses(
             database, elasticsearch, watches.elasticsearch(), writePath, queryLimits, clock);
-    var tracked = new TrackedEventPages(vertx, elasticsearch, rules, queryLimits);
+    var tracked = new TrackedEventPages(vertx, elasticsearch, rules, settings, queryLimits);
     var accounts = new Accounts(database, clock);
     var links = new OneTimeLinks(database, clock);
     var passwords =

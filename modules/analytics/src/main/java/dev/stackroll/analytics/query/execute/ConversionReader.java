@@ -8,7 +8,6 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.rollup.measures.HitContribution;
 import io.vertx.core.Future;
 import java.util.List;
@@ -45,8 +44,7 @@ final class ConversionReader {
   Future<SubQueryRead> complete(
       MetricSubject subject, SubQuery query, DimensionFilter wantedGroups, SubQueryRead plain) {
     List<String> inDoubt =
-        Stream.concat(query.groupBy().stream(), query.filter().askedDimensions())
-            .filter(name -> DimensionNames.isStored(name) && !Dimensions.isOfSession(name))
+        DimensionProbe.inDoubt(query.groupBy(), query.filter()).stream()
             .filter(name -> !showsDimension(plain, query, name))
             .toList();
     var events = new MetricSubject(subject.event(), DimensionFilter.always());

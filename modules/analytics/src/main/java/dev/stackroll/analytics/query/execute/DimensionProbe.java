@@ -1,6 +1,7 @@
 package dev.stackroll.analytics.query.execute;
 
 import com.google.common.collect.Maps;
+import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
@@ -11,6 +12,7 @@ import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.AnalyticsQuery.Source;
 import dev.stackroll.rollup.measures.HitContribution;
 import io.vertx.core.Future;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Finds the dimensions that some events lack, which means that such events occur in the range and
@@ -37,6 +40,13 @@ public final class DimensionProbe {
       QueryContext context, Source source, List<String> queryDimensions, ZoneId zone) {
     reader = new SubQueryReader(context, source, queryDimensions);
     this.zone = zone;
+  }
+
+  /** Lists the dimensions whose lack would matter. No event is said to lack a session's. */
+  public static List<String> inDoubt(List<String> grouping, DimensionFilter filter) {
+    return DimensionNames.stored(
+        Stream.concat(grouping.stream(), filter.askedDimensions())
+            .filter(name -> !Dimensions.isOfSession(name)));
   }
 
   public Future<Set<String>> lackedBy(

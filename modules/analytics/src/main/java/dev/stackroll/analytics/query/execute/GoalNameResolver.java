@@ -1,11 +1,11 @@
 package dev.stackroll.analytics.query.execute;
 
+import dev.stackroll.analytics.goals.Goal;
+import dev.stackroll.analytics.goals.GoalStore;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.parse.QueryResolver;
 import dev.stackroll.analytics.query.raw.RawScan;
-import dev.stackroll.analytics.reports.Goal;
-import dev.stackroll.analytics.reports.GoalStore;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;

@@ -48,7 +48,7 @@ public final class QueryExecutor {
   private record Prefetch(Set<GroupKey> groups, Future<ResultTable> table) {}
 
   public static Future<AnalyticsResult> execute(QueryContext context, AnalyticsQuery request) {
-    var resolver = new QueryResolver(context.rules(), context.limits());
+    var resolver = new QueryResolver(context.rules(), context.filterRules());
     return context
         .budget()
         .compute(() -> new QueryExecutor(context, resolver.resolve(request)))

@@ -34,12 +34,8 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
     this.spellings = spellings;
   }
 
-  public static DimensionFilter parse(String text, dev.stackroll.filter.FilterLimits limits) {
-    return parse(text, new FilterRules(limits, FilterRules.DEFAULT.site()));
-  }
-
   public static DimensionFilter parse(String text, FilterRules rules) {
-    var parser = new DimensionFilterParser(new StoredSpellings(rules.site()));
+    var parser = new DimensionFilterParser(new StoredSpellings(rules));
     DimensionFilter filter = FilterParser.parse(text, rules.limits()).accept(parser);
     QueryCostLimit.PATTERNS.check(parser.typedPatterns);
     return filter;

@@ -1,13 +1,13 @@
 package dev.stackroll.analytics.query.parse;
 
 import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.filter.regex.PatternLiterals;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.EventCurrency;
 import dev.stackroll.protocol.tracking.TrackedUrl;
-import dev.stackroll.protocol.tracking.TrackingOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * campaigns in lower case and currencies in upper case, and spells pages as the site's rules say.
  * The text as typed is always among them, since older events were stored under other rules.
  */
-record StoredSpellings(TrackingOptions.SiteRules site) {
+record StoredSpellings(FilterRules rules) {
   private static final TextPattern SLASH = new TextPattern.Literal('/');
 
   static boolean isPath(String dimension) {
@@ -30,8 +30,7 @@ record StoredSpellings(TrackingOptions.SiteRules site) {
   Set<String> ofValue(String dimension, String typed) {
     Stream<String> spellings = respellings(dimension).map(respell -> respell.apply(typed));
     if (isPath(dimension) && typed.startsWith("/")) {
-      spellings =
-          Stream.concat(spellings, Stream.of("/" + site.spelled(plain(typed.substring(1)))));
+      spellings = Stream.concat(spellings, Stream.of(rules.spelledPage(typed)));
     } else if (dimension.equals(Dimensions.HOSTNAME) || dimension.equals(Dimensions.REFERRER)) {
       spellings = Stream.concat(spellings, Stream.of(TrackedUrl.normalizeHost(typed)));
     }
@@ -40,7 +39,7 @@ record StoredSpellings(TrackingOptions.SiteRules site) {
 
   List<TextPattern> ofPattern(String dimension, TextPattern typed) {
     List<TextPattern> forms =
-        isPath(dimension) && site.trimTrailingSlash()
+        isPath(dimension) && rules.site().trimTrailingSlash()
             ? List.of(typed, withoutFinalSlash(typed))
             : List.of(typed);
     return forms.stream()
@@ -59,15 +58,11 @@ record StoredSpellings(TrackingOptions.SiteRules site) {
 
   private UnaryOperator<String> asIngested(String dimension) {
     if (isPath(dimension)) {
-      return text -> site.cased(plain(text));
+      return text -> rules.site().cased(Text.composed(TrackedUrl.decodePercents(text)));
     }
     boolean lowered =
         dimension.equals(Dimensions.SOURCE) || Dimensions.OF_CAMPAIGN.contains(dimension);
     return text -> Text.composed(lowered ? Text.lower(text) : text);
-  }
-
-  private static String plain(String path) {
-    return Text.composed(TrackedUrl.decodePercents(path));
   }
 
   private static TextPattern withoutFinalSlash(TextPattern pattern) {

@@ -5,10 +5,12 @@ import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.parse.DimensionFilterParser;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
+import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.TimeRange;
@@ -38,6 +40,7 @@ public record TrackedEventPages(
     Vertx vertx,
     Elasticsearch elasticsearch,
     AnalyticsRulesStore rulesStore,
+    ProjectSettings settings,
     QueryLimits queryLimits) {
   private static final int PAGE_SIZE = 1_000;
 
@@ -47,7 +50,13 @@ public record TrackedEventPages(
   /** A page may be empty and still have a next one. The cursor is null for the first page. */
   public Future<Page<SessionizedHit>> after(
       long projectId, ReadSelection selection, @Nullable String cursor) {
-    DimensionFilter filter = DimensionFilterParser.parse(selection.filter(), queryLimits.filter());
+    return FilterRules.of(projectId, settings, queryLimits)
+        .map(rules -> DimensionFilterParser.parse(selection.filter(), rules))
+        .compose(filter -> read(projectId, selection, filter, cursor));
+  }
+
+  private Future<Page<SessionizedHit>> read(
+      long projectId, ReadSelection selection, DimensionFilter filter, @Nullable String cursor) {
     var esql = new EsqlRunner(elasticsearch, queryLimits.timeout());
     return rulesStore
         .current(projectId)

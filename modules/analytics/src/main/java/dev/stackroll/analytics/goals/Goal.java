@@ -1,4 +1,4 @@
-package dev.stackroll.analytics.reports;
+package dev.stackroll.analytics.goals;
 
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.EventChoice;
@@ -25,7 +25,7 @@ public record Goal(String name, String event, @Nullable String page, @Nullable S
    * Adds the goal's page to a filter. The filter must be valid by itself, or its brackets could
    * pair with these.
    */
-  String addPageTo(String filter) {
+  public String addPageTo(String filter) {
     if (page == null) {
       return filter;
     }

@@ -1,4 +1,4 @@
-package dev.stackroll.analytics.reports;
+package dev.stackroll.analytics.goals;
 
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
