@@ -3,6 +3,7 @@ package dev.stackroll.acceptance.analytics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.TestServer;
 import java.time.Instant;
@@ -22,6 +23,7 @@ class ConversionRatesTest {
   private static final String PLAN = "dimensions.plan";
   private static final String VARIANT = "dimensions.variant";
   private static final String RATE = "conversion_rate:purchase";
+  private static final List<String> GOALS = List.of("Bought", "Joined", "Thanked", "Upgraded");
   private static final LocalDate DAY = AnalyticsProject.daysAgo(3);
   private static final LocalDate EVE = DAY.minusDays(1);
   private static final AnalyticsProject SHOP = shop();
@@ -67,7 +69,7 @@ class ConversionRatesTest {
     return shop.flush();
   }
 
-  /** The rates are those of Bought, Joined, Thanked and Upgraded, which nobody has reached. */
+  /** The rates are those of the goals in order. Nobody has reached the last. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -103,6 +105,30 @@ class ConversionRatesTest {
     assertThat(ApiReply.lines(query))
         .isSubsetOf(audience + " " + rates.substring(0, rates.indexOf(' ')));
     assertThat(query.at("/totals/audience").intValue()).isEqualTo(audience);
+
+    List<String> ofGoals = Lists.transform(GOALS, name -> "conversion_rate:" + name);
+    JsonNode byName = SHOP.agreed("time", DAY.toString(), "filter", filter, "metrics", ofGoals);
+    assertThat(ofGoals.stream().map(key -> byName.get("totals").get(key).asText()))
+        .containsExactly(rates.split(" ", -1));
+  }
+
+  @Test
+  void aGoalsNameStandsForWhatItCounts() {
+    JsonNode asEvent = SHOP.agreed("time", DAY.toString(), "event", "Thanked");
+    assertThat(ApiReply.lines(asEvent)).containsExactly("1 1");
+    List<String> rate = List.of("conversion_rate:Thanked");
+    JsonNode byPage =
+        SHOP.agreed("time", DAY.toString(), "metrics", rate, "group_by", List.of("page"));
+    assertThat(ApiReply.lines(byPage)).containsExactly("/thanks 1", "/pricing null");
+  }
+
+  @Test
+  void aGoalsEventIsNeverTakenForAnotherGoal() {
+    var site =
+        new AnalyticsProject("UTC").view("v", AnalyticsProject.at(DAY, "10:00"), "page", "/");
+    Stream.of(Map.of("name", "Signup", "page", "/"), Map.of("name", "Joined", "event", "Signup"))
+        .forEach(goal -> TestServer.shared().admin().post(site.path("goals"), goal).expect(201));
+    assertThat(ratesByName(site.flush().get("analytics/goals").json(), "/values")).isEqualTo("0 1");
   }
 
   @ParameterizedTest

@@ -70,6 +70,7 @@ class FunnelStepsTest {
   @Test
   void anEventComesBeforeAGoalOfItsName() {
     assertThat(visitors(funnel(Map.of(), LANDING, PURCHASE))).containsExactly(10, 3);
+    assertThat(shop.query("event", "purchase").at("/totals/visitors").asInt()).isEqualTo(3);
   }
 
   @Test

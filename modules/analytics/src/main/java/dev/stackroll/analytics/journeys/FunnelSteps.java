@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -57,22 +58,18 @@ record FunnelSteps(
 
   private Future<List<Step>> lookUpSteps(QueryContext context, TimeRange range, ZoneId zone) {
     List<String> inDoubt = DimensionProbe.inDoubt(breakdown, filter);
-    var goals = new GoalNameResolver(context);
     var probe = new DimensionProbe(context, AnalyticsQuery.Source.RAW, List.of(), zone);
     List<Step> steps = new ArrayList<>();
-    return context
-        .budget()
-        .inSequence(
-            subjects,
-            named ->
-                goals
-                    .resolve(named)
-                    .compose(
-                        subject ->
-                            probe
-                                .lackedBy(subject, inDoubt, range)
-                                .map(lacked -> steps.add(new Step(subject, lacked))))
-                    .mapEmpty())
+    Function<MetricSubject, Future<Void>> addStep =
+        subject ->
+            probe
+                .lackedBy(subject, inDoubt, range)
+                .map(lacked -> steps.add(new Step(subject, lacked)))
+                .mapEmpty();
+    return new GoalNameResolver(context)
+        .namedBy(subjects)
+        .map(goals -> subjects.stream().map(goals::resolve).toList())
+        .compose(resolved -> context.budget().inSequence(resolved, addStep))
         .map(steps);
   }
 

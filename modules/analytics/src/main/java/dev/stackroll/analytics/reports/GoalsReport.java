@@ -142,6 +142,7 @@ public record GoalsReport(
         query
             .withMetrics(metrics)
             .event(goal.event())
+            .with(AnalyticsQuery.Option.NO_GOAL_NAMES)
             .filter(goal.addPageTo(query.filter()))
             .build();
     BinaryOperator<MetricFigures> values =

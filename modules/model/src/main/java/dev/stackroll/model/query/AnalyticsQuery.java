@@ -66,6 +66,10 @@ public record AnalyticsQuery(
     OMIT_MISSING,
     /** Leaves out a metric that the grouping or the filter rules out, and does not refuse it. */
     OMIT_INAPPLICABLE_METRICS,
+    /**
+     * Takes each name for an event's, even if no such event has occurred and a goal has the name.
+     */
+    NO_GOAL_NAMES,
     /** Also keeps a row that meets the conditions of {@code having} only in the compared range. */
     HAVING_IN_EITHER_RANGE
   }

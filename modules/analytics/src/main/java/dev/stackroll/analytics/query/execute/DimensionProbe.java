@@ -63,8 +63,11 @@ public final class DimensionProbe {
   }
 
   private Future<Boolean> occur(MetricSubject events, DimensionFilter filter, TimeRange range) {
-    var matching = new MetricSubject(events.event(), events.where().and(filter));
-    return answers.computeIfAbsent(new Question(matching, range), this::read);
+    return occur(new MetricSubject(events.event(), events.where().and(filter)), range);
+  }
+
+  Future<Boolean> occur(MetricSubject events, TimeRange range) {
+    return answers.computeIfAbsent(new Question(events, range), this::read);
   }
 
   private Future<Boolean> read(Question question) {

@@ -10,7 +10,6 @@ import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.parse.QueryResolver;
 import dev.stackroll.analytics.query.plan.ComparisonCut;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.plan.UtcHourFallback;
@@ -48,10 +47,9 @@ public final class QueryExecutor {
   private record Prefetch(Set<GroupKey> groups, Future<ResultTable> table) {}
 
   public static Future<AnalyticsResult> execute(QueryContext context, AnalyticsQuery request) {
-    var resolver = new QueryResolver(context.rules(), context.filterRules());
-    return context
-        .budget()
-        .compute(() -> new QueryExecutor(context, resolver.resolve(request)))
+    return new GoalNameResolver(context)
+        .resolve(request)
+        .compose(context.budget().onWorker(query -> new QueryExecutor(context, query)))
         .compose(QueryExecutor::readAndAssemble);
   }
 

@@ -187,6 +187,17 @@ public sealed interface DimensionFilter {
         .anyMatch(part -> !part.holds(any -> value));
   }
 
+  /**
+   * Says whether the other filter lists the dimension's values, and this one rules them all out.
+   */
+  default boolean excludesChoicesOf(DimensionFilter other, String dimension) {
+    return other
+        .choicesOf(dimension)
+        .filter(choices -> !choices.orMissing())
+        .filter(choices -> choices.values().stream().allMatch(value -> rulesOut(dimension, value)))
+        .isPresent();
+  }
+
   /** Finds the shortest list that the dimension's value must be on, if there is one. */
   default Optional<OneOf> choicesOf(String dimension) {
     return conjuncts().stream()

@@ -8,6 +8,7 @@ import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.NamedGoals;
 import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.WindowMetric;
 import dev.stackroll.model.Text;
@@ -39,13 +40,15 @@ final class MetricColumns {
       AnalyticsQuery request,
       List<String> queryDimensions,
       AnalyticsRules rules,
-      FilterRules filterRules) {
+      FilterRules filterRules,
+      NamedGoals goals) {
     this.request = request;
     this.queryDimensions = queryDimensions;
     this.rules = rules;
     String baseEvent = MetricKeyParser.requireEventName(request.event());
     var keys =
-        new MetricKeyParser(baseEvent, DimensionFilter.always(), Set.copyOf(queryDimensions));
+        new MetricKeyParser(
+            baseEvent, DimensionFilter.always(), Set.copyOf(queryDimensions), goals);
     parser = new FormulaParser(keys, filterRules);
   }
 
@@ -58,9 +61,7 @@ final class MetricColumns {
   }
 
   MetricSubject addBaseEvent() {
-    var subject =
-        new MetricSubject(
-            MetricKeyParser.requireEventName(request.event()), DimensionFilter.always());
+    MetricSubject subject = parser.keys().subject(request.event());
     add(new Metric.Aggregate(subject, RollupFigure.EVENTS, ""));
     return subject;
   }

@@ -8,6 +8,7 @@ import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.Metric.Formula;
 import dev.stackroll.analytics.query.model.Metric.Operator;
 import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.NamedGoals;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.SampleSource;
@@ -28,7 +29,8 @@ import java.util.stream.Stream;
  * @param where a filter on every event that the metrics read
  * @param dimensions those that the query groups or filters by
  */
-record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dimensions) {
+record MetricKeyParser(
+    String baseEvent, DimensionFilter where, Set<String> dimensions, NamedGoals goals) {
   private static final String KNOWN_KEYS =
       "events, visitors, events_without_session (each also with :EVENT), pageviews, bot_hits,"
           + " sessions, bounces, bounce_rate, session_duration, avg_session_duration,"
@@ -45,7 +47,7 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
       DimensionFilter.missing(Dimensions.ENTRY_PAGE);
 
   MetricKeyParser narrowed(DimensionFilter further) {
-    return new MetricKeyParser(baseEvent, where.and(further), dimensions);
+    return new MetricKeyParser(baseEvent, where.and(further), dimensions, goals);
   }
 
   Metric parse(String key) {
@@ -159,8 +161,8 @@ record MetricKeyParser(String baseEvent, DimensionFilter where, Set<String> dime
     return at < 0 ? argument : argument.substring(0, at);
   }
 
-  private MetricSubject subject(String event) {
-    return new MetricSubject(requireEventName(event), where);
+  MetricSubject subject(String event) {
+    return goals.resolve(new MetricSubject(requireEventName(event), where));
   }
 
   /** Refuses a reserved name that nothing counts under, which would otherwise just give 0. */

@@ -11,6 +11,7 @@ import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
+import dev.stackroll.analytics.query.model.NamedGoals;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.RowOrder;
@@ -44,6 +45,10 @@ public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
   private static final Pattern HAVING = Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
 
   public ResolvedQuery resolve(AnalyticsQuery request) {
+    return resolve(request, NamedGoals.NONE);
+  }
+
+  public ResolvedQuery resolve(AnalyticsQuery request, NamedGoals goals) {
     checkListSizes(request);
     ZoneId zone = requireNonNullElse(request.zone(), rules.zone());
     TimeRange range = TimeParser.range(request.time(), request.now(), zone);
@@ -58,7 +63,7 @@ public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
     List<ResolvedQuery.ResolvedSegment> segments = segments(request.segments());
 
     List<String> dimensions = Stream.concat(groupBy.stream(), filter.dimensions()).toList();
-    var columns = new MetricColumns(request, dimensions, rules, filterRules);
+    var columns = new MetricColumns(request, dimensions, rules, filterRules, goals);
     Map<String, Integer> shown = columns.addShownMetrics();
     List<ResolvedQuery.Having> having =
         request.having().stream().map(text -> having(text, columns)).toList();

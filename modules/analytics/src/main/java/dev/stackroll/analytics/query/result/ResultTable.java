@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.ExactSum;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.LackedDimensions;
@@ -15,6 +16,7 @@ import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.rollup.measures.HitContribution;
@@ -180,7 +182,18 @@ public record ResultTable(
     LackedDimensions dimensions = lackedBy(subject);
     return subject.role() == MetricSubject.Role.GOAL
         && (dimensions.areAskedBy(query.filter().and(subject.where()))
-            || !dimensions.missingFrom(group, query.groupBy()).equals(group));
+            || !dimensions.missingFrom(group, query.groupBy()).equals(group)
+            || isOnAnotherPage(subject.where(), group));
+  }
+
+  /** No event is on two pages, so a row of one page says nothing of who reached another. */
+  private boolean isOnAnotherPage(DimensionFilter ofGoal, GroupKey group) {
+    int index = query.groupBy().indexOf(Dimensions.PAGE);
+    if (index >= 0 && index < group.values().size()) {
+      return ofGoal.rulesOut(Dimensions.PAGE, group.get(index));
+    }
+    return ofGoal.excludesChoicesOf(query.filter(), Dimensions.PAGE)
+        || query.filter().excludesChoicesOf(ofGoal, Dimensions.PAGE);
   }
 
   private LackedDimensions lackedBy(MetricSubject subject) {

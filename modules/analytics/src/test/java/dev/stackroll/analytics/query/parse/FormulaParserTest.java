@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.NamedGoals;
 import dev.stackroll.model.Problem;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +18,7 @@ class FormulaParserTest {
   void aDamagedKeyGivesAMetricOrAClearRefusal() {
     var parser =
         new FormulaParser(
-            new MetricKeyParser("pageview", DimensionFilter.always(), Set.of()),
+            new MetricKeyParser("pageview", DimensionFilter.always(), Set.of(), NamedGoals.NONE),
             FilterRules.DEFAULT);
     List<String> keys =
         List.of(
