@@ -74,7 +74,7 @@ class FormulasTest {
           where(p95:ms, 'page:/b') | 10,null,null | 10
           add(1, where(avg:ms, 'page:/b')) | 11,null,null | 11
           moving_avg(where(min:ms, 'page:/b'), 2) | 10,10,null | 10
-          diff(where(max:ms, '$hour_of_day:(10 OR 12)')) | null,null,10 | 10
+          diff(where(max:ms, '$hour_of_day:(10 OR 12)')) | 0,null,10 | 10
           percent(div(count:ms, add(events, 1))) | 75,50,50 | 75
           where(add(events, sum:ms), "page:/a", 'dimensions.plan:pro') | 31,101,0 | 132
           where(events, "$hour_of_day:[10 TO 11]") | 3,1,0 | 4
@@ -83,9 +83,9 @@ class FormulasTest {
           moving_avg(events, 2) | 3,2,2 | 7
           lag(events) | null,3,1 | 7
           lead(events, 2) | 3,null,null | 7
-          diff(max:ms) | null,70,-60 | 10
-          increase(max:ms) | null,70,40 | 110
-          div(diff(max:ms), 2) | null,35,-30 | 5
+          diff(max:ms) | 0,70,-60 | 10
+          increase(max:ms) | 0,70,40 | 110
+          div(diff(max:ms), 2) | 0,35,-30 | 5
           """)
   void aMetricHasItsRowsAndItsTotal(String metric, String rows, String total) {
     JsonNode reply =
@@ -96,10 +96,27 @@ class FormulasTest {
 
   @ParameterizedTest
   @CsvSource({
-    "events, 0", "sum:ms, 0", "count:ms, 0", "distinct:page, 0", "rate(events), 0",
-    "avg:ms, null", "min:ms, null", "max:ms, null", "stddev:ms, null", "variance:ms, null",
-    "p95:ms, null", "first:ms, null", "last:ms, null", "bounce_rate, null", "exit_rate, null",
-    "avg_session_duration, null", "error_free_rate, null", "conversion_rate:load, null"
+    "events, 0",
+    "sum:ms, 0",
+    "count:ms, 0",
+    "distinct:page, 0",
+    "rate(events), 0",
+    "diff(events), 0",
+    "increase(sum:ms), 0",
+    "diff(max:ms), null",
+    "avg:ms, null",
+    "min:ms, null",
+    "max:ms, null",
+    "stddev:ms, null",
+    "variance:ms, null",
+    "p95:ms, null",
+    "first:ms, null",
+    "last:ms, null",
+    "bounce_rate, null",
+    "exit_rate, null",
+    "avg_session_duration, null",
+    "error_free_rate, null",
+    "conversion_rate:load, null"
   })
   void whereNothingHappenedOnlyACountOrASumHasAValue(String metric, String figure) {
     for (String fill : List.of("zero", "previous", "linear")) {
@@ -119,6 +136,14 @@ class FormulasTest {
       assertThat(reply.get("totals").get(metric).asText()).isEqualTo(figure);
       assertThat(reply.at("/plan/warnings")).isEmpty();
     }
+  }
+
+  @Test
+  void aCountWithNoRowsHasNotChanged() {
+    JsonNode reply =
+        APP.agreed("time", DAYS, "interval", "day", "fill", "none", "metrics", "diff(events)");
+    assertThat(lines(reply)).isEmpty();
+    assertThat(reply.at("/totals/diff(events)").asText()).isEqualTo("0");
   }
 
   @Test

@@ -37,13 +37,13 @@ public record WindowMetric(Kind kind, Metric inner, int span) implements Metric 
 
   @Override
   public double[] evaluate(Frame frame) {
+    double[] values = inner.evaluate(frame);
     ToDoubleFunction<Metric> sumOfRows = frame.sumOfRows();
     if (sumOfRows != null) {
       return addsUpRows()
-          ? frame.mapRows(row -> sumOfRows.applyAsDouble(this))
-          : inner.evaluate(frame);
+          ? frame.mapRows(row -> totalChange(sumOfRows.applyAsDouble(this), values[row]))
+          : values;
     }
-    double[] values = inner.evaluate(frame);
     return switch (kind) {
       case CUMULATIVE -> running(frame.positions(), values, frame.buckets(), ExactSum::total);
       case MOVING_AVG -> running(frame.positions(), values, span, ExactSum::mean);
@@ -51,6 +51,11 @@ public record WindowMetric(Kind kind, Metric inner, int span) implements Metric 
       case LEAD -> shifted(frame, values, span);
       case DIFF, INCREASE -> changes(values);
     };
+  }
+
+  /** A count has not changed if it has no rows, but an average then has no value. */
+  private static double totalChange(double sumOfRows, double innerTotal) {
+    return Double.isNaN(sumOfRows) && innerTotal == 0 ? 0 : sumOfRows;
   }
 
   private double[] changes(double[] values) {
@@ -65,8 +70,11 @@ public record WindowMetric(Kind kind, Metric inner, int span) implements Metric 
 
   /** For an increase, a fall means that the counter started again from 0. */
   private double change(double before, double now) {
-    if (Double.isNaN(before) || Double.isNaN(now)) {
+    if (Double.isNaN(now)) {
       return Double.NaN;
+    }
+    if (Double.isNaN(before)) {
+      return 0;
     }
     if (kind == Kind.INCREASE && now < before) {
       return now;

@@ -43,7 +43,7 @@ class WindowMetricTest {
                   row -> {
                     int at = positions[row];
                     double before =
-                        known(values, 0, row).reduce((first, last) -> last).orElse(Double.NaN);
+                        known(values, 0, row).reduce((first, last) -> last).orElse(all[at]);
                     return switch (kind) {
                       case CUMULATIVE ->
                           known(all, 0, at + 1).reduce(Double::sum).orElse(Double.NaN);
