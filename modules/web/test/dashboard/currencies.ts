@@ -29,3 +29,23 @@ test("goals and the explorer show each amount with its currency", async () => {
     "JPY 1,000 JPY",
   ]);
 });
+
+test("a currency that only one period has is 0 in the other's sum, but not in its average", async () => {
+  const project = await newProject();
+  const purchase = (hours: number, amount: number, currency: string) => ({
+    name: "purchase",
+    date: ago(hours * HOUR),
+    dimensions: { currency },
+    values: { amount },
+  });
+  await send(project, [purchase(1, 10, "EUR"), purchase(30, 1000, "JPY")], "track");
+
+  const tab = await open(
+    project,
+    "explorer?event=purchase&metrics=sum:amount&metrics=avg:amount&time=24h&compare=previous-period",
+  );
+  await tab.shows(tab.page.getByLabel("Rows", { exact: true }).locator("tbody td"), [
+    "10 EUR was 0 0 JPY -100% from 1,000",
+    "10 EUR – JPY was 1,000",
+  ]);
+});

@@ -8,8 +8,12 @@ import { open } from "./tab.ts";
 const FIRST = DateTime.utc().startOf("day").minus({ days: 12 });
 const day = (number: number) => FIRST.plus({ days: number }).toISODate();
 const TEN_DAYS = `${day(0)}..${day(9)}`;
+const LARGEST_PAGES = [10, 9, 8, 7, 6, 5, 4, 3];
 
-/** Ten pages load on the third day, each as often as its number. One loads on the last day too. */
+/**
+ * Ten pages load on the third day, each as often as its number. One loads on the last day too. The
+ * rarest is the slowest.
+ */
 const loads = shared(async () => {
   const project = await newProject();
   const load = (number: number, page: number, ms: number) => ({
@@ -18,7 +22,9 @@ const loads = shared(async () => {
     dimensions: { page: `/${page}` },
     values: { ms },
   });
-  const third = [...Array(10).keys()].flatMap((n) => Array(n + 1).fill(load(2, n + 1, 40)));
+  const third = [...Array(10).keys()].flatMap((n) =>
+    Array(n + 1).fill(load(2, n + 1, n ? 40 : 90)),
+  );
   await send(project, [...third, load(9, 10, 70)], "track");
   return project;
 });
@@ -49,10 +55,10 @@ test("the explorer keeps its query, and what is typed, when the time changes", a
   await page.mouse.down();
   await pointAt(tab, "sum:ms", 4, 10);
   await page.mouse.up();
-  await tab.shows(rowsOf(tab), ["Total 2,200", `${day(2)} 2,200`]);
+  await tab.shows(rowsOf(tab), ["Total 2,250", `${day(2)} 2,250`]);
 
   await page.getByLabel("Time range").selectOption("Last 30 days");
-  await tab.shows(rowsOf(tab).first(), ["Total 2,270"]);
+  await tab.shows(rowsOf(tab).first(), ["Total 2,320"]);
   await tab.button("Run").click();
   assert.deepEqual(Object.fromEntries(new URL(page.url()).searchParams), {
     time: "30d",
@@ -85,18 +91,36 @@ test("the largest groups each have a line, and the chart says that there are mor
   const tab = await explore(
     `metrics=cumulative(events)&group_by=page&interval=day&time=${TEN_DAYS}`,
   );
-  const pages = [10, 9, 8, 7, 6, 5, 4, 3];
 
   await tab.shows(
     tab.page.getByLabel("Legend").locator("li"),
-    pages.map((page) => `/${page}`),
+    LARGEST_PAGES.map((page) => `/${page}`),
   );
   await tab.page.getByText("The first 8 of 10 groups are drawn.").waitFor();
   await pointAt(tab, "cumulative(events)", 5, 10);
   await showsPointed(
     tab,
-    pages.map((page) => `● /${page} ${page}`),
+    LARGEST_PAGES.map((page) => `● /${page} ${page}`),
   );
+});
+
+test("an average is drawn for the largest groups, not for those where it is highest", async () => {
+  const tab = await explore(`metrics=avg:ms&group_by=page&interval=day&time=${TEN_DAYS}`);
+
+  await tab.shows(
+    tab.page.getByLabel("Legend").locator("li"),
+    LARGEST_PAGES.map((page) => `/${page}`),
+  );
+});
+
+test("a change across days that are left out is the same in the chart and the table", async () => {
+  const tab = await explore(`metrics=diff(events)&interval=day&fill=none&time=${TEN_DAYS}`);
+
+  await tab.shows(rowsOf(tab), ["Total -54", `${day(2)} 0`, `${day(9)} -54`]);
+  await pointAt(tab, "diff(events)", 9, 10);
+  await showsPointed(tab, ["diff(events) -54"]);
+  await pointAt(tab, "diff(events)", 3, 10);
+  await showsPointed(tab, ["diff(events) –"]);
 });
 
 test("a comparison shows the day that only the earlier range has", async () => {

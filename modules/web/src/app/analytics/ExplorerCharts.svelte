@@ -59,8 +59,8 @@
       {/each}
       {#if totalGroups > groups.length}
         <p class="padded muted small">
-          The first {groups.length} of {count(totalGroups)} groups are drawn. They are those with the
-          highest first metric, unless you sort by something else.
+          The first {groups.length} of {count(totalGroups)} groups are drawn. They are the largest, unless
+          you sort by something else.
         </p>
       {/if}
       {#if charts.length > MAX_CHARTS}

@@ -16,6 +16,9 @@ const UNNAMED = new Map([
   ["unknown", "(unknown currency)"],
 ]);
 
+/** A sum of nothing is 0 in any currency, whereas an average of nothing has no value. */
+const SUM = /^((cumulative|where)\(\s*)*sum:/;
+
 /** Gives one figure for each of the metric's currencies, or else its plain one. */
 export function figuresOf(metric: string, plain?: Values, byCurrency?: ByCurrency): Figure[] {
   const amounts = byCurrency?.[metric];
@@ -57,8 +60,9 @@ export function figureOf(
 ): number | null {
   const plain = plainOf(row, metric);
   if (currency === undefined) return plain;
-  // A sum of nothing is 0 in any currency.
-  return amountsOf(row, metric)[currency] ?? (plain === 0 ? 0 : null);
+  const amounts = amountsOf(row, metric);
+  const hasFigure = [plain, ...Object.values(amounts)].some((figure) => figure !== null);
+  return amounts[currency] ?? (hasFigure && SUM.test(metric) ? 0 : null);
 }
 
 export function withCurrency(text: string, currency: string | undefined): string {

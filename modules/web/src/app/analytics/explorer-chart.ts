@@ -1,15 +1,15 @@
 import type { Schema } from "../api/types";
 import { narrowed, term } from "../filters/terms";
 import { labelOf } from "./dimensions";
+import { hasWindow, sizeOf, withoutWindows } from "./metric-keys";
 
 type Query = Schema["AnalyticsQuery"];
 type Result = Schema["AnalyticsResult"];
 type Row = Schema["AnalyticsRow"];
+type Group = Row["dimensions"];
 
 /** Each line needs a colour that can be told from the others. */
 const MAX_LINES = 8;
-
-const WINDOW = /\b(cumulative|moving_avg|lag|lead|diff|increase)\s*\(/g;
 
 /** What the charts of a query are drawn from. */
 export interface Timelines {
@@ -30,16 +30,15 @@ export async function readTimelines(
     having: undefined,
     limit_per_bucket: undefined,
     only_rows_with_base_event: undefined,
-    fill: query.fill === "none" ? "zero" : query.fill,
   };
   const ranked = query.group_by?.length ? await ask(rankingOf(whole)) : undefined;
   const drawn = ranked?.rows.map(({ dimensions }) => dimensions) ?? [{}];
   const totalGroups = ranked?.total_rows ?? 1;
-  const filter = narrowed(query.filter ?? "", totalGroups > drawn.length ? termsFor(drawn) : []);
-  const result = await ask({ ...whole, filter, order_by: undefined });
+  const filter = narrowed(query.filter ?? "", totalGroups > drawn.length ? [anyOf(drawn)] : []);
+  const result = await readEveryBucket({ ...whole, filter, order_by: undefined }, ask);
 
-  const groups = drawn.map((dimensions) => {
-    const values = Object.entries(dimensions);
+  const groups = drawn.map((group) => {
+    const values = Object.entries(group);
     return {
       label: values.map(([name, value]) => labelOf(name, value)).join(", "),
       rows: result.rows.filter((row) =>
@@ -57,22 +56,35 @@ export async function readTimelines(
 
 /** Gives the query for the first groups over the whole range. */
 function rankingOf(query: Query): Query {
-  // A window needs buckets. A rate takes the same arguments, and ranks as the inner metric does.
-  const withoutWindows = (keys: string | string[] = []) =>
-    [keys].flat().map((key) => key.replace(WINDOW, "rate("));
+  const metrics = [query.metrics ?? []].flat();
+  const order = [query.order_by ?? []].flat().filter((key) => !/^-?bucket$/.test(key));
   return {
     ...query,
     interval: undefined,
-    metrics: withoutWindows(query.metrics),
-    order_by: withoutWindows(query.order_by).filter((key) => !/^-?bucket$/.test(key)),
+    // The first metric gives the default order, and the others may bring groups of their own.
+    metrics: [...metrics.slice(0, 1).map(sizeOf), ...metrics.map(withoutWindows)],
+    order_by: order.map(withoutWindows),
     limit: MAX_LINES,
   };
 }
 
-/** Gives one term for each dimension, which keeps the values that these groups have. */
-function termsFor(groups: Row["dimensions"][]): string[] {
-  return Object.keys(groups[0] ?? {}).map((name) => {
-    const terms = new Set(groups.map((group) => term(name, group[name] ?? null)));
-    return `(${[...terms].join(" OR ")})`;
-  });
+function anyOf(groups: Group[]): string {
+  const termsOf = (group: Group) => Object.entries(group).map(([name, value]) => term(name, value));
+  return `(${groups.map((group) => `(${termsOf(group).join(" ")})`).join(" OR ")})`;
+}
+
+async function readEveryBucket(query: Query, ask: (query: Query) => Promise<Result>) {
+  if (query.fill !== "none") return ask(query);
+  const filled = await ask({ ...query, fill: "zero" });
+  if (![query.metrics ?? []].flat().some(hasWindow)) return filled;
+
+  // Filling changes what a window such as diff gives, so the filled rows only mark the gaps.
+  const placeOf = (row: Row) => JSON.stringify([row.bucket, row.previous?.bucket, row.dimensions]);
+  const unfilled = new Map((await ask(query)).rows.map((row) => [placeOf(row), row]));
+  return { ...filled, rows: filled.rows.map((row) => unfilled.get(placeOf(row)) ?? gapAt(row)) };
+}
+
+function gapAt({ bucket, dimensions, previous }: Row): Row {
+  const before = previous && { bucket: previous.bucket, values: {}, change: {} };
+  return { bucket, dimensions, values: {}, previous: before };
 }
