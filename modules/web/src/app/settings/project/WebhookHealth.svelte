@@ -1,20 +1,21 @@
-<!-- @component How a webhook's latest deliveries went, and why they fail. -->
+<!-- @component Whether a webhook works, by its last attempt, and why it fails. -->
 <script lang="ts">
   import type { Schema } from "../../api/types";
-  import { count } from "../../format/numbers";
   import Ago from "../../ui/Ago.svelte";
 
-  const { health }: { health: Schema["WebhookHealth"] | undefined } = $props();
+  const { webhook }: { webhook: Schema["Webhook"] } = $props();
+  const last = $derived(webhook.last_attempt);
 </script>
 
 <p class="muted small">
-  {#if health}
-    {const { consecutive_failures: failures, last_delivery: last } = $derived(health)}
-    <span class={["badge", failures ? "bad" : "good"]}>{failures ? "failing" : "working"}</span>
-    {failures > 1 ? `The last ${count(failures)} messages were` : "The last message was"}
-    {failures ? "not delivered" : "delivered"} (<Ago time={last.created_utc} />).
-    {last.error}
+  {#if !webhook.enabled}
+    <span class="badge warn">off</span>
+  {:else if last}
+    <span class={["badge", last.error ? "bad" : "good"]}>{last.error ? "failing" : "working"}</span>
+  {/if}
+  {#if last}
+    Last tried <Ago time={last.time_utc} />. {last.error ?? "The message was delivered."}
   {:else}
-    Nothing has been sent lately.
+    This URL has not been tried yet.
   {/if}
 </p>

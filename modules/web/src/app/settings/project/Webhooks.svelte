@@ -134,10 +134,9 @@
   <Loaded read={webhooks}>
     {#snippet children(items)}
       <Listing {items} {describe} empty="No webhooks yet">
-        {#snippet remarks({ health })}<WebhookHealth {health} />{/snippet}
+        {#snippet remarks(webhook)}<WebhookHealth {webhook} />{/snippet}
         {#snippet controls(webhook)}
           {const params = $derived({ path: { ...project.path, id: webhook.id } })}
-          {#if !webhook.enabled}<span class="badge warn">off</span>{/if}
           <button class="quiet" onclick={() => attempt(() => test(webhook.id))}>Test</button>
           <a class="button quiet" href={here({ log: webhook.id })}>Log</a>
           <EditPrompt

@@ -164,23 +164,39 @@ class WebhooksTest {
   }
 
   @Test
-  void theListSaysHowEachWebhooksLatestDeliveriesWent() {
+  void theListSaysHowTheLastAttemptWentWhetherATestAnAlertOrARetry() {
     String webhook = add(definition().put("max_per_hour", 1));
     add(definition().put("enabled", false));
-    admin().post(webhook + "/test").expect(200);
-    assertThat(health()).containsExactly("0 delivered 1 204", "none");
-
     receiver.status = 500;
-    admin().post(webhook + "/test").expect(200);
     raise("A", "B");
-    awaitLog(webhook, "throttled 0 ", "pending 1 500", "failed 1 500", "delivered 1 204");
-    assertThat(health()).containsExactly("2 pending 1 500", "none");
-    assertThat(admin().get(webhooks()).json().at("/0/health/last_delivery/error").asText())
-        .isEqualTo("The target answered with status 500.");
+    awaitLog(webhook, "throttled 0 ", "pending 1 500");
+    assertThat(lastAttempts()).containsExactly("The target answered with status 500.", "none");
 
-    receiver.status = 200;
+    receiver.status = 204;
     admin().post(webhook + "/test").expect(200);
-    assertThat(health()).containsExactly("0 delivered 1 200", "none");
+    assertThat(lastAttempts()).containsExactly("delivered", "none");
+
+    receiver.status = 503;
+    server.clock().advance(Duration.ofSeconds(11));
+    awaitLog(webhook, "delivered 1 204", "throttled 0 ", "pending 2 503");
+    assertThat(lastAttempts()).containsExactly("The target answered with status 503.", "none");
+
+    admin().post(webhook + "/test").expect(200);
+    receiver.status = 200;
+    server.clock().advance(Duration.ofSeconds(44));
+    awaitLog(webhook, "failed 1 503", "delivered 1 204", "throttled 0 ", "delivered 3 200");
+    assertThat(lastAttempts()).containsExactly("delivered", "none");
+  }
+
+  @Test
+  void aNewUrlHasNoLastAttemptButANewNameKeepsIt() {
+    String webhook = add(definition());
+    admin().post(webhook + "/test").expect(200);
+
+    admin().patch(webhook, Map.of("name", "On call")).expect(200);
+    assertThat(lastAttempts()).containsExactly("delivered");
+    admin().patch(webhook, Map.of("url", receiver.url() + "/other")).expect(200);
+    assertThat(lastAttempts()).containsExactly("none");
   }
 
   @Test
@@ -471,14 +487,10 @@ class WebhooksTest {
     return admin().get(webhook + "/deliveries").rows().stream().map(WebhooksTest::line).toList();
   }
 
-  private List<String> health() {
+  private List<String> lastAttempts() {
     return admin().get(webhooks()).rows().stream()
-        .map(webhook -> webhook.get("health"))
-        .map(
-            health ->
-                health == null
-                    ? "none"
-                    : health.get("consecutive_failures") + " " + line(health.get("last_delivery")))
+        .map(webhook -> webhook.path("last_attempt"))
+        .map(last -> last.isMissingNode() ? "none" : last.path("error").asText("delivered"))
         .toList();
   }
 

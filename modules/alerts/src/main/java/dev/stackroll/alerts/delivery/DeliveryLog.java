@@ -1,9 +1,9 @@
 package dev.stackroll.alerts.delivery;
 
-import com.google.common.collect.ImmutableMap;
 import dev.stackroll.alerts.outbound.AttemptOutcome;
 import dev.stackroll.alerts.webhooks.Alert;
 import dev.stackroll.alerts.webhooks.Webhook;
+import dev.stackroll.alerts.webhooks.WebhookStore;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.postgres.ColumnArrays;
@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 
 /** The history of each webhook's deliveries, as its owner reads it, bounded in number and age. */
@@ -32,35 +31,15 @@ public record DeliveryLog(Database database) {
   /** The limit keeps an expiry's transaction short. */
   private static final int MAX_EXPIRED_AT_ONCE = 10_000;
 
-  private static final String COLUMNS =
-      """
-      delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
-      delivery.held_back, state, attempts, response_status, error, delivery.created_at,
-      CASE state WHEN 'pending' THEN greatest(next_attempt_at, paused_until) END AS next_attempt_at
-      """;
-
   private static final String SELECT_PAGE =
       """
-      SELECT %s FROM webhook_deliveries AS delivery JOIN webhooks ON webhooks.id = webhook_id
+      SELECT delivery.id, message_id, event, stack_id, title, type, release, total, happened_at,
+             delivery.held_back, state, attempts, response_status, error, delivery.created_at,
+             CASE state WHEN 'pending' THEN greatest(next_attempt_at, paused_until) END AS next_attempt_at
+      FROM webhook_deliveries AS delivery JOIN webhooks ON webhooks.id = webhook_id
       WHERE webhook_id = $1 AND delivery.id < $2
       ORDER BY delivery.id DESC LIMIT $3
-      """
-          .formatted(COLUMNS);
-
-  /** A delivery that is throttled, or awaits its first attempt, says nothing about the target. */
-  private static final String SELECT_HEALTH =
-      """
-      SELECT webhook_id, failures, %s
-      FROM webhooks,
-        LATERAL (SELECT coalesce(max(id), 0) AS id FROM webhook_deliveries
-                 WHERE webhook_id = webhooks.id AND state = 'delivered') AS last_delivered,
-        LATERAL (SELECT *, count(error) OVER () AS failures FROM webhook_deliveries
-                 WHERE webhook_id = webhooks.id AND id >= last_delivered.id
-                   AND state <> 'throttled' AND (state = 'delivered' OR error IS NOT NULL)
-                 ORDER BY id DESC LIMIT 1) AS delivery
-      WHERE project_id = $1
-      """
-          .formatted(COLUMNS);
+      """;
 
   private static final String ADD_TEST =
       """
@@ -85,28 +64,6 @@ public record DeliveryLog(Database database) {
         SELECT id FROM webhook_deliveries WHERE created_at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
       """;
 
-  /**
-   * How a webhook's latest deliveries went.
-   *
-   * @param last the newest that has been tried
-   * @param consecutiveFailures those since the newest that arrived, even if they will be tried
-   *     again
-   */
-  public record Health(Delivery last, int consecutiveFailures) {}
-
-  /** Gives the health of a project's webhooks by their ids, except where nothing has been tried. */
-  public Future<Map<Long, Health>> health(long projectId) {
-    return database
-        .query(
-            SELECT_HEALTH,
-            Tuple.of(projectId),
-            row ->
-                Map.entry(
-                    row.getLong("webhook_id"),
-                    new Health(Delivery.read(row), row.getInteger("failures"))))
-        .map(ImmutableMap::copyOf);
-  }
-
   /** Gives the deliveries below an id, newest first. */
   public Future<Page<Delivery>> page(Webhook webhook, long belowId, int limit) {
     return database
@@ -129,10 +86,12 @@ public record DeliveryLog(Database database) {
             (outcome.isDelivered() ? Delivery.State.DELIVERED : Delivery.State.FAILED).key(),
             outcome.status(),
             outcome.error());
+    var attempt = new Webhook.Attempt(alert.time(), outcome.error());
     return database
         .transaction(
             transaction ->
-                Sql.query(transaction, ADD_TEST, arguments, Delivery::read)
+                WebhookStore.setLastAttempt(transaction, webhook, attempt)
+                    .compose(set -> Sql.query(transaction, ADD_TEST, arguments, Delivery::read))
                     .compose(added -> trim(transaction, List.of(webhook.id())).map(added)))
         .map(added -> Sql.first(added).orElseThrow(DeliveryLog::deletedDuringTest));
   }

@@ -131,15 +131,18 @@ public record DeliveryOutbox(Database database) {
             webhook.definition().target().url().toString(),
             Sql.optionalTime(RetrySchedule.pauseEnd(outcome.retryAfter(), now).orElse(null)),
             outcome.isGone());
+    String error =
+        outcome.isGone()
+            ? "The target answered with status 410, so the webhook has been disabled."
+            : outcome.error();
     Tuple attempt =
         Tuple.of(
             delivery.id(),
             state.key(),
             outcome.status(),
-            outcome.isGone()
-                ? "The target answered with status 410, so the webhook has been disabled."
-                : outcome.error(),
+            error,
             state == State.PENDING ? Sql.time(now.plus(wait)) : null);
+    var lastAttempt = new Webhook.Attempt(now, error);
     return database.transaction(
         transaction ->
             Sql.query(transaction, RELEASE_WEBHOOK, release, row -> row.getLong(0))
@@ -147,7 +150,11 @@ public record DeliveryOutbox(Database database) {
                     released ->
                         released.isEmpty()
                             ? Future.succeededFuture()
-                            : transaction.preparedQuery(RECORD_ATTEMPT).execute(attempt))
+                            : Sql.execute(transaction, RECORD_ATTEMPT, attempt)
+                                .compose(
+                                    recorded ->
+                                        WebhookStore.setLastAttempt(
+                                            transaction, webhook, lastAttempt)))
                 .map(state));
   }
 

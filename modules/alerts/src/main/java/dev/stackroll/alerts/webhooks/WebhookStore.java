@@ -32,15 +32,20 @@ public record WebhookStore(Database database) {
 
   private static final String LOCK = "SELECT * FROM webhooks WHERE id = $1 FOR NO KEY UPDATE";
 
-  /** A new URL ends a pause, which only the former target asked for. */
+  /** A pause and the last attempt belong to the former target, so a new URL clears them. */
   private static final String REPLACE =
       """
       UPDATE webhooks
       SET (name, url, format, events, enabled, max_per_hour, base_url) = ($2, $3, $4, $5, $6, $7, $8),
-          paused_until = CASE WHEN url = $3 THEN paused_until END
+          paused_until = CASE WHEN url = $3 THEN paused_until END,
+          last_attempt_at = CASE WHEN url = $3 THEN last_attempt_at END,
+          last_error = CASE WHEN url = $3 THEN last_error END
       WHERE project_id = $1 AND id = $9
       RETURNING *
       """;
+
+  private static final String SET_LAST_ATTEMPT =
+      "UPDATE webhooks SET (last_attempt_at, last_error) = ($3, $4) WHERE id = $1 AND url = $2";
 
   /** The oldest comes first. */
   public Future<List<Webhook>> list(long projectId) {
@@ -92,6 +97,14 @@ public record WebhookStore(Database database) {
     return Sql.query(transaction, REPLACE, arguments, WebhookStore::read);
   }
 
+  /** Does nothing if the webhook has been given another URL since it was read. */
+  public static Future<Void> setLastAttempt(
+      SqlConnection transaction, Webhook webhook, Webhook.Attempt attempt) {
+    String url = webhook.definition().target().url().toString();
+    Tuple arguments = Tuple.of(webhook.id(), url, Sql.time(attempt.time()), attempt.error());
+    return Sql.execute(transaction, SET_LAST_ATTEMPT, arguments);
+  }
+
   /** Its deliveries are deleted with it. */
   public Future<Void> delete(Webhook webhook) {
     return database.execute("DELETE FROM webhooks WHERE id = $1", Tuple.of(webhook.id()));
@@ -116,6 +129,7 @@ public record WebhookStore(Database database) {
   }
 
   public static Webhook read(Row row) {
+    Instant attempted = Sql.optionalInstant(row, "last_attempt_at");
     return new Webhook(
         row.getLong("id"),
         row.getLong("project_id"),
@@ -130,6 +144,7 @@ public record WebhookStore(Database database) {
             row.getInteger("max_per_hour")),
         row.getString("base_url"),
         row.getString("secret"),
-        Sql.instant(row, "created_at"));
+        Sql.instant(row, "created_at"),
+        attempted == null ? null : new Webhook.Attempt(attempted, row.getString("last_error")));
   }
 }

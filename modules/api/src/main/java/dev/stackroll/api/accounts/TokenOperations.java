@@ -65,7 +65,7 @@ public record TokenOperations(Tokens tokens, Projects projects) {
   }
 
   @Route(at = "GET /api/v2/tokens", needs = Need.ADMIN)
-  @Doc(summary = "List the tokens that still work (admin)", reply = "The oldest first.")
+  @Doc(summary = "List the tokens that are not revoked (admin)", reply = "The oldest first.")
   public Future<List<TokenReply>> listTokens() {
     return tokens.list().map(all -> Lists.transform(all, token -> TokenReply.of(token, null)));
   }

@@ -49,15 +49,15 @@ public record WebhookOperations(
       @Property(as = WebhookRequest.Trigger[].class) List<Alert.Event> events,
       @Property("Signs the messages. Only the reply that creates the webhook has it.")
           @Nullable String secret,
-      @Property("Only the list has it, once a delivery has been tried.")
-          @Nullable HealthReply health) {
+      @Property("Left out until its present URL has been tried.")
+          @Nullable AttemptReply lastAttempt) {
     static WebhookReply of(Webhook webhook) {
-      return of(webhook, null, null);
+      return of(webhook, null);
     }
 
-    static WebhookReply of(
-        Webhook webhook, @Nullable String secret, DeliveryLog.@Nullable Health health) {
+    static WebhookReply of(Webhook webhook, @Nullable String secret) {
       Webhook.Definition definition = webhook.definition();
+      Webhook.Attempt attempt = webhook.lastAttempt();
       return new WebhookReply(
           webhook.id(),
           definition.name(),
@@ -68,19 +68,14 @@ public record WebhookOperations(
           webhook.created(),
           definition.events(),
           secret,
-          health == null ? null : HealthReply.of(health));
+          attempt == null ? null : new AttemptReply(attempt.time(), attempt.error()));
     }
   }
 
-  @Schema(name = "WebhookHealth")
-  public record HealthReply(
-      @Property("The deliveries since the newest that arrived, even if they will be tried again.")
-          int consecutiveFailures,
-      @Property("The newest that has been tried.") DeliveryReply lastDelivery) {
-    static HealthReply of(DeliveryLog.Health health) {
-      return new HealthReply(health.consecutiveFailures(), DeliveryReply.of(health.last()));
-    }
-  }
+  @Schema(name = "WebhookAttempt")
+  public record AttemptReply(
+      Instant timeUtc,
+      @Property("Why it failed. Left out if the message was delivered.") @Nullable String error) {}
 
   @Schema(name = "Delivery")
   public record DeliveryReply(
@@ -112,16 +107,7 @@ public record WebhookOperations(
   @Route(at = "GET /api/v2/projects/{project}/webhooks", needs = Need.MANAGE)
   @Doc(summary = "List webhooks (manage)", reply = "All of the project's, oldest first.")
   public Future<List<WebhookReply>> listWebhooks(Call call) {
-    return deliveries
-        .health(call.projectId())
-        .compose(
-            health ->
-                webhooks
-                    .list(call.projectId())
-                    .map(
-                        all ->
-                            Lists.transform(
-                                all, each -> WebhookReply.of(each, null, health.get(each.id())))));
+    return webhooks.list(call.projectId()).map(all -> Lists.transform(all, WebhookReply::of));
   }
 
   @Route(at = "POST /api/v2/projects/{project}/webhooks", needs = Need.MANAGE, status = 201)
@@ -130,7 +116,7 @@ public record WebhookOperations(
     return withAllowedTarget(request.definition())
         .compose(
             allowed -> webhooks.create(call.projectId(), allowed, call.baseUrl(), clock.instant()))
-        .map(created -> WebhookReply.of(created, created.secret(), null));
+        .map(created -> WebhookReply.of(created, created.secret()));
   }
 
   @Route(at = "PUT /api/v2/projects/{project}/webhooks/{id}", needs = Need.MANAGE)

@@ -18,15 +18,8 @@ public record Tokens(Database database, Clock clock) {
   public record IssuedToken(Token token, String secret) {}
 
   private static final String COLUMNS = "id, name, role, project_ids, created_at";
-
-  /** A token ends when it is revoked, or when the last of its projects is deleted. */
-  private static final String IS_VALID =
-      """
-      revoked_at IS NULL AND (role = 'admin'
-        OR EXISTS (SELECT FROM projects WHERE projects.id = ANY(project_ids) AND NOT deleted))
-      """;
-
-  private static final String SELECT_VALID = "SELECT " + COLUMNS + " FROM tokens WHERE " + IS_VALID;
+  private static final String SELECT_UNREVOKED =
+      "SELECT " + COLUMNS + " FROM tokens WHERE revoked_at IS NULL";
 
   private static final String INSERT =
       "INSERT INTO tokens (name, secret_hash, role, project_ids, created_at)"
@@ -44,18 +37,18 @@ public record Tokens(Database database, Clock clock) {
   }
 
   public Future<Optional<Token>> findBySecret(String secret) {
-    String sql = SELECT_VALID + " AND secret_hash = $1";
+    String sql = SELECT_UNREVOKED + " AND secret_hash = $1";
     return database.queryFirst(sql, Tuple.of(Secrets.hashParameter(secret)), Tokens::read);
   }
 
-  /** Lists the tokens that still work, oldest first. */
+  /** Lists the tokens that are not revoked, oldest first. */
   public Future<List<Token>> list() {
-    return database.query(SELECT_VALID + " ORDER BY id", Tuple.tuple(), Tokens::read);
+    return database.query(SELECT_UNREVOKED + " ORDER BY id", Tuple.tuple(), Tokens::read);
   }
 
   /** Gives false if there was no such token to revoke. */
   public Future<Boolean> revoke(long id) {
-    String sql = "UPDATE tokens SET revoked_at = $2 WHERE id = $1 AND " + IS_VALID;
+    String sql = "UPDATE tokens SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL";
     return database.count(sql, Tuple.of(id, Sql.time(clock.instant()))).map(rows -> rows > 0);
   }
 

@@ -38,6 +38,8 @@ public final class Projects {
       WITH marked AS (UPDATE projects SET deleted = true WHERE id = $1)
       UPDATE tokens SET project_ids = array_remove(project_ids, $1) WHERE $1 = ANY(project_ids)
       """;
+  private static final String DELETE_EMPTY_TOKENS =
+      "DELETE FROM tokens WHERE role <> 'admin' AND project_ids = '{}'";
   private static final Pattern KEY = Pattern.compile("[0-9a-f]{32}");
   private static final int MAX_CACHED = 10_000;
 
@@ -144,11 +146,17 @@ public final class Projects {
   }
 
   /**
-   * Hides the project, refuses its keys and takes it from every token. A maintenance job removes
-   * its data later.
+   * Hides the project, refuses its keys and takes it from every token. A token that had no other
+   * project is deleted. A maintenance job removes the project's data later.
    */
   public Future<Void> markDeleted(long id) {
-    return invalidatingAfter(id, database.execute(MARK_DELETED, Tuple.of(id)));
+    return invalidatingAfter(
+        id,
+        database.transaction(
+            transaction ->
+                Sql.execute(transaction, MARK_DELETED, Tuple.of(id))
+                    .compose(
+                        marked -> Sql.execute(transaction, DELETE_EMPTY_TOKENS, Tuple.tuple()))));
   }
 
   /** Gives the ids of the deleted projects whose data has yet to be removed. */
