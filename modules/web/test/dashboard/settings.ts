@@ -69,7 +69,8 @@ test("a rollup index shows its backfill until it is ready", async () => {
     });
   });
   await tab.button("Add an index").click();
-  await tab.answer({ "Filtered by": "source", "Grouped by": "page" }, "Add");
+  await tab.page.getByLabel("Grouped by").selectOption("page");
+  await tab.answer({}, "Add");
 
   await tab.page.getByText("page for one source").waitFor();
   assert.equal(await tab.page.getByRole("progressbar").evaluate((bar) => bar.position), 0.25);

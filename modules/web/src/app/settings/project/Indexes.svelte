@@ -1,57 +1,30 @@
 <script lang="ts">
-  import { readSuggestions } from "../../analytics/suggestions";
   import { api } from "../../api/client";
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
   import { count } from "../../format/numbers";
   import { openProject } from "../../shell/project";
-  import Field from "../../ui/Field.svelte";
-  import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
   import Listing from "../Listing.svelte";
+  import NewIndex from "./NewIndex.svelte";
+  import { dimensionInWords, EVENT_KINDS } from "./rollupWords";
 
   const INDEXES = "/api/v2/projects/{project}/analytics/indexes";
   const TONES = { ready: "good", building: "warn", failed: "bad" };
-  const EVENTS = new Map([
-    ["pageview", "Page views"],
-    ["$bot", "Bots' requests"],
-    ["$stack.error", "Errors"],
-    ["$stack.log", "Logs"],
-    ["$stack.*", "Errors and logs"],
-  ]);
 
   const project = openProject();
-  const suggestions = readSuggestions(project);
   const indexes = read("settings", INDEXES, () => ({ path: project.path }), {
     again: (all) => (all?.some(({ state }) => state !== "ready") ? 1_000 : false),
   });
-
-  function add(entered: Entered) {
-    const body = {
-      dimension: entered.text("dimension"),
-      group_by: entered.list("group_by"),
-      events: entered.list("events"),
-    };
-    return saved(
-      api.POST(INDEXES, { params: { path: project.path }, body }),
-      "The index is added.",
-    );
-  }
 
   function drop(id: string) {
     return saved(
       api.DELETE(`${INDEXES}/{id}`, { params: { path: { ...project.path, id } } }),
       "The index is dropped.",
     );
-  }
-
-  function dimensionInWords(name: string): string {
-    const custom = /^dimensions\.(.+)/.exec(name)?.[1];
-    if (custom) return `“${custom}”`;
-    return name.replaceAll("_", " ").replace(/^(utm|os)\b/, (initials) => initials.toUpperCase());
   }
 
   function describe({ id, dimension = "", group_by, events, backfill }: Schema["RollupIndex"]) {
@@ -62,7 +35,7 @@
       key: id,
       name: `${group_by?.map(dimensionInWords).join(", ")} for one ${dimensionInWords(dimension)}`,
       about: [
-        events.map((event) => EVENTS.get(event) ?? event).join(", ") || "All events",
+        events.map((event) => EVENT_KINDS.get(event) ?? event).join(", ") || "All events",
         progress,
         backfill?.error,
       ]
@@ -78,30 +51,7 @@
   flush
 >
   {#snippet controls()}
-    {#if project.allows("admin")}
-      <Prompt button="Add an index" title="Add a rollup index" confirm="Add" action={add}>
-        <Field
-          label="Filtered by"
-          name="dimension"
-          suggestions={suggestions.dimensions}
-          required
-          hint="Such as source."
-        />
-        <Field
-          label="Grouped by"
-          name="group_by"
-          suggestions={suggestions.dimensions}
-          required
-          hint="Up to three, with commas between them."
-        />
-        <Field
-          label="Events"
-          name="events"
-          suggestions={suggestions.events}
-          hint="None means all."
-        />
-      </Prompt>
-    {/if}
+    {#if project.allows("admin")}<NewIndex />{/if}
   {/snippet}
   <Loaded read={indexes}>
     {#snippet children(items)}
