@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { api, newProject } from "../server.ts";
+import { api, newProject, url } from "../server.ts";
 import { error, projectWith, send } from "./data.ts";
 import { adminTab, open } from "./tab.ts";
 
@@ -10,11 +10,11 @@ const rowOf = (tab, text: string) => tab.page.getByRole("listitem").filter({ has
 const warnsOf = (tab, kind: string, name: string) =>
   tab.shows(tab.page.getByRole("alert"), [`Another ${kind} is already called “${name}”.`]);
 
-test("a project in UTC is offered the browser's zone until its first event", async () => {
+test("a project in UTC is offered the browser's zone on any page, until its first event", async () => {
   const [accepting, sending] = [await newProject(), await newProject()];
   const tab = await adminTab({ timezoneId: "Asia/Tokyo" });
   const offer = tab.button("Use Asia/Tokyo");
-  await tab.visit(`projects/${accepting.id}`);
+  await tab.visit(`projects/${accepting.id}/settings/keys`);
   await offer.click();
   await offer.waitFor({ state: "detached" });
   assert.equal((await accepting.call("analytics/rules")).time_zone, "Asia/Tokyo");
@@ -37,7 +37,7 @@ test("a failing webhook says why in its list, and its secret goes when it does",
   const secret = tab.page.locator("[data-name=secret]");
   await tab.button("Add a webhook").click();
   await tab.answer({ Name: "On call", URL: `http://127.0.0.1:${target.address().port}/` }, "Add");
-  await webhooks.getByText("Nothing has been sent lately.").waitFor();
+  await webhooks.getByText("This URL has not been tried yet.").waitFor();
 
   await tab.button("Test").click();
   await tab.shows(webhooks.locator(".badge"), ["failing"]);
@@ -68,6 +68,43 @@ test("an account's name can be cleared, and its link goes when the account does"
   await row.getByRole("button", { name: "Delete" }).click();
   await tab.answer({}, "Delete");
   await link.waitFor({ state: "detached" });
+});
+
+test("one's own cleared name is gone from one's account too", async () => {
+  const tab = await adminTab();
+  const { account } = await (await tab.page.request.get(`${url}/api/v2/auth/me`)).json();
+  await api(`accounts/${account.id}`, "PATCH", { name: "Ann Lee" });
+  await tab.visit("settings/people");
+  await rowOf(tab, account.email).getByRole("button", { name: "Edit" }).click();
+  await tab.answer({ Name: "" }, "Save");
+
+  await tab.link("Account and server").click();
+  await tab.page
+    .getByRole("region", { name: "Your account" })
+    .getByText(account.email.split("@")[0], { exact: true })
+    .waitFor();
+});
+
+test("an index is chosen in words, and may have one's own dimension and events", async () => {
+  const project = await newProject();
+  const tab = await open(project, "settings/indexes");
+  const choose = (name: string, label: string) =>
+    tab.page.getByLabel(name, { exact: true }).selectOption({ label });
+  await tab.button("Add an index").click();
+  await choose("Filtered by", "UTM source");
+  await choose("Then by", "One of your own…");
+  await choose("Events", "Your own events…");
+  await tab.answer(
+    { "Name of the dimension": "plan", "Names of the events": "signup, purchase" },
+    "Add",
+  );
+
+  const [index] = await project.call("analytics/indexes");
+  assert.deepEqual(
+    [index.dimension, index.group_by, index.events],
+    ["utm_source", ["country", "dimensions.plan"], ["purchase", "signup"]],
+  );
+  await tab.page.getByText("country, “plan” for one UTM source").waitFor();
 });
 
 test("a name that another project has is saved only once that is agreed", async () => {

@@ -10,7 +10,6 @@
   import Tabs from "../ui/Tabs.svelte";
   import { readArrivals } from "./arrivals";
   import { snippetsFor } from "./snippets";
-  import ZoneOffer from "./ZoneOffer.svelte";
 
   const project = openProject();
   const { stacks, views } = readArrivals(project);
@@ -23,8 +22,6 @@
 </script>
 
 <Heading title="Send data to {project.details.name}" />
-
-<ZoneOffer />
 
 <Panel title="1. Copy a snippet">
   {#if chosen}

@@ -12,11 +12,18 @@
 
   const project = openProject();
   const params = { path: project.path };
+  let zoneIsFixed = $state(false);
   const wanted = $derived(
-    project.allows("admin") && project.zone === DEFAULT_ZONE && browserZone !== DEFAULT_ZONE,
+    !zoneIsFixed &&
+      project.allows("admin") &&
+      project.zone === DEFAULT_ZONE &&
+      browserZone !== DEFAULT_ZONE,
   );
-  // Under this topic, the first event takes the offer away as it arrives.
+  // Under this topic, the first event takes the offer away as it arrives. Later ones cost no read.
   const rules = read("traffic", RULES, () => (wanted ? params : undefined));
+  $effect(() => {
+    if (rules.data?.has_events) zoneIsFixed = true;
+  });
 
   function accept() {
     const body = { time_zone: browserZone, expected: { time_zone: DEFAULT_ZONE } };

@@ -9,6 +9,7 @@
   import ProjectSettings from "../settings/ProjectSettings.svelte";
   import Setup from "../setup/Setup.svelte";
   import Start from "../setup/Start.svelte";
+  import ZoneOffer from "../setup/ZoneOffer.svelte";
   import Management from "../stacks/Management.svelte";
   import Ranking from "../stacks/Ranking.svelte";
   import StackPage from "../stacks/StackPage.svelte";
@@ -38,6 +39,7 @@
   const Page = $derived(page ? (PAGES.get(page) ?? NotFound) : undefined);
 </script>
 
+<ZoneOffer />
 {#if page === "stacks" && item}
   {#key item}<StackPage id={item} />{/key}
 {:else if page === "settings"}

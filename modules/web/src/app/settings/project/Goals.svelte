@@ -6,7 +6,6 @@
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
   import Loaded from "../../ui/Loaded.svelte";
-  import NameField from "../../ui/NameField.svelte";
   import Panel from "../../ui/Panel.svelte";
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
@@ -49,7 +48,7 @@
   {#snippet controls()}
     {#if project.allows("member")}
       <Prompt button="Add a goal" title="Add a goal" confirm="Add" action={add}>
-        <NameField kind="goal" among={goals.data} />
+        <Field label="Name" name="name" required />
         <Field label="Event" name="event" hint="Such as purchase. Give an event, a page or both." />
         <Field label="Page" name="page" hint="Such as /thanks/*" />
         <Field label="Value to add up" name="value" hint="Optional, such as amount." />

@@ -1,9 +1,10 @@
 <script lang="ts">
+  import { identify } from "../../accounts/viewer.svelte";
   import { api, bodyOf } from "../../api/client";
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
   import { exactTime } from "../../format/times";
-  import { bodyFor } from "../../ui/EditForm.svelte";
+  import { bodyFor, type Edit } from "../../ui/EditForm.svelte";
   import EditPrompt from "../../ui/EditPrompt.svelte";
   import Field from "../../ui/Field.svelte";
   import type { Entered } from "../../ui/Form.svelte";
@@ -34,6 +35,11 @@
       "The account is created.",
     );
     issued = { id, email, ...link };
+  }
+
+  async function change(id: string, edit: Edit<Account>) {
+    await saved(api.PATCH(ONE, { params: { path: { id } }, body: bodyFor(edit) }));
+    if (id === ownId) await identify();
   }
 
   async function issueLink({ id, email }: Account) {
@@ -98,7 +104,7 @@
             title="Edit {account.email}"
             stored={account}
             valuesIn={detailsIn}
-            save={(edit) => saved(api.PATCH(ONE, { params, body: bodyFor(edit) }))}
+            save={(edit) => change(account.id, edit)}
           >
             {#snippet children(shown)}{@render details(shown)}{/snippet}
           </EditPrompt>

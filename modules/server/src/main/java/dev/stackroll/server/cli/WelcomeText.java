@@ -25,9 +25,9 @@ final class WelcomeText {
         Admin token  %3$s
         Project      %4$s (id %5$d)
         Project key  %6$s
-        Time zone    %8$s (the dashboard can change it until the project's first event)
+        Time zone    %8$s
 
-      Send an error:
+      Send an error (a project's first event fixes its time zone, so choose that in the dashboard first):
         curl %2$s/api/v2/events -H 'Authorization: Bearer %6$s' -d '{"type":"error","message":"Hello, Stackroll"}'
 
       Rank the stacks (new events show within seconds):
