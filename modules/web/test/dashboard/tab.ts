@@ -23,6 +23,8 @@ afterEach(async () => {
 export async function newTab(options = {}) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 900 },
+    // In any other zone, a new project's pages would offer it.
+    timezoneId: "UTC",
     ...options,
   });
   context.setDefaultTimeout(30_000);
