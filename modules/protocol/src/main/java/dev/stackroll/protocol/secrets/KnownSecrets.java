@@ -1,10 +1,8 @@
 package dev.stackroll.protocol.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
+import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -38,6 +36,7 @@ public final class KnownSecrets {
           "(?is)\\W*+(?:filtered|redacted|scrubbed|password|undefined|required|not set|same-origin"
               + "|object object|circular ~?|function)\\W*+|[*x•]++|<.*>|[^ ]*+ .*\\.");
 
+  private static final Pattern UNBROKEN = Pattern.compile("\\S++");
   private static final Pattern WORD = Pattern.compile("[A-Za-z][a-z]{0,13}+");
 
   private final Set<String> seenValues = new HashSet<>();
@@ -62,10 +61,7 @@ public final class KnownSecrets {
     addSpelling(bare);
     addSpelling(CLOSERS.trimTrailingFrom(bare));
     addSpelling(Text.urlDecode(bare));
-    // A secret from a query is known decoded, while a copy of the URL has it as it was sent.
-    String encoded = URLEncoder.encode(bare, UTF_8);
-    addSpelling(encoded);
-    addSpelling(encoded.replace("+", "%20"));
+    // A secret from a query is known decoded, while its copy may be as it was sent.
     addSpelling(bare.replace(' ', '+'));
     addSpelling(bare.replace("\\", "\\\\"));
 
@@ -76,8 +72,9 @@ public final class KnownSecrets {
 
   private void addSpelling(String secret) {
     if (secret.length() >= MIN_CHARS
-        && !NOT_A_REAL_SECRET.matcher(secret).matches()
-        && spellings.add(secret)) {
+        && !spellings.contains(secret)
+        && !NOT_A_REAL_SECRET.matcher(secret).matches()) {
+      spellings.add(secret);
       spellingsByPrefix
           .computeIfAbsent(secret.substring(0, MIN_CHARS), start -> new ArrayList<>())
           .add(secret);
@@ -103,6 +100,22 @@ public final class KnownSecrets {
   }
 
   private String filter(String text, boolean isName) {
+    String filtered = filterAsWritten(text, isName);
+    return PercentEncoding.isUsedIn(filtered)
+        ? UNBROKEN
+            .matcher(filtered)
+            .replaceAll(run -> Matcher.quoteReplacement(filterDecoded(run.group(), isName)))
+        : filtered;
+  }
+
+  /** Encoders differ in which characters they escape, so no list of spellings would be whole. */
+  private String filterDecoded(String encoded, boolean isName) {
+    String decoded = PercentEncoding.decode(encoded);
+    String filtered = filterAsWritten(decoded, isName);
+    return filtered.equals(decoded) ? encoded : filtered;
+  }
+
+  private String filterAsWritten(String text, boolean isName) {
     var spans = new SecretSpans(text, secret -> {});
     long stepsLeft = (long) MAX_STEPS_PER_CHAR * Math.max(text.length(), MAY_BE_CUT_CHARS);
     for (int at = 0; at <= text.length() - MIN_CHARS; at++) {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.Text;
+import dev.stackroll.model.PercentEncoding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -68,8 +68,8 @@ final class SentryFields {
         (name, value) ->
             addValue(
                 query,
-                Text.urlDecode(CharMatcher.is('?').trimLeadingFrom(name)),
-                TextNode.valueOf(Text.urlDecode(value))));
+                PercentEncoding.decode(CharMatcher.is('?').trimLeadingFrom(name)),
+                TextNode.valueOf(PercentEncoding.decode(value))));
     return query;
   }
 

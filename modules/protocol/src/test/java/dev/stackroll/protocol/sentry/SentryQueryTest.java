@@ -28,6 +28,8 @@ class SentryQueryTest {
           """
           'url':'/a?q=caf%C3%A9+noir'                  | {'q':'café noir'}
           'query_string':'?user%5Bname%5D=Al&off=50%'  | {'user[name]':'Al','off':'50%'}
+          'query_string':'q=caf%C3%A9+50%'             | {'q':'café 50%'}
+          'query_string':'q=caf%E9&end=a%00'           | {'q':'caf%E9','end':'a%00'}
           'query_string':'size=S&size=M&size=L'        | {'size':['S','M','L']}
           'query_string':{'q':'c++%20'}                | {'q':'c++%20'}
           'query_string':[['q','c++'],['q','%20']]     | {'q':['c++','%20']}
@@ -40,7 +42,15 @@ class SentryQueryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"p%40ss%2Fw0rd1", "p%40ss+w0rd1", "p%40ss%20w0rd1", "pAss+w0rd1/x=="})
+  @CsvSource({
+    "p%40ss%2Fw0rd1",
+    "p%40ss+w0rd1",
+    "p%40ss%20w0rd1",
+    "pAss+w0rd1/x==",
+    "pAss+w0rd1",
+    "p%40ss!w0rd~1",
+    "p%2fss%2Fw0rd1"
+  })
   void aCopyOfASecretIsFilteredAsItWasSent(String secret) {
     String event = "{'message':'Bad %1$s here','request':{'query_string':'password=%1$s'}}";
 
@@ -52,7 +62,10 @@ class SentryQueryTest {
     var random = new Random(16);
     for (int round = 0; round < 300; round++) {
       String value =
-          random.ints(5, 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
+          random
+              .ints(5, 0, PIECES.size())
+              .mapToObj(PIECES::get)
+              .collect(Collectors.joining("", "/", ""));
       String encoded = URLEncoder.encode(value, UTF_8);
       Event fresh = sent("{'request':{'query_string':'q=%s'}}".formatted(encoded));
       ObjectNode former = EventJson.write(fresh).deepCopy().without("query_decoded");
@@ -66,10 +79,13 @@ class SentryQueryTest {
   }
 
   @Test
-  void theStoredQueryOfAnotherClientIsLeftAlone() {
-    Event event = TestPosts.event("{'@request':{'query_string':{'q':'c++'}}}");
-
-    assertThat(EventJson.read(EventJson.write(event).without("query_decoded"))).isEqualTo(event);
+  void aStoredQueryWithNoEscapeOrFromAnotherClientIsLeftAlone() {
+    for (Event event :
+        List.of(
+            sent("{'request':{'query_string':{'q':'c++','to':'al+shop@example.com'}}}"),
+            TestPosts.event("{'@request':{'query_string':{'q':'a%20b'}}}"))) {
+      assertThat(EventJson.read(EventJson.write(event).without("query_decoded"))).isEqualTo(event);
+    }
   }
 
   private static JsonNode queryOf(Event event) {
