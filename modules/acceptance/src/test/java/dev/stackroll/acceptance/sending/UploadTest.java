@@ -200,26 +200,20 @@ class UploadTest {
   }
 
   @Test
-  void aSourceMapMayBeGzippedAsTheBodyOrInAForm() throws IOException {
+  void aSourceMapMayBeGzipped() throws IOException {
     byte[] map = sourceMap(1_000);
-    String formType = "multipart/form-data; boundary=edge";
 
     putMap("body.js", gzip(map), "Content-Type", "application/gzip").expect(200);
     putMap("encoded.js", gzip(map), "Content-Encoding", "gzip").expect(200);
     putMap("both.js", gzip(gzip(map)), "Content-Encoding", "gzip").expect(200);
-    putMap("form.js", formOf(gzip(map)), "Content-Type", formType).expect(200);
-    putMap("plain-form.js", formOf(map), "Content-Type", formType).expect(200);
     putMap("cut.js", Arrays.copyOf(gzip(map), 20), "Content-Type", "application/gzip")
-        .problem(400, "invalid_body");
-    putMap("no-form.js", map, "Content-Type", formType).problem(400, "invalid_body");
-    putMap("no-edge.js", map, "Content-Type", "multipart/form-data; boundary=")
         .problem(400, "invalid_body");
     putMap("over-budget.js", gzip(sourceMap(2 * MAX_BODY)), "Content-Encoding", "gzip").expect(429);
     putMap("huge.js", gzip(sourceMap(SourceMap.MAX_JSON_BYTES)), "Content-Encoding", "gzip")
         .problem(413, "too_large");
 
     assertThat(admin.get(project.path("source-maps"), "release", "1").column("bytes"))
-        .hasSize(5)
+        .hasSize(3)
         .containsOnly(String.valueOf(map.length));
   }
 
@@ -234,11 +228,6 @@ class UploadTest {
   private static byte[] sourceMap(int padding) {
     return ("{\"version\":3,\"sources\":[\"a.ts\"],\"mappings\":\"AAIA\"}" + " ".repeat(padding))
         .getBytes(UTF_8);
-  }
-
-  private static byte[] formOf(byte[] file) {
-    String head = "--edge\r\nContent-Disposition: form-data; name=\"map\"; filename=\"a\"\r\n\r\n";
-    return (head + new String(file, ISO_8859_1) + "\r\n--edge--\r\n").getBytes(ISO_8859_1);
   }
 
   private static byte[] gzip(byte[] plain) throws IOException {

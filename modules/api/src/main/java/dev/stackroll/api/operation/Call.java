@@ -17,7 +17,7 @@ public interface Call {
 
   Future<byte[]> body(int maxBytes);
 
-  /** Gives the body, or the one file of a form. The limit holds before and after decompression. */
+  /** Gives the body decompressed. The limit holds both before and after that. */
   Future<byte[]> file(int maxBytes);
 
   String senderAddress();

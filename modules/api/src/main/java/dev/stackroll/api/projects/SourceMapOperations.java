@@ -58,10 +58,7 @@ public record SourceMapOperations(
   @Route(at = "PUT /api/v2/projects/{project}/source-maps", needs = Need.MANAGE)
   @Doc(
       summary = "Store the map of one built file",
-      body =
-          @Doc.Content(
-              value = ObjectNode.class,
-              note = "It may be gzipped, and may be the one file of a form."),
+      body = @Doc.Content(value = ObjectNode.class, note = "It may be gzipped."),
       reply = "It holds for every later event.")
   public Future<SourceMapReply> putSourceMap(Call call, ReleaseParameter of, RequiredFile named) {
     if (named.file().isEmpty()) {

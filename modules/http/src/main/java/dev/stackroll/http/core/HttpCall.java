@@ -10,6 +10,7 @@ import dev.stackroll.api.access.Caller;
 import dev.stackroll.api.json.QueryParameters;
 import dev.stackroll.api.operation.Call;
 import dev.stackroll.model.Text;
+import dev.stackroll.protocol.body.PostBody;
 import dev.stackroll.protocol.tracking.VisitorPlace;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.Future;
@@ -68,9 +69,13 @@ public record HttpCall(
 
   @Override
   public Future<byte[]> file(int maxBytes) {
-    var file = new UploadedFile(header("Content-Encoding"), header("Content-Type"), maxBytes);
+    String encoding = header("Content-Encoding");
     return body(maxBytes)
-        .compose(sent -> context.vertx().executeBlocking(() -> file.unpack(sent)))
+        .compose(
+            sent ->
+                context
+                    .vertx()
+                    .executeBlocking(() -> PostBody.unpackFile(sent, encoding, maxBytes)))
         .map(upload::holdUnpacked);
   }
 

@@ -43,8 +43,14 @@ public final class PostBody {
     this.maxBytes = maxBytes;
   }
 
-  /** This is for a file that has to be held whole. */
-  public static byte[] inflate(byte[] sent, String encoding, int maxBytes) {
+  /** Gives a file whole. It may be gzipped itself, whatever the encoding of its request is. */
+  public static byte[] unpackFile(byte[] sent, @Nullable String encoding, int maxBytes) {
+    byte[] file = encoding == null ? sent : inflate(sent, encoding, maxBytes);
+    boolean isGzip = file.length >= 2 && file[0] == 0x1F && file[1] == (byte) 0x8B;
+    return isGzip ? inflate(file, "gzip", maxBytes) : file;
+  }
+
+  private static byte[] inflate(byte[] sent, String encoding, int maxBytes) {
     var body = new PostBody(sent, encoding, UTF_8, maxBytes);
     try (InputStream bytes = body.openBytes()) {
       return bytes.readAllBytes();
