@@ -58,7 +58,11 @@ test("a page that has become empty gives way to the one before it", async () => 
   const lastPage = tab.page.url();
 
   await tab.page.getByLabel("Select all").check();
-  await tab.button("Ignore").click();
+  // The news of a deletion may come while the row is still selected.
+  await tab.live();
+  await api(`stacks/${await idOf(project, "Fault 50")}`, "DELETE");
+  await tab.rows.getByText("Has left this page").waitFor();
+  await tab.page.getByLabel("Select all").click();
   await tab.showsTitles(titles.slice(25, 50));
 
   await tab.page.goto(lastPage);

@@ -11,17 +11,15 @@ export function breadcrumbsOf({ data }: Pick<Schema["Event"], "data">, zone: str
     .flatMap((list) => (Array.isArray(list) ? list : []))
     .map((sent) => fieldsOf(sent, "message"))
     .filter(isGiven)
-    .map(({ timestamp, category, type, level, message, data: details, ...others }) => {
-      return {
-        clock: clock(timestamp, zone),
-        kind: asText(category ?? type ?? "log"),
-        level: asText(level).toLowerCase(),
-        message: asText(message),
-        details: Object.entries({ ...others, ...fieldsOf(details, "data") })
-          .map(([key, value]) => `${key}: ${asText(value)}`)
-          .join(", "),
-      };
-    });
+    .map(({ timestamp, category, type, level, message, data: details, ...others }) => ({
+      clock: clock(timestamp, zone),
+      kind: asText(category ?? type ?? "log"),
+      level: asText(level).toLowerCase(),
+      message: asText(message),
+      details: Object.entries({ ...others, ...fieldsOf(details, "data") })
+        .map(([key, value]) => `${key}: ${asText(value)}`)
+        .join(", "),
+    }));
 }
 
 /** Senders write epoch seconds, epoch milliseconds or ISO 8601. */

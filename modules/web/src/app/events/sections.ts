@@ -1,6 +1,7 @@
 import type { Schema } from "../api/types";
 
 type Fields = Record<string, unknown>;
+type Section = [title: string, fields: Fields];
 
 /** Keys of an event's data that have a place of their own on the page. */
 const PLACED = ["@error", "@simple_error", "@version", "@level", "@trace"];
@@ -33,7 +34,7 @@ function isObject(value: unknown): value is Fields {
 }
 
 /** The rest of the event's data, under titles. */
-export function sectionsOf({ data }: Pick<Schema["Event"], "data">): [string, Fields][] {
+export function sectionsOf({ data }: Pick<Schema["Event"], "data">): Section[] {
   const own = Object.entries(data).filter(
     ([key, value]) =>
       !PLACED.includes(key) &&
@@ -42,16 +43,13 @@ export function sectionsOf({ data }: Pick<Schema["Event"], "data">): [string, Fi
       !(key === "contexts" && isObject(value)),
   );
   const contexts = Object.entries(isObject(data.contexts) ? data.contexts : {});
-  const sections: [string, Fields][] = [
-    ...Object.entries(TITLES).flatMap(([key, title]): [string, Fields][] => [
+  const sections: Section[] = [
+    ...Object.entries(TITLES).flatMap(([key, title]): Section[] => [
       [title, labelled(data[key])],
-      ...REQUEST_PARTS.map((part): [string, Fields] => [
-        asWords(part),
-        joined(fieldsOf(data[key])[part]),
-      ]),
+      ...(key === "@request" ? partsOf(data[key]) : []),
     ]),
     ["Data", Object.fromEntries(own)],
-    ...contexts.map(([name, each]): [string, Fields] => [asWords(name), fieldsOf(each)]),
+    ...contexts.map(([name, each]): Section => [asWords(name), fieldsOf(each)]),
   ];
   return sections.filter(([, fields]) => isGiven(fields));
 }
@@ -63,6 +61,10 @@ export function modulesOf({ data }: Schema["Event"]): Fields {
   return Object.fromEntries(
     named.flatMap(({ name, version }) => (name ? [[name, version ?? null]] : [])),
   );
+}
+
+function partsOf(request: unknown): Section[] {
+  return REQUEST_PARTS.map((part) => [asWords(part), joined(fieldsOf(request)[part])]);
 }
 
 /** A header or a parameter may have several values, or none. */

@@ -33,10 +33,12 @@
   }
 
   select {
+    flex-grow: 1;
     min-height: 2.4rem;
   }
 
+  /* The list is as wide as the box only on a phone, where each has its own line. */
   .grow {
-    flex-basis: 14rem;
+    flex: 999 1 14rem;
   }
 </style>

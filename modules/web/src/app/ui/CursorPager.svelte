@@ -14,14 +14,15 @@
   const { list, note }: { list: Read<Linked<unknown[]>>; note?: string } = $props();
 
   /** An empty page has no links, so the way back is kept from when it had rows. */
-  let wayBack: { from: string; to: string | undefined } | undefined;
+  let wayBack: { from: string; to: string } | undefined;
 
   $effect(() => {
     if (!list.data || list.isPlaceholderData || !isPastFirstPage()) return;
-    if (list.data.body.length > 0) {
-      wayBack = { from: address.href, to: pageAt("previous", "before") };
-    } else if (!list.isFetching) {
-      go((wayBack?.from === address.href && wayBack.to) || here({}), { replace: true });
+    const previous = pageAt("previous", "before");
+    if (previous) {
+      wayBack = { from: address.href, to: previous };
+    } else if (list.data.body.length === 0 && !list.isFetching) {
+      go(wayBack?.from === address.href ? wayBack.to : here({}), { replace: true });
     }
   });
 
