@@ -18,7 +18,6 @@ import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.analytics.query.raw.RawScan;
 import dev.stackroll.analytics.query.raw.RawScanReader;
 import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.analytics.query.rollup.EventHistoryReader;
@@ -37,13 +36,21 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Plans a sub-query, and reads its rollup rows and its raw events at the same time.
- *
- * @param spareDimensions those that a rollup definition may have beside the sub-query's own
- */
-public record SubQueryReader(
-    QueryContext context, Source allowedSource, List<String> spareDimensions) {
+/** Plans a sub-query, and reads its rollup rows and its raw events at the same time. */
+public final class SubQueryReader {
+  private final QueryContext context;
+  private final Source allowedSource;
+  private final List<String> spareDimensions;
+  private final RawEdgeReader edges;
+
+  /** A rollup definition may have the spare dimensions beside a sub-query's own. */
+  public SubQueryReader(QueryContext context, Source allowedSource, List<String> spareDimensions) {
+    this.context = context;
+    this.allowedSource = allowedSource;
+    this.spareDimensions = spareDimensions;
+    edges = new RawEdgeReader(context, spareDimensions);
+  }
+
   /** {@code wantedGroups} narrows what is read, but has no say in the choice of sources. */
   Future<SubQueryRead> read(SubQuery query, DimensionFilter wantedGroups) {
     if (query.needsRawEvents() && allowedSource == Source.ROLLUPS) {
@@ -95,7 +102,7 @@ public record SubQueryReader(
     Function<TimeRange, Future<SubQueryRead>> readPreferringRaw =
         time ->
             plan(query, source, time)
-                .compose(sources -> readSources(query.narrowed(wantedGroups), sources));
+                .compose(sources -> readSources(query, wantedGroups, sources));
     var unknownCurrencies = new UnknownCurrencies(context, query.event(), source);
     return readPreferringRaw
         .apply(TimeRange.NONE)
@@ -146,10 +153,15 @@ public record SubQueryReader(
         : read(query, wantedGroups, Source.RAW).map(raw -> raw.withNotice(remark));
   }
 
-  private Future<SubQueryRead> readSources(SubQuery query, SourcePlan sources) {
-    var collector = new CellCollector(query, context.budget());
-    return Future.all(
-            readRollupRows(query, sources, collector), readRawEvents(query, sources, collector))
+  private Future<SubQueryRead> readSources(SubQuery query, DimensionFilter wantedGroups, SourcePlan sources) {
+    SubQuery narrowed = query.narrowed(wantedGroups);
+    var collector = new CellCollector(narrowed, context.budget());
+    List<TimeRange> raw = sources.rangesOf(null);
+    Future<?> rawEvents =
+        RawEdgeReader.canServe(query, sources)
+            ? edges.read(query, raw, wantedGroups, collector)
+            : RawScanReader.readAll(context, narrowed, raw, collector);
+    return Future.all(readRollupRows(narrowed, sources, collector), rawEvents)
         .compose(context.budget().onWorker(both -> SubQueryRead.of(collector, sources.plan())));
   }
 
@@ -174,14 +186,5 @@ public record SubQueryReader(
         .compute(() -> new RollupStatement(context.projectId(), zone, query, sources, keyRange))
         .map(statement -> new RollupRowReader(budget, zone, query, statement, collector))
         .compose(reader -> context.database().transaction(reader::read));
-  }
-
-  private Future<?> readRawEvents(SubQuery query, SourcePlan sources, CellCollector collector) {
-    List<TimeRange> ranges = sources.rangesOf(null);
-    List<RawScan> scans = ranges.isEmpty() ? List.of() : RawScan.of(query);
-    return Future.all(
-        scans.stream()
-            .map(scan -> new RawScanReader(context, query, scan, collector).read(ranges))
-            .toList());
   }
 }

@@ -51,12 +51,6 @@ public record ResolvedQuery(
                 each -> each.subject().withoutRole(), LinkedHashMap::new, Collectors.toList()));
   }
 
-  public boolean hasTotalThatSumsRows() {
-    return columns.stream()
-        .flatMap(Metric::parts)
-        .anyMatch(part -> part instanceof WindowMetric window && window.addsUpRows());
-  }
-
   /** Gives the time from which raw events can stand in for the rollup rows that the query reads. */
   public Instant rawStandsInFrom(Retention retention) {
     return request.source() == Source.ROLLUPS

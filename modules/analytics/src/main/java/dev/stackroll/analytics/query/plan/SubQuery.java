@@ -105,13 +105,23 @@ public record SubQuery(
   }
 
   public SubQuery withFilter(DimensionFilter other) {
+    return with(other, groupBy, visitors);
+  }
+
+  /** Gives a sub-query from whose cells those of any coarser grouping can be added up. */
+  public SubQuery inDetail(List<String> dimensions) {
+    boolean wantsVisitors = visitors != VisitorAccuracy.UNWANTED;
+    return with(filter, dimensions, wantsVisitors ? VisitorAccuracy.MERGED : visitors);
+  }
+
+  private SubQuery with(DimensionFilter other, List<String> dimensions, VisitorAccuracy accuracy) {
     return new SubQuery(
         event,
         other,
-        groupBy,
+        dimensions,
         timeline,
         kinds,
-        visitors,
+        accuracy,
         valueNames,
         moneyNames,
         sampleSource,

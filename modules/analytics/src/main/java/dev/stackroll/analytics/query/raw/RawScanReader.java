@@ -38,7 +38,17 @@ public final class RawScanReader {
   private final Condition documents;
   private final RawGroupPages groups;
 
-  public RawScanReader(
+  /** Runs all scans of a sub-query at once. The ranges must be in order of time. */
+  public static Future<?> readAll(
+      QueryContext context, SubQuery query, List<TimeRange> ranges, CellCollector collector) {
+    List<RawScan> scans = ranges.isEmpty() ? List.of() : RawScan.of(query);
+    return Future.all(
+        scans.stream()
+            .map(scan -> new RawScanReader(context, query, scan, collector).read(ranges))
+            .toList());
+  }
+
+  private RawScanReader(
       QueryContext context, SubQuery query, RawScan scan, CellCollector collector) {
     budget = context.budget();
     esql = context.esql();
@@ -54,8 +64,7 @@ public final class RawScanReader {
     groups = new RawGroupPages(query, scan, collector);
   }
 
-  /** The ranges must be in order of time. */
-  public Future<Void> read(List<TimeRange> ranges) {
+  private Future<Void> read(List<TimeRange> ranges) {
     // The position splits many events of one millisecond, as an import of bare dates makes.
     List<Column> axes = List.of(scan.time(), HitColumns.POSITION);
     return budget.inSequence(
