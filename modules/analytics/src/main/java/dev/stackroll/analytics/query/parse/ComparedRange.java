@@ -33,14 +33,7 @@ record ComparedRange(TimeRange range, ZoneId zone) {
                   : new TimeRange(
                       range.start().minus(Duration.between(range.start(), range.end())),
                       range.start());
-          case "previous-year" ->
-              switch (unit) {
-                case MONTHS -> days(first.minusYears(1), dayAfter.minusYears(1));
-                // Shifting the end, not the last day, would lose 28 February in a leap year.
-                case DAYS ->
-                    days(first.minusYears(1), dayAfter.minusDays(1).minusYears(1).plusDays(1));
-                default -> yearBefore();
-              };
+          case "previous-year" -> yearBefore(unit, range.contains(query.now()));
           default -> explicitRange(query);
         };
     return new TimeRange(
@@ -67,11 +60,27 @@ record ComparedRange(TimeRange range, ZoneId zone) {
         first.atStartOfDay(zone).toInstant(), dayAfter.atStartOfDay(zone).toInstant());
   }
 
-  private TimeRange yearBefore() {
+  /**
+   * A range that is over meets the same dates. One that runs up to the present meets as many days,
+   * or a leap day would look like a change in the traffic.
+   */
+  private TimeRange yearBefore(ChronoUnit unit, boolean keepsLength) {
+    LocalDate first = BucketInterval.dateOf(range.start(), zone);
+    LocalDate dayAfter = BucketInterval.dateOf(range.end(), zone);
+    LocalDate earlierFirst = first.minusYears(1);
+    if (unit == ChronoUnit.MONTHS) {
+      return days(earlierFirst, dayAfter.minusYears(1));
+    }
+    if (unit == ChronoUnit.DAYS) {
+      // Shifting the end, not the last day, would lose 28 February in a leap year.
+      return keepsLength
+          ? days(earlierFirst, earlierFirst.plusDays(unit.between(first, dayAfter)))
+          : days(earlierFirst, dayAfter.minusDays(1).minusYears(1).plusDays(1));
+    }
     Instant start = range.start().atZone(zone).minusYears(1).toInstant();
     Instant end = range.end().atZone(zone).minusYears(1).toInstant();
     Duration length = Duration.between(range.start(), range.end());
-    return new TimeRange(start, end.isAfter(start) ? end : start.plus(length));
+    return new TimeRange(start, keepsLength || !end.isAfter(start) ? start.plus(length) : end);
   }
 
   private TimeRange explicitRange(AnalyticsQuery query) {

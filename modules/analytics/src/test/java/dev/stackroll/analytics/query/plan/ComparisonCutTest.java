@@ -14,11 +14,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ComparisonCutTest {
   @ParameterizedTest
@@ -32,6 +34,11 @@ class ComparisonCutTest {
           UTC              | 2026-06-15T06:00 | this month    | previous-period | 2026-05-01T00:00 | 2026-05-15T06:00
           UTC              | 2026-03-30T06:00 | this month    | previous-period | 2026-02-01T00:00 | 2026-03-01T00:00
           UTC              | 2028-03-10T06:00 | this year     | previous-year   | 2027-01-01T00:00 | 2027-03-11T06:00
+          UTC              | 2028-03-02T06:00 | 7d            | previous-year   | 2027-02-25T00:00 | 2027-03-03T06:00
+          UTC              | 2029-03-02T06:00 | 7d            | previous-year   | 2028-02-24T00:00 | 2028-03-01T06:00
+          UTC              | 2028-02-29T06:00 | today         | previous-year   | 2027-02-28T00:00 | 2027-02-28T06:00
+          UTC              | 2029-03-01T06:00 | now-1d..now+1h | previous-year  | 2028-02-28T06:00 | 2028-02-29T06:00
+          UTC              | 2028-06-15T06:00 | 2028-02-27..2028-03-01 | previous-year | 2027-02-27T00:00 | 2027-03-02T00:00
           UTC              | 2026-06-15T06:20 | this hour     | previous-period | 2026-06-15T05:00 | 2026-06-15T05:20
           UTC              | 2026-06-15T06:00 | today         | today-7         | 2026-06-08T00:00 | 2026-06-08T06:00
           UTC              | 2026-06-15T06:00 | tomorrow      | previous-period | 2026-06-15T00:00 | 2026-06-15T00:00
@@ -77,6 +84,14 @@ class ComparisonCutTest {
     assertThat(cut.range().end()).isEqualTo(to.atZone(zone).toInstant());
     assertThat(cut.remarks().isComplete()).isEqualTo(isComplete);
     assertThat(isComplete ? cut.remarks().notices() : cut.remarks().warnings()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2028-03-03T06:00:00Z", "2029-03-03T06:00:00Z"})
+  void aRangeThatEndsNowMeetsAsMuchTimeAcrossALeapDay(Instant now) {
+    TimeRange cut = cut(ZoneOffset.UTC, now, Hit.PAGEVIEW, "120h", "previous-year").range();
+
+    assertThat(Duration.between(cut.start(), cut.end()).toMinutes()).isEqualTo(120 * 60);
   }
 
   @Test
