@@ -85,6 +85,39 @@ class ComparisonsTest {
   }
 
   @Test
+  void theLastMinutesBeforeTheCutCountInEachGroupAndOnceInTheTotals() {
+    Instant cut = at(IN_NOVEMBER, "10:30");
+    var site =
+        new AnalyticsProject("UTC")
+            .view("a", cut.minusSeconds(3_600), "source", "Google", "page", "/")
+            .view("a", cut.minusSeconds(600), "source", "Google", "page", "/")
+            .view("a", cut.minusSeconds(300), "source", "Google", "page", "/cart")
+            .view("b", cut.minusSeconds(60), "source", "Bing", "page", "/gone")
+            .view("c", cut.plusSeconds(60), "source", "Bing", "page", "/late")
+            .view("d", at(IN_NOVEMBER.plusDays(1), "10:00"), "source", "Google", "page", "/")
+            .flush();
+    String earlier = at(IN_NOVEMBER, "00:00") + ".." + cut;
+
+    for (int limit : List.of(3, 2_000)) {
+      JsonNode reply =
+          site.agreed(
+              "time",
+              IN_NOVEMBER.plusDays(1).toString(),
+              "compare",
+              earlier,
+              "group_by",
+              "page",
+              "metrics",
+              List.of("visitors", "pageviews", "exits"),
+              "limit",
+              limit);
+      assertThat(AnalyticsProject.sources(reply)).contains("hour", "raw");
+      assertThat(changes(reply)).isEqualTo("/ 0, /cart -1, /gone -1");
+      assertThat(reply.at("/previous/totals/visitors").intValue()).isEqualTo(2);
+    }
+  }
+
+  @Test
   void aCutWithoutRawEventsEndsOnAWholeRow() {
     JsonNode reply = SHOP.query("time", "30d", "compare", "previous-period", "source", "rollups");
 

@@ -35,6 +35,7 @@ import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.LocalTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -135,6 +136,29 @@ class BusApiTest {
     assertThat(reply.totalByCurrency("sum:revenue"))
         .isEqualTo(Map.of("EUR", 10.0, "JPY", 1000.0))
         .isEqualTo(reply.valueByCurrency(0, "sum:revenue"));
+  }
+
+  @Test
+  void aComparisonHasTheRowsThatOnlyTheEarlierMonthHas() {
+    Year year = Year.now(ZoneOffset.UTC).minusYears(1);
+    JsonObject sale = sale(10, "EUR").put("date", year + "-10-31T10:00:00Z");
+    client.track(project.id(), JsonArray.of(sale), "order-2").await();
+    client.flush().await();
+    AnalyticsRequest november =
+        AnalyticsRequest.in(project.id())
+            .time(year + "-11")
+            .event("sale")
+            .metrics("events")
+            .with("compare", "previous-period");
+
+    AnalyticsReply byDay = client.query(november.interval("day")).await();
+    JsonObject byCurrency = client.query(november.groupBy("dimensions.currency")).await().json();
+
+    assertThat(byDay.rows()).hasSize(31);
+    assertThat(byDay.rows().get(30).bucket()).isNull();
+    assertThat(byDay.rows().get(30).values().get("events")).isNaN();
+    assertThat(Json.read(byCurrency.encode()).at("/rows/0/previous/change/events"))
+        .hasToString("-1");
   }
 
   private static JsonObject sale(int revenue, String currency) {

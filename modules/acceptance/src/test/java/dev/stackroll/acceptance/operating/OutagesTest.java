@@ -3,6 +3,7 @@ package dev.stackroll.acceptance.operating;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.SampleEvents;
@@ -12,6 +13,7 @@ import dev.stackroll.messaging.StoreWatch;
 import dev.stackroll.testkit.TestStores;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -75,6 +77,35 @@ class OutagesTest {
 
     endOutages();
     assertThat(admin.get(project.path("stack-rollups")).column("total")).containsExactly("1");
+  }
+
+  @Test
+  void withElasticsearchPausedAComparisonIsCutOnAWholeRow() {
+    ApiClient.TestProject project = admin.createProject();
+    Instant now = server.clock().instant();
+    for (int daysAgo : List.of(1, 2, 40)) {
+      String date = now.minus(Duration.ofDays(daysAgo)).toString();
+      admin.post(project.path("track"), Map.of("name", "pageview", "date", date)).expect(202);
+    }
+    admin.flush();
+    elasticsearch.pause();
+
+    // The first is under way before the outage is known.
+    for (String route : List.of("timeseries", "summary", "pages", "goals")) {
+      JsonNode reply =
+          admin
+              .get(project.path("analytics/" + route), "compare", "previous-period")
+              .expect(200)
+              .json();
+      assertThat(reply.at("/previous/range/to").asText()).endsWith(":00:00Z");
+      assertThat(reply.at("/plan/notices/0").asText()).startsWith("The compared range ends at");
+      if (!route.equals("goals")) {
+        assertThat(reply.at("/previous/change/pageviews")).as(route).hasToString("1");
+      }
+    }
+    admin
+        .get(project.path("analytics/pages"), "compare", "previous-period", "source", "raw")
+        .problem(503, "storage_failure");
   }
 
   @Test

@@ -24,6 +24,7 @@ public final class QueryBudget {
   private final Duration timeLimit;
   private final AtomicLong sharedBytes;
   private final long startedNanos = System.nanoTime();
+  private QueryCostLimit memoryLimit = QueryCostLimit.MEBIBYTES;
   private long bytes;
   private volatile boolean ended;
 
@@ -70,12 +71,16 @@ public final class QueryBudget {
     return done;
   }
 
+  public synchronized void allowForTwoRanges() {
+    memoryLimit = QueryCostLimit.COMPARED_MEBIBYTES;
+  }
+
   /** Counts memory as taken until the query ends. A negative amount gives some back. */
   public synchronized void holdBytes(long addedBytes) {
     requireRunning();
     bytes += addedBytes;
     long shared = sharedBytes.addAndGet(addedBytes);
-    QueryCostLimit.MEBIBYTES.check(bytes / BYTES_PER_MEBIBYTE);
+    memoryLimit.check(bytes / BYTES_PER_MEBIBYTE);
     if (addedBytes > 0 && shared > MAX_SHARED_BYTES) {
       throw new Problem(
           Problem.Code.OVERLOADED,

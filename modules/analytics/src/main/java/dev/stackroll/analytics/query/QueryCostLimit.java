@@ -18,7 +18,9 @@ public enum QueryCostLimit {
   FILLED_ROWS(1_000_000, "rows after filling", "Set fill to none, or widen the interval"),
   RETURNED_ROWS(100_000, "rows in one reply", "Page with limit and skip"),
   CURRENCY_CELLS(1_000_000, "cells for the currencies of one metric", "Page with limit and skip"),
-  MEBIBYTES(96, "MiB of memory", "Add a filter, widen the interval, or group by less");
+  MEBIBYTES(96, "MiB of memory", "Add a filter, widen the interval, or group by less"),
+  /** A comparison holds the groups of two ranges. */
+  COMPARED_MEBIBYTES(152, MEBIBYTES.unit, MEBIBYTES.advice);
 
   private final int max;
   private final String unit;

@@ -23,6 +23,11 @@ public record AnalyticsResult(
     @Nullable Comparison previous,
     QueryPlan plan) {
 
+  public AnalyticsResult withRemarks(QueryPlan remarks) {
+    return new AnalyticsResult(
+        range, zone, rows, totals, totalRows, previous, QueryPlan.of(List.of(plan, remarks)));
+  }
+
   /**
    * One row of the result.
    *

@@ -6,24 +6,19 @@ import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.GroupKey;
-import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
 import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.plan.ComparisonCut;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.plan.UtcHourFallback;
 import dev.stackroll.analytics.query.result.ResultAssembler;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.analytics.query.result.RowLister;
-import dev.stackroll.analytics.query.rollup.EventHistoryReader;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
-import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +28,11 @@ import org.jspecify.annotations.Nullable;
  * the range that both are compared with.
  */
 public final class QueryExecutor {
-  private final QueryContext context;
   private final ResolvedQuery query;
   private final QueryBudget budget;
   private final ResultTableReader reader;
   private final Timeline timeline;
   private final @Nullable Timeline comparedTimeline;
-  private final QueryPlan remarksOnCut;
 
   /** The compared range is read early for the groups that will probably fill the page. */
   private volatile @Nullable Prefetch prefetch;
@@ -49,29 +42,36 @@ public final class QueryExecutor {
   public static Future<AnalyticsResult> execute(QueryContext context, AnalyticsQuery request) {
     return new GoalNameResolver(context)
         .resolve(request)
-        .compose(context.budget().onWorker(query -> new QueryExecutor(context, query)))
+        .compose(
+            query ->
+                query.comparedRange() == null
+                    ? run(context, query, null)
+                    : new ComparisonRunner(context, query, query.comparedRange()).run());
+  }
+
+  /** The compared range is null without a comparison. */
+  static Future<AnalyticsResult> run(
+      QueryContext context, ResolvedQuery query, @Nullable TimeRange compared) {
+    return context
+        .budget()
+        .compute(() -> new QueryExecutor(context, query, compared))
         .compose(QueryExecutor::readAndAssemble);
   }
 
-  private QueryExecutor(QueryContext context, ResolvedQuery query) {
-    this.context = context;
+  private QueryExecutor(QueryContext context, ResolvedQuery query, @Nullable TimeRange compared) {
     this.query = query;
     budget = context.budget();
     reader = new ResultTableReader(context, query);
-    Optional<ComparisonCut> cut =
-        Optional.ofNullable(query.comparedRange())
-            .map(whole -> ComparisonCut.of(query, whole, context.rules()));
-    remarksOnCut = QueryPlan.of(cut.map(ComparisonCut::remarks).stream().toList());
-    List<Timeline> timelines = timelinesOf(query, cut.map(ComparisonCut::range), context);
+    List<Timeline> timelines = timelinesOf(query, compared, context);
     timeline = timelines.get(0);
     comparedTimeline = timelines.size() > 1 ? timelines.get(1) : null;
   }
 
   /** Rows are compared by position, so both ranges must follow the same clock. */
   private static List<Timeline> timelinesOf(
-      ResolvedQuery query, Optional<TimeRange> compared, QueryContext context) {
+      ResolvedQuery query, @Nullable TimeRange compared, QueryContext context) {
     List<Timeline> inZone =
-        Stream.concat(Stream.of(query.range()), compared.stream())
+        Stream.concat(Stream.of(query.range()), Stream.ofNullable(compared))
             .map(query::timelineOfRows)
             .toList();
     var fallback = new UtcHourFallback(query, context.rules().retention(), context.now());
@@ -93,10 +93,7 @@ public final class QueryExecutor {
    */
   private Future<AnalyticsResult> readComparison(Future<ResultTable> totals, Timeline compared) {
     Future<ResultTable> comparedTotals = reader.readTotals(compared.range());
-    Future<ResultTable> everyGroup =
-        wantsTopGroups()
-            ? reader.readAllGroups(compared, VisitorAccuracy.UNWANTED)
-            : readInFull(compared, comparedTotals);
+    Future<ResultTable> everyGroup = readEveryGroup(compared, comparedTotals);
     Future<RowLister.Listing> page = readPage(totals, everyGroup);
     Future<ResultTable> rows =
         wantsTopGroups()
@@ -104,30 +101,11 @@ public final class QueryExecutor {
                 .compose(
                     groups -> groups.isEmpty() ? everyGroup : readComparedGroups(compared, groups))
             : everyGroup;
-    Future<QueryPlan> remarks = remarksOnCutThatMatter();
     return assemble(
         page,
         totals,
-        Future.all(rows, comparedTotals, remarks)
-            .map(
-                all ->
-                    new ResultAssembler.Compared(
-                        rows.result(), comparedTotals.result(), remarks.result())));
-  }
-
-  /** Where the compared range ends makes no difference if it has no events. */
-  private Future<QueryPlan> remarksOnCutThatMatter() {
-    TimeRange whole = query.comparedRange();
-    if (whole == null || remarksOnCut.isComplete()) {
-      return Future.succeededFuture(remarksOnCut);
-    }
-    List<MetricSubject> subjects = List.copyOf(query.aggregatesBySubject().keySet());
-    return new EventHistoryReader(context, whole)
-        .read(subjects)
-        .map(
-            history ->
-                subjects.stream().anyMatch(each -> history.mayHaveEventsBefore(each, whole.end())))
-        .map(hasEvents -> hasEvents ? remarksOnCut : QueryPlan.of(List.of()));
+        Future.all(rows, comparedTotals)
+            .map(both -> new ResultAssembler.Compared(rows.result(), comparedTotals.result())));
   }
 
   private Future<AnalyticsResult> assemble(
@@ -144,10 +122,7 @@ public final class QueryExecutor {
   /** The compared table is null without a comparison. */
   private Future<RowLister.Listing> readPage(
       Future<ResultTable> totals, Future<ResultTable> compared) {
-    Future<ResultTable> everyGroup =
-        wantsTopGroups()
-            ? reader.readAllGroups(timeline, VisitorAccuracy.CEILING)
-            : readInFull(timeline, totals);
+    Future<ResultTable> everyGroup = readEveryGroup(timeline, totals);
     return Future.all(everyGroup, compared)
         .compose(both -> list(everyGroup.result(), new RowLister(query, budget, compared.result())))
         .map(this::pageOf);
@@ -161,8 +136,9 @@ public final class QueryExecutor {
         : all;
   }
 
-  private Future<ResultTable> readInFull(Timeline within, Future<ResultTable> itsTotals) {
-    return isOnlyTotals() ? itsTotals : reader.readAllGroups(within, VisitorAccuracy.MERGED);
+  private Future<ResultTable> readEveryGroup(Timeline within, Future<ResultTable> itsTotals) {
+    VisitorAccuracy accuracy = wantsTopGroups() ? VisitorAccuracy.CEILING : VisitorAccuracy.MERGED;
+    return isOnlyTotals() ? itsTotals : reader.readAllGroups(within, accuracy);
   }
 
   private boolean wantsTopGroups() {

@@ -23,9 +23,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Reads the few minutes of raw events that rollup rows leave open, as at the end of a compared range
- * that is cut short. A query's totals, its list of groups and its page all need that edge, and a
- * statement to Elasticsearch costs more than their rollup rows do. So it is read once, by group.
+ * Reads the few minutes of raw events that rollup rows leave open, as at the end of a compared
+ * range that is cut short. A query's totals, its list of groups and its page all need that edge,
+ * and a statement to Elasticsearch costs more than their rollup rows do. So it is read once, by
+ * group.
  */
 final class RawEdgeReader {
   /** A part of an hour, and up to 45 minutes between a zone's midnight and the next hour row. */
@@ -43,7 +44,8 @@ final class RawEdgeReader {
 
   private final QueryContext context;
   private final List<String> queryDimensions;
-  private final Map<Edge, Future<Map<GroupKey, Map<Integer, ResultCell>>>> edges = new ConcurrentHashMap<>();
+  private final Map<Edge, Future<Map<GroupKey, Map<Integer, ResultCell>>>> edges =
+      new ConcurrentHashMap<>();
 
   RawEdgeReader(QueryContext context, List<String> queryDimensions) {
     this.context = context;

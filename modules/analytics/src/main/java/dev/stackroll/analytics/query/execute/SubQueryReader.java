@@ -101,8 +101,7 @@ public final class SubQueryReader {
   private Future<SubQueryRead> read(SubQuery query, DimensionFilter wantedGroups, Source source) {
     Function<TimeRange, Future<SubQueryRead>> readPreferringRaw =
         time ->
-            plan(query, source, time)
-                .compose(sources -> readSources(query, wantedGroups, sources));
+            plan(query, source, time).compose(sources -> readSources(query, wantedGroups, sources));
     var unknownCurrencies = new UnknownCurrencies(context, query.event(), source);
     return readPreferringRaw
         .apply(TimeRange.NONE)
@@ -153,7 +152,8 @@ public final class SubQueryReader {
         : read(query, wantedGroups, Source.RAW).map(raw -> raw.withNotice(remark));
   }
 
-  private Future<SubQueryRead> readSources(SubQuery query, DimensionFilter wantedGroups, SourcePlan sources) {
+  private Future<SubQueryRead> readSources(
+      SubQuery query, DimensionFilter wantedGroups, SourcePlan sources) {
     SubQuery narrowed = query.narrowed(wantedGroups);
     var collector = new CellCollector(narrowed, context.budget());
     List<TimeRange> raw = sources.rangesOf(null);

@@ -31,11 +31,22 @@ public record ComparisonCut(TimeRange range, QueryPlan remarks) {
       "The compared range ends at %s instead of %s, since only whole rollup rows can answer there.";
 
   public static ComparisonCut of(ResolvedQuery query, TimeRange whole, AnalyticsRules rules) {
+    return of(query, whole, rules, query.rawStandsInFrom(rules.retention()));
+  }
+
+  /** Gives the cut for when Elasticsearch cannot be read. */
+  public static ComparisonCut withoutRawEvents(
+      ResolvedQuery query, TimeRange whole, AnalyticsRules rules) {
+    return of(query, whole, rules, TimeRange.LATEST);
+  }
+
+  private static ComparisonCut of(
+      ResolvedQuery query, TimeRange whole, AnalyticsRules rules, Instant rawFrom) {
     Instant now = query.request().now().truncatedTo(ChronoUnit.MILLIS);
     // A range that ends now includes the current millisecond.
     boolean isOver = !query.range().end().isAfter(now.plusMillis(1));
     TimeRange exact = isOver ? whole : whole.until(counterpartOf(now, query, whole));
-    if (exact.equals(whole) || !exact.end().isBefore(query.rawStandsInFrom(rules.retention()))) {
+    if (exact.equals(whole) || !exact.end().isBefore(rawFrom)) {
       return new ComparisonCut(exact, QueryPlan.of(List.of()));
     }
     TimeRange ofRows =

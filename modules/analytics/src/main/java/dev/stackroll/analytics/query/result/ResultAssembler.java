@@ -41,7 +41,7 @@ public final class ResultAssembler {
       "Where %s would mix currencies, it is null, and by_currency has a figure for each.";
 
   /** What was read of the range that the query is compared with. */
-  public record Compared(ResultTable rows, ResultTable totals, QueryPlan remarks) {}
+  public record Compared(ResultTable rows, ResultTable totals) {}
 
   private final ResolvedQuery query;
   private final QueryBudget budget;
@@ -62,7 +62,7 @@ public final class ResultAssembler {
     Map<TableRow, ComparedRow> earlier = Map.of();
     Comparison comparison = null;
     if (compared != null) {
-      plans.addAll(List.of(compared.rows().plan(), compared.totals().plan(), compared.remarks()));
+      plans.addAll(List.of(compared.rows().plan(), compared.totals().plan()));
       earlier = earlierRows(page.rows(), compared.rows());
       ResultTable before = compared.totals();
       comparison =

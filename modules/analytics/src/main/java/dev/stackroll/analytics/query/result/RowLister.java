@@ -61,7 +61,6 @@ public record RowLister(ResolvedQuery query, QueryBudget budget, @Nullable Resul
   private Set<GroupKey> groupsOf(List<ResultTable> ranges, Predicate<GroupKey> wanted) {
     Set<GroupKey> groups = new HashSet<>();
     ranges.forEach(range -> groups.addAll(range.groups()));
-    QueryCostLimit.GROUPS.check(groups.size());
     for (ResultTable range : ranges) {
       QueryCostLimit.FILLED_ROWS.check(
           range.isFilled() ? (long) groups.size() * range.timeline().positions() : 0);
