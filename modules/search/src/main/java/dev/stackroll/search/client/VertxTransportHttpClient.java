@@ -141,9 +141,18 @@ final class VertxTransportHttpClient implements TransportHttpClient {
     }
     // The body must be asked for here, on the event loop. A step that the caller's thread adds to
     // the outer chain can come too late, and the body is then lost.
-    return request
-        .send(body)
-        .compose(response -> response.body().map(bytes -> read(response, bytes.getBytes(), call)));
+    return request.send(body).compose(response -> receive(response, call));
+  }
+
+  /**
+   * A request's own timeout ends with the headers, but a peer can vanish in the middle of a body.
+   */
+  private Future<Response> receive(HttpClientResponse response, CallOptions call) {
+    return response
+        .body()
+        .timeout(call.timeout)
+        .onFailure(cut -> response.request().reset())
+        .map(bytes -> read(response, bytes.getBytes(), call));
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.stackroll.search.query.EsqlRunner;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.junit5.VertxExtension;
@@ -104,6 +105,17 @@ class ElasticsearchTest {
     reply = response -> {};
 
     assertStorageFailure(runStatement(Duration.ofMillis(300)), "time limit");
+  }
+
+  /** A read that never ended would keep its share of the memory, and its connection, for good. */
+  @Test
+  void aReplyThatStopsMidwayEndsAtTheTimeLimitAndClosesItsConnection() {
+    Promise<Void> closed = Promise.promise();
+    reply = response -> response.closeHandler(closed::tryComplete).setChunked(true).write("{");
+    Future<?> statement = runStatement(Duration.ofSeconds(1));
+
+    assertStorageFailure(statement.timeout(Duration.ofSeconds(20)), "time limit");
+    closed.future().timeout(Duration.ofSeconds(20)).await();
   }
 
   private Future<?> runStatement(Duration timeLimit) {
