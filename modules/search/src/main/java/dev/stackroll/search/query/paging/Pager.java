@@ -90,10 +90,14 @@ public final class Pager {
    */
   public <T> Future<Page<T>> loadPage(
       List<ListPosition> read, Function<List<String>, Future<LoadedRows<T>>> loader) {
-    List<String> ids = read.stream().limit(query.limit()).map(ListPosition::id).toList();
+    List<String> ids = idsWithinLimit(read);
     return ids.isEmpty()
         ? Future.succeededFuture(new Page<>(List.of(), null, null, null))
         : loader.apply(ids).map(loaded -> toPage(read, loaded));
+  }
+
+  public List<String> idsWithinLimit(List<ListPosition> read) {
+    return read.stream().limit(query.limit()).map(ListPosition::id).toList();
   }
 
   private <T> Page<T> toPage(List<ListPosition> read, LoadedRows<T> loaded) {

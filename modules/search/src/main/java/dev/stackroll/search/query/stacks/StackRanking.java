@@ -114,15 +114,13 @@ public final class StackRanking {
 
   private Future<Page<StackWithFigures>> addStacksAndFigures(
       List<ListPosition> ranked, EventSelection events) {
-    var reader =
-        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)));
+    Future<Map<String, Figures>> others =
+        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)))
+            .read(pager.idsWithinLimit(ranked));
     return pager
         .loadPage(ranked, stacks::loadPage)
         .compose(
-            page ->
-                reader
-                    .read(page.rows().stream().map(Stack::id).toList())
-                    .map(others -> page.withRows(toRows(page.rows(), ranked, others))));
+            page -> others.map(figures -> page.withRows(toRows(page.rows(), ranked, figures))));
   }
 
   /** A stack whose events have gone since it was ranked is left out. */
