@@ -262,8 +262,8 @@ public record TriageOperations(Vertx vertx, Stacks stacks, StackTriage triage, C
     }
     ProjectScope visible = signIn.scope(ProjectRole.VIEWER);
     return stacks
-        .find(ids)
-        .map(found -> found.stream().map(Stack::projectId).filter(visible::covers))
+        .loadParts(ids, Stack::projectId)
+        .map(found -> found.stream().filter(visible::covers))
         .map(
             projectIds -> {
               projectIds.forEach(projectId -> caller.require(needed, projectId));
