@@ -171,7 +171,8 @@ public record ApiRouter(
   }
 
   private Future<Void> write(Reply<?> reply, HttpServerRequest request) {
-    return limits.replies().send(reply, request, refusal -> problems().of(request, refusal, null));
+    return ReplyWriter.send(
+        reply, request, limits.replies(), refusal -> problems().of(request, refusal, null));
   }
 
   private void serveOutsideApi(HttpServerRequest request) {

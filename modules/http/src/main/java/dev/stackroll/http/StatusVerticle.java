@@ -57,7 +57,7 @@ public final class StatusVerticle extends VerticleBase {
     probe(Strings.nullToEmpty(request.path()))
         .<Reply<?>>map(reply -> reply.withStatus(200))
         .otherwise(failure -> problems.of(request, failure, null))
-        .onSuccess(reply -> ReplyWriter.send(reply, request));
+        .onSuccess(reply -> ReplyWriter.sendWhole(reply, request));
   }
 
   private Future<Reply<String>> probe(String path) {

@@ -1,5 +1,7 @@
 package dev.stackroll.api.operation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import dev.stackroll.api.json.ApiJson;
 import dev.stackroll.model.query.ListQuery;
@@ -37,24 +39,29 @@ public final class FileDownload {
     }
   }
 
+  /** The text of one page, and the cursor of the next if there is one. */
+  public record Chunk(Buffer text, @Nullable String next) {}
+
   private final Layout layout;
   private final Pages pages;
-  private Buffer chunk = Buffer.buffer();
-  private @Nullable String cursor;
+  private @Nullable Chunk first;
 
-  private FileDownload(Layout layout, Pages pages) {
+  private FileDownload(Layout layout, Pages pages, Chunk first) {
     this.layout = layout;
     this.pages = pages;
+    this.first = first;
   }
 
   /** The first page is read before the status is chosen, so a bad query gets its usual answer. */
   public static <T> Future<Reply<T>> start(String name, Layout layout, Pages pages) {
-    var download = new FileDownload(layout, pages);
     String file = name.replaceAll("[^\\w-]", "_") + "." + layout.extension();
-    var reply = new Reply<T>(0, List.of(), download);
-    return download
-        .readPage(layout.header())
-        .map(reply.withHeader("Content-Disposition", "attachment; filename=\"" + file + "\""));
+    return Future.succeededFuture()
+        .compose(begun -> pages.after(null))
+        .map(page -> new FileDownload(layout, pages, spell(layout.header(), page, layout)))
+        .map(download -> new Reply<T>(0, List.of(), download))
+        .map(
+            reply ->
+                reply.withHeader("Content-Disposition", "attachment; filename=\"" + file + "\""));
   }
 
   /** Starts a CSV file whose rows are all at hand. Each cell is null, text or a finite number. */
@@ -78,28 +85,20 @@ public final class FileDownload {
     return layout.contentType();
   }
 
-  /** Gives the text of the page that was read last. */
-  public Buffer chunk() {
-    return chunk;
+  /** Gives the chunk only once, so that it does not stay in memory for the whole download. */
+  public Chunk takeFirstChunk() {
+    Chunk taken = requireNonNull(first);
+    first = null;
+    return taken;
   }
 
-  public boolean hasNextPage() {
-    return cursor != null;
+  public Future<Chunk> readChunk(String cursor) {
+    return pages.after(cursor).map(page -> spell("", page, layout));
   }
 
-  public Future<?> readNextPage() {
-    return readPage("");
-  }
-
-  private Future<?> readPage(String prefix) {
-    return Future.succeededFuture()
-        .compose(begun -> pages.after(cursor))
-        .map(
-            page -> {
-              cursor = page.next();
-              chunk = Buffer.buffer(prefix);
-              page.rows().forEach(row -> chunk.appendString(layout.line().apply(row)));
-              return chunk;
-            });
+  private static Chunk spell(String header, Page<?> page, Layout layout) {
+    Buffer text = Buffer.buffer(header);
+    page.rows().forEach(row -> text.appendString(layout.line().apply(row)));
+    return new Chunk(text, page.next());
   }
 }

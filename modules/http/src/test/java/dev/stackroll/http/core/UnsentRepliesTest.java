@@ -9,6 +9,7 @@ import dev.stackroll.api.operation.Reply;
 import dev.stackroll.model.query.Page;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.junit5.VertxExtension;
@@ -18,8 +19,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -28,10 +30,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(VertxExtension.class)
 class UnsentRepliesTest {
   private static final int LARGE_BYTES = 16 << 20;
+  private static final String LARGE_ROW = "x".repeat(2 << 20);
   private static final String OK = "HTTP/1.1 200";
 
   private final Semaphore repliesEnded = new Semaphore(0);
-  private final AtomicBoolean overloadedOnce = new AtomicBoolean();
+  private final Semaphore secondPagesRead = new Semaphore(0);
+  private final Queue<Future<String>> secondPages = new ConcurrentLinkedQueue<>();
   private int port;
 
   @Test
@@ -41,7 +45,7 @@ class UnsentRepliesTest {
       assertThat(statusOf(slow)).isEqualTo(OK);
 
       assertThat(replyTo("/large")).startsWith("HTTP/1.1 429").contains("Retry-After: 5");
-      assertThat(replyTo("/download")).startsWith("HTTP/1.1 429");
+      assertThat(replyTo("/download?large")).startsWith("HTTP/1.1 429");
       assertThat(replyTo("/small")).startsWith(OK);
       assertThat(slow.getInputStream().readAllBytes().length).isGreaterThan(LARGE_BYTES);
     }
@@ -74,12 +78,57 @@ class UnsentRepliesTest {
   @Test
   void aDownloadThatHasBegunWaitsOutAnOverload(Vertx vertx) throws IOException {
     listen(vertx, Duration.ofHours(1));
+    secondPages.add(Future.failedFuture(Refusal.overloaded("Busy")));
+    secondPages.add(Future.succeededFuture("second"));
 
-    assertThat(replyTo("/download")).containsSubsequence(OK, "\"first\"\n", "\"second\"\n");
+    assertThat(replyTo("/download?first")).containsSubsequence(OK, "\"first\"\n", "\"second\"\n");
+  }
+
+  @Test
+  void aDownloadThatWaitsForTheServerHoldsNoRoomAndIsNotDropped(Vertx vertx) throws IOException {
+    listen(vertx, Duration.ZERO);
+    Promise<String> slowPage = Promise.promise();
+    secondPages.add(slowPage.future());
+    try (Socket download = ask("/download?first")) {
+      secondPagesRead.acquireUninterruptibly();
+
+      assertThat(replyTo("/large").length()).isGreaterThan(LARGE_BYTES);
+      slowPage.complete("second");
+      assertThat(restOf(download)).containsSubsequence(OK, "\"first\"\n", "\"second\"\n");
+    }
+  }
+
+  @Test
+  void aChunkThatFindsNoRoomIsSentOnceWhenThereIs(Vertx vertx) throws IOException {
+    listen(vertx, Duration.ofHours(1));
+    secondPages.add(Future.succeededFuture("dropped" + LARGE_ROW));
+    secondPages.add(Future.succeededFuture("sent" + LARGE_ROW));
+    try (Socket slow = ask("/large")) {
+      assertThat(statusOf(slow)).isEqualTo(OK);
+      try (Socket download = ask("/download?first")) {
+        secondPagesRead.acquireUninterruptibly();
+        assertThat(replyTo("/small")).startsWith(OK);
+        assertThat(restOf(slow).length()).isGreaterThan(LARGE_BYTES);
+
+        assertThat(restOf(download).replace(LARGE_ROW, ""))
+            .containsOnlyOnce("\"first\"\n")
+            .containsOnlyOnce("\"sent\"\n")
+            .doesNotContain("dropped");
+      }
+    }
+  }
+
+  @Test
+  void aDownloadThatFailsMidwayEndsInAnOpenQuote(Vertx vertx) throws IOException {
+    listen(vertx, Duration.ofHours(1));
+    secondPages.add(Future.failedFuture("The store is down"));
+
+    assertThat(replyTo("/download?first")).containsSubsequence(OK, "\"This file is incomplete");
+    repliesEnded.acquireUninterruptibly();
   }
 
   private void listen(Vertx vertx, Duration patience) {
-    var replies = new UnsentReplies(LARGE_BYTES, patience);
+    var unsent = new UnsentReplies(LARGE_BYTES, patience);
     var problems = new ProblemReplies(new SimpleMeterRegistry());
     port =
         vertx
@@ -90,8 +139,8 @@ class UnsentRepliesTest {
                         .map(reply -> reply.withStatus(200))
                         .compose(
                             reply ->
-                                replies.send(
-                                    reply, request, why -> problems.of(request, why, null)))
+                                ReplyWriter.send(
+                                    reply, request, unsent, why -> problems.of(request, why, null)))
                         .onComplete(ended -> repliesEnded.release()))
             .listen(0, "127.0.0.1")
             .await()
@@ -101,19 +150,20 @@ class UnsentRepliesTest {
   private Future<Reply<Void>> answer(HttpServerRequest request) {
     return switch (request.path()) {
       case "/download" ->
-          FileDownload.start("rows", FileDownload.Layout.JSON_LINES, this::pageAfter);
+          FileDownload.start(
+              "rows", FileDownload.Layout.JSON_LINES, cursor -> pageAfter(cursor, request.query()));
       case "/large" -> Future.succeededFuture(Reply.ofBytes("text/plain", new byte[LARGE_BYTES]));
       default -> Future.succeededFuture(Reply.ofJson("small"));
     };
   }
 
-  private Future<Page<String>> pageAfter(@Nullable String cursor) {
+  private Future<Page<String>> pageAfter(@Nullable String cursor, String firstRow) {
     if (cursor == null) {
-      return Future.succeededFuture(new Page<>(List.of("first"), null, "1", null));
+      String row = firstRow.equals("large") ? LARGE_ROW : firstRow;
+      return Future.succeededFuture(new Page<>(List.of(row), null, "1", null));
     }
-    return overloadedOnce.getAndSet(true)
-        ? Future.succeededFuture(new Page<>(List.of("second"), null, null, null))
-        : Future.failedFuture(Refusal.overloaded("Busy"));
+    secondPagesRead.release();
+    return secondPages.remove().map(row -> new Page<>(List.of(row), null, null, null));
   }
 
   private Socket ask(String path) throws IOException {
@@ -128,8 +178,12 @@ class UnsentRepliesTest {
 
   private String replyTo(String path) throws IOException {
     try (Socket socket = ask(path)) {
-      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+      return restOf(socket);
     }
+  }
+
+  private static String restOf(Socket socket) throws IOException {
+    return new String(socket.getInputStream().readAllBytes(), UTF_8);
   }
 
   private static String statusOf(Socket socket) throws IOException {
