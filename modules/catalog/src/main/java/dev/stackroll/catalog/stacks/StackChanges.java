@@ -1,7 +1,5 @@
 package dev.stackroll.catalog.stacks;
 
-import static com.google.common.collect.Iterables.getLast;
-
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.Page;
 import dev.stackroll.postgres.ColumnArrays;
@@ -61,7 +59,8 @@ public record StackChanges(Database database) {
             rows -> {
               List<Stack> stacks = rows.stream().map(StackTableMapper::read).toList();
               boolean mayGoOn = rows.size() == limit || Sql.isCutShort(rows);
-              return new Page<>(stacks, null, mayGoOn ? getLast(stacks).id() : null, null);
+              return new Page<>(
+                  stacks, null, mayGoOn ? stacks.get(stacks.size() - 1).id() : null, null);
             });
   }
 

@@ -1,7 +1,5 @@
 package dev.stackroll.catalog.stacks;
 
-import static com.google.common.collect.Iterables.getLast;
-
 import com.google.common.collect.Maps;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.query.ListQuery;
@@ -10,6 +8,7 @@ import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,13 +34,18 @@ public record Stacks(Database database) {
   public Future<LoadedRows<Stack>> loadPage(List<String> ids) {
     return database
         .query(FIRST_PAGE, ColumnArrays.of(ids).text(id -> id).tuple(), row -> row)
-        .map(
-            rows -> {
-              long bytes = rows.isEmpty() ? 0 : getLast(rows).getLong("bytes_so_far");
-              int covered = Sql.isCutShort(rows) ? getLast(rows).getInteger("place") : ids.size();
-              List<Stack> stacks = rows.stream().map(StackTableMapper::read).toList();
-              return new LoadedRows<>(stacks, covered, bytes);
-            });
+        .map(rows -> toLoaded(rows, ids.size()));
+  }
+
+  private static LoadedRows<Stack> toLoaded(List<Row> rows, int idsAsked) {
+    if (rows.isEmpty()) {
+      return new LoadedRows<>(List.of(), idsAsked, 0);
+    }
+    Row last = rows.get(rows.size() - 1);
+    int covered = Sql.isCutShort(rows) ? last.getInteger("place") : idsAsked;
+    long bytes = last.getLong("bytes_so_far");
+    List<Stack> stacks = rows.stream().map(StackTableMapper::read).toList();
+    return new LoadedRows<>(stacks, covered, bytes);
   }
 
   /** Gives a small part of each stack that exists, while it holds only a page of whole ones. */

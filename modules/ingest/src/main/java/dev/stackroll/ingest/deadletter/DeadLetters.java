@@ -1,6 +1,5 @@
 package dev.stackroll.ingest.deadletter;
 
-import static com.google.common.collect.Iterables.getLast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -134,7 +133,8 @@ public final class DeadLetters {
               List<DeadLetter> letters =
                   rows.stream().limit(limit).map(DeadLetters::toDeadLetter).toList();
               boolean goesOn = rows.size() > limit || Sql.isCutShort(rows);
-              return new Page<>(letters, null, goesOn ? "" + getLast(letters).id() : null, null);
+              return new Page<>(
+                  letters, null, goesOn ? "" + letters.get(letters.size() - 1).id() : null, null);
             });
   }
 

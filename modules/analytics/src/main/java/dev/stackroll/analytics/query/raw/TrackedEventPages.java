@@ -4,7 +4,6 @@ import co.elastic.clients.elasticsearch._types.FieldValue;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Timeline;
@@ -105,7 +104,7 @@ public record TrackedEventPages(
     Predicate<Hit> passes =
         hit -> filter.holds(timeline.withTimeDimensions(hit.time(), hit.dimensions()::get));
     List<SessionizedHit> hits = found.stream().filter(each -> passes.test(each.hit())).toList();
-    return new Page<>(hits, null, mayGoOn ? cursorAfter(Iterables.getLast(found)) : null, null);
+    return new Page<>(hits, null, mayGoOn ? cursorAfter(found.get(found.size() - 1)) : null, null);
   }
 
   private static String cursorAfter(SessionizedHit last) {
