@@ -47,7 +47,7 @@ test("no page has a serious axe finding, or is wider than a phone", async () => 
     ...[
       "analytics?where=source:Google",
       "funnel?step=pageview&step=purchase&breakdown=source",
-      "explorer?interval=week&fill=none",
+      "explorer?interval=week&fill=none&group_by=source&compare=previous-period",
       "setup",
     ],
     ...["general", "keys", "people", "alerts", "goals", "retention", "indexes"].map(

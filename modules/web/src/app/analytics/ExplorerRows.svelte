@@ -5,7 +5,7 @@
   import { inZone } from "../format/times";
   import Empty from "../ui/Empty.svelte";
   import Wide from "../ui/Wide.svelte";
-  import { currenciesOf, figureOf, withCurrency } from "./currencies";
+  import { changeOf, currenciesOf, figureOf, withCurrency } from "./currencies";
   import { labelOf } from "./dimensions";
   import { describe } from "./explorer-query";
   import { askedTraffic } from "./traffic-address";
@@ -29,8 +29,7 @@
   function comparison({ previous }: Row, metric: string, currency: string | undefined): string {
     const before = figureOf(previous, metric, currency);
     if (!previous || before === null) return "";
-    const changes = { values: previous.change, by_currency: previous.change_by_currency };
-    const change = figureOf(changes, metric, currency);
+    const change = changeOf(previous, metric, currency);
     return `${change === null ? "was" : `${signedPercent(change)} from`} ${describe(metric).format(before)}`;
   }
 </script>

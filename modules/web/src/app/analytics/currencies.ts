@@ -65,6 +65,15 @@ export function figureOf(
   return amounts[currency] ?? (hasFigure && SUM.test(metric) ? 0 : null);
 }
 
+export function changeOf(
+  previous: { change?: Values; change_by_currency?: ByCurrency },
+  metric: string,
+  currency: string | undefined,
+): number | null {
+  const { change, change_by_currency } = previous;
+  return (currency ? change_by_currency?.[metric]?.[currency] : change?.[metric]) ?? null;
+}
+
 export function withCurrency(text: string, currency: string | undefined): string {
   return currency === undefined ? text : `${text} ${UNNAMED.get(currency) ?? currency}`;
 }
