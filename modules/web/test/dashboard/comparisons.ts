@@ -21,6 +21,8 @@ test("November against October shows 31 October, and the source that is gone", a
 
   await tab.visit(`projects/${project.id}/analytics?${query}`);
   await tab.page.getByText(`Compared with 1 Oct ${YEAR} – 31 Oct ${YEAR}`).waitFor();
+  const sources = tab.page.getByRole("region", { name: "Sources" }).locator("tbody tr");
+  await tab.shows(sources, ["Ecosia 1 new 100.0%", "Bing 0 -100% –"]);
   const plot = tab.page.locator(".u-over");
   const { width } = await plot.boundingBox();
   await plot.hover({ position: { x: width - 5, y: 20 } });

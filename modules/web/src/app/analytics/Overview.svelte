@@ -2,7 +2,7 @@
   import { csvUrl } from "../api/client";
   import { read } from "../api/reads";
   import TimePicker from "../filters/TimePicker.svelte";
-  import { address, change } from "../navigation/address.svelte";
+  import { change } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
   import Heading from "../ui/Heading.svelte";
   import SavedViews from "../views/SavedViews.svelte";
@@ -10,7 +10,12 @@
   import { PANELS } from "./panels";
   import ReportPanel from "./ReportPanel.svelte";
   import Traffic from "./Traffic.svelte";
-  import { askedTraffic, TRAFFIC_DEFAULTS } from "./traffic-address";
+  import {
+    askedTraffic,
+    chosenComparison,
+    comparedTraffic,
+    TRAFFIC_DEFAULTS,
+  } from "./traffic-address";
   import TrafficFilter from "./TrafficFilter.svelte";
   import VisitorsNow from "./VisitorsNow.svelte";
 
@@ -20,9 +25,8 @@
     none: "No comparison",
   };
   const project = openProject();
-  const comparison = $derived(address.get("compare") ?? "previous-period");
-  const compare = $derived(comparison === "none" ? undefined : comparison);
-  const query = $derived({ ...askedTraffic(), compare });
+  const comparison = $derived(chosenComparison());
+  const query = $derived(comparedTraffic());
 
   const series = read("traffic", "/api/v2/projects/{project}/analytics/timeseries", () => ({
     path: project.path,
@@ -71,7 +75,7 @@
   </p>
   <GoalsPanel report={goals} {onlyGoalsMatch} />
 {:else}
-  <Traffic {series} {compare} />
+  <Traffic {series} compare={query.compare} />
   {#if series.data || !series.error}
     <div class="grid">
       {#each PANELS as panel (panel.name)}<ReportPanel {panel} />{/each}

@@ -2,8 +2,9 @@
 <script lang="ts">
   import { csvUrl } from "../api/client";
   import { read } from "../api/reads";
+  import type { Schema } from "../api/types";
   import { term } from "../filters/terms";
-  import { count } from "../format/numbers";
+  import { count, signedPercent } from "../format/numbers";
   import { address, here } from "../navigation/address.svelte";
   import { openProject } from "../shell/project";
   import Bars from "../ui/Bars.svelte";
@@ -13,7 +14,9 @@
   import { pageSegment } from "./page-segments";
   import type { Report } from "./panels";
   import PlanWarnings from "./PlanWarnings.svelte";
-  import { askedTraffic, withCondition } from "./traffic-address";
+  import { comparedTraffic, withCondition } from "./traffic-address";
+
+  type Row = Schema["Report"]["rows"][number];
 
   const { report, panelName }: { report: Report; panelName: string } = $props();
   const FEW = 8;
@@ -25,11 +28,28 @@
   const { route, dimension, columns } = report;
   const long = $derived(address.get("more") === panelName);
   const grouping = route === "breakdown" ? { dimension } : {};
-  const query = $derived({ ...askedTraffic(), ...grouping });
+  const query = $derived({ ...comparedTraffic(), ...grouping });
   const result = read("traffic", `/api/v2/projects/{project}/analytics/${route}`, () => ({
     path: project.path,
     query: { ...query, limit: long ? MANY : FEW },
   }));
+
+  const ranked = columns[0]?.metric ?? "";
+  const shown = $derived.by(() => {
+    const all = columns.map(({ label, metric, format }) => ({
+      label,
+      cellOf: (row: Row) => format(row.values[metric]),
+    }));
+    // Without earlier traffic, every row would be new.
+    if (result.data?.previous?.totals?.[ranked])
+      all.splice(1, 0, { label: "Change", cellOf: changeOf });
+    return all;
+  });
+
+  function changeOf({ values, previous }: Row): string {
+    const change = previous?.change?.[ranked] ?? null;
+    return change === null && values[ranked] ? "new" : signedPercent(change);
+  }
 
   function narrowedTo(value: string | null): string {
     return dimension === "page"
@@ -44,12 +64,12 @@
       <Empty title="No visits match" />
     {:else}
       <Bars
-        columns={[report.label, ...columns.map(({ label }) => label)]}
-        bars={rows.map(({ dimensions, values }) => ({
-          label: labelOf(dimension, dimensions[dimension]),
-          size: values[columns[0]?.metric ?? ""] ?? 0,
-          cells: columns.map(({ metric, format }) => format(values[metric])),
-          href: narrowedTo(dimensions[dimension] ?? null),
+        columns={[report.label, ...shown.map(({ label }) => label)]}
+        bars={rows.map((row) => ({
+          label: labelOf(dimension, row.dimensions[dimension]),
+          size: row.values[ranked] ?? 0,
+          cells: shown.map(({ cellOf }) => cellOf(row)),
+          href: narrowedTo(row.dimensions[dimension] ?? null),
         }))}
       />
       <div class="column foot">

@@ -18,6 +18,15 @@ export function askedTrafficBody() {
   return { ...rest, segments: segment };
 }
 
+/** What the overview compares with, or `none`. */
+export const chosenComparison = () => address.get("compare") ?? "previous-period";
+
+/** The visits that the address asks about, and the range that the overview sets them against. */
+export function comparedTraffic() {
+  const compare = chosenComparison();
+  return { ...askedTraffic(), compare: compare === "none" ? undefined : compare };
+}
+
 /** This page with one more condition. */
 export function withCondition(kind: "where" | "segment", condition: string): string {
   return here({ [kind]: [...new Set([...address.all(kind), condition])] });
