@@ -57,13 +57,12 @@ record FunnelSteps(
   }
 
   private Future<List<Step>> lookUpSteps(QueryContext context, TimeRange range, ZoneId zone) {
-    List<String> inDoubt = DimensionProbe.inDoubt(breakdown, filter);
     var probe = new DimensionProbe(context, AnalyticsQuery.Source.RAW, List.of(), zone);
     List<Step> steps = new ArrayList<>();
     Function<MetricSubject, Future<Void>> addStep =
         subject ->
             probe
-                .lackedBy(subject, inDoubt, range)
+                .lackedBy(subject, inDoubtAfter(steps), range)
                 .map(lacked -> steps.add(new Step(subject, lacked)))
                 .mapEmpty();
     return new GoalNameResolver(context)
@@ -73,10 +72,20 @@ record FunnelSteps(
         .map(steps);
   }
 
+  /** Once a step divides the funnel, it does not matter whether the later ones could. */
+  private List<String> inDoubtAfter(List<Step> earlier) {
+    boolean isDivided = earlier.stream().anyMatch(this::canDivide);
+    return DimensionProbe.inDoubt(isDivided ? List.of() : breakdown, filter);
+  }
+
+  private boolean canDivide(Step step) {
+    return step.lacked().stream().noneMatch(breakdown::contains);
+  }
+
   private FunnelSteps fittedTo(List<Step> steps) {
     int first =
         IntStream.range(0, steps.size())
-            .filter(index -> steps.get(index).lacked().stream().noneMatch(breakdown::contains))
+            .filter(index -> canDivide(steps.get(index)))
             .findFirst()
             .orElse(0);
     // A dimension that no step has still filters, or a mistyped one would seem to match everybody.
