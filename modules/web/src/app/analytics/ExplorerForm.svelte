@@ -15,7 +15,7 @@
 
   const known = readSuggestions(openProject());
   const suggestions: Record<string, string[]> = $derived({
-    event: known.events,
+    event: known.eventsAndGoals,
     interval: ["minute", "hour", "day", "week", "month", "year"],
   });
   /** What can be added to a list by choosing it, as lines with their labels. */

@@ -78,7 +78,8 @@
       {/each}
     </ol>
     <datalist id="funnel-events">
-      {#each new Set(suggestions.events) as event (event)}<option value={event}></option>{/each}
+      {#each new Set(suggestions.eventsAndGoals) as event (event)}<option value={event}
+        ></option>{/each}
     </datalist>
     <div><button type="button" onclick={() => steps.push(blank())}>Add a step</button></div>
     <div class="grid">

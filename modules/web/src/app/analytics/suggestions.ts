@@ -15,9 +15,11 @@ export function readSuggestions(project: OpenProject) {
       return [
         "pageview",
         ...(goals.data?.flatMap(({ event }) => event ?? []) ?? []),
-        ...(goals.data?.map(({ name }) => name) ?? []),
         "$stack.error",
       ];
+    },
+    get eventsAndGoals(): string[] {
+      return [...this.events, ...(goals.data?.map(({ name }) => name) ?? [])];
     },
   };
 }
