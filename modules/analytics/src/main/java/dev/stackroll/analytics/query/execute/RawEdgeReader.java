@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query.execute;
 
-import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
@@ -62,7 +61,7 @@ final class RawEdgeReader {
     return !raw.isEmpty()
         && raw.size() < sources.tiles().size()
         && length.compareTo(LONGEST_EDGE) <= 0
-        && !query.timeline().nextBreak(raw.get(0).start()).isBefore(Iterables.getLast(raw).end());
+        && !query.timeline().nextBreak(raw.get(0).start()).isBefore(raw.get(raw.size() - 1).end());
   }
 
   Future<Void> read(
