@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -81,7 +80,7 @@ class ErasureTest {
   }
 
   @Test
-  void anAddressErasesEveryEventOfTheIdsThatWereSentWithIt() {
+  void anAddressErasesTheEventsThatHoldItAndOnlyNamesTheirIds() {
     ObjectNode named = RemovalProject.error("bug", site.now, "u-18");
     named.withObjectProperty("@user").put("name", "jane@corp.example");
     site.submit(
@@ -94,10 +93,10 @@ class ErasureTest {
         RemovalProject.view("/jane", site.now, "u-17"),
         RemovalProject.view("/mary", site.now, "u-170"));
 
-    assertThat(site.erase("jane@corp.example")).isEqualTo(4);
+    assertThat(idsLeftByErasing("jane@corp.example")).containsExactlyInAnyOrder("u-17", "u-18");
 
-    assertThat(identities()).containsExactlyInAnyOrder("u-170", "jane");
-    assertThat(stores.pages(site.project)).containsExactly("/mary");
+    assertThat(identities()).containsExactlyInAnyOrder("u-17", "u-170", "jane");
+    assertThat(stores.pages(site.project)).containsExactlyInAnyOrder("/jane", "/mary");
   }
 
   @Test
@@ -119,7 +118,7 @@ class ErasureTest {
   }
 
   @Test
-  void aDeadLetterLeadsFromAnAddressToItsId() {
+  void anAddressErasesTheDeadLettersThatHoldIt() {
     Instant april = Instant.parse("2031-04-10T00:00:00Z");
     stores.refuseEventsOf(april);
     site.submit(
@@ -128,21 +127,9 @@ class ErasureTest {
     rig.admin().flush();
     stores.dropIndicesOf(april);
 
-    assertThat(site.erase("jane@corp.example")).isEqualTo(2);
-  }
+    assertThat(idsLeftByErasing("jane@corp.example")).containsExactly("u-17");
 
-  @Test
-  void anAddressThatManyUsersShareErasesNobody() {
-    site.submit(
-        IntStream.range(0, 21)
-            .mapToObj(i -> withAddress("u" + i, site.now, "none@corp.example"))
-            .toArray(ObjectNode[]::new));
-
-    rig.admin()
-        .post(site.project.path("erase"), Map.of("id", "none@corp.example"))
-        .problem(422, "unprocessable");
-
-    assertThat(identities()).hasSize(21);
+    assertThat(site.erase("u-17")).isEqualTo(1);
   }
 
   @Test
@@ -314,6 +301,11 @@ class ErasureTest {
     ObjectNode event = RemovalProject.error("bug", date, user);
     event.withObject("/@user/data").put("email", address);
     return event;
+  }
+
+  private List<String> idsLeftByErasing(String address) {
+    ApiReply reply = rig.admin().post(site.project.path("erase"), Map.of("id", address));
+    return reply.expect(200).json().get("other_ids").valueStream().map(JsonNode::asText).toList();
   }
 
   private List<String> identities() {

@@ -85,7 +85,25 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
   public record ErasureReply(
       @Property("How many were removed, dead letters included.") long events,
       @Property("False if nobody has this id or address.") boolean matched,
-      @Property("If nobody matched, a sentence that says so.") @Nullable String message) {}
+      @Property("Up to 20 ids that were sent with the address. Their other events stay.")
+          @Nullable List<String> otherIds,
+      @Property("If nobody matched or there are other ids, a sentence that says so.")
+          @Nullable String message) {
+    static ErasureReply of(String id, RemovalEndpoints.Erased erased) {
+      if (erased.events() == 0) {
+        return new ErasureReply(
+            0, false, null, "Nobody matched, so nothing was erased. " + erasureAdvice(id));
+      }
+      return erased.otherIds().isEmpty()
+          ? new ErasureReply(erased.events(), true, null, null)
+          : new ErasureReply(
+              erased.events(),
+              true,
+              erased.otherIds(),
+              "Events that lack the address stay. It was sent with these ids, so erase each that is this person's: "
+                  + String.join(", ", erased.otherIds()));
+    }
+  }
 
   @Route(at = "POST /api/v2/projects", needs = Need.ADMIN, status = 201)
   @Doc(summary = "Create a project (admin)")
@@ -155,10 +173,9 @@ public record ProjectOperations(Vertx vertx, Projects projects) {
       details = "Rollups stay as they are. After any answer but 200, repeat the request.",
       reply = "All that they sent before this request is gone.")
   public Future<ErasureReply> erasePerson(Call call, Erasure erasure) {
-    String noMatch = "Nobody matched, so nothing was erased. " + erasureAdvice(erasure.id());
     return RemovalEndpoints.ERASE
         .ask(vertx, new RemovalEndpoints.Person(call.projectId(), erasure.id()))
-        .map(events -> new ErasureReply(events, events > 0, events > 0 ? null : noMatch));
+        .map(erased -> ErasureReply.of(erasure.id(), erased));
   }
 
   /** Reads the field {@code time_zone} of a body. */

@@ -5,7 +5,6 @@ import dev.stackroll.analytics.rules.BackfillStore;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.maintenance.amendments.AmendmentStore;
-import dev.stackroll.maintenance.removal.PersonFinder.FoundPerson;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Problem;
@@ -18,7 +17,6 @@ import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.documents.DocumentRemover;
 import dev.stackroll.search.endpoints.CopierEndpoints;
-import dev.stackroll.search.format.IndexFormat;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Vertx;
@@ -27,7 +25,12 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 import java.util.List;
 
-/** Removes one person's raw events. Each step can be repeated, so a second try finishes a first. */
+/**
+ * Removes one person's raw events. Each step can be repeated, so a second try finishes a first.
+ *
+ * <p>An e-mail address never leads on to the other events of an id that was sent with it. People
+ * share addresses, and anybody who has the public key can pair their own with another's id.
+ */
 record PersonErasure(
     Vertx vertx,
     Database database,
@@ -39,86 +42,67 @@ record PersonErasure(
   private static final String THEIR_DEAD_LETTERS =
       """
       SELECT id, event_id, stacked, occurred_at, arrived_at FROM dead_letters
-      WHERE project_id = $1 AND arrived_at <= $5
-        AND (visitor = ANY($2) OR user_identity = ANY($3) OR event_id = ANY($4))
+      WHERE project_id = $1 AND (visitor = $2 OR user_identity = $3 OR event_id = ANY($4))
+        AND arrived_at <= $5
       LIMIT %d
       """
           .formatted(DeadLetters.MAX_LIMIT);
 
   private static final String THEIR_AMENDMENTS =
-      """
-      project_id = $1 AND (target = ANY($2) OR lower(content::jsonb ->> 'email_address') = lower($3))\
-      """;
+      "project_id = $1 AND (target = $2 OR lower(content::jsonb ->> 'email_address') = lower($2))";
 
-  /** Returns the number of events erased. Those that arrived after {@code requestedAt} stay. */
-  long erase(RemovalEndpoints.Person asked, Instant requestedAt) {
+  /** The events that arrived after {@code requestedAt} stay. */
+  RemovalEndpoints.Erased erase(RemovalEndpoints.Person person, Instant requestedAt) {
     try {
       // Waiting amendments are applied first, so that they are erased with their events.
       AmendmentStore.APPLY.ask(vertx, Endpoint.Nothing.NOTHING).await();
-      return erase(new PersonFinder(database, elasticsearch, writePath).find(asked), requestedAt);
+      var withAddress = new EmailAddressFinder(database, elasticsearch, writePath).find(person);
+      deleter.deleteAll("amendments", THEIR_AMENDMENTS, Tuple.of(person.projectId(), person.id()));
+      long visitor = writePath.forgetVisitor(person.projectId(), person.id()).await();
+      long events = eraseEvents(person, visitor, withAddress, requestedAt);
+      new BackfillStore(database).discardReads(person.projectId()).await();
+      CopierEndpoints.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
+      return new RemovalEndpoints.Erased(events, withAddress.otherIds());
     } catch (Problem failure) {
-      if (failure.code() == Problem.Code.UNPROCESSABLE) {
-        throw failure;
-      }
       String message = "The erasure is not complete, so repeat it. " + failure.getMessage();
       throw new Problem(failure.code(), message, failure);
     }
   }
 
-  private long erase(FoundPerson person, Instant requestedAt) {
-    long projectId = person.projectId();
-    deleter.deleteAll(
-        "amendments",
-        THEIR_AMENDMENTS,
-        Tuple.of(projectId, person.ids().toArray(String[]::new), person.address()));
-    List<Long> visitors =
-        person.ids().stream().map(id -> writePath.forgetVisitor(projectId, id).await()).toList();
-    long events = eraseEvents(person, visitors, requestedAt);
-    new BackfillStore(database).discardReads(projectId).await();
-    CopierEndpoints.SYNC.ask(vertx, Endpoint.Nothing.NOTHING).await();
-    if (!person.isComplete()) {
-      throw new Problem(Problem.Code.STORAGE_FAILURE, IndexFormat.USER_EMAILS_PENDING);
-    }
-    return events;
-  }
-
   /** The stacks come first, since only the events say which they are. */
-  private long eraseEvents(FoundPerson person, List<Long> visitors, Instant requestedAt) {
+  private long eraseEvents(
+      RemovalEndpoints.Person person,
+      long visitor,
+      EmailAddressFinder.Found withAddress,
+      Instant requestedAt) {
     Condition arrivedEarlier =
         Condition.all(
             DocumentDeleter.ofProject(person.projectId()),
             DocumentDeleter.upTo(EventColumns.ARRIVAL, requestedAt));
-    Condition byVisitor = Condition.oneOf(HitColumns.VISITOR, visitors);
+    Condition byVisitor = Condition.is(HitColumns.VISITOR, visitor);
     // The first column finds them quickly, but ignores case and holds the parts of an address too.
     Condition byIdentity =
         Condition.all(
-            Condition.oneOf(
-                EventColumns.USER, Lists.transform(person.ids(), EventColumns.USER::normalise)),
-            Condition.oneOf(
-                EventColumns.USER_HASH, Lists.transform(person.ids(), Event::hashOfUser)));
-    Condition byAddress = person.eventsWithAddress();
+            Condition.is(EventColumns.USER, EventColumns.USER.normalise(person.id())),
+            Condition.is(EventColumns.USER_HASH, Event.hashOfUser(person.id())));
     Condition stacked =
-        Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity, byAddress));
-    var texts = new StackTextErasure(database, elasticsearch, person.ids(), stacked);
+        Condition.all(arrivedEarlier, Condition.any(byVisitor, byIdentity, withAddress.indexed()));
+    var texts = new StackTextErasure(database, elasticsearch, person.id(), stacked);
 
     Tuple theirs =
         Tuple.of(
             person.projectId(),
-            visitors.toArray(Long[]::new),
-            person.ids().toArray(String[]::new),
-            person.deadLettersWithAddress().toArray(String[]::new),
+            visitor,
+            person.id(),
+            withAddress.deadLetterEventIds().toArray(String[]::new),
             Sql.time(requestedAt));
     long letters = eraseDeadLetters(theirs, texts, requestedAt);
     IndexNames names = elasticsearch.names();
     elasticsearch.refresh(names.rawEvents()).await();
     texts.cleanStacksOfIndexedEvents();
-    // The events with the address go last, because a second try finds the ids through them.
-    var gaps = new RollupGaps(database);
     return letters
         + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
-        + documents.eraseStacked(
-            Condition.all(stacked, Condition.not(byAddress)), gaps, requestedAt)
-        + documents.eraseStacked(Condition.all(stacked, byAddress), gaps, requestedAt);
+        + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
   }
 
   /** Dead letters get markers too, since a replay that timed out may yet index them. */

@@ -6,6 +6,7 @@ import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.messaging.RemoteCodec;
 import dev.stackroll.messaging.RemoteCodec.Target;
 import java.time.Duration;
+import java.util.List;
 
 /** The requests that {@link RemovalVerticle} answers, beside {@link RuleChanges#EXPIRE}. */
 public final class RemovalEndpoints {
@@ -18,11 +19,18 @@ public final class RemovalEndpoints {
     }
   }
 
+  /**
+   * What an erasure removed.
+   *
+   * @param otherIds were sent with the erased address, and keep their other events
+   */
+  public record Erased(long events, List<String> otherIds) {}
+
   /** A caller stops waiting after this time, but the work goes on. */
   private static final Duration DEADLINE = Duration.ofHours(1);
 
-  /** Gives the number of events that it removed, once all are gone. */
-  public static final Endpoint<Person, Long> ERASE =
+  /** Answers once all the events are gone. */
+  public static final Endpoint<Person, Erased> ERASE =
       new Endpoint<>("removal.erase", DEADLINE, new RemoteCodec<>(Target.SINGLETON_NODE) {});
 
   /** Answers once the project has vanished from every read. Its data goes in the background. */

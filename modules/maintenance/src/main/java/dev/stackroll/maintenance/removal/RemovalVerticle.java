@@ -103,7 +103,8 @@ public final class RemovalVerticle extends VerticleBase {
     return Future.succeededFuture();
   }
 
-  private Future<Long> erase(PersonErasure erasure, RemovalEndpoints.Person person) {
+  private Future<RemovalEndpoints.Erased> erase(
+      PersonErasure erasure, RemovalEndpoints.Person person) {
     Instant requestedAt = clock.instant();
     return erasureThread.call(() -> erasure.erase(person, requestedAt));
   }

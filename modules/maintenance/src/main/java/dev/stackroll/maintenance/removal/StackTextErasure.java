@@ -51,19 +51,16 @@ final class StackTextErasure {
   private final EventAggregations aggregations;
   private final Stacks stacks;
   private final StackTexts texts;
-  private final List<String> personsIds;
+  private final String personsId;
   private final Condition personsEvents;
 
   /** The condition picks the person's indexed events, which must still be there. */
   StackTextErasure(
-      Database database,
-      Elasticsearch elasticsearch,
-      List<String> personsIds,
-      Condition personsEvents) {
+      Database database, Elasticsearch elasticsearch, String personsId, Condition personsEvents) {
     aggregations = new EventAggregations(elasticsearch);
     stacks = new Stacks(database);
     texts = new StackTexts(database);
-    this.personsIds = personsIds;
+    this.personsId = personsId;
     this.personsEvents = personsEvents;
   }
 
@@ -125,7 +122,7 @@ final class StackTextErasure {
   private void eraseNames(Stack stack, List<String> names) {
     String text = stack.title() + "\n" + stack.signature().parts().values();
     List<String> inText =
-        Stream.concat(personsIds.stream(), names.stream())
+        Stream.concat(Stream.of(personsId), names.stream())
             .filter(
                 name -> name.length() >= MIN_NAME_LENGTH && wholeWord(name).matcher(text).find())
             .toList();

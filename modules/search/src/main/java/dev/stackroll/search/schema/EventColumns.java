@@ -11,7 +11,6 @@ import static dev.stackroll.search.schema.Column.Kind.WORDS;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StoredEvent;
@@ -88,11 +87,6 @@ public final class EventColumns {
           withEmailsInUserData(IDENTITY, EMAIL_IN_DESCRIPTION));
   public static final Column USER_WORDS =
       text("user_words", WORDS, withEmailsInUserData(IDENTITY, EMAIL_IN_DESCRIPTION, NAME));
-
-  /** The addresses that the application gave for the user, unlike one typed into a description. */
-  public static final Column USER_EMAIL =
-      parts("user_email", CASELESS, EventColumns::ifAddress, withEmailsInUserData(IDENTITY, NAME));
-
   public static final Column USER_NAME = text("user_name", CASELESS, NAME);
   public static final Column USER_DESCRIPTION =
       text("user_description", WORDS, "/@user_description/description");
@@ -220,10 +214,6 @@ public final class EventColumns {
     return at <= 0
         ? List.of(identity)
         : List.of(identity, identity.substring(0, at), identity.substring(at + 1));
-  }
-
-  private static List<String> ifAddress(String text) {
-    return EmailAddresses.hasNameAndDomain(text) ? List.of(text) : List.of();
   }
 
   private static String[] withEmailsInUserData(String... pointers) {

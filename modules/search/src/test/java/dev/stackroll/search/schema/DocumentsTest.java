@@ -45,7 +45,7 @@ class DocumentsTest {
                  "release":["01.2","1.2"],
                  "level":"error","data":["n\\u001et1","n\\u001enbff0000000000000"],
                  "error_type":["a outer","b inner"],"error_code":"7","user_hash":-3758069500696749310,
-                 "user":["hello","a@b.c","a","b.c"],"user_words":["hello","a b c"],"user_email":"a@b.c",
+                 "user":["hello","a@b.c","a","b.c"],"user_words":["hello","a b c"],
                  "latitude":1.5,"longitude":-2.0}
                 """));
   }
