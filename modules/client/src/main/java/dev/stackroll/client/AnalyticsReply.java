@@ -35,7 +35,7 @@ public record AnalyticsReply(
         JsonLists.of(json, "rows", AnalyticsReply::row),
         numbers(json.getJsonObject("totals")),
         json.getLong("total_rows"),
-        json.getJsonObject("plan").getJsonArray("warnings").stream().map(String::valueOf).toList(),
+        JsonLists.texts(json.getJsonObject("plan"), "warnings"),
         json);
   }
 

@@ -14,4 +14,9 @@ final class JsonLists {
     JsonArray array = json.getJsonArray(field);
     return IntStream.range(0, array.size()).mapToObj(array::getJsonObject).map(reader).toList();
   }
+
+  /** Gives an empty list if the field is missing. */
+  static List<String> texts(JsonObject json, String field) {
+    return json.getJsonArray(field, JsonArray.of()).stream().map(String::valueOf).toList();
+  }
 }

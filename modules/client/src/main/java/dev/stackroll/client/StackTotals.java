@@ -4,9 +4,18 @@ import io.vertx.core.json.JsonObject;
 import java.time.OffsetDateTime;
 import java.util.List;
 
-/** The totals of a search, and its chart in buckets as wide as {@code interval}. */
+/**
+ * The totals of a search, and its chart in buckets as wide as {@code interval}.
+ *
+ * @param warnings what the answer lacks; empty when it is complete
+ */
 public record StackTotals(
-    long totalEvents, long totalStacks, long newStacks, String interval, List<Bucket> buckets) {
+    long totalEvents,
+    long totalStacks,
+    long newStacks,
+    String interval,
+    List<Bucket> buckets,
+    List<String> warnings) {
   public record Bucket(OffsetDateTime date, long events, long stacks) {}
 
   static StackTotals of(JsonObject json) {
@@ -22,6 +31,7 @@ public record StackTotals(
                 new Bucket(
                     OffsetDateTime.parse(row.getString("date")),
                     row.getLong("events"),
-                    row.getLong("stacks"))));
+                    row.getLong("stacks"))),
+        JsonLists.texts(json, "warnings"));
   }
 }

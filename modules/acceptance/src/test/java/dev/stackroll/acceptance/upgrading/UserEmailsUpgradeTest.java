@@ -8,7 +8,10 @@ import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.TestServer;
+import dev.stackroll.client.StackSearch;
+import dev.stackroll.client.StackrollClient;
 import dev.stackroll.model.Json;
+import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,7 @@ class UserEmailsUpgradeTest {
         }
         assertThat(api.get(project.path(route), "filter", "type:log").header(WARNING)).isEmpty();
       }
+      assertTheBusWarns(server, project);
       assertThat(api.get("events", "filter", ADDRESS).rows()).isEmpty();
       assertThat(
               api.post(project.path("erase"), Map.of("id", ADDRESS))
@@ -61,13 +65,28 @@ class UserEmailsUpgradeTest {
     }
   }
 
+  private static void assertTheBusWarns(TestServer server, ApiClient.TestProject project) {
+    Vertx host = Vertx.vertx();
+    try {
+      host.deployVerticle(server.stackroll().localBus()).await();
+      StackrollClient client = StackrollClient.create(host);
+      StackSearch all = StackSearch.in(project.id());
+
+      assertThat(client.rankStacks(all.filter(ADDRESS)).await().warnings()).hasSize(1);
+      assertThat(client.stackStats(all.filter(ADDRESS)).await().warnings()).hasSize(1);
+      assertThat(client.rankStacks(all).await().warnings()).isEmpty();
+    } finally {
+      host.close().await();
+    }
+  }
+
   private static void putBackInFirstFormat(DirectStoreAccess stores) {
     var hit = stores.call(POST, "/$-events/_search", "{}").at("/hits/hits/0");
     stores.call(
         POST,
         "/%s/_update/%s?refresh=true"
             .formatted(hit.get("_index").asText(), hit.get("_id").asText()),
-        "{'doc':{'user':'42','user_words':'42','user_email':null}}");
+        "{'doc':{'user':'42','user_words':'42'}}");
     stores.database.execute("DELETE FROM index_rewrites", Tuple.tuple()).await();
   }
 }
