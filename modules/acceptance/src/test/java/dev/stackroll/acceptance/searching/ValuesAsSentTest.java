@@ -1,5 +1,6 @@
 package dev.stackroll.acceptance.searching;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,29 @@ class ValuesAsSentTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"release", "first_release"})
+  void aListMayHaveMoreReleasesThanAFilterMayHavePatterns(String field) {
+    String path = project.path("events");
+
+    assertThat(api.get(path, "filter", field + longList("", " OR ", "2.40")).column("source"))
+        .containsExactly("bob");
+    assertThat(api.get(path, "filter", field + longList("-", "* ", "2.40*")).column("source"))
+        .containsExactlyInAnyOrder("ann", "cy");
+  }
+
+  @Test
+  void aListOfLongReleasesIsNotTooComplexToRun() {
+    String list =
+        IntStream.range(0, 32).mapToObj(i -> i + "-build".repeat(30)).collect(joining(" OR "));
+
+    assertThat(
+            api.get(project.path("events"), "filter", "first_release:(2.40 OR " + list + ")")
+                .expect(200)
+                .column("source"))
+        .containsExactly("bob");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {SENTRY_ID, "9EC79C33-EC99-42AB-8353-589FCB2E04DC"})
   void routesTakeASentryIdInAnySpelling(String id) {
     ApiClient reader = api.withNewToken("read", project);
@@ -127,6 +152,7 @@ class ValuesAsSentTest {
           """
           release:2.4.0     | 2.4.0 com.shop.app@2.4.0+77
           release:2.40*     | com.shop.app@2.40.0+78
+          releaseLONG_LIST  | com.shop.app@2.40.0+78
           release:"2.4.0"   | 2.4.0
           """)
   void analyticsReadsAReleaseAlikeUnlessItIsInQuotes(String filter, String releases) {
@@ -139,7 +165,7 @@ class ValuesAsSentTest {
             "group_by",
             List.of("release"),
             "filter",
-            filter,
+            filter.replace("LONG_LIST", longList("", " OR ", "2.40")),
             "time",
             "24h");
 
@@ -153,6 +179,13 @@ class ValuesAsSentTest {
     assertThat(found)
         .map(JsonNode::asText)
         .containsExactlyInAnyOrderElementsOf(Text.words(releases));
+  }
+
+  /** Only the last of these releases was sent. */
+  private static String longList(String sign, String separator, String last) {
+    return IntStream.range(0, 130)
+        .mapToObj(patch -> sign + "2.5." + patch + separator)
+        .collect(joining("", ":(", sign + last + ")"));
   }
 
   private void sendAsSentry(String event) {

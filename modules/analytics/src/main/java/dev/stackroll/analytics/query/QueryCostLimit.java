@@ -12,7 +12,7 @@ public enum QueryCostLimit {
   READS(32, "different events and conditions in its metrics", "Ask for fewer"),
   SEGMENTS(16, "segments", "Use fewer"),
   GROUP_BY(8, "dimensions in group_by", "Group by fewer"),
-  PATTERNS(128, "regular expressions, wildcards and releases without quotes", "Use fewer"),
+  PATTERNS(128, "regular expressions, wildcards and lists of releases", "Use fewer"),
   GROUPS(100_000, "groups", "Add a filter, narrow the time range, or group by less"),
   TIME_BUCKETS(100_000, "time buckets", "Narrow the time range, or widen the interval"),
   FILLED_ROWS(1_000_000, "rows after filling", "Set fill to none, or widen the interval"),

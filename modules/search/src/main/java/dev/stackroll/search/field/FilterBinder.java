@@ -28,8 +28,8 @@ record FilterBinder(SearchFields fields, Instant now, ZoneId zone)
     if (patterns > MAX_PATTERNS) {
       throw new Problem(
           INVALID_FILTER,
-          ("The filter has more than %d regular expressions, wildcards and releases, not counting"
-                  + " plain prefixes. One with no field counts twelve times.")
+          ("The filter has more than %d regular expressions and wildcards, not counting plain"
+                  + " prefixes. One with no field counts twelve times, and a release or a short list of them counts once.")
               .formatted(MAX_PATTERNS));
     }
     return condition;

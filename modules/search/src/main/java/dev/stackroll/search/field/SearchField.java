@@ -96,17 +96,6 @@ interface SearchField {
     };
   }
 
-  static SearchField release(Column column) {
-    return (match, context) -> {
-      if (match instanceof Match.Value value) {
-        return like(column, "", ReleasePatterns.ofValue(value.text()));
-      }
-      return match instanceof Match.Wildcard wildcard
-          ? like(column, "", ReleasePatterns.ofWildcard(wildcard.pattern()))
-          : of(column).bind(match, context);
-    };
-  }
-
   static SearchField user() {
     return anyOf(List.of(of(EventColumns.USER), of(EventColumns.USER_NAME)));
   }

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public final class SearchFields {
 
   private final Map<String, SearchField> byName = new HashMap<>();
   private final Map<String, Function<String, SearchField>> byPrefix = new HashMap<>();
+  private final Set<String> releaseNames = new HashSet<>();
 
   private final Map<String, FilterField> descriptions = new TreeMap<>();
 
@@ -48,7 +50,8 @@ public final class SearchFields {
 
   /** Turns the filter into a condition, with its dates read at this time and in this zone. */
   public Condition bind(Filter filter, Instant now, ZoneId zone) {
-    return new FilterBinder(this, now, zone).bind(filter);
+    return new FilterBinder(this, now, zone)
+        .bind(ReleaseTerms.asPatterns(filter, this::isOfRelease));
   }
 
   /** Tells whether a filter of events may match by the e-mail address of a user. */
@@ -70,6 +73,11 @@ public final class SearchFields {
 
   Set<String> names() {
     return byName.keySet();
+  }
+
+  private boolean isOfRelease(Filter.Term term) {
+    String name = term.field();
+    return name != null && releaseNames.contains(Text.lower(name));
   }
 
   private static SearchFields ofEvents() {
@@ -204,7 +212,8 @@ public final class SearchFields {
   }
 
   private void addRelease(Column column, String... names) {
-    add(SearchField.release(column), kindOf(column), names);
+    add(column, names);
+    releaseNames.addAll(List.of(names));
   }
 
   private void add(Column column, Function<String, List<String>> storedForms, String... names) {

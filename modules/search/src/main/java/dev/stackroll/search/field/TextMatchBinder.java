@@ -66,7 +66,7 @@ record TextMatchBinder(Column column, TermContext context) implements Match.Visi
   }
 
   /** Recognises {@code abc*}, the commonest wildcard, because a prefix needs no automaton. */
-  private static Optional<String> prefixOf(TextPattern wildcard) {
+  static Optional<String> prefixOf(TextPattern wildcard) {
     List<TextPattern> parts =
         wildcard instanceof TextPattern.Sequence all ? all.parts() : List.of();
     if (parts.size() < 2 || !(parts.get(parts.size() - 1) instanceof TextPattern.Repeat)) {

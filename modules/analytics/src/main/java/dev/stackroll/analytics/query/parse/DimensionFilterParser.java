@@ -11,7 +11,7 @@ import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
-import dev.stackroll.search.field.ReleasePatterns;
+import dev.stackroll.search.field.ReleaseTerms;
 import dev.stackroll.search.schema.DataTerms;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -36,7 +36,10 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
 
   public static DimensionFilter parse(String text, FilterRules rules) {
     var parser = new DimensionFilterParser(new StoredSpellings(rules));
-    DimensionFilter filter = FilterParser.parse(text, rules.limits()).accept(parser);
+    DimensionFilter filter =
+        ReleaseTerms.asPatterns(
+                FilterParser.parse(text, rules.limits()), DimensionFilterParser::isOfRelease)
+            .accept(parser);
     QueryCostLimit.PATTERNS.check(parser.typedPatterns);
     return filter;
   }
@@ -83,19 +86,18 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
     String dimension =
         DimensionNames.find(field)
             .orElseThrow(() -> faultAt(term.fieldPosition(), DimensionNames.unknown(field)));
-    if (term.match() instanceof Match.Wildcard
-        || term.match() instanceof Match.Regex
-        || isReleasePattern(dimension, term.match())) {
+    if (term.match() instanceof Match.Wildcard || term.match() instanceof Match.Regex) {
       typedPatterns++;
     }
     return term.match().accept(new MatchParser(dimension, spellings));
   }
 
   /** A report's row links to its release in quotes, which must find that row alone. */
-  private static boolean isReleasePattern(String dimension, Match match) {
-    return Dimensions.holdsReleases(dimension)
-        && match instanceof Match.Value value
-        && !value.quoted();
+  private static boolean isOfRelease(Filter.Term term) {
+    String field = term.field();
+    return field != null
+        && DimensionNames.find(field).filter(Dimensions::holdsReleases).isPresent()
+        && !(term.match() instanceof Match.Value value && value.quoted());
   }
 
   private static Problem faultAt(int position, String message) {
@@ -106,20 +108,13 @@ public final class DimensionFilterParser implements Filter.Visitor<DimensionFilt
       implements Match.Visitor<DimensionFilter> {
     @Override
     public DimensionFilter value(Match.Value value) {
-      Set<String> stored = spellings.ofValue(dimension, Text.storable(value.text()));
-      if (!isReleasePattern(dimension, value)) {
-        return new DimensionFilter.OneOf(dimension, stored, false);
-      }
-      return like(
-          new TextPattern.Choice(stored.stream().sorted().map(ReleasePatterns::ofValue).toList()),
-          false);
+      return new DimensionFilter.OneOf(
+          dimension, spellings.ofValue(dimension, Text.storable(value.text())), false);
     }
 
     @Override
     public DimensionFilter wildcard(Match.Wildcard wildcard) {
-      return Dimensions.holdsReleases(dimension)
-          ? like(ReleasePatterns.ofWildcard(wildcard.pattern()), false)
-          : like(wildcard.pattern(), true);
+      return like(wildcard.pattern(), true);
     }
 
     /** Somebody who types {@code page:/cart/} means the path, which no such pattern matches. */
