@@ -77,6 +77,8 @@ public record StoreLocations(PostgresSettings postgres, ElasticsearchSettings el
     URI url = settings.url();
     if (url == null) {
       url = teardown.add(Watchdog.keepRunning(() -> LocalPostgres.start(folder.postgres()))).url();
+      // It has no TLS. Asking for that leaves an idle socket open, which holds up its shutdown.
+      url = URI.create(url + "?sslmode=disable");
     }
     return migrated(settings.at(url));
   }
