@@ -88,6 +88,25 @@ class RetentionWarningsTest {
   }
 
   @Test
+  void aYoungStackWarnsOnceItGetsAnEventThatHadExpired() {
+    visit(5, "Young");
+    visit(300, "Young");
+
+    assertThat(warned(ALL_TIME))
+        .contains("segment of the young stack", "impact of the young stack");
+  }
+
+  @Test
+  void anExpiredSessionWarnsThoughItHadNoPageView() {
+    site.track(view("/", site.daysAgo(1000), "early").put("name", "signup"));
+    visit(5, "Young");
+
+    assertThat(query(ALL_TIME, Map.of("metrics", "sessions", "source", "raw")).at("/plan/warnings"))
+        .isNotEmpty();
+    assertThat(warned(ALL_TIME)).contains("impact of the young stack");
+  }
+
+  @Test
   void theWarningOutlivesTheTotalsThatShowedWhatExpired() {
     visit(300, "Old");
     visit(5, "Young");

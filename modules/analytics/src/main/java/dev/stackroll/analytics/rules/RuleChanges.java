@@ -87,8 +87,9 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
   }
 
   /**
-   * Spares the history that is imported next a warning, if nothing was lost in its time. The expiry
-   * comes first because it flushes, which puts all events of the former rules in the totals.
+   * Spares the history that is imported next a warning, if nothing was lost in its time. This takes
+   * a version of its own, because an old event can still be lost until the longer rule is in force.
+   * An expiry of no kinds only flushes, which puts all events of the former rules in the totals.
    */
   private Future<RulesDraft> markUnexpiredKinds(long projectId, List<RetainedData> lengthened) {
     return EXPIRE

@@ -3,7 +3,6 @@ package dev.stackroll.analytics.query.plan;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.MetricSubject;
@@ -97,8 +96,11 @@ public final class SourcePlanner {
         tiling.coverWithIncompleteRows(tiling.coverWithRawEvents(incomplete, rawKeptFrom));
 
     warnOfUnanswered(unanswered.stream().filter(this::mayHaveEvents).toList());
-    if (!incomplete.equals(unanswered) && mayHaveEvents(Iterables.getLast(incomplete))) {
-      warnings.add(warningOfIncompleteTime(Iterables.getLast(incomplete).end()));
+    if (!incomplete.equals(unanswered)) {
+      TimeRange latest = incomplete.get(incomplete.size() - 1);
+      if (mayHaveEvents(latest)) {
+        warnings.add(warningOfIncompleteTime(latest.end()));
+      }
     }
     advise(definition, withoutRows);
     String index = definition == null ? null : usableIndex(definition);
