@@ -1,5 +1,6 @@
 <!-- @component The signed-in app: the navigation, and the page that the address names. -->
 <script lang="ts">
+  import { stores } from "../api/outages.svelte";
   import { read } from "../api/reads";
   import type { Schema } from "../api/types";
   import { listen, live } from "../live/socket.svelte";
@@ -47,11 +48,10 @@
           {:else if account.server_admin && (id === "new" || (atHome && !current))}
             <NewProject />
           {:else if named}
-            {#if !live.awaited}{#key named.id}<ProjectPages
-                  details={named}
-                  page={rest[0]}
-                  item={rest[1]}
-                />{/key}{/if}
+            <!-- The socket's greeting waits for the stores, so an outage would hold up the page. -->
+            {#if !live.awaited || stores.outages.length > 0}
+              {#key named.id}<ProjectPages details={named} page={rest[0]} item={rest[1]} />{/key}
+            {/if}
           {:else if !atHome}
             <NotFound />
           {:else if !current}
