@@ -85,7 +85,7 @@ public record BusOperations(
     Supplier<Future<byte[]>> work =
         () -> admission.get().compose(caller -> answer(caller, request));
     return request.operation().need.submits()
-        ? postgres.unlessDown(work)
+        ? postgres.namingOutage(work.get())
         : postgres.untilDown(work);
   }
 

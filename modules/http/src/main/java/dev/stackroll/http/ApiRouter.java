@@ -126,13 +126,15 @@ public record ApiRouter(
     return operation.path().equals(StatusRoutes.LIVE) ? room.otherwiseEmpty() : room;
   }
 
-  /** A post of events is left to finish, since its sender would repeat what may yet be stored. */
+  /** A post of events is always tried, so that no false alarm can cost an event. */
   private Future<Reply<?>> whilePostgresAnswers(
       Operation operation, Supplier<Future<Reply<?>>> answer) {
     if (operation.need() == Need.NOTHING && operation.httpMethod().equals("GET")) {
       return answer.get();
     }
-    return operation.need().submits() ? postgres.unlessDown(answer) : postgres.untilDown(answer);
+    return operation.need().submits()
+        ? postgres.namingOutage(answer.get())
+        : postgres.untilDown(answer);
   }
 
   private static Future<Reply<?>> perform(Object owner, Operation operation, HttpCall call) {

@@ -9,27 +9,35 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Pings one store every second, and so tells an outage from a slow query, which a query's own time
  * limit cannot. Any verticle may use it once it is deployed.
  */
 public final class StoreWatch extends VerticleBase {
-  /** A store that leaves a ping unanswered for this long is down. */
-  public static final Duration MAX_SILENCE = Duration.ofSeconds(4);
+  private static final Logger LOG = LoggerFactory.getLogger(StoreWatch.class);
 
   private static final Duration PING_INTERVAL = Duration.ofSeconds(1);
+
+  /** Silence is counted in pings and not by the clock, which runs on while this JVM is paused. */
+  static final int MAX_UNANSWERED_PINGS = 4;
+
+  /** A store that answers no ping for this long is down. */
+  public static final Duration MAX_SILENCE = PING_INTERVAL.multipliedBy(MAX_UNANSWERED_PINGS);
 
   private final String store;
   private final Problem outage;
   private final Supplier<Future<Void>> ping;
-  private final SerialJob pinging;
   private final Set<Promise<?>> awaited = ConcurrentHashMap.newKeySet();
+  private int unansweredPings;
   private volatile boolean down;
 
   /**
    * @param consequences tells users, in sentences, what an outage means for their events
-   * @param ping needs a connection of its own, or it would wait behind slow queries
+   * @param ping needs a connection of its own, or it would wait behind slow queries. It must end on
+   *     the caller's context, and give up after about {@link #MAX_SILENCE}.
    */
   public StoreWatch(String store, String consequences, Supplier<Future<Void>> ping) {
     this.store = store;
@@ -37,19 +45,11 @@ public final class StoreWatch extends VerticleBase {
     outage =
         new Problem(
             Problem.Code.STORAGE_FAILURE, "%s does not answer. %s".formatted(store, consequences));
-    pinging = new SerialJob("Pinging " + store, this::check);
   }
 
   @Override
   public Future<?> start() {
-    vertx.setPeriodic(PING_INTERVAL.toMillis(), tick -> pinging.requestRun());
-    return Future.succeededFuture();
-  }
-
-  @Override
-  public Future<?> stop() {
-    // A ping that hangs must not hold up the stop.
-    var unused = pinging.stop();
+    scheduleCheck();
     return Future.succeededFuture();
   }
 
@@ -65,34 +65,57 @@ public final class StoreWatch extends VerticleBase {
     return outage.getMessage();
   }
 
-  /** Refuses work during an outage, but waits for work that has begun. */
-  public <T> Future<T> unlessDown(Supplier<Future<T>> work) {
-    return down ? Future.failedFuture(outage) : work.get();
-  }
-
   /** Refuses work during an outage, and stops waiting for it when one begins. It may run on. */
   public <T> Future<T> untilDown(Supplier<Future<T>> work) {
     Promise<T> outcome = ((ContextInternal) vertx.getOrCreateContext()).promise();
     awaited.add(outcome);
     // Inside compose, work that throws is not left in the set.
     Future.succeededFuture()
-        .compose(start -> unlessDown(work))
+        .compose(start -> down ? Future.<T>failedFuture(outage) : work.get())
         .onSuccess(outcome::tryComplete)
         .onFailure(outcome::tryFail);
     return outcome.future().andThen(ended -> awaited.remove(outcome));
   }
 
-  /** One failure is no outage, since it may only mean that an old connection was closed. */
-  private Future<Void> check() {
-    return ping.get()
-        .recover(first -> ping.get())
-        .timeout(MAX_SILENCE)
-        .andThen(
-            answer -> {
-              down = answer.failed();
-              if (down) {
-                awaited.forEach(outcome -> outcome.tryFail(outage));
-              }
-            });
+  /** Lets work run to its own end. If it fails for want of a store, an outage is the reason. */
+  public <T> Future<T> namingOutage(Future<T> work) {
+    return work.recover(
+        failure ->
+            Future.failedFuture(
+                down && failure instanceof Problem problem && problem.code() == outage.code()
+                    ? outage
+                    : failure));
+  }
+
+  /** After a pause, a periodic timer would run all the checks that it missed at once. */
+  private void scheduleCheck() {
+    vertx.setTimer(
+        PING_INTERVAL.toMillis(),
+        fired -> {
+          scheduleCheck();
+          check();
+        });
+  }
+
+  /** No ping waits for the one before it, which may be lost with its connection. */
+  void check() {
+    if (unansweredPings < MAX_UNANSWERED_PINGS) {
+      unansweredPings++;
+    } else if (!down) {
+      LOG.warn("{} does not answer", store);
+      down = true;
+      awaited.forEach(outcome -> outcome.tryFail(outage));
+    }
+    ping.get()
+        .onSuccess(answer -> noteAnswer())
+        .onFailure(failure -> LOG.debug("A ping of {} failed", store, failure));
+  }
+
+  private void noteAnswer() {
+    if (down) {
+      LOG.info("{} answers again", store);
+    }
+    down = false;
+    unansweredPings = 0;
   }
 }

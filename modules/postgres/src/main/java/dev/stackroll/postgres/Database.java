@@ -41,7 +41,8 @@ public final class Database {
 
   private static final int MAX_WAITERS = 4_096;
 
-  private static final String TOO_MANY_CONNECTIONS = "53300";
+  /** These error codes say that the server is shutting down, starting or recovering. */
+  private static final String NOT_RUNNING_CODES = "57P";
 
   /**
    * The write path's tables swing between empty and huge faster than their statistics follow, and a
@@ -184,13 +185,13 @@ public final class Database {
     return execute("SELECT 1", Tuple.tuple());
   }
 
-  /** A server that has no room for one more connection still serves the others. */
+  /** A server that refuses a new connection, as when it is full, still serves the open ones. */
   public Future<Void> requireAnswer() {
     return ping()
         .recover(
             failure ->
                 failure.getCause() instanceof PgException refusal
-                        && TOO_MANY_CONNECTIONS.equals(refusal.getSqlState())
+                        && !refusal.getSqlState().startsWith(NOT_RUNNING_CODES)
                     ? Future.succeededFuture()
                     : Future.failedFuture(failure));
   }

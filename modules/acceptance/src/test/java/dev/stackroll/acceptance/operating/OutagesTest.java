@@ -109,7 +109,7 @@ class OutagesTest {
   }
 
   @Test
-  void withPostgresPausedEveryRequestNamesItAndARefusedPostIsNotStored() {
+  void withPostgresPausedEveryRequestNamesIt() {
     ApiClient.TestProject project = admin.createProject();
     admin.submit(project, SampleEvents.named("Acknowledged")).expect(202);
     postgres.pause();
@@ -121,8 +121,7 @@ class OutagesTest {
     assertThat(
             List.of(
                 admin.get("admin/pipeline"),
-                admin.post("auth/sign-in", Map.of("email", "a@example.com", "password", "secret")),
-                admin.post(project.path("events"), SampleEvents.named("Refused"))))
+                admin.post("auth/sign-in", Map.of("email", "a@example.com", "password", "secret"))))
         .allSatisfy(
             reply ->
                 assertThat(reply.problem(503, "storage_failure"))
@@ -133,11 +132,24 @@ class OutagesTest {
   }
 
   @Test
-  void stoppedStoresAreNamedToAnybody() {
+  void stoppedStoresAreNamedToAnybodyAndToARefusedPost() {
+    String events = admin.createProject().path("events");
     elasticsearch.stop();
     awaitOutages("Elasticsearch");
     postgres.stop();
     awaitOutages("PostgreSQL", "Elasticsearch");
+
+    assertThat(admin.post(events, SampleEvents.named("Refused")).problem(503, "storage_failure"))
+        .startsWith("PostgreSQL does not answer");
+  }
+
+  @Test
+  void aFalseAlarmCostsNoEvent() {
+    ApiClient.TestProject project = admin.createProject();
+    postgres.delay("stackroll-ping");
+    awaitOutages("PostgreSQL");
+
+    admin.submit(project, SampleEvents.named("Kept")).expect(202);
   }
 
   @Test

@@ -6,8 +6,10 @@ import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetSocket;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -17,6 +19,7 @@ public final class StoreProxy {
   private final NetClient client;
   private final int port;
   private final Set<NetSocket> open = new HashSet<>();
+  private final Map<NetSocket, String> firstRequests = new HashMap<>();
   private final List<Runnable> held = new ArrayList<>();
   private Predicate<String> holds = request -> false;
   private boolean stopped;
@@ -37,7 +40,7 @@ public final class StoreProxy {
     delay("");
   }
 
-  /** Holds back each request that has this text, until {@link #resume}. */
+  /** Holds back each request that has this text, or whose connection began with it. */
   public synchronized void delay(String text) {
     holds = request -> request.contains(text);
   }
@@ -77,7 +80,8 @@ public final class StoreProxy {
   }
 
   private synchronized void forward(Buffer bytes, NetSocket front, NetSocket back) {
-    if (holds.test(bytes.toString())) {
+    String request = bytes.toString();
+    if (holds.test(request) || holds.test(firstRequests.computeIfAbsent(front, first -> request))) {
       front.pause();
       held.add(() -> back.write(bytes).onComplete(written -> front.resume()));
     } else {

@@ -177,7 +177,7 @@ public final class Elasticsearch {
    */
   public Future<Void> requireAnswer() {
     return ErrorReply.succeededUnless(
-            call(PING_OPTIONS, client -> client.cluster().health(health -> health.local(true))),
+            call(PING_OPTIONS, ElasticsearchAsyncClient::ping),
             failure ->
                 ErrorReply.behind(failure)
                     .filter(reply -> reply.status() < HTTP_BAD_GATEWAY)
