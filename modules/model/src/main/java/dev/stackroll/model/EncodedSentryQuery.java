@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.regex.Pattern;
 
 /**
- * Reads the query of a Sentry event that schema 13 stored percent-encoded. A later event that looks
- * like such a one is stored with a mark, so that it is not decoded twice.
+ * Reads the query of a Sentry event that schema 13 stored percent-encoded. Every later query is
+ * stored with a mark, so that it is not decoded twice.
  */
 final class EncodedSentryQuery {
   private static final String DECODED_MARK = "query_decoded";
@@ -15,7 +15,7 @@ final class EncodedSentryQuery {
   private EncodedSentryQuery() {}
 
   static void markAsDecoded(ObjectNode stored) {
-    if (looksEncoded(stored)) {
+    if (!queryOf(stored).isEmpty()) {
       stored.put(DECODED_MARK, true);
     }
   }

@@ -15,6 +15,9 @@ public final class PercentEncoding {
 
   /** A text stays encoded if its bytes are not UTF-8, or could not be stored. */
   public static String decode(String text) {
+    if (text.indexOf('%') < 0) {
+      return text.replace('+', ' ');
+    }
     String decoded = Text.storable(Text.urlDecode(STRAY_SIGN.matcher(text).replaceAll("%25")));
     return decoded.indexOf(Text.REPLACEMENT) < 0 ? decoded : text;
   }
