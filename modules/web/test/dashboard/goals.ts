@@ -47,3 +47,9 @@ test("a filter on a page gives no figures for a goal whose events have no page",
     "Bought – – – –",
   ]);
 });
+
+test("a filter on a dimension that nothing has matches no visits", async () => {
+  const tab = await open(await shopWithPlans(), "analytics?filter=dimensions.plam:pro");
+  await goalsOf(tab).getByText("Out of 10 visitors").waitFor();
+  await tab.page.getByRole("region", { name: "Traffic" }).getByText("No visits match").waitFor();
+});

@@ -37,12 +37,12 @@
     query: { ...askedTraffic(), limit: 100 },
   }));
 
-  // Goals have an audience though no page view matches, if the filter is on a goal's dimension.
+  // A goal has a rate though no page view matches, if the filter is on a goal's dimension.
   let onlyGoalsMatch = $state(false);
   $effect(() => {
     if (series.isPlaceholderData || goals.isPlaceholderData) return;
-    const hasAudience = Boolean(goals.data?.totals.visitors);
-    onlyGoalsMatch = query.filter !== "" && series.data?.totals.pageviews === 0 && hasAudience;
+    const hasRate = goals.data?.rows.some(({ values }) => values.conversion_rate !== null) ?? false;
+    onlyGoalsMatch = query.filter !== "" && series.data?.totals.pageviews === 0 && hasRate;
   });
 </script>
 
