@@ -201,3 +201,15 @@ test("an erasure that matches nobody fails in its dialog", async () => {
   await tab.answer({ "Visitor id, user id or email address": "u-17" }, "Erase");
   await tab.page.getByText("Erased 1 event.").waitFor();
 });
+
+test("an erasure by address names the ids whose other events stay", async () => {
+  const user = { identity: "u-17", data: { email: "jane@corp.example" } };
+  const tab = await open(await projectWith([error("Oops", {}, { "@user": user })]), "settings");
+  const dialog = tab.page.getByRole("dialog");
+  await tab.button("Erase a person").click();
+  await dialog.getByLabel("Visitor id").fill(user.data.email);
+  await tab.button("Erase").click();
+
+  await tab.page.getByText("Erased 1 event.").waitFor();
+  await dialog.getByRole("alert").getByText("u-17").waitFor();
+});

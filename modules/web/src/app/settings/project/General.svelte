@@ -36,6 +36,8 @@
     const { events, message } = await bodyOf(erasure);
     if (events === 0) throw new Error(message ?? "Nobody matched, so nothing was erased.");
     await saved(erasure, `Erased ${counted(events, "event")}.`);
+    // The dialog stays open, because nothing else will show an erased address's ids again.
+    if (message) throw new Error(message);
   }
 
   async function remove(entered: Entered) {
@@ -93,7 +95,7 @@
         label="Visitor id, user id or email address"
         name="id"
         required
-        hint="An address also erases the ids that were sent with it. Totals stay as they are, and hold no names."
+        hint="Give an id exactly as it was sent. Totals stay as they are, and hold no names."
       />
     </Prompt>
     {#if viewer.account?.server_admin}
