@@ -91,7 +91,8 @@ record OracleTextMatch(String text, BiPredicate<Kind, String> matches) {
     int anyCase = Pattern.DOTALL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
     Pattern exact = Pattern.compile(overText, Pattern.DOTALL);
     Pattern whole = Pattern.compile(overText, anyCase);
-    Pattern words = Pattern.compile(overWords, anyCase);
+    // Punctuation at either end stands for the gap at which a run of words starts or ends anyway.
+    Pattern words = Pattern.compile(overWords.strip(), anyCase);
     Map<String, Boolean> runs = new HashMap<>();
     return new OracleTextMatch(
         text,
