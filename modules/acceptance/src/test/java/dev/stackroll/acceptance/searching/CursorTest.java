@@ -119,7 +119,8 @@ class CursorTest extends AgainstOracle {
   private void assertPagesHoldStill(String route, String parameter, String relativeToNow) {
     List<String> rows = world.get(route, parameter, relativeToNow, "limit", "25").column("id");
     ApiReply first = world.get(route, parameter, relativeToNow, "limit", "10", "include", "total");
-    world.server().clock().advance(Duration.ofDays(15));
+    // A day more, and the oldest events would expire, which no cursor can prevent.
+    world.server().clock().advance(Duration.ofDays(14));
     try {
       ApiReply second =
           world.api().get(PageChecker.withLimit(first.link("next").orElseThrow(), 15));
