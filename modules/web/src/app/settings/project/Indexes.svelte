@@ -10,7 +10,7 @@
   import { saved } from "../changes";
   import Listing from "../Listing.svelte";
   import NewIndex from "./NewIndex.svelte";
-  import { dimensionInWords, EVENT_KINDS } from "./rollupWords";
+  import { dimensionInWords, EVENT_KINDS } from "./rollup-words";
 
   const INDEXES = "/api/v2/projects/{project}/analytics/indexes";
   const TONES = { ready: "good", building: "warn", failed: "bad" };

@@ -6,7 +6,7 @@
   import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
   import ChoiceOrOwn, { choiceIn } from "./ChoiceOrOwn.svelte";
-  import { CUSTOM_PREFIX, dimensionInWords, EVENT_KINDS } from "./rollupWords";
+  import { CUSTOM_PREFIX, dimensionInWords, EVENT_KINDS } from "./rollup-words";
 
   const OWN_DIMENSION = {
     choice: "One of your own…",

@@ -11,15 +11,18 @@ public sealed interface Filter {
 
   <T> T accept(Visitor<T> visitor);
 
-  default Stream<Term> terms() {
-    if (this instanceof Term term) {
+  /**
+   * With a default method, loading a node would load this type's {@link #ALL}, and could deadlock.
+   */
+  static Stream<Term> termsOf(Filter filter) {
+    if (filter instanceof Term term) {
       return Stream.of(term);
     }
-    if (this instanceof Not not) {
-      return not.inner().terms();
+    if (filter instanceof Not not) {
+      return termsOf(not.inner());
     }
-    List<Filter> parts = this instanceof And and ? and.parts() : ((Or) this).parts();
-    return parts.stream().flatMap(Filter::terms);
+    List<Filter> parts = filter instanceof And and ? and.parts() : ((Or) filter).parts();
+    return parts.stream().flatMap(Filter::termsOf);
   }
 
   interface Visitor<T> {

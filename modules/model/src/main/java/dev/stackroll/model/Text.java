@@ -1,10 +1,7 @@
 package dev.stackroll.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import java.net.URLDecoder;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -109,14 +106,5 @@ public final class Text {
       }
     }
     return false;
-  }
-
-  /** Decodes a name or a value of a URL's query. One with a stray percent sign stays as it is. */
-  public static String urlDecode(String text) {
-    try {
-      return text.indexOf('%') < 0 && text.indexOf('+') < 0 ? text : URLDecoder.decode(text, UTF_8);
-    } catch (IllegalArgumentException strayPercentSign) {
-      return text;
-    }
   }
 }

@@ -2,8 +2,8 @@ package dev.stackroll.analytics.query;
 
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.filter.FilterLimits;
+import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
-import dev.stackroll.protocol.tracking.TrackedUrl;
 import dev.stackroll.protocol.tracking.TrackingOptions;
 import dev.stackroll.search.QueryLimits;
 import io.vertx.core.Future;
@@ -22,6 +22,6 @@ public record FilterRules(FilterLimits limits, TrackingOptions.SiteRules site) {
 
   /** Gives the page under which a view of a path is stored. The path must start with a slash. */
   public String spelledPage(String path) {
-    return "/" + site.spelled(Text.composed(TrackedUrl.decodePercents(path.substring(1))));
+    return "/" + site.spelled(Text.composed(PercentEncoding.decodePath(path.substring(1))));
   }
 }

@@ -11,6 +11,7 @@ import static dev.stackroll.protocol.secrets.CharScanning.startOfRun;
 import static dev.stackroll.protocol.secrets.SecretKeys.Sensitivity.HARMLESS;
 
 import com.google.common.base.CharMatcher;
+import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.secrets.SecretKeys.Sensitivity;
 import java.util.Set;
@@ -124,7 +125,7 @@ final class KeyValueSecretFinder {
     Sensitivity sensitivity =
         isPassAfterUser(name, start) ? Sensitivity.SECRET : keys.sensitivityOf(name);
     if (name.indexOf('%') >= 0) {
-      name = Text.urlDecode(name);
+      name = PercentEncoding.decodeIfWellFormed(name);
       sensitivity = sensitivity == Sensitivity.SECRET ? sensitivity : keys.sensitivityOf(name);
     }
     return new KeyInText(name, sensitivity, start, quoted);

@@ -2,7 +2,6 @@ package dev.stackroll.protocol.secrets;
 
 import com.google.common.base.CharMatcher;
 import dev.stackroll.model.PercentEncoding;
-import dev.stackroll.model.Text;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -60,7 +59,7 @@ public final class KnownSecrets {
     }
     addSpelling(bare);
     addSpelling(CLOSERS.trimTrailingFrom(bare));
-    addSpelling(Text.urlDecode(bare));
+    addSpelling(PercentEncoding.decodeIfWellFormed(bare));
     // A secret from a query is known decoded, while its copy may be as it was sent.
     addSpelling(bare.replace(' ', '+'));
     addSpelling(bare.replace("\\", "\\\\"));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
 import dev.stackroll.protocol.secrets.UrlSecrets;
 import java.net.URLEncoder;
@@ -87,7 +88,7 @@ public record TrackedUrl(String host, String path, String route, String query) {
   Map<String, String> parameters() {
     Map<String, String> parameters = new HashMap<>();
     for (String pair : PARAMETER_SPLITTER.split(query)) {
-      String value = Text.urlDecode(after('=', pair)).strip();
+      String value = PercentEncoding.decodeIfWellFormed(after('=', pair)).strip();
       if (!value.isEmpty()) {
         parameters.putIfAbsent(nameOf(pair), value);
       }
@@ -118,7 +119,7 @@ public record TrackedUrl(String host, String path, String route, String query) {
   }
 
   private static String beforeQuery(String target) {
-    return decodePercents(UrlSecrets.withoutSessionId(before('?', target), id -> {}));
+    return PercentEncoding.decodePath(UrlSecrets.withoutSessionId(before('?', target), id -> {}));
   }
 
   /** A query is kept in its encoded form, which hides its accents from later steps. */
@@ -127,22 +128,12 @@ public record TrackedUrl(String host, String path, String route, String query) {
         .matcher(pair)
         .replaceAll(
             letters -> {
-              String decoded = decodePercents(letters.group());
+              String decoded = PercentEncoding.decodePath(letters.group());
               String composed = Text.composed(decoded);
               return composed.equals(decoded)
                   ? letters.group()
                   : URLEncoder.encode(composed, UTF_8);
             });
-  }
-
-  /** Outside a query, a plus sign stands for itself and not for a space. */
-  public static String decodePercents(String text) {
-    if (text.indexOf('%') < 0) {
-      return text;
-    }
-    String escaped = text.replace("+", "%2B");
-    String decoded = Text.urlDecode(escaped);
-    return decoded.equals(escaped) ? text : decoded;
   }
 
   private static String before(char mark, String text) {

@@ -1,6 +1,7 @@
 package dev.stackroll.protocol.tracking;
 
 import com.google.common.base.CharMatcher;
+import dev.stackroll.model.PercentEncoding;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,6 @@ public record VisitorPlace(String country, @Nullable String region, @Nullable St
             && CharMatcher.inRange('A', 'Z').matchesAllOf(code)
             && !code.equals("XX");
     return new VisitorPlace(
-        known ? code : "", TrackedUrl.decodePercents(region), TrackedUrl.decodePercents(city));
+        known ? code : "", PercentEncoding.decodePath(region), PercentEncoding.decodePath(city));
   }
 }

@@ -61,7 +61,7 @@ final class ReleasePatterns {
   private static TextPattern inAnyCaseAndPadding(String typed) {
     String release = Terms.unpaddedRelease(Text.truncate(typed.strip(), EventSchema.RELEASE_CHARS));
     List<TextPattern> parts = new ArrayList<>();
-    for (String piece : Terms.BEFORE_RELEASE_NUMBER.split(release)) {
+    for (String piece : Terms.BEFORE_RELEASE_NUMBER.split(release, -1)) {
       if (Terms.BEFORE_RELEASE_NUMBER.matcher(piece).lookingAt()) {
         parts.add(PADDING);
       }

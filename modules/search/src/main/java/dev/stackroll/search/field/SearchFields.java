@@ -56,8 +56,7 @@ public final class SearchFields {
 
   /** Tells whether a filter of events may match by the e-mail address of a user. */
   public static boolean searchesUsers(Filter filter) {
-    return filter
-        .terms()
+    return Filter.termsOf(filter)
         .map(Filter.Term::field)
         .anyMatch(name -> name == null || OF_EVENTS.find(name).equals(OF_EVENTS.find("user")));
   }

@@ -1,9 +1,9 @@
 package dev.stackroll.analytics.query.parse;
 
-import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.FilterRules;
 import dev.stackroll.filter.regex.PatternLiterals;
 import dev.stackroll.filter.regex.TextPattern;
+import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.EventCurrency;
@@ -58,17 +58,20 @@ record StoredSpellings(FilterRules rules) {
 
   private UnaryOperator<String> asIngested(String dimension) {
     if (isPath(dimension)) {
-      return text -> rules.site().cased(Text.composed(TrackedUrl.decodePercents(text)));
+      return text -> rules.site().cased(Text.composed(PercentEncoding.decodePath(text)));
     }
     boolean lowered =
         dimension.equals(Dimensions.SOURCE) || Dimensions.OF_CAMPAIGN.contains(dimension);
     return text -> Text.composed(lowered ? Text.lower(text) : text);
   }
 
+  /** Only a whole path loses it, or a search for pages that end in a slash would find any page. */
   private static TextPattern withoutFinalSlash(TextPattern pattern) {
-    return pattern instanceof TextPattern.Sequence sequence
-            && SLASH.equals(Iterables.getLast(sequence.parts(), null))
-        ? new TextPattern.Sequence(sequence.parts().subList(0, sequence.parts().size() - 1))
+    List<TextPattern> parts =
+        pattern instanceof TextPattern.Sequence sequence ? sequence.parts() : List.of();
+    int last = parts.size() - 1;
+    return last > 0 && parts.get(0).equals(SLASH) && parts.get(last).equals(SLASH)
+        ? new TextPattern.Sequence(parts.subList(0, last))
         : pattern;
   }
 }

@@ -33,6 +33,7 @@ class StoredSpellingsTest {
           page:"/cart/"                  ; /cart          ; true
           entry_page:/shop/cart/         ; /shop/cart     ; true
           page:/shop/*/                  ; /shop/lamp     ; true
+          page:*/                        ; /cart          ; false
           page:/caf%C3%A9/               ; /caf\u00e9     ; true
           page:/caf%C3%A9/*              ; /caf\u00e9/a   ; true
           page:/                         ; /              ; true
