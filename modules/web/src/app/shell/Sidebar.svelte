@@ -106,12 +106,14 @@
 
   .top {
     flex: none;
-    flex-wrap: nowrap;
+    align-content: center;
+    row-gap: 0;
     height: 3.6rem;
     padding-left: 0.3rem;
   }
 
   .top a {
+    flex: 1 0 auto;
     flex-wrap: nowrap;
     text-decoration: none;
   }
