@@ -127,20 +127,23 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
     runningByTicket.put(query.ticket(), budget);
     Database pool = requireNonNull(database);
     long projectId = query.projectId();
-    Future<AnalyticsRules> rules = rulesStore.current(projectId);
-    return rules
-        .compose(found -> FilterRules.of(projectId, settings, queryLimits))
-        .map(
-            filterRules ->
-                new QueryContext(
-                    budget,
-                    pool,
-                    esql,
-                    currencies,
-                    projectId,
-                    rules.result(),
-                    query.now(),
-                    filterRules))
+    Function<AnalyticsRules, Future<QueryContext>> contextUnder =
+        rules ->
+            FilterRules.of(projectId, settings, queryLimits)
+                .map(
+                    filters ->
+                        new QueryContext(
+                            budget,
+                            pool,
+                            esql,
+                            currencies,
+                            projectId,
+                            rules,
+                            query.now(),
+                            filters));
+    return rulesStore
+        .current(projectId)
+        .compose(contextUnder)
         .compose(answer)
         .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
         .recover(

@@ -80,11 +80,7 @@ public final class StoreWatch extends VerticleBase {
   /** Lets work run to its own end. If it fails for want of a store, an outage is the reason. */
   public <T> Future<T> namingOutage(Future<T> work) {
     return work.recover(
-        failure ->
-            Future.failedFuture(
-                down && failure instanceof Problem problem && problem.code() == outage.code()
-                    ? outage
-                    : failure));
+        failure -> Future.failedFuture(down && outage.code().isCodeOf(failure) ? outage : failure));
   }
 
   /** After a pause, a periodic timer would run all the checks that it missed at once. */

@@ -29,7 +29,11 @@ public final class Problem extends RuntimeException {
     /** A store failed, or did not answer in time. */
     STORAGE_FAILURE,
     /** A start-up check failed. */
-    MISCONFIGURED
+    MISCONFIGURED;
+
+    public boolean isCodeOf(Throwable failure) {
+      return failure instanceof Problem problem && problem.code() == this;
+    }
   }
 
   private static final long serialVersionUID = 1L;

@@ -107,7 +107,7 @@ public final class FunnelCounter implements JourneyReader.Listener {
 
   private FunnelResult result(TimeRange range, ZoneId zone, QueryPlan plan) {
     int dividingStep = steps.dividingStep();
-    // Before the dividing step, anybody may still come to have a row's value.
+    // The earlier steps lack the dimension, so every row repeats them whole.
     visitorsByValue.values().forEach(row -> System.arraycopy(allVisitors, 0, row, 0, dividingStep));
     List<BreakdownRow> rows =
         visitorsByValue.entrySet().stream()

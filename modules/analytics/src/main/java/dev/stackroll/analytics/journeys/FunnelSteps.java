@@ -46,7 +46,7 @@ record FunnelSteps(
   }
 
   private static FunnelSteps asTyped(QueryContext context, FunnelQuery query) {
-    var resolver = new QueryResolver(context.rules(), context.filterRules());
+    var resolver = QueryResolver.of(context);
     return new FunnelSteps(
         DimensionFilterParser.parse(query.filter(), context.filterRules()),
         query.steps().stream().map(resolver::subject).toList(),

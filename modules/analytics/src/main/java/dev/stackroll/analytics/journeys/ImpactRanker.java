@@ -77,7 +77,7 @@ public final class ImpactRanker {
   }
 
   private JourneyReader newReader(TimeRange range, ZoneId zone) {
-    var resolver = new QueryResolver(context.rules(), context.filterRules());
+    var resolver = QueryResolver.of(context);
     MetricSubject pageviews = resolver.subject(EventChoice.of(Hit.PAGEVIEW));
     MetricSubject goal = query.goal() == null ? pageviews : resolver.subject(query.goal());
     List<MetricSubject> subjects = Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal);
@@ -108,8 +108,7 @@ public final class ImpactRanker {
     String notice =
         "No session reached the goal, whose event is %s. Check its spelling."
             .formatted(Text.quoted(goal.event()));
-    return QueryPlan.of(
-        List.of(plan, new QueryPlan(List.of(), List.of(), List.of(), List.of(notice))));
+    return QueryPlan.of(List.of(plan, QueryPlan.ofNotice(notice)));
   }
 
   private List<ImpactResult.StackImpact> rows() {

@@ -84,7 +84,7 @@ final class JourneyReader {
       List<MetricSubject> subjects,
       List<String> dimensions) {
     this.context = context;
-    resolver = new QueryResolver(context.rules(), context.filterRules());
+    resolver = QueryResolver.of(context);
     this.zone = zone;
     this.range = range;
     this.filter = filter;

@@ -3,6 +3,7 @@ package dev.stackroll.http.core;
 import dev.stackroll.api.operation.FileDownload;
 import dev.stackroll.api.operation.FileDownload.Chunk;
 import dev.stackroll.api.operation.Reply;
+import dev.stackroll.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -88,7 +89,7 @@ final class DownloadWriter {
 
   /** It is too late for a 429, so a download tries again for as long as its caller waits. */
   private Future<Void> pauseIfOverloaded(Throwable failure) {
-    return ReplyWriter.isOverload(failure) && !response.closed()
+    return Problem.Code.OVERLOADED.isCodeOf(failure) && !response.closed()
         ? Vertx.currentContext().owner().timer(OVERLOAD_PAUSE)
         : Future.failedFuture(failure);
   }

@@ -53,7 +53,7 @@ public final class ReplyWriter {
             : unsent.countWhile(request.connection(), size, () -> sendWhole(reply, request));
     return sent.recover(
         failure ->
-            isOverload(failure)
+            Problem.Code.OVERLOADED.isCodeOf(failure)
                 ? send(refusal.apply(failure), request, unsent, refusal)
                 : Future.failedFuture(failure));
   }
@@ -75,10 +75,6 @@ public final class ReplyWriter {
       response.putHeader("Cache-Control", "no-store");
     }
     return response;
-  }
-
-  static boolean isOverload(Throwable failure) {
-    return failure instanceof Problem problem && problem.code() == Problem.Code.OVERLOADED;
   }
 
   private static Reply<?> withPageHeaders(Reply<?> reply, Page<?> page, HttpCall call) {

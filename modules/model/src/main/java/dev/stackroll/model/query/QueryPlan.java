@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record QueryPlan(
     List<Step> steps, List<String> suggestions, List<String> warnings, List<String> notices) {
   public static final String RAW = "raw";
+  public static final QueryPlan EMPTY = new QueryPlan(List.of(), List.of(), List.of(), List.of());
 
   /**
    * One stretch of time, read from one source.
@@ -35,6 +36,14 @@ public record QueryPlan(
     suggestions = suggestions.stream().distinct().toList();
     warnings = warnings.stream().distinct().toList();
     notices = notices.stream().distinct().toList();
+  }
+
+  public static QueryPlan ofWarning(String warning) {
+    return new QueryPlan(List.of(), List.of(), List.of(warning), List.of());
+  }
+
+  public static QueryPlan ofNotice(String notice) {
+    return new QueryPlan(List.of(), List.of(), List.of(), List.of(notice));
   }
 
   /** Merges the plans of an answer that is made of several. */

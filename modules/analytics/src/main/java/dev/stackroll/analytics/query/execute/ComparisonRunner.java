@@ -26,13 +26,9 @@ record ComparisonRunner(QueryContext context, ResolvedQuery query, TimeRange who
     return runWith(exact)
         .recover(
             failure ->
-                isOfStorage(failure) && !onRows.equals(exact)
+                Problem.Code.STORAGE_FAILURE.isCodeOf(failure) && !onRows.equals(exact)
                     ? runWith(onRows)
                     : Future.failedFuture(failure));
-  }
-
-  private static boolean isOfStorage(Throwable failure) {
-    return failure instanceof Problem problem && problem.code() == Problem.Code.STORAGE_FAILURE;
   }
 
   private Future<AnalyticsResult> runWith(ComparisonCut cut) {
@@ -41,7 +37,7 @@ record ComparisonRunner(QueryContext context, ResolvedQuery query, TimeRange who
     return Future.all(result, remarks).map(both -> result.result().withRemarks(remarks.result()));
   }
 
-  /** Where the compared range ends makes no difference if it has no events. */
+  /** A compared range with no events needs no warning that its end was moved. */
   private Future<QueryPlan> remarksThatMatter(QueryPlan remarks) {
     if (remarks.isComplete()) {
       return Future.succeededFuture(remarks);
@@ -52,6 +48,6 @@ record ComparisonRunner(QueryContext context, ResolvedQuery query, TimeRange who
         .map(
             history ->
                 subjects.stream().anyMatch(each -> history.mayHaveEventsBefore(each, whole.end())))
-        .map(hasEvents -> hasEvents ? remarks : QueryPlan.of(List.of()));
+        .map(hasEvents -> hasEvents ? remarks : QueryPlan.EMPTY);
   }
 }

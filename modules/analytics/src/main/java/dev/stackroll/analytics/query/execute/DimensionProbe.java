@@ -7,10 +7,7 @@ import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.RollupFigure;
-import dev.stackroll.analytics.query.model.Timeline;
-import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SubQuery;
-import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.query.AnalyticsQuery.Source;
@@ -71,17 +68,9 @@ public final class DimensionProbe {
   }
 
   private Future<Boolean> read(Question question) {
-    MetricSubject events = question.events();
-    SubQuery count =
-        SubQuery.of(
-            List.of(new Metric.Aggregate(events, RollupFigure.EVENTS, "")),
-            DimensionFilter.always(),
-            List.of(),
-            new Timeline(question.range(), zone, null, events.where().dimensions().toList()),
-            VisitorAccuracy.UNWANTED,
-            SegmentMembers.EVERYONE);
+    var count = new Metric.Aggregate(question.events(), RollupFigure.EVENTS, "");
     return reader
-        .read(count, DimensionFilter.always())
+        .read(SubQuery.ofTotal(count, question.range(), zone), DimensionFilter.always())
         .map(read -> read.everyCell().anyMatch(cell -> cell.has(HitContribution.Kind.EVENT)));
   }
 }

@@ -29,7 +29,8 @@ public record GoalNameResolver(QueryContext context) {
    */
   Future<ResolvedQuery> resolve(AnalyticsQuery request) {
     QueryBudget budget = context.budget();
-    Future<ResolvedQuery> asTyped = budget.compute(() -> resolver().resolve(request));
+    Future<ResolvedQuery> asTyped =
+        budget.compute(() -> QueryResolver.of(context).resolve(request));
     if (request.has(AnalyticsQuery.Option.NO_GOAL_NAMES)) {
       return asTyped;
     }
@@ -39,7 +40,7 @@ public record GoalNameResolver(QueryContext context) {
             goals ->
                 goals.byName().isEmpty()
                     ? asTyped
-                    : budget.compute(() -> resolver().resolve(request, goals)));
+                    : budget.compute(() -> QueryResolver.of(context).resolve(request, goals)));
   }
 
   Future<MetricSubject> resolve(MetricSubject named) {
@@ -84,12 +85,8 @@ public record GoalNameResolver(QueryContext context) {
                     ? Future.succeededFuture()
                     : context
                         .budget()
-                        .compute(() -> resolver().subject(goal.events()))
+                        .compute(() -> QueryResolver.of(context).subject(goal.events()))
                         .map(counted -> found.put(name, counted))
                         .mapEmpty());
-  }
-
-  private QueryResolver resolver() {
-    return new QueryResolver(context.rules(), context.filterRules());
   }
 }

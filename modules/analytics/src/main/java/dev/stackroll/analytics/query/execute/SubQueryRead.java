@@ -43,11 +43,11 @@ record SubQueryRead(
   }
 
   SubQueryRead withWarning(String warning) {
-    return with(new QueryPlan(List.of(), List.of(), List.of(warning), List.of()));
+    return with(QueryPlan.ofWarning(warning));
   }
 
   SubQueryRead withNotice(String notice) {
-    return with(new QueryPlan(List.of(), List.of(), List.of(), List.of(notice)));
+    return with(QueryPlan.ofNotice(notice));
   }
 
   private SubQueryRead with(QueryPlan remark) {

@@ -11,7 +11,6 @@ import dev.stackroll.analytics.query.model.Metric;
 import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.ResultCell;
-import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.plan.EventHistory;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
@@ -74,19 +73,9 @@ public final class SubQueryReader {
     return new GoalNameResolver(context)
         .resolve(ids.subject())
         .map(subject -> new Metric.Aggregate(subject, ids.reading(), ""))
-        .map(resolved -> idQuery(resolved, range, zone))
+        .map(resolved -> SubQuery.ofTotal(resolved, range, zone))
         .compose(query -> read(query, DimensionFilter.always()))
         .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read, ids), read.plan()));
-  }
-
-  private static SubQuery idQuery(Metric.Aggregate ids, TimeRange range, ZoneId zone) {
-    return SubQuery.of(
-        List.of(ids),
-        DimensionFilter.always(),
-        List.of(),
-        new Timeline(range, zone, null, ids.subject().where().dimensions().toList()),
-        VisitorAccuracy.UNWANTED,
-        SegmentMembers.EVERYONE);
   }
 
   private static LongHashSet idsIn(SubQueryRead read, Metric.Aggregate ids) {

@@ -126,7 +126,7 @@ public sealed interface RawStatistic extends Metric.Reading {
     }
   }
 
-  /** Counts the keys whose samples do not cancel out. */
+  /** Counts the keys whose times, some of which are negative, add up to more than zero. */
   record Remaining() implements RawStatistic {
     @Override
     public Gatherer start() {

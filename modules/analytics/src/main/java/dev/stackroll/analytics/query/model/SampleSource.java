@@ -12,7 +12,9 @@ public record SampleSource(Kind kind, String name) {
   /** These count when the session started, and not when the event happened. */
   public static final SampleSource SESSIONS_BY_START = new SampleSource(Kind.SESSION, "start");
 
-  /** Gives a session once for each page view that became its exit, less once for each replaced. */
+  /**
+   * Gives a page view's session with +1 when the view becomes its exit, and -1 when it is replaced.
+   */
   public static final SampleSource EXITS = new SampleSource(Kind.EXIT, "");
 
   public enum Kind {

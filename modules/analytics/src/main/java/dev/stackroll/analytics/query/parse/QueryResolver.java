@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Doubles;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.FilterRules;
+import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.DimensionFilter;
@@ -43,6 +44,10 @@ public record QueryResolver(AnalyticsRules rules, FilterRules filterRules) {
   private static final String EXIT = "$exit";
 
   private static final Pattern HAVING = Pattern.compile("(.*?)(>=|<=|==|!=|>|<)([^<>=]*)");
+
+  public static QueryResolver of(QueryContext context) {
+    return new QueryResolver(context.rules(), context.filterRules());
+  }
 
   public ResolvedQuery resolve(AnalyticsQuery request) {
     return resolve(request, NamedGoals.NONE);

@@ -13,7 +13,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -47,7 +46,7 @@ public record ComparisonCut(TimeRange range, QueryPlan remarks) {
     boolean isOver = !query.range().end().isAfter(now.plusMillis(1));
     TimeRange exact = isOver ? whole : whole.until(counterpartOf(now, query, whole));
     if (exact.equals(whole) || !exact.end().isBefore(rawFrom)) {
-      return new ComparisonCut(exact, QueryPlan.of(List.of()));
+      return new ComparisonCut(exact, QueryPlan.EMPTY);
     }
     TimeRange ofRows =
         finestRowsAtEndOf(exact, rules, now)
@@ -109,10 +108,10 @@ public record ComparisonCut(TimeRange range, QueryPlan remarks) {
     Duration miss = Duration.between(exact.end(), ofRows.end()).abs();
     Duration harmless =
         Duration.between(exact.start(), exact.end()).dividedBy(HARMLESS_MISS_ONE_IN);
-    List<String> remark =
-        miss.isZero() ? List.of() : List.of(MOVED.formatted(ofRows.end(), exact.end()));
-    return miss.compareTo(harmless) < 0
-        ? new QueryPlan(List.of(), List.of(), List.of(), remark)
-        : new QueryPlan(List.of(), List.of(), remark, List.of());
+    if (miss.isZero()) {
+      return QueryPlan.EMPTY;
+    }
+    String remark = MOVED.formatted(ofRows.end(), exact.end());
+    return miss.compareTo(harmless) < 0 ? QueryPlan.ofNotice(remark) : QueryPlan.ofWarning(remark);
   }
 }

@@ -10,8 +10,10 @@ import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.RollupFigure;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.rollup.measures.HitContribution;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -77,6 +79,17 @@ public record SubQuery(
         ImmutableList.copyOf(Iterables.filter(readings, RawStatistic.class)),
         members,
         Stream.concat(errors, members.incompleteEvents()).toList());
+  }
+
+  /** Gives the sub-query for one figure of a whole range, under only its subject's own filter. */
+  public static SubQuery ofTotal(Metric.Aggregate figure, TimeRange range, ZoneId zone) {
+    return of(
+        List.of(figure),
+        DimensionFilter.always(),
+        List.of(),
+        new Timeline(range, zone, null, figure.subject().where().dimensions().toList()),
+        VisitorAccuracy.UNWANTED,
+        SegmentMembers.EVERYONE);
   }
 
   private static Set<String> valueNamesOf(Stream<Metric.Aggregate> aggregates) {
