@@ -2,6 +2,7 @@ package dev.stackroll.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.formats.PercentEncoding;
 import java.util.regex.Pattern;
 
 /**

@@ -2,9 +2,9 @@ package dev.stackroll.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
+import dev.stackroll.model.formats.EmailAddresses;
 import dev.stackroll.protocol.former.MaskedSignatures;
 import dev.stackroll.protocol.scrubbing.Scrubber;
 import dev.stackroll.protocol.stacking.Stacking;

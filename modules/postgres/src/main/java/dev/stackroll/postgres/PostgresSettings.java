@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.UrlAuthority;
+import dev.stackroll.model.formats.UrlAuthority;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.pgclient.PgConnectOptions;

@@ -2,8 +2,8 @@ package dev.stackroll.analytics.query;
 
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.filter.FilterLimits;
-import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.formats.PercentEncoding;
 import dev.stackroll.protocol.tracking.TrackingOptions;
 import dev.stackroll.search.QueryLimits;
 import io.vertx.core.Future;

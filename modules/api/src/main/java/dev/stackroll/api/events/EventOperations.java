@@ -24,7 +24,7 @@ import dev.stackroll.model.Ids;
 import dev.stackroll.model.ProjectScope;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.Uuids;
+import dev.stackroll.model.formats.Uuids;
 import dev.stackroll.model.query.EventDetail;
 import dev.stackroll.model.query.FilterField;
 import dev.stackroll.model.query.ListQuery;

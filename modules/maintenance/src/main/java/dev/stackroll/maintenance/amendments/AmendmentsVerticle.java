@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.maintenance.BlockingJobQueue;
 import dev.stackroll.model.Event;
-import dev.stackroll.model.Uuids;
+import dev.stackroll.model.formats.Uuids;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.condition.Condition;

@@ -2,9 +2,9 @@ package dev.stackroll.maintenance.removal;
 
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.ingest.deadletter.DeadLetters;
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.StoredEvent;
+import dev.stackroll.model.formats.EmailAddresses;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.condition.Condition;

@@ -11,8 +11,8 @@ import static dev.stackroll.protocol.secrets.CharScanning.startOfRun;
 import static dev.stackroll.protocol.secrets.SecretKeys.Sensitivity.HARMLESS;
 
 import com.google.common.base.CharMatcher;
-import dev.stackroll.model.PercentEncoding;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.formats.PercentEncoding;
 import dev.stackroll.protocol.secrets.SecretKeys.Sensitivity;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.stackroll.protocol.secrets;
 
 import com.google.common.base.CharMatcher;
-import dev.stackroll.model.PercentEncoding;
+import dev.stackroll.model.formats.PercentEncoding;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.Levels;
+import dev.stackroll.model.formats.Levels;
 import dev.stackroll.protocol.body.UnvalidatedJson;
 import dev.stackroll.protocol.visitors.IpAddresses;
 import java.util.List;

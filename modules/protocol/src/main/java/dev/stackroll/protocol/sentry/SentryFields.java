@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.stackroll.model.Json;
-import dev.stackroll.model.PercentEncoding;
+import dev.stackroll.model.formats.PercentEncoding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;

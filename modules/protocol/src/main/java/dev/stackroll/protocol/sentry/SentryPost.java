@@ -14,7 +14,7 @@ import dev.stackroll.model.Json;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.ReleaseSession;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.Uuids;
+import dev.stackroll.model.formats.Uuids;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.BodyLimits;
 import dev.stackroll.protocol.body.PostBody;

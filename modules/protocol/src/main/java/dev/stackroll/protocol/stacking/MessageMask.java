@@ -1,7 +1,7 @@
 package dev.stackroll.protocol.stacking;
 
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.formats.EmailAddresses;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

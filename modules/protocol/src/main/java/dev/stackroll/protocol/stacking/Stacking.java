@@ -2,10 +2,10 @@ package dev.stackroll.protocol.stacking;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.formats.EmailAddresses;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.stackroll.protocol.tracking;
 
 import com.google.common.base.CharMatcher;
-import dev.stackroll.model.PercentEncoding;
+import dev.stackroll.model.formats.PercentEncoding;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.stackroll.rollup.rows;
 import com.google.common.collect.Comparators;
 import com.google.common.io.ByteArrayDataOutput;
 import dev.stackroll.model.Binary;
-import dev.stackroll.model.ReleaseOrder;
+import dev.stackroll.model.formats.ReleaseOrder;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Collection;

@@ -1,10 +1,10 @@
 package dev.stackroll.rollup.rows;
 
 import com.google.common.collect.Lists;
-import dev.stackroll.model.EmailAddresses;
 import dev.stackroll.model.Event;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.model.formats.EmailAddresses;
 import dev.stackroll.rollup.sketch.UserSketch;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.stackroll.rollup.writer;
 
-import dev.stackroll.model.ReleaseOrder;
+import dev.stackroll.model.formats.ReleaseOrder;
 import dev.stackroll.rollup.rows.StackCountersRow;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.stackroll.search.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackroll.model.Problem;
-import dev.stackroll.model.UrlAuthority;
+import dev.stackroll.model.formats.UrlAuthority;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Optional;

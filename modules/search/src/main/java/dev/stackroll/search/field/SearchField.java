@@ -6,7 +6,7 @@ import dev.stackroll.filter.Match;
 import dev.stackroll.filter.regex.TextPattern;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
-import dev.stackroll.model.Uuids;
+import dev.stackroll.model.formats.Uuids;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
 import dev.stackroll.search.schema.Column;

@@ -1,9 +1,9 @@
 package dev.stackroll.search.field;
 
 import dev.stackroll.filter.Filter;
-import dev.stackroll.model.Levels;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.Text;
+import dev.stackroll.model.formats.Levels;
 import dev.stackroll.model.query.FilterField;
 import dev.stackroll.model.query.FilterField.Kind;
 import dev.stackroll.search.condition.Condition;

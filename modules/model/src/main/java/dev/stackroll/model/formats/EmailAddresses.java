@@ -1,4 +1,4 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import java.util.regex.Pattern;
 

@@ -1,5 +1,6 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
+import dev.stackroll.model.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

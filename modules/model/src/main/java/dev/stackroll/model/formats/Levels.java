@@ -1,6 +1,7 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import com.google.common.collect.ImmutableBiMap;
+import dev.stackroll.model.Text;
 import java.util.List;
 
 /** Knows the levels that go by two names. */

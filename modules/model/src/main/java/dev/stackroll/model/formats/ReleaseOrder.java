@@ -1,6 +1,7 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import com.google.common.collect.Comparators;
+import dev.stackroll.model.Text;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

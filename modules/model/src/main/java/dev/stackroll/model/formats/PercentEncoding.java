@@ -1,7 +1,8 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackroll.model.Text;
 import java.net.URLDecoder;
 import java.util.regex.Pattern;
 

@@ -1,4 +1,4 @@
-package dev.stackroll.model;
+package dev.stackroll.model.formats;
 
 import com.google.common.base.Strings;
 import java.net.URI;
