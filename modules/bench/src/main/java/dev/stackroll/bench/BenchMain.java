@@ -3,6 +3,7 @@ package dev.stackroll.bench;
 import dev.stackroll.bench.cluster.ClusterBenchmark;
 import dev.stackroll.bench.faults.FaultsBenchmark;
 import dev.stackroll.bench.ingest.IngestBenchmark;
+import dev.stackroll.bench.questions.QuestionsBenchmark;
 import dev.stackroll.bench.ranking.RankingBenchmark;
 import dev.stackroll.bench.reports.ReportsBenchmark;
 import dev.stackroll.bench.start.StartBenchmark;
@@ -32,6 +33,7 @@ public final class BenchMain implements Callable<Integer> {
       List.of(
           // This comes first, since the others leave their shared stores running.
           new Benchmark("start", List.of("restarts"), (part, report) -> StartBenchmark.run(report)),
+          new Benchmark("questions", QuestionsBenchmark.PARTS, new QuestionsBenchmark()::run),
           new Benchmark("ranking", RankingBenchmark.PARTS, RankingBenchmark::run),
           new Benchmark("ingest", IngestBenchmark.PARTS, IngestBenchmark::run),
           new Benchmark("reports", ReportsBenchmark.PARTS, ReportsBenchmark::run),

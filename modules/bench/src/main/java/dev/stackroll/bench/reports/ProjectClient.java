@@ -10,12 +10,12 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
 
 /** Calls a project's routes as the admin. */
-record ProjectClient(HttpClient client, int port, String adminToken, long projectId) {
-  Future<JsonNode> get(String path) {
+public record ProjectClient(HttpClient client, int port, String adminToken, long projectId) {
+  public Future<JsonNode> get(String path) {
     return send(HttpMethod.GET, path, new byte[0]);
   }
 
-  Future<JsonNode> post(String path, Object body) {
+  public Future<JsonNode> post(String path, Object body) {
     return send(HttpMethod.POST, path, Json.bytes(body));
   }
 

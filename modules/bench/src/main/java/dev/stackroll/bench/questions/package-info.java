@@ -1,0 +1,2 @@
+/** Times everyday questions against ClickHouse. Start at {@code QuestionsBenchmark}. */
+package dev.stackroll.bench.questions;
