@@ -1,7 +1,11 @@
 package dev.stackroll.model;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -13,6 +17,11 @@ import java.io.UncheckedIOException;
  */
 public final class Json {
   public static final JsonMapper MAPPER = new JsonMapper();
+
+  /** Writes JSON token by token. */
+  public interface Writing {
+    void to(JsonGenerator json) throws IOException;
+  }
 
   private Json() {}
 
@@ -54,5 +63,23 @@ public final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Gives the bytes of what is written. Its buffers are reused, so little else is allocated. */
+  public static byte[] write(Writing writing) {
+    return bytes(
+        new JsonSerializable.Base() {
+          @Override
+          public void serialize(JsonGenerator json, SerializerProvider types) throws IOException {
+            writing.to(json);
+          }
+
+          @Override
+          public void serializeWithType(
+              JsonGenerator json, SerializerProvider types, TypeSerializer typed)
+              throws IOException {
+            writing.to(json);
+          }
+        });
   }
 }

@@ -4,6 +4,7 @@ import static dev.stackroll.model.Problem.Code.INVALID_BODY;
 import static dev.stackroll.model.Problem.Code.TOO_LARGE;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.stackroll.api.Refusal;
@@ -15,7 +16,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ public final class Upload {
       return Future.failedFuture(tooLarge(maxBytes));
     }
     Promise<byte[]> whole = Promise.promise();
-    var received = new ByteArrayOutputStream();
+    var received = new ByteArrayBuilder();
     long timer = vertx.setTimer(timeout.toMillis(), late -> whole.tryFail(tooSlow()));
     request
         .handler(chunk -> takeChunk(chunk, received, maxBytes, whole))
@@ -90,12 +90,12 @@ public final class Upload {
 
   /** The budget is charged as bytes arrive, since declaring a length costs a sender nothing. */
   private void takeChunk(
-      Buffer chunk, ByteArrayOutputStream received, int maxBytes, Promise<byte[]> whole) {
+      Buffer chunk, ByteArrayBuilder received, int maxBytes, Promise<byte[]> whole) {
     if (heldBytes + chunk.length() > maxBytes) {
       whole.tryFail(tooLarge(maxBytes));
     } else if (budget.tryTake(chunk.length())) {
       heldBytes += chunk.length();
-      received.writeBytes(chunk.getBytes());
+      received.write(chunk.getBytes());
     } else {
       whole.tryFail(busy());
     }

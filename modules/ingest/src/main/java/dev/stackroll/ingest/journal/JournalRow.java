@@ -1,7 +1,7 @@
 package dev.stackroll.ingest.journal;
 
+import com.google.common.primitives.Bytes;
 import dev.stackroll.model.Problem;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import net.jpountz.lz4.LZ4Factory;
@@ -24,25 +24,29 @@ public record JournalRow(
   /** Makes the rows that append one or more records after a lane's head. */
   public static List<JournalRow> pack(int lane, long head, List<JournalRecord> records) {
     List<JournalRow> rows = new ArrayList<>();
-    var raw = new ByteArrayOutputStream();
-    int start = 0;
-    for (int next = 0; next < records.size(); next++) {
-      byte[] record = JournalRecordCodec.encode(records.get(next));
-      if (next > start && raw.size() + record.length > TARGET_RAW_BYTES) {
-        rows.add(of(lane, head + 1 + start, next - start, raw.toByteArray()));
-        raw.reset();
-        start = next;
+    List<byte[]> encoded = new ArrayList<>();
+    long first = head + 1;
+    int rawBytes = 0;
+    for (JournalRecord record : records) {
+      byte[] bytes = JournalRecordCodec.encode(record);
+      if (!encoded.isEmpty() && rawBytes + bytes.length > TARGET_RAW_BYTES) {
+        rows.add(of(lane, first, encoded));
+        first += encoded.size();
+        encoded.clear();
+        rawBytes = 0;
       }
-      raw.writeBytes(record);
+      encoded.add(bytes);
+      rawBytes += bytes.length;
     }
-    rows.add(of(lane, head + 1 + start, records.size() - start, raw.toByteArray()));
+    rows.add(of(lane, first, encoded));
     return rows;
   }
 
-  private static JournalRow of(int lane, long firstPosition, int recordCount, byte[] raw) {
+  private static JournalRow of(int lane, long firstPosition, List<byte[]> records) {
+    byte[] raw = Bytes.concat(records.toArray(byte[][]::new));
     byte[] block = LZ4.fastCompressor().compress(raw);
     return new JournalRow(
-        lane, firstPosition, recordCount, JournalRecordCodec.FORMAT, raw.length, block);
+        lane, firstPosition, records.size(), JournalRecordCodec.FORMAT, raw.length, block);
   }
 
   public long lastPosition() {

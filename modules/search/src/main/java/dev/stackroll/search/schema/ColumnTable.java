@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import co.elastic.clients.elasticsearch._types.mapping.Property;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.stackroll.model.Json;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,13 +27,6 @@ public final class ColumnTable<T> {
   interface MultiValue<T> {
     void each(T record, Consumer<@Nullable Object> values);
   }
-
-  /** Writes the fields of a document that are not columns of the table. */
-  public interface ExtraFields {
-    void write(JsonGenerator json) throws IOException;
-  }
-
-  private static final int USUAL_DOCUMENT_BYTES = 4_096;
 
   private final Column.Side side;
   private final Map<Column, MultiValue<T>> columns = new LinkedHashMap<>();
@@ -115,22 +106,26 @@ public final class ColumnTable<T> {
     return document(record, json -> {});
   }
 
-  public byte[] document(T record, ExtraFields extra) {
-    var bytes = new ByteArrayOutputStream(USUAL_DOCUMENT_BYTES);
-    List<Object> values = new ArrayList<>();
-    try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
-      json.writeStartObject();
-      for (var entry : columns.entrySet()) {
-        values.clear();
-        entry.getValue().each(record, value -> add(entry.getKey(), value, values));
-        write(entry.getKey(), values, json);
-      }
-      extra.write(json);
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** The extra fields are those that are not columns of the table. */
+  public byte[] document(T record, Json.Writing extra) {
+    // The values come first, since a column that writes JSON would find the buffers in use.
+    List<Object> values = new ArrayList<>(2 * columns.size());
+    int[] starts = new int[columns.size() + 1];
+    int done = 0;
+    for (var entry : columns.entrySet()) {
+      entry.getValue().each(record, value -> add(entry.getKey(), value, values));
+      starts[++done] = values.size();
     }
-    return bytes.toByteArray();
+    return Json.write(
+        json -> {
+          json.writeStartObject();
+          int place = 0;
+          for (Column column : columns.keySet()) {
+            write(column, values.subList(starts[place], starts[++place]), json);
+          }
+          extra.to(json);
+          json.writeEndObject();
+        });
   }
 
   private static void add(Column column, @Nullable Object value, List<Object> values) {
