@@ -10,12 +10,15 @@ import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.TrackedEvent;
 import dev.stackroll.protocol.visitors.VisitorIdentity;
-import dev.stackroll.rollup.rows.RollupSlice;
+import dev.stackroll.rollup.blocks.BlockCursor;
+import dev.stackroll.rollup.measures.SumMeasure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,7 +75,8 @@ class SessionRecoveryTest extends WritePathTestBase {
         .doesNotContain(visitor);
     view("/after", 60);
     rig.flush();
-    assertThat(sum(RollupTier.DAY, "sessions", "width = 0")).isEqualTo(VISITORS + 1);
+    assertThat(sum(RollupTier.DAY, List.of(), row -> row.sum(SumMeasure.SESSIONS)))
+        .isEqualTo(VISITORS + 1);
   }
 
   private void view(String page, int second) {
@@ -104,18 +108,28 @@ class SessionRecoveryTest extends WritePathTestBase {
   private void assertOneSessionEach(int seconds) {
     rig.flush();
     for (RollupTier tier : List.of(RollupTier.HOUR, RollupTier.DAY, RollupTier.MONTH)) {
+      assertThat(sum(tier, List.of(), BlockCursor::visitors)).isEqualTo(VISITORS);
       assertThat(
-              Stream.of("visitors", "sessions", "bounces", "duration_millis", "entrances", "exits")
-                  .map(column -> sum(tier, column, "width = 0") / (double) VISITORS))
+              Stream.of(
+                      SumMeasure.SESSIONS,
+                      SumMeasure.BOUNCES,
+                      SumMeasure.DURATION_MILLIS,
+                      SumMeasure.ENTRANCES,
+                      SumMeasure.EXITS)
+                  .map(each -> sum(tier, List.of(), row -> row.sum(each)) / (double) VISITORS))
           .as(tier.key())
-          .containsExactly(1.0, 1.0, 0.0, seconds * 1000.0, 1.0, 1.0);
-      assertThat(sum(tier, "exits", "value1 = '/exit'")).isEqualTo(VISITORS);
+          .containsExactly(1.0, 0.0, seconds * 1000.0, 1.0, 1.0);
+      assertThat(sum(tier, List.of("/exit"), row -> row.sum(SumMeasure.EXITS))).isEqualTo(VISITORS);
     }
   }
 
-  private long sum(RollupTier tier, String column, String condition) {
-    return rig.number(
-        "SELECT sum(%s)::bigint FROM %s WHERE %s"
-            .formatted(column, RollupSlice.parent(WritePathRig.PROJECT.id(), tier), condition));
+  private long sum(RollupTier tier, List<String> values, ToLongFunction<BlockCursor> figure) {
+    LongStream.Builder figures = LongStream.builder();
+    String blocks = "SELECT * FROM hit_blocks WHERE tier = '%s'".formatted(tier.key());
+    for (var block : rig.query(blocks, row -> row)) {
+      BlockCursor.forEachRow(
+          block, row -> figures.add(row.values().equals(values) ? figure.applyAsLong(row) : 0));
+    }
+    return figures.build().sum();
   }
 }

@@ -12,14 +12,18 @@ import com.google.common.io.ByteStreams;
 import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.TestServer;
+import dev.stackroll.rollup.blocks.BlockEditor;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.rollup.measures.ValueSum;
 import dev.stackroll.rollup.measures.ValueSums;
+import dev.stackroll.rollup.rows.HitRow;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -202,19 +206,21 @@ class UnknownCurrenciesTest {
 
   private void storeAsSchema13() {
     admin.flush();
-    HexFormat hex = HexFormat.of();
-    for (String tier : List.of("hour", "day", "month")) {
-      String table = "rollups_" + shop.id() + "_" + tier;
-      for (String stored :
-          STORES.sql(
-              "SELECT DISTINCT encode(aggregates, 'hex') FROM %s WHERE aggregates IS NOT NULL",
-              table)) {
-        ValueSum mixed = ValueSums.decode(hex.parseHex(stored)).get("revenue", null);
-        STORES.sql(
-            "UPDATE %s SET aggregates = decode('%s', 'hex') WHERE aggregates = decode('%s', 'hex')",
-            table, hex.formatHex(aggregatesOfSchema13(mixed)), stored);
-      }
+    List<HitRow> rows =
+        STORES.hitRows(shop).stream().map(UnknownCurrenciesTest::inSchema13).toList();
+    STORES.sql("DELETE FROM hit_blocks WHERE project_id = %s", shop.id());
+    STORES.database.transaction(transaction -> BlockEditor.add(transaction, rows)).await();
+  }
+
+  private static HitRow inSchema13(HitRow row) {
+    Measures now = row.measures();
+    ValueSum mixed = now.values().get("revenue", null);
+    if (mixed == null) {
+      return row;
     }
+    var former = new Measures(now.visitors(), ValueSums.decode(aggregatesOfSchema13(mixed)));
+    Stream.of(SumMeasure.values()).forEach(sum -> former.add(sum, now.get(sum)));
+    return new HitRow(row.key(), former);
   }
 
   /** The format byte, a map of one entry, its name, and its fields. */

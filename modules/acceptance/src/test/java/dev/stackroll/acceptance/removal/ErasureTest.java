@@ -11,6 +11,8 @@ import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.WebhookReceiver;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.analytics.RollupTier;
+import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.search.client.BulkItem;
 import dev.stackroll.search.documents.DocumentRemover;
 import dev.stackroll.search.documents.EventIndex;
@@ -50,8 +52,11 @@ class ErasureTest {
     rig.server().restart(RemovalServer.SETTINGS);
     site.track(RemovalProject.view("/after", site.now, "ann"));
     rig.admin().flush();
-    assertThat(stores.number("SELECT sum(sessions) FROM rollups_%d_day WHERE width = 0", site.id()))
-        .isEqualTo(2);
+    assertThat(stores.hitRows(site.project))
+        .filteredOn(
+            row -> row.key().tier() == RollupTier.DAY && row.key().series().values.isEmpty())
+        .extracting(row -> row.measures().get(SumMeasure.SESSIONS))
+        .containsExactly(2L);
     assertThat(stores.pages(site.project)).containsExactly("/after");
   }
 

@@ -46,6 +46,7 @@ class ProjectDeletionTest {
             "stacks",
             "stack_signatures",
             "former_stacks",
+            "hit_blocks",
             "dead_letters",
             "sessions",
             "project_users",
@@ -166,7 +167,7 @@ class ProjectDeletionTest {
    * Every table and index that holds something of the project, found from the stores' catalogues.
    */
   private List<String> traces(RemovalProject of) {
-    List<String> traces = new ArrayList<>(stores.rollupTables(of.project));
+    List<String> traces = new ArrayList<>();
     for (String table : stores.sql(TABLES_WITH_PROJECTS + " ORDER BY 1")) {
       traces.addAll(
           stores.sql("SELECT DISTINCT '%1$s' FROM %1$s WHERE project_id = %2$d", table, of.id()));

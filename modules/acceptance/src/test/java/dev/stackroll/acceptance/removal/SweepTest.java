@@ -37,7 +37,7 @@ class SweepTest {
   }
 
   @Test
-  void expiredSlicesAreDroppedAndOtherExpiredRowsDeleted() {
+  void eachProjectsRowsExpireByItsOwnRules() {
     Instant lastKeptDay = Instant.parse("2031-05-16T04:00:00Z");
     Instant cutoff = Instant.parse("2031-05-17T00:00:00Z");
     for (Instant date :
@@ -52,19 +52,12 @@ class SweepTest {
     }
     neighbour.submit(RemovalProject.error("bug", site.daysAgo(5), "ann"));
     rig.admin().flush();
-    long bytes = stores.rollupBytes(site.project);
 
     site.retain("hour_rows", 3).retain("day_rows", 3);
     rig.sweep();
 
-    assertThat(stores.rollupTables(site.project))
-        .filteredOn(table -> table.contains("hour_to"))
-        .containsExactly("rollups_%d_hour_to_20310601".formatted(site.id()));
-    assertThat(stores.rollupBytes(site.project)).isLessThan(bytes);
-    String buckets = "SELECT DISTINCT bucket FROM rollups_%d_%s ORDER BY 1";
-    assertThat(stores.sql(buckets, site.id(), "hour")).containsExactly("2031-05-17T00:00Z");
-    assertThat(stores.sql(buckets, site.id(), "day")).containsExactly("2031-05-16T00:00Z");
-    assertThat(stores.sql(buckets, site.id(), "month")).isEmpty();
+    assertThat(buckets(site)).containsOnly("hour 2031-05-17T00:00:00Z", "day 2031-05-16T00:00:00Z");
+    assertThat(buckets(neighbour)).hasSize(3);
     String ofStacks =
         "SELECT bucket FROM stack_rollups JOIN stacks ON id = stack_id WHERE project_id = %d ORDER"
             + " BY granularity";
@@ -73,18 +66,30 @@ class SweepTest {
     assertThat(stores.sql(ofStacks, neighbour.id())).hasSize(2);
   }
 
+  private List<String> buckets(RemovalProject of) {
+    return stores.hitRows(of.project).stream()
+        .map(row -> row.key().tier().key() + " " + row.key().bucket())
+        .distinct()
+        .toList();
+  }
+
   @Test
-  void aSliceInUseHoldsUpNoWriterAndGoesAtTheNextSweep() {
-    site.track(RemovalProject.view("/old", site.daysAgo(30), "ann"));
+  void aTableInUseHoldsUpNoWriterAndShrinksAtTheNextSweep() {
+    // The other tests' rows must not outweigh those that expire.
+    stores.sql("TRUNCATE hit_blocks");
+    IntStream.range(10, 70)
+        .forEach(days -> site.track(RemovalProject.view("/" + days, site.daysAgo(days), "ann")));
     rig.admin().flush();
-    site.retain("hour_rows", 3).retain("tracked_events", 3);
+    site.retain("hour_rows", 3).retain("day_rows", 3).retain("tracked_events", 3);
+    String size = "SELECT pg_table_size('hit_blocks')";
+    long bytes = stores.number("%s", size);
     Promise<Void> locked = Promise.promise();
     Promise<Void> release = Promise.promise();
     Future<Void> reader =
         stores.database.transaction(
             transaction ->
                 transaction
-                    .query("SELECT FROM rollups_%d_hour".formatted(site.id()))
+                    .query("SELECT FROM hit_blocks")
                     .execute()
                     .onSuccess(read -> locked.complete())
                     .compose(read -> release.future()));
@@ -94,13 +99,18 @@ class SweepTest {
     site.track(RemovalProject.view("/new", site.now, "bob"));
     rig.admin().flush();
 
-    assertThat(sweep.join().problem(503, "storage_failure")).contains("is in use");
+    assertThat(sweep.join().status()).isLessThan(300);
     assertThat(stores.pages(site.project)).containsExactly("/new");
     release.complete();
     reader.await();
-    rig.sweep();
-    assertThat(stores.rollupTables(site.project))
-        .noneMatch(table -> table.endsWith("hour_to_20310501"));
+    // PostgreSQL keeps deleted rows while an older transaction is open anywhere in the database.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () -> {
+              rig.sweep();
+              assertThat(stores.number("%s", size)).isLessThan(bytes / 2);
+            });
   }
 
   @Test
@@ -155,8 +165,7 @@ class SweepTest {
       site.track(RemovalProject.view("/" + days, site.daysAgo(days), "ann"));
     }
     rig.admin().flush();
-    String table = "rollups_" + site.id() + "_hour";
-    stores.sql("ALTER TABLE %s ADD CONSTRAINT broken CHECK (width < 2) NOT VALID", table);
+    stores.breakNewDefinitions(site.project);
     String path = site.project.path("analytics/definitions");
     String build =
         path
@@ -173,7 +182,7 @@ class SweepTest {
     rig.sweep();
     assertThat(stores.pages(site.project)).containsExactly("/0");
 
-    stores.sql("ALTER TABLE %s DROP CONSTRAINT broken", table);
+    stores.mendNewDefinitions();
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> rig.admin().get(build).text("state").equals("ready"));

@@ -29,8 +29,7 @@ class BackfillTest {
     track(0, OLD_VIEWS);
     server.admin().flush();
     try (var stores = new DirectStoreAccess(server)) {
-      String table = "rollups_" + api.project().id() + "_hour";
-      stores.sql("ALTER TABLE %s ADD CONSTRAINT broken CHECK (width < 2) NOT VALID", table);
+      stores.breakNewDefinitions(api.project());
       ApiReply index =
           api.post("indexes", "{'dimension':'source','group_by':['country']}").expect(201);
       String path = "indexes/" + index.text("id");
@@ -41,7 +40,7 @@ class BackfillTest {
       assertThat(ApiReply.lines(meanwhile)).containsExactly("DE 750 375 0", "US 750 375 0");
       assertThat(meanwhile.at("/plan/notices/0").asText()).contains("still being built");
 
-      stores.sql("ALTER TABLE %s DROP CONSTRAINT broken", table);
+      stores.mendNewDefinitions();
       track(OLD_VIEWS / 2, 2 * OLD_VIEWS);
       server.admin().flush();
       api.awaitState(path, "ready");
@@ -60,8 +59,8 @@ class BackfillTest {
           .until(
               () ->
                   stores.number(
-                          "SELECT count(*) FROM %s WHERE definition = %s",
-                          table, index.text("definition"))
+                          "SELECT count(*) FROM hit_blocks WHERE project_id = %s AND definition = %s",
+                          api.project().id(), index.text("definition"))
                       == 0);
     }
   }

@@ -7,25 +7,35 @@ import co.elastic.clients.transport.endpoints.SimpleEndpoint;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.model.Json;
+import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
+import dev.stackroll.rollup.blocks.BlockCursor;
+import dev.stackroll.rollup.blocks.BlockKey;
+import dev.stackroll.rollup.measures.Measures;
+import dev.stackroll.rollup.measures.SumMeasure;
+import dev.stackroll.rollup.rows.HitRow;
+import dev.stackroll.rollup.rows.Series;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.ElasticsearchSettings;
 import dev.stackroll.testkit.TestStores;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Direct connections to a test server's stores. {@code $} in a path stands for its index prefix.
@@ -66,17 +76,34 @@ public final class DirectStoreAccess implements AutoCloseable {
     return Long.parseLong(sql(statement, values).get(0));
   }
 
-  public List<String> rollupTables(ApiClient.TestProject project) {
-    return sql(
-        "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema AND"
-            + " starts_with(tablename, 'rollups_%s_') ORDER BY 1",
-        project.id());
+  /** Gives every analytics row of the project. */
+  public List<HitRow> hitRows(ApiClient.TestProject project) {
+    List<HitRow> rows = new ArrayList<>();
+    String blocks = "SELECT * FROM hit_blocks WHERE project_id = " + project.id();
+    for (Row block : database.query(blocks, Tuple.tuple(), row -> row).await()) {
+      BlockCursor.forEachRow(block, row -> rows.add(hitRow(block, row)));
+    }
+    return rows;
   }
 
-  public long rollupBytes(ApiClient.TestProject project) {
-    return rollupTables(project).stream()
-        .mapToLong(table -> number("SELECT pg_total_relation_size('%s')", table))
-        .sum();
+  private static HitRow hitRow(Row block, BlockCursor row) {
+    BlockKey key = BlockKey.read(block);
+    var measures = new Measures(row.sketch(), row.valueSums());
+    Stream.of(SumMeasure.values()).forEach(sum -> measures.add(sum, row.sum(sum)));
+    var series = new Series(key.projectId(), key.definition(), row.event(), row.values());
+    return new HitRow(
+        new HitRow.HitKey(series, key.tier(), BlockKey.bucketAt(row.minute())), measures);
+  }
+
+  /** Makes every write fail to the rows of the definitions that the project adds from now on. */
+  public void breakNewDefinitions(ApiClient.TestProject project) {
+    sql(
+        "ALTER TABLE hit_blocks ADD CONSTRAINT broken CHECK (project_id <> %s OR definition < %d) NOT VALID",
+        project.id(), AnalyticsRules.initial(ZoneOffset.UTC).nextDefinitionId());
+  }
+
+  public void mendNewDefinitions() {
+    sql("ALTER TABLE hit_blocks DROP CONSTRAINT broken");
   }
 
   /** The body is JSON, with ' for each quote. */

@@ -22,7 +22,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /**
  * A schema's data as a script that psql could run, after the migrations up to its version. It knows
- * no table by name but the template of those that the server makes as it runs.
+ * no table by name.
  */
 final class PostgresDump {
   private static final String END_OF_ROWS = "\\.";
@@ -35,18 +35,6 @@ final class PostgresDump {
         AND relname <> 'schema_history'
       ORDER BY t.oid
       """;
-
-  private static final String ROLLUP_TABLES =
-      """
-      SELECT CASE
-        WHEN relkind = 'p' THEN format('CREATE TABLE %I (LIKE rollup_template) PARTITION BY %s;',
-          relname, pg_get_partkeydef(oid))
-        WHEN relispartition THEN format(
-          'CREATE TABLE %1$I (LIKE rollup_template INCLUDING ALL); ALTER TABLE %2$s ATTACH PARTITION %1$I %3$s;',
-          relname, pg_partition_root(oid), pg_get_expr(relpartbound, oid))
-      END
-      """
-          + TABLES;
 
   private static final String TABLES_WITH_COLUMNS =
       """
@@ -92,7 +80,7 @@ final class PostgresDump {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL TIME ZONE 'UTC'");
-      List<String> script = new ArrayList<>(column(connection, ROLLUP_TABLES));
+      List<String> script = new ArrayList<>();
       for (String table : column(connection, TABLES_WITH_COLUMNS)) {
         var rows = new StringWriter();
         copier(connection).copyOut("COPY " + table + " TO STDOUT", rows);

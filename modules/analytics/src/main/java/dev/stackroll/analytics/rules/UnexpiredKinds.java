@@ -1,12 +1,11 @@
 package dev.stackroll.analytics.rules;
 
 import dev.stackroll.model.analytics.AnalyticsRules;
-import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention.KeepRule;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Sql;
-import dev.stackroll.rollup.rows.RollupSlice;
+import dev.stackroll.rollup.blocks.BlockKey;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
@@ -22,10 +21,10 @@ import java.util.Optional;
 record UnexpiredKinds(SqlConnection transaction, long projectId, RulesDraft draft) {
   private static final String FIRST_DAYS =
       """
-      SELECT min(bucket) FILTER (WHERE event LIKE $2) AS stacked_events,
-             min(bucket) FILTER (WHERE event NOT LIKE $2) AS tracked_events,
-             min(bucket) AS any_events
-      FROM %s WHERE definition = $1
+      SELECT min(first_minute) FILTER (WHERE event = $3) AS stacked_events,
+             min(first_minute) FILTER (WHERE event <> $3) AS tracked_events,
+             min(first_minute) AS any_events
+      FROM hit_blocks WHERE (project_id, definition, tier) = ($1, $2, 'day')
       """;
 
   /** Marks them in the draft, among the given kinds. */
@@ -39,9 +38,8 @@ record UnexpiredKinds(SqlConnection transaction, long projectId, RulesDraft draf
     if (totals.isEmpty() || !rules.retention().days().equals(KeepRule.FOR_EVER)) {
       return Future.succeededFuture(draft);
     }
-    String sql = FIRST_DAYS.formatted(RollupSlice.parent(projectId, RollupTier.DAY));
-    Tuple arguments = Tuple.of(totals.get().id(), Hit.STACKED_PREFIX + "%");
-    return Sql.query(transaction, sql, arguments, row -> row)
+    Tuple arguments = Tuple.of(projectId, totals.get().id(), RollupDefinition.ANY_STACKED);
+    return Sql.query(transaction, FIRST_DAYS, arguments, row -> row)
         .map(
             rows -> {
               kinds.stream()
@@ -53,9 +51,11 @@ record UnexpiredKinds(SqlConnection transaction, long projectId, RulesDraft draf
 
   private boolean lostNothing(RetainedData kind, Row firstDays) {
     AnalyticsRules rules = draft.before();
-    Instant firstDay = Sql.optionalInstant(firstDays, kind.isRaw() ? kind.key() : "any_events");
+    Long firstDay = firstDays.getLong(kind.isRaw() ? kind.key() : "any_events");
     Instant completeFrom = kind.in(rules.retention()).since();
     return firstDay == null
-        || !RollupTier.DAY.startOf(firstDay, rules.zone()).isBefore(completeFrom);
+        || !RollupTier.DAY
+            .startOf(BlockKey.bucketAt(firstDay), rules.zone())
+            .isBefore(completeFrom);
   }
 }

@@ -31,8 +31,7 @@ public final class Projects {
           + COLUMNS;
   private static final String LOCK =
       "SELECT " + COLUMNS + " FROM projects WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE";
-  private static final String ADD_TIERS_AND_VIEWS =
-      "SELECT open_rollup_tiers($1), add_first_views($1)";
+  private static final String ADD_VIEWS = "SELECT add_first_views($1)";
   private static final String MARK_DELETED =
       """
       WITH marked AS (UPDATE projects SET deleted = true WHERE id = $1)
@@ -88,7 +87,7 @@ public final class Projects {
             created -> {
               long id = created.get(0).id();
               return AnalyticsRulesStore.store(transaction, id, AnalyticsRules.initial(timeZone))
-                  .compose(stored -> Sql.execute(transaction, ADD_TIERS_AND_VIEWS, Tuple.of(id)))
+                  .compose(stored -> Sql.execute(transaction, ADD_VIEWS, Tuple.of(id)))
                   .map(created.get(0));
             });
   }

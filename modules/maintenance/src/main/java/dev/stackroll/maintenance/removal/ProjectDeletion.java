@@ -3,8 +3,6 @@ package dev.stackroll.maintenance.removal;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.messaging.Endpoint;
-import dev.stackroll.model.analytics.RollupTier;
-import dev.stackroll.rollup.rows.RollupSlice;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.condition.Condition;
@@ -46,7 +44,7 @@ record ProjectDeletion(
           "rollup_gaps");
 
   void finish(long id) {
-    // This empties the journal of the project, so that no writer needs its tables or rules again.
+    // This empties the journal of the project, so that no writer needs its rules again.
     writePath.flush().await();
     deleteRows(id);
     // Whoever has read those rows already may be about to index them.
@@ -55,7 +53,7 @@ record ProjectDeletion(
     // The copier may be about to index some too.
     CopierEndpoints.COPY_ROLLUPS.ask(vertx, Endpoint.Nothing.NOTHING).await();
     deleteDocuments(id);
-    dropRollups(id);
+    deleteAnalyticsRows(id);
     projects.remove(id).await();
     LOG.info("The last of deleted project {} is gone", id);
   }
@@ -74,10 +72,9 @@ record ProjectDeletion(
         names.everyStacksVersion(), Condition.is(StackColumns.PROJECT, Long.toString(id)));
   }
 
-  private void dropRollups(long id) {
-    for (RollupTier tier : RollupTier.values()) {
-      deleter.slices(id, tier).forEach(slice -> deleter.drop(slice.table()));
-      deleter.drop(RollupSlice.parent(id, tier));
-    }
+  /** A backfill can add no more rows once its record of progress has gone. */
+  private void deleteAnalyticsRows(long id) {
+    deleter.deleteAll("backfills", "project_id = $1", Tuple.of(id));
+    deleter.deleteAll("hit_blocks", "project_id = $1", Tuple.of(id));
   }
 }

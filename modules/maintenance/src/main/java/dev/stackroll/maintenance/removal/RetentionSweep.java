@@ -28,7 +28,7 @@ record RetentionSweep(
     RawEventExpiry rawExpiry,
     IndexExpiry indexExpiry) {
 
-  /** Lets the sweep go on when one step fails, for example on a table that is in use. */
+  /** Lets the sweep go on when one step fails. */
   private static final class IndependentSteps {
     /** More failures mean that a store is down, and each further step would only wait for it. */
     private static final int MAX_FAILURES = 20;
@@ -68,6 +68,7 @@ record RetentionSweep(
     }
     steps.attempt(() -> rawExpiry.expireMarkers(now));
     indexExpiry.aliases().forEach(alias -> steps.attempt(() -> indexExpiry.freeDiskSpace(alias)));
+    steps.attempt(rowExpiry::freeDiskSpace);
     steps.throwFirstFailure();
     meters.counter("stackroll.sweeps").increment();
   }

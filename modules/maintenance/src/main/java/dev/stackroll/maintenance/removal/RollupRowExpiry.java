@@ -4,7 +4,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Sql;
-import dev.stackroll.rollup.rows.RollupSlice;
+import dev.stackroll.rollup.blocks.HitBlockStore;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
 
@@ -21,12 +21,10 @@ record RollupRowExpiry(RowDeleter deleter) {
       deleter.deleteUnlocked(
           "stack_rollups", expired, Tuple.of(projectId, tier.key(), Sql.time(first)));
     }
-    for (RollupSlice slice : deleter.slices(projectId, tier)) {
-      if (slice.endsBy(first)) {
-        deleter.drop(slice.table());
-      } else if (slice.startsBefore(first)) {
-        deleter.deleteUnlocked(slice.table(), "bucket < $1", Tuple.of(Sql.time(first)));
-      }
-    }
+    new HitBlockStore(deleter.database()).expire(projectId, tier, first);
+  }
+
+  void freeDiskSpace() {
+    new HitBlockStore(deleter.database()).freeDiskSpace().await();
   }
 }

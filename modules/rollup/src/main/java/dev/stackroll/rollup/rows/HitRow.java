@@ -20,10 +20,6 @@ public record HitRow(HitKey key, Measures measures) implements RollupRow<HitRow>
     public int partition() {
       return series.partition();
     }
-
-    public RollupSlice slice() {
-      return RollupSlice.holding(series.projectId, tier, bucket);
-    }
   }
 
   @Override

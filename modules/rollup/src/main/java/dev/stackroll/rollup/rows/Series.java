@@ -19,7 +19,7 @@ public final class Series {
   private final int hashCode;
   private volatile @Nullable UUID key;
 
-  Series(long projectId, int definition, String event, List<@Nullable String> values) {
+  public Series(long projectId, int definition, String event, List<@Nullable String> values) {
     this.projectId = projectId;
     this.definition = definition;
     this.event = event;
@@ -29,19 +29,23 @@ public final class Series {
             + values.hashCode();
   }
 
-  /** This hash replaces the values in the primary key, which could not hold four long ones. */
+  /** This hash of the values decides the series' partition, and its place among the blocks. */
   public UUID key() {
     UUID known = key;
     if (known == null) {
-      byte[] encoded = Binary.write(out -> values.forEach(value -> Binary.putText(out, value)));
-      ByteBuffer hash = ByteBuffer.wrap(Hashing.sha256().hashBytes(encoded).asBytes());
-      known = new UUID(hash.getLong(), hash.getLong());
+      known = keyOf(values);
       key = known;
     }
     return known;
   }
 
-  int partition() {
+  public static UUID keyOf(List<@Nullable String> values) {
+    byte[] encoded = Binary.write(out -> values.forEach(value -> Binary.putText(out, value)));
+    ByteBuffer hash = ByteBuffer.wrap(Hashing.sha256().hashBytes(encoded).asBytes());
+    return new UUID(hash.getLong(), hash.getLong());
+  }
+
+  public int partition() {
     return Math.floorMod(
         key().getLeastSignificantBits() + projectId + definition, WriteRouting.PARTITIONS);
   }

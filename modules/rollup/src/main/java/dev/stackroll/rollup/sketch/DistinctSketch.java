@@ -95,12 +95,26 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
   }
 
   public byte[] encode() {
-    if (registers != null) {
-      return ByteBuffer.allocate(1 + bytes()).put(DENSE).put(registers.getState()).array();
-    }
     ByteBuffer out =
-        ByteBuffer.allocate(1 + Short.BYTES + bytes()).put(LIST).putShort((short) prefixes.length);
-    out.asIntBuffer().put(prefixes);
+        registers != null
+            ? ByteBuffer.allocate(1 + bytes()).put(DENSE)
+            : ByteBuffer.allocate(1 + Short.BYTES + bytes())
+                .put(LIST)
+                .putShort((short) prefixes.length);
+    return putBare(out);
+  }
+
+  /** Leaves out the form and the length, which follow from the {@link #count}. */
+  public byte[] encodeBare() {
+    return putBare(ByteBuffer.allocate(bytes()));
+  }
+
+  private byte[] putBare(ByteBuffer out) {
+    if (registers != null) {
+      out.put(registers.getState());
+    } else {
+      out.asIntBuffer().put(prefixes);
+    }
     return out.array();
   }
 
@@ -116,13 +130,19 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
 
   private void read(ByteBuffer in) {
     switch (in.get()) {
-      case DENSE -> registers = UltraLogLog.wrap(Binary.readExactly(in, 1 << precision()));
-      case LIST -> {
-        prefixes = new int[Short.toUnsignedInt(in.getShort())];
-        in.asIntBuffer().get(prefixes);
-        in.position(in.position() + bytes());
-      }
+      case DENSE -> readBare(Long.MAX_VALUE, in);
+      case LIST -> readBare(Short.toUnsignedInt(in.getShort()), in);
       default -> throw new IllegalArgumentException("unknown form");
+    }
+  }
+
+  protected void readBare(long count, ByteBuffer in) {
+    if (count > maxExact()) {
+      registers = UltraLogLog.wrap(Binary.readExactly(in, 1 << precision()));
+    } else {
+      prefixes = new int[(int) count];
+      in.asIntBuffer().get(prefixes);
+      in.position(in.position() + bytes());
     }
   }
 

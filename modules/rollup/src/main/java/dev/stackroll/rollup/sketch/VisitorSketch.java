@@ -1,5 +1,7 @@
 package dev.stackroll.rollup.sketch;
 
+import java.nio.ByteBuffer;
+
 /**
  * The visitors of analytics rows: exact up to {@link #MAX_EXACT}, then within 0.6% (one standard
  * error).
@@ -21,6 +23,17 @@ public final class VisitorSketch extends DistinctSketch<VisitorSketch> {
 
   public static VisitorSketch decode(byte[] bytes) {
     return decodeInto(new VisitorSketch(), "A stored visitor sketch", bytes);
+  }
+
+  /** Reads what {@link #encodeBare} wrote for a sketch of this count. */
+  public static VisitorSketch decodeBare(long count, ByteBuffer in) {
+    var sketch = new VisitorSketch();
+    sketch.readBare(count, in);
+    return sketch;
+  }
+
+  public static int bareBytes(long count) {
+    return count > MAX_EXACT ? 1 << PRECISION : (int) count * Integer.BYTES;
   }
 
   @Override

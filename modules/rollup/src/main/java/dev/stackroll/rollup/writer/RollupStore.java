@@ -8,7 +8,6 @@ import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.Cut;
-import dev.stackroll.rollup.rows.HitRow;
 import dev.stackroll.rollup.rows.RowDeltas;
 import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
@@ -21,7 +20,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Applies cuts exactly once, by committing rows together with the positions that they include. */
 final class RollupStore {
@@ -53,7 +51,6 @@ final class RollupStore {
 
   private final Database database;
   private final Clock clock;
-  private final SliceCreator slices;
 
   /** The partitions were taken in this term, which is 0 outside a cluster. */
   private final long term;
@@ -62,7 +59,6 @@ final class RollupStore {
     this.term = term;
     this.database = database;
     this.clock = clock;
-    this.slices = new SliceCreator(database);
   }
 
   /** After this, the writers of earlier terms can commit nothing to these partitions. */
@@ -77,14 +73,6 @@ final class RollupStore {
     if (partitions.isEmpty()) {
       return Future.succeededFuture(new RowDeltas());
     }
-    Stream<HitRow> hitRows =
-        cuts.stream()
-            .flatMap(cut -> cut.byPartition().values().stream())
-            .flatMap(rows -> rows.ofKind(HitRow.class).stream());
-    return slices.write(hitRows, () -> write(cuts, partitions));
-  }
-
-  private Future<RowDeltas> write(List<Cut> cuts, List<Integer> partitions) {
     return database.transaction(
         transaction ->
             lockReached(transaction, partitions)

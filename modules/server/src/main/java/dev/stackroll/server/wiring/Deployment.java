@@ -23,6 +23,7 @@ import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.postgres.SingleServerLock;
 import dev.stackroll.protocol.exceptionless.EventReader;
 import dev.stackroll.protocol.tracking.VisitorPlace;
+import dev.stackroll.rollup.blocks.FormerRowMover;
 import dev.stackroll.search.QueryLimits;
 import dev.stackroll.search.QueryVerticle;
 import dev.stackroll.search.client.Elasticsearch;
@@ -65,6 +66,8 @@ public final class Deployment {
 
   /** A node that is leaving holds its lanes no longer than this for a last flush. */
   private static final Duration HANDOVER_FLUSH_TIMEOUT = Duration.ofSeconds(3);
+
+  private static final Duration UPGRADE_CONNECT_TIMEOUT = Duration.ofSeconds(30);
 
   private final Vertx vertx;
   private final Settings settings;
@@ -181,6 +184,7 @@ public final class Deployment {
     SingleServerLock lock = SingleServerLock.take(vertx, postgres).await();
     teardown.addAsync(lock::release);
     requireNoCluster();
+    moveFormerRows();
     IndexSetup.prepare(elasticsearch, database).await();
     deploy(new CopierVerticle(elasticsearch, database, clock, meters), teardown);
     WritePath writePath =
@@ -200,6 +204,15 @@ public final class Deployment {
     return writePath;
   }
 
+  private void moveFormerRows() {
+    var lookups = Database.forKeyLookups(vertx, postgres, "upgrade", 1, UPGRADE_CONNECT_TIMEOUT);
+    try {
+      new FormerRowMover(lookups).moveAll();
+    } finally {
+      lookups.close().await();
+    }
+  }
+
   /** A server on its own would take every lane, and the cluster would not take them back. */
   private void requireNoCluster() {
     var leases = new NodeLeases(database);
@@ -213,6 +226,7 @@ public final class Deployment {
   }
 
   private WritePath startAsNode(ClusterNode self, String adminToken) {
+    moveFormerRows();
     // Nodes take turns, because two that found no lookup index would each build one.
     ClusterStartup.runExclusively(
         postgres, () -> IndexSetup.prepare(elasticsearch, database).await());

@@ -3,7 +3,6 @@ package dev.stackroll.analytics.query.execute;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.carrotsearch.hppc.LongHashSet;
-import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.GroupKey;
@@ -16,13 +15,10 @@ import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.plan.SubQuery;
-import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.raw.RawScanReader;
 import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.analytics.query.rollup.EventHistoryReader;
 import dev.stackroll.analytics.query.rollup.RollupRowReader;
-import dev.stackroll.analytics.query.rollup.RollupStatement;
-import dev.stackroll.analytics.query.rollup.RollupStatement.KeyRange;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.EventCurrency;
@@ -33,7 +29,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Plans a sub-query, and reads its rollup rows and its raw events at the same time. */
 public final class SubQueryReader {
@@ -150,30 +145,7 @@ public final class SubQueryReader {
         RawEdgeReader.canServe(query, sources)
             ? edges.read(query, raw, wantedGroups, collector)
             : RawScanReader.readAll(context, narrowed, raw, collector);
-    return Future.all(readRollupRows(narrowed, sources, collector), rawEvents)
+    return Future.all(RollupRowReader.readAll(context, narrowed, sources, collector), rawEvents)
         .compose(context.budget().onWorker(both -> SubQueryRead.of(collector, sources.plan())));
-  }
-
-  private Future<?> readRollupRows(SubQuery query, SourcePlan sources, CellCollector collector) {
-    if (sources.tiles().stream().allMatch(tile -> tile.tier() == null)) {
-      return Future.succeededFuture();
-    }
-    // Ceilings are the one long sum, and the rows shown are read again, so halves can run at once.
-    Stream<KeyRange> keyRanges =
-        query.visitors() == VisitorAccuracy.CEILING && sources.index() == null
-            ? Stream.of(KeyRange.LOWER_KEYS, KeyRange.UPPER_KEYS)
-            : Stream.of(KeyRange.ALL);
-    return Future.all(
-        keyRanges.map(keyRange -> readKeyRange(query, sources, keyRange, collector)).toList());
-  }
-
-  private Future<Void> readKeyRange(
-      SubQuery query, SourcePlan sources, KeyRange keyRange, CellCollector collector) {
-    QueryBudget budget = context.budget();
-    ZoneId zone = context.rules().zone();
-    return budget
-        .compute(() -> new RollupStatement(context.projectId(), zone, query, sources, keyRange))
-        .map(statement -> new RollupRowReader(budget, zone, query, statement, collector))
-        .compose(reader -> context.database().transaction(reader::read));
   }
 }

@@ -1,11 +1,11 @@
 package dev.stackroll.analytics.query.rollup;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.plan.EventHistory;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Dimensions;
@@ -13,23 +13,32 @@ import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Sql;
-import dev.stackroll.rollup.rows.RollupSlice;
+import dev.stackroll.rollup.blocks.BlockCursor;
+import dev.stackroll.rollup.blocks.BlockKey;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /**
  * Finds how far back events go in a range, from what outlives them: the daily totals and the
  * stacks. Where those are gone too, it assumes that there were events.
  */
 public record EventHistoryReader(QueryContext context, TimeRange range) {
-  private static final String FIRST_DAY =
-      "SELECT min(bucket) AS first FROM %s WHERE definition = $1 AND bucket >= $2 AND %s";
+  /** Stacked events share their blocks. One that is in none of so many may be in the next. */
+  private static final int MAX_BLOCKS = 64;
+
+  private static final String FIRST_BLOCKS =
+      """
+      SELECT sums, NULL::bytea AS details, first_minute FROM hit_blocks
+      WHERE (project_id, definition, tier) = ($1, $2, 'day') AND event = ANY($3) AND last_minute >= $4
+      ORDER BY first_minute LIMIT $5
+      """;
 
   private static final String FIRST_OCCURRENCES =
       "SELECT first_occurrence FROM stacks WHERE id = ANY($1) AND project_id = $2";
@@ -65,23 +74,33 @@ public record EventHistoryReader(QueryContext context, TimeRange range) {
     if (totals.isEmpty()) {
       return anyTime();
     }
-    ZoneId zone = context.rules().zone();
-    boolean anyStacked = event.equals(RollupDefinition.ANY_STACKED);
-    String sql =
-        FIRST_DAY.formatted(
-            RollupSlice.parent(context.projectId(), RollupTier.DAY),
-            anyStacked ? "event LIKE $3" : "event = ANY($3)");
+    var stored = new StoredEvent(event);
+    long from = BlockKey.minuteOf(RollupTier.DAY.bucketOf(range.start(), context.rules().zone()));
     Tuple arguments =
-        Tuple.of(
-            totals.get().id(),
-            Sql.time(RollupTier.DAY.bucketOf(range.start(), zone)),
-            anyStacked ? Hit.STACKED_PREFIX + "%" : Text.accentForms(event).toArray(String[]::new));
+        Tuple.of(context.projectId(), totals.get().id(), stored.inBlockKeys(), from, MAX_BLOCKS);
     return context
         .database()
-        .query(sql, arguments, row -> Optional.ofNullable(Sql.optionalInstant(row, "first")))
-        .map(
-            rows ->
-                rows.get(0).map(day -> RollupTier.DAY.startOf(day, zone)).orElse(TimeRange.LATEST));
+        .query(FIRST_BLOCKS, arguments, block -> block)
+        .compose(context.budget().onWorker(blocks -> firstDayIn(blocks, stored, from)));
+  }
+
+  private Instant firstDayIn(List<Row> blocks, StoredEvent event, long from) {
+    LongStream.Builder days = LongStream.builder();
+    for (Row block : blocks) {
+      BlockCursor.forEachRow(
+          block,
+          row -> {
+            if (row.minute() >= from && event.isOf(row)) {
+              days.add(row.minute());
+            }
+          });
+    }
+    if (blocks.size() == MAX_BLOCKS) {
+      days.add(Iterables.getLast(blocks).getLong("first_minute"));
+    }
+    return days.build()
+        .mapToObj(day -> RollupTier.DAY.startOf(BlockKey.bucketAt(day), context.rules().zone()))
+        .reduce(TimeRange.LATEST, Comparators::min);
   }
 
   private Optional<RollupDefinition> totalsThatCoverTheRange(String event) {

@@ -1,130 +1,120 @@
 package dev.stackroll.analytics.query.rollup;
 
-import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import dev.stackroll.analytics.query.QueryBudget;
-import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.result.CellCollector;
-import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.EventCurrency;
-import dev.stackroll.model.analytics.RollupTier;
-import dev.stackroll.postgres.Sql;
-import dev.stackroll.rollup.measures.Measures;
-import dev.stackroll.rollup.measures.SumMeasure;
-import dev.stackroll.rollup.measures.ValueSums;
-import dev.stackroll.rollup.sketch.VisitorSketch;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Cursor;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Streams a sub-query's rollup rows from PostgreSQL into its cells. */
-public record RollupRowReader(
-    QueryBudget budget,
-    ZoneId zone,
-    SubQuery query,
-    RollupStatement statement,
-    CellCollector collector) {
-  /** A plan made for the statement's own arguments leaves out the slices that it does not need. */
-  private static final String SETTINGS =
-      "SELECT set_config('statement_timeout', $1, true), set_config('plan_cache_mode',"
-          + " 'force_custom_plan', true)";
+/** Streams the blocks of some partitions from PostgreSQL into a sub-query's cells. */
+public final class RollupRowReader {
+  private static final String SET_TIMEOUT = "SELECT set_config('statement_timeout', $1, true)";
 
   /** This lets the query's own time limit strike first, since its message says what to do. */
   private static final Duration TIMEOUT_MARGIN = Duration.ofMillis(500);
 
-  /** So many rows hold at most 8 MiB of sketches. */
-  private static final int PAGE_OF_ROWS = 512;
+  /** So many blocks hold at most 8 MiB of sketches. */
+  private static final int PAGE_OF_BLOCKS = 512;
 
-  private static final int PAGE_OF_SUMS = 4_096;
+  private static final int PARTITIONS_PER_READER = WriteRouting.PARTITIONS / 2;
+
+  private final QueryBudget budget;
+  private final RollupStatement statement;
+  private final List<Integer> partitions;
+  private final RowAdder adder;
+
+  private RollupRowReader(
+      QueryBudget budget,
+      RollupStatement statement,
+      List<Integer> partitions,
+      CellCollector collector) {
+    this.budget = budget;
+    this.statement = statement;
+    this.partitions = partitions;
+    adder = new RowAdder(statement, collector);
+  }
+
+  /**
+   * Adds the rows of those tiles that have a tier. Two halves of the partitions are read at once.
+   */
+  public static Future<?> readAll(
+      QueryContext context, SubQuery query, SourcePlan sources, CellCollector collector) {
+    if (sources.tiles().stream().allMatch(tile -> tile.tier() == null)) {
+      return Future.succeededFuture();
+    }
+    return context
+        .budget()
+        .compute(() -> readersOf(context, query, sources, collector))
+        .compose(
+            readers ->
+                Future.all(
+                    readers.stream()
+                        .map(reader -> context.database().transaction(reader::read))
+                        .toList()));
+  }
+
+  private static List<RollupRowReader> readersOf(
+      QueryContext context, SubQuery query, SourcePlan sources, CellCollector collector) {
+    var statement =
+        new RollupStatement(context.projectId(), context.rules().zone(), query, sources);
+    return Lists.partition(statement.partitions(), PARTITIONS_PER_READER).stream()
+        .map(some -> new RollupRowReader(context.budget(), statement, some, collector))
+        .toList();
+  }
 
   /** The first two requests go out together, since a small read's time is mostly round trips. */
-  public Future<Void> read(SqlConnection transaction) {
+  private Future<Void> read(SqlConnection transaction) {
     String timeout = Long.toString(Math.max(1, budget.timeLeft().plus(TIMEOUT_MARGIN).toMillis()));
-    Future<?> settings = transaction.preparedQuery(SETTINGS).execute(Tuple.of(timeout));
+    Future<?> settings = transaction.preparedQuery(SET_TIMEOUT).execute(Tuple.of(timeout));
     return transaction
         .prepare(statement.sql)
         .compose(
             prepared ->
                 settings
-                    .compose(set -> drain(prepared.cursor(statement.arguments())))
+                    .compose(set -> drain(prepared.cursor(statement.arguments(partitions))))
                     .andThen(outcome -> prepared.close()));
   }
 
   private Future<Void> drain(Cursor cursor) {
     Promise<Void> drained = Promise.promise();
-    readNextPage(cursor, drained);
+    addNextPage(cursor, cursor.read(PAGE_OF_BLOCKS), drained);
     return drained.future();
   }
 
-  /** This loops with a promise, since a chain of futures would grow with every page. */
-  private void readNextPage(Cursor cursor, Promise<Void> drained) {
-    cursor
-        .read(statement.isRowByRow ? PAGE_OF_ROWS : PAGE_OF_SUMS)
-        .compose(page -> budget.consume(page, this::add))
+  /**
+   * PostgreSQL finds the next page while this one is added. This loops with a promise, since a
+   * chain of futures would grow with every page.
+   */
+  private void addNextPage(Cursor cursor, Future<RowSet<Row>> reading, Promise<Void> drained) {
+    reading
         .onFailure(drained::fail)
         .onSuccess(
-            added -> {
+            page -> {
               if (cursor.hasMore()) {
-                readNextPage(cursor, drained);
+                Future<RowSet<Row>> next = cursor.read(PAGE_OF_BLOCKS);
+                budget
+                    .consume(page, adder::add)
+                    .onSuccess(added -> addNextPage(cursor, next, drained))
+                    .onFailure(drained::fail);
               } else {
-                drained.complete();
+                budget.consume(List.of(page), this::addLastPage).onComplete(drained);
               }
             });
   }
 
-  private void add(Row row) {
-    Instant time = timeOf(row);
-    DimensionFilter.Lookup stored = name -> row.getString(statement.dimensions.indexOf(name));
-    DimensionFilter.Lookup dimensions = query.timeline().withTimeDimensions(time, stored);
-    if (!statement.isFilteredExactly && !query.filter().holds(dimensions)) {
-      return;
-    }
-    Measures measures =
-        statement.isRowByRow
-            ? decode(row.getBuffer("sketch"), row.getBuffer("aggregates"))
-            : new Measures();
-    int column = statement.dimensions.size();
-    for (SumMeasure sum : statement.sums) {
-      measures.add(sum, row.getLong(column++));
-    }
-    checkValues(row, measures.values(), stored);
-    collector.add(time, dimensions, measures, row.getLong(column));
-  }
-
-  /** What a row lacks must be noted before it is merged with others. */
-  private void checkValues(Row row, ValueSums values, DimensionFilter.Lookup stored) {
-    query.valueNames().stream().filter(values::mayHaveLost).forEach(collector::noteLostValue);
-    for (String name : query.moneyNames()) {
-      if (statement.dimensions.contains(EventCurrency.DIMENSION)) {
-        values.identifyCurrency(name, EventCurrency.of(stored.valueOf(EventCurrency.DIMENSION)));
-      } else if (values.get(name, EventCurrency.UNKNOWN) != null) {
-        collector.noteUnknownCurrency(name, spanOf(row));
-      }
-    }
-  }
-
-  private TimeRange spanOf(Row row) {
-    RollupTier tier = RollupTier.valueOf(row.getString("tier"));
-    Instant bucket = Sql.instant(row, "bucket");
-    return new TimeRange(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
-  }
-
-  private Instant timeOf(Row row) {
-    Instant start = query.timeline().range().start();
-    return query.timeline().hasBreaks() ? Comparators.max(start, spanOf(row).start()) : start;
-  }
-
-  private static Measures decode(@Nullable Buffer sketch, @Nullable Buffer values) {
-    return new Measures(
-        sketch == null ? new VisitorSketch() : VisitorSketch.decode(sketch.getBytes()),
-        values == null ? new ValueSums() : ValueSums.decode(values.getBytes()));
+  private void addLastPage(RowSet<Row> page) {
+    page.forEach(adder::add);
+    adder.handOver();
   }
 }

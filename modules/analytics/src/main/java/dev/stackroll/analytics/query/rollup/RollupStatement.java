@@ -3,241 +3,180 @@ package dev.stackroll.analytics.query.rollup;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.query.DimensionNames;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.stackroll.analytics.query.model.DimensionFilter;
-import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
-import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.EventCurrency;
-import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.analytics.RollupTier;
-import dev.stackroll.postgres.Sql;
-import dev.stackroll.rollup.measures.SumMeasure;
-import dev.stackroll.rollup.rows.RollupSlice;
-import dev.stackroll.rollup.rows.SeriesKeys;
+import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.rollup.blocks.BlockKey;
+import dev.stackroll.rollup.blocks.TextBits;
+import dev.stackroll.rollup.rows.Series;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one statement that reads a sub-query's rollup rows, so that all tiers are of one moment.
- * PostgreSQL adds the sums, unless sketches or values must come out row by row.
+ * Selects the blocks that may hold a sub-query's rows. One statement reads all tiers of a
+ * partition, so that they are of one moment. {@link RowAdder} picks the rows out of the blocks.
  */
-public final class RollupStatement {
-  /** This must match the expressions of the rollup indexes. */
-  private static final int INDEXED_PREFIX_LENGTH = 64;
+final class RollupStatement {
+  /**
+   * The block that holds a span's first row may start before it. {@code OFFSET 0} keeps
+   * PostgreSQL's planner to one index scan for each span and sequence of blocks.
+   */
+  private static final String BLOCKS =
+      """
+      SELECT span::integer - 1 AS span, found.*
+      FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::integer[])
+          WITH ORDINALITY AS spans (t, first, past, first_place, past_place, detailed, span),
+        unnest($7::text[]) AS e, unnest($8::integer[]) AS p,
+        LATERAL (
+          SELECT sums, CASE WHEN detailed = 1 THEN details END AS details FROM hit_blocks
+          WHERE %1$s AND start < past_place AND first_minute < past AND last_minute >= first %2$s
+            AND start >= coalesce(
+              (SELECT start FROM hit_blocks WHERE %1$s AND start <= first_place ORDER BY start DESC LIMIT 1),
+              first_place)
+          OFFSET 0) AS found
+      """;
 
-  /** Past this many rows, looking each up by key is no faster than scanning. */
-  private static final int MAX_LOOKUPS = 20_000;
+  private static final String IN_SEQUENCE =
+      "(project_id, definition, tier, event, partition) = ($9, $10, t, e, p)";
 
-  /** Series keys are hashes, so the two halves are even, and the index separates them. */
-  public enum KeyRange {
-    ALL("true"),
-    LOWER_KEYS("key < '80000000-0000-0000-0000-000000000000'"),
-    UPPER_KEYS("key >= '80000000-0000-0000-0000-000000000000'");
+  /** A tier with more stretches than this is read from the first to the last in one go. */
+  private static final int MAX_SPANS_OF_TIER = 8;
 
-    private final String condition;
+  /** More values than this leave hardly a block or a partition out. */
+  private static final int MAX_NAMED_VALUES = 128;
 
-    KeyRange(String condition) {
-      this.condition = condition;
+  /**
+   * A stretch of one tier whose blocks are read.
+   *
+   * @param minutes the buckets in it that are wanted
+   */
+  record Span(RollupTier tier, RangeSet<Long> minutes, boolean needsSketches) {
+    long first() {
+      return minutes.span().lowerEndpoint();
+    }
+
+    long past() {
+      return minutes.span().upperEndpoint();
     }
   }
 
   private final long projectId;
-  private final ZoneId zone;
-  private final SubQuery query;
   private final SourcePlan sources;
-  private final RollupDefinition definition;
-  private final List<Object> arguments = new ArrayList<>();
-  private final List<UUID> seriesKeys;
+  private final List<Integer> hashes = new ArrayList<>();
 
-  final boolean isFilteredExactly;
-  final boolean isRowByRow;
-
-  /** These are the first columns. The sums and the visitors follow, and any others go by name. */
-  final List<String> dimensions;
-
-  final List<SumMeasure> sums;
+  final ZoneId zone;
+  final SubQuery query;
+  final RollupDefinition definition;
+  final StoredEvent event;
+  final List<Span> spans = new ArrayList<>();
   final String sql;
 
-  public RollupStatement(
-      long projectId, ZoneId zone, SubQuery query, SourcePlan sources, KeyRange keyRange) {
+  RollupStatement(long projectId, ZoneId zone, SubQuery query, SourcePlan sources) {
     this.projectId = projectId;
     this.zone = zone;
     this.query = query;
     this.sources = sources;
     definition = requireNonNull(sources.definition());
-    seriesKeys = seriesKeys();
-    isFilteredExactly = query.filter().tests().allMatch(RollupSqlFilter::canExpress);
-    dimensions = dimensionsToRead();
-    sums =
-        query.kinds().stream().flatMap(kind -> ResultCell.sumsOf(kind).stream()).sorted().toList();
-    List<RollupTier> tiers =
-        Arrays.stream(RollupTier.values())
-            .filter(tier -> !sources.rangesOf(tier).isEmpty())
-            .toList();
-    isRowByRow = !query.valueNames().isEmpty() || tiers.stream().anyMatch(this::needsSketches);
-    String condition = condition() + " AND " + keyRange.condition;
-    String rows =
-        tiers.stream()
-            .map(tier -> rowsOf(tier, condition))
-            .collect(Collectors.joining(" UNION ALL "));
-    sql = isRowByRow ? rows : summed(rows);
-  }
-
-  /** A row's own currency, if it has that dimension, also holds for its sums of an unknown one. */
-  private List<String> dimensionsToRead() {
-    Stream<String> currency =
+    event = new StoredEvent(query.event());
+    Stream.of(RollupTier.values()).forEach(this::addSpans);
+    String mayHoldValues =
         definition.dimensions().stream()
-            .filter(name -> name.equals(EventCurrency.DIMENSION) && !query.moneyNames().isEmpty());
-    return DimensionNames.stored(
-        Stream.concat(query.dimensionsToRead(isFilteredExactly).stream(), currency));
+            .flatMap(name -> namedValuesOf(name).filter(named -> !named.orMissing()).stream())
+            .map(named -> " AND " + mayHoldAny(named))
+            .collect(Collectors.joining());
+    sql = BLOCKS.formatted(IN_SEQUENCE, mayHoldValues);
   }
 
-  Tuple arguments() {
-    return Tuple.from(arguments);
+  Tuple arguments(List<Integer> partitions) {
+    Tuple arguments =
+        ColumnArrays.of(spans)
+            .text(span -> span.tier().key())
+            .bigint(Span::first)
+            .bigint(Span::past)
+            .bigint(span -> BlockKey.firstPlaceOf(span.first()))
+            .bigint(span -> BlockKey.firstPlaceOf(span.past()))
+            .integer(span -> span.needsSketches() || !query.valueNames().isEmpty() ? 1 : 0)
+            .tuple()
+            .addArrayOfString(event.inBlockKeys())
+            .addArrayOfInteger(partitions.toArray(Integer[]::new))
+            .addLong(projectId)
+            .addInteger(definition.id());
+    return hashes.isEmpty() ? arguments : arguments.addValue(hashes.toArray(Integer[]::new));
   }
 
-  private String summed(String rows) {
-    List<String> groups = new ArrayList<>(valueColumns());
-    List<String> columns = new ArrayList<>(groups);
-    sums.forEach(sum -> columns.add("sum(%s)::bigint".formatted(sum.column())));
-    columns.add("sum(visitors)::bigint");
-    columns.addAll(timeColumns("tier"));
-    groups.addAll(timeColumns("tier"));
-    return "SELECT %s FROM (%s) AS every_tier GROUP BY %s HAVING count(*) > 0"
-        .formatted(
-            String.join(", ", columns), rows, groups.isEmpty() ? "()" : String.join(", ", groups));
-  }
-
-  /** {@code OFFSET 0} keeps PostgreSQL's planner to one index scan for each range or bucket. */
-  private String rowsOf(RollupTier tier, String condition) {
-    List<String> columns = new ArrayList<>(valueColumns());
-    sums.forEach(sum -> columns.add(sum.column()));
-    columns.add(needsSketches(tier) ? "0::bigint AS visitors" : "visitors");
-    columns.addAll(timeColumns("'%s'::text AS tier".formatted(tier.name())));
-    if (isRowByRow) {
-      columns.add(needsSketches(tier) ? "sketch" : "NULL::bytea AS sketch");
-      columns.add(query.valueNames().isEmpty() ? "NULL::bytea AS aggregates" : "aggregates");
-    }
-    List<TimeRange> ranges = sources.rangesOf(tier);
-    List<Instant> starts = Lists.transform(ranges, range -> tier.bucketOf(range.start(), zone));
-    List<Instant> ends = Lists.transform(ranges, range -> tier.bucketFrom(range.end(), zone));
-    List<Instant> buckets =
-        seriesKeys.isEmpty() ? List.of() : buckets(tier, MAX_LOOKUPS / seriesKeys.size());
-    String wanted =
-        buckets.isEmpty()
-            ? "unnest(%s, %s) AS wanted (first, past)".formatted(bindTimes(starts), bindTimes(ends))
-            : "unnest(%s) AS wanted (first)".formatted(bindTimes(buckets));
-    String within =
-        buckets.isEmpty()
-            ? "bucket >= first AND bucket < past"
-            : "bucket = first AND key = ANY(%s::uuid[])"
-                .formatted(bind(seriesKeys.toArray(UUID[]::new)));
-    // The outer bounds are constants, so that other slices are not even planned.
-    return "SELECT found.* FROM %s, LATERAL (SELECT %s FROM %s WHERE %s AND bucket >= %s AND bucket < %s AND %s OFFSET 0) AS found"
-        .formatted(
-            wanted,
-            String.join(", ", columns),
-            RollupSlice.parent(projectId, tier),
-            within,
-            bind(Sql.time(starts.get(0))),
-            bind(Sql.time(ends.get(ends.size() - 1))),
-            condition);
-  }
-
-  private List<String> valueColumns() {
-    return dimensions.stream().map(name -> RollupSqlFilter.column(definition, name)).toList();
-  }
-
-  private List<String> timeColumns(String tier) {
-    return query.timeline().hasBreaks() || !query.moneyNames().isEmpty()
-        ? List.of(tier, "bucket")
-        : List.of();
-  }
-
-  private String condition() {
-    List<String> parts = new ArrayList<>();
-    parts.add("definition = " + bind(definition.id()));
-    parts.add(
-        isAnyStacked()
-            ? "event LIKE " + bind(Hit.STACKED_PREFIX + "%")
-            : Text.accentForms(query.event()).stream()
-                .map(this::bind)
-                .collect(Collectors.joining(", ", "event IN (", ")")));
-    parts.add(query.filter().accept(new RollupSqlFilter(definition, this::bind, true)));
-    String index = sources.index();
-    if (index != null && seriesKeys.isEmpty()) {
-      String prefixes =
-          query.filter().choicesOf(index).orElseThrow().values().stream()
-              .map(value -> prefixOf(bind(value) + "::text"))
-              .collect(Collectors.joining(", "));
-      // The indexes are partial, and only a literal width proves that one applies.
-      int narrower = definition.dimensions().size() - 1;
-      String column = prefixOf(RollupSqlFilter.column(definition, index));
-      parts.add("width > %d AND %s IN (%s)".formatted(narrower, column, prefixes));
-    }
-    return String.join(" AND ", parts);
-  }
-
-  private static String prefixOf(String text) {
-    return "left(" + text + ", " + INDEXED_PREFIX_LENGTH + ")";
-  }
-
-  /** Lists the keys of the series that can pass, or none if the filter leaves a dimension open. */
-  private List<UUID> seriesKeys() {
+  /** Lists the partitions of the series that can pass, which are all if a dimension is open. */
+  List<Integer> partitions() {
     List<List<Optional<String>>> choices = new ArrayList<>();
     long combinations = 1;
     for (String dimension : definition.dimensions()) {
-      DimensionFilter.OneOf oneOf = query.filter().choicesOf(dimension).orElse(null);
-      if (oneOf == null) {
-        return List.of();
+      DimensionFilter.OneOf named = namedValuesOf(dimension).orElse(null);
+      if (named == null || combinations * named.size() > MAX_NAMED_VALUES) {
+        return IntStream.range(0, WriteRouting.PARTITIONS).boxed().toList();
       }
-      combinations *= oneOf.size();
+      combinations *= named.size();
       choices.add(
           Stream.concat(
-                  oneOf.values().stream().map(Optional::of),
-                  oneOf.orMissing() ? Stream.of(Optional.<String>empty()) : Stream.empty())
+                  named.values().stream().map(Optional::of),
+                  named.orMissing() ? Stream.of(Optional.<String>empty()) : Stream.empty())
               .toList());
     }
-    if (choices.isEmpty() || combinations > MAX_LOOKUPS) {
-      return List.of();
-    }
-    return Lists.cartesianProduct(choices).stream().map(RollupStatement::keyOf).toList();
+    return Lists.cartesianProduct(choices).stream().map(this::partitionOf).distinct().toList();
   }
 
-  private static UUID keyOf(List<Optional<String>> choice) {
+  private int partitionOf(List<Optional<String>> choice) {
     List<@Nullable String> values = new ArrayList<>();
     choice.forEach(value -> values.add(value.orElse(null)));
-    return SeriesKeys.of(values);
+    return new Series(projectId, definition.id(), query.event(), values).partition();
   }
 
-  /** Lists the tier's buckets, or none if there are more than {@code max}. */
-  private List<Instant> buckets(RollupTier tier, int max) {
-    List<Instant> buckets =
-        sources.rangesOf(tier).stream()
-            .flatMap(
-                range ->
-                    Stream.iterate(
-                        tier.bucketOf(range.start(), zone),
-                        tier.bucketFrom(range.end(), zone)::isAfter,
-                        tier::next))
-            .limit(max + 1L)
-            .toList();
-    return buckets.size() > max ? List.of() : buckets;
+  private Optional<DimensionFilter.OneOf> namedValuesOf(String dimension) {
+    return query.filter().choicesOf(dimension).filter(named -> named.size() <= MAX_NAMED_VALUES);
+  }
+
+  private String mayHoldAny(DimensionFilter.OneOf named) {
+    return Stream.concat(named.values().stream().map(this::mayHold), Stream.of("false"))
+        .collect(Collectors.joining(" OR ", "(", ")"));
+  }
+
+  private String mayHold(String value) {
+    List<String> tests = new ArrayList<>();
+    for (int hash : TextBits.hashesOf(value)) {
+      hashes.add(hash);
+      tests.add(TextBits.test("($11::integer[])[%d]".formatted(hashes.size())));
+    }
+    return String.join(" AND ", tests);
+  }
+
+  private void addSpans(RollupTier tier) {
+    RangeSet<Long> minutes = TreeRangeSet.create();
+    for (TimeRange range : sources.rangesOf(tier)) {
+      minutes.add(
+          Range.closedOpen(
+              BlockKey.minuteOf(tier.bucketOf(range.start(), zone)),
+              BlockKey.minuteOf(tier.bucketFrom(range.end(), zone))));
+    }
+    List<RangeSet<Long>> parts =
+        minutes.asRanges().size() > MAX_SPANS_OF_TIER
+            ? List.of(minutes)
+            : minutes.asRanges().stream().map(minutes::subRangeSet).toList();
+    parts.forEach(part -> spans.add(new Span(tier, part, needsSketches(tier))));
   }
 
   /** A row that has a cell to itself needs no merging, and knows the count of its sketch. */
@@ -246,32 +185,18 @@ public final class RollupStatement {
       return false;
     }
     boolean oneSeries =
-        isOneEvent() && definition.dimensions().stream().allMatch(this::hasOneValuePerGroup);
-    boolean oneBucket =
-        query.timeline().hasBucketsOf(tier)
-            || (sources.tiles().size() == 1 && !buckets(tier, 1).isEmpty());
-    return !(oneSeries && oneBucket);
+        event.hasOneName() && definition.dimensions().stream().allMatch(this::hasOneValuePerGroup);
+    return !(oneSeries && (query.timeline().hasBucketsOf(tier) || isOneBucketOf(tier)));
+  }
+
+  private boolean isOneBucketOf(RollupTier tier) {
+    TimeRange range = sources.tiles().get(0).range();
+    Instant second = tier.next(tier.bucketOf(range.start(), zone));
+    return sources.tiles().size() == 1 && !second.isBefore(tier.bucketFrom(range.end(), zone));
   }
 
   private boolean hasOneValuePerGroup(String dimension) {
     return query.groupBy().contains(dimension)
         || query.filter().choicesOf(dimension).filter(each -> each.size() == 1).isPresent();
-  }
-
-  private boolean isOneEvent() {
-    return !isAnyStacked() && Text.accentForms(query.event()).size() == 1;
-  }
-
-  private boolean isAnyStacked() {
-    return query.event().equals(RollupDefinition.ANY_STACKED);
-  }
-
-  private String bindTimes(List<Instant> times) {
-    return bind(times.stream().map(Sql::time).toArray(OffsetDateTime[]::new)) + "::timestamptz[]";
-  }
-
-  private String bind(Object value) {
-    arguments.add(value);
-    return "$" + arguments.size();
   }
 }
