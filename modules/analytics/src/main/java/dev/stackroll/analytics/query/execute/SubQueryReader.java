@@ -15,7 +15,7 @@ import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.plan.SubQuery;
-import dev.stackroll.analytics.query.raw.RawScanReader;
+import dev.stackroll.analytics.query.raw.RawEventReader;
 import dev.stackroll.analytics.query.result.CellCollector;
 import dev.stackroll.analytics.query.rollup.EventHistoryReader;
 import dev.stackroll.analytics.query.rollup.RollupRowReader;
@@ -35,14 +35,14 @@ public final class SubQueryReader {
   private final QueryContext context;
   private final Source allowedSource;
   private final List<String> spareDimensions;
-  private final RawEdgeReader edges;
+  private final RawEventReader rawEvents;
 
   /** A rollup definition may have the spare dimensions beside a sub-query's own. */
   public SubQueryReader(QueryContext context, Source allowedSource, List<String> spareDimensions) {
     this.context = context;
     this.allowedSource = allowedSource;
     this.spareDimensions = spareDimensions;
-    edges = new RawEdgeReader(context, spareDimensions);
+    rawEvents = new RawEventReader(context, spareDimensions);
   }
 
   /** {@code wantedGroups} narrows what is read, but has no say in the choice of sources. */
@@ -140,12 +140,8 @@ public final class SubQueryReader {
       SubQuery query, DimensionFilter wantedGroups, SourcePlan sources) {
     SubQuery narrowed = query.narrowed(wantedGroups);
     var collector = new CellCollector(narrowed, context.budget());
-    List<TimeRange> raw = sources.rangesOf(null);
-    Future<?> rawEvents =
-        RawEdgeReader.canServe(query, sources)
-            ? edges.read(query, raw, wantedGroups, collector)
-            : RawScanReader.readAll(context, narrowed, raw, collector);
-    return Future.all(RollupRowReader.readAll(context, narrowed, sources, collector), rawEvents)
+    Future<?> raw = rawEvents.read(query, sources, wantedGroups, collector);
+    return Future.all(RollupRowReader.readAll(context, narrowed, sources, collector), raw)
         .compose(context.budget().onWorker(both -> SubQueryRead.of(collector, sources.plan())));
   }
 }

@@ -24,7 +24,7 @@ public final class ResultCell {
   private final Measures measures = new Measures();
   private final boolean isCeiling;
 
-  /** These visitors came as a plain number, with no sketch. */
+  /** These visitors came as a plain number, and are not in the sketch. */
   private long visitorsWithoutSketch;
 
   /** These are keyed by currency. Samples that are not money have {@link EventCurrency#NONE}. */
@@ -100,12 +100,10 @@ public final class ResultCell {
   }
 
   private double estimatedVisitors() {
-    if (visitorsWithoutSketch == 0) {
-      return (double) measures.visitors().count();
-    }
-    return isCeiling && visitorsWithoutSketch > VisitorSketch.MAX_EXACT
-        ? visitorsWithoutSketch * ESTIMATE_MARGIN
-        : (double) visitorsWithoutSketch;
+    long visitors = visitorsWithoutSketch + measures.visitors().count();
+    return isCeiling && visitors > VisitorSketch.MAX_EXACT
+        ? visitors * ESTIMATE_MARGIN
+        : (double) visitors;
   }
 
   /** Sums that cancel out are no data, whichever source gave them. */

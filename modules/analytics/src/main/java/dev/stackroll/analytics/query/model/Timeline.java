@@ -2,7 +2,6 @@ package dev.stackroll.analytics.query.model;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
-import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.model.TimeRange;
@@ -18,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,22 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Timeline {
   private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
-  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
-
-  /** Weeks count from this first Monday after the epoch, and all else from the epoch. */
-  private static final long MONDAY_MILLIS = 4 * DAY_MILLIS;
-
-  /**
-   * A stretch whose breaks all lie a whole number of widths after the origin, so that a store can
-   * group it by plain arithmetic.
-   *
-   * @param width 0 if there is no break
-   */
-  public record Grid(TimeRange range, long origin, long width) {
-    public Instant startOf(long part) {
-      return Comparators.max(range.start(), Instant.ofEpochMilli(origin + part * width));
-    }
-  }
 
   private final TimeRange range;
   private final ZoneId zone;
@@ -98,6 +82,10 @@ public final class Timeline {
 
   public boolean hasBreaks() {
     return interval != null || byHour || byWeekday;
+  }
+
+  public boolean hasBreaksInsideBuckets() {
+    return byHour || byWeekday;
   }
 
   /** With no interval there is one position, for the whole range. */
@@ -176,33 +164,11 @@ public final class Timeline {
     return next;
   }
 
-  public List<Grid> gridsOver(TimeRange stretch) {
-    List<Grid> grids = new ArrayList<>();
-    for (Instant time = stretch.start();
-        time.isBefore(stretch.end());
-        time = grids.get(grids.size() - 1).range().end()) {
-      grids.add(gridFrom(time, stretch.end()));
-    }
-    return grids;
-  }
-
-  private Grid gridFrom(Instant start, Instant end) {
-    long width = byHour ? HOUR_MILLIS : byWeekday ? DAY_MILLIS : 0;
-    if (interval != null && interval.isWholeMonths()) {
-      end = Comparators.min(end, interval.nextBucketStart(start, zone));
-    } else if (interval != null) {
-      width = LongMath.gcd(width, interval.millis());
-    }
-    if (width != 0) {
-      end = Comparators.min(end, nextClockChange(start));
-    }
-    boolean isWeekly = interval != null && interval.unit() == ChronoUnit.WEEKS;
-    long anchor = (isWeekly ? MONDAY_MILLIS : 0) - BucketInterval.offsetMillis(start, zone);
-    long first = start.toEpochMilli();
-    return new Grid(
-        new TimeRange(start, end),
-        width == 0 ? first : first - Math.floorMod(first - anchor, width),
-        width);
+  /** Lists the start of a stretch and then each break in it, up to a limit. */
+  public List<Instant> partStartsIn(TimeRange stretch, int limit) {
+    return Stream.iterate(stretch.start(), stretch::contains, this::nextBreak)
+        .limit(limit)
+        .toList();
   }
 
   private Instant nextClockChange(Instant time) {

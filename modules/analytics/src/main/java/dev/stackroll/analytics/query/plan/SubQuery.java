@@ -118,23 +118,21 @@ public record SubQuery(
   }
 
   public SubQuery withFilter(DimensionFilter other) {
-    return with(other, groupBy, visitors);
+    return with(other, groupBy);
   }
 
-  /** Gives a sub-query from whose cells those of any coarser grouping can be added up. */
-  public SubQuery inDetail(List<String> dimensions) {
-    boolean wantsVisitors = visitors != VisitorAccuracy.UNWANTED;
-    return with(filter, dimensions, wantsVisitors ? VisitorAccuracy.MERGED : visitors);
+  public SubQuery groupedBy(List<String> dimensions) {
+    return with(filter, dimensions);
   }
 
-  private SubQuery with(DimensionFilter other, List<String> dimensions, VisitorAccuracy accuracy) {
+  private SubQuery with(DimensionFilter other, List<String> dimensions) {
     return new SubQuery(
         event,
         other,
         dimensions,
         timeline,
         kinds,
-        accuracy,
+        visitors,
         valueNames,
         moneyNames,
         sampleSource,

@@ -34,7 +34,7 @@ public record RawScan(
     Column time,
     Condition documents,
     Map<SumMeasure, String> sums,
-    VisitorAccuracy visitors,
+    boolean countsVisitors,
     @Nullable SampleSource sampleSource) {
   private static final String COUNT_ALL = "COUNT(*)";
   private static final String COUNT_PAGEVIEWS =
@@ -80,7 +80,8 @@ public record RawScan(
     }
     if (query.kinds().contains(Kind.EVENT)) {
       Map<SumMeasure, String> sums = Map.of(SumMeasure.EVENTS, total(HitColumns.WEIGHT));
-      scans.add(new RawScan(Kind.EVENT, EventColumns.DATE, ofEvent, sums, query.visitors(), null));
+      boolean visitors = query.visitors() != VisitorAccuracy.UNWANTED;
+      scans.add(new RawScan(Kind.EVENT, EventColumns.DATE, ofEvent, sums, visitors, null));
     }
     for (String name : query.valueNames()) {
       scans.add(sampling(ofEvent, new SampleSource(SampleSource.Kind.VALUE, name)));
@@ -109,16 +110,16 @@ public record RawScan(
         source.kind() == SampleSource.Kind.VALUE
             ? Condition.all(ofEvent, Condition.exists(HitColumns.VALUES))
             : ofEvent;
-    return new RawScan(Kind.EVENT, time, documents, Map.of(), VisitorAccuracy.UNWANTED, source);
+    return new RawScan(Kind.EVENT, time, documents, Map.of(), false, source);
   }
 
   private static RawScan summing(
       Kind kind, Column time, Condition documents, Map<SumMeasure, String> sums) {
-    return new RawScan(kind, time, documents, sums, VisitorAccuracy.UNWANTED, null);
+    return new RawScan(kind, time, documents, sums, false, null);
   }
 
   private RawScan bySession() {
-    return new RawScan(kind, time, documents, sums, visitors, SampleSource.EXITS);
+    return new RawScan(kind, time, documents, sums, countsVisitors, SampleSource.EXITS);
   }
 
   private static String total(Column column) {
@@ -149,10 +150,5 @@ public record RawScan(
   /** Says whether a custom dimension counts as missing unless the session stamped it. */
   boolean readsSessionStamp() {
     return kind != Kind.EVENT;
-  }
-
-  /** Says whether the reply grows with the documents, and not only with the groups. */
-  boolean listsDocuments() {
-    return visitors == VisitorAccuracy.MERGED || sampleSource != null;
   }
 }

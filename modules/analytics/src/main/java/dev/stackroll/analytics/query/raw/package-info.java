@@ -1,4 +1,4 @@
-/** Has Elasticsearch group raw events. Start at {@code RawScanReader}. */
+/** Has Elasticsearch group raw events. Start at {@code RawEventReader}. */
 @NullMarked
 package dev.stackroll.analytics.query.raw;
 

@@ -44,17 +44,6 @@ public final class CellCollector {
     budget.holdBytes((long) (cell.measures().weight() - before) * CELL_BYTES);
   }
 
-  /** Adds a cell that was read with its sketch. A ceiling takes only the sketch's count. */
-  public void addCell(Instant time, DimensionFilter.Lookup dimensions, ResultCell cell) {
-    if (query.visitors() == VisitorAccuracy.CEILING) {
-      var sums = new Measures();
-      sums.addAllButVisitors(cell.measures());
-      add(time, dimensions, sums, cell.measures().visitors().count());
-    } else {
-      add(time, dimensions, cell.measures(), 0);
-    }
-  }
-
   public synchronized void gather(
       Instant time,
       DimensionFilter.Lookup dimensions,

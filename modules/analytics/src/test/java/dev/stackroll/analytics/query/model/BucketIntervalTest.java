@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,16 +63,8 @@ class BucketIntervalTest {
               .containsExactly(start, next);
         }
       }
-      List<Timeline.Grid> grids = new Timeline(range, zone, interval, List.of()).gridsOver(range);
-      for (Instant start : starts) {
-        assertThat(grids)
-            .filteredOn(grid -> grid.range().contains(start))
-            .singleElement()
-            .matches(
-                grid ->
-                    grid.startOf((start.toEpochMilli() - grid.origin()) / grid.width())
-                        .equals(start));
-      }
+      assertThat(new Timeline(range, zone, interval, List.of()).partStartsIn(range, 1_000))
+          .isEqualTo(Stream.concat(Stream.of(range.start()), starts.stream()).distinct().toList());
     }
   }
 
