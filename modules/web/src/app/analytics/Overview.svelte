@@ -32,6 +32,7 @@
     path: project.path,
     query,
   }));
+  const hadTraffic = $derived(Boolean(series.data?.previous?.totals?.pageviews));
   const goals = read("traffic", "/api/v2/projects/{project}/analytics/goals", () => ({
     path: project.path,
     query: { ...askedTraffic(), limit: 100 },
@@ -78,7 +79,7 @@
   <Traffic {series} compare={query.compare} />
   {#if series.data || !series.error}
     <div class="grid">
-      {#each PANELS as panel (panel.name)}<ReportPanel {panel} />{/each}
+      {#each PANELS as panel (panel.name)}<ReportPanel {panel} {hadTraffic} />{/each}
     </div>
     <GoalsPanel report={goals} />
   {/if}

@@ -6,7 +6,7 @@
   import type { PanelOfReports } from "./panels";
   import ReportRows from "./ReportRows.svelte";
 
-  const { panel }: { panel: PanelOfReports } = $props();
+  const { panel, hadTraffic }: { panel: PanelOfReports; hadTraffic: boolean } = $props();
   const reports = $derived(Object.entries(panel.reports));
   const report = $derived(
     (reports.find(([key]) => key === address.get(panel.name)) ?? reports[0])?.[1],
@@ -26,6 +26,6 @@
     />
   {/snippet}
   {#if report}
-    {#key report}<ReportRows {report} panelName={panel.name} />{/key}
+    {#key report}<ReportRows {report} panelName={panel.name} {hadTraffic} />{/key}
   {/if}
 </Panel>

@@ -18,7 +18,14 @@
 
   type Row = Schema["Report"]["rows"][number];
 
-  const { report, panelName }: { report: Report; panelName: string } = $props();
+  interface Props {
+    report: Report;
+    panelName: string;
+    /** Without earlier traffic, every row would be new, so no change is shown. */
+    hadTraffic: boolean;
+  }
+
+  const { report, panelName, hadTraffic }: Props = $props();
   const FEW = 8;
   const MANY = 100;
   const project = openProject();
@@ -31,7 +38,7 @@
   const query = $derived({ ...comparedTraffic(), ...grouping });
   const result = read("traffic", `/api/v2/projects/{project}/analytics/${route}`, () => ({
     path: project.path,
-    query: { ...query, limit: long ? MANY : FEW },
+    query: { ...query, limit: long ? MANY : FEW, totals: "omit" as const },
   }));
 
   const ranked = columns[0]?.metric ?? "";
@@ -40,8 +47,7 @@
       label,
       cellOf: (row: Row) => format(row.values[metric]),
     }));
-    // Without earlier traffic, every row would be new.
-    if (result.data?.previous?.totals?.[ranked])
+    if (hadTraffic && result.data?.previous)
       all.splice(1, 0, { label: "Change", cellOf: changeOf });
     return all;
   });

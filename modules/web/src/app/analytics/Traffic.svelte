@@ -35,7 +35,7 @@
         ...askedTrafficBody(),
         omit_inapplicable_metrics: true,
         compare,
-        metrics: ["pageviews", "sessions", "sessions_with_errors", ERROR_FREE],
+        metrics: ["sessions_with_errors", ERROR_FREE],
         interval: (charted === ERROR_FREE && settled.interval) || undefined,
       },
   );

@@ -2,6 +2,7 @@ package dev.stackroll.acceptance.analytics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ObjectArrays;
 import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.ApiReply;
@@ -62,6 +63,21 @@ class ReportsTest {
       assertThat(String.join(", ", ApiReply.lines(report(route, "source", source).json())))
           .isEqualTo(rows);
     }
+  }
+
+  @Test
+  void aListWithoutTotalsHasTheSameRowsAndReadsOnlyThose() {
+    JsonNode whole = SHOP.get("analytics/pages", "compare", "previous-period").expect(200).json();
+
+    JsonNode bare =
+        SHOP.get("analytics/pages", "compare", "previous-period", "totals", "omit")
+            .expect(200)
+            .json();
+
+    assertThat(bare.get("rows")).isNotEmpty().isEqualTo(whole.get("rows"));
+    assertThat(bare.get("totals")).isNotEmpty().allMatch(JsonNode::isNull);
+    assertThat(bare.at("/previous/totals")).isNotEmpty().allMatch(JsonNode::isNull);
+    assertThat(bare.at("/plan/steps").findValues("dimensions")).noneMatch(JsonNode::isEmpty);
   }
 
   @Test

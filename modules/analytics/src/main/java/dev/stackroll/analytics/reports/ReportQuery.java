@@ -28,8 +28,9 @@ public record ReportQuery(
    *
    * @param sort blank for the report's own order
    * @param limit null for all rows
+   * @param withTotals false for a caller that has the totals already
    */
-  public record Paging(String sort, @Nullable Integer limit, int skip) {}
+  public record Paging(String sort, @Nullable Integer limit, int skip, boolean withTotals) {}
 
   AnalyticsQuery.Builder withMetrics(List<String> metrics) {
     return AnalyticsQuery.of(projectId, now, ticket)
@@ -45,10 +46,12 @@ public record ReportQuery(
 
   /** The list is ordered by the first metric, unless the caller has another order. */
   AnalyticsQuery.Builder listOf(List<String> dimensions, List<String> metrics, Paging paging) {
-    return withMetrics(metrics)
-        .groupBy(dimensions)
-        .orderBy(paging.sort().isBlank() ? List.of() : List.of(paging.sort()))
-        .limit(paging.limit())
-        .skip(paging.skip());
+    AnalyticsQuery.Builder list =
+        withMetrics(metrics)
+            .groupBy(dimensions)
+            .orderBy(paging.sort().isBlank() ? List.of() : List.of(paging.sort()))
+            .limit(paging.limit())
+            .skip(paging.skip());
+    return paging.withTotals() ? list : list.with(AnalyticsQuery.Option.NO_TOTALS);
   }
 }

@@ -45,17 +45,27 @@ public record ReportOperations(
       @Property(byDefault = "auto", as = AnalyticsQuery.Source.class) String source,
       FormatParameter format) {}
 
+  public enum Totals {
+    INCLUDE,
+    OMIT
+  }
+
   @InQuery
   public record RowParameters(
       ReportParameters report,
       @Property("A field, with - in front for descending.") String sort,
       LimitParameter limit,
-      @Property(min = 0, byDefault = "0") int skip) {
+      @Property(min = 0, byDefault = "0") int skip,
+      @Property(value = "Omitted totals are null, and make a list quicker.", byDefault = "include")
+          Totals totals) {
     /** A file holds every row, unless the caller names a limit. */
     ReportQuery.Paging paging() {
       boolean whole = report.format().wantsCsv() && limit.limit() == null;
       return new ReportQuery.Paging(
-          sort.strip(), whole ? null : limit.upTo(ListQuery.MAX_LIMIT), skip);
+          sort.strip(),
+          whole ? null : limit.upTo(ListQuery.MAX_LIMIT),
+          skip,
+          totals == Totals.INCLUDE);
     }
   }
 

@@ -71,7 +71,9 @@ public record AnalyticsQuery(
      */
     NO_GOAL_NAMES,
     /** Also keeps a row that meets the conditions of {@code having} only in the compared range. */
-    HAVING_IN_EITHER_RANGE
+    HAVING_IN_EITHER_RANGE,
+    /** Spares a list the reads of its totals, which then have no figures. */
+    NO_TOTALS
   }
 
   public AnalyticsQuery {

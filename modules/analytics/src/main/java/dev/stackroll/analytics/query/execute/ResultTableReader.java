@@ -14,6 +14,7 @@ import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.plan.SubQuery.VisitorAccuracy;
 import dev.stackroll.analytics.query.result.ResultTable;
 import dev.stackroll.model.TimeRange;
+import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.QueryPlan;
 import io.vertx.core.Future;
 import java.util.LinkedHashMap;
@@ -42,8 +43,10 @@ final class ResultTableReader {
   }
 
   Future<ResultTable> readTotals(TimeRange range) {
-    return read(
-        query.timelineOfTotals(range), List.of(), DimensionFilter.always(), VisitorAccuracy.MERGED);
+    Timeline timeline = query.timelineOfTotals(range);
+    return query.request().has(AnalyticsQuery.Option.NO_TOTALS)
+        ? Future.succeededFuture(join(timeline, Map.of(), SegmentMembers.EVERYONE))
+        : read(timeline, List.of(), DimensionFilter.always(), VisitorAccuracy.MERGED);
   }
 
   Future<ResultTable> readAllGroups(Timeline timeline, VisitorAccuracy accuracy) {

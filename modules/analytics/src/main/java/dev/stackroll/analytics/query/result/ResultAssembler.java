@@ -12,6 +12,7 @@ import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.analytics.query.plan.UtcHourFallback;
 import dev.stackroll.model.Text;
 import dev.stackroll.model.analytics.EventCurrency;
+import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.AnalyticsResult;
 import dev.stackroll.model.query.AnalyticsResult.ComparedRow;
 import dev.stackroll.model.query.AnalyticsResult.Comparison;
@@ -66,7 +67,7 @@ public final class ResultAssembler {
       earlier = earlierRows(page.rows(), compared.rows());
       ResultTable before = compared.totals();
       comparison =
-          new Comparison(before.timeline().range(), shown(before.totals(compared.rows(), budget)));
+          new Comparison(before.timeline().range(), shownTotals(before, compared.rows(), null));
     }
     Timeline timeline = page.table().timeline();
     List<ResultRow> rows = new ArrayList<>();
@@ -80,9 +81,7 @@ public final class ResultAssembler {
           new ResultRow(
               timeline.bucketAt(row.position()), dimensions(row.group()), figures, before));
     }
-    TableRow total = totals.totals(page.table(), budget);
-    MetricFigures shownTotals =
-        comparison == null ? shown(total) : shownAgainst(comparison.totals(), total, true);
+    MetricFigures shownTotals = shownTotals(totals, page.table(), comparison);
     plans.add(remarks(timeline));
     QueryPlan plan = QueryPlan.of(plans);
     return new AnalyticsResult(
@@ -93,6 +92,15 @@ public final class ResultAssembler {
         page.total(),
         comparison,
         plan);
+  }
+
+  private MetricFigures shownTotals(
+      ResultTable totals, ResultTable rows, @Nullable Comparison earlier) {
+    if (query.request().has(AnalyticsQuery.Option.NO_TOTALS)) {
+      return MetricFigures.withoutMoney(Map.of());
+    }
+    TableRow total = totals.totals(rows, budget);
+    return earlier == null ? shown(total) : shownAgainst(earlier.totals(), total, true);
   }
 
   /** Rows pair by group and position, whether or not the query would keep the earlier one. */
