@@ -16,7 +16,10 @@ import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.messaging.Endpoint;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.AnalyticsResult;
 import dev.stackroll.model.query.ProjectQuery;
+import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.search.QueryLimits;
@@ -80,7 +83,7 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
             "stackroll-analytics", Runtime.getRuntime().availableProcessors());
     Counter abandoned = meters.counter("stackroll.queries.abandoned");
     return Future.all(
-        serve(AnalyticsEndpoints.QUERY, workers, QueryExecutor::execute),
+        serve(AnalyticsEndpoints.QUERY, workers, this::answer),
         serve(AnalyticsEndpoints.FUNNEL, workers, FunnelCounter::execute),
         serve(AnalyticsEndpoints.IMPACT, workers, ImpactRanker::execute),
         AnalyticsEndpoints.ABANDONED
@@ -91,6 +94,19 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   @Override
   public Future<?> stop() {
     return database == null ? Future.succeededFuture() : database.close();
+  }
+
+  private Future<AnalyticsResult> answer(QueryContext context, AnalyticsQuery query) {
+    return QueryExecutor.execute(context, query)
+        .onSuccess(result -> noteDrillDowns(query.projectId(), result.plan().drillDowns()));
+  }
+
+  /** The query's reply does not wait for this. */
+  private void noteDrillDowns(long projectId, List<QueryPlan.DrillDown> reads) {
+    if (!reads.isEmpty()) {
+      var asked = new AnalyticsEndpoints.DrillDowns(projectId, reads);
+      var unused = AnalyticsEndpoints.NOTE_DRILL_DOWNS.ask(vertx, asked);
+    }
   }
 
   private void abandon(String ticket, Counter abandoned) {

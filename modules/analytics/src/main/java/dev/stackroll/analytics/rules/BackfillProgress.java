@@ -1,7 +1,9 @@
 package dev.stackroll.analytics.rules;
 
 import dev.stackroll.model.analytics.RollupDefinition;
+import dev.stackroll.model.analytics.SessionizedHit;
 import java.time.Instant;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,19 @@ public record BackfillProgress(
     @Nullable Place after,
     long revision,
     @Nullable String failure) {
+  /** This is 0 until the events are counted. */
+  public long eventsLeft() {
+    return eventsTotal == null ? 0 : eventsTotal - eventsDone;
+  }
+
   /** An event's place in the order of reading. Neither part ever changes. */
-  public record Place(Instant date, String id) {}
+  public record Place(Instant date, String id) {
+    /** Null is the start. */
+    public static final Comparator<@Nullable Place> ORDER =
+        Comparator.nullsFirst(Comparator.comparing(Place::date).thenComparing(Place::id));
+
+    public static Place of(SessionizedHit event) {
+      return new Place(event.hit().time(), event.id());
+    }
+  }
 }

@@ -16,6 +16,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -35,7 +36,7 @@ public record BackfillStore(Database database) {
   private static final String ALL_OLDEST_FIRST =
       """
       SELECT backfills.* FROM backfills JOIN projects ON id = project_id
-      WHERE NOT deleted ORDER BY started_at
+      WHERE NOT deleted ORDER BY started_at, definition
       """;
 
   /** This is one statement, so that the backfills belong to that version of the rules. */
@@ -55,7 +56,7 @@ public record BackfillStore(Database database) {
       "UPDATE backfills SET events_total = $3, failure = NULL WHERE project_id = $1 AND definition"
           + " = $2";
   private static final String RECORD_FAILURE =
-      "UPDATE backfills SET failure = $3 WHERE project_id = $1 AND definition = $2";
+      "UPDATE backfills SET failure = $2 WHERE project_id = $1";
   private static final String DISCARD_READS =
       "UPDATE backfills SET revision = revision + 1 WHERE project_id = $1";
 
@@ -84,7 +85,7 @@ public record BackfillStore(Database database) {
         .compose(ended -> Sql.execute(transaction, QUEUE_DROPPED, keys(projectId, definitions)));
   }
 
-  private static Tuple keys(long projectId, List<Integer> definitions) {
+  static Tuple keys(long projectId, Collection<Integer> definitions) {
     return ColumnArrays.of(definitions).integer(id -> id).tuple().addLong(projectId);
   }
 
@@ -119,10 +120,10 @@ public record BackfillStore(Database database) {
     return database.execute(RECORD_TOTAL, key(backfill).addLong(events));
   }
 
-  public Future<Void> recordFailure(BackfillProgress backfill, String why) {
+  /** A project's backfills share their steps, so a failure holds up all of them. */
+  public Future<Void> recordFailure(long projectId, String why) {
     return database.execute(
-        RECORD_FAILURE,
-        key(backfill).addString(Text.storable(Text.truncate(why, MAX_FAILURE_CHARS))));
+        RECORD_FAILURE, Tuple.of(projectId, Text.storable(Text.truncate(why, MAX_FAILURE_CHARS))));
   }
 
   /**

@@ -16,7 +16,7 @@ import java.util.List;
  */
 public record DefinitionShape(List<String> dimensions, List<String> events) {
   /** Each version of the rules repeats the list. A definition with no list counts every event. */
-  static final int MAX_EVENTS = 20;
+  public static final int MAX_EVENTS = 20;
 
   public DefinitionShape {
     dimensions = dimensions.stream().map(Text::composed).distinct().sorted().toList();
@@ -33,13 +33,27 @@ public record DefinitionShape(List<String> dimensions, List<String> events) {
     events.forEach(DefinitionShape::requireEvent);
   }
 
-  /** Finds the definition of this shape, which the rules must have. */
+  /**
+   * Says whether an automatic rollup can have these dimensions and count this event. Its rows would
+   * keep the errors of a deleted stack, and miss a name that was stored with its accents apart.
+   */
+  public static boolean canBeAutomatic(List<String> dimensions, String event) {
+    return dimensions.size() <= RollupDefinition.MAX_DIMENSIONS
+        && Dimensions.STANDARD.containsAll(dimensions)
+        && isEvent(event)
+        && !Hit.isStacked(event)
+        && Text.accentForms(event).size() == 1;
+  }
+
+  /** Finds the project's own definition of this shape, which the rules must have. */
   public RollupDefinition in(AnalyticsRules rules) {
     return rules.definitions().stream().filter(this::describes).findAny().orElseThrow();
   }
 
   boolean describes(RollupDefinition definition) {
-    return dimensions.equals(definition.dimensions()) && events.equals(definition.events());
+    return !definition.automatic()
+        && dimensions.equals(definition.dimensions())
+        && events.equals(definition.events());
   }
 
   static boolean isCustomDimension(String name) {
@@ -57,11 +71,15 @@ public record DefinitionShape(List<String> dimensions, List<String> events) {
   }
 
   private static void requireEvent(String name) {
-    if (!isName(name) || (name.startsWith("$") && !name.equals(Hit.BOT) && !Hit.isStacked(name))) {
+    if (!isEvent(name)) {
       throw refusal(
           "No event can be named %s. Use a tracked event's name, %s, %sTYPE or %s.",
           Text.quoted(name), Hit.BOT, Hit.STACKED_PREFIX, RollupDefinition.ANY_STACKED);
     }
+  }
+
+  private static boolean isEvent(String name) {
+    return isName(name) && (!name.startsWith("$") || name.equals(Hit.BOT) || Hit.isStacked(name));
   }
 
   /** Any other text is changed on its way into an event, so it could never match. */

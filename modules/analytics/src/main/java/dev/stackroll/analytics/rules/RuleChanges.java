@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.rules;
 
+import com.google.common.collect.Lists;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.Projects;
 import dev.stackroll.messaging.Endpoint;
@@ -59,12 +60,15 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
     return applyIf(draft -> false, projectId, edit).map(RuleChanges::changeOf);
   }
 
-  /** Lets queries use a definition's rebuilt history, and ends its backfill. */
-  public Future<Void> publish(BackfillProgress backfill) {
-    long projectId = backfill.projectId();
-    List<Integer> finished = List.of(backfill.definition());
+  /**
+   * Lets queries use the rebuilt history of some definitions of one project, and ends their
+   * backfills.
+   */
+  public Future<Void> publish(List<BackfillProgress> backfills) {
+    long projectId = backfills.get(0).projectId();
+    List<Integer> finished = Lists.transform(backfills, BackfillProgress::definition);
     Consumer<RulesDraft> edit =
-        draft -> draft.markBackfilled(backfill.definition(), backfill.from());
+        draft -> backfills.forEach(each -> draft.markBackfilled(each.definition(), each.from()));
     return database.transaction(
         transaction ->
             draft(transaction, projectId, edit)
@@ -142,6 +146,8 @@ public record RuleChanges(Vertx vertx, Database database, Projects projects, Clo
     return AnalyticsRulesStore.store(transaction, projectId, rules)
         .compose(stored -> BackfillStore.begin(transaction, projectId, draft, clock.instant()))
         .compose(begun -> BackfillStore.drop(transaction, projectId, draft.droppedDefinitions()))
+        .compose(
+            dropped -> AutomaticRollupStore.record(transaction, projectId, draft, clock.instant()))
         .map(draft);
   }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,6 +37,9 @@ public final class RulesDraft {
   /** This is a century. To keep data for ever, a rule has no number of days at all. */
   public static final int MAX_RETENTION_DAYS = 36_500;
 
+  /** Whoever drops a rollup does not want the server to build it again. */
+  private static final Duration PAUSE_AFTER_DROP = Duration.ofDays(90);
+
   /** Events are accepted under the old rules until the change commits, which takes far less. */
   private static final Duration COMMIT_MARGIN = Duration.ofMinutes(1);
 
@@ -44,6 +48,8 @@ public final class RulesDraft {
   private final Instant now;
   private final Instant lastArrivalUnderOldRules;
   private final Map<Integer, RollupDefinition> definitions = new TreeMap<>();
+  private final Map<Integer, Long> expectedBytes = new TreeMap<>();
+  private final Map<List<String>, Instant> pauses = new HashMap<>();
   private ZoneId zone;
   private Duration sessionTimeout;
   private List<String> sessionDimensions;
@@ -141,7 +147,22 @@ public final class RulesDraft {
 
   /** The definition's indexes go with it. */
   public void dropDefinition(int id) {
-    definitions.remove(id);
+    dropDefinition(id, PAUSE_AFTER_DROP);
+  }
+
+  /** No automatic rollup of the same dimensions is built during the pause. */
+  public void dropDefinition(int id, Duration pause) {
+    RollupDefinition dropped = definitions.remove(id);
+    if (dropped != null) {
+      pauses.put(dropped.dimensions(), now.plus(pause));
+    }
+  }
+
+  /** It counts towards no limit of the project's own definitions, and never becomes one of them. */
+  public void addAutomaticDefinition(DefinitionShape shape, long bytes) {
+    RollupDefinition added = newDefinition(shape, true).withStandalone(true);
+    expectedBytes.put(added.id(), bytes);
+    put(added);
   }
 
   /** The dimension must be one of the shape's. */
@@ -176,11 +197,7 @@ public final class RulesDraft {
     Coverage kept = rawEventsCompleteFrom();
     Instant rawTracked = Comparators.max(readFrom.tracked(), kept.tracked());
     Instant rawStacked = Comparators.max(readFrom.stacked(), kept.stacked());
-    // A session's sums can depend on late events, dated up to a timeout before its start.
-    Instant sessions =
-        rawTracked.equals(TimeRange.EARLIEST)
-            ? rawTracked
-            : rawTracked.plus(AnalyticsRules.MAX_SESSION_TIMEOUT);
+    Instant sessions = Coverage.sessionsCompleteFrom(rawTracked);
     RollupDefinition built = definitions.get(definitionId);
     if (built != null) {
       Instant tracked = Comparators.min(sessions, built.coverage().tracked());
@@ -217,6 +234,16 @@ public final class RulesDraft {
         .toList();
   }
 
+  /** Gives the expected size of each new automatic definition, by its id. */
+  Map<Integer, Long> expectedBytes() {
+    return expectedBytes;
+  }
+
+  /** Gives until when no automatic rollup may be built, by the dimensions of each dropped one. */
+  Map<List<String>, Instant> pauses() {
+    return pauses;
+  }
+
   /** Gives the very same rules if nothing has changed, and else their next version. */
   AnalyticsRules build() {
     return asVersion(before.version()).equals(before) ? before : asVersion(before.version() + 1);
@@ -237,16 +264,21 @@ public final class RulesDraft {
     return definitions.values().stream()
         .filter(shape::describes)
         .findAny()
-        .orElseGet(() -> newDefinition(shape));
+        .orElseGet(() -> newOwnDefinition(shape));
   }
 
-  private RollupDefinition newDefinition(DefinitionShape shape) {
-    if (definitions.size() >= MAX_DEFINITIONS) {
+  private RollupDefinition newOwnDefinition(DefinitionShape shape) {
+    if (definitions.values().stream().filter(each -> !each.automatic()).count()
+        >= MAX_DEFINITIONS) {
       throw new Problem(
           Problem.Code.CONFLICT,
           "A project has at most %d rollups, counting those of its indexes. Drop one first."
               .formatted(MAX_DEFINITIONS));
     }
+    return newDefinition(shape, false);
+  }
+
+  private RollupDefinition newDefinition(DefinitionShape shape, boolean automatic) {
     var coverage = hasEvents ? new Coverage(afterOldEvents(), afterOldEvents()) : Coverage.ALL;
     return new RollupDefinition(
         nextDefinitionId++,
@@ -255,7 +287,8 @@ public final class RulesDraft {
         List.of(),
         before.version() + 1,
         coverage,
-        false);
+        false,
+        automatic);
   }
 
   /** No event that was accepted under the old rules is dated this late. */

@@ -31,6 +31,20 @@ class RulesDraftTest {
   private final RulesDraft draftOfEmptyProject = new RulesDraft(INITIAL, false, NOW);
 
   @Test
+  void anAutomaticDefinitionTakesNeitherTheRoomNorThePlaceOfOnesOwn() {
+    var shape = new DefinitionShape(List.of("browser", "country"), List.of("pageview"));
+    draft.addAutomaticDefinition(shape, 1);
+    for (int i = INITIAL.definitions().size() + 1; i < RulesDraft.MAX_DEFINITIONS; i++) {
+      draft.addDefinition(new DefinitionShape(List.of("dimensions.d" + i), List.of()));
+    }
+
+    draft.addDefinition(shape);
+
+    assertThat(shape.in(draft.build()).automatic()).isFalse();
+    assertThat(draft.build().definitions()).hasSize(RulesDraft.MAX_DEFINITIONS + 1);
+  }
+
+  @Test
   void aDraftThatChangesNothingKeepsItsVersion() {
     draft.setZone(ZoneOffset.UTC);
     draft.addDefinition(new DefinitionShape(List.of("country"), List.of()));

@@ -95,10 +95,13 @@ public record RollupOperations(
       @JsonUnwrapped RollupState state,
       List<String> dimensions,
       List<String> indexedBy,
-      @Property("False if it is there only for its indexes.") boolean standalone) {
+      @Property("False if it is there only for its indexes.") boolean standalone,
+      @Property("True if the server added it by itself, and drops it once it is idle.")
+          boolean automatic) {
     static DefinitionReply of(RollupDefinition of, RulesAndBackfills current) {
       RollupState state = RollupState.of(Integer.toString(of.id()), of, current);
-      return new DefinitionReply(state, of.dimensions(), of.indexedBy(), of.standalone());
+      return new DefinitionReply(
+          state, of.dimensions(), of.indexedBy(), of.standalone(), of.automatic());
     }
   }
 

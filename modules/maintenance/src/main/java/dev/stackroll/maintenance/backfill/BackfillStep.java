@@ -1,81 +1,104 @@
 package dev.stackroll.maintenance.backfill;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Comparators;
 import dev.stackroll.analytics.rules.BackfillProgress;
+import dev.stackroll.analytics.rules.BackfillProgress.Place;
 import dev.stackroll.analytics.rules.BackfillStore;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.rollup.rows.HitRowBuilder;
 import dev.stackroll.rollup.writer.BackfillRowWriter;
 import io.vertx.core.Future;
-import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The events that one step of a backfill has read, summed into one definition's rows. */
+/**
+ * One step of several backfills that share a pass over the events. It starts where the least
+ * advanced one is, and each of the others joins in when the pass reaches its own place.
+ */
 final class BackfillStep {
-  /** The writers wait while a step's rows are written, and each sum is up to four of them. */
-  private static final int ENOUGH_SUMS = 2_000;
+  /** The writers wait while a definition's rows are written, and each sum is up to four of them. */
+  private static final int ENOUGH_SUMS = 4_000;
 
   /** This bounds what a crash repeats, and how long the other backfills wait. */
-  private static final int ENOUGH_EVENTS = 20 * MissedEvents.PAGE_EVENTS;
+  private static final int ENOUGH_EVENTS = 40_000;
+
+  /** The events of this step that one definition has missed, summed into its rows. */
+  private final class Share {
+    final MissedEvents missed;
+    final HitRowBuilder rows;
+    int events;
+
+    Share(MissedEvents missed) {
+      this.missed = missed;
+      rows = new HitRowBuilder(definition -> definition.id() == missed.definition().id());
+    }
+
+    void add(SessionizedHit event) {
+      if (missed.include(event) && isBefore(Place.of(event))) {
+        rows.add(event, rules);
+        events++;
+      }
+    }
+
+    boolean isBefore(Place place) {
+      return Place.ORDER.compare(missed.backfill().after(), place) < 0;
+    }
+
+    /** The rows and the backfill's new place commit together. */
+    Future<Void> store(BackfillRowWriter writer) {
+      Place reached = last;
+      BackfillProgress backfill = missed.backfill();
+      return reached == null || !isBefore(reached)
+          ? Future.succeededFuture()
+          : writer.add(
+              rows, transaction -> BackfillStore.advance(transaction, backfill, events, reached));
+    }
+  }
 
   private final AnalyticsRules rules;
-  private final Instant now;
-  private final HitRowBuilder rows;
-  private BackfillProgress.@Nullable Place last;
-  private int events;
+  private final List<Share> shares;
+  private @Nullable Place last;
+  private int eventsRead;
   private boolean atEnd;
 
-  /**
-   * The rules must be the current ones, so that no row goes into a tier or a slice that has
-   * expired.
-   */
-  BackfillStep(BackfillProgress backfill, AnalyticsRules rules, Instant now) {
+  /** The rules must be the current ones, so that no row goes into a tier that has expired. */
+  BackfillStep(List<MissedEvents> backfills, AnalyticsRules rules) {
     this.rules = rules;
-    this.now = now;
-    rows = new HitRowBuilder(definition -> definition.id() == backfill.definition());
-    last = backfill.after();
+    shares = backfills.stream().map(Share::new).toList();
+    last = backfills.get(0).backfill().after();
+    backfills.forEach(each -> last = Comparators.min(last, each.backfill().after(), Place.ORDER));
   }
 
   /** Reads on until it has enough, or the history ends. */
-  Future<BackfillStep> fill(MissedEvents missedEvents) {
-    return missedEvents
-        .page(last)
+  Future<BackfillStep> fill(EventPages pages) {
+    return pages
+        .after(last)
         .compose(
             page -> {
               page.forEach(this::add);
-              atEnd = page.size() < MissedEvents.PAGE_EVENTS;
-              return atEnd || rows.size() >= ENOUGH_SUMS || events >= ENOUGH_EVENTS
-                  ? Future.succeededFuture(this)
-                  : fill(missedEvents);
+              atEnd = page.isEmpty();
+              return atEnd || hasEnough() ? Future.succeededFuture(this) : fill(pages);
             });
   }
 
-  private void add(SessionizedHit hit) {
-    // The event is counted as if it arrived now, since the arrival decides which tiers keep it.
-    rows.add(
-        new SessionizedHit(
-            hit.id(),
-            hit.projectId(),
-            now,
-            hit.rulesVersion(),
-            hit.visitor(),
-            hit.hit(),
-            hit.step()),
-        rules);
-    last = new BackfillProgress.Place(hit.hit().time(), hit.id());
-    events++;
+  private void add(SessionizedHit event) {
+    shares.forEach(share -> share.add(event));
+    last = Comparators.max(last, Place.of(event), Place.ORDER);
+    eventsRead++;
   }
 
-  /** The rows and the backfill's new place commit together. */
-  Future<Void> store(BackfillProgress backfill, BackfillRowWriter writer) {
-    return events == 0
-        ? Future.succeededFuture()
-        : writer.add(
-            rows,
-            transaction ->
-                BackfillStore.advance(transaction, backfill, events, requireNonNull(last)));
+  private boolean hasEnough() {
+    return eventsRead >= ENOUGH_EVENTS
+        || shares.stream().anyMatch(share -> share.rows.size() >= ENOUGH_SUMS);
+  }
+
+  Future<Void> store(BackfillRowWriter writer) {
+    Future<Void> stored = Future.succeededFuture();
+    for (Share share : shares) {
+      stored = stored.compose(earlier -> share.store(writer));
+    }
+    return stored;
   }
 
   boolean atEnd() {

@@ -4,7 +4,7 @@ import io.vertx.core.Future;
 import java.util.function.Supplier;
 
 /**
- * Unfinished background work on one rollup definition.
+ * Unfinished background work on a project's rollups.
  *
  * @param name the subject of a sentence in the log, which also identifies the job
  * @param step does a bounded part of the work

@@ -2,6 +2,8 @@ package dev.stackroll.maintenance.removal;
 
 import com.google.common.collect.Lists;
 import dev.stackroll.analytics.rules.BackfillStore;
+import dev.stackroll.analytics.rules.RuleChanges;
+import dev.stackroll.analytics.rules.RulesDraft;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.ingest.deadletter.DeadLetters;
 import dev.stackroll.maintenance.amendments.AmendmentStore;
@@ -22,8 +24,10 @@ import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Removes one person's raw events. Each step can be repeated, so a second try finishes a first.
@@ -37,7 +41,10 @@ record PersonErasure(
     Elasticsearch elasticsearch,
     WritePath writePath,
     RowDeleter deleter,
-    DocumentDeleter documents) {
+    DocumentDeleter documents,
+    RuleChanges changes) {
+  /** This keeps a run of erasures from building the same rollups over and over. */
+  private static final Duration PAUSE_OF_AUTOMATIC_ROLLUPS = Duration.ofHours(1);
 
   private static final String THEIR_DEAD_LETTERS =
       """
@@ -101,8 +108,33 @@ record PersonErasure(
     elasticsearch.refresh(names.rawEvents()).await();
     texts.cleanStacksOfIndexedEvents();
     return letters
-        + documents.erase(names.hits(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
+        + eraseTracked(person.projectId(), Condition.all(arrivedEarlier, byVisitor), requestedAt)
         + documents.eraseStacked(stacked, new RollupGaps(database), requestedAt);
+  }
+
+  /**
+   * Automatic rollups must answer as the raw events do, so they cannot stay. They go first, since a
+   * second try may find no events, and again afterwards, in case one was added meanwhile.
+   */
+  private long eraseTracked(long projectId, Condition theirs, Instant requestedAt) {
+    String hits = elasticsearch.names().hits();
+    if (documents.remover().find(hits, theirs).await().isEmpty()) {
+      return 0;
+    }
+    dropAutomaticRollups(projectId);
+    long erased = documents.erase(hits, theirs, requestedAt);
+    dropAutomaticRollups(projectId);
+    return erased;
+  }
+
+  private void dropAutomaticRollups(long projectId) {
+    Consumer<RulesDraft> drop =
+        draft ->
+            draft
+                .before()
+                .automaticDefinitions()
+                .forEach(each -> draft.dropDefinition(each.id(), PAUSE_OF_AUTOMATIC_ROLLUPS));
+    changes.apply(projectId, drop).await();
   }
 
   /** Dead letters get markers too, since a replay that timed out may yet index them. */

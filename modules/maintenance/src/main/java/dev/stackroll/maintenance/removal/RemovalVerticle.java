@@ -62,7 +62,9 @@ public final class RemovalVerticle extends VerticleBase {
   public Future<?> start() {
     var rows = new RowDeleter(database);
     var documents = new DocumentDeleter(new DocumentRemover(elasticsearch));
-    var erasure = new PersonErasure(vertx, database, elasticsearch, writePath, rows, documents);
+    var changes = new RuleChanges(vertx, database, projects, clock);
+    var erasure =
+        new PersonErasure(vertx, database, elasticsearch, writePath, rows, documents, changes);
     var deletion =
         new ProjectDeletion(vertx, elasticsearch, writePath, projects, clock, rows, documents);
     var rowExpiry = new RollupRowExpiry(rows);

@@ -38,6 +38,10 @@ public record AnalyticsRules(
     return definitions.stream().filter(definition -> definition.id() == id).findAny();
   }
 
+  public List<RollupDefinition> automaticDefinitions() {
+    return definitions.stream().filter(RollupDefinition::automatic).toList();
+  }
+
   /** Gives the rules that a new project starts with. */
   public static AnalyticsRules initial(ZoneId zone) {
     List<RollupDefinition> all = new ArrayList<>();
@@ -56,6 +60,7 @@ public record AnalyticsRules(
       List<RollupDefinition> all, List<String> dimensions, String... events) {
     int id = all.size() + 1;
     all.add(
-        new RollupDefinition(id, dimensions, List.of(events), List.of(), 1, Coverage.ALL, true));
+        new RollupDefinition(
+            id, dimensions, List.of(events), List.of(), 1, Coverage.ALL, true, false));
   }
 }

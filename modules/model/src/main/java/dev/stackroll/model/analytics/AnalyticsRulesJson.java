@@ -39,6 +39,7 @@ public final class AnalyticsRulesJson {
     definition.indexedBy().forEach(json.putArray("indexed_by")::add);
     return json.put("since_version", definition.sinceVersion())
         .put("standalone", definition.standalone())
+        .put("automatic", definition.automatic())
         .put("tracked_from", definition.coverage().tracked().toString())
         .put("stacked_from", definition.coverage().stacked().toString());
   }
@@ -74,7 +75,8 @@ public final class AnalyticsRulesJson {
         texts(json, "indexed_by"),
         json.required("since_version").intValue(),
         new RollupDefinition.Coverage(instant(json, "tracked_from"), instant(json, "stacked_from")),
-        json.required("standalone").booleanValue());
+        json.required("standalone").booleanValue(),
+        json.path("automatic").booleanValue());
   }
 
   private static List<String> texts(JsonNode json, String name) {

@@ -67,6 +67,11 @@ public record Retention(
     };
   }
 
+  /** A row of an hour sums too few events to be worth its disk space, where nobody asked for it. */
+  public Retention ofAutomaticRollups() {
+    return new Retention(stacked, tracked, KeepRule.days(0), KeepRule.days(0), days);
+  }
+
   private KeepRule ofRaw(String event) {
     return Hit.isStacked(event) ? stacked : tracked;
   }

@@ -15,6 +15,7 @@ import java.util.List;
  * @param sinceVersion events accepted under earlier rules reach its rows only by backfill
  * @param coverage from when its rows are known to be complete
  * @param standalone false if it is there only for its indexes
+ * @param automatic true if the server added it unasked, to stand in for raw events
  */
 public record RollupDefinition(
     int id,
@@ -23,7 +24,8 @@ public record RollupDefinition(
     List<String> indexedBy,
     int sinceVersion,
     Coverage coverage,
-    boolean standalone) {
+    boolean standalone,
+    boolean automatic) {
 
   /** A rollup row has this many columns for dimensions. */
   public static final int MAX_DIMENSIONS = 4;
@@ -33,6 +35,13 @@ public record RollupDefinition(
   /** Each kind of event has its own start, since the raw events for a backfill expire by kind. */
   public record Coverage(Instant tracked, Instant stacked) {
     public static final Coverage ALL = new Coverage(TimeRange.EARLIEST, TimeRange.EARLIEST);
+
+    /** A session's sums can depend on late events, dated up to a timeout before its start. */
+    public static Instant sessionsCompleteFrom(Instant eventsCompleteFrom) {
+      return eventsCompleteFrom.equals(TimeRange.EARLIEST)
+          ? eventsCompleteFrom
+          : eventsCompleteFrom.plus(AnalyticsRules.MAX_SESSION_TIMEOUT);
+    }
 
     public Instant of(String event) {
       return Hit.isStacked(event) ? stacked : tracked;
@@ -46,16 +55,23 @@ public record RollupDefinition(
   }
 
   public RollupDefinition withStandalone(boolean alone) {
-    return new RollupDefinition(id, dimensions, events, indexedBy, sinceVersion, coverage, alone);
+    return new RollupDefinition(
+        id, dimensions, events, indexedBy, sinceVersion, coverage, alone, automatic);
   }
 
   public RollupDefinition indexedBy(List<String> names) {
-    return new RollupDefinition(id, dimensions, events, names, sinceVersion, coverage, standalone);
+    return new RollupDefinition(
+        id, dimensions, events, names, sinceVersion, coverage, standalone, automatic);
   }
 
   public RollupDefinition withCoverage(Coverage complete) {
     return new RollupDefinition(
-        id, dimensions, events, indexedBy, sinceVersion, complete, standalone);
+        id, dimensions, events, indexedBy, sinceVersion, complete, standalone, automatic);
+  }
+
+  /** Says how long its rows are kept, under the project's retention. */
+  public Retention rowRetention(Retention ofProject) {
+    return automatic ? ofProject.ofAutomaticRollups() : ofProject;
   }
 
   public boolean countsEvent(String event) {

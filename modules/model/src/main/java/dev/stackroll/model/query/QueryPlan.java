@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param suggestions what would make the query faster
  * @param warnings why the answer is incomplete
  * @param notices what is unusual, and leaves the answer complete
+ * @param drillDowns the reads that an automatic rollup served, or could have served
  */
 public record QueryPlan(
-    List<Step> steps, List<String> suggestions, List<String> warnings, List<String> notices) {
+    List<Step> steps,
+    List<String> suggestions,
+    List<String> warnings,
+    List<String> notices,
+    List<DrillDown> drillDowns) {
   public static final String RAW = "raw";
   public static final QueryPlan EMPTY = new QueryPlan(List.of(), List.of(), List.of(), List.of());
 
@@ -31,11 +36,26 @@ public record QueryPlan(
       TimeRange range,
       @Nullable String index) {}
 
+  /**
+   * A read that none of the project's own rollups fits.
+   *
+   * @param dimensions those of an automatic rollup that would serve it
+   * @param rollup the id of the automatic rollup that serves it, if there is one
+   */
+  public record DrillDown(
+      String event, List<String> dimensions, TimeRange range, @Nullable Integer rollup) {}
+
+  public QueryPlan(
+      List<Step> steps, List<String> suggestions, List<String> warnings, List<String> notices) {
+    this(steps, suggestions, warnings, notices, List.of());
+  }
+
   public QueryPlan {
     steps = steps.stream().distinct().toList();
     suggestions = suggestions.stream().distinct().toList();
     warnings = warnings.stream().distinct().toList();
     notices = notices.stream().distinct().toList();
+    drillDowns = drillDowns.stream().distinct().toList();
   }
 
   public static QueryPlan ofWarning(String warning) {
@@ -52,7 +72,8 @@ public record QueryPlan(
         all(plans, QueryPlan::steps),
         all(plans, QueryPlan::suggestions),
         all(plans, QueryPlan::warnings),
-        all(plans, QueryPlan::notices));
+        all(plans, QueryPlan::notices),
+        all(plans, QueryPlan::drillDowns));
   }
 
   public boolean isComplete() {

@@ -1,12 +1,15 @@
 package dev.stackroll.rollup.rows;
 
+import com.google.common.collect.Iterables;
 import dev.stackroll.model.analytics.AnalyticsRules;
+import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.model.analytics.SessionizedHit;
 import dev.stackroll.rollup.measures.HitContribution;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,11 +26,12 @@ public final class HitRowBuilder {
   /** A second decides the buckets, because every zone's offset is a whole number of minutes. */
   private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
 
-  private record Span(long projectId, List<RowBucket> buckets) {}
+  /** Automatic definitions have fewer tiers, so their sums are kept apart. */
+  private record Span(long projectId, boolean automatic, List<RowBucket> buckets) {}
 
   private final Predicate<RollupDefinition> wanted;
   private final Map<Span, SeriesSums> bySpan = new HashMap<>();
-  private final Map<Moment, SeriesSums> byMoment = new HashMap<>();
+  private final Map<Moment, List<SeriesSums>> byMoment = new HashMap<>();
   private int size;
 
   public HitRowBuilder() {
@@ -42,7 +46,9 @@ public final class HitRowBuilder {
   /** The hit's arrival decides which tiers still keep its time, so this never reads the clock. */
   public void add(SessionizedHit hit, AnalyticsRules rules) {
     for (HitContribution contribution : HitContribution.of(hit)) {
-      size += sumsAt(hit, rules, contribution.time()).add(contribution, rules);
+      for (SeriesSums sums : sumsAt(hit, rules, contribution.time())) {
+        size += sums.add(contribution, rules);
+      }
     }
   }
 
@@ -66,21 +72,40 @@ public final class HitRowBuilder {
                 }));
   }
 
-  private SeriesSums sumsAt(SessionizedHit hit, AnalyticsRules rules, Instant time) {
+  private List<SeriesSums> sumsAt(SessionizedHit hit, AnalyticsRules rules, Instant time) {
     long arrivalDay = LocalDate.ofInstant(hit.arrival(), ZoneOffset.UTC).toEpochDay();
     return byMoment.computeIfAbsent(
         new Moment(hit.projectId(), rules.version(), time.getEpochSecond(), arrivalDay),
         moment ->
-            bySpan.computeIfAbsent(
-                new Span(hit.projectId(), buckets(time, hit.arrival(), rules)),
-                span -> new SeriesSums(span.projectId(), wanted)));
+            spansAt(hit, rules, time).stream()
+                .map(span -> bySpan.computeIfAbsent(span, this::newSums))
+                .toList());
   }
 
-  private static List<RowBucket> buckets(Instant time, Instant arrival, AnalyticsRules rules) {
+  private List<Span> spansAt(SessionizedHit hit, AnalyticsRules rules, Instant time) {
+    List<Span> spans = new ArrayList<>(2);
+    for (RollupDefinition definition : rules.definitions()) {
+      boolean automatic = definition.automatic();
+      if (wanted.test(definition) && !Iterables.any(spans, span -> span.automatic() == automatic)) {
+        Retention kept = definition.rowRetention(rules.retention());
+        spans.add(
+            new Span(hit.projectId(), automatic, buckets(time, hit.arrival(), kept, rules.zone())));
+      }
+    }
+    return spans;
+  }
+
+  private SeriesSums newSums(Span span) {
+    return new SeriesSums(
+        span.projectId(), wanted.and(each -> each.automatic() == span.automatic()));
+  }
+
+  private static List<RowBucket> buckets(
+      Instant time, Instant arrival, Retention retention, ZoneId zone) {
     List<RowBucket> kept = new ArrayList<>();
     for (RollupTier tier : RollupTier.values()) {
-      Instant bucket = tier.bucketOf(time, rules.zone());
-      if (!bucket.isBefore(rules.retention().firstBucket(tier, arrival, rules.zone()))) {
+      Instant bucket = tier.bucketOf(time, zone);
+      if (!bucket.isBefore(retention.firstBucket(tier, arrival, zone))) {
         kept.add(new RowBucket(tier, bucket));
       }
     }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * The document of a hit. A tracked event's has nothing else. An event with a stack has the same
@@ -194,9 +195,8 @@ public final class HitDocument {
     JsonNode hit = document.required(HIT_FIELD);
     Map<String, String> dimensions = new HashMap<>();
     hit.path("dimensions").forEachEntry((name, value) -> dimensions.put(name, value.asText()));
-    forEachEntry(hit.path("custom"), dimensions::put);
-    Map<String, Double> values = new HashMap<>();
-    forEachEntry(hit.path("values"), (name, value) -> values.put(name, Double.valueOf(value)));
+    forEachEntry(textsOf(hit.path("custom")), dimensions::put);
+    Map<String, Double> values = valuesIn(textsOf(hit.path("values")));
     return new SessionizedHit(
         document.required("id").asText(),
         document.required("project_id").asLong(),
@@ -226,19 +226,30 @@ public final class HitDocument {
     return copy;
   }
 
-  private static void forEachEntry(JsonNode entries, BiConsumer<String, String> action) {
-    for (JsonNode entry : entries) {
-      int separator = entry.asText().indexOf(SEPARATOR);
-      action.accept(
-          entry.asText().substring(0, separator), entry.asText().substring(separator + 1));
-    }
+  /** Reads the entries of {@link HitColumns#VALUES}. */
+  public static Map<String, Double> valuesIn(Stream<String> entries) {
+    Map<String, Double> values = new HashMap<>();
+    forEachEntry(entries, (name, value) -> values.put(name, Double.valueOf(value)));
+    return values;
+  }
+
+  private static void forEachEntry(Stream<String> entries, BiConsumer<String, String> action) {
+    entries.forEach(
+        entry -> {
+          int separator = entry.indexOf(SEPARATOR);
+          action.accept(entry.substring(0, separator), entry.substring(separator + 1));
+        });
+  }
+
+  private static Stream<String> textsOf(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText);
   }
 
   private static SessionStep step(JsonNode session) {
     return new SessionStep(
         session.required("id").longValue(),
         instant(session, "start"),
-        session.path("custom").valueStream().map(JsonNode::asText).toList(),
+        textsOf(session.path("custom")).toList(),
         session.has("opened"),
         session.path("bounces").intValue(),
         session.path("grew_millis").longValue(),

@@ -5,7 +5,6 @@ import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupTier;
 import java.time.Duration;
@@ -37,9 +36,10 @@ final class RollupTiling {
   private final List<SourcePlan.Tile> tiles = new ArrayList<>();
 
   /** Rows are complete from {@code coveredFrom} on. */
-  RollupTiling(AnalyticsRules rules, Instant now, Timeline timeline, Instant coveredFrom) {
-    retention = rules.retention();
-    zone = rules.zone();
+  RollupTiling(
+      Retention retention, ZoneId zone, Instant now, Timeline timeline, Instant coveredFrom) {
+    this.retention = retention;
+    this.zone = zone;
     this.now = now;
     this.timeline = timeline;
     this.coveredFrom = coveredFrom;

@@ -74,8 +74,10 @@ public final class SourcePlanner {
    * @param preferRawDuring a time in which raw events stand in for rollup rows
    */
   public SourcePlan plan(List<String> spareDimensions, TimeRange preferRawDuring) {
+    List<String> wider =
+        DimensionNames.stored(Stream.concat(dimensions.stream(), spareDimensions.stream()));
     RollupDefinition definition =
-        source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(spareDimensions);
+        source == AnalyticsQuery.Source.RAW ? null : chooseDefinition(wider);
     Retention retention = rules.retention();
     List<String> events = Stream.concat(Stream.of(query.event()), expiredCompanions()).toList();
     boolean readsRaw = source != AnalyticsQuery.Source.ROLLUPS;
@@ -85,7 +87,15 @@ public final class SourcePlanner {
     if (definition == null && rawKeptFrom.equals(TimeRange.LATEST)) {
       throw noSource();
     }
-    var tiling = new RollupTiling(rules, now, query.timeline(), rowsUsableFrom(definition));
+    List<QueryPlan.DrillDown> drillDowns = List.of();
+    if (definition == null && source == AnalyticsQuery.Source.AUTO) {
+      var automatic = new AutomaticRollupChoice(rules, now, query, rawCompleteFrom);
+      definition = automatic.choose();
+      drillDowns = automatic.drillDown(wider, definition).stream().toList();
+    }
+    Retention ofRows = definition == null ? retention : definition.rowRetention(retention);
+    var tiling =
+        new RollupTiling(ofRows, rules.zone(), now, query.timeline(), rowsUsableFrom(definition));
 
     // Each step covers what it can, and leaves its gaps to the next, less exact one.
     List<TimeRange> withoutRows = tiling.coverWithCompleteRows(preferRawDuring);
@@ -107,7 +117,7 @@ public final class SourcePlanner {
     List<SourcePlan.Tile> tiles = tiling.tiles();
     List<QueryPlan.Step> steps = tiles.stream().map(tile -> step(tile, index)).toList();
     return new SourcePlan(
-        definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices));
+        definition, index, tiles, new QueryPlan(steps, suggestions, warnings, notices, drillDowns));
   }
 
   private boolean mayHaveEvents(TimeRange time) {
@@ -135,12 +145,10 @@ public final class SourcePlanner {
   }
 
   /** Prefers the longest history, then the fewest dimensions, and then a usable index. */
-  private @Nullable RollupDefinition chooseDefinition(List<String> spareDimensions) {
-    List<String> wider =
-        DimensionNames.stored(Stream.concat(dimensions.stream(), spareDimensions.stream()));
+  private @Nullable RollupDefinition chooseDefinition(List<String> wider) {
     Instant start = query.timeline().range().start();
     return rules.definitions().stream()
-        .filter(each -> each.countsEvent(query.event()))
+        .filter(each -> !each.automatic() && each.countsEvent(query.event()))
         .filter(each -> each.dimensions().equals(dimensions) || each.dimensions().equals(wider))
         .min(
             Comparator.comparing(
@@ -191,7 +199,8 @@ public final class SourcePlanner {
               .formatted(describeDefinition()));
     }
     List<String> enumerated = enumeratedDimensions().toList();
-    if (usableIndex(definition) == null
+    if (!definition.automatic()
+        && usableIndex(definition) == null
         && !enumerated.isEmpty()
         && enumerated.size() < dimensions.size()) {
       suggestions.add(

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stackroll.analytics.query.model.BucketInterval;
 import dev.stackroll.analytics.query.model.Timeline;
 import dev.stackroll.model.TimeRange;
-import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupTier;
 import java.time.DayOfWeek;
@@ -208,12 +207,10 @@ class RollupTilingTest {
 
   private static RollupTiling tiling(String zoneName, TimeRange range, String interval) {
     ZoneId zone = ZoneId.of(zoneName);
-    var rules =
-        new AnalyticsRules(1, zone, Duration.ofMinutes(30), List.of(), KEEP_ALL, List.of(), 1);
     var timeline =
         new Timeline(
             range, zone, interval == null ? null : BucketInterval.parse(interval), List.of());
-    return new RollupTiling(rules, NOW, timeline, TimeRange.EARLIEST);
+    return new RollupTiling(KEEP_ALL, zone, NOW, timeline, TimeRange.EARLIEST);
   }
 
   private static SourcePlan.Tile tile(RollupTier tier, String start, String end) {

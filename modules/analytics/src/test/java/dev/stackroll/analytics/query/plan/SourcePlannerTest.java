@@ -19,6 +19,7 @@ import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.model.query.AnalyticsQuery;
+import dev.stackroll.model.query.QueryPlan.DrillDown;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -82,7 +83,14 @@ class SourcePlannerTest {
   void aDefinitionOfOtherEventsDoesNotServe() {
     definitions.add(
         new RollupDefinition(
-            1, List.of(), List.of("signup"), List.of(), 1, RollupDefinition.Coverage.ALL, true));
+            1,
+            List.of(),
+            List.of("signup"),
+            List.of(),
+            1,
+            RollupDefinition.Coverage.ALL,
+            true,
+            false));
 
     assertThat(plan().definition()).isNull();
   }
@@ -109,6 +117,53 @@ class SourcePlannerTest {
     definitions.set(0, both.indexedBy(List.of("country")));
     assertThat(plan("page").index()).isEqualTo("country");
     assertThat(plan("page").plan().suggestions()).isEmpty();
+  }
+
+  @Test
+  void theNarrowestAutomaticRollupThatHasTheDimensionsStandsInForRawEvents() {
+    defineAutomatic("browser", "os");
+    defineAutomatic("browser", "country", "os", "source");
+    int narrowest = defineAutomatic("browser", "country", "os");
+    filter = "-browser:Safari";
+    range = range("2026-03-01T10:00:00Z", "2026-03-08T00:00:00Z");
+
+    SourcePlan plan = plan("country");
+
+    assertThat(plan.definition().id()).isEqualTo(narrowest);
+    assertThat(plan.tiles())
+        .extracting(SourcePlan.Tile::tier)
+        .containsExactly(null, RollupTier.DAY);
+    assertThat(plan.plan().suggestions()).isEmpty();
+    assertThat(plan.plan().drillDowns()).extracting(DrillDown::rollup).containsExactly(narrowest);
+    RollupDefinition own = define("browser", "country");
+    assertThat(plan("country").definition()).isEqualTo(own);
+  }
+
+  @Test
+  void anAutomaticRollupAnswersNothingThatRawEventsCannot() {
+    defineAutomatic("country");
+    rawEvents = Retention.KeepRule.days(10);
+    range = range("2026-06-01T00:00:00Z", "2026-06-10T00:00:00Z");
+
+    SourcePlan plan = plan("country");
+
+    assertThat(plan.rangesOf(RollupTier.DAY))
+        .containsExactly(range("2026-06-06T00:00:00Z", "2026-06-10T00:00:00Z"));
+    assertThat(plan.plan().warnings()).singleElement().asString().contains("is not counted");
+    source = AnalyticsQuery.Source.ROLLUPS;
+    assertThatThrownBy(() -> plan("country")).hasMessageContaining("no rollup definition");
+  }
+
+  @Test
+  void onlyWholeDaysOfStandardDimensionsWishForAnAutomaticRollup() {
+    filter = "browser:Safari";
+    spareDimensions = List.of("country");
+
+    assertThat(plan().plan().drillDowns())
+        .containsExactly(new DrillDown(Hit.PAGEVIEW, List.of("browser", "country"), range, null));
+    assertThat(plan("dimensions.plan").plan().drillDowns()).isEmpty();
+    range = range("2026-03-01T10:00:00Z", "2026-03-02T10:00:00Z");
+    assertThat(plan().plan().drillDowns()).isEmpty();
   }
 
   @Test
@@ -227,11 +282,33 @@ class SourcePlannerTest {
     return defineFrom(TimeRange.EARLIEST, dimensions);
   }
 
+  private int defineAutomatic(String... dimensions) {
+    int id = definitions.size() + 1;
+    definitions.add(
+        new RollupDefinition(
+            id,
+            List.of(dimensions),
+            List.of(Hit.PAGEVIEW),
+            List.of(),
+            1,
+            RollupDefinition.Coverage.ALL,
+            true,
+            true));
+    return id;
+  }
+
   private RollupDefinition defineFrom(Instant builtFrom, String... dimensions) {
     var coverage = new RollupDefinition.Coverage(builtFrom, builtFrom);
     definitions.add(
         new RollupDefinition(
-            definitions.size() + 1, List.of(dimensions), List.of(), List.of(), 1, coverage, true));
+            definitions.size() + 1,
+            List.of(dimensions),
+            List.of(),
+            List.of(),
+            1,
+            coverage,
+            true,
+            false));
     return Iterables.getLast(definitions);
   }
 
