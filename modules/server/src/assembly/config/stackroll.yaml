@@ -36,6 +36,8 @@ query:
   instances: 2
   # Verticles that answer analytics queries, 1 to 64. Each may open 8 connections to PostgreSQL.
   analytics-instances: 1
+  # The disk space of a project's automatic rollups, for each tracked event that it stores. 0 turns them off.
+  automatic-rollup-bytes: 64
 
 postgres:
   # postgresql://USER:PASSWORD@HOST:PORT/DATABASE[?sslmode=verify-full&sslrootcert=FILE]

@@ -2,47 +2,33 @@
   import { api } from "../../api/client";
   import { read } from "../../api/reads";
   import type { Schema } from "../../api/types";
-  import { count } from "../../format/numbers";
   import { openProject } from "../../shell/project";
   import Loaded from "../../ui/Loaded.svelte";
   import Panel from "../../ui/Panel.svelte";
-  import Prompt from "../../ui/Prompt.svelte";
   import { saved } from "../changes";
-  import Listing from "../Listing.svelte";
   import NewIndex from "./NewIndex.svelte";
-  import { dimensionInWords, EVENT_KINDS } from "./rollup-words";
+  import { dimensionInWords } from "./rollup-words";
+  import RollupListing from "./RollupListing.svelte";
 
   const INDEXES = "/api/v2/projects/{project}/analytics/indexes";
-  const TONES = { ready: "good", building: "warn", failed: "bad" };
+  const DEFINITIONS = "/api/v2/projects/{project}/analytics/definitions";
 
   const project = openProject();
-  const indexes = read("settings", INDEXES, () => ({ path: project.path }), {
-    again: (all) => (all?.some(({ state }) => state !== "ready") ? 1_000 : false),
-  });
+  const whileBuilding = {
+    again: (all?: Schema["RollupState"][]) =>
+      all?.some(({ state }) => state !== "ready") ? 1_000 : false,
+  };
+  const indexes = read("settings", INDEXES, () => ({ path: project.path }), whileBuilding);
+  const definitions = read("settings", DEFINITIONS, () => ({ path: project.path }), whileBuilding);
 
-  function drop(id: string) {
+  function drop(route: typeof INDEXES | typeof DEFINITIONS, id: string, message: string) {
     return saved(
-      api.DELETE(`${INDEXES}/{id}`, { params: { path: { ...project.path, id } } }),
-      "The index is dropped.",
+      api.DELETE(`${route}/{id}`, { params: { path: { ...project.path, id } } }),
+      message,
     );
   }
 
-  function describe({ id, dimension = "", group_by, events, backfill }: Schema["RollupIndex"]) {
-    const progress =
-      backfill &&
-      `${count(backfill.events_done)} of ${count(backfill.events_total)} events rebuilt`;
-    return {
-      key: id,
-      name: `${group_by?.map(dimensionInWords).join(", ")} for one ${dimensionInWords(dimension)}`,
-      about: [
-        events.map((event) => EVENT_KINDS.get(event) ?? event).join(", ") || "All events",
-        progress,
-        backfill?.error,
-      ]
-        .filter(Boolean)
-        .join(" · "),
-    };
-  }
+  const inWords = (dimensions: string[] = []) => dimensions.map(dimensionInWords).join(", ");
 </script>
 
 <Panel
@@ -55,23 +41,38 @@
   {/snippet}
   <Loaded read={indexes}>
     {#snippet children(items)}
-      <Listing {items} {describe} empty="No indexes yet">
-        {#snippet controls({ id, state, backfill })}
-          {#if backfill}
-            <progress
-              aria-label="Events rebuilt"
-              value={backfill.events_done ?? 0}
-              max={backfill.events_total || 1}
-            ></progress>
-          {/if}
-          <span class={["badge", TONES[state]]}>{state}</span>
-          {#if project.allows("admin")}
-            <Prompt quiet danger button="Drop" title="Drop this index?" action={() => drop(id)}>
-              <p>Its reports are then read from raw events, as far back as those are kept.</p>
-            </Prompt>
-          {/if}
-        {/snippet}
-      </Listing>
+      <RollupListing
+        {items}
+        nameOf={({ group_by, dimension = "" }) =>
+          `${inWords(group_by)} for one ${dimensionInWords(dimension)}`}
+        empty="No indexes yet"
+        warning={{
+          title: "Drop this index?",
+          text: "Its reports are then read from raw events, as far back as those are kept.",
+        }}
+        drop={(id) => drop(INDEXES, id, "The index is dropped.")}
+      />
+    {/snippet}
+  </Loaded>
+</Panel>
+
+<Panel
+  title="Automatic rollups"
+  about="Stackroll builds these for the filtered reports that a large project often asks for, and drops those that are no longer used."
+  flush
+>
+  <Loaded read={definitions}>
+    {#snippet children(all)}
+      <RollupListing
+        items={all.filter(({ automatic }) => automatic)}
+        nameOf={({ dimensions }) => inWords(dimensions) || "totals"}
+        empty="None so far"
+        warning={{
+          title: "Drop this rollup?",
+          text: "Its reports keep their figures, but get slower. It is not built again for 90 days.",
+        }}
+        drop={(id) => drop(DEFINITIONS, id, "The rollup is dropped.")}
+      />
     {/snippet}
   </Loaded>
 </Panel>

@@ -8,7 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.TestServer;
+import dev.stackroll.analytics.rules.DefinitionShape;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.model.Json;
+import dev.stackroll.server.Stackroll;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -62,6 +65,15 @@ record AgreementProject(TestServer server, ApiClient.TestProject project) {
             .admin()
             .post(project.path("analytics/definitions"), Map.of("dimensions", dimensions));
     assertThat(answer.status()).as(answer.body()).isIn(200, 201);
+  }
+
+  /** Adds what the server would add by itself, if the project had far more events. */
+  void defineAutomatic(List<String> dimensions, List<String> events) {
+    Stackroll stackroll = server.stackroll();
+    var shape = new DefinitionShape(dimensions, events);
+    new RuleChanges(stackroll.vertx(), stackroll.database(), stackroll.projects(), server.clock())
+        .apply(Long.parseLong(project.id()), draft -> draft.addAutomaticDefinition(shape, 0))
+        .await();
   }
 
   void index(String dimension, String groupBy) {

@@ -30,8 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /**
- * Two projects get the same traffic through failed flushes and restarts. One has its definitions
- * from the start, and the other gets them midway.
+ * Three projects get the same traffic through failed flushes and restarts. One has its definitions
+ * from the start, one gets them midway, and one has only a few wide automatic ones.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("stores")
@@ -42,10 +42,11 @@ class AgreementTest {
 
   private final Random random = new Random(SEED);
   private final AnalyticsOracle oracle = new AnalyticsOracle();
-  private final TestServer server = TestServer.start(FlushBreaker.settings(1, 1));
+  private final TestServer server = TestServer.start(settings(1, 1));
   private final FlushBreaker faults = new FlushBreaker(server);
   private AgreementProject live;
   private AgreementProject rebuilt;
+  private AgreementProject automatic;
 
   @BeforeAll
   void play() {
@@ -55,6 +56,8 @@ class AgreementTest {
         AgreementProject.create(server, SessionTraffic.ZONE).keeping(Map.of("minute_rows", 60));
     define(live);
     rebuilt.dropDefinitions();
+    automatic = AgreementProject.create(server, SessionTraffic.ZONE);
+    automatic.dropDefinitions();
 
     List<Consumer<Runnable>> before = mishaps();
     List<Consumer<Runnable>> after = mishaps();
@@ -65,9 +68,14 @@ class AgreementTest {
     before.forEach(mishap -> mishap.accept(() -> send(parts.next())));
     send(parts.next());
     define(rebuilt);
+    automatic.defineAutomatic(
+        List.of("country", "page", "source"), List.of("pageview", "purchase"));
+    automatic.defineAutomatic(
+        List.of("browser", "country", "entry_page", "source"), List.of("pageview"));
     after.forEach(mishap -> mishap.accept(() -> send(parts.next())));
     server.admin().flush();
     rebuilt.awaitBackfill();
+    automatic.awaitBackfill();
   }
 
   @AfterAll
@@ -101,13 +109,21 @@ class AgreementTest {
   }
 
   private Map<String, String> otherSize() {
-    return FlushBreaker.settings(2 + random.nextInt(5), 1 + random.nextInt(3));
+    return settings(2 + random.nextInt(5), 1 + random.nextInt(3));
+  }
+
+  /** So few events would have no room for automatic rollups. */
+  private static Map<String, String> settings(int workers, int writers) {
+    Map<String, String> settings = new HashMap<>(FlushBreaker.settings(workers, writers));
+    settings.put("STACKROLL_QUERY_AUTOMATIC_ROLLUP_BYTES", "10000");
+    return settings;
   }
 
   private void send(List<SentHit> events) {
     events.forEach(oracle::add);
     live.send(events);
     rebuilt.send(events);
+    automatic.send(events);
   }
 
   private static void define(AgreementProject site) {
@@ -165,6 +181,20 @@ class AgreementTest {
       used.addAll(check(questions.any(ChronoUnit.MILLIS), i % 2 == 0 ? live : rebuilt, "auto"));
     }
     assertThat(used).contains("raw", "minute", "hour", "day");
+  }
+
+  @Test
+  void aWiderAutomaticRollupAnswersAsRawEventsDo() {
+    var questions = new RandomQueries(new Random(SEED));
+    Set<String> used = new HashSet<>();
+    for (int i = 0; i < 20 * ROUNDS; i++) {
+      used.addAll(check(questions.any(ChronoUnit.MILLIS), automatic, "auto"));
+    }
+    for (List<String> dimensions : RandomQueries.DEFINITIONS) {
+      used.addAll(
+          check(RandomQueries.everything(dimensions, ChronoUnit.MONTHS), automatic, "auto"));
+    }
+    assertThat(used).containsOnly("raw", "day", "month");
   }
 
   @Test
@@ -226,7 +256,7 @@ class AgreementTest {
     JsonNode answer = site.ask(question.json(), source);
     String what =
         "seed %d, %s, %s, %s"
-            .formatted(SEED, site.equals(live) ? "live" : "rebuilt", source, question.json());
+            .formatted(SEED, "project " + site.project().id(), source, question.json());
     assertThat(answer.at("/plan/warnings")).as(what).isEmpty();
     assertAgrees(what, question, answer, answer.required("rows"));
     return AgreementProject.sourcesOf(answer);

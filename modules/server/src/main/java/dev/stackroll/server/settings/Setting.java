@@ -22,6 +22,7 @@ public enum Setting {
   PLACES_CITY_HEADER("places.city-header", null),
   QUERY_INSTANCES("query.instances", "2"),
   QUERY_ANALYTICS_INSTANCES("query.analytics-instances", "1"),
+  QUERY_AUTOMATIC_ROLLUP_BYTES("query.automatic-rollup-bytes", "64"),
   POSTGRES_URL("postgres.url", null),
   POSTGRES_SCHEMA("postgres.schema", "stackroll"),
   ELASTICSEARCH_URL("elasticsearch.url", null),

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that an operator can set, once it has been checked. {@link Setting} lists the keys.
  *
  * @param adminToken null to use the data folder's token
+ * @param automaticRollupBytes the disk space of automatic rollups, for each tracked event
  * @param cluster null for a server that runs on its own
  * @param bridge where the TCP event-bus bridge listens; null switches it off
  * @param alertNetworks the private networks that webhooks may reach
@@ -41,6 +42,7 @@ public record Settings(
     int httpInstances,
     int queryInstances,
     int analyticsInstances,
+    int automaticRollupBytes,
     PostgresSection postgres,
     ElasticsearchSection elasticsearch,
     IngestionSettings ingestion,
@@ -132,6 +134,7 @@ public record Settings(
         values.integer(Setting.HTTP_INSTANCES, 1, MAX_VERTICLES),
         values.integer(Setting.QUERY_INSTANCES, 1, MAX_VERTICLES),
         values.integer(Setting.QUERY_ANALYTICS_INSTANCES, 1, MAX_VERTICLES),
+        values.integer(Setting.QUERY_AUTOMATIC_ROLLUP_BYTES, 0, 10_000),
         new PostgresSection(
             values.optionalUrl(Setting.POSTGRES_URL), values.text(Setting.POSTGRES_SCHEMA)),
         elasticsearch(values),

@@ -3,6 +3,7 @@ package dev.stackroll.server.wiring;
 import dev.stackroll.alerts.AlertsVerticle;
 import dev.stackroll.alerts.outbound.WebhookAddressPolicy;
 import dev.stackroll.analytics.AnalyticsQueryVerticle;
+import dev.stackroll.analytics.rules.RuleChanges;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.DomainClaims;
 import dev.stackroll.catalog.projects.ProjectSettings;
@@ -16,6 +17,8 @@ import dev.stackroll.cluster.node.ClusterNode;
 import dev.stackroll.http.StatusRoutes;
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.maintenance.amendments.AmendmentsVerticle;
+import dev.stackroll.maintenance.automatic.AutomaticRollups;
+import dev.stackroll.maintenance.automatic.AutomaticRollupsVerticle;
 import dev.stackroll.maintenance.backfill.BackfillVerticle;
 import dev.stackroll.maintenance.removal.RemovalVerticle;
 import dev.stackroll.postgres.Database;
@@ -322,6 +325,10 @@ public final class Deployment {
     deploy(
         new BackfillVerticle(pool, connections, client, writePath, projects, jobRules, clock),
         owner);
+    var changes = new RuleChanges(vertx, pool, projects, clock);
+    var automatic =
+        new AutomaticRollups(pool, client, jobRules, changes, settings.automaticRollupBytes());
+    deploy(new AutomaticRollupsVerticle(automatic, clock), owner);
     deploy(new RemovalVerticle(pool, client, writePath, projects, jobRules, clock, meters), owner);
     deploy(new RewriterVerticle(client, pool, IndexFormat.CURRENT), owner);
   }

@@ -53,6 +53,7 @@ class SettingsTest {
             places.city-header STACKROLL_PLACES_CITY_HEADER null
             query.instances STACKROLL_QUERY_INSTANCES 2
             query.analytics-instances STACKROLL_QUERY_ANALYTICS_INSTANCES 1
+            query.automatic-rollup-bytes STACKROLL_QUERY_AUTOMATIC_ROLLUP_BYTES 64
             postgres.url STACKROLL_POSTGRES_URL null
             postgres.schema STACKROLL_POSTGRES_SCHEMA stackroll
             elasticsearch.url STACKROLL_ELASTICSEARCH_URL null

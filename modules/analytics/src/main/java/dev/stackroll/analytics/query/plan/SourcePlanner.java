@@ -198,15 +198,6 @@ public final class SourcePlanner {
           "The rollup definition of %s is still being built, and raw events stand in where they may."
               .formatted(describeDefinition()));
     }
-    List<String> enumerated = enumeratedDimensions().toList();
-    if (!definition.automatic()
-        && usableIndex(definition) == null
-        && !enumerated.isEmpty()
-        && enumerated.size() < dimensions.size()) {
-      suggestions.add(
-          "Add a rollup index on %s to the definition of %s, so that only matching rows are read."
-              .formatted(enumerated.get(0), describeDefinition()));
-    }
   }
 
   private void warnOfWidening(TimeRange row) {

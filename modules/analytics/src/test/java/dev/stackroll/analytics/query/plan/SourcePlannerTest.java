@@ -106,13 +106,10 @@ class SourcePlannerTest {
   }
 
   @Test
-  void anIndexIsSuggestedForAFilteredDimensionAndThenUsed() {
+  void aPlanNamesTheIndexOfAFilteredDimension() {
     RollupDefinition both = define("country", "page");
     filter = "country:DE OR country:FR";
-    assertThat(plan("page").plan().suggestions())
-        .singleElement()
-        .asString()
-        .contains("index on country");
+    assertThat(plan("page").index()).isNull();
 
     definitions.set(0, both.indexedBy(List.of("country")));
     assertThat(plan("page").index()).isEqualTo("country");
