@@ -41,6 +41,14 @@ final class FilterGenerator {
     return tree(depth, List.of(DocumentedField.OF_EVENTS, DocumentedField.OF_STACKS));
   }
 
+  /** A tree over the event fields that rollup rows are divided by, and perhaps stack fields. */
+  OracleFilter ofFacets(int depth) {
+    List<DocumentedField> facets =
+        Stream.of("environment", "level", "release", "type").map(DocumentedField::named).toList();
+    return tree(
+        depth, dice.percent(30) ? List.of(facets, DocumentedField.OF_STACKS) : List.of(facets));
+  }
+
   /** Each leaf takes one of the lists at random, then a field of it. */
   OracleFilter tree(int depth, List<List<DocumentedField>> sides) {
     OracleFilter tree;

@@ -68,6 +68,15 @@ class RankingTest extends AgainstOracle {
     }
   }
 
+  @Test
+  void filtersOnEnvironmentLevelReleaseAndTypeCountEachEventOnce() {
+    for (int i = 0; i < 32 * SeededChoices.ROUNDS; i++) {
+      OracleTimeRange time =
+          dice.percent(70) ? OracleTimeRange.cutting(world.events(), dice) : anyTime();
+      checkPages(filters.ofFacets(dice.below(3)), time, RANKINGS.get(i % 8), 2);
+    }
+  }
+
   /** The server answers a page alone with less work than a page with a count. */
   @Test
   void pagesAreTheSameWithoutACount() {

@@ -55,6 +55,15 @@ class StatsTest extends AgainstOracle {
   }
 
   @Test
+  void filtersOnEnvironmentLevelReleaseAndTypeCountEachEventOnce() {
+    for (int i = 0; i < 15 * SeededChoices.ROUNDS; i++) {
+      OracleTimeRange time =
+          dice.percent(70) ? OracleTimeRange.cutting(world.events(), dice) : anyTime();
+      check(filters.ofFacets(dice.below(3)), time, GeneratedProject.ZONE);
+    }
+  }
+
+  @Test
   void withNoTimeTheBucketsCoverTheEvents() {
     check(NONE, OracleTimeRange.ALL, GeneratedProject.ZONE);
     check(

@@ -29,12 +29,17 @@ import java.util.stream.IntStream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The copied rows must never make a ranking say what the raw events would not. */
 @Tag("stores")
 class RankingFromRowsTest {
   /** It matches every event here, and only raw events can tell. */
   private static final String RAW = "_exists_:message";
+
+  /** It matches every event too, and the facets of rows can tell. */
+  private static final String BY_FACETS = "-environment:nowhere";
 
   private final TestServer server = TestServer.shared();
   private final ApiClient admin = server.admin();
@@ -58,13 +63,86 @@ class RankingFromRowsTest {
 
     try (var stores = new DirectStoreAccess(server)) {
       stores.sql(
-          "INSERT INTO rollup_gaps SELECT %1$s, true, '%2$s'::timestamptz + n * interval '1 s',"
+          "INSERT INTO rollup_gaps SELECT %1$s, 'project_users', '%2$s'::timestamptz + n * interval '1 s',"
               + " '%2$s' FROM generate_series(1, 2500) n",
           project.id(), then.minus(Duration.ofDays(30)));
     }
     assertThat(ranking(""))
         .as("with more gaps in the project's users than a read takes")
         .containsExactly("cart 3 2 of 0", "login 1 1 of 0");
+  }
+
+  @Test
+  void filtersOnEnvironmentLevelAndReleaseAreReadFromRows() {
+    post(
+        event("cart", 0, "ann").put("environment", "Production").put("release", "1.02"),
+        event("cart", 0, "bob").put("environment", "staging").put("release", "1.3"),
+        event("cart", 30, "ann").put("environment", "production").put("release", "1.3"),
+        event("cart", 30, "cy").put("environment", "production").put("@level", "warn"),
+        event("login", 0, "cy"));
+    server.copyRollups();
+    deleteRawEvents(Condition.always());
+
+    assertThat(ranking("environment:production")).containsExactly("cart 3 2 of 3");
+    assertThat(ranking("release:1.2 OR level:warn")).containsExactly("cart 2 2 of 3");
+    assertThat(ranking("-release:1.3 -level:warn type:*"))
+        .containsExactlyInAnyOrder("cart 1 1 of 3", "login 1 1 of 3");
+    assertThat(
+            admin
+                .get(project.path("stack-rollups/stats"), "time", "30d", "filter", "release:1.3")
+                .text("total_events"))
+        .isEqualTo("2");
+  }
+
+  @Test
+  void aLateEventDividesARowThatHadOneFacet() {
+    post(event("cart", 0, "ann").put("environment", "production"));
+    server.copyRollups();
+    post(event("cart", 0, "bob").put("environment", "staging"));
+
+    for (int copies = 0; copies < 2; copies++) {
+      assertRanking("cart 2 2 of 2");
+      assertThat(ranking("environment:*")).containsExactly("cart 2 2 of 2");
+      assertThat(ranking("environment:production")).containsExactly("cart 1 1 of 2");
+      server.copyRollups();
+    }
+  }
+
+  /** The larger flood is more than one reply of Elasticsearch holds. */
+  @ParameterizedTest
+  @ValueSource(ints = {201, 10_001})
+  void aFloodOfReleasesAddsNoRowsAndIsStillCountedExactly(int releases) {
+    post(
+        event("login", 0, "bob").put("release", "1.7"),
+        event("cart", 50, "bob").put("release", "1.7"));
+    post(
+        IntStream.range(0, releases)
+            .mapToObj(n -> event("cart", 0, "ann").put("release", "1." + n))
+            .toArray(ObjectNode[]::new));
+    server.copyRollups();
+
+    assertThat(ranking("release:1.7")).containsExactly("cart 2 2 of 2", "login 1 1 of 2");
+    assertThat(ranking("-release:1.7")).containsExactly("cart %d 1 of 2".formatted(releases - 1));
+    try (var stores = new DirectStoreAccess(server)) {
+      assertThat(
+              new DocumentRemover(stores.elasticsearch)
+                  .find(
+                      stores.elasticsearch.names().rollups(),
+                      Condition.is(EventColumns.PROJECT, project.id()))
+                  .await())
+          .hasSize(6);
+    }
+  }
+
+  @Test
+  void aRowWhoseEventsStandForManyIsDividedToo() {
+    post(
+        event("cart", 0, "ann").put("environment", "production").put("count", 200_000),
+        event("cart", 0, "bob").put("environment", "staging"));
+    server.copyRollups();
+    deleteRawEvents(Condition.always());
+
+    assertThat(ranking("environment:production")).containsExactly("cart 200000 1 of 2");
   }
 
   @Test
@@ -237,6 +315,7 @@ class RankingFromRowsTest {
 
   private void assertRanking(String... rows) {
     assertThat(ranking("")).containsExactly(rows);
+    assertThat(ranking(BY_FACETS)).containsExactly(rows);
     assertThat(ranking(RAW)).containsExactly(rows);
   }
 

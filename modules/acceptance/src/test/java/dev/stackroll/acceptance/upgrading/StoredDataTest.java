@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.stackroll.acceptance.support.ApiClient;
 import dev.stackroll.acceptance.support.ApiReply;
+import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.JsonLeaves;
 import dev.stackroll.acceptance.support.TestServer;
 import dev.stackroll.acceptance.support.WebhookReceiver;
@@ -114,6 +115,17 @@ class StoredDataTest {
                 errors.stream()
                     .filter(error -> error.get("release").asText().equals("1.2.0"))
                     .toList()));
+  }
+
+  @Test
+  void aFilterOnTheReleaseIsRightBeforeAndAfterTheRowsAreDivided() {
+    assertRankingsOfReleases();
+    server.copyRollups();
+    try (var stores = new DirectStoreAccess(server)) {
+      assertThat(stores.sql("SELECT count(*) > 0 FROM stack_rollups WHERE facet_ids IS NOT NULL"))
+          .containsExactly("true");
+    }
+    assertRankingsOfReleases();
   }
 
   @Test
@@ -233,6 +245,24 @@ class StoredDataTest {
     SPANS.forEach(StoredDataTest::assertRankingAndStats);
     stacksKeepTheirStatusesAndTheirTotalsByDay();
     assertAnalytics();
+  }
+
+  private static void assertRankingsOfReleases() {
+    for (Span span : SPANS) {
+      ledger.errors(span).stream()
+          .collect(Collectors.groupingBy(error -> error.get("release").asText()))
+          .forEach(
+              (release, errors) -> {
+                for (String sort : List.of("-total", "-users")) {
+                  String[] query = {
+                    "time", span.toString(), "filter", "release:" + release, "sort", sort
+                  };
+                  assertThat(figures(admin.get(project + "stack-rollups", query).rows()))
+                      .as("%s in %s", release, span)
+                      .containsExactlyInAnyOrderElementsOf(ranking(errors));
+                }
+              });
+    }
   }
 
   private static void assertRankingAndStats(Span span) {

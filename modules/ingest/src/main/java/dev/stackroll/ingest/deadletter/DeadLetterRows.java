@@ -24,8 +24,8 @@ final class DeadLetterRows {
   static final String ADD =
       """
       WITH gaps AS (
-        INSERT INTO rollup_gaps (project_id, since, until, users_only)
-        SELECT project, hour, hour + interval '1 hour', false
+        INSERT INTO rollup_gaps (project_id, since, until, affects)
+        SELECT project, hour, hour + interval '1 hour', 'every_figure'
         FROM unnest($3::bigint[], $7::integer[], $8::timestamptz[]) AS letter (project, stacked, date),
           date_trunc('hour', date, 'UTC') AS hour
         WHERE stacked = 1

@@ -12,6 +12,7 @@ import dev.stackroll.search.schema.EventColumns;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /** Expires raw events, wherever they are: in the indices, or among the dead letters. */
 record RawEventExpiry(RowDeleter deleter, DocumentDeleter documents, IndexNames names) {
@@ -64,7 +65,9 @@ record RawEventExpiry(RowDeleter deleter, DocumentDeleter documents, IndexNames 
     deleter.deleteUnlocked("rollup_gaps", "project_id = $1 AND until <= $2", upToCutoff);
     // A day's bucket is written as UTC midnight, which can be half a day before it starts.
     Tuple expired = Tuple.of(projectId, Sql.time(cutoff.minus(Duration.ofDays(1))));
-    deleter.clearUnlocked("stack_rollups", "users", WITH_EXPIRED_USERS, expired);
+    for (String column : List.of("facet_ids", "facet_users", "users")) {
+      deleter.clearUnlocked("stack_rollups", column, WITH_EXPIRED_USERS, expired);
+    }
     deleter.deleteUnlocked("project_users", "project_id = $1 AND bucket < $2", expired);
   }
 }

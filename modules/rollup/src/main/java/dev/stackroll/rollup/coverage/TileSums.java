@@ -1,5 +1,8 @@
 package dev.stackroll.rollup.coverage;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimap;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.ColumnArrays;
@@ -57,21 +60,37 @@ public record TileSums(Vertx vertx, Database database) {
   /** This many rows take 20 MB if all have the largest sketches. */
   private static final int ROWS_PER_FETCH = 500;
 
+  /** The format arguments are a table of owners, and a query of one owner's rows in one tile. */
   private static final String SELECT =
       """
       SELECT owner, stored.*
-      FROM unnest($1::text[], $2::timestamptz[], $3::timestamptz[]) AS tile (tier, since, until),
-        unnest($4::text[]) AS owner,
+      FROM unnest($1::text[], $2::timestamptz[], $3::timestamptz[]) AS tile (tier, since, until), %s,
         LATERAL (SELECT %s AND granularity = tier AND bucket >= since AND bucket < until OFFSET 0)
           AS stored (users, total, first, last)
       """;
+
+  private static final String OWNERS = "unnest($4::text[]) AS owner";
+
   private static final String OF_STACKS =
       SELECT.formatted(
+          OWNERS,
           "users, total, first_occurrence, last_occurrence FROM stack_rollups WHERE stack_id ="
               + " owner");
+
   private static final String OF_PROJECTS =
       SELECT.formatted(
+          OWNERS,
           "users, events, bucket, bucket FROM project_users WHERE project_id = owner::bigint");
+
+  private static final String OF_FACETS =
+      SELECT.formatted(
+          """
+          (SELECT owner, array_agg(id) AS wanted
+           FROM unnest($4::text[], $5::bigint[]) AS facet (owner, id) GROUP BY owner) AS owners""",
+          """
+          sketch, NULL, NULL, NULL
+          FROM stack_rollups, unnest(facet_ids, coalesce(facet_users, ARRAY[users])) AS facet (id, sketch)
+          WHERE stack_id = owner AND facet_ids && wanted AND id = ANY(wanted)""");
 
   private record Tile(RollupTier tier, TimeRange time) {}
 
@@ -82,28 +101,38 @@ public record TileSums(Vertx vertx, Database database) {
    */
   public Future<Map<String, Sum>> ofStacks(
       List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
-    return read(OF_STACKS, ids, tiles, betweenFetches);
+    return read(OF_STACKS, withIds(tiles, ids), betweenFetches);
   }
 
   public Future<Map<String, Sum>> ofProjects(
       List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
-    return read(OF_PROJECTS, ids, tiles, betweenFetches);
+    return read(OF_PROJECTS, withIds(tiles, ids), betweenFetches);
   }
 
-  private Future<Map<String, Sum>> read(
-      String sql, List<String> ids, RangeTiles tiles, Runnable betweenFetches) {
+  /** Returns sums that hold only users, because Elasticsearch has the facets' other figures. */
+  public Future<Map<String, Sum>> usersOfFacets(
+      Multimap<String, Long> facetIdsByStack, RangeTiles tiles, Runnable betweenFetches) {
+    Tuple arguments =
+        withIds(tiles, facetIdsByStack.entries().stream().map(Map.Entry::getKey).toList())
+            .addArrayOfLong(facetIdsByStack.values().toArray(Long[]::new));
+    return read(OF_FACETS, arguments, betweenFetches);
+  }
+
+  private static Tuple withIds(RangeTiles tiles, List<String> ids) {
     List<Tile> runs =
         Stream.concat(
                 tiles.days().stream().map(time -> new Tile(RollupTier.DAY, time)),
                 tiles.hours().stream().map(time -> new Tile(RollupTier.HOUR, time)))
             .toList();
-    Tuple arguments =
-        ColumnArrays.of(runs)
-            .text(tile -> tile.tier().key())
-            .time(tile -> tile.tier().bucketOf(tile.time().start(), tiles.zone()))
-            .time(tile -> tile.tier().bucketOf(tile.time().end(), tiles.zone()))
-            .tuple()
-            .addArrayOfString(ids.toArray(String[]::new));
+    return ColumnArrays.of(runs)
+        .text(tile -> tile.tier().key())
+        .time(tile -> tile.tier().bucketOf(tile.time().start(), tiles.zone()))
+        .time(tile -> tile.tier().bucketOf(tile.time().end(), tiles.zone()))
+        .tuple()
+        .addArrayOfString(ids.toArray(String[]::new));
+  }
+
+  private Future<Map<String, Sum>> read(String sql, Tuple arguments, Runnable betweenFetches) {
     return database.transaction(
         transaction ->
             transaction
@@ -130,14 +159,18 @@ public record TileSums(Vertx vertx, Database database) {
   }
 
   private static Map<String, Sum> add(RowSet<Row> rows, Map<String, Sum> sums) {
+    ListMultimap<Sum, UserSketch> users = ArrayListMultimap.create();
     for (var row : rows) {
       Sum sum = sums.computeIfAbsent(row.getString("owner"), first -> new Sum());
-      Buffer users = row.getBuffer("users");
-      if (users != null) {
-        sum.users.add(UserSketch.decode(users.getBytes()));
+      Buffer sketch = row.getBuffer("users");
+      if (sketch != null) {
+        users.put(sum, UserSketch.decode(sketch.getBytes()));
       }
-      sum.add(row.getLong("total"), Sql.instant(row, "first"), Sql.instant(row, "last"));
+      if (row.getValue("total") != null) {
+        sum.add(row.getLong("total"), Sql.instant(row, "first"), Sql.instant(row, "last"));
+      }
     }
+    users.keySet().forEach(sum -> sum.users.addAll(users.get(sum)));
     return sums;
   }
 }

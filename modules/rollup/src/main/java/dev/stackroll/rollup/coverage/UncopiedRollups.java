@@ -1,10 +1,13 @@
 package dev.stackroll.rollup.coverage;
 
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.ColumnArrays;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.rows.OccurrenceTally;
 import dev.stackroll.rollup.rows.RowBucket;
+import dev.stackroll.rollup.sketch.UserSketch;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -12,20 +15,31 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the stacks' rows that have changed since they were last copied to Elasticsearch. */
 public record UncopiedRollups(Database database) {
   /**
-   * A row as it is now. Its total only grows, so it serves as its version. It is 0 if the row has
-   * been deleted.
+   * A row as it is now. Its total only grows, so it serves as its version.
+   *
+   * @param span the time that its bucket covers
    */
   public record ChangedRow(
-      long projectId, RowBucket bucket, String stackId, long total, Instant first, Instant last) {}
+      long projectId, RowBucket bucket, TimeRange span, String stackId, OccurrenceTally tally) {
+    public boolean isDeleted() {
+      return tally.total() == 0;
+    }
+  }
+
+  /** A row whose copy is searchable, with the users of each facet that has any. */
+  public record CopiedRow(ChangedRow row, Map<Long, UserSketch> usersByFacetId) {}
 
   /** One project's hours or days, up to the one that is still filling. */
-  public record Backlog(long projectId, RowBucket open) {}
+  public record Backlog(long projectId, ZoneId zone, RowBucket open) {}
+
+  private record FacetOfRow(ChangedRow row, @Nullable Long id, @Nullable UserSketch users) {}
 
   private static final String PROJECTS =
       """
@@ -48,16 +62,29 @@ public record UncopiedRollups(Database database) {
       ORDER BY bucket, stack_id
       """;
 
-  /** A row that has changed again, or is changing now, keeps its note for the next pass. */
-  private static final String CLEAR =
+  /**
+   * A row that has changed again, or is changing now, keeps its note for the next pass. A row whose
+   * users all have one facet needs no second sketch of them.
+   */
+  private static final String STORE_FACETS_AND_CLEAR =
       """
+      WITH seen AS (
+        SELECT p, g, b, s, t, array_agg(id) FILTER (WHERE id IS NOT NULL) AS ids,
+          CASE WHEN count(id) > 1 THEN array_agg(sketch) END AS sketches,
+          (SELECT ctid FROM stack_rollups
+           WHERE (stack_id, granularity, bucket) = (s, g, b) AND total = t
+           FOR NO KEY UPDATE SKIP LOCKED) AS unchanged
+        FROM unnest($1::bigint[], $2::text[], $3::timestamptz[], $4::text[], $5::bigint[],
+                    $6::bigint[], $7::bytea[]) AS facet (p, g, b, s, t, id, sketch)
+        GROUP BY p, g, b, s, t),
+      stored AS (
+        UPDATE stack_rollups SET facet_ids = ids, facet_users = sketches FROM seen
+        WHERE ctid = unchanged AND ids IS NOT NULL)
       DELETE FROM uncopied_rollups WHERE ctid = ANY(ARRAY(
-        SELECT note.ctid
-        FROM unnest($1::bigint[], $2::text[], $3::timestamptz[], $4::text[], $5::bigint[]) AS seen (p, g, b, s, t),
+        SELECT note.ctid FROM seen,
           LATERAL (SELECT ctid FROM uncopied_rollups
                    WHERE (project_id, granularity, bucket, stack_id) = (p, g, b, s) LIMIT 1) AS note
-        WHERE t = 0 OR t = (SELECT total FROM stack_rollups
-                            WHERE (stack_id, granularity, bucket) = (s, g, b) FOR SHARE SKIP LOCKED)))
+        WHERE t = 0 OR unchanged IS NOT NULL))
       """;
 
   /** Days come first, because a copied day saves a read the most work. */
@@ -72,8 +99,8 @@ public record UncopiedRollups(Database database) {
   }
 
   private static Backlog backlog(Row project, RollupTier tier, Instant now) {
-    Instant open = tier.bucketOf(now, ZoneId.of(project.getString("time_zone")));
-    return new Backlog(project.getLong("id"), new RowBucket(tier, open));
+    ZoneId zone = ZoneId.of(project.getString("time_zone"));
+    return new Backlog(project.getLong("id"), zone, new RowBucket(tier, tier.bucketOf(now, zone)));
   }
 
   public Future<List<ChangedRow>> page(Backlog backlog, @Nullable ChangedRow after, int limit) {
@@ -85,28 +112,36 @@ public record UncopiedRollups(Database database) {
             after == null ? OffsetDateTime.MIN : Sql.time(after.bucket().start()),
             after == null ? "" : after.stackId(),
             (long) limit);
-    return database.query(
-        PAGE,
-        arguments,
-        row ->
-            new ChangedRow(
-                backlog.projectId(),
-                RowBucket.read(row),
-                row.getString("stack_id"),
-                row.getLong("total"),
-                Sql.instant(row, "first"),
-                Sql.instant(row, "last")));
+    return database.query(PAGE, arguments, row -> changedRow(backlog, row));
   }
 
-  public Future<Void> markCopied(List<ChangedRow> changes) {
+  private static ChangedRow changedRow(Backlog backlog, Row row) {
+    RowBucket bucket = RowBucket.read(row);
+    var tally =
+        new OccurrenceTally(
+            row.getLong("total"), Sql.instant(row, "first"), Sql.instant(row, "last"));
+    return new ChangedRow(
+        backlog.projectId(), bucket, bucket.span(backlog.zone()), row.getString("stack_id"), tally);
+  }
+
+  public Future<Void> markCopied(List<CopiedRow> rows) {
     return database.execute(
-        CLEAR,
-        ColumnArrays.of(changes)
-            .bigint(ChangedRow::projectId)
-            .text(row -> row.bucket().granularity())
-            .time(row -> row.bucket().start())
-            .text(ChangedRow::stackId)
-            .bigint(ChangedRow::total)
+        STORE_FACETS_AND_CLEAR,
+        ColumnArrays.of(rows.stream().flatMap(UncopiedRollups::facetsOf).toList())
+            .bigint(facet -> facet.row().projectId())
+            .text(facet -> facet.row().bucket().granularity())
+            .time(facet -> facet.row().bucket().start())
+            .text(facet -> facet.row().stackId())
+            .bigint(facet -> facet.row().tally().total())
+            .bigint(FacetOfRow::id)
+            .bytes(facet -> facet.users() == null ? null : facet.users().encode())
             .tuple());
+  }
+
+  private static Stream<FacetOfRow> facetsOf(CopiedRow copied) {
+    return copied.usersByFacetId().isEmpty()
+        ? Stream.of(new FacetOfRow(copied.row(), null, null))
+        : copied.usersByFacetId().entrySet().stream()
+            .map(users -> new FacetOfRow(copied.row(), users.getKey(), users.getValue()));
   }
 }

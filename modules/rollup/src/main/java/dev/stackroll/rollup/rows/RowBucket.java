@@ -1,11 +1,13 @@
 package dev.stackroll.rollup.rows;
 
 import com.google.common.io.ByteArrayDataOutput;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Sql;
 import io.vertx.sqlclient.Row;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Comparator;
 
 /**
@@ -25,6 +27,11 @@ public record RowBucket(RollupTier tier, Instant start) implements Comparable<Ro
 
   public String granularity() {
     return tier == RollupTier.DAY ? "day" : "hour";
+  }
+
+  /** Gives the time that it covers, for a project in this zone. */
+  public TimeRange span(ZoneId zone) {
+    return new TimeRange(tier.startOf(start, zone), tier.startOf(tier.next(start), zone));
   }
 
   @Override

@@ -29,6 +29,13 @@ public record BulkItem(BulkOperation operation) {
         indexing(index, id, json(document)).version(version).versionType(VersionType.External));
   }
 
+  /** Like {@link #indexVersion}, but it also replaces a document of the same version. */
+  public static BulkItem indexVersionOrRepeat(
+      String index, String id, long version, byte[] document) {
+    return of(
+        indexing(index, id, json(document)).version(version).versionType(VersionType.ExternalGte));
+  }
+
   /** No other write of an event can replace this one. */
   public static BulkItem indexFinalVersion(String index, String id, byte[] document) {
     return indexVersion(index, id, FINAL_VERSION, document);

@@ -56,7 +56,7 @@ public final class CopierVerticle extends VerticleBase {
   private final AtomicLong documents = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
 
-  private final StackRollupIndex rollups;
+  private final StackRollupCopier rollups;
   private final SerialJob stackJob = new SerialJob("Copying stack changes", this::copyStacks);
   private final SerialJob rollupJob;
   private final List<Long> timers = new ArrayList<>();
@@ -68,7 +68,7 @@ public final class CopierVerticle extends VerticleBase {
     changes = new StackChanges(database);
     index = new StackLookupIndex(elasticsearch, changes);
     purge = new DeletedStackPurge(elasticsearch, changes, new RollupGaps(database), clock);
-    rollups = new StackRollupIndex(elasticsearch, database);
+    rollups = new StackRollupCopier(elasticsearch, database);
     rollupJob = new SerialJob("Copying stack rollups", () -> rollups.copyChanges(clock.instant()));
     writes = meters.counter("stackroll.lookup.writes");
     this.meters = meters;

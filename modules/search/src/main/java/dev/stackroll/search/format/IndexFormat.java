@@ -30,9 +30,12 @@ public record IndexFormat(List<Step> steps, ColumnTable<StoredEvent> eventTable)
       "The events from before the upgrade are still being indexed, and some cannot yet be found by"
           + " their user's e-mail address.";
 
+  /** This step gives the stacks' rows their facets, which the copier writes. */
+  private static final Step FACETS = new Step(3, Rewrite.NOTHING);
+
   /** Every change to a mapping adds a step to this list, which {@code IndexFormatTest} enforces. */
   public static final IndexFormat CURRENT =
-      new IndexFormat(List.of(USER_EMAILS), EventColumns.TABLE);
+      new IndexFormat(List.of(USER_EMAILS, FACETS), EventColumns.TABLE);
 
   /** The format of the first release, and of any index that names none. */
   static final int FIRST = 1;

@@ -11,8 +11,10 @@ import dev.stackroll.model.StackStatus;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.rollup.coverage.UncopiedRollups;
+import dev.stackroll.rollup.rows.OccurrenceTally;
 import dev.stackroll.rollup.rows.RowBucket;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -85,20 +87,22 @@ class DocumentsTest {
 
   @Test
   void aRollupDocumentIsPinned() {
-    var row =
-        new UncopiedRollups.ChangedRow(
-            7,
-            new RowBucket(RollupTier.HOUR, Instant.EPOCH),
-            "s1",
-            9,
-            Instant.ofEpochMilli(1),
-            Instant.ofEpochMilli(2));
+    var hour = new RowBucket(RollupTier.HOUR, Instant.EPOCH);
+    var tally = new OccurrenceTally(9, Instant.ofEpochMilli(1), Instant.ofEpochMilli(2));
+    var row = new UncopiedRollups.ChangedRow(7, hour, hour.span(ZoneOffset.UTC), "s1", tally);
+    var facet =
+        new Facet(List.of(List.of("error"), List.of("qa"), List.of(), List.of("1.02", "1.2")));
 
-    assertThat(Json.read(RollupColumns.TABLE.document(row)))
+    assertThat(
+            Json.read(
+                RollupColumns.TABLE.document(
+                    new RollupColumns.Document(row, true, facet, tally, 4))))
         .isEqualTo(
             Json.read(
                 """
-                {"granularity":"hour","project_id":"7","stack_id":"s1","count":9,"date":1,"last_date":2}
+                {"granularity":"hour","project_id":"7","stack_id":"s1","count":9,"date":1,"last_date":2,
+                 "user_count":4,"facet_granularity":"hour","facet_id":-7501593101320918840,
+                 "type":"error","environment":"qa","release":["1.02","1.2"]}
                 """));
   }
 }

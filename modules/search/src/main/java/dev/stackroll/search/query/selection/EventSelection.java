@@ -16,6 +16,7 @@ import dev.stackroll.search.field.SearchFields;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Column.Side;
 import dev.stackroll.search.schema.EventColumns;
+import dev.stackroll.search.schema.Facet;
 import dev.stackroll.search.schema.RollupColumns;
 import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,7 @@ public record EventSelection(
   /** Each tile is a clause, and the smallest Elasticsearch node allows a query 1,024 of them. */
   private static final int MAX_TILES = 300;
 
-  private static final Set<Column> COLUMNS_OF_ROLLUP_ROWS =
+  private static final Set<Column> COLUMNS_OF_WHOLE_ROWS =
       Set.of(EventColumns.PROJECT, EventColumns.STACK);
 
   public static EventSelection parse(
@@ -96,16 +98,23 @@ public record EventSelection(
     return !filterAfterJoin.readsOnly(Side.STACK);
   }
 
-  /** A rollup row knows only its project and stack, so a test of anything else needs raw events. */
+  /** A test of a column that neither a row nor its facets have needs raw events. */
   public Future<CoverageByRowKind> findRowCoverage() {
-    boolean rowsCanBeFiltered =
-        !hasMixedFilter()
-            && filterBeforeJoin
-                .tests()
-                .allMatch(test -> COLUMNS_OF_ROLLUP_ROWS.contains(test.column()));
-    return rowsCanBeFiltered
-        ? readScope.findRowCoverage(range)
-        : Future.succeededFuture(CoverageByRowKind.NONE);
+    if (hasMixedFilter() || !columnsBeyondWholeRows().allMatch(Facet.COLUMNS::contains)) {
+      return Future.succeededFuture(CoverageByRowKind.NONE);
+    }
+    return readScope.findRowCoverage(range).map(found -> needsFacets() ? found.byFacets() : found);
+  }
+
+  /** Tells whether the filter can hold for only some of the events that a row adds up. */
+  public boolean needsFacets() {
+    return columnsBeyondWholeRows().findAny().isPresent();
+  }
+
+  private Stream<Column> columnsBeyondWholeRows() {
+    return Stream.concat(filterBeforeJoin.tests(), filterAfterJoin.tests())
+        .map(Condition.Test::column)
+        .filter(column -> column.side() == Side.EVENT && !COLUMNS_OF_WHOLE_ROWS.contains(column));
   }
 
   /** Reads rollup rows where it can. They hold sums and outermost dates, but no users. */
@@ -144,7 +153,7 @@ public record EventSelection(
         Condition.any(rowsIn(RollupTier.DAY, tiles.days()), rowsIn(RollupTier.HOUR, tiles.hours()));
     Condition rawEvents =
         Condition.all(
-            Condition.not(Condition.exists(RollupColumns.GRANULARITY)), dateIn(tiles.raw()));
+            Condition.not(Condition.exists(RollupColumns.LAST_DATE)), dateIn(tiles.raw()));
     return tiles.raw().isEmpty()
         ? from(indices.rollups(), rollupRows)
         : from(indices.events() + "," + indices.rollups(), Condition.any(rollupRows, rawEvents));
@@ -157,6 +166,13 @@ public record EventSelection(
   /** Gives exactly the matching events, at the price of one join for each candidate. */
   public EsqlStatement fromJoinedEvents() {
     return joinStacks(fromCandidates()).where(conditionAfterJoin());
+  }
+
+  /**
+   * Gives the matching events of stacks that have passed the join, which is seldom needed again.
+   */
+  public EsqlStatement fromEventsOfPassingStacks() {
+    return hasMixedFilter() ? fromJoinedEvents() : fromCandidates();
   }
 
   /** Appends the {@code STATS} commands that reduce events to one row for each of the keys. */
@@ -187,8 +203,10 @@ public record EventSelection(
         index, Condition.all(readScope.visibleEvents(range), filterBeforeJoin, inTiles));
   }
 
-  private static Condition rowsIn(RollupTier tier, List<TimeRange> spans) {
-    return Condition.all(Condition.is(RollupColumns.GRANULARITY, tier.key()), dateIn(spans));
+  private Condition rowsIn(RollupTier tier, List<TimeRange> spans) {
+    Column granularity =
+        needsFacets() ? RollupColumns.FACET_GRANULARITY : RollupColumns.GRANULARITY;
+    return Condition.all(Condition.is(granularity, tier.key()), dateIn(spans));
   }
 
   private static Condition dateIn(List<TimeRange> spans) {

@@ -46,10 +46,11 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
 
   private Future<Map<String, Figures>> readFromRows(List<String> stackIds) {
     TileSums rows = events.readScope().sums();
-    return new TiledSumReader(esql, EventColumns.STACK, stackIds.size())
-        .read(
-            events.narrowedToStacks(stackIds),
-            tiles -> rows.ofStacks(stackIds, tiles, esql::requireTimeLeft))
+    var reader = new TiledSumReader(esql, EventColumns.STACK, stackIds.size());
+    EventSelection theirs = events.narrowedToStacks(stackIds);
+    return (events.needsFacets()
+            ? reader.readFacets(theirs)
+            : reader.read(theirs, tiles -> rows.ofStacks(stackIds, tiles, esql::requireTimeLeft)))
         .map(sums -> Maps.transformValues(sums.orElse(Map.of()), StackFigureReader::figuresOf));
   }
 
@@ -72,9 +73,9 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
   private EsqlStatement aggregateRawEvents(List<String> stackIds) {
     EventSelection raw = events.untiledWithin(events.range()).narrowedToStacks(stackIds);
     String aggregates = wanted.stream().map(StackFigure::ofEvents).collect(joining(", "));
-    // These stacks have passed the join already, so only a mixed filter needs it again.
-    EsqlStatement from = raw.hasMixedFilter() ? raw.fromJoinedEvents() : raw.fromCandidates();
-    return from.pipe("STATS %s BY %s", aggregates, STACK_ID).pipe("LIMIT %d", stackIds.size());
+    return raw.fromEventsOfPassingStacks()
+        .pipe("STATS %s BY %s", aggregates, STACK_ID)
+        .pipe("LIMIT %d", stackIds.size());
   }
 
   private static Figures figuresOf(Sum sum) {
