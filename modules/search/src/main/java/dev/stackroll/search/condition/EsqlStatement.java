@@ -17,7 +17,7 @@ public final class EsqlStatement {
 
   private final StringBuilder text = new StringBuilder();
   private final Map<Object, String> parameters = new LinkedHashMap<>();
-  private final Condition luceneFilter;
+  private Condition luceneFilter;
   private int scratchColumns;
 
   /** Reads the rows of an index that meet a condition on its own columns. */
@@ -31,6 +31,13 @@ public final class EsqlStatement {
     if (!tooDeep.isEmpty()) {
       where(Condition.all(tooDeep));
     }
+  }
+
+  /** Also reads the rows of another index that meet a condition. No command may precede this. */
+  public EsqlStatement alsoFrom(String index, Condition condition) {
+    text.append(',').append(index);
+    luceneFilter = Condition.any(luceneFilter, condition);
+    return this;
   }
 
   /** The arguments are written into the text, so a user's value goes through {@link #bind}. */

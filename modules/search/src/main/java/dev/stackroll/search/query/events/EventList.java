@@ -14,10 +14,10 @@ import dev.stackroll.search.query.paging.Pager.TieOrder;
 import dev.stackroll.search.query.paging.WindowedJoin;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.query.selection.StackFilterResolver;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
-import java.util.List;
 import java.util.Map;
 
 /** Reads one page of events. Each is joined to its stack, which hides those of deleted stacks. */
@@ -51,24 +51,25 @@ public final class EventList {
   }
 
   public Future<Page<StoredEvent>> run() {
-    int rows = pager.rowsToRead();
+    return new StackFilterResolver(esql, selected).resolveIfMixed().compose(this::readPage);
+  }
+
+  private Future<Page<StoredEvent>> readPage(EventSelection events) {
     Keyset keyset = pager.keyset(sortColumn.name(), EventColumns.ID.name(), TieOrder.SAME_AS_SORT);
-    // Lucene finds the top events cheaply, so a window that falls short has cost little.
-    List<Integer> windowSizes = List.of(2 * rows + WindowedJoin.SPARE_ROWS, EsqlStatement.MAX_ROWS);
     Future<Page<StoredEvent>> page =
-        new WindowedJoin(esql, selected, this::candidatesFrom)
-            .findFirstRows(rows, keyset, windowSizes)
+        new WindowedJoin(esql, pager.rowsToRead(), this::candidatesFrom)
+            .findFirstRows(events, keyset)
             .compose(positions -> pager.loadPage(positions, lookup::loadPage));
-    return pager.addTotal(page, esql, this::countEvents);
+    return pager.addTotal(page, esql, () -> countEvents(events));
   }
 
-  private EsqlStatement candidatesFrom(Keyset start) {
-    return selected.narrowedBy(start.notBeforeStart(sortColumn)).fromCandidates();
+  private EsqlStatement candidatesFrom(EventSelection events, Keyset start) {
+    return events.narrowedBy(start.notBeforeStart(sortColumn)).fromCandidates();
   }
 
-  private EsqlStatement countEvents() {
-    return selected
-        .fromJoinedGroups((events, keys) -> events.pipe("STATS events = COUNT(*) BY %s", keys))
+  private static EsqlStatement countEvents(EventSelection events) {
+    return events
+        .fromJoinedGroups((from, keys) -> from.pipe("STATS events = COUNT(*) BY %s", keys))
         .pipe("STATS %s = SUM(events)", Pager.TOTAL_COLUMN);
   }
 }

@@ -12,6 +12,7 @@ import dev.stackroll.search.client.IndexNames;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.condition.EventFlags;
+import dev.stackroll.search.condition.QueryDsl;
 import dev.stackroll.search.field.SearchFields;
 import dev.stackroll.search.schema.Column;
 import dev.stackroll.search.schema.Column.Side;
@@ -88,6 +89,26 @@ public record EventSelection(
 
   public EventSelection narrowedToStacks(List<String> stackIds) {
     return narrowedBy(Condition.oneOf(EventColumns.STACK, stackIds));
+  }
+
+  /** Takes a condition on events that stands for the whole filter after the join. */
+  EventSelection withAllBeforeJoin(Condition onEvents) {
+    Condition whole = Condition.all(filterBeforeJoin, onEvents);
+    return new EventSelection(indices, readScope, range, whole, Condition.always(), tiles);
+  }
+
+  public boolean hasStackFilter() {
+    return !filterAfterJoin.equals(Condition.always());
+  }
+
+  /** Gives the visible stacks, less those that the filter rules out by id, for the lookup index. */
+  public Condition possibleStacks() {
+    List<Condition> byId =
+        filterBeforeJoin.conjuncts().stream()
+            .filter(part -> part.tests().allMatch(test -> test.column().equals(EventColumns.STACK)))
+            .filter(QueryDsl::isShallowEnough)
+            .toList();
+    return Condition.all(readScope.visibleStacks(), Condition.all(byId));
   }
 
   /**

@@ -21,6 +21,7 @@ import dev.stackroll.search.query.paging.WindowedJoin;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
 import dev.stackroll.search.query.selection.StackFigure;
+import dev.stackroll.search.query.selection.StackFilterResolver;
 import dev.stackroll.search.query.stacks.StackFigureReader.Figures;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -62,7 +63,10 @@ public final class StackRanking {
   }
 
   public Future<Page<StackWithFigures>> run() {
-    Future<Page<StackWithFigures>> page = findRowCoverage().compose(this::readPage);
+    Future<EventSelection> unmixed = new StackFilterResolver(esql, selected).resolveIfMixed();
+    Future<Page<StackWithFigures>> page =
+        findRowCoverage()
+            .compose(coverage -> unmixed.compose(events -> readPage(events, coverage)));
     return new ProjectUserCounter(esql, selected.readScope(), pager.range()).addTo(page, query);
   }
 
@@ -73,15 +77,15 @@ public final class StackRanking {
         : selected.findRowCoverage();
   }
 
-  private Future<Page<StackWithFigures>> readPage(CoverageByRowKind coverage) {
+  private Future<Page<StackWithFigures>> readPage(
+      EventSelection events, CoverageByRowKind coverage) {
     // Elasticsearch ranks its copies of the rollup rows. The other figures use PostgreSQL's rows.
-    EventSelection inElasticsearch = selected.tiledWith(coverage.stackRowsInElasticsearch());
+    EventSelection inElasticsearch = events.tiledWith(coverage.stackRowsInElasticsearch());
     Future<Page<StackWithFigures>> page =
         rankStackIds(inElasticsearch)
             .compose(
                 ranked ->
-                    addStacksAndFigures(
-                        ranked, selected.tiledWith(coverage.stackRowsInPostgres())));
+                    addStacksAndFigures(ranked, events.tiledWith(coverage.stackRowsInPostgres())));
     return pager.addTotal(page, esql, () -> countStacks(inElasticsearch));
   }
 
@@ -91,9 +95,8 @@ public final class StackRanking {
     if (events.hasMixedFilter()) {
       return esql.run(keyset.take(joinThenAggregate(events), rows)).map(keyset::positionsOf);
     }
-    var join = new WindowedJoin(esql, events, start -> perStack(events, events.fromCandidates()));
-    return RankingWindowSizer.chooseWindows(esql, events, rows)
-        .compose(windows -> join.findFirstRows(rows, keyset, windows));
+    return new WindowedJoin(esql, rows, (some, start) -> perStack(some, some.fromCandidates()))
+        .findFirstRows(events, keyset);
   }
 
   /** Under a mixed filter the join decides which events count, so it must precede the ranking. */

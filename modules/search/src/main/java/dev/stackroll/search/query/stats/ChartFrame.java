@@ -7,14 +7,21 @@ import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ReadSelection;
+import dev.stackroll.model.query.StackStats;
 import dev.stackroll.rollup.coverage.CoverageByRowKind;
 import dev.stackroll.rollup.coverage.RowCoverage;
+import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /**
  * The time that a chart of some events covers, and its buckets.
@@ -46,6 +53,24 @@ record ChartFrame(
   /** Gives each event the number of its bucket, in the column {@code slot}. */
   EsqlStatement addSlots(EsqlStatement from) {
     return from.pipe("EVAL slot = %s", buckets.numberOf("date", from));
+  }
+
+  /** Gives the test of a stack that makes it count as new. */
+  Condition newStacks() {
+    return Condition.within(StackColumns.FIRST_OCCURRENCE, requested);
+  }
+
+  /** The two functions give a bucket's figures by its number. */
+  StackStats toStats(
+      long stacks, long newStacks, IntToLongFunction eventsAt, IntToLongFunction stacksAt) {
+    List<StackStats.Bucket> chart = new ArrayList<>();
+    for (Instant start : buckets.starts()) {
+      int slot = chart.size();
+      chart.add(
+          new StackStats.Bucket(start, eventsAt.applyAsLong(slot), stacksAt.applyAsLong(slot)));
+    }
+    long total = chart.stream().mapToLong(StackStats.Bucket::events).sum();
+    return new StackStats(total, stacks, newStacks, buckets.interval(), chart);
   }
 
   private static ChartFrame of(

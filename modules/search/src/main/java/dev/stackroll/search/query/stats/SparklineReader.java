@@ -13,6 +13,7 @@ import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.EventSelection.Grouping;
 import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.query.selection.StackFilterResolver;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +33,19 @@ public record SparklineReader(
     if (frame.isEmpty()) {
       return Future.succeededFuture(new StackSparklines(buckets.interval(), List.of(), Map.of()));
     }
-    EventSelection events = frame.events().narrowedToStacks(query.stackIds());
+    return new StackFilterResolver(esql, frame.events().narrowedToStacks(query.stackIds()))
+        .resolveIfMixed()
+        .compose(events -> esql.run(sumByStackAndSlot(frame, events)))
+        .map(rows -> toSparklines(rows, buckets));
+  }
+
+  private static EsqlStatement sumByStackAndSlot(ChartFrame frame, EventSelection events) {
     Grouping bySlot =
         (from, keys) -> frame.addSlots(from).pipe("STATS events = SUM(count) BY %s, slot", keys);
-    EsqlStatement statement =
-        events
-            .fromJoinedGroups(bySlot)
-            .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
-            .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX_BUCKETS);
-    return esql.run(statement).map(rows -> toSparklines(rows, buckets));
+    return events
+        .fromJoinedGroups(bySlot)
+        .pipe("STATS events = SUM(events) BY %s, slot", STACK_ID)
+        .pipe("LIMIT %d", StackSparklines.MAX_STACKS * ChartBuckets.MAX_BUCKETS);
   }
 
   private static StackSparklines toSparklines(List<EsqlRow> rows, ChartBuckets buckets) {
