@@ -64,14 +64,15 @@ class FilterLimitsTest extends AgainstOracle {
     checkFirstPage(OracleFilter.all(" ", Lists.transform(words, word -> word.not("-"))));
   }
 
-  /** Each is a dozen tests of every row there, so fewer fit than the limit on terms. */
+  /** A filter with many parts on stacks is tested row by row, a dozen times for each term. */
   @Test
-  void termsWithNoFieldAcrossBothSidesWorkByTheDozenAndAreRefusedByTheThousand() {
-    List<OracleFilter> words = IntStream.range(1, MAX_TERMS).mapToObj(this::anywhere).toList();
-    OracleFilter fixed = is("status", "fixed");
+  void termsWithNoFieldAcrossBothSidesAreRefusedByTheThousandOnlyInManyGroups() {
+    List<OracleFilter> words = IntStream.range(1, MAX_TERMS - 8).mapToObj(this::anywhere).toList();
+    OracleFilter most = OracleFilter.any(" OR ", words);
 
-    checkFirstPage(OracleFilter.any(" OR ", words.subList(0, 12)).or(fixed));
-    assertRefused(OracleFilter.any(" OR ", words).or(fixed).text(), "1,?100");
+    checkFirstPage(most.or(is("status", "fixed")));
+    checkEverywhere(OracleFilter.any(" OR ", words.subList(0, 12)).or(mixedGroups(4)));
+    assertRefused(most.or(mixedGroups(4)).text(), "1,?100");
   }
 
   @Test
@@ -147,6 +148,12 @@ class FilterLimitsTest extends AgainstOracle {
 
   private static OracleFilter someStacks(int step) {
     return term("occurrences:" + (step + 1), number("occurrences", step + 1).predicate());
+  }
+
+  private static OracleFilter mixedGroups(int groups) {
+    return OracleFilter.any(
+        " OR ",
+        IntStream.range(0, groups).mapToObj(i -> someEvents(i).and(someStacks(i))).toList());
   }
 
   private static OracleFilter anyOf(String field, int terms, IntFunction<OracleFilter> value) {
