@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,8 @@ class CrowdFunnelsTest extends Crowd {
     for (List<EventMatcher> steps :
         List.of(
             List.of(view, cart, purchase),
+            List.of(view, purchase, cart),
+            List.of(view, timeout, view),
             List.of(early, large, purchase),
             List.of(cart, timeout, view, view))) {
       assertThat(visitors(shop.ask("funnel", funnel(steps, window))))
@@ -97,6 +100,30 @@ class CrowdFunnelsTest extends Crowd {
     assertThat(reply.at("/steps/2/drop_off").asLong()).isEqualTo(all.get(1) - all.get(2));
   }
 
+  /** Few visitors buy, so Elasticsearch counts the others by the value of their latest view. */
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(ints = 300)
+  void aBreakdownByTheFirstStepsDimensionEqualsTheOracle(Integer window) {
+    List<EventMatcher> steps = List.of(view, purchase, cart);
+    List<OracleFunnelAttempt> all = OracleFunnelAttempt.furthest(shop, steps, window, deed -> true);
+    Map.<String, Function<KnownEvent, String>>of(
+            "page", KnownEvent::detail,
+            "dimensions.size", deed -> Integer.toString(deed.size()),
+            "utm_source", deed -> "null")
+        .forEach(
+            (dimension, value) -> {
+              Map<String, Object> query = funnel(steps, window);
+              query.put("breakdown", dimension);
+              assertThat(visitorsBy(dimension, shop.ask("funnel", query)))
+                  .isEqualTo(
+                      Maps.transformValues(
+                          all.stream()
+                              .collect(Collectors.groupingBy(each -> value.apply(each.start()))),
+                          attempts -> OracleFunnelAttempt.reached(attempts, 3)));
+            });
+  }
+
   @Test
   void aBreakdownByALaterStepsDimensionEqualsTheOracle() {
     var error = new EventMatcher(Map.of("event", "$stack.error"), KnownEvent::isError);
@@ -115,14 +142,7 @@ class CrowdFunnelsTest extends Crowd {
                   shop.stack(title), List.of((long) all.size(), reached.get(1), reached.get(2)));
             });
 
-    assertThat(
-            Maps.transformValues(
-                Maps.uniqueIndex(
-                    shop.ask("funnel", query).get("rows"),
-                    row -> row.at("/dimensions/stack").asText()),
-                CrowdFunnelsTest::visitors))
-        .hasSize(2)
-        .isEqualTo(expected);
+    assertThat(visitorsBy("stack", shop.ask("funnel", query))).hasSize(2).isEqualTo(expected);
   }
 
   @Test
@@ -197,6 +217,12 @@ class CrowdFunnelsTest extends Crowd {
         new HashMap<>(Map.of("steps", Lists.transform(steps, EventMatcher::json)));
     query.compute("window_minutes", (key, none) -> window);
     return query;
+  }
+
+  private static Map<String, List<Long>> visitorsBy(String dimension, JsonNode reply) {
+    return Maps.transformValues(
+        Maps.uniqueIndex(reply.get("rows"), row -> row.get("dimensions").get(dimension).asText()),
+        CrowdFunnelsTest::visitors);
   }
 
   private static List<Long> visitors(JsonNode withSteps) {

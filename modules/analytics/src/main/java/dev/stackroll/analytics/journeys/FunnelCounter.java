@@ -3,6 +3,7 @@ package dev.stackroll.analytics.journeys;
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import com.google.common.primitives.Longs;
+import dev.stackroll.analytics.journeys.JourneyScope.Extent;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
@@ -12,6 +13,8 @@ import dev.stackroll.model.query.FunnelQuery;
 import dev.stackroll.model.query.FunnelResult;
 import dev.stackroll.model.query.FunnelResult.BreakdownRow;
 import dev.stackroll.model.query.QueryPlan;
+import dev.stackroll.search.condition.Condition;
+import dev.stackroll.search.hits.HitColumns;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -21,11 +24,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Answers a funnel query. It counts each visitor once, at the furthest step that they reached. */
+/**
+ * Answers a funnel query. It counts each visitor once, at the furthest step that they reached. Only
+ * those who have an event of the second step need their events put in order, and Elasticsearch can
+ * count the others.
+ */
 public final class FunnelCounter implements JourneyReader.Listener {
   private static final int MIN_STEPS = 2;
   private static final int MAX_STEPS = Long.SIZE;
   private static final int ROW_BYTES = 160;
+  private static final int SECOND_STEP = 1;
 
   private final QueryBudget budget;
   private final FunnelQuery query;
@@ -58,19 +66,45 @@ public final class FunnelCounter implements JourneyReader.Listener {
   }
 
   private Future<FunnelResult> read(QueryContext context, TimeRange range, ZoneId zone) {
-    return new JourneyReader(
-            context, range, zone, steps.filter(), steps.subjects(), steps.breakdown())
-        .read(JourneyReader.Extent.EVENTS, query.segments(), this)
+    return new JourneyScope(
+            context,
+            range,
+            zone,
+            Extent.EVENTS,
+            steps.filter(),
+            steps.subjects(),
+            steps.breakdown())
+        .read(query.segments(), allVisitors.length, this::countVisitors)
         .compose(budget.onWorker(plan -> result(range, zone, plan)));
+  }
+
+  private Future<Void> countVisitors(JourneyEvents all) {
+    JourneyEvents events =
+        query.window() == null ? all.where(Condition.exists(HitColumns.SESSION)) : all;
+    var starters = new UnreadStarters(events, steps);
+    Future<Boolean> areFew =
+        starters.canBeCounted()
+            ? events.areFewEnoughToFollow(
+                events.matching(SECOND_STEP), events.matching(UnreadStarters.FIRST_STEP))
+            : Future.succeededFuture(false);
+    return areFew.compose(
+        few ->
+            few ? followSecondStep(events, starters) : new JourneyReader(events, this).readAll());
+  }
+
+  private Future<Void> followSecondStep(JourneyEvents events, UnreadStarters starters) {
+    var reader = new JourneyReader(events, this, starters);
+    return Future.all(reader.readVisitorsWith(events.matching(SECOND_STEP)), starters.countAll())
+        .map(both -> starters.byValue().entrySet())
+        .compose(
+            unread -> budget.consume(unread, each -> count(1, each.getKey(), each.getValue())));
   }
 
   @Override
   public void onEvent(JourneyEvent event) {
     Duration window = query.window();
-    if (window != null || event.session() != 0) {
-      long key = window == null ? event.session() : 0;
-      attemptsBySession.computeIfAbsent(key, first -> new FunnelAttempts(steps, window)).add(event);
-    }
+    long key = window == null ? event.session() : 0;
+    attemptsBySession.computeIfAbsent(key, first -> new FunnelAttempts(steps, window)).add(event);
   }
 
   @Override
@@ -84,17 +118,21 @@ public final class FunnelCounter implements JourneyReader.Listener {
   }
 
   private void count(FunnelAttempts.Attempt attempt) {
-    addTo(allVisitors, attempt);
     JourneyEvent divider = attempt.divider();
-    if (divider != null && !steps.breakdown().isEmpty()) {
-      Optional<String> value = Optional.ofNullable(divider.values().get(0));
-      addTo(visitorsByValue.computeIfAbsent(value, this::newRow), attempt);
+    count(attempt.steps(), divider == null ? Optional.empty() : steps.valueOf(divider), 1);
+  }
+
+  /** The value matters only for visitors who took the step that divides a breakdown. */
+  private void count(int stepsTaken, Optional<String> value, long visitors) {
+    addTo(allVisitors, stepsTaken, visitors);
+    if (stepsTaken > steps.dividingStep() && !steps.breakdown().isEmpty()) {
+      addTo(visitorsByValue.computeIfAbsent(value, this::newRow), stepsTaken, visitors);
     }
   }
 
-  private static void addTo(long[] visitors, FunnelAttempts.Attempt attempt) {
-    for (int step = 0; step < attempt.steps(); step++) {
-      visitors[step]++;
+  private static void addTo(long[] reached, int stepsTaken, long visitors) {
+    for (int step = 0; step < stepsTaken; step++) {
+      reached[step] += visitors;
     }
   }
 

@@ -17,6 +17,7 @@ import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -43,6 +44,11 @@ record FunnelSteps(
         .budget()
         .compute(() -> asTyped(context, query))
         .compose(typed -> typed.lookUpSteps(context, range, zone).map(typed::fittedTo));
+  }
+
+  /** Gives an event's value for the breakdown. It is empty if there is no breakdown. */
+  Optional<String> valueOf(JourneyEvent event) {
+    return breakdown.isEmpty() ? Optional.empty() : Optional.ofNullable(event.values().get(0));
   }
 
   private static FunnelSteps asTyped(QueryContext context, FunnelQuery query) {

@@ -2,7 +2,7 @@ package dev.stackroll.analytics.journeys;
 
 import com.carrotsearch.hppc.cursors.IntIntCursor;
 import com.google.common.collect.Lists;
-import dev.stackroll.analytics.journeys.JourneyReader.Extent;
+import dev.stackroll.analytics.journeys.JourneyScope.Extent;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
@@ -42,6 +42,9 @@ public final class ImpactRanker {
   /** For one stack, the other errors come last. They only say how many stacks are being judged. */
   private static final int ESSENTIAL_CHOICES = 4;
 
+  private static final MetricSubject NO_GOAL =
+      new MetricSubject(Hit.PAGEVIEW, new DimensionFilter.Not(DimensionFilter.always()));
+
   private static final Comparator<PageSessions> MOST_SESSIONS_FIRST =
       Comparator.comparingInt((PageSessions each) -> -each.sessions())
           .thenComparing(PageSessions::page, Comparator.nullsLast(Comparator.naturalOrder()));
@@ -63,11 +66,13 @@ public final class ImpactRanker {
     TimeRange range = TimeParser.range(query.time(), query.now(), zone);
     QueryBudget budget = context.budget();
     return budget
-        .compute(() -> ranker.newReader(range, zone))
+        .compute(() -> ranker.scope(range, zone))
         .compose(
-            reader ->
-                reader.read(
-                    Extent.SESSION_STARTS, query.segments(), ranker.table, ESSENTIAL_CHOICES))
+            scope ->
+                scope.read(
+                    query.segments(),
+                    ESSENTIAL_CHOICES,
+                    events -> new SessionTableReader(events, ranker.table).read()))
         .compose(budget.onWorker(plan -> ranker.result(range, zone, plan)));
   }
 
@@ -76,18 +81,19 @@ public final class ImpactRanker {
         range, zone, table.size(), rows(), table.byStack.size(), withNoticeOfUnreachedGoal(plan));
   }
 
-  private JourneyReader newReader(TimeRange range, ZoneId zone) {
+  private JourneyScope scope(TimeRange range, ZoneId zone) {
     var resolver = QueryResolver.of(context);
     MetricSubject pageviews = resolver.subject(EventChoice.of(Hit.PAGEVIEW));
-    MetricSubject goal = query.goal() == null ? pageviews : resolver.subject(query.goal());
-    List<MetricSubject> subjects = Lists.newArrayList(JourneyReader.ANY_TRACKED, pageviews, goal);
+    MetricSubject goal = query.goal() == null ? NO_GOAL : resolver.subject(query.goal());
+    List<MetricSubject> subjects = Lists.newArrayList(JourneyScope.ANY_TRACKED, pageviews, goal);
     if (query.stackId() != null) {
       subjects.add(resolver.subject(EventChoice.ofStack(query.stackId())));
     }
     subjects.add(resolver.subject(EventChoice.of(Hit.ERROR)));
     DimensionFilter filter = DimensionFilterParser.parse(query.filter(), context.filterRules());
     filter.dimensions().forEach(this::requireSessionDimension);
-    return new JourneyReader(context, range, zone, filter, subjects, SessionTable.DIMENSIONS);
+    return new JourneyScope(
+        context, range, zone, Extent.SESSION_STARTS, filter, subjects, SessionTable.DIMENSIONS);
   }
 
   private void requireSessionDimension(String name) {

@@ -51,10 +51,15 @@ final class JourneyEventLines {
 
   static Condition conditionOf(MetricSubject subject) {
     Condition named =
-        subject.event().equals(JourneyReader.ANY_TRACKED.event())
+        subject.event().equals(JourneyScope.ANY_TRACKED.event())
             ? Condition.not(RawScan.documentsOf(RollupDefinition.ANY_STACKED))
             : RawScan.documentsOf(subject.event());
     return Condition.all(named, RawEventFilter.of(subject.where(), RawScan.EVERY_EVENT));
+  }
+
+  /** Says whether Elasticsearch by itself can tell which events match a choice. */
+  boolean needsNoRecheck(int choice) {
+    return !rechecks.containsKey(choice);
   }
 
   EsqlStatement write(EsqlStatement statement) {

@@ -83,11 +83,20 @@ final class SessionTable implements JourneyReader.Listener {
     return sessions.buffer;
   }
 
+  int newSession() {
+    return size++;
+  }
+
+  /** Adds a view for each session listed. The page is null for sessions that viewed none. */
+  void addViews(@Nullable String page, int... sessions) {
+    addViews(page == null ? NO_PAGE : pageNumbers.computeIfAbsent(page, this::newPage), sessions);
+  }
+
   @Override
   public void onEvent(JourneyEvent event) {
     Session session =
         sessionsOfVisitor.computeIfAbsent(
-            event.session(), first -> new Session(size++, event.visitor()));
+            event.session(), first -> new Session(newSession(), event.visitor()));
     String page = event.values().get(0);
     String stack = event.values().get(1);
     if (event.matches(GOAL)) {
@@ -99,7 +108,7 @@ final class SessionTable implements JourneyReader.Listener {
     if (event.matches(PAGEVIEW) && page != null) {
       session.page = pageNumbers.computeIfAbsent(page, this::newPage);
       session.firstPage = session.firstPage == NO_PAGE ? session.page : session.firstPage;
-      addView(session.page, session);
+      addViews(session.page, session.number);
     }
     if (stack != null) {
       session.encounters.merge(
@@ -113,7 +122,7 @@ final class SessionTable implements JourneyReader.Listener {
   public void onEndOfVisitor() {
     for (Session session : sessionsOfVisitor.values()) {
       if (session.firstPage == NO_PAGE) {
-        addView(NO_PAGE, session);
+        addViews(NO_PAGE, session.number);
       }
       session.encounters.forEach(
           (stack, encounter) -> {
@@ -130,9 +139,9 @@ final class SessionTable implements JourneyReader.Listener {
     sessionsOfVisitor.clear();
   }
 
-  private void addView(int page, Session session) {
-    budget.holdBytes(NUMBER_BYTES);
-    views.get(page).add(session.number);
+  private void addViews(int page, int... sessions) {
+    budget.holdBytes((long) sessions.length * NUMBER_BYTES);
+    views.get(page).add(sessions);
   }
 
   private int newPage(String page) {

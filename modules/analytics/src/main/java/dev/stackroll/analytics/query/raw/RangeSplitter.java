@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import co.elastic.clients.elasticsearch.core.SearchRequest;
-import co.elastic.clients.elasticsearch.core.SearchResponse;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.QueryBudget;
@@ -14,6 +12,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.search.client.Searches;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.QueryDsl;
+import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.schema.Column;
 import io.vertx.core.Future;
 import java.math.RoundingMode;
@@ -84,33 +83,65 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
     return walk(condition, axes, start).compose(allStarted -> latest.get());
   }
 
+  /** Counts the documents. The count may be too high, if the condition is deeply nested. */
+  public static Future<Long> count(QueryContext context, String index, Condition condition) {
+    return context
+        .esql()
+        .search(search -> counting(search, index, condition))
+        .map(Searches::totalOf);
+  }
+
+  /**
+   * Finding an axis's extremes takes several times as long as counting. Hashes spread evenly and
+   * need none, unless a part of their range turns out to be crowded.
+   */
   private Future<Void> walk(
       Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
     Axis axis = axes.get(0);
-    Condition onAxis = Condition.all(condition, axis.condition());
+    if (!axis.column().equals(HitColumns.VISITOR)) {
+      return walkBetweenExtremes(condition, axes, action);
+    }
+    return count(context, index, Condition.all(condition, axis.condition()))
+        .compose(
+            count ->
+                count <= maxDocuments || axis.equals(Axis.of(axis.column()))
+                    ? splitOrRun(condition, axes, action, axis, count)
+                    : walkBetweenExtremes(condition, axes, action));
+  }
+
+  private Future<Void> walkBetweenExtremes(
+      Condition condition, List<Axis> axes, BiFunction<Condition, Axis, Future<Void>> action) {
+    Axis axis = axes.get(0);
+    String column = axis.column().name();
     return context
         .esql()
-        .search(search -> countAndExtremes(search, onAxis, axis.column()))
-        .compose(found -> splitOrRun(condition, axes, action, found));
+        .search(
+            search ->
+                counting(search, index, Condition.all(condition, axis.condition()))
+                    .aggregations("first", first -> first.min(of -> of.field(column)))
+                    .aggregations("last", last -> last.max(of -> of.field(column))))
+        .compose(
+            found -> {
+              Axis occupied =
+                  axis.within(
+                      requireNonNullElse(Searches.aggregateOf(found, "first").min().value(), 0.0),
+                      requireNonNullElse(Searches.aggregateOf(found, "last").max().value(), 0.0));
+              return splitOrRun(condition, axes, action, occupied, Searches.totalOf(found));
+            });
   }
 
   private Future<Void> splitOrRun(
       Condition condition,
       List<Axis> axes,
       BiFunction<Condition, Axis, Future<Void>> action,
-      SearchResponse<JsonNode> found) {
+      Axis occupied,
+      long count) {
     QueryBudget budget = context.budget();
     budget.requireRunning();
-    long count = Searches.totalOf(found);
     if (count == 0) {
       return Future.succeededFuture();
     }
     List<Axis> laterAxes = axes.subList(1, axes.size());
-    Axis occupied =
-        axes.get(0)
-            .within(
-                requireNonNullElse(Searches.aggregateOf(found, "first").min().value(), 0.0),
-                requireNonNullElse(Searches.aggregateOf(found, "last").max().value(), 0.0));
     long portions = LongMath.divide(count, maxDocuments, RoundingMode.CEILING);
     if (portions > 1 && occupied.first() < occupied.last()) {
       // Events are seldom spread evenly, so each part is counted again.
@@ -124,13 +155,10 @@ public record RangeSplitter(QueryContext context, String index, int maxDocuments
         : walk(portion, laterAxes, (part, bounds) -> action.apply(part, occupied));
   }
 
-  /** Counts the documents, and finds the column's extremes. The count may be too high. */
-  private SearchRequest.Builder countAndExtremes(
-      SearchRequest.Builder search, Condition condition, Column column) {
+  private static SearchRequest.Builder counting(
+      SearchRequest.Builder search, String index, Condition condition) {
     Condition forLucene =
         Condition.all(condition.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList());
-    return Searches.counting(search, index, forLucene)
-        .aggregations("first", first -> first.min(of -> of.field(column.name())))
-        .aggregations("last", last -> last.max(of -> of.field(column.name())));
+    return Searches.counting(search, index, forLucene);
   }
 }
