@@ -16,10 +16,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A server in this JVM with a schema and indices of its own, and clients of both stores. */
 public final class BenchServer implements AutoCloseable {
+  public static final Map<String, String> NO_AUTOMATIC_ROLLUPS =
+      Map.of("STACKROLL_QUERY_AUTOMATIC_ROLLUP_BYTES", "0");
+
   private final TestStores stores = TestStores.shared();
   private final String name = stores.freshName();
   private final Path dataDir = Files.createTempDirectory("stackroll-bench-");
@@ -51,10 +55,16 @@ public final class BenchServer implements AutoCloseable {
     return vertx;
   }
 
-  /** Stops the server here, and starts one on the same data in a small heap. */
   public ServerJvm moveToOwnJvm() throws IOException {
+    return moveToOwnJvm(Map.of());
+  }
+
+  /** Stops the server here, and starts one on the same data in a small heap. */
+  public ServerJvm moveToOwnJvm(Map<String, String> moreSettings) throws IOException {
     stackroll.close();
-    return new ServerJvm(settings, Commits.GROUPED);
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(moreSettings);
+    return new ServerJvm(all, Commits.GROUPED);
   }
 
   public Database database() {

@@ -2,6 +2,7 @@ package dev.stackroll.ingest;
 
 import com.google.common.collect.Maps;
 import dev.stackroll.bench.ingest.RollupPath;
+import dev.stackroll.bench.ingest.RollupWorkload;
 import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.ingest.flush.CutReplay;
@@ -18,7 +19,6 @@ import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.rollup.rows.RowBuffer;
-import dev.stackroll.rollup.rows.StackOccurrence;
 import dev.stackroll.rollup.rows.WriteRouting;
 import dev.stackroll.rollup.writer.RollupWriters;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * Runs the product's coordinator, flushers and writers, with their cuts and checkpoints. Only the
@@ -45,7 +46,7 @@ public final class PooledRollups implements RollupPath {
   private final int workers;
   private final WritePathPools pools;
   private final RollupWriters writers;
-  private volatile List<StackOccurrence> arrived = List.of();
+  private volatile IntFunction<RowBuffer> sumOfWorker = worker -> new RowBuffer();
 
   public PooledRollups(Vertx vertx, PostgresSettings postgres, int workers, int writerCount) {
     this.vertx = vertx;
@@ -68,9 +69,10 @@ public final class PooledRollups implements RollupPath {
   }
 
   @Override
-  public long write(List<List<StackOccurrence>> flushes) {
-    for (List<StackOccurrence> flush : flushes) {
-      arrived = flush;
+  public long write(RollupWorkload workload, int flushes) {
+    for (int next = 0; next < flushes; next++) {
+      int flush = next;
+      sumOfWorker = worker -> workload.sumShare(flush, worker, workers);
       FlushCoordinatorVerticle.FLUSH.ask(vertx, Nothing.NOTHING).await();
     }
     return (long) meters.get("stackroll.rollup.row.writes").counter().count();
@@ -118,10 +120,8 @@ public final class PooledRollups implements RollupPath {
     }
 
     private Future<Nothing> sumShare() {
-      List<StackOccurrence> share = RollupPath.shareOf(arrived, index, workers);
-      position += share.size();
-      var rows = new RowBuffer();
-      share.forEach(rows::add);
+      position++;
+      RowBuffer rows = sumOfWorker.apply(index);
       flusher.add(
           new PendingDeltas(rows, Maps.toMap(lease.lanes().keySet(), lane -> position), Map.of()));
       return Future.succeededFuture(Nothing.NOTHING);

@@ -3,43 +3,23 @@ package dev.stackroll.bench.ingest;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.hash.Hashing;
 import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.bench.ingest.KeepAliveConnections.LoadShape;
 import dev.stackroll.bench.ingest.MeasuredServer.Project;
-import dev.stackroll.ingest.session.SessionPlacement;
-import dev.stackroll.ingest.session.SessionSnapshot;
-import dev.stackroll.ingest.session.Sessionizer;
-import dev.stackroll.model.StackedEvent;
-import dev.stackroll.model.analytics.AnalyticsRules;
-import dev.stackroll.model.analytics.Hit;
-import dev.stackroll.model.analytics.SessionizedHit;
-import dev.stackroll.protocol.PostFormat;
-import dev.stackroll.protocol.TrackedEvent;
-import dev.stackroll.protocol.body.BodyLimits;
 import dev.stackroll.protocol.body.Submission;
-import dev.stackroll.protocol.exceptionless.EventReader;
-import dev.stackroll.protocol.tracking.HitDeriver;
-import dev.stackroll.protocol.tracking.TrackFormat;
-import dev.stackroll.protocol.tracking.TrackingOptions;
-import dev.stackroll.protocol.tracking.VisitorPlace;
 import dev.stackroll.search.client.BulkItem;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.documents.EventIndex;
 import java.io.IOException;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** Times a burst of anonymous page views, with the default rollups and with four more indexes. */
 record PageViewsPart(BenchStores stores, BenchmarkReport report, int events) {
   private static final int WARM_UP_EVENTS = 150_000;
-  private static final EventReader READER = new EventReader(BodyLimits.DEFAULT);
-  private static final TrackingOptions OPTIONS = TrackingOptions.DEFAULT;
-  private static final AnalyticsRules RULES = AnalyticsRules.initial(ZoneOffset.UTC);
-  private static final Map<String, String> INDEXES =
+
+  /** Each of these dimensions is indexed by itself, and grouped by the other. */
+  static final Map<String, String> INDEXES =
       Map.of("source", "country", "country", "device", "channel", "entry_page", "page", "device");
 
   void run() throws IOException {
@@ -57,7 +37,7 @@ record PageViewsPart(BenchStores stores, BenchmarkReport report, int events) {
       double withIndexes = measureRate("four rollup indexes", server, indexed, bodies);
       server.jvm().stopAndReportHeap(report);
       report.targets();
-      report.atLeast("Page views searchable and rolled up, times bare bulk", plain / bare, 0.45);
+      report.atLeast("Page views searchable and rolled up, times bare bulk", plain / bare, 0.6);
       report.atLeast("With four rollup indexes, times that", withIndexes / plain, 0.7);
     }
   }
@@ -83,33 +63,6 @@ record PageViewsPart(BenchStores stores, BenchmarkReport report, int events) {
 
   /** Makes the document as if the view opened its session. */
   private static BulkItem document(String id, Submission event, EventIndex index) {
-    List<TrackedEvent> read = new ArrayList<>();
-    new TrackFormat(new HitDeriver(OPTIONS, VisitorPlace.Locator.NONE))
-        .read(
-            event,
-            READER,
-            new PostFormat.EventSink() {
-              @Override
-              public void acceptStacked(StackedEvent stacked, int position) {
-                throw new IllegalStateException("A page view has no stack");
-              }
-
-              @Override
-              public void acceptTracked(TrackedEvent tracked, int position) {
-                read.add(tracked);
-              }
-            });
-    Hit hit = read.get(0).hit();
-    long visitorHash = Hashing.murmur3_128().hashInt(read.get(0).visitor().hashCode()).asLong();
-    var key = new SessionSnapshot.Key(0, 1, visitorHash);
-    var arrival = new Sessionizer.Arrival(key, 0, event.arrival(), RULES);
-    SessionPlacement placement =
-        new Sessionizer(Map.of(key, SessionSnapshot.empty()))
-            .placeTracked(arrival, hit, key.visitor());
-    Hit stamped = placement.stamped(hit);
-    var sessionized =
-        new SessionizedHit(
-            id, 1, event.arrival(), 1, placement.visitor(), stamped, placement.step());
-    return index.prepare(sessionized, null);
+    return index.prepare(new PageViewDecoder().decode(id, event), null);
   }
 }

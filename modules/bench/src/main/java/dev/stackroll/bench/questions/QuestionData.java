@@ -15,20 +15,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The two projects that the questions are about, and the moment at which their events end. */
-record QuestionData(long errorsProject, long siteProject, Instant end) {
+record QuestionData(Project errors, Project site, Instant end) {
   private static final double SHARE_OF_SESSIONS_WITH_AN_ERROR = 0.1;
 
-  /** Gives each project so many events, and writes the same ones down for ClickHouse. */
-  static QuestionData load(int events, Stackroll stackroll, Database database, ClickHouseRows rows)
-      throws InterruptedException {
-    Project errors = stackroll.projects().create("Errors", ZoneOffset.UTC).await();
-    Project site = stackroll.projects().create("Site", ReportsDataSet.ZONE).await();
-    var data = new QuestionData(errors.id(), site.id(), Instant.now());
-    new ReportsDataSet(
-            events, SiteQuestions.YEAR, SHARE_OF_SESSIONS_WITH_AN_ERROR, data.siteToday())
+  static QuestionData create(Stackroll stackroll) {
+    return new QuestionData(
+        stackroll.projects().create("Errors", ZoneOffset.UTC).await(),
+        stackroll.projects().create("Site", ReportsDataSet.ZONE).await(),
+        Instant.now());
+  }
+
+  void loadSite(int events, Stackroll stackroll, ClickHouseRows rows) throws InterruptedException {
+    new ReportsDataSet(events, SiteQuestions.YEAR, SHARE_OF_SESSIONS_WITH_AN_ERROR, siteToday())
         .load(stackroll, site, rows::add);
-    LocalDate firstDay = data.errorsToday().minusDays(ErrorQuestions.DAYS - 1);
-    new ErrorHistory(events, firstDay.atStartOfDay(ZoneOffset.UTC).toInstant(), data.end)
+  }
+
+  void loadErrors(int events, Stackroll stackroll, Database database, ClickHouseRows rows)
+      throws InterruptedException {
+    LocalDate firstDay = errorsToday().minusDays(ErrorQuestions.DAYS - 1);
+    new ErrorHistory(events, firstDay.atStartOfDay(ZoneOffset.UTC).toInstant(), end)
         .load(stackroll, errors, rows::add);
     String[] ignored =
         IntStream.range(0, ErrorHistory.STACKS)
@@ -42,21 +47,20 @@ record QuestionData(long errorsProject, long siteProject, Instant end) {
             Tuple.of(errors.id(), ignored))
         .await();
     stackroll.writePath().flush().await();
-    return data;
   }
 
   ErrorQuestions errorQuestions(LongFunction<ProjectClient> clients) {
-    return new ErrorQuestions(clients.apply(errorsProject), errorsToday());
+    return new ErrorQuestions(clients.apply(errors.id()), errorsToday());
   }
 
   List<Question> questions(LongFunction<ProjectClient> clients) {
-    ErrorQuestions errors = errorQuestions(clients);
-    var site = new SiteQuestions(clients.apply(siteProject), siteToday());
+    ErrorQuestions ofErrors = errorQuestions(clients);
+    var ofSite = new SiteQuestions(clients.apply(site.id()), siteToday());
     return Stream.of(
-            errors.underEnvironmentLevelOrRelease(),
-            errors.others(),
-            site.all(),
-            new JourneyQuestions(site).all())
+            ofErrors.underEnvironmentLevelOrRelease(),
+            ofErrors.others(),
+            ofSite.all(),
+            new JourneyQuestions(ofSite).all())
         .flatMap(List::stream)
         .toList();
   }

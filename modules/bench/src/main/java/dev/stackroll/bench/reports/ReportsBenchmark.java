@@ -3,22 +3,19 @@ package dev.stackroll.bench.reports;
 import static com.google.common.base.Preconditions.checkState;
 import static dev.stackroll.bench.reports.SiteAudience.PURCHASE;
 import static dev.stackroll.bench.reports.SiteAudience.SIGNUP;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import dev.stackroll.bench.BenchServer;
 import dev.stackroll.bench.BenchmarkReport;
-import dev.stackroll.bench.IndexFigures;
+import dev.stackroll.bench.HitBytes;
 import dev.stackroll.bench.InterleavedTiming;
 import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.model.Project;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.QueryPlan;
-import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.server.Stackroll;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -41,9 +38,6 @@ public final class ReportsBenchmark {
   private static final int ROUNDS = 11;
   private static final Duration WARM_UP = Duration.ofSeconds(3);
   private static final String BASELINE = " from raw events";
-  private static final String ROLLUP_BYTES =
-      "SELECT coalesce(sum(pg_total_relation_size(oid)), 0)::bigint FROM pg_class WHERE relkind ="
-          + " 'r' AND relname LIKE 'rollups%' AND relnamespace = current_schema::regnamespace";
 
   private ReportsBenchmark() {}
 
@@ -73,23 +67,12 @@ public final class ReportsBenchmark {
       report.line(
           "%n%,d events over %d days, loaded in %d s.",
           data.events(), DAYS, loading.elapsed().toSeconds());
-      reportSizes(server, data, report);
+      HitBytes bytes = HitBytes.of(server);
+      report.line(
+          "Bytes an event: %d in Elasticsearch, and %d in PostgreSQL's rollups.",
+          bytes.elasticsearch() / events, bytes.postgres() / events);
       race(site, new RawEventsBaseline(server.elasticsearch()), data, report);
     }
-  }
-
-  private static void reportSizes(BenchServer server, ReportsDataSet data, BenchmarkReport report) {
-    Elasticsearch elasticsearch = server.elasticsearch();
-    String hits = elasticsearch.names().hits();
-    elasticsearch.call(client -> client.indices().flush(flush -> flush.index(hits))).await();
-    long indexed =
-        requireNonNull(IndexFigures.ofPrimaries(elasticsearch, hits, "store").store())
-            .sizeInBytes();
-    long rows =
-        server.database().query(ROLLUP_BYTES, Tuple.tuple(), row -> row.getLong(0)).await().get(0);
-    report.line(
-        "Bytes an event: %d in Elasticsearch, and %d in PostgreSQL's rollups.",
-        indexed / data.events(), rows / data.events());
   }
 
   private static void race(

@@ -1,11 +1,15 @@
 package dev.stackroll.rollup.writer;
 
+import com.google.common.collect.Lists;
 import dev.stackroll.bench.ingest.RollupPath;
+import dev.stackroll.bench.ingest.RollupWorkload;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.blocks.BlockEditor;
+import dev.stackroll.rollup.rows.HitRow;
+import dev.stackroll.rollup.rows.RowBuffer;
 import dev.stackroll.rollup.rows.RowDeltas;
-import dev.stackroll.rollup.rows.StackOccurrence;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
@@ -14,12 +18,13 @@ import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
  * The baseline with no writers. Each worker sums its events and commits its own rows, with the
  * product's bulk statements and lock order. Its position goes in the same transaction, so it needs
- * no cut, no checkpoint and no partitions, and it never waits for a round.
+ * no cut and no checkpoint, and it never waits for a round.
  */
 public final class OwnRowsBaseline implements RollupPath {
   private static final String ADVANCE =
@@ -38,8 +43,8 @@ public final class OwnRowsBaseline implements RollupPath {
   }
 
   @Override
-  public long write(List<List<StackOccurrence>> flushes) {
-    Future.all(workers.stream().map(worker -> worker.writeAll(flushes)).toList()).await();
+  public long write(RollupWorkload workload, int flushes) {
+    Future.all(workers.stream().map(worker -> worker.writeAll(workload, flushes)).toList()).await();
     return workers.stream().mapToLong(worker -> worker.rowWrites).sum();
   }
 
@@ -58,18 +63,19 @@ public final class OwnRowsBaseline implements RollupPath {
       this.index = index;
     }
 
-    Future<Void> writeAll(List<List<StackOccurrence>> flushes) {
+    Future<Void> writeAll(RollupWorkload workload, int flushes) {
       Future<Void> written = Future.future(start -> context.runOnContext(start::complete));
-      for (List<StackOccurrence> flush : flushes) {
-        written = written.compose(last -> write(RollupPath.shareOf(flush, index, workers.size())));
+      for (int next = 0; next < flushes; next++) {
+        int flush = next;
+        written = written.compose(last -> write(workload.sumShare(flush, index, workers.size())));
       }
       return written;
     }
 
-    private Future<Void> write(List<StackOccurrence> share) {
+    private Future<Void> write(RowBuffer share) {
       var rows = new RowDeltas();
-      share.forEach(occurrence -> occurrence.contributions().forEach(delta -> rows.add(delta)));
-      position += share.size();
+      share.seal(Map.of()).byPartition().values().forEach(rows::addAll);
+      position++;
       rowWrites += rows.size();
       return database.transaction(
           transaction ->
@@ -82,8 +88,11 @@ public final class OwnRowsBaseline implements RollupPath {
 
   private static Future<Void> addToTables(SqlConnection transaction, RowDeltas rows) {
     Instant now = Instant.now();
-    return new StackCountersTable()
-        .addAll(transaction, rows, now)
-        .compose(counted -> new StackBucketTable().addAll(transaction, rows, now));
+    // A block of analytics rows is read and then written, so its partition must be locked.
+    List<Integer> partitions =
+        Lists.transform(rows.ofKind(HitRow.class), row -> row.key().partition());
+    Future<Void> locked =
+        partitions.isEmpty() ? Future.succeededFuture() : BlockEditor.lock(transaction, partitions);
+    return locked.compose(held -> RollupStore.addToTables(transaction, rows, now));
   }
 }

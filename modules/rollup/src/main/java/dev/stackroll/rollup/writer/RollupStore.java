@@ -79,7 +79,7 @@ final class RollupStore {
                 .compose(
                     reached -> {
                       RowDeltas merged = mergeUnapplied(cuts, reached);
-                      return addToTables(transaction, merged)
+                      return addToTables(transaction, merged, clock.instant())
                           .compose(added -> storeReached(transaction, reached))
                           .map(merged);
                     }));
@@ -111,8 +111,7 @@ final class RollupStore {
     return merged;
   }
 
-  private Future<Void> addToTables(SqlConnection transaction, RowDeltas deltas) {
-    Instant now = clock.instant();
+  static Future<Void> addToTables(SqlConnection transaction, RowDeltas deltas, Instant now) {
     Future<Void> added = Future.succeededFuture();
     for (RowTable<?> table : TABLES) {
       added = added.compose(previous -> table.addAll(transaction, deltas, now));
