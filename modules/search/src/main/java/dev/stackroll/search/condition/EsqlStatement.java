@@ -63,6 +63,11 @@ public final class EsqlStatement {
     return "?" + parameters.computeIfAbsent(value, unbound -> "p" + parameters.size());
   }
 
+  /** Gives the part of the condition on the index that Lucene tests. */
+  public Condition luceneFilter() {
+    return luceneFilter;
+  }
+
   String newScratchColumn() {
     return "x" + scratchColumns++;
   }

@@ -1,6 +1,7 @@
 package dev.stackroll.search.query.stats;
 
 import com.google.common.base.Splitter;
+import com.google.common.math.LongMath;
 import dev.stackroll.model.StoredEvent;
 import dev.stackroll.model.query.StackBreakdown;
 import dev.stackroll.search.condition.EsqlStatement;
@@ -10,6 +11,7 @@ import dev.stackroll.search.schema.Terms;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import ua_parser.OS;
 
 /** A field that events can be divided by. */
@@ -29,11 +31,10 @@ record BreakdownField(String nameInFilter, Column column) {
   }
 
   /** The key has one value, since grouping by a repeated column would count an event repeatedly. */
-  String groupingKey(EsqlStatement statement) {
+  String storedKey(EsqlStatement statement) {
     if (isRelease()) {
       // The column holds the same release twice, with and without padding.
-      return "REPLACE(MV_MIN(%s), %s, \"\")"
-          .formatted(column.name(), statement.bind(Terms.PADDING.pattern()));
+      return "MV_MIN(%s)".formatted(column.name());
     }
     return column.repeated()
         ? "MV_CONCAT(MV_SORT(MV_DEDUPE(%s)), %s)"
@@ -41,8 +42,20 @@ record BreakdownField(String nameInFilter, Column column) {
         : column.name();
   }
 
-  static List<String> valuesIn(String key) {
-    return Splitter.on(Terms.VALUE_SEPARATOR).splitToList(key);
+  /** Gives a row's key. This is costly for a release, so it is best done after grouping. */
+  String keyOf(String storedKey, EsqlStatement statement) {
+    return isRelease()
+        ? "REPLACE(%s, %s, \"\")".formatted(storedKey, statement.bind(Terms.PADDING.pattern()))
+        : storedKey;
+  }
+
+  /** An event may name two operating systems, and each pair has a key. */
+  long mostKeysOf(long terms) {
+    return column.repeated() && !isRelease() ? LongMath.saturatedMultiply(terms, terms) : terms;
+  }
+
+  static List<String> valuesIn(@Nullable String key) {
+    return key == null ? List.of() : Splitter.on(Terms.VALUE_SEPARATOR).splitToList(key);
   }
 
   List<String> valuesAsSent(StoredEvent event) {

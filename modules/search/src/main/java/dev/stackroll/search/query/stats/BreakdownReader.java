@@ -1,44 +1,45 @@
 package dev.stackroll.search.query.stats;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.stackroll.filter.FilterLimits;
 import dev.stackroll.filter.time.TimeParser;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.query.ReadSelection;
 import dev.stackroll.model.query.StackBreakdown;
+import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
-import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.ReadMemory;
 import dev.stackroll.search.query.events.EventLookup;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
+import dev.stackroll.search.query.selection.StackFilterResolver;
+import dev.stackroll.search.query.stats.ValueCounter.Counts;
+import dev.stackroll.search.query.stats.ValueCounter.ValueCount;
+import dev.stackroll.search.schema.EventColumns;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Divides the matching events by one field. The index holds values in a normalised form, so one
- * sample event of each row is fetched to show the value as it was sent.
+ * Divides the matching events of one stack, which the caller has found to be live, by one field.
+ * The index holds values in a normalised form, so one sample event of each row is fetched to show
+ * the value as it was sent.
  */
 public final class BreakdownReader {
-  /** More rows are read than shown, since each row's filter must keep the other rows out. */
-  private static final int MAX_ROWS_READ = 1_000;
+  /** Elasticsearch takes about 50 MB to group this many addresses of a usual length. */
+  private static final int MAX_VALUES_AT_ONCE = 200_000;
 
   private final EsqlRunner esql;
   private final EventLookup lookup;
   private final BreakdownField field;
   private final int limit;
   private final EventSelection selected;
-
-  private record Group(List<String> values, long events, String sampleId) {
-    static Group of(EsqlRow row) {
-      List<String> values =
-          row.has("facet") ? BreakdownField.valuesIn(row.text("facet")) : List.of();
-      return new Group(values, row.number("events"), row.text("example"));
-    }
-  }
-
-  private record Totals(long events, long rows) {}
 
   public BreakdownReader(
       EsqlRunner esql,
@@ -56,48 +57,64 @@ public final class BreakdownReader {
   }
 
   public Future<StackBreakdown> run() {
-    EsqlStatement largestFirst = groupByValue().pipe("SORT events DESC, facet NULLS LAST");
-    return esql.run(largestFirst.pipe("LIMIT %d", MAX_ROWS_READ))
-        .map(rows -> rows.stream().map(Group::of).toList())
-        .compose(groups -> findTotals(groups).compose(totals -> describe(groups, totals)));
+    return new StackFilterResolver(esql, selected)
+        .resolve()
+        .compose(
+            events ->
+                new ValueCounter(esql, events, field, MAX_VALUES_AT_ONCE)
+                    .count()
+                    .compose(counts -> describe(events, counts)));
   }
 
-  private EsqlStatement groupByValue() {
-    return selected
-        .fromJoinedGroups(
-            (events, keys) ->
-                events
-                    .pipe("EVAL facet = %s", field.groupingKey(events))
-                    .pipe("STATS events = SUM(count), example = MAX(id) BY %s, facet", keys))
-        .pipe("STATS events = SUM(events), example = MAX(example) BY facet");
+  private Future<StackBreakdown> describe(EventSelection events, Counts counts) {
+    List<ValueCount> shown = counts.largest().stream().limit(limit).toList();
+    List<List<String>> values =
+        counts.largest().stream().map(each -> BreakdownField.valuesIn(each.key())).toList();
+    var filters = new BreakdownFilterWriter(field, values, values.size() >= counts.values());
+    return readSpellings(events, shown.stream().filter(each -> each.key() != null).toList())
+        .map(spellings -> shown.stream().map(each -> toPart(each, spellings, filters)).toList())
+        .map(parts -> new StackBreakdown(counts.events(), counts.values(), parts));
   }
 
-  private Future<Totals> findTotals(List<Group> groups) {
-    if (groups.size() < MAX_ROWS_READ) {
-      long events = groups.stream().mapToLong(Group::events).sum();
-      return Future.succeededFuture(new Totals(events, groups.size()));
+  /** Gives the values by their key, as the key's latest event spells them. */
+  private Future<Map<String, List<String>>> readSpellings(
+      EventSelection events, List<ValueCount> rows) {
+    if (rows.isEmpty()) {
+      return Future.succeededFuture(Map.of());
     }
-    EsqlStatement totals = groupByValue().pipe("STATS events = SUM(events), facets = COUNT(*)");
-    return esql.run(totals.pipe("LIMIT 1"))
-        .map(rows -> new Totals(rows.get(0).number("events"), rows.get(0).number("facets")));
+    return esql.run(findSamples(events, rows))
+        .map(
+            found -> found.stream().collect(toMap(row -> row.text("facet"), row -> row.text("id"))))
+        .compose(
+            ids ->
+                lookup
+                    .loadParts(List.copyOf(ids.values()), field::valuesAsSent)
+                    .map(
+                        byId ->
+                            Maps.transformValues(
+                                Maps.filterValues(ids, byId::containsKey), byId::get)));
   }
 
-  private Future<StackBreakdown> describe(List<Group> groups, Totals totals) {
-    List<Group> shown = groups.stream().limit(limit).toList();
-    List<List<String>> values = groups.stream().map(Group::values).toList();
-    var filters = new BreakdownFilterWriter(field, values, groups.size() >= totals.rows());
-    return lookup
-        .loadParts(shown.stream().map(Group::sampleId).toList(), field::valuesAsSent)
-        .map(samples -> shown.stream().map(group -> toPart(group, samples, filters)).toList())
-        .map(parts -> new StackBreakdown(totals.events(), totals.rows(), parts));
+  /** An id is costly to read, so only those of the events at the rows' latest dates are. */
+  private EsqlStatement findSamples(EventSelection events, List<ValueCount> rows) {
+    EventSelection latest =
+        events.narrowedBy(
+            Condition.oneOf(EventColumns.DATE, Lists.transform(rows, ValueCount::latest)));
+    EsqlStatement from = latest.fromEventsOfPassingStacks();
+    String keys =
+        rows.stream().map(row -> from.bind(requireNonNull(row.key()))).collect(joining(", "));
+    return from.pipe("EVAL facet = %s", field.keyOf(field.storedKey(from), from))
+        .pipe("WHERE facet IN (%s)", keys)
+        .pipe("STATS id = MAX(id) BY facet")
+        .pipe("LIMIT %d", rows.size());
   }
 
-  private StackBreakdown.ValueCount toPart(
-      Group group, Map<String, List<String>> samples, BreakdownFilterWriter filters) {
+  private static StackBreakdown.ValueCount toPart(
+      ValueCount row, Map<String, List<String>> spellings, BreakdownFilterWriter filters) {
+    List<String> values = BreakdownField.valuesIn(row.key());
     // The sample is missing if it was erased a moment ago.
-    List<String> asSent = samples.getOrDefault(group.sampleId(), group.values());
+    List<String> asSent = row.key() == null ? values : spellings.getOrDefault(row.key(), values);
     String label = asSent.isEmpty() ? null : String.join(", ", asSent);
-    return new StackBreakdown.ValueCount(
-        label, group.events(), filters.filterFor(group.values(), asSent));
+    return new StackBreakdown.ValueCount(label, row.events(), filters.filterFor(values, asSent));
   }
 }
