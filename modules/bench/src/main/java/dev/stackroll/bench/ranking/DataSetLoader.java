@@ -1,5 +1,6 @@
 package dev.stackroll.bench.ranking;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -47,7 +48,8 @@ public final class DataSetLoader {
         stackroll.writePath().flush().await();
       }
     }
-    server.database().execute(TRIAGE_STACKS, Tuple.tuple()).await();
+    int stacks = server.database().count(TRIAGE_STACKS, Tuple.tuple()).await();
+    checkState(stacks == data.stacks(), "The events fell into %s stacks", stacks);
     stackroll.writePath().flush().await();
     awaitRest(server.database(), server.elasticsearch());
     return project.id();

@@ -66,13 +66,14 @@ record GrowthContest(BenchmarkReport report) {
       requireSameAsRaw(stackroll, sorted);
       reads.put(sorted.name(), () -> stackroll.page(sorted, PAGE_SIZE, null));
     }
-    reads.put("Stats", stackroll::stats);
+    reads.put("Stats", () -> stackroll.stats(RankingCase.BY_TOTAL));
     return reads;
   }
 
-  /** A filter on an event's field, which every event passes, makes the product read raw events. */
+  /** Every event passes this filter, but only raw events can tell. */
   private static void requireSameAsRaw(StackrollReads stackroll, RankingCase sorted) {
-    var raw = new RankingCase("raw", sorted.figure(), sorted.descending(), "type:log", "true");
+    var raw =
+        new RankingCase("raw", sorted.figure(), sorted.descending(), "_exists_:message", "true");
     boolean same = exactFigures(stackroll, sorted).equals(exactFigures(stackroll, raw));
     checkState(same, "Rows and raw events rank differently: %s", sorted.name());
   }

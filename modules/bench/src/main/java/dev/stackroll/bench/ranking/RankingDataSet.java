@@ -52,6 +52,7 @@ public record RankingDataSet(int stacks, int events, int users) {
     return stackOf;
   }
 
+  /** No event has the level of an error, which would put it in a stack of its own. */
   private String event(int number, int stack, Random random) {
     long gap = Duration.between(RANGE.start(), RANGE.end()).toMillis() / events;
     return """
@@ -61,7 +62,7 @@ public record RankingDataSet(int stacks, int events, int users) {
         .formatted(
             stack,
             RANGE.start().plusMillis(number * gap + random.nextLong(gap)),
-            random.nextInt(5) == 0 ? "error" : "warn",
+            random.nextInt(5) == 0 ? "warn" : "info",
             random.nextInt(users));
   }
 

@@ -51,8 +51,8 @@ final class StackrollReads {
     return requireNonNull(after);
   }
 
-  Future<StackStats> stats() {
-    return QueryEndpoints.STACK_STATS.ask(stackroll.vertx(), selection(""));
+  Future<StackStats> stats(RankingCase query) {
+    return QueryEndpoints.STACK_STATS.ask(stackroll.vertx(), selection(query.filter()));
   }
 
   /** This adds the check of the token, the project, {@code total_users} and the JSON. */

@@ -32,17 +32,18 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
   private static final Endpoint<SearchRequest, JsonNode, ErrorResponse> SEARCH_AS_JSON =
       SearchRequest._ENDPOINT.withResponseDeserializer(JsonpDeserializer.of(JsonNode.class));
 
-  Future<List<Stack>> page(int skip, int limit) {
-    return matchingIds()
+  Future<List<Stack>> page(Condition onStacks, int skip, int limit) {
+    return matchingIds(onStacks)
         .compose(ids -> rank(ids, skip + limit + 1))
         .compose(ranked -> stacks.find(ranked.subList(skip, skip + limit)));
   }
 
-  private Future<List<String>> matchingIds() {
-    Condition live =
+  private Future<List<String>> matchingIds(Condition onStacks) {
+    Condition matching =
         Condition.all(
             Condition.is(StackColumns.PROJECT, Long.toString(projectId)),
-            Condition.is(StackColumns.LIVE, true));
+            Condition.is(StackColumns.LIVE, true),
+            onStacks);
     // Doc values spare Elasticsearch the stored fields.
     var request =
         new SearchRequest.Builder()
@@ -50,15 +51,14 @@ record TermsBaseline(Elasticsearch elasticsearch, Stacks stacks, long projectId)
             .sort(sort -> sort.doc(inIndexOrder -> inIndexOrder))
             .storedFields("_none_")
             .docvalueFields(field -> field.field(STACK_ID));
-    return searchUncached(request, elasticsearch.names().stacks(), live)
+    return searchUncached(request, elasticsearch.names().stacks(), matching)
         .map(found -> found.at("/hits/hits").valueStream())
         .map(hits -> hits.map(hit -> hit.path("fields").path(STACK_ID).path(0).asText()).toList());
   }
 
   private Future<List<String>> rank(List<String> ids, int size) {
     Condition events =
-        Condition.all(
-            JoinFirstBaseline.inRange(projectId), Condition.oneOf(EventColumns.STACK, ids));
+        Condition.all(JoinBaselines.inRange(projectId), Condition.oneOf(EventColumns.STACK, ids));
     var request = new SearchRequest.Builder().size(0).aggregations("stacks", ranking(size));
     // The client has Elasticsearch put an aggregation's type before its name.
     return searchUncached(request, elasticsearch.names().events(), events)

@@ -1,2 +1,2 @@
-/** Times a ranked page of stacks against two baselines. Start at {@code RankingBenchmark}. */
+/** Times a ranked page of stacks against three baselines. Start at {@code RankingBenchmark}. */
 package dev.stackroll.bench.ranking;
