@@ -6,6 +6,7 @@ import dev.stackroll.analytics.rules.BackfillProgress.Place;
 import dev.stackroll.analytics.rules.BackfillStore;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.SessionizedHit;
+import dev.stackroll.rollup.measures.HitContribution;
 import dev.stackroll.rollup.rows.HitRowBuilder;
 import dev.stackroll.rollup.writer.BackfillRowWriter;
 import io.vertx.core.Future;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BackfillStep {
   /** The writers wait while a definition's rows are written, and each sum is up to four of them. */
-  private static final int ENOUGH_SUMS = 4_000;
+  private static final int ENOUGH_SUMS = 8_000;
 
   /** This bounds what a crash repeats, and how long the other backfills wait. */
   private static final int ENOUGH_EVENTS = 40_000;
@@ -34,9 +35,9 @@ final class BackfillStep {
       rows = new HitRowBuilder(definition -> definition.id() == missed.definition().id());
     }
 
-    void add(SessionizedHit event) {
+    void add(SessionizedHit event, List<HitContribution> contributions) {
       if (missed.include(event) && isBefore(Place.of(event))) {
-        rows.add(event, rules);
+        rows.add(event, contributions, rules);
         events++;
       }
     }
@@ -83,7 +84,8 @@ final class BackfillStep {
   }
 
   private void add(SessionizedHit event) {
-    shares.forEach(share -> share.add(event));
+    List<HitContribution> contributions = HitContribution.of(event);
+    shares.forEach(share -> share.add(event, contributions));
     last = Comparators.max(last, Place.of(event), Place.ORDER);
     eventsRead++;
   }

@@ -48,12 +48,16 @@ public record Retention(
       return Comparators.max(since, cutoff(now));
     }
 
+    public boolean keepsNothing() {
+      return days != null && days == 0;
+    }
+
     /** Gives the earliest time that is kept and shown. */
     public Instant cutoff(Instant now) {
       if (days == null) {
         return TimeRange.EARLIEST;
       }
-      return days == 0
+      return keepsNothing()
           ? TimeRange.LATEST
           : now.minus(Duration.ofDays(days)).truncatedTo(ChronoUnit.DAYS);
     }

@@ -1,6 +1,7 @@
 package dev.stackroll.model.analytics;
 
 import dev.stackroll.model.Keyed;
+import dev.stackroll.model.TimeRange;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -48,6 +49,11 @@ public enum RollupTier implements Keyed {
     return followsCalendar()
         ? LocalDate.ofInstant(bucket, ZoneOffset.UTC).atStartOfDay(zone).toInstant()
         : bucket;
+  }
+
+  public TimeRange rowAround(Instant time, ZoneId zone) {
+    Instant bucket = bucketOf(time, zone);
+    return new TimeRange(startOf(bucket, zone), startOf(next(bucket), zone));
   }
 
   public Instant next(Instant bucket) {

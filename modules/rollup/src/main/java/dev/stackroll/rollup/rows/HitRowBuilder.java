@@ -1,6 +1,6 @@
 package dev.stackroll.rollup.rows;
 
-import com.google.common.collect.Iterables;
+import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.AnalyticsRules;
 import dev.stackroll.model.analytics.Retention;
 import dev.stackroll.model.analytics.RollupDefinition;
@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -23,15 +25,18 @@ import java.util.function.Predicate;
  * each tier are summed once, and only the sums are spread over the tiers.
  */
 public final class HitRowBuilder {
-  /** A second decides the buckets, because every zone's offset is a whole number of minutes. */
-  private record Moment(long projectId, int rulesVersion, long epochSecond, long arrivalDay) {}
+  /** Beside its time, these decide which rows a hit adds to. */
+  private record Circumstances(long projectId, int rulesVersion, long arrivalDay) {}
+
+  /** A time throughout which hits add to the same sums. */
+  private record Period(TimeRange range, List<SeriesSums> sums) {}
 
   /** Automatic definitions have fewer tiers, so their sums are kept apart. */
   private record Span(long projectId, boolean automatic, List<RowBucket> buckets) {}
 
   private final Predicate<RollupDefinition> wanted;
   private final Map<Span, SeriesSums> bySpan = new HashMap<>();
-  private final Map<Moment, List<SeriesSums>> byMoment = new HashMap<>();
+  private final Map<Circumstances, NavigableMap<Instant, Period>> periods = new HashMap<>();
   private int size;
 
   public HitRowBuilder() {
@@ -45,8 +50,18 @@ public final class HitRowBuilder {
 
   /** The hit's arrival decides which tiers still keep its time, so this never reads the clock. */
   public void add(SessionizedHit hit, AnalyticsRules rules) {
-    for (HitContribution contribution : HitContribution.of(hit)) {
-      for (SeriesSums sums : sumsAt(hit, rules, contribution.time())) {
+    add(hit, HitContribution.of(hit), rules);
+  }
+
+  /** Several builders may be given the same contributions of a hit. */
+  public void add(SessionizedHit hit, List<HitContribution> contributions, AnalyticsRules rules) {
+    long arrivalDay = LocalDate.ofInstant(hit.arrival(), ZoneOffset.UTC).toEpochDay();
+    NavigableMap<Instant, Period> known =
+        periods.computeIfAbsent(
+            new Circumstances(hit.projectId(), rules.version(), arrivalDay),
+            first -> new TreeMap<>());
+    for (HitContribution contribution : contributions) {
+      for (SeriesSums sums : sumsAt(known, hit, rules, contribution.time())) {
         size += sums.add(contribution, rules);
       }
     }
@@ -72,27 +87,48 @@ public final class HitRowBuilder {
                 }));
   }
 
-  private List<SeriesSums> sumsAt(SessionizedHit hit, AnalyticsRules rules, Instant time) {
-    long arrivalDay = LocalDate.ofInstant(hit.arrival(), ZoneOffset.UTC).toEpochDay();
-    return byMoment.computeIfAbsent(
-        new Moment(hit.projectId(), rules.version(), time.getEpochSecond(), arrivalDay),
-        moment ->
-            spansAt(hit, rules, time).stream()
-                .map(span -> bySpan.computeIfAbsent(span, this::newSums))
-                .toList());
+  /** Finding a time's buckets costs more than summing a hit, so it is done once for each period. */
+  private List<SeriesSums> sumsAt(
+      NavigableMap<Instant, Period> known, SessionizedHit hit, AnalyticsRules rules, Instant time) {
+    Map.Entry<Instant, Period> before = known.floorEntry(time);
+    if (before != null && before.getValue().range().contains(time)) {
+      return before.getValue().sums();
+    }
+    Period period = periodAround(time, hit, rules);
+    known.put(period.range().start(), period);
+    return period.sums();
   }
 
-  private List<Span> spansAt(SessionizedHit hit, AnalyticsRules rules, Instant time) {
-    List<Span> spans = new ArrayList<>(2);
+  private Period periodAround(Instant time, SessionizedHit hit, AnalyticsRules rules) {
+    ZoneId zone = rules.zone();
+    TimeRange range = TimeRange.ALL;
+    Map<Boolean, SeriesSums> byAutomatic = new HashMap<>();
     for (RollupDefinition definition : rules.definitions()) {
-      boolean automatic = definition.automatic();
-      if (wanted.test(definition) && !Iterables.any(spans, span -> span.automatic() == automatic)) {
-        Retention kept = definition.rowRetention(rules.retention());
-        spans.add(
-            new Span(hit.projectId(), automatic, buckets(time, hit.arrival(), kept, rules.zone())));
+      if (wanted.test(definition) && !byAutomatic.containsKey(definition.automatic())) {
+        Retention retention = definition.rowRetention(rules.retention());
+        var span =
+            new Span(
+                hit.projectId(),
+                definition.automatic(),
+                buckets(time, hit.arrival(), retention, zone));
+        byAutomatic.put(definition.automatic(), bySpan.computeIfAbsent(span, this::newSums));
+        range = withinOneRow(range, time, retention, zone);
       }
     }
-    return spans;
+    return new Period(range, List.copyOf(byAutomatic.values()));
+  }
+
+  /** Cuts the range to the row around the time, in each tier that the retention has at all. */
+  private static TimeRange withinOneRow(
+      TimeRange range, Instant time, Retention retention, ZoneId zone) {
+    TimeRange cut = range;
+    for (RollupTier tier : RollupTier.values()) {
+      if (!retention.of(tier).keepsNothing()) {
+        TimeRange row = tier.rowAround(time, zone);
+        cut = cut.from(row.start()).until(row.end());
+      }
+    }
+    return cut;
   }
 
   private SeriesSums newSums(Span span) {

@@ -125,7 +125,7 @@ final class RollupTiling {
       Instant end =
           to.equals(timeline.range().end()) && to.isAfter(now.plus(MAX_LEAD))
               ? to
-              : rowAround(tier, to).start();
+              : tier.rowAround(to, zone).start();
       if (start.isBefore(end) && !runs.isEmpty() && runs.get(runs.size() - 1).end().equals(start)) {
         start = runs.remove(runs.size() - 1).start();
       }
@@ -160,7 +160,7 @@ final class RollupTiling {
   private Optional<TimeRange> coverWithRowAround(
       Instant time, TimeRange gap, Consumer<TimeRange> onWiderRow) {
     for (RollupTier tier : List.of(RollupTier.MINUTE, RollupTier.HOUR, RollupTier.DAY)) {
-      TimeRange row = rowAround(tier, time);
+      TimeRange row = tier.rowAround(time, zone);
       var inside =
           new TimeRange(
               Comparators.max(row.start(), timeline.range().start()),
@@ -187,11 +187,6 @@ final class RollupTiling {
 
   private Instant coveredStart(RollupTier tier, Instant firstBucket) {
     return Comparators.max(coveredFrom, tier.startOf(firstBucket, zone));
-  }
-
-  private TimeRange rowAround(RollupTier tier, Instant time) {
-    Instant bucket = tier.bucketOf(time, zone);
-    return new TimeRange(tier.startOf(bucket, zone), tier.startOf(tier.next(bucket), zone));
   }
 
   private static void addUnlessEmpty(List<TimeRange> ranges, Instant start, Instant end) {
