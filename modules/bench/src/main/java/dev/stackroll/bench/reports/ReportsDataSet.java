@@ -1,6 +1,5 @@
 package dev.stackroll.bench.reports;
 
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackroll.bench.PacedPosts;
 import dev.stackroll.bench.ZipfDistribution;
