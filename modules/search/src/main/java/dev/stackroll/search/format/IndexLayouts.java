@@ -3,6 +3,7 @@ package dev.stackroll.search.format;
 import co.elastic.clients.elasticsearch.indices.IndexSettings;
 import co.elastic.clients.json.JsonData;
 import dev.stackroll.search.client.ElasticsearchSettings;
+import dev.stackroll.search.schema.EventColumns;
 
 /** The shards, replicas and other settings that a new index gets. */
 public final class IndexLayouts {
@@ -13,11 +14,26 @@ public final class IndexLayouts {
 
   /** Raw events and stack rollups have the shards and replicas that the operator has set. */
   public static IndexSettings sharded(ElasticsearchSettings configured) {
+    return asConfigured(configured).build();
+  }
+
+  /**
+   * Queries read tracked events from doc values, so their sources can be compressed harder. Only an
+   * export reads many sources, in the order of this sort, and so unpacks each block just once.
+   */
+  public static IndexSettings ofTrackedEvents(ElasticsearchSettings configured) {
+    return asConfigured(configured)
+        .codec("best_compression")
+        .sort(by -> by.field(EventColumns.PROJECT.name(), EventColumns.DATE.name()))
+        .build();
+  }
+
+  private static IndexSettings.Builder asConfigured(ElasticsearchSettings configured) {
     IndexSettings.Builder settings = withShards(configured.shards());
     Integer replicas = configured.replicas();
     return replicas == null
-        ? settings.autoExpandReplicas("0-1").build()
-        : settings.autoExpandReplicas("false").numberOfReplicas(replicas.toString()).build();
+        ? settings.autoExpandReplicas("0-1")
+        : settings.autoExpandReplicas("false").numberOfReplicas(replicas.toString());
   }
 
   /**

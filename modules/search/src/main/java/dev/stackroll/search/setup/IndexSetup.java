@@ -56,12 +56,15 @@ public final class IndexSetup {
     var upgrade = new MappingUpgrade(elasticsearch, new RewriteProgress(database), format);
     var rollups = new StackRollupIndex(elasticsearch, database);
     var stacks = new StackLookupIndex(elasticsearch, new StackChanges(database));
+    IndexSettings ofEvents = IndexLayouts.sharded(elasticsearch.settings());
+    IndexSettings ofHits = IndexLayouts.ofTrackedEvents(elasticsearch.settings());
     // The templates precede the upgrade, so that no index of the old format can appear after it.
     return checks
         .checkCluster()
         .compose(done -> upgrade.refuseLaterFormats())
-        .compose(done -> setup.prepareMonthlyIndices(names.events(), format.eventMapping()))
-        .compose(done -> setup.prepareMonthlyIndices(names.hits(), format.hitMapping()))
+        .compose(
+            done -> setup.prepareMonthlyIndices(names.events(), ofEvents, format.eventMapping()))
+        .compose(done -> setup.prepareMonthlyIndices(names.hits(), ofHits, format.hitMapping()))
         .compose(done -> rollups.createIfMissing())
         .compose(done -> stacks.createIfMissing())
         .compose(done -> setup.checkStackAlias())
@@ -72,8 +75,7 @@ public final class IndexSetup {
   }
 
   /** ES|QL refuses an alias with no index, so one is made now. The template makes the others. */
-  private Future<?> prepareMonthlyIndices(String alias, TypeMapping mapping) {
-    IndexSettings layout = IndexLayouts.sharded(elasticsearch.settings());
+  private Future<?> prepareMonthlyIndices(String alias, IndexSettings layout, TypeMapping mapping) {
     PutIndexTemplateRequest template =
         new PutIndexTemplateRequest.Builder()
             .name(alias)

@@ -38,6 +38,17 @@ class IndexSetupTest {
   }
 
   @Test
+  void aNewMonthOfTrackedEventsIsCompressedAndSorted() {
+    stores.prepare();
+    stores.call(PUT, "/$-hits-v1-2026-05", "{}");
+    JsonNode settings = stores.call(GET, "/$-hits-v1-2026-05/_settings", null);
+    assertThat(settings.findValuesAsText("codec")).containsExactly("best_compression");
+    assertThat(settings.findValue("sort").path("field"))
+        .map(JsonNode::asText)
+        .containsExactly("project_id", "date");
+  }
+
+  @Test
   void aLostLookupIndexFailsHealthAndIsRebuiltAtTheNextStart() {
     stores.addStacks(1_500);
     stores.prepare();
