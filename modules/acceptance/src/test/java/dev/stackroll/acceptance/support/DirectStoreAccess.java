@@ -12,10 +12,7 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.rollup.blocks.BlockCursor;
 import dev.stackroll.rollup.blocks.BlockKey;
-import dev.stackroll.rollup.measures.Measures;
-import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.rollup.rows.HitRow;
-import dev.stackroll.rollup.rows.Series;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.client.ElasticsearchSettings;
 import dev.stackroll.testkit.TestStores;
@@ -35,7 +32,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Direct connections to a test server's stores. {@code $} in a path stands for its index prefix.
@@ -81,18 +77,9 @@ public final class DirectStoreAccess implements AutoCloseable {
     List<HitRow> rows = new ArrayList<>();
     String blocks = "SELECT * FROM hit_blocks WHERE project_id = " + project.id();
     for (Row block : database.query(blocks, Tuple.tuple(), row -> row).await()) {
-      BlockCursor.forEachRow(block, row -> rows.add(hitRow(block, row)));
+      BlockCursor.forEachRow(block, row -> rows.add(row.toHitRow(BlockKey.read(block))));
     }
     return rows;
-  }
-
-  private static HitRow hitRow(Row block, BlockCursor row) {
-    BlockKey key = BlockKey.read(block);
-    var measures = new Measures(row.sketch(), row.valueSums());
-    Stream.of(SumMeasure.values()).forEach(sum -> measures.add(sum, row.sum(sum)));
-    var series = new Series(key.projectId(), key.definition(), row.event(), row.values());
-    return new HitRow(
-        new HitRow.HitKey(series, key.tier(), BlockKey.bucketAt(row.minute())), measures);
   }
 
   /** Makes every write fail to the rows of the definitions that the project adds from now on. */

@@ -5,9 +5,11 @@ import dev.stackroll.postgres.Database;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.schema.EventColumns;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The project, the stores and the budget of one running query. */
@@ -20,6 +22,14 @@ public record QueryContext(
     AnalyticsRules rules,
     Instant now,
     FilterRules filterRules) {
+  /** Runs a read that may fail with {@link TooManyGroups}, and then gives back its memory. */
+  public <T> Future<T> forSection(Function<QueryContext, Future<T>> read) {
+    QueryBudget own = budget.forSection();
+    var context =
+        new QueryContext(own, database, esql, currencies, projectId, rules, now, filterRules);
+    return Future.succeededFuture(context).compose(read).andThen(outcome -> own.end());
+  }
+
   public ZoneId zone(@Nullable ZoneId asked) {
     return Objects.requireNonNullElse(asked, rules.zone());
   }

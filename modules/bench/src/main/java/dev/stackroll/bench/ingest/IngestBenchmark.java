@@ -6,7 +6,7 @@ import java.util.List;
 /** Runs each part on fresh private stores. */
 public final class IngestBenchmark {
   public static final List<String> PARTS =
-      List.of("batches", "pageviews", "single", "rollups", "ranked", "outage", "costs");
+      List.of("batches", "pageviews", "single", "rollups", "ranked", "outage", "costs", "projects");
 
   private static final String SCALE_PROPERTY = "stackroll.bench.events";
   private static final int FULL_SIZE = 1_000_000;
@@ -30,6 +30,7 @@ public final class IngestBenchmark {
         case "ranked" -> new RankingUnderLoadPart(stores, report).run();
         case "outage" -> new OutagePart(stores, report, scale).run();
         case "costs" -> new StoreCostsPart(stores, report).run();
+        case "projects" -> new SmallProjectsPart(stores, report).run();
         default -> throw new IllegalArgumentException(part);
       }
     }

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import dev.stackroll.model.Binary;
+import dev.stackroll.rollup.measures.Measures;
 import dev.stackroll.rollup.measures.SumMeasure;
 import dev.stackroll.rollup.measures.ValueSums;
+import dev.stackroll.rollup.rows.HitRow;
+import dev.stackroll.rollup.rows.Series;
 import dev.stackroll.rollup.sketch.VisitorSketch;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
@@ -158,6 +161,14 @@ public final class BlockCursor {
     return aggregatesStart == detailsEnd
         ? new ValueSums()
         : ValueSums.decode(copyOfDetail(aggregatesStart, detailsEnd));
+  }
+
+  /** Gives the whole row, which must be from the block with this key. */
+  public HitRow toHitRow(BlockKey block) {
+    var measures = new Measures(sketch(), valueSums());
+    BlockRow.SUMS.forEach(each -> measures.add(each, sum(each)));
+    var series = new Series(block.projectId(), block.definition(), event(), values());
+    return new HitRow(new HitRow.HitKey(series, block.tier(), BlockKey.bucketAt(minute)), measures);
   }
 
   BlockRow copyRow() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.QueryCostLimit;
+import dev.stackroll.analytics.query.TooManyGroups;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.model.TableRow;
@@ -20,6 +21,7 @@ import dev.stackroll.model.query.AnalyticsResult;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the range that both are compared with.
  */
 public final class QueryExecutor {
+  private final QueryContext context;
   private final ResolvedQuery query;
   private final QueryBudget budget;
   private final ResultTableReader reader;
@@ -52,13 +55,24 @@ public final class QueryExecutor {
   /** The compared range is null without a comparison. */
   static Future<AnalyticsResult> run(
       QueryContext context, ResolvedQuery query, @Nullable TimeRange compared) {
+    Function<QueryContext, Future<QueryExecutor>> start =
+        within -> within.budget().compute(() -> new QueryExecutor(within, query, compared));
+    if (!LongListRanker.canServe(query, pageEnd(query))) {
+      return start.apply(context).compose(QueryExecutor::readAndAssemble);
+    }
     return context
-        .budget()
-        .compute(() -> new QueryExecutor(context, query, compared))
-        .compose(QueryExecutor::readAndAssemble);
+        .forSection(whole -> start.apply(whole).compose(QueryExecutor::readAndAssemble))
+        .recover(
+            failure ->
+                TooManyGroups.behind(failure)
+                    .map(
+                        overflow ->
+                            start.apply(context).compose(again -> again.readLongList(overflow)))
+                    .orElseGet(() -> Future.failedFuture(failure)));
   }
 
   private QueryExecutor(QueryContext context, ResolvedQuery query, @Nullable TimeRange compared) {
+    this.context = context;
     this.query = query;
     budget = context.budget();
     reader = new ResultTableReader(context, query);
@@ -101,11 +115,29 @@ public final class QueryExecutor {
                 .compose(
                     groups -> groups.isEmpty() ? everyGroup : readComparedGroups(compared, groups))
             : everyGroup;
-    return assemble(
-        page,
-        totals,
-        Future.all(rows, comparedTotals)
-            .map(both -> new ResultAssembler.Compared(rows.result(), comparedTotals.result())));
+    return assemble(page, totals, compared(rows, comparedTotals));
+  }
+
+  private Future<AnalyticsResult> readLongList(TooManyGroups overflow) {
+    Future<ResultTable> totals = reader.readTotals(query.range());
+    List<Timeline> timelines =
+        Stream.concat(Stream.of(timeline), Stream.ofNullable(comparedTimeline)).toList();
+    Future<RowLister.Listing> page =
+        LongListRanker.rank(context, query, timelines, (int) pageEnd(query), overflow)
+            .map(this::pageOf);
+    Timeline compared = comparedTimeline;
+    if (compared == null) {
+      return assemble(page, totals, Future.succeededFuture());
+    }
+    Future<ResultTable> rows =
+        page.compose(found -> reader.readGroups(compared, TopGroupsFinder.groupsOf(found.rows())));
+    return assemble(page, totals, compared(rows, reader.readTotals(compared.range())));
+  }
+
+  private static Future<ResultAssembler.Compared> compared(
+      Future<ResultTable> rows, Future<ResultTable> totals) {
+    return Future.all(rows, totals)
+        .map(both -> new ResultAssembler.Compared(rows.result(), totals.result()));
   }
 
   private Future<AnalyticsResult> assemble(
@@ -130,7 +162,7 @@ public final class QueryExecutor {
 
   private Future<RowLister.Listing> list(ResultTable everyGroup, RowLister lister) {
     Future<RowLister.Listing> all = budget.compute(() -> lister.list(everyGroup, group -> true));
-    var finder = new TopGroupsFinder(reader, budget, lister, query.order(), (int) pageEnd());
+    var finder = new TopGroupsFinder(reader, budget, lister, query.order(), (int) pageEnd(query));
     return wantsTopGroups()
         ? all.compose(ceilings -> finder.find(ceilings, this::prefetchCompared))
         : all;
@@ -142,14 +174,14 @@ public final class QueryExecutor {
   }
 
   private boolean wantsTopGroups() {
-    return TopGroupsFinder.canServe(query, pageEnd());
+    return TopGroupsFinder.canServe(query, pageEnd(query));
   }
 
   private boolean isOnlyTotals() {
     return query.groupBy().isEmpty() && query.interval() == null;
   }
 
-  private long pageEnd() {
+  private static long pageEnd(ResolvedQuery query) {
     AnalyticsQuery request = query.request();
     return (long) request.skip() + requireNonNullElse(request.limit(), Integer.MAX_VALUE);
   }
@@ -157,7 +189,7 @@ public final class QueryExecutor {
   private RowLister.Listing pageOf(RowLister.Listing listing) {
     int size = listing.rows().size();
     int first = Math.min(query.request().skip(), size);
-    List<TableRow> page = listing.rows().subList(first, (int) Math.min(pageEnd(), size));
+    List<TableRow> page = listing.rows().subList(first, (int) Math.min(pageEnd(query), size));
     QueryCostLimit.RETURNED_ROWS.check(page.size());
     return listing.withRows(page);
   }

@@ -55,8 +55,11 @@ final class ResultTableReader {
 
   /** The table may hold other groups too. */
   Future<ResultTable> readGroups(Timeline timeline, Set<GroupKey> groups) {
-    DimensionFilter wanted =
-        groups.size() > MAX_NAMED_GROUPS ? DimensionFilter.always() : filterFor(groups);
+    return readGroups(
+        timeline, groups.size() > MAX_NAMED_GROUPS ? DimensionFilter.always() : filterFor(groups));
+  }
+
+  Future<ResultTable> readGroups(Timeline timeline, DimensionFilter wanted) {
     return read(timeline, query.groupBy(), wanted, VisitorAccuracy.MERGED);
   }
 

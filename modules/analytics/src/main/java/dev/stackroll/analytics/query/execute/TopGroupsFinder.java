@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query.execute;
 
-import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.Metric;
@@ -32,13 +31,10 @@ record TopGroupsFinder(
   private static final int SPARE_GROUPS = 3;
 
   static boolean canServe(ResolvedQuery query, long wantedRows) {
-    return wantedRows <= ResultTableReader.MAX_NAMED_GROUPS
-        && query.interval() == null
-        && query.request().limitPerBucket() == null
+    return LongListRanker.canServe(query, wantedRows)
         && query.segments().isEmpty()
         && query.aggregatesBySubject().keySet().stream()
             .allMatch(each -> each.sampleSource() == null)
-        && query.groupBy().stream().anyMatch(DimensionNames::isStored)
         && query.columns().stream().anyMatch(Metric::needsVisitors)
         && query.having().stream()
             .noneMatch(each -> query.columns().get(each.column()).needsVisitors())

@@ -1,5 +1,6 @@
 package dev.stackroll.analytics.query.model;
 
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.TreeMultiset;
 import dev.stackroll.model.analytics.EventCurrency;
@@ -27,7 +28,18 @@ public final class CurrencyOrder {
       ToDoubleFunction<T> plain,
       Function<T, Map<String, Double>> byCurrency,
       boolean descending) {
-    Comparator<T> ascending = ascending(rows, plain, byCurrency);
+    TreeMultiset<String> used = TreeMultiset.create();
+    rows.forEach(row -> used.addAll(byCurrency.apply(row).keySet()));
+    return given(used, plain, byCurrency, descending);
+  }
+
+  /** The currencies are counted once for each row that has them. */
+  static <T> Comparator<T> given(
+      Multiset<String> used,
+      ToDoubleFunction<T> plain,
+      Function<T, Map<String, Double>> byCurrency,
+      boolean descending) {
+    Comparator<T> ascending = ascending(used, plain, byCurrency);
     Comparator<T> withFigureFirst =
         Comparator.comparing(
             row ->
@@ -37,9 +49,9 @@ public final class CurrencyOrder {
   }
 
   private static <T> Comparator<T> ascending(
-      List<T> rows, ToDoubleFunction<T> plain, Function<T, Map<String, Double>> byCurrency) {
-    TreeMultiset<String> used = TreeMultiset.create();
-    rows.forEach(row -> used.addAll(byCurrency.apply(row).keySet()));
+      Multiset<String> used,
+      ToDoubleFunction<T> plain,
+      Function<T, Map<String, Double>> byCurrency) {
     if (EventCurrency.canBeAdded(used.elementSet())) {
       return Comparator.comparingDouble(plain);
     }

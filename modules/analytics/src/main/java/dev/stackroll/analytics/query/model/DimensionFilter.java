@@ -53,6 +53,8 @@ public sealed interface DimensionFilter {
     T like(Like like);
 
     T between(Between between);
+
+    T within(Within within);
   }
 
   /** A test of one dimension. */
@@ -145,6 +147,33 @@ public sealed interface DimensionFilter {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.between(this);
+    }
+  }
+
+  /** The value is one of two texts, or lies between them. Only the server makes such a test. */
+  record Within(String dimension, String first, String last) implements Test {
+    /** This is the order of code points, in which Elasticsearch keeps its terms. */
+    public static final Comparator<String> ORDER = Within::compare;
+
+    private static int compare(String one, String other) {
+      int shorter = Math.min(one.length(), other.length());
+      for (int i = 0; i < shorter; i++) {
+        if (one.charAt(i) != other.charAt(i)) {
+          return one.codePointAt(i) - other.codePointAt(i);
+        }
+      }
+      return one.length() - other.length();
+    }
+
+    @Override
+    public boolean holds(Lookup values) {
+      String value = values.valueOf(dimension);
+      return value != null && compare(first, value) <= 0 && compare(value, last) <= 0;
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.within(this);
     }
   }
 

@@ -14,12 +14,12 @@ public final class RowOrder {
   /**
    * One of the things to order by.
    *
-   * @param comparatorAmong takes all the rows, whose currencies it may depend on
+   * @param comparatorGiven takes the currencies of all the rows, which it may depend on
    * @param canRankByCeilings true if a row can only move down when its visitors turn out to be
    *     fewer
    */
   public record Key(
-      Function<List<TableRow>, Comparator<TableRow>> comparatorAmong,
+      Function<CurrencyCounts, Comparator<TableRow>> comparatorGiven,
       boolean needsVisitors,
       boolean canRankByCeilings) {}
 
@@ -33,7 +33,9 @@ public final class RowOrder {
 
   public static Key byBucket(boolean descending) {
     return new Key(
-        rows -> directed(Comparator.comparingInt(TableRow::position), descending), false, true);
+        currencies -> directed(Comparator.comparingInt(TableRow::position), descending),
+        false,
+        true);
   }
 
   /** A missing value comes last either way. */
@@ -41,7 +43,8 @@ public final class RowOrder {
     Comparator<@Nullable String> values =
         Comparator.nullsLast(directed(Comparator.<String>naturalOrder(), descending));
     return new Key(
-        rows -> (one, other) -> values.compare(one.group().get(index), other.group().get(index)),
+        currencies ->
+            (one, other) -> values.compare(one.group().get(index), other.group().get(index)),
         false,
         true);
   }
@@ -49,9 +52,12 @@ public final class RowOrder {
   public static Key byMetric(int column, Metric metric, boolean descending) {
     boolean visitors = metric.needsVisitors();
     return new Key(
-        rows ->
-            CurrencyOrder.among(
-                rows, row -> row.values()[column], row -> row.byCurrency(column), descending),
+        currencies ->
+            CurrencyOrder.given(
+                currencies.of(column),
+                row -> row.values()[column],
+                row -> row.byCurrency(column),
+                descending),
         visitors,
         !visitors || (descending && metric instanceof Metric.Aggregate));
   }
@@ -61,7 +67,12 @@ public final class RowOrder {
   }
 
   public Comparator<TableRow> among(List<TableRow> rows) {
-    return Ordering.compound(keys.stream().map(key -> key.comparatorAmong().apply(rows)).toList());
+    return given(new CurrencyCounts().add(rows));
+  }
+
+  public Comparator<TableRow> given(CurrencyCounts currencies) {
+    return Ordering.compound(
+        keys.stream().map(key -> key.comparatorGiven().apply(currencies)).toList());
   }
 
   /** Says whether rows whose visitors are only ceilings can be ruled out of a page. */
@@ -72,7 +83,8 @@ public final class RowOrder {
   /** Tests whether a row whose visitors are a ceiling might come before a row that is known. */
   public Predicate<TableRow> mayPrecede(TableRow known, List<TableRow> ceilings) {
     if (keys.stream().anyMatch(Key::needsVisitors)) {
-      Comparator<TableRow> first = keys.get(0).comparatorAmong().apply(ceilings);
+      Comparator<TableRow> first =
+          keys.get(0).comparatorGiven().apply(new CurrencyCounts().add(ceilings));
       return ceiling -> first.compare(ceiling, known) <= 0;
     }
     Comparator<TableRow> whole = among(ceilings);

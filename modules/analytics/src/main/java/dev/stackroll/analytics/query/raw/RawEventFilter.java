@@ -7,6 +7,7 @@ import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.LuceneRegex;
+import dev.stackroll.search.condition.ValueCheck;
 import dev.stackroll.search.hits.HitColumns;
 import dev.stackroll.search.hits.HitDocument;
 import dev.stackroll.search.schema.Column;
@@ -21,6 +22,9 @@ import java.util.function.BiFunction;
  */
 public record RawEventFilter(RawScan scan, boolean undecidedPasses)
     implements DimensionFilter.Visitor<Condition> {
+  /** Lucene refuses a range whose ends have more than 1,000 bytes. */
+  private static final int MAX_BOUND_LENGTH = 128;
+
   public static Condition of(DimensionFilter filter, RawScan scan) {
     return filter.accept(new RawEventFilter(scan, true));
   }
@@ -31,6 +35,9 @@ public record RawEventFilter(RawScan scan, boolean undecidedPasses)
   }
 
   public static boolean canExpress(DimensionFilter.Test test) {
+    if (test instanceof DimensionFilter.Within within) {
+      return Math.max(within.first().length(), within.last().length()) <= MAX_BOUND_LENGTH;
+    }
     return DimensionNames.isStored(test.dimension()) && !(test instanceof DimensionFilter.Between);
   }
 
@@ -78,6 +85,27 @@ public record RawEventFilter(RawScan scan, boolean undecidedPasses)
   @Override
   public Condition between(DimensionFilter.Between between) {
     return undecided();
+  }
+
+  @Override
+  public Condition within(DimensionFilter.Within within) {
+    if (canExpress(within)) {
+      return onColumn(
+          within,
+          (column, prefix) -> range(column, prefix + within.first(), prefix + within.last()));
+    }
+    String first = Text.truncate(within.first(), MAX_BOUND_LENGTH);
+    String last = Text.truncate(within.last(), MAX_BOUND_LENGTH);
+    BiFunction<Column, String, Condition> wider =
+        (column, prefix) ->
+            Condition.any(
+                range(column, prefix + first, prefix + last),
+                Condition.startsWith(column, prefix + last));
+    return undecidedPasses ? onColumn(within, wider) : undecided();
+  }
+
+  private static Condition range(Column column, String first, String last) {
+    return new Condition.Test(column, new ValueCheck.Between(first, last));
   }
 
   /** The check is given the dimension's column, and the prefix that its values have there. */

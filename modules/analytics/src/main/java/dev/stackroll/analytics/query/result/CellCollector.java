@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query.result;
 
 import dev.stackroll.analytics.query.QueryBudget;
-import dev.stackroll.analytics.query.QueryCostLimit;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.GroupKey;
 import dev.stackroll.analytics.query.model.RawStatistic;
@@ -63,10 +62,9 @@ public final class CellCollector {
   }
 
   private Map<Integer, ResultCell> newGroup(GroupKey group) {
-    QueryCostLimit.GROUPS.check(groups.size() + 1L);
-    budget.holdBytes(
-        CELL_BYTES
-            + group.values().stream().mapToLong(value -> value == null ? 0 : value.length()).sum());
+    long characters =
+        group.values().stream().mapToLong(value -> value == null ? 0 : value.length()).sum();
+    budget.holdGroup(CELL_BYTES + characters, query.groupBy(), groups.keySet());
     return new HashMap<>(2);
   }
 

@@ -1,0 +1,184 @@
+package dev.stackroll.analytics.query.execute;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryBudget;
+import dev.stackroll.analytics.query.QueryContext;
+import dev.stackroll.analytics.query.TooManyGroups;
+import dev.stackroll.analytics.query.model.CurrencyCounts;
+import dev.stackroll.analytics.query.model.DimensionFilter;
+import dev.stackroll.analytics.query.model.GroupKey;
+import dev.stackroll.analytics.query.model.ResolvedQuery;
+import dev.stackroll.analytics.query.model.TableRow;
+import dev.stackroll.analytics.query.model.Timeline;
+import dev.stackroll.analytics.query.result.ResultTable;
+import dev.stackroll.analytics.query.result.RowLister;
+import dev.stackroll.model.query.QueryPlan;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the first rows of a list whose groups do not fit in memory. It reads one section of the
+ * groups after another in full, and keeps only the leading rows and the count. A section is a range
+ * of a dimension's values, which both rollup rows and raw events can be filtered by.
+ */
+final class LongListRanker {
+  /** Nothing is known of the list's length at first, so this is the first section's part of it. */
+  private static final double FIRST_WIDTH = 1 / 32.0;
+
+  /** Later sections aim to fill this much of their room, since their sizes are only estimates. */
+  private static final double AIMED_FULLNESS = 0.75;
+
+  private static final double MAX_GROWTH = 8;
+
+  private final QueryContext context;
+  private final ResolvedQuery query;
+  private final List<Timeline> timelines;
+  private final int wantedRows;
+
+  /** It is null until the currencies of the whole list are known. */
+  private final @Nullable Comparator<TableRow> knownOrder;
+
+  private final CurrencyCounts currencies = new CurrencyCounts();
+  private final List<QueryPlan> plans = new ArrayList<>();
+  private List<TableRow> leaders = List.of();
+  private int totalRows;
+
+  static boolean canServe(ResolvedQuery query, long wantedRows) {
+    return wantedRows <= ResultTableReader.MAX_NAMED_GROUPS
+        && query.interval() == null
+        && query.request().limitPerBucket() == null
+        && query.groupBy().stream().anyMatch(DimensionNames::isStored);
+  }
+
+  /**
+   * An order by money depends on the currencies of all rows, so if they turn out to be mixed, the
+   * list is read a second time.
+   *
+   * @param timelines that of the query's range, and then that of the compared range, if any
+   */
+  static Future<RowLister.Listing> rank(
+      QueryContext context,
+      ResolvedQuery query,
+      List<Timeline> timelines,
+      int wantedRows,
+      TooManyGroups overflow) {
+    var first = new LongListRanker(context, query, timelines, wantedRows, null);
+    return first
+        .list(overflow)
+        .compose(
+            listing -> {
+              if (!first.currencies.areMixed()) {
+                return Future.succeededFuture(listing);
+              }
+              Comparator<TableRow> order = query.order().given(first.currencies);
+              return new LongListRanker(context, query, timelines, wantedRows, order)
+                  .list(overflow);
+            });
+  }
+
+  private LongListRanker(
+      QueryContext context,
+      ResolvedQuery query,
+      List<Timeline> timelines,
+      int wantedRows,
+      @Nullable Comparator<TableRow> knownOrder) {
+    this.context = context;
+    this.query = query;
+    this.timelines = timelines;
+    this.wantedRows = wantedRows;
+    this.knownOrder = knownOrder;
+  }
+
+  private Future<RowLister.Listing> list(TooManyGroups overflow) {
+    return readFrom(DimensionFilter.always(), overflow, 0, FIRST_WIDTH)
+        .map(
+            all ->
+                new ResultTable(query, timelines.get(0), Map.of(), Map.of(), QueryPlan.of(plans)))
+        .map(table -> new RowLister.Listing(leaders, totalRows, table));
+  }
+
+  /**
+   * Reads the groups that pass {@code whole}, which overflowed, from one of the sampled values on.
+   *
+   * @param width the part of the sampled values that the next section takes
+   */
+  private Future<Void> readFrom(
+      DimensionFilter whole, TooManyGroups overflow, int first, double width) {
+    int values = overflow.values().size();
+    if (first == values) {
+      return Future.succeededFuture();
+    }
+    int past = Math.min(values, first + (int) Math.ceil(width * values));
+    return readSection(whole.and(rangeOf(overflow, first, past)))
+        .map(fullness -> width * Math.min(MAX_GROWTH, AIMED_FULLNESS / fullness))
+        .compose(next -> readFrom(whole, overflow, past, Math.min(1, next)));
+  }
+
+  /**
+   * The range ends with the last of the sampled values from {@code first} to before {@code past}.
+   * The first range also has the groups with no value, and the last one has no end.
+   */
+  private static DimensionFilter rangeOf(TooManyGroups overflow, int first, int past) {
+    String dimension = overflow.dimension();
+    List<String> values = overflow.values();
+    if (first > 0 && past < values.size()) {
+      return new DimensionFilter.Within(
+          dimension, values.get(first - 1) + '\0', values.get(past - 1));
+    }
+    var upToCut =
+        new DimensionFilter.Any(
+            List.of(
+                DimensionFilter.missing(dimension),
+                new DimensionFilter.Within(
+                    dimension, "", values.get((first > 0 ? first : past) - 1))));
+    return first > 0 ? new DimensionFilter.Not(upToCut) : upToCut;
+  }
+
+  /** Gives how much of its room the section took. One that overflows is cut up in turn. */
+  private Future<Double> readSection(DimensionFilter section) {
+    return context
+        .forSection(own -> readLeaders(own, section))
+        .recover(
+            failure ->
+                TooManyGroups.behind(failure)
+                    .map(overflow -> readFrom(section, overflow, 0, 1 / 4.0).map(2.0))
+                    .orElseGet(() -> Future.failedFuture(failure)));
+  }
+
+  private Future<Double> readLeaders(QueryContext own, DimensionFilter section) {
+    QueryBudget budget = own.budget();
+    var reader = new ResultTableReader(own, query);
+    return Future.all(timelines.stream().map(each -> reader.readGroups(each, section)).toList())
+        .compose(
+            budget.onWorker(
+                all -> {
+                  List<ResultTable> tables = all.list();
+                  var lister = new RowLister(query, budget, Iterables.get(tables, 1, null));
+                  add(lister.list(tables.get(0), isIn(section)));
+                  return budget.fullness();
+                }));
+  }
+
+  /** A subject that ignores or lacks the dimension brings its groups to every section. */
+  private Predicate<GroupKey> isIn(DimensionFilter section) {
+    return group -> section.holds(name -> group.get(query.groupBy().indexOf(name)));
+  }
+
+  private void add(RowLister.Listing section) {
+    totalRows += section.total();
+    currencies.add(section.rows());
+    plans.add(section.table().plan());
+    Comparator<TableRow> order = knownOrder == null ? query.order().given(currencies) : knownOrder;
+    leaders =
+        Stream.concat(leaders.stream(), section.rows().stream())
+            .collect(Comparators.least(wantedRows, order));
+  }
+}
