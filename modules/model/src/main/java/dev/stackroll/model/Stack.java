@@ -41,6 +41,7 @@ public record Stack(
    * @param total the sum of the events' counts
    * @param firstRelease the release of the earliest event that names one
    * @param lastRelease the release of the latest event that names one
+   * @param environmentStarts empty where they are not known
    */
   public record Counters(
       long total,
@@ -48,5 +49,6 @@ public record Stack(
       Instant lastOccurrence,
       @Nullable String firstRelease,
       @Nullable String lastRelease,
-      List<String> tags) {}
+      List<String> tags,
+      List<EnvironmentStart> environmentStarts) {}
 }

@@ -49,6 +49,15 @@ final class FilterGenerator {
         depth, dice.percent(30) ? List.of(facets, DocumentedField.OF_STACKS) : List.of(facets));
   }
 
+  /** A test of how stacks began, within one or two environments. */
+  OracleFilter ofStartsInEnvironments() {
+    List<DocumentedField> starts =
+        Stream.of("first_occurrence", "first_release").map(DocumentedField::named).toList();
+    OracleFilter named = OracleFilter.is("environment", dice.pick("production", "staging"));
+    return (dice.percent(30) ? named.or(OracleFilter.is("environment", "production-eu")) : named)
+        .and(tree(dice.below(2), List.of(starts)));
+  }
+
   /** Each leaf takes one of the lists at random, then a field of it. */
   OracleFilter tree(int depth, List<List<DocumentedField>> sides) {
     OracleFilter tree;
@@ -78,7 +87,7 @@ final class FilterGenerator {
           default -> texts(field);
         };
     List<OracleFilter> terms = new ArrayList<>();
-    values.forEach(value -> terms.add(term(spelt + ":" + value.text(), value.predicate())));
+    values.forEach(value -> terms.add(value.spelt(spelt + ":" + value.text())));
     terms.add(
         dice.percent(40)
             ? term("_missing_:" + spelt, Predicate.not(field::isPresent))
@@ -112,7 +121,12 @@ final class FilterGenerator {
     List<OracleFilter> terms = new ArrayList<>();
     for (OracleTextMatch match : textMatches(field)) {
       // A filter's U+0000 must find the one that an event was sent with.
-      terms.add(term(match.text().replace('\uFFFD', '\0'), on(field, match)));
+      String text = match.text().replace('\uFFFD', '\0');
+      boolean isPattern = terms.size() >= TextMatchGenerator.LITERAL_FORMS;
+      terms.add(
+          isPattern
+              ? term(text, on(field, match))
+              : OracleFilter.literal(field, text, on(field, match)));
     }
     if (dice.percent(30)) {
       OracleFilter other = dice.pick(terms.subList(1, terms.size()));

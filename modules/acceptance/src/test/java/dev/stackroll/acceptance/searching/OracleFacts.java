@@ -26,6 +26,21 @@ final class OracleFacts {
     return new OracleFacts(stack);
   }
 
+  /** Gives a copy of a stack that lacks some fields. */
+  OracleFacts without(String... fields) {
+    var copy = new OracleFacts(null);
+    copy.values.putAll(values);
+    List.of(fields).forEach(copy.values::remove);
+    return copy;
+  }
+
+  /** Gives a copy of an event that has another stack. */
+  OracleFacts in(OracleFacts otherStack) {
+    var copy = new OracleFacts(otherStack);
+    copy.values.putAll(values);
+    return copy;
+  }
+
   /** An event's stack, or a stack itself. */
   OracleFacts stack() {
     return stack == null ? this : stack;

@@ -2,11 +2,16 @@ package dev.stackroll.acceptance.searching;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** A filter twice over: as text for the server, and as a predicate for the oracle. */
-record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predicate) {
+record OracleFilter(
+    String text,
+    Binding binding,
+    Predicate<OracleFacts> predicate,
+    OracleEnvironments environments) {
   /** From the loosest to the tightest. */
   enum Binding {
     OR,
@@ -18,14 +23,22 @@ record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predica
   static final OracleFilter NONE = term("", facts -> true);
 
   static OracleFilter term(String text, Predicate<OracleFacts> predicate) {
-    return new OracleFilter(text, Binding.TERM, predicate);
+    return new OracleFilter(text, Binding.TERM, predicate, OracleEnvironments.NONE);
+  }
+
+  /** A term with a value that is no pattern, which for an environment is its name. */
+  static OracleFilter literal(DocumentedField field, String text, Predicate<OracleFacts> test) {
+    return field.key().equals("environment")
+        ? new OracleFilter(text, Binding.TERM, test, OracleEnvironments.of(test))
+        : term(text, test);
   }
 
   /** A field of the event or of its stack, with a value that needs no escape or folding. */
   static OracleFilter is(String field, String value) {
     DocumentedField named = DocumentedField.named(field);
     OracleTextMatch match = OracleTextMatch.plain(value);
-    return term(
+    return literal(
+        named,
         field + ":" + value,
         named.any(String.class, stored -> match.matches().test(named.kind(), stored)));
   }
@@ -34,14 +47,16 @@ record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predica
     return new OracleFilter(
         join(parts, operator, Binding.AND),
         Binding.AND,
-        facts -> parts.stream().allMatch(part -> part.test(facts)));
+        facts -> parts.stream().allMatch(part -> part.test(facts)),
+        OracleEnvironments.all(Lists.transform(parts, OracleFilter::environments)));
   }
 
   static OracleFilter any(String operator, List<OracleFilter> parts) {
     return new OracleFilter(
         join(parts, operator, Binding.OR),
         Binding.OR,
-        facts -> parts.stream().anyMatch(part -> part.test(facts)));
+        facts -> parts.stream().anyMatch(part -> part.test(facts)),
+        OracleEnvironments.any(Lists.transform(parts, OracleFilter::environments)));
   }
 
   OracleFilter and(OracleFilter other) {
@@ -53,7 +68,8 @@ record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predica
   }
 
   OracleFilter not(String operator) {
-    return new OracleFilter(operator + within(Binding.TERM), Binding.NOT, predicate.negate());
+    return new OracleFilter(
+        operator + within(Binding.TERM), Binding.NOT, predicate.negate(), environments.negated());
   }
 
   OracleFilter not() {
@@ -61,7 +77,11 @@ record OracleFilter(String text, Binding binding, Predicate<OracleFacts> predica
   }
 
   OracleFilter grouped() {
-    return term("(" + text + ")", predicate);
+    return spelt("(" + text + ")");
+  }
+
+  OracleFilter spelt(String asOneTerm) {
+    return new OracleFilter(asOneTerm, Binding.TERM, predicate, environments);
   }
 
   boolean test(OracleFacts facts) {

@@ -77,6 +77,13 @@ class RankingTest extends AgainstOracle {
     }
   }
 
+  @Test
+  void aStackBeginsAnewInEachEnvironmentThatTheFilterNames() {
+    for (int i = 0; i < 24 * SeededChoices.ROUNDS; i++) {
+      checkRanking(filters.ofStartsInEnvironments());
+    }
+  }
+
   /** The server answers a page alone with less work than a page with a count. */
   @Test
   void pagesAreTheSameWithoutACount() {

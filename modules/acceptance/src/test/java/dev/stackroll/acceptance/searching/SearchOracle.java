@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** Answers queries by looking at every event. */
 record SearchOracle(List<OracleFacts> events, List<OracleFacts> stacks) {
@@ -40,9 +42,23 @@ record SearchOracle(List<OracleFacts> events, List<OracleFacts> stacks) {
   }
 
   List<OracleFacts> matching(OracleFilter filter, OracleTimeRange time) {
+    Map<OracleFacts, OracleFacts> seen = filter.environments().stacksAsSeenThere(events);
+    Predicate<OracleFacts> passes =
+        event ->
+            filter.test(
+                seen.containsKey(event.stack()) ? event.in(seen.get(event.stack())) : event);
     return events.stream()
-        .filter(event -> time.contains(event.instant("date")) && filter.test(event))
+        .filter(event -> time.contains(event.instant("date")))
+        .filter(passes)
         .toList();
+  }
+
+  long newStacks(OracleFilter filter, OracleTimeRange time) {
+    Map<OracleFacts, OracleFacts> seen = filter.environments().stacksAsSeenThere(events);
+    return stacksOf(matching(filter, time)).stream()
+        .map(stack -> seen.getOrDefault(stack, stack))
+        .filter(stack -> stack.any("first_occurrence", Instant.class, time::contains))
+        .count();
   }
 
   List<Rollup> ranking(OracleFilter filter, OracleTimeRange time, String sort) {

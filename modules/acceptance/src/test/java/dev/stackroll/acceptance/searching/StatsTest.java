@@ -64,6 +64,15 @@ class StatsTest extends AgainstOracle {
   }
 
   @Test
+  void stacksAreNewInTheEnvironmentsThatTheFilterNames() {
+    for (int i = 0; i < 8 * SeededChoices.ROUNDS; i++) {
+      OracleFilter filter =
+          i % 2 == 0 ? is("environment", "staging") : filters.ofStartsInEnvironments();
+      check(filter, OracleTimeRange.cutting(world.events(), dice), GeneratedProject.ZONE);
+    }
+  }
+
+  @Test
   void withNoTimeTheBucketsCoverTheEvents() {
     check(NONE, OracleTimeRange.ALL, GeneratedProject.ZONE);
     check(
@@ -135,7 +144,7 @@ class StatsTest extends AgainstOracle {
     cases.check(
         () -> {
           ApiReply stats = world.get(STATS, filter, time, query).expect(200);
-          assertTotals(stats.json(), events, time);
+          assertTotals(stats.json(), events, oracle.newStacks(filter, time));
           assertBuckets(stats.json(), events, time, zone);
         },
         filter.text(),
@@ -143,16 +152,13 @@ class StatsTest extends AgainstOracle {
         query);
   }
 
-  private static void assertTotals(JsonNode stats, List<OracleFacts> events, OracleTimeRange time) {
+  private static void assertTotals(JsonNode stats, List<OracleFacts> events, long newStacks) {
     List<OracleFacts> stacks = SearchOracle.stacksOf(events);
     assertThat(stats.required("total_events").asLong())
         .as("events")
         .isEqualTo(SearchOracle.total(events));
     assertThat(stats.required("total_stacks").asLong()).as("stacks").isEqualTo(stacks.size());
-    assertThat(stats.required("new_stacks").asLong())
-        .as("new stacks")
-        .isEqualTo(
-            stacks.stream().filter(s -> time.contains(s.instant("first_occurrence"))).count());
+    assertThat(stats.required("new_stacks").asLong()).as("new stacks").isEqualTo(newStacks);
   }
 
   /** The server picks the width and the first start. Everything else follows from those. */

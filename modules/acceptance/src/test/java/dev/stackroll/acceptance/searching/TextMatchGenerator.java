@@ -13,6 +13,9 @@ import java.util.Locale;
 
 /** Makes values and patterns out of stored text, so that they hit, or only just miss. */
 final class TextMatchGenerator {
+  /** So many of the forms, from the first on, are no patterns. */
+  static final int LITERAL_FORMS = 2;
+
   private final SeededChoices dice;
 
   TextMatchGenerator(SeededChoices dice) {

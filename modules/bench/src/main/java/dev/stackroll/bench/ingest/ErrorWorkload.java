@@ -60,6 +60,7 @@ final class ErrorWorkload implements RollupWorkload {
         1,
         traffic.userOf(event),
         traffic.releaseOf(event),
+        "production",
         traffic.tagsOf(event));
   }
 }

@@ -1,5 +1,6 @@
 package dev.stackroll.catalog.stacks;
 
+import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.Signature;
 import dev.stackroll.model.Stack;
 import dev.stackroll.model.StackStatus;
@@ -15,12 +16,12 @@ public final class StackTableMapper {
       id, project_id, type, title, signature_hash, signature,
       status, fixed_at, fixed_in_release, snoozed_until,
       critical, links, total, first_occurrence, last_occurrence, first_release, last_release, tags,
-      created_at, updated_at, deleted, version
+      environment_starts, environment_starts_due, created_at, updated_at, deleted, version
       """;
 
   /** The size of the columns that can be long. */
   private static final String BYTES =
-      "octet_length(title || array_to_string(signature || tags || links, ''))";
+      "octet_length(concat(title, environment_starts) || array_to_string(signature || tags || links, ''))";
 
   private StackTableMapper() {}
 
@@ -50,10 +51,19 @@ public final class StackTableMapper {
             Sql.instant(row, "last_occurrence"),
             row.getString("first_release"),
             row.getString("last_release"),
-            List.of(row.getArrayOfStrings("tags"))),
+            List.of(row.getArrayOfStrings("tags")),
+            environmentStarts(row)),
         Sql.instant(row, "created_at"),
         Sql.instant(row, "updated_at"),
         row.getBoolean("deleted"),
         row.getLong("version"));
+  }
+
+  /** While they are due, they lack the events from before the upgrade. */
+  private static List<EnvironmentStart> environmentStarts(Row row) {
+    String json = row.getString("environment_starts");
+    return json == null || row.getBoolean("environment_starts_due")
+        ? List.of()
+        : EnvironmentStart.listFrom(json);
   }
 }

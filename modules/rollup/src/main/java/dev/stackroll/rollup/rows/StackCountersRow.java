@@ -1,8 +1,11 @@
 package dev.stackroll.rollup.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Comparators;
 import com.google.common.io.ByteArrayDataOutput;
 import dev.stackroll.model.Binary;
+import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.formats.ReleaseOrder;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -45,6 +48,7 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
   /** Each tag, in any case, maps to the spelling that sorts first. */
   private final TreeMap<String, String> tags = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+  private List<EnvironmentStart> environmentStarts;
   private Instant seenUntil = Instant.MIN;
   private final Map<String, Instant> lastArrivalByRelease = new HashMap<>();
 
@@ -53,11 +57,13 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
       OccurrenceTally tally,
       @Nullable DatedRelease firstRelease,
       @Nullable DatedRelease lastRelease,
-      Collection<String> tags) {
+      Collection<String> tags,
+      List<EnvironmentStart> environmentStarts) {
     this.key = key;
     this.tally = tally;
     this.firstRelease = firstRelease;
     this.lastRelease = lastRelease;
+    this.environmentStarts = environmentStarts;
     addTags(tags);
   }
 
@@ -67,7 +73,12 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
     var key = new StackKey(occurrence.stackId());
     var delta =
         new StackCountersRow(
-            key, OccurrenceTally.of(occurrence), release, release, occurrence.tags());
+            key,
+            OccurrenceTally.of(occurrence),
+            release,
+            release,
+            occurrence.tags(),
+            EnvironmentStarts.of(occurrence));
     delta.seenUntil = Comparators.min(occurrence.date(), occurrence.arrival());
     if (name != null) {
       delta.lastArrivalByRelease.put(name, occurrence.arrival());
@@ -87,6 +98,7 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
       lastRelease = other.lastRelease;
     }
     addTags(other.tags.values());
+    environmentStarts = EnvironmentStarts.plus(environmentStarts, other.environmentStarts);
     seenUntil = Comparators.max(seenUntil, other.seenUntil);
     other.lastArrivalByRelease.forEach(
         (release, arrival) -> lastArrivalByRelease.merge(release, arrival, Comparators::max));
@@ -103,7 +115,9 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
 
   @Override
   public StackCountersRow copy() {
-    var copy = new StackCountersRow(key, tally, firstRelease, lastRelease, tags.values());
+    var copy =
+        new StackCountersRow(
+            key, tally, firstRelease, lastRelease, tags.values(), environmentStarts);
     copy.seenUntil = seenUntil;
     copy.lastArrivalByRelease.putAll(lastArrivalByRelease);
     return copy;
@@ -111,7 +125,7 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
 
   @Override
   public int weight() {
-    return 1 + tags.size() + lastArrivalByRelease.size();
+    return 1 + tags.size() + environmentStarts.size() + lastArrivalByRelease.size();
   }
 
   @Override
@@ -139,6 +153,10 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
     return List.copyOf(tags.values());
   }
 
+  public List<EnvironmentStart> environmentStarts() {
+    return environmentStarts;
+  }
+
   /** Tells whether one and the same event both happened and arrived after the moment. */
   public boolean recurredAfter(Instant moment) {
     return seenUntil.isAfter(moment);
@@ -159,6 +177,7 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
     putRelease(out, lastRelease);
     out.writeInt(tags.size());
     tags.values().forEach(tag -> Binary.putText(out, tag));
+    Binary.putBytes(out, EnvironmentStart.toJson(environmentStarts).getBytes(UTF_8));
     CutCodec.putInstant(out, seenUntil);
     out.writeInt(lastArrivalByRelease.size());
     for (var release : lastArrivalByRelease.entrySet()) {
@@ -174,7 +193,8 @@ public final class StackCountersRow implements RollupRow<StackCountersRow> {
             OccurrenceTally.readFrom(in),
             release(in),
             release(in),
-            Stream.generate(() -> Binary.readText(in)).limit(in.getInt()).toList());
+            Stream.generate(() -> Binary.readText(in)).limit(in.getInt()).toList(),
+            EnvironmentStart.listFrom(new String(Binary.readBytes(in), UTF_8)));
     row.seenUntil = CutCodec.instant(in);
     for (int left = in.getInt(); left > 0; left--) {
       row.lastArrivalByRelease.put(Binary.readText(in), CutCodec.instant(in));

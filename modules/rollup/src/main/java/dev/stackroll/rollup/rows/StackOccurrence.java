@@ -27,6 +27,7 @@ public record StackOccurrence(
     int count,
     @Nullable Long userHash,
     @Nullable String release,
+    @Nullable String environment,
     List<String> tags) {
 
   public static StackOccurrence of(StoredEvent stored, LocalDate localDay) {
@@ -40,6 +41,7 @@ public record StackOccurrence(
         event.count(),
         event.userHash(),
         event.release(),
+        event.environment(),
         // A stack keeps its tags for longer than its events are kept, so they hold no addresses.
         Lists.transform(event.tags(), EmailAddresses::mask));
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
+import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StackStatus;
 import dev.stackroll.postgres.ColumnArrays;
@@ -29,7 +30,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
   private static final String LOCK =
       """
       SELECT id, project_id, deleted, status, fixed_at, fixed_in_release, total, first_occurrence,
-             last_occurrence, first_release, first_release_at, last_release, last_release_at, tags
+             last_occurrence, first_release, first_release_at, last_release, last_release_at, tags,
+             environment_starts
       FROM stacks WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE
       """;
 
@@ -50,11 +52,13 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
         last_release = sum.last_release, last_release_at = sum.last_release_at,
         tags = CASE WHEN sum.tags IS NULL THEN stacks.tags
                     ELSE ARRAY(SELECT json_array_elements_text(sum.tags::json)) END,
-        version = version + 1, dirty = true, updated_at = $11
+        environment_starts = coalesce(sum.environment_starts, stacks.environment_starts),
+        version = version + 1, dirty = true, updated_at = $12
       FROM unnest($1::text[], $2::text[], $3::bigint[], $4::timestamptz[], $5::timestamptz[],
-                  $6::text[], $7::timestamptz[], $8::text[], $9::timestamptz[], $10::text[])
+                  $6::text[], $7::timestamptz[], $8::text[], $9::timestamptz[], $10::text[], $11::text[])
         AS sum (id, status, total, first_occurrence, last_occurrence,
-                first_release, first_release_at, last_release, last_release_at, tags)
+                first_release, first_release_at, last_release, last_release_at, tags,
+                environment_starts)
       WHERE stacks.id = ANY(ARRAY[sum.id])
       """;
 
@@ -68,6 +72,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
       @Nullable StackFix fix,
       StackCountersRow delta,
       List<String> storedTags,
+      @Nullable List<EnvironmentStart> storedStarts,
       StackCountersRow sum) {}
 
   StackCountersTable() {
@@ -98,6 +103,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
 
   private static Change change(Row stored, StackCountersRow delta) {
     List<String> tags = List.of(stored.getArrayOfStrings("tags"));
+    String json = stored.getString("environment_starts");
+    List<EnvironmentStart> starts = json == null ? null : EnvironmentStart.listFrom(json);
     var tally =
         new OccurrenceTally(
             stored.getLong("total"),
@@ -109,7 +116,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
             tally,
             release(stored, "first_release"),
             release(stored, "last_release"),
-            tags);
+            tags,
+            starts == null ? List.of() : starts);
     sum.add(delta);
     Instant fixedAt = Sql.optionalInstant(stored, "fixed_at");
     boolean fixed = stored.getString("status").equals(StackStatus.FIXED.key());
@@ -117,7 +125,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
         fixed && fixedAt != null
             ? new StackFix(fixedAt, stored.getString("fixed_in_release"))
             : null;
-    return new Change(stored.getLong("project_id"), fix, delta, tags, sum);
+    return new Change(stored.getLong("project_id"), fix, delta, tags, starts, sum);
   }
 
   private static @Nullable DatedRelease release(Row stored, String column) {
@@ -171,7 +179,8 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
             .time(change -> date(change.sum().firstRelease()))
             .text(change -> name(change.sum().lastRelease()))
             .time(change -> date(change.sum().lastRelease()))
-            .text(StackCountersTable::newTags);
+            .text(StackCountersTable::newTags)
+            .text(StackCountersTable::newStarts);
     return Sql.execute(transaction, UPDATE, columns.tuple().addOffsetDateTime(Sql.time(now)));
   }
 
@@ -185,6 +194,14 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
   private static @Nullable String newTags(Change change) {
     List<String> tags = change.sum().tags();
     return tags.equals(change.storedTags()) ? null : Json.MAPPER.valueToTree(tags).toString();
+  }
+
+  /** Starts that are not known stay so, since any event may be a repeat of an expired one. */
+  private static @Nullable String newStarts(Change change) {
+    List<EnvironmentStart> starts = change.sum().environmentStarts();
+    return change.storedStarts() == null || starts.equals(change.storedStarts())
+        ? null
+        : EnvironmentStart.toJson(starts);
   }
 
   private static @Nullable String name(@Nullable DatedRelease release) {

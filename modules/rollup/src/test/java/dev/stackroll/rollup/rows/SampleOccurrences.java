@@ -33,6 +33,7 @@ public final class SampleOccurrences {
         count,
         null,
         release,
+        null,
         tags);
   }
 

@@ -293,7 +293,13 @@ class RollupWritersTest {
     assertThat(stack(STACK).counters())
         .isEqualTo(
             new Stack.Counters(
-                6, ancient, NOON, "1.0", "1.1", List.of(tags.get(0), "b", "NULL", "é😀")));
+                6,
+                ancient,
+                NOON,
+                "1.0",
+                "1.1",
+                List.of(tags.get(0), "b", "NULL", "é😀"),
+                List.of()));
   }
 
   @Test
@@ -355,7 +361,7 @@ class RollupWritersTest {
 
     assertThat(received.positions()).isEqualTo(Map.of(3, 7L));
     assertThat(stack(STACK).counters())
-        .isEqualTo(new Stack.Counters(2, NOON, NOON, "2.0.1", "2.0.1", List.of("é")));
+        .isEqualTo(new Stack.Counters(2, NOON, NOON, "2.0.1", "2.0.1", List.of("é"), List.of()));
     assertThat(stack(STACK).triage().status()).isEqualTo(StackStatus.REGRESSED);
     assertThat(stack(OTHER_STACK).triage().status()).isEqualTo(StackStatus.FIXED);
   }

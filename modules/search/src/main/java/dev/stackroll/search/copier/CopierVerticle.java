@@ -11,6 +11,7 @@ import dev.stackroll.messaging.SerialJob;
 import dev.stackroll.model.Stack;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.rollup.coverage.RollupGaps;
+import dev.stackroll.rollup.writer.DueEnvironmentStarts;
 import dev.stackroll.search.client.Elasticsearch;
 import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.micrometer.core.instrument.Counter;
@@ -50,6 +51,7 @@ public final class CopierVerticle extends VerticleBase {
   private final StackChanges changes;
   private final StackLookupIndex index;
   private final DeletedStackPurge purge;
+  private final EnvironmentStartFinder starts;
   private final Counter writes;
   private final MeterRegistry meters;
   private final List<Gauge> gauges;
@@ -60,6 +62,7 @@ public final class CopierVerticle extends VerticleBase {
   private final SerialJob stackJob = new SerialJob("Copying stack changes", this::copyStacks);
   private final SerialJob rollupJob;
   private final List<Long> timers = new ArrayList<>();
+  private boolean stopped;
 
   public CopierVerticle(
       Elasticsearch elasticsearch, Database database, Clock clock, MeterRegistry meters) {
@@ -68,8 +71,9 @@ public final class CopierVerticle extends VerticleBase {
     changes = new StackChanges(database);
     index = new StackLookupIndex(elasticsearch, changes);
     purge = new DeletedStackPurge(elasticsearch, changes, new RollupGaps(database), clock);
+    starts = new EnvironmentStartFinder(elasticsearch, new DueEnvironmentStarts(database));
     rollups = new StackRollupCopier(elasticsearch, database);
-    rollupJob = new SerialJob("Copying stack rollups", () -> rollups.copyChanges(clock.instant()));
+    rollupJob = new SerialJob("Copying stack rollups", this::copyRollups);
     writes = meters.counter("stackroll.lookup.writes");
     this.meters = meters;
     gauges =
@@ -104,6 +108,7 @@ public final class CopierVerticle extends VerticleBase {
   @Override
   public Future<?> stop() {
     timers.forEach(vertx::cancelTimer);
+    stopped = true;
     rollups.stop();
     gauges.forEach(meters::remove);
     return Future.join(stackJob.whenIdle(), rollupJob.whenIdle())
@@ -128,6 +133,16 @@ public final class CopierVerticle extends VerticleBase {
         .compose(woken -> index.copyChanges(this::announce))
         .onSuccess(copied -> writes.increment(copied.doubleValue()))
         .compose(copied -> purge.purgeSome());
+  }
+
+  private Future<Void> copyRollups() {
+    return findDueStarts().compose(found -> rollups.copyChanges(clock.instant()));
+  }
+
+  private Future<Void> findDueStarts() {
+    return starts
+        .findSome()
+        .compose(any -> any && !stopped ? findDueStarts() : Future.succeededFuture());
   }
 
   private void dropUnusedLater() {

@@ -33,9 +33,12 @@ public record IndexFormat(List<Step> steps, ColumnTable<StoredEvent> eventTable)
   /** This step gives the stacks' rows their facets, which the copier writes. */
   private static final Step FACETS = new Step(3, Rewrite.NOTHING);
 
+  /** This step says how a stack began in each environment, which the copier writes too. */
+  private static final Step ENVIRONMENT_STARTS = new Step(4, Rewrite.NOTHING);
+
   /** Every change to a mapping adds a step to this list, which {@code IndexFormatTest} enforces. */
   public static final IndexFormat CURRENT =
-      new IndexFormat(List.of(USER_EMAILS, FACETS), EventColumns.TABLE);
+      new IndexFormat(List.of(USER_EMAILS, FACETS, ENVIRONMENT_STARTS), EventColumns.TABLE);
 
   /** The format of the first release, and of any index that names none. */
   static final int FIRST = 1;

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one index, from which both its mapping and its documents follow. */
@@ -54,7 +53,7 @@ public final class ColumnTable<T> {
         Column.Kind.CASELESS,
         (record, spellings) -> {
           if (source.of(record) instanceof String release) {
-            Stream.of(release, Terms.unpaddedRelease(release)).distinct().forEach(spellings);
+            Terms.spellingsOfRelease(release).forEach(spellings);
           }
         });
   }

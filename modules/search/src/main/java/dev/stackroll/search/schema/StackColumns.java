@@ -7,7 +7,10 @@ import static dev.stackroll.search.schema.Column.Kind.EXACT;
 import static dev.stackroll.search.schema.Column.Kind.LONG;
 import static dev.stackroll.search.schema.Column.Kind.WORDS;
 
+import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.Stack;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The columns of the stack lookup index. A joined column replaces an event column of the same name,
@@ -57,5 +60,28 @@ public final class StackColumns {
   public static final Column TAGS =
       TABLE.addRepeatedColumn("stack_tags", CASELESS, (s, to) -> s.counters().tags().forEach(to));
 
+  /** This column and the next hold {@link DataTerms} whose keys are the environments. */
+  public static final Column FIRST_BY_ENVIRONMENT =
+      byEnvironment(
+          "stack_first_by_environment",
+          start -> Stream.of(DataTerms.dateTerm(start.environment(), start.firstOccurrence())));
+
+  public static final Column FIRST_RELEASE_BY_ENVIRONMENT =
+      byEnvironment(
+          "stack_first_release_by_environment",
+          start ->
+              Stream.ofNullable(start.firstRelease())
+                  .flatMap(Terms::spellingsOfRelease)
+                  .map(FIRST_RELEASE::normalise)
+                  .map(release -> DataTerms.textPrefix(start.environment()) + release));
+
   private StackColumns() {}
+
+  private static Column byEnvironment(
+      String name, Function<EnvironmentStart, Stream<String>> terms) {
+    return TABLE.addRepeatedColumn(
+        name,
+        Column.Kind.DATA,
+        (stack, to) -> stack.counters().environmentStarts().stream().flatMap(terms).forEach(to));
+  }
 }

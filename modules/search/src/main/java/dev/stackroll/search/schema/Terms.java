@@ -2,6 +2,7 @@ package dev.stackroll.search.schema;
 
 import dev.stackroll.model.Text;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Makes index terms of whole values. */
 public final class Terms {
@@ -38,6 +39,10 @@ public final class Terms {
   public static int fold(int codePoint) {
     // It goes through upper case, so that both Greek sigmas become one.
     return Character.toLowerCase(codePoint < 0x80 ? codePoint : Character.toUpperCase(codePoint));
+  }
+
+  static Stream<String> spellingsOfRelease(String release) {
+    return Stream.of(release, unpaddedRelease(release)).distinct();
   }
 
   /** Drops the zeros that pad a release's numbers, so that {@code 01.02} is {@code 1.2}. */

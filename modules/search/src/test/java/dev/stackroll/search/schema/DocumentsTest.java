@@ -3,6 +3,7 @@ package dev.stackroll.search.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.EventJson;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.Signature;
@@ -66,7 +67,13 @@ class DocumentsTest {
             new Stack.Triage(
                 StackStatus.FIXED, Instant.ofEpochMilli(5), "V2", null, true, List.of("http://A")),
             new Stack.Counters(
-                9, Instant.ofEpochMilli(1), Instant.ofEpochMilli(2), "V1", null, List.of("A", "b")),
+                9,
+                Instant.ofEpochMilli(1),
+                Instant.ofEpochMilli(2),
+                "V1",
+                null,
+                List.of("A", "b"),
+                List.of(new EnvironmentStart("QA", 1, "V01", 1))),
             Instant.ofEpochMilli(3),
             Instant.ofEpochMilli(4),
             false,
@@ -79,7 +86,9 @@ class DocumentsTest {
                 {"stack_id":"s1","stack_project_id":"7","stack_live":true,"stack_type":"log",
                  "stack_title":"no stock","stack_signature":"%s","stack_created":3,"stack_updated":4,
                  "stack_status":"fixed","stack_fixed_at":5,"stack_fixed_in":"v2","stack_critical":true,
-                 "stack_links":"http://A","stack_total":9,"stack_first":1,"stack_last":2,
+                 "stack_links":"http://A","stack_total":9,
+                 "stack_first_by_environment":"qa\\u001ed8000000000000001",
+                 "stack_first_release_by_environment":"qa\\u001etv01","stack_first":1,"stack_last":2,
                  "stack_first_release":"v1","stack_tags":["a","b"]}
                 """
                     .formatted(signature.hash())));

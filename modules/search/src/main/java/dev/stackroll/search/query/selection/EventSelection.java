@@ -71,8 +71,9 @@ public record EventSelection(
       before.add(Condition.is(EventColumns.STACK, request.stackId()));
     }
     TimeRange retained = readScope.retainedPartOf(range);
-    return new EventSelection(
-        indices, readScope, retained, Condition.all(before), Condition.all(after), null);
+    Condition onEvents = Condition.all(before);
+    Condition onStacks = NamedEnvironments.in(onEvents).applyTo(Condition.all(after));
+    return new EventSelection(indices, readScope, retained, onEvents, onStacks, null);
   }
 
   public static EventSelection unfiltered(
@@ -160,6 +161,12 @@ public record EventSelection(
   /** Gives the {@code STATS} item that computes a figure from {@link #fromCandidates}. */
   public String aggregateOf(StackFigure figure) {
     return tiles == null ? figure.ofEvents() : figure.ofEventsAndRows();
+  }
+
+  /** Holds for the stacks that began in this time, in the environments that the filter names. */
+  public Condition stacksNewIn(TimeRange time) {
+    return NamedEnvironments.in(filterBeforeJoin)
+        .applyTo(Condition.within(StackColumns.FIRST_OCCURRENCE, time));
   }
 
   public Condition conditionAfterJoin() {

@@ -57,7 +57,7 @@ record ChartFrame(
 
   /** Gives the test of a stack that makes it count as new. */
   Condition newStacks() {
-    return Condition.within(StackColumns.FIRST_OCCURRENCE, requested);
+    return events.stacksNewIn(requested);
   }
 
   /** The two functions give a bucket's figures by its number. */
