@@ -28,8 +28,13 @@ final class ClickHouse implements AutoCloseable {
     answers = process.inputReader(UTF_8);
   }
 
+  /** The lock file pins only the build for Linux on x64, so {@code npm ci} would refuse it. */
   static void install(Path program) throws IOException, InterruptedException {
-    Process npm = new ProcessBuilder("npm", "ci").directory(program.toFile()).inheritIO().start();
+    Process npm =
+        new ProcessBuilder("npm", "install", "--no-save")
+            .directory(program.toFile())
+            .inheritIO()
+            .start();
     checkState(npm.waitFor() == 0, "ClickHouse could not be installed; npm's report is above.");
   }
 
