@@ -41,7 +41,7 @@ record OracleEnvironments(Named whenTrue, Named whenFalse) {
   }
 
   OracleEnvironments negated() {
-    return new OracleEnvironments(whenFalse, whenTrue);
+    return new OracleEnvironments(/* whenTrue= */ whenFalse, /* whenFalse= */ whenTrue);
   }
 
   /** Gives each stack's first occurrence and release in each named environment that it has. */

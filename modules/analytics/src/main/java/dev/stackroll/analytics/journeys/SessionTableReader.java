@@ -44,6 +44,7 @@ final class SessionTableReader implements JourneyReader.Listener {
   private static final Condition STACKED = RawScan.documentsOf(RollupDefinition.ANY_STACKED);
 
   /** The sessions of one page's views. They are not whole if two views got the same number. */
+  @SuppressWarnings("ArrayRecordComponent") // Views are never compared.
   private record PageViews(String page, long[] sessions, boolean areWhole) {}
 
   private final JourneyEvents events;

@@ -3,7 +3,7 @@ package dev.stackroll.bench.questions;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterators;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import java.util.Map;
 
@@ -35,7 +35,7 @@ final class AnswerCheck {
     for (int place = 0; place < rows; place++) {
       JsonNode row = ours.required("data").get(place);
       JsonNode inPlace = page.required("data").get(place);
-      checkFigure(question, Iterators.get(inPlace.fieldNames(), 1), row, inPlace);
+      checkFigure(question, ImmutableList.copyOf(inPlace.fieldNames()).get(1), row, inPlace);
       JsonNode exact = byKey.get(row.required("key").asText());
       checkState(exact != null, "%s: ClickHouse has no row like %s", question.name(), row);
       checkFigures(question, row, exact);

@@ -44,7 +44,7 @@ record QuestionData(Project errors, Project site, Instant end) {
         .execute(
             "UPDATE stacks SET version = version + 1, dirty = true, status = 'ignored'"
                 + " WHERE project_id = $1 AND title = ANY($2)",
-            Tuple.of(errors.id(), ignored))
+            Tuple.of(errors.id()).addArrayOfString(ignored))
         .await();
     stackroll.writePath().flush().await();
   }

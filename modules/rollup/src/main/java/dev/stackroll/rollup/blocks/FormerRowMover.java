@@ -1,6 +1,5 @@
 package dev.stackroll.rollup.blocks;
 
-import com.google.common.collect.Iterables;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
@@ -92,7 +91,7 @@ public record FormerRowMover(Database database) {
   private void moveRows(Table table) {
     List<HitRow> moved = moveSome(table, Tuple.of(0, "", Sql.time(Instant.EPOCH)));
     while (moved.size() == ROWS_PER_STEP) {
-      HitRow.HitKey last = Iterables.getLast(moved).key();
+      HitRow.HitKey last = moved.get(ROWS_PER_STEP - 1).key();
       Series series = last.series();
       moved = moveSome(table, Tuple.of(series.definition, series.event, Sql.time(last.bucket())));
     }

@@ -1,10 +1,10 @@
 package dev.stackroll.rollup.rows;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.rollup.rows.StackCountersRow.DatedRelease;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,8 +60,8 @@ public final class EnvironmentStarts {
   }
 
   private static EnvironmentStart earliestOf(EnvironmentStart one, EnvironmentStart other) {
-    EnvironmentStart first = Comparators.min(one, other, EARLIEST_FIRST);
-    EnvironmentStart released = Comparators.min(one, other, EARLIEST_RELEASE_FIRST);
+    EnvironmentStart first = Collections.min(List.of(one, other), EARLIEST_FIRST);
+    EnvironmentStart released = Collections.min(List.of(one, other), EARLIEST_RELEASE_FIRST);
     return new EnvironmentStart(
         first.environment(),
         first.firstOccurrence(),

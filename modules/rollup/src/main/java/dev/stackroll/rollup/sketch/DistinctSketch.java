@@ -109,6 +109,7 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
     return putBare(ByteBuffer.allocate(bytes()));
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // Both callers allocate the buffer.
   private byte[] putBare(ByteBuffer out) {
     if (registers != null) {
       out.put(registers.getState());

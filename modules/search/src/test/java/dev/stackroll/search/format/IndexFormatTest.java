@@ -21,7 +21,15 @@ import org.junit.jupiter.api.Test;
 class IndexFormatTest {
   /** Add a line for each new format. Never change the line of one that has been released. */
   private static final Map<Integer, String> FINGERPRINTS =
-      Map.of(1, "d73d911a2e2e6271", 2, "09f8ea7be4a689de", 3, "13207de82db45be8", 4, "cfeff70c8c6b4fca");
+      Map.of(
+          1,
+          "d73d911a2e2e6271",
+          2,
+          "09f8ea7be4a689de",
+          3,
+          "13207de82db45be8",
+          4,
+          "cfeff70c8c6b4fca");
 
   @Test
   void aMappingChangesOnlyTogetherWithTheFormat() {

@@ -1,6 +1,5 @@
 package dev.stackroll.analytics.query.raw;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.DimensionNames;
@@ -85,7 +84,7 @@ public final class RawEventReader {
       this.query = query;
       this.scan = scan;
       this.ranges = ranges;
-      span = ranges.get(0).span(Iterables.getLast(ranges));
+      span = ranges.get(0).span(ranges.get(ranges.size() - 1));
       canCountVisitors =
           isOnlySource
               && query.members().areEveryone()

@@ -68,7 +68,7 @@ record RawScanReader(
     if (starts.size() <= MAX_PARTS_AT_ONCE) {
       return read(new Window(Condition.all(documents, during(span)), maxCount, starts), tally);
     }
-    Instant cut = Iterables.getLast(starts);
+    Instant cut = starts.get(MAX_PARTS_AT_ONCE);
     Condition before = Condition.all(documents, during(new TimeRange(span.start(), cut)));
     Condition after = Condition.all(documents, during(span.from(cut)));
     // A range may be endless, so the rest is first narrowed to the time that has documents.

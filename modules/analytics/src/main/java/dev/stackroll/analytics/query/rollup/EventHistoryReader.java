@@ -1,7 +1,6 @@
 package dev.stackroll.analytics.query.rollup;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.MetricSubject;
@@ -96,7 +95,7 @@ public record EventHistoryReader(QueryContext context, TimeRange range) {
           });
     }
     if (blocks.size() == MAX_BLOCKS) {
-      days.add(Iterables.getLast(blocks).getLong("first_minute"));
+      days.add(blocks.get(MAX_BLOCKS - 1).getLong("first_minute"));
     }
     return days.build()
         .mapToObj(day -> RollupTier.DAY.startOf(BlockKey.bucketAt(day), context.rules().zone()))

@@ -92,7 +92,8 @@ public final class BreakdownReader {
                     .map(
                         byId ->
                             Maps.transformValues(
-                                Maps.filterValues(ids, byId::containsKey), byId::get)));
+                                Maps.filterValues(ids, byId::containsKey),
+                                id -> requireNonNull(byId.get(id)))));
   }
 
   /** An id is costly to read, so only those of the events at the rows' latest dates are. */

@@ -15,7 +15,6 @@ import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRunner;
 import dev.stackroll.search.query.selection.EventSelection;
 import dev.stackroll.search.query.selection.ReadScope;
-import dev.stackroll.search.schema.StackColumns;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.ZoneId;
