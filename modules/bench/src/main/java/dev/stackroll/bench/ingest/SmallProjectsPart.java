@@ -32,16 +32,16 @@ record SmallProjectsPart(BenchStores stores, BenchmarkReport report) {
       long posted = System.nanoTime();
       server.flush();
       long flushed = System.nanoTime();
-      report.table("Projects", "Events", "Tables", "PostgreSQL MB", "Posts, s", "Flush, s");
       report.line(
-          "| %,d | %,d | %,.0f | %.1f | %.1f | %.1f |",
-          PROJECTS,
+          "%n%,d events of %d projects were posted in %.1f s. The schema has %.0f tables.",
           PROJECTS * MONTHS,
-          server.queryNumber(OF_TABLES.formatted("count(*)")),
-          server.queryNumber(OF_TABLES.formatted("sum(pg_total_relation_size(oid))")) / 1e6,
+          PROJECTS,
           seconds(posted - start),
-          seconds(flushed - posted));
-      report.line("%nThe targets are 30 MB, and 5 s for the flush.");
+          server.queryNumber(OF_TABLES.formatted("count(*)")));
+      double bytes = server.queryNumber(OF_TABLES.formatted("sum(pg_total_relation_size(oid))"));
+      report.targets();
+      report.atMost("Megabytes in PostgreSQL", bytes / 1e6, 30);
+      report.atMost("Seconds for the flush", seconds(flushed - posted), 5);
     }
   }
 

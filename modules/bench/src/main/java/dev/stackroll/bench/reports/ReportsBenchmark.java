@@ -6,6 +6,7 @@ import static dev.stackroll.bench.reports.SiteAudience.SIGNUP;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableMap;
 import dev.stackroll.bench.BenchServer;
 import dev.stackroll.bench.BenchmarkReport;
 import dev.stackroll.bench.HitBytes;
@@ -27,7 +28,11 @@ public final class ReportsBenchmark {
   public static final List<String> PARTS = List.of("year", "journeys");
 
   static final Map<String, String> SETTINGS =
-      Map.of("STACKROLL_INGESTION_WORKERS", "2", "STACKROLL_INGESTION_ROLLUP_WRITERS", "2");
+      ImmutableMap.<String, String>builder()
+          .put("STACKROLL_INGESTION_WORKERS", "2")
+          .put("STACKROLL_INGESTION_ROLLUP_WRITERS", "2")
+          .putAll(BenchServer.NO_AUTOMATIC_ROLLUPS) // A build would take a core from the reads.
+          .buildOrThrow();
 
   private static final int FULL_SIZE = 5_000_000;
   private static final int DAYS = 730;
