@@ -11,7 +11,7 @@ source_files_by_kind() {
     find "${ARCHIVE_SOURCES[@]}" \
       \( -name target -o -name node_modules -o -path '*/src/test' \) -prune -o -type f -print) |
     grep -E -e "^([^./][^/]*/)*[^./][^/]*\.($kinds)$" -e '^\.mvn/jvm\.config$' \
-      -e '^modules/(protocol|web)/\.(npmrc|prettierrc)$' -e '^scripts/archive/stackroll$' -e '/Dockerfile$'
+      -e '^modules/(protocol|web|bench/clickhouse)/\.(npmrc|prettierrc)$' -e '^scripts/archive/stackroll$' -e '/Dockerfile$'
 }
 
 # Only a git checkout can tell a stray file from a source of the same kind.
