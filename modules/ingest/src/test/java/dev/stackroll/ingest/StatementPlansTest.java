@@ -22,6 +22,10 @@ import org.junit.jupiter.api.Test;
 class StatementPlansTest extends WritePathTestBase {
   private static final Set<String> SMALL_TABLES =
       Set.of("cluster", "lanes", "lane_cuts", "partitions", "projects");
+
+  /** This partial index lists only work that is still to be done, so a scan needs no condition. */
+  private static final String INDEX_OF_DUE_WORK = "stacks_environment_starts_due";
+
   private static final Pattern PARAMETER = Pattern.compile("\\$\\d+");
 
   @Test
@@ -40,6 +44,7 @@ class StatementPlansTest extends WritePathTestBase {
           .filteredOn(node -> node.has("Relation Name"))
           .filteredOn(node -> node.path("Node Type").asText().endsWith("Scan"))
           .filteredOn(node -> !SMALL_TABLES.contains(node.path("Relation Name").asText()))
+          .filteredOn(node -> !node.path("Index Name").asText().equals(INDEX_OF_DUE_WORK))
           .as(sql)
           .allMatch(scan -> scan.has("Index Cond") || scan.has("TID Cond"));
     }
