@@ -145,6 +145,31 @@ class RankingFromRowsTest {
     assertThat(ranking("environment:production")).containsExactly("cart 200000 1 of 2");
   }
 
+  /** One user who comes back each day gives a stack the highest bound, and the fewest users. */
+  @Test
+  void theSortByUsersLooksPastStacksWhoseUsersRepeat() {
+    for (String stack : List.of("one", "two", "three", "four")) {
+      post(
+          IntStream.range(0, 4)
+              .mapToObj(day -> event(stack, day * 24, "ann"))
+              .toArray(ObjectNode[]::new));
+    }
+    post(event("cart", 0, "ann"), event("cart", 24, "bob"), event("cart", 48, "cy"));
+    post(event("login", 0, "ann"), event("login", 0, "bob"));
+    server.copyRollups();
+    deleteRawEvents(Condition.always());
+
+    for (String filter : List.of("", BY_FACETS, "status:fixed OR " + BY_FACETS)) {
+      ApiReply page =
+          admin.get(
+              project.path("stack-rollups"), "filter", filter, "sort", "-users", "limit", "1");
+      ApiReply next = admin.follow(page, "next");
+      assertThat(page.column("title")).containsExactly("cart");
+      assertThat(next.column("title")).containsExactly("login");
+      assertThat(admin.follow(next, "previous").column("users")).containsExactly("3");
+    }
+  }
+
   @Test
   void theUsersOfAnHourThatIsStillFillingAreReadFromRows() {
     post(eventOfNow("cart", "ann"), eventOfNow("cart", "ann"), eventOfNow("cart", "bob"));
@@ -249,8 +274,7 @@ class RankingFromRowsTest {
 
   @Test
   void theSortByUsersTakesEveryFigureFromTheSameEvents() {
-    post(event("cart", 0, "ann"), event("cart", 0, "bob"));
-    server.copyRollups();
+    post(eventOfNow("cart", "ann"), eventOfNow("cart", "bob"));
     try (var stores = new DirectStoreAccess(server)) {
       // As if the second event were indexed but not yet flushed.
       stores.sql("UPDATE stack_rollups SET total = 1 WHERE %s", ofProject());

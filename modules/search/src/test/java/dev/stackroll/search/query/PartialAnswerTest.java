@@ -75,7 +75,8 @@ class PartialAnswerTest {
 
   @Test
   void aQueryPastItsTimeLimitNamesTheLimit() {
-    stores.start(new QueryLimits(FilterLimits.DEFAULT, Duration.ZERO));
+    stores.start(
+        new QueryLimits(FilterLimits.DEFAULT, QueryLimits.DEFAULT.eventsPerScan(), Duration.ZERO));
     assertThatThrownBy(
             () -> QueryEndpoints.RANK_STACKS.ask(stores.vertx, SearchTestStores.list("")).await())
         .hasMessageContaining("time limit");

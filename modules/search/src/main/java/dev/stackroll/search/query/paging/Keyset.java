@@ -5,6 +5,7 @@ import dev.stackroll.search.condition.Condition;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.query.EsqlRow;
 import dev.stackroll.search.schema.Column;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,26 @@ public record Keyset(
     return sortAndLimit(skipToStart(statement), rows);
   }
 
-  EsqlStatement skipToStart(EsqlStatement statement) {
+  public Keyset by(String otherSortColumn) {
+    return new Keyset(otherSortColumn, descending, idColumn, idDescending, after);
+  }
+
+  public Keyset fromTop() {
+    return new Keyset(sortColumn, descending, idColumn, idDescending, null);
+  }
+
+  public Comparator<ListPosition> order() {
+    Comparator<ListPosition> byValue = Comparator.comparingLong(ListPosition::sortValue);
+    Comparator<ListPosition> byId = Comparator.comparing(ListPosition::id);
+    return (descending ? byValue.reversed() : byValue)
+        .thenComparing(idDescending ? byId.reversed() : byId);
+  }
+
+  public boolean includes(ListPosition position) {
+    return after == null || order().compare(position, after) > 0;
+  }
+
+  public EsqlStatement skipToStart(EsqlStatement statement) {
     if (after == null) {
       return statement;
     }

@@ -122,7 +122,7 @@ public record EventSelection(
 
   /** A test of a column that neither a row nor its facets have needs raw events. */
   public Future<CoverageByRowKind> findRowCoverage() {
-    if (hasMixedFilter() || !columnsBeyondWholeRows().allMatch(Facet.COLUMNS::contains)) {
+    if (!columnsBeyondWholeRows().allMatch(Facet.COLUMNS::contains)) {
       return Future.succeededFuture(CoverageByRowKind.NONE);
     }
     return readScope.findRowCoverage(range).map(found -> needsFacets() ? found.byFacets() : found);

@@ -65,16 +65,10 @@ public final class StackRanking {
   public Future<Page<StackWithFigures>> run() {
     Future<EventSelection> unmixed = new StackFilterResolver(esql, selected).resolveIfMixed();
     Future<Page<StackWithFigures>> page =
-        findRowCoverage()
+        selected
+            .findRowCoverage()
             .compose(coverage -> unmixed.compose(events -> readPage(events, coverage)));
     return new ProjectUserCounter(esql, selected.readScope(), pager.range()).addTo(page, query);
-  }
-
-  /** Users do not add up across rows. The other figures then avoid rows too, so that all agree. */
-  private Future<CoverageByRowKind> findRowCoverage() {
-    return rankedFigure == StackFigure.USERS
-        ? Future.succeededFuture(CoverageByRowKind.NONE)
-        : selected.findRowCoverage();
   }
 
   private Future<Page<StackWithFigures>> readPage(
@@ -82,15 +76,40 @@ public final class StackRanking {
     // Elasticsearch ranks its copies of the rollup rows. The other figures use PostgreSQL's rows.
     EventSelection inElasticsearch = events.tiledWith(coverage.stackRowsInElasticsearch());
     Future<Page<StackWithFigures>> page =
-        rankStackIds(inElasticsearch)
-            .compose(
-                ranked ->
-                    addStacksAndFigures(ranked, events.tiledWith(coverage.stackRowsInPostgres())));
+        rankedFigure == StackFigure.USERS
+            ? rankByUsers(events, events.tiledWith(coverage.facets()))
+            : rank(inElasticsearch, events.tiledWith(coverage.stackRowsInPostgres()));
     return pager.addTotal(page, esql, () -> countStacks(inElasticsearch));
   }
 
+  /** Only a row that was divided into facets knows how many users it has. */
+  private Future<Page<StackWithFigures>> rankByUsers(EventSelection raw, EventSelection divided) {
+    if (divided.tiles() == null || divided.hasMixedFilter()) {
+      return rank(raw, raw);
+    }
+    return new UserRanking(esql, divided, start(), pager.rowsToRead())
+        .find()
+        .compose(
+            found ->
+                found.isEmpty()
+                    ? rank(raw, raw)
+                    : addStacks(
+                        found.get().positions(), Future.succeededFuture(found.get().figures())));
+  }
+
+  private Future<Page<StackWithFigures>> rank(EventSelection forOrder, EventSelection forOthers) {
+    var others =
+        new StackFigureReader(esql, forOthers, EnumSet.complementOf(EnumSet.of(rankedFigure)));
+    return rankStackIds(forOrder)
+        .compose(ranked -> addStacks(ranked, others.read(pager.idsWithinLimit(ranked))));
+  }
+
+  private Keyset start() {
+    return pager.keyset(rankedFigure.column(), STACK_ID, TieOrder.ASCENDING_ID);
+  }
+
   private Future<List<ListPosition>> rankStackIds(EventSelection events) {
-    Keyset keyset = pager.keyset(rankedFigure.column(), STACK_ID, TieOrder.ASCENDING_ID);
+    Keyset keyset = start();
     int rows = pager.rowsToRead();
     if (events.hasMixedFilter()) {
       return esql.run(keyset.take(joinThenAggregate(events), rows)).map(keyset::positionsOf);
@@ -107,7 +126,7 @@ public final class StackRanking {
     }
     return events
         .fromJoinedGroups(
-            (from, keys) -> from.pipe("STATS %s BY %s", rankedFigure.ofEvents(), keys))
+            (from, keys) -> from.pipe("STATS %s BY %s", events.aggregateOf(rankedFigure), keys))
         .pipe("STATS %s BY %s", merge.get(), STACK_ID);
   }
 
@@ -115,11 +134,8 @@ public final class StackRanking {
     return from.pipe("STATS %s BY %s", events.aggregateOf(rankedFigure), STACK_ID);
   }
 
-  private Future<Page<StackWithFigures>> addStacksAndFigures(
-      List<ListPosition> ranked, EventSelection events) {
-    Future<Map<String, Figures>> others =
-        new StackFigureReader(esql, events, EnumSet.complementOf(EnumSet.of(rankedFigure)))
-            .read(pager.idsWithinLimit(ranked));
+  private Future<Page<StackWithFigures>> addStacks(
+      List<ListPosition> ranked, Future<Map<String, Figures>> others) {
     return pager
         .loadPage(ranked, stacks::loadPage)
         .compose(

@@ -1,0 +1,129 @@
+package dev.stackroll.search.query.stacks;
+
+import static dev.stackroll.search.query.selection.EventSelection.STACK_ID;
+
+import dev.stackroll.rollup.sketch.UserSketch;
+import dev.stackroll.search.condition.EsqlStatement;
+import dev.stackroll.search.query.EsqlRunner;
+import dev.stackroll.search.query.paging.Keyset;
+import dev.stackroll.search.query.paging.ListPosition;
+import dev.stackroll.search.query.paging.WindowedJoin;
+import dev.stackroll.search.query.selection.EventSelection;
+import dev.stackroll.search.query.selection.StackFigure;
+import dev.stackroll.search.query.stacks.StackFigureReader.Figures;
+import io.vertx.core.Future;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds a page of the ranking by users from rollup rows. Users do not add up across rows, but a
+ * stack has no more than the sum of its rows' users, and no fewer than its largest row. So
+ * Elasticsearch orders the stacks by the bound that favours them, and their sketches are merged in
+ * that order until the next stack could no longer reach the page.
+ */
+final class UserRanking {
+  /** The positions of a page's stacks, and all figures of at least those stacks. */
+  record Ranked(List<ListPosition> positions, Map<String, Figures> figures) {}
+
+  /** To merge the sketches of more stacks beyond the page costs more than to count raw events. */
+  private static final int SPARE_CANDIDATES = 200;
+
+  /** An estimate may pass a bound by its error, which is under a tenth of this share. */
+  private static final int MARGIN_PERCENT = 5;
+
+  private static final String MOST = "most_users";
+  private static final String FEWEST = "fewest_users";
+
+  private final EsqlRunner esql;
+  private final EventSelection events;
+  private final Keyset start;
+  private final int rows;
+  private final Map<String, Figures> figures = new HashMap<>();
+
+  /** The events must be tiled with rows that know their users, and have no mixed filter. */
+  UserRanking(EsqlRunner esql, EventSelection events, Keyset start, int rows) {
+    this.esql = esql;
+    this.events = events;
+    this.start = start;
+    this.rows = rows;
+  }
+
+  /** Gives nothing if the bounds leave too many stacks in doubt. */
+  Future<Optional<Ranked>> find() {
+    Keyset byBestCase = start.by(start.descending() ? MOST : FEWEST).fromTop();
+    return new WindowedJoin(esql, rows + SPARE_CANDIDATES, (some, top) -> boundsOf(some))
+        .findFirstRows(events, byBestCase)
+        .compose(candidates -> countMore(candidates, 0));
+  }
+
+  /** Leaves out the stacks that lie before the start even in their worst case. */
+  private EsqlStatement boundsOf(EventSelection some) {
+    EsqlStatement bounds =
+        some.fromCandidates()
+            .pipe(
+                "STATS summed = SUM(user_count), largest = MAX(user_count), raw = COUNT(user_hash)"
+                    + " BY %s",
+                STACK_ID)
+            .pipe(
+                "EVAL most = COALESCE(summed, 0) + raw,"
+                    + " fewest = GREATEST(COALESCE(largest, 0), LEAST(raw, TO_LONG(1)))")
+            .pipe(
+                "EVAL %s = %s, %s = %s",
+                MOST, widened("most", MARGIN_PERCENT), FEWEST, widened("fewest", -MARGIN_PERCENT));
+    return start.by(start.descending() ? FEWEST : MOST).skipToStart(bounds);
+  }
+
+  private static String widened(String bound, int percent) {
+    return "%1$s + %1$s * %2$d / 100 * TO_LONG(%1$s > %3$d)"
+        .formatted(bound, percent, UserSketch.MAX_EXACT);
+  }
+
+  private Future<Optional<Ranked>> countMore(List<ListPosition> candidates, int counted) {
+    List<ListPosition> page = pageSoFar();
+    boolean isPageFull = page.size() == rows;
+    int inDoubt =
+        isPageFull
+            ? (int)
+                candidates.stream()
+                    .filter(each -> start.order().compare(each, page.get(rows - 1)) <= 0)
+                    .count()
+            : candidates.size();
+    if (inDoubt == rows + SPARE_CANDIDATES && (counted > 0 || !canFillPage(candidates))) {
+      return Future.succeededFuture(Optional.empty());
+    }
+    if (inDoubt <= counted) {
+      return Future.succeededFuture(Optional.of(new Ranked(page, figures)));
+    }
+    int upTo = counted == 0 ? Math.min(inDoubt, firstRound(candidates)) : inDoubt;
+    List<String> ids = candidates.subList(counted, upTo).stream().map(ListPosition::id).toList();
+    return new StackFigureReader(esql, events, EnumSet.allOf(StackFigure.class))
+        .read(ids)
+        .onSuccess(figures::putAll)
+        .compose(read -> countMore(candidates, upTo));
+  }
+
+  private boolean canFillPage(List<ListPosition> candidates) {
+    return firstRound(candidates) < candidates.size();
+  }
+
+  /**
+   * The candidates whose bounds lie on both sides of the start may all belong to earlier pages.
+   * Half a page more than is needed usually spares a second round.
+   */
+  private int firstRound(List<ListPosition> candidates) {
+    long aroundStart = candidates.stream().filter(each -> !start.includes(each)).count();
+    return (int) aroundStart + rows + Math.min(rows, SPARE_CANDIDATES) / 2;
+  }
+
+  private List<ListPosition> pageSoFar() {
+    return figures.entrySet().stream()
+        .map(stack -> new ListPosition(stack.getValue().get(StackFigure.USERS), stack.getKey()))
+        .filter(start::includes)
+        .sorted(start.order())
+        .limit(rows)
+        .toList();
+  }
+}
