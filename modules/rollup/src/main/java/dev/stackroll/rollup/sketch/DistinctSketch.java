@@ -3,7 +3,6 @@ package dev.stackroll.rollup.sketch;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.stackroll.model.Binary;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -37,23 +36,36 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
   }
 
   public void addAll(LongStream hashes) {
-    addPrefixes(sortedDistinct(hashes.mapToInt(DistinctSketch::prefixOf).toArray()));
+    addPrefixes(Prefixes.sortedDistinct(hashes.mapToInt(DistinctSketch::prefixOf).toArray()));
   }
 
-  /** This equals adding each sketch, but copies the list only once. */
+  /** This equals adding each sketch, but copies the list only once for many of them. */
   public void addAll(List<? extends DistinctSketch<S>> sketches) {
-    int[] more =
-        new int[sketches.stream().mapToInt((DistinctSketch<S> each) -> each.prefixes.length).sum()];
+    int next = 0;
+    while (next < sketches.size() && registers == null) {
+      next = addSomeFrom(next, sketches);
+    }
+    sketches.subList(next, sketches.size()).forEach(this::add);
+  }
+
+  /** Adds only as many as could fill the list, since registers need no sorting. Gives the next. */
+  private int addSomeFrom(int first, List<? extends DistinctSketch<S>> sketches) {
+    int past = first;
     int size = 0;
-    for (DistinctSketch<S> other : sketches) {
+    while (past < sketches.size() && size <= maxExact()) {
+      DistinctSketch<S> other = sketches.get(past++);
+      size += other.prefixes.length;
+    }
+    int[] more = new int[size];
+    for (DistinctSketch<S> other : sketches.subList(first, past)) {
       if (other.registers != null) {
         add(other);
       }
-      for (int prefix : other.prefixes) {
-        more[size++] = prefix;
-      }
+      size -= other.prefixes.length;
+      System.arraycopy(other.prefixes, 0, more, size, other.prefixes.length);
     }
-    addPrefixes(sortedDistinct(more));
+    addPrefixes(Prefixes.sortedDistinct(more));
+    return past;
   }
 
   /** The other sketch stays as it was. */
@@ -69,7 +81,7 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
     if (registers != null) {
       register(more, registers);
     } else {
-      prefixes = union(prefixes, more);
+      prefixes = Prefixes.union(prefixes, more);
       if (prefixes.length > maxExact()) {
         toRegisters();
       }
@@ -164,48 +176,6 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
       mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
       registers.add(mixed ^ (mixed >>> 31));
     }
-  }
-
-  private static int[] union(int[] left, int[] right) {
-    if (left.length == 0 || right.length == 0) {
-      return left.length == 0 ? right : left;
-    }
-    if (right.length == 1) {
-      return with(left, right[0]);
-    }
-    int[] both = new int[left.length + right.length];
-    int size = 0;
-    for (int l = 0, r = 0; l < left.length || r < right.length; ) {
-      int next =
-          r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
-      if (size == 0 || both[size - 1] != next) {
-        both[size++] = next;
-      }
-    }
-    return Arrays.copyOf(both, size);
-  }
-
-  /** Sorts in place, because a stream would box each value to drop the duplicates. */
-  private static int[] sortedDistinct(int[] values) {
-    Arrays.sort(values);
-    int size = 0;
-    for (int value : values) {
-      if (size == 0 || values[size - 1] != value) {
-        values[size++] = value;
-      }
-    }
-    return size == values.length ? values : Arrays.copyOf(values, size);
-  }
-
-  private static int[] with(int[] sorted, int prefix) {
-    int place = -Arrays.binarySearch(sorted, prefix) - 1;
-    if (place < 0) {
-      return sorted;
-    }
-    int[] longer = Arrays.copyOf(sorted, sorted.length + 1);
-    System.arraycopy(sorted, place, longer, place + 1, sorted.length - place);
-    longer[place] = prefix;
-    return longer;
   }
 
   private static int prefixOf(long hash) {

@@ -73,7 +73,7 @@ public record EventHistoryReader(QueryContext context, TimeRange range) {
     if (totals.isEmpty()) {
       return anyTime();
     }
-    var stored = new StoredEvent(event);
+    var stored = new QueriedEvent(event);
     long from = BlockKey.minuteOf(RollupTier.DAY.bucketOf(range.start(), context.rules().zone()));
     Tuple arguments =
         Tuple.of(context.projectId(), totals.get().id(), stored.inBlockKeys(), from, MAX_BLOCKS);
@@ -83,7 +83,7 @@ public record EventHistoryReader(QueryContext context, TimeRange range) {
         .compose(context.budget().onWorker(blocks -> firstDayIn(blocks, stored, from)));
   }
 
-  private Instant firstDayIn(List<Row> blocks, StoredEvent event, long from) {
+  private Instant firstDayIn(List<Row> blocks, QueriedEvent event, long from) {
     LongStream.Builder days = LongStream.builder();
     for (Row block : blocks) {
       BlockCursor.forEachRow(

@@ -84,7 +84,7 @@ final class RollupStatement {
   final ZoneId zone;
   final SubQuery query;
   final RollupDefinition definition;
-  final StoredEvent event;
+  final QueriedEvent event;
   final List<Span> spans = new ArrayList<>();
   final String sql;
 
@@ -94,7 +94,7 @@ final class RollupStatement {
     this.query = query;
     this.sources = sources;
     definition = requireNonNull(sources.definition());
-    event = new StoredEvent(query.event());
+    event = new QueriedEvent(query.event());
     Stream.of(RollupTier.values()).forEach(this::addSpans);
     String mayHoldValues =
         definition.dimensions().stream()

@@ -38,7 +38,28 @@ final class RowAdder {
   private static final int SUM_BYTES = 256;
   private static final int SKETCH_BYTES = 48;
 
-  private record Key(Instant time, List<@Nullable String> group) {}
+  /** One is made for every row, and comparing lists would take most of a read's time. */
+  private static final class Key {
+    final Instant time;
+    final @Nullable String[] group;
+
+    Key(Instant time, @Nullable String[] group) {
+      this.time = time;
+      this.group = group;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that
+          && time.equals(that.time)
+          && Arrays.equals(group, that.group);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * time.hashCode() + Arrays.hashCode(group);
+    }
+  }
 
   private static final class Sum {
     final Measures measures = new Measures();
@@ -84,9 +105,9 @@ final class RowAdder {
     sums.forEach(
         (key, sum) -> {
           sum.measures.visitors().addAll(sum.sketches);
-          Lookup stored = name -> key.group().get(grouped.indexOf(name));
-          Lookup all = query.timeline().withTimeDimensions(key.time(), stored);
-          collector.add(key.time(), all, sum.measures, sum.countedVisitors);
+          Lookup stored = name -> key.group[grouped.indexOf(name)];
+          Lookup all = query.timeline().withTimeDimensions(key.time, stored);
+          collector.add(key.time, all, sum.measures, sum.countedVisitors);
         });
     sums.clear();
     heldBytes = 0;
@@ -138,7 +159,7 @@ final class RowAdder {
       for (int i = 0; i < group.length; i++) {
         group[i] = row.value(placesOfGrouped[i]);
       }
-      var key = new Key(time, Arrays.asList(group));
+      var key = new Key(time, group);
       Sum sum = sums.get(key);
       if (sum == null) {
         sum = new Sum();

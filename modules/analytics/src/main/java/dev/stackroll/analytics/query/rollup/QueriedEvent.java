@@ -7,11 +7,11 @@ import dev.stackroll.rollup.blocks.BlockKey;
 import java.util.List;
 
 /** The event that a query asks for, under the names that its rows may have. */
-final class StoredEvent {
+final class QueriedEvent {
   private final List<String> names;
   private final boolean isAnyStacked;
 
-  StoredEvent(String name) {
+  QueriedEvent(String name) {
     names = List.copyOf(Text.accentForms(name));
     isAnyStacked = name.equals(RollupDefinition.ANY_STACKED);
   }
