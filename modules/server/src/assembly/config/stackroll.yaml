@@ -113,5 +113,7 @@ limits:
   filter-length: 8192
   filter-depth: 32
   filter-terms: 1024
+  # The raw events that Elasticsearch groups at once. An analytics query reads more in portions.
+  events-per-scan: 1000000
   # For one read, at most 10m.
   query-timeout: 30s

@@ -156,7 +156,8 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
                             projectId,
                             rules,
                             query.now(),
-                            filters));
+                            filters,
+                            queryLimits.eventsPerScan()));
     return rulesStore
         .current(projectId)
         .compose(contextUnder)

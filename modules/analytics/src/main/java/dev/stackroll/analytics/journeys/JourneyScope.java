@@ -3,7 +3,7 @@ package dev.stackroll.analytics.journeys;
 import static java.util.stream.Collectors.joining;
 
 import dev.stackroll.analytics.query.QueryContext;
-import dev.stackroll.analytics.query.execute.SubQueryReader;
+import dev.stackroll.analytics.query.execute.SegmentReader;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.MetricSubject;
 import dev.stackroll.analytics.query.model.Timeline;
@@ -18,7 +18,6 @@ import dev.stackroll.model.Text;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.Hit;
 import dev.stackroll.model.analytics.Retention;
-import dev.stackroll.model.query.AnalyticsQuery;
 import dev.stackroll.model.query.QueryPlan;
 import dev.stackroll.model.query.Segment;
 import dev.stackroll.search.client.IndexNames;
@@ -77,20 +76,21 @@ final class JourneyScope {
   }
 
   /**
-   * Runs the action on the events of those who are in all of the segments.
+   * Runs the action on the events of those who are in all of the segments, for one portion of the
+   * visitors after another.
    *
    * @param essential how many of the first subjects must be complete. The others are read as far as
    *     they are kept, and take no time away.
    */
   Future<QueryPlan> read(
       List<Segment> segments, int essential, Function<JourneyEvents, Future<Void>> action) {
-    var subQueries = new SubQueryReader(context, AnalyticsQuery.Source.RAW, List.of());
+
     Future<List<String>> expired = findExpiredEvents(subjects.subList(0, essential));
     Future<SegmentMembers> members =
         context
             .budget()
             .compute(() -> QueryResolver.of(context).segments(segments))
-            .compose(resolved -> subQueries.readMembers(resolved, range, zone));
+            .compose(resolved -> new SegmentReader(context, zone).read(resolved, range));
     return Future.all(expired, members)
         .compose(both -> readKeptTime(expired.result(), members.result(), action));
   }
@@ -122,8 +122,12 @@ final class JourneyScope {
     Retention retention = context.rules().retention();
     TimeRange kept = range.from(retention.rawCutoff(events.stream(), context.now()));
     TimeRange complete = range.from(retention.rawCompleteFrom(events.stream(), context.now()));
-    return action
-        .apply(eventsDuring(kept, members))
+    return context
+        .budget()
+        .inSequence(
+            members.portions(),
+            portion ->
+                action.apply(eventsDuring(kept, members.within(portion)).where(portion.visitors())))
         .map(read -> QueryPlan.of(List.of(plan(kept, complete, events), members.plan())));
   }
 

@@ -21,12 +21,14 @@ public record QueryContext(
     long projectId,
     AnalyticsRules rules,
     Instant now,
-    FilterRules filterRules) {
+    FilterRules filterRules,
+    int eventsPerScan) {
   /** Runs a read that may fail with {@link TooManyGroups}, and then gives back its memory. */
   public <T> Future<T> forSection(Function<QueryContext, Future<T>> read) {
     QueryBudget own = budget.forSection();
     var context =
-        new QueryContext(own, database, esql, currencies, projectId, rules, now, filterRules);
+        new QueryContext(
+            own, database, esql, currencies, projectId, rules, now, filterRules, eventsPerScan);
     return Future.succeededFuture(context).compose(read).andThen(outcome -> own.end());
   }
 

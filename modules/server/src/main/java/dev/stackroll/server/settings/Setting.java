@@ -55,6 +55,7 @@ public enum Setting {
   LIMITS_FILTER_LENGTH("limits.filter-length", "8192"),
   LIMITS_FILTER_DEPTH("limits.filter-depth", "32"),
   LIMITS_FILTER_TERMS("limits.filter-terms", "1024"),
+  LIMITS_EVENTS_PER_SCAN("limits.events-per-scan", "1000000"),
   LIMITS_QUERY_TIMEOUT("limits.query-timeout", "30s");
 
   private final String key;

@@ -268,6 +268,7 @@ public record Settings(
             values.integer(Setting.LIMITS_FILTER_LENGTH, 1, 1_000_000),
             values.integer(Setting.LIMITS_FILTER_DEPTH, 1, FilterLimits.DEEPEST_ALLOWED),
             values.integer(Setting.LIMITS_FILTER_TERMS, 1, 100_000)),
+        values.integer(Setting.LIMITS_EVENTS_PER_SCAN, 2_000, 100_000_000),
         values.duration(Setting.LIMITS_QUERY_TIMEOUT, "1ms", "10m"));
   }
 

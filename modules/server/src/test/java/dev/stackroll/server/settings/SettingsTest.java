@@ -86,6 +86,7 @@ class SettingsTest {
             limits.filter-length STACKROLL_LIMITS_FILTER_LENGTH 8192
             limits.filter-depth STACKROLL_LIMITS_FILTER_DEPTH 32
             limits.filter-terms STACKROLL_LIMITS_FILTER_TERMS 1024
+            limits.events-per-scan STACKROLL_LIMITS_EVENTS_PER_SCAN 1000000
             limits.query-timeout STACKROLL_LIMITS_QUERY_TIMEOUT 30s
             """);
   }

@@ -2,14 +2,9 @@ package dev.stackroll.analytics.query.execute;
 
 import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
-import com.carrotsearch.hppc.LongHashSet;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
-import dev.stackroll.analytics.query.model.GroupKey;
-import dev.stackroll.analytics.query.model.Metric;
-import dev.stackroll.analytics.query.model.RawStatistic;
 import dev.stackroll.analytics.query.model.ResolvedQuery;
-import dev.stackroll.analytics.query.model.ResultCell;
 import dev.stackroll.analytics.query.plan.EventHistory;
 import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
@@ -27,7 +22,6 @@ import dev.stackroll.rollup.measures.ValueSums;
 import io.vertx.core.Future;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Plans a sub-query, and reads its rollup rows and its raw events at the same time. */
@@ -55,31 +49,9 @@ public final class SubQueryReader {
     return read(query, wantedGroups, query.needsRawEvents() ? Source.RAW : allowedSource);
   }
 
-  /** Finds out who is in the segments. Their ids stay in Java, and never go to Elasticsearch. */
-  public Future<SegmentMembers> readMembers(
+  Future<SegmentMembers> readMembers(
       List<ResolvedQuery.ResolvedSegment> segments, TimeRange range, ZoneId zone) {
-    return Future.all(segments.stream().map(each -> readIds(each, range, zone)).toList())
-        .map(all -> new SegmentMembers(all.list()));
-  }
-
-  private Future<SegmentMembers.Matched> readIds(
-      ResolvedQuery.ResolvedSegment segment, TimeRange range, ZoneId zone) {
-    Metric.Aggregate ids = segment.ids();
-    return new GoalNameResolver(context)
-        .resolve(ids.subject())
-        .map(subject -> new Metric.Aggregate(subject, ids.reading(), ""))
-        .map(resolved -> SubQuery.ofTotal(resolved, range, zone))
-        .compose(query -> read(query, DimensionFilter.always()))
-        .map(read -> new SegmentMembers.Matched(segment.segment(), idsIn(read, ids), read.plan()));
-  }
-
-  private static LongHashSet idsIn(SubQueryRead read, Metric.Aggregate ids) {
-    ResultCell cell = read.cells().getOrDefault(GroupKey.ALL, Map.of()).get(0);
-    return cell != null
-            && cell.gathererOf((RawStatistic) ids.reading(), null)
-                instanceof RawStatistic.KeyGatherer gatherer
-        ? gatherer.keys()
-        : new LongHashSet();
+    return new SegmentReader(context, zone).read(segments, range);
   }
 
   private Future<SubQueryRead> read(SubQuery query, DimensionFilter wantedGroups, Source source) {

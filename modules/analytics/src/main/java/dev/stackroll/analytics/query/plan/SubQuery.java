@@ -118,14 +118,18 @@ public record SubQuery(
   }
 
   public SubQuery withFilter(DimensionFilter other) {
-    return with(other, groupBy);
+    return with(other, groupBy, members);
   }
 
   public SubQuery groupedBy(List<String> dimensions) {
-    return with(filter, dimensions);
+    return with(filter, dimensions, members);
   }
 
-  private SubQuery with(DimensionFilter other, List<String> dimensions) {
+  public SubQuery within(SegmentMembers.Portion portion) {
+    return with(filter, groupBy, members.within(portion));
+  }
+
+  private SubQuery with(DimensionFilter other, List<String> dimensions, SegmentMembers admitted) {
     return new SubQuery(
         event,
         other,
@@ -137,7 +141,7 @@ public record SubQuery(
         moneyNames,
         sampleSource,
         statistics,
-        members,
+        admitted,
         companions);
   }
 }

@@ -26,9 +26,12 @@ final class DocumentCounter {
 
   /** The count may be too high, since it ignores what is nested too deeply for Lucene. */
   Future<Long> count(String event, Condition documents) {
-    Condition forLucene =
-        Condition.all(documents.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList());
-    return answers.computeIfAbsent(new Question(indexOf(event), forLucene), this::ask);
+    return answers.computeIfAbsent(new Question(indexOf(event), forLucene(documents)), this::ask);
+  }
+
+  /** Leaves out the conjuncts that are nested too deeply for Lucene. */
+  static Condition forLucene(Condition documents) {
+    return Condition.all(documents.conjuncts().stream().filter(QueryDsl::isShallowEnough).toList());
   }
 
   private Future<Long> ask(Question question) {

@@ -6,6 +6,8 @@ import dev.stackroll.analytics.query.DimensionNames;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.SampleSource;
+import dev.stackroll.analytics.query.plan.SegmentMembers;
+import dev.stackroll.analytics.query.plan.SegmentMembers.Portion;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.result.CellCollector;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -34,6 +37,8 @@ public final class RawEventReader {
   /** All that decides what a scan's shared groups hold. */
   private record Sharing(
       String event,
+      SegmentMembers members,
+      Portion portion,
       RawScan scan,
       List<TimeRange> ranges,
       DimensionFilter filter,
@@ -57,22 +62,32 @@ public final class RawEventReader {
   public Future<Void> read(
       SubQuery query, SourcePlan sources, DimensionFilter wantedGroups, CellCollector collector) {
     boolean isOnlySource = sources.tiles().size() == 1;
+    BiFunction<List<TimeRange>, Portion, Future<Void>> readScans =
+        (ranges, portion) ->
+            Future.all(
+                    RawScan.of(query).stream()
+                        .map(
+                            scan ->
+                                new ScanRead(
+                                    query.within(portion), portion, scan, ranges, isOnlySource))
+                        .map(scan -> scan.into(collector, wantedGroups))
+                        .toList())
+                .mapEmpty();
     return context
         .budget()
         .inSequence(
             Lists.partition(sources.rangesOf(null), RANGES_AT_ONCE),
             ranges ->
-                Future.all(
-                        RawScan.of(query).stream()
-                            .map(scan -> new ScanRead(query, scan, ranges, isOnlySource))
-                            .map(scan -> scan.into(collector, wantedGroups))
-                            .toList())
-                    .mapEmpty());
+                context
+                    .budget()
+                    .inSequence(
+                        query.members().portions(), portion -> readScans.apply(ranges, portion)));
   }
 
   /** One scan of one sub-query. */
   private final class ScanRead {
     private final SubQuery query;
+    private final Portion portion;
     private final RawScan scan;
     private final List<TimeRange> ranges;
     private final TimeRange span;
@@ -80,8 +95,14 @@ public final class RawEventReader {
     /** Visitors can be counted in Elasticsearch only if each cell is one of its groups. */
     private final boolean canCountVisitors;
 
-    ScanRead(SubQuery query, RawScan scan, List<TimeRange> ranges, boolean isOnlySource) {
+    ScanRead(
+        SubQuery query,
+        Portion portion,
+        RawScan scan,
+        List<TimeRange> ranges,
+        boolean isOnlySource) {
       this.query = query;
+      this.portion = portion;
       this.scan = scan;
       this.ranges = ranges;
       span = ranges.get(0).span(ranges.get(ranges.size() - 1));
@@ -119,12 +140,20 @@ public final class RawEventReader {
       List<String> dimensions =
           DimensionNames.stored(Stream.concat(queryDimensions.stream(), query.groupBy().stream()));
       boolean canShare =
-          query.sampleSource() == null
-              && query.members().areEveryone()
-              && !span.contains(query.timeline().nextBreak(span.start()));
+          query.sampleSource() == null && !span.contains(query.timeline().nextBreak(span.start()));
       return sharedTally(count, dimensions)
           .filter(tally -> canShare)
-          .map(tally -> new Sharing(query.event(), scan, ranges, query.filter(), dimensions, tally))
+          .map(
+              tally ->
+                  new Sharing(
+                      query.event(),
+                      query.members(),
+                      portion,
+                      scan,
+                      ranges,
+                      query.filter(),
+                      dimensions,
+                      tally))
           .map(sharing -> shared.computeIfAbsent(sharing, unread -> readShared(unread, count)))
           .orElse(Future.succeededFuture(Optional.empty()));
     }
@@ -198,8 +227,13 @@ public final class RawEventReader {
 
     private Future<Void> run(
         SubQuery part, long count, VisitorTally tally, Consumer<RawGroup> sink) {
-      return new RawScanReader(context, counter, part, scan, sink)
-          .read(documentsOf(part), count, span, tally);
+      return new FrequentValueSplitter(
+              context,
+              counter.indexOf(query.event()),
+              (piece, into) ->
+                  new RawScanReader(context, counter, piece, scan, into)
+                      .read(documentsOf(piece), count, span, tally))
+          .read(part, documentsOf(part), count, sink);
     }
 
     private Condition documentsOf(SubQuery part) {
@@ -207,6 +241,7 @@ public final class RawEventReader {
           ranges.stream().map(range -> RawEventFilter.during(scan.time(), range)).toList();
       return Condition.all(
           context.inProject(),
+          portion.visitors(),
           scan.documents(),
           RawEventFilter.of(part.filter(), scan),
           Condition.any(times));

@@ -12,6 +12,7 @@ import dev.stackroll.rollup.measures.Measures;
 import dev.stackroll.rollup.measures.SumMeasure;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -39,6 +40,12 @@ record RawGroup(Key key, String sample, String currency, Map<String, Long> numbe
     DimensionFilter.Lookup on(Timeline timeline) {
       return timeline.withTimeDimensions(time, dimensions::get);
     }
+  }
+
+  RawGroup with(String dimension, String value) {
+    Map<String, String> dimensions = new HashMap<>(key.dimensions());
+    dimensions.put(dimension, value);
+    return new RawGroup(new Key(key.time(), dimensions), sample, currency, numbers, ids);
   }
 
   long countedVisitors() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import dev.stackroll.analytics.query.model.SampleSource;
 import dev.stackroll.analytics.query.plan.SubQuery;
+import dev.stackroll.model.analytics.Dimensions;
 import dev.stackroll.model.analytics.EventCurrency;
 import dev.stackroll.search.condition.EsqlStatement;
 import dev.stackroll.search.hits.HitColumns;
@@ -114,9 +115,14 @@ final class RawGroupStatement {
   private List<String> writeGroupColumns(EsqlStatement statement) {
     List<String> columns = new ArrayList<>();
     for (String dimension : dimensions) {
-      String column = "dimension" + columns.size();
-      scan.extract(statement, dimension, column);
-      columns.add(column);
+      if (Dimensions.isCustom(dimension)) {
+        String column = "dimension" + columns.size();
+        scan.extract(statement, dimension, column);
+        columns.add(column);
+      } else {
+        // ES|QL groups a field by the numbers of its terms, four times as fast as a copy of it.
+        columns.add(scan.columnOf(dimension).name());
+      }
     }
     if (partStarts.size() > 1) {
       String starts =

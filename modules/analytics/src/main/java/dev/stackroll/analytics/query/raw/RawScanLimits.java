@@ -10,7 +10,7 @@ import dev.stackroll.analytics.query.QueryContext;
  */
 record RawScanLimits(int summedEvents) {
   static RawScanLimits of(QueryContext context) {
-    return new RawScanLimits(1_000_000);
+    return new RawScanLimits(context.eventsPerScan());
   }
 
   /** Elasticsearch holds every visitor of a statement that counts them exactly. */
@@ -31,6 +31,11 @@ record RawScanLimits(int summedEvents) {
   /** So few visitors are listed sooner than a second statement counts them. */
   int alwaysListedEvents() {
     return listedEvents() / 10;
+  }
+
+  /** Cutting a value out of so many events takes as long as a further statement does. */
+  int eventsOfFrequentValue() {
+    return summedEvents / 50;
   }
 
   int groupsInReply() {
