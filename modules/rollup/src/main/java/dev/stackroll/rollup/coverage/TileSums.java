@@ -57,7 +57,7 @@ public record TileSums(Vertx vertx, Database database) {
     }
   }
 
-  /** This many rows take 20 MB if all have the largest sketches. */
+  /** This many rows take 20 MB if all have the largest sketches. Two fetches are held at once. */
   private static final int ROWS_PER_FETCH = 500;
 
   /** The format arguments are a table of owners, and a query of one owner's rows in one tile. */
@@ -138,24 +138,26 @@ public record TileSums(Vertx vertx, Database database) {
             transaction
                 .prepare(sql)
                 .compose(
-                    statement ->
-                        addRest(statement.cursor(arguments), new HashMap<>(), betweenFetches)
-                            .eventually(statement::close)));
+                    statement -> {
+                      Cursor cursor = statement.cursor(arguments);
+                      return cursor
+                          .read(ROWS_PER_FETCH)
+                          .compose(rows -> addRest(cursor, rows, new HashMap<>(), betweenFetches))
+                          .eventually(statement::close);
+                    }));
   }
 
+  /** PostgreSQL finds the next rows while these are being added. */
   private Future<Map<String, Sum>> addRest(
-      Cursor cursor, Map<String, Sum> sums, Runnable betweenFetches) {
+      Cursor cursor, RowSet<Row> rows, Map<String, Sum> sums, Runnable betweenFetches) {
+    Future<Map<String, Sum>> added = vertx.executeBlocking(() -> add(rows, sums), false);
+    if (!cursor.hasMore()) {
+      return added;
+    }
+    betweenFetches.run();
     return cursor
         .read(ROWS_PER_FETCH)
-        .compose(rows -> vertx.executeBlocking(() -> add(rows, sums), false))
-        .compose(
-            added -> {
-              if (!cursor.hasMore()) {
-                return Future.succeededFuture(added);
-              }
-              betweenFetches.run();
-              return addRest(cursor, added, betweenFetches);
-            });
+        .compose(next -> added.compose(soFar -> addRest(cursor, next, soFar, betweenFetches)));
   }
 
   private static Map<String, Sum> add(RowSet<Row> rows, Map<String, Sum> sums) {

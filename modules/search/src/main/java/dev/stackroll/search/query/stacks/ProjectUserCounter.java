@@ -48,7 +48,8 @@ record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range)
         .compose(
             sums ->
                 sums.isPresent()
-                    ? Future.succeededFuture(Maps.transformValues(sums.get(), Sum::users))
+                    ? Future.succeededFuture(
+                        Map.copyOf(Maps.transformValues(sums.get(), Sum::users)))
                     : countInRawEvents(events, ids));
   }
 
