@@ -25,16 +25,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the first rows of a list whose groups do not fit in memory. It reads one section of the
- * groups after another in full, and keeps only the leading rows and the count. A section is a range
- * of a dimension's values, which both rollup rows and raw events can be filtered by.
+ * Finds the first rows of a list whose groups do not fit in memory. It reads the groups in full, in
+ * sections, and keeps only the leading rows and the count. A section is a range of a dimension's
+ * values, which both rollup rows and raw events can be filtered by.
  */
 final class LongListRanker {
   /** Nothing is known of the list's length at first, so this is the first section's part of it. */
   private static final double FIRST_WIDTH = 1 / 32.0;
 
-  /** Later sections aim to fill this much of their room, since their sizes are only estimates. */
-  private static final double AIMED_FULLNESS = 0.75;
+  /** Later sections aim to fill this much of their room, since two are held at once. */
+  private static final double AIMED_FULLNESS = 0.5;
 
   private static final double MAX_GROWTH = 8;
 
@@ -97,8 +97,12 @@ final class LongListRanker {
     this.knownOrder = knownOrder;
   }
 
+  /** Both halves are read at once, so that one is added up while the other waits for a store. */
   private Future<RowLister.Listing> list(TooManyGroups overflow) {
-    return readFrom(DimensionFilter.always(), overflow, 0, FIRST_WIDTH)
+    int values = overflow.values().size();
+    return Future.all(
+            readBetween(DimensionFilter.always(), overflow, 0, values / 2, FIRST_WIDTH),
+            readBetween(DimensionFilter.always(), overflow, values / 2, values, FIRST_WIDTH))
         .map(
             all ->
                 new ResultTable(query, timelines.get(0), Map.of(), Map.of(), QueryPlan.of(plans)))
@@ -106,20 +110,19 @@ final class LongListRanker {
   }
 
   /**
-   * Reads the groups that pass {@code whole}, which overflowed, from one of the sampled values on.
+   * Reads the groups that pass {@code whole}, which overflowed, for a run of the sampled values.
    *
-   * @param width the part of the sampled values that the next section takes
+   * @param width the part of all sampled values that the next section takes
    */
-  private Future<Void> readFrom(
-      DimensionFilter whole, TooManyGroups overflow, int first, double width) {
-    int values = overflow.values().size();
-    if (first == values) {
+  private Future<Void> readBetween(
+      DimensionFilter whole, TooManyGroups overflow, int first, int end, double width) {
+    if (first == end) {
       return Future.succeededFuture();
     }
-    int past = Math.min(values, first + (int) Math.ceil(width * values));
+    int past = Math.min(end, first + (int) Math.ceil(width * overflow.values().size()));
     return readSection(whole.and(rangeOf(overflow, first, past)))
         .map(fullness -> width * Math.min(MAX_GROWTH, AIMED_FULLNESS / fullness))
-        .compose(next -> readFrom(whole, overflow, past, Math.min(1, next)));
+        .compose(next -> readBetween(whole, overflow, past, end, Math.min(1, next)));
   }
 
   /**
@@ -149,7 +152,10 @@ final class LongListRanker {
         .recover(
             failure ->
                 TooManyGroups.behind(failure)
-                    .map(overflow -> readFrom(section, overflow, 0, 1 / 4.0).map(2.0))
+                    .map(
+                        overflow ->
+                            readBetween(section, overflow, 0, overflow.values().size(), 1 / 4.0)
+                                .map(2.0))
                     .orElseGet(() -> Future.failedFuture(failure)));
   }
 
@@ -162,7 +168,7 @@ final class LongListRanker {
                 all -> {
                   List<ResultTable> tables = all.list();
                   var lister = new RowLister(query, budget, Iterables.get(tables, 1, null));
-                  add(lister.list(tables.get(0), isIn(section)));
+                  add(lister.unorderedRows(tables.get(0), isIn(section)), tables.get(0).plan());
                   return budget.fullness();
                 }));
   }
@@ -172,13 +178,13 @@ final class LongListRanker {
     return group -> section.holds(name -> group.get(query.groupBy().indexOf(name)));
   }
 
-  private void add(RowLister.Listing section) {
-    totalRows += section.total();
-    currencies.add(section.rows());
-    plans.add(section.table().plan());
+  private synchronized void add(List<TableRow> section, QueryPlan plan) {
+    totalRows += section.size();
+    currencies.add(section);
+    plans.add(plan);
     Comparator<TableRow> order = knownOrder == null ? query.order().given(currencies) : knownOrder;
     leaders =
-        Stream.concat(leaders.stream(), section.rows().stream())
+        Stream.concat(leaders.stream(), section.stream())
             .collect(Comparators.least(wantedRows, order));
   }
 }

@@ -39,6 +39,14 @@ public record RowLister(ResolvedQuery query, QueryBudget budget, @Nullable Resul
   }
 
   public Listing list(ResultTable table, Predicate<GroupKey> wanted) {
+    List<TableRow> rows = unorderedRows(table, wanted);
+    rows.sort(query.order().among(rows));
+    List<TableRow> kept = limitPerBucket(rows);
+    return new Listing(kept, kept.size(), table);
+  }
+
+  /** Gives the rows before any limit for each bucket, since that depends on their order. */
+  public List<TableRow> unorderedRows(ResultTable table, Predicate<GroupKey> wanted) {
     List<ResultTable> ranges =
         Stream.concat(Stream.of(table), Stream.ofNullable(compared)).toList();
     List<TableRow> rows = new ArrayList<>();
@@ -53,9 +61,7 @@ public record RowLister(ResolvedQuery query, QueryBudget budget, @Nullable Resul
           .filter(row -> hasRequiredEvent(row, ranges) && isKeptByHaving(row))
           .forEach(rows::add);
     }
-    rows.sort(query.order().among(rows));
-    List<TableRow> kept = limitPerBucket(rows);
-    return new Listing(kept, kept.size(), table);
+    return rows;
   }
 
   private Set<GroupKey> groupsOf(List<ResultTable> ranges, Predicate<GroupKey> wanted) {
