@@ -39,6 +39,11 @@ record SmallProjectsPart(BenchStores stores, BenchmarkReport report) {
           seconds(posted - start),
           server.queryNumber(OF_TABLES.formatted("count(*)")));
       double bytes = server.queryNumber(OF_TABLES.formatted("sum(pg_total_relation_size(oid))"));
+      report.line(
+          "Blocks of rollup rows: %,.0f, in %.1f MB and an index of %.1f MB.",
+          server.queryNumber("SELECT count(*) FROM hit_blocks"),
+          server.queryNumber("SELECT pg_table_size('hit_blocks')") / 1e6,
+          server.queryNumber("SELECT pg_indexes_size('hit_blocks')") / 1e6);
       report.targets();
       report.atMost("Megabytes in PostgreSQL", bytes / 1e6, 30);
       report.atMost("Seconds for the flush", seconds(flushed - posted), 5);
