@@ -1,10 +1,13 @@
 package dev.stackroll.search.copier;
 
+import static com.google.common.collect.Comparators.max;
+import static com.google.common.collect.Comparators.min;
 import static dev.stackroll.messaging.Endpoint.Nothing.NOTHING;
 
 import co.elastic.clients.elasticsearch._types.DocStats;
 import co.elastic.clients.elasticsearch._types.StoreStats;
 import co.elastic.clients.elasticsearch.indices.stats.IndexStats;
+import com.google.common.base.Stopwatch;
 import dev.stackroll.catalog.stacks.StackChanges;
 import dev.stackroll.messaging.Notices;
 import dev.stackroll.messaging.SerialJob;
@@ -21,7 +24,6 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,7 +40,15 @@ public final class CopierVerticle extends VerticleBase {
   private static final Duration STACK_INTERVAL = Duration.ofSeconds(1);
 
   /** Late events change an ended bucket again, and each copy then serves for several. */
-  private static final Duration ROLLUP_INTERVAL = Duration.ofSeconds(10);
+  private static final Duration LEAST_ROLLUP_REST = Duration.ofSeconds(10);
+
+  private static final Duration LONGEST_ROLLUP_REST = Duration.ofMinutes(3);
+
+  /**
+   * Each copy of a row reads all its raw events. During an import, or while a backlog drains, the
+   * same large rows keep changing, and copying without a rest would hold up the indexing.
+   */
+  private static final int REST_OVER_WORK = 9;
 
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);
   private static final Duration MEASURE_INTERVAL = Duration.ofSeconds(10);
@@ -61,7 +71,7 @@ public final class CopierVerticle extends VerticleBase {
   private final StackRollupCopier rollups;
   private final SerialJob stackJob = new SerialJob("Copying stack changes", this::copyStacks);
   private final SerialJob rollupJob;
-  private final List<Long> timers = new ArrayList<>();
+  private long stackTimer;
   private boolean stopped;
 
   public CopierVerticle(
@@ -84,15 +94,8 @@ public final class CopierVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    timers.add(vertx.setPeriodic(STACK_INTERVAL.toMillis(), tick -> stackJob.requestRun()));
-    timers.add(
-        vertx.setPeriodic(
-            ROLLUP_INTERVAL.toMillis(),
-            tick -> {
-              if (!rollupJob.isRunning()) {
-                rollupJob.requestRun();
-              }
-            }));
+    stackTimer = vertx.setPeriodic(STACK_INTERVAL.toMillis(), tick -> stackJob.requestRun());
+    copyRollupsAfter(LEAST_ROLLUP_REST);
     vertx.setPeriodic(1, MEASURE_INTERVAL.toMillis(), tick -> measureLookupIndex());
     dropUnusedLater();
     return Future.all(
@@ -107,7 +110,7 @@ public final class CopierVerticle extends VerticleBase {
   /** Lets the running jobs finish, so that a clean stop logs no failure. */
   @Override
   public Future<?> stop() {
-    timers.forEach(vertx::cancelTimer);
+    vertx.cancelTimer(stackTimer);
     stopped = true;
     rollups.stop();
     gauges.forEach(meters::remove);
@@ -133,6 +136,23 @@ public final class CopierVerticle extends VerticleBase {
         .compose(woken -> index.copyChanges(this::announce))
         .onSuccess(copied -> writes.increment(copied.doubleValue()))
         .compose(copied -> purge.purgeSome());
+  }
+
+  private void copyRollupsAfter(Duration rest) {
+    vertx.setTimer(
+        rest.toMillis(),
+        due -> {
+          if (!stopped) {
+            Stopwatch working = Stopwatch.createStarted();
+            rollupJob
+                .requestRun()
+                .map(copied -> working.elapsed().multipliedBy(REST_OVER_WORK))
+                .otherwise(Duration.ZERO)
+                .onSuccess(
+                    earned ->
+                        copyRollupsAfter(min(max(earned, LEAST_ROLLUP_REST), LONGEST_ROLLUP_REST)));
+          }
+        });
   }
 
   private Future<Void> copyRollups() {
