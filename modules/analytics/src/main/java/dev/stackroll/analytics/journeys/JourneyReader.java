@@ -17,8 +17,11 @@ final class JourneyReader {
   /** So many lines take a few MB, if they have no dimensions. */
   private static final int EVENTS_PER_PORTION = 100_000;
 
-  /** Elasticsearch takes a list of up to 65,536 ids. */
-  private static final int VISITORS_PER_PORTION = 20_000;
+  /**
+   * Few sites have more. A list of visitors whose events overflow a portion must be sent again for
+   * each count that splits it.
+   */
+  private static final int EVENTS_PER_VISITOR = 8;
 
   private static final int EVENT_BYTES = 200;
 
@@ -47,7 +50,7 @@ final class JourneyReader {
   /** Reads all events of the visitors who have one of these documents. */
   Future<Void> readVisitorsWith(Condition documents) {
     return events
-        .inPortionsOf(VISITORS_PER_PORTION)
+        .inPortionsOf(eventsPerPortion() / EVENTS_PER_VISITOR)
         .forEachPortion(
             documents,
             List.of(HitColumns.VISITOR),
@@ -72,7 +75,7 @@ final class JourneyReader {
   private Future<Void> read(Condition documents, Future<Void> earlierReads) {
     JourneyEventLines lines = events.lines();
     return events
-        .inPortionsOf(EVENTS_PER_PORTION / (1 + lines.storedDimensions.size() / 2))
+        .inPortionsOf(eventsPerPortion())
         .forEachPortion(
             documents,
             List.of(HitColumns.VISITOR, EventColumns.DATE, HitColumns.POSITION),
@@ -82,6 +85,10 @@ final class JourneyReader {
                     .compose(rows -> Future.all(earlierReads, earlierPortions).map(rows))
                     .compose(rows -> budget.consume(rows, this::deliver)))
         .compose(read -> earlierReads);
+  }
+
+  private int eventsPerPortion() {
+    return EVENTS_PER_PORTION / (1 + events.lines().storedDimensions.size() / 2);
   }
 
   private void deliver(EsqlRow row) {

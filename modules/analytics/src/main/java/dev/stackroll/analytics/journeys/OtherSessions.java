@@ -2,7 +2,6 @@ package dev.stackroll.analytics.journeys;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.cursors.IntCursor;
-import com.carrotsearch.hppc.cursors.IntIntCursor;
 import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.model.query.ImpactResult.Cohort;
 import java.util.Arrays;
@@ -72,8 +71,8 @@ final class OtherSessions {
     double[] bySession = viewWeights(mostViews, count -> 1);
     double[] byView =
         viewWeights(mostViews, count -> oddsOfMeeting(Math.min(count, MAX_VIEWS), chancePerView));
-    for (IntIntCursor page : pages) {
-      divide(page.value, table.viewsOf(page.key), bySession, byView);
+    for (int page : inOrder(pages)) {
+      divide(pages.get(page), table.viewsOf(page), bySession, byView);
     }
     Proportion sessionRate = rate(0, bySession);
     Proportion viewRate = rate(1, byView);
@@ -92,13 +91,18 @@ final class OtherSessions {
     IntIntHashMap pages = stack.sessionsByPage();
     size = 0;
     setViews(stack, Integer.MIN_VALUE);
-    for (int page : pages.keys().toArray()) {
+    for (int page : inOrder(pages)) {
       if (!countViews(table.viewsOf(page))) {
         pages.remove(page);
       }
     }
     setViews(stack, 0);
     return pages;
+  }
+
+  /** The map's own order changes from one read to the next, and so would a sum's last digits. */
+  private static int[] inOrder(IntIntHashMap pages) {
+    return Arrays.stream(pages.keys().toArray()).sorted().toArray();
   }
 
   private void setViews(StackEncounters stack, int count) {
