@@ -19,9 +19,10 @@ public final class QuestionsBenchmark {
   public void run(String part, BenchmarkReport report) throws IOException, InterruptedException {
     int events = Integer.getInteger("stackroll.bench.events", 1_000_000);
     switch (part) {
-      case "1m" -> smallMillis = new QuestionsContest(report, events, 1).run();
+      case "1m" -> smallMillis = new QuestionsContest(report, events, 15, 1).run();
       case "10m" -> {
-        Map<String, Double> largeMillis = new QuestionsContest(report, GROWTH * events, 0.5).run();
+        Map<String, Double> largeMillis =
+            new QuestionsContest(report, GROWTH * events, 5, 0.5).run();
         smallMillis.forEach(
             (name, millis) ->
                 report.atMost(

@@ -1,8 +1,10 @@
 package dev.stackroll.bench.questions;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
@@ -19,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +31,10 @@ import java.util.function.LongFunction;
  * Times the questions on one size of data, twice: on a server that may build no rollups by itself,
  * as when a question is first asked, and then on one that has built those that it wants.
  *
+ * @param rounds is how often each question is timed
  * @param medianTarget is the most that the median question may take, over ClickHouse's time
  */
-record QuestionsContest(BenchmarkReport report, int events, double medianTarget) {
-  private static final int ROUNDS = 15;
+record QuestionsContest(BenchmarkReport report, int events, int rounds, double medianTarget) {
   private static final Duration WARM_UP = Duration.ofSeconds(1);
   private static final String IN_CLICKHOUSE = " in ClickHouse";
   private static final int MAX_PAGE_VIEW_BYTES = 410;
@@ -84,22 +87,27 @@ record QuestionsContest(BenchmarkReport report, int events, double medianTarget)
     Map<String, Times> first;
     try (ServerJvm jvm = server.moveToOwnJvm(BenchServer.NO_AUTOMATIC_ROLLUPS)) {
       first = race(data.questions(clients(server, jvm)), clickHouse);
+      reportTimes("At first", first);
       jvm.stopAndReportHeap(report);
     }
     try (ServerJvm jvm = server.moveToOwnJvm(Map.of())) {
       LongFunction<ProjectClient> clients = clients(server, jvm);
-      List<Question> questions = data.questions(clients);
+      List<Question> questions =
+          data.questions(clients).stream().filter(each -> first.containsKey(each.name())).toList();
       for (int asked = 0; asked < ASKS_TO_MAKE_A_HABIT; asked++) {
         questions.forEach(each -> each.ask().get().await());
       }
       awaitAutomaticRollups(clients.apply(data.site().id()));
-      reportTimes(first, race(questions, clickHouse));
+      Map<String, Times> settled = race(questions, clickHouse);
+      reportTimes("With automatic rollups", settled);
+      reportTargets(first, settled);
       HitBytes bytes = HitBytes.of(server);
       long rowBytes = bytes.postgres() - errorRowBytes;
       report.atMost(
           "Bytes a tracked event, %d of them in PostgreSQL".formatted(rowBytes / events),
           (double) (bytes.elasticsearch() + rowBytes) / events,
           MAX_PAGE_VIEW_BYTES);
+      checkState(settled.size() == data.questions(clients).size(), "Some questions failed");
       Map<String, Double> millis = new LinkedHashMap<>();
       for (Question each : data.errorQuestions(clients).underEnvironmentLevelOrRelease()) {
         millis.put(each.name(), requireNonNull(first.get(each.name())).stackroll());
@@ -136,37 +144,39 @@ record QuestionsContest(BenchmarkReport report, int events, double medianTarget)
             .toList());
   }
 
-  private static Map<String, Times> race(List<Question> questions, ClickHouse clickHouse) {
+  /** Leaves out a question that fails, so that an hour of loading still gives the other times. */
+  private Map<String, Times> race(List<Question> questions, ClickHouse clickHouse) {
     var race = new InterleavedTiming();
+    List<String> answered = new ArrayList<>();
     for (Question each : questions) {
-      String sql = AnswerCheck.check(each, clickHouse);
-      race.add(each.name(), each.ask()::get);
-      race.add(each.name() + IN_CLICKHOUSE, () -> Future.succeededFuture(clickHouse.run(sql)));
+      try {
+        String sql = AnswerCheck.check(each, clickHouse);
+        race.add(each.name(), each.ask()::get);
+        race.add(each.name() + IN_CLICKHOUSE, () -> Future.succeededFuture(clickHouse.run(sql)));
+        answered.add(each.name());
+      } catch (RuntimeException failure) {
+        report.line("FAILED: %s: %s", each.name(), failure);
+      }
     }
     race.warmUp(WARM_UP);
-    Map<String, Timing> timings = race.run(ROUNDS);
-    Map<String, Times> times = new LinkedHashMap<>();
-    for (Question each : questions) {
-      times.put(
-          each.name(),
-          new Times(
-              requireNonNull(timings.get(each.name())).median(),
-              requireNonNull(timings.get(each.name() + IN_CLICKHOUSE)).median()));
-    }
-    return times;
+    Map<String, Timing> timings = race.run(rounds);
+    return Maps.toMap(
+        answered,
+        name ->
+            new Times(
+                requireNonNull(timings.get(name)).median(),
+                requireNonNull(timings.get(name + IN_CLICKHOUSE)).median()));
   }
 
-  private void reportTimes(Map<String, Times> first, Map<String, Times> settled) {
-    report.table("Question", "At first, ms", "ClickHouse", "With automatic rollups", "ClickHouse");
-    first.forEach(
-        (name, times) -> {
-          Times later = requireNonNull(settled.get(name));
-          report.line(
-              "| %s | %.0f | %.0f | %.0f | %.0f |",
-              name, times.stackroll(), times.clickHouse(), later.stackroll(), later.clickHouse());
-        });
-    report.line(
-        "%nAt first, the median question takes %.2f of ClickHouse's time.", medianRatio(first));
+  private void reportTimes(String stage, Map<String, Times> times) {
+    report.table(stage, "Stackroll, ms", "ClickHouse, ms");
+    times.forEach(
+        (name, each) ->
+            report.line("| %s | %.0f | %.0f |", name, each.stackroll(), each.clickHouse()));
+    report.line("%nThe median question takes %.2f of ClickHouse's time.", medianRatio(times));
+  }
+
+  private void reportTargets(Map<String, Times> first, Map<String, Times> settled) {
     report.targets();
     first.forEach(
         (name, times) -> report.atMost(name + ", ms at first", times.stackroll(), times.limit()));
