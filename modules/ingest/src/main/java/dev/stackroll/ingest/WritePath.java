@@ -1,50 +1,33 @@
 package dev.stackroll.ingest;
 
-import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.catalog.projects.ProjectSettings;
 import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.cluster.ClusterMembership;
 import dev.stackroll.cluster.NodeLeases;
-import dev.stackroll.ingest.accept.AcceptTransaction;
 import dev.stackroll.ingest.accept.EventIntake;
 import dev.stackroll.ingest.accept.PostMemoryBudget;
 import dev.stackroll.ingest.accept.PostReceipt;
 import dev.stackroll.ingest.accept.ProjectEventReaders;
 import dev.stackroll.ingest.deadletter.DeadLetters;
-import dev.stackroll.ingest.flush.CutReplay;
-import dev.stackroll.ingest.flush.CutStore;
 import dev.stackroll.ingest.flush.FlushCoordinatorVerticle;
-import dev.stackroll.ingest.flush.Flusher;
-import dev.stackroll.ingest.indexing.BatchIndexer;
-import dev.stackroll.ingest.indexing.JournalIndexer;
 import dev.stackroll.ingest.journal.JournalBacklog;
-import dev.stackroll.ingest.journal.JournalHeads;
-import dev.stackroll.ingest.journal.LaneLease;
-import dev.stackroll.ingest.session.SessionStore;
 import dev.stackroll.ingest.support.IngestMetrics;
 import dev.stackroll.ingest.support.IngestMetrics.Counts;
 import dev.stackroll.ingest.visitor.VisitorResolver;
 import dev.stackroll.messaging.Endpoint.Nothing;
 import dev.stackroll.model.Problem;
 import dev.stackroll.model.Project;
-import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.PostgresSettings;
 import dev.stackroll.protocol.PostFormat;
 import dev.stackroll.protocol.body.Submission;
 import dev.stackroll.protocol.exceptionless.EventReader;
-import dev.stackroll.rollup.rows.WriteRouting;
-import dev.stackroll.rollup.writer.RollupWriters;
 import dev.stackroll.search.documents.EventIndex;
 import dev.stackroll.search.endpoints.CopierEndpoints;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
-import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Deque;
-import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -65,20 +48,15 @@ public final class WritePath {
   private final Vertx vertx;
   private final IngestionSettings settings;
   private final ClusterMembership membership;
-  private final EventIndex index;
   private final Clock clock;
-  private final MeterRegistry meters;
   private final WritePathPools pools;
-  private final AnalyticsRulesStore rules;
   private final PostMemoryBudget memoryBudget = new PostMemoryBudget(PostMemoryBudget.MAX_BYTES);
   private final JournalBacklog backlog;
   private final IngestMetrics metrics;
   private final DeadLetters deadLetters;
   private final ProjectEventReaders readers;
   private final EventIntake intake;
-
-  /** Each entry undeploys a verticle of the present term. The last deployed comes first. */
-  private final Deque<Supplier<Future<Void>>> undeployActions = new ConcurrentLinkedDeque<>();
+  private final TermVerticles term;
 
   private volatile Supplier<Future<Void>> undeployNode = Future::succeededFuture;
 
@@ -95,11 +73,8 @@ public final class WritePath {
     this.vertx = vertx;
     this.settings = settings;
     this.membership = membership;
-    this.index = index;
     this.clock = clock;
-    this.meters = meters;
     pools = WritePathPools.open(vertx, settings, postgres);
-    rules = new AnalyticsRulesStore(pools.indexing());
     backlog = new JournalBacklog(settings.maxJournalBytes(), clock);
     metrics = new IngestMetrics(meters, backlog);
     deadLetters =
@@ -119,6 +94,19 @@ public final class WritePath {
             backlog,
             clock,
             metrics);
+    term =
+        new TermVerticles(
+            vertx,
+            settings,
+            membership,
+            pools,
+            index,
+            clock,
+            meters,
+            metrics,
+            backlog,
+            memoryBudget,
+            deadLetters);
   }
 
   /**
@@ -166,11 +154,7 @@ public final class WritePath {
    * one. Calls must not overlap. After a failure, call it again.
    */
   public Future<?> assign(ClusterLayout layout) {
-    return undeployTerm()
-        .compose(dropped -> RollupWriters.deploy(vertx, layout, pools.writing(), clock, meters))
-        .onSuccess(writers -> undeployActions.push(writers::undeploy))
-        .compose(writers -> deployWorkers(layout, writers))
-        .compose(workers -> deploySingletonJobs(layout));
+    return term.undeployAll().compose(dropped -> term.deployAll(layout));
   }
 
   /**
@@ -280,7 +264,9 @@ public final class WritePath {
 
   /** Frees everything without flushing. To the stores, it is a crash. */
   public Future<?> halt() {
-    return undeployTerm().transform(term -> undeployNode.get()).transform(all -> pools.close());
+    return term.undeployAll()
+        .transform(undeployed -> undeployNode.get())
+        .transform(all -> pools.close());
   }
 
   private Future<WritePath> haltIfFails(Future<?> started) {
@@ -289,78 +275,10 @@ public final class WritePath {
         .recover(failure -> halt().transform(halted -> Future.failedFuture(failure)));
   }
 
-  private Future<Void> undeployTerm() {
-    Future<Void> undeployed = Future.succeededFuture();
-    while (!undeployActions.isEmpty()) {
-      Supplier<Future<Void>> undeploy = undeployActions.pop();
-      undeployed = undeployed.transform(previous -> undeploy.get());
-    }
-    return undeployed.otherwiseEmpty();
-  }
-
   private Future<String> deployNodeVerticle() {
     return vertx
         .deployVerticle(new IngestNodeVerticle(pools.indexing(), backlog, metrics, deadLetters))
         .onSuccess(id -> undeployNode = () -> vertx.undeploy(id));
-  }
-
-  private Future<?> deploySingletonJobs(ClusterLayout layout) {
-    if (!layout.runsSingletonJobs()) {
-      return Future.succeededFuture();
-    }
-    return deploy(new FlushCoordinatorVerticle(settings.flushInterval(), layout, backlog, metrics))
-        .compose(coordinator -> deploy(new ExpirySweepVerticle(pools.indexing(), backlog, clock)));
-  }
-
-  private Future<?> deployWorkers(ClusterLayout layout, RollupWriters writers) {
-    return Future.join(
-        layout.ownWorkers().stream().map(worker -> deployWorker(layout, worker, writers)).toList());
-  }
-
-  private Future<String> deployWorker(ClusterLayout layout, int worker, RollupWriters writers) {
-    List<Integer> lanes = WriteRouting.lanesOf(worker, layout.workers().size());
-    return LaneLease.take(pools.indexing(), lanes, layout.term())
-        .compose(lease -> deploy(newWorker(layout, worker, lease, writers)));
-  }
-
-  private IngestWorkerVerticle newWorker(
-      ClusterLayout layout, int worker, LaneLease lease, RollupWriters writers) {
-    Database database = pools.indexing();
-    int workers = settings.workers();
-    var heads = new JournalHeads(pools.accepting(), lease, backlog, clock);
-    var transaction = new AcceptTransaction(vertx, pools.accepting(), heads, clock, metrics);
-
-    var sessions = new SessionStore(database, rules, workers);
-    var flusher =
-        new Flusher(
-            vertx,
-            lease,
-            new CutStore(database, lease, backlog),
-            new CutReplay(database, rules, pools.decoders(), workers),
-            writers,
-            sessions,
-            metrics,
-            Math.max(1, settings.maxBufferedRows() / workers),
-            () -> FlushCoordinatorVerticle.requestRound(vertx, layout));
-
-    var batches =
-        new BatchIndexer(
-            lease,
-            membership,
-            sessions,
-            pools.decoders(),
-            index,
-            refused -> deadLetters.add(lease, refused));
-    var indexer =
-        new JournalIndexer(vertx, database, workers, lease, heads, batches, flusher, memoryBudget);
-    return new IngestWorkerVerticle(
-        layout, worker, settings.flushInterval(), heads, transaction, indexer, flusher);
-  }
-
-  private Future<String> deploy(VerticleBase verticle) {
-    return vertx
-        .deployVerticle(verticle)
-        .onSuccess(id -> undeployActions.push(() -> vertx.undeploy(id)));
   }
 
   private Future<Nothing> flushToStores() {

@@ -69,7 +69,7 @@ class LimitsTest {
   }
 
   @Test
-  void postsBehindAHangingCommitAreRefusedAndLaterOnesShcanBeAddedCommit(Vertx vertx) {
+  void postsBehindAHangingCommitAreRefusedAndLaterOnesShareOneCommit(Vertx vertx) {
     Promise<Void> hanging = Promise.promise();
     Promise<Void> slow = Promise.promise();
     var outcomes =

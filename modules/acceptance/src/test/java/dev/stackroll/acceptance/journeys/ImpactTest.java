@@ -64,7 +64,7 @@ class ImpactTest {
   }
 
   @Test
-  void theFrequentErrorLeadsByTotalAndTheRcanBeAddedByImpact() {
+  void theFrequentErrorLeadsByTotalAndTheRareOneByImpact() {
     assertThat(
             shop.admin()
                 .get(shop.project().path("stack-rollups"), "sort", "-total")

@@ -34,7 +34,7 @@ class ReadRoutesTest {
   private static String commonId;
 
   @BeforeAll
-  static void oneCommonStackAroundMidnightAndTwelveRcanBeAddeds() {
+  static void oneCommonStackAroundMidnightAndTwelveRareOnes() {
     project = admin.createProject("Tokyo shop", "Asia/Tokyo");
     admin.retain(project, "stacked_events", null);
     admin.retain(project, "hour_rows", null);

@@ -53,6 +53,16 @@ class ConversionComparisonTest {
         .containsOnly(ImpactResult.Verdict.HARMFUL);
   }
 
+  @Test
+  void theSameSessionsGiveTheSameFiguresToTheLastDigit() {
+    SessionTable table = shop(1, ErrorPlacement.ON_ANY_VIEW, 1);
+    var comparison = new ConversionComparison(table, run());
+    StackEncounters stack = table.byStack.get("stack0");
+
+    assertThat(IntStream.range(0, 50).mapToObj(again -> comparison.of(stack)).distinct())
+        .hasSize(1);
+  }
+
   /** From table II of Newcombe (1998), Statistics in Medicine 17:873, method 10. */
   @ParameterizedTest
   @CsvSource({

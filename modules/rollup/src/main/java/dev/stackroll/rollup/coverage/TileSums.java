@@ -6,6 +6,7 @@ import com.google.common.collect.Multimap;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.ColumnArrays;
+import dev.stackroll.postgres.CursorPages;
 import dev.stackroll.postgres.Database;
 import dev.stackroll.postgres.Sql;
 import dev.stackroll.rollup.rows.OccurrenceTally;
@@ -138,26 +139,20 @@ public record TileSums(Vertx vertx, Database database) {
             transaction
                 .prepare(sql)
                 .compose(
-                    statement -> {
-                      Cursor cursor = statement.cursor(arguments);
-                      return cursor
-                          .read(ROWS_PER_FETCH)
-                          .compose(rows -> addRest(cursor, rows, new HashMap<>(), betweenFetches))
-                          .eventually(statement::close);
-                    }));
+                    statement ->
+                        sumAll(statement.cursor(arguments), betweenFetches)
+                            .eventually(statement::close)));
   }
 
-  /** PostgreSQL finds the next rows while these are being added. */
-  private Future<Map<String, Sum>> addRest(
-      Cursor cursor, RowSet<Row> rows, Map<String, Sum> sums, Runnable betweenFetches) {
-    Future<Map<String, Sum>> added = vertx.executeBlocking(() -> add(rows, sums), false);
-    if (!cursor.hasMore()) {
-      return added;
-    }
-    betweenFetches.run();
-    return cursor
-        .read(ROWS_PER_FETCH)
-        .compose(next -> added.compose(soFar -> addRest(cursor, next, soFar, betweenFetches)));
+  private Future<Map<String, Sum>> sumAll(Cursor cursor, Runnable betweenFetches) {
+    Map<String, Sum> sums = new HashMap<>();
+    return new CursorPages(cursor, ROWS_PER_FETCH)
+        .forEach(
+            rows -> {
+              betweenFetches.run();
+              return vertx.executeBlocking(() -> add(rows, sums), false);
+            })
+        .map(sums);
   }
 
   private static Map<String, Sum> add(RowSet<Row> rows, Map<String, Sum> sums) {

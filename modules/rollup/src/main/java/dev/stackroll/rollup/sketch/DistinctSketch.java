@@ -1,8 +1,10 @@
 package dev.stackroll.rollup.sketch;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import com.google.common.primitives.Ints;
 import dev.stackroll.model.Binary;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -39,33 +41,31 @@ public abstract class DistinctSketch<S extends DistinctSketch<S>> {
     addPrefixes(Prefixes.sortedDistinct(hashes.mapToInt(DistinctSketch::prefixOf).toArray()));
   }
 
-  /** This equals adding each sketch, but copies the list only once for many of them. */
+  /**
+   * This equals adding each sketch, but sorts the prefixes of many small ones together. It gathers
+   * only as many as could fill the list, since registers need no sorting.
+   */
   public void addAll(List<? extends DistinctSketch<S>> sketches) {
-    int next = 0;
-    while (next < sketches.size() && registers == null) {
-      next = addSomeFrom(next, sketches);
+    List<int[]> gathered = new ArrayList<>();
+    int size = 0;
+    for (DistinctSketch<S> other : sketches) {
+      if (registers != null || other.registers != null) {
+        add(other);
+      } else {
+        gathered.add(other.prefixes);
+        size += other.prefixes.length;
+      }
+      if (size > maxExact()) {
+        addTogether(gathered);
+        gathered.clear();
+        size = 0;
+      }
     }
-    sketches.subList(next, sketches.size()).forEach(this::add);
+    addTogether(gathered);
   }
 
-  /** Adds only as many as could fill the list, since registers need no sorting. Gives the next. */
-  private int addSomeFrom(int first, List<? extends DistinctSketch<S>> sketches) {
-    int past = first;
-    int size = 0;
-    while (past < sketches.size() && size <= maxExact()) {
-      DistinctSketch<S> other = sketches.get(past++);
-      size += other.prefixes.length;
-    }
-    int[] more = new int[size];
-    for (DistinctSketch<S> other : sketches.subList(first, past)) {
-      if (other.registers != null) {
-        add(other);
-      }
-      size -= other.prefixes.length;
-      System.arraycopy(other.prefixes, 0, more, size, other.prefixes.length);
-    }
-    addPrefixes(Prefixes.sortedDistinct(more));
-    return past;
+  private void addTogether(List<int[]> prefixLists) {
+    addPrefixes(Prefixes.sortedDistinct(Ints.concat(prefixLists.toArray(int[][]::new))));
   }
 
   /** The other sketch stays as it was. */

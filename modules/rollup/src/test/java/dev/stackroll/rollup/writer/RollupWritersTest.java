@@ -124,7 +124,7 @@ class RollupWritersTest {
   }
 
   @Test
-  void flushesThatQueueBehindABusyWriterShcanBeAddedWrite() {
+  void flushesThatQueueBehindABusyWriterShareOneWrite() {
     Promise<Void> release = Promise.promise();
     RollupWriters writers = deploy(1, cuts -> store.apply(cuts).eventually(release::future));
     var delivered = new AtomicInteger();

@@ -146,13 +146,15 @@ public final class CopierVerticle extends VerticleBase {
             Stopwatch working = Stopwatch.createStarted();
             rollupJob
                 .requestRun()
-                .map(copied -> working.elapsed().multipliedBy(REST_OVER_WORK))
-                .otherwise(Duration.ZERO)
-                .onSuccess(
-                    earned ->
-                        copyRollupsAfter(min(max(earned, LEAST_ROLLUP_REST), LONGEST_ROLLUP_REST)));
+                .map(copied -> restAfter(working.elapsed()))
+                .otherwise(LEAST_ROLLUP_REST)
+                .onSuccess(this::copyRollupsAfter);
           }
         });
+  }
+
+  static Duration restAfter(Duration work) {
+    return min(max(work.multipliedBy(REST_OVER_WORK), LEAST_ROLLUP_REST), LONGEST_ROLLUP_REST);
   }
 
   private Future<Void> copyRollups() {

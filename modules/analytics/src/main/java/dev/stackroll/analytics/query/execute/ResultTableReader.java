@@ -31,12 +31,14 @@ final class ResultTableReader {
   /** More groups than this are not worth naming to a store. */
   static final int MAX_NAMED_GROUPS = 1_000;
 
+  private final QueryContext context;
   private final ResolvedQuery query;
   private final SubQueryReader subQueries;
   private final ConversionReader conversions;
   private final Map<TimeRange, Future<SegmentMembers>> membersByRange = new ConcurrentHashMap<>();
 
   ResultTableReader(QueryContext context, ResolvedQuery query) {
+    this.context = context;
     this.query = query;
     subQueries = new SubQueryReader(context, query.request().source(), query.groupBy());
     conversions = new ConversionReader(context, query, subQueries);
@@ -86,7 +88,7 @@ final class ResultTableReader {
     return membersByRange
         .computeIfAbsent(
             timeline.range(),
-            range -> subQueries.readMembers(query.segments(), range, query.zone()))
+            range -> new SegmentReader(context, query.zone()).read(query.segments(), range))
         .compose(
             members -> {
               Map<MetricSubject, Future<SubQueryRead>> reads = new LinkedHashMap<>();

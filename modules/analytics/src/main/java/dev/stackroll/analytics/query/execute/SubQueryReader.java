@@ -4,9 +4,7 @@ import static dev.stackroll.analytics.query.InvalidQuery.invalid;
 
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
-import dev.stackroll.analytics.query.model.ResolvedQuery;
 import dev.stackroll.analytics.query.plan.EventHistory;
-import dev.stackroll.analytics.query.plan.SegmentMembers;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SourcePlanner;
 import dev.stackroll.analytics.query.plan.SubQuery;
@@ -20,7 +18,6 @@ import dev.stackroll.model.analytics.EventCurrency;
 import dev.stackroll.model.query.AnalyticsQuery.Source;
 import dev.stackroll.rollup.measures.ValueSums;
 import io.vertx.core.Future;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
 
@@ -47,11 +44,6 @@ public final class SubQueryReader {
               + " $session and sessions with errors. Set source to auto.");
     }
     return read(query, wantedGroups, query.needsRawEvents() ? Source.RAW : allowedSource);
-  }
-
-  Future<SegmentMembers> readMembers(
-      List<ResolvedQuery.ResolvedSegment> segments, TimeRange range, ZoneId zone) {
-    return new SegmentReader(context, zone).read(segments, range);
   }
 
   private Future<SubQueryRead> read(SubQuery query, DimensionFilter wantedGroups, Source source) {

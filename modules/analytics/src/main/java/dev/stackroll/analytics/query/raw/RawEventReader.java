@@ -3,6 +3,7 @@ package dev.stackroll.analytics.query.raw;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.stackroll.analytics.query.DimensionNames;
+import dev.stackroll.analytics.query.QueryBudget;
 import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.model.DimensionFilter;
 import dev.stackroll.analytics.query.model.SampleSource;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -61,27 +61,29 @@ public final class RawEventReader {
   /** Runs all scans of a sub-query at once, for the time that its plan leaves to raw events. */
   public Future<Void> read(
       SubQuery query, SourcePlan sources, DimensionFilter wantedGroups, CellCollector collector) {
+    QueryBudget budget = context.budget();
     boolean isOnlySource = sources.tiles().size() == 1;
-    BiFunction<List<TimeRange>, Portion, Future<Void>> readScans =
-        (ranges, portion) ->
-            Future.all(
-                    RawScan.of(query).stream()
-                        .map(
-                            scan ->
-                                new ScanRead(
-                                    query.within(portion), portion, scan, ranges, isOnlySource))
-                        .map(scan -> scan.into(collector, wantedGroups))
-                        .toList())
-                .mapEmpty();
-    return context
-        .budget()
-        .inSequence(
-            Lists.partition(sources.rangesOf(null), RANGES_AT_ONCE),
-            ranges ->
-                context
-                    .budget()
-                    .inSequence(
-                        query.members().portions(), portion -> readScans.apply(ranges, portion)));
+    return budget.inSequence(
+        Lists.partition(sources.rangesOf(null), RANGES_AT_ONCE),
+        ranges ->
+            budget.inSequence(
+                query.members().portions(),
+                portion ->
+                    readAtOnce(
+                        scansOf(query, portion, ranges, isOnlySource), wantedGroups, collector)));
+  }
+
+  private List<ScanRead> scansOf(
+      SubQuery query, Portion portion, List<TimeRange> ranges, boolean isOnlySource) {
+    return RawScan.of(query).stream()
+        .map(scan -> new ScanRead(query.within(portion), portion, scan, ranges, isOnlySource))
+        .toList();
+  }
+
+  private static Future<Void> readAtOnce(
+      List<ScanRead> scans, DimensionFilter wantedGroups, CellCollector collector) {
+    return Future.all(scans.stream().map(scan -> scan.into(collector, wantedGroups)).toList())
+        .mapEmpty();
   }
 
   /** One scan of one sub-query. */

@@ -6,12 +6,10 @@ import dev.stackroll.analytics.query.QueryContext;
 import dev.stackroll.analytics.query.plan.SourcePlan;
 import dev.stackroll.analytics.query.plan.SubQuery;
 import dev.stackroll.analytics.query.result.CellCollector;
+import dev.stackroll.postgres.CursorPages;
 import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.sqlclient.Cursor;
-import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
@@ -87,34 +85,8 @@ public final class RollupRowReader {
   }
 
   private Future<Void> drain(Cursor cursor) {
-    Promise<Void> drained = Promise.promise();
-    addNextPage(cursor, cursor.read(PAGE_OF_BLOCKS), drained);
-    return drained.future();
-  }
-
-  /**
-   * PostgreSQL finds the next page while this one is added. This loops with a promise, since a
-   * chain of futures would grow with every page.
-   */
-  private void addNextPage(Cursor cursor, Future<RowSet<Row>> reading, Promise<Void> drained) {
-    reading
-        .onFailure(drained::fail)
-        .onSuccess(
-            page -> {
-              if (cursor.hasMore()) {
-                Future<RowSet<Row>> next = cursor.read(PAGE_OF_BLOCKS);
-                budget
-                    .consume(page, adder::add)
-                    .onSuccess(added -> addNextPage(cursor, next, drained))
-                    .onFailure(drained::fail);
-              } else {
-                budget.consume(List.of(page), this::addLastPage).onComplete(drained);
-              }
-            });
-  }
-
-  private void addLastPage(RowSet<Row> page) {
-    page.forEach(adder::add);
-    adder.handOver();
+    return new CursorPages(cursor, PAGE_OF_BLOCKS)
+        .forEach(page -> budget.consume(page, adder::add))
+        .compose(added -> budget.consume(List.of(adder), RowAdder::handOver));
   }
 }

@@ -48,9 +48,13 @@ record ProjectUserCounter(EsqlRunner esql, ReadScope readScope, TimeRange range)
         .compose(
             sums ->
                 sums.isPresent()
-                    ? Future.succeededFuture(
-                        Map.copyOf(Maps.transformValues(sums.get(), Sum::users)))
+                    ? Future.succeededFuture(usersIn(sums.get()))
                     : countInRawEvents(events, ids));
+  }
+
+  /** The view is copied, because it would estimate a project's users again for each row. */
+  private static Map<String, Long> usersIn(Map<String, Sum> sums) {
+    return Map.copyOf(Maps.transformValues(sums, Sum::users));
   }
 
   private Future<Optional<Map<String, Sum>>> sumRows(EventSelection events, List<String> ids) {

@@ -81,28 +81,39 @@ final class UserRanking {
         .formatted(bound, percent, UserSketch.MAX_EXACT);
   }
 
+  /**
+   * Counts the candidates exactly, in rounds, until all that could reach the page are counted.
+   *
+   * @param candidates are in the order of their best cases
+   * @param counted says how many of the first candidates have their exact figures
+   */
   private Future<Optional<Ranked>> countMore(List<ListPosition> candidates, int counted) {
     List<ListPosition> page = pageSoFar();
-    boolean isPageFull = page.size() == rows;
-    int inDoubt =
-        isPageFull
-            ? (int)
-                candidates.stream()
-                    .filter(each -> start.order().compare(each, page.get(rows - 1)) <= 0)
-                    .count()
-            : candidates.size();
-    if (inDoubt == rows + SPARE_CANDIDATES && (counted > 0 || !canFillPage(candidates))) {
+    int contenders = contendersFor(page, candidates);
+    // A stack that was not even fetched might then belong to the page.
+    boolean mayLackContenders = contenders == rows + SPARE_CANDIDATES;
+    boolean isFirstRound = counted == 0;
+    if (mayLackContenders && !(isFirstRound && canFillPage(candidates))) {
       return Future.succeededFuture(Optional.empty());
     }
-    if (inDoubt <= counted) {
+    if (contenders <= counted) {
       return Future.succeededFuture(Optional.of(new Ranked(page, figures)));
     }
-    int upTo = counted == 0 ? Math.min(inDoubt, firstRound(candidates)) : inDoubt;
+    int upTo = isFirstRound ? Math.min(contenders, firstRound(candidates)) : contenders;
     List<String> ids = candidates.subList(counted, upTo).stream().map(ListPosition::id).toList();
     return new StackFigureReader(esql, events, EnumSet.allOf(StackFigure.class))
         .read(ids)
         .onSuccess(figures::putAll)
         .compose(read -> countMore(candidates, upTo));
+  }
+
+  /** Counts the candidates whose best case reaches the page. All do while it has room. */
+  private int contendersFor(List<ListPosition> page, List<ListPosition> candidates) {
+    if (page.size() < rows) {
+      return candidates.size();
+    }
+    ListPosition last = page.get(rows - 1);
+    return (int) candidates.stream().filter(each -> start.order().compare(each, last) <= 0).count();
   }
 
   private boolean canFillPage(List<ListPosition> candidates) {
