@@ -16,6 +16,8 @@ import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.bench.ingest.ServerJvm;
 import dev.stackroll.bench.ranking.DataSetLoader;
 import dev.stackroll.bench.reports.ProjectClient;
+import dev.stackroll.model.Project;
+import dev.stackroll.rollup.blocks.HitBlockStore;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,22 +69,20 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
       Stopwatch loading = Stopwatch.createStarted();
       QuestionData data = QuestionData.create(server.stackroll());
       data.loadSite(events, server.stackroll(), rows);
-      long siteRowBytes = HitBytes.of(server).postgres();
       data.loadErrors(events, server.stackroll(), server.database(), rows);
       rows.loadInto(clickHouse);
       DataSetLoader.awaitRest(server.database(), server.elasticsearch());
       report.line(
           "%n%,d errors and as many tracked events, loaded in %d s.",
           events, loading.elapsed().toSeconds());
-      // The errors have analytics rows too, which are no cost of a page view.
-      return raceTwice(server, data, clickHouse, HitBytes.of(server).postgres() - siteRowBytes);
+      return raceTwice(server, data, clickHouse);
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
   private Map<String, Double> raceTwice(
-      BenchServer server, QuestionData data, ClickHouse clickHouse, long errorRowBytes)
+      BenchServer server, QuestionData data, ClickHouse clickHouse)
       throws IOException, InterruptedException {
     Map<String, Times> first;
     try (ServerJvm jvm = server.moveToOwnJvm(BenchServer.NO_AUTOMATIC_ROLLUPS)) {
@@ -101,12 +101,7 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
       Map<String, Times> settled = race(questions, clickHouse);
       reportTimes("With automatic rollups", settled);
       reportTargets(first, settled);
-      HitBytes bytes = HitBytes.of(server);
-      long rowBytes = bytes.postgres() - errorRowBytes;
-      report.atMost(
-          "Bytes a tracked event, %d of them in PostgreSQL".formatted(rowBytes / events),
-          (double) (bytes.elasticsearch() + rowBytes) / events,
-          MAX_PAGE_VIEW_BYTES);
+      reportBytes(server, data);
       checkState(settled.size() == data.questions(clients).size(), "Some questions failed");
       Map<String, Double> millis = new LinkedHashMap<>();
       for (Question each : data.errorQuestions(clients).underEnvironmentLevelOrRelease()) {
@@ -182,6 +177,30 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
         (name, times) -> report.atMost(name + ", ms at first", times.stackroll(), times.limit()));
     report.atMost(
         "The median question, times ClickHouse's time", medianRatio(settled), medianTarget);
+  }
+
+  /** A load at full speed leaves dead rows, whose space the hourly sweep may give back. */
+  private void reportBytes(BenchServer server, QuestionData data) {
+    long loaded = bytesOfSitesRows(server, data);
+    new HitBlockStore(server.database()).freeDiskSpace().await();
+    long swept = bytesOfSitesRows(server, data);
+    report.atMost(
+        "Bytes a tracked event, %d of them in PostgreSQL (%d before a sweep)"
+            .formatted(swept / events, loaded / events),
+        (double) (HitBytes.of(server).elasticsearch() + swept) / events,
+        MAX_PAGE_VIEW_BYTES);
+  }
+
+  /** The errors have rows in the same table, which are no cost of a page view. */
+  private static long bytesOfSitesRows(BenchServer server, QuestionData data) {
+    double ofSite = bytesInBlocks(server, data.site());
+    double share = ofSite / (ofSite + bytesInBlocks(server, data.errors()));
+    return Math.round(share * HitBytes.of(server).postgres());
+  }
+
+  private static double bytesInBlocks(BenchServer server, Project project) {
+    var byDefinition = new HitBlockStore(server.database()).bytesByDefinition(project.id()).await();
+    return byDefinition.values().stream().mapToDouble(Long::doubleValue).sum();
   }
 
   private static double medianRatio(Map<String, Times> times) {
