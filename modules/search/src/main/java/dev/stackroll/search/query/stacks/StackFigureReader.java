@@ -41,17 +41,33 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
     if (stackIds.isEmpty()) {
       return Future.succeededFuture(Map.of());
     }
-    return readFromRows(stackIds).compose(found -> addMissingFromRawEvents(stackIds, found));
+    Future<Map<String, Sum>> sums =
+        TiledSumReader.canServe(events) ? sumRows(stackIds) : Future.succeededFuture(Map.of());
+    return sums.map(found -> Maps.transformValues(found, StackFigureReader::figuresOf))
+        .compose(found -> addMissingFromRawEvents(stackIds, found));
   }
 
-  private Future<Map<String, Figures>> readFromRows(List<String> stackIds) {
+  private Future<Map<String, Sum>> sumRows(List<String> stackIds) {
     TileSums rows = events.readScope().sums();
     var reader = new TiledSumReader(esql, EventColumns.STACK, stackIds.size());
     EventSelection theirs = events.narrowedToStacks(stackIds);
     return (events.needsFacets()
             ? reader.readFacets(theirs)
             : reader.read(theirs, tiles -> rows.ofStacks(stackIds, tiles, esql::requireTimeLeft)))
-        .map(sums -> Maps.transformValues(sums.orElse(Map.of()), StackFigureReader::figuresOf));
+        .compose(sums -> sums.map(Future::succeededFuture).orElseGet(() -> sumInHalves(stackIds)));
+  }
+
+  /** A stack's count of users thus does not depend on which other stacks share its page. */
+  private Future<Map<String, Sum>> sumInHalves(List<String> stackIds) {
+    int half = stackIds.size() / 2;
+    Map<String, Sum> sums = new HashMap<>();
+    return half == 0
+        ? Future.succeededFuture(sums)
+        : sumRows(stackIds.subList(0, half))
+            .onSuccess(sums::putAll)
+            .compose(first -> sumRows(stackIds.subList(half, stackIds.size())))
+            .onSuccess(sums::putAll)
+            .map(sums);
   }
 
   /** Even where rows serve, a new stack's events can be found before a flush has given it one. */

@@ -88,7 +88,7 @@ public final class StackRanking {
       return rank(raw, raw);
     }
     return new UserRanking(esql, divided, start(), pager.rowsToRead())
-        .find()
+        .find(raw)
         .compose(
             found ->
                 found.isEmpty()

@@ -71,6 +71,11 @@ record TiledSumReader(EsqlRunner esql, Column owner, int ownerCount) {
             });
   }
 
+  /** If so, a read gives nothing only when its owners have too many users to list at once. */
+  static boolean canServe(EventSelection events) {
+    return tilesThatPay(events) != null;
+  }
+
   private static @Nullable RangeTiles tilesThatPay(EventSelection events) {
     RangeTiles tiles = events.tiles();
     return tiles == null || tiles.rawTime().compareTo(MAX_RAW_TIME) > 0 ? null : tiles;

@@ -17,12 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Finds a page of the ranking by users from rollup rows. Users do not add up across rows, but a
  * stack has no more than the sum of its rows' users, and no fewer than its largest row. So
  * Elasticsearch orders the stacks by the bound that favours them, and their sketches are merged in
  * that order until the next stack could no longer reach the page.
+ *
+ * <p>If the rows' bounds are too loose, a count of raw events gives closer ones. The sketches still
+ * decide then, since two pages that were ordered by different estimates could both miss a stack.
  */
 final class UserRanking {
   /** The positions of a page's stacks, and all figures of at least those stacks. */
@@ -33,6 +37,9 @@ final class UserRanking {
 
   /** An estimate may pass a bound by its error, which is under a tenth of this share. */
   private static final int MARGIN_PERCENT = 5;
+
+  /** Past so many users, collisions can make Elasticsearch's count differ from a sketch's. */
+  private static final int MAX_USERS_COUNTED_ALIKE = 1_000;
 
   private static final String MOST = "most_users";
   private static final String FEWEST = "fewest_users";
@@ -52,15 +59,29 @@ final class UserRanking {
   }
 
   /** Gives nothing if the bounds leave too many stacks in doubt. */
-  Future<Optional<Ranked>> find() {
+  Future<Optional<Ranked>> find(EventSelection raw) {
+    return findWithin(events, this::boundsFromRows)
+        .compose(
+            found ->
+                found.isPresent()
+                    ? Future.succeededFuture(found)
+                    : findWithin(raw, this::boundsFromRawEvents));
+  }
+
+  private Future<Optional<Ranked>> findWithin(
+      EventSelection source, Function<EventSelection, EsqlStatement> bounds) {
     Keyset byBestCase = start.by(start.descending() ? MOST : FEWEST).fromTop();
-    return new WindowedJoin(esql, rows + SPARE_CANDIDATES, (some, top) -> boundsOf(some))
-        .findFirstRows(events, byBestCase)
+    // A stack that lies before the start even in its worst case is no candidate.
+    Keyset byWorstCase = start.by(start.descending() ? FEWEST : MOST);
+    return new WindowedJoin(
+            esql,
+            rows + SPARE_CANDIDATES,
+            (some, top) -> byWorstCase.skipToStart(bounds.apply(some)))
+        .findFirstRows(source, byBestCase)
         .compose(candidates -> countMore(candidates, 0));
   }
 
-  /** Leaves out the stacks that lie before the start even in their worst case. */
-  private EsqlStatement boundsOf(EventSelection some) {
+  private EsqlStatement boundsFromRows(EventSelection some) {
     EsqlStatement bounds =
         some.fromCandidates()
             .pipe(
@@ -69,16 +90,23 @@ final class UserRanking {
                 STACK_ID)
             .pipe(
                 "EVAL most = COALESCE(summed, 0) + raw,"
-                    + " fewest = GREATEST(COALESCE(largest, 0), LEAST(raw, TO_LONG(1)))")
-            .pipe(
-                "EVAL %s = %s, %s = %s",
-                MOST, widened("most", MARGIN_PERCENT), FEWEST, widened("fewest", -MARGIN_PERCENT));
-    return start.by(start.descending() ? FEWEST : MOST).skipToStart(bounds);
+                    + " fewest = GREATEST(COALESCE(largest, 0), LEAST(raw, TO_LONG(1)))");
+    return withMarginPast(UserSketch.MAX_EXACT, bounds);
   }
 
-  private static String widened(String bound, int percent) {
-    return "%1$s + %1$s * %2$d / 100 * TO_LONG(%1$s > %3$d)"
-        .formatted(bound, percent, UserSketch.MAX_EXACT);
+  private EsqlStatement boundsFromRawEvents(EventSelection some) {
+    EsqlStatement bounds =
+        some.fromCandidates()
+            .pipe("STATS %s BY %s", StackFigure.USERS.ofEvents(), STACK_ID)
+            .pipe("EVAL most = %1$s, fewest = %1$s", StackFigure.USERS.column());
+    return withMarginPast(MAX_USERS_COUNTED_ALIKE, bounds);
+  }
+
+  private static EsqlStatement withMarginPast(int users, EsqlStatement bounds) {
+    String margin = "%1$s * %2$d / 100 * TO_LONG(%1$s > %3$d)";
+    return bounds
+        .pipe("EVAL %s = most + %s", MOST, margin.formatted("most", MARGIN_PERCENT, users))
+        .pipe("EVAL %s = fewest - %s", FEWEST, margin.formatted("fewest", MARGIN_PERCENT, users));
   }
 
   /**
@@ -100,7 +128,11 @@ final class UserRanking {
       return Future.succeededFuture(Optional.of(new Ranked(page, figures)));
     }
     int upTo = isFirstRound ? Math.min(contenders, firstRound(candidates)) : contenders;
-    List<String> ids = candidates.subList(counted, upTo).stream().map(ListPosition::id).toList();
+    List<String> ids =
+        candidates.subList(counted, upTo).stream()
+            .map(ListPosition::id)
+            .filter(id -> !figures.containsKey(id))
+            .toList();
     return new StackFigureReader(esql, events, EnumSet.allOf(StackFigure.class))
         .read(ids)
         .onSuccess(figures::putAll)
