@@ -45,7 +45,7 @@ public record BlockKey(
         row.tier(),
         eventOf(series.event),
         series.partition(),
-        placeOf(minuteOf(row.bucket()), series.key()));
+        placeOf(minuteOf(row.bucket()), series.placeKey()));
   }
 
   /** All stacked events share their blocks, so that one read finds those of every type. */
@@ -66,8 +66,8 @@ public record BlockKey(
     return minute << HASH_BITS;
   }
 
-  static long placeOf(long minute, UUID seriesKey) {
-    return firstPlaceOf(minute) | (seriesKey.getMostSignificantBits() >>> (Long.SIZE - HASH_BITS));
+  static long placeOf(long minute, UUID placeKey) {
+    return firstPlaceOf(minute) | (placeKey.getMostSignificantBits() >>> (Long.SIZE - HASH_BITS));
   }
 
   public static BlockKey read(Row block) {

@@ -27,7 +27,7 @@ final class BlockRow {
     }
 
     long place() {
-      return BlockKey.placeOf(minute, Series.keyOf(values));
+      return BlockKey.placeOf(minute, Series.placeKeyOf(event, values));
     }
   }
 

@@ -2,7 +2,9 @@ package dev.stackroll.rollup.rows;
 
 import com.google.common.hash.Hashing;
 import dev.stackroll.model.Binary;
+import dev.stackroll.model.analytics.Hit;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ public final class Series {
 
   private final int hashCode;
   private volatile @Nullable UUID key;
+  private volatile @Nullable UUID placeKey;
 
   public Series(long projectId, int definition, String event, List<@Nullable String> values) {
     this.projectId = projectId;
@@ -29,8 +32,8 @@ public final class Series {
             + values.hashCode();
   }
 
-  /** This hash of the values decides the series' partition, and its place among the blocks. */
-  public UUID key() {
+  /** This hash of the values decides the series' partition. */
+  private UUID key() {
     UUID known = key;
     if (known == null) {
       known = keyOf(values);
@@ -39,7 +42,29 @@ public final class Series {
     return known;
   }
 
-  public static UUID keyOf(List<@Nullable String> values) {
+  /** This hash decides the series' place among the blocks. */
+  public UUID placeKey() {
+    UUID known = placeKey;
+    if (known == null) {
+      known = Hit.isStacked(event) ? placeKeyOf(event, values) : key();
+      placeKey = known;
+    }
+    return known;
+  }
+
+  /**
+   * Stacked events of all types share their blocks. Their names must tell their places apart, or a
+   * flood of types would make a block that cannot be split.
+   */
+  public static UUID placeKeyOf(String event, List<@Nullable String> values) {
+    List<@Nullable String> texts = new ArrayList<>(values);
+    if (Hit.isStacked(event)) {
+      texts.add(event);
+    }
+    return keyOf(texts);
+  }
+
+  private static UUID keyOf(List<@Nullable String> values) {
     byte[] encoded = Binary.write(out -> values.forEach(value -> Binary.putText(out, value)));
     ByteBuffer hash = ByteBuffer.wrap(Hashing.sha256().hashBytes(encoded).asBytes());
     return new UUID(hash.getLong(), hash.getLong());

@@ -85,6 +85,20 @@ class StoredBlocksTest {
   }
 
   @Test
+  void aFloodOfTypesIsSpreadOverBlocksOfTheUsualSize() {
+    Measures one = Measures.of(Map.of(SumMeasure.EVENTS, 1L));
+    List<HitRow> rows = new ArrayList<>();
+    for (int type = 0; type < 5_000; type++) {
+      var series = new Series(1, 1, "$stack.t" + type, List.of());
+      rows.add(new HitRow(new HitRow.HitKey(series, RollupTier.HOUR, hour(0)), one));
+    }
+    Lists.partition(rows, 1_000).forEach(StoredBlocksTest::add);
+
+    assertThat(stored()).isEqualTo(described(rows));
+    assertThat(number("SELECT max(length(sums)) FROM hit_blocks")).isLessThan(4_096);
+  }
+
+  @Test
   void formerRowsMoveOnceThroughAFailureAndWithTwoNodes() {
     execute(
         """
