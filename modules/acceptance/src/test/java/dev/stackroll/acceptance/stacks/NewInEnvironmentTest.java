@@ -11,6 +11,7 @@ import dev.stackroll.acceptance.support.TestServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,23 @@ class NewInEnvironmentTest {
     forgetStartsAsAnEarlierReleaseWould();
     post(event("login", 0, "production", "1.1"));
     assertThat(titles("environment:production" + NEW)).doesNotContain("login");
+
+    server.copyRollups();
+    admin.flush();
+
+    assertCartIsNewInProduction();
+  }
+
+  @Test
+  void oneStacksFloodOfEnvironmentsCostsTheOthersNoStarts() {
+    for (int post = 0; post < 3; post++) {
+      int first = post * 5_000;
+      post(
+          IntStream.range(first, first + 5_000)
+              .mapToObj(n -> event("flood", 1, "preview" + n, "1.0"))
+              .toArray(ObjectNode[]::new));
+    }
+    forgetStartsAsAnEarlierReleaseWould();
 
     server.copyRollups();
     admin.flush();

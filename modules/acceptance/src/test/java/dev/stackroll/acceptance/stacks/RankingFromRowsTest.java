@@ -26,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -254,6 +255,90 @@ class RankingFromRowsTest {
     assertThat(page.column("users")).containsExactly("9001", "3000");
     assertThat(Long.parseLong(page.column("total_users").get(0)))
         .isCloseTo(12_001, Assertions.withinPercentage(1.2));
+  }
+
+  /** The bounds of the small stacks tell nothing, so a page that reaches them reads raw events. */
+  @Test
+  void everyPageOfTheSortByUsersGivesAStackTheSameEstimate() {
+    post(
+        IntStream.range(0, 11_000)
+            .mapToObj(n -> event("cart", n % 2 * 24, "user" + n))
+            .toArray(ObjectNode[]::new));
+    post(event("login", 0, "ann"), event("login", 0, "bob"), event("login", 0, "cy"));
+    post(
+        IntStream.range(0, 2 * 230)
+            .mapToObj(n -> event("small" + n / 2, n % 2 * 24, "ann"))
+            .toArray(ObjectNode[]::new));
+    server.copyRollups();
+
+    String path = project.path("stack-rollups");
+    String estimate = admin.get(path, "sort", "-users", "limit", "1").column("users").get(0);
+    ApiReply page = admin.get(path, "sort", "-users", "limit", "100");
+    assertThat(page.column("users")).startsWith(estimate, "3", "1");
+    ApiReply second = admin.follow(page, "next");
+    assertThat(
+            Stream.of(page, second, admin.follow(second, "next"))
+                .flatMap(each -> each.column("id").stream()))
+        .doesNotHaveDuplicates()
+        .hasSize(232);
+  }
+
+  @Test
+  void aPageWithTooManyUsersToListAtOnceIsStillReadFromRows() {
+    post(
+        IntStream.range(0, 2_600)
+            .mapToObj(n -> event("cart", 0, "user" + n))
+            .toArray(ObjectNode[]::new));
+    post(
+        IntStream.range(0, 100)
+            .mapToObj(n -> event("small" + n, 48, "ann"))
+            .toArray(ObjectNode[]::new));
+    server.copyRollups();
+    deleteRawEvents(Condition.is(EventColumns.USER_HASH, Event.hashOfUser("ann")));
+
+    // The range starts within the large stack's hour, whose users must therefore be listed.
+    ApiReply page =
+        admin.get(
+            project.path("stack-rollups"),
+            "limit",
+            "100",
+            "time",
+            then + ".." + then.plus(Duration.ofDays(4)));
+    assertThat(page.column("users")).hasSize(100).startsWith("2600", "1");
+  }
+
+  @Test
+  void aRowThatIsCopiedAfterItsStacksPurgeIsPurgedAgain() {
+    post(event("cart", 0, "ann"));
+    String id = admin.get(project.path("stack-rollups")).column("id").get(0);
+    try (var stores = new DirectStoreAccess(server)) {
+      // As if the stack were deleted and purged after the copier had read its rows.
+      stores.sql("UPDATE stacks SET deleted = true WHERE id = '%s'", id);
+      server.copyRollups();
+      admin.flush();
+
+      String rollups = stores.elasticsearch.names().rollups();
+      assertThat(
+              new DocumentRemover(stores.elasticsearch)
+                  .find(rollups, Condition.is(EventColumns.STACK, id))
+                  .await())
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void theCopierBringsNoExpiredUsersBack() {
+    post(event("cart", 0, "ann").put("environment", "staging"), event("cart", 0, "bob"));
+    try (var stores = new DirectStoreAccess(server)) {
+      // As if a sweep had cleared the rows, and had yet to delete the events.
+      stores.sql("UPDATE stack_rollups SET users = NULL, facet_users = NULL WHERE %s", ofProject());
+      server.copyRollups();
+
+      assertThat(
+              stores.sql(
+                  "SELECT count(facet_users)::text FROM stack_rollups WHERE %s", ofProject()))
+          .containsExactly("0");
+    }
   }
 
   @Test

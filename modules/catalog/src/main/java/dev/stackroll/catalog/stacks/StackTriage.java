@@ -91,7 +91,8 @@ public record StackTriage(Database database, Clock clock) {
     String tombstone =
         """
         deleted = true, purge_due = true, title = '', signature = '{}', tags = '{}', links = '{}',
-        status = 'open', fixed_at = NULL, fixed_in_release = NULL, snoozed_until = NULL
+        status = 'open', fixed_at = NULL, fixed_in_release = NULL, snoozed_until = NULL,
+        environment_starts = NULL, environment_starts_due = false
         """;
     return withLocked(
         target,

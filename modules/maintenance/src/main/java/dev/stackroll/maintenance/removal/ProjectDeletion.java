@@ -51,7 +51,7 @@ record ProjectDeletion(
     writePath.deadLetters().replaysUnderWay().await();
     writePath.flush().await();
     // The copier may be about to index some too.
-    CopierEndpoints.COPY_ROLLUPS.ask(vertx, Endpoint.Nothing.NOTHING).await();
+    CopierEndpoints.AWAIT_BATCH.ask(vertx, Endpoint.Nothing.NOTHING).await();
     deleteDocuments(id);
     deleteAnalyticsRows(id);
     projects.remove(id).await();

@@ -65,7 +65,8 @@ record RawEventExpiry(RowDeleter deleter, DocumentDeleter documents, IndexNames 
     deleter.deleteUnlocked("rollup_gaps", "project_id = $1 AND until <= $2", upToCutoff);
     // A day's bucket is written as UTC midnight, which can be half a day before it starts.
     Tuple expired = Tuple.of(projectId, Sql.time(cutoff.minus(Duration.ofDays(1))));
-    for (String column : List.of("facet_ids", "facet_users", "users")) {
+    // The copier stores facets only beside users, so those go first.
+    for (String column : List.of("users", "facet_ids", "facet_users")) {
       deleter.clearUnlocked("stack_rollups", column, WITH_EXPIRED_USERS, expired);
     }
     deleter.deleteUnlocked("project_users", "project_id = $1 AND bucket < $2", expired);

@@ -64,7 +64,8 @@ public record UncopiedRollups(Database database) {
 
   /**
    * A row that has changed again, or is changing now, keeps its note for the next pass. A row whose
-   * users all have one facet needs no second sketch of them.
+   * users all have one facet needs no second sketch of them, and one whose users have expired gets
+   * none back.
    */
   private static final String STORE_FACETS_AND_CLEAR =
       """
@@ -79,12 +80,20 @@ public record UncopiedRollups(Database database) {
         GROUP BY p, g, b, s, t),
       stored AS (
         UPDATE stack_rollups SET facet_ids = ids, facet_users = sketches FROM seen
-        WHERE ctid = unchanged AND ids IS NOT NULL)
+        WHERE ctid = unchanged AND ids IS NOT NULL AND users IS NOT NULL)
       DELETE FROM uncopied_rollups WHERE ctid = ANY(ARRAY(
         SELECT note.ctid FROM seen,
           LATERAL (SELECT ctid FROM uncopied_rollups
                    WHERE (project_id, granularity, bucket, stack_id) = (p, g, b, s) LIMIT 1) AS note
         WHERE t = 0 OR unchanged IS NOT NULL))
+      """;
+
+  /** These stacks' rows may have been copied after their purge. */
+  private static final String PURGE_AGAIN =
+      """
+      UPDATE stacks SET version = version + 1, dirty = true, purge_due = true
+      WHERE id = ANY(ARRAY(
+        SELECT id FROM stacks WHERE id = ANY($1) AND deleted ORDER BY id FOR NO KEY UPDATE))
       """;
 
   /** Days come first, because a copied day saves a read the most work. */
@@ -125,6 +134,11 @@ public record UncopiedRollups(Database database) {
   }
 
   public Future<Void> markCopied(List<CopiedRow> rows) {
+    Tuple stackIds = ColumnArrays.of(rows).text(copied -> copied.row().stackId()).tuple();
+    return database.execute(PURGE_AGAIN, stackIds).compose(marked -> storeFacetsAndClear(rows));
+  }
+
+  private Future<Void> storeFacetsAndClear(List<CopiedRow> rows) {
     return database.execute(
         STORE_FACETS_AND_CLEAR,
         ColumnArrays.of(rows.stream().flatMap(UncopiedRollups::facetsOf).toList())

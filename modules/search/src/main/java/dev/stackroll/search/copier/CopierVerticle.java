@@ -103,6 +103,7 @@ public final class CopierVerticle extends VerticleBase {
             vertx, nothing -> Future.all(stackJob.requestRun(), refreshEvents()).map(NOTHING)),
         CopierEndpoints.REFRESH.serve(vertx, nothing -> refreshEvents().map(NOTHING)),
         CopierEndpoints.COPY_ROLLUPS.serve(vertx, nothing -> rollupJob.requestRun().map(NOTHING)),
+        CopierEndpoints.AWAIT_BATCH.serve(vertx, nothing -> rollups.batchUnderWay().map(NOTHING)),
         CopierEndpoints.REBUILD.serve(
             vertx, nothing -> index.rebuild().onComplete(outcome -> dropUnusedLater())));
   }
@@ -157,8 +158,12 @@ public final class CopierVerticle extends VerticleBase {
     return min(max(work.multipliedBy(REST_OVER_WORK), LEAST_ROLLUP_REST), LONGEST_ROLLUP_REST);
   }
 
+  /** The rows are copied even if finding the starts fails. */
   private Future<Void> copyRollups() {
-    return findDueStarts().compose(found -> rollups.copyChanges(clock.instant()));
+    Future<Void> found = findDueStarts();
+    return found
+        .transform(outcome -> rollups.copyChanges(clock.instant()))
+        .compose(copied -> found);
   }
 
   private Future<Void> findDueStarts() {

@@ -39,8 +39,20 @@ record EnvironmentStartFinder(Elasticsearch elasticsearch, DueEnvironmentStarts 
   private Future<Void> find(List<DueStack> stacks) {
     return elasticsearch
         .refresh(elasticsearch.names().events())
-        .compose(refreshed -> new EsqlRunner(elasticsearch, TIME_LIMIT).run(byEnvironment(stacks)))
-        .compose(rows -> due.complete(stacks, startsIn(rows, stacks)));
+        .compose(refreshed -> completeInParts(stacks));
+  }
+
+  /** A full reply may lack rows of any of its stacks, so they are then asked for in halves. */
+  private Future<Void> completeInParts(List<DueStack> stacks) {
+    int half = stacks.size() / 2;
+    return new EsqlRunner(elasticsearch, TIME_LIMIT)
+        .run(byEnvironment(stacks))
+        .compose(
+            rows ->
+                rows.size() < EsqlStatement.MAX_ROWS || half == 0
+                    ? due.complete(stacks, startsIn(rows, stacks))
+                    : completeInParts(stacks.subList(0, half))
+                        .compose(first -> completeInParts(stacks.subList(half, stacks.size()))));
   }
 
   /** The least text that starts with a date is that of the earliest release. */
@@ -62,7 +74,7 @@ record EnvironmentStartFinder(Elasticsearch elasticsearch, DueEnvironmentStarts 
 
   /**
    * Leaves out a stack of which some events are not in the rows. They may have expired or been
-   * erased, or a flood of environments may have filled the reply.
+   * erased, or its own flood of environments may have filled the reply.
    */
   private static Map<String, List<EnvironmentStart>> startsIn(
       List<EsqlRow> rows, List<DueStack> stacks) {

@@ -32,6 +32,7 @@ final class StackRollupCopier {
   private final IndexNames names;
   private final UncopiedRollups uncopied;
   private final RollupGaps gaps;
+  private Future<?> latestBatch = Future.succeededFuture();
   private boolean stopped;
 
   StackRollupCopier(Elasticsearch elasticsearch, Database database) {
@@ -44,6 +45,11 @@ final class StackRollupCopier {
   /** Copies the changed rows of the buckets that have ended. */
   Future<Void> copyChanges(Instant now) {
     return uncopied.backlogs(now).compose(backlogs -> copyBacklogs(backlogs.iterator()));
+  }
+
+  /** Completes when nothing that has been read so far can still be written. */
+  Future<Void> batchUnderWay() {
+    return latestBatch.<Void>mapEmpty().otherwiseEmpty();
   }
 
   /** Ends a long copy after its present portion. */
@@ -61,14 +67,14 @@ final class StackRollupCopier {
     if (stopped) {
       return Future.succeededFuture();
     }
-    return uncopied
-        .page(backlog, after, BATCH_SIZE)
-        .compose(batch -> copyBatch(batch).map(batch))
-        .compose(
-            batch ->
-                batch.size() < BATCH_SIZE
-                    ? Future.succeededFuture()
-                    : copyBacklog(backlog, batch.get(BATCH_SIZE - 1)));
+    Future<List<ChangedRow>> copied =
+        uncopied.page(backlog, after, BATCH_SIZE).compose(batch -> copyBatch(batch).map(batch));
+    latestBatch = copied;
+    return copied.compose(
+        batch ->
+            batch.size() < BATCH_SIZE
+                ? Future.succeededFuture()
+                : copyBacklog(backlog, batch.get(BATCH_SIZE - 1)));
   }
 
   /** An event is indexed before a row counts it, so after a refresh the rows' events are found. */

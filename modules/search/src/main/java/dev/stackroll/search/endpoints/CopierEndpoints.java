@@ -23,6 +23,11 @@ public final class CopierEndpoints {
       new Endpoint<>(
           "copier.copy-rollups", Duration.ofHours(1), new RemoteCodec<>(SINGLETON_NODE) {});
 
+  /** Answers once the copier has written all the rows that it read before the request. */
+  public static final Endpoint<Nothing, Nothing> AWAIT_BATCH =
+      new Endpoint<>(
+          "copier.await-batch", Duration.ofHours(1), new RemoteCodec<>(SINGLETON_NODE) {});
+
   /** Builds the next version of the lookup index from PostgreSQL, and swaps the alias to it. */
   public static final Endpoint<Nothing, RebuiltIndex> REBUILD =
       new Endpoint<>("copier.rebuild", Duration.ofHours(1), new RemoteCodec<>(SINGLETON_NODE) {});
