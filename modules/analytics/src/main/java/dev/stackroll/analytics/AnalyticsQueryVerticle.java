@@ -97,8 +97,22 @@ public final class AnalyticsQueryVerticle extends VerticleBase {
   }
 
   private Future<AnalyticsResult> answer(QueryContext context, AnalyticsQuery query) {
-    return QueryExecutor.execute(context, query)
-        .onSuccess(result -> noteDrillDowns(query.projectId(), result.plan().drillDowns()));
+    return QueryExecutor.execute(context, query).compose(result -> confirm(result, context, query));
+  }
+
+  /** The rows of a definition that was dropped meanwhile may have gone before they were read. */
+  private Future<AnalyticsResult> confirm(
+      AnalyticsResult result, QueryContext context, AnalyticsQuery query) {
+    return rulesStore
+        .current(query.projectId())
+        .compose(
+            rules -> {
+              if (!rules.hasEveryDefinitionOf(context.rules())) {
+                return answer(context.under(rules), query);
+              }
+              noteDrillDowns(query.projectId(), result.plan().drillDowns());
+              return Future.succeededFuture(result);
+            });
   }
 
   /** The query's reply does not wait for this. */

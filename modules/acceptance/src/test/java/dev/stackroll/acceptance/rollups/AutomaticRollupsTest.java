@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.stackroll.acceptance.support.ApiReply;
+import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.TestServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,6 +48,7 @@ class AutomaticRollupsTest {
     oneThatIsDroppedStaysAway();
     anErasureDropsThem();
     anIdleOneIsDropped();
+    theirRowsExpireWithTheEvents();
     thoseThatOutgrowTheBudgetAreDropped();
   }
 
@@ -86,7 +88,22 @@ class AutomaticRollupsTest {
     awaitAutomatic("[browser, country]");
   }
 
+  private void theirRowsExpireWithTheEvents() {
+    String blocks = "SELECT count(*) FROM hit_blocks WHERE project_id = %s AND definition = %s";
+    String rollup = automatic(big).get(0).get("id").asText();
+    try (var stores = new DirectStoreAccess(server)) {
+      assertThat(stores.number(blocks, big.project().id(), rollup)).isPositive();
+
+      server.admin().retain(big.project(), "tracked_events", 10);
+      server.admin().post("admin/sweep").expect(204);
+
+      assertThat(stores.number(blocks, big.project().id(), rollup)).isZero();
+      assertThat(stores.hitRows(big.project())).isNotEmpty();
+    }
+  }
+
   private void thoseThatOutgrowTheBudgetAreDropped() {
+    track(big, 100);
     server.restart(Map.of("STACKROLL_QUERY_AUTOMATIC_ROLLUP_BYTES", "1"));
     big = new RulesApi(server.admin(), big.project());
 

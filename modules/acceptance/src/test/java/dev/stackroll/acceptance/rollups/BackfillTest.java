@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.acceptance.support.ApiReply;
 import dev.stackroll.acceptance.support.DirectStoreAccess;
 import dev.stackroll.acceptance.support.TestServer;
+import io.vertx.core.Promise;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,39 @@ class BackfillTest {
                           api.project().id(), index.text("definition"))
                       == 0);
     }
+  }
+
+  @Test
+  void aQueryWhoseDefinitionIsDroppedUnderItStillCountsEverything() {
+    track(0, OLD_VIEWS);
+    server.admin().flush();
+    ApiReply index =
+        api.post("indexes", "{'dimension':'source','group_by':['country']}").expect(201);
+    String path = "indexes/" + index.text("id");
+    api.awaitState(path, "ready");
+    try (var stores = new DirectStoreAccess(server)) {
+      Promise<Void> dropped = Promise.promise();
+      String emptyAndHold =
+          "LOCK hit_blocks; DELETE FROM hit_blocks WHERE project_id = %s AND definition = %s"
+              .formatted(api.project().id(), index.text("definition"));
+      stores.database.transaction(
+          held -> held.query(emptyAndHold).execute().compose(emptied -> dropped.future()));
+      await().until(() -> locksOnBlocks(stores, "AccessExclusiveLock", true) > 0);
+
+      var reply = CompletableFuture.supplyAsync(() -> api.post("query", QUERY));
+      await().until(() -> locksOnBlocks(stores, "AccessShareLock", false) > 0);
+      api.delete(path).expect(204);
+      dropped.complete();
+
+      assertThat(ApiReply.lines(reply.join().expect(200).json()))
+          .containsExactly("DE 750 375 0", "US 750 375 0");
+    }
+  }
+
+  private static long locksOnBlocks(DirectStoreAccess stores, String mode, boolean granted) {
+    return stores.number(
+        "SELECT count(*) FROM pg_locks WHERE relation = 'hit_blocks'::regclass AND mode = '%s' AND granted = %s",
+        mode, granted);
   }
 
   /** Two views to a visitor. */

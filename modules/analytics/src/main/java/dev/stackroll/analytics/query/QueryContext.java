@@ -32,6 +32,11 @@ public record QueryContext(
     return Future.succeededFuture(context).compose(read).andThen(outcome -> own.end());
   }
 
+  public QueryContext under(AnalyticsRules laterRules) {
+    return new QueryContext(
+        budget, database, esql, currencies, projectId, laterRules, now, filterRules, eventsPerScan);
+  }
+
   public ZoneId zone(@Nullable ZoneId asked) {
     return Objects.requireNonNullElse(asked, rules.zone());
   }

@@ -2,10 +2,15 @@ package dev.stackroll.maintenance.backfill;
 
 import dev.stackroll.ingest.WritePath;
 import dev.stackroll.postgres.Database;
+import dev.stackroll.postgres.Sql;
+import dev.stackroll.rollup.blocks.BlockEditor;
+import dev.stackroll.rollup.rows.WriteRouting;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Deletes the rows of dropped definitions. No query reads them, so this only frees space. */
 record DroppedRowsCleaner(Database database, Database ownPool, WritePath writePath) {
@@ -51,6 +56,17 @@ record DroppedRowsCleaner(Database database, Database ownPool, WritePath writePa
         .count(DELETE, dropped.key().addInteger(BLOCKS_PER_STEP))
         .compose(
             deleted ->
-                deleted == 0 ? ownPool.execute(FORGET, dropped.key()) : Future.succeededFuture());
+                deleted == 0
+                    ? ownPool.transaction(transaction -> forget(transaction, dropped))
+                    : Future.succeededFuture());
+  }
+
+  /** A sweep that was trimming a block may have written it back, and holds a lock until it has. */
+  private static Future<Void> forget(SqlConnection transaction, Dropped dropped) {
+    return BlockEditor.lock(
+            transaction, IntStream.range(0, WriteRouting.PARTITIONS).boxed().toList())
+        .compose(
+            locked -> Sql.execute(transaction, DELETE, dropped.key().addInteger(Integer.MAX_VALUE)))
+        .compose(deleted -> Sql.execute(transaction, FORGET, dropped.key()));
   }
 }

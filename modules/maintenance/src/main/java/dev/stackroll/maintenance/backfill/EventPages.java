@@ -105,17 +105,8 @@ record EventPages(
         Searches.aggregateOf(counted, "values").valueCount().value(), 0.0);
   }
 
-  /** An erasure or a replayed dead letter may change the stretch, and the step then starts over. */
   private Future<List<SessionizedHit>> readWhole(Condition stretch, long count) {
-    return run(new EsqlStatement(indices, stretch).pipe("LIMIT %d", count + 1))
-        .map(
-            page -> {
-              if (page.isEmpty() || page.size() > count) {
-                throw new Problem(
-                    Problem.Code.CONFLICT, "The events changed while they were read.");
-              }
-              return page;
-            });
+    return run(new EsqlStatement(indices, stretch).pipe("LIMIT %d", count + 1), count);
   }
 
   /** An import of bare dates can put more than a page into one millisecond. */
@@ -123,12 +114,23 @@ record EventPages(
     return run(
         new EsqlStatement(indices, millisecond)
             .pipe("SORT %s", EventColumns.ID.name())
-            .pipe("LIMIT %d", count));
+            .pipe("LIMIT %d", count),
+        count);
   }
 
-  private Future<List<SessionizedHit>> run(EsqlStatement statement) {
+  /**
+   * A removal or a replayed dead letter may change what was counted, and the step then starts over.
+   */
+  private Future<List<SessionizedHit>> run(EsqlStatement statement, long counted) {
     return esql.run(projection.select(statement))
-        .map(rows -> rows.stream().map(projection::read).toList());
+        .map(
+            rows -> {
+              if (rows.isEmpty() || rows.size() > counted) {
+                throw new Problem(
+                    Problem.Code.CONFLICT, "The events changed while they were read.");
+              }
+              return rows.stream().map(projection::read).toList();
+            });
   }
 
   private static Condition during(Instant first, long millis) {

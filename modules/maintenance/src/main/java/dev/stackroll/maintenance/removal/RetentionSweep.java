@@ -62,6 +62,7 @@ record RetentionSweep(
     for (RollupTier tier : RollupTier.values()) {
       rules.forEach((id, own) -> steps.attempt(() -> rowExpiry.expire(id, own, tier, now)));
     }
+    rules.forEach((id, own) -> steps.attempt(() -> rowExpiry.expireAutomatic(id, own, now)));
     for (RetainedData kind : List.of(RetainedData.STACKED_EVENTS, RetainedData.TRACKED_EVENTS)) {
       steps.attempt(() -> indexExpiry.expire(kind, rules, now));
       rules.forEach((id, own) -> steps.attempt(() -> rawExpiry.expire(id, own, kind, now)));
@@ -85,6 +86,7 @@ record RetentionSweep(
       }
       kind.tiers().forEach(tier -> rowExpiry.expire(id, rules, tier, now));
     }
+    rowExpiry.expireAutomatic(id, rules, now);
   }
 
   private Map<Long, AnalyticsRules> rulesOfAll() {

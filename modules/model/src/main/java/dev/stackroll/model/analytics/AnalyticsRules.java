@@ -38,6 +38,10 @@ public record AnalyticsRules(
     return definitions.stream().filter(definition -> definition.id() == id).findAny();
   }
 
+  public boolean hasEveryDefinitionOf(AnalyticsRules earlier) {
+    return earlier.definitions.stream().allMatch(each -> definition(each.id()).isPresent());
+  }
+
   public List<RollupDefinition> automaticDefinitions() {
     return definitions.stream().filter(RollupDefinition::automatic).toList();
   }

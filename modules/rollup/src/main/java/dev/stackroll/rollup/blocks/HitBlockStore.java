@@ -38,7 +38,7 @@ public record HitBlockStore(Database database) {
       """
       SELECT project_id, definition, tier, event, partition, start FROM hit_blocks
       WHERE project_id = $1 AND (definition, tier, event, partition, start) >= ($2, $3, $4, $5, $6)
-        AND tier = $3 AND start < $7 AND first_minute < $8
+        AND definition <= $10 AND tier = $3 AND start < $7 AND first_minute < $8
       ORDER BY definition, tier, event, partition, start LIMIT $9
       """;
 
@@ -63,17 +63,26 @@ public record HitBlockStore(Database database) {
 
   /** Removes the rows before a bucket. It blocks, and holds up the writers only briefly. */
   public void expire(long projectId, RollupTier tier, Instant firstKept) {
+    expire(new BlockKey(projectId, 0, tier, "", 0, 0), Integer.MAX_VALUE, firstKept);
+  }
+
+  /** Does the same for one definition's rows. */
+  public void expire(long projectId, int definition, RollupTier tier, Instant firstKept) {
+    expire(new BlockKey(projectId, definition, tier, "", 0, 0), definition, firstKept);
+  }
+
+  private void expire(BlockKey first, int lastDefinition, Instant firstKept) {
     long minute = BlockKey.minuteOf(firstKept);
-    List<BlockKey> step = expiredFrom(new BlockKey(projectId, 0, tier, "", 0, 0), minute);
+    List<BlockKey> step = expiredFrom(first, lastDefinition, minute);
     while (!step.isEmpty()) {
       List<BlockKey> keys = step;
       database.transaction(transaction -> trim(transaction, keys, minute)).await();
       // A writer may have split one of them since it was listed.
-      step = expiredFrom(keys.get(0), minute);
+      step = expiredFrom(keys.get(0), lastDefinition, minute);
     }
   }
 
-  private List<BlockKey> expiredFrom(BlockKey from, long minute) {
+  private List<BlockKey> expiredFrom(BlockKey from, int lastDefinition, long minute) {
     Tuple arguments =
         Tuple.of(
             from.projectId(),
@@ -84,7 +93,8 @@ public record HitBlockStore(Database database) {
             from.place(),
             BlockKey.firstPlaceOf(minute),
             minute,
-            BLOCKS_PER_STEP);
+            BLOCKS_PER_STEP,
+            lastDefinition);
     return database.query(EXPIRED, arguments, BlockKey::read).await();
   }
 
