@@ -16,6 +16,9 @@ final class OtherSessions {
   /** A session weighs no more for views beyond these. */
   private static final int MAX_VIEWS = 20;
 
+  /** A count of views that starts here stays negative, which marks a session of the stack's own. */
+  private static final int MET_THE_STACK = Integer.MIN_VALUE;
+
   private static final int SESSION_BYTES = 2 * Integer.BYTES + 2 * Double.BYTES + Byte.BYTES;
 
   /**
@@ -90,7 +93,7 @@ final class OtherSessions {
   private IntIntHashMap find(StackEncounters stack) {
     IntIntHashMap pages = stack.sessionsByPage();
     size = 0;
-    setViews(stack, Integer.MIN_VALUE);
+    setViews(stack, MET_THE_STACK);
     for (int page : inOrder(pages)) {
       if (!countViews(table.viewsOf(page))) {
         pages.remove(page);
@@ -119,7 +122,7 @@ final class OtherSessions {
       int before = views[session]++;
       signs &= before;
       others[found] = session;
-      // This adds 1 if the count was 0.
+      // This is `if (before == 0) found++`, with no branch for the processor to guess.
       found += (~before & (before - 1)) >>> (Integer.SIZE - 1);
     }
     size = found;

@@ -48,7 +48,10 @@ public final class QueryBudget {
     this.sharedBytes = sharedBytes;
   }
 
-  /** Gives a budget that ends no later than this one, and whose memory can be given back sooner. */
+  /**
+   * Gives a budget that ends no later than this one. Its memory is counted apart, and can be given
+   * back sooner.
+   */
   synchronized QueryBudget forSection() {
     var section = new QueryBudget(workers, timeLimit, sharedBytes);
     section.whole = this;

@@ -1,5 +1,7 @@
 package dev.stackroll.analytics.query.execute;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.stackroll.analytics.query.DimensionNames;
@@ -37,6 +39,9 @@ final class LongListRanker {
   private static final double AIMED_FULLNESS = 0.5;
 
   private static final double MAX_GROWTH = 8;
+
+  /** A section that overflowed is taken to have needed twice its room. */
+  private static final double FULLNESS_OF_OVERFLOW = 2;
 
   private final QueryContext context;
   private final ResolvedQuery query;
@@ -132,6 +137,7 @@ final class LongListRanker {
   private static DimensionFilter rangeOf(TooManyGroups overflow, int first, int past) {
     String dimension = overflow.dimension();
     List<String> values = overflow.values();
+    checkArgument(first > 0 || past < values.size(), "A section must leave some values out");
     if (first > 0 && past < values.size()) {
       return new DimensionFilter.Within(
           dimension, values.get(first - 1) + '\0', values.get(past - 1));
@@ -155,7 +161,7 @@ final class LongListRanker {
                     .map(
                         overflow ->
                             readBetween(section, overflow, 0, overflow.values().size(), 1 / 4.0)
-                                .map(2.0))
+                                .map(FULLNESS_OF_OVERFLOW))
                     .orElseGet(() -> Future.failedFuture(failure)));
   }
 

@@ -37,6 +37,9 @@ final class RollupStatement {
   /**
    * The block that holds a span's first row may start before it. {@code OFFSET 0} keeps
    * PostgreSQL's planner to one index scan for each span and sequence of blocks.
+   *
+   * <p>Parameters 1 to 6 describe the spans, and 7 to 10 the sequences. Parameter 11, if any, holds
+   * the hashes of the values that the filter names.
    */
   private static final String BLOCKS =
       """
