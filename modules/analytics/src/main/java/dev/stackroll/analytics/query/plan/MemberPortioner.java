@@ -23,8 +23,11 @@ import java.util.stream.LongStream;
  * @param maxNamed the most visitors that one condition names
  */
 record MemberPortioner(List<Matched> segments, int maxNamed) {
-  /** Elasticsearch takes a list of up to 65,536 ids. */
-  private static final int MAX_NAMED_VISITORS = 50_000;
+  /**
+   * A list is sent again with every count and statement that reads a part of its portion. A longer
+   * list also has more parts, so its cost grows with the square of its length.
+   */
+  private static final int MAX_NAMED_VISITORS = 5_000;
 
   MemberPortioner(List<Matched> segments) {
     this(segments, MAX_NAMED_VISITORS);
