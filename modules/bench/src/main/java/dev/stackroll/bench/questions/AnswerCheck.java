@@ -15,6 +15,9 @@ final class AnswerCheck {
   /** This is four times the larger of the stated standard errors. */
   private static final double ESTIMATE_TOLERANCE = 0.024;
 
+  /** Even an exact count loses one whenever two hashes collide. */
+  private static final double COLLISION_TOLERANCE = 0.001;
+
   private static final double ROUNDING_TOLERANCE = 1e-9;
 
   private AnswerCheck() {}
@@ -55,8 +58,10 @@ final class AnswerCheck {
     double expected = exact.required(name).asDouble();
     double tolerance = ROUNDING_TOLERANCE * Math.min(expected, 1e6);
     if (name.endsWith("visitors") || name.equals("users")) {
-      // Even an exact count loses one if two hashes collide.
-      tolerance = expected > EXACT_DISTINCT ? ESTIMATE_TOLERANCE * expected : 1;
+      tolerance =
+          expected > EXACT_DISTINCT
+              ? ESTIMATE_TOLERANCE * expected
+              : Math.ceil(COLLISION_TOLERANCE * expected);
     }
     checkState(
         Math.abs(ours.required(name).asDouble() - expected) <= tolerance,

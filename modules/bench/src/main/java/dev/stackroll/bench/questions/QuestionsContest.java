@@ -42,7 +42,7 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
   private static final int MAX_PAGE_VIEW_BYTES = 410;
 
   /** The server wants a rollup after fewer requests than this. */
-  private static final int ASKS_TO_MAKE_A_HABIT = 10;
+  private static final int ASKS_TO_MAKE_A_HABIT = 6;
 
   /** Builds follow each other more closely than this. */
   private static final Duration QUIET_AFTER_BUILDS = Duration.ofSeconds(20);
