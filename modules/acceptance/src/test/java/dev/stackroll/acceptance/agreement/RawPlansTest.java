@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -75,6 +76,23 @@ class RawPlansTest {
     assertThat(reply.findValuesAsText("page")).containsExactly("/", "/pricing");
     assertThat(reply.required("total_rows").intValue()).isEqualTo(1_502);
     assertRows(reply, row -> row.at("/dimensions/page").asText(), RawPlansTest::pageOf);
+  }
+
+  /** At its usual precision, Elasticsearch counts about 1% too few of so many. */
+  @Test
+  void anEstimateFromRawEventsIsNotBiased() {
+    AgreementProject crowded = AgreementProject.create(server, ZoneId.of("UTC"));
+    crowded.dropDefinitions();
+    crowded.send(
+        IntStream.range(0, 23_000)
+            .mapToObj(n -> SentHit.view(START.plusSeconds(n), "/").by("v" + n))
+            .toList());
+    server.admin().flush();
+    ObjectNode query = Json.object().put("time", TIME);
+    query.putArray("metrics").add("visitors");
+
+    assertThat(crowded.ask(query, "raw").requiredAt("/totals/visitors").intValue())
+        .isCloseTo(23_000, withinPercentage(0.3));
   }
 
   @Test

@@ -35,8 +35,8 @@ record RawScanReader(
     RawScan scan,
     Consumer<RawGroup> sink) {
 
-  /** The estimates of so many groups take 13 MB in each of Elasticsearch's threads. */
-  static final int MAX_ESTIMATED_GROUPS = 400;
+  /** The estimates of so many groups take 26 MB in each of Elasticsearch's threads. */
+  static final int MAX_ESTIMATED_GROUPS = 200;
 
   private static final int MAX_PARTS_AT_ONCE = 1_000;
 
