@@ -10,7 +10,7 @@ class SeriesTest {
   @Test
   void keysAndPartitionsArePinned() {
     var series = new Series(7, 3, "pageview", Arrays.asList("/é", null, ""));
-    assertThat(series.key()).hasToString("92baec85-7644-b601-d569-860ec19c264a");
+    assertThat(series.placeKey()).hasToString("92baec85-7644-b601-d569-860ec19c264a");
     assertThat(series.partition()).isEqualTo(20);
   }
 }
