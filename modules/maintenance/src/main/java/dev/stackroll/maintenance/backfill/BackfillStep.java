@@ -10,6 +10,7 @@ import dev.stackroll.rollup.measures.HitContribution;
 import dev.stackroll.rollup.rows.HitRowBuilder;
 import dev.stackroll.rollup.writer.BackfillRowWriter;
 import io.vertx.core.Future;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,14 @@ import org.jspecify.annotations.Nullable;
  * advanced one is, and each of the others joins in when the pass reaches its own place.
  */
 final class BackfillStep {
+  /**
+   * This bounds a step's memory. A smaller step would take longer for each event, because even a
+   * few thousand sums touch most blocks of a busy month, and each of those is rewritten whole.
+   */
+  private static final int ENOUGH_SUMS = 48_000;
+
   /** The writers wait while a definition's rows are written, and each sum is up to four of them. */
-  private static final int ENOUGH_SUMS = 8_000;
+  private static final int ENOUGH_SUMS_OF_ONE_DEFINITION = 24_000;
 
   /** This bounds what a crash repeats, and how long the other backfills wait. */
   private static final int ENOUGH_EVENTS = 40_000;
@@ -91,8 +98,11 @@ final class BackfillStep {
   }
 
   private boolean hasEnough() {
+    IntSummaryStatistics sums =
+        shares.stream().mapToInt(share -> share.rows.size()).summaryStatistics();
     return eventsRead >= ENOUGH_EVENTS
-        || shares.stream().anyMatch(share -> share.rows.size() >= ENOUGH_SUMS);
+        || sums.getSum() >= ENOUGH_SUMS
+        || sums.getMax() >= ENOUGH_SUMS_OF_ONE_DEFINITION;
   }
 
   Future<Void> store(BackfillRowWriter writer) {
