@@ -1,15 +1,20 @@
 package dev.stackroll.bench;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.errorprone.annotations.FormatMethod;
 import dev.stackroll.bench.InterleavedTiming.Timing;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Prints results as Markdown while they come, and remembers whether every target was met. */
 public final class BenchmarkReport {
   private final PrintWriter out;
   private final BarChart chart = new BarChart();
+  private final List<String> failed = new CopyOnWriteArrayList<>();
   private int missedTargets;
 
   BenchmarkReport(PrintWriter out) {
@@ -20,6 +25,16 @@ public final class BenchmarkReport {
   public void line(String format, Object... values) {
     out.println(String.format(Locale.ROOT, format, values));
     out.flush();
+  }
+
+  /** Notes a failure after which the other measurements are still worth having. */
+  public void failure(String what, Throwable cause) {
+    failed.add(what);
+    line("FAILED: %s: %s", what, cause);
+  }
+
+  public void requireNoFailure() {
+    checkState(failed.isEmpty(), "These failed: %s", failed);
   }
 
   /** Starts a table. Its rows are {@link #line}s. */

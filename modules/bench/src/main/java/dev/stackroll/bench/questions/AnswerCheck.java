@@ -15,8 +15,8 @@ final class AnswerCheck {
   /** This is four times the larger of the stated standard errors. */
   private static final double ESTIMATE_TOLERANCE = 0.024;
 
-  /** Even an exact count loses one whenever two hashes collide. */
-  private static final double COLLISION_TOLERANCE = 0.001;
+  /** Elasticsearch counts raw users by 25 bits of a hash, so a few of thousands may collide. */
+  private static final double USER_COLLISIONS = 0.001;
 
   private static final double ROUNDING_TOLERANCE = 1e-9;
 
@@ -58,10 +58,8 @@ final class AnswerCheck {
     double expected = exact.required(name).asDouble();
     double tolerance = ROUNDING_TOLERANCE * Math.min(expected, 1e6);
     if (name.endsWith("visitors") || name.equals("users")) {
-      tolerance =
-          expected > EXACT_DISTINCT
-              ? ESTIMATE_TOLERANCE * expected
-              : Math.ceil(COLLISION_TOLERANCE * expected);
+      double collisions = name.equals("users") ? Math.ceil(USER_COLLISIONS * expected) : 1;
+      tolerance = expected > EXACT_DISTINCT ? ESTIMATE_TOLERANCE * expected : collisions;
     }
     checkState(
         Math.abs(ours.required(name).asDouble() - expected) <= tolerance,

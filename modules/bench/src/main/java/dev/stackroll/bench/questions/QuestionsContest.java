@@ -1,6 +1,5 @@
 package dev.stackroll.bench.questions;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
@@ -95,14 +94,14 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
       List<Question> questions =
           data.questions(clients).stream().filter(each -> first.containsKey(each.name())).toList();
       for (int asked = 0; asked < ASKS_TO_MAKE_A_HABIT; asked++) {
-        questions.forEach(each -> each.ask().get().await());
+        questions.forEach(each -> askPastFailure(each).await());
       }
       awaitAutomaticRollups(clients.apply(data.site().id()));
       Map<String, Times> settled = race(questions, clickHouse);
       reportTimes("With automatic rollups", settled);
       reportTargets(first, settled);
       reportBytes(server, data);
-      checkState(settled.size() == data.questions(clients).size(), "Some questions failed");
+      report.requireNoFailure();
       Map<String, Double> millis = new LinkedHashMap<>();
       for (Question each : data.errorQuestions(clients).underEnvironmentLevelOrRelease()) {
         millis.put(each.name(), requireNonNull(first.get(each.name())).stackroll());
@@ -146,11 +145,11 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
     for (Question each : questions) {
       try {
         String sql = AnswerCheck.check(each, clickHouse);
-        race.add(each.name(), each.ask()::get);
+        race.add(each.name(), () -> askPastFailure(each));
         race.add(each.name() + IN_CLICKHOUSE, () -> Future.succeededFuture(clickHouse.run(sql)));
         answered.add(each.name());
       } catch (RuntimeException failure) {
-        report.line("FAILED: %s: %s", each.name(), failure);
+        report.failure(each.name(), failure);
       }
     }
     race.warmUp(WARM_UP);
@@ -161,6 +160,15 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
             new Times(
                 requireNonNull(timings.get(name)).median(),
                 requireNonNull(timings.get(name + IN_CLICKHOUSE)).median()));
+  }
+
+  /** The time until a question fails counts like that of an answer. */
+  private Future<?> askPastFailure(Question question) {
+    return question
+        .ask()
+        .get()
+        .onFailure(failure -> report.failure(question.name(), failure))
+        .otherwiseEmpty();
   }
 
   private void reportTimes(String stage, Map<String, Times> times) {

@@ -1,5 +1,7 @@
 package dev.stackroll.bench.reports;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackroll.model.Json;
 import io.vertx.core.Future;
@@ -7,7 +9,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpResponseExpectation;
 
 /** Calls a project's routes as the admin. */
 public record ProjectClient(HttpClient client, int port, String adminToken, long projectId) {
@@ -27,8 +28,21 @@ public record ProjectClient(HttpClient client, int port, String adminToken, long
                 request
                     .putHeader("Authorization", "Bearer " + adminToken)
                     .send(Buffer.buffer(body))
-                    .expecting(HttpResponseExpectation.SC_SUCCESS)
-                    .compose(HttpClientResponse::body))
+                    .compose(ProjectClient::successfulBody))
         .map(reply -> Json.read(reply.getBytes()));
+  }
+
+  private static Future<Buffer> successfulBody(HttpClientResponse response) {
+    return response
+        .body()
+        .map(
+            body -> {
+              checkState(
+                  response.statusCode() / 100 == 2,
+                  "%s answers %s",
+                  response.request().getURI(),
+                  body);
+              return body;
+            });
   }
 }
