@@ -56,7 +56,7 @@ public final class WritePath {
   private final DeadLetters deadLetters;
   private final ProjectEventReaders readers;
   private final EventIntake intake;
-  private final TermVerticles term;
+  private final TermVerticles termVerticles;
 
   private volatile Supplier<Future<Void>> undeployNode = Future::succeededFuture;
 
@@ -94,7 +94,7 @@ public final class WritePath {
             backlog,
             clock,
             metrics);
-    term =
+    termVerticles =
         new TermVerticles(
             vertx,
             settings,
@@ -154,7 +154,7 @@ public final class WritePath {
    * one. Calls must not overlap. After a failure, call it again.
    */
   public Future<?> assign(ClusterLayout layout) {
-    return term.undeployAll().compose(dropped -> term.deployAll(layout));
+    return termVerticles.undeployAll().compose(dropped -> termVerticles.deployAll(layout));
   }
 
   /**
@@ -264,7 +264,8 @@ public final class WritePath {
 
   /** Frees everything without flushing. To the stores, it is a crash. */
   public Future<?> halt() {
-    return term.undeployAll()
+    return termVerticles
+        .undeployAll()
         .transform(undeployed -> undeployNode.get())
         .transform(all -> pools.close());
   }

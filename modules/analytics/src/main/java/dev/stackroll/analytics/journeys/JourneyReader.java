@@ -18,8 +18,8 @@ final class JourneyReader {
   private static final int EVENTS_PER_PORTION = 100_000;
 
   /**
-   * Few sites have more. A list of visitors whose events overflow a portion must be sent again for
-   * each count that splits it.
+   * A list of visitors is cut so that it fits one portion, if they have this many events each on
+   * average. A list that overflows a portion must be sent again for each count that splits it.
    */
   private static final int EVENTS_PER_VISITOR = 8;
 

@@ -26,15 +26,24 @@ public record QueryContext(
   /** Runs a read that may fail with {@link TooManyGroups}, and then gives back its memory. */
   public <T> Future<T> forSection(Function<QueryContext, Future<T>> read) {
     QueryBudget own = budget.forSection();
-    var context =
-        new QueryContext(
-            own, database, esql, currencies, projectId, rules, now, filterRules, eventsPerScan);
-    return Future.succeededFuture(context).compose(read).andThen(outcome -> own.end());
+    return Future.succeededFuture(with(own, rules)).compose(read).andThen(outcome -> own.end());
   }
 
   public QueryContext under(AnalyticsRules laterRules) {
+    return with(budget, laterRules);
+  }
+
+  private QueryContext with(QueryBudget otherBudget, AnalyticsRules otherRules) {
     return new QueryContext(
-        budget, database, esql, currencies, projectId, laterRules, now, filterRules, eventsPerScan);
+        otherBudget,
+        database,
+        esql,
+        currencies,
+        projectId,
+        otherRules,
+        now,
+        filterRules,
+        eventsPerScan);
   }
 
   public ZoneId zone(@Nullable ZoneId asked) {

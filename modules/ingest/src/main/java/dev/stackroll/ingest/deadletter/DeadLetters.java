@@ -3,6 +3,7 @@ package dev.stackroll.ingest.deadletter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.stackroll.catalog.stacks.StackPurges;
 import dev.stackroll.cluster.ClusterLayout;
 import dev.stackroll.cluster.ClusterMembership;
 import dev.stackroll.ingest.indexing.IndexingBulk;
@@ -76,14 +77,8 @@ public final class DeadLetters {
       Sql.upToBytes(
           Page.MAX_BYTES, PAGE, "octet_length(record) + coalesce(octet_length(hit), 0)", "id");
 
-  /** An event may have been indexed after its stack was deleted and purged. */
   private static final String REMOVE =
-      """
-      WITH removed AS (DELETE FROM dead_letters WHERE id = ANY($1))
-      UPDATE stacks SET version = version + 1, dirty = true, purge_due = true
-      WHERE id = ANY(ARRAY(
-        SELECT id FROM stacks WHERE id = ANY($2) AND deleted ORDER BY id FOR NO KEY UPDATE))
-      """;
+      "WITH removed AS (DELETE FROM dead_letters WHERE id = ANY($2)) " + StackPurges.PURGE_AGAIN;
 
   private record Stored(
       long id, String eventId, JournalRecord record, @Nullable SessionizedHit hit) {
@@ -232,7 +227,7 @@ public final class DeadLetters {
   private Future<Integer> storeOutcome(List<Stored> letters, List<Refused> refused) {
     Set<String> stay = refused.stream().map(Refused::eventId).collect(Collectors.toSet());
     List<Stored> indexed = letters.stream().filter(each -> !stay.contains(each.eventId())).toList();
-    var columns = ColumnArrays.of(indexed).bigint(Stored::id).text(each -> each.record().stackId());
+    var columns = ColumnArrays.of(indexed).text(each -> each.record().stackId()).bigint(Stored::id);
     return database
         .execute(DeadLetterRows.UPDATE_REASON, DeadLetterRows.toUpdate(refused, clock.instant()))
         .compose(updated -> database.execute(REMOVE, columns.tuple()))

@@ -10,7 +10,6 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Deletes the rows of dropped definitions. No query reads them, so this only frees space. */
 record DroppedRowsCleaner(Database database, Database ownPool, WritePath writePath) {
@@ -63,8 +62,7 @@ record DroppedRowsCleaner(Database database, Database ownPool, WritePath writePa
 
   /** A sweep that was trimming a block may have written it back, and holds a lock until it has. */
   private static Future<Void> forget(SqlConnection transaction, Dropped dropped) {
-    return BlockEditor.lock(
-            transaction, IntStream.range(0, WriteRouting.PARTITIONS).boxed().toList())
+    return BlockEditor.lock(transaction, WriteRouting.ALL_PARTITIONS)
         .compose(
             locked -> Sql.execute(transaction, DELETE, dropped.key().addInteger(Integer.MAX_VALUE)))
         .compose(deleted -> Sql.execute(transaction, FORGET, dropped.key()));

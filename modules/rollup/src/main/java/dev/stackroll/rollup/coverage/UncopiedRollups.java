@@ -1,5 +1,6 @@
 package dev.stackroll.rollup.coverage;
 
+import dev.stackroll.catalog.stacks.StackPurges;
 import dev.stackroll.model.TimeRange;
 import dev.stackroll.model.analytics.RollupTier;
 import dev.stackroll.postgres.ColumnArrays;
@@ -88,14 +89,6 @@ public record UncopiedRollups(Database database) {
         WHERE t = 0 OR unchanged IS NOT NULL))
       """;
 
-  /** These stacks' rows may have been copied after their purge. */
-  private static final String PURGE_AGAIN =
-      """
-      UPDATE stacks SET version = version + 1, dirty = true, purge_due = true
-      WHERE id = ANY(ARRAY(
-        SELECT id FROM stacks WHERE id = ANY($1) AND deleted ORDER BY id FOR NO KEY UPDATE))
-      """;
-
   /** Days come first, because a copied day saves a read the most work. */
   public Future<List<Backlog>> backlogs(Instant now) {
     return database
@@ -135,7 +128,9 @@ public record UncopiedRollups(Database database) {
 
   public Future<Void> markCopied(List<CopiedRow> rows) {
     Tuple stackIds = ColumnArrays.of(rows).text(copied -> copied.row().stackId()).tuple();
-    return database.execute(PURGE_AGAIN, stackIds).compose(marked -> storeFacetsAndClear(rows));
+    return database
+        .execute(StackPurges.PURGE_AGAIN, stackIds)
+        .compose(marked -> storeFacetsAndClear(rows));
   }
 
   private Future<Void> storeFacetsAndClear(List<CopiedRow> rows) {

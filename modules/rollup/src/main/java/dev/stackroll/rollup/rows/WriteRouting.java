@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 public final class WriteRouting {
   public static final int LANES = 64;
   public static final int PARTITIONS = 64;
+  public static final List<Integer> ALL_PARTITIONS =
+      IntStream.range(0, PARTITIONS).boxed().toList();
 
   private WriteRouting() {}
 
@@ -23,10 +25,7 @@ public final class WriteRouting {
   }
 
   public static List<Integer> partitionsOf(List<Integer> ownWriters, int writers) {
-    return IntStream.range(0, PARTITIONS)
-        .filter(p -> ownWriters.contains(writerOf(p, writers)))
-        .boxed()
-        .toList();
+    return ALL_PARTITIONS.stream().filter(p -> ownWriters.contains(writerOf(p, writers))).toList();
   }
 
   static int writerOf(int partition, int writers) {

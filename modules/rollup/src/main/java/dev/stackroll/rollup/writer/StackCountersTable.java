@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
+import dev.stackroll.catalog.stacks.StackPurges;
 import dev.stackroll.model.EnvironmentStart;
 import dev.stackroll.model.Json;
 import dev.stackroll.model.StackStatus;
@@ -61,10 +62,6 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
                 environment_starts)
       WHERE stacks.id = ANY(ARRAY[sum.id])
       """;
-
-  /** These events were indexed after their stack's deletion, and perhaps after its purge. */
-  private static final String PURGE_AGAIN =
-      "UPDATE stacks SET version = version + 1, dirty = true, purge_due = true WHERE id = ANY($1)";
 
   /** A locked stack, with its counters before and after the delta. */
   private record Change(
@@ -136,7 +133,7 @@ final class StackCountersTable extends RowTable<StackCountersRow> {
   private static Future<Void> purgeAgain(SqlConnection transaction, List<String> deleted) {
     return deleted.isEmpty()
         ? Future.succeededFuture()
-        : Sql.execute(transaction, PURGE_AGAIN, ids(deleted));
+        : Sql.execute(transaction, StackPurges.PURGE_AGAIN, ids(deleted));
   }
 
   /** Reads, by project and release, the sightings that the fixed stacks need. */

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +130,7 @@ final class RollupStatement {
     for (String dimension : definition.dimensions()) {
       DimensionFilter.OneOf named = namedValuesOf(dimension).orElse(null);
       if (named == null || combinations * named.size() > MAX_NAMED_VALUES) {
-        return IntStream.range(0, WriteRouting.PARTITIONS).boxed().toList();
+        return WriteRouting.ALL_PARTITIONS;
       }
       combinations *= named.size();
       choices.add(

@@ -57,7 +57,10 @@ record StackFigureReader(EsqlRunner esql, EventSelection events, Set<StackFigure
         .compose(sums -> sums.map(Future::succeededFuture).orElseGet(() -> sumInHalves(stackIds)));
   }
 
-  /** A stack's count of users thus does not depend on which other stacks share its page. */
+  /**
+   * Stacks with too many users to list at once are read in smaller groups. Reading their raw events
+   * instead would make a stack's estimate depend on which others share its page.
+   */
   private Future<Map<String, Sum>> sumInHalves(List<String> stackIds) {
     int half = stackIds.size() / 2;
     Map<String, Sum> sums = new HashMap<>();

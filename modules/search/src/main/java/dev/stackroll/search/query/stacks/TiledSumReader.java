@@ -71,7 +71,10 @@ record TiledSumReader(EsqlRunner esql, Column owner, int ownerCount) {
             });
   }
 
-  /** If so, a read gives nothing only when its owners have too many users to list at once. */
+  /**
+   * Says whether rows cover enough of the range to be worth reading. A read of such a range can
+   * still give nothing, if it has too many users to list at once.
+   */
   static boolean canServe(EventSelection events) {
     return tilesThatPay(events) != null;
   }
