@@ -15,7 +15,9 @@ import dev.stackroll.bench.InterleavedTiming.Timing;
 import dev.stackroll.bench.ingest.ServerJvm;
 import dev.stackroll.bench.ranking.DataSetLoader;
 import dev.stackroll.bench.reports.ProjectClient;
+import dev.stackroll.catalog.projects.AnalyticsRulesStore;
 import dev.stackroll.model.Project;
+import dev.stackroll.model.analytics.RollupDefinition;
 import dev.stackroll.rollup.blocks.HitBlockStore;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -207,7 +209,10 @@ record QuestionsContest(BenchmarkReport report, int events, int rounds, double m
   }
 
   private static double bytesInBlocks(BenchServer server, Project project) {
-    var byDefinition = new HitBlockStore(server.database()).bytesByDefinition(project.id()).await();
+    var rules = new AnalyticsRulesStore(server.database()).current(project.id()).await();
+    List<Integer> all = rules.definitions().stream().map(RollupDefinition::id).toList();
+    var byDefinition =
+        new HitBlockStore(server.database()).bytesByDefinition(project.id(), all).await();
     return byDefinition.values().stream().mapToDouble(Long::doubleValue).sum();
   }
 

@@ -114,9 +114,12 @@ public record AutomaticRollups(
   }
 
   private RollupBudget budget(long projectId) {
-    Map<Integer, Long> stored = new HitBlockStore(database).bytesByDefinition(projectId).await();
+    List<Usage> usages = store().usages(projectId).await();
+    List<Integer> ids = usages.stream().map(Usage::definition).toList();
+    Map<Integer, Long> stored =
+        new HitBlockStore(database).bytesByDefinition(projectId, ids).await();
     Map<Integer, Long> bytes = new HashMap<>();
-    for (Usage usage : store().usages(projectId).await()) {
+    for (Usage usage : usages) {
       long actual = stored.getOrDefault(usage.definition(), 0L);
       bytes.put(
           usage.definition(),

@@ -1,5 +1,6 @@
 package dev.stackroll.maintenance.automatic;
 
+import com.google.common.base.Stopwatch;
 import dev.stackroll.analytics.AnalyticsEndpoints;
 import dev.stackroll.maintenance.BlockingJobQueue;
 import dev.stackroll.messaging.Endpoint.Nothing;
@@ -21,6 +22,9 @@ public final class AutomaticRollupsVerticle extends VerticleBase {
 
   private static final Duration PRUNING_INTERVAL = Duration.ofHours(1);
 
+  /** Measuring large rollups takes long, and must not crowd out their build or the queries. */
+  private static final int REST_PER_PRUNING = 10;
+
   private final AutomaticRollups rollups;
   private final Clock clock;
   private final DrillDownTally tally = new DrillDownTally();
@@ -31,6 +35,8 @@ public final class AutomaticRollupsVerticle extends VerticleBase {
   private final Set<Long> projectsToPrune = new HashSet<>();
 
   private Instant nextPruningOfAll = Instant.MIN;
+  private final Stopwatch sincePruning = Stopwatch.createStarted();
+  private Duration restAfterPruning = Duration.ZERO;
 
   public AutomaticRollupsVerticle(AutomaticRollups rollups, Clock clock) {
     this.rollups = rollups;
@@ -73,6 +79,15 @@ public final class AutomaticRollupsVerticle extends VerticleBase {
       projectsToPrune.add(id);
       unlessDeleted(() -> rollups.grant(id, news.wishes().get(id), now));
     }
+    if (sincePruning.elapsed().compareTo(restAfterPruning) >= 0) {
+      Stopwatch pruning = Stopwatch.createStarted();
+      prune(now);
+      restAfterPruning = pruning.elapsed().multipliedBy(REST_PER_PRUNING);
+      sincePruning.reset().start();
+    }
+  }
+
+  private void prune(Instant now) {
     for (long id : List.copyOf(projectsToPrune)) {
       boolean wasBuilding = rollups.isBuilding(id);
       unlessDeleted(() -> rollups.prune(id, now));

@@ -31,7 +31,7 @@ public record HitBlockStore(Database database) {
           + BLOCK_OVERHEAD;
 
   private static final String SIZES =
-      "SELECT definition, sum(%s) FROM hit_blocks WHERE project_id = $1 GROUP BY definition"
+      "SELECT definition, sum(%s) FROM hit_blocks WHERE project_id = $1 AND definition = ANY($2) GROUP BY definition"
           .formatted(BLOCK_BYTES);
 
   private static final String EXPIRED =
@@ -54,10 +54,11 @@ public record HitBlockStore(Database database) {
   private static final String REWRITE =
       "SET LOCAL lock_timeout = '200ms'; CLUSTER hit_blocks USING hit_blocks_pkey";
 
-  /** Gives about how many bytes the rows of each of a project's definitions take. */
-  public Future<Map<Integer, Long>> bytesByDefinition(long projectId) {
+  /** Gives about how many bytes the rows of each definition take. It visits all of their blocks. */
+  public Future<Map<Integer, Long>> bytesByDefinition(long projectId, List<Integer> definitions) {
+    Tuple arguments = Tuple.of(projectId).addArrayOfInteger(definitions.toArray(Integer[]::new));
     return database
-        .query(SIZES, Tuple.of(projectId), row -> Map.entry(row.getInteger(0), row.getLong(1)))
+        .query(SIZES, arguments, row -> Map.entry(row.getInteger(0), row.getLong(1)))
         .map(ImmutableMap::copyOf);
   }
 
