@@ -28,7 +28,7 @@ class BackfillTest {
 
   @Test
   void anIndexIsUsedOnlyOnceItsHistoryIsWholeAndItsRowsGoWithIt() {
-    track(0, OLD_VIEWS);
+    track("pageview", 0, OLD_VIEWS);
     server.admin().flush();
     try (var stores = new DirectStoreAccess(server)) {
       stores.breakNewDefinitions(api.project());
@@ -43,7 +43,7 @@ class BackfillTest {
       assertThat(meanwhile.at("/plan/notices/0").asText()).contains("still being built");
 
       stores.mendNewDefinitions();
-      track(OLD_VIEWS / 2, 2 * OLD_VIEWS);
+      track("pageview", OLD_VIEWS / 2, 2 * OLD_VIEWS);
       server.admin().flush();
       api.awaitState(path, "ready");
       JsonNode built = api.post("query", QUERY).expect(200).json();
@@ -69,7 +69,7 @@ class BackfillTest {
 
   @Test
   void aQueryWhoseDefinitionIsDroppedUnderItStillCountsEverything() {
-    track(0, OLD_VIEWS);
+    track("pageview", 0, OLD_VIEWS);
     server.admin().flush();
     ApiReply index =
         api.post("indexes", "{'dimension':'source','group_by':['country']}").expect(201);
@@ -94,14 +94,47 @@ class BackfillTest {
     }
   }
 
+  @Test
+  void aDefinitionOfOtherEventsJoinsAPassThatIsUnderWay() {
+    // One step takes at least 40,000 events, and at most a page more.
+    for (int from = 0; from < 48_000; from += 4_000) {
+      track("pageview", from, from + 4_000);
+      track("signup", from + 3_920, from + 4_000);
+    }
+    server.admin().flush();
+    try (var stores = new DirectStoreAccess(server)) {
+      stores.sql(
+          "ALTER TABLE backfills ADD CONSTRAINT halted CHECK (project_id <> %s OR events_done < 45000)",
+          api.project().id());
+      String ofViews = define("pageview");
+      assertThat(api.awaitState(ofViews, "failed").at("/backfill/events_done").asInt())
+          .isPositive();
+      String ofSignUps = define("signup");
+      stores.sql("ALTER TABLE backfills DROP CONSTRAINT halted");
+      api.awaitState(ofViews, "ready");
+      api.awaitState(ofSignUps, "ready");
+    }
+
+    String fromRows =
+        "{'time':'3d','filter':'source:GitHub','group_by':['country'],'metrics':['events','events:signup'],"
+            + "'order_by':['country'],'source':'rollups'}";
+    assertThat(ApiReply.lines(api.post("query", fromRows).expect(200).json()))
+        .containsExactly("DE 12000 240", "US 12000 240");
+  }
+
+  private String define(String event) {
+    String shape = "{'dimensions':['source','country'],'events':['%s']}".formatted(event);
+    return "definitions/" + api.post("definitions", shape).expect(201).text("id");
+  }
+
   private static long locksOnBlocks(DirectStoreAccess stores, String mode, boolean granted) {
     return stores.number(
         "SELECT count(*) FROM pg_locks WHERE relation = 'hit_blocks'::regclass AND mode = '%s' AND granted = %s",
         mode, granted);
   }
 
-  /** Two views to a visitor. */
-  private void track(int from, int to) {
+  /** Two events to a visitor. */
+  private void track(String event, int from, int to) {
     server
         .admin()
         .as(api.project().serverKey())
@@ -112,11 +145,11 @@ class BackfillTest {
                     i ->
                         Map.of(
                             "name",
-                            "pageview",
+                            event,
                             "visitor",
                             "v" + i / 2,
                             "date",
-                            start.plusSeconds(i).toString(),
+                            start.plusMillis(250L * i).toString(),
                             "dimensions",
                             Map.of(
                                 "source",

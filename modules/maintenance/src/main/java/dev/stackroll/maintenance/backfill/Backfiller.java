@@ -119,7 +119,7 @@ record Backfiller(
     return new EventPages(
         new EsqlRunner(elasticsearch, STEP_TIME_LIMIT),
         pass.stream().anyMatch(MissedEvents::mayHaveStacks) ? names.rawEvents() : names.hits(),
-        Condition.any(pass.stream().map(MissedEvents::condition).distinct().toList()),
+        Condition.any(pass.stream().map(MissedEvents::stillToCount).distinct().toList()),
         new HitProjection(pass.get(0).backfill().projectId(), dimensions, now),
         pass.stream().mapToLong(each -> each.backfill().eventsLeft()).max().orElseThrow(),
         now);

@@ -32,6 +32,12 @@ record MissedEvents(BackfillProgress backfill, RollupDefinition definition) {
         Condition.any(tracked, stacked));
   }
 
+  /** A backfill that joins a pass late must not make it read the others' events again. */
+  Condition stillToCount() {
+    BackfillProgress.Place reached = backfill.after();
+    return reached == null ? condition() : Condition.all(condition(), since(reached.date()));
+  }
+
   /** The event must be of the definition's project. */
   boolean include(SessionizedHit event) {
     String name = event.hit().name();
